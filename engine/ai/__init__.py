@@ -1,0 +1,1 @@
+"""Decision-making algorithms over named senses."""

@@ -1,0 +1,1 @@
+"""Entities in esper, their numbers in NumPy, and the inner loops in Numba."""

@@ -1,0 +1,18 @@
+"""The base class of every TOML table."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from pydantic import BaseModel, ConfigDict
+
+Key: TypeAlias = tuple[str | int, ...]
+"""A place in the tree of rules, such as `("maps", "ford", "objects", 0, "at")`."""
+
+Faults: TypeAlias = Iterator[tuple[Key, str]]
+"""What is wrong, and at which key."""
+
+
+class Rule(BaseModel):
+    """A read-only table of settings. Unknown keys, `nan`, `inf` and values of the wrong type are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True)

@@ -1,0 +1,1 @@
+"""Tile grids, search, distance fields and the neighbor index."""

@@ -1,0 +1,1 @@
+"""The game: castles, mines, armies and their generals."""

@@ -1,0 +1,1 @@
+"""What a general senses, how it decides, and how decisions become orders."""

@@ -1,0 +1,1 @@
+"""The command line, the balance lab and the art pipeline."""
