@@ -1,1 +1,26 @@
-"""Reading, layering and checking TOML rules."""
+"""Reading, layering and checking TOML rules: files -> `Layer`s -> one `Tree` -> a validated `Rule`."""
+
+from .layers import Layer, read_layer, setting_layer
+from .merging import merge
+from .problems import Problem, RulesError, Source, dotted
+from .schema import Faults, Key, Rule
+from .syntax import parse_key
+from .tree import Tree
+from .validation import validate
+
+__all__ = [
+    "Faults",
+    "Key",
+    "Layer",
+    "Problem",
+    "Rule",
+    "RulesError",
+    "Source",
+    "Tree",
+    "dotted",
+    "merge",
+    "parse_key",
+    "read_layer",
+    "setting_layer",
+    "validate",
+]

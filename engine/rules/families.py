@@ -1,0 +1,148 @@
+"""Tables of named entries that may extend one another, and be patched all at once through `"*"`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import unknown
+from .nodes import Gap, Node, Origin, Table
+from .patches import EVERY, Patcher, Phase
+from .problems import shown
+
+LONGEST_LINEAGE = 32
+MOST_ENTRIES = 5_000
+
+
+@dataclass
+class _Entry:
+    """An entry's own patches, oldest first. They wait until its parent is complete, and then go on top of it."""
+
+    patches: list[tuple[dict[str, Any], Origin]] = field(default_factory=list)
+    extends: tuple[str, Origin] | None = None
+    abstract: bool = False
+
+
+class Family:
+    """Takes one top-level table from each layer in turn, and then resolves its entries."""
+
+    def __init__(self, name: str, patcher: Patcher) -> None:
+        self.name = name
+        self.origins: list[Origin] = []
+        self.lineages: dict[str, tuple[str, ...]] = {}
+        self._patcher = patcher
+        self._entries: dict[str, _Entry] = {}
+        self._stubs: dict[str, Node] = {}  # a placeholder for each entry, or the gap that it left
+        self._resolved: dict[str, Node | None] = {}
+
+    def add(self, table: Any, origin: Origin) -> None:
+        """Take in what one layer says about this family."""
+        if not self._is_table(table, origin):
+            return
+        if len(self._stubs.keys() | table.keys()) > MOST_ENTRIES:
+            self._patcher.report(origin, f"is past the limit of {MOST_ENTRIES:,} entries")
+            return
+        self.origins.append(origin)
+        every = table.get(EVERY, {})
+        if not self._is_table(every, origin.at(EVERY)):
+            every = {}
+        if "remove" in every:
+            for name in list(self._entries) or [EVERY]:
+                self._remove(name, every, origin.at(EVERY))
+            every = {}
+        for name, patch in table.items():
+            if name != EVERY and self._is_table(patch, origin.at(name)):
+                self._add_entry(name, patch, origin.at(name))
+        if every:
+            self._add_to_all(every, origin.at(EVERY))
+
+    def resolve(self) -> tuple[Table, Table]:
+        """Return the concrete entries, and the abstract ones that none of those extends."""
+        for name in self._entries:
+            self.lineages[name] = self._trace(name)
+        for name in self._entries:
+            self._resolve(name)
+        nodes = {name: node for name, stub in self._stubs.items() if (node := self._resolved.get(name, stub))}
+        abstract = {name for name, entry in self._entries.items() if entry.abstract}
+        used = {ancestor for name, lineage in self.lineages.items() if name not in abstract for ancestor in lineage}
+        unused = abstract - used
+        return (
+            Table(tuple(self.origins), {name: node for name, node in nodes.items() if name not in abstract}),
+            Table(tuple(self.origins), {name: node for name, node in nodes.items() if name in unused}),
+        )
+
+    def _is_table(self, value: Any, origin: Origin) -> bool:
+        if not isinstance(value, dict):
+            self._patcher.report(origin, f"must be a table, not {shown(value)}")
+        return isinstance(value, dict)
+
+    def _add_entry(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
+        if "remove" in patch:
+            if self._patcher.can_edit(self._stubs, name, patch, origin):
+                self._remove(name, patch, origin)
+            return
+        entry = self._entries.setdefault(name, _Entry())
+        self._stubs[name] = Table((origin,), {})
+        patch = dict(patch)
+        parent, abstract = patch.pop("extends", None), patch.pop("abstract", entry.abstract)
+        if isinstance(parent, str):
+            entry.extends = parent, origin.at("extends")
+        elif parent is not None:
+            self._orphan(name, origin.at("extends"), f"must be the name of one entry, not {shown(parent)}")
+        if not isinstance(abstract, bool):
+            self._patcher.report(origin.at("abstract"), f"must be true or false, not {shown(abstract)}")
+        entry.abstract = bool(abstract)
+        entry.patches.append((patch, origin))
+
+    def _add_to_all(self, patch: dict[str, Any], origin: Origin) -> None:
+        for name in sorted(patch.keys() & {"extends", "abstract"}):
+            self._patcher.report(origin.at(name), "belongs to one entry, and cannot be set for all")
+        if not self._entries:
+            self._patcher.report(origin, "there is no entry to change")
+        patch = {name: value for name, value in patch.items() if name not in ("extends", "abstract")}
+        for phase in (Phase.EVERY_VALUE, Phase.EVERY_ARITHMETIC):
+            ranked = origin._replace(rank=origin.rank - Phase.NAMED + phase)
+            for entry in self._entries.values():
+                entry.patches.append((patch, ranked))
+
+    def _remove(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
+        gap = self._patcher.remove(self._stubs.get(name), patch, origin)
+        if isinstance(gap, Gap):
+            self._stubs[name] = gap
+            self._entries.pop(name, None)
+
+    def _trace(self, name: str) -> tuple[str, ...]:
+        """Follow `extends` upward, and cut the first link that leads nowhere."""
+        lineage = [name]
+        while link := self._entries[lineage[-1]].extends:
+            parent, origin = link
+            if complaint := self._complaint(lineage, parent):
+                self._orphan(lineage[-1], origin, complaint)
+            else:
+                lineage.append(parent)
+        return tuple(lineage)
+
+    def _complaint(self, lineage: list[str], parent: str) -> str | None:
+        if parent in lineage:
+            return f"inheritance runs in a circle: {' -> '.join([*lineage[lineage.index(parent) :], parent])}"
+        if isinstance(gap := self._stubs.get(parent), Gap):
+            return f"{parent!r} was removed at {gap.origins[-1].source()}; set abstract = true to keep it as a parent"
+        if parent not in self._entries:
+            return unknown("entry", parent, self._entries.keys() - {lineage[-1]})
+        if len(lineage) >= LONGEST_LINEAGE:
+            return f"inheritance is past the limit of {LONGEST_LINEAGE} generations"
+        return None
+
+    def _orphan(self, name: str, origin: Origin, complaint: str) -> None:
+        self._patcher.report(origin, complaint)
+        self._patcher.unsettled.add((self.name, name))
+        self._entries[name].extends = None
+
+    def _resolve(self, name: str) -> Node | None:
+        if name not in self._resolved:
+            entry = self._entries[name]
+            node = self._resolve(entry.extends[0]) if entry.extends else None
+            # An heir's keys may come from its parent, but the heir itself is found where it is declared.
+            node = Table((), node.children if isinstance(node, Table) else {})
+            for patch, origin in sorted(entry.patches, key=lambda patch: patch[1].rank):
+                node = self._patcher.apply(node, patch, origin)
+            self._resolved[name] = node
+        return self._resolved[name]

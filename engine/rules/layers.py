@@ -1,0 +1,187 @@
+"""One mod's values, and the file and line behind each."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .problems import Problem, RulesError, Source, shown
+from .schema import Key
+from .syntax import TomlError, find_lines, parse, parse_key
+
+FORMAT = 1
+LARGEST_FILE = 4_000_000  # bytes
+LARGEST_LAYER = 16_000_000  # bytes
+MOST_FILES = 1_000
+MOST_FOLDER_ITEMS = 20_000  # of any kind, so that naming a whole disk by mistake fails quickly
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """One parsed file, or one setting from the command line."""
+
+    name: str
+    text: str
+    values: dict[str, Any]
+    folder: Path  # where its relative paths start
+    root: Path  # the mod's folder, which those paths may not leave
+
+    def source(self, key: Key) -> Source:
+        """Locate `key`, or else the nearest table around it."""
+        lines = (self._lines.get(key[:end]) for end in range(len(key), 0, -1))
+        return Source(self.name, next(filter(None, lines), None))
+
+    @cached_property
+    def _lines(self) -> dict[Key, int]:
+        return find_lines(self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """The values of one mod as they were written: nothing is inherited, removed or computed yet."""
+
+    values: dict[str, Any]
+    documents: tuple[Document, ...]
+    prefix: Key = ()  # where `values` lies in the documents
+
+    def under(self, key: Key) -> "Layer | None":
+        """Return the table at `key` as a layer of its own, if this layer has one there."""
+        table = lookup(self.values, key)
+        return Layer(table, self.documents, self.prefix + key) if isinstance(table, dict) else None
+
+    def document(self, key: Key) -> Document:
+        """Return the first document that sets `key`, or else the nearest table around it."""
+        key = self.prefix + key
+        return next(
+            document
+            for end in range(len(key), -1, -1)
+            for document in self.documents
+            if lookup(document.values, key[:end]) is not None
+        )
+
+    def source(self, key: Key) -> Source:
+        """Return the file and line of `key`."""
+        return self.document(key).source(self.prefix + key)
+
+
+def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
+    """Read one file, or every `*.toml` under a folder except in hidden subfolders and those named in `skip`."""
+    path = Path(path)
+    try:
+        files, root = (_toml_files(path, skip), path) if path.is_dir() else ([path], None)
+    except OSError as error:
+        raise _refusal(path, f"cannot be read: {error.strerror}") from error
+    documents: list[Document] = []
+    problems: list[Problem] = []
+    size = 0
+    for file in files:
+        try:
+            documents.append(_read_document(file, root))
+            size += len(documents[-1].text)
+        except RulesError as error:
+            problems += error.problems
+        if size > LARGEST_LAYER:
+            raise _refusal(path, f"its files together are past the limit of {LARGEST_LAYER:,} bytes")
+    layer = Layer({}, tuple(documents))
+    for document in documents:
+        for key in _pour(document.values, layer.values, ()):
+            message = f"also set at {layer.source(key)}; the files of one mod have no order, so keep only one"
+            problems.append(Problem(*document.source(key), key, message))
+    if problems:
+        raise RulesError(problems)
+    return layer
+
+
+def setting_layer(setting: str) -> Layer:
+    """Read `KEY=VALUE`. The value is TOML, or else a string that needs no quotes.
+
+    >>> setting_layer("shapes.ring.radius={ add = 5 }").values
+    {'shapes': {'ring': {'radius': {'add': 5}}}}
+    """
+    name, equals, text = setting.partition("=")
+    if not equals:
+        raise InputError(f"--set: {setting!r} has no value; write KEY=VALUE")
+    values: Any = text.strip()
+    with suppress(TomlError, ValueError):  # ValueError: more than one value
+        (values,) = parse(f"value = {text}").values()
+    for part in reversed(parse_key(name)):
+        values = {part: values}
+    return Layer(values, (Document("--set", "", values, Path.cwd(), Path.cwd()),))
+
+
+def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    files: list[Path] = []
+    items = 0
+    for parent, subfolders, names in os.walk(folder, onerror=fail, followlinks=True):
+        _check_inside(Path(parent), folder)
+        subfolders[:] = [name for name in subfolders if name not in skip and not name.startswith(".")]
+        files += [Path(parent, name) for name in names if name.lower().endswith(".toml") and not name.startswith(".")]
+        items += len(subfolders) + len(names)
+        if len(files) > MOST_FILES or items > MOST_FOLDER_ITEMS:
+            raise _refusal(folder, f"is past the limit of {MOST_FILES:,} TOML files, or {MOST_FOLDER_ITEMS:,} in all")
+    if not files:
+        raise _refusal(folder, "this folder has no .toml file")
+    return sorted(files, key=lambda file: file.parts)
+
+
+def _read_document(path: Path, root: Path | None) -> Document:
+    try:
+        size = path.stat().st_size
+        if root:
+            _check_inside(path, root)
+        if not path.is_file():
+            raise _refusal(path, "is not a regular file")
+        if size > LARGEST_FILE:
+            raise _refusal(path, f"is past the limit of {LARGEST_FILE:,} bytes for one file")
+        text = path.read_text(encoding="utf-8-sig")  # text mode also turns CRLF into LF
+        values = parse(text)
+    except OSError as error:
+        raise _refusal(path, f"cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise _refusal(path, "is not UTF-8 text; save it as UTF-8") from error
+    except TomlError as error:
+        raise RulesError([Problem(str(path), error.line, (), str(error))]) from error
+    document = Document(str(path), text, values, path.parent.resolve(), (root or path.parent).resolve())
+    version = values.pop("format", FORMAT)
+    if type(version) is not int or version != FORMAT:
+        advice = "upgrade to read it" if type(version) is int and version > FORMAT else f"write format = {FORMAT}"
+        message = f"this release reads format {FORMAT}, not {shown(version)}; {advice}"
+        raise RulesError([Problem(*document.source(("format",)), ("format",), message)])
+    return document
+
+
+def _check_inside(path: Path, root: Path) -> None:
+    if path != root and path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
+        raise _refusal(path, "is a link that leads out of the mod's folder")
+
+
+def _pour(values: dict[str, Any], into: dict[str, Any], key: Key) -> Iterator[Key]:
+    """Copy `values` into the table `into`, and yield the keys that were set already."""
+    for name, value in values.items():
+        if isinstance(value, dict) and isinstance(into.setdefault(name, {}), dict):
+            yield from _pour(value, into[name], (*key, name))
+        elif name in into:
+            yield (*key, name)
+        else:
+            into[name] = value
+
+
+def lookup(values: Any, key: Key) -> Any:
+    """Return the value at `key`, or None, which TOML cannot express."""
+    for part in key:
+        if isinstance(values, list) and isinstance(part, int) and part < len(values):
+            values = values[part]
+        else:
+            values = values.get(part) if isinstance(values, dict) else None
+    return values
+
+
+def _refusal(path: Path, message: str) -> RulesError:
+    return RulesError([Problem(str(path), None, (), message)])

@@ -1,0 +1,40 @@
+"""Many layers become one tree."""
+
+from collections.abc import Collection, Iterable
+
+from .families import Family
+from .layers import Layer
+from .nodes import Node, Origin, Table
+from .patches import Patcher, Phase
+from .schema import Key
+from .tree import Tree
+
+
+def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Collection[Key] = ()) -> Tree:
+    """Lay each layer over those before it. Mistakes wait in `Tree.problems` for `validate` to raise.
+
+    Tables merge deeply and all else replaces. `remove = true` drops a table or a value. `{ add = }` and
+    `{ multiply = }` change a number in the order of the layers, until a plain value resets it.
+
+    The entries of the top-level tables named in `families` may also use `extends` and `abstract`, and the entry `"*"`
+    patches all that exist by its layer. Under a key that matches an `opaque` pattern, in which `"*"` is any name,
+    `remove`, `add` and `multiply` are left as written.
+    """
+    patcher = Patcher(opaque)
+    registers = {name: Family(name, patcher) for name in families}
+    root: Node | None = None
+    for number, layer in enumerate(layers):
+        origin = Origin(Phase.NAMED.rank(number), layer, ())
+        root = patcher.apply(root, {name: v for name, v in layer.values.items() if name not in registers}, origin)
+        for name, family in registers.items():
+            if name in layer.values:
+                family.add(layer.values[name], origin.at(name))
+    if not isinstance(root, Table):
+        root = Table((), {})
+    templates = Table(root.origins, {})
+    for name, family in registers.items():
+        if family.origins:
+            root.children[name], templates.children[name] = family.resolve()
+    patcher.report_unreached()
+    lineages = {name: family.lineages for name, family in registers.items()}
+    return Tree(root, templates, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))

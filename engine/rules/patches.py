@@ -1,0 +1,146 @@
+"""Laying one table over another: deep merge, `remove`, `add` and `multiply`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from operator import attrgetter
+from typing import Any
+
+from ..errors import unknown
+from .nodes import Gap, Node, Origin, Step, Table, Value, is_number
+from .problems import Problem, shown
+from .schema import Key
+
+EVERY = "*"
+_OPERATIONS = {"add", "multiply"}
+_BY_RANK = attrgetter("rank")
+
+
+class Phase(IntEnum):
+    """The order within a layer: a named entry overrules the values given to `"*"`, and takes its arithmetic."""
+
+    EVERY_VALUE = 0
+    NAMED = 1
+    EVERY_ARITHMETIC = 2
+
+    def rank(self, layer_number: int) -> int:
+        """Return this phase's place among those of all layers."""
+        return layer_number * len(Phase) + self
+
+
+@dataclass
+class Patcher:
+    """Applies patches, and keeps note of those that cannot apply."""
+
+    opaque: Iterable[Key]
+    problems: list[Problem] = field(default_factory=list)
+    unsettled: set[Key] = field(default_factory=set)  # what is missing under these keys has been explained already
+    _reached: dict[Origin, bool] = field(default_factory=dict)  # whether each edit under "*" has found a target
+
+    def apply(self, node: Node | None, patch: Any, origin: Origin) -> Node | None:
+        """Return `node` as `patch` leaves it."""
+        phase = origin.rank % len(Phase)
+        verb = self._verb(patch, origin.key)
+        if verb == "merge":
+            return self._merge(node, patch, origin)
+        if phase != Phase.NAMED:
+            if (verb == "compute") != (phase == Phase.EVERY_ARITHMETIC):
+                return node
+            if verb != "set" and not self._reaches(node, verb, origin):
+                return node
+            if node and node.origins[-1].rank >= origin.rank:  # inherited from a parent that had this patch too
+                return node
+        if verb == "remove":
+            return self.remove(node, patch, origin)
+        if verb == "compute":
+            return self._compute(node, patch, origin)
+        return Value(_succeeding(node, origin), patch)
+
+    def remove(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
+        """Apply `remove = true`. Two mods may well remove the same thing."""
+        if patch["remove"] is not True:
+            self.report(origin.at("remove"), f"must be true, not {shown(patch['remove'])}; or leave it out")
+            return node
+        if others := [name for name in patch if name != "remove"]:
+            self.report(origin.at("remove"), f"the keys beside it would have no effect: {', '.join(others)}")
+        if node is None:
+            self.report(origin, "there is nothing here to remove")
+            return None
+        return Gap((origin.at("remove"),))
+
+    def report(self, origin: Origin, message: str) -> None:
+        """Note a problem with the edit at `origin`."""
+        self.problems.append(origin.problem(message))
+
+    def report_unreached(self) -> None:
+        """Note each edit under `"*"` that all entries skipped."""
+        for origin, reached in self._reached.items():
+            if not reached:
+                self.report(origin, "no entry has such a value to change")
+
+    def can_edit(self, known: dict[str, Node], name: str, patch: Any, origin: Origin) -> bool:
+        """Refuse to remove or compute a name that is not `known`, and offer those that are."""
+        verb = self._verb(patch, origin.key)
+        if name in known or verb in ("set", "merge") or origin.rank % len(Phase) != Phase.NAMED:
+            return True
+        names = [other for other, node in known.items() if not isinstance(node, Gap)]
+        purpose = "remove" if verb == "remove" else "do arithmetic on"
+        self.report(origin, f"there is nothing to {purpose}: {unknown('key', name, names)}")
+        self.unsettled.add(origin.key[:-1])
+        return False
+
+    def _verb(self, patch: Any, key: Key) -> str:
+        if not isinstance(patch, dict):
+            return "set"
+        removes = not isinstance(patch.get("remove", patch), dict)
+        computes = patch and patch.keys() <= _OPERATIONS and not any(isinstance(v, dict) for v in patch.values())
+        if not (removes or computes) or not key or any(_starts_with(key, pattern) for pattern in self.opaque):
+            return "merge"
+        return "remove" if removes else "compute"
+
+    def _merge(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
+        before = node.children if isinstance(node, Table) else {}
+        children = dict(before)
+        for name, value in patch.items():
+            place = origin.at(name)
+            if self.can_edit(before, name, value, place) and (child := self.apply(before.get(name), value, place)):
+                children[name] = child
+        phase = origin.rank % len(Phase)
+        if isinstance(node, Table):
+            return Table(_joined(node, origin) if phase == Phase.NAMED else node.origins, children)
+        if children or (not patch and phase != Phase.EVERY_ARITHMETIC):
+            return Table(_succeeding(node, origin), children)
+        return node  # every edit was skipped or refused, so none may leave an empty table behind
+
+    def _compute(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
+        (operation, operand), *others = patch.items()
+        if others:
+            self.report(origin, "give either add or multiply, not both")
+        elif not is_number(operand):
+            self.report(origin.at(operation), f"must be a finite number, not {shown(operand)}")
+        elif isinstance(node, Value) and is_number(node.start):
+            steps = sorted([*node.steps, Step(origin.rank, operation, operand)], key=_BY_RANK)
+            return Value(_joined(node, origin), node.start, tuple(steps))
+        elif isinstance(node, Gap):
+            self.report(origin, f"{operation} needs a number, and this was removed at {node.origins[-1].source()}")
+        else:
+            self.report(origin, f"{operation} needs a number, and this is {shown(node and node.result())}")
+        return node
+
+    def _reaches(self, node: Node | None, verb: str, origin: Origin) -> bool:
+        reached = node is not None if verb == "remove" else isinstance(node, Value) and is_number(node.start)
+        self._reached[origin] = reached or self._reached.get(origin, False)
+        return reached
+
+
+def _succeeding(node: Node | None, origin: Origin) -> tuple[Origin, ...]:
+    """The history of a value that replaces `node`. What later layers did to a parent's value is no part of it."""
+    return (*(earlier for earlier in node.origins if earlier.rank <= origin.rank), origin) if node else (origin,)
+
+
+def _joined(node: Node, origin: Origin) -> tuple[Origin, ...]:
+    return tuple(sorted([*node.origins, origin], key=_BY_RANK))
+
+
+def _starts_with(key: Key, pattern: Key) -> bool:
+    return len(key) >= len(pattern) and all(wanted in (EVERY, part) for part, wanted in zip(key, pattern, strict=False))

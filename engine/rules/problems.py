@@ -1,0 +1,84 @@
+"""What is wrong in the rules, and where."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ..errors import InputError
+from .schema import Key
+
+_BARE_NAME = re.compile(r"[A-Za-z0-9_-]+")
+_LONGEST_QUOTE = 40  # characters
+
+
+class Source(NamedTuple):
+    """A place in a file. A setting from the command line has no line."""
+
+    file: str
+    line: int | None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake, which prints as `path:line: key: message`."""
+
+    file: str
+    line: int | None
+    key: Key
+    message: str
+    written: Key | None = field(default=None, compare=False)  # the key in the file; an heir's `key` differs from it
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [str(Source(self.file, self.line)), dotted(self.key), self.message]))
+
+
+class RulesError(InputError):
+    """Every problem found, in the order of the files. A mistake that many entries inherit is listed once."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        distinct: dict[Problem, Problem] = {}
+        for problem in problems:
+            cause = replace(problem, key=problem.written or problem.key)
+            distinct[cause] = cause if distinct.get(cause, problem) != problem else problem
+        self.problems = sorted(distinct.values(), key=lambda problem: (problem.file, problem.line or 0))
+        super().__init__(self.problems)  # pickle rebuilds an exception from these arguments
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def dotted(key: Key) -> str:
+    """Spell a key as TOML does, with positions in a list in brackets.
+
+    >>> dotted(("shapes", "*", "points", 0))
+    'shapes."*".points[0]'
+    """
+    parts = (
+        f"[{part}]" if isinstance(part, int) else f".{part if _BARE_NAME.fullmatch(part) else _quoted(part)}"
+        for part in key
+    )
+    return "".join(parts).removeprefix(".")
+
+
+def shown(value: object) -> str:
+    """Name a value briefly, in the words of TOML."""
+    match value:
+        case dict():
+            return "a table"
+        case list():
+            return "a list"
+        case bool():
+            return str(value).lower()
+        case str():
+            return _quoted(value if len(value) <= _LONGEST_QUOTE else f"{value[:_LONGEST_QUOTE]}...")
+        case _:
+            return str(value)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,119 @@
+"""TOML text to values, and to line numbers. No other module knows the parser."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import toml_rs
+
+from ..errors import InputError
+from .schema import Key
+
+DEEPEST = 32
+"""How deep tables and lists may nest."""
+
+_TOO_DEEP = f"tables and lists are nested past the limit of {DEEPEST} levels"
+_STRING_OR_COMMENT = r'''"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)|"(?:[^"\\\n]|\\.)*+"?|\#[^\n]*'''
+_LITERAL_STRING = r"""'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?"""
+_STRUCTURE = re.compile(rf"{_STRING_OR_COMMENT}|{_LITERAL_STRING}|([][{{}}.=,\n])", re.DOTALL)
+_CLOSERS = {"[": "]", "{": "}"}
+_HEADER = re.compile(r"[ \t]*\[(?!\[)(.*?)\][ \t]*(?:#.*)?")
+_BARE_STAR = re.compile(r"(?<![^.])\*(?![^.])")
+
+
+class TomlError(InputError):
+    """Text that is not TOML, or that nests too deep."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def parse(text: str) -> dict[str, Any]:
+    """Return the values in a TOML document."""
+    _check_brackets(text)
+    try:
+        values = toml_rs.loads(text)
+    except toml_rs.TOMLDecodeError as error:
+        # The message is a heading, an excerpt and then the reason. Only the heading counts lines right past ASCII.
+        heading = re.search(r"at line (\d+)", error.msg)
+        reason = error.msg.splitlines()[-1]
+        raise TomlError(f"not valid TOML: {reason}", int(heading[1]) if heading else error.lineno) from None
+    except ValueError as error:  # a date that TOML allows and Python does not
+        raise TomlError(f"not valid TOML: {error}") from None
+    _check_contents(values, depth=0)
+    return values
+
+
+def parse_key(text: str) -> Key:
+    """Split a dotted key. A `*` needs no quotes.
+
+    >>> parse_key('shapes.*."line width"')
+    ('shapes', '*', 'line width')
+    """
+    key: list[str] = []
+    table: Any = None
+    with suppress(TomlError):
+        table = parse(_BARE_STAR.sub('"*"', text.strip()) + " = []")
+    while isinstance(table, dict) and len(table) == 1:
+        ((name, table),) = table.items()
+        key.append(name)
+    if table != []:
+        raise InputError(f"{text!r} is not a key; write names joined by dots, as in table.entry.key")
+    return tuple(key)
+
+
+def find_lines(text: str) -> dict[Key, int]:
+    """Return the line on which each key of a valid document first appears."""
+    lines: dict[Key, int] = {}
+    for key, line in [*_value_lines(toml_rs.load_with_metadata(text).meta["nodes"], ()), *_header_lines(text)]:
+        for end in range(1, len(key) + 1):
+            lines[key[:end]] = min(line, lines.get(key[:end], line))
+    return lines
+
+
+def _value_lines(node: Any, key: Key) -> Iterator[tuple[Key, int]]:
+    if isinstance(node, dict) and isinstance(node.get("value_raw"), str):
+        line = node.get("key_line") or node["value_line"]
+        yield key, line if isinstance(line, int) else line[0]
+        node = node["value"]
+    for part, child in _items(node):
+        yield from _value_lines(child, (*key, part))
+
+
+def _header_lines(text: str) -> Iterator[tuple[Key, int]]:
+    """Find the `[table]` headers, which the parser gives no position."""
+    blanked = _STRUCTURE.sub(lambda token: "\n" * token[0].count("\n") or token[0], text)
+    for number, line in enumerate(blanked.split("\n"), start=1):
+        if header := _HEADER.fullmatch(line):
+            with suppress(InputError):  # a row of a list of lists can look like a header
+                yield parse_key(header[1]), number
+
+
+def _check_brackets(text: str) -> None:
+    """Refuse deep nesting before the parser sees it: it would overflow its stack and end the process."""
+    awaited: list[str] = []
+    line, dots = 1, 0
+    for mark in filter(None, _STRUCTURE.findall(text)):
+        dots = dots + 1 if mark == "." else 0
+        if mark in _CLOSERS:
+            awaited.append(_CLOSERS[mark])
+        elif awaited and mark == awaited[-1]:
+            awaited.pop()
+        line += mark == "\n"
+        if len(awaited) + dots > DEEPEST:
+            raise TomlError(_TOO_DEEP, line)
+
+
+def _check_contents(value: Any, depth: int) -> None:
+    if depth > DEEPEST:
+        raise TomlError(_TOO_DEEP)
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise TomlError("a whole number is past TOML's limit of 64 bits")
+    for _, child in _items(value):
+        _check_contents(child, depth + 1)
+
+
+def _items(value: Any) -> Iterator[tuple[str | int, Any]]:
+    return iter(value.items()) if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ())

@@ -1,0 +1,83 @@
+"""The merged rules, and the answer to "where did this come from?"."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .layers import lookup
+from .nodes import Gap, Node, Table, Value
+from .problems import Problem, RulesError, Source
+from .schema import Key
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """What `merge` returns."""
+
+    root: Table
+    templates: Table  # abstract entries with no concrete heir: not among the values, but checked all the same
+    lineages: dict[str, dict[str, tuple[str, ...]]]
+    problems: tuple[Problem, ...]
+    unsettled: frozenset[Key]  # tables that lack keys because of those problems
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """The rules as plain tables, with everything inherited, removed and computed."""
+        return self.root.result()
+
+    def sources(self, key: Key) -> list[Source]:
+        """List each file and line that set or changed `key`, oldest first; none if there is no such key."""
+        node, rest = self._find(key)
+        if isinstance(node, Value) and rest and lookup(node.start, rest) is not None:
+            return [node.origins[-1].at(*rest).source()]
+        return [] if rest or isinstance(node, Gap) else [origin.source() for origin in node.origins]
+
+    def problem(self, key: Key, message: str) -> Problem:
+        """Place a message at the newest source of `key`, or of the nearest table around it."""
+        node, rest = self._find(key)
+        if not node.origins:
+            return Problem("", None, key, message)
+        origin = node.origins[-1]
+        if isinstance(node, Gap):
+            return origin.problem(message, key)
+        return origin.at(*rest).problem(message, key)
+
+    def removed(self, key: Key) -> Source | None:
+        """Say where `key`, or a table around it, was removed."""
+        node, _ = self._find(key)
+        return node.origins[-1].source() if isinstance(node, Gap) else None
+
+    def lineage(self, family: str, name: str) -> tuple[str, ...]:
+        """Return an entry's name and then those of its ancestors, nearest first."""
+        return self.lineages.get(family, {}).get(name, (name,))
+
+    def file(self, key: Key) -> Path:
+        """Find the file that the string at `key` names, relative to the TOML file that set it and inside its mod."""
+        node, rest = self._find(key)
+        name = lookup(node.start, rest) if isinstance(node, Value) else None
+        if not isinstance(name, str):
+            raise RulesError([self.problem(key, "must be the name of a file")])
+        origin = node.origins[-1]
+        document = origin.layer.document(origin.key)
+        try:
+            path = (document.folder / name).resolve()
+            if not path.is_relative_to(document.root):
+                complaint = f"{name!r} is outside this mod's folder, {document.root}; move the file into it"
+            elif not path.is_file():
+                complaint = f"there is no file {name!r} in {document.folder}"
+            else:
+                return path
+        except (OSError, ValueError, RuntimeError) as error:  # too long a name, a null character, a loop of links
+            complaint = f"{name!r} cannot be opened: {error}"
+        raise RulesError([self.problem(key, complaint)])
+
+    def _find(self, key: Key) -> tuple[Node, Key]:
+        """Return the deepest node on the way to `key`, and the part of the key that is left."""
+        return min(_descend(self.root, key), _descend(self.templates, key), key=lambda found: len(found[1]))
+
+
+def _descend(node: Node, key: Key) -> tuple[Node, Key]:
+    while key and isinstance(node, Table) and key[0] in node.children:
+        node, key = node.children[str(key[0])], key[1:]
+    return node, key
