@@ -1,1 +1,37 @@
 """Entities in esper, their numbers in NumPy, and the inner loops in Numba."""
+
+from .clock import Clock, draw, seconds_since, ticks_in
+from .kernels import Kernel, helper, kernel
+from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, blank, dtype_of, tabulate
+from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
+from .table import Packed, StaleViewError, Table
+from .world import Picked, World
+
+__all__ = [
+    "Array",
+    "Clock",
+    "Float32",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Kernel",
+    "Packed",
+    "Picked",
+    "Record",
+    "Rows",
+    "Snapshot",
+    "StaleViewError",
+    "Table",
+    "World",
+    "blank",
+    "draw",
+    "dtype_of",
+    "helper",
+    "kernel",
+    "restore_snapshot",
+    "seconds_since",
+    "state_hash",
+    "tabulate",
+    "take_snapshot",
+    "ticks_in",
+]

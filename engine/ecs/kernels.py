@@ -1,0 +1,99 @@
+"""Compiling inner loops with Numba, and keeping the result between runs.
+
+Kernels never allocate. That lets Numba drop reference counting, which otherwise costs more than a short helper does.
+"""
+
+import hashlib
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from enum import EnumMeta
+from functools import cache, cached_property, update_wrapper
+from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+
+import numba
+import numpy as np
+from numba.core import config, event
+from platformdirs import user_cache_path
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def helper(function: _F) -> _F:
+    """Let kernels call `function`, at no cost for the call. From Python it stays the plain function."""
+    compiled = numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    vars(function).update(_compiled=compiled, _numba_type_=numba.typeof(compiled))
+    return function
+
+
+class Kernel(Generic[_P, _R]):
+    """A compiled function. Call it directly, or let `World.call` find its arguments from their annotations."""
+
+    def __init__(self, function: Callable[_P, _R]) -> None:
+        update_wrapper(self, function)
+        self._function = function
+        self._entry: Callable[..., _R] | None = None
+
+    def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        if self._entry is None:
+            self.entry(args)
+        return self._dispatcher(*args, **kwargs)
+
+    @cached_property
+    def parameters(self) -> list[Any]:
+        """The annotation of each parameter."""
+        return [hint for name, hint in get_type_hints(self._function).items() if name != "return"]
+
+    def entry(self, examples: Sequence[object]) -> Callable[..., _R]:
+        """The machine code for arguments like `examples`. It checks no types, which makes a call several times cheaper."""
+        entry = self._entry
+        if entry is None:
+            with event.install_listener("numba:compile", _CompileNotice()):
+                entry = self._entry = self._dispatcher.compile(tuple(map(numba.typeof, examples)))
+        return entry
+
+    @cached_property
+    def _dispatcher(self) -> Any:
+        # Numba's cache misses a change to a callee in another file, so the folder is named after all that is compiled in.
+        settings: Any = config
+        digest = hashlib.sha256(repr((_OPTIONS, settings.BOUNDSCHECK, *_ingredients(self._function))).encode())
+        usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / digest.hexdigest()[:20])
+        try:
+            return numba.njit(self._function, cache=True, **_OPTIONS)
+        finally:
+            settings.CACHE_DIR = usual
+
+
+def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
+    """Compile `function` on first use."""
+    return Kernel(function)
+
+
+def _ingredients(function: Any) -> Iterator[object]:
+    """The code of a function, with each helper and constant that it reaches."""
+    code = function.__code__
+    yield code.co_code, code.co_consts, code.co_names
+    for name in code.co_names:
+        value = function.__globals__.get(name)
+        if hasattr(value, "_compiled") and value is not function:
+            yield from _ingredients(value)
+        elif isinstance(value, EnumMeta):
+            yield dict(value.__members__)
+        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
+            yield np.asarray(value).tolist()
+
+
+class _CompileNotice(event.Listener):
+    def on_start(self, event: event.Event) -> None:
+        _announce()
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("crenel").warning("Compiling the simulation for this machine. Later starts skip this.")

@@ -1,0 +1,145 @@
+"""Array-backed components: esper holds a view, and the numbers live in one row of a record array."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+import esper
+import numpy as np
+
+from .records import Array, Record, blank, dtype_of
+
+_ABSENT = 0  # esper counts entities from 1
+
+
+class StaleViewError(RuntimeError):
+    """A component was used after it left its entity."""
+
+
+class Packed(Record):
+    """A hot component. Declare its fields as annotations; an instance reads and writes one row of a `Table`."""
+
+    __slots__ = ("_row", "_serial", "_table")
+    _names: ClassVar[tuple[str, ...]]
+
+    present: bool
+
+    def __init_subclass__(cls) -> None:
+        cls._names = dtype_of(cls).names or ()
+        for name in cls._names:
+            setattr(cls, name, _field(name))
+
+    def __init__(self, table: "Table", row: int) -> None:
+        self._table = table
+        self._row = row
+        self._serial = table.serials[row]
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._names if name != "present")
+        return f"{type(self).__name__}({fields})"
+
+    @property
+    def row(self) -> int:
+        """Where this component's entity stands in its table."""
+        return self._row
+
+    def _record(self) -> Any:
+        record = self._table.columns[type(self)][self._row]
+        if self._table.serials[self._row] != self._serial or not record["present"]:
+            raise StaleViewError(f"this {type(self).__name__} was removed, or its entity was deleted")
+        return record
+
+
+def _field(name: str) -> property:
+    return property(
+        lambda view: view._record()[name].item(), lambda view, value: view._record().__setitem__(name, value)
+    )
+
+
+class Table:
+    """Entities that share one row index across their packed components. A deleted entity's row is used again."""
+
+    def __init__(self, components: Iterable[type[Packed]]) -> None:
+        self.columns: dict[type[Packed], Array] = {component: blank(component, 0) for component in components}
+        self.entities: list[int] = []
+        """The esper entity in each row."""
+        self.serials: list[int] = []
+        """For each row, a number that no other entity of this table ever has, or 0 where the row is free."""
+        self.last_serial = 0
+        self._free: list[int] = []
+        self._present: dict[type[Packed], Array] = {}
+        self._bytes: dict[type[Packed], Array] = {}
+
+    def __len__(self) -> int:
+        return len(self.entities) - len(self._free)
+
+    @property
+    def capacity(self) -> int:
+        return len(self.entities)
+
+    def reserve(self, count: int) -> bool:
+        """Make room for `count` more entities, and say whether that moved the columns."""
+        missing = count - len(self._free)
+        if missing <= 0:
+            return False
+        # Kernels walk free rows too, so grow by little.
+        extra = max(missing, self.capacity // 4, 8)
+        self._free += range(self.capacity, self.capacity + extra)
+        self.entities += [_ABSENT] * extra
+        self.serials += [0] * extra
+        self._adopt({kind: np.append(column, blank(kind, extra)) for kind, column in self.columns.items()})
+        return True
+
+    def create(self, components: Sequence[type[Packed]]) -> int:
+        """Make an entity with zeroed components in the first free row, and return that row."""
+        row = heapq.heappop(self._free)
+        self.serials[row] = self.last_serial = self.last_serial + 1
+        for component in components:
+            self._present[component][row] = True
+        self.entities[row] = esper.create_entity(*[component(self, row) for component in components])
+        return row
+
+    def delete(self, row: int) -> None:
+        entity = self.entities[row]
+        if entity == _ABSENT:
+            return
+        if esper.entity_exists(entity):
+            esper.delete_entity(entity, immediate=True)
+        for column in self._bytes.values():
+            column[row] = 0
+        self.entities[row], self.serials[row] = _ABSENT, 0
+        heapq.heappush(self._free, row)
+
+    def attach(self, row: int, component: type[Packed]) -> None:
+        self._present[component][row] = True
+        esper.add_component(self.entities[row], component(self, row))
+
+    def detach(self, row: int, component: type[Packed]) -> None:
+        self._bytes[component][row] = 0
+        esper.try_remove_component(self.entities[row], component)
+
+    def follow_esper(self) -> None:
+        """Drop the entities and components that were removed through esper itself."""
+        for row, entity in enumerate(self.entities):
+            if entity != _ABSENT and not esper.entity_exists(entity):
+                self.delete(row)
+        for component, present in self._present.items():
+            for row in np.flatnonzero(present).tolist():
+                if not esper.has_component(self.entities[row], component):
+                    self.detach(row, component)
+
+    def load(self, columns: dict[type[Packed], Array], serials: Sequence[int], last_serial: int) -> None:
+        """Take on saved contents, and make their entities in an emptied esper world."""
+        self.serials, self.last_serial = list(serials), last_serial
+        self._adopt({component: column.copy() for component, column in columns.items()})
+        self._free = [row for row, serial in enumerate(serials) if not serial]
+        present = [(component, flags.tolist()) for component, flags in self._present.items()]
+        self.entities = [
+            esper.create_entity(*[kind(self, row) for kind, flags in present if flags[row]]) if serial else _ABSENT
+            for row, serial in enumerate(serials)
+        ]
+
+    def _adopt(self, columns: dict[type[Packed], Array]) -> None:
+        self.columns = {kind: column.view(dtype_of(kind)) for kind, column in columns.items()}
+        self._present = {kind: column["present"] for kind, column in self.columns.items()}
+        self._bytes = {kind: column[:, None].view(np.uint8) for kind, column in self.columns.items()}

@@ -1,0 +1,170 @@
+"""One esper world, with the tables and resources that its kernels work on."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from typing import Any, NewType, TypeVar, get_args, get_origin, get_type_hints
+
+import esper
+import numpy as np
+
+from .clock import Clock
+from .kernels import Kernel
+from .records import Array, Rows, blank
+from .table import Packed, Table
+
+Picked = NewType("Picked", Array)
+"""Where a kernel lists the rows that need Python's attention. It returns how many it listed."""
+
+_R = TypeVar("_R")
+_C = TypeVar("_C", bound=Packed)
+_NUMBERS = (int, float)
+_names = (f"crenel-{number}" for number in itertools.count())
+_hints = cache(get_type_hints)
+
+
+class _Unused:
+    """No entity has this. esper drops every cached query when anything changes, so asking for it shows whether anything did."""
+
+
+class World:
+    """Entities, resources and the clock.
+
+    A kernel's parameters say what it needs: `Rows[X]` is the column or table of X, a record class is the only row of
+    its table, a named tuple is a provided one or else a bundle of such needs, and trailing numbers come from the caller.
+    """
+
+    def __init__(self, tick_rate: float, seed: int) -> None:
+        self.name = next(_names)
+        self.tables: dict[type[Packed], Table] = {}
+        """Each table, under every component that it holds."""
+        self.resources: dict[object, Any] = {Picked: np.zeros(0, np.int64)}
+        self.saved: list[object] = []
+        """The resources that are state, and so part of a snapshot. The others follow from the rules or are scratch."""
+        self.events: list[Any] | None = None
+        """What has happened, in order. None while nobody listens."""
+        self.tick = 0
+        self.tick_rate = tick_rate
+        self.seed = seed
+        self.on_resize: list[Callable[[], None]] = []
+        self._bound: dict[Kernel[..., Any], Callable[..., Any]] = {}
+        clock = blank(Clock, 1)
+        clock[0] = (0, tick_rate, 1 / tick_rate, seed)
+        self._ticks = clock["tick"]
+        self.provide(Clock, clock)
+        self._unchanged: object = None
+        self._closed = False
+        self.enter()
+
+    def enter(self) -> None:
+        """Make this the world that esper's functions act on."""
+        if self._closed:
+            raise RuntimeError("this world is closed")
+        if esper.current_world != self.name:
+            esper.switch_world(self.name)
+
+    def close(self) -> None:
+        if not self._closed:
+            if esper.current_world == self.name:
+                esper.switch_world("default")
+            esper.delete_world(self.name)
+            self.on_resize.clear()
+            self._closed = True
+
+    def __getitem__(self, key: object) -> Any:
+        """The column of a component, or a resource."""
+        return self.resources[key]
+
+    def provide(self, key: object, resource: object, *, saved: bool = False) -> None:
+        self.resources[key] = resource
+        if saved and key not in self.saved:
+            self.saved.append(key)
+        self._bound.clear()
+
+    def emit(self, event: object) -> None:
+        if self.events is not None:
+            self.events.append(event)
+
+    def advance(self) -> None:
+        """Run every processor once."""
+        self.settle()
+        esper.process()
+        self._ticks[0] = self.tick = self.tick + 1
+
+    def settle(self) -> None:
+        """Carry out the deletions that were asked of esper itself."""
+        esper.clear_dead_entities()
+        self._follow_esper()
+
+    def set_tick(self, tick: int) -> None:
+        self._ticks[0] = self.tick = tick
+
+    def add_table(self, *components: type[Packed]) -> Table:
+        table = Table(components)
+        self.tables.update(dict.fromkeys(components, table))
+        self.publish(table)
+        return table
+
+    def publish(self, table: Table) -> None:
+        """Hand a table's columns to the kernels, after they moved."""
+        for component, column in table.columns.items():
+            self.provide(component, column)
+        if table.capacity > len(self[Picked]):
+            self.provide(Picked, np.zeros(table.capacity, np.int64))
+        for listener in self.on_resize:
+            listener()
+
+    def create(self, components: Sequence[type[Packed]], count: int = 1) -> list[int]:
+        """Make `count` entities with zeroed components, all of one table, and return their rows."""
+        table = self.tables[components[0]]
+        self._follow_esper()
+        if table.reserve(count):
+            self.publish(table)
+        rows = [table.create(components) for _ in range(count)]
+        self.mark_unchanged()
+        return rows
+
+    def delete(self, component: type[Packed], rows: Iterable[int]) -> None:
+        """Delete the entities in some rows of the table that holds `component`."""
+        table = self.tables[component]
+        self._follow_esper()
+        for row in rows:
+            table.delete(row)
+        self.mark_unchanged()
+
+    def view(self, component: type[_C], row: int) -> _C:
+        return component(self.tables[component], row)
+
+    def call(self, kernel: Kernel[..., _R], *numbers: float) -> _R:
+        return (self._bound.get(kernel) or self.bind(kernel))(*numbers)
+
+    def pick(self, kernel: Kernel[..., int]) -> list[int]:
+        """Call a kernel that fills `Picked`, and return those rows."""
+        count = (self._bound.get(kernel) or self.bind(kernel))()
+        return self.resources[Picked][:count].tolist() if count else []
+
+    def bind(self, kernel: Kernel[..., _R]) -> Callable[..., _R]:
+        """Find a kernel's arguments, and compile it if need be. The result holds until a resource is replaced."""
+        found = [self._find(need) for need in kernel.parameters if need not in _NUMBERS]
+        entry = kernel.entry([*found, *(number() for number in kernel.parameters[len(found) :])])
+        bound = self._bound[kernel] = partial(entry, *found)
+        return bound
+
+    def mark_unchanged(self) -> None:
+        """Note that esper and the tables agree."""
+        self._unchanged = esper.get_component(_Unused)
+
+    def _follow_esper(self) -> None:
+        if esper.get_component(_Unused) is not self._unchanged:
+            for table in dict.fromkeys(self.tables.values()):
+                table.follow_esper()
+            self.mark_unchanged()
+
+    def _find(self, need: Any) -> Any:
+        if get_origin(need) is Rows:
+            return self.resources[get_args(need)[0]]
+        if need not in self.resources and hasattr(need, "_fields"):
+            return need(*map(self._find, _hints(need).values()))
+        resource = self.resources[need]
+        is_record = isinstance(resource, np.ndarray) and resource.dtype.names
+        return resource[0] if is_record else resource

@@ -1,0 +1,154 @@
+"""What a spectator can know about a match. The viewer draws these, and never touches the world.
+
+Positions are pixels from the map's top left, with y growing downward. Teams count from 1, and 0 is nobody.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING
+
+from ..engine.ecs import Array, Float32, Int8, Int16, Int32, Record
+
+if TYPE_CHECKING:
+    from .rulebook import Rulebook
+
+
+class Animation(IntEnum):
+    IDLE = 0
+    WALK = 1
+    ATTACK = 2
+
+
+class Figure(Record):
+    """A unit or building."""
+
+    id: Int32  # never used again within a match
+    kind: Int16  # index into `Stage.kinds`
+    team: Int8  # for a mine, its owner
+    x: Float32
+    y: Float32
+    facing: Float32  # radians from the right, toward the bottom
+    health: Float32  # share of the maximum; 1 for what cannot be hurt
+    animation: Int8
+    since_blow: Float32  # seconds since it last struck or shot, while it attacks
+    state: Int16  # index into `Stage.states`, or -1
+    transition: Int16  # the last that fired, as an index into `Stage.transitions`, or -1
+    squad: Int16  # the `id` of a `Company`, or -1
+    target: Int32  # the `id` of the enemy that it faces, or 0
+    goal_x: Float32  # where it is heading
+    goal_y: Float32
+
+
+class Missile(Record):
+    """A projectile in flight."""
+
+    id: Int32
+    kind: Int16  # of the shooter, whose weapon names the projectile
+    team: Int8
+    x: Float32
+    y: Float32
+    facing: Float32
+    flown: Float32  # pixels from where it was loosed
+    span: Float32  # pixels from there to the point that it flies to
+
+
+class Company(Record):
+    """A squad that has members."""
+
+    id: Int16
+    team: Int8
+    order: Int8  # an `Order`
+    state: Int16  # index into `Stage.squad_states`
+    members: Int32
+    x: Float32  # of its leader
+    y: Float32
+    goal_x: Float32
+    goal_y: Float32
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One team's totals, and what its general has in mind."""
+
+    general: str
+    alive: bool
+    gold: float
+    income: float  # gold a second
+    army: int
+    army_by_kind: dict[str, int]
+    mines: int
+    losses: int
+    castle_health: float | None  # share of the maximum, or None for a team that never had a castle
+    state: str  # the general's state, or its strongest behavior
+    activations: dict[str, float]
+    senses: dict[str, float]
+
+
+class Happening(StrEnum):
+    TRAINED = "trained"  # `team` gained a unit
+    DIED = "died"  # a unit or building of `team` fell to `other`
+    CAPTURED = "captured"  # a mine passed from `other` to `team`; either may be nobody
+    DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    tick: int
+    what: Happening
+    team: int
+    other: int = 0
+    id: int = 0  # of the figure concerned, with its kind and place
+    kind: int = -1
+    x: float = 0.0
+    y: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A general changed its mind."""
+
+    tick: int
+    team: int
+    before: str
+    after: str
+    rule: str  # the name of the row or rule that weighed most
+    reason: str  # in words, with the numbers
+    values: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    winner: int | None
+    reason: str  # castle, army, time_limit or stalemate
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One moment, with all that has happened since the frame before."""
+
+    tick: int
+    seconds: float
+    figures: Array  # of `Figure`, by rising id
+    missiles: Array  # of `Missile`, by rising id
+    companies: Array  # of `Company`
+    teams: list[Standing]  # team 1 first
+    events: list[Event]
+    decisions: list[Decision]
+    outcome: Outcome | None
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """What stays the same from frame to frame."""
+
+    rules: "Rulebook"
+    scenario: str
+    map: str
+    seed: int
+    generals: list[str]  # team 1 first
+    tiles: Array  # [row, column] of indexes into `terrains`
+    terrains: list[str]
+    kinds: list[str]  # for `rules.kind(name)`
+    states: list[tuple[str, str]]  # (behavior, state)
+    transitions: list[tuple[str, str]]  # (behavior, row)
+    squad_states: list[tuple[str, str]]
