@@ -19,6 +19,7 @@ class _Entry:
     patches: list[tuple[dict[str, Any], Origin]] = field(default_factory=list)
     extends: tuple[str, Origin] | None = None
     abstract: bool = False
+    removal: tuple[Origin, ...] = ()  # of an earlier entry of this name
 
 
 class Family:
@@ -79,7 +80,8 @@ class Family:
             if self._patcher.can_edit(self._stubs, name, patch, origin):
                 self._remove(name, patch, origin)
             return
-        entry = self._entries.setdefault(name, _Entry())
+        gap = self._stubs.get(name)
+        entry = self._entries.setdefault(name, _Entry(removal=gap.origins if gap else ()))
         self._stubs[name] = Table((origin,), {})
         patch = dict(patch)
         parent, abstract = patch.pop("extends", None), patch.pop("abstract", entry.abstract)
@@ -141,8 +143,8 @@ class Family:
             entry = self._entries[name]
             node = self._resolve(entry.extends[0]) if entry.extends else None
             # An heir's keys may come from its parent, but the heir itself is found where it is declared.
-            node = Table((), node.children if isinstance(node, Table) else {})
+            node = Table(entry.removal, node.children if isinstance(node, Table) else {})
             for patch, origin in sorted(entry.patches, key=lambda patch: patch[1].rank):
-                node = self._patcher.apply(node, patch, origin)
+                node = self._patcher.merge(node, patch, origin)
             self._resolved[name] = node
         return self._resolved[name]

@@ -108,7 +108,11 @@ def setting_layer(setting: str) -> Layer:
     values: Any = text.strip()
     with suppress(TomlError, ValueError):  # ValueError: more than one value
         (values,) = parse(f"value = {text}").values()
-    for part in reversed(parse_key(name)):
+    try:
+        key = parse_key(name)
+    except InputError as error:
+        raise InputError(f"--set: {error}") from None
+    for part in reversed(key):
         values = {part: values}
     return Layer(values, (Document("--set", "", values, Path.cwd(), Path.cwd()),))
 
@@ -119,9 +123,10 @@ def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:
 
     files: list[Path] = []
     items = 0
-    for parent, subfolders, names in os.walk(folder, onerror=fail, followlinks=True):
-        _check_inside(Path(parent), folder)
+    for parent, subfolders, names in os.walk(folder, onerror=fail):
         subfolders[:] = [name for name in subfolders if name not in skip and not name.startswith(".")]
+        for name in subfolders:  # a link is not followed: if it stays inside, the walk finds its files anyway
+            _check_inside(Path(parent, name), folder)
         files += [Path(parent, name) for name in names if name.lower().endswith(".toml") and not name.startswith(".")]
         items += len(subfolders) + len(names)
         if len(files) > MOST_FILES or items > MOST_FOLDER_ITEMS:
@@ -158,7 +163,7 @@ def _read_document(path: Path, root: Path | None) -> Document:
 
 
 def _check_inside(path: Path, root: Path) -> None:
-    if path != root and path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
+    if path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
         raise _refusal(path, "is a link that leads out of the mod's folder")
 
 

@@ -25,7 +25,7 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
     root: Node | None = None
     for number, layer in enumerate(layers):
         origin = Origin(Phase.NAMED.rank(number), layer, ())
-        root = patcher.apply(root, {name: v for name, v in layer.values.items() if name not in registers}, origin)
+        root = patcher.merge(root, {name: v for name, v in layer.values.items() if name not in registers}, origin)
         for name, family in registers.items():
             if name in layer.values:
                 family.add(layer.values[name], origin.at(name))

@@ -42,7 +42,7 @@ class Patcher:
         phase = origin.rank % len(Phase)
         verb = self._verb(patch, origin.key)
         if verb == "merge":
-            return self._merge(node, patch, origin)
+            return self.merge(node, patch, origin)
         if phase != Phase.NAMED:
             if (verb == "compute") != (phase == Phase.EVERY_ARITHMETIC):
                 return node
@@ -55,6 +55,21 @@ class Patcher:
         if verb == "compute":
             return self._compute(node, patch, origin)
         return Value(_succeeding(node, origin), patch)
+
+    def merge(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
+        """Apply each key of `patch` to the table `node`."""
+        before = node.children if isinstance(node, Table) else {}
+        children = dict(before)
+        for name, value in patch.items():
+            place = origin.at(name)
+            if self.can_edit(before, name, value, place) and (child := self.apply(before.get(name), value, place)):
+                children[name] = child
+        phase = origin.rank % len(Phase)
+        if isinstance(node, Table):
+            return Table(_joined(node, origin) if phase == Phase.NAMED else node.origins, children)
+        if children or (not patch and phase != Phase.EVERY_ARITHMETIC):
+            return Table(_succeeding(node, origin), children)
+        return node  # every edit was skipped or refused, so none may leave an empty table behind
 
     def remove(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
         """Apply `remove = true`. Two mods may well remove the same thing."""
@@ -94,23 +109,9 @@ class Patcher:
             return "set"
         removes = not isinstance(patch.get("remove", patch), dict)
         computes = patch and patch.keys() <= _OPERATIONS and not any(isinstance(v, dict) for v in patch.values())
-        if not (removes or computes) or not key or any(_starts_with(key, pattern) for pattern in self.opaque):
+        if not (removes or computes) or any(_starts_with(key, pattern) for pattern in self.opaque):
             return "merge"
         return "remove" if removes else "compute"
-
-    def _merge(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
-        before = node.children if isinstance(node, Table) else {}
-        children = dict(before)
-        for name, value in patch.items():
-            place = origin.at(name)
-            if self.can_edit(before, name, value, place) and (child := self.apply(before.get(name), value, place)):
-                children[name] = child
-        phase = origin.rank % len(Phase)
-        if isinstance(node, Table):
-            return Table(_joined(node, origin) if phase == Phase.NAMED else node.origins, children)
-        if children or (not patch and phase != Phase.EVERY_ARITHMETIC):
-            return Table(_succeeding(node, origin), children)
-        return node  # every edit was skipped or refused, so none may leave an empty table behind
 
     def _compute(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
         (operation, operand), *others = patch.items()

@@ -19,7 +19,7 @@ _LITERAL_STRING = r"""'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?"""
 _STRUCTURE = re.compile(rf"{_STRING_OR_COMMENT}|{_LITERAL_STRING}|([][{{}}.=,\n])", re.DOTALL)
 _CLOSERS = {"[": "]", "{": "}"}
 _HEADER = re.compile(r"[ \t]*\[(?!\[)(.*?)\][ \t]*(?:#.*)?")
-_BARE_STAR = re.compile(r"(?<![^.])\*(?![^.])")
+_NAME = r"""[ \t]*([\w-]+|\*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
 
 
 class TomlError(InputError):
@@ -52,16 +52,11 @@ def parse_key(text: str) -> Key:
     >>> parse_key('shapes.*."line width"')
     ('shapes', '*', 'line width')
     """
-    key: list[str] = []
-    table: Any = None
-    with suppress(TomlError):
-        table = parse(_BARE_STAR.sub('"*"', text.strip()) + " = []")
-    while isinstance(table, dict) and len(table) == 1:
-        ((name, table),) = table.items()
-        key.append(name)
-    if table != []:
-        raise InputError(f"{text!r} is not a key; write names joined by dots, as in table.entry.key")
-    return tuple(key)
+    if re.fullmatch(rf"{_NAME}(?:\.{_NAME}){{0,{DEEPEST}}}", text):
+        with suppress(TomlError):
+            names = re.findall(_NAME, text)
+            return tuple(parse(f"name = {name}")["name"] if name[0] in "'\"" else name for name in names)
+    raise InputError(f"{text!r} is not a key; write names joined by dots, as in table.entry.key")
 
 
 def find_lines(text: str) -> dict[Key, int]:
@@ -74,8 +69,8 @@ def find_lines(text: str) -> dict[Key, int]:
 
 
 def _value_lines(node: Any, key: Key) -> Iterator[tuple[Key, int]]:
-    if isinstance(node, dict) and isinstance(node.get("value_raw"), str):
-        line = node.get("key_line") or node["value_line"]
+    line = node.get("key_line", node.get("value_line")) if isinstance(node, dict) else None
+    if isinstance(line, int | tuple):  # a plain table has no position, and may have keys of these same names
         yield key, line if isinstance(line, int) else line[0]
         node = node["value"]
     for part, child in _items(node):

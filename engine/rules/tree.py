@@ -38,7 +38,7 @@ class Tree:
         node, rest = self._find(key)
         if not node.origins:
             return Problem("", None, key, message)
-        origin = node.origins[-1]
+        origin = node.origins[0 if node is self.root else -1]  # a mod is not to blame for what the base lacks
         if isinstance(node, Gap):
             return origin.problem(message, key)
         return origin.at(*rest).problem(message, key)
@@ -47,6 +47,12 @@ class Tree:
         """Say where `key`, or a table around it, was removed."""
         node, _ = self._find(key)
         return node.origins[-1].source() if isinstance(node, Gap) else None
+
+    def remade(self, key: Key) -> Source | None:
+        """Say where the table at `key` was removed, if a later layer has begun it anew."""
+        node, rest = self._find(key)
+        removals = [origin for origin in node.origins if origin.key[-1:] == ("remove",)]
+        return removals[-1].source() if removals and not rest else None
 
     def lineage(self, family: str, name: str) -> tuple[str, ...]:
         """Return an entry's name and then those of its ancestors, nearest first."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ..errors import unknown
-from .problems import Problem, RulesError, shown
+from .problems import Problem, RulesError, dotted, shown
 from .schema import Faults, Key
 from .tree import Tree
 
@@ -33,8 +33,8 @@ _COMPLAINTS = {
     "string_pattern_mismatch": "must match the pattern {pattern}, and {value} does not",
     "string_too_long": "is past the limit of {max_length:,} characters",
     "string_too_short": "must have {min_length} or more characters",
-    "too_long": "has {actual_length} items, and the limit is {max_length:,}",
-    "too_short": "has {actual_length} items, and needs at least {min_length}",
+    "too_long": "may have at most {max_length:,} items, not {actual_length}",
+    "too_short": "needs at least {min_length} items, not {actual_length}",
     "value_error": "{error}",
 }
 _MISSING = {"missing", "union_tag_not_found"}
@@ -137,6 +137,8 @@ def _is_explained(tree: Tree, key: Key, missing: set[Key]) -> bool:
 def _complaint(tree: Tree, failure: _Failure) -> str:
     name = str(failure.key[-1]) if failure.key else ""
     if failure.kind in _MISSING:
+        if removal := tree.remade(failure.key[:-1]):
+            return f"is missing, since {dotted(failure.key[:-1])} was removed at {removal}"
         notes = failure.fields.get(name, {}).get("metadata", {}).get("pydantic_js_updates", {})
         verdict = "is required, so it cannot be removed" if tree.removed(failure.key) else "is missing; add it"
         return f"{verdict}. {notes['description']}" if "description" in notes else verdict
