@@ -1,0 +1,31 @@
+"""`python -m crenel.tools.art [NAME…]` rebuilds the sprite sheets."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ... import data
+from ...engine.errors import InputError
+from .poses import drawing_names
+from .sheets import build_sheet
+
+SPRITES = Path(data.__file__).parent / "sprites"
+
+
+def main(
+    names: Annotated[list[str] | None, typer.Argument(help="Drawings to build. All of them by default.")] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")] = SPRITES,
+) -> None:
+    """Build sprite sheets from the drawings in tools/art/drawings."""
+    try:
+        for name in names or drawing_names():
+            build_sheet(name, output)
+            typer.echo(output / f"{name}.png")
+    except InputError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from error
+
+
+if __name__ == "__main__":
+    typer.run(main)

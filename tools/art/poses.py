@@ -1,0 +1,65 @@
+"""How the parts of a drawing move, frame by frame."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field, PositiveFloat, TypeAdapter, ValidationError
+
+from ...engine.errors import InputError, unknown
+from ...engine.rules.schema import Rule
+
+KIT = Path(__file__).parent / "kit"
+DRAWINGS = Path(__file__).parent / "drawings"
+
+Channel: TypeAlias = Literal["x", "y", "turn", "scale", "width", "height", "opacity", "shape"]
+Track: TypeAlias = Annotated[list[float] | list[str], Field(min_length=1)]
+"""One value per frame. A track that is shorter than its animation repeats."""
+
+Motion: TypeAlias = dict[str, dict[Channel, Track]]
+"""Tracks by part and channel."""
+
+Pose: TypeAlias = dict[str, dict[Channel, float | str]]
+"""One frame of a motion."""
+
+
+class Animation(Rule):
+    view: str = Field("main", description="The id of the top-level group of the drawing that is shown.")
+    frame_time: PositiveFloat = Field(1.0, description="Seconds for which each frame is shown.")
+    motions: list[str] = Field([], description="Motions from kit/motions.toml. A later track replaces an earlier one.")
+    parts: Motion = Field({}, description="The animation's own tracks, which replace those of its motions.")
+
+    def poses(self) -> list[Pose]:
+        """A pose for each value of the longest track."""
+        shared = tomllib.loads((KIT / "motions.toml").read_text(encoding="utf-8"))
+        tracks: Motion = {}
+        for name in self.motions:
+            if name not in shared:
+                raise InputError(unknown("motion", name, shared))
+        for motion in [*(shared[name] for name in self.motions), self.parts]:
+            for part, channels in motion.items():
+                tracks.setdefault(part, {}).update(channels)
+        frames = max((len(track) for channels in tracks.values() for track in channels.values()), default=1)
+        return [_pose_at(frame, tracks) for frame in range(frames)]
+
+
+def _pose_at(frame: int, motion: Motion) -> Pose:
+    return {
+        part: {channel: track[frame % len(track)] for channel, track in channels.items()}
+        for part, channels in motion.items()
+    }
+
+
+def drawing_names() -> list[str]:
+    return sorted(path.stem for path in DRAWINGS.glob("*.svg"))
+
+
+def read_animations(name: str) -> dict[str, Animation]:
+    """The animations of a drawing, in the order of the sheet's rows."""
+    if name not in drawing_names():
+        raise InputError(unknown("drawing", name, drawing_names()))
+    path = DRAWINGS / f"{name}.toml"
+    try:
+        return TypeAdapter(dict[str, Animation]).validate_python(tomllib.loads(path.read_text(encoding="utf-8")))
+    except (OSError, tomllib.TOMLDecodeError, ValidationError) as error:
+        raise InputError(f"{path}: {error}") from error
