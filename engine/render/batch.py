@@ -1,0 +1,50 @@
+"""Drawing arrays of sprites and of shapes, each in one call."""
+
+import numpy as np
+from arcade.gl import Context, Texture2D
+from PIL import Image
+
+from ..ecs import Array
+from .atlas import Atlas
+from .box import View
+from .instances import Instances
+from .quads import SHAPE, SPRITE
+
+_CELLS_PER_ROW = 1024  # of the texture that lists the cells; sprite.glsl has the same number
+_MIPMAPS = 4  # in smaller ones, neighboring frames would bleed into each other
+
+
+class ShapeBatch:
+    def __init__(self, ctx: Context) -> None:
+        self._instances = Instances(ctx, "shape", SHAPE)
+
+    def draw(self, shapes: Array, view: View) -> None:
+        self._instances.load(shapes)
+        self._instances.draw(view)
+
+
+class SpriteBatch:
+    """An atlas on the GPU."""
+
+    def __init__(self, ctx: Context, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self._instances = Instances(ctx, "sprite", SPRITE)
+        rows = len(atlas.bounds) // _CELLS_PER_ROW + 1
+        cells = np.resize(np.hstack([atlas.bounds, atlas.places]), (rows, _CELLS_PER_ROW, 8)).astype(np.float32)
+        table = ctx.texture((2 * _CELLS_PER_ROW, rows), dtype="f4", data=cells.tobytes())
+        self._textures = [_mipmapped(ctx, atlas.pixels), _mipmapped(ctx, atlas.mask), table]
+
+    def draw(self, sprites: Array, view: View) -> None:
+        if not len(sprites):
+            return
+        for unit, texture in enumerate(self._textures):
+            texture.use(unit)
+        self._instances.load(sprites)
+        self._instances.draw(view, pixels=0, mask=1, cells=2)
+
+
+def _mipmapped(ctx: Context, image: Image.Image) -> Texture2D:
+    texture = ctx.texture(image.size, components=len(image.getbands()), data=image.tobytes())
+    texture.build_mipmaps(max_level=_MIPMAPS)
+    texture.filter = ctx.LINEAR_MIPMAP_NEAREST, ctx.LINEAR
+    return texture

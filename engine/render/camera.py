@@ -1,0 +1,88 @@
+"""Which part of the world is on the screen."""
+
+import math
+
+from .box import Box, Point
+
+_OVERSCROLL = 0.12  # share of the view that may lie past the world's edge, so that panels hide nothing for good
+_GLIDE_RATE = 14.0  # the distance left to glide shrinks by a factor of e this many times a second
+
+
+class Camera:
+    """A center and a zoom, in screen points for each unit of the world. It never loses sight of the world."""
+
+    def __init__(self, world: Box, size: Point, closest: float) -> None:
+        self.world = world
+        self.screen = Box(0, 0, *size)
+        self.center = world.center
+        self.zoom = 1.0
+        self._closest = closest
+        self._goal: tuple[Point, float] | None = None
+        self.look_at(world.center, self.farthest)
+
+    @property
+    def farthest(self) -> float:
+        """The least zoom, which shows the whole world with a margin."""
+        return self._zoom_to_fit(self.world) * (1 - _OVERSCROLL)
+
+    @property
+    def visible(self) -> Box:
+        return Box.around(self.center, self.screen.width / self.zoom, self.screen.height / self.zoom)
+
+    def framing(self, area: Box) -> tuple[Point, float]:
+        """The center and zoom that show all of `area`, and as little as may be of what lies beyond the world."""
+        area = area.within(self.world).grown(1)
+        zoom = self._zoom_to_fit(area)
+        return self._centers(1 / zoom).nearest(area.center), zoom
+
+    def to_world(self, point: Point) -> Point:
+        return self.screen.project(point, self.visible)
+
+    def to_screen(self, point: Point) -> Point:
+        return self.visible.project(point, self.screen)
+
+    def resize(self, size: Point) -> None:
+        self.screen = Box(0, 0, max(size[0], 1), max(size[1], 1))
+        self.center, self.zoom = self._allowed(self.center, self.zoom)
+
+    def look_at(self, center: Point, zoom: float | None = None) -> None:
+        """Go there at once."""
+        self.center, self.zoom = self._allowed(center, zoom or self.zoom)
+        self._goal = None
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Move by a distance on the screen."""
+        self.look_at((self.center[0] + dx / self.zoom, self.center[1] + dy / self.zoom))
+
+    def glide_to(self, center: Point, zoom: float) -> None:
+        """Go there over the next calls to `update`."""
+        self._goal = self._allowed(center, zoom)
+
+    def magnify(self, factor: float, about: Point) -> None:
+        """Glide closer or farther, with the same spot of the world staying at the screen point `about`."""
+        _, zoom = self._allowed(self.center, (self._goal[1] if self._goal else self.zoom) * factor)
+        (x, y), shrink = self.to_world(about), self.zoom / zoom
+        self.glide_to((x + (self.center[0] - x) * shrink, y + (self.center[1] - y) * shrink), zoom)
+
+    def update(self, seconds: float) -> None:
+        if self._goal is None:
+            return
+        (x, y), zoom = self._goal
+        rest = math.exp(-_GLIDE_RATE * seconds)
+        center = x + (self.center[0] - x) * rest, y + (self.center[1] - y) * rest
+        # Easing the view's width, and not the zoom, in step with the center is what holds the spot of `magnify` still.
+        self.center, self.zoom = self._allowed(center, 1 / (1 / zoom + (1 / self.zoom - 1 / zoom) * rest))
+        if math.isclose(self.zoom, zoom, rel_tol=1e-4) and math.dist(self.center, (x, y)) * zoom < 0.1:
+            self.look_at((x, y), zoom)
+
+    def _allowed(self, center: Point, zoom: float) -> tuple[Point, float]:
+        zoom = min(max(zoom, self.farthest), self._closest)
+        return self._centers((1 - 2 * _OVERSCROLL) / zoom).nearest(center), zoom
+
+    def _centers(self, scale: float) -> Box:
+        """Where the center of a view `scale` times the size of the screen can be, if it is to stay in the world."""
+        width, height = self.world.width - self.screen.width * scale, self.world.height - self.screen.height * scale
+        return Box.around(self.world.center, max(width, 0), max(height, 0))
+
+    def _zoom_to_fit(self, area: Box) -> float:
+        return min(self.screen.width / area.width, self.screen.height / area.height, self._closest)

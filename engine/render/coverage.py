@@ -1,0 +1,84 @@
+"""From a grid of tiles to smooth fields that say where each terrain lies, so that no grid shows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from ..ecs import Array
+
+_ROUNDING = 0.43  # tiles of blur at an outline; with more, a lone tile would vanish
+_SHELVING = 1.1  # tiles of blur from a shore to the depths
+_MOST_SAMPLES = 500_000  # in a field; a larger map gets fewer for each tile
+
+
+class Paint(NamedTuple):
+    """How one terrain looks."""
+
+    color: int
+    patches: int
+    rim: int
+    surface: Literal["land", "water", "planks"]
+    layer: int
+    over: int | None  # the terrain that is drawn beneath it
+
+
+class Coat(NamedTuple):
+    """One pass of drawing the ground."""
+
+    paint: Paint
+    field: Array | None  # [row, column] of the channels that ground.glsl describes; None covers the whole map
+    runs: Array  # [run] of column, row, width and height, in tiles: all that the pass can touch
+
+
+def coats(tiles: Array, paints: Sequence[Paint]) -> Iterator[Coat]:
+    """The passes that draw `tiles`, whose values index `paints`, from the bottom up."""
+    present = set(np.unique(tiles).tolist())
+    present |= {under for index in present if (under := paints[index].over) is not None}
+    order = sorted(present, key=lambda index: (paints[index].over is not None, paints[index].layer, index))
+    ground = np.array([index if paint.over is None else paint.over for index, paint in enumerate(paints)])[tiles]
+    detail = int(np.clip(np.sqrt(_MOST_SAMPLES / tiles.size), 1, 4))
+    yield Coat(paints[order[0]], None, np.array([[0, 0, *tiles.shape[::-1]]]))
+    for position, index in enumerate(order):
+        paint, own = paints[index], (tiles == index) | (ground == index)
+        if paint.surface == "planks":
+            channels = [own, _upright(own, ground == paint.over), own]
+        elif position == 0 and paint.surface == "land":
+            continue
+        elif paint.over is None:
+            # A terrain runs on beneath higher ones, or the lowest would show in the crack between two rounded edges.
+            outline = _share(own, own | np.isin(ground, order[:position]), detail)
+            channels = [outline, _blurred(own, detail, _SHELVING), np.ones_like(outline)]
+        else:
+            below = own | (ground == paint.over)
+            outline = _blurred(below, detail, _ROUNDING)
+            channels = [outline, outline * _blurred(own, detail, _SHELVING), _share(own, below, detail)]
+        yield Coat(paint, (np.dstack(channels) * np.float32(255)).astype(np.uint8), _runs(own))
+
+
+def _blurred(mask: Array, detail: int, tiles: float) -> Array:
+    fine = mask.repeat(detail, 0).repeat(detail, 1).astype(np.float32)
+    return ndimage.gaussian_filter(fine, tiles * detail, mode="nearest", truncate=3)
+
+
+def _share(mask: Array, among: Array, detail: int) -> Array:
+    """How much of the nearby tiles of `among` is in `mask`."""
+    return np.minimum(_blurred(mask, detail, _ROUNDING) / (_blurred(among, detail, _ROUNDING) + 1e-3), 1)
+
+
+def _upright(deck: Array, spanned: Array) -> Array:
+    """True on and around each bridge that leads up and down the map: it has more water beside it than at its ends."""
+    labels = np.zeros(deck.shape, np.intp)
+    ndimage.label(deck, output=labels)
+    beside_less_ends = [[0, -1, 0], [1, 0, 1], [0, -1, 0]]
+    leaning: Array = ndimage.convolve((spanned & ~deck).astype(int), beside_less_ends, mode="constant")
+    upright = np.bincount(labels[deck], leaning[deck], minlength=1) > 0
+    return ndimage.maximum_filter(upright[labels], size=3)
+
+
+def _runs(mask: Array) -> Array:
+    """Horizontal runs that cover `mask` and one tile around it."""
+    steps = np.diff(ndimage.maximum_filter(mask, size=3).astype(np.int8), prepend=0, append=0)
+    (rows, starts), (_, ends) = np.nonzero(steps > 0), np.nonzero(steps < 0)
+    return np.column_stack([starts, rows, ends - starts, np.ones_like(rows)])

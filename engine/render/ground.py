@@ -1,0 +1,60 @@
+"""Drawing the ground: a pass for each terrain, which stays sharp at any zoom and costs the same on any map."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from arcade.gl import Context, Texture2D
+from scipy import ndimage
+
+from ..ecs import Array
+from .box import Box, View
+from .colors import channels
+from .coverage import Coat, Paint, coats
+from .instances import Instances
+
+_RUN = np.dtype([(name, np.float32) for name in Box._fields])
+_NOISE_SIDE = 512
+_NOISE_GRAINS = (22, 9, 3.5, 1.3)  # pixels of blur in each channel
+
+
+class Ground:
+    def __init__(self, ctx: Context, tiles: Array, tile: float, paints: Sequence[Paint]) -> None:
+        self.area = Box(0, 0, tiles.shape[1] * tile, tiles.shape[0] * tile)
+        self._noise = _noise(ctx)
+        self._tile = tile
+        self._passes = [self._prepare(ctx, coat) for coat in coats(tiles, paints)]
+
+    def draw(self, view: View, seconds: float) -> None:
+        self._noise.use(1)
+        for runs, field, colors in self._passes:
+            if field:
+                field.use(0)
+            runs.draw(view, field=0, noise=1, size=self.area[2:], tile=self._tile, seconds=seconds, **colors)
+
+    def _prepare(self, ctx: Context, coat: Coat) -> tuple[Instances, Texture2D | None, dict[str, Any]]:
+        paint = coat.paint
+        runs = Instances(ctx, "ground", _RUN, "BASE" if coat.field is None else paint.surface.upper())
+        runs.load((coat.runs * self._tile).astype(np.float32))
+        colors = {name: [part / 255 for part in channels(getattr(paint, name))] for name in ("color", "patches", "rim")}
+        if coat.field is None:
+            return runs, None, colors
+        field = ctx.texture(coat.field.shape[1::-1], components=3, data=coat.field.tobytes())
+        field.wrap_x = field.wrap_y = ctx.CLAMP_TO_EDGE
+        if paint.surface == "planks":
+            field.filter = ctx.NEAREST, ctx.NEAREST
+        return runs, field, colors
+
+
+@cache
+def _noise(ctx: Context) -> Texture2D:
+    """Smooth noise that tiles, around one half. Reading it is far cheaper than computing it for each pixel."""
+    white = np.random.default_rng(0).standard_normal((len(_NOISE_GRAINS), _NOISE_SIDE, _NOISE_SIDE))
+    spectra = map(ndimage.fourier_gaussian, np.fft.fft2(white), _NOISE_GRAINS)
+    smooth = np.dstack([np.fft.ifft2(spectrum).real for spectrum in spectra])
+    levels = np.clip(127.5 + 40 * (smooth - smooth.mean((0, 1))) / smooth.std((0, 1)), 0, 255).astype(np.uint8)
+    texture = ctx.texture((_NOISE_SIDE, _NOISE_SIDE), data=levels.tobytes())
+    texture.build_mipmaps()
+    texture.filter = ctx.LINEAR_MIPMAP_NEAREST, ctx.LINEAR
+    return texture

@@ -1,0 +1,52 @@
+"""The two things that can be drawn, sprites and shapes, as arrays of records. Building them needs no OpenGL."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..ecs import Array
+from .colors import WHITE
+
+
+def _dtype(numbers: str, colors: str) -> np.dtype[Any]:
+    return np.dtype([(name, np.float32) for name in numbers.split()] + [(name, np.uint32) for name in colors.split()])
+
+
+SPRITE = _dtype("x y cell scale_x scale_y angle flash", "tint")
+"""A cell of an atlas with its anchor at x, y. `flash` whitens it, or blackens it if negative; `tint` sets opacity."""
+
+SHAPE = _dtype("x y width height radius border blur", "fill stroke")
+"""A rounded rectangle centered on x, y, which makes panels, bars, dots and rings alike."""
+
+
+def sprites(x: Any, y: Any, cell: Any, **fields: Any) -> Array:
+    """A sprite for each of `x`. Every other field is an array or one value."""
+    return _filled(SPRITE, x, {"y": y, "cell": cell, "scale_x": 1, "scale_y": 1, "tint": WHITE, **fields})
+
+
+def shapes(x: Any, y: Any, width: Any, height: Any, **fields: Any) -> Array:
+    """A shape for each of `x`. Every other field is an array or one value."""
+    return _filled(SHAPE, x, {"y": y, "width": width, "height": height, **fields})
+
+
+def circles(x: Any, y: Any, radius: Any, **fields: Any) -> Array:
+    return shapes(x, y, 2 * radius, 2 * radius, radius=radius, **fields)
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    """Like `np.concatenate`, which copies records a field at a time and is ten times slower."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+
+
+def back_to_front(quads: Array) -> Array:
+    """Sort by y to the nearest unit, which lets NumPy use a radix sort."""
+    depth = (quads["y"] - quads["y"].min(initial=0)).astype(np.uint16)
+    return quads.take(depth.argsort(kind="stable"))
+
+
+def _filled(dtype: np.dtype[Any], x: Any, fields: dict[str, Any]) -> Array:
+    quads = np.zeros(np.size(x), dtype)
+    for name, value in {"x": x, **fields}.items():
+        quads[name] = value
+    return quads

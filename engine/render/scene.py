@@ -1,0 +1,109 @@
+"""One screen of a program. It turns Arcade's events into named actions and points from the top left."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import arcade
+
+from ..errors import InputError, unknown
+from .box import Point
+from .canvas import Canvas, Hotspot
+from .target import Target
+
+_LONGEST_FRAME = 0.25  # seconds; after a longer stall, time goes on from there instead of leaping
+
+
+def bind_keys(names: Mapping[str, Sequence[str]]) -> dict[int, str]:
+    """The action for each key's symbol, given the names of the keys for each action."""
+    symbols = {name: symbol for name, symbol in vars(arcade.key).items() if name.isupper() and name[:4] != "MOD_"}
+    for action, keys in names.items():
+        for key in set(keys) - symbols.keys():
+            raise InputError(f"the keys for {action}: {unknown('key', key, symbols)}")
+    return {symbols[key]: action for action, keys in names.items() for key in keys}
+
+
+class Scene(arcade.View):
+    """A subclass fills in `actions` and `draw`, and any of `update`, `drag` and `scroll`."""
+
+    def __init__(self, canvas: Canvas, keys: Mapping[int, str]) -> None:
+        super().__init__()
+        self.canvas = canvas
+        self.actions: dict[str, Callable[[], None]] = {}
+        self.held: set[str] = set()  # actions whose keys are down
+        self._keys = keys
+        self._grabbed: Hotspot | None = None
+        self._pressed = False
+
+    @property
+    def target(self) -> Target:
+        return Target((max(self.window.width, 1), max(self.window.height, 1)), self.window.get_pixel_ratio())
+
+    @property
+    def hovering(self) -> Point | None:
+        """Where the pointer is, if it is in the window with no button down and over nothing on the canvas."""
+        pointer = self.canvas.pointer
+        return None if pointer is None or self._pressed or self.canvas.hotspot_at(pointer) else pointer
+
+    def update(self, seconds: float) -> None:
+        """Let time pass."""
+
+    def draw(self, target: Target) -> None:
+        raise NotImplementedError
+
+    def drag(self, dx: float, dy: float) -> None:
+        """The pointer was dragged over what lies behind the canvas."""
+
+    def scroll(self, notches: float, at: Point) -> None:
+        """The wheel turned, away from the user if positive."""
+
+    def on_update(self, delta_time: float) -> None:
+        self.update(min(delta_time, _LONGEST_FRAME))
+
+    def on_draw(self) -> None:
+        self.draw(self.target)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        if action := self._keys.get(symbol):
+            self.held.add(action)
+            if action in self.actions:
+                self.actions[action]()
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self.held.discard(self._keys.get(symbol, ""))
+
+    def on_deactivate(self) -> None:
+        self.held.clear()  # the release will go to another window
+        self.canvas.pointer = None
+
+    def on_hide_view(self) -> None:
+        self.held.clear()
+        self.canvas.hotspots = []  # they belong to this scene, and a click may come before the next one is drawn
+        self._grabbed, self._pressed = None, False
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._point_at(x, y)
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        self.canvas.pointer = None
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        point = self._point_at(x, y)
+        self._grabbed, self._pressed = self.canvas.hotspot_at(point), True
+        if self._grabbed and button == arcade.MOUSE_BUTTON_LEFT:
+            self._grabbed.press(self.canvas.locate(point))
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, _buttons: int, _modifiers: int) -> None:
+        before, point = self.canvas.pointer, self._point_at(x, y)
+        if self._grabbed and self._grabbed.drags:
+            self._grabbed.press(self.canvas.locate(point))
+        elif self._pressed and not self._grabbed and before:
+            self.drag(point[0] - before[0], point[1] - before[1])
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._grabbed, self._pressed = None, False
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self.scroll(scroll_y, self._point_at(x, y))
+
+    def _point_at(self, x: float, y: float) -> Point:
+        self.canvas.pointer = x, self.window.height - 1 - y
+        return self.canvas.pointer
