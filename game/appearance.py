@@ -16,20 +16,21 @@ KeyNames: TypeAlias = Annotated[list[str], Field(max_length=8)]
 
 class AnimationRule(Rule):
     row: int = Field(ge=0, description="Row of the sheet, from 0 at the top.")
-    frames: int = Field(1, ge=1, description="Frames in that row, from the left.")
-    frame_time: float = Field(0.1, ge=0.001, description="Seconds for which each frame shows.")
+    frames: int = Field(default=1, ge=1, description="Frames in that row, from the left.")
+    frame_time: float = Field(default=0.1, ge=0.001, description="Seconds for which each frame shows.")
 
 
 class SpriteRule(Rule):
     file: str = Field(description="A PNG with a row for each animation and a column for each frame.")
     team_mask: str | None = Field(
-        None, description="A grayscale PNG of the same size. Where it is white, the sheet takes the team's color."
+        default=None,
+        description="A grayscale PNG of the same size. Where it is white, the sheet takes the team's color.",
     )
     frame: Extent = Field(description="Width and height of one frame, in pixels of the sheet.")
     anchor: list[float] = Field(
         min_length=2, max_length=2, description="The pixel of a frame, from its top left, that stands on the ground."
     )
-    scale: float = Field(1.0, gt=0, le=64, description="Pixels on the map for each pixel of the sheet.")
+    scale: float = Field(default=1.0, gt=0, le=64, description="Pixels on the map for each pixel of the sheet.")
     animations: dict[str, AnimationRule] = Field(
         description="`idle` is required. Units also play `walk`, `attack` (each with an optional `_up` and `_down`) "
         "and `death`; buildings `damaged`, `burning` and `death`. The `idle` frames of scenery are its variants."
@@ -44,13 +45,17 @@ class SpriteRule(Rule):
 
 class TerrainLook(Rule):
     color: Color = Field(description="Color of the ground, here and on the minimap.")
-    patches: Color | None = Field(None, description="A second color: patches on land, and the depths of water.")
-    rim: Color | None = Field(None, description="Color of a band around it: a shore, a verge, a bridge's rails.")
-    surface: Literal["land", "water", "planks"] = Field(
-        "land", description="`water` ripples and foams at its shore; `planks` have straight edges and rails."
+    patches: Color | None = Field(default=None, description="A second color: patches on land, and the depths of water.")
+    rim: Color | None = Field(
+        default=None, description="Color of a band around it: a shore, a verge, a bridge's rails."
     )
-    layer: int = Field(10, description="Where two terrains meet, the higher layer overlaps the lower.")
-    over: str | None = Field(None, description="A terrain that is drawn beneath this one, as water under a bridge.")
+    surface: Literal["land", "water", "planks"] = Field(
+        default="land", description="`water` ripples and foams at its shore; `planks` have straight edges and rails."
+    )
+    layer: int = Field(default=10, description="Where two terrains meet, the higher layer overlaps the lower.")
+    over: str | None = Field(
+        default=None, description="A terrain that is drawn beneath this one, as water under a bridge."
+    )
     scenery: dict[str, Annotated[float, Field(ge=0, le=4)]] = Field(
         default_factory=dict, description="Sprites strewn over it, each with how many stand on a tile on average."
     )
@@ -78,11 +83,12 @@ class KeysRule(Rule):
     slower: KeyNames = Field(description="The next speed down.")
     left: KeyNames = Field(description="Move the camera left.")
     right: KeyNames = Field(description="Move the camera right.")
-    up: KeyNames = Field(description="Move the camera up, or the choice in a menu.")
-    down: KeyNames = Field(description="Move the camera down, or the choice in a menu.")
+    up: KeyNames = Field(description="Move the camera up.")
+    down: KeyNames = Field(description="Move the camera down.")
     zoom_in: KeyNames = Field(description="Move closer.")
     zoom_out: KeyNames = Field(description="Move away.")
     overview: KeyNames = Field(description="Show the whole map.")
+    fight: KeyNames = Field(description="Go to the thickest fighting.")
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
@@ -120,7 +126,7 @@ class ViewerRule(Rule):
         min_length=MOST_TEAMS, max_length=MOST_TEAMS, description="Name and color of each team, from team 1."
     )
     colors: ColorsRule = Field(description="Colors of the interface.")
-    keys: KeysRule = Field(description="Keys for each action, by their names in `pyglet.window.key`.")
+    keys: KeysRule = Field(description="Keys for each action, by their names in `arcade.key`.")
     camera: CameraRule = Field(description="How the camera moves.")
     layout: LayoutRule = Field(description="Sizes of the window and its panels.")
     effects: EffectsRule = Field(description="Timing and size of effects.")
