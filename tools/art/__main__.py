@@ -5,12 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ... import data
 from ...engine.errors import InputError
 from .poses import drawing_names
-from .sheets import build_sheet
-
-SPRITES = Path(data.__file__).parent / "sprites"
+from .sheets import SPRITES, build_sheet
 
 
 def main(

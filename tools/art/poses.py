@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
 from pydantic import Field, PositiveFloat, TypeAdapter, ValidationError
 
@@ -11,6 +11,8 @@ from ...engine.rules.schema import Rule
 
 KIT = Path(__file__).parent / "kit"
 DRAWINGS = Path(__file__).parent / "drawings"
+
+T = TypeVar("T")
 
 Channel: TypeAlias = Literal["x", "y", "turn", "scale", "width", "height", "opacity", "shape"]
 Track: TypeAlias = Annotated[list[float] | list[str], Field(min_length=1)]
@@ -31,7 +33,7 @@ class Animation(Rule):
 
     def poses(self) -> list[Pose]:
         """A pose for each value of the longest track."""
-        shared = tomllib.loads((KIT / "motions.toml").read_text(encoding="utf-8"))
+        shared = _read_tables(KIT / "motions.toml", TypeAdapter(dict[str, Motion]))
         tracks: Motion = {}
         for name in self.motions:
             if name not in shared:
@@ -58,8 +60,11 @@ def read_animations(name: str) -> dict[str, Animation]:
     """The animations of a drawing, in the order of the sheet's rows."""
     if name not in drawing_names():
         raise InputError(unknown("drawing", name, drawing_names()))
-    path = DRAWINGS / f"{name}.toml"
+    return _read_tables(DRAWINGS / f"{name}.toml", TypeAdapter(dict[str, Animation]))
+
+
+def _read_tables(path: Path, schema: TypeAdapter[T]) -> T:
     try:
-        return TypeAdapter(dict[str, Animation]).validate_python(tomllib.loads(path.read_text(encoding="utf-8")))
+        return schema.validate_python(tomllib.loads(path.read_text(encoding="utf-8")))
     except (OSError, tomllib.TOMLDecodeError, ValidationError) as error:
         raise InputError(f"{path}: {error}") from error

@@ -5,14 +5,17 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ... import data
 from ...engine.errors import InputError
 from ...engine.files import replacing
 from .poses import read_animations
 from .rig import Rig
 
+SPRITES = Path(data.__file__).parent / "sprites"
 SCALE = 0.5  # world pixels per sheet pixel: drawn at twice the size, to stay crisp zoomed in
 _TEAM_GRAY = "#ebebeb"  # short of white, to leave room for highlights
 _MARGIN = 2  # clear pixels around a frame, so that a filtered texture does not bleed between frames
+_LEVELS = [5 * round(value / 5) for value in range(256)]  # too fine a step to see, and a quarter off the files
 
 Box = tuple[int, int, int, int]
 
@@ -33,7 +36,7 @@ def build_sheet(name: str, folder: Path) -> None:
         images["team_mask"] = (f"{name}-team.png", mask)
     for file, image in images.values():
         with replacing(folder / file) as scratch:
-            image.save(scratch, optimize=True)
+            image.point(_LEVELS * len(image.getbands())).save(scratch, optimize=True)
 
     lines = [
         f"# Built by `python -m crenel.tools.art {name}`.",
