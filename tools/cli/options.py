@@ -1,0 +1,47 @@
+"""The options that several commands share, as annotations: `def run(seed: Seed = FIRST_SEED, mods: Mods = None)`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from ...game import Rulebook
+
+FIRST_SEED = 1
+
+_MATCH = "The match"
+_RULES = "The rules"
+
+Scenario = Annotated[str, Argument(metavar="[SCENARIO]", help="One of the scenarios that `crenel list` shows.")]
+Seed = Annotated[
+    int, Option("--seed", metavar="N", help="The same seed always gives the same result.", rich_help_panel=_MATCH)
+]
+Map = Annotated[
+    str | None, Option("--map", metavar="NAME", help="A map in place of the scenario's.", rich_help_panel=_MATCH)
+]
+Generals = Annotated[
+    str | None, Option("--generals", metavar="A,B", help="Who leads each team, from team 1.", rich_help_panel=_MATCH)
+]
+Units = Annotated[
+    int | None,
+    Option("--units", metavar="N", help="Resize the starting armies to this many in all.", rich_help_panel=_MATCH),
+]
+Mods = Annotated[
+    list[str] | None,
+    Option("--mod", metavar="NAME|PATH", help="Lay a mod over the base game. Repeatable.", rich_help_panel=_RULES),
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change one rule, after the mods. Repeatable.", rich_help_panel=_RULES),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+
+
+def rules_from(mods: Mods, settings: Settings) -> "Rulebook":
+    from ...game import load_rules
+
+    return load_rules(mods or (), settings or ())
+
+
+def names_from(generals: Generals) -> list[str] | None:
+    return None if generals is None else [name.strip() for name in generals.split(",")]
