@@ -38,9 +38,12 @@ class Kernel(Generic[_P, _R]):
         self._entry: Callable[..., _R] | None = None
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        if self._entry is None:
-            self.entry(args)
+        self.entry(args)
         return self._dispatcher(*args, **kwargs)
+
+    def unchecked(self, *args: object) -> _R:
+        """Call it for a fraction of the cost. The arguments must have the very types that they had the first time."""
+        return (self._entry or self.entry(args))(*args)
 
     @cached_property
     def parameters(self) -> list[Any]:
@@ -59,7 +62,7 @@ class Kernel(Generic[_P, _R]):
     def _dispatcher(self) -> Any:
         # Numba's cache misses a change to a callee in another file, so the folder is named after all that is compiled in.
         settings: Any = config
-        digest = hashlib.sha256(repr((_OPTIONS, settings.BOUNDSCHECK, *_ingredients(self._function))).encode())
+        digest = hashlib.sha256(repr((_OPTIONS, settings.BOUNDSCHECK, *_ingredients(self._function, set()))).encode())
         usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / digest.hexdigest()[:20])
         try:
             return numba.njit(self._function, cache=True, **_OPTIONS)
@@ -72,14 +75,15 @@ def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
     return Kernel(function)
 
 
-def _ingredients(function: Any) -> Iterator[object]:
-    """The code of a function, with each helper and constant that it reaches."""
+def _ingredients(function: Any, seen: set[object]) -> Iterator[object]:
+    """The code of a function, with each helper and constant that it may reach."""
+    seen.add(function)
     code = function.__code__
     yield code.co_code, code.co_consts, code.co_names
     for name in code.co_names:
         value = function.__globals__.get(name)
-        if hasattr(value, "_compiled") and value is not function:
-            yield from _ingredients(value)
+        if hasattr(value, "_compiled") and value not in seen:
+            yield from _ingredients(value, seen)
         elif isinstance(value, EnumMeta):
             yield dict(value.__members__)
         elif isinstance(value, int | float | tuple | np.generic | np.ndarray):

@@ -16,7 +16,14 @@ class StaleViewError(RuntimeError):
     """A component was used after it left its entity."""
 
 
-class Packed(Record):
+class _Slotted(type):
+    """Keeps views small, and makes a write to a misspelled field an error."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any], **options: Any) -> "_Slotted":
+        return super().__new__(cls, name, bases, {"__slots__": (), **body}, **options)
+
+
+class Packed(Record, metaclass=_Slotted):
     """A hot component. Declare its fields as annotations; an instance reads and writes one row of a `Table`."""
 
     __slots__ = ("_row", "_serial", "_table")
@@ -82,8 +89,8 @@ class Table:
         missing = count - len(self._free)
         if missing <= 0:
             return False
-        # Kernels walk free rows too, so grow by little.
-        extra = max(missing, self.capacity // 4, 8)
+        # Kernels walk free rows too, so grow by little, and the first time by no more than is asked.
+        extra = max(missing, self.capacity // 4, 8) if self.capacity else missing
         self._free += range(self.capacity, self.capacity + extra)
         self.entities += [_ABSENT] * extra
         self.serials += [0] * extra

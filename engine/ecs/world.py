@@ -145,7 +145,7 @@ class World:
 
     def bind(self, kernel: Kernel[..., _R]) -> Callable[..., _R]:
         """Find a kernel's arguments, and compile it if need be. The result holds until a resource is replaced."""
-        found = [self._find(need) for need in kernel.parameters if need not in _NUMBERS]
+        found = [self.find(need) for need in kernel.parameters if need not in _NUMBERS]
         entry = kernel.entry([*found, *(number() for number in kernel.parameters[len(found) :])])
         bound = self._bound[kernel] = partial(entry, *found)
         return bound
@@ -160,11 +160,12 @@ class World:
                 table.follow_esper()
             self.mark_unchanged()
 
-    def _find(self, need: Any) -> Any:
+    def find(self, need: Any) -> Any:
+        """The argument for a parameter that is annotated with `need`."""
         if get_origin(need) is Rows:
             return self.resources[get_args(need)[0]]
         if need not in self.resources and hasattr(need, "_fields"):
-            return need(*map(self._find, _hints(need).values()))
+            return need(*map(self.find, _hints(need).values()))
         resource = self.resources[need]
         is_record = isinstance(resource, np.ndarray) and resource.dtype.names
         return resource[0] if is_record else resource

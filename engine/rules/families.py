@@ -8,6 +8,8 @@ from .nodes import Gap, Node, Origin, Table
 from .patches import EVERY, Patcher, Phase
 from .problems import shown
 
+DEFAULT = "default"
+"""The parent of every entry that names none."""
 LONGEST_LINEAGE = 32
 MOST_ENTRIES = 5_000
 
@@ -57,6 +59,10 @@ class Family:
 
     def resolve(self) -> tuple[Table, Table]:
         """Return the concrete entries, and the abstract ones that none of those extends."""
+        if DEFAULT in self._entries:
+            for name, entry in self._entries.items():
+                if name != DEFAULT and not entry.extends:
+                    entry.extends = DEFAULT, self.origins[0]
         for name in self._entries:
             self.lineages[name] = self._trace(name)
         for name in self._entries:

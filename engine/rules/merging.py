@@ -17,7 +17,8 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
     `{ multiply = }` change a number in the order of the layers, until a plain value resets it.
 
     The entries of the top-level tables named in `families` may also use `extends` and `abstract`, and the entry `"*"`
-    patches all that exist by its layer. Under a key that matches an `opaque` pattern, in which `"*"` is any name,
+    patches all that exist by its layer. An entry with no `extends` has the entry `default` as its parent, if there is
+    one. Under a key that matches an `opaque` pattern, in which `"*"` is any name,
     `remove`, `add` and `multiply` are left as written.
     """
     patcher = Patcher(opaque)

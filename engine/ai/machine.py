@@ -1,0 +1,108 @@
+"""State machines compiled to rows of comparisons, each with a jump for true and a jump for false."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..ecs import Array, Record, Rows, dtype_of, helper, kernel
+from ..rules.conditions import All, Condition, Less, Not, Term, parse_condition
+from .machine_rules import MachineRule
+
+NO_TRANSITION = -1
+# A jump goes to a comparison when it is 0 or more. Otherwise it is the verdict: transition t is _FIRST_VERDICT - t.
+_FIRST_VERDICT = -2
+
+
+class Comparison(Record):
+    left: int  # a position among the senses
+    left_scale: float
+    left_offset: float
+    right: int
+    right_scale: float
+    right_offset: float
+    if_less: int
+    otherwise: int
+
+
+class State(Record):
+    action: int  # a position among the actions
+    entry: int  # the first jump
+
+
+class Program(NamedTuple):
+    """Any number of machines over the same senses and actions. States and transitions are numbered across all."""
+
+    comparisons: Rows[Comparison]
+    states: Rows[State]
+    destinations: Array  # the state that each transition enters
+
+
+@helper
+def fire(program: Program, state: int, senses: Array) -> int:
+    """The transition that leads out of `state` now, or NO_TRANSITION."""
+    jump = program.states[state].entry
+    while jump >= 0:
+        row = program.comparisons[jump]
+        left = row.left_scale * senses[row.left] + row.left_offset
+        right = row.right_scale * senses[row.right] + row.right_offset
+        jump = row.if_less if left < right else row.otherwise
+    return _FIRST_VERDICT - jump
+
+
+@kernel
+def next_transition(program: Program, state: int, senses: Array) -> int:
+    """`fire`, for a single agent that Python drives."""
+    return fire(program, state, senses)
+
+
+@dataclass(frozen=True)
+class Machines:
+    """A program, with the (machine, name) behind each of its numbers."""
+
+    program: Program
+    states: list[tuple[str, str]]
+    transitions: list[tuple[str, str]]
+    starts: dict[str, int]
+
+
+def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], actions: Sequence[str]) -> Machines:
+    """Compile machines that have no `machine_faults`."""
+    states = [(machine, state) for machine, rule in rules.items() for state in rule.states]
+    transitions = [(machine, row) for machine, rule in rules.items() for row in rule.transitions]
+    state_number = {key: number for number, key in enumerate(states)}
+    verdict = {key: _FIRST_VERDICT - number for number, key in enumerate(transitions)}
+    comparisons: list[tuple[float, ...]] = []
+
+    def operand(term: Term) -> tuple[int, float, float]:
+        return senses.index(term.sense) if term.sense else 0, term.scale, term.offset
+
+    def emit(condition: Condition, if_true: int, if_false: int) -> int:
+        """Add the rows that test `condition`, last first, and return the jump to where they begin."""
+        match condition:
+            case Less(left, right):
+                comparisons.append((*operand(left), *operand(right), if_true, if_false))
+                return len(comparisons) - 1
+            case Not(inner):
+                return emit(inner, if_false, if_true)
+            case All(parts):
+                for part in reversed(parts):
+                    if_true = emit(part, if_true, if_false)
+                return if_true
+
+    def entry(machine: str, state: str) -> int:
+        rule, jump = rules[machine], _FIRST_VERDICT - NO_TRANSITION
+        for row in reversed(rule.leaving(state)):
+            jump = emit(parse_condition(rule.transitions[row].when, senses, rule.params), verdict[machine, row], jump)
+        return jump
+
+    rows = [(actions.index(rules[machine].states[state].do), entry(machine, state)) for machine, state in states]
+    destinations = [state_number[machine, rules[machine].transitions[row].to] for machine, row in transitions]
+    arrays: Any = (
+        np.array(comparisons, dtype_of(Comparison)),
+        np.array(rows, dtype_of(State)),
+        np.array(destinations, np.int64),
+    )
+    starts = {machine: state_number[machine, rule.start] for machine, rule in rules.items()}
+    return Machines(Program(*arrays), states, transitions, starts)

@@ -1,0 +1,167 @@
+"""The condition language: comparisons between senses, parameters and numbers, joined by `and`, `or` and `not`.
+
+Text is parsed with `ast` against an allow-list, and never evaluated.
+"""
+
+import ast
+import math
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from ..errors import InputError, unknown
+
+LONGEST = 1_000  # characters
+DEEPEST = 50  # levels of nesting
+
+_FORM = "compare senses, parameters and numbers, as in `a > 1.2 * b and not c`"
+_TRUTHS = {"true": 1.0, "false": 0.0}
+
+
+class ConditionError(InputError):
+    """A condition that cannot be understood."""
+
+
+@dataclass(frozen=True)
+class Term:
+    """`scale * sense + offset`, or just the offset."""
+
+    sense: str | None = None
+    scale: float = 0.0
+    offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class Less:
+    left: Term
+    right: Term
+
+
+@dataclass(frozen=True)
+class Not:
+    inner: "Condition"
+
+
+@dataclass(frozen=True)
+class All:
+    parts: tuple["Condition", ...]
+
+
+Condition: TypeAlias = Less | Not | All
+
+
+def parse_condition(text: str, senses: Collection[str], params: Mapping[str, float]) -> Condition:
+    """Understand `text`, with parameters replaced by their values. A lone sense holds when it is not 0.
+
+    >>> parse_condition("heat > 2 * limit", ["heat"], {"limit": 20})
+    Less(left=Term(sense=None, scale=0.0, offset=40.0), right=Term(sense='heat', scale=1.0, offset=0.0))
+    """
+    return _Reader(senses, params).condition(_syntax(text), 0)
+
+
+def names_in(text: str) -> list[str]:
+    """The senses and parameters of a sound condition, in the order written."""
+    found = sorted((node.col_offset, node.id) for node in ast.walk(_syntax(text)) if isinstance(node, ast.Name))
+    return list(dict.fromkeys(name for _, name in found if name not in _TRUTHS))
+
+
+@lru_cache(maxsize=4096)
+def _syntax(text: str) -> ast.expr:
+    if len(text) > LONGEST:
+        raise ConditionError(f"is past the limit of {LONGEST:,} characters for a condition")
+    try:
+        return ast.parse(" ".join(text.split()), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise ConditionError(f"cannot read the condition {text!r}; {_FORM}") from error
+
+
+def _differs(left: Term, right: Term) -> Condition:
+    return Not(All((Not(Less(left, right)), Not(Less(right, left)))))
+
+
+_COMPARISONS = {
+    ast.Lt: Less,
+    ast.Gt: lambda left, right: Less(right, left),
+    ast.LtE: lambda left, right: Not(Less(right, left)),
+    ast.GtE: lambda left, right: Not(Less(left, right)),
+    ast.NotEq: _differs,
+    ast.Eq: lambda left, right: Not(_differs(left, right)),
+}
+
+
+@dataclass(frozen=True)
+class _Reader:
+    senses: Collection[str]
+    params: Mapping[str, float]
+
+    def condition(self, node: ast.expr, depth: int) -> Condition:
+        _check_depth(depth)
+        match node:
+            case ast.BoolOp(ast.And(), parts):
+                return All(tuple(self.condition(part, depth + 1) for part in parts))
+            case ast.BoolOp(ast.Or(), parts):
+                return Not(All(tuple(Not(self.condition(part, depth + 1)) for part in parts)))
+            case ast.UnaryOp(ast.Not(), inner):
+                return Not(self.condition(inner, depth + 1))
+            case ast.Compare():
+                parts = tuple(self.comparisons(node, depth + 1))
+                return parts[0] if len(parts) == 1 else All(parts)
+            case _:
+                return _differs(self.term(node, depth), Term())
+
+    def comparisons(self, node: ast.Compare, depth: int) -> Iterator[Condition]:
+        terms = [self.term(side, depth) for side in (node.left, *node.comparators)]
+        for operator, left, right in zip(node.ops, terms, terms[1:], strict=False):
+            if type(operator) not in _COMPARISONS:
+                raise ConditionError(f"`{ast.unparse(node)}` is not allowed; use <, <=, >, >=, == or !=")
+            yield _COMPARISONS[type(operator)](left, right)
+
+    def term(self, node: ast.expr, depth: int) -> Term:
+        _check_depth(depth)
+        match node:
+            case ast.Constant(int() | float() as number):
+                term = Term(offset=float(number) if abs(number) < 1e300 else math.inf)
+            case ast.Name(name):
+                term = self.named(name)
+            case ast.UnaryOp(ast.USub(), inner):
+                term = _scaled(self.term(inner, depth + 1), -1.0)
+            case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
+                term = _combine(node, self.term(left, depth + 1), self.term(right, depth + 1))
+            case _:
+                raise ConditionError(f"`{ast.unparse(node)}` is not allowed; {_FORM}")
+        if not math.isfinite(term.scale + term.offset):
+            raise ConditionError("holds a number that is too large")
+        return term
+
+    def named(self, name: str) -> Term:
+        if name in self.senses:
+            return Term(name, 1.0)
+        constants = {**_TRUTHS, **self.params}
+        if name not in constants:
+            raise ConditionError(unknown("sense or parameter", name, [*self.senses, *self.params]))
+        return Term(offset=float(constants[name]))
+
+
+def _check_depth(depth: int) -> None:
+    if depth > DEEPEST:
+        raise ConditionError(f"is past the limit of {DEEPEST} levels of nesting for a condition")
+
+
+def _scaled(term: Term, factor: float) -> Term:
+    return Term(term.sense, term.scale * factor + 0.0, term.offset * factor + 0.0)
+
+
+def _combine(node: ast.BinOp, left: Term, right: Term) -> Term:
+    if right.sense and (left.sense or isinstance(node.op, ast.Div)):
+        raise ConditionError(f"`{ast.unparse(node)}`: each side of a comparison may scale and shift one sense, no more")
+    match node.op:
+        case ast.Mult():
+            return _scaled(right, left.offset) if right.sense else _scaled(left, right.offset)
+        case ast.Div():
+            if right.offset == 0:
+                raise ConditionError(f"`{ast.unparse(node)}` divides by zero")
+            return Term(left.sense, left.scale / right.offset, left.offset / right.offset)
+        case ast.Sub():
+            right = _scaled(right, -1.0)
+    return Term(left.sense or right.sense, left.scale + right.scale, left.offset + right.offset)

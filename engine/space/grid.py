@@ -1,0 +1,106 @@
+"""A map of square tiles: what each costs to cross, which block, and what can be seen."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..ecs import Array, helper
+
+# The eight ways out of a cell, clockwise from the right. The odd ones are diagonal.
+STEP_X = np.array([1, 1, 0, -1, -1, -1, 0, 1])
+STEP_Y = np.array([0, 1, 1, 1, 0, -1, -1, -1])
+STEP_LENGTH = np.sqrt(STEP_X**2 + STEP_Y**2)
+ALL_EXITS = 0xFF
+
+
+class Grid(NamedTuple):
+    """Cells are numbered row by row, inside a blocked border that saves every bounds check."""
+
+    cost: Array  # of crossing one pixel
+    blocked: Array
+    opaque: Array
+    exits: Array  # a bit for each step that may be taken; a diagonal never cuts a corner
+    stride: int  # cells in a row, border included
+    tile: float  # pixels a side
+    cheapest: float
+
+
+def build_grid(cost: Array, opaque: Array, tile: float) -> Grid:
+    """Make a grid from arrays of [row, column]. A cost of 0 blocks."""
+    padded = np.pad(cost.astype(np.float64), 1)
+    free = padded > 0
+    beside = [np.roll(free, (-dy, -dx), (0, 1)) for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
+    exits = np.zeros(free.shape, np.uint8)
+    for way in range(8):
+        allowed = beside[way] & beside[way - 1] & beside[(way + 1) % 8] if way % 2 else beside[way]
+        exits |= (free & allowed).astype(np.uint8) << way
+    hidden = np.pad(opaque, 1, constant_values=True)
+    cheapest = float(padded.min(where=free, initial=padded.max()))
+    return Grid(padded.ravel(), ~free.ravel(), hidden.ravel(), exits.ravel(), free.shape[1], float(tile), cheapest)
+
+
+def extent(grid: Grid) -> tuple[float, float]:
+    """Width and height in pixels."""
+    return (grid.stride - 2) * grid.tile, (len(grid.cost) // grid.stride - 2) * grid.tile
+
+
+def cells_at(grid: Grid, x: Array, y: Array) -> Array:
+    """`cell_at` for many points, which may lie off the map."""
+    width, height = extent(grid)
+    column = np.clip(x, -1, width) // grid.tile + 1
+    row = np.clip(y, -1, height) // grid.tile + 1
+    return (row * grid.stride + column).astype(np.int64)
+
+
+@helper
+def cell_at(grid: Grid, x: float, y: float) -> int:
+    """The cell under a point that is on the map, or less than a tile off it."""
+    return int(y / grid.tile + 1.0) * grid.stride + int(x / grid.tile + 1.0)
+
+
+@helper
+def center_of(grid: Grid, cell: int) -> tuple[float, float]:
+    row = cell // grid.stride
+    return (cell - row * grid.stride - 0.5) * grid.tile, (row - 0.5) * grid.tile
+
+
+@helper
+def has_exit(exits: int, way: int) -> bool:
+    return (exits >> (way & 7)) & 1 == 1
+
+
+@helper
+def length(x: float, y: float) -> float:
+    # Not `hypot`, whose last digit differs between C libraries.
+    return math.sqrt(x * x + y * y)
+
+
+@helper
+def direction(x: float, y: float) -> tuple[float, float]:
+    """The vector of length 1 along (x, y), or zero."""
+    scale = 1.0 / max(length(x, y), 1e-9)
+    return x * scale, y * scale
+
+
+@helper
+def clear_share(grid: Grid, walls: Array, x: float, y: float, dx: float, dy: float) -> float:
+    """How much of the way from (x, y) by (dx, dy) lies before the first of `walls`: 1 when none is in the way."""
+    cell = cell_at(grid, x, y)
+    inside_x, inside_y = x / grid.tile + 1.0, y / grid.tile + 1.0
+    inside_x, inside_y = inside_x - int(inside_x), inside_y - int(inside_y)
+    # The share of the way that one whole tile takes along each axis, and at which the next edge is crossed.
+    per_x, per_y = grid.tile / max(abs(dx), 1e-9), grid.tile / max(abs(dy), 1e-9)
+    next_x = per_x * (1.0 - inside_x if dx >= 0 else inside_x)
+    next_y = per_y * (1.0 - inside_y if dy >= 0 else inside_y)
+    while min(next_x, next_y) < 1.0:
+        share = min(next_x, next_y)
+        if next_x < next_y:
+            cell += 1 if dx >= 0 else -1
+            next_x += per_x
+        else:
+            cell += grid.stride if dy >= 0 else -grid.stride
+            next_y += per_y
+        if walls[cell]:
+            return share
+    return 1.0
