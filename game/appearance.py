@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from ..engine.rules import Rule
+from .quantities import MOST_TEAMS
 
-MOST_TEAMS = 8
 LARGEST_IMAGE = 8192  # pixels a side, for sheets and windows alike
 
 Color: TypeAlias = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]

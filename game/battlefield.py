@@ -1,0 +1,133 @@
+"""The world of one match: its tables, its stat tables, and the making of units and buildings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import esper
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..engine.ecs import Array, Clock, World, tabulate, ticks_in
+from ..engine.rules import Rule
+from ..engine.space.grid import Grid, extent
+from ..engine.space.neighbors import Neighbors, new_neighbors
+from ..engine.space.search import Search, new_search
+from .frame import Event, Happening
+from .generals.sites import found_sites
+from .generals.staff import Plans
+from .landscape import Landscape
+from .quantities import SIDES
+from .rulebook import Rulebook
+from .schedule import SCHEDULE
+from .systems.basics import Identity, Position, Shape, Team
+from .systems.orders import Squad
+from .systems.squads import Formation
+from .systems.system import Trait
+
+_TRAITS = [trait for system in SCHEDULE for trait in system.traits]
+
+
+class Fielded:
+    """The key of a resource: [team, kind], how many have been made."""
+
+
+class Battlefield(World):
+    def __init__(self, rules: Rulebook, landscape: Landscape, generals: list[str], seed: int) -> None:
+        super().__init__(rules.rules.tick_rate, seed)
+        self.rules = rules
+        self.landscape = landscape
+        self.generals = generals
+        self.team_count = len(generals)
+        self.kinds = rules.kinds
+        self.kind_numbers = {name: number for number, name in enumerate(self.kinds)}
+        self._bodies = self.add_table(Identity, Position, *_TRAITS)
+        self._room = -1
+        self.provide(Grid, landscape.grid)
+        self.provide(Search, new_search(landscape.grid))
+        self.provide(Fielded, np.zeros((SIDES, len(self.kinds)), np.int64), saved=True)
+        self._found_teams()
+        self._provide_stats()
+        self.systems = [system(self) for system in SCHEDULE]
+        self.form_squads()  # row 0, for units that have no order
+        places = [*landscape.sites, *landscape.other_buildings]
+        rows = [self.spawn(self.kind_numbers[place.kind], place.team, [place.x], [place.y])[0] for place in places]
+        found_sites(self, rows[: len(landscape.sites)])
+        self._make_room()
+        self.on_resize.append(self._make_room)
+        # Priorities fall in tens, which leaves room for other processors between any two.
+        for position, system in enumerate(self.systems):
+            system.adopt_rules()
+            esper.add_processor(system, priority=10 * (len(self.systems) - position))
+        for kernel in (kernel for system in self.systems for kernel in system.kernels):
+            self.bind(kernel)
+
+    def spawn(self, kind: int, team: int, xs: ArrayLike, ys: ArrayLike) -> list[int]:
+        """Make entities of one kind on open ground, and return their rows."""
+        traits, is_unit = self._makeup[kind]
+        rows = self.create((Identity, Position, *traits), len(xs))  # pyright: ignore[reportArgumentType]
+        at, rule = np.array(rows, np.int64), kind * SIDES + team
+        identity, position = self[Identity], self[Position]
+        identity[at] = (True, 0, kind, team, rule, is_unit)
+        identity["id"][at] = [self._bodies.serials[row] for row in rows]
+        position["x"][at], position["y"][at] = xs, ys
+        for trait in traits:
+            self[trait]["rule"][at] = rule
+            trait.prepare(self, at)
+        self[Fielded][team, kind] += len(rows)
+        return rows
+
+    def form_squads(self, count: int = 1, **fields: Any) -> list[int]:
+        """Make empty squads, and return their rows. Each field is one value for all, or one for each."""
+        rows = self.create((Squad, Formation), count)
+        for name, values in fields.items():
+            self[Squad][name][rows] = values
+        return rows
+
+    def report(self, what: Happening, row: int, other: int = 0) -> None:
+        """Tell whoever listens what has happened to a unit or building."""
+        if self.events is not None:
+            who, where = self.view(Identity, row), self.view(Position, row)
+            self.emit(Event(self.tick + 1, what, who.team, other, who.id, who.kind, where.x, where.y))
+
+    def ticks_in(self, seconds: float) -> int:
+        return ticks_in(self[Clock][0], seconds)
+
+    def by_kind(self, values: Array) -> Array:
+        """A stat table from one value for each kind: it has a row for each kind and team."""
+        return np.repeat(values, SIDES, axis=0)
+
+    def provide_stats(self, declared: type, sources: Sequence[object]) -> None:
+        self.provide(declared, self.by_kind(tabulate(declared, sources)))
+
+    def provide_rule(self, rule: Rule, declared: type | None = None) -> None:
+        self.provide(declared or type(rule), tabulate(declared or type(rule), [rule]))
+
+    def new_index(self, capacity: int, smallest: float, layers: int = 1) -> Neighbors:
+        return new_neighbors(extent(self.landscape.grid), capacity, smallest, layers)
+
+    def _found_teams(self) -> None:
+        self.add_table(Team, Plans)
+        self.create((Team, Plans), self.team_count + 1)
+        self[Team]["alive"][1:], self[Team]["gold"][1:] = True, self.rules.rules.starting_gold
+
+    def _provide_stats(self) -> None:
+        kinds = list(self.kinds.values())
+        self._makeup: list[tuple[list[type[Trait]], bool]] = [
+            ([trait for trait in _TRAITS if getattr(kind, trait.key, None)], name in self.rules.units)
+            for name, kind in self.kinds.items()
+        ]
+        self.provide_stats(Shape, kinds)
+        for trait in _TRAITS:
+            if trait.rule_class:
+                tables = [getattr(kind, trait.key, None) for kind in kinds]
+                sources = [
+                    table if isinstance(table, Rule) else kind for table, kind in zip(tables, kinds, strict=True)
+                ]
+                self.provide_stats(trait.rule_class, sources)
+        self.provide_rule(self.rules.rules.cadence)
+
+    def _make_room(self) -> None:
+        if self._room != self._bodies.capacity:
+            self._room = self._bodies.capacity
+            for system in self.systems:
+                system.make_room(self._room)

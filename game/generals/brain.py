@@ -1,0 +1,72 @@
+"""What all generals have in common, whichever way they decide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
+
+from pydantic import Field
+
+from ...engine.ai.senses import describe_senses
+from ...engine.ecs import Array
+from ...engine.rules import Faults, Rule
+from ..quantities import Interval, Seconds
+from .senses import GeneralSenses
+from .staff import TacticsRule
+
+BEHAVIORS = {
+    "build_army": "Pick the mine that is easiest to take, and gather a party for it.",
+    "take_mine": "Send the gathered party to that mine.",
+    "attack_castle": "Send an attack force to the enemy castle.",
+    "defend_castle": "Call back units to defend the castle.",
+}
+SENSES = describe_senses(GeneralSenses)
+
+
+class Reason(NamedTuple):
+    rule: str
+    words: str
+    values: dict[str, float]
+
+
+class Brain(ABC):
+    """Turns senses into an activation from 0 to 1 for each of the behaviors. A snapshot copies it deeply."""
+
+    graded: ClassVar[bool]
+    """Whether an activation is a share of the army. If not, one behavior is on, and takes as many units as it needs."""
+
+    state: str
+    """A name for what it is doing. A change of it is a decision."""
+
+    @abstractmethod
+    def think(self, senses: Array, activations: Array) -> None:
+        """Update `activations` and `state`. Senses are in the order of SENSES, and activations in that of BEHAVIORS."""
+
+    @abstractmethod
+    def reason(self, senses: Mapping[str, float]) -> Reason:
+        """Why it came to the present state, given the senses that it has just thought about."""
+
+
+class SquadsRule(Rule):
+    take_mine: str = Field(description="The machine under `squads` for a squad that takes or holds a mine.")
+    attack_enemy: str = Field(description="The one for a squad that hunts an enemy.")
+    attack_castle: str = Field(description="The one for a squad that attacks a castle.")
+    defend_castle: str = Field(description="The one for a squad that defends its castle.")
+    advance: str = Field(description="The one for a squad that advances on the nearest enemy.")
+
+
+class GeneralRule(Rule, ABC):
+    description: str = Field(default="", description="A line for lists and menus.")
+    think_interval: Interval = Field(description="Seconds between its decisions.")
+    commitment: Seconds = Field(
+        description="Seconds for which a squad holds to an order, unless it arrives, fights or must defend the castle."
+    )
+    tactics: TacticsRule = Field(description="How its activations become orders and purchases.")
+    squads: SquadsRule = Field(description="How its squads carry out each order.")
+
+    @abstractmethod
+    def build(self) -> Brain:
+        """A brain for one match."""
+
+    @abstractmethod
+    def faults(self) -> Faults:
+        """What its schema alone cannot find."""

@@ -1,0 +1,83 @@
+"""A general buys counters to what its rivals field. It judges each unit from its stats, so a mod's unit is judged too."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NewType
+
+import numpy as np
+
+from ...engine.ecs import Array, draw, helper, kernel
+from ..systems.basics import Chance
+from ..systems.production import Market, price
+from .staff import Staff
+
+if TYPE_CHECKING:
+    from ..kinds import UnitRule
+
+Matchups = NewType("Matchups", Array)
+"""[kind, other kind]: from -1 to 1, how the first fares against the second for equal gold."""
+Mix = NewType("Mix", Array)
+"""Scratch space for [own or enemy, kind] shares."""
+
+_OWN, _ENEMY = 0, 1
+_TINY = 1e-12
+
+
+def judge_matchups(units: Sequence["UnitRule"], least_damage: float) -> Array:
+    """Estimate equal-cost fights by Lanchester's square law, after the longer range has shot during the approach."""
+
+    def column(values: Sequence[float]) -> Array:
+        return np.array(values, float).reshape(-1, 1)
+
+    dearest = max((unit.cost or 0 for unit in units), default=0) or 1
+    numbers = column([1 / (unit.cost or dearest) for unit in units])
+    health, speed = column([unit.health for unit in units]), column([unit.speed for unit in units])
+    damage = column([unit.weapon.damage if unit.weapon else 0 for unit in units])
+    reload = column([unit.weapon.reload if unit.weapon else 1 for unit in units])
+    reach = column([unit.weapon.range if unit.weapon else 0 for unit in units])
+    rate = np.maximum(damage - column([unit.defense for unit in units]).T, damage * least_damage) / reload
+    approach = np.maximum(reach - reach.T, 0) / speed.T
+    # [a, b]: how many of a are left when they come to grips with b.
+    left = np.maximum(numbers - (numbers * rate * approach).T / health, 0)
+    strength = left * left * rate * health
+    return (strength - strength.T) / np.maximum(strength + strength.T, _TINY)
+
+
+@kernel
+def choose_unit(staff: Staff, market: Market, matchups: Matchups, mix: Mix, team: int) -> None:
+    """Tell the team's castles what to make next."""
+    books, tactics = market.teams[team], staff.tactics[team]
+    _count_mix(staff, mix, team)
+    best, books.ordering = -math.inf, False
+    for kind in range(len(matchups)):
+        cost = price(market, kind, team)
+        if cost == 0:
+            continue
+        score = tactics.caprice * draw(
+            staff.roster.clock.seed, books.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
+        )
+        score -= tactics.variety * mix[_OWN, kind]
+        for other in range(len(matchups)):
+            score += mix[_ENEMY, other] * matchups[kind, other]
+        # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
+        if cost > books.gold + books.income * tactics.patience:
+            score = score - (cost + 1.0) * 1e6
+        if score > best:
+            best, books.wanted, books.ordering = score, kind, True
+
+
+@helper
+def _count_mix(staff: Staff, mix: Mix, team: int) -> None:
+    """The share of each kind in its own army and in its rivals'. With no enemy in the field, all are equally likely."""
+    kinds, identity = mix.shape[1], staff.bodies.identity
+    own, enemies = 0.0, _TINY * kinds
+    for kind in range(kinds):
+        mix[_OWN, kind], mix[_ENEMY, kind] = 0.0, _TINY
+    for i in range(len(identity)):
+        if identity[i].is_unit:
+            is_own = identity[i].team == team
+            mix[_OWN if is_own else _ENEMY, identity[i].kind] += 1
+            own, enemies = own + is_own, enemies + (not is_own)
+    for kind in range(kinds):
+        mix[_OWN, kind] /= max(own, 1.0)
+        mix[_ENEMY, kind] /= enemies

@@ -1,0 +1,85 @@
+"""The general AI: at its own intervals, each general senses, thinks, gives orders and picks its next unit."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import esper
+import numpy as np
+
+from ...engine.ai.senses import by_position
+from ...engine.ecs import blank, tabulate
+from ...engine.space.heap import new_heap
+from ..frame import Decision
+from ..systems.basics import Team
+from ..systems.system import System
+from .brain import SENSES, Brain
+from .buying import Matchups, Mix, choose_unit
+from .senses import GeneralSenses, sense
+from .sites import size_sites
+from .staff import Activations, Plans, TacticsRule
+from .tactics import give_orders
+from .targets import survey
+from .troops import Queue
+
+if TYPE_CHECKING:
+    from ..battlefield import Battlefield
+
+
+@dataclass
+class General:
+    """A team's leader: a cold component of the team's entity."""
+
+    name: str
+    brain: Brain
+    since: int = 0  # the tick of its last decision
+
+
+class Command(System):
+    kernels = (survey, sense, give_orders, choose_unit)
+
+    def __init__(self, world: "Battlefield") -> None:
+        super().__init__(world)
+        world.provide(GeneralSenses, blank(GeneralSenses, world.team_count + 1), saved=True)
+        world.provide(Activations, blank(Activations, world.team_count + 1), saved=True)
+        for team, name in enumerate(world.generals, 1):
+            esper.add_component(world.tables[Team].entities[team], General(name, world.rules.generals[name].build()))
+
+    def adopt_rules(self) -> None:
+        world = self.world
+        rules = [world.rules.generals[name] for name in world.generals]
+        self._intervals = {team: world.ticks_in(rule.think_interval) for team, rule in enumerate(rules, 1)}
+        self._beat = math.gcd(*self._intervals.values())
+        world[Plans]["commitment"][1:] = [rule.commitment for rule in rules]
+        world[Plans]["graded"][1:] = [general_of(world, team).brain.graded for team in self._intervals]
+        world.provide(TacticsRule, tabulate(TacticsRule, [None, *(rule.tactics for rule in rules)]))
+        world.provide(Matchups, world.rules.matchups)
+        world.provide(Mix, np.zeros((2, len(world.rules.matchups))))
+        size_sites(world)
+
+    def make_room(self, capacity: int) -> None:
+        self.world.provide(Queue, new_heap(capacity))
+
+    def process(self) -> None:
+        world = self.world
+        if world.tick % self._beat:
+            return
+        world.call(survey)
+        senses, activations = by_position(world[GeneralSenses]), by_position(world[Activations])
+        for team, interval in self._intervals.items():
+            general = general_of(world, team)
+            if world.tick % interval or not world.call(sense, team, general.since):
+                continue
+            brain, before = general.brain, general.brain.state
+            brain.think(senses[team], activations[team])
+            world.call(give_orders, team)
+            world.call(choose_unit, team)
+            if brain.state != before:
+                general.since = world.tick
+                if world.events is not None:
+                    reason = brain.reason(dict(zip(SENSES, senses[team].tolist(), strict=True)))
+                    world.emit(Decision(world.tick + 1, team, before, brain.state, *reason))
+
+
+def general_of(world: "Battlefield", team: int) -> General:
+    return esper.component_for_entity(world.tables[Team].entities[team], General)

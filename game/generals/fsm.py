@@ -1,0 +1,71 @@
+"""The state-machine general: one behavior at a time, switched by a table of transitions."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal
+
+from pydantic import Field
+
+from ...engine.ai.machine import NO_TRANSITION, Machines, compile_machines, next_transition
+from ...engine.ai.machine_rules import MOST_STATES, MachineRule, StateRule
+from ...engine.ecs import Array
+from ...engine.rules import Faults
+from ...engine.rules.conditions import names_in
+from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+
+
+class FsmRule(GeneralRule, MachineRule):
+    brain: Literal["fsm"] = Field(description="A state machine.")
+    states: dict[str, StateRule] = Field(
+        default={},
+        max_length=MOST_STATES,
+        description="More states, beside the four that are named after the behaviors. Each does one of those.",
+    )
+
+    @cached_property
+    def machine(self) -> MachineRule:
+        """The table, with those of the four behaviors that it mentions as states of their own."""
+        named = {self.start, *(end for row in self.transitions.values() for end in (row.to, *row.named_sources()))}
+        states = {name: StateRule(do=name) for name in BEHAVIORS if name in named}
+        return self.model_copy(update={"states": states | self.states})
+
+    @cached_property
+    def compiled(self) -> Machines:
+        return compile_machines({"": self.machine}, list(SENSES), list(BEHAVIORS))
+
+    def build(self) -> Brain:
+        return FsmBrain(self)
+
+    def faults(self) -> Faults:
+        all_states = {name: StateRule(do=name) for name in BEHAVIORS} | self.states
+        return self.model_copy(update={"states": all_states}).machine_faults(SENSES, BEHAVIORS)
+
+
+class FsmBrain(Brain):
+    graded = False
+
+    def __init__(self, rule: FsmRule) -> None:
+        self._rule = rule
+        self._machines = rule.compiled
+        self._number = self._machines.starts[""]
+        self._transition = NO_TRANSITION
+        self._fresh = True
+        self.state = rule.start
+
+    def think(self, senses: Array, activations: Array) -> None:
+        program = self._machines.program
+        transition = next_transition.unchecked(program, self._number, senses)
+        if transition != NO_TRANSITION:
+            self._transition, self._number = transition, int(program.destinations[transition])
+            self.state = self._machines.states[self._number][1]
+        if transition != NO_TRANSITION or self._fresh:
+            self._fresh = False
+            activations[:] = 0
+            activations[program.states[self._number].action] = 1
+
+    def reason(self, senses: Mapping[str, float]) -> Reason:
+        name = self._machines.transitions[self._transition][1]
+        when = self._rule.transitions[name].when
+        values = {word: {**senses, **self._rule.params}[word] for word in names_in(when)}
+        numbers = ", ".join(f"{word} = {value:.3g}" for word, value in values.items())
+        return Reason(name, f"{when} ({numbers})" if numbers else when, values)

@@ -1,0 +1,108 @@
+"""What a general senses. Every kind of brain reads these same named numbers."""
+
+from typing import Annotated
+
+from ...engine.ecs import Record, Rows, helper, kernel
+from ..systems.basics import NOBODY
+from ..systems.health import Health, HealthRule
+from ..systems.projectiles import Flight
+from .staff import NO_SITE, Staff, enemies_at, post
+from .targets import pick_targets
+from .troops import Call, available
+
+
+class GeneralSenses(Record):
+    time: Annotated[float, "Seconds since the match began."]
+    state_time: Annotated[float, "Seconds since it last changed its mind."]
+    gold: Annotated[float, "Its gold."]
+    income: Annotated[float, "Its gold a second."]
+    enemy_income: Annotated[float, "The enemy's gold a second. The enemy is the rival that it has chosen to attack."]
+    army: Annotated[float, "Its units."]
+    enemy_army: Annotated[float, "The enemy's units."]
+    army_advantage: Annotated[float, "(army - enemy_army) / enemy_army, dividing by at least 1."]
+    enemy_arrows: Annotated[float, "Projectiles of all its rivals in the air."]
+    castle_health: Annotated[float, "Its castle's share of full health."]
+    enemy_castle_health: Annotated[float, "The enemy castle's share of full health."]
+    castle_attackers: Annotated[float, "Units of any rival within the alarm radius of its castle."]
+    castle_danger: Annotated[float, "castle_attackers / army, dividing by at least 1."]
+    attackers: Annotated[float, "Its units that are on their way to the enemy castle, or there."]
+    attack_ready: Annotated[float, "1 while it has attackers out, or enough free units for `least_attack`."]
+    mines: Annotated[float, "Mines that pay it."]
+    enemy_mines: Annotated[float, "Mines that pay any rival."]
+    free_mines: Annotated[float, "Mines that pay nobody."]
+    mine_chosen: Annotated[float, "1 if there is a mine left to take that it can reach."]
+    party: Annotated[float, "Its units that are gathered for the chosen mine, or sent there."]
+    party_marching: Annotated[float, "1 while a party is out for that mine and has not arrived, died or fled."]
+    party_at_mine: Annotated[float, "Units of the party that have reached that mine."]
+    defenders: Annotated[float, "Units of any rival within that mine's radius."]
+    mine_attack_advantage: Annotated[float, "(party - defenders) / defenders, dividing by at least 1."]
+    mine_hold_advantage: Annotated[float, "(party_at_mine - defenders) / defenders, dividing by at least 1."]
+
+
+@helper
+def advantage(own: float, enemy: float) -> float:
+    return (own - enemy) / max(enemy, 1.0)
+
+
+@kernel
+def sense(
+    readings: Rows[GeneralSenses],
+    staff: Staff,
+    health: Rows[Health],
+    health_rules: Rows[HealthRule],
+    flights: Rows[Flight],
+    team: int,
+    since: int,
+) -> bool:
+    """Fill in a general's senses, and say whether it is still in the match."""
+    senses, plans, clock = readings[team], staff.plans[team], staff.roster.clock
+    if not staff.roster.teams[team].alive:
+        return False
+    idle = pick_targets(staff, team)
+    own, enemy = staff.roster.teams[team], staff.roster.teams[plans.rival]
+    senses.time, senses.state_time = clock.tick / clock.rate, (clock.tick - since) / clock.rate
+    senses.gold, senses.income, senses.enemy_income = own.gold, own.income, enemy.income
+    senses.army, senses.enemy_army, senses.army_advantage = own.army, enemy.army, advantage(own.army, enemy.army)
+    senses.enemy_arrows = 0.0
+    for i in range(len(flights)):
+        senses.enemy_arrows += flights[i].present and flights[i].team != team
+
+    senses.castle_health = _health_of(staff, health, health_rules, plans.home)
+    senses.enemy_castle_health = _health_of(staff, health, health_rules, plans.enemy_castle)
+    senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(staff, plans.home, team)
+    senses.castle_danger = senses.castle_attackers / max(own.army, 1)
+    senses.attackers = staff.roster.squads[plans.assault].members
+    free = available(staff, team, Call.ATTACK.value)
+    senses.attack_ready = senses.attackers > 0 or free >= max(staff.tactics[team].least_attack, 1)
+    _sense_mines(senses, staff, team, idle)
+    return True
+
+
+@helper
+def _health_of(staff: Staff, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
+    if site == NO_SITE:
+        return 0.0
+    life = health[staff.sites[site].row]
+    return life.current / (rules[life.rule].health or 1.0)
+
+
+@helper
+def _sense_mines(senses: GeneralSenses, staff: Staff, team: int, idle: int) -> None:
+    senses.mines = senses.enemy_mines = senses.free_mines = 0.0
+    for number in range(len(staff.sites)):
+        site = staff.sites[number]
+        if site.is_mine and site.standing:
+            senses.mines += site.owner == team
+            senses.free_mines += site.owner == NOBODY
+            senses.enemy_mines += site.owner != team and site.owner != NOBODY
+    plans = staff.plans[team]
+    senses.mine_chosen = plans.mine != NO_SITE
+    senses.party = senses.party_marching = senses.party_at_mine = senses.defenders = 0.0
+    if plans.mine != NO_SITE:
+        party = post(staff, plans.mine, team)
+        sent = 0 if party.retreating else party.members
+        senses.party = sent + (0 if plans.raiding else idle)
+        senses.party_marching = plans.raiding and sent > 0 and party.arrived == 0
+        senses.party_at_mine, senses.defenders = party.arrived, enemies_at(staff, plans.mine, team)
+    senses.mine_attack_advantage = advantage(senses.party, senses.defenders)
+    senses.mine_hold_advantage = advantage(senses.party_at_mine, senses.defenders)

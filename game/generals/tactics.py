@@ -1,0 +1,121 @@
+"""From activations to orders. Every general, whatever its brain, goes through this one piece of code."""
+
+import math
+
+from ...engine.ecs import Rows, helper, kernel
+from ..systems.orders import NO_SQUAD, Order, assign
+from .senses import GeneralSenses
+from .staff import NO_SITE, Staff, has_foothold, is_secure, post, post_row
+from .troops import Call, Queue, available, call_up, send_back
+
+
+@kernel
+def give_orders(staff: Staff, readings: Rows[GeneralSenses], queue: Queue, team: int) -> None:
+    plans, senses, squads = staff.plans[team], readings[team], staff.roster.squads
+    if plans.home == NO_SITE:
+        _enlist_the_unled(staff, team, plans.vanguard)
+        return
+    rally = post_row(staff, _rally_site(staff, team, senses), team)
+    _enlist_the_unled(staff, team, rally)
+    defenders, attackers = _quotas(staff, team, senses)
+
+    _aim_defense(staff, team, senses)
+    call_up(staff, queue, plans.defense, defenders - squads[plans.defense].members, Call.DEFENSE.value)
+    send_back(staff, queue, plans.defense, squads[plans.defense].members - defenders, post_row(staff, plans.home, team))
+
+    # A state machine drops what it was doing in order to defend, but one raider must not recall its whole army. So
+    # other orders stand while it defends, and for the one decision that it needs to take them up again.
+    defending, plans.defending = plans.defending or defenders > 0, defenders > 0
+    if not plans.graded and defending and attackers == 0 and not _wants_mine(staff, team):
+        return
+    assault = squads[plans.assault]
+    least = staff.tactics[team].least_attack
+    if assault.members > 0 or min(attackers, available(staff, team, Call.ATTACK.value)) >= least:
+        call_up(staff, queue, plans.assault, attackers - assault.members, Call.ATTACK.value)
+    if plans.graded or attackers == 0:
+        send_back(staff, queue, plans.assault, assault.members - attackers, rally)
+    _raid(staff, queue, team)
+    _give_up_lost_posts(staff, queue, team, rally)
+
+
+@helper
+def _quotas(staff: Staff, team: int, senses: GeneralSenses) -> tuple[int, int]:
+    """How many units should defend the castle, and how many attack the enemy's."""
+    will, tactics = staff.activations[team], staff.tactics[team]
+    if staff.plans[team].graded:
+        army = senses.army / max(will.defend_castle + will.attack_castle, 1.0)
+        return int(will.defend_castle * army + 0.5), int(will.attack_castle * army + 0.5)
+    defenders = max(tactics.defense_ratio * senses.castle_attackers, 1.0)
+    attackers = max(tactics.attack_ratio * senses.enemy_army, float(tactics.least_attack), 1.0)
+    return math.ceil(will.defend_castle * defenders), math.ceil(will.attack_castle * attackers)
+
+
+@helper
+def _wants_mine(staff: Staff, team: int) -> bool:
+    return staff.activations[team].take_mine > staff.activations[team].build_army
+
+
+@helper
+def _raid(staff: Staff, queue: Queue, team: int) -> None:
+    """Taking a mine is all or nothing: the whole party goes, and the raid lasts until it has won, died or fled."""
+    plans = staff.plans[team]
+    if plans.mine == NO_SITE:
+        return
+    party = post(staff, plans.mine, team)
+    if _wants_mine(staff, team) and not plans.raiding:
+        call_up(staff, queue, post_row(staff, plans.mine, team), len(staff.roster.members), Call.RAID.value)
+    over = party.members == 0 or party.retreating or is_secure(staff, plans.mine, team)
+    plans.raiding = _wants_mine(staff, team) and not over and staff.sites[plans.mine].standing
+
+
+@helper
+def _give_up_lost_posts(staff: Staff, queue: Queue, team: int, rally: int) -> None:
+    """Recall whoever is bound for a place that the general neither holds nor wants."""
+    plans = staff.plans[team]
+    for site in range(len(staff.sites)):
+        row = post_row(staff, site, team)
+        wanted = row == plans.assault or (site == plans.mine and plans.raiding) or has_foothold(staff, site, team)
+        if not wanted:
+            send_back(staff, queue, row, staff.roster.squads[row].members, rally)
+
+
+@helper
+def _rally_site(staff: Staff, team: int, senses: GeneralSenses) -> int:
+    """Recruits gather at the secure site that lies best for whatever comes next."""
+    plans = staff.plans[team]
+    aim = plans.enemy_castle if plans.mine == NO_SITE or senses.attackers > 0 else plans.mine
+    best, chosen = math.inf, plans.home
+    if aim != NO_SITE and senses.castle_attackers == 0:
+        for site in range(len(staff.sites)):
+            effort = staff.travel[site, aim] + staff.tactics[team].home_weight * staff.travel[plans.home, site]
+            if effort < best and is_secure(staff, site, team):
+                best, chosen = effort, site
+    return chosen
+
+
+@helper
+def _enlist_the_unled(staff: Staff, team: int, squad_row: int) -> None:
+    """Give an order to new units, and to those whose opening charge is over."""
+    roster = staff.roster
+    for i in range(len(roster.members)):
+        member = roster.members[i]
+        if member.present and roster.identity[i].team == team:
+            if member.squad == NO_SQUAD or 0 < roster.squads[member.squad].independent_until <= roster.clock.tick:
+                assign(roster, i, squad_row)
+
+
+@helper
+def _aim_defense(staff: Staff, team: int, senses: GeneralSenses) -> None:
+    """Defenders first come home, and then go for the attacker that is nearest to the castle."""
+    plans, bodies = staff.plans[team], staff.bodies
+    defense, guard = staff.roster.squads[plans.defense], post(staff, plans.home, team)
+    defense.field, defense.x, defense.y = guard.field, guard.x, guard.y
+    defense.radius, defense.clearance = guard.radius, guard.clearance
+    defense.order, defense.target_id = Order.DEFEND_CASTLE.value, 0
+    if senses.castle_attackers > 0 and defense.arrived > 0:
+        nearest = math.inf
+        for i in range(len(bodies.identity)):
+            squared = (bodies.position[i].x - guard.x) ** 2 + (bodies.position[i].y - guard.y) ** 2
+            if bodies.identity[i].is_unit and bodies.identity[i].team != team and squared < nearest:
+                nearest, defense.order = squared, Order.ATTACK_ENEMY.value
+                defense.target, defense.target_id = i, bodies.identity[i].id

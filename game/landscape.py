@@ -1,0 +1,121 @@
+"""The part of a match that never changes: the tiles, where buildings stand, and the ways to castles and mines."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..engine.ecs import Array
+from ..engine.errors import InputError
+from ..engine.space.grid import Grid, build_grid
+from ..engine.space.search import Search, new_search
+from .maps import LONGEST_SIDE, MOST_FIELD_CELLS
+from .quantities import TILE
+from .scenarios import WorksRule
+from .systems.fields import spread_from
+
+if TYPE_CHECKING:
+    from .rulebook import Rulebook
+
+
+class Place(NamedTuple):
+    kind: str
+    team: int
+    column: int
+    row: int
+
+    @property
+    def x(self) -> float:
+        return (self.column + 0.5) * TILE
+
+    @property
+    def y(self) -> float:
+        return (self.row + 0.5) * TILE
+
+
+@dataclass(frozen=True)
+class Landscape:
+    tiles: Array  # [row, column] of positions in the rules' terrain
+    grid: Grid
+    sites: list[Place]  # castles and mines
+    other_buildings: list[Place]
+    fields: Array  # [site, cell]
+    travel: Array  # [site, site]
+
+
+def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
+    scenario, chart = rules.scenarios[scenario_name], rules.maps[map_name]
+    tiles = _stretched(chart.tiles(rules.terrain), stretch)
+    places = [
+        Place(thing.kind, thing.team or 0, *(int((at + 0.5) * stretch) for at in thing.at))
+        for thing in chart.objects
+        if scenario.objects and (thing.team or 0) <= teams
+    ]
+    sites = [place for place in places if rules.buildings[place.kind].is_site]
+    cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
+    for place in places:
+        _square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
+    for works in scenario.works.values():
+        for castle in sites:
+            if castle.team and castle.team in (works.teams or [castle.team]):
+                places += _raise_works(works, castle, rules.buildings[works.kind].footprint, cost)
+    sites = [place for place in places if rules.buildings[place.kind].is_site]
+    if len(sites) * tiles.size > MOST_FIELD_CELLS:
+        raise InputError(f"with so many units, tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}")
+    grid = build_grid(cost, np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles], TILE)
+    halves = [rules.buildings[site.kind].footprint * TILE / 2 for site in sites]
+    fields = _site_fields(grid, new_search(grid), sites, halves)
+    others = [place for place in places if not rules.buildings[place.kind].is_site]
+    return Landscape(tiles, grid, sites, others, fields, _travel(grid, fields, sites, halves))
+
+
+def _stretched(tiles: Array, stretch: float) -> Array:
+    sides = [math.ceil(side * stretch) for side in tiles.shape]
+    if max(sides) > LONGEST_SIDE:
+        raise InputError(f"to hold so many units, this map would pass the limit of {LONGEST_SIDE:,} tiles a side")
+    picks = []
+    for old, new in zip(tiles.shape, sides, strict=True):
+        # The far half mirrors the near one, so that rounding cannot spoil a symmetric map.
+        near = (2 * np.arange(new) + 1) * old // (2 * new)
+        picks.append(np.where(2 * np.arange(new) < new, near, old - 1 - near[::-1]))
+    return tiles[np.ix_(*picks)]
+
+
+def _square(tiles: Array, place: Place, side: int) -> Array:
+    """The part of a square round a place that lies on the map."""
+    reach = side // 2
+    return tiles[
+        max(place.row - reach, 0) : max(place.row + reach + 1, 0),
+        max(place.column - reach, 0) : max(place.column + reach + 1, 0),
+    ]
+
+
+def _raise_works(works: WorksRule, castle: Place, footprint: int, cost: Array) -> Iterator[Place]:
+    """Ring a castle, starting astride the side that faces the middle. Only a spot with open ground all round is used."""
+    facing = math.atan2(cost.shape[0] / 2 - castle.row - 0.5, cost.shape[1] / 2 - castle.column - 0.5)
+    for number in range(works.count):
+        angle = facing + math.tau * (number + 0.5) / works.count
+        for tiles_out in range(round(works.distance / TILE), 0, -1):
+            column, row = round(tiles_out * math.cos(angle)), round(tiles_out * math.sin(angle))
+            place = Place(works.kind, castle.team, castle.column + column, castle.row + row)
+            if np.count_nonzero(_square(cost, place, footprint + 2)) == (footprint + 2) ** 2:
+                _square(cost, place, footprint)[:] = 0
+                yield place
+                break
+
+
+def _site_fields(grid: Grid, search: Search, sites: list[Place], halves: list[float]) -> Array:
+    fields = np.empty((len(sites), len(grid.cost)), np.float32)
+    for field, site, half in zip(fields, sites, halves, strict=True):
+        spread_from.unchecked(grid, search, site.x, site.y, half, field)
+    return fields
+
+
+def _travel(grid: Grid, fields: Array, sites: list[Place], halves: list[float]) -> Array:
+    charts = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
+    travel = np.zeros((len(sites), len(sites)))
+    for row, site, half in zip(travel, sites, halves, strict=True):
+        row[:] = _square(charts, site, int(2 * half / TILE) + 2).min(axis=(0, 1))
+    return travel

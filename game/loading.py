@@ -1,0 +1,81 @@
+"""From the base game, mods and settings to a checked rulebook."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from ..data import FOLDER
+from ..engine.errors import InputError, unknown
+from ..engine.rules import Layer, RulesError, Tree, merge, read_layer, setting_layer, validate
+from .references import find_faults
+from .rulebook import Rulebook
+
+_FAMILIES = [name for name in Rulebook.model_fields if name not in ("rules", "viewer")]
+_OVERRIDES = ("scenarios", "*", "overrides")
+_MODS = "mods"
+
+
+def load_rules(mods: Iterable[str | os.PathLike[str]] = (), settings: Iterable[str] = ()) -> Rulebook:
+    """Lay mods, by name or path, over the base game in order, and then settings of the form `KEY=VALUE`.
+
+    Raises an `InputError` that lists every mistake with its file and line.
+    """
+    layers = [_base(), *(read_layer(_find_mod(mod)) for mod in mods), *map(setting_layer, settings)]
+    return Sources(layers).rulebook(None)
+
+
+def shipped_mods() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((FOLDER / _MODS).glob("[!_.]*"))}
+
+
+@cache
+def _base() -> Layer:
+    return read_layer(FOLDER, skip=[_MODS])
+
+
+def _find_mod(mod: str | os.PathLike[str]) -> Path:
+    name = os.fspath(mod)
+    for path in (Path(name), Path(f"{name}.toml"), shipped_mods().get(name)):
+        if name and path and os.path.exists(path):  # noqa: PTH110 - `Path.exists` raises on too long a name
+            return path
+    raise InputError(f"there is no file or folder {name!r}, and it is an {unknown('mod', name, shipped_mods())}")
+
+
+class Sources:
+    """The layers behind a rulebook, from which each scenario's own is made on first use."""
+
+    def __init__(self, layers: list[Layer]) -> None:
+        self._layers = layers
+        self._made: dict[str | None, tuple[Rulebook, Tree]] = {}
+
+    def rulebook(self, scenario: str | None) -> Rulebook:
+        if scenario not in self._made:
+            layers = self._layers if scenario is None else self._with_overrides(scenario)
+            same = scenario is not None and len(layers) == len(self._layers)
+            self._made[scenario] = self._made[None] if same else self._check(layers)
+        return self._made[scenario][0]
+
+    def tree(self, rules: Rulebook) -> Tree:
+        return next(tree for made, tree in self._made.values() if made is rules)
+
+    def _with_overrides(self, scenario: str) -> list[Layer]:
+        """Each layer's overrides come right after it, so a later mod or setting changes what a scenario has set."""
+        rules, tree = self._made[None]
+        if scenario not in rules.scenarios:
+            raise InputError(unknown("scenario", scenario, rules.scenarios))
+        names = ["*", *reversed(tree.lineage("scenarios", scenario))]
+        return [
+            part
+            for layer in self._layers
+            for part in (layer, *(layer.under(("scenarios", name, "overrides")) for name in names))
+            if part
+        ]
+
+    def _check(self, layers: list[Layer]) -> tuple[Rulebook, Tree]:
+        tree = merge(layers, _FAMILIES, [_OVERRIDES])
+        rules = validate(tree, Rulebook)
+        if problems := [tree.problem(*fault) for fault in find_faults(rules, tree)]:
+            raise RulesError(problems)
+        rules._sources = self
+        return rules, tree

@@ -1,0 +1,145 @@
+"""One match, from its set-up to its result."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Self
+
+import esper
+import numpy as np
+
+from ..engine.ecs import Snapshot, restore_snapshot, take_snapshot
+from ..engine.errors import InputError, unknown
+from .battlefield import Battlefield
+from .deployment import deploy, on_open_ground
+from .detachments import detach
+from .filming import film
+from .frame import Frame, Outcome, Stage
+from .lineup import line_up
+from .result import Result, sum_up
+from .rulebook import Rulebook
+from .systems.basics import Identity
+from .systems.victory import take_stock
+
+LARGEST_SEED = 2**63 - 1
+
+
+class Match:
+    """A running match. It is esper's current world from its making, and after each call to it, until it is closed.
+
+    `map` and `generals` replace the scenario's. `units` resizes its starting armies to that many in all, and `armies`
+    replaces them with exact numbers of each unit for each team. The same arguments always give the same match.
+    """
+
+    def __init__(
+        self,
+        rules: Rulebook,
+        scenario: str = "classic",
+        seed: int = 0,
+        *,
+        map: str | None = None,  # noqa: A002
+        generals: Sequence[str] | None = None,
+        units: int | None = None,
+        armies: Sequence[Mapping[str, int]] | None = None,
+    ) -> None:
+        if not 0 <= seed <= LARGEST_SEED:
+            raise InputError(f"a seed must be from 0 to {LARGEST_SEED}, not {seed}")
+        self.rules = rules.for_scenario(scenario)
+        self._lineup = lineup = line_up(self.rules, scenario, map, generals, units, armies)
+        landscape = self.rules.landscape(scenario, lineup.map, len(lineup.generals), lineup.stretch)
+        self.world = Battlefield(self.rules, landscape, lineup.generals, seed)
+        self._cpu_seconds = 0.0
+        try:
+            deploy(self.world, lineup.armies, self.rules.scenarios[scenario].deployment)
+        except BaseException:
+            self.close()
+            raise
+        self.world.call(take_stock, 0)
+
+    def __enter__(self) -> Self:
+        self.world.enter()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Delete its esper world."""
+        self.world.close()
+
+    @property
+    def tick(self) -> int:
+        return self.world.tick
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until the match is over."""
+        return self.world[Outcome]
+
+    def step(self, ticks: float = 1) -> None:
+        """Play some ticks, or fewer if the match ends."""
+        world, resources = self.world, self.world.resources
+        world.enter()
+        started, end = time.thread_time(), world.tick + ticks
+        while world.tick < end and resources[Outcome] is None:
+            world.advance()
+        self._cpu_seconds += time.thread_time() - started
+
+    def run(self, ticks: int | None = None) -> Result:
+        """Play to the end, or for at most `ticks` more."""
+        self.step(math.inf if ticks is None else ticks)
+        return sum_up(self.world, self._cpu_seconds)
+
+    @cached_property
+    def stage(self) -> Stage:
+        rules, lineup = self.rules, self._lineup
+        return Stage(
+            rules=rules,
+            scenario=lineup.scenario,
+            map=lineup.map,
+            seed=self.world.seed,
+            generals=lineup.generals,
+            tiles=self.world.landscape.tiles,
+            terrains=list(rules.terrain),
+            kinds=list(self.world.kinds),
+            states=rules.unit_machines.states,
+            transitions=rules.unit_machines.transitions,
+            squad_states=rules.squad_machines.states,
+        )
+
+    def frame(self) -> Frame:
+        """The present moment, with all that has happened since the last frame. Nothing is kept before the first."""
+        self.world.enter()
+        return film(self.world)
+
+    def snapshot(self) -> Snapshot:
+        return take_snapshot(self.world)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
+        restore_snapshot(self.world, snapshot)
+
+    def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
+        """Add units on the open ground nearest to a point, and return their esper entities."""
+        world = self.world
+        if unit not in self.rules.units:
+            raise InputError(unknown("unit", unit, self.rules.units))
+        if not 1 <= team <= world.team_count:
+            raise InputError(f"this match has teams 1 to {world.team_count}, not {team}")
+        if not np.isfinite(at).all():
+            raise InputError(f"{at} is no place on the map")
+        world.enter()
+        place = on_open_ground(world.landscape.grid, np.full(count, float(at[0])), np.full(count, float(at[1])))
+        rows = world.spawn(world.kind_numbers[unit], team, *place)
+        return [world.tables[Identity].entities[row] for row in rows]
+
+    def order(self, units: Iterable[int], order: str, target: int | None = None) -> None:
+        """Put units of one team in a squad of their own, which their general leaves alone.
+
+        `target` is the esper entity of the mine, castle or enemy. `advance` needs none, and `hold` is no order at all.
+        """
+        self.world.enter()
+        rows = [esper.component_for_entity(unit, Identity).row for unit in units]
+        goal = None if target is None else esper.component_for_entity(target, Identity).row
+        detach(self.world, rows, order, goal)

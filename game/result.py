@@ -1,0 +1,68 @@
+"""How a match went."""
+
+from dataclasses import dataclass
+
+from ..engine.ecs import state_hash
+from .battlefield import Battlefield, Fielded
+from .filming import head_count, name_counts
+from .frame import Outcome
+from .systems.basics import Team
+
+
+@dataclass(frozen=True)
+class TeamResult:
+    general: str
+    gold: float
+    units: int
+    losses: int
+    wasted_march: float
+    """The share of its walking that was for orders which its general withdrew before the units arrived or fought."""
+    captures: int
+    """How often a mine became its own."""
+    survivors: dict[str, int]
+    fielded: dict[str, int]
+    """All the units that it has had, by kind."""
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    winner: int | None
+    reason: str
+    """`castle`, `army`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
+    ticks: int
+    seconds: float
+    state_hash: str
+    unit_ticks: int
+    cpu_seconds: float
+    teams: list[TeamResult]
+
+
+def sum_up(world: Battlefield, cpu_seconds: float) -> Result:
+    outcome = world[Outcome] or Outcome(None, "stopped")
+    survivors, fielded = head_count(world), name_counts(world, world[Fielded])
+    books = [world.view(Team, number) for number in range(world.team_count + 1)]
+    teams = [
+        TeamResult(
+            general=general,
+            gold=round(books[team].gold, 6),
+            units=sum(survivors[team].values()),
+            losses=books[team].losses,
+            wasted_march=books[team].wasted / (books[team].walked or 1),
+            captures=books[team].captures,
+            survivors=survivors[team],
+            fielded=fielded[team],
+        )
+        for team, general in enumerate(world.generals, 1)
+    ]
+    return Result(
+        seed=world.seed,
+        winner=outcome.winner,
+        reason=outcome.reason,
+        ticks=world.tick,
+        seconds=world.tick / world.tick_rate,
+        state_hash=state_hash(world),
+        unit_ticks=sum(team.unit_ticks for team in books),
+        cpu_seconds=cpu_seconds,
+        teams=teams,
+    )

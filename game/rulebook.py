@@ -1,0 +1,111 @@
+"""The whole tree of rules, and what follows from it alone."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field, PrivateAttr
+
+from ..engine.ai.machine import Machines, compile_machines
+from ..engine.ai.machine_rules import MachineRule
+from ..engine.ai.senses import describe_senses
+from ..engine.ecs import Array
+from ..engine.rules import Rule
+from .appearance import SpriteRule, ViewerRule
+from .generals.buying import judge_matchups
+from .generals.fsm import FsmRule
+from .generals.staff import CastlesRule
+from .kinds import BuildingRule, KindRule, UnitRule
+from .landscape import Landscape, lay_out
+from .maps import MapRule, TerrainRule
+from .quantities import Amount, Interval
+from .scenarios import ScenarioRule
+from .systems.basics import CadenceRule
+from .systems.behavior import UNIT_ACTIONS, GuardRule, UnitSenses
+from .systems.movement import PushingRule
+from .systems.navigation import NavigationRule
+from .systems.production import LimitRule
+from .systems.projectiles import ProjectileRule
+from .systems.squads import SQUAD_ACTIONS, FormationRule, SquadSenses
+from .systems.weapons import CombatRule
+
+if TYPE_CHECKING:
+    from .loading import Sources
+
+MOST_KINDS = 2_000
+MOST_TERRAINS = 64
+
+
+class MatchRule(LimitRule):
+    tick_rate: Annotated[float, Field(ge=1, le=240)] = Field(description="Ticks of the simulation in a second.")
+    time_limit: Interval = Field(description="Seconds after which a match is a draw.")
+    starting_gold: Amount = Field(description="Each team's gold at the start.")
+    cadence: CadenceRule = Field(description="How often the slower systems run.")
+    castles: CastlesRule = Field(description="What counts as being at a castle.")
+    combat: CombatRule = Field(description="How damage is worked out.")
+    formation: FormationRule = Field(description="How squads keep together.")
+    guard: GuardRule = Field(description="How units stand at their goal.")
+    navigation: NavigationRule = Field(description="How units find their way.")
+    pushing: PushingRule = Field(description="How units make room for one another.")
+
+
+class Rulebook(Rule):
+    """Every rule of the game. Get one from `load_rules`."""
+
+    rules: MatchRule = Field(description="The rules of a match.")
+    terrain: dict[str, TerrainRule] = Field(max_length=MOST_TERRAINS, description="What tiles can be.")
+    units: dict[str, UnitRule] = Field(min_length=1, max_length=MOST_KINDS, description="What walks and fights.")
+    buildings: dict[str, BuildingRule] = Field(max_length=MOST_KINDS, description="What stands on a map.")
+    projectiles: dict[str, ProjectileRule] = Field(description="What weapons can loose.")
+    behaviors: dict[str, MachineRule] = Field(description="State machines for units. Each order has one of its name.")
+    squads: dict[str, MachineRule] = Field(description="State machines for squads.")
+    generals: dict[str, FsmRule] = Field(description="Who can lead a team.")
+    maps: dict[str, MapRule] = Field(description="Where matches are fought.")
+    scenarios: dict[str, ScenarioRule] = Field(description="How matches begin.")
+    sprites: dict[str, SpriteRule] = Field(description="Sheets of animation frames.")
+    viewer: ViewerRule = Field(description="The window's keys, colors and layout.")
+
+    _sources: "Sources" = PrivateAttr()
+    _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
+
+    def for_scenario(self, name: str) -> "Rulebook":
+        """The rules with that scenario's overrides."""
+        return self._sources.rulebook(name)
+
+    def file(self, *key: str) -> Path:
+        """The file that the string at `key` names."""
+        return self._sources.tree(self).file(key)
+
+    @cached_property
+    def kinds(self) -> dict[str, KindRule]:
+        """Units, and then buildings. A kind's number is its position here."""
+        return {**self.units, **self.buildings}
+
+    def kind(self, name: str) -> KindRule:
+        return self.kinds[name]
+
+    def castle_teams(self, map_name: str) -> set[int]:
+        """The teams that have a castle on a map."""
+        things = self.maps[map_name].objects
+        return {
+            thing.team for thing in things if thing.team and getattr(self.buildings.get(thing.kind), "vital", False)
+        }
+
+    def landscape(self, scenario: str, map_name: str, teams: int, stretch: float) -> Landscape:
+        """The last one is kept, since a batch plays many matches on it."""
+        key = scenario, map_name, teams, stretch
+        if self._landscape is None or self._landscape[0] != key:
+            self._landscape = key, lay_out(self, *key)
+        return self._landscape[1]
+
+    @cached_property
+    def unit_machines(self) -> Machines:
+        return compile_machines(self.behaviors, list(describe_senses(UnitSenses)), list(UNIT_ACTIONS))
+
+    @cached_property
+    def squad_machines(self) -> Machines:
+        return compile_machines(self.squads, list(describe_senses(SquadSenses)), list(SQUAD_ACTIONS))
+
+    @cached_property
+    def matchups(self) -> Array:
+        return judge_matchups(list(self.units.values()), self.rules.combat.least_damage)

@@ -1,0 +1,39 @@
+"""The whole tick, in order."""
+
+from .generals.command import Command
+from .systems.behavior import Behave
+from .systems.crowd import FileUnits
+from .systems.domination import Dominate
+from .systems.health import LandBlows
+from .systems.income import Pay
+from .systems.movement import Walk
+from .systems.navigation import ChartFronts, Steer
+from .systems.production import Produce
+from .systems.projectiles import Fly
+from .systems.sight import Look
+from .systems.squads import LeadSquads
+from .systems.system import System
+from .systems.victory import Judge
+from .systems.weapons import Wield
+
+SCHEDULE: tuple[type[System], ...] = (
+    # Sense. Nobody moves or dies until the end of the tick, so all that follows sees one and the same field.
+    FileUnits,
+    Look,
+    Dominate,
+    Pay,
+    # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
+    Command,
+    Behave,
+    LeadSquads,
+    ChartFronts,
+    Steer,
+    # Act.
+    Wield,
+    Fly,
+    Walk,
+    # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.
+    LandBlows,
+    Produce,
+    Judge,
+)

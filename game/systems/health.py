@@ -1,0 +1,63 @@
+"""Blows pile up during a tick and land together at its end, so nobody gains from going first."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from ...engine.ecs import Array, Picked, Rows, kernel
+from ...engine.rules import Rule
+from ..frame import Happening
+from ..quantities import Amount, PositiveAmount
+from .basics import Identity, Team
+from .system import System, Trait
+
+if TYPE_CHECKING:
+    from ..battlefield import Battlefield
+
+
+class HealthRule(Rule):
+    health: PositiveAmount | None = Field(default=None, description="Hit points. Without them it cannot be attacked.")
+    defense: Amount = Field(default=0, description="Taken off the damage of each blow.")
+
+
+class Health(Trait, key="health", rule=HealthRule):
+    current: float
+    incoming: float  # this tick's damage, less its healing
+    attacker: int  # the team that last struck it
+
+    @classmethod
+    def prepare(cls, world: "Battlefield", rows: Array | int) -> None:
+        health = world[Health]
+        health["current"][rows] = world[HealthRule]["health"][health["rule"][rows]]
+
+
+@kernel
+def land_blows(
+    health: Rows[Health], rules: Rows[HealthRule], identity: Rows[Identity], teams: Rows[Team], fallen: Picked
+) -> int:
+    count = 0
+    for i in range(len(health)):
+        life = health[i]
+        if not life.present:
+            continue
+        if life.incoming != 0:
+            life.current = min(life.current - life.incoming, rules[life.rule].health or 0.0)
+            life.incoming = 0.0
+        if life.current <= 0:
+            teams[identity[i].team].losses += identity[i].is_unit
+            fallen[count] = i
+            count += 1
+    return count
+
+
+class LandBlows(System):
+    traits = (Health,)
+    kernels = (land_blows,)
+
+    def process(self) -> None:
+        world = self.world
+        if fallen := world.pick(land_blows):
+            if world.events is not None:
+                for row in fallen:
+                    world.report(Happening.DIED, row, other=world.view(Health, row).attacker)
+            world.delete(Identity, fallen)

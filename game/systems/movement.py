@@ -1,0 +1,116 @@
+"""Units walk, take up room and push one another apart. All pushes are worked out before anyone moves."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...engine.ecs import Clock, Rows, draw, helper, kernel
+from ...engine.rules import Rule
+from ...engine.space.grid import Grid, direction, length
+from ...engine.space.neighbors import Point, band_of, span
+from ...engine.space.sliding import slide
+from ..quantities import Factor, Share, Speed
+from .basics import Chance, Position, Team
+from .crowd import Crowd
+from .system import System, Trait
+
+
+class PushingRule(Rule):
+    stiffness: Factor = Field(description="How fast overlapping units part, in overlaps a second.")
+    give: Annotated[float, Field(ge=0.01, le=1)] = Field(
+        description="A unit slows as it presses into one ahead, fully once they overlap by this share of their radii."
+    )
+    persistence: Share = Field(description="The share of its speed with which a held-up unit still presses on.")
+
+
+class MotionRule(Rule):
+    speed: Speed = Field(description="Pixels a second, on terrain that costs 1.")
+    radius: Annotated[float, Field(ge=1, le=128)] = Field(description="Pixels of room that it takes up.")
+
+
+class Motion(Trait, key="speed", rule=MotionRule):
+    wish_x: float  # the velocity that navigation asks for
+    wish_y: float
+    vx: float  # the velocity that it had in the last tick
+    vy: float
+    push_x: float
+    push_y: float
+    hindrance: float  # from 0 to 1: how hard it presses into someone ahead
+    odometer: float  # pixels walked
+
+
+@kernel
+def push_apart(motion: Rows[Motion], crowd: Crowd, rule: PushingRule, clock: Clock) -> None:
+    points = crowd.points
+    for slot in range(crowd.contents.points):
+        one = points[slot]
+        reach, home = one.radius + crowd.contents.widest, band_of(crowd, one.y)
+        # Each pair is met once: from the point that comes first in the index.
+        for band in range(home, band_of(crowd, one.y + reach) + 1):
+            first, end = span(crowd, 0, band, one.x - reach, one.x + reach)
+            for later in range(max(first, slot + 1), end):
+                other = points[later]
+                if (other.x - one.x) ** 2 + (other.y - one.y) ** 2 < (one.radius + other.radius) ** 2:
+                    _collide(motion, one, other, rule, clock)
+
+
+@helper
+def _collide(motion: Rows[Motion], one: Point, other: Point, rule: PushingRule, clock: Clock) -> None:
+    dx, dy, room = other.x - one.x, other.y - one.y, one.radius + other.radius
+    overlap = room - length(dx, dy)
+    if overlap == room:
+        dx = draw(clock.seed, clock.tick, int(one.row), Chance.PUSH.value)
+        dy = draw(clock.seed, clock.tick, int(other.row), Chance.PUSH.value)
+    dx, dy = direction(dx, dy)
+    first, second = motion[one.row], motion[other.row]
+    shove = overlap / 2 * min(rule.stiffness * clock.dt, 1.0)
+    first.push_x, first.push_y = first.push_x - dx * shove, first.push_y - dy * shove
+    second.push_x, second.push_y = second.push_x + dx * shove, second.push_y + dy * shove
+    # Friends who meet head on squeeze past, or two columns would lock in a gap for good.
+    if one.group != other.group or first.wish_x * second.wish_x + first.wish_y * second.wish_y >= 0:
+        pressure = overlap / (room * rule.give)
+        _hinder(first, dx, dy, pressure)
+        _hinder(second, -dx, -dy, pressure)
+
+
+@helper
+def _hinder(walker: Motion, toward_x: float, toward_y: float, pressure: float) -> None:
+    """Without this, the weight of a deep column would crush its front ranks together."""
+    ahead = walker.wish_x * toward_x + walker.wish_y * toward_y
+    if ahead > 0:
+        walker.hindrance = max(walker.hindrance, pressure * ahead / length(walker.wish_x, walker.wish_y))
+
+
+@kernel
+def walk(
+    motion: Rows[Motion],
+    position: Rows[Position],
+    teams: Rows[Team],
+    crowd: Crowd,
+    grid: Grid,
+    rule: PushingRule,
+    clock: Clock,
+) -> None:
+    for slot in range(crowd.contents.points):
+        unit = crowd.points[slot]
+        walker, where = motion[unit.row], position[unit.row]
+        effort = max(1.0 - walker.hindrance, rule.persistence) * clock.dt
+        dx, dy = walker.wish_x * effort, walker.wish_y * effort
+        stride = length(dx, dy)
+        # However many press on it, a unit is not flung farther than its own radius.
+        yielding = unit.radius / max(length(walker.push_x, walker.push_y), unit.radius)
+        dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
+        if walker.present and (dx != 0 or dy != 0):
+            where.x, where.y = slide(grid, unit.x, unit.y, dx, dy, unit.radius)
+        walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate
+        walker.push_x = walker.push_y = walker.hindrance = 0.0
+        walker.odometer += stride
+        teams[unit.group].walked += stride
+
+
+class Walk(System):
+    traits = (Motion,)
+    kernels = (push_apart, walk)
+
+    def adopt_rules(self) -> None:
+        self.world.provide_rule(self.world.rules.rules.pushing)

@@ -1,0 +1,181 @@
+"""Turns where a unit wants to go into a velocity: down a shared field, or on a trip of its own by A*."""
+
+import math
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
+from ...engine.rules import Rule
+from ...engine.space.grid import cell_at, clear_share, direction, length
+from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
+from ...engine.space.ways import find_path, next_waypoint
+from ..quantities import Distance, Interval
+from .basics import NOBODY, Bodies, Position, half_side
+from .fields import NO_FIELD, Fields, Fronts, front_field, heading_down, start_around
+from .health import Health
+from .movement import Motion, MotionRule
+from .system import SlowSystem, System, Trait
+
+if TYPE_CHECKING:
+    from ..battlefield import Battlefield
+
+
+class NavigationRule(Rule):
+    detour: Distance = Field(description="Pixels that a unit will walk to get at an enemy before it goes on instead.")
+    replan: Interval = Field(description="Seconds after which a unit works out its way afresh.")
+
+
+class Mode(IntEnum):
+    STAND = 0
+    FOLLOW = 1  # the field, toward (x, y) where ways are equal
+    TRIP = 2  # to (x, y); if that is too far round, follow the field
+    AWAY = 3  # from (x, y)
+
+
+class Plan(IntEnum):
+    NONE = 0
+    STRAIGHT = 1
+    DETOUR = 2  # by the waypoint
+    LOST = 3  # no way within the limit
+
+
+class Route(Trait, key="speed"):
+    # What the unit's behavior asks for.
+    mode: int
+    field: int
+    x: float
+    y: float
+    pace: float  # the most pixels a second
+    # What navigation remembers.
+    heading_x: float
+    heading_y: float
+    plan: int
+    planned_from: int  # cell
+    planned_to: int  # cell
+    replan_tick: int
+    waypoint_x: float
+    waypoint_y: float
+    followed: int  # the field that the heading came from
+
+
+class Planner(NamedTuple):
+    fields: Fields
+    search: Search
+    rule: NavigationRule
+    clock: Clock
+
+
+@kernel
+def steer(
+    routes: Rows[Route], position: Rows[Position], motion: Rows[Motion], rules: Rows[MotionRule], planner: Planner
+) -> None:
+    grid = planner.fields.grid
+    for i in range(len(routes)):
+        route, here, walker = routes[i], position[i], motion[i]
+        walker.wish_x = walker.wish_y = 0.0
+        if route.mode == Mode.STAND or route.pace == 0:
+            continue
+        cell = cell_at(grid, here.x, here.y)
+        speed = min(rules[walker.rule].speed, route.pace) / grid.cost[cell]
+        if route.mode == Mode.TRIP:
+            _plan_trip(route, here, cell, planner)
+        if route.mode == Mode.AWAY:
+            _head(route, here.x - route.x, here.y - route.y)
+        elif route.mode == Mode.FOLLOW or route.plan == Plan.LOST:
+            _follow(route, here, cell, planner)
+        else:
+            to_x, to_y = (route.x, route.y) if route.plan == Plan.STRAIGHT else (route.waypoint_x, route.waypoint_y)
+            _head(route, to_x - here.x, to_y - here.y)
+            speed = min(speed, length(to_x - here.x, to_y - here.y) * planner.clock.rate)
+        # A tick's stride never outruns the tile that the heading was chosen for.
+        if route.followed != NO_FIELD:
+            speed = min(speed, grid.tile * planner.clock.rate)
+        route.planned_from = cell
+        walker.wish_x, walker.wish_y = route.heading_x * speed, route.heading_y * speed
+
+
+@helper
+def _head(route: Route, dx: float, dy: float) -> None:
+    route.heading_x, route.heading_y = direction(dx, dy)
+    route.followed = NO_FIELD
+
+
+@helper
+def _follow(route: Route, here: Position, cell: int, planner: Planner) -> None:
+    stalled = route.heading_x == 0 and route.heading_y == 0
+    if route.field == NO_FIELD:
+        _head(route, 0.0, 0.0)
+    elif route.followed != route.field or route.planned_from != cell or stalled:
+        wish_x, wish_y = direction(route.x - here.x, route.y - here.y)
+        route.heading_x, route.heading_y = heading_down(planner.fields, route.field, cell, wish_x, wish_y)
+        route.followed = route.field
+    if route.mode == Mode.FOLLOW:
+        route.plan = Plan.NONE.value
+
+
+@helper
+def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> None:
+    grid, clock = planner.fields.grid, planner.clock
+    dx, dy = route.x - here.x, route.y - here.y
+    # With no field to fall back on, no way round is too long.
+    limit = math.inf if route.field == NO_FIELD else planner.rule.detour
+    if dx * dx + dy * dy > limit * limit:
+        route.plan, route.replan_tick = Plan.LOST.value, 0
+        return
+    goal = min(max(cell_at(grid, route.x, route.y), 0), len(grid.blocked) - 1)
+    if route.plan == Plan.STRAIGHT:
+        if cell == route.planned_from and goal == route.planned_to and clock.tick < route.replan_tick:
+            return
+    elif route.plan != Plan.NONE and clock.tick < route.replan_tick:
+        if route.plan == Plan.LOST or cell != cell_at(grid, route.waypoint_x, route.waypoint_y):
+            return
+    route.planned_to, route.replan_tick = goal, clock.tick + ticks_in(clock, planner.rule.replan)
+    if clear_share(grid, grid.blocked, here.x, here.y, dx, dy) == 1.0:
+        route.plan = Plan.STRAIGHT.value
+    elif find_path(grid, planner.search, cell, goal, limit):
+        route.plan = Plan.DETOUR.value
+        route.waypoint_x, route.waypoint_y = next_waypoint(grid, planner.search, cell, here.x, here.y)
+    else:
+        route.plan = Plan.LOST.value
+
+
+@kernel
+def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fields: Fields, search: Search) -> None:
+    """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached."""
+    grid = fields.grid
+    for team in range(1, len(fields.fronts) + 1):
+        begin(search)
+        for i in range(len(routes)):
+            if routes[i].field == front_field(team):
+                want(search, cell_at(grid, bodies.position[i].x, bodies.position[i].y))
+        if search.progress.wanted == 0:
+            continue
+        for i in range(len(health)):
+            if health[i].present and bodies.identity[i].team != team and bodies.identity[i].team != NOBODY:
+                start_around(grid, search, bodies.position[i].x, bodies.position[i].y, half_side(bodies, i))
+        explore(grid, search, NO_CELL, UNREACHED)
+        copy_distances(search, fields.fronts[team - 1])
+    for i in range(len(routes)):
+        if routes[i].followed < NO_FIELD:
+            routes[i].followed = NO_FIELD
+
+
+class ChartFronts(SlowSystem):
+    kernels = (chart_fronts,)
+    cadence = "fronts"
+
+    def __init__(self, world: "Battlefield") -> None:
+        super().__init__(world)
+        cells = len(world.landscape.grid.cost)
+        world.provide(Fronts, np.full((world.team_count, cells), UNREACHED, np.float32), saved=True)
+
+
+class Steer(System):
+    traits = (Route,)
+    kernels = (steer,)
+
+    def adopt_rules(self) -> None:
+        self.world.provide_rule(self.world.rules.rules.navigation)

@@ -1,0 +1,147 @@
+"""A projectile flies to a point. It ends when it meets an enemy, a rock or that point, so it can miss."""
+
+import math
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from ...engine.ecs import Packed, Picked, Rows, draw, helper, kernel
+from ...engine.rules import Rule
+from ...engine.space.grid import Grid, clear_share, direction, length
+from ...engine.space.neighbors import bands, span
+from ..quantities import Share, Speed
+from .basics import Chance, exists, gap_to_point
+from .crowd import Crowd
+from .movement import Motion
+from .system import System
+from .weapons import Blows, Volley, Weapon, strike
+
+if TYPE_CHECKING:
+    from ..battlefield import Battlefield
+
+_NO_ROW = -1
+
+
+class ProjectileRule(Rule):
+    speed: Speed = Field(description="Pixels a second.")
+    scatter: Share = Field(description="How far from its aim it may land, as a share of the distance.")
+    lead: Share = Field(description="How much of a moving target's travel the shooter allows for.")
+    sprite: str = Field(description="Its sheet, which points to the right.")
+
+
+class Flight(Packed):
+    id: int  # 0 until it is launched
+    kind: int  # of the shooter
+    team: int
+    rule: int
+    x: float
+    y: float
+    heading_x: float
+    heading_y: float
+    flown: float  # pixels
+    span: float
+    target: int  # row
+    target_id: int
+
+
+@kernel
+def launch(
+    flights: Rows[Flight],
+    rules: Rows[ProjectileRule],
+    weapons: Rows[Weapon],
+    motion: Rows[Motion],
+    blows: Blows,
+    last_id: int,
+) -> None:
+    bodies, clock, slot = blows.bodies, blows.clock, 0
+    for i in range(len(weapons)):
+        weapon = weapons[i]
+        while weapon.shots > 0:
+            weapon.shots -= 1
+            while not flights[slot].present or flights[slot].id != 0:
+                slot += 1
+            flight, rule = flights[slot], rules[weapon.rule]
+            flight.id = last_id = last_id + 1
+            flight.kind, flight.team, flight.rule = bodies.identity[i].kind, bodies.identity[i].team, weapon.rule
+            flight.target, flight.target_id = weapon.target, weapon.target_id
+            flight.x, flight.y = bodies.position[i].x, bodies.position[i].y
+            dx, dy = bodies.position[weapon.target].x - flight.x, bodies.position[weapon.target].y - flight.y
+            ahead = rule.lead * length(dx, dy) / rule.speed
+            along = 1.0 + rule.scatter * draw(clock.seed, clock.tick, flight.id, Chance.AIM_ALONG.value)
+            across = rule.scatter * draw(clock.seed, clock.tick, flight.id, Chance.AIM_ACROSS.value)
+            aim_x = dx * along - dy * across + motion[weapon.target].vx * ahead
+            aim_y = dy * along + dx * across + motion[weapon.target].vy * ahead
+            flight.span = length(aim_x, aim_y)
+            flight.heading_x, flight.heading_y = direction(aim_x, aim_y)
+
+
+@kernel
+def fly(
+    flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, crowd: Crowd, grid: Grid, spent: Picked
+) -> int:
+    count = 0
+    for i in range(len(flights)):
+        flight = flights[i]
+        if not flight.present:
+            continue
+        full = min(rules[flight.rule].speed * blows.clock.dt, flight.span - flight.flown)
+        reach = full * clear_share(
+            grid, grid.opaque, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full
+        )
+        victim, reach = _first_hit(flight, reach, blows, crowd)
+        flight.x, flight.y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
+        landed = reach < full or full == flight.span - flight.flown
+        flight.flown += reach
+        if victim != _NO_ROW:
+            strike(blows, flight.rule, flight.team, -flight.id, victim)
+        if landed or victim != _NO_ROW:
+            spent[count] = i
+            count += 1
+    return count
+
+
+@helper
+def _first_hit(flight: Flight, reach: float, blows: Blows, crowd: Crowd) -> tuple[int, float]:
+    """The first enemy on the whole of this tick's path, however long, and how far along it stands."""
+    victim, pad = _NO_ROW, crowd.contents.widest
+    end_x, end_y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
+    for band in bands(crowd, min(flight.y, end_y) - pad, max(flight.y, end_y) + pad):
+        first, end = span(crowd, 0, band, min(flight.x, end_x) - pad, max(flight.x, end_x) + pad)
+        for slot in range(first, end):
+            unit = crowd.points[slot]
+            if unit.group == flight.team or not blows.health[unit.row].present:
+                continue
+            along = (unit.x - flight.x) * flight.heading_x + (unit.y - flight.y) * flight.heading_y
+            across = (unit.x - flight.x) * flight.heading_y - (unit.y - flight.y) * flight.heading_x
+            if abs(across) <= unit.radius:
+                depth = math.sqrt(unit.radius**2 - across**2)
+                if along + depth >= 0 and along - depth <= reach:
+                    victim, reach = int(unit.row), max(along - depth, 0.0)
+    # It passes over buildings, apart from the one that it is meant for.
+    bodies = blows.bodies
+    if victim == _NO_ROW and exists(bodies, flight.target, flight.target_id):
+        if not bodies.identity[flight.target].is_unit and gap_to_point(bodies, flight.target, end_x, end_y, 0.0) <= 0:
+            victim = flight.target
+    return victim, reach
+
+
+class Fly(System):
+    kernels = (launch, fly)
+
+    def __init__(self, world: "Battlefield") -> None:
+        super().__init__(world)
+        self._flights = world.add_table(Flight)
+
+    def adopt_rules(self) -> None:
+        world = self.world
+        names = [kind.weapon.projectile if kind.weapon else None for kind in world.kinds.values()]
+        world.provide_stats(ProjectileRule, [world.rules.projectiles[name] if name else None for name in names])
+
+    def process(self) -> None:
+        world = self.world
+        if shots := world.resources[Volley].item():
+            last_id = self._flights.last_serial
+            world.create((Flight,), shots)
+            world.call(launch, last_id)
+        if self._flights and (spent := world.pick(fly)):
+            world.delete(Flight, spent)

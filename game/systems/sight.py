@@ -1,0 +1,123 @@
+"""Whoever has eyes keeps them on the nearest enemy unit in view, or failing that on the nearest enemy building."""
+
+import math
+from typing import NamedTuple, NewType
+
+from pydantic import Field
+
+from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
+from ...engine.rules import Rule
+from ...engine.space.grid import Grid, clear_share
+from ...engine.space.neighbors import Neighbors, band_of, clear, insert, is_empty, sort, span
+from ..quantities import TILE, PositiveDistance
+from .basics import NOBODY, Bodies, CadenceRule, Team, exists
+from .health import Health
+from .system import System, Trait
+
+_NO_ROW = -1
+
+Targets = NewType("Targets", Neighbors)
+"""All that can be attacked: a layer for each team's units, and then one for each team's buildings."""
+
+
+class SightRule(Rule):
+    sight: PositiveDistance | None = Field(default=None, description="Pixels within which it sees an enemy's center.")
+
+
+class Sight(Trait, key="sight", rule=SightRule):
+    target: int  # row
+    target_id: int  # or 0 when it sees no enemy
+
+
+class View(NamedTuple):
+    bodies: Bodies
+    targets: Targets
+    grid: Grid
+    teams: Rows[Team]
+
+
+@kernel
+def look(
+    sights: Rows[Sight], rules: Rows[SightRule], view: View, health: Rows[Health], clock: Clock, cadence: CadenceRule
+) -> None:
+    # Everyone looks in the same tick: taking turns would let some see the enemy first.
+    all_look = clock.tick % ticks_in(clock, cadence.sight) == 0
+    filed = False
+    for i in range(len(sights)):
+        sight = sights[i]
+        bereft = sight.target_id != 0 and not exists(view.bodies, sight.target, sight.target_id)
+        if sight.present and (all_look or bereft):
+            if not filed:
+                _file_targets(view, health)
+                filed = True
+            found = _nearest_enemy(view, i, rules[sight.rule].sight or 0.0)
+            sight.target = max(found, 0)
+            sight.target_id = 0 if found == _NO_ROW else view.bodies.identity[found].id
+
+
+@helper
+def _file_targets(view: View, health: Rows[Health]) -> None:
+    clear(view.targets)
+    for i in range(len(health)):
+        who, where = view.bodies.identity[i], view.bodies.position[i]
+        if health[i].present and who.team != NOBODY:
+            layer = who.team - 1 + (0 if who.is_unit else len(view.teams) - 1)
+            insert(view.targets, layer, where.x, where.y, 0.0, i, who.team)
+    sort(view.targets)
+
+
+@helper
+def _nearest_enemy(view: View, i: int, reach: float) -> int:
+    team, here, rivals = view.bodies.identity[i].team, view.bodies.position[i], len(view.teams) - 1
+    found, limit = _NO_ROW, reach * reach
+    if team == NOBODY:
+        return found
+    for layer in range(2 * rivals):
+        if layer == rivals and found != _NO_ROW:
+            break
+        if layer != team - 1 and layer != team - 1 + rivals and not is_empty(view.targets, layer):
+            # Rock seldom hides the nearest, so first look as if there were none.
+            for wary in (False, True):
+                row, squared = _nearest_in_layer(view, layer, here.x, here.y, limit, wary)
+                if row == _NO_ROW:
+                    break
+                there = view.bodies.position[row]
+                if wary or _is_visible(view, here.x, here.y, there.x, there.y):
+                    found, limit = row, squared
+                    break
+    return found
+
+
+@helper
+def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float, wary: bool) -> tuple[int, float]:
+    """The row of the nearest point and its squared distance, which is under `limit`. Bands go from near to far."""
+    index, found = view.targets, _NO_ROW
+    home, side = band_of(index, y), 1 / index.scale
+    for step in (1, -1):
+        band = home if step > 0 else home - 1
+        while 0 <= band < index.bands:
+            across = max(band * side - y, y - (band + 1) * side, 0.0)
+            if across * across >= limit:
+                break
+            along = math.sqrt(limit - across * across)
+            first, end = span(index, layer, band, x - along, x + along)
+            for slot in range(first, end):
+                point = index.points[slot]
+                squared = (point.x - x) ** 2 + (point.y - y) ** 2
+                if squared < limit and (not wary or _is_visible(view, x, y, point.x, point.y)):
+                    found, limit = int(point.row), squared
+            band += step
+    return found, limit
+
+
+@helper
+def _is_visible(view: View, x: float, y: float, to_x: float, to_y: float) -> bool:
+    return clear_share(view.grid, view.grid.opaque, x, y, to_x - x, to_y - y) == 1.0
+
+
+class Look(System):
+    traits = (Sight,)
+    kernels = (look,)
+
+    def make_room(self, capacity: int) -> None:
+        self.world.provide(Targets, self.world.new_index(capacity, 2 * TILE, layers=2 * self.world.team_count))

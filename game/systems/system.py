@@ -1,0 +1,68 @@
+"""What every mechanic is made of: traits that entities carry, and a system that runs each tick."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import esper
+
+from ...engine.ecs import Array, Kernel, Packed
+
+if TYPE_CHECKING:
+    from ..battlefield import Battlefield
+
+
+class Trait(Packed):
+    """A component that a unit or building has when its TOML sets `key`.
+
+    `rule` names the class whose numbers kernels find in `Rows[rule]`. They come from the table under that key, or, when
+    the key holds a plain value, from the unit or building itself.
+    """
+
+    key: ClassVar[str]
+    rule_class: ClassVar[type | None]
+
+    rule: int  # row in the stat tables, which differ by kind and team
+
+    def __init_subclass__(cls, key: str, rule: type | None = None) -> None:
+        super().__init_subclass__()
+        cls.key, cls.rule_class = key, rule
+
+    @classmethod
+    def prepare(cls, world: "Battlefield", rows: Array | int) -> None:
+        """Set the fields of new entities that must not start at zero."""
+
+
+class System(esper.Processor):
+    """Runs its kernels in order, every tick."""
+
+    traits: ClassVar[tuple[type[Trait], ...]] = ()
+    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
+
+    def __init__(self, world: "Battlefield") -> None:
+        self.world = world
+
+    def adopt_rules(self) -> None:
+        """Provide what the kernels need from the rules. This runs before the first tick, and whenever rules change."""
+
+    def make_room(self, capacity: int) -> None:
+        """Provide the scratch space that grows with the number of units and buildings."""
+
+    def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        for kernel in self.kernels:
+            self.world.call(kernel)
+
+
+class SlowSystem(System):
+    """Runs on the first tick and then at intervals."""
+
+    cadence: ClassVar[str]
+    """The key under `rules.cadence` that holds the interval."""
+
+    def adopt_rules(self) -> None:
+        self._interval = self.world.ticks_in(getattr(self.world.rules.rules.cadence, self.cadence))
+
+    def process(self) -> None:
+        if self.world.tick % self._interval == 0:
+            self.run()
+
+    def run(self) -> None:
+        super().process()

@@ -1,0 +1,99 @@
+"""A weapon strikes its target, or looses a projectile at it, whenever it is reloaded and the target is in range."""
+
+from typing import NamedTuple, NewType
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ecs import Array, Clock, Rows, draw, helper, kernel
+from ...engine.rules import Rule
+from ..quantities import Amount, Distance, Interval, Share
+from .basics import Bodies, Chance, exists, gap
+from .health import Health, HealthRule
+from .sight import Sight
+from .system import System, Trait
+
+_DUE = 1e-9  # seconds; rounding must not put off a blow by a whole tick
+
+Volley = NewType("Volley", Array)
+"""Holds one number: the projectiles that weapons have loosed this tick."""
+Ranged = NewType("Ranged", Array)
+"""For each row of the stat tables, whether the weapon has a projectile."""
+
+
+class CombatRule(Rule):
+    least_damage: Share = Field(description="The share of a blow that gets through any defense.")
+    damage_spread: Share = Field(description="A blow's damage varies by up to this share, either way.")
+
+
+class WeaponRule(Rule):
+    damage: Amount = Field(description="Hit points that a blow takes, on average, before defense.")
+    range: Distance = Field(description="Pixels from its own edge to the target's edge within which it attacks.")
+    reload: Interval = Field(description="Seconds between blows.")
+    projectile: str | None = Field(default=None, description="What it looses. Without one, blows land at once.")
+
+
+class Weapon(Trait, key="weapon", rule=WeaponRule):
+    cooldown: float  # seconds
+    commanded: bool  # whether a behavior picks the target; if not, it attacks what it sees
+    target: int  # row
+    target_id: int  # or 0 to hold fire
+    attacking: bool
+    shots: int  # projectiles loosed this tick, and not yet in the air
+
+
+class Blows(NamedTuple):
+    bodies: Bodies
+    health: Rows[Health]
+    armor: Rows[HealthRule]
+    weapons: Rows[WeaponRule]
+    combat: CombatRule
+    clock: Clock
+
+
+@helper
+def strike(blows: Blows, rule: int, team: int, source_id: int, victim: int) -> None:
+    """Deal one blow of the weapon in row `rule` of the stat tables."""
+    life, clock = blows.health[victim], blows.clock
+    luck = draw(clock.seed, clock.tick, source_id, Chance.DAMAGE.value)
+    damage = blows.weapons[rule].damage * (1.0 + blows.combat.damage_spread * luck)
+    life.incoming += max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
+    life.attacker = team
+
+
+@kernel
+def wield(weapons: Rows[Weapon], sights: Rows[Sight], blows: Blows, ranged: Ranged, volley: Volley) -> None:
+    bodies = blows.bodies
+    volley[0] = 0
+    for i in range(len(weapons)):
+        weapon = weapons[i]
+        if not weapon.present:
+            continue
+        if not weapon.commanded:
+            weapon.target, weapon.target_id = sights[i].target, sights[i].target_id
+        rule = blows.weapons[weapon.rule]
+        weapon.attacking = (
+            exists(bodies, weapon.target, weapon.target_id) and gap(bodies, i, weapon.target) <= rule.range
+        )
+        while weapon.attacking and weapon.cooldown < _DUE:
+            weapon.cooldown += rule.reload
+            if ranged[weapon.rule]:
+                weapon.shots += 1
+                volley[0] += 1
+            else:
+                strike(blows, weapon.rule, bodies.identity[i].team, bodies.identity[i].id, weapon.target)
+        # While it attacks, the timer carries its remainder, so that the rate is exact whatever the tick.
+        weapon.cooldown -= blows.clock.dt
+        if not weapon.attacking:
+            weapon.cooldown = max(weapon.cooldown, 0.0)
+
+
+class Wield(System):
+    traits = (Weapon,)
+    kernels = (wield,)
+
+    def adopt_rules(self) -> None:
+        world = self.world
+        world.provide_rule(world.rules.rules.combat)
+        world.provide(Volley, np.zeros(1, np.int64))
+        world.provide(Ranged, world.by_kind(np.array([kind.is_ranged for kind in world.kinds.values()])))
