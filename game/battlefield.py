@@ -5,9 +5,8 @@ from typing import Any
 
 import esper
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..engine.ecs import Array, Clock, World, tabulate, ticks_in
+from ..engine.ecs import Array, Clock, Prototype, World, packed, tabulate, ticks_in
 from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
 from ..engine.space.neighbors import Neighbors, new_neighbors
@@ -22,9 +21,9 @@ from .schedule import SCHEDULE
 from .systems.basics import Identity, Position, Shape, Team
 from .systems.orders import Squad
 from .systems.squads import Formation
-from .systems.system import Trait
 
 _TRAITS = [trait for system in SCHEDULE for trait in system.traits]
+_EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
 
 class Fielded:
@@ -61,24 +60,20 @@ class Battlefield(World):
         for kernel in (kernel for system in self.systems for kernel in system.kernels):
             self.bind(kernel)
 
-    def spawn(self, kind: int, team: int, xs: ArrayLike, ys: ArrayLike) -> list[int]:
+    def spawn(self, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
         """Make entities of one kind on open ground, and return their rows."""
-        traits, is_unit = self._makeup[kind]
-        rows = self.create((Identity, Position, *traits), len(xs))  # pyright: ignore[reportArgumentType]
-        at, rule = np.array(rows, np.int64), kind * SIDES + team
-        identity, position = self[Identity], self[Position]
-        identity[at] = (True, 0, kind, team, rule, is_unit)
-        identity["id"][at] = [self._bodies.serials[row] for row in rows]
-        position["x"][at], position["y"][at] = xs, ys
-        for trait in traits:
-            self[trait]["rule"][at] = rule
-            trait.prepare(self, at)
+        if (kind, team) not in self._prototypes:
+            self._prototypes[kind, team] = self._prototype(kind, team)
+        rows = self.create(self._prototypes[kind, team], len(xs))
+        at = np.array(rows, np.int64)
+        self[Identity]["id"][at] = [self._bodies.serials[row] for row in rows]
+        self[Position]["x"][at], self[Position]["y"][at] = xs, ys
         self[Fielded][team, kind] += len(rows)
         return rows
 
     def form_squads(self, count: int = 1, **fields: Any) -> list[int]:
         """Make empty squads, and return their rows. Each field is one value for all, or one for each."""
-        rows = self.create((Squad, Formation), count)
+        rows = self.create(_EMPTY_SQUAD, count)
         for name, values in fields.items():
             self[Squad][name][rows] = values
         return rows
@@ -107,15 +102,12 @@ class Battlefield(World):
 
     def _found_teams(self) -> None:
         self.add_table(Team, Plans)
-        self.create((Team, Plans), self.team_count + 1)
+        self.create([packed(Team), packed(Plans)], self.team_count + 1)
         self[Team]["alive"][1:], self[Team]["gold"][1:] = True, self.rules.rules.starting_gold
 
     def _provide_stats(self) -> None:
         kinds = list(self.kinds.values())
-        self._makeup: list[tuple[list[type[Trait]], bool]] = [
-            ([trait for trait in _TRAITS if getattr(kind, trait.key, None)], name in self.rules.units)
-            for name, kind in self.kinds.items()
-        ]
+        self._prototypes: dict[tuple[int, int], Prototype] = {}
         self.provide_stats(Shape, kinds)
         for trait in _TRAITS:
             if trait.rule_class:
@@ -125,6 +117,16 @@ class Battlefield(World):
                 ]
                 self.provide_stats(trait.rule_class, sources)
         self.provide_rule(self.rules.rules.cadence)
+
+    def _prototype(self, kind: int, team: int) -> Prototype:
+        name, rule = list(self.kinds)[kind], kind * SIDES + team
+        identity = packed(Identity, kind=kind, team=team, rule=rule, is_unit=name in self.rules.units)
+        traits = [
+            packed(trait, rule=rule, **trait.at_birth(trait.rule_class and self[trait.rule_class][rule]))
+            for trait in _TRAITS
+            if getattr(self.kinds[name], trait.key, None)
+        ]
+        return [identity, packed(Position), *traits]
 
     def _make_room(self) -> None:
         if self._room != self._bodies.capacity:

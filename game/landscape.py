@@ -93,7 +93,7 @@ def _square(tiles: Array, place: Place, side: int) -> Array:
 
 
 def _raise_works(works: WorksRule, castle: Place, footprint: int, cost: Array) -> Iterator[Place]:
-    """Ring a castle, starting astride the side that faces the middle. Only a spot with open ground all round is used."""
+    """Ring a castle, starting astride the side that faces the middle. Each needs open ground all round."""
     facing = math.atan2(cost.shape[0] / 2 - castle.row - 0.5, cost.shape[1] / 2 - castle.column - 0.5)
     for number in range(works.count):
         angle = facing + math.tau * (number + 0.5) / works.count

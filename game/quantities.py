@@ -1,4 +1,4 @@
-"""The kinds of number that rules are written in. The bounds lie far past any playable game, and keep arithmetic safe."""
+"""The kinds of number that rules are written in. The bounds lie past any playable game, and keep arithmetic safe."""
 
 from typing import Annotated, TypeAlias
 

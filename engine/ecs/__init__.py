@@ -4,7 +4,7 @@ from .clock import Clock, draw, seconds_since, ticks_in
 from .kernels import Kernel, helper, kernel
 from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, blank, dtype_of, tabulate
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
-from .table import Packed, StaleViewError, Table
+from .table import Packed, Prototype, StaleViewError, Table, packed
 from .world import Picked, World
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Kernel",
     "Packed",
     "Picked",
+    "Prototype",
     "Record",
     "Rows",
     "Snapshot",
@@ -28,6 +29,7 @@ __all__ = [
     "dtype_of",
     "helper",
     "kernel",
+    "packed",
     "restore_snapshot",
     "seconds_since",
     "state_hash",

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from enum import EnumMeta
 from functools import cache, cached_property, update_wrapper
+from types import SimpleNamespace
 from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
 
 import numba
@@ -24,7 +25,7 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 def helper(function: _F) -> _F:
     """Let kernels call `function`, at no cost for the call. From Python it stays the plain function."""
-    compiled = numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    compiled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
     vars(function).update(_compiled=compiled, _numba_type_=numba.typeof(compiled))
     return function
 
@@ -51,7 +52,7 @@ class Kernel(Generic[_P, _R]):
         return [hint for name, hint in get_type_hints(self._function).items() if name != "return"]
 
     def entry(self, examples: Sequence[object]) -> Callable[..., _R]:
-        """The machine code for arguments like `examples`. It checks no types, which makes a call several times cheaper."""
+        """The machine code for arguments like `examples`. It checks no types, which makes a call far cheaper."""
         entry = self._entry
         if entry is None:
             with event.install_listener("numba:compile", _CompileNotice()):
@@ -60,7 +61,7 @@ class Kernel(Generic[_P, _R]):
 
     @cached_property
     def _dispatcher(self) -> Any:
-        # Numba's cache misses a change to a callee in another file, so the folder is named after all that is compiled in.
+        # Numba's cache misses a change to a callee in another file, so name the folder after all that is compiled in.
         settings: Any = config
         digest = hashlib.sha256(repr((_OPTIONS, settings.BOUNDSCHECK, *_ingredients(self._function, set()))).encode())
         usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / digest.hexdigest()[:20])
@@ -68,6 +69,16 @@ class Kernel(Generic[_P, _R]):
             return numba.njit(self._function, cache=True, **_OPTIONS)
         finally:
             settings.CACHE_DIR = usual
+
+
+def prepared(argument: Any) -> Any:
+    """An argument in the form that a kernel's `entry` takes in fastest.
+
+    Numba finds a record's memory through its `data` attribute, which takes NumPy a microsecond to build.
+    """
+    if isinstance(argument, tuple):
+        return tuple(map(prepared, argument))
+    return SimpleNamespace(data=argument.data) if isinstance(argument, np.void) else argument
 
 
 def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import esper
 import numpy as np
@@ -28,11 +28,12 @@ class Packed(Record, metaclass=_Slotted):
 
     __slots__ = ("_row", "_serial", "_table")
     _names: ClassVar[tuple[str, ...]]
+    _zeros: ClassVar[bytes]
 
     present: bool
 
     def __init_subclass__(cls) -> None:
-        cls._names = dtype_of(cls).names or ()
+        cls._names, cls._zeros = dtype_of(cls).names or (), bytes(dtype_of(cls).itemsize)
         for name in cls._names:
             setattr(cls, name, _field(name))
 
@@ -63,6 +64,18 @@ def _field(name: str) -> property:
     )
 
 
+Prototype: TypeAlias = Sequence[tuple[type[Packed], bytes]]
+"""The components of a new entity, all of one table, each made by `packed`."""
+
+
+def packed(component: type[Packed], **fields: object) -> tuple[type[Packed], bytes]:
+    """A component for a new entity. Fields that are not given start at zero."""
+    record = blank(component, 1)
+    for name, value in {"present": True, **fields}.items():
+        record[name] = value
+    return component, record.tobytes()
+
+
 class Table:
     """Entities that share one row index across their packed components. A deleted entity's row is used again."""
 
@@ -74,8 +87,7 @@ class Table:
         """For each row, a number that no other entity of this table ever has, or 0 where the row is free."""
         self.last_serial = 0
         self._free: list[int] = []
-        self._present: dict[type[Packed], Array] = {}
-        self._bytes: dict[type[Packed], Array] = {}
+        self._bytes: dict[type[Packed], memoryview] = {}  # one row is written several times faster here than by NumPy
 
     def __len__(self) -> int:
         return len(self.entities) - len(self._free)
@@ -97,50 +109,41 @@ class Table:
         self._adopt({kind: np.append(column, blank(kind, extra)) for kind, column in self.columns.items()})
         return True
 
-    def create(self, components: Sequence[type[Packed]]) -> int:
-        """Make an entity with zeroed components in the first free row, and return that row."""
-        row = heapq.heappop(self._free)
-        self.serials[row] = self.last_serial = self.last_serial + 1
-        for component in components:
-            self._present[component][row] = True
-        self.entities[row] = esper.create_entity(*[component(self, row) for component in components])
-        return row
+    def create(self, prototype: "Prototype", count: int) -> list[int]:
+        """Make entities in the first free rows, and return those."""
+        rows = [heapq.heappop(self._free) for _ in range(count)]
+        for row in rows:
+            self.serials[row] = self.last_serial = self.last_serial + 1
+            views = []
+            for component, content in prototype:
+                self._bytes[component][row * len(content) : (row + 1) * len(content)] = content
+                views.append(component(self, row))
+            self.entities[row] = esper.create_entity(*views)
+        return rows
 
-    def delete(self, row: int) -> None:
-        entity = self.entities[row]
-        if entity == _ABSENT:
-            return
-        if esper.entity_exists(entity):
-            esper.delete_entity(entity, immediate=True)
-        for column in self._bytes.values():
-            column[row] = 0
-        self.entities[row], self.serials[row] = _ABSENT, 0
-        heapq.heappush(self._free, row)
-
-    def attach(self, row: int, component: type[Packed]) -> None:
-        self._present[component][row] = True
-        esper.add_component(self.entities[row], component(self, row))
-
-    def detach(self, row: int, component: type[Packed]) -> None:
-        self._bytes[component][row] = 0
-        esper.try_remove_component(self.entities[row], component)
+    def delete(self, rows: Iterable[int]) -> None:
+        for row in rows:
+            if entity := self.entities[row]:
+                if esper.entity_exists(entity):
+                    esper.delete_entity(entity, immediate=True)
+                for component, column in self._bytes.items():
+                    column[row * len(component._zeros) : (row + 1) * len(component._zeros)] = component._zeros
+                self.entities[row], self.serials[row] = _ABSENT, 0
+                heapq.heappush(self._free, row)
 
     def follow_esper(self) -> None:
         """Drop the entities and components that were removed through esper itself."""
-        for row, entity in enumerate(self.entities):
-            if entity != _ABSENT and not esper.entity_exists(entity):
-                self.delete(row)
-        for component, present in self._present.items():
-            for row in np.flatnonzero(present).tolist():
-                if not esper.has_component(self.entities[row], component):
-                    self.detach(row, component)
+        self.delete([row for row, entity in enumerate(self.entities) if not esper.entity_exists(entity)])
+        for component, column in self.columns.items():
+            rows = np.flatnonzero(column["present"]).tolist()
+            column[[row for row in rows if not esper.has_component(self.entities[row], component)]] = 0
 
     def load(self, columns: dict[type[Packed], Array], serials: Sequence[int], last_serial: int) -> None:
         """Take on saved contents, and make their entities in an emptied esper world."""
         self.serials, self.last_serial = list(serials), last_serial
         self._adopt({component: column.copy() for component, column in columns.items()})
         self._free = [row for row, serial in enumerate(serials) if not serial]
-        present = [(component, flags.tolist()) for component, flags in self._present.items()]
+        present = [(component, column["present"].tolist()) for component, column in self.columns.items()]
         self.entities = [
             esper.create_entity(*[kind(self, row) for kind, flags in present if flags[row]]) if serial else _ABSENT
             for row, serial in enumerate(serials)
@@ -148,5 +151,4 @@ class Table:
 
     def _adopt(self, columns: dict[type[Packed], Array]) -> None:
         self.columns = {kind: column.view(dtype_of(kind)) for kind, column in columns.items()}
-        self._present = {kind: column["present"] for kind, column in self.columns.items()}
-        self._bytes = {kind: column[:, None].view(np.uint8) for kind, column in self.columns.items()}
+        self._bytes = {kind: column.view(np.uint8).data for kind, column in self.columns.items()}

@@ -1,7 +1,7 @@
 """One esper world, with the tables and resources that its kernels work on."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, NewType, TypeVar, get_args, get_origin, get_type_hints
 
@@ -9,9 +9,9 @@ import esper
 import numpy as np
 
 from .clock import Clock
-from .kernels import Kernel
+from .kernels import Kernel, prepared
 from .records import Array, Rows, blank
-from .table import Packed, Table
+from .table import Packed, Prototype, Table
 
 Picked = NewType("Picked", Array)
 """Where a kernel lists the rows that need Python's attention. It returns how many it listed."""
@@ -24,14 +24,14 @@ _hints = cache(get_type_hints)
 
 
 class _Unused:
-    """No entity has this. esper drops every cached query when anything changes, so asking for it shows whether anything did."""
+    """No entity has this. esper drops every cached query on any change, so asking for it shows if there was one."""
 
 
 class World:
     """Entities, resources and the clock.
 
-    A kernel's parameters say what it needs: `Rows[X]` is the column or table of X, a record class is the only row of
-    its table, a named tuple is a provided one or else a bundle of such needs, and trailing numbers come from the caller.
+    A kernel's parameters say what it needs. `Rows[X]` is the column or table of X, and a record class is the only row
+    of its table. A named tuple is a provided one, or else a bundle of such needs. The caller adds any numbers.
     """
 
     def __init__(self, tick_rate: float, seed: int) -> None:
@@ -114,13 +114,13 @@ class World:
         for listener in self.on_resize:
             listener()
 
-    def create(self, components: Sequence[type[Packed]], count: int = 1) -> list[int]:
-        """Make `count` entities with zeroed components, all of one table, and return their rows."""
-        table = self.tables[components[0]]
+    def create(self, prototype: Prototype, count: int = 1) -> list[int]:
+        """Make `count` entities alike, and return their rows."""
+        table = self.tables[prototype[0][0]]
         self._follow_esper()
         if table.reserve(count):
             self.publish(table)
-        rows = [table.create(components) for _ in range(count)]
+        rows = table.create(prototype, count)
         self.mark_unchanged()
         return rows
 
@@ -128,8 +128,7 @@ class World:
         """Delete the entities in some rows of the table that holds `component`."""
         table = self.tables[component]
         self._follow_esper()
-        for row in rows:
-            table.delete(row)
+        table.delete(rows)
         self.mark_unchanged()
 
     def view(self, component: type[_C], row: int) -> _C:
@@ -145,9 +144,10 @@ class World:
 
     def bind(self, kernel: Kernel[..., _R]) -> Callable[..., _R]:
         """Find a kernel's arguments, and compile it if need be. The result holds until a resource is replaced."""
-        found = [self.find(need) for need in kernel.parameters if need not in _NUMBERS]
-        entry = kernel.entry([*found, *(number() for number in kernel.parameters[len(found) :])])
-        bound = self._bound[kernel] = partial(entry, *found)
+        needs = kernel.parameters
+        found = [self.find(need) for need in needs if need not in _NUMBERS]
+        entry = kernel.entry([*found, *(number() for number in needs[len(found) :])])
+        bound = self._bound[kernel] = partial(entry, *map(prepared, found))
         return bound
 
     def mark_unchanged(self) -> None:

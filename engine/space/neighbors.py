@@ -74,7 +74,7 @@ def sort(index: Neighbors) -> None:
         total += starts[bucket]
         starts[bucket] = total
     for slot in range(index.contents.points):
-        after = index.buckets[slot] + 1
+        after = int(index.buckets[slot]) + 1
         point, loose = index.points[starts[after]], index.loose[slot]
         point.x, point.y, point.radius, point.row, point.group = loose.x, loose.y, loose.radius, loose.row, loose.group
         starts[after] += 1

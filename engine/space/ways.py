@@ -12,8 +12,8 @@ _LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
 def downhill(grid: Grid, field: Array, cell: int, wish_x: float, wish_y: float) -> tuple[float, float]:
     """The direction of a shortest way down `field`, or zero at its bottom and where it does not reach.
 
-    Among equal ways it takes the nearest to the wished direction, so no compass direction is favored. When the wish lies
-    between two that are equal it is granted, which is what lets bodies cross open ground in straight lines.
+    Among equal ways it takes the nearest to the wished direction, so no compass direction is favored. A wish that lies
+    between two equal ways is granted, which is what lets bodies cross open ground in straight lines.
     """
     shortest, chosen, agreement = 0, -1, -2.0
     for way in range(8):

@@ -1,4 +1,4 @@
-"""A general buys counters to what its rivals field. It judges each unit from its stats, so a mod's unit is judged too."""
+"""A general buys counters to what its rivals field. It judges units by their stats, so a mod's count too."""
 
 import math
 from collections.abc import Sequence

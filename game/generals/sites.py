@@ -39,7 +39,11 @@ def found_sites(world: "Battlefield", rows: list[int]) -> None:
     plans["home"] = plans["mine"] = plans["enemy_castle"] = NO_SITE
     plans["defense"] = world.form_squads(len(teams), team=teams, order=Order.DEFEND_CASTLE, home_field=homes)
     plans["vanguard"] = world.form_squads(
-        len(teams), team=teams, order=Order.ADVANCE, field=[front_field(team) for team in teams], home_field=homes
+        len(teams),
+        team=teams,
+        order=Order.ADVANCE,
+        field=[front_field(team) for team in teams.tolist()],
+        home_field=homes,
     )
     world.provide(Site, sites, saved=True)
     world.provide(Presence, np.zeros((len(rows), SIDES), np.int64), saved=True)

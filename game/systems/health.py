@@ -1,18 +1,13 @@
 """Blows pile up during a tick and land together at its end, so nobody gains from going first."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
-from ...engine.ecs import Array, Picked, Rows, kernel
+from ...engine.ecs import Picked, Rows, kernel
 from ...engine.rules import Rule
 from ..frame import Happening
 from ..quantities import Amount, PositiveAmount
 from .basics import Identity, Team
 from .system import System, Trait
-
-if TYPE_CHECKING:
-    from ..battlefield import Battlefield
 
 
 class HealthRule(Rule):
@@ -26,9 +21,8 @@ class Health(Trait, key="health", rule=HealthRule):
     attacker: int  # the team that last struck it
 
     @classmethod
-    def prepare(cls, world: "Battlefield", rows: Array | int) -> None:
-        health = world[Health]
-        health["current"][rows] = world[HealthRule]["health"][health["rule"][rows]]
+    def at_birth(cls, stats: HealthRule) -> dict[str, object]:
+        return {"current": stats.health}
 
 
 @kernel

@@ -65,6 +65,10 @@ class Member(Trait, key="speed"):
     pace: float  # the most pixels a second that its place in the formation allows
     meeting: bool  # whether it walks to the squad's meeting point in place of the goal
 
+    @classmethod
+    def at_birth(cls, stats: None) -> dict[str, object]:
+        return {"pace": math.inf}
+
 
 class Roster(NamedTuple):
     squads: Rows[Squad]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from ...engine.ecs import Packed, Picked, Rows, draw, helper, kernel
+from ...engine.ecs import Packed, Picked, Rows, draw, helper, kernel, packed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, direction, length
 from ...engine.space.neighbors import bands, span
@@ -42,6 +42,9 @@ class Flight(Packed):
     span: float
     target: int  # row
     target_id: int
+
+
+_UNLAUNCHED = [packed(Flight)]
 
 
 @kernel
@@ -141,7 +144,7 @@ class Fly(System):
         world = self.world
         if shots := world.resources[Volley].item():
             last_id = self._flights.last_serial
-            world.create((Flight,), shots)
+            world.create(_UNLAUNCHED, shots)
             world.call(launch, last_id)
         if self._flights and (spent := world.pick(fly)):
             world.delete(Flight, spent)

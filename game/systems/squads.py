@@ -61,7 +61,7 @@ SQUAD_ACTIONS = {
     "gather": "Those at the meeting point, where the leader stood, wait there for the rest.",
     "march": "Keep together at the pace of the slowest, with melee units in front of ranged ones.",
     "charge": "Each unit goes at its own speed.",
-    "retreat": "Set every member's `retreating` sense. Its general gives it no other order meanwhile, except to defend.",
+    "retreat": "Set every member's `retreating` sense. Meanwhile its general leaves it be, except to defend.",
 }
 
 

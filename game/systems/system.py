@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import esper
 
-from ...engine.ecs import Array, Kernel, Packed
+from ...engine.ecs import Kernel, Packed
 
 if TYPE_CHECKING:
     from ..battlefield import Battlefield
@@ -27,8 +27,9 @@ class Trait(Packed):
         cls.key, cls.rule_class = key, rule
 
     @classmethod
-    def prepare(cls, world: "Battlefield", rows: Array | int) -> None:
-        """Set the fields of new entities that must not start at zero."""
+    def at_birth(cls, stats: Any) -> dict[str, object]:
+        """The fields that do not start at zero, given its row of the stat table."""
+        return {}
 
 
 class System(esper.Processor):
