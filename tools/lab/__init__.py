@@ -1,0 +1,1 @@
+"""Answers about balance, from many matches and with error bars."""

@@ -1,0 +1,48 @@
+"""Rates with 95% intervals, for matches that come in rounds.
+
+The matches of a round share a seed, so their results may agree, or cancel out, more than chance would have it. The
+spread is therefore measured between rounds. As in Agresti and Coull (1998), about two rounds that were all won and two
+that were all lost are added first, which keeps an interval honest at 0%, at 100% and after a few matches.
+"""
+
+import math
+from collections import Counter
+from statistics import NormalDist
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Rate:
+    """How often something happened.
+
+    >>> rate = Rate()
+    >>> for wins in [2, 2, 1, 2, 0] * 10:
+    ...     rate.add_round(wins, 2)
+    >>> rate.value, [round(end, 2) for end in rate.interval]
+    (0.7, [0.58, 0.8])
+    """
+
+    def __init__(self) -> None:
+        self._rounds: Counter[tuple[int, int]] = Counter()
+
+    def add_round(self, hits: int, tries: int) -> None:
+        if tries:
+            self._rounds[hits, tries] += 1
+
+    @property
+    def hits(self) -> int:
+        return sum(hits * count for (hits, _), count in self._rounds.items())
+
+    @property
+    def value(self) -> float:
+        """0 if there was no try."""
+        return self.hits / (sum(tries * count for (_, tries), count in self._rounds.items()) or 1)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        size = max((tries for _, tries in self._rounds), default=1)
+        rounds = [*sorted(self._rounds.items()), ((0, size), _Z**2 / 2), ((size, size), _Z**2 / 2)]
+        total = sum(tries * count for (_, tries), count in rounds)
+        center = sum(hits * count for (hits, _), count in rounds) / total
+        reach = _Z * math.sqrt(sum((hits - center * tries) ** 2 * count for (hits, tries), count in rounds)) / total
+        return max(center - reach, 0.0), min(center + reach, 1.0)
