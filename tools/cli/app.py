@@ -1,22 +1,62 @@
-"""Which commands there are, and how the program ends."""
+"""Which commands there are, what `crenel` does without one, and how the program ends."""
 
+import io
 import logging
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
 from ...engine.errors import InputError
+from . import options
+from .batch import batch
+from .catalog import catalog
+from .duel import duel
+from .output import note, say
+from .run import run
+
+_SHOWCASE = "skirmish"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+app.command()(run)
+app.command()(batch)
+app.command()(duel)
+app.command("list")(catalog)
 
 
-@app.callback()
-def crenel() -> None:
-    """AI generals fight over gold mines and castles."""
+@app.callback(invoke_without_command=True)
+def crenel(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
+    """AI generals fight over gold mines and castles. With no command, watch a skirmish."""
+    if show_version:
+        say(f"crenel {version('crenel')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        _show_off()
+
+
+def _show_off() -> None:
+    from ...game import Match, load_rules
+    from ...game.viewer.launch import NoWindowError, open_window
+    from .commentary import tell
+
+    rules = load_rules()
+    try:
+        open_window(rules, _SHOWCASE, seed=options.FIRST_SEED)
+    except NoWindowError as error:
+        note(f"Telling the match here, because {'. '.join(str(error).splitlines())}")
+        with Match(rules, _SHOWCASE, options.FIRST_SEED) as match:
+            tell(match)
 
 
 def main() -> None:
+    """Typer itself ends quietly on Ctrl-C (exit 130) and on a closed pipe (exit 1)."""
     logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a mod's names may not fit the terminal's encoding
     try:
         app(prog_name="crenel")
     except InputError as error:

@@ -4,15 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from .output import progress_bar
+
 if TYPE_CHECKING:
     from ...game import Rulebook
+    from ..lab.runner import Runner
 
 FIRST_SEED = 1
+HEADLESS_SCENARIO = "classic"
+USUAL_MATCHES = 100
 
 _MATCH = "The match"
 _RULES = "The rules"
 
-Scenario = Annotated[str, Argument(metavar="[SCENARIO]", help="One of the scenarios that `crenel list` shows.")]
+Scenario = Annotated[str, Argument(metavar="SCENARIO", help="One of the scenarios that `crenel list` shows.")]
 Seed = Annotated[
     int, Option("--seed", metavar="N", help="The same seed always gives the same result.", rich_help_panel=_MATCH)
 ]
@@ -34,6 +39,11 @@ Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one rule, after the mods. Repeatable.", rich_help_panel=_RULES),
 ]
+Matches = Annotated[int, Option("--matches", "-n", min=1, max=10_000_000, metavar="N", help="How many to play.")]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", min=1, max=512, metavar="J", help="Processes to play on. By default, one for each core."),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
@@ -45,3 +55,9 @@ def rules_from(mods: Mods, settings: Settings) -> "Rulebook":
 
 def names_from(generals: Generals) -> list[str] | None:
     return None if generals is None else [name.strip() for name in generals.split(",")]
+
+
+def runner_from(jobs: Jobs) -> "Runner":
+    from ..lab.runner import Runner
+
+    return Runner(jobs, progress_bar)

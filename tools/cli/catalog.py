@@ -1,0 +1,78 @@
+"""`crenel list`: the names that other commands take."""
+
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+from typer import Argument
+
+from ...engine.errors import InputError, unknown
+from . import options
+from .output import print_json, print_table
+from .wording import number
+
+if TYPE_CHECKING:
+    from ...game import Rulebook
+    from ...game.kinds import KindRule
+
+Section: TypeAlias = dict[str, dict[str, str | float | None]]
+"""Facts by name and column."""
+
+
+def catalog(
+    section: Annotated[
+        str | None, Argument(metavar="WHAT", help="Only the scenarios, maps, generals, units, buildings or mods.")
+    ] = None,
+    mods: options.Mods = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show the scenarios, maps, generals, units, buildings and mods."""
+    sections = _sections(options.rules_from(mods, settings))
+    if section is not None:
+        if section not in sections:
+            raise InputError(unknown("list", section, sections))
+        sections = {section: sections[section]}
+    if as_json:
+        print_json(sections)
+        return
+    for title, entries in sections.items():
+        if entries or section:
+            _print_section(title, entries)
+
+
+def _sections(rules: "Rulebook") -> dict[str, Section]:
+    from ...game import shipped_mods
+
+    return {
+        "scenarios": {
+            name: {"map": scenario.map, "description": scenario.description}
+            for name, scenario in rules.scenarios.items()
+        },
+        "maps": {
+            name: {"tiles": f"{len(field.rows[0])}x{len(field.rows)}", "description": field.description}
+            for name, field in rules.maps.items()
+        },
+        "generals": {name: {"description": general.description} for name, general in rules.generals.items()},
+        "units": {name: {"cost": unit.cost, "speed": unit.speed, **_arms(unit)} for name, unit in rules.units.items()},
+        "buildings": {
+            name: {"income": building.income.gold if building.income else None, **_arms(building)}
+            for name, building in rules.buildings.items()
+        },
+        "mods": {name: {} for name in shipped_mods()},
+    }
+
+
+def _arms(kind: "KindRule") -> dict[str, Any]:
+    weapon = {stat: getattr(kind.weapon, stat, None) for stat in ("damage", "range", "reload")}
+    return {"health": kind.health, "defense": kind.defense, **weapon}
+
+
+def _print_section(title: str, entries: Section) -> None:
+    sample = next(iter(entries.values()), {})
+    headers = [("" if isinstance(fact, str) else ">") + column.capitalize() for column, fact in sample.items()]
+    print_table(
+        [title.capitalize(), *headers],
+        (
+            [name, *(fact if isinstance(fact, str) else number(fact) for fact in facts.values())]
+            for name, facts in entries.items()
+        ),
+    )

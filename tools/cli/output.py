@@ -1,0 +1,58 @@
+"""How every command prints: results on stdout, and notes and progress on stderr."""
+
+import json
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+_T = TypeVar("_T")
+
+
+def _console(*, stderr: bool = False) -> Console:
+    # Names and descriptions come from mods, so no text is read as markup.
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(line: str | Text = "", style: str = "") -> None:
+    _console().print(line, style=style, soft_wrap=True)
+
+
+def note(line: str) -> None:
+    _console(stderr=True).print(line, style="yellow", soft_wrap=True)
+
+
+def print_json(fields: Mapping[str, Any]) -> None:
+    print(json.dumps(fields), flush=True)
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+    """A table under a blank line. A header that starts with `>` sets its column flush right."""
+    columns = [
+        Column(header.removeprefix(">"), justify="right" if header.startswith(">") else "left", overflow="fold")
+        for header in headers
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
+    for row in rows:
+        table.add_row(*row)
+    say()
+    _console().print(Padding(table, (0, 0, 0, 2), expand=False))
+
+
+def progress_bar(items: Iterator[_T], total: int) -> Generator[_T, None, None]:
+    columns = (
+        "Playing",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(compact=True, elapsed_when_finished=True),
+    )
+    with Progress(*columns, console=_console(stderr=True), redirect_stdout=False, refresh_per_second=5) as progress:
+        task = progress.add_task("", total=total)
+        for item in items:
+            progress.advance(task)
+            yield item

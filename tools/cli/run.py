@@ -1,0 +1,71 @@
+"""`crenel run`: one match, headless."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from . import options
+from .output import print_json, print_table, say
+from .wording import ENDINGS, clock, counted, roster
+
+if TYPE_CHECKING:
+    from ...game import Result, Stage
+
+
+def run(
+    scenario: options.Scenario = options.HEADLESS_SCENARIO,
+    ticks: Annotated[int | None, Option(min=0, metavar="N", help="Stop after this many ticks at the latest.")] = None,
+    seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
+    generals: options.Generals = None,
+    units: options.Units = None,
+    mods: options.Mods = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play one match without a window, and print how it ended."""
+    from ..lab.spec import MatchSpec
+
+    spec = MatchSpec(scenario, seed, map_name, options.names_from(generals), units)
+    with spec.start(options.rules_from(mods, settings)) as match:
+        result = match.run(ticks)
+        if as_json:
+            print_json(asdict(result))
+        else:
+            print_stage(match.stage)
+            print_result(result)
+
+
+def print_stage(stage: "Stage") -> None:
+    say(f"{stage.scenario} on {stage.map}, seed {stage.seed}: {' against '.join(stage.generals)}", "dim")
+
+
+def print_result(result: "Result") -> None:
+    say(_verdict(result), "bold")
+    print_table(
+        [">Team", "General", ">Gold", ">Losses", ">Units", "Left standing"],
+        (
+            [
+                str(side),
+                team.general,
+                f"{team.gold:,.0f}",
+                f"{team.losses:,}",
+                f"{team.units:,}",
+                roster(team.survivors),
+            ]
+            for side, team in enumerate(result.teams, 1)
+        ),
+    )
+    say()
+    say(f"{counted(result.ticks, 'tick')} in {result.cpu_seconds:.2f} s of CPU time", "dim")
+
+
+def _verdict(result: "Result") -> str:
+    time = clock(result.seconds)
+    if result.reason not in ENDINGS:
+        return f"Stopped at {time}, with no winner yet."
+    if result.winner is None:
+        return f"A draw at {time}, by {ENDINGS[result.reason]}."
+    general = result.teams[result.winner - 1].general
+    return f"Team {result.winner} ({general}) wins at {time}, with the last {result.reason} standing."

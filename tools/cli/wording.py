@@ -1,0 +1,43 @@
+"""Numbers and results, in words."""
+
+from collections.abc import Mapping
+
+ENDINGS = {
+    "castle": "a fallen castle",
+    "army": "a destroyed army",
+    "time_limit": "the time limit",
+    "stalemate": "a stalemate",
+}
+
+
+def clock(seconds: float) -> str:
+    """
+    >>> clock(65.9)
+    '1:05'
+    """
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def number(value: float | None) -> str:
+    """
+    >>> number(2000.0), number(1.2000000000000002), number(None)
+    ('2,000', '1.2', '-')
+    """
+    return "-" if value is None else f"{value:,.10g}"
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def span(interval: tuple[float, float]) -> str:
+    return "{:.1%} to {:.1%}".format(*interval)
+
+
+def matches_on(matches: int, seeds: tuple[int, int]) -> str:
+    first, last = seeds
+    return counted(matches, "match", "matches") + (f", seed {first}" if first == last else f", seeds {first} to {last}")
+
+
+def roster(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count) or "none"
