@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..kinds import UnitRule
 
 Matchups = NewType("Matchups", Array)
-"""[kind, other kind]: from -1 to 1, how the first fares against the second for equal gold."""
+"""[kind, other kind]: the share of the first that survives a fight for equal gold, or less that of the second."""
 Mix = NewType("Mix", Array)
 """Scratch space for [own or enemy, kind] shares."""
 
@@ -40,7 +40,8 @@ def judge_matchups(units: Sequence["UnitRule"], least_damage: float) -> Array:
     # [a, b]: how many of a are left when they come to grips with b.
     left = np.maximum(numbers - (numbers * rate * approach).T / health, 0)
     strength = left * left * rate * health
-    return (strength - strength.T) / np.maximum(strength + strength.T, _TINY)
+    surplus = (strength - strength.T) / np.maximum(np.maximum(strength, strength.T), _TINY)
+    return np.sign(surplus) * np.sqrt(np.abs(surplus))
 
 
 @kernel
