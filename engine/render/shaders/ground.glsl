@@ -31,7 +31,7 @@ vec3 water(float inside, float depth, vec4 fine, float soft) {
     vec3 surface = mix(color.rgb, patches.rgb, ramp(depth + 0.3 * (swell.g - 0.5) - 0.72, 0.45));
     surface += 0.1 * ramp(swell.b * 0.65 + fine.b * 0.35 - 0.69, 0.025) - 0.025 * ramp(0.4 - swell.b, 0.05);
     // Pebbles show in water with no shore of its own, such as a ford.
-    surface -= (1.0 - rim.a) * depth * vec3(0.1, 0.15, 0.17) * ramp(fine.a * 0.7 + fine.b * 0.3 - 0.62, 0.03);
+    surface -= (1.0 - rim.a) * depth * vec3(0.06, 0.075, 0.07) * ramp(fine.a * 0.8 + fine.g * 0.2 - 0.65, 0.03);
     float surf = 0.075 + 0.035 * sin(seconds * 1.3 + fine.g * 14.0);
     return mix(surface, vec3(0.93, 0.98, 0.97), 0.6 * ramp(surf - inside, soft));
 }

@@ -1,0 +1,48 @@
+"""One match as a spectator sees it, whether in the window or in a picture."""
+
+from ...engine.render.box import Box, Point
+from ...engine.render.camera import Camera
+from ...engine.render.target import Target
+from . import shots
+from .field.diorama import Diorama
+from .playback import Feed, Playback
+from .studio import Studio
+
+_READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur, and text is slow to lay out
+
+
+class Broadcast:
+    def __init__(self, studio: Studio, feed: Feed, size: Point) -> None:
+        self.studio = studio
+        self.stage = feed.stage
+        self.playback = Playback(feed)
+        self.field = Diorama(studio, self.playback)
+        self.camera = Camera(self.field.countryside.area, size, studio.rules.viewer.camera.closest)
+        self.readout = self.playback.after  # the frame that panels describe
+        self._readout_age = 0.0
+        self.cut_to(shots.everyone(self.readout))
+
+    def cut_to(self, shot: Box | None) -> None:
+        if shot:
+            self.camera.look_at(*self.camera.framing(shot))
+
+    def glide_to(self, shot: Box | None) -> None:
+        if shot:
+            self.camera.glide_to(*self.camera.framing(shot))
+
+    def skip_to(self, seconds: float) -> None:
+        self.playback.skip_to(seconds)
+        self.readout = self.playback.after
+
+    def update(self, seconds: float) -> None:
+        self.playback.update(seconds)
+        self.camera.update(seconds)
+        self._readout_age += seconds
+        if self._readout_age >= _READOUT_SECONDS or self.playback.paused:
+            self.readout, self._readout_age = self.playback.after, 0.0
+
+    def draw_field(self, target: Target) -> None:
+        """Start a frame with the field. Panels go on the canvas after this."""
+        self.camera.resize(target.size)
+        self.studio.begin(target)
+        self.field.draw(target.showing(self.camera.visible), self.camera.zoom)

@@ -1,0 +1,1 @@
+"""The map and all that stands, flies and lies on it."""

@@ -1,0 +1,86 @@
+"""Units and buildings as sprites, dots, health bars and circles."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engine.ecs import Array
+from ....engine.render.colors import BLACK, WHITE, faded, mixed
+from ....engine.render.quads import circles, joined, shapes, sprites
+from ...appearance import EffectsRule
+from ...frame import Animation
+from ..theme import Theme
+from ..wardrobe import Pose, Wardrobe
+
+_POSES = np.array([Pose[animation.name] for animation in Animation])
+_STEEP = 0.85  # the sine of a heading past which a figure is seen from behind or from the front
+_STAGGER = np.float32(0.377)  # seconds between the steps of one id and the next, so that no army marches in lockstep
+_SMALLEST_DOT = 1.6  # pixels of radius on the screen
+_LARGE_DOT = 3.6  # the same, while there is room
+_SHADES = (WHITE, 0), (WHITE, 0.2), (BLACK, 0.16)  # of dots, so that a mass of them has a grain
+_CROWD = 400  # dots; with more than this, they shrink toward their true size
+
+
+class Sighted(NamedTuple):
+    """Some figures, and where they are at this moment."""
+
+    figures: Array
+    x: Array
+    y: Array
+
+    def only(self, chosen: Array) -> "Sighted":
+        index = np.flatnonzero(chosen)
+        return Sighted(self.figures.take(index), self.x.take(index), self.y.take(index))
+
+
+class Figures:
+    def __init__(self, wardrobe: Wardrobe, theme: Theme, effects: EffectsRule) -> None:
+        self._wardrobe = wardrobe
+        self._colors, self._inks = theme.teams, np.array(theme.inks, np.uint32)
+        self._shades = np.array([mixed(team, *shade) for team in theme.teams for shade in _SHADES], np.uint32)
+        self._effects = effects
+
+    def sprites(self, seen: Sighted, seconds: float, ahead: float) -> Array:
+        """The figures at a moment that their frame is `ahead` of by some seconds."""
+        figures = seen.figures
+        kind, animation, facing = figures["kind"].astype(np.intp), figures["animation"], figures["facing"].copy()
+        rise = np.sin(facing)
+        pose = _POSES.take(animation) + (animation != Animation.IDLE) * ((rise < -_STEEP) + 2 * (rise > _STEEP))
+        loops = animation != Animation.ATTACK
+        buildings = np.flatnonzero(~self._wardrobe.is_unit.take(kind))
+        for worn, below in ((Pose.DAMAGED, self._effects.damaged_below), (Pose.BURNING, self._effects.burning_below)):
+            pose[buildings[figures["health"][buildings] < below]] = worn
+        loops[buildings] |= (pose[buildings] >= Pose.DAMAGED) | ~self._wardrobe.can_strike[kind[buildings]]
+        cycle = seconds + (figures["id"] & 63).astype(np.float32) * _STAGGER
+        time = np.where(loops, cycle, figures["since_blow"] - ahead)
+        cell, mirror = self._wardrobe.dress(kind, pose, time, loops, facing)
+        return sprites(seen.x, seen.y, cell, scale_x=mirror, tint=self._colors.take(figures["team"]))
+
+    def dots(self, seen: Sighted, point: float) -> Array:
+        """Units from afar, where a point of the screen is `point` long. Those that touch share one outline."""
+        least = max(_LARGE_DOT * min(_CROWD / max(len(seen.x), 1), 1) ** 0.25, _SMALLEST_DOT) * point
+        radius = np.maximum(self._wardrobe.radius, least).take(seen.figures["kind"])
+        shade = seen.figures["team"] * len(_SHADES) + seen.figures["id"] % len(_SHADES)
+        dots = circles(seen.x, seen.y, radius, fill=self._shades.take(shade))
+        return joined([circles(seen.x, seen.y, radius + 1.1 * point, fill=faded(BLACK, 0.7)), dots])
+
+    def health_bars(self, seen: Sighted, point: float, enlarged: float = 1) -> Array:
+        """A bar over each castle, and over whatever else is wounded."""
+        wardrobe = self._wardrobe
+        figures, x, y = seen.only((seen.figures["health"] < 1) | wardrobe.is_vital.take(seen.figures["kind"]))
+        kind, health = figures["kind"].astype(np.intp), figures["health"]
+        width = np.where(wardrobe.is_unit, wardrobe.radius * 1.8, wardrobe.width * 0.6 * enlarged).take(kind)
+        height = np.where(wardrobe.is_unit, max(2, 1.5 * point), max(6, 4 * point)).take(kind)
+        y = y + wardrobe.top.take(kind) * enlarged - height
+        rim = 2 * max(0.8, 0.8 * point)
+        frames = shapes(x, y, width + rim, height + rim, radius=rim, fill=faded(BLACK, 0.65))
+        fill = self._inks.take(figures["team"])
+        return joined([frames, shapes(x - width * (1 - health) / 2, y, width * health, height, radius=0.5, fill=fill)])
+
+    def domains(self, seen: Sighted, point: float) -> Array:
+        """The circle within which each mine is contested, in its owner's color."""
+        figures, x, y = seen
+        color, owned = self._colors.take(figures["team"]), figures["team"] > 0
+        radius = self._wardrobe.domain.take(figures["kind"])
+        band = circles(x, y, radius, stroke=faded(color, 0.1 + 0.12 * owned), border=max(14, 4 * point))
+        return joined([band, circles(x, y, radius, stroke=faded(color, 0.55 + 0.3 * owned), border=max(2, point))])

@@ -1,0 +1,37 @@
+"""Where things are between two frames."""
+
+import numpy as np
+
+from ....engine.ecs import Array
+from ....engine.render.box import Box
+from ...frame import Frame
+
+
+def find(records: Array, ids: Array) -> tuple[Array, Array]:
+    """The index of each id in `records`, which rise by id, and whether it is there at all."""
+    if not len(records):
+        return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
+    known, ids = np.ascontiguousarray(records["id"]), np.ascontiguousarray(ids)
+    index = np.minimum(known.searchsorted(ids), len(known) - 1)
+    return index, known.take(index) == ids
+
+
+def inside(area: Box, x: Array, y: Array) -> Array:
+    """The indexes of the points that lie in `area`."""
+    return np.flatnonzero((x >= area.left) & (x <= area.right) & (y >= area.top) & (y <= area.bottom))
+
+
+class Tween:
+    """The figures of the later of two frames, with how each has changed since the earlier."""
+
+    def __init__(self, before: Frame, after: Frame) -> None:
+        self.figures = after.figures
+        self.seconds = after.seconds - before.seconds
+        self._x, self._y = after.figures["x"].copy(), after.figures["y"].copy()
+        index, known = find(before.figures, after.figures["id"])
+        earlier = before.figures.take(index) if len(before.figures) else after.figures
+        self._dx, self._dy = (self._x - earlier["x"]) * known, (self._y - earlier["y"]) * known
+        self.hurt = known & (after.figures["health"] < earlier["health"])
+
+    def positions(self, blend: float) -> tuple[Array, Array]:
+        return self._x - self._dx * (1 - blend), self._y - self._dy * (1 - blend)

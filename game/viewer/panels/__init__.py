@@ -1,0 +1,1 @@
+"""What is laid over the field. A panel is a function that paints itself on the canvas, each frame."""

@@ -1,0 +1,67 @@
+"""The parts that panels are made of."""
+
+from collections.abc import Callable
+
+from ....engine.render.box import Box
+from ....engine.render.colors import BLACK, WHITE, faded, mixed
+from ..studio import Studio
+from ..theme import BODY, STRONG
+
+MARGIN = 12  # between a panel and the edge of the window
+_LABEL = 56  # width of the label of a stepper
+_LINE = 19  # height of a line of a paragraph
+
+
+def plate(studio: Studio, box: Box, opacity: float = 0.93) -> None:
+    """The background of a panel, which also keeps clicks from the field behind it."""
+    canvas, theme = studio.canvas, studio.theme
+    canvas.box(box._replace(top=box.top + 3), faded(BLACK, 0.45), radius=10, blur=16)
+    canvas.box(box, faded(theme.panel, opacity), radius=8, stroke=theme.line, border=1)
+    canvas.hotspot(box)
+
+
+def veil(studio: Studio, opacity: float) -> None:
+    """Dim the whole field."""
+    studio.canvas.box(studio.canvas.area.grown(2), faded(studio.theme.backdrop, opacity))
+
+
+def button(studio: Studio, box: Box, label: str, press: Callable[[], object], primary: bool = False) -> None:
+    canvas, theme = studio.canvas, studio.theme
+    fill = theme.accent if primary else theme.raised
+    hovered = canvas.hotspot(box, lambda _: press())
+    canvas.box(box, mixed(fill, WHITE, 0.14) if hovered else fill, radius=5)
+    if label:
+        canvas.text(label, box.center, STRONG, theme.panel if primary else theme.text, "center")
+
+
+def meter(studio: Studio, box: Box, share: float, team: int) -> None:
+    studio.canvas.box(box, faded(BLACK, 0.55), radius=3)
+    if share > 0:
+        swatch(studio, box._replace(width=max(box.width * share, box.height)), team)
+
+
+def swatch(studio: Studio, box: Box, team: int) -> None:
+    """A team's color, edged so that a dark one shows on a panel."""
+    studio.canvas.box(box, studio.theme.teams[team], radius=3, stroke=studio.theme.inks[team], border=1)
+
+
+def stepper(studio: Studio, box: Box, label: str, value: str, shift: Callable[[int], object]) -> None:
+    """A labeled value between two buttons, which call `shift` with -1 and 1."""
+    canvas, theme, y = studio.canvas, studio.theme, box.center[1]
+    canvas.text(BODY.fit(label, _LABEL - 6), (box.left, y), BODY, theme.muted)
+    well = Box(box.left + _LABEL, box.top, box.width - _LABEL, box.height)
+    canvas.box(well, faded(BLACK, 0.3), radius=5)
+    canvas.text(STRONG.fit(value, well.width - 2 * box.height), well.center, STRONG, theme.text, "center")
+    earlier = well._replace(width=box.height)
+    button(studio, earlier, "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", lambda: shift(-1))
+    later = earlier._replace(left=well.right - box.height)
+    button(studio, later, "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", lambda: shift(1))
+
+
+def paragraph(studio: Studio, box: Box, text: str, color: int) -> None:
+    """As many lines of `text` as fit."""
+    lines, room = BODY.wrap(text, box.width), int(box.height // _LINE)
+    if len(lines) > room > 0:
+        lines[room - 1 :] = [BODY.fit(" ".join(lines[room - 1 :]), box.width)]
+    for index, line in enumerate(lines[:room]):
+        studio.canvas.text(line, (box.left, box.top + (index + 0.5) * _LINE), BODY, color)

@@ -1,0 +1,29 @@
+"""One moment of a match, drawn off screen."""
+
+from arcade.gl import Context
+from PIL import Image
+
+from ...engine.render.target import Offscreen, Target
+from ..frame import Frame
+from . import shots
+from .broadcast import Broadcast
+from .panels.hud import paint_hud
+from .playback import Feed
+from .studio import Studio
+
+
+def photograph(
+    ctx: Context, feed: Feed, at: float, size: tuple[int, int], *, overview: bool, hud: bool
+) -> tuple[Image.Image, Frame]:
+    """The picture, and the frame that it shows."""
+    show = Broadcast(Studio(ctx, feed.stage.rules), feed, size)
+    show.skip_to(at)
+    show.cut_to(show.camera.world if overview else shots.fight(show.readout) or shots.everyone(show.readout))
+
+    def draw(target: Target) -> None:
+        show.draw_field(target)
+        if hud:
+            paint_hud(show)
+        show.studio.canvas.draw()
+
+    return Offscreen(ctx, size).capture(draw), show.readout

@@ -1,0 +1,87 @@
+"""Watching a match."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ....engine.render.box import Point
+from ....engine.render.target import Target
+from .. import shots
+from ..broadcast import Broadcast
+from ..panels.hud import paint_hud
+from ..panels.keys import paint_keys
+from ..panels.transport import paint_transport
+from .screen import Screen
+
+if TYPE_CHECKING:
+    from ..theater import Theater
+
+_NOTCHES_A_SECOND = 7  # while a zoom key is held
+
+
+class BattleScene(Screen):
+    def __init__(self, theater: "Theater", show: Broadcast) -> None:
+        super().__init__(theater)
+        self.show = show
+        self.shows_hud = True
+        self.shows_keys = False
+        self._rule = theater.studio.rules.viewer
+        self._since_end = 0.0
+        playback = show.playback
+        self.actions |= {
+            "pause": playback.toggle_pause,
+            "step": playback.step,
+            "faster": lambda: playback.shift_speed(1),
+            "slower": lambda: playback.shift_speed(-1),
+            "overview": lambda: show.glide_to(show.camera.world),
+            "fight": lambda: show.glide_to(shots.fight(playback.after) or shots.everyone(playback.after)),
+            "hud": self._toggle_hud,
+            "help": self._toggle_keys,
+            "confirm": self._conclude,
+            "back": lambda: self._toggle_keys() if self.shows_keys else theater.show_menu(),
+        }
+
+    def update(self, seconds: float) -> None:
+        self._steer(seconds)
+        self.show.update(seconds)
+        if self.show.playback.after.outcome and self._since_end <= self._rule.effects.result_delay:
+            self._since_end += seconds
+            if self._since_end > self._rule.effects.result_delay:
+                self._conclude()
+
+    def draw(self, target: Target) -> None:
+        self.show.draw_field(target)
+        if self.shows_keys:
+            paint_keys(self.studio, self._toggle_keys)
+        elif self.shows_hud:
+            paint_hud(self.show)
+            paint_transport(self.show, self.actions)
+        self.canvas.draw()
+
+    def drag(self, dx: float, dy: float) -> None:
+        self.show.camera.pan(-dx, -dy)
+
+    def scroll(self, notches: float, at: Point) -> None:
+        self.show.camera.magnify(self._rule.camera.zoom_step**notches, at)
+
+    def _steer(self, seconds: float) -> None:
+        camera, held, rule = self.show.camera, self.held, self._rule.camera
+        dx, dy = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
+        if rule.edge and (pointer := self.hovering):
+            calm = camera.screen.grown(-rule.edge)
+            dx += (pointer[0] >= calm.right) - (pointer[0] < calm.left)
+            dy += (pointer[1] >= calm.bottom) - (pointer[1] < calm.top)
+        if dx or dy:
+            camera.pan(dx * rule.pan_speed * seconds, dy * rule.pan_speed * seconds)
+        if closer := ("zoom_in" in held) - ("zoom_out" in held):
+            camera.look_at(camera.center, camera.zoom * rule.zoom_step ** (closer * _NOTCHES_A_SECOND * seconds))
+
+    def _toggle_hud(self) -> None:
+        self.shows_hud = not self.shows_hud
+
+    def _toggle_keys(self) -> None:
+        self.shows_keys = not self.shows_keys
+
+    def _conclude(self) -> None:
+        if self.show.playback.after.outcome:
+            self._since_end = math.inf  # whoever comes back to look around is left in peace
+            self.theater.show_result(self)

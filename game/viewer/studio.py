@@ -1,0 +1,34 @@
+"""What every screen draws with, loaded once for a set of rules."""
+
+from typing import TYPE_CHECKING
+
+from arcade.gl import Context
+
+from ...engine.render.batch import ShapeBatch, SpriteBatch
+from ...engine.render.canvas import Canvas
+from ...engine.render.colors import channels
+from ...engine.render.target import Target
+from .theme import Theme
+from .wardrobe import load_atlas
+
+if TYPE_CHECKING:
+    from ..rulebook import Rulebook
+
+_ROOMY = 1280, 720  # in a larger window, the interface grows
+_TIGHT = 900, 540  # in a smaller one, it has to shrink
+
+
+class Studio:
+    def __init__(self, ctx: Context, rules: "Rulebook") -> None:
+        self.ctx = ctx
+        self.rules = rules
+        self.theme = Theme(rules.viewer)
+        self.sprites = SpriteBatch(ctx, load_atlas(rules))
+        self.shapes = ShapeBatch(ctx)
+        self.canvas = Canvas(ctx, self.sprites)
+
+    def begin(self, target: Target) -> None:
+        """Start a frame, with the backdrop showing and nothing on the canvas."""
+        self.ctx.active_framebuffer.clear(color=channels(self.theme.backdrop))
+        roomy, tight = (min(target.size[0] / width, target.size[1] / height) for width, height in (_ROOMY, _TIGHT))
+        self.canvas.begin(target, min(max(roomy, 1) ** 0.75 * self.rules.viewer.layout.scale, tight))

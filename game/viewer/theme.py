@@ -1,0 +1,62 @@
+"""The colors and fonts of the interface."""
+
+import numpy as np
+
+from ...engine.render.colors import WHITE, channels, color, mixed
+from ...engine.render.lettering import Font
+from ..appearance import ViewerRule
+
+_SERIF, _SANS = "Liberation Serif", "Liberation Sans"  # Arcade brings both
+
+TITLE = Font(_SERIF, 58, bold=True)
+BANNER = Font(_SERIF, 40, bold=True)
+CLOCK = Font(_SERIF, 26, bold=True)
+HEADING = Font(_SERIF, 20, bold=True)
+STRONG = Font(_SANS, 14, bold=True)
+BODY = Font(_SANS, 14)
+SMALL = Font(_SANS, 12)
+
+_READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
+
+
+class Theme:
+    def __init__(self, rule: ViewerRule) -> None:
+        colors = rule.colors
+        self.backdrop, self.panel, self.line = color(colors.backdrop), color(colors.panel), color(colors.line)
+        self.text, self.muted, self.accent = color(colors.text), color(colors.muted), color(colors.accent)
+        self.raised = mixed(self.panel, self.line, 0.35)
+        # These three are indexed by team, so nobody comes first.
+        self.names = ["Nobody", *(team.name for team in rule.teams)]
+        self.teams = np.array([color(colors.neutral), *(color(team.color) for team in rule.teams)], np.uint32)
+        self.inks = [_lightened(int(team)) for team in self.teams]
+
+
+def _lightened(shade: int) -> int:
+    red, green, blue, _ = channels(shade)
+    brightness = 0.3 * red + 0.59 * green + 0.11 * blue
+    return shade if brightness >= _READABLE else mixed(shade, WHITE, (_READABLE - brightness) / (255 - brightness))
+
+
+def spoken(name: str) -> str:
+    """A name from the rules as words.
+
+    >>> spoken("take_mine"), spoken("four-kings")
+    ('Take mine', 'Four kings')
+    """
+    return name.replace("_", " ").replace("-", " ").capitalize()
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def brief(number: float) -> str:
+    """A count in five characters or so.
+
+    >>> brief(1234.6), brief(12_345), brief(3.2e6)
+    ('1,234', '12.3k', '3.2M')
+    """
+    if number < 10_000:
+        return f"{int(number):,}"
+    unit, suffix = (1e3, "k") if number < 999_500 else (1e6, "M") if number < 999_500_000 else (1e9, "B")
+    return f"{number / unit:.3g}{suffix}"

@@ -1,0 +1,89 @@
+import os
+import shutil
+import subprocess
+import time
+
+import pytest
+
+from crenel.engine.render.display import NoWindowError, hidden_window
+from crenel.game import load_rules
+
+
+@pytest.fixture(scope="session")
+def rules():
+    return load_rules()
+
+
+@pytest.fixture(scope="session")
+def cannot_run():
+    """Skip a test that this machine lacks something for. In CI nothing may be lacking."""
+    return pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def display(cannot_run):
+    """An X server of the tests' own, so that they never move the real pointer."""
+    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+        cannot_run(f"window tests need {' and '.join(missing)}")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture(scope="module")
+def window(display, cannot_run):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISPLAY", display)
+        try:
+            with hidden_window("Under test", (900, 540)) as window:
+                window.set_visible(True)
+                yield window
+        except NoWindowError as error:
+            cannot_run(str(error))
+
+
+class User:
+    """Sends real key and mouse events through the X server, and turns the window's loop by hand."""
+
+    def __init__(self, window):
+        self.window = window
+
+    @property
+    def scene(self):
+        return self.window.current_view
+
+    def does(self, *commands):
+        """Run xdotool, and handle the events that it causes."""
+        subprocess.run(["xdotool", *map(str, commands)], check=True)
+        self.window.dispatch_events()
+
+    def points(self, x, y, *then):
+        left, top = self.window.get_location()
+        self.does("mousemove", round(left + x), round(top + y), *then)
+
+    def clicks(self, label):
+        """Click where the canvas shows a text."""
+        self.points(*self.reads()[label], "click", 1)
+
+    def reads(self):
+        """Draw a frame, and return each text on it with its place."""
+        self.scene.on_draw()
+        return {label.text: (label.x, -label.y - 4) for label in self.scene.canvas._lettering._labels.values()}
+
+    def waits(self, seconds):
+        for _ in range(round(seconds * 10)):
+            self.scene.on_update(0.1)
+
+    def waits_until(self, happened):
+        deadline = time.monotonic() + 120  # only a failure, or a first compilation, takes long
+        while not happened():
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+            self.window.dispatch_events()
+            self.waits(0.1)
+
+
+@pytest.fixture
+def user(window):
+    return User(window)

@@ -1,0 +1,144 @@
+"""What is drawn for a frame, which takes no OpenGL to check."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from crenel.engine.ecs import blank
+from crenel.engine.render.box import Box
+from crenel.game import Match
+from crenel.game.frame import Animation, Event, Figure, Happening, Missile
+from crenel.game.viewer import shots
+from crenel.game.viewer.field.aftermath import Aftermath
+from crenel.game.viewer.field.figures import Figures, Sighted
+from crenel.game.viewer.field.missiles import missile_sprites
+from crenel.game.viewer.field.tween import Tween
+from crenel.game.viewer.theme import Theme, brief
+from crenel.game.viewer.wardrobe import Wardrobe, load_atlas
+
+EVERYWHERE = Box(-1e6, -1e6, 2e6, 2e6)
+
+
+class Rehearsal:
+    """Frames made to order, on a real stage."""
+
+    def __init__(self, rules):
+        with Match(rules, "skirmish", seed=1) as match:
+            self.stage, self._frame = match.stage, match.frame()
+        self.atlas, self.theme = load_atlas(rules), Theme(rules.viewer)
+        self.wardrobe = Wardrobe(self.stage, self.atlas)
+        self.painter = Figures(self.wardrobe, self.theme, rules.viewer.effects)
+
+    def records(self, declared, *rows):
+        records = blank(declared, len(rows))
+        for record, row in zip(records, rows, strict=True):
+            defaults = {"kind": "infantry", "team": 1, **({"health": 1} if declared is Figure else {})}
+            for name, value in (defaults | row).items():
+                record[name] = self.stage.kinds.index(value) if name == "kind" else value
+        return records
+
+    def frame(self, tick, *figures, **fields):
+        return replace(self._frame, tick=tick, seconds=tick / 10, figures=self.records(Figure, *figures), **fields)
+
+    def seen(self, *figures):
+        records = self.records(Figure, *figures)
+        return Sighted(records, records["x"], records["y"])
+
+    def showing(self, sprites):
+        """The sheet, animation and frame of each sprite."""
+        return [
+            (sheet, animation, cell - clip.first)
+            for cell in sprites["cell"].astype(int).tolist()
+            for sheet, clips in self.atlas.clips.items()
+            for animation, clip in clips.items()
+            if clip.first <= cell < clip.first + clip.frames
+        ]
+
+
+@pytest.fixture(scope="module")
+def play(rules):
+    return Rehearsal(rules)
+
+
+def test_figures_move_between_frames_by_id_and_newcomers_stand_still(play):
+    before = play.frame(1, {"id": 1, "x": 500}, {"id": 2, "x": 10, "y": 20})
+    after = play.frame(2, {"id": 2, "x": 30, "y": 60, "health": 0.5}, {"id": 3, "x": 900, "health": 0.1})
+    tween = Tween(before, after)
+    assert np.column_stack(tween.positions(0.25)).tolist() == [[15, 30], [900, 0]]
+    assert tween.hurt.tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("facing", "animation", "mirror"), [(0, "walk", 1), (3, "walk", -1), (-1.6, "walk_up", 1), (1.6, "walk_down", 1)]
+)
+def test_a_walker_faces_where_it_goes(play, facing, animation, mirror):
+    sprites = play.painter.sprites(play.seen({"animation": Animation.WALK, "facing": facing}), 0, 0)
+    assert (play.showing(sprites), sprites["scale_x"][0]) == ([("infantry", animation, 0)], mirror)
+
+
+def test_an_attack_plays_once_from_the_blow_and_a_walk_loops(play):
+    _, blows, blow_time = play.atlas.clips["infantry"]["attack"]
+    _, steps, step_time = play.atlas.clips["infantry"]["walk"]
+    attacks = [{"animation": Animation.ATTACK, "since_blow": since} for since in (0, 2.5 * blow_time, 60)]
+    sprites = play.painter.sprites(play.seen(*attacks, {"animation": Animation.WALK}), (steps + 1.5) * step_time, 0)
+    assert [frame for *_, frame in play.showing(sprites)] == [0, 2, blows - 1, 1]
+
+
+def test_a_castle_shows_its_damage_and_is_never_mirrored(play):
+    castles = play.seen(*({"kind": "castle", "health": health, "facing": 3} for health in (1, 0.5, 0.2)))
+    sprites = play.painter.sprites(castles, 0, 0)
+    assert [animation for _, animation, _ in play.showing(sprites)] == ["idle", "damaged", "burning"]
+    assert (sprites["scale_x"] == 1).all()
+
+
+def test_a_sheet_with_only_idle_serves_for_everything(play):
+    clips = {**play.atlas.clips, "infantry": {"idle": play.atlas.clips["infantry"]["idle"]}}
+    painter = Figures(
+        Wardrobe(play.stage, replace(play.atlas, clips=clips)), play.theme, play.stage.rules.viewer.effects
+    )
+    sprites = painter.sprites(play.seen(*({"animation": pose, "facing": 1.6} for pose in Animation)), 0, 0)
+    assert play.showing(sprites) == [("infantry", "idle", 0)] * 3
+
+
+def test_castles_and_the_wounded_have_bars_as_long_as_their_health(play):
+    seen = play.seen({"health": 1}, {"health": 0.8}, {"health": 0.2}, {"kind": "castle"}, {"kind": "mine"})
+    _, _, _, strong, weak, castle = play.painter.health_bars(seen, 1)["width"]
+    assert strong == pytest.approx(4 * weak)
+    assert castle > strong
+
+
+def test_the_fallen_fade_and_ruins_stay(play):
+    aftermath = Aftermath(play.stage, play.wardrobe, play.theme.teams)
+    castle = play.stage.kinds.index("castle")
+    before = play.frame(9, {"id": 1, "kind": "castle"}, {"id": 2, "facing": 3}, {"id": 3, "team": 2})
+    events = [Event(10, Happening.DIED, 1, 2, id=1, kind=castle), Event(10, Happening.DEFEATED, 1)]
+    aftermath.observe(before, play.frame(10, {"id": 3, "team": 2}, events=events))
+    fallen = aftermath.fallen(0.9, EVERYWHERE)
+    assert (play.showing(fallen), fallen["scale_x"][0]) == ([("infantry", "death", 0)], -1)
+    assert len(aftermath.fallen(600, EVERYWHERE)) == 0
+    last = play.atlas.clips["castle"]["death"].frames - 1
+    assert play.showing(aftermath.ruins(600, EVERYWHERE)) == [("castle", "death", last)]
+
+
+def test_an_arrow_climbs_and_falls_above_its_shadow(play):
+    arrows = (
+        {"id": n, "kind": "archer", "x": flown, "flown": flown, "span": 200} for n, flown in enumerate((20, 100, 180))
+    )
+    frame = play.frame(1, missiles=play.records(Missile, *arrows))
+    moment = SimpleNamespace(stage=play.stage, before=frame, after=frame, blend=1, seconds=0)
+    shadows, flying = np.split(missile_sprites(moment, play.wardrobe, play.theme.teams, EVERYWHERE), 2)
+    rising, highest, falling = shadows["y"] - flying["y"]
+    assert highest > rising == pytest.approx(falling)
+    assert np.sign(flying["angle"]).tolist() == [-1, 0, 1]
+
+
+def test_the_shot_of_the_fight_is_of_the_larger_one(play):
+    fighters = [{"animation": Animation.ATTACK, "x": x, "y": 900} for x in (100, 120, 5000, 5010, 5020)]
+    assert shots.fight(play.frame(1, *fighters, {"x": 5200, "y": 900})).center == (5010, 900)
+    assert shots.fight(play.frame(1, {"x": 5})) is None
+
+
+def test_large_numbers_are_brief():
+    assert [brief(n) for n in (0, 9999.9, 12_345, 999_999, 3.2e9)] == ["0", "9,999", "12.3k", "1M", "3.2B"]
