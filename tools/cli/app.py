@@ -15,14 +15,17 @@ from .catalog import catalog
 from .duel import duel
 from .output import note, say
 from .run import run
+from .watch import render, watch
 
 _SHOWCASE = "skirmish"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+app.command()(watch)
 app.command()(run)
 app.command()(batch)
 app.command()(duel)
 app.command("list")(catalog)
+app.command()(render)
 
 
 @app.callback(invoke_without_command=True)
