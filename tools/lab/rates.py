@@ -19,7 +19,7 @@ class Rate:
     >>> for wins in [2, 2, 1, 2, 0] * 10:
     ...     rate.add_round(wins, 2)
     >>> rate.value, [round(end, 2) for end in rate.interval]
-    (0.7, [0.58, 0.8])
+    (0.7, [0.57, 0.8])
     """
 
     def __init__(self) -> None:
@@ -44,5 +44,7 @@ class Rate:
         rounds = [*sorted(self._rounds.items()), ((0, size), _Z**2 / 2), ((size, size), _Z**2 / 2)]
         total = sum(tries * count for (_, tries), count in rounds)
         center = sum(hits * count for (hits, _), count in rounds) / total
-        reach = _Z * math.sqrt(sum((hits - center * tries) ** 2 * count for (hits, tries), count in rounds)) / total
+        squares = sum((hits - center * tries) ** 2 * count for (hits, tries), count in rounds)
+        played = sum(count for _, count in rounds)
+        reach = _Z * math.sqrt(squares * played / (played - 1)) / total
         return max(center - reach, 0.0), min(center + reach, 1.0)

@@ -42,7 +42,8 @@ class Runner:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
         specs = iter(specs)
         first = next(specs)
-        first.start(rules).close()  # compiles once for all the workers, and refuses bad input before there are any
+        with first.start(rules) as rehearsal:
+            rehearsal.step()  # compiles once for all the workers, and refuses bad input before there are any
         specs = chain([first], specs)
         jobs = min(self.jobs or _cores(), total)
         source = _on_workers(rules, specs, jobs) if jobs > 1 else nullcontext(_play(rules, spec) for spec in specs)
