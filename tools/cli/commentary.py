@@ -69,7 +69,8 @@ class Commentator:
         topic = decision.team, decision.after
         if seconds >= self._told.get(topic, -_QUIET_FOR) + _QUIET_FOR:
             self._told[topic] = seconds
-            yield Remark(f"{self._name(decision.team)} turns to {decision.after}: {decision.reason}", "cyan")
+            plan, rule = (name.replace("_", " ") for name in (decision.after, decision.rule))
+            yield Remark(f"{self._name(decision.team)} has a new plan: {plan} ({rule}).", "cyan")
 
     def _report(self, frame: Frame) -> Iterator[Remark]:
         for number, team in enumerate(frame.teams, 1):
