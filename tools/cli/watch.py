@@ -10,7 +10,7 @@ from .options import FIRST_SEED, Generals, Map, Mods, Scenario, Seed, Settings, 
 
 
 def watch(
-    scenario: Annotated[str | None, Argument(metavar="[SCENARIO]", help="With none, start at the menu.")] = None,
+    scenario: Annotated[str | None, Argument(metavar="SCENARIO", help="With none, start at the menu.")] = None,
     seed: Seed = FIRST_SEED,
     map_name: Map = None,
     generals: Generals = None,
