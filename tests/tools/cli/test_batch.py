@@ -1,0 +1,31 @@
+from collections import Counter
+
+
+def test_a_batch_adds_up_the_matches_that_run_plays(crenel):
+    batch = crenel("batch duel -n 3 --seed 4 --generals fsm,rusher --json").json
+    seatings = [(4, "fsm,rusher"), (4, "rusher,fsm"), (5, "fsm,rusher")]
+    runs = [crenel(f"run duel --seed {seed} --generals {generals} --json").json for seed, generals in seatings]
+    won = [run for run in runs if run["winner"]]
+    winners = Counter(run["teams"][run["winner"] - 1]["general"] for run in won)
+    assert (batch["matches"], batch["seeds"], batch["draws"]) == (3, [4, 5], 3 - len(won))
+    assert [(each["name"], each["wins"]) for each in batch["generals"]] == [(n, winners[n]) for n in ("fsm", "rusher")]
+    assert batch["wins_by_side"] == [sum(run["winner"] == side for run in won) for side in (1, 2)]
+    assert batch["reasons"] == Counter(run["reason"] for run in runs)
+    assert batch["median_seconds"] == sorted(run["seconds"] for run in runs)[1]
+
+
+def test_output_is_the_same_for_any_jobs_and_progress_stays_out_of_it(crenel):
+    alone, shared = (crenel(f"batch duel -n 5 --jobs {jobs}") for jobs in (1, 3))
+    assert alone.out == shared.out
+    assert "5 matches, seeds 1 to 5" in shared.out
+    assert "Share of wins" in shared.out
+    assert "5/5" in shared.err
+    assert "5/5" not in shared.out
+
+
+def test_a_batch_of_draws_claims_nothing_about_sides(crenel):
+    command = "batch four-kings -n 5 --jobs 1 --set rules.time_limit=1"
+    batch = crenel(f"{command} --json").json
+    assert (batch["draws"], batch["wins_by_side"], batch["reasons"]) == (5, [0] * 4, {"time_limit": 5})
+    assert all(side["interval"] == [0, 1] for side in batch["sides"])
+    assert "Share of wins" not in crenel(command).out

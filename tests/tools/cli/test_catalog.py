@@ -1,0 +1,19 @@
+from crenel.game import load_rules
+
+
+def test_every_name_is_listed(crenel):
+    rules, listed, text = load_rules(), crenel("list --json").json, crenel("list").out
+    for section in ("scenarios", "maps", "generals", "units", "buildings"):
+        assert list(listed[section]) == list(getattr(rules, section))
+        assert all(name in text for name in listed[section])
+
+
+def test_one_section_shows_the_modded_numbers(crenel):
+    listed = crenel("list units --json --set units.archer.weapon.damage=77").json
+    assert listed.keys() == {"units"}
+    assert listed["units"]["archer"]["damage"] == 77
+
+
+def test_a_mods_text_is_not_markup(crenel):
+    text = "[bold]Sly[/red] :smile:"
+    assert text in crenel("list generals --set", f"generals.fsm.description='{text}'").out

@@ -1,0 +1,47 @@
+import pytest
+
+CHAMPION = "--set units.infantry.health=1e6 --set units.infantry.weapon.damage=1e3"
+
+
+def test_wins_and_margin_belong_to_the_unit_named_first(crenel):
+    terms = f"-n 4 --budget 500 --json {CHAMPION} --set units.infantry.cost=200"
+    duel, swapped = (crenel(f"duel {units} {terms}").json for units in ("infantry cavalry", "cavalry infantry"))
+    assert (duel["matches"], duel["wins"], duel["draws"], duel["wins_by_side"]) == (4, [4, 0], 0, [2, 2])
+    assert duel["margin"] == pytest.approx(400 / 500)
+    assert (swapped["wins"], swapped["margin"]) == ([0, 4], -duel["margin"])
+
+
+def test_a_budget_that_does_not_divide_is_pointed_out(crenel):
+    reply = crenel("duel archer infantry -n 1 --budget 600 --set units.archer.cost=250 --set units.infantry.cost=200")
+    assert "600 gold buys 2 archer at 250 each, which leaves 100 unspent." in reply.err
+    assert "infantry" not in reply.err
+    assert "2 archer" in reply.out
+    assert "3 infantry" in reply.out
+
+
+def test_fractional_prices_divide_as_written(crenel):
+    duel = crenel("duel archer archer -n 2 --budget 0.3 --set units.archer.cost=0.1 --json").json
+    assert [(band["count"], band["unspent"]) for band in duel["bands"]] == [(3, 0), (3, 0)]
+    assert duel["seeds"] == [1, 2]
+
+
+def test_the_matrix_holds_the_duel_of_each_pair(crenel):
+    duels = crenel("duel -n 3 --budget 400 --json").json["duels"]
+    pairs = [[band["unit"] for band in duel["bands"]] for duel in duels]
+    assert sorted(map(sorted, pairs)) == [["archer", "cavalry"], ["archer", "infantry"], ["cavalry", "infantry"]]
+    assert duels[-1] == crenel("duel -n 3 --budget 400 --json", *pairs[-1]).json
+
+
+def test_the_matrix_reads_by_rows_and_leaves_out_what_cannot_be_bought(crenel):
+    reply = crenel(f"duel -n 2 --budget 400 {CHAMPION} --set units.archer.cost=401")
+    rows = {words[1]: words[2:] for words in map(str.split, reply.out.splitlines()) if words[:1] == ["2"]}
+    assert rows.keys() == {"infantry", "cavalry"}
+    assert (rows["infantry"][:2], rows["cavalry"][0]) == (["-", "100%"], "0%")
+    assert "buys no archer at 401 each, so it is left out" in reply.err
+
+
+def test_a_unit_without_a_price_cannot_duel(crenel, tmp_path):
+    mod = tmp_path / "ghost.toml"
+    mod.write_text("units.ghost = { health = 10, speed = 10 }")
+    assert "ghost is not for sale" in crenel("duel ghost archer --mod", mod).err
+    assert "ghost" not in crenel("duel -n 1 --budget 200 --mod", mod).out

@@ -1,0 +1,25 @@
+from dataclasses import asdict
+
+from crenel.game import Match, load_rules
+
+
+def test_json_is_the_result_of_the_same_match_in_python(crenel):
+    printed = crenel("run skirmish --seed 5 --generals turtle,fsm --units 12 --map lakeside --ticks 90 --json").json
+    with Match(load_rules(), "skirmish", 5, generals=["turtle", "fsm"], units=12, map="lakeside") as match:
+        expected = asdict(match.run(90))
+    assert printed == expected | {"cpu_seconds": printed["cpu_seconds"]}
+    assert (printed["ticks"], printed["reason"], printed["winner"]) == (90, "stopped", None)
+
+
+def test_settings_apply_after_mods(crenel, tmp_path):
+    mod = tmp_path / "rich.toml"
+    mod.write_text("rules.starting_gold = 150")
+    teams = crenel("run --ticks 0 --json --set rules.starting_gold={add=7} --mod", mod).json["teams"]
+    assert [team["gold"] for team in teams] == [157, 157]
+
+
+def test_each_kind_of_ending_is_put_in_words(crenel):
+    winner = crenel("run duel --json").json["winner"]
+    assert f"Team {winner} (fsm) wins at " in crenel("run duel").out
+    assert "A draw at 0:02, by the time limit." in crenel("run --set rules.time_limit=2").out
+    assert "Stopped at 0:01" in crenel("run --ticks 10").out
