@@ -42,8 +42,10 @@ class Camera:
         return self.visible.project(point, self.screen)
 
     def resize(self, size: Point) -> None:
-        self.screen = Box(0, 0, max(size[0], 1), max(size[1], 1))
-        self.center, self.zoom = self._allowed(self.center, self.zoom)
+        """Keep showing as much of the world, so that a larger screen shows it larger."""
+        growth = math.sqrt(size[0] * size[1] / (self.screen.width * self.screen.height))
+        self.screen = Box(0, 0, *size)
+        self.center, self.zoom = self._allowed(self.center, self.zoom * growth)
 
     def look_at(self, center: Point, zoom: float | None = None) -> None:
         """Go there at once."""

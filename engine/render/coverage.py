@@ -43,7 +43,8 @@ def coats(tiles: Array, paints: Sequence[Paint]) -> Iterator[Coat]:
     for position, index in enumerate(order):
         paint, own = paints[index], (tiles == index) | (ground == index)
         if paint.surface == "planks":
-            channels = [own, _upright(own, ground == paint.over), own]
+            own, upright = _decks(own, (ground == paint.over) & ~own)
+            channels = [own, upright, own]
         elif position == 0 and paint.surface == "land":
             continue
         elif paint.over is None:
@@ -67,14 +68,19 @@ def _share(mask: Array, among: Array, detail: int) -> Array:
     return np.minimum(_blurred(mask, detail, _ROUNDING) / (_blurred(among, detail, _ROUNDING) + 1e-3), 1)
 
 
-def _upright(deck: Array, spanned: Array) -> Array:
-    """True on and around each bridge that leads up and down the map: it has more water beside it than at its ends."""
-    labels = np.zeros(deck.shape, np.intp)
-    ndimage.label(deck, output=labels)
+def _decks(planks: Array, spanned: Array) -> tuple[Array, Array]:
+    """Where bridges are drawn, and whether the one on or beside each tile leads up and down the map."""
+    labels = np.zeros(planks.shape, np.intp)
+    ndimage.label(planks, output=labels)
     beside_less_ends = [[0, -1, 0], [1, 0, 1], [0, -1, 0]]
-    leaning: Array = ndimage.convolve((spanned & ~deck).astype(int), beside_less_ends, mode="constant")
-    upright = np.bincount(labels[deck], leaning[deck], minlength=1) > 0
-    return ndimage.maximum_filter(upright[labels], size=3)
+    leaning: Array = ndimage.convolve(spanned.astype(int), beside_less_ends, mode="constant")
+    decks, upright = planks.copy(), np.zeros_like(planks)
+    for label, bounds in enumerate(ndimage.find_objects(labels), 1):
+        bridge = labels[bounds] == label
+        if bridge.mean() > 0.5:  # over a slanting river, its ends are squared off on the banks
+            decks[bounds] |= ~spanned[bounds]
+        upright[bounds] = leaning[bounds][bridge].sum() > 0
+    return decks, ndimage.maximum_filter(upright, size=3)
 
 
 def _runs(mask: Array) -> Array:

@@ -45,7 +45,7 @@ def hidden_window(title: str, size: tuple[int, int], *, offscreen: bool = False)
 
 def _diagnose(error: Exception) -> str:
     if type(error).__name__ == "NoSuchDisplayException":
-        return f"the display {os.environ.get('DISPLAY')!r} does not answer, so no window can open on it"
+        return f"the display {os.environ.get('DISPLAY')!r} does not answer; set DISPLAY to one that does, or unset it"
     hint = f"\n{_PACKAGES}" if sys.platform == "linux" else "\nA newer graphics driver may bring it."
     if isinstance(error, ImportError):
         return f"drawing needs a system library that is missing: {error}{hint}"

@@ -17,6 +17,7 @@ BODY = Font(_SANS, 14)
 SMALL = Font(_SANS, 12)
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
+_VISIBLE = 110  # the same, in a health bar
 
 
 class Theme:
@@ -25,16 +26,17 @@ class Theme:
         self.backdrop, self.panel, self.line = color(colors.backdrop), color(colors.panel), color(colors.line)
         self.text, self.muted, self.accent = color(colors.text), color(colors.muted), color(colors.accent)
         self.raised = mixed(self.panel, self.line, 0.35)
-        # These three are indexed by team, so nobody comes first.
+        # These are indexed by team, so nobody comes first.
         self.names = ["Nobody", *(team.name for team in rule.teams)]
         self.teams = np.array([color(colors.neutral), *(color(team.color) for team in rule.teams)], np.uint32)
-        self.inks = [_lightened(int(team)) for team in self.teams]
+        self.inks = [_lightened(team, _READABLE) for team in self.teams]
+        self.bars = np.array([_lightened(team, _VISIBLE) for team in self.teams], np.uint32)
 
 
-def _lightened(shade: int) -> int:
+def _lightened(shade: int, least: float) -> int:
     red, green, blue, _ = channels(shade)
     brightness = 0.3 * red + 0.59 * green + 0.11 * blue
-    return shade if brightness >= _READABLE else mixed(shade, WHITE, (_READABLE - brightness) / (255 - brightness))
+    return int(shade) if brightness >= least else mixed(shade, WHITE, (least - brightness) / (255 - brightness))
 
 
 def spoken(name: str) -> str:

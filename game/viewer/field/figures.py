@@ -36,7 +36,7 @@ class Sighted(NamedTuple):
 class Figures:
     def __init__(self, wardrobe: Wardrobe, theme: Theme, effects: EffectsRule) -> None:
         self._wardrobe = wardrobe
-        self._colors, self._inks = theme.teams, np.array(theme.inks, np.uint32)
+        self._colors, self._bars = theme.teams, theme.bars
         self._shades = np.array([mixed(team, *shade) for team in theme.teams for shade in _SHADES], np.uint32)
         self._effects = effects
 
@@ -74,7 +74,7 @@ class Figures:
         y = y + wardrobe.top.take(kind) * enlarged - height
         rim = 2 * max(0.8, 0.8 * point)
         frames = shapes(x, y, width + rim, height + rim, radius=rim, fill=faded(BLACK, 0.65))
-        fill = self._inks.take(figures["team"])
+        fill = self._bars.take(figures["team"])
         return joined([frames, shapes(x - width * (1 - health) / 2, y, width * health, height, radius=0.5, fill=fill)])
 
     def domains(self, seen: Sighted, point: float) -> Array:

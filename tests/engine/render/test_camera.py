@@ -65,6 +65,14 @@ def test_a_framing_shows_its_area(world, size, across, down, side):
     assert area.within(camera.visible) == pytest.approx(area, abs=1e-6)
 
 
+def test_a_larger_screen_shows_the_same_area():
+    camera = Camera(Box(0, 0, 9000, 9000), (1280, 720), closest=3)
+    camera.look_at((4000, 4000), 1)
+    area = camera.visible
+    camera.resize((1920, 1080))
+    assert camera.visible == pytest.approx(area)
+
+
 def test_a_pan_is_measured_on_the_screen_and_ends_a_glide():
     camera = Camera(Box(0, 0, 9000, 9000), (800, 600), closest=3)
     camera.look_at((4000, 4000), 2)
