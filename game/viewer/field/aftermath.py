@@ -55,8 +55,11 @@ class Aftermath:
         share = (seconds - self._captures["since"]) / _RIPPLE_SECONDS
         live = (share >= 0) & (share < 1) & (self._captures["team"] > 0)
         mines, rest = self._captures[live], 1 - share[live]
-        radius, stroke = self._wardrobe.domain[mines["kind"]] * (1 - rest**2), faded(self._colors[mines["team"]], rest)
-        return circles(mines["x"], mines["y"], radius, stroke=stroke, border=2 + 10 * rest)
+        radius, stroke = (
+            self._wardrobe.domain[mines["kind"]] * (1 - rest**2),
+            faded(self._colors[mines["team"]], rest**2),
+        )
+        return circles(mines["x"], mines["y"], radius, stroke=stroke, border=2 + 5 * rest)
 
     def _sprites(self, traces: Array, seconds: float, area: Box) -> Array:
         traces = traces.take(inside(area, traces["x"], traces["y"]))
