@@ -7,7 +7,6 @@ import numpy as np
 
 from ..engine.ai.senses import by_position
 from ..engine.ecs import Array, Rows, blank, helper, kernel
-from ..engine.space.grid import length
 from .battlefield import Battlefield
 from .frame import Animation, Company, Decision, Event, Figure, Frame, Missile, Outcome, Standing
 from .generals.brain import BEHAVIORS, SENSES
@@ -93,7 +92,7 @@ def portray(cast: Cast, rows: Array, figures: Rows[Figure]) -> None:
 def _pose(cast: Cast, i: int, figure: Figure) -> None:
     weapon, walker, here = cast.weapons[i], cast.motion[i], cast.bodies.position[i]
     dx, dy = cast.routes[i].heading_x, cast.routes[i].heading_y
-    if length(walker.wish_x, walker.wish_y) > 0:
+    if walker.wish_speed > 0:
         figure.animation = Animation.WALK.value
     if exists(cast.bodies, weapon.target, weapon.target_id):
         figure.target = weapon.target_id

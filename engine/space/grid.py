@@ -12,6 +12,7 @@ STEP_X = np.array([1, 1, 0, -1, -1, -1, 0, 1])
 STEP_Y = np.array([0, 1, 1, 1, 0, -1, -1, -1])
 STEP_LENGTH = np.sqrt(STEP_X**2 + STEP_Y**2)
 ALL_EXITS = 0xFF
+_MOST_ROOM = 12
 
 
 class Grid(NamedTuple):
@@ -19,10 +20,12 @@ class Grid(NamedTuple):
 
     cost: Array  # of crossing one pixel
     blocked: Array
-    opaque: Array
+    walking_room: Array  # tiles to the nearest blocked one, up to a limit
+    seeing_room: Array  # the same for opaque ones
     exits: Array  # a bit for each step that may be taken; a diagonal never cuts a corner
     stride: int  # cells in a row, border included
     tile: float  # pixels a side
+    scale: float  # tiles a pixel
     cheapest: float
 
 
@@ -35,9 +38,19 @@ def build_grid(cost: Array, opaque: Array, tile: float) -> Grid:
     for way in range(8):
         allowed = beside[way] & beside[way - 1] & beside[(way + 1) % 8] if way % 2 else beside[way]
         exits |= (free & allowed).astype(np.uint8) << way
-    hidden = np.pad(opaque, 1, constant_values=True)
+    rooms = _room(free), _room(np.pad(~opaque, 1))
     cheapest = float(padded.min(where=free, initial=padded.max()))
-    return Grid(padded.ravel(), ~free.ravel(), hidden.ravel(), exits.ravel(), free.shape[1], float(tile), cheapest)
+    return Grid(padded.ravel(), ~free.ravel(), *rooms, exits.ravel(), free.shape[1], float(tile), 1 / tile, cheapest)
+
+
+def _room(free: Array) -> Array:
+    """For each cell, in how many king's moves a wall is reached. It lets most lines be cleared at a glance."""
+    room = np.zeros(free.shape, np.uint8)
+    for _ in range(_MOST_ROOM):
+        room += free
+        for axis in (0, 1):
+            free = free & np.roll(free, 1, axis) & np.roll(free, -1, axis)
+    return room.ravel()
 
 
 def extent(grid: Grid) -> tuple[float, float]:
@@ -45,18 +58,10 @@ def extent(grid: Grid) -> tuple[float, float]:
     return (grid.stride - 2) * grid.tile, (len(grid.cost) // grid.stride - 2) * grid.tile
 
 
-def cells_at(grid: Grid, x: Array, y: Array) -> Array:
-    """`cell_at` for many points, which may lie off the map."""
-    width, height = extent(grid)
-    column = np.clip(x, -1, width) // grid.tile + 1
-    row = np.clip(y, -1, height) // grid.tile + 1
-    return (row * grid.stride + column).astype(np.int64)
-
-
 @helper
 def cell_at(grid: Grid, x: float, y: float) -> int:
     """The cell under a point that is on the map, or less than a tile off it."""
-    return int(y / grid.tile + 1.0) * grid.stride + int(x / grid.tile + 1.0)
+    return int(y * grid.scale + 1.0) * grid.stride + int(x * grid.scale + 1.0)
 
 
 @helper
@@ -84,10 +89,12 @@ def direction(x: float, y: float) -> tuple[float, float]:
 
 
 @helper
-def clear_share(grid: Grid, walls: Array, x: float, y: float, dx: float, dy: float) -> float:
-    """How much of the way from (x, y) by (dx, dy) lies before the first of `walls`: 1 when none is in the way."""
+def clear_share(grid: Grid, room: Array, x: float, y: float, dx: float, dy: float) -> float:
+    """How much of the way from (x, y) by (dx, dy) lies before the first cell with no `room`: 1 when it is clear."""
     cell = cell_at(grid, x, y)
-    inside_x, inside_y = x / grid.tile + 1.0, y / grid.tile + 1.0
+    if max(abs(dx), abs(dy)) * grid.scale + 1.0 < room[cell]:
+        return 1.0
+    inside_x, inside_y = x * grid.scale + 1.0, y * grid.scale + 1.0
     inside_x, inside_y = inside_x - int(inside_x), inside_y - int(inside_y)
     # The share of the way that one whole tile takes along each axis, and at which the next edge is crossed.
     per_x, per_y = grid.tile / max(abs(dx), 1e-9), grid.tile / max(abs(dy), 1e-9)
@@ -101,6 +108,6 @@ def clear_share(grid: Grid, walls: Array, x: float, y: float, dx: float, dy: flo
         else:
             cell += grid.stride if dy >= 0 else -grid.stride
             next_y += per_y
-        if walls[cell]:
+        if room[cell] == 0:
             return share
     return 1.0

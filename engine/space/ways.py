@@ -54,7 +54,7 @@ def next_waypoint(grid: Grid, search: Search, start: int, x: float, y: float) ->
         if cell == NO_CELL:
             break
         to_x, to_y = center_of(grid, cell)
-        if ahead > 0 and clear_share(grid, grid.blocked, x, y, to_x - x, to_y - y) < 1.0:
+        if ahead > 0 and clear_share(grid, grid.walking_room, x, y, to_x - x, to_y - y) < 1.0:
             break
         waypoint = to_x, to_y
     return waypoint

@@ -108,8 +108,10 @@ class Wits(NamedTuple):
 def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: Faculties, wits: Wits, clock: Clock) -> None:
     for i in range(len(behaviors)):
         mind, member = behaviors[i], unit.members[i]
+        if not mind.present:
+            continue
         squad = squads[member.squad]
-        if not mind.present or squad.order == Order.NONE:
+        if squad.order == Order.NONE:
             mind.order, unit.routes[i].mode, unit.weapons[i].commanded = Order.NONE.value, Mode.STAND.value, False
             continue
         if mind.squad != member.squad or mind.order != squad.order:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, draw, helper, kernel
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, direction, length
+from ...engine.space.grid import Grid, length
 from ...engine.space.neighbors import Point, band_of, span
 from ...engine.space.sliding import slide
 from ..quantities import Factor, Share, Speed
@@ -29,8 +29,9 @@ class MotionRule(Rule):
 
 
 class Motion(Trait, key="speed", rule=MotionRule):
-    wish_x: float  # the velocity that navigation asks for
+    wish_x: float  # the direction that navigation asks for, or zero
     wish_y: float
+    wish_speed: float
     vx: float  # the velocity that it had in the last tick
     vy: float
     push_x: float
@@ -57,28 +58,23 @@ def push_apart(motion: Rows[Motion], crowd: Crowd, rule: PushingRule, clock: Clo
 @helper
 def _collide(motion: Rows[Motion], one: Point, other: Point, rule: PushingRule, clock: Clock) -> None:
     dx, dy, room = other.x - one.x, other.y - one.y, one.radius + other.radius
-    overlap = room - length(dx, dy)
-    if overlap == room:
+    distance = length(dx, dy)
+    overlap = room - distance
+    if distance == 0:
         dx = draw(clock.seed, clock.tick, int(one.row), Chance.PUSH.value)
         dy = draw(clock.seed, clock.tick, int(other.row), Chance.PUSH.value)
-    dx, dy = direction(dx, dy)
+        distance = length(dx, dy)
+    dx, dy = dx / distance, dy / distance
     first, second = motion[one.row], motion[other.row]
     shove = overlap / 2 * min(rule.stiffness * clock.dt, 1.0)
     first.push_x, first.push_y = first.push_x - dx * shove, first.push_y - dy * shove
     second.push_x, second.push_y = second.push_x + dx * shove, second.push_y + dy * shove
     # Friends who meet head on squeeze past, or two columns would lock in a gap for good.
-    if one.group != other.group or first.wish_x * second.wish_x + first.wish_y * second.wish_y >= 0:
-        pressure = overlap / (room * rule.give)
-        _hinder(first, dx, dy, pressure)
-        _hinder(second, -dx, -dy, pressure)
-
-
-@helper
-def _hinder(walker: Motion, toward_x: float, toward_y: float, pressure: float) -> None:
-    """Without this, the weight of a deep column would crush its front ranks together."""
-    ahead = walker.wish_x * toward_x + walker.wish_y * toward_y
-    if ahead > 0:
-        walker.hindrance = max(walker.hindrance, pressure * ahead / length(walker.wish_x, walker.wish_y))
+    in_the_way = (one.group != other.group) | (first.wish_x * second.wish_x + first.wish_y * second.wish_y >= 0)
+    # Whoever walks into another slows down, or the weight of a deep column would crush its front ranks together.
+    pressure = in_the_way * overlap / (room * rule.give)
+    first.hindrance = max(first.hindrance, pressure * (first.wish_x * dx + first.wish_y * dy))
+    second.hindrance = max(second.hindrance, -pressure * (second.wish_x * dx + second.wish_y * dy))
 
 
 @kernel
@@ -94,9 +90,8 @@ def walk(
     for slot in range(crowd.contents.points):
         unit = crowd.points[slot]
         walker, where = motion[unit.row], position[unit.row]
-        effort = max(1.0 - walker.hindrance, rule.persistence) * clock.dt
-        dx, dy = walker.wish_x * effort, walker.wish_y * effort
-        stride = length(dx, dy)
+        stride = walker.wish_speed * max(1.0 - walker.hindrance, rule.persistence) * clock.dt
+        dx, dy = walker.wish_x * stride, walker.wish_y * stride
         # However many press on it, a unit is not flung farther than its own radius.
         yielding = unit.radius / max(length(walker.push_x, walker.push_y), unit.radius)
         dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding

@@ -75,7 +75,9 @@ def steer(
     grid = planner.fields.grid
     for i in range(len(routes)):
         route, here, walker = routes[i], position[i], motion[i]
-        walker.wish_x = walker.wish_y = 0.0
+        if not walker.present:
+            continue
+        walker.wish_x = walker.wish_y = walker.wish_speed = 0.0
         if route.mode == Mode.STAND or route.pace == 0:
             continue
         cell = cell_at(grid, here.x, here.y)
@@ -94,7 +96,8 @@ def steer(
         if route.followed != NO_FIELD:
             speed = min(speed, grid.tile * planner.clock.rate)
         route.planned_from = cell
-        walker.wish_x, walker.wish_y = route.heading_x * speed, route.heading_y * speed
+        if route.heading_x != 0 or route.heading_y != 0:
+            walker.wish_x, walker.wish_y, walker.wish_speed = route.heading_x, route.heading_y, speed
 
 
 @helper
@@ -133,7 +136,7 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
         if route.plan == Plan.LOST or cell != cell_at(grid, route.waypoint_x, route.waypoint_y):
             return
     route.planned_to, route.replan_tick = goal, clock.tick + ticks_in(clock, planner.rule.replan)
-    if clear_share(grid, grid.blocked, here.x, here.y, dx, dy) == 1.0:
+    if clear_share(grid, grid.walking_room, here.x, here.y, dx, dy) == 1.0:
         route.plan = Plan.STRAIGHT.value
     elif find_path(grid, planner.search, cell, goal, limit):
         route.plan = Plan.DETOUR.value

@@ -89,7 +89,7 @@ def fly(
             continue
         full = min(rules[flight.rule].speed * blows.clock.dt, flight.span - flight.flown)
         reach = full * clear_share(
-            grid, grid.opaque, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full
+            grid, grid.seeing_room, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full
         )
         victim, reach = _first_hit(flight, reach, blows, crowd)
         flight.x, flight.y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach

@@ -50,7 +50,7 @@ def look(
             if not filed:
                 _file_targets(view, health)
                 filed = True
-            found = _nearest_enemy(view, i, rules[sight.rule].sight or 0.0)
+            found = _nearest_enemy(view, i, sight, rules[sight.rule].sight or 0.0)
             sight.target = max(found, 0)
             sight.target_id = 0 if found == _NO_ROW else view.bodies.identity[found].id
 
@@ -67,30 +67,31 @@ def _file_targets(view: View, health: Rows[Health]) -> None:
 
 
 @helper
-def _nearest_enemy(view: View, i: int, reach: float) -> int:
+def _nearest_enemy(view: View, i: int, sight: Sight, reach: float) -> int:
     team, here, rivals = view.bodies.identity[i].team, view.bodies.position[i], len(view.teams) - 1
     found, limit = _NO_ROW, reach * reach
     if team == NOBODY:
         return found
+    # The enemy that it saw last is seldom far from the nearest, and so makes the search short.
+    if exists(view.bodies, sight.target, sight.target_id):
+        last, there = view.bodies.identity[sight.target], view.bodies.position[sight.target]
+        squared = (there.x - here.x) ** 2 + (there.y - here.y) ** 2
+        hostile = last.is_unit and last.team != team and last.team != NOBODY
+        if hostile and squared < limit and _is_visible(view, here.x, here.y, there.x, there.y):
+            found, limit = sight.target, squared
     for layer in range(2 * rivals):
         if layer == rivals and found != _NO_ROW:
             break
         if layer != team - 1 and layer != team - 1 + rivals and not is_empty(view.targets, layer):
-            # Rock seldom hides the nearest, so first look as if there were none.
-            for wary in (False, True):
-                row, squared = _nearest_in_layer(view, layer, here.x, here.y, limit, wary)
-                if row == _NO_ROW:
-                    break
-                there = view.bodies.position[row]
-                if wary or _is_visible(view, here.x, here.y, there.x, there.y):
-                    found, limit = row, squared
-                    break
+            row, squared = _nearest_in_layer(view, layer, here.x, here.y, limit)
+            if row != _NO_ROW:
+                found, limit = row, squared
     return found
 
 
 @helper
-def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float, wary: bool) -> tuple[int, float]:
-    """The row of the nearest point and its squared distance, which is under `limit`. Bands go from near to far."""
+def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float) -> tuple[int, float]:
+    """The row of the nearest visible point and its squared distance, if under `limit`. Bands go from near to far."""
     index, found = view.targets, _NO_ROW
     home, side = band_of(index, y), 1 / index.scale
     for step in (1, -1):
@@ -104,7 +105,7 @@ def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float, 
             for slot in range(first, end):
                 point = index.points[slot]
                 squared = (point.x - x) ** 2 + (point.y - y) ** 2
-                if squared < limit and (not wary or _is_visible(view, x, y, point.x, point.y)):
+                if squared < limit and _is_visible(view, x, y, point.x, point.y):
                     found, limit = int(point.row), squared
             band += step
     return found, limit
@@ -112,7 +113,7 @@ def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float, 
 
 @helper
 def _is_visible(view: View, x: float, y: float, to_x: float, to_y: float) -> bool:
-    return clear_share(view.grid, view.grid.opaque, x, y, to_x - x, to_y - y) == 1.0
+    return clear_share(view.grid, view.grid.seeing_room, x, y, to_x - x, to_y - y) == 1.0
 
 
 class Look(System):
@@ -120,4 +121,4 @@ class Look(System):
     kernels = (look,)
 
     def make_room(self, capacity: int) -> None:
-        self.world.provide(Targets, self.world.new_index(capacity, 2 * TILE, layers=2 * self.world.team_count))
+        self.world.provide(Targets, self.world.new_index(capacity, TILE * 1.5, layers=2 * self.world.team_count))
