@@ -1,20 +1,9 @@
-"""The colors and fonts of the interface."""
+"""The colors of the interface, and how it words names and numbers."""
 
 import numpy as np
 
 from ...engine.render.colors import WHITE, channels, color, mixed
-from ...engine.render.lettering import Font
 from ..appearance import ViewerRule
-
-_SERIF, _SANS = "Liberation Serif", "Liberation Sans"  # Arcade brings both
-
-TITLE = Font(_SERIF, 58, bold=True)
-BANNER = Font(_SERIF, 40, bold=True)
-CLOCK = Font(_SERIF, 26, bold=True)
-HEADING = Font(_SERIF, 20, bold=True)
-STRONG = Font(_SANS, 14, bold=True)
-BODY = Font(_SANS, 14)
-SMALL = Font(_SANS, 12)
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
 _VISIBLE = 110  # the same, in a health bar

@@ -6,7 +6,8 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, mixed
 from ...frame import Standing
 from ..broadcast import Broadcast
-from ..theme import CLOCK, HEADING, SMALL, STRONG, brief, clock, spoken
+from ..fonts import CLOCK, HEADING, SMALL, STRONG
+from ..theme import brief, clock, spoken
 from .widgets import MARGIN, meter, plate, swatch
 
 _CARD_WIDTH = 336

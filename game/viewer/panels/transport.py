@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from ....engine.render.box import Box
 from ..broadcast import Broadcast
-from ..theme import SMALL, STRONG
+from ..fonts import SMALL, STRONG
 from .widgets import MARGIN, button, plate
 
 _BUTTON = 32, 28

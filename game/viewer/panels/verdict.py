@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from ....engine.render.box import Box
 from ...frame import Outcome, Standing
 from ..broadcast import Broadcast
-from ..theme import BANNER, BODY, SMALL, STRONG, brief, clock, spoken
+from ..fonts import BANNER, BODY, SMALL, STRONG
+from ..theme import brief, clock, spoken
 from .widgets import button, plate, swatch, veil
 
 _WIDTH = 600

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, WHITE, faded, mixed
+from ..fonts import BODY, STRONG
 from ..studio import Studio
-from ..theme import BODY, STRONG
 
 MARGIN = 12  # between a panel and the edge of the window
 _LABEL = 56  # width of the label of a stepper

@@ -11,8 +11,9 @@ from ....engine.render.colors import faded
 from ....engine.render.target import Target
 from ..billing import Billing
 from ..field.countryside import Countryside
+from ..fonts import BANNER, BODY, HEADING, SMALL, TITLE
 from ..panels.widgets import button, paragraph, plate, stepper, veil
-from ..theme import BANNER, BODY, HEADING, SMALL, TITLE, spoken
+from ..theme import spoken
 from .screen import Screen
 
 if TYPE_CHECKING:

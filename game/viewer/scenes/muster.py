@@ -10,7 +10,8 @@ from ....engine.render.box import Box
 from ....engine.render.colors import faded
 from ....engine.render.target import Target
 from ...match import Match
-from ..theme import BANNER, BODY, spoken
+from ..fonts import BANNER, BODY
+from ..theme import spoken
 from .screen import Screen
 
 if TYPE_CHECKING:
