@@ -21,6 +21,7 @@ class PushingRule(Rule):
         description="A unit slows as it presses into one ahead, fully once they overlap by this share of their radii."
     )
     persistence: Share = Field(description="The share of its speed with which a held-up unit still presses on.")
+    courtesy: Share = Field(description="The share of an overlap that counts between friends who pass each other.")
 
 
 class MotionRule(Rule):
@@ -32,6 +33,7 @@ class Motion(Trait, key="speed", rule=MotionRule):
     wish_x: float  # the direction that navigation asks for, or zero
     wish_y: float
     wish_speed: float
+    giving_way: bool  # whether it is holding back for its squad
     vx: float  # the velocity that it had in the last tick
     vy: float
     push_x: float
@@ -66,13 +68,17 @@ def _collide(motion: Rows[Motion], one: Point, other: Point, rule: PushingRule, 
         distance = length(dx, dy)
     dx, dy = dx / distance, dy / distance
     first, second = motion[one.row], motion[other.row]
+    # Friends slip past one who holds back, and past each other head on, or they would lock in a gap for good.
+    passing = (first.wish_x * second.wish_x + first.wish_y * second.wish_y < 0) | (
+        first.giving_way != second.giving_way
+    )
+    if passing and one.group == other.group:
+        overlap *= rule.courtesy
     shove = overlap / 2 * min(rule.stiffness * clock.dt, 1.0)
     first.push_x, first.push_y = first.push_x - dx * shove, first.push_y - dy * shove
     second.push_x, second.push_y = second.push_x + dx * shove, second.push_y + dy * shove
-    # Friends who meet head on squeeze past, or two columns would lock in a gap for good.
-    in_the_way = (one.group != other.group) | (first.wish_x * second.wish_x + first.wish_y * second.wish_y >= 0)
     # Whoever walks into another slows down, or the weight of a deep column would crush its front ranks together.
-    pressure = in_the_way * overlap / (room * rule.give)
+    pressure = overlap / (room * rule.give)
     first.hindrance = max(first.hindrance, pressure * (first.wish_x * dx + first.wish_y * dy))
     second.hindrance = max(second.hindrance, -pressure * (second.wish_x * dx + second.wish_y * dy))
 

@@ -180,6 +180,7 @@ def _place(ranks: Ranks, i: int, tactic: int) -> None:
         lag = (_place_along(ranks, member, squad) - formation.line / formation.marchers) / _depth(ranks, squad)
         if lag < 0.5:
             member.pace = formation.slowest * min(max(2.0 + 2.0 * lag, 0.0), 1.0)
+    ranks.roster.motion[i].giving_way = member.pace < formation.slowest
 
 
 @helper
@@ -190,7 +191,7 @@ def _depth(ranks: Ranks, squad: Squad) -> float:
 @helper
 def _place_along(ranks: Ranks, member: Member, squad: Squad) -> float:
     """Its distance to the goal, as if ranged units stood in the line that they should keep behind."""
-    return member.distance - 1.5 * _depth(ranks, squad) * ranks.ranged[member.rule]
+    return member.distance - 2 * _depth(ranks, squad) * ranks.ranged[member.rule]
 
 
 @helper

@@ -1,0 +1,56 @@
+import math
+
+import esper
+import numpy as np
+import pytest
+
+
+def river(ford):
+    return ["." * 30 + ("," if row == ford else "~") + "." * 29 for row in range(40)]
+
+
+def test_a_hunter_finds_the_far_ford(arena):
+    field = arena(river(ford=38))
+    (quarry,) = field.spawn("archer", 2, (33, 5), passive=True)
+    field.spawn("cavalry", 1, (27, 5), order="attack_enemy", target=quarry)
+    field.run(45)
+    assert not esper.entity_exists(quarry)
+
+
+@pytest.mark.parametrize(("ford", "caught"), [(23, True), (2, False)])
+def test_a_passer_by_makes_only_a_short_detour_for_an_enemy(arena, ford, caught):
+    field = arena(river(ford), [{"kind": "mine", "at": [20, 35]}])
+    (enemy,) = field.spawn("archer", 2, (32, 20), passive=True)
+    (rider,) = field.spawn("cavalry", 1, (28, 18), order="take_mine", target=field.find("mine")[0])
+    field.run(30)
+    assert esper.entity_exists(enemy) != caught
+    assert math.dist(field.tile(rider), (20, 35)) * 32 < 200
+
+
+def test_a_road_round_a_forest_beats_the_straight_line(arena):
+    terrain = ["=" * 60] * 8 + ["=" * 12 + "T" * 36 + "=" * 12] * 32
+    field = arena(terrain, [{"kind": "mine", "at": [54, 12]}])
+    (rider,) = field.spawn("cavalry", 1, (6, 12), order="take_mine", target=field.find("mine")[0])
+    field.run(7)
+    column, row = field.tile(rider)
+    assert 12 < column < 48
+    assert row < 7.5
+
+
+@pytest.mark.parametrize("speed", [92, 700])
+@pytest.mark.parametrize("seed", range(5))
+def test_nobody_sticks_among_scattered_rocks(arena, seed, speed):
+    tiles = np.where(np.random.default_rng(seed).random((40, 60)) < 0.22, "#", ".")
+    tiles[:, :8] = tiles[:, -14:] = "."
+    field = arena(list(map("".join, tiles)), [{"kind": "mine", "at": [53, 20]}], units={"cavalry": {"speed": speed}})
+    mine = field.find("mine")[0]
+    units = [field.spawn("cavalry", 1, (3, row), 2, order="take_mine", target=mine)[0] for row in range(8, 38, 3)]
+    field.run(60)
+    assert all(math.dist(field.tile(unit), (53, 20)) * 32 < 200 for unit in units)
+
+
+def test_an_advance_finds_an_enemy_far_out_of_sight(arena):
+    field = arena(river(ford=2), keeps=False)
+    field.spawn("cavalry", 1, (5, 35), 3, order=None)
+    field.spawn("archer", 2, (55, 35))
+    assert field.match.run().winner == 1

@@ -1,0 +1,57 @@
+import esper
+import pytest
+
+from crenel.game import Flight
+
+TRUE_AIM = {"arrow": {"scatter": 0}}
+
+
+def range_with(arena, **tables):
+    field = arena(**{"projectiles": TRUE_AIM} | tables)
+    field.spawn("archer", 1, (20, 20))
+    (target,) = field.spawn("infantry", 2, (27, 20), passive=True)
+    return field, target, field.health(target)
+
+
+def test_an_arrow_is_an_entity_until_it_lands(arena):
+    field, target, full = range_with(arena)
+    field.run(0.3)
+    assert len(esper.get_component(Flight)) == 1
+    assert field.health(target) == full
+    field.run(0.5)
+    assert not esper.get_component(Flight)
+    assert field.health(target) < full
+
+
+@pytest.mark.parametrize("speed", [380, 1500, 10_000])
+def test_a_fast_arrow_hits_whoever_is_first_in_its_way(arena, speed):
+    units = {"speck": {"extends": "infantry", "radius": 1}}
+    field, target, full = range_with(arena, projectiles={"arrow": {"scatter": 0, "speed": speed}}, units=units)
+    (friend,) = field.spawn("infantry", 1, (22, 20), passive=True)
+    field.run(0.1 if speed < 10_000 else 0)
+    (speck,) = field.spawn("speck", 2, (25.3, 20), passive=True)
+    field.run(1)
+    assert field.health(speck) < full
+    assert field.health(friend) == field.health(target) == full
+
+
+def test_an_arrow_misses_one_who_steps_aside(arena):
+    field, target, full = range_with(arena)
+    field.run(0.2)
+    field.move(target, (27, 21))
+    field.run(1)
+    assert field.health(target) == full
+    assert not esper.get_component(Flight)
+
+
+def test_rock_stops_an_arrow(arena):
+    terrain = ["." * 60] * 20 + ["." * 25 + "#" + "." * 34] + ["." * 60] * 19
+    field, target, full = range_with(arena, terrain=terrain)
+    field.move(target, (27, 22))
+    field.run(0.1)
+    ((_, arrow),) = esper.get_component(Flight)
+    arrow.y, arrow.heading_x, arrow.heading_y = 20.5 * 32, 1, 0
+    field.move(target, (26.2, 20))
+    field.run(1)
+    assert field.health(target) == full
+    assert not esper.get_component(Flight)
