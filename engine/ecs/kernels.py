@@ -21,11 +21,12 @@ _R = TypeVar("_R")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
 
 
 def helper(function: _F) -> _F:
     """Let kernels call `function`, at no cost for the call. From Python it stays the plain function."""
-    compiled = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS, **_INLINED)(function)
     vars(function).update(_compiled=compiled, _numba_type_=numba.typeof(compiled))
     return function
 
