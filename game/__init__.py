@@ -6,6 +6,7 @@ from .loading import load_rules, shipped_mods
 from .match import Match
 from .result import Result, TeamResult
 from .rulebook import Rulebook
+from .spec import MatchSpec
 from .systems.basics import Identity, Position, Team
 from .systems.health import Health
 from .systems.movement import Motion
@@ -19,6 +20,7 @@ __all__ = [
     "Health",
     "Identity",
     "Match",
+    "MatchSpec",
     "Motion",
     "Outcome",
     "Position",

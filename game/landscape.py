@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..engine.ecs import Array
 from ..engine.errors import InputError
@@ -80,7 +81,19 @@ def _stretched(tiles: Array, stretch: float) -> Array:
         # The far half mirrors the near one, so that rounding cannot spoil a symmetric map.
         near = (2 * np.arange(new) + 1) * old // (2 * new)
         picks.append(np.where(2 * np.arange(new) < new, near, old - 1 - near[::-1]))
-    return tiles[np.ix_(*picks)]
+    return _rounded(tiles[np.ix_(*picks)], int(stretch / 2))
+
+
+def _rounded(tiles: Array, reach: int) -> Array:
+    """Wear down the stair steps that stretching leaves: each tile takes the terrain that is commonest around it."""
+    if not reach:
+        return tiles
+    terrains = np.unique(tiles)
+    votes = (tiles == terrains[:, None, None]).astype(np.int32)
+    for axis in (1, 2, 1, 2):
+        padded = np.pad(votes, [(reach, reach) if side == axis else (0, 0) for side in range(3)], mode="edge")
+        votes = sliding_window_view(padded, 2 * reach + 1, axis).sum(-1, np.int32)
+    return terrains[votes.argmax(0)]
 
 
 def _square(tiles: Array, place: Place, side: int) -> Array:

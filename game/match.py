@@ -36,7 +36,7 @@ class Match:
         self,
         rules: Rulebook,
         scenario: str = "classic",
-        seed: int = 0,
+        seed: int = 1,
         *,
         map: str | None = None,  # noqa: A002
         generals: Sequence[str] | None = None,

@@ -59,6 +59,13 @@ def extent(grid: Grid) -> tuple[float, float]:
 
 
 @helper
+def with_cost(grid: Grid, cost: Array) -> Grid:
+    """The same walls, with other costs, for distance fields. A* needs `cheapest` to be true, so it cannot use this."""
+    g = grid
+    return Grid(cost, g.blocked, g.walking_room, g.seeing_room, g.exits, g.stride, g.tile, g.scale, g.cheapest)
+
+
+@helper
 def cell_at(grid: Grid, x: float, y: float) -> int:
     """The cell under a point that is on the map, or less than a tile off it."""
     return int(y * grid.scale + 1.0) * grid.stride + int(x * grid.scale + 1.0)

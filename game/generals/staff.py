@@ -26,6 +26,7 @@ class CastlesRule(Rule):
 class TacticsRule(Rule):
     garrison: Count = Field(description="Units that stay at a mine once it is held.")
     least_attack: Count = Field(description="The fewest units with which it sets out for the enemy castle.")
+    least_wave: Count = Field(description="The fewest units that it sends after an attack to reinforce it.")
     attack_ratio: Factor = Field(
         description="A state machine attacks with this many units for each that the enemy has."
     )

@@ -29,8 +29,8 @@ def give_orders(staff: Staff, readings: Rows[GeneralSenses], queue: Queue, team:
     if not plans.graded and defending and attackers == 0 and not _wants_mine(staff, team):
         return
     assault = squads[plans.assault]
-    least = staff.tactics[team].least_attack
-    if assault.members > 0 or min(attackers, available(staff, team, Call.ATTACK.value)) >= least:
+    least = staff.tactics[team].least_wave if assault.members > 0 else staff.tactics[team].least_attack
+    if attackers > 0 and min(attackers - assault.members, available(staff, team, Call.ATTACK.value)) >= least:
         call_up(staff, queue, plans.assault, attackers - assault.members, Call.ATTACK.value)
     if plans.graded or attackers == 0:
         send_back(staff, queue, plans.assault, assault.members - attackers, rally)

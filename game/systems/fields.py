@@ -3,14 +3,16 @@
 from typing import NamedTuple, NewType
 
 from ...engine.ecs import Array, helper, kernel
-from ...engine.space.grid import Grid, cell_at, center_of, length
+from ...engine.space.grid import Grid, cell_at, center_of, length, with_cost
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, start_from
 from ...engine.space.ways import downhill
 
 SiteFields = NewType("SiteFields", Array)
 """[site, cell]: the cost of the way to each site. Ruins block as buildings did, so these never change."""
 Fronts = NewType("Fronts", Array)
-"""[team - 1, cell]: the cost of the way to the nearest enemy, wherever one of the team's units may need it."""
+"""[team - 1, cell]: the length of the way to the nearest enemy, wherever one of the team's units may need it."""
+EvenCost = NewType("EvenCost", Array)
+"""1 for every cell. An advance minds only walls: if it sought the fastest ground, lines would break into columns."""
 
 NO_FIELD = 0
 
@@ -19,6 +21,7 @@ class Fields(NamedTuple):
     grid: Grid
     sites: SiteFields
     fronts: Fronts
+    even_cost: EvenCost
 
 
 @helper
@@ -43,7 +46,8 @@ def heading_down(fields: Fields, field: int, cell: int, wish_x: float, wish_y: f
     costs = fields.sites[field - 1] if field > 0 else fields.fronts[-field - 1]
     if costs[cell] == UNREACHED:
         return 0.0, 0.0
-    x, y = downhill(fields.grid, costs, cell, wish_x, wish_y)
+    grid = fields.grid if field > 0 else with_cost(fields.grid, fields.even_cost)
+    x, y = downhill(grid, costs, cell, wish_x, wish_y)
     return (wish_x, wish_y) if x == 0 and y == 0 else (x, y)
 
 

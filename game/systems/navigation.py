@@ -9,12 +9,12 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import cell_at, clear_share, direction, length
+from ...engine.space.grid import cell_at, clear_share, direction, length, with_cost
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
 from ...engine.space.ways import find_path, next_waypoint
 from ..quantities import Distance, Interval
 from .basics import NOBODY, Bodies, Position, half_side
-from .fields import NO_FIELD, Fields, Fronts, front_field, heading_down, start_around
+from .fields import NO_FIELD, EvenCost, Fields, Fronts, front_field, heading_down, start_around
 from .health import Health
 from .movement import Motion, MotionRule
 from .system import SlowSystem, System, Trait
@@ -148,7 +148,7 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
 @kernel
 def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fields: Fields, search: Search) -> None:
     """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached."""
-    grid = fields.grid
+    grid = with_cost(fields.grid, fields.even_cost)
     for team in range(1, len(fields.fronts) + 1):
         begin(search)
         for i in range(len(routes)):
@@ -174,6 +174,7 @@ class ChartFronts(SlowSystem):
         super().__init__(world)
         cells = len(world.landscape.grid.cost)
         world.provide(Fronts, np.full((world.team_count, cells), UNREACHED, np.float32), saved=True)
+        world.provide(EvenCost, np.ones(cells))
 
 
 class Steer(System):

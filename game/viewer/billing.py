@@ -3,22 +3,13 @@
 from dataclasses import dataclass, replace
 
 from ..lineup import line_up, seating_complaint
-from ..match import Match
 from ..rulebook import Rulebook
+from ..spec import MatchSpec
 
 
 @dataclass(frozen=True)
-class Billing:
-    """The arguments of a `Match`. What is None is left to the scenario."""
-
-    scenario: str
-    seed: int
-    map: str | None = None
-    generals: list[str] | None = None
-    units: int | None = None
-
-    def start(self, rules: Rulebook) -> Match:
-        return Match(rules, self.scenario, self.seed, map=self.map, generals=self.generals, units=self.units)
+class Billing(MatchSpec):
+    """A match as the menu and the screens pass it round."""
 
     def rehearse(self, rules: Rulebook) -> None:
         """Play a moment of the scenario unseen, so that a first start compiles now and not in a frozen window."""
@@ -31,7 +22,9 @@ class Billing:
 
     def seating(self, rules: Rulebook) -> tuple[str, list[str]]:
         """The map and the generals, with the scenario's for what is left out."""
-        lineup = line_up(rules.for_scenario(self.scenario), self.scenario, self.map, self.generals, self.units, None)
+        lineup = line_up(
+            rules.for_scenario(self.scenario), self.scenario, self.map, self.generals, self.units, self.armies
+        )
         return lineup.map, lineup.generals
 
     def maps(self, rules: Rulebook) -> list[str]:

@@ -27,8 +27,8 @@ def batch(
 
     Each seed, counting up from --seed, is played with every general on every side.
     """
+    from ...game import MatchSpec
     from ..lab.batch import play_batch
-    from ..lab.spec import MatchSpec
 
     first = MatchSpec(scenario, seed, map_name, options.names_from(generals), units)
     played = play_batch(options.rules_from(mods, settings), first, matches, options.runner_from(jobs))

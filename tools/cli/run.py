@@ -25,7 +25,7 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Play one match without a window, and print how it ended."""
-    from ..lab.spec import MatchSpec
+    from ...game import MatchSpec
 
     spec = MatchSpec(scenario, seed, map_name, options.names_from(generals), units)
     with spec.start(options.rules_from(mods, settings)) as match:

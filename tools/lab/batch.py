@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from ...game import Rulebook
+from ...game import MatchSpec, Rulebook
 from .runner import Runner
 from .series import Score, Series
-from .spec import MatchSpec
 
 
 @dataclass(frozen=True)

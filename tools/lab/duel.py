@@ -6,11 +6,10 @@ from fractions import Fraction
 from itertools import chain, combinations, islice
 
 from ...engine.errors import InputError, unknown
-from ...game import Rulebook
+from ...game import MatchSpec, Rulebook
 from ...game.quantities import MOST_UNITS
 from .runner import Runner
 from .series import Score, Series
-from .spec import MatchSpec
 
 SCENARIO = "duel"
 _LARGEST_BAND = MOST_UNITS // 2

@@ -14,8 +14,7 @@ from multiprocessing.connection import wait
 from typing import Any, TypeAlias
 
 from ...engine.errors import InputError
-from ...game import Result, Rulebook
-from .spec import MatchSpec
+from ...game import MatchSpec, Result, Rulebook
 
 Progress: TypeAlias = Callable[[Iterator[Result], int], Generator[Result, None, None]]
 """Passes results on while it shows how many, of a total, have come."""

@@ -8,10 +8,9 @@ from statistics import median
 from typing import TypeVar
 
 from ...engine.errors import InputError
-from ...game import Result
+from ...game import MatchSpec, Result
 from ...game.match import LARGEST_SEED
 from .rates import Rate
-from .spec import MatchSpec
 
 _T = TypeVar("_T")
 

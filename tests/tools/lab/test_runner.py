@@ -5,9 +5,8 @@ from itertools import count
 import pytest
 
 from crenel.engine.errors import InputError
-from crenel.game import load_rules
+from crenel.game import MatchSpec, load_rules
 from crenel.tools.lab.runner import Runner
-from crenel.tools.lab.spec import MatchSpec
 
 
 @pytest.fixture(scope="module")

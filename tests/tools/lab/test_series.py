@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crenel.engine.errors import InputError
+from crenel.game import MatchSpec
 from crenel.tools.lab.series import Score, Series
-from crenel.tools.lab.spec import MatchSpec
 
 
 def series_of(generals, matches, seed=10):

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from ...game import Match, Result, Rulebook
+from .match import Match
+from .result import Result
+from .rulebook import Rulebook
 
 
 @dataclass(frozen=True)
