@@ -47,7 +47,7 @@ def test_a_loose_squad_strings_out(arena):
 
 def test_a_squad_retreats_as_one_from_a_hopeless_fight(arena):
     field = arena(objects=MINE)
-    (riders,) = send(field, ("cavalry", (25, 20), 4))
+    (riders,) = send(field, ("cavalry", (25, 20), 3))
     field.spawn("infantry", 2, (45, 20), 30)
     while field.state(riders[0]) != "flee":
         field.run(0.1)
