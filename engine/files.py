@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Reading a text file of bounded size, and writing a file so that it is either whole or untouched."""
 
 import os
 from collections.abc import Iterator
@@ -6,6 +6,32 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import InputError
+
+
+class UnreadableError(InputError):
+    """A file that cannot be had as text."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(path, reason)  # pickle rebuilds an exception from these arguments
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return "{}: {}".format(*self.args)
+
+
+def read_text(path: Path, largest: int) -> str:
+    """Read a UTF-8 file of at most `largest` bytes. Every kind of line end becomes LF."""
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise UnreadableError(path, "is not a regular file")
+        if size > largest:
+            raise UnreadableError(path, f"is past the limit of {largest:,} bytes for one file")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UnreadableError(path, f"cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise UnreadableError(path, "is not UTF-8 text; save it as UTF-8") from error
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..files import UnreadableError, read_text
 from .problems import Problem, RulesError, Source, shown
 from .schema import Key
 from .syntax import TomlError, find_lines, parse, parse_key
@@ -137,20 +138,13 @@ def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:
 
 
 def _read_document(path: Path, root: Path | None) -> Document:
+    if root and path.exists():
+        _check_inside(path, root)
     try:
-        size = path.stat().st_size
-        if root:
-            _check_inside(path, root)
-        if not path.is_file():
-            raise _refusal(path, "is not a regular file")
-        if size > LARGEST_FILE:
-            raise _refusal(path, f"is past the limit of {LARGEST_FILE:,} bytes for one file")
-        text = path.read_text(encoding="utf-8-sig")  # text mode also turns CRLF into LF
+        text = read_text(path, LARGEST_FILE)
         values = parse(text)
-    except OSError as error:
-        raise _refusal(path, f"cannot be read: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise _refusal(path, "is not UTF-8 text; save it as UTF-8") from error
+    except UnreadableError as error:
+        raise _refusal(path, error.reason) from error
     except TomlError as error:
         raise RulesError([Problem(str(path), error.line, (), str(error))]) from error
     document = Document(str(path), text, values, path.parent.resolve(), (root or path.parent).resolve())

@@ -1,0 +1,144 @@
+"""The examples that a network learns from, and their files: `.trn`, which is TOML, and CSV."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import numpy as np
+import tomli_w
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ..errors import InputError
+from ..files import replacing
+from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
+from ..rules.layers import FORMAT, LARGEST_FILE
+from ..sheets import MOST_COLUMNS, read_sheet
+
+SUFFIX = ".trn"
+
+Numbers: TypeAlias = NDArray[np.float64]
+_Names: TypeAlias = Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1, max_length=MOST_COLUMNS)]
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """`inputs` and `outputs` have a row for each example and a column for each name. There may be no rows yet."""
+
+    input_names: tuple[str, ...]
+    output_names: tuple[str, ...]
+    inputs: Numbers
+    outputs: Numbers
+    description: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        input_names: Sequence[str],
+        output_names: Sequence[str],
+        rows: Numbers | list[list[float]],
+        description: str = "",
+    ) -> "TrainingSet":
+        """Make a set from rows that hold the inputs and then the outputs."""
+        table = np.array(rows, dtype=np.float64).reshape(len(rows), len(input_names) + len(output_names))
+        inputs, outputs = (part.copy() for part in np.hsplit(table, [len(input_names)]))
+        return cls(tuple(input_names), tuple(output_names), inputs, outputs, description)
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.input_names + self.output_names
+
+    @property
+    def rows(self) -> Numbers:
+        """The inputs and the outputs, side by side."""
+        return np.hstack([self.inputs, self.outputs])
+
+
+class _Example(Rule):
+    inputs: list[float] = Field(description="A number for each of the set's inputs, in their order.")
+    outputs: list[float] = Field(description="The answer to learn: a number for each of the set's outputs.")
+
+
+class _TrainingFile(Rule):
+    description: str = Field(default="", description="What the examples teach, and where they come from.")
+    inputs: _Names = Field(description="The names of the network's inputs.")
+    outputs: _Names = Field(description="The names of its outputs.")
+    examples: list[_Example] = Field(default=[], description="The rows to learn from.")
+
+
+def read_training_set(path: Path | str, outputs: int | None = None, *, usual_outputs: int = 4) -> TrainingSet:
+    """Read a `.trn` file, or any other as CSV. Its last `outputs` columns are the outputs.
+
+    With no such number, a `.trn` file says which they are, and a CSV has `usual_outputs` of them.
+    """
+    path = Path(path)
+    if path.suffix.lower() not in (SUFFIX, ".toml"):
+        return _read_csv(path, usual_outputs if outputs is None else outputs)
+    examples = _read_trn(path)
+    if outputs not in (None, len(examples.output_names)):
+        raise InputError(f"{path}: it names {len(examples.output_names)} outputs, not {outputs}; leave out --outputs")
+    return examples
+
+
+def write_training_set(examples: TrainingSet, path: Path) -> None:
+    """Write a `.trn` file, with a line for each example. Every number reads back exactly."""
+    if path.suffix.lower() != SUFFIX:
+        raise InputError(f"{path}: the name of a training set must end in {SUFFIX}")
+    about = {"description": examples.description} if examples.description else {}
+    head = {"format": FORMAT, **about, "inputs": examples.input_names, "outputs": examples.output_names}
+    # The library would give every number a line of its own.
+    rows = "".join(
+        f"  {{ inputs = {_listed(inputs)}, outputs = {_listed(outputs)} }},\n"
+        for inputs, outputs in zip(examples.inputs, examples.outputs, strict=True)
+    )
+    data = f"{tomli_w.dumps(head, indent=2)}examples = [\n{rows}]\n".encode(errors="replace")
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"{path}: {len(examples):,} examples would pass the limit of {LARGEST_FILE:,} bytes")
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def _listed(values: Numbers) -> str:
+    return f"[{', '.join(repr(value).removesuffix('.0') for value in values.tolist())}]"
+
+
+def _read_trn(path: Path) -> TrainingSet:
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder, not a training set")
+    layer = read_layer(path)
+    file = validate(merge([layer]), _TrainingFile)
+    problems = [
+        Problem(*layer.source(key), key, f"needs {len(names)} numbers, one for each name in `{side}`, not {len(row)}")
+        for number, example in enumerate(file.examples)
+        for side, names, row in (("inputs", file.inputs, example.inputs), ("outputs", file.outputs, example.outputs))
+        if len(row) != len(names) and (key := ("examples", number, side))
+    ]
+    if problems:
+        raise RulesError(problems)
+    rows = [example.inputs + example.outputs for example in file.examples]
+    return TrainingSet.of(file.inputs, file.outputs, rows, file.description)
+
+
+def _read_csv(path: Path, outputs: int) -> TrainingSet:
+    sheet = read_sheet(path, LARGEST_FILE)
+    rows = [[sheet.number(row, column) for column in range(sheet.width)] for row in sheet.rows]
+    inputs = sheet.width - outputs
+    if inputs < 1 or outputs < 1:
+        found = f"{sheet.width} column{'s' * (sheet.width != 1)}"
+        raise InputError(f"{path}: {found} cannot hold inputs and {outputs} outputs; say how many with --outputs")
+    if sheet.header:
+        return TrainingSet.of(sheet.header.cells[:inputs], sheet.header.cells[inputs:], rows)
+    return TrainingSet.of(numbered("input", inputs), numbered("output", outputs), rows)
+
+
+def numbered(word: str, count: int) -> list[str]:
+    """Names for columns that have none.
+
+    >>> numbered("input", 2)
+    ['input_1', 'input_2']
+    """
+    return [f"{word}_{number}" for number in range(1, count + 1)]
