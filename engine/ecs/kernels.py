@@ -7,8 +7,8 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from enum import EnumMeta
-from functools import cache, cached_property, update_wrapper
-from types import SimpleNamespace
+from functools import cache, cached_property, partial, update_wrapper
+from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
 
 import numba
@@ -16,12 +16,15 @@ import numpy as np
 from numba.core import config, event
 from platformdirs import user_cache_path
 
+from .arguments import Arguments, loader
+
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+_alive: list[object] = []  # machine code is freed with its dispatcher
 
 
 def helper(function: _F) -> _F:
@@ -38,6 +41,7 @@ class Kernel(Generic[_P, _R]):
         update_wrapper(self, function)
         self._function = function
         self._entry: Callable[..., _R] | None = None
+        self._runner: Callable[[int, tuple[float, ...]], _R] | None = None
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         self.entry(args)
@@ -53,33 +57,55 @@ class Kernel(Generic[_P, _R]):
         return [hint for name, hint in get_type_hints(self._function).items() if name != "return"]
 
     def entry(self, examples: Sequence[object]) -> Callable[..., _R]:
-        """The machine code for arguments like `examples`. It checks no types, which makes a call far cheaper."""
-        entry = self._entry
-        if entry is None:
-            with event.install_listener("numba:compile", _CompileNotice()):
-                entry = self._entry = self._dispatcher.compile(tuple(map(numba.typeof, examples)))
+        """The machine code for arguments like `examples`. It checks no types."""
+        entry = self._entry or _compile(self._dispatcher, examples)
+        self._entry = entry
         return entry
+
+    def bound(self, *values: object) -> Callable[[tuple[float, ...]], _R]:
+        """The cheapest way to call it many times: fix its first arguments, which always have the same types.
+
+        The result takes a tuple of the numbers that remain.
+        """
+        arguments = Arguments(values)
+        if self._runner is None:
+            kind = numba.typeof(values)
+            numbers = tuple(number() for number in self.parameters[len(values) :])
+            run = FunctionType(
+                _run.__code__, {"__name__": __name__, "_body": helper(self._function), "_load": loader(kind)}
+            )
+            self._runner = _compile(self._cached(run, kind), (0, numbers))
+        call = partial(self._runner, arguments.address)
+        vars(call)["arguments"] = arguments
+        return call
 
     @cached_property
     def _dispatcher(self) -> Any:
+        return self._cached(self._function)
+
+    def _cached(self, function: Any, *details: object) -> Any:
         # Numba's cache misses a change to a callee in another file, so name the folder after all that is compiled in.
         settings: Any = config
-        digest = hashlib.sha256(repr((_OPTIONS, settings.BOUNDSCHECK, *_ingredients(self._function, set()))).encode())
-        usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / digest.hexdigest()[:20])
+        recipe = repr((_OPTIONS, settings.BOUNDSCHECK, *details, *_ingredients(self._function, set())))
+        name = f"{self._function.__name__}_{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
+        function.__qualname__ = name  # or machine code from different runs could share a symbol
+        usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / name)
         try:
-            return numba.njit(self._function, cache=True, **_OPTIONS)
+            return numba.njit(function, cache=True, **_OPTIONS)
         finally:
             settings.CACHE_DIR = usual
 
 
-def prepared(argument: Any) -> Any:
-    """An argument in the form that a kernel's `entry` takes in fastest.
+def _run(address: int, numbers: tuple[float, ...]) -> Any:
+    """The pattern for a bound kernel. Each gets a copy, with its own two globals."""
+    return _body(*(_load(address) + numbers))  # noqa: F821 # pyright: ignore[reportUndefinedVariable]
 
-    Numba finds a record's memory through its `data` attribute, which takes NumPy a microsecond to build.
-    """
-    if isinstance(argument, tuple):
-        return tuple(map(prepared, argument))
-    return SimpleNamespace(data=argument.data) if isinstance(argument, np.void) else argument
+
+def _compile(dispatcher: Any, examples: Sequence[object]) -> Any:
+    with event.install_listener("numba:compile", _CompileNotice()):
+        entry = dispatcher.compile(tuple(map(numba.typeof, examples)))
+    _alive.append(dispatcher)
+    return entry
 
 
 def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:

@@ -102,7 +102,7 @@ class Table:
         if missing <= 0:
             return False
         # Kernels walk free rows too, so grow by little, and the first time by no more than is asked.
-        extra = max(missing, self.capacity // 4, 8) if self.capacity else missing
+        extra = max(missing, self.capacity // 4, 16) if self.capacity else missing
         self._free += range(self.capacity, self.capacity + extra)
         self.entities += [_ABSENT] * extra
         self.serials += [0] * extra

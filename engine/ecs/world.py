@@ -2,14 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
 from typing import Any, NewType, TypeVar, get_args, get_origin, get_type_hints
 
 import esper
 import numpy as np
 
 from .clock import Clock
-from .kernels import Kernel, prepared
+from .kernels import Kernel
 from .records import Array, Rows, blank
 from .table import Packed, Prototype, Table
 
@@ -135,19 +135,22 @@ class World:
         return component(self.tables[component], row)
 
     def call(self, kernel: Kernel[..., _R], *numbers: float) -> _R:
-        return (self._bound.get(kernel) or self.bind(kernel))(*numbers)
+        return (self._bound.get(kernel) or self.bind(kernel))(numbers)
+
+    def run(self, kernels: Iterable[Kernel[..., Any]]) -> None:
+        for kernel in kernels:
+            (self._bound.get(kernel) or self.bind(kernel))(())
 
     def pick(self, kernel: Kernel[..., int]) -> list[int]:
         """Call a kernel that fills `Picked`, and return those rows."""
-        count = (self._bound.get(kernel) or self.bind(kernel))()
+        count = (self._bound.get(kernel) or self.bind(kernel))(())
         return self.resources[Picked][:count].tolist() if count else []
 
     def bind(self, kernel: Kernel[..., _R]) -> Callable[..., _R]:
         """Find a kernel's arguments, and compile it if need be. The result holds until a resource is replaced."""
-        needs = kernel.parameters
-        found = [self.find(need) for need in needs if need not in _NUMBERS]
-        entry = kernel.entry([*found, *(number() for number in needs[len(found) :])])
-        bound = self._bound[kernel] = partial(entry, *map(prepared, found))
+        bound = self._bound[kernel] = kernel.bound(
+            *(self.find(need) for need in kernel.parameters if need not in _NUMBERS)
+        )
         return bound
 
     def mark_unchanged(self) -> None:

@@ -48,8 +48,7 @@ class System(esper.Processor):
         """Provide the scratch space that grows with the number of units and buildings."""
 
     def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
-        for kernel in self.kernels:
-            self.world.call(kernel)
+        self.world.run(self.kernels)
 
 
 class SlowSystem(System):
