@@ -11,14 +11,17 @@ from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
 from ..engine.space.neighbors import Neighbors, new_neighbors
 from ..engine.space.search import Search, new_search
+from .difficulty import DifficultyRule
 from .frame import Event, Happening
 from .generals.sites import found_sites
 from .generals.staff import Plans
 from .landscape import Landscape
+from .lineup import Lineup
 from .quantities import SIDES
 from .rulebook import Rulebook
 from .schedule import SCHEDULE
 from .systems.basics import Identity, Position, Shape, Team
+from .systems.health import HealthRule
 from .systems.orders import Squad
 from .systems.squads import Formation
 
@@ -31,12 +34,13 @@ class Fielded:
 
 
 class Battlefield(World):
-    def __init__(self, rules: Rulebook, landscape: Landscape, generals: list[str], seed: int) -> None:
+    def __init__(self, rules: Rulebook, landscape: Landscape, lineup: Lineup, seed: int) -> None:
         super().__init__(rules.rules.tick_rate, seed)
         self.rules = rules
         self.landscape = landscape
-        self.generals = generals
-        self.team_count = len(generals)
+        self.generals = lineup.generals
+        self.difficulty = lineup.difficulty
+        self.team_count = len(lineup.generals)
         self.kinds = rules.kinds
         self.kind_numbers = {name: number for number, name in enumerate(self.kinds)}
         self._bodies = self.add_table(Identity, Position, *_TRAITS)
@@ -117,6 +121,10 @@ class Battlefield(World):
                 ]
                 self.provide_stats(trait.rule_class, sources)
         self.provide_rule(self.rules.rules.cadence)
+        handicaps = [self.rules.difficulties[level] for level in self.difficulty]
+        self.provide(DifficultyRule, tabulate(DifficultyRule, [None, *handicaps]))
+        for team, handicap in enumerate(handicaps, 1):
+            self[HealthRule]["health"][team::SIDES] *= handicap.health
 
     def _prototype(self, kind: int, team: int) -> Prototype:
         name, rule = list(self.kinds)[kind], kind * SIDES + team

@@ -146,6 +146,7 @@ class Stage:
     map: str
     seed: int
     generals: list[str]  # team 1 first
+    difficulty: list[str]
     tiles: Array  # [row, column] of indexes into `terrains`
     terrains: list[str]
     kinds: list[str]  # for `rules.kind(name)`

@@ -26,6 +26,7 @@ class Lineup:
     scenario: str
     map: str
     generals: list[str]
+    difficulty: list[str]
     armies: list[Army]
     stretch: float  # of the map
 
@@ -37,6 +38,7 @@ def line_up(
     generals: Sequence[str] | None,
     units: int | None,
     armies: Sequence[Mapping[str, int]] | None,
+    difficulty: Sequence[str] | None,
 ) -> Lineup:
     scenario = rules.scenarios[scenario_name]
     chosen_map = map_name or scenario.map
@@ -55,7 +57,19 @@ def line_up(
     if total > MOST_UNITS:
         raise InputError(f"{total:,} starting units are past the limit of {MOST_UNITS:,}")
     stretch = math.sqrt(max(total / scenario.room_for, 1)) if scenario.room_for else 1.0
-    return Lineup(scenario_name, chosen_map, list(generals), drawn, stretch)
+    return Lineup(
+        scenario_name, chosen_map, list(generals), _levels(rules, scenario, difficulty, len(generals)), drawn, stretch
+    )
+
+
+def _levels(rules: "Rulebook", scenario: ScenarioRule, asked: Sequence[str] | None, teams: int) -> list[str]:
+    if asked is not None and len(asked) not in (1, teams):
+        raise InputError(f"give one difficulty for all, or one for each of the {teams} teams, not {len(asked)}")
+    levels = asked or scenario.difficulty
+    for level in levels:
+        if level not in rules.difficulties:
+            raise InputError(unknown("difficulty", level, rules.difficulties))
+    return [levels[team % len(levels)] for team in range(teams)]
 
 
 def seating_complaint(rules: "Rulebook", scenario: ScenarioRule, map_name: str, generals: Sequence[str]) -> str | None:

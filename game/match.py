@@ -28,8 +28,8 @@ LARGEST_SEED = 2**63 - 1
 class Match:
     """A running match. It is esper's current world from its making, and after each call to it, until it is closed.
 
-    `map` and `generals` replace the scenario's. `units` resizes its starting armies to that many in all, and `armies`
-    replaces them with exact numbers of each unit for each team. The same arguments always give the same match.
+    `map`, `generals` and `difficulty` replace the scenario's. `units` resizes its starting armies to that many in all,
+    and `armies` replaces them with exact numbers for each team. The same arguments always give the same match.
     """
 
     def __init__(
@@ -42,13 +42,14 @@ class Match:
         generals: Sequence[str] | None = None,
         units: int | None = None,
         armies: Sequence[Mapping[str, int]] | None = None,
+        difficulty: Sequence[str] | None = None,
     ) -> None:
         if not 0 <= seed <= LARGEST_SEED:
             raise InputError(f"a seed must be from 0 to {LARGEST_SEED}, not {seed}")
         self.rules = rules.for_scenario(scenario)
-        self._lineup = lineup = line_up(self.rules, scenario, map, generals, units, armies)
+        self._lineup = lineup = line_up(self.rules, scenario, map, generals, units, armies, difficulty)
         landscape = self.rules.landscape(scenario, lineup.map, len(lineup.generals), lineup.stretch)
-        self.world = Battlefield(self.rules, landscape, lineup.generals, seed)
+        self.world = Battlefield(self.rules, landscape, lineup, seed)
         self._cpu_seconds = 0.0
         try:
             deploy(self.world, lineup.armies, self.rules.scenarios[scenario].deployment)
@@ -100,6 +101,7 @@ class Match:
             map=lineup.map,
             seed=self.world.seed,
             generals=lineup.generals,
+            difficulty=lineup.difficulty,
             tiles=self.world.landscape.tiles,
             terrains=list(rules.terrain),
             kinds=list(self.world.kinds),

@@ -11,7 +11,7 @@ from .systems.behavior import UNIT_ACTIONS, UnitSenses
 from .systems.orders import ORDERS
 from .systems.squads import SQUAD_ACTIONS, SquadSenses
 
-_NOUNS = {"terrain": "terrain", "squads": "squad machine"}
+_NOUNS = {"difficulties": "difficulty", "squads": "squad machine"}
 
 
 def find_faults(rules: Rulebook, tree: Tree) -> Faults:
@@ -71,6 +71,7 @@ def _scenario_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
         key = ("scenarios", name)
         yield (*key, "map"), "maps", scenario.map
         yield from (((*key, "generals", seat), "generals", who) for seat, who in enumerate(scenario.generals))
+        yield from (((*key, "difficulty", n), "difficulties", level) for n, level in enumerate(scenario.difficulty))
         yield from (((*key, "works", part, "kind"), "buildings", works.kind) for part, works in scenario.works.items())
         for part, army in scenario.armies.items():
             yield from (((*key, "armies", part, "roster", unit), "units", unit) for unit in army.roster)

@@ -12,6 +12,7 @@ from ..engine.ai.senses import describe_senses
 from ..engine.ecs import Array
 from ..engine.rules import Rule
 from .appearance import SpriteRule, ViewerRule
+from .difficulty import DifficultyRule
 from .generals.buying import judge_matchups
 from .generals.fsm import FsmRule
 from .generals.staff import CastlesRule
@@ -60,6 +61,7 @@ class Rulebook(Rule):
     behaviors: dict[str, MachineRule] = Field(description="State machines for units. Each order has one of its name.")
     squads: dict[str, MachineRule] = Field(description="State machines for squads.")
     generals: dict[str, FsmRule] = Field(description="Who can lead a team.")
+    difficulties: dict[str, DifficultyRule] = Field(description="Handicaps that a team can be given.")
     maps: dict[str, MapRule] = Field(description="Where matches are fought.")
     scenarios: dict[str, ScenarioRule] = Field(description="How matches begin.")
     sprites: dict[str, SpriteRule] = Field(description="Sheets of animation frames.")

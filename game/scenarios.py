@@ -39,6 +39,9 @@ class ScenarioRule(Rule):
     description: str = Field(default="", description="A line for lists and menus.")
     map: str = Field(description="Its map.")
     generals: list[str] = Field(min_length=2, max_length=MOST_TEAMS, description="Who leads each team, from team 1.")
+    difficulty: list[str] = Field(
+        min_length=1, max_length=MOST_TEAMS, description="Each team's handicap. A short list repeats."
+    )
     objects: bool = Field(default=True, description="Whether the map's castles and mines are used.")
     room_for: Annotated[int, Field(ge=100)] | None = Field(
         default=None, description="With more starting units than this, the map is stretched to give each as much room."

@@ -17,6 +17,7 @@ class MatchSpec:
     generals: list[str] | None = None
     units: int | None = None
     armies: list[dict[str, int]] | None = None
+    difficulty: list[str] | None = None
 
     def start(self, rules: Rulebook) -> Match:
         return Match(rules, **vars(self))

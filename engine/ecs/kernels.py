@@ -41,7 +41,7 @@ class Kernel(Generic[_P, _R]):
         update_wrapper(self, function)
         self._function = function
         self._entry: Callable[..., _R] | None = None
-        self._runner: Callable[[int, tuple[float, ...]], _R] | None = None
+        self._runner: Any = None
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         self.entry(args)

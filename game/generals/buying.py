@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, NewType
 
 import numpy as np
 
-from ...engine.ecs import Array, draw, helper, kernel
+from ...engine.ecs import Array, Rows, draw, helper, kernel
+from ..quantities import SIDES
 from ..systems.basics import Chance
+from ..systems.movement import MotionRule
 from ..systems.production import Market, price
 from .staff import Staff
 
@@ -45,11 +47,16 @@ def judge_matchups(units: Sequence["UnitRule"], least_damage: float) -> Array:
 
 
 @kernel
-def choose_unit(staff: Staff, market: Market, matchups: Matchups, mix: Mix, team: int) -> None:
+def choose_unit(
+    staff: Staff, market: Market, matchups: Matchups, mix: Mix, motion: Rows[MotionRule], team: int
+) -> None:
     """Tell the team's castles what to make next."""
     books, tactics = market.teams[team], staff.tactics[team]
     _count_mix(staff, mix, team)
-    best, books.ordering = -math.inf, False
+    best, books.ordering, fastest = -math.inf, False, 0.0
+    for kind in range(len(matchups)):
+        if price(market, kind, team) > 0:
+            fastest = max(fastest, motion[kind * SIDES + team].speed)
     for kind in range(len(matchups)):
         cost = price(market, kind, team)
         if cost == 0:
@@ -57,7 +64,7 @@ def choose_unit(staff: Staff, market: Market, matchups: Matchups, mix: Mix, team
         score = tactics.caprice * draw(
             staff.roster.clock.seed, books.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
         )
-        score -= tactics.variety * mix[_OWN, kind]
+        score += tactics.haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
         for other in range(len(matchups)):
             score += mix[_ENEMY, other] * matchups[kind, other]
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.

@@ -48,7 +48,8 @@ class Command(System):
     def adopt_rules(self) -> None:
         world = self.world
         rules = [world.rules.generals[name] for name in world.generals]
-        self._intervals = {team: world.ticks_in(rule.think_interval) for team, rule in enumerate(rules, 1)}
+        slowness = [world.rules.difficulties[level].think_interval for level in world.difficulty]
+        self._intervals = {n + 1: world.ticks_in(rule.think_interval * slowness[n]) for n, rule in enumerate(rules)}
         self._beat = math.gcd(*self._intervals.values())
         world[Plans]["commitment"][1:] = [rule.commitment for rule in rules]
         world[Plans]["graded"][1:] = [general_of(world, team).brain.graded for team in self._intervals]

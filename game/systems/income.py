@@ -4,6 +4,7 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, kernel
 from ...engine.rules import Rule
+from ..difficulty import DifficultyRule
 from ..quantities import Amount
 from .basics import NOBODY, Identity, Team
 from .system import System, Trait
@@ -19,7 +20,12 @@ class Income(Trait, key="income", rule=IncomeRule):
 
 @kernel
 def pay(
-    sources: Rows[Income], rules: Rows[IncomeRule], identity: Rows[Identity], teams: Rows[Team], clock: Clock
+    sources: Rows[Income],
+    rules: Rows[IncomeRule],
+    identity: Rows[Identity],
+    teams: Rows[Team],
+    handicaps: Rows[DifficultyRule],
+    clock: Clock,
 ) -> None:
     for team in range(len(teams)):
         teams[team].income = 0.0
@@ -27,6 +33,7 @@ def pay(
         if sources[i].present and identity[i].team != NOBODY:
             teams[identity[i].team].income += rules[sources[i].rule].gold
     for team in range(len(teams)):
+        teams[team].income *= handicaps[team].income
         payment = teams[team].income / clock.rate
         teams[team].gold += payment
         teams[team].earned += payment

@@ -23,7 +23,7 @@ class Billing(MatchSpec):
     def seating(self, rules: Rulebook) -> tuple[str, list[str]]:
         """The map and the generals, with the scenario's for what is left out."""
         lineup = line_up(
-            rules.for_scenario(self.scenario), self.scenario, self.map, self.generals, self.units, self.armies
+            rules.for_scenario(self.scenario), self.scenario, self.map, self.generals, self.units, self.armies, None
         )
         return lineup.map, lineup.generals
 

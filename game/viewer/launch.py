@@ -25,6 +25,7 @@ def open_window(
     map: str | None = None,  # noqa: A002
     generals: list[str] | None = None,
     units: int | None = None,
+    difficulty: list[str] | None = None,
 ) -> None:
     """Show a match, or the menu if `scenario` is None, until the window is closed.
 
@@ -35,7 +36,7 @@ def open_window(
         from .theater import Theater
 
         first = _FIRST_SCENARIO if _FIRST_SCENARIO in rules.scenarios else next(iter(rules.scenarios), "")
-        billing = Billing(first if scenario is None else scenario, seed, map, generals, units)
+        billing = Billing(first if scenario is None else scenario, seed, map, generals, units, difficulty=difficulty)
         with Theater(window, rules, billing) as theater:
             if scenario is None:
                 theater.show_menu()

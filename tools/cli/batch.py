@@ -18,6 +18,7 @@ def batch(
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
     generals: options.Generals = None,
+    difficulty: options.Difficulty = None,
     units: options.Units = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
@@ -30,7 +31,9 @@ def batch(
     from ...game import MatchSpec
     from ..lab.batch import play_batch
 
-    first = MatchSpec(scenario, seed, map_name, options.names_from(generals), units)
+    first = MatchSpec(
+        scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
+    )
     played = play_batch(options.rules_from(mods, settings), first, matches, options.runner_from(jobs))
     if as_json:
         print_json(asdict(played))

@@ -18,14 +18,12 @@ Section: TypeAlias = dict[str, dict[str, str | float | None]]
 
 
 def catalog(
-    section: Annotated[
-        str | None, Argument(metavar="WHAT", help="Only the scenarios, maps, generals, units, buildings or mods.")
-    ] = None,
+    section: Annotated[str | None, Argument(metavar="WHAT", help="Only one section, such as units or maps.")] = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the scenarios, maps, generals, units, buildings and mods."""
+    """Show the scenarios, maps, generals, difficulties, units, buildings and mods."""
     sections = _sections(options.rules_from(mods, settings))
     if section is not None:
         if section not in sections:
@@ -52,6 +50,7 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             for name, field in rules.maps.items()
         },
         "generals": {name: {"description": general.description} for name, general in rules.generals.items()},
+        "difficulties": {name: dict(level) for name, level in rules.difficulties.items()},
         "units": {name: {"cost": unit.cost, "speed": unit.speed, **_arms(unit)} for name, unit in rules.units.items()},
         "buildings": {
             name: {"income": building.income.gold if building.income else None, **_arms(building)}
@@ -68,7 +67,10 @@ def _arms(kind: "KindRule") -> dict[str, Any]:
 
 def _print_section(title: str, entries: Section) -> None:
     sample = next(iter(entries.values()), {})
-    headers = [("" if isinstance(fact, str) else ">") + column.capitalize() for column, fact in sample.items()]
+    headers = [
+        ("" if isinstance(fact, str) else ">") + column.replace("_", " ").capitalize()
+        for column, fact in sample.items()
+    ]
     print_table(
         [title.capitalize(), *headers],
         (

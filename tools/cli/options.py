@@ -27,6 +27,10 @@ Map = Annotated[
 Generals = Annotated[
     str | None, Option("--generals", metavar="A,B", help="Who leads each team, from team 1.", rich_help_panel=_MATCH)
 ]
+Difficulty = Annotated[
+    str | None,
+    Option("--difficulty", metavar="A,B", help="Each team's handicap: easy, normal or hard.", rich_help_panel=_MATCH),
+]
 Units = Annotated[
     int | None,
     Option("--units", metavar="N", help="Resize the starting armies to this many in all.", rich_help_panel=_MATCH),
@@ -53,8 +57,8 @@ def rules_from(mods: Mods, settings: Settings) -> "Rulebook":
     return load_rules(mods or (), settings or ())
 
 
-def names_from(generals: Generals) -> list[str] | None:
-    return None if generals is None else [name.strip() for name in generals.split(",")]
+def names_from(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",")]
 
 
 def runner_from(jobs: Jobs) -> "Runner":

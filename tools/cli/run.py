@@ -19,6 +19,7 @@ def run(
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
     generals: options.Generals = None,
+    difficulty: options.Difficulty = None,
     units: options.Units = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
@@ -27,7 +28,9 @@ def run(
     """Play one match without a window, and print how it ended."""
     from ...game import MatchSpec
 
-    spec = MatchSpec(scenario, seed, map_name, options.names_from(generals), units)
+    spec = MatchSpec(
+        scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
+    )
     with spec.start(options.rules_from(mods, settings)) as match:
         result = match.run(ticks)
         if as_json:

@@ -6,7 +6,19 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from .options import FIRST_SEED, Generals, Map, Mods, Scenario, Seed, Settings, Units, names_from, rules_from
+from .options import (
+    FIRST_SEED,
+    Difficulty,
+    Generals,
+    Map,
+    Mods,
+    Scenario,
+    Seed,
+    Settings,
+    Units,
+    names_from,
+    rules_from,
+)
 
 
 def watch(
@@ -14,6 +26,7 @@ def watch(
     seed: Seed = FIRST_SEED,
     map_name: Map = None,
     generals: Generals = None,
+    difficulty: Difficulty = None,
     units: Units = None,
     mods: Mods = None,
     settings: Settings = None,
@@ -22,7 +35,15 @@ def watch(
     from ...game.viewer.launch import open_window
 
     rules = rules_from(mods, settings)
-    open_window(rules, scenario, seed=seed, map=map_name, generals=names_from(generals), units=units)
+    open_window(
+        rules,
+        scenario,
+        seed=seed,
+        map=map_name,
+        generals=names_from(generals),
+        units=units,
+        difficulty=names_from(difficulty),
+    )
 
 
 def render(
@@ -35,6 +56,7 @@ def render(
     seed: Seed = FIRST_SEED,
     map_name: Map = None,
     generals: Generals = None,
+    difficulty: Difficulty = None,
     units: Units = None,
     mods: Mods = None,
     settings: Settings = None,
@@ -44,7 +66,8 @@ def render(
 
     if not (sides := re.fullmatch(r"(\d{1,9})x(\d{1,9})", size)):
         raise BadParameter(f"{size!r} is not a width and a height, such as 1920x1080", param_hint="--size")
-    rules, billing = rules_from(mods, settings), Billing(scenario, seed, map_name, names_from(generals), units)
+    rules = rules_from(mods, settings)
+    billing = Billing(scenario, seed, map_name, names_from(generals), units, difficulty=names_from(difficulty))
     width, height = map(int, sides.groups())
     frame = save_picture(rules, billing, output, at=at, size=(width, height), overview=overview, hud=hud)
     ended = ", where the match ends" if frame.outcome else ""

@@ -27,7 +27,7 @@ def rotated(items: Sequence[_T], steps: int) -> list[_T]:
 
 @dataclass(frozen=True)
 class Series:
-    """An entrant is a general with its army. Each match moves them all on by one side.
+    """An entrant is a general with its army and handicap. Each match moves them all on by one side.
 
     A round plays one seed with every seating that differs: two matches for two rivals, and one for a mirror match,
     which would only repeat itself with the sides swapped. The last round is cut short to play exactly `matches`.
@@ -60,10 +60,8 @@ class Series:
         return (replace(self._seated(number), seed=self.first.seed + number // size) for number in range(self.matches))
 
     def _seated(self, steps: int) -> MatchSpec:
-        generals, armies = self.first.generals, self.first.armies
-        return replace(
-            self.first, generals=generals and rotated(generals, steps), armies=armies and rotated(armies, steps)
-        )
+        seats = {name: getattr(self.first, name) for name in ("generals", "armies", "difficulty")}
+        return replace(self.first, **{name: rotated(items, steps) for name, items in seats.items() if items})
 
 
 class Score:
