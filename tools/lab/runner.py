@@ -7,16 +7,21 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
 from multiprocessing.connection import wait
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
 
-Progress: TypeAlias = Callable[[Iterator[Result], int], Generator[Result, None, None]]
+_T = TypeVar("_T")
+
+Job: TypeAlias = Callable[[Rulebook, MatchSpec], _T]
+"""Plays one match, and returns what is wanted of it. Both it and its answer are pickled."""
+
+Progress: TypeAlias = Callable[[Iterator[Any], int], Generator[Any, None, None]]
 """Passes results on while it shows how many, of a total, have come."""
 
 _BACKLOG = 32  # matches handed out ahead for each worker, so that one long match leaves none of them idle
@@ -24,7 +29,7 @@ _BACKLOG = 32  # matches handed out ahead for each worker, so that one long matc
 _worker_rules: Rulebook
 
 
-def _silently(results: Iterator[Result], total: int) -> Generator[Result, None, None]:
+def _silently(results: Iterator[_T], total: int) -> Generator[_T, None, None]:
     yield from results
 
 
@@ -36,16 +41,21 @@ class Runner:
     """The number of processes, or None for one on each core."""
     progress: Progress = _silently
 
-    @contextmanager
-    def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> Iterator[Iterator[Result]]:
+    def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
+        return self.map(_to_the_end, rules, specs, total)
+
+    @contextmanager
+    def map(self, job: Job[_T], rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> Iterator[Iterator[_T]]:
+        """Like `play`, for whatever a job makes of each match."""
         specs = iter(specs)
         first = next(specs)
         with first.start(rules) as rehearsal:
             rehearsal.step()  # compiles once for all the workers, and refuses bad input before there are any
         specs = chain([first], specs)
         jobs = min(self.jobs or _cores(), total)
-        source = _on_workers(rules, specs, jobs) if jobs > 1 else nullcontext(_play(rules, spec) for spec in specs)
+        here = (_play(job, rules, spec) for spec in specs)
+        source = _on_workers(job, rules, specs, jobs) if jobs > 1 else nullcontext(here)
         with source as results, closing(self.progress(results, total)) as shown:
             yield shown
 
@@ -54,27 +64,31 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _play(rules: Rulebook, spec: MatchSpec) -> Result:
+def _to_the_end(rules: Rulebook, spec: MatchSpec) -> Result:
+    return spec.play(rules)
+
+
+def _play(job: Job[_T], rules: Rulebook, spec: MatchSpec) -> _T:
     try:
-        return spec.play(rules)
+        return job(rules, spec)
     except Exception as error:
         error.add_note(f"while playing {spec}")
         raise
 
 
 @contextmanager
-def _on_workers(rules: Rulebook, specs: Iterator[MatchSpec], jobs: int) -> Iterator[Iterator[Result]]:
+def _on_workers(job: Job[_T], rules: Rulebook, specs: Iterator[MatchSpec], jobs: int) -> Iterator[Iterator[_T]]:
     dismissal, dismiss = multiprocessing.Pipe(duplex=False)
 
-    def in_order() -> Iterator[Result]:
+    def in_order() -> Iterator[_T]:
         while waiting:
-            waiting.extend(pool.submit(_work, spec) for spec in islice(specs, 1))
+            waiting.extend(pool.submit(_work, job, spec) for spec in islice(specs, 1))
             yield waiting.popleft().result()
 
     with dismissal, dismiss, ProcessPoolExecutor(jobs, initializer=_enlist, initargs=(rules, dismissal)) as pool:
         try:
             # The first submission forks, which is safe only before a progress bar has started its thread.
-            waiting = deque(pool.submit(_work, spec) for spec in islice(specs, jobs * _BACKLOG))
+            waiting = deque(pool.submit(_work, job, spec) for spec in islice(specs, jobs * _BACKLOG))
             yield in_order()
         except BrokenExecutor as error:
             raise InputError("a worker process was killed; if memory ran out, try fewer --jobs") from error
@@ -97,5 +111,5 @@ def _leave_on(dismissal: Any) -> None:
     os._exit(0)
 
 
-def _work(spec: MatchSpec) -> Result:
-    return _play(_worker_rules, spec)
+def _work(job: Job[_T], spec: MatchSpec) -> _T:
+    return _play(job, _worker_rules, spec)
