@@ -1,7 +1,7 @@
 """The examples that a network learns from, and their files: `.trn`, which is TOML, and CSV."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..files import replacing
 from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
+from ..rules.syntax import find_comments
 from ..sheets import MOST_COLUMNS, read_sheet
 
 SUFFIX = ".trn"
@@ -31,6 +32,8 @@ class TrainingSet:
     inputs: Numbers
     outputs: Numbers
     description: str = ""
+    comments: tuple[str, ...] = ()
+    """Those in its file, which are written back at the top."""
 
     @classmethod
     def of(
@@ -86,24 +89,33 @@ def read_training_set(path: Path | str, outputs: int | None = None, *, usual_out
 
 def write_training_set(examples: TrainingSet, path: Path) -> None:
     """Write a `.trn` file, with a line for each example. Every number reads back exactly."""
-    if path.suffix.lower() != SUFFIX:
-        raise InputError(f"{path}: the name of a training set must end in {SUFFIX}")
+    check_name(path)
     about = {"description": examples.description} if examples.description else {}
     head = {"format": FORMAT, **about, "inputs": examples.input_names, "outputs": examples.output_names}
     # The library would give every number a line of its own.
     rows = "".join(
-        f"  {{ inputs = {_listed(inputs)}, outputs = {_listed(outputs)} }},\n"
+        f"  {{ inputs = [{spelled(inputs)}], outputs = [{spelled(outputs)}] }},\n"
         for inputs, outputs in zip(examples.inputs, examples.outputs, strict=True)
     )
-    data = f"{tomli_w.dumps(head, indent=2)}examples = [\n{rows}]\n".encode(errors="replace")
+    comments = "".join(f"{comment}\n" for comment in examples.comments)
+    data = f"{comments}{tomli_w.dumps(head, indent=2)}examples = [\n{rows}]\n".encode(errors="replace")
     if len(data) > LARGEST_FILE:
         raise InputError(f"{path}: {len(examples):,} examples would pass the limit of {LARGEST_FILE:,} bytes")
     with replacing(path) as scratch:
         scratch.write_bytes(data)
 
 
-def _listed(values: Numbers) -> str:
-    return f"[{', '.join(repr(value).removesuffix('.0') for value in values.tolist())}]"
+def check_name(path: Path) -> None:
+    if path.suffix.lower() != SUFFIX:
+        raise InputError(f"{path}: the name of a training set must end in {SUFFIX}; a CSV can be imported into one")
+
+
+def spelled(values: Iterable[float], separator: str = ", ") -> str:
+    """
+    >>> spelled([1.0, 0.25])
+    '1, 0.25'
+    """
+    return separator.join(repr(float(value)).removesuffix(".0") for value in values)
 
 
 def _read_trn(path: Path) -> TrainingSet:
@@ -120,7 +132,8 @@ def _read_trn(path: Path) -> TrainingSet:
     if problems:
         raise RulesError(problems)
     rows = [example.inputs + example.outputs for example in file.examples]
-    return TrainingSet.of(file.inputs, file.outputs, rows, file.description)
+    comments = tuple(find_comments(layer.documents[0].text))
+    return replace(TrainingSet.of(file.inputs, file.outputs, rows, file.description), comments=comments)
 
 
 def _read_csv(path: Path, outputs: int) -> TrainingSet:

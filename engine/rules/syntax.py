@@ -68,6 +68,11 @@ def find_lines(text: str) -> dict[Key, int]:
     return lines
 
 
+def find_comments(text: str) -> list[str]:
+    """Return the comments in a valid document, each with its `#`."""
+    return [token[0] for token in _STRUCTURE.finditer(text) if token[0].startswith("#")]
+
+
 def _value_lines(node: Any, key: Key) -> Iterator[tuple[Key, int]]:
     line = node.get("key_line", node.get("value_line")) if isinstance(node, dict) else None
     if isinstance(line, int | tuple):  # a plain table has no position, and may have keys of these same names

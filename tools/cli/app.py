@@ -13,7 +13,9 @@ from . import options
 from .batch import batch
 from .catalog import catalog
 from .duel import duel
+from .examples import examples
 from .output import note, say
+from .plot import plot
 from .run import run
 from .watch import render, watch
 
@@ -26,6 +28,8 @@ app.command()(batch)
 app.command()(duel)
 app.command("list")(catalog)
 app.command()(render)
+app.command()(plot)
+app.add_typer(examples, name="examples")
 
 
 @app.callback(invoke_without_command=True)

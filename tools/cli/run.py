@@ -1,6 +1,7 @@
 """`crenel run`: one match, headless."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 def run(
     scenario: options.Scenario = options.HEADLESS_SCENARIO,
     ticks: Annotated[int | None, Option(min=0, metavar="N", help="Stop after this many ticks at the latest.")] = None,
+    log: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Write a row for each team at each second, for `crenel plot`.")
+    ] = None,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
     generals: options.Generals = None,
@@ -27,12 +31,13 @@ def run(
 ) -> None:
     """Play one match without a window, and print how it ended."""
     from ...game import MatchSpec
+    from ..lab.logs import run_logged
 
     spec = MatchSpec(
         scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
     )
     with spec.start(options.rules_from(mods, settings)) as match:
-        result = match.run(ticks)
+        result = match.run(ticks) if log is None else run_logged(match, log, ticks)
         if as_json:
             print_json(asdict(result))
         else:

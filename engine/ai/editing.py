@@ -1,0 +1,151 @@
+"""Changing a training set, and finding what a network could never learn from it. Rows count from 1, as shown."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError, unknown
+from ..sheets import MOST_COLUMNS
+from .examples import Numbers, TrainingSet, numbered
+
+
+class Stray(NamedTuple):
+    """A value outside 0..1."""
+
+    row: int
+    name: str
+    value: float
+
+
+def with_rows(examples: TrainingSet, rows: Numbers) -> TrainingSet:
+    """The same columns, with these rows in place of the old ones."""
+    table = TrainingSet.of(examples.input_names, examples.output_names, rows)
+    return replace(examples, inputs=table.inputs, outputs=table.outputs)
+
+
+def added(examples: TrainingSet, rows: Numbers) -> TrainingSet:
+    return with_rows(examples, np.vstack([examples.rows, rows]))
+
+
+def removed(examples: TrainingSet, numbers: Collection[int]) -> TrainingSet:
+    return with_rows(examples, np.delete(examples.rows, [_index(examples, number) for number in numbers], axis=0))
+
+
+def changed(examples: TrainingSet, number: int, words: Sequence[str]) -> TrainingSet:
+    """Type over one row. What `words` do not name stays as it was."""
+    rows, index = examples.rows, _index(examples, number)
+    rows[index] = typed_row(examples, words, rows[index])
+    return with_rows(examples, rows)
+
+
+def unseen(examples: TrainingSet, rows: Numbers, *, by_inputs: bool = False) -> Numbers:
+    """Those of `rows` that the set does not hold yet, or for whose inputs it has no answer yet."""
+    held = examples.inputs if by_inputs else examples.rows
+    known = set(map(tuple, held.tolist()))
+    return rows[np.array([tuple(row) not in known for row in rows[:, : held.shape[1]].tolist()], dtype=bool)]
+
+
+def aligned(examples: TrainingSet, other: TrainingSet) -> Numbers:
+    """The rows of `other`, in the columns of `examples`: by name if it has the same names, and else by position."""
+    if (len(other.input_names), len(other.names)) != (len(examples.input_names), len(examples.names)):
+        raise InputError(f"these rows have {shape(other)}, and the set has {shape(examples)}")
+    ours, theirs = _labels(examples), _labels(other)
+    if len(set(ours)) == len(ours) and set(ours) == set(theirs):
+        return other.rows[:, [theirs.index(name) for name in ours]]
+    for column, name in enumerate(theirs):
+        if name != ours[column] and name in ours:
+            raise InputError(
+                f"{name!r} is column {column + 1} of these rows and column {ours.index(name) + 1} of the set, and "
+                "other names differ; give the columns the same names, or the same order"
+            )
+    return other.rows
+
+
+def typed_names(side: str, text: str) -> list[str]:
+    """Read the names of the inputs or the outputs, or how many there are.
+
+    >>> typed_names("input", "wind, rain"), typed_names("output", "2")
+    (['wind', 'rain'], ['output_1', 'output_2'])
+    """
+    names = [name.strip() for name in text.split(",")]
+    is_count = re.fullmatch(r"-?\d{1,9}", text.strip())
+    count = int(text) if is_count else len(names)
+    if not 1 <= count <= MOST_COLUMNS:
+        raise InputError(f"a set has from 1 to {MOST_COLUMNS:,} {side}s, not {count:,}")
+    if "" in names or len(set(names)) < len(names):
+        raise InputError(f"every {side} needs a name of its own, and {text!r} leaves one out or repeats it")
+    return numbered(side, count) if is_count else names
+
+
+def typed_row(examples: TrainingSet, words: Sequence[str], start: Numbers | None = None) -> Numbers:
+    """Read a number for every column, or `NAME=NUMBER` for some, over `start` or zeros.
+
+    >>> gate = TrainingSet.of(["a", "b"], ["both"], [])
+    >>> typed_row(gate, ["1,0", "0"]).tolist(), typed_row(gate, ["b=0.5"]).tolist()
+    ([1.0, 0.0, 0.0], [0.0, 0.5, 0.0])
+    """
+    if not any("=" in word for word in words):
+        values = [_number(text) for word in words for text in word.replace(",", " ").split()]
+        if len(values) != len(examples.names):
+            needs = f"a row needs {len(examples.names)} numbers ({shape(examples)})"
+            raise InputError(f"{needs}, not {len(values)}; or write only some, as NAME=0.5")
+        return np.array(values)
+    row = np.zeros(len(examples.names)) if start is None else start.copy()
+    for name, equals, text in (word.rpartition("=") for word in words):
+        if not equals:
+            raise InputError(f"{text!r} has no name; name every value, as NAME=0.5, or none")
+        if name not in examples.names:
+            raise InputError(unknown("column", name, set(examples.names)))
+        if examples.names.count(name) > 1:
+            raise InputError(f"more than one column is named {name!r}; give all the numbers in order, without names")
+        row[examples.names.index(name)] = _number(text)
+    return row
+
+
+def contradictions(examples: TrainingSet) -> list[list[int]]:
+    """Groups of rows that have the same inputs, and not all the same outputs."""
+    alike: dict[tuple[float, ...], list[int]] = defaultdict(list)
+    for index, inputs in enumerate(examples.inputs.tolist()):
+        alike[tuple(inputs)].append(index)
+    return [
+        [index + 1 for index in group]
+        for group in alike.values()
+        if (examples.outputs[group] != examples.outputs[group[0]]).any()
+    ]
+
+
+def strays(examples: TrainingSet) -> list[Stray]:
+    rows, names = examples.rows, examples.names
+    outside = np.argwhere((rows < 0) | (rows > 1)).tolist()
+    return [Stray(row + 1, names[column], float(rows[row, column])) for row, column in outside]
+
+
+def shape(examples: TrainingSet) -> str:
+    inputs, outputs = len(examples.input_names), len(examples.output_names)
+    return f"{inputs} input{'s' * (inputs != 1)} and {outputs} output{'s' * (outputs != 1)}"
+
+
+def _labels(examples: TrainingSet) -> list[str]:
+    return ["_".join(name.casefold().split()) for name in examples.names]
+
+
+def _index(examples: TrainingSet, number: int) -> int:
+    if not 1 <= number <= len(examples):
+        rows = f"the rows are 1 to {len(examples)}" if len(examples) else "the set is empty"
+        raise InputError(f"there is no row {number}; {rows}")
+    return number - 1
+
+
+def _number(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"{text!r} is not a number; write it like 0.5")
+    return value

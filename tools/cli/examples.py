@@ -1,0 +1,232 @@
+"""`crenel examples`: making and editing the training sets that `crenel train` learns from."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from ...engine.errors import InputError
+from . import options
+from .output import note, print_json, print_table, say
+from .wording import counted, matches_on, number
+
+if TYPE_CHECKING:
+    from ...engine.ai.examples import TrainingSet
+
+_MOST_NOTES = 10  # of each kind
+_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # or -0.5 would be taken for an option
+
+_File = Annotated[Path, Argument(metavar="FILE.trn", help="The training set.")]
+_Values = Annotated[
+    list[str], Argument(metavar="VALUES", help="A number for every input and then every output, or some NAME=NUMBER.")
+]
+_Outputs = Annotated[
+    int | None, Option(min=1, metavar="N", help="How many of a CSV's last columns are outputs. By default, 4.")
+]
+
+examples = Typer(help="Make and edit the training sets that `crenel train` learns from.", no_args_is_help=True)
+
+
+@examples.command()
+def new(
+    file: _File,
+    inputs: Annotated[str | None, Option(metavar="A,B|N", help="The inputs' names, or how many there are.")] = None,
+    outputs: Annotated[str | None, Option(metavar="A,B|N", help="The same for the outputs.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Start an empty set. By default it has a general's columns: 4 behaviors and 4 senses in, 4 behaviors out."""
+    from ...engine.ai.editing import typed_names
+    from ...engine.ai.examples import TrainingSet
+    from ..lab.recording import blank_set
+
+    if file.exists() and not force:
+        raise InputError(f"{file}: it exists already; choose another name, or replace it with --force")
+    usual = blank_set()
+    input_names = usual.input_names if inputs is None else typed_names("input", inputs)
+    output_names = usual.output_names if outputs is None else typed_names("output", outputs)
+    _save(TrainingSet.of(input_names, output_names, []), file, "Started a set.")
+
+
+@examples.command(context_settings=_NEGATIVE_NUMBERS)
+def add(file: _File, values: _Values) -> None:
+    """Add one row. With names, the other columns are 0."""
+    from ...engine.ai.editing import added, typed_row
+
+    before = _open(file)
+    _save(added(before, typed_row(before, values)), file, f"Added row {len(before) + 1}.")
+
+
+@examples.command("set", context_settings=_NEGATIVE_NUMBERS)
+def change(file: _File, row: Annotated[int, Argument(metavar="ROW", help="From 1.")], values: _Values) -> None:
+    """Change one row. With names, the other columns stay."""
+    from ...engine.ai.editing import changed
+
+    before = _open(file)
+    _save(changed(before, row, values), file, f"Changed row {row}, which was {_spelled(before, row)}.")
+
+
+@examples.command()
+def remove(file: _File, rows: Annotated[list[str], Argument(metavar="ROWS", help="Such as 3 or 5-8, from 1.")]) -> None:
+    """Remove rows, and print them in the form that `add` takes."""
+    from ...engine.ai.editing import removed
+
+    before = _open(file)
+    numbers = sorted({row for words in rows for span in words.split(",") for row in _span(span, len(before))})
+    after = removed(before, numbers)
+    _save(after, file, "\n".join(f"Removed row {row}: {_spelled(before, row)}" for row in numbers))
+
+
+@examples.command("import")
+def import_rows(
+    file: _File,
+    source: Annotated[Path, Argument(metavar="SOURCE", help="A spreadsheet's CSV, or another .trn file.")],
+    outputs: _Outputs = None,
+) -> None:
+    """Add the rows of another file that the set lacks. A new set takes that file's columns."""
+    from ...engine.ai.editing import added, aligned, unseen
+    from ...engine.ai.examples import read_training_set
+
+    if not file.exists():
+        imported = _read(source, outputs)
+        _save(imported, file, f"Imported {counted(len(imported), 'row')}.")
+        return
+    before = _open(file)
+    imported = read_training_set(source, outputs, usual_outputs=len(before.output_names))
+    rows = unseen(before, aligned(before, imported))
+    if set(imported.names) != set(before.names):
+        note(f"The columns of {source} have other names than the set's; check them with `crenel examples show`.")
+    held = f", and left out {len(imported) - len(rows):,} that the set holds" * (len(rows) < len(imported))
+    _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.")
+
+
+@examples.command()
+def record(
+    file: _File,
+    general: Annotated[str, Argument(metavar="GENERAL", help="The one to learn from.")],
+    against: Annotated[str | None, Option(metavar="A,B", help="Its rivals, in place of the scenario's.")] = None,
+    scenario: Annotated[str, Option(metavar="NAME", help="What they play.")] = options.HEADLESS_SCENARIO,
+    matches: options.Matches = 20,
+    decimals: Annotated[int, Option(min=0, max=4, metavar="N", help="Round the inputs to this many.")] = 1,
+    most: Annotated[int, Option(min=1, max=20_000, metavar="N", help="Add at most this many rows.")] = 200,
+    jobs: options.Jobs = None,
+    seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
+    mods: options.Mods = None,
+    settings: options.Settings = None,
+) -> None:
+    """Add what a general does over many matches: its usual answer to each situation that the set lacks."""
+    from ...engine.ai.editing import added, unseen
+    from ...engine.ai.examples import check_name
+    from ...game import MatchSpec
+    from ..lab import recording
+    from ..lab.series import Series
+
+    def current() -> "TrainingSet":
+        return _open(file) if file.exists() else recording.blank_set()
+
+    check_name(file)
+    rules = options.rules_from(mods, settings)
+    first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
+    series = Series(first, matches)
+    seen = recording.record(rules, series, current(), recording.Sampling(decimals, most), options.runner_from(jobs))
+    say(f"{general} in {scenario}: {matches_on(matches, (seed, series.last_seed))}", "bold")
+    say(f"{counted(seen.decisions, 'decision')} in {counted(seen.situations, 'situation')}.")
+    if seen.undecided:
+        say(f"In {seen.undecided:,} of those it did not always choose the same, and its commonest choice stands.")
+    before = current()  # read again, to keep whatever was added during the matches
+    rows = unseen(before, seen.rows, by_inputs=True)
+    _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.")
+
+
+@examples.command()
+def show(
+    file: Annotated[Path, Argument(metavar="FILE", help="A .trn file, or a CSV.")],
+    outputs: _Outputs = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the rows, and point out those that contradict each other or leave 0..1."""
+    from ...engine.ai.editing import contradictions, strays
+
+    shown = _read(file, outputs)
+    if as_json:
+        names = {"input_names": shown.input_names, "output_names": shown.output_names}
+        rows = {"examples": len(shown), "inputs": shown.inputs.tolist(), "outputs": shown.outputs.tolist()}
+        faults = {"contradictions": contradictions(shown), "out_of_range": [each._asdict() for each in strays(shown)]}
+        print_json(names | rows | faults)
+        return
+    say(_summary(shown, file), "bold")
+    if shown.description:
+        say(shown.description)
+    # Names are too long to head a dozen columns, so they go above the table.
+    inputs = [f"i{column}" for column in range(1, len(shown.input_names) + 1)]
+    answers = [f"o{column}" for column in range(1, len(shown.output_names) + 1)]
+    for heads, names in ((inputs, shown.input_names), (answers, shown.output_names)):
+        say(", ".join(f"{head} {name}" for head, name in zip(heads, names, strict=True)), "dim")
+    print_table(
+        [f">{head}" for head in ("Row", *inputs, *answers)],
+        ([str(row), *map(number, values)] for row, values in enumerate(shown.rows.tolist(), 1)),
+    )
+    point_out_faults(shown)
+
+
+def point_out_faults(examples: "TrainingSet") -> None:
+    """Note on stderr what a network cannot learn."""
+    from ...engine.ai.editing import contradictions, strays
+
+    clashes = [
+        f"Rows {', '.join(map(str, rows[:-1]))} and {rows[-1]} contradict each other: same inputs, different outputs."
+        for rows in contradictions(examples)
+    ]
+    outside = [f"Row {row}: {name} is {number(value)}, outside 0..1." for row, name, value in strays(examples)]
+    for notes in (clashes, outside):
+        for line in notes[:_MOST_NOTES]:
+            note(line)
+        if len(notes) > _MOST_NOTES:
+            note(f"And {len(notes) - _MOST_NOTES:,} more like that; `crenel examples show --json` lists them all.")
+
+
+def _read(file: Path, outputs: int | None) -> "TrainingSet":
+    from ...engine.ai.examples import read_training_set
+    from ...game.generals.brain import BEHAVIORS
+
+    return read_training_set(file, outputs, usual_outputs=len(BEHAVIORS))
+
+
+def _open(file: Path) -> "TrainingSet":
+    """Read a set in order to change it."""
+    from ...engine.ai.examples import check_name, read_training_set
+
+    check_name(file)
+    if not file.exists():
+        raise InputError(f"{file}: there is no such file; start one with `crenel examples new`")
+    return read_training_set(file)
+
+
+def _save(examples: "TrainingSet", file: Path, news: str) -> None:
+    from ...engine.ai.examples import write_training_set
+
+    write_training_set(examples, file)
+    say(news)
+    say(_summary(examples, file), "dim")
+    point_out_faults(examples)
+
+
+def _summary(examples: "TrainingSet", file: Path) -> str:
+    from ...engine.ai.editing import shape
+
+    return f"{file}: {counted(len(examples), 'example')}, with {shape(examples)}"
+
+
+def _spelled(examples: "TrainingSet", row: int) -> str:
+    from ...engine.ai.examples import spelled
+
+    return spelled([*examples.inputs[row - 1], *examples.outputs[row - 1]], " ")
+
+
+def _span(text: str, rows: int) -> range:
+    ends = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", text.strip())
+    if not ends or int(ends[1]) > int(ends[2] or ends[1]):
+        raise InputError(f"{text!r} names no rows; write a number such as 3, or a range such as 5-8")
+    first, last = int(ends[1]), int(ends[2] or ends[1])
+    return range(first, min(last, max(first, rows + 1)) + 1)  # one row too many is enough to be refused

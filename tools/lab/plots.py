@@ -1,0 +1,130 @@
+"""The figures of a match's log: armies, mines, and what each general had in mind."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
+
+from ...engine.errors import InputError
+from ...engine.files import replacing
+from ...game.generals.brain import BEHAVIORS
+from .logs import Log, TeamLog
+
+SUFFIXES = (".png", ".svg", ".pdf")
+
+_INK, _FAINT, _TRACK = "#2a2e36", "#7b818c", "#eff0f3"
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # names come from mods, and may hold a $
+    "font.size": 9,
+    "text.color": _INK,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "axes.titlesize": 10,
+    "axes.edgecolor": _FAINT,
+    "axes.labelcolor": _FAINT,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": _FAINT,
+    "ytick.color": _FAINT,
+    "ytick.labelcolor": _INK,
+    "grid.color": _TRACK,
+    "legend.frameon": False,
+}
+_WIDTH, _CHART, _LANE, _MARGIN = 11, 1.9, 0.36, 0.55  # inches
+_DOTS_PER_INCH = 110
+_PITCH = 1.25  # from one lane to the next, where an activation spans 1
+_PALE = 0.72  # a color lighter than this gets an outline, to show on white
+_LONGEST_NAME = 24  # characters
+
+
+class _Lane(NamedTuple):
+    label: str
+    team: TeamLog
+    behavior: str
+
+
+def save_plot(log: Log, path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path}: the name of a plot must end in one of {', '.join(SUFFIXES)}")
+    with mpl.rc_context(_STYLE), warnings.catch_warnings(), replacing(path) as scratch:
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        draw(log).savefig(scratch, dpi=_DOTS_PER_INCH)
+
+
+def draw(log: Log) -> Figure:
+    """Two charts abreast: armies and mines, attack and defense, and then one for each general."""
+    teams = log.teams
+    heights = [_CHART, _LANE * len(teams), *[_LANE * len(BEHAVIORS)] * math.ceil(len(teams) / 2)]
+    figure = Figure((_WIDTH, sum(heights) + _MARGIN * (len(heights) + 1)), layout="constrained")
+    charts = figure.subplots(len(heights), 2, sharex=True, height_ratios=heights).ravel()
+    army, mines, attack, defense, *minds = charts
+    _draw_counts(army, "Army size", teams, "army")
+    _draw_counts(mines, "Mines held", teams, "mines")
+    _draw_lanes(attack, "Attack activation", [_Lane(_name(team), team, "attack_castle") for team in teams])
+    _draw_lanes(defense, "Defense activation", [_Lane(_name(team), team, "defend_castle") for team in teams])
+    for chart, team in zip(minds, teams, strict=False):
+        title = f"Team {_name(team)}: {'one state at a time' if _is_stepped(team) else 'blended behaviors'}"
+        _draw_lanes(chart, title, [_Lane(behavior, team, behavior) for behavior in BEHAVIORS])
+    for chart in minds[len(teams) :]:
+        chart.remove()
+    for chart in figure.axes:
+        chart.margins(x=0)
+        chart.tick_params(labelbottom=True)
+    for chart in figure.axes[-2:]:
+        chart.set_xlabel("seconds")
+    figure.suptitle(_short(log.match, 4 * _LONGEST_NAME), x=0.008, ha="left", size=13, weight="bold")
+    army.legend(loc="upper left", ncols=math.ceil(len(teams) / 4))
+    return figure
+
+
+def _draw_counts(chart: Axes, title: str, teams: Sequence[TeamLog], curve: str) -> None:
+    for team in teams:
+        style = _line_style(team, 1.6)
+        chart.plot(team.curves["seconds"], team.curves[curve], drawstyle="steps-post", label=_name(team), **style)
+    top = max(1, *(team.curves[curve].max() for team in teams))
+    chart.set(title=title, ylim=(-0.03 * top, 1.08 * top), axisbelow=True)
+    chart.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    chart.grid(axis="y")
+
+
+def _draw_lanes(chart: Axes, title: str, lanes: Sequence[_Lane]) -> None:
+    """A lane runs from 0 at its foot to 1 at its top, so no curve hides another."""
+    feet = -_PITCH * np.arange(len(lanes))
+    for foot, (_, team, behavior) in zip(feet, lanes, strict=True):
+        seconds, top = team.curves["seconds"], foot + team.curves[behavior].clip(0, 1)
+        step = "post" if _is_stepped(team) else None
+        chart.axhspan(foot, foot + 1, color=_TRACK, linewidth=0)
+        chart.fill_between(seconds, foot, top, step=step, color=team.color, alpha=0.45, linewidth=0)
+        chart.plot(seconds, top, drawstyle="steps-post" if step else "default", **_line_style(team, 1.0))
+    chart.set_yticks(feet + 0.5, [lane.label for lane in lanes])
+    chart.set(title=title, ylim=(feet[-1] - 0.15, 1.1))
+    chart.tick_params(left=False)
+    chart.spines["left"].set_visible(False)
+
+
+def _line_style(team: TeamLog, width: float) -> dict[str, Any]:
+    is_pale = np.dot(to_rgb(team.color), (0.299, 0.587, 0.114)) > _PALE
+    outline = [withStroke(linewidth=width + 1, foreground=_FAINT)] if is_pale else []
+    return {"color": team.color, "linewidth": width, "path_effects": outline}
+
+
+def _is_stepped(team: TeamLog) -> bool:
+    return all(np.isin(team.curves[behavior], (0, 1)).all() for behavior in BEHAVIORS)
+
+
+def _name(team: TeamLog) -> str:
+    return f"{team.team}, {_short(team.general, _LONGEST_NAME)}"
+
+
+def _short(text: str, longest: int) -> str:
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    return text if len(text) <= longest else f"{text[: longest - 1]}\N{HORIZONTAL ELLIPSIS}"
