@@ -44,8 +44,11 @@ def batch(
 def _print_batch(played: "Batch") -> None:
     say(f"{played.scenario} on {played.map}: {matches_on(played.matches, played.seeds)}", "bold")
     print_table(
-        ["General", ">Wins", ">Win rate", ">95% interval"],
-        ([each.name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval)] for each in played.generals),
+        ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
+        (
+            [each.name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
+            for each in played.generals
+        ),
     )
     if played.draws < played.matches:
         print_table(

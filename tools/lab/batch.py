@@ -14,6 +14,8 @@ class GeneralScore:
     win_rate: float
     """Out of all the matches, draws included."""
     interval: tuple[float, float]
+    wasted_march: float
+    """The mean over the matches."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,8 @@ def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) 
         matches=matches,
         draws=score.draws,
         generals=[
-            GeneralScore(name, wins.hits, wins.value, wins.interval)
-            for name, wins in zip(stage.generals, score.wins, strict=True)
+            GeneralScore(name, wins.hits, wins.value, wins.interval, wasted)
+            for name, wins, wasted in zip(stage.generals, score.wins, score.wasted_march, strict=True)
         ],
         wins_by_side=[side.hits for side in score.sides],
         sides=[SideScore(side.value, side.interval) for side in score.sides],

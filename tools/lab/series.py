@@ -76,6 +76,9 @@ class Score:
         self.reasons: Counter[str] = Counter()
         self.survivors = [Counter[str]() for _ in range(series.entrants)]
         """For each entrant, its units by kind that were left at the end, summed over the matches."""
+        self.wasted_march = [0.0] * series.entrants
+        """For each entrant, the mean over the matches."""
+        self._matches = series.matches
         self._lengths: Counter[float] = Counter()
         for _, played in groupby(enumerate(results), key=lambda numbered: numbered[1].seed):
             self._add_round(dict(played))
@@ -95,6 +98,7 @@ class Score:
                 winners.append(seating[result.winner - 1])
             for entrant, team in zip(seating, result.teams, strict=True):
                 self.survivors[entrant].update(team.survivors)
+                self.wasted_march[entrant] += team.wasted_march / self._matches
             self.reasons[result.reason] += 1
             self._lengths[result.seconds] += 1
         self.draws += len(played) - len(winners)
