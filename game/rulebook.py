@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from pydantic import Field, PrivateAttr
 
@@ -15,6 +15,7 @@ from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
 from .generals.buying import judge_matchups
 from .generals.fsm import FsmRule
+from .generals.neural import NeuralRule
 from .generals.staff import CastlesRule
 from .kinds import BuildingRule, KindRule, UnitRule
 from .landscape import Landscape, lay_out
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 MOST_KINDS = 2_000
 MOST_TERRAINS = 64
+
+AnyGeneralRule: TypeAlias = Annotated[FsmRule | NeuralRule, Field(discriminator="brain")]
 
 
 class MatchRule(LimitRule):
@@ -60,7 +63,7 @@ class Rulebook(Rule):
     projectiles: dict[str, ProjectileRule] = Field(description="What weapons can loose.")
     behaviors: dict[str, MachineRule] = Field(description="State machines for units. Each order has one of its name.")
     squads: dict[str, MachineRule] = Field(description="State machines for squads.")
-    generals: dict[str, FsmRule] = Field(description="Who can lead a team.")
+    generals: dict[str, AnyGeneralRule] = Field(description="Who can lead a team.")
     difficulties: dict[str, DifficultyRule] = Field(description="Handicaps that a team can be given.")
     maps: dict[str, MapRule] = Field(description="Where matches are fought.")
     scenarios: dict[str, ScenarioRule] = Field(description="How matches begin.")

@@ -1,0 +1,129 @@
+"""The neural general: a recurrent network, whose inputs are senses and its own last activations."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ai.network import Layers, NetworkRule, at_rest, feed_forward
+from ...engine.ecs import Array, helper, kernel
+from ...engine.errors import unknown
+from ...engine.rules import Faults
+from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+
+SIGNALS = [*BEHAVIORS, *SENSES]
+"""What an input can be: a behavior's last activation, or a sense."""
+
+_BEHAVIORS = list(BEHAVIORS)
+_NO_GATE = -1
+
+
+class NeuralRule(GeneralRule):
+    brain: Literal["neural"] = Field(description="A recurrent network.")
+    network: NetworkRule = Field(
+        description="What `crenel train` writes. An input names a sense, or a behavior for its last activation, and is"
+        " held to 0..1. The outputs name the four behaviors."
+    )
+    gates: dict[str, str] = Field(
+        default={}, description="For a sense, another that must be above 0 for the network to be told of it."
+    )
+
+    def build(self) -> Brain:
+        return NeuralBrain(self)
+
+    def faults(self) -> Faults:
+        yield from ((("network", *key), message) for key, message in self.network.faults())
+        for number, name in enumerate(self.network.inputs):
+            if name not in SIGNALS:
+                yield ("network", "inputs", number), unknown("sense or behavior", name, SIGNALS)
+        if sorted(self.network.outputs) != sorted(BEHAVIORS):
+            yield ("network", "outputs"), f"must name each behavior once: {', '.join(BEHAVIORS)}"
+        for gated, gate in self.gates.items():
+            yield from (
+                (("gates", gated), unknown("sense", name, SENSES)) for name in (gated, gate) if name not in SENSES
+            )
+
+    def wiring(self) -> "Wiring":
+        inputs = self.network.inputs
+        gates = [SIGNALS.index(self.gates[name]) if name in self.gates else _NO_GATE for name in inputs]
+        behaviors = [_BEHAVIORS.index(name) for name in self.network.outputs]
+        return Wiring(*(np.array(part, np.int64) for part in (list(map(SIGNALS.index, inputs)), gates, behaviors)))
+
+    def inputs_from(self, senses: Mapping[str, float], activations: Mapping[str, float]) -> Array:
+        """What its network is told in a situation. `network.fire` then gives the firing of every neuron."""
+        inputs = np.zeros(len(self.network.inputs))
+        last, sensed = [activations[name] for name in BEHAVIORS], [senses[name] for name in SENSES]
+        _listen(self.wiring(), np.array(last), np.array(sensed), inputs)
+        return inputs
+
+
+class Wiring(NamedTuple):
+    sources: Array  # for each input, its place in SIGNALS
+    gates: Array  # likewise, or _NO_GATE
+    behaviors: Array  # for each output
+
+
+@helper
+def _signal(place: int, last: Array, senses: Array) -> float:
+    return last[place] if place < len(last) else senses[place - len(last)]
+
+
+@helper
+def _listen(wiring: Wiring, last: Array, senses: Array, inputs: Array) -> None:
+    for i in range(len(inputs)):
+        shut = wiring.gates[i] != _NO_GATE and _signal(wiring.gates[i], last, senses) <= 0
+        inputs[i] = 0.0 if shut else min(max(_signal(wiring.sources[i], last, senses), 0.0), 1.0)
+
+
+class _Cortex(NamedTuple):
+    wiring: Wiring
+    weights: Layers
+    inputs: Array
+    earlier: Array  # the inputs of the decision before
+    firing: Layers
+    last: Array  # activations
+
+
+@kernel
+def _think(cortex: _Cortex, senses: Array, activations: Array) -> int:
+    """Return the strongest behavior."""
+    for i in range(len(cortex.inputs)):
+        cortex.earlier[i] = cortex.inputs[i]
+    _listen(cortex.wiring, cortex.last, senses, cortex.inputs)
+    feed_forward(cortex.weights, cortex.inputs, cortex.firing)
+    strongest = 0
+    for i in range(len(activations)):
+        behavior = cortex.wiring.behaviors[i]
+        activations[behavior] = cortex.last[behavior] = cortex.firing.output[i]
+        if cortex.firing.output[i] > cortex.firing.output[strongest]:
+            strongest = i
+    return cortex.wiring.behaviors[strongest]
+
+
+class NeuralBrain(Brain):
+    """Its state is its strongest behavior. Like the state machine that it imitates, it starts in the first."""
+
+    graded = True
+
+    def __init__(self, rule: NeuralRule) -> None:
+        self._network = rule.network
+        weights, last = rule.network.weights(), np.eye(len(BEHAVIORS))[0]
+        inputs = rule.inputs_from(dict.fromkeys(SENSES, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
+        self._cortex = _Cortex(rule.wiring(), weights, inputs, inputs.copy(), at_rest(weights), last)
+        self.state = _BEHAVIORS[0]
+        _think.entry((self._cortex, np.zeros(len(SENSES)), last))
+
+    def think(self, senses: Array, activations: Array) -> None:
+        self.state = _BEHAVIORS[_think.unchecked(self._cortex, senses, activations)]
+
+    def reason(self, senses: Mapping[str, float]) -> Reason:
+        """Names the input that swung it: the one whose last change, if undone, would weaken the new state most."""
+        network, inputs = self._network, self._cortex.inputs
+        output = network.outputs.index(self.state)
+        undone = np.where(np.eye(len(inputs), dtype=bool), self._cortex.earlier, inputs)
+        cause = min(range(len(inputs)), key=lambda i: network.fire(undone[i]).output[output])
+        name, before = network.inputs[cause], self._cortex.earlier[cause]
+        strength = self._cortex.firing.output[output]
+        words = f"{name} went from {before:.2f} to {inputs[cause]:.2f} ({self.state} = {strength:.2f})"
+        return Reason(name, words, dict(zip(network.inputs, inputs.tolist(), strict=True)))

@@ -1,0 +1,101 @@
+"""From a trained network to a mod that defines a general, and back from a saved file to its network."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import tomli_w
+
+from ..data import FOLDER
+from ..engine.ai.network import NetworkRule
+from ..engine.ai.training import Training
+from ..engine.errors import InputError, unknown
+from ..engine.files import replacing
+from ..engine.rules import Problem, RulesError, merge, read_layer, validate
+from ..engine.rules.families import DEFAULT
+from ..engine.rules.layers import FORMAT
+from .generals.brain import BEHAVIORS
+from .generals.neural import SIGNALS, NeuralRule
+from .loading import load_rules
+
+PARENT = "neural"
+"""The shipped general that trained ones extend, for its commitment and tactics."""
+THESIS_EXAMPLES = FOLDER / "training" / "thesis.trn"
+THESIS_NETWORK = FOLDER / "generals" / f"{PARENT}.toml"
+THESIS_EPOCHS = 143
+
+_THESIS_INPUTS = [*BEHAVIORS, "castle_danger", "mine_attack_advantage", "army_advantage", "mine_hold_advantage"]
+
+
+class UnfitError(InputError):
+    """A network whose inputs or outputs are not a general's."""
+
+
+def as_general(network: NetworkRule) -> NetworkRule:
+    """The network with its columns named as a general's are, or an `UnfitError` that says why they cannot be.
+
+    Columns go by name. Where the names are of another language or missing, those of the thesis are taken in order.
+    """
+    inputs = _resolve("input", network.inputs, SIGNALS, _THESIS_INPUTS)
+    outputs = _resolve("output", [name.removeprefix("next_") for name in network.outputs], BEHAVIORS, list(BEHAVIORS))
+    if sorted(outputs) != sorted(BEHAVIORS):
+        raise UnfitError(f"its outputs must be the four behaviors, once each: {', '.join(BEHAVIORS)}")
+    return network.model_copy(update={"inputs": inputs, "outputs": outputs})
+
+
+def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Sequence[str]) -> list[str]:
+    strange = [name for name in names if name not in known]
+    if not strange:
+        return list(names)
+    if len(names) == len(usual) and all(name in (own, *strange) for name, own in zip(names, usual, strict=True)):
+        return list(usual)
+    raise UnfitError(unknown(side, strange[0], known))
+
+
+def name_general(path: Path, name: str | None = None) -> str:
+    """The name for a general that is saved at `path`: by default the file's, in letters that `--generals` can take."""
+    chosen = re.sub(r"[^\w-]+", "_", path.stem) if name is None else name
+    if not re.fullmatch(r"[\w-]+", chosen):
+        raise InputError(f"a general's name is made of letters, digits, _ and -, and {chosen!r} is not")
+    shipped = load_rules().generals
+    if chosen == DEFAULT or (chosen in shipped and not isinstance(shipped[chosen], NeuralRule)):
+        raise InputError(f"the name {chosen!r} is taken by another kind of general; choose one with --name")
+    return chosen
+
+
+def save_general(training: Training, path: Path, name: str) -> None:
+    """Write a mod that defines a general."""
+    network = as_general(training.network)
+    description = f"A recurrent network, {network.shape}, that learned from {len(training.examples):,} examples."
+    general = ({} if name == PARENT else {"extends": PARENT}) | {"description": description}
+    head = tomli_w.dumps({"generals": {name: general}})
+    header = tomli_w.dumps({"generals": {name: {"network": {}}}})
+    _save(training, path, f"{head}\n{header}{network.as_toml()}")
+
+
+def save_network(training: Training, path: Path) -> None:
+    """Write a network that is no general, and so no mod."""
+    _save(training, path, f"[network]\n{training.network.as_toml()}")
+
+
+def _save(training: Training, path: Path, tables: str) -> None:
+    settings = ", ".join(f"{name} {value}".lower() for name, value in vars(training.regimen).items())
+    outcome = f"It had error {training.error:.3g} after {training.epochs:,} epochs."
+    with replacing(path) as scratch:
+        scratch.write_bytes(
+            f"# Written by `crenel train`: {settings}.\n# {outcome}\nformat = {FORMAT}\n\n{tables}".encode()
+        )
+
+
+def load_network(path: Path) -> NetworkRule:
+    """Read the network in a file of either kind."""
+    layer = read_layer(path)
+    generals = layer.values.get("generals")
+    keys = [("network",), *(("generals", name, "network") for name in (generals if isinstance(generals, dict) else ()))]
+    found = [table for key in keys if (table := layer.under(key))]
+    if len(found) != 1:
+        raise InputError(f"{path}: holds {len(found)} networks, not one; give a file that `crenel train -o` wrote")
+    network = validate(merge(found), NetworkRule)
+    if problems := [Problem(*found[0].source(key), key, message) for key, message in network.faults()]:
+        raise RulesError(problems)
+    return network
