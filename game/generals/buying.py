@@ -23,6 +23,7 @@ Mix = NewType("Mix", Array)
 
 _OWN, _ENEMY = 0, 1
 _TINY = 1e-12
+_OVERRIDING = 1e4  # outweighs any of the tactics' factors
 
 
 def judge_matchups(units: Sequence["UnitRule"], least_damage: float) -> Array:
@@ -57,6 +58,7 @@ def choose_unit(
     for kind in range(len(matchups)):
         if price(market, kind, team) > 0:
             fastest = max(fastest, motion[kind * SIDES + team].speed)
+    haste = _OVERRIDING if books.army < tactics.scouts else tactics.haste
     for kind in range(len(matchups)):
         cost = price(market, kind, team)
         if cost == 0:
@@ -64,12 +66,12 @@ def choose_unit(
         score = tactics.caprice * draw(
             staff.roster.clock.seed, books.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
         )
-        score += tactics.haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
+        score += haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
         for other in range(len(matchups)):
             score += mix[_ENEMY, other] * matchups[kind, other]
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
         if cost > books.gold + books.income * tactics.patience:
-            score = score - (cost + 1.0) * 1e6
+            score = score - (cost + 1.0) * _OVERRIDING**2
         if score > best:
             best, books.wanted, books.ordering = score, kind, True
 

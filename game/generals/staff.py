@@ -36,6 +36,7 @@ class TacticsRule(Rule):
     persistence: Distance = Field(description="Pixels by which another mine must be easier before it changes its pick.")
     whim: Distance = Field(description="Up to this many pixels of like or dislike for each site, drawn from the seed.")
     variety: Factor = Field(description="How much it shies from buying what it already has, beside buying counters.")
+    scouts: Count = Field(description="While its army is smaller than this, it buys the fastest unit, to race for mines.")
     haste: Factor = Field(description="How much it prefers fast units, beside buying counters.")
     caprice: Factor = Field(description="How much chance counts in a purchase, beside buying counters.")
     patience: Seconds = Field(description="It saves for no unit that takes longer than this to afford.")
