@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any, ClassVar, TypeAlias
 
 import esper
@@ -112,24 +113,25 @@ class Table:
     def create(self, prototype: "Prototype", count: int) -> list[int]:
         """Make entities in the first free rows, and return those."""
         rows = [heapq.heappop(self._free) for _ in range(count)]
-        for row in rows:
-            self.serials[row] = self.last_serial = self.last_serial + 1
-            views = []
-            for component, content in prototype:
-                self._bytes[component][row * len(content) : (row + 1) * len(content)] = content
-                views.append(component(self, row))
-            self.entities[row] = esper.create_entity(*views)
+        for component, content in prototype:
+            _write(self._bytes[component], rows, content)
+        for serial, row in enumerate(rows, self.last_serial + 1):
+            self.serials[row] = serial
+        self.last_serial += count
+        views = [map(component, repeat(self), rows) for component, _ in prototype]
+        for row, entity in zip(rows, map(esper.create_entity, *views), strict=True):
+            self.entities[row] = entity
         return rows
 
     def delete(self, rows: Iterable[int]) -> None:
+        rows = [row for row in rows if self.entities[row] != _ABSENT]
         for row in rows:
-            if entity := self.entities[row]:
-                if esper.entity_exists(entity):
-                    esper.delete_entity(entity, immediate=True)
-                for component, column in self._bytes.items():
-                    column[row * len(component._zeros) : (row + 1) * len(component._zeros)] = component._zeros
-                self.entities[row], self.serials[row] = _ABSENT, 0
-                heapq.heappush(self._free, row)
+            if esper.entity_exists(entity := self.entities[row]):
+                esper.delete_entity(entity, True)
+            self.entities[row], self.serials[row] = _ABSENT, 0
+            heapq.heappush(self._free, row)
+        for component, column in self._bytes.items():
+            _write(column, rows, component._zeros)
 
     def follow_esper(self) -> None:
         """Drop the entities and components that were removed through esper itself."""
@@ -152,3 +154,9 @@ class Table:
     def _adopt(self, columns: dict[type[Packed], Array]) -> None:
         self.columns = {kind: column.view(dtype_of(kind)) for kind, column in columns.items()}
         self._bytes = {kind: column.view(np.uint8).data for kind, column in self.columns.items()}
+
+
+def _write(column: memoryview, rows: list[int], content: bytes) -> None:
+    size = len(content)
+    for row in rows:
+        column[row * size : row * size + size] = content

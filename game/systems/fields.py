@@ -42,9 +42,9 @@ def distance_down(fields: Fields, field: int, x: float, y: float) -> float:
 
 @helper
 def heading_down(fields: Fields, field: int, cell: int, wish_x: float, wish_y: float) -> tuple[float, float]:
-    """Which way to walk: down the field, on in the wished direction from its bottom, and nowhere if it is cut off."""
+    """Which way to walk: down the field, or else on in the wished direction. Where a site is cut off, nowhere."""
     costs = fields.sites[field - 1] if field > 0 else fields.fronts[-field - 1]
-    if costs[cell] == UNREACHED:
+    if field > 0 and costs[cell] == UNREACHED:
         return 0.0, 0.0
     grid = fields.grid if field > 0 else with_cost(fields.grid, fields.even_cost)
     x, y = downhill(grid, costs, cell, wish_x, wish_y)

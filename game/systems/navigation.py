@@ -152,7 +152,7 @@ def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fiel
     for team in range(1, len(fields.fronts) + 1):
         begin(search)
         for i in range(len(routes)):
-            if routes[i].field == front_field(team):
+            if routes[i].field == front_field(team) and (routes[i].mode == Mode.FOLLOW or routes[i].plan == Plan.LOST):
                 want(search, cell_at(grid, bodies.position[i].x, bodies.position[i].y))
         if search.progress.wanted == 0:
             continue

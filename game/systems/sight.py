@@ -121,4 +121,4 @@ class Look(System):
     kernels = (look,)
 
     def make_room(self, capacity: int) -> None:
-        self.world.provide(Targets, self.world.new_index(capacity, TILE * 1.5, layers=2 * self.world.team_count))
+        self.world.provide(Targets, self.world.new_index(capacity, 4 * TILE, layers=2 * self.world.team_count))

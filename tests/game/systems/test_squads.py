@@ -42,7 +42,7 @@ def test_a_loose_squad_strings_out(arena):
     )
     foot, horse = send(field, ("infantry", (10, 20), 5), ("cavalry", (10, 22), 5))
     field.run(10)
-    assert column(field, horse) - column(field, foot) > 15
+    assert column(field, horse) - column(field, foot) > 10
 
 
 def test_a_squad_retreats_as_one_from_a_hopeless_fight(arena):

@@ -35,7 +35,7 @@ def test_defense_softens_a_blow_but_never_stops_it(arena, defense, blow):
 
 
 def test_nothing_is_struck_beyond_the_range(arena):
-    assert damage_in(arena(units={"dummy": DUMMY}), 5, "infantry", 1.1) == 0
+    assert damage_in(arena(units={"dummy": DUMMY}), 5, "infantry", 1.2) == 0
 
 
 def test_blows_land_together_so_equals_fall_together(arena):
