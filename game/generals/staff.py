@@ -31,12 +31,17 @@ class TacticsRule(Rule):
         description="A state machine attacks with this many units for each that the enemy has."
     )
     defense_ratio: Factor = Field(description="A state machine calls back this many units for each attacker.")
+    least_defense: Factor = Field(
+        description="A graded general calls back at least this many units for each attacker, whatever its activation."
+    )
     defender_weight: Distance = Field(description="When it picks a mine or a rival, each defender is this many pixels.")
     home_weight: Factor = Field(description="How much a mine's distance from home counts, beside that from the party.")
     persistence: Distance = Field(description="Pixels by which another mine must be easier before it changes its pick.")
     whim: Distance = Field(description="Up to this many pixels of like or dislike for each site, drawn from the seed.")
     variety: Factor = Field(description="How much it shies from buying what it already has, beside buying counters.")
-    scouts: Count = Field(description="While its army is smaller than this, it buys the fastest unit, to race for mines.")
+    scouts: Count = Field(
+        description="While its army is smaller than this, it buys the fastest unit, to race for mines."
+    )
     haste: Factor = Field(description="How much it prefers fast units, beside buying counters.")
     caprice: Factor = Field(description="How much chance counts in a purchase, beside buying counters.")
     patience: Seconds = Field(description="It saves for no unit that takes longer than this to afford.")

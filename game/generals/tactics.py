@@ -44,7 +44,8 @@ def _quotas(staff: Staff, team: int, senses: GeneralSenses) -> tuple[int, int]:
     will, tactics = staff.activations[team], staff.tactics[team]
     if staff.plans[team].graded:
         army = senses.army / max(will.defend_castle + will.attack_castle, 1.0)
-        return int(will.defend_castle * army + 0.5), int(will.attack_castle * army + 0.5)
+        least = math.ceil(tactics.least_defense * senses.castle_attackers)
+        return max(int(will.defend_castle * army + 0.5), least), int(will.attack_castle * army + 0.5)
     defenders = max(tactics.defense_ratio * senses.castle_attackers, 1.0)
     attackers = max(tactics.attack_ratio * senses.enemy_army, float(tactics.least_attack), 1.0)
     return math.ceil(will.defend_castle * defenders), math.ceil(will.attack_castle * attackers)
