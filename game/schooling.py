@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+import numpy as np
 import tomli_w
 
 from ..data import FOLDER
+from ..engine.ai.examples import TrainingSet, read_training_set
 from ..engine.ai.network import NetworkRule
 from ..engine.ai.training import Training
 from ..engine.errors import InputError, unknown
@@ -21,9 +23,8 @@ from .loading import load_rules
 PARENT = "neural"
 """The shipped general that trained ones extend, for its commitment and tactics."""
 THESIS_EXAMPLES = FOLDER / "training" / "thesis.trn"
-THESIS_NETWORK = FOLDER / "generals" / f"{PARENT}.toml"
-THESIS_EPOCHS = 143
 
+_THESIS_EPOCHS = 143
 _THESIS_INPUTS = [*BEHAVIORS, "castle_danger", "mine_attack_advantage", "army_advantage", "mine_hold_advantage"]
 
 
@@ -31,16 +32,15 @@ class UnfitError(InputError):
     """A network whose inputs or outputs are not a general's."""
 
 
-def as_general(network: NetworkRule) -> NetworkRule:
-    """The network with its columns named as a general's are, or an `UnfitError` that says why they cannot be.
+def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The senses and behaviors that these columns stand for, or an `UnfitError` that says why they are not a general's.
 
-    Columns go by name. Where the names are of another language or missing, those of the thesis are taken in order.
+    Columns go by name. Where the names are another language's or missing, those of the thesis are taken in order.
     """
-    inputs = _resolve("input", network.inputs, SIGNALS, _THESIS_INPUTS)
-    outputs = _resolve("output", [name.removeprefix("next_") for name in network.outputs], BEHAVIORS, list(BEHAVIORS))
-    if sorted(outputs) != sorted(BEHAVIORS):
+    behaviors = _resolve("output", [name.removeprefix("next_") for name in outputs], BEHAVIORS, list(BEHAVIORS))
+    if sorted(behaviors) != sorted(BEHAVIORS):
         raise UnfitError(f"its outputs must be the four behaviors, once each: {', '.join(BEHAVIORS)}")
-    return network.model_copy(update={"inputs": inputs, "outputs": outputs})
+    return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors
 
 
 def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Sequence[str]) -> list[str]:
@@ -50,6 +50,11 @@ def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Seq
     if len(names) == len(usual) and all(name in (own, *strange) for name, own in zip(names, usual, strict=True)):
         return list(usual)
     raise UnfitError(unknown(side, strange[0], known))
+
+
+def thesis_epochs(examples: TrainingSet) -> int | None:
+    """How long the thesis took, if these are its examples."""
+    return _THESIS_EPOCHS if np.array_equal(examples.rows, read_training_set(THESIS_EXAMPLES).rows) else None
 
 
 def name_general(path: Path, name: str | None = None) -> str:
@@ -63,28 +68,24 @@ def name_general(path: Path, name: str | None = None) -> str:
     return chosen
 
 
-def save_general(training: Training, path: Path, name: str) -> None:
-    """Write a mod that defines a general."""
-    network = as_general(training.network)
-    description = f"A recurrent network, {network.shape}, that learned from {len(training.examples):,} examples."
-    general = ({} if name == PARENT else {"extends": PARENT}) | {"description": description}
-    head = tomli_w.dumps({"generals": {name: general}})
-    header = tomli_w.dumps({"generals": {name: {"network": {}}}})
-    _save(training, path, f"{head}\n{header}{network.as_toml()}")
-
-
-def save_network(training: Training, path: Path) -> None:
-    """Write a network that is no general, and so no mod."""
-    _save(training, path, f"[network]\n{training.network.as_toml()}")
-
-
-def _save(training: Training, path: Path, tables: str) -> None:
+def save(training: Training, path: Path, general: str | None) -> None:
+    """Write a mod that defines a general of that name, or with no name the bare network."""
     settings = ", ".join(f"{name} {value}".lower() for name, value in vars(training.regimen).items())
-    outcome = f"It had error {training.error:.3g} after {training.epochs:,} epochs."
+    heading = (
+        f"# Written by `crenel train`, which had error {training.error:.3g} after {training.epochs:,} epochs.\n"
+        f"# {settings}\nformat = {FORMAT}\n\n"
+    )
+    tables = _as_general(training, general) if general else f"[network]\n{training.network.as_toml()}"
     with replacing(path) as scratch:
-        scratch.write_bytes(
-            f"# Written by `crenel train`: {settings}.\n# {outcome}\nformat = {FORMAT}\n\n{tables}".encode()
-        )
+        scratch.write_bytes((heading + tables).encode())
+
+
+def _as_general(training: Training, name: str) -> str:
+    inputs, outputs = general_columns(training.examples.input_names, training.examples.output_names)
+    network = training.network.model_copy(update={"inputs": inputs, "outputs": outputs})
+    description = f"A recurrent network, {network.shape}, that learned from {len(training.examples):,} examples."
+    general = ({} if name == PARENT else {"extends": PARENT}) | {"description": description, "network": {}}
+    return tomli_w.dumps({"generals": {name: general}}) + network.as_toml()
 
 
 def load_network(path: Path) -> NetworkRule:

@@ -17,6 +17,7 @@ from .examples import examples
 from .output import note, say
 from .plot import plot
 from .run import run
+from .train import train
 from .watch import render, watch
 
 _SHOWCASE = "skirmish"
@@ -28,6 +29,7 @@ app.command()(batch)
 app.command()(duel)
 app.command("list")(catalog)
 app.command()(render)
+app.command()(train)
 app.command()(plot)
 app.add_typer(examples, name="examples")
 

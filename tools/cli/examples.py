@@ -21,7 +21,7 @@ _File = Annotated[Path, Argument(metavar="FILE.trn", help="The training set.")]
 _Values = Annotated[
     list[str], Argument(metavar="VALUES", help="A number for every input and then every output, or some NAME=NUMBER.")
 ]
-_Outputs = Annotated[
+Outputs = Annotated[
     int | None, Option(min=1, metavar="N", help="How many of a CSV's last columns are outputs. By default, 4.")
 ]
 
@@ -81,14 +81,14 @@ def remove(file: _File, rows: Annotated[list[str], Argument(metavar="ROWS", help
 def import_rows(
     file: _File,
     source: Annotated[Path, Argument(metavar="SOURCE", help="A spreadsheet's CSV, or another .trn file.")],
-    outputs: _Outputs = None,
+    outputs: Outputs = None,
 ) -> None:
     """Add the rows of another file that the set lacks. A new set takes that file's columns."""
     from ...engine.ai.editing import added, aligned, unseen
     from ...engine.ai.examples import read_training_set
 
     if not file.exists():
-        imported = _read(source, outputs)
+        imported = read_examples(source, outputs)
         _save(imported, file, f"Imported {counted(len(imported), 'row')}.")
         return
     before = _open(file)
@@ -142,13 +142,13 @@ def record(
 @examples.command()
 def show(
     file: Annotated[Path, Argument(metavar="FILE", help="A .trn file, or a CSV.")],
-    outputs: _Outputs = None,
+    outputs: Outputs = None,
     as_json: options.Json = False,
 ) -> None:
     """List the rows, and point out those that contradict each other or leave 0..1."""
     from ...engine.ai.editing import contradictions, strays
 
-    shown = _read(file, outputs)
+    shown = read_examples(file, outputs)
     if as_json:
         names = {"input_names": shown.input_names, "output_names": shown.output_names}
         rows = {"examples": len(shown), "inputs": shown.inputs.tolist(), "outputs": shown.outputs.tolist()}
@@ -186,7 +186,7 @@ def point_out_faults(examples: "TrainingSet") -> None:
             note(f"And {len(notes) - _MOST_NOTES:,} more like that; `crenel examples show --json` lists them all.")
 
 
-def _read(file: Path, outputs: int | None) -> "TrainingSet":
+def read_examples(file: Path, outputs: int | None) -> "TrainingSet":
     from ...engine.ai.examples import read_training_set
     from ...game.generals.brain import BEHAVIORS
 

@@ -1,7 +1,8 @@
 """How every command prints: results on stdout, and notes and progress on stderr."""
 
 import json
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rich import box
@@ -56,3 +57,12 @@ def progress_bar(items: Iterator[_T], total: int) -> Generator[_T, None, None]:
         for item in items:
             progress.advance(task)
             yield item
+
+
+@contextmanager
+def gauge(title: str, total: int) -> Generator[Callable[[int, str], None], None, None]:
+    """A bar for work that may end before its `total`. Call what this yields with how much is done, and a remark."""
+    columns = title, BarColumn(), MofNCompleteColumn(), "{task.description}"
+    with Progress(*columns, console=_console(stderr=True), redirect_stdout=False, refresh_per_second=5) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda done, remark: progress.update(task, completed=done, description=remark)

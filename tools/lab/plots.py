@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,11 +53,16 @@ class _Lane(NamedTuple):
 
 
 def save_plot(log: Log, path: Path) -> None:
+    save_figure(lambda: draw(log), path)
+
+
+def save_figure(make: Callable[[], Figure], path: Path) -> None:
+    """Make a figure in the house style, and write it."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name of a plot must end in one of {', '.join(SUFFIXES)}")
     with mpl.rc_context(_STYLE), warnings.catch_warnings(), replacing(path) as scratch:
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw(log).savefig(scratch, dpi=_DOTS_PER_INCH)
+        make().savefig(scratch, dpi=_DOTS_PER_INCH)
 
 
 def draw(log: Log) -> Figure:

@@ -1,0 +1,175 @@
+"""`crenel train`: from a training set to a network, and to a mod that makes a general of it."""
+
+from dataclasses import replace
+from pathlib import Path
+from shlex import quote
+from statistics import median
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from ...engine.ai.regimen import Regimen
+from ...engine.errors import InputError
+from . import options
+from .examples import Outputs, point_out_faults, read_examples
+from .output import gauge, note, print_json, print_table, say
+from .wording import counted, number
+
+if TYPE_CHECKING:
+    from ...engine.ai.examples import TrainingSet
+    from ...engine.ai.network import NetworkRule
+    from ...engine.ai.training import Training
+
+_USUAL = Regimen()
+
+
+def _learning(help_text: str, metavar: str = "N") -> Any:
+    return Option(metavar=metavar, help=help_text, rich_help_panel="Learning")
+
+
+def train(
+    file: Annotated[
+        Path | None,
+        Argument(
+            metavar="FILE", help="A .trn file or a CSV, or a saved network to --try. By default, the thesis's rows."
+        ),
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="F.toml", help="Where to save it.")] = None,
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="The general's. By default, the file's.")] = None,
+    outputs: Outputs = None,
+    plot: Annotated[Path | None, Option(metavar="F.png", help="Draw the error after each epoch.")] = None,
+    tries: Annotated[
+        list[str] | None,
+        Option("--try", metavar="INPUTS", help="Print the answer to 1,0,0.5 or to NAME=0.5,NAME=1. Repeatable."),
+    ] = None,
+    rate: Annotated[float, _learning("The learning rate.", "X")] = _USUAL.rate,
+    momentum: Annotated[
+        float, _learning("The share of a weight's last change that it repeats.", "X")
+    ] = _USUAL.momentum,
+    hidden: Annotated[int, _learning("Hidden neurons.")] = _USUAL.hidden,
+    error: Annotated[float, _learning("Stop at this mean squared error.", "X")] = _USUAL.error,
+    epochs: Annotated[int, _learning("Stop after this many, restarts included.")] = _USUAL.epochs,
+    seed: Annotated[int, _learning("The same seed always gives the same network.")] = _USUAL.seed,
+    patience: Annotated[int, _learning("Restart after this many epochs without headway.")] = _USUAL.patience,
+    shuffle: Annotated[
+        bool, Option("--shuffle", help="Take the examples in a new order each epoch.", rich_help_panel="Learning")
+    ] = _USUAL.shuffle,
+    seeds: Annotated[
+        int, Option(min=1, max=100_000, metavar="N", help="Also report on this many seeds, from --seed up.")
+    ] = 1,
+    as_json: options.Json = False,
+) -> None:
+    """Train a network by backpropagation, and save it as a general that is ready for --mod.
+
+    The defaults are the thesis's. If the error is not reached, it saves the best network found and exits with 1.
+    """
+    from ...game import schooling
+
+    if file and tries and not output and file.suffix.lower() == ".toml":
+        network = schooling.load_network(file)
+        answers = _try(network, tries)
+        return print_json({"tries": answers}) if as_json else _print_tries(network, answers)
+    regimen = Regimen(rate, momentum, hidden, error, epochs, seed, patience, shuffle)
+    examples = read_examples(file or schooling.THESIS_EXAMPLES, outputs)
+    point_out_faults(examples)
+    general = _check_destination(examples, file, output, name) if output else None
+
+    training, spread = _train(examples, regimen, seeds)
+    if output:
+        schooling.save(training, output, general)
+    if plot:
+        from ..lab.error_curve import save_error_curve
+
+        save_error_curve(training, plot)
+    answers = _try(training.network, tries or [])
+    if as_json:
+        counts = {"examples": len(examples), "epochs": training.epochs, "restarts": len(training.restarts)}
+        outcome = {"error": training.error, "reached": training.reached, "general": general}
+        print_json(counts | outcome | {"seeds": spread, "tries": answers})
+    else:
+        _print_training(training, spread)
+        _print_tries(training.network, answers)
+        _print_files(output, general, plot)
+    if spread["reached"] < seeds:
+        note(f"Error {number(error)} was not reached. Try more --epochs, or a lower --rate with --shuffle.")
+        raise Exit(1)
+    return None
+
+
+def _check_destination(examples: "TrainingSet", file: Path | None, output: Path, name: str | None) -> str | None:
+    """Refuse a bad one before the work is done. Return the general's name, if the examples make one."""
+    from ...game.schooling import UnfitError, general_columns, name_general
+
+    if output.suffix.lower() != ".toml":
+        raise InputError(f"{output}: the name of a saved network must end in .toml")
+    if file and output.resolve() == file.resolve():
+        raise InputError(f"{output}: that is the training set; save the network under another name")
+    try:
+        inputs, _ = general_columns(examples.input_names, examples.output_names)
+    except UnfitError as unfit:
+        note(f"This network can be saved and tried, but cannot be a general: {unfit}")
+        return None
+    if inputs != list(examples.input_names):
+        note(f"The inputs are taken to be, in order: {', '.join(inputs)}.")
+    return name_general(output, name)
+
+
+def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", dict[str, Any]]:
+    """The training with the first seed, and how all the seeds fared."""
+    from ...engine.ai.training import Training
+    from ...game.schooling import thesis_epochs
+
+    first = Training(examples, regimen)
+    lengths: list[int] = []
+    reached = 0
+    with gauge("Training", regimen.epochs) as show:
+        for seed in range(regimen.seed, regimen.seed + seeds):
+            training = Training(examples, replace(regimen, seed=seed)) if lengths else first
+            for error in training:
+                show(training.epochs, f"epochs, seed {seed}, error {error:.6f}")
+            lengths.append(training.epochs)
+            reached += training.reached
+    epochs = {"median_epochs": median(lengths), "most_epochs": max(lengths), "thesis_epochs": thesis_epochs(examples)}
+    return first, {"count": seeds, "reached": reached, **epochs}
+
+
+def _try(network: "NetworkRule", tries: list[str]) -> list[dict[str, list[float]]]:
+    from ...engine.ai.editing import typed_row
+    from ...engine.ai.examples import TrainingSet
+
+    columns = TrainingSet.of(network.inputs, [], [])
+    rows = [typed_row(columns, [word.strip() for word in words.split(",")]) for words in tries]
+    return [{"inputs": row.tolist(), "outputs": network.fire(row).output.tolist()} for row in rows]
+
+
+def _print_training(training: "Training", spread: dict[str, Any]) -> None:
+    say(f"A network of {training.network.shape}, on {counted(len(training.examples), 'example')}", "bold")
+    effort = f"{counted(training.epochs, 'epoch')} and {counted(len(training.restarts), 'restart')}"
+    say(f"Seed {training.regimen.seed}: error {training.error:.3g} after {effort}.")
+    if spread["count"] > 1:
+        say(f"{spread['reached']:,} of {spread['count']:,} seeds reached error {number(training.regimen.error)}.")
+        say(f"The median took {number(spread['median_epochs'])} epochs, and the slowest {spread['most_epochs']:,}.")
+    if spread["thesis_epochs"]:
+        say(f"The thesis took {spread['thesis_epochs']} epochs on these examples.")
+
+
+def _print_tries(network: "NetworkRule", answers: list[dict[str, list[float]]]) -> None:
+    if answers:
+        rows = (
+            [side.removesuffix("s"), name, *(f"{answer[side][column]:.3f}" for answer in answers)]
+            for side, names in (("inputs", network.inputs), ("outputs", network.outputs))
+            for column, name in enumerate(names)
+        )
+        print_table(["", "Name", *(f">Try {count}" for count in range(1, len(answers) + 1))], rows)
+
+
+def _print_files(output: Path | None, general: str | None, plot: Path | None) -> None:
+    say()
+    if plot:
+        say(f"Wrote {plot}")
+    if not output:
+        say("Add -o F.toml to save the network.")
+    elif general:
+        say(f"Wrote {output}. Play it with: crenel watch classic --mod {quote(str(output))} --generals {general},fsm")
+    else:
+        say(f"Wrote {output}. Try it with: crenel train {quote(str(output))} --try INPUTS")
