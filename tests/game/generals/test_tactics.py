@@ -1,6 +1,7 @@
 import esper
 import pytest
 
+from crenel.game import Match, load_rules
 from crenel.game.systems.orders import Order
 
 CASTLES = [{"kind": "castle", "team": team, "at": at} for team, at in [(1, [6, 20]), (2, [53, 20])]]
@@ -97,3 +98,36 @@ def test_walking_that_is_called_off_counts_as_wasted(arena):
     )
     field.spawn("cavalry", 1, (9, 20), order=None)
     assert field.match.run(200).teams[0].wasted_march == pytest.approx(0.5, abs=0.06)
+
+
+@pytest.mark.parametrize(("commitment", "marching"), [(0, 0), (90, 20)])
+def test_commitment_holds_an_attack_to_its_order_when_the_activation_falls(arena, commitment, marching):
+    field = front(arena, general="neural", mod={"generals": {"neural": {"commitment": commitment}}})
+    field.spawn("infantry", 1, (9, 20), 20, order=None)
+    field.run(10)
+    assert strength(field, Order.ATTACK_CASTLE) == 20
+    field.spawn("infantry", 2, (56, 36), 20, passive=True)
+    field.run(3)
+    assert strength(field, Order.ATTACK_CASTLE) == marching
+
+
+@pytest.mark.parametrize(("raiders", "least", "most"), [(1, 1, 1), (18, 18, 40)])
+def test_a_committed_army_answers_an_attack_on_its_castle_at_the_next_decision(arena, raiders, least, most):
+    field = front(arena, general="neural")
+    field.spawn("infantry", 1, (9, 20), 40, order=None)
+    field.run(20)
+    assert strength(field, Order.ATTACK_CASTLE) >= 39
+    field.spawn("archer", 2, (3, 12), raiders, passive=True)
+    field.run(1)
+    assert least <= strength(field, Order.DEFEND_CASTLE, Order.ATTACK_ENEMY) <= most
+
+
+def test_commitment_cuts_the_wasted_march_of_neural_to_a_fifth():
+    def wasted(*settings):
+        rules, total = load_rules(settings=settings), 0
+        for seed in range(1, 7):
+            with Match(rules, seed=seed, generals=["neural", "fsm"]) as match:
+                total += match.run().teams[0].wasted_march
+        return total
+
+    assert wasted() < wasted("generals.neural.commitment=0") / 5

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 
 def test_a_batch_adds_up_the_matches_that_run_plays(crenel):
     batch = crenel("batch duel -n 3 --seed 4 --generals fsm,rusher --json").json
@@ -9,6 +11,8 @@ def test_a_batch_adds_up_the_matches_that_run_plays(crenel):
     winners = Counter(run["teams"][run["winner"] - 1]["general"] for run in won)
     assert (batch["matches"], batch["seeds"], batch["draws"]) == (3, [4, 5], 3 - len(won))
     assert [(each["name"], each["wins"]) for each in batch["generals"]] == [(n, winners[n]) for n in ("fsm", "rusher")]
+    wasted = [team["wasted_march"] for run in runs for team in run["teams"] if team["general"] == "rusher"]
+    assert batch["generals"][1]["wasted_march"] == pytest.approx(sum(wasted) / 3)
     assert batch["wins_by_side"] == [sum(run["winner"] == side for run in won) for side in (1, 2)]
     assert batch["reasons"] == Counter(run["reason"] for run in runs)
     assert batch["median_seconds"] == sorted(run["seconds"] for run in runs)[1]
