@@ -69,9 +69,16 @@ class Sheet:
             raise self.refusal(row, column, f"{shown(cell)} is too large")
         return value / 100 if cell.endswith("%") else value
 
+    def is_words(self, column: int) -> bool:
+        """Tell a column of remarks, which has some text and no number."""
+        cells = [row.cells[column] for row in self.rows]
+        return len(cells) > 1 and any(cells) and not any(map(_LOOKS_NUMERIC.fullmatch, cells))
+
+    def name(self, column: int) -> str:
+        return self.header.cells[column] if self.header else f"column {column + 1}"
+
     def refusal(self, row: Row, column: int, message: str) -> InputError:
-        name = self.header.cells[column] if self.header else f"column {column + 1}"
-        return InputError(f"{self.path}:{row.line}: {name}: {message}")
+        return InputError(f"{self.path}:{row.line}: {self.name(column)}: {message}")
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -148,7 +155,7 @@ def _squared(path: Path, rows: list[Row]) -> list[Row]:
     last = max(column for column, cell in enumerate(first.cells) if cell)
     for row in rows:
         if len(row.cells) <= last or any(row.cells[len(first.cells) :]):
-            found = f"this row has {len(row.cells)} cells, and line {first.line} has {len(first.cells)}"
+            found = f"line {first.line} has {len(first.cells)} cells, and this one has {len(row.cells)}"
             advice = "fill it in or remove it" if len(row.cells) <= last else "put any decimal commas in quotes"
             raise InputError(f"{path}:{row.line}: {found}; {advice}")
     return [Row(line, [cells[column] if column < len(cells) else "" for column in used]) for line, cells in rows]

@@ -1,5 +1,6 @@
 """The examples that a network learns from, and their files: `.trn`, which is TOML, and CSV."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -138,13 +139,18 @@ def _read_trn(path: Path) -> TrainingSet:
 
 def _read_csv(path: Path, outputs: int) -> TrainingSet:
     sheet = read_sheet(path, LARGEST_FILE)
-    rows = [[sheet.number(row, column) for column in range(sheet.width)] for row in sheet.rows]
-    inputs = sheet.width - outputs
+    columns = list(range(sheet.width))
+    for column in filter(sheet.is_words, range(sheet.width)):
+        columns.remove(column)
+        logging.getLogger(__name__).warning("%s: %s: left out, since it holds no numbers", path, sheet.name(column))
+    rows = [[sheet.number(row, column) for column in columns] for row in sheet.rows]
+    inputs = len(columns) - outputs
     if inputs < 1 or outputs < 1:
-        found = f"{sheet.width} column{'s' * (sheet.width != 1)}"
+        found = f"{len(columns)} column{'s' * (len(columns) != 1)} of numbers"
         raise InputError(f"{path}: {found} cannot hold inputs and {outputs} outputs; say how many with --outputs")
     if sheet.header:
-        return TrainingSet.of(sheet.header.cells[:inputs], sheet.header.cells[inputs:], rows)
+        names = [sheet.name(column) for column in columns]
+        return TrainingSet.of(names[:inputs], names[inputs:], rows)
     return TrainingSet.of(numbered("input", inputs), numbered("output", outputs), rows)
 
 

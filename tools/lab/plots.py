@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from ...engine.errors import InputError
@@ -42,7 +41,7 @@ _STYLE: dict[Any, Any] = {
 _WIDTH, _CHART, _LANE, _MARGIN = 11, 1.9, 0.36, 0.55  # inches
 _DOTS_PER_INCH = 110
 _PITCH = 1.25  # from one lane to the next, where an activation spans 1
-_PALE = 0.72  # a color lighter than this gets an outline, to show on white
+_PALEST = 0.72  # luma
 _LONGEST_NAME = 24  # characters
 
 
@@ -72,31 +71,41 @@ def draw(log: Log) -> Figure:
     figure = Figure((_WIDTH, sum(heights) + _MARGIN * (len(heights) + 1)), layout="constrained")
     charts = figure.subplots(len(heights), 2, sharex=True, height_ratios=heights).ravel()
     army, mines, attack, defense, *minds = charts
-    _draw_counts(army, "Army size", teams, "army")
-    _draw_counts(mines, "Mines held", teams, "mines")
+    _draw_armies(army, teams)
+    _draw_mines(mines, teams)
     _draw_lanes(attack, "Attack activation", [_Lane(_name(team), team, "attack_castle") for team in teams])
     _draw_lanes(defense, "Defense activation", [_Lane(_name(team), team, "defend_castle") for team in teams])
     for chart, team in zip(minds, teams, strict=False):
-        title = f"Team {_name(team)}: {'one state at a time' if _is_stepped(team) else 'blended behaviors'}"
+        title = f"{_name(team)}: {'one state at a time' if _is_stepped(team) else 'blended behaviors'}"
         _draw_lanes(chart, title, [_Lane(behavior, team, behavior) for behavior in BEHAVIORS])
     for chart in minds[len(teams) :]:
         chart.remove()
     for chart in figure.axes:
-        chart.margins(x=0)
         chart.tick_params(labelbottom=True)
+    army.set_xlim(0, max(1, *(team.curves["seconds"][-1] for team in teams)))
     for chart in figure.axes[-2:]:
         chart.set_xlabel("seconds")
     figure.suptitle(_short(log.match, 4 * _LONGEST_NAME), x=0.008, ha="left", size=13, weight="bold")
-    army.legend(loc="upper left", ncols=math.ceil(len(teams) / 4))
+    figure.legend(loc="outside lower center", ncols=min(len(teams), 4))
     return figure
 
 
-def _draw_counts(chart: Axes, title: str, teams: Sequence[TeamLog], curve: str) -> None:
+def _draw_armies(chart: Axes, teams: Sequence[TeamLog]) -> None:
     for team in teams:
-        style = _line_style(team, 1.6)
-        chart.plot(team.curves["seconds"], team.curves[curve], drawstyle="steps-post", label=_name(team), **style)
-    top = max(1, *(team.curves[curve].max() for team in teams))
-    chart.set(title=title, ylim=(-0.03 * top, 1.08 * top), axisbelow=True)
+        chart.step(team.curves["seconds"], team.curves["army"], where="post", color=_color(team), label=_name(team))
+    _count_up(chart, "Army size")
+
+
+def _draw_mines(chart: Axes, teams: Sequence[TeamLog]) -> None:
+    """Stacked, since the counts are small and lines would lie on one another."""
+    seconds = np.unique(np.concatenate([team.curves["seconds"] for team in teams]))
+    held = [np.interp(seconds, team.curves["seconds"], team.curves["mines"], right=0) for team in teams]
+    chart.stackplot(seconds, held, colors=[_color(team) for team in teams], step="post", alpha=0.7, linewidth=0)
+    _count_up(chart, "Mines held")
+
+
+def _count_up(chart: Axes, title: str) -> None:
+    chart.set(title=title, ylim=(0, 1.08 * max(1, chart.dataLim.ymax)), axisbelow=True)
     chart.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     chart.grid(axis="y")
 
@@ -108,18 +117,19 @@ def _draw_lanes(chart: Axes, title: str, lanes: Sequence[_Lane]) -> None:
         seconds, top = team.curves["seconds"], foot + team.curves[behavior].clip(0, 1)
         step = "post" if _is_stepped(team) else None
         chart.axhspan(foot, foot + 1, color=_TRACK, linewidth=0)
-        chart.fill_between(seconds, foot, top, step=step, color=team.color, alpha=0.45, linewidth=0)
-        chart.plot(seconds, top, drawstyle="steps-post" if step else "default", **_line_style(team, 1.0))
+        chart.fill_between(seconds, foot, top, step=step, color=_color(team), alpha=0.45, linewidth=0)
+        chart.plot(seconds, top, drawstyle="steps-post" if step else "default", color=_color(team), linewidth=1)
     chart.set_yticks(feet + 0.5, [lane.label for lane in lanes])
     chart.set(title=title, ylim=(feet[-1] - 0.15, 1.1))
     chart.tick_params(left=False)
     chart.spines["left"].set_visible(False)
 
 
-def _line_style(team: TeamLog, width: float) -> dict[str, Any]:
-    is_pale = np.dot(to_rgb(team.color), (0.299, 0.587, 0.114)) > _PALE
-    outline = [withStroke(linewidth=width + 1, foreground=_FAINT)] if is_pale else []
-    return {"color": team.color, "linewidth": width, "path_effects": outline}
+def _color(team: TeamLog) -> tuple[float, float, float]:
+    """The team's, darkened if it would not show on white."""
+    red, green, blue = to_rgb(team.color)
+    shade = _PALEST / max(0.299 * red + 0.587 * green + 0.114 * blue, _PALEST)
+    return red * shade, green * shade, blue * shade
 
 
 def _is_stepped(team: TeamLog) -> bool:
@@ -127,7 +137,7 @@ def _is_stepped(team: TeamLog) -> bool:
 
 
 def _name(team: TeamLog) -> str:
-    return f"{team.team}, {_short(team.general, _LONGEST_NAME)}"
+    return f"{_short(team.general, _LONGEST_NAME)} (team {team.team})"
 
 
 def _short(text: str, longest: int) -> str:
