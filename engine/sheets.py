@@ -99,6 +99,15 @@ def as_text(name: str) -> str:
     return f"'{name}" if name.lstrip(" ").startswith(_FORMULA_STARTS) else name
 
 
+def plain_name(name: str) -> str:
+    """A column's name, however it was typed.
+
+    >>> plain_name("Wind Speed"), plain_name("wind-speed")
+    ('wind_speed', 'wind_speed')
+    """
+    return re.sub(r"[\s-]+", "_", name.casefold())
+
+
 def read_sheet(path: Path, largest: int) -> Sheet:
     """Read a file of at most `largest` bytes. It has a header, rows of numbers, or both."""
     text = read_text(path, largest)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError, unknown
-from ..sheets import MOST_COLUMNS
+from ..sheets import MOST_COLUMNS, plain_name
 from .examples import Numbers, TrainingSet, numbered
 
 
@@ -54,7 +54,7 @@ def aligned(examples: TrainingSet, other: TrainingSet) -> Numbers:
     """The rows of `other`, in the columns of `examples`: by name if it has the same names, and else by position."""
     if (len(other.input_names), len(other.names)) != (len(examples.input_names), len(examples.names)):
         raise InputError(f"these rows have {shape(other)}, and the set has {shape(examples)}")
-    ours, theirs = _labels(examples), _labels(other)
+    ours, theirs = ([plain_name(name) for name in each.names] for each in (examples, other))
     if len(set(ours)) == len(ours) and set(ours) == set(theirs):
         return other.rows[:, [theirs.index(name) for name in ours]]
     for column, name in enumerate(theirs):
@@ -128,10 +128,6 @@ def strays(examples: TrainingSet) -> list[Stray]:
 def shape(examples: TrainingSet) -> str:
     inputs, outputs = len(examples.input_names), len(examples.output_names)
     return f"{inputs} input{'s' * (inputs != 1)} and {outputs} output{'s' * (outputs != 1)}"
-
-
-def _labels(examples: TrainingSet) -> list[str]:
-    return ["_".join(name.casefold().split()) for name in examples.names]
 
 
 def _index(examples: TrainingSet, number: int) -> int:

@@ -16,9 +16,11 @@ from ..files import replacing
 from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
 from ..rules.syntax import find_comments
-from ..sheets import MOST_COLUMNS, read_sheet
+from ..sheets import MOST_COLUMNS, plain_name, read_sheet
 
 SUFFIX = ".trn"
+NEXT = "next_"
+"""Starts the name of an output that is fed back as the input of that name."""
 
 Numbers: TypeAlias = NDArray[np.float64]
 _Names: TypeAlias = Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1, max_length=MOST_COLUMNS)]
@@ -75,7 +77,7 @@ class _TrainingFile(Rule):
 
 
 def read_training_set(path: Path | str, outputs: int | None = None, *, usual_outputs: int = 4) -> TrainingSet:
-    """Read a `.trn` file, or any other as CSV. Its last `outputs` columns are the outputs.
+    """Read a `.trn` file, or any other as CSV. Its outputs are the `outputs` columns named `next_...`, or its last.
 
     With no such number, a `.trn` file says which they are, and a CSV has `usual_outputs` of them.
     """
@@ -143,6 +145,9 @@ def _read_csv(path: Path, outputs: int) -> TrainingSet:
     for column in filter(sheet.is_words, range(sheet.width)):
         columns.remove(column)
         logging.getLogger(__name__).warning("%s: %s: left out, since it holds no numbers", path, sheet.name(column))
+    fed_back = [column for column in columns if plain_name(sheet.name(column)).startswith(NEXT)]
+    if len(fed_back) == outputs:
+        columns.sort(key=fed_back.__contains__)
     rows = [[sheet.number(row, column) for column in columns] for row in sheet.rows]
     inputs = len(columns) - outputs
     if inputs < 1 or outputs < 1:

@@ -15,7 +15,7 @@ from ...engine.ai.examples import Numbers
 from ...engine.errors import InputError
 from ...engine.files import replacing
 from ...engine.rules.problems import shown
-from ...engine.sheets import Row, Sheet, as_text, read_sheet
+from ...engine.sheets import Row, Sheet, as_text, plain_name, read_sheet
 from ...game import Frame, Match, Result, Stage
 from ...game.generals.brain import BEHAVIORS, SENSES
 from ...game.quantities import MOST_TEAMS
@@ -82,7 +82,7 @@ def _cell(value: float | None) -> str:
 def read_log(path: Path) -> Log:
     """Read what the plots need. Columns go by name, and rows may be in any order."""
     sheet = read_sheet(path, LARGEST_LOG)
-    names = [name.casefold() for name in sheet.header.cells] if sheet.header else []
+    names = [plain_name(name) for name in sheet.header.cells] if sheet.header else []
     columns = {name: names.index(name) for name in names}
     if "format" in columns and sheet.rows and (version := sheet.number(sheet.rows[0], columns["format"])) != FORMAT:
         raise sheet.refusal(sheet.rows[0], columns["format"], f"this release reads format {FORMAT}, not {version:g}")

@@ -12,14 +12,13 @@ import numpy as np
 
 from ... import data
 from ...engine.ai.editing import shape
-from ...engine.ai.examples import Numbers, TrainingSet, read_training_set
+from ...engine.ai.examples import NEXT, Numbers, TrainingSet, read_training_set
 from ...engine.errors import InputError, unknown
+from ...engine.sheets import plain_name
 from ...game import MatchSpec, Rulebook
 from ...game.generals.brain import BEHAVIORS, SENSES
 from .runner import Runner
 from .series import Series
-
-_NEXT = "next_"  # before a behavior, in the name of an output
 
 
 class Sampling(NamedTuple):
@@ -85,7 +84,10 @@ def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Samplin
 
 def _columns(examples: TrainingSet) -> _Columns:
     """What the columns mean. A set that uses none of the game's names is read by position, if it has the usual ones."""
-    columns = _Columns(list(examples.input_names), [name.removeprefix(_NEXT) for name in examples.output_names])
+    columns = _Columns(
+        [plain_name(name) for name in examples.input_names],
+        [plain_name(name).removeprefix(NEXT) for name in examples.output_names],
+    )
     readable = {*BEHAVIORS, *SENSES}
     if readable.isdisjoint(chain(*columns)) and shape(usual := blank_set()) == shape(examples):
         return _columns(usual)
