@@ -113,7 +113,7 @@ def read_sheet(path: Path, largest: int) -> Sheet:
     text = read_text(path, largest)
     samples = {mark: list(islice(_rows(path, text, mark), _SAMPLE)) for mark in _SEPARATORS}
     separator = max(samples, key=lambda mark: _fit(samples[mark]))
-    if not samples[separator]:
+    if not all(samples.values()):
         raise InputError(f"{path}: this file is empty")
     header, start = _heading(samples[separator])
     rows = list(islice(_rows(path, text, separator), start, None))
@@ -150,6 +150,8 @@ def _heading(rows: list[Row]) -> tuple[Row | None, int]:
     header = max(rows[:start], key=_filled, default=None)
     if header is None or 2 * _filled(header) <= max(map(_filled, rows)):
         return None, start
+    if 2 * _numbers(header) >= _filled(header):
+        return None, rows.index(header)
     return header, rows.index(header) + 1
 
 
