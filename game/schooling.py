@@ -70,7 +70,7 @@ def name_general(path: Path, name: str | None = None) -> str:
 
 def save(training: Training, path: Path, general: str | None) -> None:
     """Write a mod that defines a general of that name, or with no name the bare network."""
-    settings = ", ".join(f"{name} {value}".lower() for name, value in vars(training.regimen).items())
+    settings = ", ".join(f"{name} {value}" for name, value in vars(training.regimen).items())
     heading = (
         f"# Written by `crenel train`, which had error {training.error:.3g} after {training.epochs:,} epochs.\n"
         f"# {settings}\nformat = {FORMAT}\n\n"

@@ -19,8 +19,6 @@ class Regimen:
     seed: int = 1
     patience: int = 50
     """Epochs without headway after which the first run counts as stalled."""
-    shuffle: bool = False
-    """Whether each epoch takes the examples in a new order."""
 
     def __post_init__(self) -> None:
         for name, fits, bounds in (

@@ -23,17 +23,13 @@ _HEADWAY = 0.9  # a run makes headway when its error falls to this share of what
 class _Chance(IntEnum):
     HIDDEN_WEIGHT = 0
     OUTPUT_WEIGHT = 1
-    ORDER = 2
 
 
 class _Lesson(NamedTuple):
     inputs: Array
     outputs: Array
-    order: Array  # in which the examples are taken
     rate: float
     momentum: float
-    seed: int
-    shuffle: bool
 
 
 class _Pupil(NamedTuple):
@@ -59,19 +55,15 @@ def _scatter(weights: Array, steps: Array, seed: int, attempt: int, purpose: int
 
 
 @kernel
-def _study(pupil: _Pupil, lesson: _Lesson, epoch: int) -> float:
-    """Learn from each example once, and return the mean squared error that is left."""
-    order = lesson.order
-    for i in range(len(order) - 1 if lesson.shuffle else 0, 0, -1):
-        other = min(int((draw(lesson.seed, epoch, i, _Chance.ORDER.value) + 1.0) / 2.0 * (i + 1)), i)
-        order[i], order[other] = order[other], order[i]
-    for row in order:
+def _study(pupil: _Pupil, lesson: _Lesson) -> float:
+    """Learn from each example in turn, and return the mean squared error that is left."""
+    for row in range(len(lesson.inputs)):
         feed_forward(pupil.weights, lesson.inputs[row], pupil.firing)
         _lay_blame(pupil, lesson.outputs[row])
         _adjust(pupil.weights.output, pupil.steps.output, pupil.blame.output, pupil.firing.hidden, lesson)
         _adjust(pupil.weights.hidden, pupil.steps.hidden, pupil.blame.hidden, lesson.inputs[row], lesson)
     total = 0.0
-    for row in range(len(order)):
+    for row in range(len(lesson.inputs)):
         feed_forward(pupil.weights, lesson.inputs[row], pupil.firing)
         for i in range(len(pupil.firing.output)):
             miss = lesson.outputs[row, i] - pupil.firing.output[i]
@@ -115,9 +107,7 @@ class Training:
         weights, steps, self._best = (Layers(*map(np.zeros, shapes)) for _ in range(3))
         self._pupil = _Pupil(weights, steps, at_rest(weights), at_rest(weights))
         inputs, outputs = (np.array(part, np.float64, order="C") for part in (examples.inputs, examples.outputs))
-        order = np.arange(len(examples), dtype=np.int64)
-        pace = float(regimen.rate), float(regimen.momentum)
-        self._lesson = _Lesson(inputs, outputs, order, *pace, int(regimen.seed), bool(regimen.shuffle))
+        self._lesson = _Lesson(inputs, outputs, float(regimen.rate), float(regimen.momentum))
         self._begin()
 
     @property
@@ -138,7 +128,7 @@ class Training:
             if self._is_stalled():
                 self.restarts.append(self.epochs)
                 self._begin()
-            error = _study.unchecked(self._pupil, self._lesson, self.epochs)
+            error = _study.unchecked(self._pupil, self._lesson)
             self.errors.append(error)
             if error < self._mark * _HEADWAY:
                 self._mark, self._marked = error, self.epochs

@@ -51,9 +51,6 @@ def train(
     epochs: Annotated[int, _learning("Stop after this many, restarts included.")] = _USUAL.epochs,
     seed: Annotated[int, _learning("The same seed always gives the same network.")] = _USUAL.seed,
     patience: Annotated[int, _learning("Restart after this many epochs without headway.")] = _USUAL.patience,
-    shuffle: Annotated[
-        bool, Option("--shuffle", help="Take the examples in a new order each epoch.", rich_help_panel="Learning")
-    ] = _USUAL.shuffle,
     seeds: Annotated[
         int, Option(min=1, max=100_000, metavar="N", help="Also report on this many seeds, from --seed up.")
     ] = 1,
@@ -69,7 +66,7 @@ def train(
         network = schooling.load_network(file)
         answers = _try(network, tries)
         return print_json({"tries": answers}) if as_json else _print_tries(network, answers)
-    regimen = Regimen(rate, momentum, hidden, error, epochs, seed, patience, shuffle)
+    regimen = Regimen(rate, momentum, hidden, error, epochs, seed, patience)
     examples = read_examples(file or schooling.THESIS_EXAMPLES, outputs)
     point_out_faults(examples)
     general = _check_destination(examples, file, output, name) if output else None
@@ -91,7 +88,7 @@ def train(
         _print_tries(training.network, answers)
         _print_files(output, general, plot)
     if spread["reached"] < seeds:
-        note(f"Error {number(error)} was not reached. Try more --epochs, or a lower --rate with --shuffle.")
+        note(f"Error {number(error)} was not reached. A large set often needs a lower --rate, such as 0.2.")
         raise Exit(1)
     return None
 

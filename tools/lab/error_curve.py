@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogFormatter, MaxNLocator
 
 from ...engine.ai.training import Training
 from .plots import save_figure
@@ -28,10 +28,12 @@ def draw_error_curve(training: Training) -> Figure:
         chart.axhline(goal, color=_GOAL, linestyle="--", linewidth=1, label=f"goal, {goal:g}")
     if training.restarts:
         full_height = chart.get_xaxis_transform()
-        chart.vlines(training.restarts, 0, 1, _RESTART, ":", "restart", transform=full_height, linewidth=1)
+        chart.vlines(training.restarts, 0, 1, _RESTART, ":", label="restart", transform=full_height, linewidth=1)
     title = f"Training a network of {training.network.shape}, seed {training.regimen.seed}"
     chart.set(title=title, xlabel="epochs", ylabel="mean squared error", axisbelow=True)
     chart.xaxis.set_major_locator(MaxNLocator(integer=True))
+    chart.yaxis.set_major_formatter("{x:g}")
+    chart.yaxis.set_minor_formatter(LogFormatter())  # the usual one writes math, which the house style leaves unparsed
     chart.grid(axis="y")
     figure.legend(loc="outside upper right", ncols=3)
     return figure

@@ -17,9 +17,8 @@ def error_of(network, examples):
     return np.mean(([network.fire(row).output for row in examples.inputs] - examples.outputs) ** 2)
 
 
-@pytest.mark.parametrize("shuffle", [False, True])
-def test_it_learns_exclusive_or_and_stops_at_the_goal(shuffle):
-    training = Training(XOR, Regimen(hidden=4, shuffle=shuffle)).finish()
+def test_it_learns_exclusive_or_and_stops_at_the_goal():
+    training = Training(XOR, Regimen(hidden=4)).finish()
     assert training.error == pytest.approx(error_of(training.network, XOR))
     assert training.error <= 0.0005 < min(training.errors[:-1])
 
@@ -38,9 +37,9 @@ def test_a_step_goes_down_the_gradient_and_repeats_a_share_of_the_last():
 
 
 def test_the_seed_alone_decides_the_network_even_across_a_pause():
-    paused = Training(XOR, Regimen(seed=5, shuffle=True))
+    paused = Training(XOR, Regimen(seed=5))
     assert list(islice(paused, 7)) == paused.errors
-    straight, other = (Training(XOR, Regimen(seed=seed, shuffle=True)).finish() for seed in (5, 6))
+    straight, other = (Training(XOR, Regimen(seed=seed)).finish() for seed in (5, 6))
     assert paused.finish().network == straight.network != other.network
 
 
