@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..data import FOLDER
-from ..engine.errors import InputError, unknown
+from ..engine.errors import InputError, check_lists, unknown
 from ..engine.rules import Layer, RulesError, Tree, merge, read_layer, setting_layer, validate
 from .references import find_faults
 from .rulebook import Rulebook
@@ -21,6 +21,7 @@ def load_rules(mods: Iterable[str | os.PathLike[str]] = (), settings: Iterable[s
 
     Raises an `InputError` that lists every mistake with its file and line.
     """
+    check_lists(mods=mods, settings=settings)
     layers = [_base(), *(read_layer(_find_mod(mod)) for mod in mods), *map(setting_layer, settings)]
     return Sources(layers).rulebook(None)
 
@@ -55,6 +56,9 @@ class Sources:
             same = scenario is not None and len(layers) == len(self._layers)
             self._made[scenario] = self._made[None] if same else self._check(layers)
         return self._made[scenario][0]
+
+    def amended(self, layer: Layer) -> Rulebook:
+        return Sources([*self._layers, layer]).rulebook(None)
 
     def tree(self, rules: Rulebook) -> Tree:
         return next(tree for made, tree in self._made.values() if made is rules)

@@ -1,12 +1,13 @@
 """Reading, layering and checking TOML rules: files -> `Layer`s -> one `Tree` -> a validated `Rule`."""
 
-from .layers import Layer, read_layer, setting_layer
+from .layers import Layer, read_layer, setting_layer, values_layer
 from .merging import merge
 from .problems import Problem, RulesError, Source, dotted
 from .schema import Faults, Key, Rule
 from .syntax import parse_key
 from .tree import Tree
 from .validation import validate
+from .writing import write_mod
 
 __all__ = [
     "Faults",
@@ -23,4 +24,6 @@ __all__ = [
     "read_layer",
     "setting_layer",
     "validate",
+    "values_layer",
+    "write_mod",
 ]

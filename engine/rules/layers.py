@@ -115,7 +115,12 @@ def setting_layer(setting: str) -> Layer:
         raise InputError(f"--set: {error}") from None
     for part in reversed(key):
         values = {part: values}
-    return Layer(values, (Document("--set", "", values, Path.cwd(), Path.cwd()),))
+    return values_layer("--set", values)
+
+
+def values_layer(name: str, values: dict[str, Any]) -> Layer:
+    """A layer that comes from no file. Messages give `name` as its place."""
+    return Layer(values, (Document(name, "", values, Path.cwd(), Path.cwd()),))
 
 
 def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:

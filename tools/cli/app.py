@@ -12,6 +12,7 @@ from ...engine.errors import InputError
 from . import options
 from .batch import batch
 from .catalog import catalog
+from .coach import coach
 from .duel import duel
 from .examples import examples
 from .output import note, say
@@ -30,6 +31,7 @@ app.command()(duel)
 app.command("list")(catalog)
 app.command()(render)
 app.command()(train)
+app.command()(coach)
 app.command()(plot)
 app.add_typer(examples, name="examples")
 
