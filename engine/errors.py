@@ -24,3 +24,10 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     rest = len(names) - _MOST_NAMES_LISTED
     choices = ", ".join(names[:_MOST_NAMES_LISTED]) + (f" and {rest} more" if rest > 0 else "")
     return f"unknown {what} {name!r}{guess} Choose from: {choices}"
+
+
+def check_lists(**arguments: object) -> None:
+    """Refuse a lone value where a list belongs. Text would otherwise be taken letter by letter."""
+    for name, value in arguments.items():
+        if value is not None and (isinstance(value, str) or not isinstance(value, Iterable)):
+            raise InputError(f"{name} must be a list, not {value!r}")

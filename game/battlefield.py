@@ -57,12 +57,7 @@ class Battlefield(World):
         found_sites(self, rows[: len(landscape.sites)])
         self._make_room()
         self.on_resize.append(self._make_room)
-        # Priorities fall in tens, which leaves room for other processors between any two.
-        for position, system in enumerate(self.systems):
-            system.adopt_rules()
-            esper.add_processor(system, priority=10 * (len(self.systems) - position))
-        for kernel in (kernel for system in self.systems for kernel in system.kernels):
-            self.bind(kernel)
+        self._start_systems()
 
     def spawn(self, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
         """Make entities of one kind on open ground, and return their rows."""
@@ -103,6 +98,16 @@ class Battlefield(World):
 
     def new_index(self, capacity: int, smallest: float, layers: int = 1) -> Neighbors:
         return new_neighbors(extent(self.landscape.grid), capacity, smallest, layers)
+
+    def _start_systems(self) -> None:
+        keys = {trait.key for trait in _TRAITS if any(getattr(kind, trait.key, None) for kind in self.kinds.values())}
+        running = [one for one in self.systems if not one.optional or any(trait.key in keys for trait in one.traits)]
+        for system in running:
+            system.adopt_rules()
+            # Priorities fall in tens, which leaves room for other processors between any two.
+            esper.add_processor(system, priority=10 * (len(self.systems) - self.systems.index(system)))
+        for kernel in (kernel for system in running for kernel in system.kernels):
+            self.bind(kernel)
 
     def _found_teams(self) -> None:
         self.add_table(Team, Plans)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from .quantities import PositiveAmount
 from .systems.domination import DominationRule
+from .systems.healing import AuraRule, RegenerationRule
 from .systems.health import HealthRule
 from .systems.income import IncomeRule
 from .systems.movement import MotionRule
@@ -21,6 +22,8 @@ class KindRule(HealthRule, SightRule):
         default=False, description="Makes it a castle: a team that had any is out when all have fallen."
     )
     weapon: WeaponRule | None = Field(default=None, description="Lets it attack what it sees.")
+    regeneration: RegenerationRule | None = Field(default=None, description="Makes it heal by itself.")
+    aura: AuraRule | None = Field(default=None, description="Makes it heal the friends around it.")
     domination: DominationRule | None = Field(default=None, description="Makes it a mine: it changes hands.")
     income: IncomeRule | None = Field(default=None, description="Makes it pay its team.")
     production: ProductionRule | None = Field(default=None, description="Lets it make the units that its general buys.")

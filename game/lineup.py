@@ -46,7 +46,7 @@ def line_up(
         raise InputError(unknown("map", chosen_map, rules.maps))
     castles = rules.castle_teams(chosen_map) if scenario.objects else set()
     if generals is None:
-        teams = len(armies) if armies else len(castles) if map_name and castles else len(scenario.generals)
+        teams = len(armies) if armies else max(len(castles), 2) if map_name and castles else len(scenario.generals)
         generals = [scenario.generals[team % len(scenario.generals)] for team in range(teams)]
     if complaint := seating_complaint(rules, scenario, chosen_map, generals):
         raise InputError(complaint)
@@ -82,7 +82,9 @@ def seating_complaint(rules: "Rulebook", scenario: ScenarioRule, map_name: str, 
     castles = rules.castle_teams(map_name)
     homeless = [team for team in range(1, len(generals) + 1) if team not in castles]
     if scenario.objects and homeless and (castles or rules.castle_teams(scenario.map)):
-        return f"map {map_name!r} has no castle for team {homeless[0]}; it has castles for {len(castles)} teams"
+        return (
+            f"map {map_name!r} has no castle for team {homeless[0]}; add one with team = {homeless[0]} to its objects"
+        )
     return None
 
 

@@ -4,19 +4,22 @@ import math
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import Self
 
 import esper
 import numpy as np
 
 from ..engine.ecs import Snapshot, restore_snapshot, take_snapshot
-from ..engine.errors import InputError, unknown
+from ..engine.errors import InputError, check_lists, unknown
+from ..engine.space.grid import extent
 from .battlefield import Battlefield
 from .deployment import deploy, on_open_ground
 from .detachments import detach
 from .filming import film
 from .frame import Frame, Outcome, Stage
 from .lineup import line_up
+from .quantities import MOST_UNITS
 from .result import Result, sum_up
 from .rulebook import Rulebook
 from .systems.basics import Identity
@@ -44,12 +47,13 @@ class Match:
         armies: Sequence[Mapping[str, int]] | None = None,
         difficulty: Sequence[str] | None = None,
     ) -> None:
-        if not 0 <= seed <= LARGEST_SEED:
-            raise InputError(f"a seed must be from 0 to {LARGEST_SEED}, not {seed}")
+        if not isinstance(seed, Integral) or not 0 <= seed <= LARGEST_SEED:
+            raise InputError(f"a seed must be a whole number from 0 to {LARGEST_SEED}, not {seed!r}")
+        check_lists(generals=generals, difficulty=difficulty)
         self.rules = rules.for_scenario(scenario)
         self._lineup = lineup = line_up(self.rules, scenario, map, generals, units, armies, difficulty)
         landscape = self.rules.landscape(scenario, lineup.map, len(lineup.generals), lineup.stretch)
-        self.world = Battlefield(self.rules, landscape, lineup, seed)
+        self.world = Battlefield(self.rules, landscape, lineup, int(seed))
         self._cpu_seconds = 0.0
         try:
             deploy(self.world, lineup.armies, self.rules.scenarios[scenario].deployment)
@@ -129,8 +133,11 @@ class Match:
             raise InputError(unknown("unit", unit, self.rules.units))
         if not 1 <= team <= world.team_count:
             raise InputError(f"this match has teams 1 to {world.team_count}, not {team}")
-        if not np.isfinite(at).all():
-            raise InputError(f"{at} is no place on the map")
+        width, height = extent(world.landscape.grid)
+        if not (0 <= at[0] <= width and 0 <= at[1] <= height):
+            raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
+        if not 0 <= count <= MOST_UNITS:
+            raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {count}")
         world.enter()
         place = on_open_ground(world.landscape.grid, np.full(count, float(at[0])), np.full(count, float(at[1])))
         rows = world.spawn(world.kind_numbers[unit], team, *place)
@@ -142,6 +149,11 @@ class Match:
         `target` is the esper entity of the mine, castle or enemy. `advance` needs none, and `hold` is no order at all.
         """
         self.world.enter()
-        rows = [esper.component_for_entity(unit, Identity).row for unit in units]
-        goal = None if target is None else esper.component_for_entity(target, Identity).row
-        detach(self.world, rows, order, goal)
+        check_lists(units=units)
+        detach(self.world, list(map(_row_of, units)), order, None if target is None else _row_of(target))
+
+
+def _row_of(entity: int) -> int:
+    if not esper.entity_exists(entity) or not esper.has_component(entity, Identity):
+        raise InputError(f"{entity!r} is not the esper entity of a living unit or building")
+    return esper.component_for_entity(entity, Identity).row

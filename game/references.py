@@ -24,7 +24,7 @@ def find_faults(rules: Rulebook, tree: Tree) -> Faults:
                 yield key, f"{name!r} was removed at {removal}"
         else:
             yield key, unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
-    yield from _kind_faults(rules)
+    yield from _kind_faults(rules, tree)
     for name, machine in rules.behaviors.items():
         yield from _under(("behaviors", name), machine.machine_faults(describe_senses(UnitSenses), UNIT_ACTIONS))
     for name, machine in rules.squads.items():
@@ -77,13 +77,20 @@ def _scenario_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
             yield from (((*key, "armies", part, "roster", unit), "units", unit) for unit in army.roster)
 
 
-def _kind_faults(rules: Rulebook) -> Faults:
+def _kind_faults(rules: Rulebook, tree: Tree) -> Faults:
+    lineages = {name for family in ("units", "buildings") for line in tree.lineages[family].values() for name in line}
     for name, kind in rules.kinds.items():
         family = "buildings" if name in rules.buildings else "units"
         if name in rules.buildings and name in rules.units:
             yield (family, name), "is also the name of a unit; call one of them something else"
         if kind.weapon and kind.sight is None:
             yield (family, name, "weapon"), "needs sight to find its targets; add sight = N"
+        for victim in kind.weapon.bonus if kind.weapon else ():
+            # Like a roster, a bonus simply drops what a mod has removed.
+            if victim not in lineages and not (tree.removed(("units", victim)) or tree.removed(("buildings", victim))):
+                yield (family, name, "weapon", "bonus", victim), unknown("unit or building", victim, lineages)
+        if kind.regeneration and kind.health is None:
+            yield (family, name, "regeneration"), "has nothing to heal without health; add health = N"
         if kind.vital and kind.health is None:
             yield (family, name, "vital"), "can never fall without health; add health = N"
 

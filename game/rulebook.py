@@ -2,18 +2,19 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
+import numpy as np
 from pydantic import Field, PrivateAttr
 
 from ..engine.ai.machine import Machines, compile_machines
 from ..engine.ai.machine_rules import MachineRule
 from ..engine.ai.senses import describe_senses
 from ..engine.ecs import Array
-from ..engine.rules import Rule
+from ..engine.rules import Rule, values_layer
 from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
-from .generals.buying import judge_matchups
+from .generals.buying import AppraisalRule, judge_matchups
 from .generals.fsm import FsmRule
 from .generals.neural import NeuralRule
 from .generals.staff import CastlesRule
@@ -44,6 +45,7 @@ class MatchRule(LimitRule):
     tick_rate: Annotated[float, Field(ge=1, le=240)] = Field(description="Ticks of the simulation in a second.")
     time_limit: Interval = Field(description="Seconds after which a match is a draw.")
     starting_gold: Amount = Field(description="Each team's gold at the start.")
+    appraisal: AppraisalRule = Field(description="What generals assume when they judge a unit by its stats.")
     cadence: CadenceRule = Field(description="How often the slower systems run.")
     castles: CastlesRule = Field(description="What counts as being at a castle.")
     combat: CombatRule = Field(description="How damage is worked out.")
@@ -76,6 +78,14 @@ class Rulebook(Rule):
     def for_scenario(self, name: str) -> "Rulebook":
         """The rules with that scenario's overrides."""
         return self._sources.rulebook(name)
+
+    def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
+        """These rules with one more mod on top, given as tables. Messages give `source` as its place."""
+        return self._sources.amended(values_layer(source, values))
+
+    def lineage(self, kind: str) -> tuple[str, ...]:
+        """The name of a unit or building, and then those of its ancestors."""
+        return self._sources.tree(self).lineage("units" if kind in self.units else "buildings", kind)
 
     def file(self, *key: str) -> Path:
         """The file that the string at `key` names."""
@@ -112,5 +122,16 @@ class Rulebook(Rule):
         return compile_machines(self.squads, list(describe_senses(SquadSenses)), list(SQUAD_ACTIONS))
 
     @cached_property
+    def bonuses(self) -> Array:
+        """[attacker, victim]: the factor on damage, by kind. Of a victim's ancestors, the nearest one named counts."""
+        factors = np.ones((len(self.kinds),) * 2)
+        lineages = [self.lineage(name) for name in self.kinds]
+        for row, kind in zip(factors, self.kinds.values(), strict=True):
+            if bonus := kind.weapon and kind.weapon.bonus:
+                row[:] = [next((bonus[name] for name in lineage if name in bonus), 1.0) for lineage in lineages]
+        return factors
+
+    @cached_property
     def matchups(self) -> Array:
-        return judge_matchups(list(self.units.values()), self.rules.combat.least_damage)
+        bonuses = self.bonuses[: len(self.units), : len(self.units)]
+        return judge_matchups(list(self.units.values()), bonuses, self.rules.combat.least_damage, self.rules.appraisal)

@@ -4,6 +4,7 @@ from .generals.command import Command
 from .systems.behavior import Behave
 from .systems.crowd import FileUnits
 from .systems.domination import Dominate
+from .systems.healing import Heal
 from .systems.health import LandBlows
 from .systems.income import Pay
 from .systems.movement import Walk
@@ -29,6 +30,7 @@ SCHEDULE: tuple[type[System], ...] = (
     ChartFronts,
     Steer,
     # Act.
+    Heal,
     Wield,
     Fly,
     Walk,

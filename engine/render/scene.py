@@ -68,7 +68,11 @@ class Scene(arcade.View):
                 self.actions[action]()
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.held.discard(self._keys.get(symbol, ""))
+        action = self._keys.get(symbol, "")
+        self.held.discard(action)
+        # Under X11, a key that goes down as "+" and comes up as "=" stays down for pyglet, which then ignores it.
+        stuck: set[int] = getattr(self.window, "pressed_keys", set())
+        stuck -= {twin for twin, same in self._keys.items() if same == action}
 
     def on_deactivate(self) -> None:
         self.held.clear()  # the release will go to another window

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NewType
 
 import numpy as np
+from pydantic import Field
 
 from ...engine.ecs import Array, Rows, draw, helper, kernel
-from ..quantities import SIDES
+from ...engine.rules import Rule
+from ..quantities import SIDES, Factor, Share
 from ..systems.basics import Chance
 from ..systems.movement import MotionRule
 from ..systems.production import Market, price
@@ -26,7 +28,12 @@ _TINY = 1e-12
 _OVERRIDING = 1e4  # outweighs any of the tactics' factors
 
 
-def judge_matchups(units: Sequence["UnitRule"], least_damage: float) -> Array:
+class AppraisalRule(Rule):
+    crowding: Share = Field(description="How tightly a general expects enemies to stand, when it judges splash.")
+    patients: Factor = Field(description="How many wounded friends it expects each aura to serve.")
+
+
+def judge_matchups(units: Sequence["UnitRule"], bonuses: Array, least_damage: float, rule: AppraisalRule) -> Array:
     """Estimate equal-cost fights by Lanchester's square law, after the longer range has shot during the approach."""
 
     def column(values: Sequence[float]) -> Array:
@@ -35,10 +42,17 @@ def judge_matchups(units: Sequence["UnitRule"], least_damage: float) -> Array:
     dearest = max((unit.cost or 0 for unit in units), default=0) or 1
     numbers = column([1 / (unit.cost or dearest) for unit in units])
     health, speed = column([unit.health for unit in units]), column([unit.speed for unit in units])
-    damage = column([unit.weapon.damage if unit.weapon else 0 for unit in units])
+    damage = bonuses * column([unit.weapon.damage if unit.weapon else 0 for unit in units])
     reload = column([unit.weapon.reload if unit.weapon else 1 for unit in units])
     reach = column([unit.weapon.range if unit.weapon else 0 for unit in units])
     rate = np.maximum(damage - column([unit.defense for unit in units]).T, damage * least_damage) / reload
+    # Splash fades to nothing at its edge, and in a tight crowd each unit has a square as wide as itself.
+    splash = column([unit.weapon.splash if unit.weapon else 0 for unit in units])
+    rate = rate * (1 + rule.crowding * math.pi / 3 * (splash / column([2 * unit.radius for unit in units]).T) ** 2)
+    # What an aura gives to friends is worth as much as what a weapon takes from enemies.
+    rate = rate + rule.patients * column([unit.aura.heal if unit.aura else 0 for unit in units])
+    mending = column([unit.regeneration.rate if unit.regeneration else 0 for unit in units])
+    rate = np.maximum(rate - mending.T, rate * least_damage)
     approach = np.maximum(reach - reach.T, 0) / speed.T
     # [a, b]: how many of a are left when they come to grips with b.
     left = np.maximum(numbers - (numbers * rate * approach).T / health, 0)

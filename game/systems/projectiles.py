@@ -11,15 +11,12 @@ from ...engine.space.grid import Grid, clear_share, direction, length
 from ...engine.space.neighbors import bands, span
 from ..quantities import Share, Speed
 from .basics import Chance, exists, gap_to_point
-from .crowd import Crowd
 from .movement import Motion
 from .system import System
-from .weapons import Blows, Volley, Weapon, strike
+from .weapons import NO_VICTIM, Blows, Volley, Weapon, strike
 
 if TYPE_CHECKING:
     from ..battlefield import Battlefield
-
-_NO_ROW = -1
 
 
 class ProjectileRule(Rule):
@@ -79,9 +76,7 @@ def launch(
 
 
 @kernel
-def fly(
-    flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, crowd: Crowd, grid: Grid, spent: Picked
-) -> int:
+def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, grid: Grid, spent: Picked) -> int:
     count = 0
     for i in range(len(flights)):
         flight = flights[i]
@@ -91,22 +86,22 @@ def fly(
         reach = full * clear_share(
             grid, grid.seeing_room, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full
         )
-        victim, reach = _first_hit(flight, reach, blows, crowd)
+        victim, reach = _first_hit(flight, reach, blows)
         flight.x, flight.y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
         landed = reach < full or full == flight.span - flight.flown
         flight.flown += reach
-        if victim != _NO_ROW:
-            strike(blows, flight.rule, flight.team, -flight.id, victim)
-        if landed or victim != _NO_ROW:
+        if landed or victim != NO_VICTIM:
+            strike(blows, flight.rule, flight.team, -flight.id, victim, flight.x, flight.y)
             spent[count] = i
             count += 1
     return count
 
 
 @helper
-def _first_hit(flight: Flight, reach: float, blows: Blows, crowd: Crowd) -> tuple[int, float]:
+def _first_hit(flight: Flight, reach: float, blows: Blows) -> tuple[int, float]:
     """The first enemy on the whole of this tick's path, however long, and how far along it stands."""
-    victim, pad = _NO_ROW, crowd.contents.widest
+    crowd = blows.crowd
+    victim, pad = NO_VICTIM, crowd.contents.widest
     end_x, end_y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
     for band in bands(crowd, min(flight.y, end_y) - pad, max(flight.y, end_y) + pad):
         first, end = span(crowd, 0, band, min(flight.x, end_x) - pad, max(flight.x, end_x) + pad)
@@ -122,7 +117,7 @@ def _first_hit(flight: Flight, reach: float, blows: Blows, crowd: Crowd) -> tupl
                     victim, reach = int(unit.row), max(along - depth, 0.0)
     # It passes over buildings, apart from the one that it is meant for.
     bodies = blows.bodies
-    if victim == _NO_ROW and exists(bodies, flight.target, flight.target_id):
+    if victim == NO_VICTIM and exists(bodies, flight.target, flight.target_id):
         if not bodies.identity[flight.target].is_unit and gap_to_point(bodies, flight.target, end_x, end_y, 0.0) <= 0:
             victim = flight.target
     return victim, reach

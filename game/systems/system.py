@@ -37,6 +37,8 @@ class System(esper.Processor):
 
     traits: ClassVar[tuple[type[Trait], ...]] = ()
     kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
+    optional: ClassVar[bool] = False
+    """If so, it is neither compiled nor run unless some unit or building has one of its traits."""
 
     def __init__(self, world: "Battlefield") -> None:
         self.world = world

@@ -7,8 +7,11 @@ from pydantic import Field
 
 from ...engine.ecs import Array, Clock, Rows, draw, helper, kernel
 from ...engine.rules import Rule
-from ..quantities import Amount, Distance, Interval, Share
+from ...engine.space.grid import length
+from ...engine.space.neighbors import bands, span
+from ..quantities import SIDES, Amount, Distance, Factor, Interval, Share
 from .basics import Bodies, Chance, exists, gap
+from .crowd import Crowd
 from .health import Health, HealthRule
 from .sight import Sight
 from .system import System, Trait
@@ -19,6 +22,9 @@ Volley = NewType("Volley", Array)
 """Holds one number: the projectiles that weapons have loosed this tick."""
 Ranged = NewType("Ranged", Array)
 """For each row of the stat tables, whether the weapon has a projectile."""
+Bonuses = NewType("Bonuses", Array)
+"""[attacker, victim]: the factor on damage, by kind."""
+NO_VICTIM = -1
 
 
 class CombatRule(Rule):
@@ -31,6 +37,12 @@ class WeaponRule(Rule):
     range: Distance = Field(description="Pixels from its own edge to the target's edge within which it attacks.")
     reload: Interval = Field(description="Seconds between blows.")
     projectile: str | None = Field(default=None, description="What it looses. Without one, blows land at once.")
+    bonus: dict[str, Factor] = Field(
+        default={}, description="A factor on its damage to a unit or building, and to all that extend it."
+    )
+    splash: Distance = Field(
+        default=0, description="Pixels round a blow within which other enemy units are hurt too, less with distance."
+    )
 
 
 class Weapon(Trait, key="weapon", rule=WeaponRule):
@@ -47,18 +59,36 @@ class Blows(NamedTuple):
     health: Rows[Health]
     armor: Rows[HealthRule]
     weapons: Rows[WeaponRule]
+    bonuses: Bonuses
+    crowd: Crowd
     combat: CombatRule
     clock: Clock
 
 
 @helper
-def strike(blows: Blows, rule: int, team: int, source_id: int, victim: int) -> None:
-    """Deal one blow of the weapon in row `rule` of the stat tables."""
-    life, clock = blows.health[victim], blows.clock
-    luck = draw(clock.seed, clock.tick, source_id, Chance.DAMAGE.value)
-    damage = blows.weapons[rule].damage * (1.0 + blows.combat.damage_spread * luck)
-    life.incoming += max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
-    life.attacker = team
+def strike(blows: Blows, rule: int, team: int, source_id: int, victim: int, x: float, y: float) -> None:
+    """Land a blow of the weapon in row `rule` of the stat tables at a point, on a victim or on bare ground."""
+    clock, crowd, splash = blows.clock, blows.crowd, blows.weapons[rule].splash
+    force = 1.0 + blows.combat.damage_spread * draw(clock.seed, clock.tick, source_id, Chance.DAMAGE.value)
+    if victim != NO_VICTIM:
+        _wound(blows, rule, team, victim, force)
+    if splash > 0:
+        for band in bands(crowd, y - splash, y + splash):
+            first, end = span(crowd, 0, band, x - splash, x + splash)
+            for slot in range(first, end):
+                unit = crowd.points[slot]
+                nearness = 1.0 - length(unit.x - x, unit.y - y) / splash
+                if nearness > 0 and unit.group != team and unit.row != victim:
+                    _wound(blows, rule, team, int(unit.row), force * nearness)
+
+
+@helper
+def _wound(blows: Blows, rule: int, team: int, victim: int, force: float) -> None:
+    life = blows.health[victim]
+    if life.present:
+        damage = blows.weapons[rule].damage * force * blows.bonuses[rule // SIDES, life.rule // SIDES]
+        life.incoming += max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
+        life.attacker = team
 
 
 @kernel
@@ -81,7 +111,8 @@ def wield(weapons: Rows[Weapon], sights: Rows[Sight], blows: Blows, ranged: Rang
                 weapon.shots += 1
                 volley[0] += 1
             else:
-                strike(blows, weapon.rule, bodies.identity[i].team, bodies.identity[i].id, weapon.target)
+                who, there = bodies.identity[i], bodies.position[weapon.target]
+                strike(blows, weapon.rule, who.team, who.id, weapon.target, there.x, there.y)
         # While it attacks, the timer carries its remainder, so that the rate is exact whatever the tick.
         weapon.cooldown -= blows.clock.dt
         if not weapon.attacking:
@@ -95,5 +126,6 @@ class Wield(System):
     def adopt_rules(self) -> None:
         world = self.world
         world.provide_rule(world.rules.rules.combat)
+        world.provide(Bonuses, world.rules.bonuses)
         world.provide(Volley, np.zeros(1, np.int64))
         world.provide(Ranged, world.by_kind(np.array([kind.is_ranged for kind in world.kinds.values()])))

@@ -125,6 +125,8 @@ def test_eight_teams_play(base):
         ({"generals": ["fsm"] * 3}, "no castle for team 3"),
         ({"map": "plains"}, "no castle for team 1"),
         ({"scenario": "battle", "units": 10**7}, "limit of 200,000"),
+        ({"generals": "fsm,rusher"}, "must be a list"),
+        ({"seed": 1.5}, "whole number"),
         ({"seed": -1}, "seed must be"),
     ],
 )
@@ -141,3 +143,17 @@ def test_settings_apply_over_a_scenario_s_overrides():
         skirmish.buildings["mine"].income.gold
         == load_rules().for_scenario("skirmish").buildings["mine"].income.gold + 1
     )
+
+
+def test_bad_calls_name_their_cause(base):
+    with Match(base) as match:
+        units = match.spawn("archer", 1, (500, 500), 2)
+        for call, cause in [
+            (lambda: match.spawn("archer", 1, (-500, 500)), "off the map"),
+            (lambda: match.order(units, "take_mine", (900, 900)), "not the esper entity"),
+            (lambda: match.order(units, "take_mine", units[0]), "a mine or a castle"),
+            (lambda: match.order(units[0], "hold"), "must be a list"),
+            (lambda: load_rules("my-mod.toml"), "must be a list"),
+        ]:
+            with pytest.raises(InputError, match=cause):
+                call()

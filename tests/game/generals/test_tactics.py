@@ -131,3 +131,22 @@ def test_commitment_cuts_the_wasted_march_of_neural_to_a_fifth():
         return total
 
     assert wasted() < wasted("generals.neural.commitment=0") / 5
+
+
+@pytest.mark.parametrize(
+    ("stats", "wanted"),
+    [
+        ({"weapon": {"bonus": {"cavalry": 3}}}, True),
+        ({"weapon": {"splash": 70}}, True),
+        ({"regeneration": {"rate": 8}}, True),
+        ({"aura": {"heal": 10, "radius": 100}}, True),
+        ({"cost": 600}, False),
+        ({"health": 20}, False),
+    ],
+)
+def test_a_new_unit_is_bought_when_it_is_good(arena, stats, wanted):
+    field = front(arena, rules={"starting_gold": 4000}, units={"newcomer": {"extends": "infantry", **stats}})
+    field.spawn("cavalry", 2, (56, 36), 200, passive=True)
+    field.run(22)
+    army = field.standing(1).army_by_kind
+    assert army.get("newcomer", 0) > army.get("infantry", 0) if wanted else "newcomer" not in army

@@ -52,3 +52,26 @@ def test_a_tower_is_a_building_with_a_weapon(arena):
     (victim,) = field.spawn("infantry", 2, (25, 20))
     field.run(15)
     assert not esper.entity_exists(victim)
+
+
+@pytest.mark.parametrize(
+    ("bonus", "blow"),
+    [({"dummy": 3}, 30), ({"infantry": 2}, 20), ({"soldier": 2, "dummy": 0.5}, 5), ({"cavalry": 9}, 10)],
+)
+def test_a_bonus_counts_against_a_kind_and_its_heirs(arena, bonus, blow):
+    units = {"dummy": DUMMY, "infantry": {"weapon": {"damage": 10, "bonus": bonus}}}
+    field = arena(units=units, rules={"combat": {"damage_spread": 0}})
+    assert damage_in(field, 0.5, "infantry", 0.8) == pytest.approx(blow)
+
+
+@pytest.mark.parametrize("kind", ["infantry", "archer"])
+def test_splash_hurts_other_enemies_less_with_distance_and_spares_friends(arena, kind):
+    units = {"dummy": DUMMY, kind: {"weapon": {"damage": 100, "splash": 96}}}
+    field = arena(units=units, rules={"combat": {"damage_spread": 0}}, projectiles={"arrow": {"scatter": 0}})
+    field.spawn(kind, 1, (20, 20))
+    places = [(2, (21, 20)), (2, (22, 20)), (2, (23, 20)), (2, (25, 20)), (1, (21, 21))]
+    dummies = [field.spawn("dummy", team, at, passive=True)[0] for team, at in places]
+    field.run(1)
+    short = 100 * 11 / 96 if kind == "archer" else 0  # an arrow bursts at its victim's edge
+    expected = [100, 200 / 3 - short, 100 / 3 - short, 0, 0]
+    assert [1e6 - field.health(dummy) for dummy in dummies] == pytest.approx(expected)

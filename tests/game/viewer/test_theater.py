@@ -39,7 +39,7 @@ def show(theater, user):
 
 
 def test_keys_and_buttons_pause_step_and_change_speed(user, show):
-    user.does("key", "space", "key", "period", "key", "period", "key", "equal", "key", "equal", "key", "minus")
+    user.does("key", "space", "key", "period", "key", "period", "key", "plus", "key", "plus", "key", "minus")
     user.waits(1)
     assert (show.playback.tick, show.playback.speed) == (2, 2)
     assert "Paused" in user.reads()
@@ -126,7 +126,7 @@ def test_menu_battle_and_result_hand_over_to_each_other(user, show, theater):
 def test_a_match_that_cannot_start_returns_to_the_menu_and_says_why(user, theater):
     theater.show_muster(Billing("skirmish", seed=2**63))
     user.waits_until(lambda: scene_name(user) == "MenuScene")
-    assert "a seed must be from 0" in " ".join(user.reads())
+    assert "a seed must be a whole number" in " ".join(user.reads())
 
 
 def test_an_unknown_key_is_named(window):

@@ -1,0 +1,30 @@
+import esper
+import pytest
+
+from crenel.game import Health
+
+
+def wounded(field, kind, team, at):
+    (unit,) = field.spawn(kind, team, at, passive=True)
+    esper.component_for_entity(unit, Health).current = 10
+    return unit
+
+
+def test_regeneration_heals_at_its_rate_up_to_full_health(arena):
+    field = arena(units={"troll": {"extends": "infantry", "health": 40, "regeneration": {"rate": 3}}})
+    troll = wounded(field, "troll", 1, (20, 20))
+    field.run(4)
+    assert field.health(troll) == pytest.approx(22)
+    field.run(20)
+    assert field.health(troll) == 40
+
+
+def test_an_aura_heals_friends_nearby_and_only_the_strongest_counts(arena):
+    auras = {
+        name: {"extends": "infantry", "aura": {"heal": heal, "radius": 100}} for name, heal in [("a", 2), ("b", 5)]
+    }
+    field = arena(units=auras)
+    strong, weak = wounded(field, "b", 1, (20, 20)), wounded(field, "a", 1, (21, 20))
+    near, far, enemy = (wounded(field, "archer", *where) for where in [(1, (20, 22)), (1, (20, 24)), (2, (20, 18))])
+    field.run(2)
+    assert [field.health(unit) for unit in (strong, weak, near, far, enemy)] == pytest.approx([14, 20, 20, 10, 10])
