@@ -8,7 +8,7 @@ import numpy as np
 import tomli_w
 
 from ..data import FOLDER
-from ..engine.ai.examples import TrainingSet, read_training_set
+from ..engine.ai.examples import NEXT, TrainingSet, read_training_set
 from ..engine.ai.network import NetworkRule
 from ..engine.ai.training import Training
 from ..engine.errors import InputError, unknown
@@ -16,6 +16,7 @@ from ..engine.files import replacing
 from ..engine.rules import Problem, RulesError, merge, read_layer, validate
 from ..engine.rules.families import DEFAULT
 from ..engine.rules.layers import FORMAT
+from ..engine.sheets import plain_name
 from .generals.brain import BEHAVIORS
 from .generals.neural import SIGNALS, NeuralRule
 from .loading import load_rules
@@ -37,7 +38,8 @@ def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list
 
     Columns go by name. Where the names are another language's or missing, those of the thesis are taken in order.
     """
-    behaviors = _resolve("output", [name.removeprefix("next_") for name in outputs], BEHAVIORS, list(BEHAVIORS))
+    inputs, outputs = [plain_name(name) for name in inputs], [plain_name(name).removeprefix(NEXT) for name in outputs]
+    behaviors = _resolve("output", outputs, BEHAVIORS, list(BEHAVIORS))
     if sorted(behaviors) != sorted(BEHAVIORS):
         raise UnfitError(f"its outputs must be the four behaviors, once each: {', '.join(BEHAVIORS)}")
     return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors

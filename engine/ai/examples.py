@@ -76,7 +76,7 @@ class _TrainingFile(Rule):
     examples: list[_Example] = Field(default=[], description="The rows to learn from.")
 
 
-def read_training_set(path: Path | str, outputs: int | None = None, *, usual_outputs: int = 4) -> TrainingSet:
+def read_training_set(path: Path | str, outputs: int | None = None, *, usual_outputs: int = 1) -> TrainingSet:
     """Read a `.trn` file, or any other as CSV. Its outputs are the `outputs` columns named `next_...`, or its last.
 
     With no such number, a `.trn` file says which they are, and a CSV has `usual_outputs` of them.

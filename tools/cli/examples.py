@@ -108,7 +108,7 @@ def record(
     scenario: Annotated[str, Option(metavar="NAME", help="What they play.")] = options.HEADLESS_SCENARIO,
     matches: options.Matches = 20,
     decimals: Annotated[int, Option(min=0, max=4, metavar="N", help="Round the inputs to this many.")] = 1,
-    most: Annotated[int, Option(min=1, max=20_000, metavar="N", help="Add at most this many rows.")] = 200,
+    most: Annotated[int, Option(min=1, max=20_000, metavar="N", help="Add at most this many rows.")] = 60,
     jobs: options.Jobs = None,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,

@@ -5,18 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ... import data
-from ...engine.ai.editing import shape
-from ...engine.ai.examples import NEXT, Numbers, TrainingSet, read_training_set
-from ...engine.errors import InputError, unknown
-from ...engine.sheets import plain_name
+from ...engine.ai.examples import Numbers, TrainingSet, read_training_set
+from ...engine.errors import InputError
 from ...game import MatchSpec, Rulebook
-from ...game.generals.brain import BEHAVIORS, SENSES
+from ...game.schooling import THESIS_EXAMPLES, UnfitError, general_columns
 from .runner import Runner
 from .series import Series
 
@@ -44,7 +40,7 @@ class _Columns(NamedTuple):
 
 def blank_set() -> TrainingSet:
     """No rows, under the columns of the shipped examples."""
-    shipped = read_training_set(Path(data.__file__).parent / "training" / "thesis.trn")
+    shipped = read_training_set(THESIS_EXAMPLES)
     return TrainingSet.of(shipped.input_names, shipped.output_names, [])
 
 
@@ -59,7 +55,11 @@ def against(rules: Rulebook, spec: MatchSpec, general: str, rivals: Sequence[str
 def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Sampling, runner: Runner) -> Recording:
     """Watch the first general of a series, on every team that it leads. The rows fit the columns of `into`."""
     assert series.first.generals
-    job = partial(_decisions, series.first.generals[0], _columns(into))
+    try:
+        columns = _Columns(*general_columns(into.input_names, into.output_names))
+    except UnfitError as unfit:
+        raise InputError(f"a match cannot fill the columns of this set: {unfit}") from None
+    job = partial(_decisions, series.first.generals[0], columns)
     inputs = len(into.input_names)
     # For each situation and strongest output: the sum of each output, and then how many decisions there were.
     tallies: dict[tuple[float, ...], dict[int, Numbers]] = defaultdict(dict)
@@ -80,22 +80,6 @@ def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Samplin
         situations=len(tallies),
         undecided=sum(len(answers) > 1 for answers in tallies.values()),
     )
-
-
-def _columns(examples: TrainingSet) -> _Columns:
-    """What the columns mean. A set that uses none of the game's names is read by position, if it has the usual ones."""
-    columns = _Columns(
-        [plain_name(name) for name in examples.input_names],
-        [plain_name(name).removeprefix(NEXT) for name in examples.output_names],
-    )
-    readable = {*BEHAVIORS, *SENSES}
-    if readable.isdisjoint(chain(*columns)) and shape(usual := blank_set()) == shape(examples):
-        return _columns(usual)
-    for what, names, known in (("input", columns.inputs, readable), ("output", columns.outputs, BEHAVIORS)):
-        for name in names:
-            if name not in known:
-                raise InputError(f"a match has nothing for this column: {unknown(what, name, known)}")
-    return columns
 
 
 def _decisions(general: str, columns: _Columns, rules: Rulebook, spec: MatchSpec) -> Numbers:

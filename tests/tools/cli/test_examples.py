@@ -68,7 +68,7 @@ def test_a_recording_never_overrules_a_row(crenel, tmp_path):
         ("remove gate.trn 1-999999999", "no row 3"),
         ("remove gate.trn 2-1", "names no rows"),
         ("import gate.trn nothing.csv", "cannot be read"),
-        ("record gate.trn fsm", "unknown input 'a'"),
+        ("record gate.trn fsm", "cannot fill the columns"),
         ("record other.trn fms", "did you mean 'fsm'"),
     ],
 )

@@ -5,6 +5,7 @@ from crenel.engine.ai.editing import added, contradictions, strays
 from crenel.engine.ai.examples import TrainingSet
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec, load_rules
+from crenel.game.generals.brain import BEHAVIORS
 from crenel.tools.lab.recording import Sampling, blank_set, record
 from crenel.tools.lab.runner import Runner
 from crenel.tools.lab.series import Series
@@ -43,10 +44,10 @@ def test_a_short_recording_keeps_every_kind_of_change():
 
 
 def test_columns_are_filled_by_name_and_foreign_ones_by_position():
-    assert recorded(TrainingSet.of(["Castle health"], ["take_mine"], [])).rows[0, 0] == 1
+    assert recorded(TrainingSet.of(["Castle health"], list(BEHAVIORS), [])).rows[0, 0] == 1
     assert recorded(TrainingSet.of("abcdefgh", "abcd", [])).rows.tolist() == recorded().rows.tolist()
     with pytest.raises(InputError, match="did you mean 'castle_danger'"):
-        recorded(TrainingSet.of(["castle_dangr"], ["take_mine"], []))
+        recorded(TrainingSet.of(["castle_dangr"], list(BEHAVIORS), []))
 
 
 def test_a_scenario_without_castles_has_nothing_to_record():
