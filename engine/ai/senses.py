@@ -17,4 +17,4 @@ def describe_senses(declared: type) -> Mapping[str, str]:
 
 def by_position(records: Any) -> Array:
     """The same memory as an array of sense records, indexed [record, sense]."""
-    return records.view(np.float64).reshape(len(records), -1)
+    return records.view(np.float64).reshape(len(records), len(records.dtype))

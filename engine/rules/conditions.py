@@ -57,23 +57,24 @@ def parse_condition(text: str, senses: Collection[str], params: Mapping[str, flo
     >>> parse_condition("heat > 2 * limit", ["heat"], {"limit": 20})
     Less(left=Term(sense=None, scale=0.0, offset=40.0), right=Term(sense='heat', scale=1.0, offset=0.0))
     """
-    return _Reader(senses, params).condition(_syntax(text), 0)
+    return _Reader(senses, params).condition(read_syntax(text), 0)
 
 
 def names_in(text: str) -> list[str]:
     """The senses and parameters of a sound condition, in the order written."""
-    found = sorted((node.col_offset, node.id) for node in ast.walk(_syntax(text)) if isinstance(node, ast.Name))
+    found = sorted((node.col_offset, node.id) for node in ast.walk(read_syntax(text)) if isinstance(node, ast.Name))
     return list(dict.fromkeys(name for _, name in found if name not in _TRUTHS))
 
 
 @lru_cache(maxsize=4096)
-def _syntax(text: str) -> ast.expr:
+def read_syntax(text: str, form: str = _FORM) -> ast.expr:
+    """Parse one expression, or say what `form` it should have."""
     if len(text) > LONGEST:
         raise ConditionError(f"is past the limit of {LONGEST:,} characters for a condition")
     try:
         return ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ConditionError(f"cannot read the condition {text!r}; {_FORM}") from error
+        raise ConditionError(f"cannot read the condition {text!r}; {form}") from error
 
 
 def _differs(left: Term, right: Term) -> Condition:
@@ -96,7 +97,7 @@ class _Reader:
     params: Mapping[str, float]
 
     def condition(self, node: ast.expr, depth: int) -> Condition:
-        _check_depth(depth)
+        check_depth(depth)
         match node:
             case ast.BoolOp(ast.And(), parts):
                 return All(tuple(self.condition(part, depth + 1) for part in parts))
@@ -118,7 +119,7 @@ class _Reader:
             yield _COMPARISONS[type(operator)](left, right)
 
     def term(self, node: ast.expr, depth: int) -> Term:
-        _check_depth(depth)
+        check_depth(depth)
         match node:
             case ast.Constant(int() | float() as number):
                 term = Term(offset=float(number) if abs(number) < 1e300 else math.inf)
@@ -143,7 +144,7 @@ class _Reader:
         return Term(offset=float(constants[name]))
 
 
-def _check_depth(depth: int) -> None:
+def check_depth(depth: int) -> None:
     if depth > DEEPEST:
         raise ConditionError(f"is past the limit of {DEEPEST} levels of nesting for a condition")
 
