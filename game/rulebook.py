@@ -16,8 +16,11 @@ from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
 from .generals.buying import AppraisalRule, judge_matchups
 from .generals.fsm import FsmRule
+from .generals.fuzzy import FuzzyRule
+from .generals.minimax import MinimaxRule
 from .generals.neural import NeuralRule
 from .generals.staff import CastlesRule
+from .generals.utility import UtilityRule
 from .kinds import BuildingRule, KindRule, UnitRule
 from .landscape import Landscape, lay_out
 from .maps import MapRule, TerrainRule
@@ -38,7 +41,9 @@ if TYPE_CHECKING:
 MOST_KINDS = 2_000
 MOST_TERRAINS = 64
 
-AnyGeneralRule: TypeAlias = Annotated[FsmRule | NeuralRule, Field(discriminator="brain")]
+AnyGeneralRule: TypeAlias = Annotated[
+    FsmRule | FuzzyRule | NeuralRule | UtilityRule | MinimaxRule, Field(discriminator="brain")
+]
 
 
 class MatchRule(LimitRule):

@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
 from pydantic import Field
 
 from ...engine.ai.senses import describe_senses
 from ...engine.ecs import Array
 from ...engine.rules import Faults, Rule
 from ..quantities import Interval, Seconds
+from .scouting import Outlook
 from .senses import GeneralSenses
 from .staff import TacticsRule
 
@@ -21,11 +23,17 @@ BEHAVIORS = {
 }
 SENSES = describe_senses(GeneralSenses)
 
+_ALONE = dict(zip(BEHAVIORS, np.eye(len(BEHAVIORS)), strict=True))
+
 
 class Reason(NamedTuple):
     rule: str
     words: str
     values: dict[str, float]
+
+
+def spell_values(values: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} = {value:.3g}" for name, value in values.items())
 
 
 class Brain(ABC):
@@ -46,6 +54,20 @@ class Brain(ABC):
         """Why it came to the present state, given the senses that it has just thought about."""
 
 
+class Strategist(Brain):
+    """A brain that picks the mine for itself, in place of its tactics, and has one behavior on at a time."""
+
+    graded = False
+
+    @abstractmethod
+    def pick_mine(self, senses: Array, outlook: Outlook) -> int:
+        """An open site or NO_SITE, or during a raid the same as before. With a castle, this precedes `think`."""
+
+    def switch_to(self, behavior: str, activations: Array) -> None:
+        self.state = behavior
+        activations[:] = _ALONE[behavior]
+
+
 class SquadsRule(Rule):
     take_mine: str = Field(description="The machine under `squads` for a squad that takes or holds a mine.")
     attack_enemy: str = Field(description="The one for a squad that hunts an enemy.")
@@ -62,6 +84,10 @@ class GeneralRule(Rule, ABC):
     )
     tactics: TacticsRule = Field(description="How its activations become orders and purchases.")
     squads: SquadsRule = Field(description="How its squads carry out each order.")
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        """It never changes, so the copies of a brain share it, with all that was compiled from it."""
+        return self
 
     @abstractmethod
     def build(self) -> Brain:

@@ -8,16 +8,18 @@ import esper
 import numpy as np
 
 from ...engine.ai.senses import by_position
-from ...engine.ecs import blank, tabulate
+from ...engine.ecs import Array, blank, tabulate
 from ...engine.space.heap import new_heap
 from ..frame import Decision
+from ..quantities import SIDES
 from ..systems.basics import Team
 from ..systems.system import System
-from .brain import SENSES, Brain
+from .brain import SENSES, Brain, Strategist
 from .buying import Matchups, Mix, choose_unit
+from .scouting import Districts, Outlook, count_districts, new_outlook, scout
 from .senses import GeneralSenses, sense
 from .sites import size_sites
-from .staff import Activations, Plans, TacticsRule
+from .staff import Activations, Plans, TacticsRule, Travel
 from .tactics import give_orders
 from .targets import survey
 from .troops import Queue
@@ -57,6 +59,13 @@ class Command(System):
         world.provide(Matchups, world.rules.matchups)
         world.provide(Mix, np.zeros((2, len(world.rules.matchups))))
         size_sites(world)
+        self._strategists = {team for team in self._intervals if isinstance(general_of(world, team).brain, Strategist)}
+        world[Plans]["picks_mines"][1:] = [team in self._strategists for team in self._intervals]
+        if self._strategists:
+            world.provide(Districts, np.zeros((len(world[Travel]), SIDES)))
+            world.provide(Outlook, new_outlook(world[Travel]))
+            world.bind(count_districts)
+            world.bind(scout)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(Queue, new_heap(capacity))
@@ -66,12 +75,16 @@ class Command(System):
         if world.tick % self._beat:
             return
         world.call(survey)
+        if any(world.tick % self._intervals[team] == 0 for team in self._strategists):
+            world.call(count_districts)
         senses, activations = by_position(world[GeneralSenses]), by_position(world[Activations])
         for team, interval in self._intervals.items():
             general = general_of(world, team)
             if world.tick % interval or not world.call(sense, team, general.since):
                 continue
             brain, before = general.brain, general.brain.state
+            if team in self._strategists:
+                self._let_pick_mine(general, team, senses[team])
             brain.think(senses[team], activations[team])
             world.call(give_orders, team)
             world.call(choose_unit, team)
@@ -80,6 +93,14 @@ class Command(System):
                 if world.events is not None:
                     reason = brain.reason(dict(zip(SENSES, senses[team].tolist(), strict=True)))
                     world.emit(Decision(world.tick + 1, team, before, brain.state, *reason))
+
+    def _let_pick_mine(self, general: General, team: int, senses: Array) -> None:
+        world, brain = self.world, general.brain
+        if isinstance(brain, Strategist) and world.call(scout, team):
+            chosen, mine = world[Plans]["mine"], brain.pick_mine(senses, world[Outlook])
+            if mine != chosen[team]:
+                chosen[team] = mine
+                world.call(sense, team, general.since)  # many senses are about the chosen mine
 
 
 def general_of(world: "Battlefield", team: int) -> General:

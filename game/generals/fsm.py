@@ -11,7 +11,7 @@ from ...engine.ai.machine_rules import MOST_STATES, MachineRule, StateRule
 from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in
-from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason, spell_values
 
 
 class FsmRule(GeneralRule, MachineRule):
@@ -67,5 +67,5 @@ class FsmBrain(Brain):
         name = self._machines.transitions[self._transition][1]
         when = self._rule.transitions[name].when
         values = {word: {**senses, **self._rule.params}[word] for word in names_in(when)}
-        numbers = ", ".join(f"{word} = {value:.3g}" for word, value in values.items())
+        numbers = spell_values(values)
         return Reason(name, f"{when} ({numbers})" if numbers else when, values)

@@ -1,8 +1,10 @@
 """What a general senses. Every kind of brain reads these same named numbers."""
 
+import math
 from typing import Annotated
 
 from ...engine.ecs import Record, Rows, helper, kernel
+from ...engine.space.grid import length
 from ..systems.basics import NOBODY
 from ..systems.health import Health, HealthRule
 from ..systems.projectiles import Flight
@@ -37,6 +39,17 @@ class GeneralSenses(Record):
     defenders: Annotated[float, "Units of any rival within that mine's radius."]
     mine_attack_advantage: Annotated[float, "(party - defenders) / defenders, dividing by at least 1."]
     mine_hold_advantage: Annotated[float, "(party_at_mine - defenders) / defenders, dividing by at least 1."]
+    mine_distance: Annotated[float, "Pixels to that mine from where most of its idle units stand."]
+    mine_threat: Annotated[float, "The strength of any rivals within a castle's alarm radius of that mine."]
+    party_advantage: Annotated[float, "(party - mine_threat) / mine_threat, dividing by at least 1."]
+    idle: Annotated[float, "Its units that stand at a secure site, beyond the garrison."]
+    strength: Annotated[float, "Its units, each counted as its share of full health."]
+    enemy_strength: Annotated[float, "The same for the enemy."]
+    strength_advantage: Annotated[float, "(strength - enemy_strength) / enemy_strength, dividing by at least 1."]
+    income_advantage: Annotated[float, "(income - enemy_income) / their sum, dividing by at least 1."]
+    assault_advantage: Annotated[float, "(attackers + units free to join them - enemy_strength) / enemy_strength."]
+    besiegers: Annotated[float, "Its units within the alarm radius of the enemy castle."]
+    enemy_guards: Annotated[float, "Units of any rival within that radius."]
 
 
 @helper
@@ -75,15 +88,44 @@ def sense(
     free = available(staff, team, Call.ATTACK.value)
     senses.attack_ready = senses.attackers > 0 or free >= max(staff.tactics[team].least_attack, 1)
     _sense_mines(senses, staff, team, idle)
+    _sense_strength(senses, staff, health, health_rules, team)
+    senses.idle, senses.assault_advantage = idle, advantage(senses.attackers + free, senses.enemy_strength)
+    senses.income_advantage = (own.income - enemy.income) / max(own.income + enemy.income, 1.0)
+    senses.besiegers = senses.enemy_guards = 0.0
+    if plans.enemy_castle != NO_SITE:
+        senses.besiegers = staff.presence[plans.enemy_castle, team]
+        senses.enemy_guards = enemies_at(staff, plans.enemy_castle, team)
     return True
 
 
 @helper
+def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> float:
+    return health[row].current / (rules[health[row].rule].health or 1.0)
+
+
+@helper
 def _health_of(staff: Staff, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
-    if site == NO_SITE:
-        return 0.0
-    life = health[staff.sites[site].row]
-    return life.current / (rules[life.rule].health or 1.0)
+    return 0.0 if site == NO_SITE else health_share(health, rules, staff.sites[site].row)
+
+
+@helper
+def _sense_strength(
+    senses: GeneralSenses, staff: Staff, health: Rows[Health], rules: Rows[HealthRule], team: int
+) -> None:
+    plans, bodies = staff.plans[team], staff.bodies
+    senses.strength = senses.enemy_strength = senses.mine_threat = 0.0
+    for i in range(len(bodies.identity)):
+        if bodies.identity[i].is_unit:
+            side, share = bodies.identity[i].team, health_share(health, rules, i)
+            senses.strength += share * (side == team)
+            senses.enemy_strength += share * (side == plans.rival)
+            if side != team and plans.mine != NO_SITE and plans.home != NO_SITE:
+                mine, here = staff.sites[plans.mine], bodies.position[i]
+                senses.mine_threat += share * (
+                    length(here.x - mine.x, here.y - mine.y) <= staff.sites[plans.home].radius
+                )
+    senses.strength_advantage = advantage(senses.strength, senses.enemy_strength)
+    senses.party_advantage = advantage(senses.party, senses.mine_threat)
 
 
 @helper
@@ -97,12 +139,14 @@ def _sense_mines(senses: GeneralSenses, staff: Staff, team: int, idle: int) -> N
             senses.enemy_mines += site.owner != team and site.owner != NOBODY
     plans = staff.plans[team]
     senses.mine_chosen = plans.mine != NO_SITE
-    senses.party = senses.party_marching = senses.party_at_mine = senses.defenders = 0.0
+    senses.party = senses.party_marching = senses.party_at_mine = senses.defenders = senses.mine_distance = 0.0
     if plans.mine != NO_SITE:
         party = post(staff, plans.mine, team)
         sent = 0 if party.retreating else party.members
         senses.party = sent + (0 if plans.raiding else idle)
         senses.party_marching = plans.raiding and sent > 0 and party.arrived == 0
         senses.party_at_mine, senses.defenders = party.arrived, enemies_at(staff, plans.mine, team)
+        way = staff.travel[plans.muster, plans.mine]
+        senses.mine_distance = way if plans.home != NO_SITE and way < math.inf else 0.0
     senses.mine_attack_advantage = advantage(senses.party, senses.defenders)
     senses.mine_hold_advantage = advantage(senses.party_at_mine, senses.defenders)

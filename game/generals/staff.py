@@ -71,9 +71,11 @@ class Activations(Record):
 
 class Plans(Packed):
     graded: bool  # whether activations are shares of the army, or only one is on and takes what it needs
+    picks_mines: bool  # whether its brain does, in place of its tactics
     commitment: float  # seconds
     # Sites.
     home: int
+    muster: int  # where most of its idle units stand, or else home
     mine: int  # the chosen one
     enemy_castle: int
     # Squads.

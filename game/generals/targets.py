@@ -39,8 +39,9 @@ def pick_targets(staff: Staff, team: int) -> int:
         if squad.spare > most:
             muster, most = site, squad.spare
     _pick_rival(staff, team)
-    if plans.home != NO_SITE and not plans.raiding:
-        _pick_mine(staff, team, plans.home if muster == NO_SITE else muster)
+    plans.muster = plans.home if muster == NO_SITE else muster
+    if plans.home != NO_SITE and not plans.raiding and not plans.picks_mines:
+        _pick_mine(staff, team)
     return idle
 
 
@@ -65,12 +66,12 @@ def _pick_rival(staff: Staff, team: int) -> None:
 
 
 @helper
-def _pick_mine(staff: Staff, team: int, muster: int) -> None:
+def _pick_mine(staff: Staff, team: int) -> None:
     plans, tactics = staff.plans[team], staff.tactics[team]
     best, chosen = math.inf, NO_SITE
     for site in range(len(staff.sites)):
-        if staff.sites[site].is_mine and staff.sites[site].standing and not is_secure(staff, site, team):
-            effort = staff.travel[muster, site] + tactics.home_weight * staff.travel[plans.home, site]
+        if is_open(staff, site, team):
+            effort = staff.travel[plans.muster, site] + tactics.home_weight * staff.travel[plans.home, site]
             effort += tactics.defender_weight * enemies_at(staff, site, team) + _whim(staff, team, site)
             effort -= tactics.persistence * (site == plans.mine)
             if effort < best:
@@ -79,6 +80,17 @@ def _pick_mine(staff: Staff, team: int, muster: int) -> None:
 
 
 @helper
+def is_open(staff: Staff, site: int, team: int) -> bool:
+    """Whether a site is a mine that the team has yet to take."""
+    return staff.sites[site].is_mine and staff.sites[site].standing and not is_secure(staff, site, team)
+
+
+@helper
 def _whim(staff: Staff, team: int, site: int) -> float:
-    """Breaks ties by the seed, so that the order of a map's objects favors nobody."""
-    return (staff.tactics[team].whim + 1e-3) * draw(staff.roster.clock.seed, team, site, Chance.SITE.value)
+    return (staff.tactics[team].whim + 1e-3) * liking(staff, team, site)
+
+
+@helper
+def liking(staff: Staff, team: int, site: int) -> float:
+    """From 0 to 1. It breaks ties by the seed, so that the order of a map's objects favors nobody."""
+    return draw(staff.roster.clock.seed, team, site, Chance.SITE.value)

@@ -1,0 +1,60 @@
+"""The fuzzy general: its behaviors blend, each as far as graded rules call for it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ai.fuzzy import FuzzyMachineRule, FuzzyProgram, compile_fuzzy, infer
+from ...engine.ecs import Array
+from ...engine.rules import Faults
+from ...engine.rules.conditions import names_in
+from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+
+_STATES = list(BEHAVIORS)
+_RULES_TOLD = 3
+
+
+class FuzzyRule(GeneralRule, FuzzyMachineRule):
+    brain: Literal["fuzzy"] = Field(description="A fuzzy state machine, whose states are the behaviors.")
+
+    @cached_property
+    def program(self) -> FuzzyProgram:
+        return compile_fuzzy(self, list(SENSES), _STATES)
+
+    def build(self) -> Brain:
+        return FuzzyBrain(self)
+
+    def faults(self) -> Faults:
+        return self.machine_faults(SENSES, BEHAVIORS)
+
+
+class FuzzyBrain(Brain):
+    graded = True
+
+    def __init__(self, rule: FuzzyRule) -> None:
+        self._rule = rule
+        self._truths = np.zeros(len(rule.program.steps))
+        self.state = _STATES[0]
+        infer.entry((rule.program, np.zeros(0), np.zeros(0), self._truths))
+
+    def think(self, senses: Array, activations: Array) -> None:
+        self.state = _STATES[infer.unchecked(self._rule.program, senses, activations, self._truths)]
+
+    def reason(self, senses: Mapping[str, float]) -> Reason:
+        """The strongest rules, led by those that speak for its most active behavior."""
+        rules = self._rule.rules
+        truths = dict(zip(rules, self._truths[self._rule.program.premises].tolist(), strict=True))
+
+        def rank(name: str) -> tuple[float, float]:
+            strength = truths[name] * rules[name].weight
+            return -strength * rules[name].then.get(self.state, 0.0), -strength
+
+        strongest = sorted((name for name in rules if truths[name] * rules[name].weight), key=rank)[:_RULES_TOLD]
+        if not strongest:
+            return Reason("", "no rule holds", {})
+        words = "; ".join(f"{name} {truths[name]:.0%}: {rules[name].when}" for name in strongest)
+        read = [word for name in strongest for word in names_in(rules[name].when) if word in senses]
+        return Reason(strongest[0], words, {word: senses[word] for word in read})

@@ -1,0 +1,189 @@
+"""The minimax general: it sets out a war game like the field, searches it, and begins the best line."""
+
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ai.minimax import Tree, best_line, deepen, new_tree
+from ...engine.ecs import Array, Rows, dtype_of, helper, kernel
+from ...engine.rules import Faults
+from ..quantities import Factor
+from .brain import GeneralRule, Reason, Strategist, spell_values
+from .scouting import Outlook, new_outlook
+from .senses import GeneralSenses
+from .staff import NO_SITE
+from .wargame import CASTLES, THEM, US, WAIT, Wargame, WargameRule, army_of, evaluate, new_wargame, our_turn, play
+
+_SENSE_RECORD = dtype_of(GeneralSenses)
+_TOKEN = 0.1  # the garrison of a mine that pays with nobody there, since a garrison of 0 is no one's
+_REFLEXES = {
+    "alarm": ("its castle is under attack", ["castle_danger"]),
+    "regroup": ("too many wait on too small a party", ["idle", "party"]),
+    "raid": ("its party is still out", ["party"]),
+    "no_castle": ("there is no castle to plan against", ["attack_ready"]),
+}
+"""What it does without a search: why, and the senses that say so."""
+
+
+class MinimaxRule(GeneralRule):
+    brain: Literal["minimax"] = Field(description="Alpha-beta search of a coarse model.")
+    nodes: int = Field(ge=50, le=1_000_000, description="The most positions that it looks at for one decision.")
+    depth: int = Field(ge=1, le=32, description="The most moves that it looks ahead, counting both sides'.")
+    alarm: Factor = Field(description="While `castle_danger` is above this, it defends without stopping to think.")
+    regroup: Factor = Field(description="It calls off a march on a mine once this many stand idle for each marcher.")
+    model: WargameRule = Field(description="What it believes about the game.")
+
+    def build(self) -> Strategist:
+        return MinimaxBrain(self)
+
+    def faults(self) -> Faults:
+        return iter(())
+
+
+@kernel
+def look_ahead(tree: Tree, game: Wargame, outlook: Outlook, readings: Rows[GeneralSenses]) -> None:
+    _lay_board(game, outlook, readings[0])
+    _place_armies(game, outlook, readings[0])
+    deepen(tree, game, play, evaluate, our_turn)
+
+
+@helper
+def _lay_board(game: Wargame, outlook: Outlook, senses: GeneralSenses) -> None:
+    """The castles, and then mines from the nearest on, as pruning works best when good moves come first."""
+    rule, setting, plans, places = game.rule[0], game.setting[0], outlook.plans[0], game.places
+    places[US].site, places[US].health = plans.home, senses.castle_health
+    places[THEM].site, places[THEM].health = plans.enemy_castle, senses.enemy_castle_health
+    places[THEM].open = senses.attack_ready > 0
+    setting.places, setting.attacking = CASTLES, senses.attackers > 0
+    for number in range(CASTLES, len(places)):
+        place, site = places[number], _nearest_left(game, outlook)
+        if site == NO_SITE:
+            break
+        place.site, place.income = site, outlook.sites[site].gold / rule.unit_cost
+        place.open = outlook.open[site] and senses.idle + senses.attackers > 0
+        setting.places += 1
+    for start in range(setting.places):
+        for end in range(setting.places):
+            game.marches[start, end] = outlook.travel[places[start].site, places[end].site] / rule.speed
+
+
+@helper
+def _nearest_left(game: Wargame, outlook: Outlook) -> int:
+    """Its own mines get no more than half of a crowded board, so that there is always room for one to take."""
+    own = 0
+    for place in range(CASTLES, game.setting[0].places):
+        own += not outlook.open[game.places[place].site]
+    crowded = len(outlook.sites) > len(game.places) and own >= game.rule[0].mines // 2
+    least, nearest = math.inf, NO_SITE
+    for site in range(len(outlook.sites)):
+        senses = outlook.sites[site]
+        distance = senses.distance + senses.whim  # or the order of a map's objects would break ties
+        if distance < least and (outlook.open[site] or (senses.owned and senses.gold > 0 and not crowded)):
+            laid = False
+            for place in range(game.setting[0].places):
+                laid = laid or game.places[place].site == site
+            if not laid:
+                least, nearest = distance, site
+    return nearest
+
+
+@helper
+def _place_armies(game: Wargame, outlook: Outlook, senses: GeneralSenses) -> None:
+    """Our army is the units that are free to go. Theirs is their largest band, and the rest stay where they are."""
+    rule, setting, turn = game.rule[0], game.setting[0], game.turns[0]
+    ours, theirs = army_of(game, 0, US), army_of(game, 0, THEM)
+    turn.time, turn.side, turn.bonus, turn.over = 0.0, US, 0.0, False
+    ours.goal, theirs.goal, garrisons = US, THEM, 0.0
+    for place in range(setting.places):
+        site = outlook.sites[game.places[place].site]
+        if site.enemies > outlook.sites[game.places[theirs.goal].site].enemies:
+            theirs.goal = place
+        if setting.attacking:
+            ours.goal = place if site.friends > outlook.sites[game.places[ours.goal].site].friends else ours.goal
+        elif game.places[place].site == outlook.plans[0].muster:
+            ours.goal = place
+        if place < CASTLES:
+            game.holds[0, place] = 0.0
+        elif outlook.open[game.places[place].site]:
+            game.holds[0, place] = -max(site.enemies, _TOKEN * site.enemy_owned)
+        else:
+            game.holds[0, place] = max(site.garrison, _TOKEN)
+            garrisons += site.garrison
+    fitness = senses.strength / max(senses.army, 1.0)
+    ours.strength = (senses.idle + senses.attackers) * fitness
+    ours.reserve = max(senses.strength - ours.strength - garrisons, 0.0) + senses.gold / rule.unit_cost
+    theirs.strength = outlook.sites[game.places[theirs.goal].site].enemies
+    theirs.reserve = 0.0 if theirs.goal == THEM else outlook.sites[game.places[THEM].site].enemies
+    if game.holds[0, theirs.goal] < 0:
+        staying = max(min(theirs.strength, setting.garrison), _TOKEN)
+        game.holds[0, theirs.goal], theirs.strength = -staying, max(theirs.strength - staying, 0.0)
+    ours.income, theirs.income = senses.income / rule.unit_cost, senses.enemy_income / rule.unit_cost
+    ours.origin, ours.arrival, theirs.origin, theirs.arrival = ours.goal, 0.0, theirs.goal, 0.0
+
+
+class MinimaxBrain(Strategist):
+    def __init__(self, rule: MinimaxRule) -> None:
+        self._rule = rule
+        self._tree = new_tree(rule.depth, rule.nodes)
+        self._game = new_wargame(rule.model, rule.depth)
+        setting = self._game.setting[0]
+        setting.garrison, setting.least_attack = max(rule.tactics.garrison, _TOKEN), max(rule.tactics.least_attack, 1)
+        self._plan = self.state = "build_army"
+        self._reflex = ""  # what it did in place of a search, if anything
+        look_ahead.entry((self._tree, self._game, new_outlook(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))
+
+    def pick_mine(self, senses: Array, outlook: Outlook) -> int:
+        readings = senses.view(_SENSE_RECORD)
+        plans, now, rule = outlook.plans[0], readings[0], self._rule
+        if now.castle_danger > rule.alarm:
+            self._plan, self._reflex = "defend_castle", "alarm"
+        elif plans.raiding and now.party_marching and now.idle > rule.regroup * now.party:
+            self._plan, self._reflex = "build_army", "regroup"
+        elif plans.raiding:
+            self._plan, self._reflex = "take_mine", "raid"
+        elif plans.enemy_castle == NO_SITE:
+            self._plan, self._reflex = "attack_castle" if now.attack_ready else "build_army", "no_castle"
+        else:
+            look_ahead.unchecked(self._tree, self._game, outlook, readings)
+            first, self._reflex = self._tree.line[0], ""
+            self._plan = "build_army" if first <= WAIT else "attack_castle" if first - 1 == THEM else "take_mine"
+            return self._mine_in_mind(outlook)
+        return plans.mine
+
+    def _mine_in_mind(self, outlook: Outlook) -> int:
+        """The one that it is to march on, or else the nearest that is left to take, so that recruits gather near it."""
+        places = self._game.places
+        if self._plan == "take_mine":
+            return places[self._tree.line[0] - 1].site
+        sites = (places[place].site for place in range(CASTLES, self._game.setting[0].places))
+        return next((site for site in sites if outlook.open[site]), NO_SITE)
+
+    def think(self, senses: Array, activations: Array) -> None:
+        self.switch_to(self._plan, activations)
+
+    def reason(self, senses: Mapping[str, float]) -> Reason:
+        if self._reflex:
+            words, names = _REFLEXES[self._reflex]
+            values = {name: senses[name] for name in names}
+            return Reason(self._reflex, f"{words} ({spell_values(values)})", values)
+        tally = self._tree.tally[0]
+        values = {"value": float(tally.value), "depth": float(tally.depth), "nodes": float(tally.nodes)}
+        words = f"{', '.join(self._told_line())}: worth {tally.value:+.1f} units ({tally.nodes:,} nodes)"
+        return Reason("search", words, values)
+
+    def _told_line(self) -> list[str]:
+        """Play the best line again, to see whose move each is."""
+        game, told = self._game, []
+        for ply, move in enumerate(best_line(self._tree)):
+            if move == WAIT:
+                deed = "wait"
+            elif move - 1 < CASTLES:
+                deed = "storm the castle"
+            else:
+                deed = f"march on mine {game.places[move - 1].site + 1}"
+            told.append(f"{'we' if our_turn(game, ply) else 'they'} {deed}")
+            play(game, ply, move - 1)
+        return told

@@ -1,0 +1,134 @@
+"""The utility general: it scores each mine and each of its options by weighted senses, and takes the best."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, spell, terms, weight_faults
+from ...engine.ecs import Array, kernel
+from ...engine.errors import unknown
+from ...engine.rules import Faults, Rule
+from .brain import BEHAVIORS, SENSES, GeneralRule, Reason, Strategist
+from .scouting import SITE_SENSES, Outlook
+from .staff import NO_SITE
+
+MOST_OPTIONS = 64
+
+_Points: TypeAlias = Annotated[float, Field(ge=-1e9, le=1e9)]
+_TERMS_TOLD = 3
+
+
+class OptionRule(Rule):
+    do: str = Field(description="The behavior that is on while this option has the highest score.")
+    needs: list[str] = Field(default=[], description="Senses that must all be above 0, or it is out of the running.")
+    base: _Points = Field(default=0, description="Its score before any sense counts.")
+    loyalty: _Points = Field(default=0, description="Added while it is the option in force.")
+    weights: dict[str, _Points] = Field(default={}, description="Points for each unit of a sense.")
+
+
+class Options(NamedTuple):
+    """A row for each option."""
+
+    needs: Array
+    base: Array
+    loyalty: Array
+    weights: Array
+
+
+class UtilityRule(GeneralRule):
+    brain: Literal["utility"] = Field(description="Weighted scores.")
+    options: dict[str, OptionRule] = Field(
+        min_length=1, max_length=MOST_OPTIONS, description="What it can do, by name. Of equals, the first written wins."
+    )
+    mine_weights: dict[str, _Points] = Field(description="Points for each unit of what it senses of a mine.")
+
+    @cached_property
+    def table(self) -> Options:
+        options = self.options.values()
+        return Options(
+            np.array([[name in option.needs for name in SENSES] for option in options]),
+            np.array([option.base for option in options], np.float64),
+            np.array([option.loyalty for option in options], np.float64),
+            np.array([line_up(option.weights, SENSES) for option in options]),
+        )
+
+    def build(self) -> Strategist:
+        return UtilityBrain(self)
+
+    def faults(self) -> Faults:
+        yield from ((("mine_weights", *key), why) for key, why in weight_faults(self.mine_weights, SITE_SENSES))
+        for name, option in self.options.items():
+            place = "options", name
+            if option.do not in BEHAVIORS:
+                yield (*place, "do"), unknown("behavior", option.do, BEHAVIORS)
+            for position, sense in enumerate(option.needs):
+                if sense not in SENSES:
+                    yield (*place, "needs", position), unknown("sense", sense, SENSES)
+            yield from (((*place, "weights", *key), why) for key, why in weight_faults(option.weights, SENSES))
+
+
+@kernel
+def best_mine(weights: Array, sites: Array, allowed: Array, picked: Array) -> int:
+    """Also copies that mine's senses to `picked`."""
+    site = best(weights, sites, allowed)
+    if site == NO_CHOICE:
+        return NO_SITE
+    for sense in range(len(picked)):
+        picked[sense] = sites[site, sense]
+    return site
+
+
+@kernel
+def best_option(options: Options, senses: Array, scores: Array, current: int) -> int:
+    """Also leaves each one's score in `scores`."""
+    highest, chosen = -math.inf, NO_CHOICE
+    for row in range(len(scores)):
+        scores[row] = options.base[row] + options.loyalty[row] * (row == current) + score(options.weights[row], senses)
+        for sense in range(len(senses)):
+            if options.needs[row, sense] and senses[sense] <= 0:
+                scores[row] = -math.inf
+        if scores[row] > highest:
+            highest, chosen = scores[row], row
+    return chosen
+
+
+class UtilityBrain(Strategist):
+    def __init__(self, rule: UtilityRule) -> None:
+        self._rule = rule
+        self._names = list(rule.options)
+        self._mine_weights = line_up(rule.mine_weights, SITE_SENSES)
+        self._mine = np.zeros(len(SITE_SENSES))
+        self._scores = np.zeros(len(rule.options))
+        self._option = NO_CHOICE
+        self.state = "build_army"
+        best_mine.entry((self._mine_weights, np.zeros((0, 0)), np.zeros(0, np.bool_), self._mine))
+        best_option.entry((rule.table, np.zeros(0), self._scores, self._option))
+
+    def pick_mine(self, senses: Array, outlook: Outlook) -> int:
+        if outlook.plans[0].raiding:
+            return outlook.plans[0].mine
+        return best_mine.unchecked(self._mine_weights, outlook.values, outlook.open, self._mine)
+
+    def think(self, senses: Array, activations: Array) -> None:
+        self._option = best_option.unchecked(self._rule.table, senses, self._scores, self._option)
+        idle = self._option == NO_CHOICE
+        self.switch_to("build_army" if idle else self._rule.options[self._names[self._option]].do, activations)
+
+    def reason(self, senses: Mapping[str, float]) -> Reason:
+        if self._option == NO_CHOICE:
+            return Reason("", "no option has what it needs", {})
+        scores = dict(zip(self._names, self._scores.tolist(), strict=True))
+        name = self._names[self._option]
+        others = sorted((n for n in scores if n != name and scores[n] > -math.inf), key=lambda n: -scores[n])
+        added = terms(self._rule.options[name].weights, senses)[:_TERMS_TOLD]
+        words = f"{name} scores {scores[name]:.3g}" + (f" ({spell(added)})" if added else "")
+        if others:
+            words += " against " + ", ".join(f"{other} {scores[other]:.3g}" for other in others)
+        if self.state == "take_mine":
+            mine = dict(zip(SITE_SENSES, self._mine.tolist(), strict=True))
+            words += f"; best mine: {spell(terms(self._rule.mine_weights, mine)[:_TERMS_TOLD])}"
+        return Reason(name, words, {option: scores[option] for option in (name, *others)})
