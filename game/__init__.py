@@ -1,9 +1,12 @@
 """The game: castles, mines, armies and their generals."""
 
 from .frame import Frame, Outcome, Stage
+from .generals.brain import Brain, GeneralRule, Reason
 from .generals.command import General
 from .loading import load_rules, shipped_mods
 from .match import Match
+from .plugins import Plugin
+from .reloading import RestartNeededError
 from .result import Result, TeamResult
 from .rulebook import Rulebook
 from .spec import MatchSpec
@@ -14,16 +17,21 @@ from .systems.projectiles import Flight
 from .systems.weapons import Weapon
 
 __all__ = [
+    "Brain",
     "Flight",
     "Frame",
     "General",
+    "GeneralRule",
     "Health",
     "Identity",
     "Match",
     "MatchSpec",
     "Motion",
     "Outcome",
+    "Plugin",
     "Position",
+    "Reason",
+    "RestartNeededError",
     "Result",
     "Rulebook",
     "Stage",

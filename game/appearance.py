@@ -73,6 +73,7 @@ class ColorsRule(Rule):
     text: Color = Field(description="Most text.")
     muted: Color = Field(description="Labels and hints.")
     accent: Color = Field(description="Gold, titles and whatever is selected.")
+    alarm: Color = Field(description="Errors.")
     neutral: Color = Field(description="Flags and circles that belong to no team.")
 
 
@@ -92,6 +93,7 @@ class KeysRule(Rule):
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
+    restart: KeyNames = Field(description="Start this match again, with the latest rules.")
     confirm: KeyNames = Field(description="Start the battle or the rematch.")
     back: KeyNames = Field(description="Go to the menu, or from the menu quit.")
 
@@ -115,6 +117,7 @@ class EffectsRule(Rule):
     damaged_below: float = Field(ge=0, le=1, description="Share of health under which a building looks `damaged`.")
     burning_below: float = Field(ge=0, le=1, description="Share of health under which a building looks `burning`.")
     arc: float = Field(ge=0, le=1, description="Height of a projectile's flight, as a share of its length.")
+    notice_seconds: float = Field(ge=0, le=60, description="Seconds for which the news of a reload shows.")
     result_delay: float = Field(ge=0, description="Seconds between the end of a match and the result screen.")
 
 

@@ -1,6 +1,6 @@
 """The world of one match: its tables, its stat tables, and the making of units and buildings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import esper
@@ -19,13 +19,13 @@ from .landscape import Landscape
 from .lineup import Lineup
 from .quantities import SIDES
 from .rulebook import Rulebook
-from .schedule import SCHEDULE
+from .schedule import SCHEDULE, priority
 from .systems.basics import Identity, Position, Shape, Team
 from .systems.health import HealthRule
 from .systems.orders import Squad
 from .systems.squads import Formation
 
-_TRAITS = [trait for system in SCHEDULE for trait in system.traits]
+TRAITS = [trait for system in SCHEDULE for trait in system.traits]
 _EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
 
@@ -36,20 +36,17 @@ class Fielded:
 class Battlefield(World):
     def __init__(self, rules: Rulebook, landscape: Landscape, lineup: Lineup, seed: int) -> None:
         super().__init__(rules.rules.tick_rate, seed)
-        self.rules = rules
-        self.landscape = landscape
         self.generals = lineup.generals
         self.difficulty = lineup.difficulty
         self.team_count = len(lineup.generals)
-        self.kinds = rules.kinds
-        self.kind_numbers = {name: number for number, name in enumerate(self.kinds)}
-        self._bodies = self.add_table(Identity, Position, *_TRAITS)
+        self.set_rules(rules, landscape)
+        self._bodies = self.add_table(Identity, Position, *TRAITS)
         self._room = -1
+        self.extra_senses: list[Callable[[int], float]] = []  # from plug-ins; each takes a team
         self.provide(Grid, landscape.grid)
         self.provide(Search, new_search(landscape.grid))
         self.provide(Fielded, np.zeros((SIDES, len(self.kinds)), np.int64), saved=True)
         self._found_teams()
-        self._provide_stats()
         self.systems = [system(self) for system in SCHEDULE]
         self.form_squads()  # row 0, for units that have no order
         places = [*landscape.sites, *landscape.other_buildings]
@@ -57,18 +54,39 @@ class Battlefield(World):
         found_sites(self, rows[: len(landscape.sites)])
         self._make_room()
         self.on_resize.append(self._make_room)
-        self._start_systems()
+        self.start_systems()
+
+    def set_rules(self, rules: Rulebook, landscape: Landscape) -> None:
+        """Make the stat tables. The systems take on the rules in `start_systems`."""
+        self.rules = rules
+        self.landscape = landscape
+        self.kinds = rules.kinds
+        self.kind_numbers = {name: number for number, name in enumerate(self.kinds)}
+        self._prototypes: dict[tuple[int, int], Prototype] = {}
+        self._provide_stats()
 
     def spawn(self, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
         """Make entities of one kind on open ground, and return their rows."""
         if (kind, team) not in self._prototypes:
-            self._prototypes[kind, team] = self._prototype(kind, team)
+            self._prototypes[kind, team] = self.prototype(kind, team)
         rows = self.create(self._prototypes[kind, team], len(xs))
         at = np.array(rows, np.int64)
         self[Identity]["id"][at] = [self._bodies.serials[row] for row in rows]
         self[Position]["x"][at], self[Position]["y"][at] = xs, ys
         self[Fielded][team, kind] += len(rows)
+        self.add_extras(kind, rows)
         return rows
+
+    def add_extras(self, kind: int, rows: list[int], *, replacing: bool = False) -> None:
+        """Give entities the plug-in components that their kind has. The component is the table itself."""
+        for key, component in self.rules.plugins.components.items():
+            table = getattr(list(self.kinds.values())[kind], key)
+            for row in rows:
+                if table is not None:
+                    esper.add_component(self._bodies.entities[row], table)
+                elif replacing:
+                    esper.try_remove_component(self._bodies.entities[row], component)
+            self.mark_unchanged()
 
     def form_squads(self, count: int = 1, **fields: Any) -> list[int]:
         """Make empty squads, and return their rows. Each field is one value for all, or one for each."""
@@ -99,14 +117,14 @@ class Battlefield(World):
     def new_index(self, capacity: int, smallest: float, layers: int = 1) -> Neighbors:
         return new_neighbors(extent(self.landscape.grid), capacity, smallest, layers)
 
-    def _start_systems(self) -> None:
-        keys = {trait.key for trait in _TRAITS if any(getattr(kind, trait.key, None) for kind in self.kinds.values())}
-        running = [one for one in self.systems if not one.optional or any(trait.key in keys for trait in one.traits)]
-        for system in running:
+    def start_systems(self) -> None:
+        keys = {trait.key for trait in TRAITS if any(getattr(kind, trait.key, None) for kind in self.kinds.values())}
+        for system in self.systems:
             system.adopt_rules()
-            # Priorities fall in tens, which leaves room for other processors between any two.
-            esper.add_processor(system, priority=10 * (len(self.systems) - self.systems.index(system)))
-        for kernel in (kernel for system in running for kernel in system.kernels):
+            esper.remove_processor(type(system))
+            if not system.optional or any(trait.key in keys for trait in system.traits):
+                esper.add_processor(system, priority(type(system)))
+        for kernel in (kernel for system in self.systems for kernel in system.kernels):
             self.bind(kernel)
 
     def _found_teams(self) -> None:
@@ -116,9 +134,8 @@ class Battlefield(World):
 
     def _provide_stats(self) -> None:
         kinds = list(self.kinds.values())
-        self._prototypes: dict[tuple[int, int], Prototype] = {}
         self.provide_stats(Shape, kinds)
-        for trait in _TRAITS:
+        for trait in TRAITS:
             if trait.rule_class:
                 tables = [getattr(kind, trait.key, None) for kind in kinds]
                 sources = [
@@ -131,12 +148,12 @@ class Battlefield(World):
         for team, handicap in enumerate(handicaps, 1):
             self[HealthRule]["health"][team::SIDES] *= handicap.health
 
-    def _prototype(self, kind: int, team: int) -> Prototype:
+    def prototype(self, kind: int, team: int) -> Prototype:
         name, rule = list(self.kinds)[kind], kind * SIDES + team
         identity = packed(Identity, kind=kind, team=team, rule=rule, is_unit=name in self.rules.units)
         traits = [
             packed(trait, rule=rule, **trait.at_birth(trait.rule_class and self[trait.rule_class][rule]))
-            for trait in _TRAITS
+            for trait in TRAITS
             if getattr(self.kinds[name], trait.key, None)
         ]
         return [identity, packed(Position), *traits]

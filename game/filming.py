@@ -9,9 +9,8 @@ from ..engine.ai.senses import by_position
 from ..engine.ecs import Array, Rows, blank, helper, kernel
 from .battlefield import Battlefield
 from .frame import Animation, Company, Decision, Event, Figure, Frame, Missile, Outcome, Standing
-from .generals.brain import BEHAVIORS, SENSES
-from .generals.command import general_of
-from .generals.senses import GeneralSenses
+from .generals.brain import BEHAVIORS
+from .generals.command import general_of, senses_of
 from .generals.staff import Activations
 from .quantities import SIDES
 from .systems.basics import Bodies, Identity, Team, exists
@@ -137,7 +136,7 @@ def _standings(world: Battlefield) -> list[Standing]:
     life = world[Health][castles]
     left = np.bincount(owners[castles], life["current"], SIDES)
     full = np.bincount(owners[castles], world[HealthRule]["health"][life["rule"]], SIDES)
-    senses, activations = by_position(world[GeneralSenses]).tolist(), by_position(world[Activations]).tolist()
+    activations = by_position(world[Activations]).tolist()
     standings = []
     for number, army in enumerate(head_count(world)[1:], 1):
         team, general = world[Team][number], general_of(world, number)
@@ -155,7 +154,7 @@ def _standings(world: Battlefield) -> list[Standing]:
                 castle_health=castle_health,
                 state=general.brain.state if castle_health is not None else "advance",
                 activations=dict(zip(BEHAVIORS, activations[number], strict=True)),
-                senses=dict(zip(SENSES, senses[number], strict=True)),
+                senses=senses_of(world, number),
             )
         )
     return standings

@@ -1,13 +1,16 @@
 """From the base game, mods and settings to a checked rulebook."""
 
 import os
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..data import FOLDER
 from ..engine.errors import InputError, check_lists, unknown
 from ..engine.rules import Layer, RulesError, Tree, merge, read_layer, setting_layer, validate
+from .extending import rulebook_with
+from .plugins import Plugins, name_plugins
 from .references import find_faults
 from .rulebook import Rulebook
 
@@ -16,23 +19,31 @@ _OVERRIDES = ("scenarios", "*", "overrides")
 _MODS = "mods"
 
 
-def load_rules(mods: Iterable[str | os.PathLike[str]] = (), settings: Iterable[str] = ()) -> Rulebook:
+def load_rules(
+    mods: Iterable[str | os.PathLike[str]] = (),
+    settings: Iterable[str] = (),
+    plugins: Iterable[str | os.PathLike[str]] = (),
+) -> Rulebook:
     """Lay mods, by name or path, over the base game in order, and then settings of the form `KEY=VALUE`.
 
+    Each of `plugins`, a .py file or a module, is run first.
     Raises an `InputError` that lists every mistake with its file and line.
     """
-    check_lists(mods=mods, settings=settings)
-    layers = [_base(), *(read_layer(_find_mod(mod)) for mod in mods), *map(setting_layer, settings)]
-    return Sources(layers).rulebook(None)
+    check_lists(mods=mods, settings=settings, plugins=plugins)
+    return Sources(partial(_read, list(mods), list(settings)), name_plugins(plugins)).rulebook(None)
+
+
+def _read(mods: list[str | os.PathLike[str]], settings: list[str]) -> list[Layer]:
+    base = read_layer(FOLDER, skip=[_MODS])
+    return [base, *(read_layer(_find_mod(mod)) for mod in mods), *map(setting_layer, settings)]
+
+
+def _with_layer(read: Callable[[], list[Layer]], layer: Layer) -> list[Layer]:
+    return [*read(), layer]
 
 
 def shipped_mods() -> dict[str, Path]:
     return {path.stem: path for path in sorted((FOLDER / _MODS).glob("[!_.]*"))}
-
-
-@cache
-def _base() -> Layer:
-    return read_layer(FOLDER, skip=[_MODS])
 
 
 def _find_mod(mod: str | os.PathLike[str]) -> Path:
@@ -46,8 +57,10 @@ def _find_mod(mod: str | os.PathLike[str]) -> Path:
 class Sources:
     """The layers behind a rulebook, from which each scenario's own is made on first use."""
 
-    def __init__(self, layers: list[Layer]) -> None:
-        self._layers = layers
+    def __init__(self, read: Callable[[], list[Layer]], plugins: Plugins, layers: list[Layer] | None = None) -> None:
+        self._read = read
+        self._plugins = plugins
+        self._layers = layers or read()
         self._made: dict[str | None, tuple[Rulebook, Tree]] = {}
 
     def rulebook(self, scenario: str | None) -> Rulebook:
@@ -58,7 +71,24 @@ class Sources:
         return self._made[scenario][0]
 
     def amended(self, layer: Layer) -> Rulebook:
-        return Sources([*self._layers, layer]).rulebook(None)
+        return Sources(partial(_with_layer, self._read, layer), self._plugins, [*self._layers, layer]).rulebook(None)
+
+    def reread(self) -> Rulebook:
+        return Sources(self._read, self._plugins).rulebook(None)
+
+    def folders(self) -> set[Path]:
+        """Those of every file that was read, and all the folders within a mod that is one."""
+        documents = [one for layer in self._layers for one in layer.documents if Path(one.name).is_file()]
+        roots = {layer.folder for layer in self._layers if layer.folder and layer.folder != FOLDER}
+        within = {
+            Path(folder) for root in roots for folder, _, _ in os.walk(root) if "/." not in folder[len(str(root)) :]
+        }
+        return {document.folder for document in documents} | within
+
+    def recipe_for(self, rules: Rulebook) -> tuple[Any, ...]:
+        """How `pickle` can make one of its rulebooks again."""
+        scenario = next(name for name, (made, _) in self._made.items() if made is rules)
+        return _remake, (self._read, self._plugins, self._layers, scenario)
 
     def tree(self, rules: Rulebook) -> Tree:
         return next(tree for made, tree in self._made.values() if made is rules)
@@ -78,8 +108,14 @@ class Sources:
 
     def _check(self, layers: list[Layer]) -> tuple[Rulebook, Tree]:
         tree = merge(layers, _FAMILIES, [_OVERRIDES])
-        rules = validate(tree, Rulebook)
+        rules = validate(tree, rulebook_with(self._plugins))
         if problems := [tree.problem(*fault) for fault in find_faults(rules, tree)]:
             raise RulesError(problems)
         rules._sources = self
         return rules, tree
+
+
+def _remake(read: Callable[[], list[Layer]], plugins: Plugins, layers: list[Layer], scenario: str | None) -> Rulebook:
+    sources = Sources(read, plugins, layers)
+    sources.rulebook(None)
+    return sources.rulebook(scenario)

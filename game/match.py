@@ -3,9 +3,10 @@
 import math
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
-from typing import Self
+from typing import NamedTuple, Self
 
 import esper
 import numpy as np
@@ -18,14 +19,35 @@ from .deployment import deploy, on_open_ground
 from .detachments import detach
 from .filming import film
 from .frame import Frame, Outcome, Stage
-from .lineup import line_up
+from .landscape import Landscape
+from .lineup import Lineup, line_up
 from .quantities import MOST_UNITS
+from .reloading import RestartNeededError, ground_obstacles, obstacles, take_on
 from .result import Result, sum_up
 from .rulebook import Rulebook
 from .systems.basics import Identity
 from .systems.victory import take_stock
 
 LARGEST_SEED = 2**63 - 1
+
+
+class Input(NamedTuple):
+    """What entered a running match from outside. With the first rules and the seed, these reproduce it."""
+
+    tick: int
+    rules: Rulebook
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A match's state at one tick, with the rules that it had then."""
+
+    state: Snapshot
+    lineup: Lineup
+    seed: int
+    rules: Rulebook
+    landscape: Landscape
+    inputs: list[Input]
 
 
 class Match:
@@ -50,13 +72,16 @@ class Match:
         if not isinstance(seed, Integral) or not 0 <= seed <= LARGEST_SEED:
             raise InputError(f"a seed must be a whole number from 0 to {LARGEST_SEED}, not {seed!r}")
         check_lists(generals=generals, difficulty=difficulty)
-        self.rules = rules.for_scenario(scenario)
-        self._lineup = lineup = line_up(self.rules, scenario, map, generals, units, armies, difficulty)
-        landscape = self.rules.landscape(scenario, lineup.map, len(lineup.generals), lineup.stretch)
-        self.world = Battlefield(self.rules, landscape, lineup, int(seed))
+        self._asked = scenario, map, generals, units, armies, difficulty
+        rules, lineup, landscape = self._set_up(rules)
+        self.world = Battlefield(rules, landscape, lineup, int(seed))
+        self.inputs: list[Input] = []
+        self._lineup = lineup
+        self._starting_gold = rules.rules.starting_gold
         self._cpu_seconds = 0.0
         try:
             deploy(self.world, lineup.armies, self.rules.scenarios[scenario].deployment)
+            rules.plugins.join(self)
         except BaseException:
             self.close()
             raise
@@ -72,6 +97,11 @@ class Match:
     def close(self) -> None:
         """Delete its esper world."""
         self.world.close()
+
+    @property
+    def rules(self) -> Rulebook:
+        """Its rules now, with the scenario's overrides."""
+        return self.world.rules
 
     @property
     def tick(self) -> int:
@@ -119,12 +149,45 @@ class Match:
         self.world.enter()
         return film(self.world)
 
-    def snapshot(self) -> Snapshot:
-        return take_snapshot(self.world)
+    def reload(self, rules: Rulebook) -> bool:
+        """Play on under new rules, and say whether they would also have started the match differently.
 
-    def restore(self, snapshot: Snapshot) -> None:
+        If they cannot apply to a running match, it raises `RestartNeededError` and nothing changes.
+        """
+        ours, lineup, landscape = self._set_up(rules)
+        self.world.enter()
+        self.world.settle()
+        reasons = list(obstacles(self.world, ours, landscape))
+        if (lineup.generals, lineup.difficulty) != (self._lineup.generals, self._lineup.difficulty):
+            reasons.append("the scenario has other generals or handicaps")
+        if ours.plugins != self.rules.plugins:
+            reasons.append("the plug-ins have changed")
+        if reasons:
+            raise RestartNeededError("; ".join(reasons))
+        take_on(self.world, ours, landscape)
+        self.inputs.append(Input(self.tick, rules))
+        vars(self).pop("stage", None)
+        return (lineup, ours.rules.starting_gold) != (self._lineup, self._starting_gold)
+
+    def snapshot(self) -> Moment:
+        world = self.world
+        return Moment(take_snapshot(world), self._lineup, world.seed, world.rules, world.landscape, list(self.inputs))
+
+    def restore(self, moment: Moment) -> None:
         """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
-        restore_snapshot(self.world, snapshot)
+        world = self.world
+        same_start = (moment.lineup, moment.seed, moment.rules.plugins) == (
+            self._lineup,
+            world.seed,
+            self.rules.plugins,
+        )
+        if not same_start or any(ground_obstacles(world, moment.rules, moment.landscape)):
+            raise InputError("that snapshot is of another match")
+        world.set_rules(moment.rules, moment.landscape)
+        restore_snapshot(world, moment.state)
+        world.start_systems()
+        self.inputs = list(moment.inputs)
+        vars(self).pop("stage", None)
 
     def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
         """Add units on the open ground nearest to a point, and return their esper entities."""
@@ -151,6 +214,11 @@ class Match:
         self.world.enter()
         check_lists(units=units)
         detach(self.world, list(map(_row_of, units)), order, None if target is None else _row_of(target))
+
+    def _set_up(self, rules: Rulebook) -> tuple[Rulebook, Lineup, Landscape]:
+        rules = rules.for_scenario(self._asked[0])
+        lineup = line_up(rules, *self._asked)
+        return rules, lineup, rules.landscape(lineup.scenario, lineup.map, len(lineup.generals), lineup.stretch)
 
 
 def _row_of(entity: int) -> int:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias, get_args
 
 import numpy as np
 from pydantic import Field, PrivateAttr
@@ -14,6 +14,7 @@ from ..engine.ecs import Array
 from ..engine.rules import Rule, values_layer
 from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
+from .generals.brain import GeneralRule
 from .generals.buying import AppraisalRule, judge_matchups
 from .generals.fsm import FsmRule
 from .generals.fuzzy import FuzzyRule
@@ -24,6 +25,7 @@ from .generals.utility import UtilityRule
 from .kinds import BuildingRule, KindRule, UnitRule
 from .landscape import Landscape, lay_out
 from .maps import MapRule, TerrainRule
+from .plugins import Plugins
 from .quantities import Amount, Interval
 from .scenarios import ScenarioRule
 from .systems.basics import CadenceRule
@@ -41,9 +43,8 @@ if TYPE_CHECKING:
 MOST_KINDS = 2_000
 MOST_TERRAINS = 64
 
-AnyGeneralRule: TypeAlias = Annotated[
-    FsmRule | FuzzyRule | NeuralRule | UtilityRule | MinimaxRule, Field(discriminator="brain")
-]
+_AnyBrain: TypeAlias = FsmRule | FuzzyRule | NeuralRule | UtilityRule | MinimaxRule
+BRAINS: tuple[type[GeneralRule], ...] = get_args(_AnyBrain)
 
 
 class MatchRule(LimitRule):
@@ -70,12 +71,14 @@ class Rulebook(Rule):
     projectiles: dict[str, ProjectileRule] = Field(description="What weapons can loose.")
     behaviors: dict[str, MachineRule] = Field(description="State machines for units. Each order has one of its name.")
     squads: dict[str, MachineRule] = Field(description="State machines for squads.")
-    generals: dict[str, AnyGeneralRule] = Field(description="Who can lead a team.")
+    generals: dict[str, Annotated[_AnyBrain, Field(discriminator="brain")]] = Field(description="Who can lead a team.")
     difficulties: dict[str, DifficultyRule] = Field(description="Handicaps that a team can be given.")
     maps: dict[str, MapRule] = Field(description="Where matches are fought.")
     scenarios: dict[str, ScenarioRule] = Field(description="How matches begin.")
     sprites: dict[str, SpriteRule] = Field(description="Sheets of animation frames.")
     viewer: ViewerRule = Field(description="The window's keys, colors and layout.")
+
+    plugins: ClassVar[Plugins] = Plugins()
 
     _sources: "Sources" = PrivateAttr()
     _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
@@ -83,6 +86,28 @@ class Rulebook(Rule):
     def for_scenario(self, name: str) -> "Rulebook":
         """The rules with that scenario's overrides."""
         return self._sources.rulebook(name)
+
+    def reread(self) -> "Rulebook":
+        """The same mods and settings, as their files are now."""
+        return self._sources.reread()
+
+    def folders(self) -> set[Path]:
+        """Where a saved file may change these rules."""
+        return self._sources.folders() | {path.parent for path, _ in self.sheet_stamps()}
+
+    def sheet_stamps(self) -> list[tuple[Path, int]]:
+        """Each sprite sheet, with the time at which it was last saved."""
+        keys = [
+            (name, key)
+            for name, sprite in self.sprites.items()
+            for key in ("file", "team_mask")
+            if getattr(sprite, key)
+        ]
+        return [(path := self.file("sprites", *key), path.stat().st_mtime_ns) for key in keys]
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Another process knows no class that was made for plug-ins, so it has to work the rules out again."""
+        return self._sources.recipe_for(self) if self.plugins.names else super().__reduce_ex__(protocol)
 
     def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
         """These rules with one more mod on top, given as tables. Messages give `source` as its place."""

@@ -39,3 +39,8 @@ SCHEDULE: tuple[type[System], ...] = (
     Produce,
     Judge,
 )
+
+
+def priority(system: type[System]) -> int:
+    """For esper, which runs the highest first. They fall in tens, leaving room for other processors between any two."""
+    return 10 * (len(SCHEDULE) - SCHEDULE.index(system))

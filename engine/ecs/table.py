@@ -133,6 +133,14 @@ class Table:
         for component, column in self._bytes.items():
             _write(column, rows, component._zeros)
 
+    def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
+        _write(self._bytes[component], rows, content or component._zeros)
+        for row in rows:
+            if content:
+                esper.add_component(self.entities[row], component(self, row))
+            else:
+                esper.try_remove_component(self.entities[row], component)
+
     def follow_esper(self) -> None:
         """Drop the entities and components that were removed through esper itself."""
         self.delete([row for row, entity in enumerate(self.entities) if not esper.entity_exists(entity)])

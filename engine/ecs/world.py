@@ -131,6 +131,12 @@ class World:
         table.delete(rows)
         self.mark_unchanged()
 
+    def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
+        """Give the entities in some rows a component, as `packed` made it, or with None take it away."""
+        self._follow_esper()
+        self.tables[component].refit(component, rows, content)
+        self.mark_unchanged()
+
     def view(self, component: type[_C], row: int) -> _C:
         return component(self.tables[component], row)
 

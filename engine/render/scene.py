@@ -29,7 +29,7 @@ class Scene(arcade.View):
         self.canvas = canvas
         self.actions: dict[str, Callable[[], None]] = {}
         self.held: set[str] = set()  # actions whose keys are down
-        self._keys = keys
+        self.keys = keys
         self._grabbed: Hotspot | None = None
         self._pressed = False
 
@@ -62,17 +62,17 @@ class Scene(arcade.View):
         self.draw(self.target)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        if action := self._keys.get(symbol):
+        if action := self.keys.get(symbol):
             self.held.add(action)
             if action in self.actions:
                 self.actions[action]()
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        action = self._keys.get(symbol, "")
+        action = self.keys.get(symbol, "")
         self.held.discard(action)
         # Under X11, a key that goes down as "+" and comes up as "=" stays down for pyglet, which then ignores it.
         stuck: set[int] = getattr(self.window, "pressed_keys", set())
-        stuck -= {twin for twin, same in self._keys.items() if same == action}
+        stuck -= {twin for twin, same in self.keys.items() if same == action}
 
     def on_deactivate(self) -> None:
         self.held.clear()  # the release will go to another window

@@ -48,6 +48,7 @@ class Layer:
     values: dict[str, Any]
     documents: tuple[Document, ...]
     prefix: Key = ()  # where `values` lies in the documents
+    folder: Path | None = None  # if the mod is one
 
     def under(self, key: Key) -> "Layer | None":
         """Return the table at `key` as a layer of its own, if this layer has one there."""
@@ -87,7 +88,7 @@ def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
             problems += error.problems
         if size > LARGEST_LAYER:
             raise _refusal(path, f"its files together are past the limit of {LARGEST_LAYER:,} bytes")
-    layer = Layer({}, tuple(documents))
+    layer = Layer({}, tuple(documents), folder=root)
     for document in documents:
         for key in _pour(document.values, layer.values, ()):
             message = f"also set at {layer.source(key)}; the files of one mod have no order, so keep only one"

@@ -47,11 +47,14 @@ class Brain(ABC):
 
     @abstractmethod
     def think(self, senses: Array, activations: Array) -> None:
-        """Update `activations` and `state`. Senses are in the order of SENSES, and activations in that of BEHAVIORS."""
+        """Update `activations` and `state`. They are in the order of the rule's `senses`, and of BEHAVIORS."""
 
     @abstractmethod
     def reason(self, senses: Mapping[str, float]) -> Reason:
         """Why it came to the present state, given the senses that it has just thought about."""
+
+    def resume(self, state: str) -> None:  # noqa: B027 - most brains work their state out anew each time
+        """It replaces a brain that was in `state`, after the rules were reloaded."""
 
 
 class Strategist(Brain):
@@ -77,6 +80,9 @@ class SquadsRule(Rule):
 
 
 class GeneralRule(Rule, ABC):
+    senses: ClassVar[Mapping[str, str]] = SENSES
+    """What its brain is told, in order: the built-in senses, and then those of plug-ins."""
+
     description: str = Field(default="", description="A line for lists and menus.")
     think_interval: Interval = Field(description="Seconds between its decisions.")
     commitment: Seconds = Field(
@@ -93,6 +99,6 @@ class GeneralRule(Rule, ABC):
     def build(self) -> Brain:
         """A brain for one match."""
 
-    @abstractmethod
     def faults(self) -> Faults:
         """What its schema alone cannot find."""
+        return iter(())

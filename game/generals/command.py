@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 import esper
@@ -14,7 +15,7 @@ from ..frame import Decision
 from ..quantities import SIDES
 from ..systems.basics import Team
 from ..systems.system import System
-from .brain import SENSES, Brain, Strategist
+from .brain import Brain, GeneralRule, Strategist
 from .buying import Matchups, Mix, choose_unit
 from .scouting import Districts, Outlook, count_districts, new_outlook, scout
 from .senses import GeneralSenses, sense
@@ -33,8 +34,10 @@ class General:
     """A team's leader: a cold component of the team's entity."""
 
     name: str
+    rule: GeneralRule
     brain: Brain
     since: int = 0  # the tick of its last decision
+    extra_senses: tuple[float, ...] = ()  # from plug-ins, as it last thought
 
 
 class Command(System):
@@ -45,11 +48,17 @@ class Command(System):
         world.provide(GeneralSenses, blank(GeneralSenses, world.team_count + 1), saved=True)
         world.provide(Activations, blank(Activations, world.team_count + 1), saved=True)
         for team, name in enumerate(world.generals, 1):
-            esper.add_component(world.tables[Team].entities[team], General(name, world.rules.generals[name].build()))
+            rule = world.rules.generals[name]
+            esper.add_component(world.tables[Team].entities[team], General(name, rule, rule.build()))
 
     def adopt_rules(self) -> None:
         world = self.world
         rules = [world.rules.generals[name] for name in world.generals]
+        for team, rule in enumerate(rules, 1):
+            general = general_of(world, team)
+            if general.rule is not rule and general.rule.model_dump() != rule.model_dump():
+                state, general.rule, general.brain = general.brain.state, rule, rule.build()
+                general.brain.resume(state)
         slowness = [world.rules.difficulties[level].think_interval for level in world.difficulty]
         self._intervals = {n + 1: world.ticks_in(rule.think_interval * slowness[n]) for n, rule in enumerate(rules)}
         self._beat = math.gcd(*self._intervals.values())
@@ -85,13 +94,17 @@ class Command(System):
             brain, before = general.brain, general.brain.state
             if team in self._strategists:
                 self._let_pick_mine(general, team, senses[team])
-            brain.think(senses[team], activations[team])
+            if world.extra_senses:
+                general.extra_senses = tuple(float(read(team)) for read in world.extra_senses)
+            brain.think(
+                np.append(senses[team], general.extra_senses) if world.extra_senses else senses[team], activations[team]
+            )
             world.call(give_orders, team)
             world.call(choose_unit, team)
             if brain.state != before:
                 general.since = world.tick
                 if world.events is not None:
-                    reason = brain.reason(dict(zip(SENSES, senses[team].tolist(), strict=True)))
+                    reason = brain.reason(senses_of(world, team))
                     world.emit(Decision(world.tick + 1, team, before, brain.state, *reason))
 
     def _let_pick_mine(self, general: General, team: int, senses: Array) -> None:
@@ -105,3 +118,10 @@ class Command(System):
 
 def general_of(world: "Battlefield", team: int) -> General:
     return esper.component_for_entity(world.tables[Team].entities[team], General)
+
+
+def senses_of(world: "Battlefield", team: int) -> dict[str, float]:
+    """What a general sensed when it last thought."""
+    general = general_of(world, team)
+    values = chain(world[GeneralSenses][team].tolist(), general.extra_senses, repeat(0.0))
+    return dict(zip(general.rule.senses, values, strict=False))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Machines, compile_machines, next_transition
@@ -11,7 +12,7 @@ from ...engine.ai.machine_rules import MOST_STATES, MachineRule, StateRule
 from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in
-from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason, spell_values
+from .brain import BEHAVIORS, Brain, GeneralRule, Reason, spell_values
 
 
 class FsmRule(GeneralRule, MachineRule):
@@ -31,14 +32,14 @@ class FsmRule(GeneralRule, MachineRule):
 
     @cached_property
     def compiled(self) -> Machines:
-        return compile_machines({"": self.machine}, list(SENSES), list(BEHAVIORS))
+        return compile_machines({"": self.machine}, list(self.senses), list(BEHAVIORS))
 
     def build(self) -> Brain:
         return FsmBrain(self)
 
     def faults(self) -> Faults:
         all_states = {name: StateRule(do=name) for name in BEHAVIORS} | self.states
-        return self.model_copy(update={"states": all_states}).machine_faults(SENSES, BEHAVIORS)
+        return self.model_copy(update={"states": all_states}).machine_faults(self.senses, BEHAVIORS)
 
 
 class FsmBrain(Brain):
@@ -51,6 +52,7 @@ class FsmBrain(Brain):
         self._transition = NO_TRANSITION
         self._fresh = True
         self.state = rule.start
+        next_transition.entry((self._machines.program, 0, np.zeros(len(rule.senses))))
 
     def think(self, senses: Array, activations: Array) -> None:
         program = self._machines.program
@@ -62,6 +64,10 @@ class FsmBrain(Brain):
             self._fresh = False
             activations[:] = 0
             activations[program.states[self._number].action] = 1
+
+    def resume(self, state: str) -> None:
+        if ("", state) in self._machines.states:
+            self.state, self._number = state, self._machines.states.index(("", state))
 
     def reason(self, senses: Mapping[str, float]) -> Reason:
         name = self._machines.transitions[self._transition][1]

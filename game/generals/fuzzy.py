@@ -11,7 +11,7 @@ from ...engine.ai.fuzzy import FuzzyMachineRule, FuzzyProgram, compile_fuzzy, in
 from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in
-from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+from .brain import BEHAVIORS, Brain, GeneralRule, Reason
 
 _STATES = list(BEHAVIORS)
 _RULES_TOLD = 3
@@ -22,13 +22,13 @@ class FuzzyRule(GeneralRule, FuzzyMachineRule):
 
     @cached_property
     def program(self) -> FuzzyProgram:
-        return compile_fuzzy(self, list(SENSES), _STATES)
+        return compile_fuzzy(self, list(self.senses), _STATES)
 
     def build(self) -> Brain:
         return FuzzyBrain(self)
 
     def faults(self) -> Faults:
-        return self.machine_faults(SENSES, BEHAVIORS)
+        return self.machine_faults(self.senses, BEHAVIORS)
 
 
 class FuzzyBrain(Brain):

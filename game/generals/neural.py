@@ -34,26 +34,29 @@ class NeuralRule(GeneralRule):
 
     def faults(self) -> Faults:
         yield from ((("network", *key), message) for key, message in self.network.faults())
+        signals = [*BEHAVIORS, *self.senses]
         for number, name in enumerate(self.network.inputs):
-            if name not in SIGNALS:
-                yield ("network", "inputs", number), unknown("sense or behavior", name, SIGNALS)
+            if name not in signals:
+                yield ("network", "inputs", number), unknown("sense or behavior", name, signals)
         if sorted(self.network.outputs) != sorted(BEHAVIORS):
             yield ("network", "outputs"), f"must name each behavior once: {', '.join(BEHAVIORS)}"
         for gated, gate in self.gates.items():
             yield from (
-                (("gates", gated), unknown("sense", name, SENSES)) for name in (gated, gate) if name not in SENSES
+                (("gates", gated), unknown("sense", name, self.senses))
+                for name in (gated, gate)
+                if name not in self.senses
             )
 
     def wiring(self) -> "Wiring":
-        inputs = self.network.inputs
-        gates = [SIGNALS.index(self.gates[name]) if name in self.gates else _NO_GATE for name in inputs]
+        inputs, signals = self.network.inputs, [*BEHAVIORS, *self.senses]
+        gates = [signals.index(self.gates[name]) if name in self.gates else _NO_GATE for name in inputs]
         behaviors = [_BEHAVIORS.index(name) for name in self.network.outputs]
-        return Wiring(*(np.array(part, np.int64) for part in (list(map(SIGNALS.index, inputs)), gates, behaviors)))
+        return Wiring(*(np.array(part, np.int64) for part in (list(map(signals.index, inputs)), gates, behaviors)))
 
     def inputs_from(self, senses: Mapping[str, float], activations: Mapping[str, float]) -> Array:
         """What its network is told in a situation. `network.fire` then gives the firing of every neuron."""
         inputs = np.zeros(len(self.network.inputs))
-        last, sensed = [activations[name] for name in BEHAVIORS], [senses[name] for name in SENSES]
+        last, sensed = [activations[name] for name in BEHAVIORS], [senses[name] for name in self.senses]
         _listen(self.wiring(), np.array(last), np.array(sensed), inputs)
         return inputs
 
@@ -109,10 +112,10 @@ class NeuralBrain(Brain):
     def __init__(self, rule: NeuralRule) -> None:
         self._network = rule.network
         weights, last = rule.network.weights(), np.eye(len(BEHAVIORS))[0]
-        inputs = rule.inputs_from(dict.fromkeys(SENSES, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
+        inputs = rule.inputs_from(dict.fromkeys(rule.senses, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
         self._cortex = _Cortex(rule.wiring(), weights, inputs, inputs.copy(), at_rest(weights), last)
         self.state = _BEHAVIORS[0]
-        _think.entry((self._cortex, np.zeros(len(SENSES)), last))
+        _think.entry((self._cortex, np.zeros(len(rule.senses)), last))
 
     def think(self, senses: Array, activations: Array) -> None:
         self.state = _BEHAVIORS[_think.unchecked(self._cortex, senses, activations)]

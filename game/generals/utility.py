@@ -12,7 +12,7 @@ from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, spell, terms, 
 from ...engine.ecs import Array, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Rule
-from .brain import BEHAVIORS, SENSES, GeneralRule, Reason, Strategist
+from .brain import BEHAVIORS, GeneralRule, Reason, Strategist
 from .scouting import SITE_SENSES, Outlook
 from .staff import NO_SITE
 
@@ -50,10 +50,10 @@ class UtilityRule(GeneralRule):
     def table(self) -> Options:
         options = self.options.values()
         return Options(
-            np.array([[name in option.needs for name in SENSES] for option in options]),
+            np.array([[name in option.needs for name in self.senses] for option in options]),
             np.array([option.base for option in options], np.float64),
             np.array([option.loyalty for option in options], np.float64),
-            np.array([line_up(option.weights, SENSES) for option in options]),
+            np.array([line_up(option.weights, self.senses) for option in options]),
         )
 
     def build(self) -> Strategist:
@@ -66,9 +66,9 @@ class UtilityRule(GeneralRule):
             if option.do not in BEHAVIORS:
                 yield (*place, "do"), unknown("behavior", option.do, BEHAVIORS)
             for position, sense in enumerate(option.needs):
-                if sense not in SENSES:
-                    yield (*place, "needs", position), unknown("sense", sense, SENSES)
-            yield from (((*place, "weights", *key), why) for key, why in weight_faults(option.weights, SENSES))
+                if sense not in self.senses:
+                    yield (*place, "needs", position), unknown("sense", sense, self.senses)
+            yield from (((*place, "weights", *key), why) for key, why in weight_faults(option.weights, self.senses))
 
 
 @kernel

@@ -38,7 +38,7 @@ class System(esper.Processor):
     traits: ClassVar[tuple[type[Trait], ...]] = ()
     kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
     optional: ClassVar[bool] = False
-    """If so, it is neither compiled nor run unless some unit or building has one of its traits."""
+    """If so, it is not run unless some unit or building has one of its traits."""
 
     def __init__(self, world: "Battlefield") -> None:
         self.world = world

@@ -22,6 +22,13 @@ class Broadcast:
         self._readout_age = 0.0
         self.cut_to(shots.everyone(self.readout))
 
+    def restage(self, studio: Studio) -> None:
+        """Go on from the same moment and view, after the rules have changed."""
+        self.playback.restage()
+        self.studio, self.stage, self.readout = studio, self.playback.stage, self.playback.after
+        earlier, self.field = self.field, Diorama(studio, self.playback)
+        self.field.succeed(earlier)
+
     def cut_to(self, shot: Box | None) -> None:
         if shot:
             self.camera.look_at(*self.camera.framing(shot))

@@ -57,6 +57,13 @@ class Playback:
         ticks = self.after.tick - self.before.tick
         return min((self.tick - self.before.tick) / ticks, 1.0) if ticks else 1.0
 
+    def restage(self) -> None:
+        """The feed's rules have changed, and the frames at hand number their kinds by the old ones."""
+        self.stage = self._feed.stage
+        self.before = self.after = self._feed.frame()
+        self.tick = max(self.tick, self.after.tick)
+        self._speeds = sorted({self.speed, *self.stage.rules.viewer.speeds})
+
     def toggle_pause(self) -> None:
         self.paused = not self.paused
 

@@ -22,13 +22,21 @@ class Studio:
     def __init__(self, ctx: Context, rules: "Rulebook") -> None:
         self.ctx = ctx
         self.rules = rules
+        self._looks = _looks(rules)
         self.theme = Theme(rules.viewer)
         self.sprites = SpriteBatch(ctx, load_atlas(rules))
         self.shapes = ShapeBatch(ctx)
         self.canvas = Canvas(ctx, self.sprites)
+
+    def suits(self, rules: "Rulebook") -> bool:
+        return _looks(rules) == self._looks
 
     def begin(self, target: Target) -> None:
         """Start a frame, with the backdrop showing and nothing on the canvas."""
         self.ctx.active_framebuffer.clear(color=channels(self.theme.backdrop))
         roomy, tight = (min(target.size[0] / width, target.size[1] / height) for width, height in (_ROOMY, _TIGHT))
         self.canvas.begin(target, min(max(roomy, 1) ** 0.75 * self.rules.viewer.layout.scale, tight))
+
+
+def _looks(rules: "Rulebook") -> object:
+    return rules.sprites, rules.terrain, rules.viewer, rules.sheet_stamps()

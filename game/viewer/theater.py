@@ -1,18 +1,25 @@
 """The window's program: which scene follows which, and the match that they share."""
 
+import logging
+import math
 from contextlib import AbstractContextManager
 
 import arcade
 
+from ...engine.errors import InputError
 from ...engine.render.scene import bind_keys
 from ..match import Match
+from ..reloading import RestartNeededError
 from ..rulebook import Rulebook
+from ..watching import RulesWatch
 from .billing import Billing
 from .broadcast import Broadcast
+from .panels.notice import Notice
 from .scenes.battle import BattleScene
 from .scenes.menu import MenuScene
 from .scenes.muster import MusterScene
 from .scenes.result import ResultScene
+from .scenes.screen import Screen
 from .studio import Studio
 
 _SMALLEST_WINDOW = 480, 320
@@ -26,35 +33,89 @@ class Theater(AbstractContextManager["Theater"]):
         self.keys = bind_keys(rules.viewer.keys.model_dump())
         self.studio = Studio(window.ctx, rules)
         self._match: Match | None = None
+        self._broadcast: Broadcast | None = None
+        self.notice: Notice | None = None
+        self._watch = RulesWatch(rules)
         window.set_minimum_size(*_SMALLEST_WINDOW)
 
     def __exit__(self, *_: object) -> None:
+        self._watch.__exit__()
         self._end_match()
+
+    def show(self, screen: Screen) -> None:
+        screen.refresh()
+        self.window.show_view(screen)
 
     def show_menu(self, complaint: str = "") -> None:
         self._end_match()
         self._dress_for(self.rules)
-        self.window.show_view(MenuScene(self, complaint))
+        self.show(MenuScene(self, complaint))
 
     def show_muster(self, billing: Billing) -> None:
         self._end_match()
         self.billing = billing
-        self.window.show_view(MusterScene(self))
+        self.show(MusterScene(self))
 
     def show_battle(self, match: Match) -> None:
         self._match = match
         self._dress_for(match.rules)
-        self.window.show_view(BattleScene(self, Broadcast(self.studio, match, self.window.size)))
+        self._broadcast = Broadcast(self.studio, match, self.window.size)
+        self.show(BattleScene(self, self._broadcast))
 
     def show_result(self, battle: BattleScene) -> None:
-        self.window.show_view(ResultScene(self, battle))
+        self.show(ResultScene(self, battle))
+
+    def take_news(self) -> None:
+        """If a mod has been saved, go on under the new rules, or keep the last good ones and say why."""
+        screen = self.window.current_view
+        if isinstance(screen, MusterScene) or not isinstance(screen, Screen) or not (news := self._watch.news()):
+            return
+        restart = " or ".join(self.studio.rules.viewer.keys.restart)
+        try:
+            if isinstance(news, InputError):
+                raise news
+            begins_differently = self._adopt(news, screen)
+        except RestartNeededError as error:
+            self.notice = Notice(f"Press {restart} to restart with the new rules", f"They cannot apply now: {error}.")
+        except InputError as error:
+            logging.getLogger("crenel").error("%s", error)
+            self.notice = Notice("That save has a mistake, so the last good rules stay", str(error), is_error=True)
+        else:
+            details = f"Press {restart} to restart, and see the new starting gold and armies too." * begins_differently
+            self.notice = Notice(
+                "Rules reloaded", details, news.viewer.effects.notice_seconds * (1 + begins_differently)
+            )
+
+    def _adopt(self, rules: Rulebook, screen: Screen) -> bool:
+        if not (self._match and self._broadcast):
+            self.billing = screen.billing if isinstance(screen, MenuScene) else self.billing
+            self.billing.seating(rules)  # the menu cannot show a scenario or general that is gone
+            self.keys, self.studio = self._outfit(rules)
+            self.rules = rules
+            self.show_menu()
+            return False
+        outfit = self._outfit(rules.for_scenario(self.billing.scenario))  # first, since bad art must change nothing
+        try:
+            begins_differently = self._match.reload(rules)
+        except RestartNeededError:
+            self.rules = rules
+            raise
+        self.rules, (self.keys, self.studio) = rules, outfit
+        self._broadcast.restage(self.studio)
+        screen.refresh()
+        return begins_differently
 
     def _dress_for(self, rules: Rulebook) -> None:
-        """A scenario may override how things look."""
-        if any(getattr(rules, part) != getattr(self.studio.rules, part) for part in ("sprites", "terrain", "viewer")):
-            self.keys, self.studio = bind_keys(rules.viewer.keys.model_dump()), Studio(self.window.ctx, rules)
+        self.keys, self.studio = self._outfit(rules)
+
+    def _outfit(self, rules: Rulebook) -> tuple[dict[int, str], Studio]:
+        """The keys and the studio for some rules. A scenario or a save may have changed how things look."""
+        studio = self.studio if self.studio.suits(rules) else Studio(self.window.ctx, rules)
+        return bind_keys(rules.viewer.keys.model_dump()), studio
 
     def _end_match(self) -> None:
         if self._match:
             self._match.close()
-            self._match = None
+            self._match = self._broadcast = None
+        if self.notice and not self.notice.is_error and self.notice.seconds == math.inf:
+            self.notice = None  # the restart that it offered

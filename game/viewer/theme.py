@@ -14,6 +14,7 @@ class Theme:
         colors = rule.colors
         self.backdrop, self.panel, self.line = color(colors.backdrop), color(colors.panel), color(colors.line)
         self.text, self.muted, self.accent = color(colors.text), color(colors.muted), color(colors.accent)
+        self.alarm = color(colors.alarm)
         self.raised = mixed(self.panel, self.line, 0.35)
         # These are indexed by team, so nobody comes first.
         self.names = ["Nobody", *(team.name for team in rule.teams)]

@@ -22,6 +22,7 @@ def batch(
     units: options.Units = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Play many matches, and print win rates with 95% intervals.
@@ -34,7 +35,7 @@ def batch(
     first = MatchSpec(
         scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
     )
-    played = play_batch(options.rules_from(mods, settings), first, matches, options.runner_from(jobs))
+    played = play_batch(options.rules_from(mods, settings, plugins), first, matches, options.runner_from(jobs))
     if as_json:
         print_json(asdict(played))
     else:

@@ -21,10 +21,11 @@ def catalog(
     section: Annotated[str | None, Argument(metavar="WHAT", help="Only one section, such as units or maps.")] = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the scenarios, maps, generals, difficulties, units, buildings and mods."""
-    sections = _sections(options.rules_from(mods, settings))
+    sections = _sections(options.rules_from(mods, settings, plugins))
     if section is not None:
         if section not in sections:
             raise InputError(unknown("list", section, sections))

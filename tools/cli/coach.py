@@ -15,6 +15,7 @@ def coach(
     jobs: options.Jobs = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Evolve a general's values against a field of opponents. The mod is rewritten after each generation."""
@@ -22,7 +23,7 @@ def coach(
     from ...engine.rules import write_mod
     from ..lab import coaching
 
-    rules = options.rules_from(mods, settings)
+    rules = options.rules_from(mods, settings, plugins)
     plan = coaching.read_plan(plan_file, rules)
     if output.exists() and output.samefile(plan_file):
         raise InputError(f"{output}: this is the plan; write the general to another file")

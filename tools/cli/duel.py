@@ -26,6 +26,7 @@ def duel(
     seed: options.Seed = options.FIRST_SEED,
     mods: options.Mods = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Fight units against each other at equal cost.
@@ -36,7 +37,7 @@ def duel(
         raise InputError(f"a duel needs two units, or none for the whole matrix, not {len(units)}: {' '.join(units)}")
     from ..lab.duel import play_duel, play_matrix
 
-    rules, runner = options.rules_from(mods, settings), options.runner_from(jobs)
+    rules, runner = options.rules_from(mods, settings, plugins), options.runner_from(jobs)
     if units:
         played = play_duel(rules, units, budget, seed, matches, runner)
         _note_unspent(dict.fromkeys(played.bands), budget)

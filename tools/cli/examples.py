@@ -114,6 +114,7 @@ def record(
     map_name: options.Map = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Add what a general does over many matches: its usual answer to each situation that the set lacks."""
     from ...engine.ai.editing import added, unseen
@@ -126,7 +127,7 @@ def record(
         return _open(file) if file.exists() else recording.blank_set()
 
     check_name(file)
-    rules = options.rules_from(mods, settings)
+    rules = options.rules_from(mods, settings, plugins)
     first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
     series = Series(first, matches)
     seen = recording.record(rules, series, current(), recording.Sampling(decimals, most), options.runner_from(jobs))

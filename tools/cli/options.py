@@ -43,6 +43,10 @@ Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one rule, after the mods. Repeatable.", rich_help_panel=_RULES),
 ]
+Plugins = Annotated[
+    list[str] | None,
+    Option("--plugin", metavar="F.py", help="Run a Python plug-in that you trust. Repeatable.", rich_help_panel=_RULES),
+]
 Matches = Annotated[int, Option("--matches", "-n", min=1, max=10_000_000, metavar="N", help="How many to play.")]
 Jobs = Annotated[
     int | None,
@@ -51,10 +55,10 @@ Jobs = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
-def rules_from(mods: Mods, settings: Settings) -> "Rulebook":
+def rules_from(mods: Mods, settings: Settings, plugins: Plugins = None) -> "Rulebook":
     from ...game import load_rules
 
-    return load_rules(mods or (), settings or ())
+    return load_rules(mods or (), settings or (), plugins or ())
 
 
 def names_from(names: str | None) -> list[str] | None:

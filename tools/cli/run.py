@@ -27,6 +27,7 @@ def run(
     units: options.Units = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
+    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Play one match without a window, and print how it ended."""
@@ -36,7 +37,7 @@ def run(
     spec = MatchSpec(
         scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
     )
-    with spec.start(options.rules_from(mods, settings)) as match:
+    with spec.start(options.rules_from(mods, settings, plugins)) as match:
         result = match.run(ticks) if log is None else run_logged(match, log, ticks)
         if as_json:
             print_json(asdict(result))

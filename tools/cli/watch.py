@@ -12,6 +12,7 @@ from .options import (
     Generals,
     Map,
     Mods,
+    Plugins,
     Scenario,
     Seed,
     Settings,
@@ -30,11 +31,12 @@ def watch(
     units: Units = None,
     mods: Mods = None,
     settings: Settings = None,
+    plugins: Plugins = None,
 ) -> None:
     """Watch a match in a window. Press H there for the keys."""
     from ...game.viewer.launch import open_window
 
-    rules = rules_from(mods, settings)
+    rules = rules_from(mods, settings, plugins)
     open_window(
         rules,
         scenario,
@@ -60,13 +62,14 @@ def render(
     units: Units = None,
     mods: Mods = None,
     settings: Settings = None,
+    plugins: Plugins = None,
 ) -> None:
     """Draw one moment of a match as a PNG. It needs no display."""
     from ...game.viewer.launch import Billing, save_picture
 
     if not (sides := re.fullmatch(r"(\d{1,9})x(\d{1,9})", size)):
         raise BadParameter(f"{size!r} is not a width and a height, such as 1920x1080", param_hint="--size")
-    rules = rules_from(mods, settings)
+    rules = rules_from(mods, settings, plugins)
     billing = Billing(scenario, seed, map_name, names_from(generals), units, difficulty=names_from(difficulty))
     width, height = map(int, sides.groups())
     frame = save_picture(rules, billing, output, at=at, size=(width, height), overview=overview, hud=hud)

@@ -28,11 +28,20 @@ class Trace(Record):
 class Aftermath:
     def __init__(self, stage: Stage, wardrobe: Wardrobe, team_colors: Array) -> None:
         self._wardrobe = wardrobe
+        self._kinds = stage.kinds
         self._colors = team_colors
         self._rate = stage.rules.rules.tick_rate
         lying = np.where(wardrobe.is_unit, stage.rules.viewer.effects.fallen_seconds, np.inf)
         self._lasts = np.where(wardrobe.can_fall, lying, _VANISH_SECONDS)
         self._fallen, self._ruins, self._captures = blank(Trace, 0), blank(Trace, 0), blank(Trace, 0)
+
+    def inherit(self, earlier: "Aftermath") -> None:
+        """Take over what lies on the field, from before the rules changed."""
+        numbers = np.array([self._kinds.index(name) if name in self._kinds else -1 for name in earlier._kinds])
+        heirlooms = [traces.copy() for traces in (earlier._fallen, earlier._ruins)]
+        for traces in heirlooms:
+            traces["kind"] = numbers[traces["kind"]]
+        self._fallen, self._ruins = (traces[traces["kind"] >= 0] for traces in heirlooms)
 
     def observe(self, before: Frame, after: Frame) -> None:
         if not after.events:

@@ -31,6 +31,11 @@ class Diorama:
         self._tween = Tween(playback.before, playback.after)
         playback.listeners.append(self._observe)
 
+    def succeed(self, earlier: "Diorama") -> None:
+        """Take the place of the one from before the rules changed."""
+        self._aftermath.inherit(earlier._aftermath)
+        self._playback.listeners.remove(earlier._observe)
+
     def draw(self, view: View, zoom: float) -> None:
         seconds = self._playback.seconds
         everyone = Sighted(self._tween.figures, *self._tween.positions(self._playback.blend))

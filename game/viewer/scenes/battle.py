@@ -24,7 +24,6 @@ class BattleScene(Screen):
         self.show = show
         self.shows_hud = True
         self.shows_keys = False
-        self._rule = theater.studio.rules.viewer
         self._since_end = 0.0
         playback = show.playback
         self.actions |= {
@@ -36,6 +35,7 @@ class BattleScene(Screen):
             "fight": lambda: show.glide_to(shots.fight(playback.after) or shots.everyone(playback.after)),
             "hud": self._toggle_hud,
             "help": self._toggle_keys,
+            "restart": lambda: theater.show_muster(theater.billing),
             "confirm": self._conclude,
             "back": lambda: self._toggle_keys() if self.shows_keys else theater.show_menu(),
         }
@@ -43,9 +43,9 @@ class BattleScene(Screen):
     def update(self, seconds: float) -> None:
         self._steer(seconds)
         self.show.update(seconds)
-        if self.show.playback.after.outcome and self._since_end <= self._rule.effects.result_delay:
+        if self.show.playback.after.outcome and self._since_end <= self.studio.rules.viewer.effects.result_delay:
             self._since_end += seconds
-            if self._since_end > self._rule.effects.result_delay:
+            if self._since_end > self.studio.rules.viewer.effects.result_delay:
                 self._conclude()
 
     def draw(self, target: Target) -> None:
@@ -55,16 +55,16 @@ class BattleScene(Screen):
         elif self.shows_hud:
             paint_hud(self.show)
             paint_transport(self.show, self.actions)
-        self.canvas.draw()
+        self.finish()
 
     def drag(self, dx: float, dy: float) -> None:
         self.show.camera.pan(-dx, -dy)
 
     def scroll(self, notches: float, at: Point) -> None:
-        self.show.camera.magnify(self._rule.camera.zoom_step**notches, at)
+        self.show.camera.magnify(self.studio.rules.viewer.camera.zoom_step**notches, at)
 
     def _steer(self, seconds: float) -> None:
-        camera, held, rule = self.show.camera, self.held, self._rule.camera
+        camera, held, rule = self.show.camera, self.held, self.studio.rules.viewer.camera
         dx, dy = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
         if rule.edge and (pointer := self.hovering):
             calm = camera.screen.grown(-rule.edge)

@@ -59,7 +59,7 @@ class MenuScene(Screen):
         whole = Box.around(self.canvas.area.center, _LIST[0] + 14 + _SHEET_WIDTH, _LIST[1])
         self._paint_list(whole._replace(width=_LIST[0]))
         self._paint_sheet(whole._replace(left=whole.right - _SHEET_WIDTH, width=_SHEET_WIDTH), countryside)
-        self.canvas.draw()
+        self.finish()
 
     def _backdrop(self, world: Box, size: Point) -> Box:
         scale = min(world.width / size[0], world.height / size[1]) * 0.75

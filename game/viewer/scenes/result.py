@@ -16,9 +16,10 @@ class ResultScene(Screen):
         super().__init__(theater)
         self._show = battle.show
         self.actions |= {"confirm": lambda: theater.show_muster(theater.billing.rematch()), "back": theater.show_menu}
+        self.actions["restart"] = battle.actions["restart"]
         self._buttons = {
             "Rematch": self.actions["confirm"],
-            "Look around": lambda: self.window.show_view(battle),
+            "Look around": lambda: theater.show(battle),
             "Menu": self.actions["back"],
         }
 
@@ -29,4 +30,4 @@ class ResultScene(Screen):
         self._show.draw_field(target)
         if outcome := self._show.playback.after.outcome:
             paint_verdict(self._show, outcome, self._buttons)
-        self.canvas.draw()
+        self.finish()

@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING
 
 from ....engine.render.scene import Scene
+from ..panels.notice import paint_notice
+from ..studio import Studio
 
 if TYPE_CHECKING:
     from ..theater import Theater
@@ -12,5 +14,23 @@ class Screen(Scene):
     def __init__(self, theater: "Theater") -> None:
         super().__init__(theater.studio.canvas, theater.keys)
         self.theater = theater
-        self.studio = theater.studio
         self.actions["fullscreen"] = lambda: self.window.set_fullscreen(not self.window.fullscreen)
+
+    @property
+    def studio(self) -> Studio:
+        return self.theater.studio
+
+    def refresh(self) -> None:
+        """The rules were reloaded, and with them maybe the studio and the keys."""
+        self.canvas, self.keys = self.studio.canvas, self.theater.keys
+
+    def on_update(self, delta_time: float) -> None:
+        if self.theater.notice:
+            self.theater.notice.seconds -= delta_time
+        super().on_update(delta_time)
+        self.theater.take_news()
+
+    def finish(self) -> None:
+        """Draw the canvas, with the news of the last save over it."""
+        paint_notice(self.studio, self.theater.notice)
+        self.canvas.draw()

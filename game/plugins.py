@@ -1,0 +1,148 @@
+"""Python plug-ins, for what TOML cannot say. One runs only when the user names it; no mod can load one."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import esper
+
+from ..engine.errors import InputError, unknown
+from ..engine.rules import Rule
+from .generals.brain import BEHAVIORS, SENSES, GeneralRule
+from .kinds import BuildingRule, UnitRule
+from .schedule import SCHEDULE, priority
+
+if TYPE_CHECKING:
+    from .match import Match
+
+_R = TypeVar("_R", bound=type[Rule])
+_G = TypeVar("_G", bound=type[GeneralRule])
+_P = TypeVar("_P", bound=type[esper.Processor])
+_S = TypeVar("_S", bound=Callable[["Match", int], float])
+
+
+class Plugin:
+    """What one module adds to the game. The module names its instance `plugin`, and uses its methods as decorators."""
+
+    def __init__(self) -> None:
+        self.components: list[tuple[str, type[Rule]]] = []
+        self.processors: list[tuple[Callable[[Match], esper.Processor], int]] = []
+        self.senses: list[tuple[str, Callable[[Match, int], float]]] = []
+        self.brains: list[type[GeneralRule]] = []
+
+    def component(self, key: str) -> Callable[[_R], _R]:
+        """Let any unit or building have this table under `key`. Its entities then carry it as an esper component."""
+
+        def register(table: _R) -> _R:
+            _require(table, Rule)
+            self.components.append((key, table))
+            return table
+
+        return register
+
+    def processor(self, before: str) -> Callable[[_P], _P]:
+        """Run an esper processor in each tick, ahead of a system of the schedule. It is made with the match."""
+        systems = {system.__name__: system for system in SCHEDULE}
+        if before not in systems:
+            raise InputError(unknown("system", str(before), systems))
+
+        def register(processor: _P) -> _P:
+            _require(processor, esper.Processor)
+            maker: Any = processor
+            self.processors.append((maker, priority(systems[before]) + 1))
+            return processor
+
+        return register
+
+    def sense(self, function: _S) -> _S:
+        """Give every general a sense of the function's name, worked out from the match and its team's number."""
+        self.senses.append((function.__name__, function))
+        return function
+
+    def brain(self, rule: _G) -> _G:
+        """Add a kind of general. Its `brain` field is the `Literal` name that selects it."""
+        _require(rule, GeneralRule)
+        if "brain" not in rule.model_fields:
+            raise InputError(f'{rule.__name__} needs a field that names it: brain: Literal["its-name"]')
+        self.brains.append(rule)
+        return rule
+
+
+@dataclass(frozen=True)
+class Plugins:
+    """All that were named, together. It holds just their names, so another process can load them too."""
+
+    names: tuple[str, ...] = ()
+
+    @cached_property
+    def components(self) -> dict[str, type[Rule]]:
+        taken = {*UnitRule.model_fields, *BuildingRule.model_fields, "extends", "abstract", "remove"}
+        return _distinct("component", (part for name in self.names for part in _load(name).components), taken)
+
+    @cached_property
+    def senses(self) -> dict[str, Callable[["Match", int], float]]:
+        return _distinct("sense", (part for name in self.names for part in _load(name).senses), {*SENSES, *BEHAVIORS})
+
+    @property
+    def brains(self) -> list[type[GeneralRule]]:
+        return [brain for name in self.names for brain in _load(name).brains]
+
+    def join(self, match: "Match") -> None:
+        match.world.extra_senses = [partial(sense, match) for sense in self.senses.values()]
+        for name in self.names:
+            for maker, rank in _load(name).processors:
+                esper.add_processor(maker(match), rank)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plugins, (self.names,)
+
+
+def name_plugins(names: Iterable[str | os.PathLike[str]]) -> Plugins:
+    """Each is the path of a .py file, or the name of a module that Python can import."""
+    texts = [os.fspath(name) for name in names]
+    return Plugins(tuple(dict.fromkeys(str(Path(text).resolve()) if text.endswith(".py") else text for text in texts)))
+
+
+def _require(given: object, base: type) -> None:
+    if not (isinstance(given, type) and issubclass(given, base)):
+        raise InputError(f"{getattr(given, '__name__', given)} must be a subclass of {base.__name__}")
+
+
+def _distinct(what: str, parts: Iterable[tuple[str, Any]], taken: set[str]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, part in parts:
+        if name in taken or name in found:
+            raise InputError(f"a plug-in adds the {what} {name!r}, but that name is taken; call it something else")
+        found[name] = part
+    return found
+
+
+@cache
+def _load(name: str) -> Plugin:
+    try:
+        module = _run_file(Path(name)) if name.endswith(".py") else importlib.import_module(name)
+    except Exception as error:  # it is the user's code, so anything can go wrong; its own line is what they need
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
+        place = f"{frames[0].filename}:{frames[0].lineno}" if frames else name
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"{place}: the plug-in cannot be loaded: {cause}") from error
+    plugin = getattr(module, "plugin", None)
+    if not isinstance(plugin, Plugin):
+        raise InputError(f"{name}: this is no plug-in; it needs a line `plugin = Plugin()`")
+    return plugin
+
+
+def _run_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"crenel_plugin_{len(sys.modules)}_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,40 @@
+"""What came of the modder's last save."""
+
+import math
+from dataclasses import dataclass
+
+from ....engine.render.box import Box
+from ..fonts import BODY, STRONG
+from ..studio import Studio
+from .widgets import MARGIN, paragraph, plate
+
+_WIDTH = 760
+_LINE = 19
+_MOST_LINES = 8
+_BOTTOM = 70  # clear of the buttons
+
+
+@dataclass
+class Notice:
+    title: str
+    details: str = ""
+    seconds: float = math.inf  # for which it still shows
+    is_error: bool = False
+
+
+def paint_notice(studio: Studio, notice: Notice | None) -> None:
+    if notice is None or notice.seconds <= 0:
+        return
+    canvas, theme = studio.canvas, studio.theme
+    room = min(_WIDTH, canvas.area.width - 2 * MARGIN) - 32
+    lines = [line for detail in notice.details.splitlines()[:_MOST_LINES] for line in BODY.wrap(detail, room)]
+    if len(lines) > _MOST_LINES or notice.details.count("\n") >= _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["\N{HORIZONTAL ELLIPSIS} and more, which the terminal shows."]
+    width = min(max([STRONG.width(notice.title), *map(BODY.width, lines)]), room) + 32
+    height = 38 + len(lines) * _LINE
+    box = Box(canvas.area.center[0] - width / 2, canvas.area.bottom - _BOTTOM - height, width, height)
+    plate(studio, box, 0.97)
+    color = theme.alarm if notice.is_error else theme.accent
+    canvas.text(STRONG.fit(notice.title, room), (box.left + 16, box.top + 19), STRONG, color)
+    for number, line in enumerate(lines):
+        paragraph(studio, Box(box.left + 16, box.top + 31 + number * _LINE, room, _LINE), line, theme.text)

@@ -1,0 +1,75 @@
+"""Saving a mod while its match is in the window."""
+
+import pytest
+from PIL import Image
+
+from crenel.game import load_rules
+from crenel.game.viewer.billing import Billing
+
+MOD = """
+[units.archer]
+health = {health}
+sprite = "block"
+[sprites.block]
+file = "block.png"
+frame = [32, 32]
+anchor = [16, 16]
+scale = 4
+animations.idle.row = 0
+"""
+
+
+@pytest.fixture
+def theater(window, user, tmp_path):
+    from crenel.game.viewer.theater import Theater
+
+    (tmp_path / "mod.toml").write_text(MOD.format(health=50))
+    Image.new("RGBA", (32, 32), "black").save(tmp_path / "block.png")
+    with Theater(window, load_rules([tmp_path / "mod.toml"]), Billing("skirmish", 1)) as theater:
+        user.points(450, 270)
+        theater.show_battle(theater.billing.start(theater.rules))
+        user.waits(0.5)
+        user.scene.show.playback.paused = True
+        yield theater
+
+
+def archer_health(user):
+    return user.scene.show.stage.rules.units["archer"].health
+
+
+def test_a_save_applies_a_mistake_shows_and_the_last_good_rules_stay(theater, user, tmp_path):
+    tick = user.scene.show.playback.after.tick
+    (tmp_path / "mod.toml").write_text(MOD.format(health=70))
+    user.waits_until(lambda: archer_health(user) == 70)
+    assert "Rules reloaded" in user.reads()
+    assert user.scene.show.playback.after.tick == tick
+    (tmp_path / "mod.toml").write_text(MOD.format(health=-1))
+    user.waits_until(lambda: theater.notice.is_error)
+    assert "units.archer.health" in " ".join(user.reads())
+    assert archer_health(user) == 70
+    (tmp_path / "mod.toml").write_text(MOD.format(health=50))
+    user.waits_until(lambda: archer_health(user) == 50)
+    assert not theater.notice.is_error
+
+
+def test_new_art_shows(theater, user, tmp_path):
+    def magenta():
+        import arcade
+
+        user.scene.on_draw()
+        return sum(count for count, color in arcade.get_image().getcolors(1 << 20) if color[:3] == (255, 0, 255))
+
+    assert magenta() == 0
+    Image.new("RGBA", (32, 32), "magenta").save(tmp_path / "block.png")
+    user.waits_until(lambda: theater.notice)
+    assert magenta() > 1000
+
+
+def test_a_new_map_offers_a_restart(theater, user, tmp_path):
+    (tmp_path / "mod.toml").write_text("scenarios.skirmish.map = 'riverlands'")
+    user.waits_until(lambda: theater.notice)
+    assert "Press R to restart with the new rules" in user.reads()
+    assert user.scene.show.stage.map == "crossing"
+    user.does("key", "r")
+    user.waits_until(lambda: type(user.scene).__name__ == "BattleScene" and user.scene.show.stage.map == "riverlands")
+    assert theater.notice is None
