@@ -42,6 +42,7 @@ class UnitSenses(Record):
     enemy_range: Annotated[float, "The range of that enemy's weapon."]
     enemy_speed: Annotated[float, "That enemy's top speed."]
     in_range: Annotated[float, "1 if its weapon reaches that enemy."]
+    hunted: Annotated[float, "1 if that enemy has its eyes on it, and not on a friend who stands nearer."]
     reloading: Annotated[float, "Seconds until its weapon is ready."]
     health: Annotated[float, "Its share of its full health."]
     sight: Annotated[float, "Its own sight."]
@@ -140,7 +141,7 @@ def _sense(unit: Faculties, i: int, squad: Squad, mind: Behavior, senses: UnitSe
     senses.has_quarry = exists(bodies, squad.target, squad.target_id)
 
     senses.has_target = senses.enemy_is_building = senses.enemy_range = senses.enemy_speed = senses.in_range = 0.0
-    senses.enemy_distance = FAR
+    senses.enemy_distance, senses.hunted = FAR, 0.0
     if exists(bodies, sight.target, sight.target_id):
         enemy, there = bodies.identity[sight.target], bodies.position[sight.target]
         senses.has_target, senses.enemy_is_building = 1.0, not enemy.is_unit
@@ -148,6 +149,7 @@ def _sense(unit: Faculties, i: int, squad: Squad, mind: Behavior, senses: UnitSe
         senses.enemy_range = unit.weapon_rules[enemy.rule].range
         senses.enemy_speed = unit.motion_rules[enemy.rule].speed
         senses.in_range = gap(bodies, i, sight.target) <= senses.range
+        senses.hunted = unit.sights[sight.target].target_id == bodies.identity[i].id
 
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target].x, bodies.position[squad.target].y
