@@ -11,7 +11,7 @@ from ..engine.ai.machine import Machines, compile_machines
 from ..engine.ai.machine_rules import MachineRule
 from ..engine.ai.senses import describe_senses
 from ..engine.ecs import Array
-from ..engine.rules import Rule, values_layer
+from ..engine.rules import Rule, Tree, values_layer
 from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
 from .generals.brain import GeneralRule
@@ -113,13 +113,18 @@ class Rulebook(Rule):
         """These rules with one more mod on top, given as tables. Messages give `source` as its place."""
         return self._sources.amended(values_layer(source, values))
 
+    @property
+    def tree(self) -> Tree:
+        """These rules as they were merged, with the file and line behind each value."""
+        return self._sources.tree(self)
+
     def lineage(self, kind: str) -> tuple[str, ...]:
         """The name of a unit or building, and then those of its ancestors."""
-        return self._sources.tree(self).lineage("units" if kind in self.units else "buildings", kind)
+        return self.tree.lineage("units" if kind in self.units else "buildings", kind)
 
     def file(self, *key: str) -> Path:
         """The file that the string at `key` names."""
-        return self._sources.tree(self).file(key)
+        return self.tree.file(key)
 
     @cached_property
     def kinds(self) -> dict[str, KindRule]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .layers import lookup
-from .nodes import Gap, Node, Table, Value
+from .nodes import Gap, Node, Origin, Table, Value
 from .problems import Problem, RulesError, Source
 from .schema import Key
 
@@ -28,10 +28,14 @@ class Tree:
 
     def sources(self, key: Key) -> list[Source]:
         """List each file and line that set or changed `key`, oldest first; none if there is no such key."""
+        return [origin.source() for origin in self.origins(key)]
+
+    def origins(self, key: Key) -> list[Origin]:
+        """List the edits behind `sources`."""
         node, rest = self._find(key)
         if isinstance(node, Value) and rest and lookup(node.start, rest) is not None:
-            return [node.origins[-1].at(*rest).source()]
-        return [] if rest or isinstance(node, Gap) else [origin.source() for origin in node.origins]
+            return [node.origins[-1].at(*rest)]
+        return [] if rest or isinstance(node, Gap) else list(node.origins)
 
     def problem(self, key: Key, message: str) -> Problem:
         """Place a message at the newest source of `key`, or of the nearest table around it."""
