@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+CHOICES = " Choose from: "
 _MOST_NAMES_LISTED = 16
 
 
@@ -19,11 +20,16 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if not names:
         return f"unknown {what} {name!r}; none is defined"
-    close = get_close_matches(name.lower(), names, n=1)
-    guess = f"; did you mean {close[0]!r}?" if close else "."
     rest = len(names) - _MOST_NAMES_LISTED
     choices = ", ".join(names[:_MOST_NAMES_LISTED]) + (f" and {rest} more" if rest > 0 else "")
-    return f"unknown {what} {name!r}{guess} Choose from: {choices}"
+    return f"unknown {what} {name!r}{guess(name, names) or '.'}{CHOICES}{choices}"
+
+
+def guess(name: str, known: Iterable[str]) -> str:
+    """The end of a message that offers the likeliest of the `known` names, or nothing if none is like `name`."""
+    spellings = {other.lower(): other for other in sorted(known)}
+    close = get_close_matches(name.lower(), list(spellings), n=1)
+    return f"; did you mean {spellings[close[0]]!r}?" if close else ""
 
 
 def check_lists(**arguments: object) -> None:

@@ -2,14 +2,15 @@
 
 from .layers import Layer, read_layer, setting_layer, values_layer
 from .merging import merge
-from .problems import Problem, RulesError, Source, dotted
-from .schema import Faults, Key, Rule
+from .problems import Problem, RulesError, Source, distinct, dotted
+from .schema import Doubts, Faults, Key, Rule
 from .syntax import parse_key
 from .tree import Tree
-from .validation import validate
+from .validation import salvage, validate
 from .writing import write_mod
 
 __all__ = [
+    "Doubts",
     "Faults",
     "Key",
     "Layer",
@@ -18,10 +19,12 @@ __all__ = [
     "RulesError",
     "Source",
     "Tree",
+    "distinct",
     "dotted",
     "merge",
     "parse_key",
     "read_layer",
+    "salvage",
     "setting_layer",
     "validate",
     "values_layer",

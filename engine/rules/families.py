@@ -76,6 +76,11 @@ class Family:
             Table(tuple(self.origins), {name: node for name, node in nodes.items() if name in unused}),
         )
 
+    def parents(self) -> Table:
+        """Return the abstract entries, once they are resolved."""
+        nodes = {name: self._resolved[name] for name, entry in self._entries.items() if entry.abstract}
+        return Table(tuple(self.origins), {name: node for name, node in nodes.items() if node})
+
     def _is_table(self, value: Any, origin: Origin) -> bool:
         if not isinstance(value, dict):
             self._patcher.report(origin, f"must be a table, not {shown(value)}")

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..files import UnreadableError, read_text
 from .problems import Problem, RulesError, Source, shown
 from .schema import Key
-from .syntax import TomlError, find_lines, parse, parse_key
+from .syntax import TomlError, find_lines, find_row, parse, parse_key
 
 FORMAT = 1
 LARGEST_FILE = 4_000_000  # bytes
@@ -32,9 +32,11 @@ class Document:
     root: Path  # the mod's folder, which those paths may not leave
 
     def source(self, key: Key) -> Source:
-        """Locate `key`, or else the nearest table around it."""
-        lines = (self._lines.get(key[:end]) for end in range(len(key), 0, -1))
-        return Source(self.name, next(filter(None, lines), None))
+        """Locate `key`, or else the nearest table around it. A position in a string is one of its rows."""
+        line = next(filter(None, (self._lines.get(key[:end]) for end in range(len(key), 0, -1))), None)
+        if line and isinstance(row := key[-1], int) and isinstance(lookup(self.values, key[:-1]), str):
+            line = find_row(self.text, line, row)
+        return Source(self.name, line)
 
     @cached_property
     def _lines(self) -> dict[Key, int]:

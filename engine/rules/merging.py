@@ -32,10 +32,11 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
                 family.add(layer.values[name], origin.at(name))
     if not isinstance(root, Table):
         root = Table((), {})
-    templates = Table(root.origins, {})
+    templates, parents = Table(root.origins, {}), Table(root.origins, {})
     for name, family in registers.items():
         if family.origins:
             root.children[name], templates.children[name] = family.resolve()
+            parents.children[name] = family.parents()
     patcher.report_unreached()
     lineages = {name: family.lineages for name, family in registers.items()}
-    return Tree(root, templates, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))
+    return Tree(root, templates, parents, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))

@@ -45,6 +45,7 @@ class Value:
 
     origins: tuple[Origin, ...]  # oldest first, here and in the other nodes
     start: Any
+    live: tuple[Origin, ...]  # the edits that still count: the last plain value, and the arithmetic on it
     steps: tuple[Step, ...] = ()
 
     def result(self) -> Any:

@@ -54,7 +54,7 @@ class Patcher:
             return self.remove(node, patch, origin)
         if verb == "compute":
             return self._compute(node, patch, origin)
-        return Value(_succeeding(node, origin), patch)
+        return Value(_succeeding(node, origin), patch, (origin,))
 
     def merge(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
         """Apply each key of `patch` to the table `node`."""
@@ -121,7 +121,7 @@ class Patcher:
             self.report(origin.at(operation), f"must be a finite number, not {shown(operand)}")
         elif isinstance(node, Value) and is_number(node.start):
             steps = sorted([*node.steps, Step(origin.rank, operation, operand)], key=_BY_RANK)
-            return Value(_joined(node, origin), node.start, tuple(steps))
+            return Value(_joined(node, origin), node.start, (*node.live, origin), tuple(steps))
         elif isinstance(node, Gap):
             self.report(origin, f"{operation} needs a number, and this was removed at {node.origins[-1].source()}")
         else:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import CHOICES, InputError
 from .schema import Key
 
 _BARE_NAME = re.compile(r"[A-Za-z0-9_-]+")
@@ -32,20 +32,32 @@ class Problem:
     key: Key
     message: str
     written: Key | None = field(default=None, compare=False)  # the key in the file; an heir's `key` differs from it
+    warning: bool = False  # the rules can be played, though hardly as their writer meant
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [str(Source(self.file, self.line)), dotted(self.key), self.message]))
+        parts = str(Source(self.file, self.line)), dotted(self.key), "warning" if self.warning else "", self.message
+        return ": ".join(filter(None, parts))
+
+    @property
+    def cause(self) -> "Problem":
+        """The same problem at the key in the file, where all the heirs that share it meet."""
+        return replace(self, key=self.written or self.key)
+
+
+def distinct(problems: Iterable[Problem]) -> list[Problem]:
+    """Put problems in the order of the files. A mistake that many entries inherit is listed once."""
+    found: dict[Problem, Problem] = {}
+    for problem in problems:
+        gist = replace(problem.cause, message=problem.message.partition(CHOICES)[0])  # heirs may have more choices
+        found[gist] = found[gist].cause if found.get(gist, problem) != problem else problem
+    return sorted(found.values(), key=lambda problem: (problem.file, problem.line or 0))
 
 
 class RulesError(InputError):
-    """Every problem found, in the order of the files. A mistake that many entries inherit is listed once."""
+    """Every problem found."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
-        distinct: dict[Problem, Problem] = {}
-        for problem in problems:
-            cause = replace(problem, key=problem.written or problem.key)
-            distinct[cause] = cause if distinct.get(cause, problem) != problem else problem
-        self.problems = sorted(distinct.values(), key=lambda problem: (problem.file, problem.line or 0))
+        self.problems = distinct(problems)
         super().__init__(self.problems)  # pickle rebuilds an exception from these arguments
 
     def __str__(self) -> str:

@@ -1,8 +1,10 @@
 """TOML text to values, and to line numbers. No other module knows the parser."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import toml_rs
@@ -20,6 +22,12 @@ _STRUCTURE = re.compile(rf"{_STRING_OR_COMMENT}|{_LITERAL_STRING}|([][{{}}.=,\n]
 _CLOSERS = {"[": "]", "{": "}"}
 _HEADER = re.compile(r"[ \t]*\[(?!\[)(.*?)\][ \t]*(?:#.*)?")
 _NAME = r"""[ \t]*([\w-]+|\*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
+_PLAIN = {  # by Unicode category
+    "Zs": "type a plain space in its place",
+    "Cf": "it is invisible, so type the line anew",
+    **dict.fromkeys(["Pi", "Pf"], 'type a straight " in its place'),
+    **dict.fromkeys(["Pd", "Sm"], "type the plain sign in its place"),
+}
 
 
 class TomlError(InputError):
@@ -38,8 +46,8 @@ def parse(text: str) -> dict[str, Any]:
     except toml_rs.TOMLDecodeError as error:
         # The message is a heading, an excerpt and then the reason. Only the heading counts lines right past ASCII.
         heading = re.search(r"at line (\d+)", error.msg)
-        reason = error.msg.splitlines()[-1]
-        raise TomlError(f"not valid TOML: {reason}", int(heading[1]) if heading else error.lineno) from None
+        line = int(heading[1]) if heading else error.lineno
+        raise TomlError(f"not valid TOML: {_lookalike(text, line) or error.msg.splitlines()[-1]}", line) from None
     except ValueError as error:  # a date that TOML allows and Python does not
         raise TomlError(f"not valid TOML: {error}") from None
     _check_contents(values, depth=0)
@@ -68,6 +76,16 @@ def find_lines(text: str) -> dict[Key, int]:
     return lines
 
 
+def find_row(text: str, line: int, row: int) -> int:
+    """Return the line of a row, from 0 and blank ones aside, in the string whose key is on `line`."""
+    opening, *rest = text.split("\n")[line - 1 :]
+    _, *inside = re.split("'''|\"\"\"", opening)
+    if len(inside) != 1:  # the string ends where it starts
+        return line
+    filled = (number for number, content in enumerate([*inside, *rest], line) if content.strip())
+    return next(islice(filled, row, None), line)
+
+
 def find_comments(text: str) -> list[str]:
     """Return the comments in a valid document, each with its `#`."""
     return [token[0] for token in _STRUCTURE.finditer(text) if token[0].startswith("#")]
@@ -89,6 +107,15 @@ def _header_lines(text: str) -> Iterator[tuple[Key, int]]:
         if header := _HEADER.fullmatch(line):
             with suppress(InputError):  # a row of a list of lists can look like a header
                 yield parse_key(header[1]), number
+
+
+def _lookalike(text: str, line: int) -> str | None:
+    """Name the space, quote or dash on a line that a web page or word processor has put in place of the plain one."""
+    code = _STRUCTURE.sub(lambda token: "\n" * token[0].count("\n"), text)
+    for character in "".join(code.split("\n")[line - 1 : line]):
+        if not character.isascii() and (advice := _PLAIN.get(unicodedata.category(character))):
+            return f"this line has a {unicodedata.name(character).lower()} (U+{ord(character):04X}); {advice}"
+    return None
 
 
 def _check_brackets(text: str) -> None:

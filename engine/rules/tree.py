@@ -1,5 +1,6 @@
 """The merged rules, and the answer to "where did this come from?"."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from .layers import lookup
 from .nodes import Gap, Node, Origin, Table, Value
+from .patches import Phase
 from .problems import Problem, RulesError, Source
 from .schema import Key
 
@@ -17,6 +19,7 @@ class Tree:
 
     root: Table
     templates: Table  # abstract entries with no concrete heir: not among the values, but checked all the same
+    parents: Table  # all the abstract entries
     lineages: dict[str, dict[str, tuple[str, ...]]]
     problems: tuple[Problem, ...]
     unsettled: frozenset[Key]  # tables that lack keys because of those problems
@@ -46,6 +49,38 @@ class Tree:
         if isinstance(node, Gap):
             return origin.problem(message, key)
         return origin.at(*rest).problem(message, key)
+
+    def rank(self, key: Key) -> int:
+        """Return when `key`, or the nearest table around it, was last edited. A later edit has a higher rank."""
+        node, _ = self._find(key)
+        return node.origins[-1].rank if node.origins else 0
+
+    def latest(self, keys: Iterable[Key]) -> Key:
+        """Pick the key that was last set or removed; of equals, the first."""
+        return max(keys, key=lambda key: (bool(self.origins(key) or self.removed(key)), self.rank(key)))
+
+    def is_modded(self, key: Key) -> bool:
+        """Tell whether `key` was last edited by any layer but the first."""
+        return self.rank(key) >= len(Phase)
+
+    def elders(self, family: str, name: str) -> list[str]:
+        """List the entries that earlier layers had made by the time this one was declared."""
+        table, _ = self._find((family,))
+        entries = table.children if isinstance(table, Table) else {}
+        born = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, Table)}
+        return [other for other, rank in born.items() if rank < born.get(name, 0)]
+
+    def overridden(self) -> Iterator[tuple[Origin, list[str]]]:
+        """Find each edit that a mod makes to an abstract entry and that all its heirs replace, with those heirs."""
+        for family, lineages in self.lineages.items():
+            for name in _children(self.parents, family):
+                concrete = _children(self.root, family)
+                heirs = [heir for heir, lineage in lineages.items() if name in lineage and heir in concrete]
+                for key, origin in _edits(_children(self.parents, family)[name], ()):
+                    if heirs and origin.rank >= len(Phase) and origin.key[:2] == (family, name):
+                        nodes = (_descend(concrete[heir], key)[0] for heir in heirs)
+                        if not any(isinstance(node, Value) and origin in node.live for node in nodes):
+                            yield origin, heirs
 
     def removed(self, key: Key) -> Source | None:
         """Say where `key`, or a table around it, was removed."""
@@ -85,6 +120,19 @@ class Tree:
     def _find(self, key: Key) -> tuple[Node, Key]:
         """Return the deepest node on the way to `key`, and the part of the key that is left."""
         return min(_descend(self.root, key), _descend(self.templates, key), key=lambda found: len(found[1]))
+
+
+def _children(root: Table, family: str) -> dict[str, Node]:
+    table = root.children.get(family)
+    return table.children if isinstance(table, Table) else {}
+
+
+def _edits(node: Node, key: Key) -> Iterator[tuple[Key, Origin]]:
+    if isinstance(node, Value):
+        yield from ((key, origin) for origin in node.live)
+    elif isinstance(node, Table):
+        for name, child in node.children.items():
+            yield from _edits(child, (*key, name))
 
 
 def _descend(node: Node, key: Key) -> tuple[Node, Key]:

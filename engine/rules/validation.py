@@ -1,11 +1,14 @@
 """Checking a tree against its schema, and saying what is wrong in plain words."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ..errors import unknown
+from ..errors import guess, unknown
+from .families import DEFAULT
+from .layers import lookup
 from .problems import Problem, RulesError, dotted, shown
 from .schema import Faults, Key
 from .tree import Tree
@@ -67,6 +70,37 @@ def validate(tree: Tree, model: type[Model]) -> Model:
     return result
 
 
+def salvage(tree: Tree, model: type[Model], spare: dict[str, Any]) -> tuple[Model | None, set[Key]]:
+    """Build what can be built from a tree that `validate` refuses, so that later checks can run on it too.
+
+    Unknown keys are dropped, and 1 stands in for a bad number. An entry that still fails is taken from the `spare`
+    values, or left out. The keys of those entries are returned, with those of the entries that lost a parent.
+    """
+    values = deepcopy(tree.values)
+    for failure in _attempt(model, values)[1]:
+        if failure.kind == "extra_forbidden":
+            _put(values, failure.key, None)
+        elif all(isinstance(part, str) for part in failure.key):  # the numbers in a list belong together
+            _put(values, failure.key, 1)
+    unsound = {failure.key[:2] for failure in _attempt(model, values)[1]}
+    if any(len(key) < 2 for key in unsound):
+        return None, unsound
+    for key in unsound:
+        _put(values, key, lookup(spare, key))
+    orphans = {(problem.written or ())[-3:-1] for problem in tree.problems if problem.key[-1:] == ("extends",)}
+    for family, lineages in tree.lineages.items():
+        unsound |= {(family, name) for name, lineage in lineages.items() if (family, lineage[-1]) in orphans}
+    return _attempt(model, values)[0], unsound
+
+
+def _put(values: dict[str, Any], key: Key, value: Any) -> None:
+    if key and isinstance(table := lookup(values, key[:-1]), dict):
+        if value is None:
+            table.pop(key[-1], None)
+        else:
+            table[key[-1]] = value
+
+
 def _attempt(model: type[Model], values: dict[str, Any]) -> tuple[Model | None, list[_Failure]]:
     try:
         return model.model_validate(values), []
@@ -115,14 +149,34 @@ def _faults(tree: Tree, failures: list[_Failure]) -> Faults:
     # Each branch of a union fails by itself. One that got past the value's type has the more useful complaint.
     entered = {f.key[:end] for f in failures for end in range(len(f.key) + (f.kind not in _EXPECTED))}
     mistyped: dict[Key, list[_Failure]] = {}
+    lacking: dict[Key, list[_Failure]] = {}
     for failure in failures:
         if failure.kind in _EXPECTED:
             mistyped.setdefault(failure.key, []).append(failure)
-        elif failure.kind not in _MISSING or not _is_explained(tree, failure.key, missing):
+        elif failure.kind not in _MISSING:
             yield failure.key, _complaint(tree, failure)
+        elif not _is_explained(tree, failure.key, missing):
+            lacking.setdefault(failure.key[:2], []).append(failure)
+    for entry, gaps in lacking.items():
+        yield from _lacks(tree, entry, gaps)
     for key, branches in mistyped.items():
         if key not in entered:
             yield key, _wrong_type(branches)
+
+
+def _lacks(tree: Tree, entry: Key, gaps: list[_Failure]) -> Faults:
+    """A new entry that is far from whole is often a patch for another one, misspelled."""
+    family, name = str(entry[0]), str(entry[-1])
+    is_new = any(len(gap.key) == 3 for gap in gaps) and set(tree.lineage(family, name)) <= {name, DEFAULT}
+    if is_new and not tree.remade(entry) and (meant := guess(name, _others(tree, family, name))):
+        yield entry, f"is a new entry that lacks {', '.join(dotted(gap.key[2:]) for gap in gaps)}{meant}"
+    else:
+        yield from ((gap.key, _complaint(tree, gap)) for gap in gaps)
+
+
+def _others(tree: Tree, family: str, name: str) -> list[str]:
+    elders = tree.elders(family, name) if family in tree.lineages else []
+    return list({ancestor for elder in elders for ancestor in tree.lineage(family, elder)} - {name})
 
 
 def _is_explained(tree: Tree, key: Key, missing: set[Key]) -> bool:
