@@ -57,7 +57,7 @@ def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, st
     sites = [place for place in places if rules.buildings[place.kind].is_site]
     cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
     for place in places:
-        _square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
+        square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
     for works in scenario.works.values():
         for castle in sites:
             if castle.team and castle.team in (works.teams or [castle.team]):
@@ -96,7 +96,7 @@ def _rounded(tiles: Array, reach: int) -> Array:
     return terrains[votes.argmax(0)]
 
 
-def _square(tiles: Array, place: Place, side: int) -> Array:
+def square(tiles: Array, place: Place, side: int) -> Array:
     """The part of a square round a place that lies on the map."""
     reach = side // 2
     return tiles[
@@ -113,8 +113,8 @@ def _raise_works(works: WorksRule, castle: Place, footprint: int, cost: Array) -
         for tiles_out in range(round(works.distance / TILE), 0, -1):
             column, row = round(tiles_out * math.cos(angle)), round(tiles_out * math.sin(angle))
             place = Place(works.kind, castle.team, castle.column + column, castle.row + row)
-            if np.count_nonzero(_square(cost, place, footprint + 2)) == (footprint + 2) ** 2:
-                _square(cost, place, footprint)[:] = 0
+            if np.count_nonzero(square(cost, place, footprint + 2)) == (footprint + 2) ** 2:
+                square(cost, place, footprint)[:] = 0
                 yield place
                 break
 
@@ -130,5 +130,5 @@ def _travel(grid: Grid, fields: Array, sites: list[Place], halves: list[float]) 
     charts = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
     travel = np.zeros((len(sites), len(sites)))
     for row, site, half in zip(travel, sites, halves, strict=True):
-        row[:] = _square(charts, site, int(2 * half / TILE) + 2).min(axis=(0, 1))
+        row[:] = square(charts, site, int(2 * half / TILE) + 2).min(axis=(0, 1))
     return travel

@@ -2,21 +2,39 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..data import FOLDER
 from ..engine.errors import InputError, check_lists, unknown
-from ..engine.rules import Layer, RulesError, Tree, merge, read_layer, setting_layer, validate
+from ..engine.rules import (
+    Layer,
+    Problem,
+    RulesError,
+    Tree,
+    distinct,
+    merge,
+    read_layer,
+    salvage,
+    setting_layer,
+    validate,
+)
+from .doubts import find_doubts, find_idle
 from .extending import rulebook_with
+from .mods import SHIPPED, LoadOrder, Mod, shipped_mods
 from .plugins import Plugins, name_plugins
 from .references import find_faults
 from .rulebook import Rulebook
 
+__all__ = ["Sources", "load_rules", "shipped_mods"]
+
+MOST_VARIANTS = 64
+"""Of scenarios with overrides. Each is a whole rulebook to check."""
+
 _FAMILIES = [name for name in Rulebook.model_fields if name not in ("rules", "viewer")]
 _OVERRIDES = ("scenarios", "*", "overrides")
-_MODS = "mods"
 
 
 def load_rules(
@@ -27,54 +45,82 @@ def load_rules(
     """Lay mods, by name or path, over the base game in order, and then settings of the form `KEY=VALUE`.
 
     Each of `plugins`, a .py file or a module, is run first.
-    Raises an `InputError` that lists every mistake with its file and line.
+    Raises an `InputError` that lists every mistake with its file and line. What is merely doubtful is in the
+    rulebook's `warnings`.
     """
     check_lists(mods=mods, settings=settings, plugins=plugins)
-    return Sources(partial(_read, list(mods), list(settings)), name_plugins(plugins)).rulebook(None)
+    return Sources(partial(_read, list(mods), list(settings)), name_plugins(plugins)).checked()
 
 
-def _read(mods: list[str | os.PathLike[str]], settings: list[str]) -> list[Layer]:
-    base = read_layer(FOLDER, skip=[_MODS])
-    return [base, *(read_layer(_find_mod(mod)) for mod in mods), *map(setting_layer, settings)]
+class _Stack(NamedTuple):
+    layers: list[Layer]
+    order: LoadOrder
+
+    def topped(self, layer: Layer) -> "_Stack":
+        return _Stack([*self.layers, layer], self.order)
 
 
-def _with_layer(read: Callable[[], list[Layer]], layer: Layer) -> list[Layer]:
-    return [*read(), layer]
+def _read(mods: list[str | os.PathLike[str]], settings: list[str]) -> _Stack:
+    order = LoadOrder(mods)
+    if not order.is_whole:  # whatever else seemed wrong might be mended by the part that is missing
+        raise RulesError(order.problems)
+    base = read_layer(FOLDER, skip=[SHIPPED.name])
+    return _Stack([base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
 
 
-def shipped_mods() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((FOLDER / _MODS).glob("[!_.]*"))}
+def _with_layer(read: Callable[[], _Stack], layer: Layer) -> _Stack:
+    return read().topped(layer)
 
 
-def _find_mod(mod: str | os.PathLike[str]) -> Path:
-    name = os.fspath(mod)
-    for path in (Path(name), Path(f"{name}.toml"), shipped_mods().get(name)):
-        if name and path and os.path.exists(path):  # noqa: PTH110 - `Path.exists` raises on too long a name
-            return path
-    raise InputError(f"there is no file or folder {name!r}, and it is an {unknown('mod', name, shipped_mods())}")
+def _merged(layers: list[Layer]) -> Tree:
+    return merge(layers, _FAMILIES, [_OVERRIDES])
 
 
 class Sources:
-    """The layers behind a rulebook, from which each scenario's own is made on first use."""
+    """The layers behind a rulebook, from which each scenario's own is made."""
 
-    def __init__(self, read: Callable[[], list[Layer]], plugins: Plugins, layers: list[Layer] | None = None) -> None:
+    def __init__(self, read: Callable[[], _Stack], plugins: Plugins, stack: _Stack | None = None) -> None:
         self._read = read
         self._plugins = plugins
-        self._layers = layers or read()
+        self._stack = stack or read()
+        self._layers = self._stack.layers
+        self._tree = _merged(self._layers)
         self._made: dict[str | None, tuple[Rulebook, Tree]] = {}
+
+    @property
+    def mods(self) -> list[Mod]:
+        return self._stack.order.mods
+
+    def checked(self) -> Rulebook:
+        """The rules, once they have passed both as they are and as each scenario overrides them."""
+        if len(self._variants) > MOST_VARIANTS:
+            message = f"is past the limit of {MOST_VARIANTS} scenarios with overrides"
+            raise RulesError([self._tree.problem(("scenarios",), message)])
+        found: dict[str | None, list[Problem]] = {}
+        for scenario in (None, *self._variants):
+            try:
+                self._made[scenario] = self._check(self._tree) if scenario is None else self._variant(scenario)
+            except RulesError as error:
+                found[scenario] = error.problems
+        if problems := [*self._stack.order.problems, *_across_scenarios(found)]:
+            raise RulesError(problems)
+        return self.rulebook(None)
 
     def rulebook(self, scenario: str | None) -> Rulebook:
         if scenario not in self._made:
-            layers = self._layers if scenario is None else self._with_overrides(scenario)
-            same = scenario is not None and len(layers) == len(self._layers)
-            self._made[scenario] = self._made[None] if same else self._check(layers)
+            if scenario is None:
+                self._made[None] = self._check(self._tree)
+            elif scenario not in self.rulebook(None).scenarios:
+                raise InputError(unknown("scenario", scenario, self.rulebook(None).scenarios))
+            else:
+                self._made[scenario] = self._variant(scenario) if scenario in self._variants else self._made[None]
         return self._made[scenario][0]
 
     def amended(self, layer: Layer) -> Rulebook:
-        return Sources(partial(_with_layer, self._read, layer), self._plugins, [*self._layers, layer]).rulebook(None)
+        return Sources(partial(_with_layer, self._read, layer), self._plugins, self._stack.topped(layer)).rulebook(None)
 
     def reread(self) -> Rulebook:
-        return Sources(self._read, self._plugins).rulebook(None)
+        return Sources(self._read, self._plugins).checked()
 
     def folders(self) -> set[Path]:
         """Those of every file that was read, and all the folders within a mod that is one."""
@@ -88,34 +134,80 @@ class Sources:
     def recipe_for(self, rules: Rulebook) -> tuple[Any, ...]:
         """How `pickle` can make one of its rulebooks again."""
         scenario = next(name for name, (made, _) in self._made.items() if made is rules)
-        return _remake, (self._read, self._plugins, self._layers, scenario)
+        return _remake, (self._read, self._plugins, self._stack, scenario)
 
     def tree(self, rules: Rulebook) -> Tree:
         return next(tree for made, tree in self._made.values() if made is rules)
 
-    def _with_overrides(self, scenario: str) -> list[Layer]:
+    @cached_property
+    def warnings(self) -> list[Problem]:
+        rules = self.rulebook(None)
+        doubts: dict[str | None, list[Problem]] = {None: find_doubts(rules, self._tree, self._base_values)}
+        idle = find_idle(rules, self._tree)
+        for scenario in self._variants:
+            variant = self.rulebook(scenario)
+            tree = self.tree(variant)
+            also_idle = find_idle(variant, tree)
+            # What only one scenario puts to use is not idle.
+            causes = {problem.cause for problem in also_idle}
+            idle = [problem for problem in idle if problem.cause in causes]
+            doubts[scenario] = [*find_doubts(variant, tree, self._tree.values), *filter(_is_override, also_idle)]
+        return distinct([*self._stack.order.warnings, *idle, *_across_scenarios(doubts)])
+
+    @cached_property
+    def _base_values(self) -> dict[str, Any]:
+        return _merged(self._layers[:1]).values
+
+    @cached_property
+    def _variants(self) -> list[str]:
+        scenarios = self._tree.values.get("scenarios", {})
+        return [name for name, scenario in scenarios.items() if scenario.get("overrides")]
+
+    def _variant(self, scenario: str) -> tuple[Rulebook, Tree]:
         """Each layer's overrides come right after it, so a later mod or setting changes what a scenario has set."""
-        rules, tree = self._made[None]
-        if scenario not in rules.scenarios:
-            raise InputError(unknown("scenario", scenario, rules.scenarios))
-        names = ["*", *reversed(tree.lineage("scenarios", scenario))]
-        return [
+        names = ["*", *reversed(self._tree.lineage("scenarios", scenario))]
+        layers = [
             part
             for layer in self._layers
             for part in (layer, *(layer.under(("scenarios", name, "overrides")) for name in names))
             if part
         ]
+        return self._check(_merged(layers))
 
-    def _check(self, layers: list[Layer]) -> tuple[Rulebook, Tree]:
-        tree = merge(layers, _FAMILIES, [_OVERRIDES])
-        rules = validate(tree, rulebook_with(self._plugins))
-        if problems := [tree.problem(*fault) for fault in find_faults(rules, tree)]:
+    def _check(self, tree: Tree) -> tuple[Rulebook, Tree]:
+        model = rulebook_with(self._plugins)
+        try:
+            rules, unsound, problems = validate(tree, model), set(), []
+        except RulesError as error:
+            (rules, unsound), problems = salvage(tree, model, self._base_values), error.problems
+        if rules is not None:
+            rules._sources = self
+            places = {problem.cause.key for problem in problems}
+            faults = (tree.problem(*fault) for fault in find_faults(rules, tree, unsound))
+            problems += [fault for fault in faults if fault.cause.key not in places]
+        if rules is None or problems:
             raise RulesError(problems)
-        rules._sources = self
         return rules, tree
 
 
-def _remake(read: Callable[[], list[Layer]], plugins: Plugins, layers: list[Layer], scenario: str | None) -> Rulebook:
-    sources = Sources(read, plugins, layers)
-    sources.rulebook(None)
-    return sources.rulebook(scenario)
+def _remake(read: Callable[[], _Stack], plugins: Plugins, stack: _Stack, scenario: str | None) -> Rulebook:
+    return Sources(read, plugins, stack).rulebook(scenario)
+
+
+def _is_override(problem: Problem) -> bool:
+    return problem.cause.key[:3:2] == _OVERRIDES[::2]
+
+
+def _across_scenarios(found: dict[str | None, list[Problem]]) -> list[Problem]:
+    """List each problem once, and name the scenario if only its overrides bring the problem about."""
+    problems: list[Problem] = []
+    places: set[tuple[object, ...]] = set()
+    for scenario, group in found.items():
+        fresh = [problem for problem in group if (problem.file, problem.line, problem.cause.key) not in places]
+        places |= {(problem.file, problem.line, problem.cause.key) for problem in fresh}
+        for problem in fresh:
+            if _is_override(problem):
+                problems.append(problem.cause)
+            else:
+                problems.append(replace(problem, message=f"in {scenario}, {problem.message}") if scenario else problem)
+    return problems

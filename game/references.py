@@ -1,49 +1,109 @@
 """The mistakes that no single table shows: names that lead nowhere, and parts that do not fit together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
+from itertools import chain
 
 from ..engine.ai.senses import describe_senses
-from ..engine.errors import unknown
-from ..engine.rules import Faults, Key, Tree
-from .lineup import seating_complaint
+from ..engine.errors import InputError, unknown
+from ..engine.rules import Faults, Key, Source, Tree, dotted
+from .assets import key_faults, sheet_faults
+from .lineup import line_up, seating_complaint
 from .rulebook import Rulebook
 from .systems.behavior import UNIT_ACTIONS, UnitSenses
 from .systems.orders import ORDERS
 from .systems.squads import SQUAD_ACTIONS, SquadSenses
 
 _NOUNS = {"difficulties": "difficulty", "squads": "squad machine"}
+_MOST_USERS_LISTED = 10
 
 
-def find_faults(rules: Rulebook, tree: Tree) -> Faults:
-    for key, family, name in _references(rules):
+def find_faults(rules: Rulebook, tree: Tree, unsound: Set[Key] = frozenset()) -> Faults:
+    """The `unsound` entries have failed their schema. Nothing is said of them, or of what hangs on them."""
+    faults = chain(
+        _name_faults(rules, tree, unsound),
+        _kind_faults(rules, tree),
+        _machine_faults(rules),
+        _map_faults(rules, tree),
+        _scenario_faults(rules, unsound),
+        *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
+        key_faults(rules.viewer.keys),
+    )
+    return ((key, message) for key, message in faults if key[:2] not in unsound)
+
+
+def _name_faults(rules: Rulebook, tree: Tree, unsound: Set[Key]) -> Faults:
+    bereft: dict[Key, list[Key]] = {}
+    for key, family, name in references(rules):
         entries: Mapping[str, object] = getattr(rules, family)
-        if name in entries:
+        if name in entries or not unsound.isdisjoint([(family, name), key[:2]]):
             continue
-        if removal := tree.removed((family, name)):
-            if key[-2:-1] != ("roster",):
-                yield key, f"{name!r} was removed at {removal}"
+        if not (removal := tree.removed((family, name))):
+            is_abstract = name in tree.lineages.get(family, ())
+            complaint = unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
+            yield key, f"{name!r} is abstract, only to be extended; name an heir of it" if is_abstract else complaint
+        elif key[-2:-1] == ("roster",):
+            continue
+        elif tree.rank(key) > tree.rank((family, name)):
+            yield key, f"{name!r} was removed at {removal}"
         else:
-            yield key, unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
-    yield from _kind_faults(rules, tree)
+            bereft.setdefault((family, name), []).append(key)
+    for entry, users in bereft.items():
+        yield entry, f"is removed here, but {_still_needed(tree, entry, users)}"
+
+
+def _still_needed(tree: Tree, entry: Key, users: list[Key]) -> str:
+    if entry in users:
+        return "its order needs it; keep it, or give every unit another under behaviors"
+    entries = list(dict.fromkeys(dotted(key[:2]) for key in users))
+    rest = len(entries) - _MOST_USERS_LISTED
+    names = ", ".join(entries[:_MOST_USERS_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+    first = tree.problem(users[0], "")
+    return f"still used by {names} (as {dotted(users[0])} at {Source(first.file, first.line)}); change or remove those"
+
+
+def _machine_faults(rules: Rulebook) -> Faults:
     for name, machine in rules.behaviors.items():
         yield from _under(("behaviors", name), machine.machine_faults(describe_senses(UnitSenses), UNIT_ACTIONS))
     for name, machine in rules.squads.items():
         yield from _under(("squads", name), machine.machine_faults(describe_senses(SquadSenses), SQUAD_ACTIONS))
     for name, general in rules.generals.items():
         yield from _under(("generals", name), general.faults())
+
+
+def _map_faults(rules: Rulebook, tree: Tree) -> Faults:
     symbols: dict[str, str] = {}
     for name, terrain in rules.terrain.items():
-        if symbols.setdefault(terrain.symbol, name) != name:
-            yield ("terrain", name, "symbol"), f"{terrain.symbol!r} already stands for {symbols[terrain.symbol]}"
+        if (other := symbols.setdefault(terrain.symbol, name)) != name:
+            keys = ("terrain", name, "symbol"), ("terrain", other, "symbol")
+            yield tree.latest(keys), f"{terrain.symbol!r} stands for both {other} and {name}"
+    if len(symbols) < len(tree.values["terrain"]):
+        return  # without its legend, no map can be read
     for name, chart in rules.maps.items():
-        yield from _under(("maps", name), chart.faults(rules.terrain, rules.buildings))
+        # An object's kind is among the references.
+        faults = chart.faults(rules.terrain, rules.buildings)
+        yield from _under(("maps", name), (fault for fault in faults if fault[0][::2] != ("objects", "kind")))
+
+
+def _scenario_faults(rules: Rulebook, unsound: Set[Key]) -> Faults:
     for name, scenario in rules.scenarios.items():
-        sound = scenario.map in rules.maps and rules.generals.keys() >= set(scenario.generals)
-        if sound and (complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals)):
+        chart = rules.maps.get(scenario.map)
+        if (
+            chart is None
+            or ("maps", scenario.map) in unsound
+            or not rules.buildings.keys() >= {thing.kind for thing in chart.objects}
+            or not rules.generals.keys() >= set(scenario.generals)
+        ):
+            continue
+        if complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals):
             yield ("scenarios", name, "map"), complaint
+        elif rules.difficulties.keys() >= set(scenario.difficulty):
+            try:
+                line_up(rules, name, None, None, None, None, None)
+            except InputError as error:
+                yield ("scenarios", name, "armies"), str(error)
 
 
-def _references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
+def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
     """Each key that names an entry, with that entry's family and name."""
     for family, kinds in (("units", rules.units), ("buildings", rules.buildings)):
         for name, kind in kinds.items():
@@ -63,6 +123,9 @@ def _references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
                 yield ("terrain", name, "look", "over"), "terrain", look.over
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
+    for name, chart in rules.maps.items():
+        for number, thing in enumerate(chart.objects):
+            yield ("maps", name, "objects", number, "kind"), "buildings", thing.kind
     yield from _scenario_references(rules)
 
 

@@ -11,7 +11,7 @@ from ..engine.ai.machine import Machines, compile_machines
 from ..engine.ai.machine_rules import MachineRule
 from ..engine.ai.senses import describe_senses
 from ..engine.ecs import Array
-from ..engine.rules import Rule, Tree, values_layer
+from ..engine.rules import Problem, Rule, Tree, values_layer
 from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
 from .generals.brain import GeneralRule
@@ -39,6 +39,7 @@ from .systems.weapons import CombatRule
 
 if TYPE_CHECKING:
     from .loading import Sources
+    from .mods import Mod
 
 MOST_KINDS = 2_000
 MOST_TERRAINS = 64
@@ -82,6 +83,16 @@ class Rulebook(Rule):
 
     _sources: "Sources" = PrivateAttr()
     _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
+
+    @property
+    def mods(self) -> "list[Mod]":
+        """The mods behind these rules in the order applied, with those that they require."""
+        return self._sources.mods
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """What these rules allow, but can hardly mean."""
+        return self._sources.warnings
 
     def for_scenario(self, name: str) -> "Rulebook":
         """The rules with that scenario's overrides."""

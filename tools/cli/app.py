@@ -12,6 +12,7 @@ from ...engine.errors import InputError
 from . import options
 from .batch import batch
 from .catalog import catalog
+from .check import check
 from .coach import coach
 from .duel import duel
 from .examples import examples
@@ -29,6 +30,7 @@ app.command()(run)
 app.command()(batch)
 app.command()(duel)
 app.command("list")(catalog)
+app.command()(check)
 app.command()(render)
 app.command()(train)
 app.command()(coach)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .output import progress_bar
+from .output import note, progress_bar
 
 if TYPE_CHECKING:
     from ...game import Rulebook
@@ -58,7 +58,10 @@ Json = Annotated[bool, Option("--json", help="Print the result as one JSON objec
 def rules_from(mods: Mods, settings: Settings, plugins: Plugins = None) -> "Rulebook":
     from ...game import load_rules
 
-    return load_rules(mods or (), settings or (), plugins or ())
+    rules = load_rules(mods or (), settings or (), plugins or ())
+    for warning in rules.warnings:
+        note(str(warning))
+    return rules
 
 
 def names_from(names: str | None) -> list[str] | None:

@@ -1,0 +1,78 @@
+"""Checking sheets and key names without opening a window, so that every command finds what the viewer would."""
+
+import runpy
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PIL import PngImagePlugin
+
+from ..engine.errors import InputError, unknown
+from ..engine.rules import Faults, Key, RulesError, Tree
+from .appearance import LARGEST_IMAGE, KeysRule, SpriteRule
+
+LARGEST_SHEET = 64_000_000  # bytes
+ANIMATIONS = (
+    *(f"{motion}{way}" for motion in ("walk", "attack") for way in ("", "_up", "_down")),
+    *("idle", "death", "damaged", "burning"),
+)
+
+
+def sheet_faults(key: Key, sprite: SpriteRule, tree: Tree) -> Faults:
+    sizes: dict[str, tuple[int, int]] = {}
+    for part in ("file", "team_mask") if sprite.team_mask is not None else ("file",):
+        try:
+            path = tree.file((*key, part))
+            status = path.stat()
+            sizes[part] = _measure(path, status.st_size, status.st_mtime_ns)
+        except RulesError as error:
+            yield (*key, part), error.problems[0].message
+        except InputError as error:
+            yield (*key, part), str(error)
+    if "file" not in sizes:
+        return
+    width, height = sizes["file"]
+    if (mask := sizes.get("team_mask", (width, height))) != (width, height):
+        advice = "give one of that size, or write team_mask.remove = true"
+        blamed = tree.latest([(*key, "team_mask"), (*key, "file")])
+        yield blamed, f"the mask is {mask[0]}x{mask[1]} pixels, but the sheet is {width}x{height}; {advice}"
+    needs = {
+        name: (strip.frames * sprite.frame[0], (strip.row + 1) * sprite.frame[1])
+        for name, strip in sprite.animations.items()
+    }
+    if cut := [name for name, (right, bottom) in needs.items() if right > width or bottom > height]:
+        right, bottom = map(max, zip(*needs.values(), strict=True))
+        blamed = tree.latest([*((*key, "animations", name) for name in cut), (*key, "file"), (*key, "frame")])
+        found = f"{sprite.file!r} is {width}x{height} pixels, too small for {', '.join(cut)}"
+        yield blamed, f"{found}; with frames of {sprite.frame[0]}x{sprite.frame[1]} it needs {right}x{bottom}"
+
+
+@lru_cache(maxsize=1024)
+def _measure(path: Path, length: int, _changed: int) -> tuple[int, int]:
+    """Read a PNG's size and test its checksums, without decoding it. A file that has changed is read again."""
+    if length > LARGEST_SHEET:
+        raise InputError(f"{path.name!r} is past the limit of {LARGEST_SHEET:,} bytes")
+    try:
+        with PngImagePlugin.PngImageFile(path) as image:
+            image.verify()
+    except (OSError, SyntaxError, ValueError, IndexError) as error:  # all are Pillow's for bad files
+        raise InputError(f"{path.name!r} cannot be read as a PNG ({error}); export it as one") from error
+    if max(image.size) > LARGEST_IMAGE:
+        raise InputError(f"{path.name!r} is {image.width}x{image.height}, past the limit of {LARGEST_IMAGE:,} a side")
+    return image.size
+
+
+def key_faults(keys: KeysRule) -> Faults:
+    for action, names in keys:
+        for number, name in enumerate(names):
+            if name not in key_symbols():
+                yield ("viewer", "keys", action, number), unknown("key", name, key_symbols())
+
+
+@cache
+def key_symbols() -> dict[str, int]:
+    """Arcade's table of keys, read apart from Arcade itself, which is slow to import and needs OpenGL."""
+    arcade = find_spec("arcade")
+    assert arcade and arcade.origin
+    table = runpy.run_path(str(Path(arcade.origin).parent / "key" / "__init__.py"))
+    return {name: symbol for name, symbol in table.items() if name.isupper() and not name.startswith("MOD_")}

@@ -1,0 +1,37 @@
+"""Whether a map's castles can reach one another and its mines."""
+
+import numpy as np
+
+from ..engine.rules import Doubts, Key
+from .landscape import Place, square
+from .rulebook import Rulebook
+
+
+def reach_doubts(rules: Rulebook, map_name: str) -> Doubts:
+    chart = rules.maps[map_name]
+    places = [Place(thing.kind, thing.team or 0, *thing.at) for thing in chart.objects]
+    castles = [number for number, place in enumerate(places) if place.team and rules.buildings[place.kind].vital]
+    if not castles:
+        return
+    from scipy.ndimage import label  # slow to import, and only a map that a mod has touched needs it
+
+    is_open = np.array([terrain.cost is not None for terrain in rules.terrain.values()])[chart.tiles(rules.terrain)]
+    for place in places:
+        square(is_open, place, rules.buildings[place.kind].footprint)[:] = False
+    regions = np.zeros(is_open.shape, np.int32)
+    label(is_open, output=regions)  # by sides alone, since nobody can squeeze between two corners
+    doorsteps = [
+        set(np.unique(square(regions, place, rules.buildings[place.kind].footprint + 2))) - {0} for place in places
+    ]
+    walkable = set().union(*(doorsteps[number] for number in castles))
+    for number, place in enumerate(places):
+        keys: list[Key] = [("maps", map_name, "objects", number), ("maps", map_name, "terrain")]
+        keys += [("terrain", name, "cost") for name, terrain in rules.terrain.items() if terrain.cost is None]
+        if number in castles[1:] and doorsteps[number].isdisjoint(doorsteps[castles[0]]):
+            yield keys, f"on {map_name}, {_named(place)} is walled off from {_named(places[castles[0]])}; open a way"
+        elif rules.buildings[place.kind].domination and doorsteps[number].isdisjoint(walkable):
+            yield keys, f"on {map_name}, {_named(place)} is walled off from every castle; open a way"
+
+
+def _named(place: Place) -> str:
+    return f"the {place.kind} at [{place.column}, {place.row}]"

@@ -1,0 +1,48 @@
+"""`crenel check`: every mistake in some mods, without playing."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from . import options
+from .output import print_json, say
+from .wording import counted
+
+if TYPE_CHECKING:
+    from ...engine.rules import Problem
+
+
+def check(
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[MOD]...", help="Names or paths, laid over the base game in order, after any `--mod`."),
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Exit with 1 if there is a warning.")] = False,
+    mods: options.Mods = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
+    as_json: options.Json = False,
+) -> None:
+    """Report every error and warning in some mods, each with its file and line."""
+    from ...engine.rules import RulesError
+
+    try:
+        rules = options.rules_from([*(mods or ()), *(names or ())], settings, plugins)
+    except RulesError as error:
+        if as_json:
+            print_json({"errors": list(map(_fields, error.problems)), "warnings": []})
+        raise
+    if as_json:
+        print_json({"errors": [], "warnings": list(map(_fields, rules.warnings))})
+    else:
+        checked = ", ".join(["the base game", *(mod.name for mod in rules.mods)])
+        warnings = counted(len(rules.warnings), "warning") if rules.warnings else "no warnings"
+        say(f"No errors and {warnings} in {checked}.")
+    if strict and rules.warnings:
+        raise Exit(1)
+
+
+def _fields(problem: "Problem") -> dict[str, Any]:
+    from ...engine.rules import dotted
+
+    return {"file": problem.file, "line": problem.line, "key": dotted(problem.key), "message": problem.message}
