@@ -14,11 +14,15 @@ from .batch import batch
 from .catalog import catalog
 from .check import check
 from .coach import coach
+from .diagram import diagram
 from .duel import duel
 from .examples import examples
+from .explain import explain
+from .new import new
 from .output import note, say
 from .plot import plot
 from .run import run
+from .schema import schema
 from .train import train
 from .watch import render, watch
 
@@ -31,6 +35,10 @@ app.command()(batch)
 app.command()(duel)
 app.command("list")(catalog)
 app.command()(check)
+app.command()(new)
+app.command()(explain)
+app.command()(diagram)
+app.command()(schema)
 app.command()(render)
 app.command()(train)
 app.command()(coach)

@@ -1,0 +1,167 @@
+"""Where the boxes, arrows and labels of a state diagram go. Drawing them is left to the caller.
+
+States stand on a ring. A point is a complex number, x + yj, in the units of the sizes given; y grows downward.
+"""
+
+import cmath
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from .machine_rules import ANY_STATE, MachineRule
+
+_STEPS = 48  # straight pieces in a curve
+_MOST_UNTANGLED = 12  # states; the search for a better order grows with the sixth power of their number
+_STRETCH = 1.35  # boxes are wide, so the ring is too
+_BOW = 0.14  # how far two opposed arrows part, as a share of their length
+_PULL = 0.35  # how far a chord bends to the middle, to clear the boxes that it passes
+
+
+class Box(NamedTuple):
+    center: complex
+    size: complex
+
+    def overlaps(self, other: "Box") -> bool:
+        apart, room = self.center - other.center, (self.size + other.size) / 2
+        return abs(apart.real) < room.real and abs(apart.imag) < room.imag
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """All the rows that lead from one state to another. A row from `"*"` is one short arrow from outside the ring."""
+
+    source: str
+    target: str
+    rows: tuple[str, ...]  # in the order in which they are tried
+    curve: tuple[complex, ...]  # from the edge of one box to the edge of the other
+    label: Box  # room for a line for each row
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Everything lies between 0 and `size`."""
+
+    size: complex
+    states: dict[str, Box]
+    arrows: list[Arrow]
+
+
+def lay_out(machine: MachineRule, box: complex = 130 + 46j, letter: complex = 7 + 16j) -> Diagram:
+    """Arrange a machine that has no faults, given the size of a state's box and of one letter of a label."""
+    links = _links(machine)
+    ring = _ring_order(machine, [link for link in links if link[0] not in (ANY_STATE, link[1])])
+    radius = box.real * max(0.9, 0.2 + 0.26 * len(ring))
+    outward = {name: -cmath.rect(1, math.tau * place / len(ring)) for place, name in enumerate(ring)}
+    states = {name: Box(radius * complex(way.real * _STRETCH, way.imag), box) for name, way in outward.items()}
+    curves: dict[tuple[str, str], tuple[complex, ...]] = {}
+    for source, target in links:
+        end = states[target]
+        if source == ANY_STATE:
+            way, reach = _upright(outward[target]), 1.8 * box.imag + 1.2 * letter.imag * len(links[source, target])
+            curves[source, target] = _curve([end.center + way * reach, end.center], [end])
+        elif source == target:
+            way = -box.real if outward[target].real < 0 else box.real
+            bulge = [end.center + 1.25 * way + side * box.imag for side in (-1j, 1j)]
+            curves[source, target] = _curve([end.center, *bulge, end.center], [end])
+        else:
+            start = states[source]
+            neighbors = abs(ring.index(source) - ring.index(target)) in (1, len(ring) - 1)
+            bend = (start.center + end.center) / 2 * (1 if neighbors else 1 - _PULL)
+            bend -= (end.center - start.center) * 1j * _BOW * ((target, source) in links)
+            curves[source, target] = _curve([start.center, bend, end.center], [start, end])
+    return _from_corner(states, list(_label(links, curves, list(states.values()), letter)))
+
+
+def _links(machine: MachineRule) -> dict[tuple[str, str], tuple[str, ...]]:
+    links: dict[tuple[str, str], tuple[str, ...]] = {}
+    for name, row in sorted(machine.transitions.items(), key=lambda item: -item[1].priority):
+        for source in dict.fromkeys(row.named_sources()):
+            links[source, row.to] = (*links.get((source, row.to), ()), name)
+    return links
+
+
+def _ring_order(machine: MachineRule, links: list[tuple[str, str]]) -> list[str]:
+    """Begin with the start, and move one state at a time for as long as that untangles the arrows."""
+    ring = list(dict.fromkeys([machine.start, *machine.states]))
+    pairs = {frozenset(link) for link in links}
+
+    def tangle(order: list[str]) -> tuple[int, int]:
+        chords = [sorted(map(order.index, pair)) for pair in pairs]
+        crossings = sum(a < c < b < d or c < a < d < b for (a, b), (c, d) in combinations(chords, 2))
+        return crossings, sum(min(b - a, len(order) - b + a) for a, b in chords)
+
+    while 3 < len(ring) <= _MOST_UNTANGLED:
+        rests = {name: [other for other in ring if other != name] for name in ring[1:]}
+        moves = [[*rest[:at], name, *rest[at:]] for name, rest in rests.items() for at in range(1, len(ring))]
+        best = min(moves, key=tangle)
+        if tangle(best) >= tangle(ring):
+            break
+        ring = best
+    return ring
+
+
+def _upright(outward: complex) -> complex:
+    """A way out of the ring that leaves by the top or bottom of a box, since loops take its side."""
+    way = complex(outward.real * 0.7, 1 if outward.imag > 0.01 else -1)
+    return way / abs(way)
+
+
+def _curve(controls: list[complex], ends: list[Box]) -> tuple[complex, ...]:
+    """A Bezier curve, less what lies in or close to the boxes at its ends."""
+
+    def at(share: float) -> complex:
+        points = controls
+        while len(points) > 1:
+            points = [a + (b - a) * share for a, b in pairwise(points)]
+        return points[0]
+
+    def is_clear(share: float) -> bool:
+        return not any(end.overlaps(Box(at(share), end.size.imag * (0.12 + 0.12j))) for end in ends)
+
+    def edge(inside: float) -> float:
+        outside = 0.5
+        for _ in range(20):
+            middle = (inside + outside) / 2
+            inside, outside = (inside, middle) if is_clear(middle) else (middle, outside)
+        return outside
+
+    first, last = edge(0), edge(1)
+    return tuple(at(first + (last - first) * step / _STEPS) for step in range(_STEPS + 1))
+
+
+def _label(
+    links: dict[tuple[str, str], tuple[str, ...]],
+    curves: dict[tuple[str, str], tuple[complex, ...]],
+    taken: list[Box],
+    letter: complex,
+) -> Iterator[Arrow]:
+    """Slide each label along its arrow, from the middle, to where it hides the least."""
+    crowded = len(links) > 4 * _MOST_UNTANGLED  # then labels cannot avoid the other arrows, and trying is slow
+    for link, rows in links.items():
+        curve, size = curves[link], complex(letter.real * (max(map(len, rows)) + 1), letter.imag * len(rows))
+        others = [] if crowded else [Box(dot, 0) for other in links if other != link for dot in curves[other][::2]]
+        steps = sorted(range(_STEPS // 4, _STEPS - _STEPS // 4 + 1, 2), key=lambda step: abs(step - _STEPS // 2))
+        label = min(
+            (Box(curve[step], size) for step in steps),
+            key=lambda spot: (sum(map(spot.overlaps, taken)), sum(map(spot.overlaps, others))),
+        )
+        taken.append(label)
+        yield Arrow(*link, rows, curve, label)
+
+
+def _from_corner(states: dict[str, Box], arrows: list[Arrow]) -> Diagram:
+    boxes = [*states.values(), *(arrow.label for arrow in arrows)]
+    points = [box.center + side * box.size / 2 for box in boxes for side in (-1, 1)]
+    points += [point for arrow in arrows for point in arrow.curve]
+    low, high = (complex(end(p.real for p in points), end(p.imag for p in points)) for end in (min, max))
+
+    def moved(box: Box) -> Box:
+        return Box(box.center - low, box.size)
+
+    return Diagram(
+        high - low,
+        {name: moved(box) for name, box in states.items()},
+        [replace(arrow, curve=tuple(p - low for p in arrow.curve), label=moved(arrow.label)) for arrow in arrows],
+    )

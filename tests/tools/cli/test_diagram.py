@@ -1,0 +1,62 @@
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from crenel.game import load_rules
+from crenel.tools.modding.drawing import draw_diagram
+from crenel.tools.modding.machines import find_machine
+
+
+def test_the_text_has_each_state_with_its_rows_in_the_order_tried(crenel):
+    text = crenel("diagram column").out
+    gather = text.split("[gather]")[1].split("\n\n")[0]
+    assert gather.index("fall_back") < gather.index("contact") < gather.index("set_out")
+    assert "regroup" not in gather
+    assert all(row.when in text for row in load_rules().squads["column"].transitions.values())
+
+
+def test_it_shows_what_is_inherited_and_modded(crenel):
+    text = crenel("diagram rusher --set generals.fsm.transitions.alarm.when=gold>7").out
+    assert "when gold>7" in text
+    assert "[errand]" not in crenel("diagram errand").out
+    assert "[flee] does go_home" in crenel("diagram errand").out
+
+
+def test_a_fuzzy_machine_shows_each_rule(crenel):
+    text = crenel("diagram fuzzy").out
+    assert all(rule.when in text for rule in load_rules().generals["fuzzy"].rules.values())
+
+
+@pytest.mark.parametrize("name", ["take_mine", "loose", "fsm", "fuzzy"])
+def test_the_picture_names_each_state_and_row(name):
+    machine = find_machine(load_rules(), name)
+    words = "\n".join(text.get_text() for text in draw_diagram(machine).axes[0].texts)
+    assert all(word in words for word in [*machine.table.states, *machine.table.transitions])
+
+
+def test_it_writes_svg_and_png_whatever_a_state_is_called(crenel, tmp_path):
+    odd = "squads.loose.states.'<b>$\\x$ &'.do=march"
+    for file in ("a.svg", "a.png"):
+        assert crenel("diagram loose --set", odd, "-o", tmp_path / file).code == 0
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
+    with Image.open(tmp_path / "a.png") as picture:
+        assert picture.format == "PNG"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("colum", "did you mean 'column'"),
+        ("squads.colum", "did you mean 'squads.column'"),
+        ("archer", "name one of them: take_mine"),
+        ("neural", "no table of transitions"),
+        ("generals.default", "is abstract"),
+        ("advance --set squads.advance.extends=loose", "write behaviors.advance or squads.advance"),
+        ("fsm -o fsm.bmp", "must end in one of"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused(crenel, words, message):
+    reply = crenel(f"diagram {words}")
+    assert reply.code == 2
+    assert message in reply.err

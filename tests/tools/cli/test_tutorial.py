@@ -1,0 +1,31 @@
+"""Follow docs/modding.md from top to bottom: save each file that it shows, and run each command."""
+
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+from jsonschema import Draft7Validator
+
+from crenel.tools.modding.schema import mod_schema
+
+PAGE = Path(__file__).parents[3] / "docs/modding.md"
+
+
+def test_the_tutorial(crenel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    editor, printed = Draft7Validator(mod_schema()), ""
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
+        if language == "toml":
+            editor.validate(tomllib.loads(block))
+            Path(block.splitlines()[0].removeprefix("# ")).write_text(block, encoding="utf-8")
+        elif language == "text":
+            assert all(line in printed for line in block.splitlines()), printed
+        else:
+            for line in block.splitlines():
+                # The same match without its window, and on one core.
+                line = line.replace("crenel watch", "crenel run --ticks 200")
+                reply = crenel("", *shlex.split(re.sub(r"crenel (batch|duel)", r"\g<0> --jobs 1", line))[1:])
+                assert reply.code == 0, f"{line}\n{reply.err}"
+                printed = reply.out
+    assert Path("wary.png").exists()

@@ -1,0 +1,1 @@
+"""What helps a modder: a starter mod, the schema and reference, explanations and diagrams."""

@@ -1,0 +1,117 @@
+"""The value of a key, and each edit that shaped it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...engine.errors import InputError, unknown
+from ...engine.rules import Key, Source, Tree, dotted, parse_key
+from ...engine.rules.layers import lookup
+from ...game import Rulebook
+from .shapes import describe, shape_of
+
+
+class Edit(NamedTuple):
+    source: Source
+    key: Key  # as it is written there: it may be a parent's, or that of "*"
+    written: Any
+
+
+class Setting(NamedTuple):
+    """One value that is no table. A default has no edits."""
+
+    key: Key
+    value: Any
+    edits: list[Edit]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    key: Key
+    value: Any
+    """None for an optional key that nothing sets."""
+    description: str
+    ancestors: tuple[str, ...]
+    """Of the entry that the key lies in, nearest first."""
+    edits: list[Edit]
+    """Oldest first. For a table, those of all that is in it."""
+    settings: list[Setting]
+    """For a table, each value in it."""
+
+
+def explain_key(rules: Rulebook, text: str) -> Explanation:
+    """`text` is a dotted key, in which `[0]` or `.0` is the first item of a list."""
+    tree, values = rules.tree, _with_defaults(rules.tree.values, rules.model_dump(by_alias=True))
+    key, value = _follow(tree, values, parse_key(re.sub(r"\[(\d+)\]", r".\1", text)))
+    leaves = dict(_leaves(key, value)) if isinstance(value, dict) else {}
+    return Explanation(
+        key,
+        _without_unset(value),
+        describe(shape_of(type(rules)), key),
+        tree.lineage(*map(str, key[:2]))[1:] if key[1:] else (),
+        _edits(tree, [key, *leaves]),
+        [Setting(leaf, _without_unset(inner), _edits(tree, [leaf])) for leaf, inner in leaves.items()],
+    )
+
+
+def _with_defaults(written: Any, whole: Any) -> Any:
+    """The values as they were written, so that 200 does not become 200.0, and the models' defaults for the rest."""
+    if isinstance(written, dict) and isinstance(whole, dict):
+        return {name: _with_defaults(written.get(name), whole.get(name)) for name in {**written, **whole}}
+    return whole if written is None else written
+
+
+def _without_unset(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_unset(inner) for name, inner in value.items() if inner is not None}
+    return value
+
+
+def _follow(tree: Tree, value: Any, names: Key) -> tuple[Key, Any]:
+    key: Key = ()
+    for name in map(str, names):
+        if isinstance(value, list) and name in map(str, range(len(value))):
+            key, value = (*key, int(name)), value[int(name)]
+        elif isinstance(value, dict) and value.get(name) is not None:
+            key, value = (*key, name), value[name]
+        elif removal := tree.removed((*key, name)):
+            raise InputError(f"{dotted((*key, name))}: was removed at {removal}")
+        elif isinstance(value, dict) and name in value:
+            key, value = (*key, name), None
+        else:
+            raise InputError(f"{dotted((*key, name))}: {_complaint(tree, key, value, name, names[len(key) + 1 :])}")
+    return key, value
+
+
+def _complaint(tree: Tree, key: Key, value: Any, name: str, rest: Key) -> str:
+    if value is None:
+        return f"{dotted(key)} is not set"
+    if isinstance(value, list):
+        return f"{dotted(key)} is a list of {len(value)}, counted from 0"
+    if not isinstance(value, dict):
+        return f"{dotted(key)} is a value, with no keys in it"
+    lineages = tree.lineages.get(str(key[0]), {}) if len(key) == 1 else {}
+    if name in lineages:
+        heir = next((heir for heir in value if name in lineages[heir]), None)
+        advice = f"ask about an heir, such as {dotted((*key, heir, *rest))}" if heir else "it has none"
+        return f"is abstract, so its values count only in its heirs; {advice}"
+    if not key and (homes := [family for family, entries in tree.lineages.items() if name in entries]):
+        return f"a key starts with its table; did you mean {dotted((homes[0], name, *rest))}?"
+    return unknown("key", name, value)
+
+
+def _leaves(key: Key, table: dict[str, Any]) -> Iterator[tuple[Key, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves((*key, name), value)
+        elif value is not None:
+            yield (*key, name), value
+
+
+def _edits(tree: Tree, keys: list[Key]) -> list[Edit]:
+    origins = dict.fromkeys(origin for key in keys for origin in tree.origins(key))
+    return [
+        Edit(origin.source(), origin.layer.prefix + origin.key, lookup(origin.layer.values, origin.key))
+        for origin in sorted(origins, key=lambda origin: origin.rank)
+    ]

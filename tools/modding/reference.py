@@ -1,0 +1,134 @@
+"""The reference page: every key, sense and action, from the same descriptions that editors show."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from ...game import Rulebook
+from ...game.generals.scouting import SITE_SENSES
+from .machines import LEVELS
+from .schema import DIRECTIVES, mod_tables
+from .shapes import Shape, member_of
+
+COMMAND = "crenel schema --reference -o docs/reference.md"
+
+_INTRODUCTION = f"""\
+# Reference
+
+Every key, sense and action. `{COMMAND}` writes this page from the code.
+[Modding](modding.md) is the tutorial. Distances are in pixels and times in seconds.
+
+`NAME` stands for a name of your own, and `[]` for each item of a list. A required key may come from a parent or from an
+earlier mod. In a family such as `units`, the entry `"*"` changes all the others."""
+
+_KINDS = {"string": "text", "number": "number", "integer": "whole number", "boolean": "true or false"}
+_BOUNDS = {"minimum": "from", "exclusiveMinimum": "over", "maximum": "up to", "exclusiveMaximum": "under"}
+
+
+class Section(NamedTuple):
+    """One kind of table, under the first key at which it occurs."""
+
+    key: str
+    shape: Shape
+    variant: str = ""  # the tag that picks it, as written in TOML
+
+    @property
+    def heading(self) -> str:
+        return f"{self.key} with {self.variant}" if self.variant else self.key
+
+
+def sections(tables: dict[str, Shape]) -> dict[str, Section]:
+    """Every kind of table, by the name of its model."""
+    found: dict[str, Section] = {}
+
+    def visit(key: str, shape: Shape) -> None:
+        tag = shape.get("discriminator", {}).get("propertyName")
+        choices = shape.get("anyOf", [shape])
+        if tag:
+            shared, choices = _split_shared(key, choices)
+            visit(key, shared)
+        for choice in choices:
+            if member := member_of(choice):
+                visit(f"{key}[]" if "items" in choice else f"{key}.NAME", member)
+            elif "properties" in choice and choice["title"] not in found:
+                variant = f'{tag} = "{choice["properties"][tag]["const"]}"' if tag else ""
+                found[choice["title"]] = Section(key, choice, variant)
+                for name, field in choice["properties"].items():
+                    visit(f"{key}.{name}", field)
+
+    for name, table in tables.items():
+        visit(name, table)
+    return found
+
+
+def reference_text(model: type[Rulebook] = Rulebook) -> str:
+    tables = mod_tables(model)
+    known = sections(tables)
+    contents = [(f"`{name}`", _type(table, known), table["description"]) for name, table in tables.items()]
+    talk = " ".join(f"[{level.agent.capitalize()}s](#{level.agent}-senses)." for level in LEVELS.values())
+    parts = [_INTRODUCTION, _table(["Table", "Holds", "Meaning"], contents), f"Senses and actions: {talk}"]
+    edits = [(f"`{word}`", _type(shape, known), shape["description"]) for word, shape in DIRECTIVES.items()]
+    parts += ["## Edits", _table(["Key", "Value", "Meaning"], edits), "## Keys"]
+    for section in known.values():
+        parts += [f"### `{section.heading}`", _table(["Key", "Value", "Default", "Meaning"], _keys(section, known))]
+    parts.append("## Senses and actions")
+    for family, level in LEVELS.items():
+        for noun, use, meanings in (("Sense", "a `when`", level.senses), ("Action", "a `do`", level.actions)):
+            parts += _glossary(level.agent.capitalize(), noun, f"For {use} under `{family}`.", meanings)
+    parts += _glossary("Mine", "Sense", "For the `mine_weights` of a `utility` general.", SITE_SENSES)
+    return "\n\n".join(parts) + "\n"
+
+
+def _glossary(whose: str, noun: str, use: str, meanings: Mapping[str, str]) -> list[str]:
+    rows = [(f"`{name}`", meaning) for name, meaning in meanings.items()]
+    return [f"### {whose} {noun.lower()}s", use, _table([noun, "Meaning"], rows)]
+
+
+def _split_shared(title: str, variants: list[Shape]) -> tuple[Shape, list[Shape]]:
+    """A table of the keys that all variants have, and each variant without those."""
+    first = variants[0]
+    shared = {
+        name: field
+        for name, field in first["properties"].items()
+        if all(variant["properties"].get(name) == field for variant in variants)
+    }
+    own = [{name: field for name, field in one["properties"].items() if name not in shared} for one in variants]
+    rest = [{**variant, "properties": fields} for variant, fields in zip(variants, own, strict=True)]
+    return {**first, "title": title, "properties": shared}, rest
+
+
+def _keys(section: Section, known: dict[str, Section]) -> Iterator[tuple[str, ...]]:
+    for name, field in section.shape["properties"].items():
+        default = f"`{json.dumps(field['default'])}`" if field.get("default") not in (None, "", [], {}) else ""
+        required = name in section.shape.get("required", ())
+        yield f"`{name}`", _type(field, known), "required" if required else default, field.get("description", "")
+
+
+def _type(shape: Shape, known: dict[str, Section]) -> str:
+    if "anyOf" in shape:
+        return " or ".join(_type(choice, known) for choice in shape["anyOf"])
+    if "properties" in shape:
+        section = known[shape["title"]]
+        anchor = "".join(letter for letter in section.heading.lower() if letter.isalnum() or letter in " _-")
+        return f"[{f'`{section.variant}`' if section.variant else 'table'}](#{anchor.replace(' ', '-')})"
+    if choices := shape.get("enum") or ("const" in shape and [shape["const"]]):
+        return ", ".join(f"`{json.dumps(choice)}`" for choice in choices)
+    if member := member_of(shape):
+        names = _type(shape["propertyNames"], known) if "enum" in shape.get("propertyNames", ()) else "names"
+        holder = f"list{_count(shape, 'Items')}" if "items" in shape else f"{names}{_count(shape, 'Properties')}"
+        return f"{holder}, each: {_type(member, known)}"
+    bounds = [f"{word} {shape[bound]:,.10g}" for bound, word in _BOUNDS.items() if bound in shape]
+    pattern = [f"like `{shape['pattern']}`"] if "pattern" in shape else []
+    return " ".join([_KINDS.get(shape.get("type", ""), "table"), *bounds, *pattern]) + _count(shape, "Length")
+
+
+def _count(shape: Shape, of: str) -> str:
+    least, most = shape.get(f"min{of}", 0), shape.get(f"max{of}")
+    if most is None:
+        return f" ({least} or more)" if least else ""
+    return f" ({most:,})" if least == most else f" ({least} to {most:,})"
+
+
+def _table(headers: list[str], rows: Iterable[tuple[str, ...]]) -> str:
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in (headers, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(headers), *lines[1:]])
