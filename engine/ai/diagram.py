@@ -143,10 +143,10 @@ def _label(
         curve, size = curves[link], complex(letter.real * (max(map(len, rows)) + 1), letter.imag * len(rows))
         others = [] if crowded else [Box(dot, 0) for other in links if other != link for dot in curves[other][::2]]
         steps = sorted(range(_STEPS // 4, _STEPS - _STEPS // 4 + 1, 2), key=lambda step: abs(step - _STEPS // 2))
-        label = min(
-            (Box(curve[step], size) for step in steps),
-            key=lambda spot: (sum(map(spot.overlaps, taken)), sum(map(spot.overlaps, others))),
-        )
+        spots = [Box(curve[step], size) for step in steps]
+        if link[0] == link[1]:  # a loop is too small to carry its label, which goes beside it
+            spots = [Box(spots[0].center + math.copysign(size.real / 2, (spots[0].center - curve[0]).real), size)]
+        label = min(spots, key=lambda spot: (sum(map(spot.overlaps, taken)), sum(map(spot.overlaps, others))))
         taken.append(label)
         yield Arrow(*link, rows, curve, label)
 

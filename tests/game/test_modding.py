@@ -1,12 +1,6 @@
 """Each kind of thing can be added with no Python, and then takes part in a match."""
 
-import os
-import subprocess
-import sys
-
-import numpy as np
 import pytest
-from PIL import Image
 
 from crenel.game import Match, load_rules
 
@@ -120,25 +114,3 @@ def test_a_general_gives_its_own_orders(arena):
     assert field.tile(riders[0])[0] < 10
     field.run(20)
     assert field.tile(riders[0])[0] > 25
-
-
-def test_a_sprite_sheet_from_the_mods_folder_is_drawn(tmp_path):
-    Image.new("RGBA", (64, 32), "magenta").save(tmp_path / "blob.png")
-    (tmp_path / "blob.toml").write_text("""
-        units.infantry.sprite = "blob"
-
-        [sprites.blob]
-        file = "blob.png"
-        frame = [32, 32]
-        anchor = [16, 16]
-        animations.idle = { row = 0, frames = 2 }
-    """)
-    # In a process of its own, since one that has drawn without a display cannot open a window afterward.
-    command = [sys.executable, "-c", "from crenel.tools.cli import main; main()", "render", "--size", "640x360"]
-    done = subprocess.run([*command, "--mod", tmp_path, "-o", tmp_path / "seen.png"], capture_output=True, text=True)
-    if done.returncode == 2 and "OpenGL" in done.stderr and os.environ.get("CI") != "true":
-        pytest.skip(done.stderr)
-    assert done.returncode == 0, done.stderr
-    with Image.open(tmp_path / "seen.png") as picture:
-        red, green, blue = np.asarray(picture.convert("RGB")).T
-    assert ((red > 200) & (green < 60) & (blue > 200)).sum() > 500

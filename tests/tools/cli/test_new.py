@@ -14,14 +14,14 @@ def test_it_writes_a_mod_that_passes_the_schema_it_names(crenel, tmp_path, name,
     text = (tmp_path / file).read_text()
     schema = (tmp_path / file).parent / re.match(r"#:schema (.*)", text)[1]
     assert jsonschema.Draft7Validator(json.loads(schema.read_text())).is_valid(tomllib.loads(text))
-    assert "berserker" in load_rules([tmp_path / name]).units
+    assert "spearman" in load_rules([tmp_path / name]).units
 
 
 def test_its_unit_fights_within_seconds(crenel, tmp_path):
     crenel("new", tmp_path / "mod")
     with Match(load_rules([tmp_path / "mod"]), "skirmish") as match:
         teams = match.run(250).teams
-    assert any(team.survivors.get("berserker", 0) < team.fielded["berserker"] for team in teams)
+    assert any(team.survivors.get("spearman", 0) < team.fielded["spearman"] for team in teams)
 
 
 def test_its_suggestions_work(crenel, tmp_path):
