@@ -39,7 +39,7 @@ def catalog(
 
 
 def _sections(rules: "Rulebook") -> dict[str, Section]:
-    from ...game import shipped_mods
+    from ...game.mods import LoadOrder, shipped_mods
 
     return {
         "scenarios": {
@@ -57,7 +57,7 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             name: {"income": building.income.gold if building.income else None, **_arms(building)}
             for name, building in rules.buildings.items()
         },
-        "mods": {name: {} for name in shipped_mods()},
+        "mods": {mod.name: {"description": mod.about.description} for mod in LoadOrder(shipped_mods().values()).mods},
     }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, unknown
@@ -42,8 +42,13 @@ class Explanation:
 
 def explain_key(rules: Rulebook, text: str) -> Explanation:
     """`text` is a dotted key, in which `[0]` or `.0` is the first item of a list."""
-    tree, values = rules.tree, _with_defaults(rules.tree.values, rules.model_dump(by_alias=True))
-    key, value = _follow(tree, values, parse_key(re.sub(r"\[(\d+)\]", r".\1", text)))
+    names = parse_key(re.sub(r"\[(\d+)\]", r".\1", text))
+    abstract = replace(rules.tree, root=rules.tree.parents)
+    if names[1:] and lookup(abstract.values, names[:2]) is not None:
+        tree, values = abstract, abstract.values
+    else:
+        tree, values = rules.tree, _with_defaults(rules.tree.values, rules.model_dump(by_alias=True))
+    key, value = _follow(tree, values, names)
     leaves = dict(_leaves(key, value)) if isinstance(value, dict) else {}
     return Explanation(
         key,
@@ -91,11 +96,6 @@ def _complaint(tree: Tree, key: Key, value: Any, name: str, rest: Key) -> str:
         return f"{dotted(key)} is a list of {len(value)}, counted from 0"
     if not isinstance(value, dict):
         return f"{dotted(key)} is a value, with no keys in it"
-    lineages = tree.lineages.get(str(key[0]), {}) if len(key) == 1 else {}
-    if name in lineages:
-        heir = next((heir for heir in value if name in lineages[heir]), None)
-        advice = f"ask about an heir, such as {dotted((*key, heir, *rest))}" if heir else "it has none"
-        return f"is abstract, so its values count only in its heirs; {advice}"
     if not key and (homes := [family for family, entries in tree.lineages.items() if name in entries]):
         return f"a key starts with its table; did you mean {dotted((homes[0], name, *rest))}?"
     return unknown("key", name, value)

@@ -8,6 +8,7 @@ import json
 from ...engine.rules.layers import FORMAT
 from ...engine.rules.patches import EVERY
 from ...game import Rulebook
+from ...game.mods import ModRule
 from .machines import LEVELS
 from .shapes import Shape, member_of, shape_of
 
@@ -28,7 +29,8 @@ _WHOLE_ONLY = ("required", "minProperties", "maxProperties", "default", "discrim
 
 def mod_tables(model: type[Rulebook]) -> dict[str, Shape]:
     """Each table that may stand at the top of a mod. Plug-ins make a `model` with more keys."""
-    return shape_of(model)["properties"]
+    header = {**shape_of(ModRule), "description": "What the mod says about itself."}
+    return {"mod": {**header, "title": ModRule.__name__}, **shape_of(model)["properties"]}
 
 
 def mod_schema(model: type[Rulebook] = Rulebook) -> Shape:

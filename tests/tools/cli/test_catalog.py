@@ -17,3 +17,10 @@ def test_one_section_shows_the_modded_numbers(crenel):
 def test_a_mods_text_is_not_markup(crenel):
     text = "[bold]Sly[/red] :smile:"
     assert text in crenel("list generals --set", f"generals.fsm.description='{text}'").out
+
+
+def test_the_example_mods_are_described_and_draw_no_warning(crenel):
+    mods = crenel("list mods --json").json["mods"]
+    assert len(mods) >= 5
+    assert all(facts["description"] for facts in mods.values())
+    assert "no warnings" in crenel("check", *mods).out

@@ -51,6 +51,11 @@ def test_defaults_and_unset_keys_say_so(crenel):
     assert crenel("explain units.archer.aura --json").json["value"] is None
 
 
+def test_an_abstract_entry_has_only_what_it_hands_down(crenel):
+    assert crenel("explain units.soldier.cost --json --set units.soldier.cost=7").json["value"] == 7
+    assert "health" not in crenel("explain units.soldier --json").json["value"]
+
+
 def test_an_item_of_a_list(crenel):
     reply = crenel("explain scenarios.siege.generals[1] --json").json
     assert reply["value"] == "turtle"

@@ -13,6 +13,7 @@ EDITOR = Draft7Validator(mod_schema())
 RIGHT = [
     "",
     "format = 1",
+    'mod = { description = "Mine.", requires = ["pikemen"] }',
     "units.archer.weapon.damage = { multiply = 1.1 }",
     "rules.army_limit = { add = -5 }",
     "units.cavalry.remove = true",
@@ -31,6 +32,7 @@ RIGHT = [
 ]
 WRONG = [
     "format = 2",
+    'mod.requires = "pikemen"',
     "unit.archer.speed = 3",
     "units.archer.sped = 3",
     "units.archer.speed = 0",
