@@ -1,7 +1,7 @@
 """An immediate-mode interface: each frame says afresh what is on the screen and what a click there does."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, TypeVarTuple
 
 import numpy as np
 from arcade.gl import Context
@@ -11,8 +11,11 @@ from .batch import ShapeBatch, SpriteBatch
 from .box import Box, Point
 from .colors import CLEAR, WHITE
 from .lettering import Align, Font, Lettering
-from .quads import SHAPE, SPRITE, joined
+from .quads import SHAPE, SPRITE, packer
 from .target import Target
+
+Arguments = TypeVarTuple("Arguments")
+_pack_shape, _pack_sprite = packer(SHAPE), packer(SPRITE)
 
 
 class Hotspot(NamedTuple):
@@ -21,53 +24,109 @@ class Hotspot(NamedTuple):
     drags: bool  # whether `press` is called again as the pointer is dragged
 
 
+class Painting(NamedTuple):
+    """All that has been painted, with quads as the bytes of their records."""
+
+    boxes: list[bytes]
+    pictures: list[tuple[SpriteBatch, bytes]]
+    marks: list[bytes]
+    icons: list[bytes]
+    glyphs: list[bytes]
+    texts: list[tuple[str, Point]]
+    hotspots: list[Hotspot]
+
+    @classmethod
+    def blank(cls) -> "Painting":
+        return cls([], [], [], [], [], [], [])
+
+
+class Kept(NamedTuple):
+    key: object
+    painting: Painting
+    pointer: Point | None  # where it was, if it was over any of the painting's hotspots
+
+
 class Canvas:
     """Collects a frame, and draws it in a few calls: boxes, then pictures, marks, icons, and last of all text.
 
     Its units are `scale` points long, so that a layout holds at any size of window.
+
+    A panel that changes less often than the screen is drawn should go through `keep`, and then costs next to nothing
+    in the frames between:
+
+        canvas.keep(paint_scores, game, key=(game.turn, game.selected))
     """
 
     def __init__(self, ctx: Context, icons: SpriteBatch) -> None:
         self.area = Box(0, 0, 1, 1)
-        self.hotspots: list[Hotspot] = []
         self.pointer: Point | None = None  # in points
         self._icon_batch = icons
         self._shape_batch = ShapeBatch(ctx)
-        self._lettering = Lettering()
+        self._lettering = Lettering(ctx)
+        self._format: tuple[Target, float] | None = None
+        self._kept: dict[Hashable, Kept] = {}  # what this frame has asked to keep
         self.begin(Target((1, 1)), 1)
 
+    @property
+    def texts(self) -> dict[str, Point]:
+        """Each text of this frame, with the point of the window that it is anchored at."""
+        return {text: (x * self._scale, y * self._scale) for text, (x, y) in self._painting.texts}
+
     def begin(self, target: Target, scale: float) -> None:
+        if self._lettering.is_crowded:
+            self._lettering.wipe()
+            self.forget()
+        self._earlier, self._kept = self._kept if self._format == (target, scale) else {}, {}
+        self._format, self._scale = (target, scale), scale
         self.area = Box(0, 0, target.size[0] / scale, target.size[1] / scale)
-        self.hotspots = []
-        self._scale = scale
         self._view = target.showing(self.area)
-        self._boxes: list[tuple[float, ...]] = []
-        self._pictures: list[tuple[SpriteBatch, tuple[float, ...]]] = []
-        self._marks: list[Array] = []
-        self._icons: list[tuple[float, ...]] = []
+        self._painting = Painting.blank()
+
+    def forget(self) -> None:
+        """Drop what is kept, and the hotspots of the last frame."""
+        self._earlier, self._kept, self._painting = {}, {}, Painting.blank()
+
+    def keep(self, paint: Callable[[*Arguments], object], *arguments: *Arguments, key: object) -> None:
+        """Call `paint(*arguments)`, or else repeat what that painted in the last frame, hotspots included.
+
+        It is called again when `key` no longer equals the last one, an argument or the window's size is another, or
+        the pointer moves over one of its hotspots. So `key` must cover all else that it reads, and be a plain value.
+        `paint` and its arguments must be hashable, and the same in each frame: a function or a method, not a lambda.
+        """
+        slot = paint, arguments
+        kept = self._earlier.get(slot)
+        if not kept or kept.key != key or kept.pointer != self._pointer_over(kept.painting):
+            whole, self._painting = self._painting, Painting.blank()
+            paint(*arguments)
+            kept, self._painting = Kept(key, self._painting, self._pointer_over(self._painting)), whole
+        self._kept[slot] = kept
+        for layer, part in zip(self._painting, kept.painting, strict=True):
+            layer += part  # pyright: ignore[reportOperatorIssue]
 
     def box(
         self, box: Box, fill: int, radius: float = 0, stroke: int = CLEAR, border: float = 0, blur: float = 0
     ) -> None:
-        self._boxes.append((*box.center, box.width, box.height, radius, border, blur, fill, stroke))
+        self._painting.boxes.append(_pack_shape(*box.center, box.width, box.height, radius, border, blur, fill, stroke))
 
     def picture(self, picture: SpriteBatch, box: Box) -> None:
         """Show the first cell of a batch of its own."""
-        self._pictures.append((picture, _fitted(picture, 0, box, WHITE)))
+        self._painting.pictures.append((picture, _fitted(picture, 0, box, WHITE)))
 
     def marks(self, shapes: Array) -> None:
-        self._marks.append(shapes)
+        self._painting.marks.append(shapes.tobytes())
 
     def icon(self, cell: int, box: Box, tint: int = WHITE) -> None:
-        self._icons.append(_fitted(self._icon_batch, cell, box, tint))
+        self._painting.icons.append(_fitted(self._icon_batch, cell, box, tint))
 
     def text(self, text: str, at: Point, font: Font, color: int, align: Align = "left") -> None:
         pixel = self._view.pixel
-        self._lettering.write(text, (at[0] / pixel, at[1] / pixel), font._replace(size=font.size / pixel), color, align)
+        spot, font = (float(at[0]) / pixel, float(at[1]) / pixel), Font(font.name, font.size / pixel, font.bold)
+        self._painting.glyphs.append(self._lettering.set(text, spot, font, color, align))
+        self._painting.texts.append((text, at))
 
     def hotspot(self, box: Box, press: Callable[[Point], object] = lambda _: None, drags: bool = False) -> bool:
         """Take the clicks in `box` from whatever is beneath it, and tell whether the pointer is there."""
-        self.hotspots.append(Hotspot(box, press, drags))
+        self._painting.hotspots.append(Hotspot(box, press, drags))
         return self.pointer is not None and box.holds(self.locate(self.pointer))
 
     def locate(self, point: Point) -> Point:
@@ -75,22 +134,28 @@ class Canvas:
         return point[0] / self._scale, point[1] / self._scale
 
     def hotspot_at(self, point: Point) -> Hotspot | None:
-        return next((spot for spot in reversed(self.hotspots) if spot.box.holds(self.locate(point))), None)
+        return _topmost(self._painting.hotspots, self.locate(point))
 
     def draw(self) -> None:
-        view = self._view
-        self._shape_batch.draw(np.array(self._boxes, SHAPE), view)
-        for batch, sprite in self._pictures:
-            batch.draw(np.array([sprite], SPRITE), view)
-        if self._marks:
-            self._shape_batch.draw(joined(self._marks), view)
-        self._icon_batch.draw(np.array(self._icons, SPRITE), view)
-        self._lettering.draw((self.area.width / view.pixel, self.area.height / view.pixel))
+        view, painting = self._view, self._painting
+        self._shape_batch.draw(np.frombuffer(b"".join(painting.boxes), SHAPE), view)
+        for batch, sprite in painting.pictures:
+            batch.draw(np.frombuffer(sprite, SPRITE), view)
+        self._shape_batch.draw(np.frombuffer(b"".join(painting.marks), SHAPE), view)
+        self._icon_batch.draw(np.frombuffer(b"".join(painting.icons), SPRITE), view)
+        self._lettering.draw(b"".join(painting.glyphs), (self.area.width / view.pixel, self.area.height / view.pixel))
+
+    def _pointer_over(self, painting: Painting) -> Point | None:
+        return self.pointer if self.pointer and _topmost(painting.hotspots, self.locate(self.pointer)) else None
 
 
-def _fitted(batch: SpriteBatch, cell: int, box: Box, tint: int) -> tuple[float, ...]:
+def _topmost(hotspots: list[Hotspot], point: Point) -> Hotspot | None:
+    return next((spot for spot in reversed(hotspots) if spot.box.holds(point)), None)
+
+
+def _fitted(batch: SpriteBatch, cell: int, box: Box, tint: int) -> bytes:
     """The sprite that shows `cell` as large as fits in the middle of `box`."""
     extent = batch.atlas.extent(cell)
     scale = min(box.width / extent.width, box.height / extent.height)
     (x, y), (dx, dy) = box.center, extent.center
-    return x - dx * scale, y - dy * scale, cell, scale, scale, 0, 0, tint
+    return _pack_sprite(x - dx * scale, y - dy * scale, cell, scale, scale, 0, 0, tint)

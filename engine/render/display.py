@@ -33,7 +33,6 @@ def hidden_window(title: str, size: tuple[int, int], *, offscreen: bool = False)
         import arcade
 
         window = arcade.Window(*size, title, resizable=True, antialiasing=False, visible=False, vsync=True)
-        arcade.resources.load_liberation_fonts()
     except Exception as error:  # each missing piece raises its own, and some of their classes need the piece
         raise NoWindowError(_diagnose(error)) from error
     try:

@@ -1,35 +1,36 @@
-"""Text. Laying a label out is slow, so one that is asked for again in the next frame is kept."""
+"""Text, as a quad for each glyph, so that all of it is one draw call and a changed number costs microseconds."""
 
 from bisect import bisect
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple, TypeAlias
 
-import arcade
-import pyglet
-from pyglet.math import Mat4
+import numpy as np
+from arcade import resources
+from arcade.gl import Context
+from PIL import Image, ImageDraw, ImageFont
 
-from .box import Point
-from .colors import channels
+from .box import Box, Point, View
+from .instances import Instances
+from .quads import GLYPH, packer
 
 Align: TypeAlias = Literal["left", "center", "right"]
 
 _LONGEST = 600  # characters of a text that are ever shown
-_DPI = 72  # at which a font's size is in pixels
 _CAP_HEIGHT = 0.68  # share of a font's size
-_MEASURED_AT = 48  # pixels; large enough that the rounding of each glyph's width does not add up
+_MEASURED_AT = 96  # pixels; large enough that the rounding of each glyph's width does not add up
+_SHEET = 2048  # pixels a side of the texture that holds the glyphs
+_ANCHORS = {"left": 0, "center": 0.5, "right": 1}
+_pack = packer(GLYPH)
 
 
 class Font(NamedTuple):
-    name: str
+    name: str  # one that Arcade brings: Liberation Sans, Liberation Serif or Liberation Mono
     size: float
     bold: bool = False
 
-    @property
-    def weight(self) -> str:
-        return "bold" if self.bold else "normal"
-
     def width(self, text: str) -> float:
-        return _width(self.name, self.weight, text) * self.size
+        return _width(self.name, self.bold, text) * self.size
 
     def fit(self, text: str, room: float) -> str:
         """`text`, cut short with an ellipsis if it is wider than `room`."""
@@ -50,41 +51,79 @@ class Font(NamedTuple):
         return lines
 
 
+@lru_cache(maxsize=64)
+def _face(font: Font) -> ImageFont.FreeTypeFont:
+    file = f"{font.name} {'Bold' if font.bold else 'Regular'}.ttf".replace(" ", "_")
+    path = resources.resolve(f":system:fonts/ttf/Liberation/{file}")
+    return ImageFont.truetype(path, font.size, layout_engine=ImageFont.Layout.BASIC)
+
+
 @lru_cache(maxsize=4096)
-def _width(name: str, weight: str, text: str) -> float:
-    return pyglet.font.load(name, _MEASURED_AT, weight, dpi=_DPI).get_text_size(text)[0] / _MEASURED_AT
+def _advance(font: Font, letter: str) -> float:
+    return _face(font).getlength(letter)
+
+
+@lru_cache(maxsize=4096)
+def _width(name: str, bold: bool, text: str) -> float:
+    font = Font(name, _MEASURED_AT, bold)
+    return sum(_advance(font, letter) for letter in text) / _MEASURED_AT
+
+
+class Glyph(NamedTuple):
+    left: float  # from the pen, on the baseline
+    top: float
+    width: float
+    height: float
+    u: int  # where it is on the sheet
+    v: int
+    advance: float
 
 
 class Lettering:
-    """The text of one frame, which `write` lists afresh before each `draw`."""
+    """Draws each glyph onto a sheet when it is first asked for, and sets text from those."""
 
-    def __init__(self) -> None:
-        self._batch = pyglet.graphics.Batch()
-        self._labels: dict[tuple[int, int, Font, Align], pyglet.text.Label] = {}
-        self._written: dict[tuple[int, int, Font, Align], tuple[str, int]] = {}
-        self._shown = self._written.copy()
+    def __init__(self, ctx: Context) -> None:
+        self._instances = Instances(ctx, "glyph", GLYPH)
+        self._sheet = ctx.texture((_SHEET, _SHEET), components=1, filter=(ctx.NEAREST, ctx.NEAREST))
+        self.wipe()
 
-    def write(self, text: str, at: Point, font: Font, color: int, align: Align) -> None:
-        """Center capitals on the height of `at`, in pixels from the top left."""
-        font = font._replace(size=round(font.size))
-        self._written[round(at[0]), round(at[1] + font.size * _CAP_HEIGHT / 2), font, align] = text, color
+    @property
+    def is_crowded(self) -> bool:
+        """Whether it is time to `wipe`, as it is after a window has been dragged through many sizes."""
+        return self._bottom > _SHEET // 2
 
-    def draw(self, size: Point) -> None:
-        for slot in self._labels.keys() - self._written.keys():
-            self._labels.pop(slot).delete()
-        for slot, (text, color) in self._written.items() - self._shown.items():
-            x, y, font, align = slot
-            if slot not in self._labels:
-                style = {"font_name": font.name, "font_size": font.size, "weight": font.weight, "dpi": _DPI}
-                label = pyglet.text.Label(
-                    text, x, -y, anchor_x=align, color=channels(color), batch=self._batch, **style
-                )
-                self._labels[slot] = label
-                continue
-            if text != self._shown[slot][0]:
-                self._labels[slot].text = text
-            if color != self._shown[slot][1]:
-                self._labels[slot].color = channels(color)
-        self._shown, self._written = self._written, {}
-        arcade.get_window().projection = Mat4.orthogonal_projection(0, size[0], -size[1], 0, -1, 1)
-        self._batch.draw()
+    def wipe(self) -> None:
+        """Start a fresh sheet. Text that was set before this can no longer be drawn."""
+        self._glyphs: dict[Font, dict[str, Glyph]] = {}
+        self._right = self._top = self._bottom = 0  # of the shelf that is being filled
+
+    def set(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
+        """`GLYPH` records that center capitals on the height of `at`, in pixels from the top left."""
+        font = Font(font.name, max(round(font.size), 1), font.bold)
+        known = self._glyphs.setdefault(font, {})
+        glyphs = [known.get(letter) or known.setdefault(letter, self._cut(font, letter)) for letter in text[:_LONGEST]]
+        *pens, length = accumulate([glyph.advance for glyph in glyphs], initial=0)
+        x, y = at[0] - length * _ANCHORS[align], round(at[1] + font.size * _CAP_HEIGHT / 2)
+        return b"".join(
+            _pack(round(x + pen) + left, y + top, width, height, u, v, color)
+            for pen, (left, top, width, height, u, v, _) in zip(pens, glyphs, strict=True)
+        )
+
+    def draw(self, glyphs: bytes, size: Point) -> None:
+        self._sheet.use(0)
+        self._instances.load(np.frombuffer(glyphs, GLYPH))
+        self._instances.draw(View(Box(0, 0, *size), 1), sheet=0)
+
+    def _cut(self, font: Font, letter: str) -> Glyph:
+        left, top, right, bottom = map(int, _face(font).getbbox(letter, anchor="ls"))
+        width, height = right - left, bottom - top
+        if self._right + width > _SHEET:
+            self._right, self._top = 0, self._bottom
+        if letter.isspace() or not (0 < width <= _SHEET and 0 < height <= _SHEET - self._top):
+            return Glyph(0, 0, 0, 0, 0, 0, _advance(font, letter))
+        image = Image.new("L", (width, height))
+        ImageDraw.Draw(image).text((-left, -top), letter, 255, _face(font), anchor="ls")
+        u, v = self._right, self._top
+        self._sheet.write(image.tobytes(), viewport=(u, v, width, height))
+        self._right, self._bottom = u + width, max(self._bottom, v + height)
+        return Glyph(left, top, width, height, u, v, _advance(font, letter))

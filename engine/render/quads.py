@@ -1,6 +1,7 @@
-"""The two things that can be drawn, sprites and shapes, as arrays of records. Building them needs no OpenGL."""
+"""What can be drawn, as arrays of records: sprites, shapes and glyphs. Building them needs no OpenGL."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,14 @@ SPRITE = _dtype("x y cell scale_x scale_y angle flash", "tint")
 
 SHAPE = _dtype("x y width height radius border blur", "fill stroke")
 """A rounded rectangle centered on x, y, which makes panels, bars, dots and rings alike."""
+
+GLYPH = _dtype("left top width height u v", "color")
+"""A letter, in pixels of the target, and where it is on a sheet of letters."""
+
+
+def packer(dtype: np.dtype[Any]) -> Callable[..., bytes]:
+    """What turns the fields of one record into its bytes, far sooner than NumPy makes an array of one."""
+    return struct.Struct("".join("f" if dtype[name].kind == "f" else "I" for name in dtype.names or ())).pack
 
 
 def sprites(x: Any, y: Any, cell: Any, **fields: Any) -> Array:

@@ -80,7 +80,7 @@ class Scene(arcade.View):
 
     def on_hide_view(self) -> None:
         self.held.clear()
-        self.canvas.hotspots = []  # they belong to this scene, and a click may come before the next one is drawn
+        self.canvas.forget()  # a click may come before the next scene is drawn
         self._grabbed, self._pressed = None, False
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:

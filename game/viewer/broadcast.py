@@ -28,6 +28,7 @@ class Broadcast:
         self.studio, self.stage, self.readout = studio, self.playback.stage, self.playback.after
         earlier, self.field = self.field, Diorama(studio, self.playback)
         self.field.succeed(earlier)
+        studio.canvas.forget()
 
     def cut_to(self, shot: Box | None) -> None:
         if shot:

@@ -69,7 +69,7 @@ class User:
     def reads(self):
         """Draw a frame, and return each text on it with its place."""
         self.scene.on_draw()
-        return {label.text: (label.x, -label.y - 4) for label in self.scene.canvas._lettering._labels.values()}
+        return self.scene.canvas.texts
 
     def waits(self, seconds):
         for _ in range(round(seconds * 10)):
