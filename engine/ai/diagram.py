@@ -138,17 +138,18 @@ def _label(
     letter: complex,
 ) -> Iterator[Arrow]:
     """Slide each label along its arrow, from the middle, to where it hides the least."""
-    crowded = len(links) > 4 * _MOST_UNTANGLED  # then labels cannot avoid the other arrows, and trying is slow
+    crowded = len(links) > 4 * _MOST_UNTANGLED  # then no label can find a free spot, and looking for one is slow
     for link, rows in links.items():
         curve, size = curves[link], complex(letter.real * (max(map(len, rows)) + 1), letter.imag * len(rows))
-        others = [] if crowded else [Box(dot, 0) for other in links if other != link for dot in curves[other][::2]]
         steps = sorted(range(_STEPS // 4, _STEPS - _STEPS // 4 + 1, 2), key=lambda step: abs(step - _STEPS // 2))
         spots = [Box(curve[step], size) for step in steps]
         if link[0] == link[1]:  # a loop is too small to carry its label, which goes beside it
             spots = [Box(spots[0].center + math.copysign(size.real / 2, (spots[0].center - curve[0]).real), size)]
-        label = min(spots, key=lambda spot: (sum(map(spot.overlaps, taken)), sum(map(spot.overlaps, others))))
-        taken.append(label)
-        yield Arrow(*link, rows, curve, label)
+        if not crowded:
+            others = [Box(dot, 0) for other in links if other != link for dot in curves[other][::2]]
+            spots.sort(key=lambda spot: (sum(map(spot.overlaps, taken)), sum(map(spot.overlaps, others))))
+        taken.append(spots[0])
+        yield Arrow(*link, rows, curve, spots[0])
 
 
 def _from_corner(states: dict[str, Box], arrows: list[Arrow]) -> Diagram:

@@ -10,6 +10,7 @@ from matplotlib.patches import FancyBboxPatch, Polygon
 
 from ...engine.ai.diagram import Arrow, Box, lay_out
 from ...engine.ai.machine_rules import ANY_STATE, MachineRule
+from ...engine.errors import InputError
 from ..lab.plots import save_figure
 from .machines import Machine
 
@@ -19,6 +20,7 @@ _LETTER = complex(0.602 * _TYPE, 1.5 * _TYPE)  # of the monospaced font
 _MARGIN = 36
 _LONGEST_LINE = 110  # letters
 _LONGEST_NAME = 28
+_MOST_ARROWS = 500
 _LARGEST = 3_000  # a bigger drawing is shrunk to this
 _CAPTION = "It starts in the blue state. Of the rows that hold, the highest fires."
 _GRADED_CAPTION = "All rules fire at once, by their truth and weight. In brackets is the activation that each asks for."
@@ -33,6 +35,8 @@ def draw_diagram(drawn: Machine) -> Figure:
     title, machine, graded = drawn
     longest = max(len(_short(word)) for name, state in machine.states.items() for word in (name, state.do))
     diagram = lay_out(machine, complex(_LETTER.real * max(longest + 4, 16), 3 * _LETTER.imag), _LETTER)
+    if len(diagram.arrows) > _MOST_ARROWS:
+        raise InputError(f"{title}: is past the limit of {_MOST_ARROWS} arrows in a picture; leave out -o for the text")
     legend = [_GRADED_CAPTION if graded else _CAPTION, *_legend(machine)]
     width = max(diagram.size.real, _LETTER.real * max(map(len, [title * 2, *legend])))
     left, below = (diagram.size.real - width) / 2, diagram.size.imag + _MARGIN

@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import pytest
+import tomli_w
 from PIL import Image
 
 from crenel.game import load_rules
@@ -42,6 +43,15 @@ def test_it_writes_svg_and_png_whatever_a_state_is_called(crenel, tmp_path):
     assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.format == "PNG"
+
+
+def test_a_machine_too_tangled_for_a_picture_is_still_told(crenel, tmp_path):
+    names = [f"s{number}" for number in range(24)]
+    rows = {name: {"priority": 1, "from": names, "to": name, "when": "members > 1"} for name in names}
+    web = {"start": "s0", "states": {name: {"do": "march"} for name in names}, "transitions": rows}
+    (tmp_path / "web.toml").write_text(tomli_w.dumps({"squads": {"web": web}}))
+    assert "limit of 500 arrows" in crenel("diagram web --mod", tmp_path / "web.toml", "-o", tmp_path / "web.png").err
+    assert crenel("diagram web --mod", tmp_path / "web.toml").out.count("-> ") == 24 * 24
 
 
 @pytest.mark.parametrize(
