@@ -82,9 +82,8 @@ def seating_complaint(rules: "Rulebook", scenario: ScenarioRule, map_name: str, 
     castles = rules.castle_teams(map_name)
     homeless = [team for team in range(1, len(generals) + 1) if team not in castles]
     if scenario.objects and homeless and (castles or rules.castle_teams(scenario.map)):
-        return (
-            f"map {map_name!r} has no castle for team {homeless[0]}; add one with team = {homeless[0]} to its objects"
-        )
+        advice = rules.maps[map_name].how_to_seat(homeless[0], len(generals))
+        return f"map {map_name!r} has no castle for team {homeless[0]}; {advice}"
     return None
 
 

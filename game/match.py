@@ -21,6 +21,7 @@ from .filming import film
 from .frame import Frame, Outcome, Stage
 from .landscape import Landscape
 from .lineup import Lineup, line_up
+from .maps import AskedMap
 from .quantities import MOST_UNITS
 from .reloading import RestartNeededError, ground_obstacles, obstacles, take_on
 from .result import Result, sum_up
@@ -55,6 +56,7 @@ class Match:
 
     `map`, `generals` and `difficulty` replace the scenario's. `units` resizes its starting armies to that many in all,
     and `armies` replaces them with exact numbers for each team. The same arguments always give the same match.
+    `map` is a name, or the path of a TOML, Tiled or MovingAI file.
     """
 
     def __init__(
@@ -63,7 +65,7 @@ class Match:
         scenario: str = "classic",
         seed: int = 1,
         *,
-        map: str | None = None,  # noqa: A002
+        map: AskedMap | None = None,  # noqa: A002
         generals: Sequence[str] | None = None,
         units: int | None = None,
         armies: Sequence[Mapping[str, int]] | None = None,
@@ -216,8 +218,10 @@ class Match:
         detach(self.world, list(map(_row_of, units)), order, None if target is None else _row_of(target))
 
     def _set_up(self, rules: Rulebook) -> tuple[Rulebook, Lineup, Landscape]:
-        rules = rules.for_scenario(self._asked[0])
-        lineup = line_up(rules, *self._asked)
+        scenario, asked_map, generals, units, armies, difficulty = self._asked
+        rules, map_name = rules.with_map(asked_map)
+        rules = rules.for_scenario(scenario)
+        lineup = line_up(rules, scenario, map_name, generals, units, armies, difficulty)
         return rules, lineup, rules.landscape(lineup.scenario, lineup.map, len(lineup.generals), lineup.stretch)
 
 

@@ -9,6 +9,8 @@ from .rulebook import Rulebook
 
 def reach_doubts(rules: Rulebook, map_name: str) -> Doubts:
     chart = rules.maps[map_name]
+    if chart.generate:
+        return  # its roads join every site
     places = [Place(thing.kind, thing.team or 0, *thing.at) for thing in chart.objects]
     castles = [number for number, place in enumerate(places) if place.team and rules.buildings[place.kind].vital]
     if not castles:
@@ -25,7 +27,10 @@ def reach_doubts(rules: Rulebook, map_name: str) -> Doubts:
     ]
     walkable = set().union(*(doorsteps[number] for number in castles))
     for number, place in enumerate(places):
-        keys: list[Key] = [("maps", map_name, "objects", number), ("maps", map_name, "terrain")]
+        keys: list[Key] = [
+            ("maps", map_name, "objects", number),
+            ("maps", map_name, "file" if chart.file else "terrain"),
+        ]
         keys += [("terrain", name, "cost") for name, terrain in rules.terrain.items() if terrain.cost is None]
         if number in castles[1:] and doorsteps[number].isdisjoint(doorsteps[castles[0]]):
             yield keys, f"on {map_name}, {_named(place)} is walled off from {_named(places[castles[0]])}; open a way"

@@ -8,6 +8,7 @@ from ..engine.errors import InputError, unknown
 from ..engine.rules import Faults, Key, Source, Tree, dotted
 from .assets import key_faults, sheet_faults
 from .lineup import line_up, seating_complaint
+from .maps import resolve_maps
 from .rulebook import Rulebook
 from .systems.behavior import UNIT_ACTIONS, UnitSenses
 from .systems.orders import ORDERS
@@ -78,10 +79,7 @@ def _map_faults(rules: Rulebook, tree: Tree) -> Faults:
             yield tree.latest(keys), f"{terrain.symbol!r} stands for both {other} and {name}"
     if len(symbols) < len(tree.values["terrain"]):
         return  # without its legend, no map can be read
-    for name, chart in rules.maps.items():
-        # An object's kind is among the references.
-        faults = chart.faults(rules.terrain, rules.buildings)
-        yield from _under(("maps", name), (fault for fault in faults if fault[0][::2] != ("objects", "kind")))
+    yield from resolve_maps(rules, tree)
 
 
 def _scenario_faults(rules: Rulebook, unsound: Set[Key]) -> Faults:
@@ -89,6 +87,7 @@ def _scenario_faults(rules: Rulebook, unsound: Set[Key]) -> Faults:
         chart = rules.maps.get(scenario.map)
         if (
             chart is None
+            or not chart.rows
             or ("maps", scenario.map) in unsound
             or not rules.buildings.keys() >= {thing.kind for thing in chart.objects}
             or not rules.generals.keys() >= set(scenario.generals)
@@ -124,7 +123,7 @@ def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
     for name, chart in rules.maps.items():
-        for number, thing in enumerate(chart.objects):
+        for number, thing in enumerate(chart.listed):
             yield ("maps", name, "objects", number, "kind"), "buildings", thing.kind
     yield from _scenario_references(rules)
 

@@ -24,7 +24,7 @@ from .generals.staff import CastlesRule
 from .generals.utility import UtilityRule
 from .kinds import BuildingRule, KindRule, UnitRule
 from .landscape import Landscape, lay_out
-from .maps import MapRule, TerrainRule
+from .maps import AskedMap, MapRule, TerrainRule, map_layer
 from .plugins import Plugins
 from .quantities import Amount, Interval
 from .scenarios import ScenarioRule
@@ -82,6 +82,7 @@ class Rulebook(Rule):
     plugins: ClassVar[Plugins] = Plugins()
 
     _sources: "Sources" = PrivateAttr()
+    _with_maps: dict[AskedMap, tuple["Rulebook", str]] = PrivateAttr(default_factory=dict)
     _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
 
     @property
@@ -128,6 +129,14 @@ class Rulebook(Rule):
     def tree(self) -> Tree:
         """These rules as they were merged, with the file and line behind each value."""
         return self._sources.tree(self)
+
+    def with_map(self, asked: AskedMap | None) -> tuple["Rulebook", str | None]:
+        """Rules that hold a map, given by its name or its path, and its name in them. A file is read once."""
+        if asked is None or asked in self.maps:
+            return self, None if asked is None else str(asked)
+        if asked not in self._with_maps and (found := map_layer(asked)):
+            self._with_maps[asked] = self._sources.amended(found[0]), found[1]
+        return self._with_maps.get(asked, (self, str(asked)))
 
     def lineage(self, kind: str) -> tuple[str, ...]:
         """The name of a unit or building, and then those of its ancestors."""

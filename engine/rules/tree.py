@@ -117,6 +117,11 @@ class Tree:
             complaint = f"{name!r} cannot be opened: {error}"
         raise RulesError([self.problem(key, complaint)])
 
+    def mod_folder(self, key: Key) -> Path:
+        """Return the folder of the mod that set `key` last, which its files may not leave."""
+        origin = self.origins(key)[-1]
+        return origin.layer.document(origin.key).root
+
     def _find(self, key: Key) -> tuple[Node, Key]:
         """Return the deepest node on the way to `key`, and the part of the key that is left."""
         return min(_descend(self.root, key), _descend(self.templates, key), key=lambda found: len(found[1]))

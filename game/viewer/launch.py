@@ -31,12 +31,15 @@ def open_window(
 
     Raises `NoWindowError`, before any match is made, if this machine cannot open one.
     """
+    rules, map_name = rules.with_map(map)
     width, height = rules.viewer.layout.window
     with hidden_window(_TITLE, (width, height)) as window:
         from .theater import Theater
 
         first = _FIRST_SCENARIO if _FIRST_SCENARIO in rules.scenarios else next(iter(rules.scenarios), "")
-        billing = Billing(first if scenario is None else scenario, seed, map, generals, units, difficulty=difficulty)
+        billing = Billing(
+            first if scenario is None else scenario, seed, map_name, generals, units, difficulty=difficulty
+        )
         with Theater(window, rules, billing) as theater:
             if scenario is None:
                 theater.show_menu()

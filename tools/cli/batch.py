@@ -32,10 +32,11 @@ def batch(
     from ...game import MatchSpec
     from ..lab.batch import play_batch
 
+    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
     first = MatchSpec(
         scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
     )
-    played = play_batch(options.rules_from(mods, settings, plugins), first, matches, options.runner_from(jobs))
+    played = play_batch(rules, first, matches, options.runner_from(jobs))
     if as_json:
         print_json(asdict(played))
     else:

@@ -47,7 +47,7 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             for name, scenario in rules.scenarios.items()
         },
         "maps": {
-            name: {"tiles": f"{len(field.rows[0])}x{len(field.rows)}", "description": field.description}
+            name: {"tiles": "x".join(map(str, field.size)), "description": field.description}
             for name, field in rules.maps.items()
         },
         "generals": {name: {"description": general.description} for name, general in rules.generals.items()},

@@ -127,7 +127,7 @@ def record(
         return _open(file) if file.exists() else recording.blank_set()
 
     check_name(file)
-    rules = options.rules_from(mods, settings, plugins)
+    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
     first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
     series = Series(first, matches)
     seen = recording.record(rules, series, current(), recording.Sampling(decimals, most), options.runner_from(jobs))

@@ -22,7 +22,8 @@ Seed = Annotated[
     int, Option("--seed", metavar="N", help="The same seed always gives the same result.", rich_help_panel=_MATCH)
 ]
 Map = Annotated[
-    str | None, Option("--map", metavar="NAME", help="A map in place of the scenario's.", rich_help_panel=_MATCH)
+    str | None,
+    Option("--map", metavar="NAME|PATH", help="A map, or a .toml, Tiled or MovingAI file.", rich_help_panel=_MATCH),
 ]
 Generals = Annotated[
     str | None, Option("--generals", metavar="A,B", help="Who leads each team, from team 1.", rich_help_panel=_MATCH)
@@ -62,6 +63,15 @@ def rules_from(mods: Mods, settings: Settings, plugins: Plugins = None) -> "Rule
     for warning in rules.warnings:
         note(str(warning))
     return rules
+
+
+def rules_and_map(mods: Mods, settings: Settings, plugins: Plugins, asked: Map) -> tuple["Rulebook", str | None]:
+    """A map's TOML file goes in as the last mod, so that `--set` can change it."""
+    from ...game.maps import map_layer
+
+    if asked and asked.lower().endswith(".toml") and (found := map_layer(asked)):
+        mods, asked = [*(mod for mod in mods or () if mod != asked), asked], found[1]
+    return rules_from(mods, settings, plugins).with_map(asked)
 
 
 def names_from(names: str | None) -> list[str] | None:

@@ -34,10 +34,11 @@ def run(
     from ...game import MatchSpec
     from ..lab.logs import run_logged
 
+    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
     spec = MatchSpec(
         scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
     )
-    with spec.start(options.rules_from(mods, settings, plugins)) as match:
+    with spec.start(rules) as match:
         result = match.run(ticks) if log is None else run_logged(match, log, ticks)
         if as_json:
             print_json(asdict(result))

@@ -18,7 +18,7 @@ from .options import (
     Settings,
     Units,
     names_from,
-    rules_from,
+    rules_and_map,
 )
 
 
@@ -36,7 +36,7 @@ def watch(
     """Watch a match in a window. Press H there for the keys."""
     from ...game.viewer.launch import open_window
 
-    rules = rules_from(mods, settings, plugins)
+    rules, map_name = rules_and_map(mods, settings, plugins, map_name)
     open_window(
         rules,
         scenario,
@@ -69,7 +69,7 @@ def render(
 
     if not (sides := re.fullmatch(r"(\d{1,9})x(\d{1,9})", size)):
         raise BadParameter(f"{size!r} is not a width and a height, such as 1920x1080", param_hint="--size")
-    rules = rules_from(mods, settings, plugins)
+    rules, map_name = rules_and_map(mods, settings, plugins, map_name)
     billing = Billing(scenario, seed, map_name, names_from(generals), units, difficulty=names_from(difficulty))
     width, height = map(int, sides.groups())
     frame = save_picture(rules, billing, output, at=at, size=(width, height), overview=overview, hud=hud)

@@ -1,0 +1,228 @@
+"""Maps from a seed: rivers between the realms, hills and woods, and roads from site to site.
+
+All that is drawn for one team is drawn again for the others, turned or mirrored. Only `Random.random` and exactly
+rounded arithmetic are used, so a seed gives the same map on every machine.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from ...engine.ecs import Array
+from ...engine.errors import unknown
+from ...engine.rules import Faults
+from ..kinds import BuildingRule
+from .canvas import Canvas, grown
+from .rules import Chart, GenerateRule, ObjectRule, TerrainRule, rows_of
+from .survey import Spot, Survey, square
+
+
+class Ground(IntEnum):
+    """Each is the terrain of its name, unless the legend says otherwise."""
+
+    grass, road, bridge, ford, forest, water, rock = range(7)
+
+
+_TILES_PER_SITE = 120
+_CLEARING = 3  # tiles of grass round a site
+_RIVER_SHARE = 0.9  # of the water, at most
+_RIVER_RADII = (1.5, 1, 0)  # tiles added to each bank of a course that is two wide
+_FORD_RADIUS = 3.2
+_SPOTS_TRIED = 12  # for each mine, of which the one with most room is taken
+_ROAD_COSTS = {Ground.road: 0.6, Ground.bridge: 0.6, Ground.ford: 2, Ground.forest: 2, Ground.water: 4, Ground.rock: 12}
+
+
+@dataclass(frozen=True)
+class Generation:
+    rule: GenerateRule
+    symbols: list[str]  # for each Ground
+    reach: int  # tiles from the middle of the larger building to its edge
+
+    @classmethod
+    def of(
+        cls,
+        rule: GenerateRule,
+        legend: Mapping[str, str],
+        terrain: Mapping[str, TerrainRule],
+        buildings: Mapping[str, BuildingRule],
+    ) -> "Generation":
+        symbols = [getattr(terrain.get(legend.get(ground.name, ground.name)), "symbol", "") for ground in Ground]
+        sides = [buildings[kind].footprint for kind in (rule.castle, rule.mine) if kind in buildings]
+        return cls(rule, symbols, max(sides, default=1) // 2)
+
+    def faults(self, legend: Mapping[str, str], terrain: Mapping[str, TerrainRule]) -> Faults:
+        for key in sorted(legend.keys() - Ground.__members__.keys()):
+            yield ("legend", key), unknown("kind of ground", key, Ground.__members__)
+        for ground in Ground:
+            name, remedy = legend.get(ground.name, ground.name), f'name another with legend.{ground.name} = "..."'
+            if name not in terrain:
+                yield ("generate",), f"needs a terrain called {name}; {remedy}"
+            elif ground <= Ground.bridge and not terrain[name].cost:
+                yield ("generate",), f"needs {name} to be open ground; give it a cost, or {remedy}"
+        teams, mines, (width, height) = self.rule.teams, self.rule.mines, self.rule.size
+        shared = mines - mines % teams
+        if teams not in (2, 4, 8):
+            yield ("generate", "teams"), f"square tiles are symmetric only for 2, 4 or 8 teams, not {teams}"
+        elif mines - shared > 1:
+            advice = f"try {shared + 1} or {shared + teams}"
+            yield ("generate", "mines"), f"must be a multiple of {teams} teams, or one more for the middle; {advice}"
+        elif teams == 8 and width != height:
+            yield ("generate", "size"), f"must be square for 8 teams; try [{width}, {width}]"
+        elif mines > shared and not width % 2 == height % 2 == 1:
+            advice = f"try [{width | 1}, {height | 1}], or mines = {shared}"
+            yield ("generate", "size"), f"needs odd sides, to have a middle tile for the odd mine; {advice}"
+        elif width * height < (needed := (teams + mines) * _TILES_PER_SITE):
+            yield ("generate", "size"), f"{teams} castles and {mines} mines need {needed:,} tiles; enlarge it"
+
+    @cached_property
+    def chart(self) -> Chart:
+        rule = self.rule
+        canvas = Canvas(rule.size[0], rule.size[1], rule.teams, Random(rule.seed))
+        castles = self._castles(canvas)
+        river = self._river(canvas, castles[0])
+        mines = self._mines(canvas, castles, river)
+        clearing = grown(canvas.marks([*castles, *mines]), self.reach + _CLEARING + 0.5)
+        tiles = self._country(canvas, river, clearing)
+        tiles[river & grown(clearing, 1)] = Ground.ford
+        yards = np.zeros(tiles.shape, bool)
+        for site in (*castles, *mines):
+            yards[square(site, self.reach + 1)] = True
+        tiles[yards] = Ground.grass
+        _lay_roads(canvas, tiles, _routes(castles, mines, canvas.middle))
+        _add_ford(canvas, tiles, river)
+        _fill_pockets(tiles, castles[0])
+        objects = [ObjectRule(kind=rule.castle, team=team, at=[x, y]) for team, (y, x) in enumerate(castles, 1)]
+        objects += [ObjectRule(kind=rule.mine, at=[x, y]) for y, x in mines]
+        return Chart(rows_of(tiles, self.symbols), objects)
+
+    def _castles(self, canvas: Canvas) -> list[Spot]:
+        """Team 1's is by the left edge, or the top one if the map is tall, and well off every line of symmetry."""
+        low, high = {2: (0.15, 0.85), 4: (0.1, 0.25), 8: (0.27, 0.31)}[self.rule.teams]
+        along = int(min(canvas.shape) * (low + (high - low) * canvas.random()))
+        inset = max(self.reach + _CLEARING, max(canvas.shape) // 14)
+        along = min(max(along, self.reach + 1), min(canvas.shape) - self.reach - 2)
+        return canvas.copies((along, inset) if canvas.shape[0] <= canvas.shape[1] else (inset, along))
+
+    def _river(self, canvas: Canvas, castle: Spot) -> Array:
+        """It follows the border between the realms, which noise makes wander. It is as wide as the water allows."""
+        rows, columns = np.indices(canvas.shape)
+        distance = np.sqrt((rows - castle[0]) ** 2 + (columns - castle[1]) ** 2)
+        wander = (canvas.noise(17) + 0.5 * canvas.noise(7)) * max(canvas.shape) * 0.45 / self.rule.teams
+        realms = np.argmin(canvas.views(distance + wander), axis=0)
+        border = np.zeros(canvas.shape, bool)
+        for edge, owners in ((border, realms), (border.T, realms.T)):
+            edge[1:] |= owners[1:] != owners[:-1]
+            edge[:-1] |= owners[1:] != owners[:-1]
+        border = canvas.everywhere(border)
+        courses = (grown(border, radius) for radius in _RIVER_RADII)
+        budget = _RIVER_SHARE * self.rule.water * border.size
+        return next((course for course in courses if course.sum() <= budget), np.zeros_like(border))
+
+    def _mines(self, canvas: Canvas, castles: list[Spot], river: Array) -> list[Spot]:
+        rounds, odd = divmod(self.rule.mines, self.rule.teams)
+        mines = [canvas.middle] * odd
+        margin = self.reach + _CLEARING
+        inland = np.zeros(canvas.shape, bool)
+        inland[margin:-margin, margin:-margin] = True
+        for _ in range(rounds):
+            sites = [*castles, *mines]
+            free = inland & ~grown(canvas.marks(sites), 2 * self.reach + 3) & ~canvas.seams(self.reach + 1)
+            dry = free & ~grown(river, margin)
+            choices = next(spots for spots in (dry, free, ~canvas.marks(sites) & ~canvas.seams(0)) if spots.any())
+            orbits = [canvas.copies(canvas.pick(choices)) for _ in range(_SPOTS_TRIED)]
+            mines += max(orbits, key=lambda new: min(_squared(new[0], other) for other in (*new[1:], *sites)))
+        return mines
+
+    def _country(self, canvas: Canvas, river: Array, clearing: Array) -> Array:
+        """Crags gather at the edges, with woods at their feet. Lakes lie low."""
+        rows, columns = np.indices(canvas.shape)
+        inward = np.minimum(np.minimum(rows, rows[::-1]), np.minimum(columns, columns[:, ::-1]))
+        rim = np.maximum(1 - inward / 7, 0)
+        height = canvas.shared(canvas.noise(10) + 0.4 * canvas.noise(4)) + 0.45 * rim * rim
+        growth = canvas.shared(canvas.noise(6) + 0.35 * canvas.noise(2.5)) + 0.6 * height
+        tiles = np.where(river, Ground.water, Ground.grass)
+        banks = grown(river, 2)
+        for ground, score, share, barred in (
+            (Ground.water, -height, self.rule.water, clearing | banks),
+            (Ground.rock, height, self.rule.rock, clearing | banks),
+            (Ground.forest, growth, self.rule.forest, clearing),
+        ):
+            free = (tiles == Ground.grass) & ~barred
+            count = min(int(share * tiles.size) - np.count_nonzero(tiles == ground), np.count_nonzero(free))
+            if count > 0:
+                tiles[free & (score >= np.sort(score[free])[-count])] = ground
+        return tiles
+
+
+def _add_ford(canvas: Canvas, tiles: Array, river: Array) -> None:
+    """One for each team, well away from the other crossings."""
+    deep = river & (tiles == Ground.water)
+    if (reaches := deep & ~grown(river & ~deep, 2 * _FORD_RADIUS)).any():
+        tiles[deep & grown(canvas.marks(canvas.copies(canvas.pick(reaches))), _FORD_RADIUS)] = Ground.ford
+
+
+def _routes(castles: list[Spot], mines: list[Spot], middle: Spot) -> list[tuple[Spot, Spot]]:
+    """Two sites are joined unless a third is nearer to both, which joins them all. Realms also meet on their flanks."""
+    sites = [*castles, *mines]
+    pairs = sorted(combinations(sites, 2), key=lambda pair: _squared(*pair))
+    routes = [
+        (one, other)
+        for one, other in pairs
+        if all(max(_squared(one, third), _squared(other, third)) >= _squared(one, other) for third in sites)
+    ]
+    realms = {site: min(castles, key=lambda castle: _squared(castle, site)) for site in sites if site != middle}
+    flanks = [
+        (one, other)
+        for one, other in pairs
+        if middle not in (one, other)
+        and realms[one] != realms[other]
+        and _squared(middle, ((one[0] + other[0]) // 2, (one[1] + other[1]) // 2)) > (min(middle) // 2) ** 2
+    ]
+    return routes + flanks[:1]
+
+
+def _lay_roads(canvas: Canvas, tiles: Array, routes: list[tuple[Spot, Spot]]) -> None:
+    """Each takes the easiest way, so it skirts hills, crosses water where that is narrow, and joins other roads."""
+    bumps = 1 + 1.2 * canvas.noise(5)
+    joined: set[frozenset[Spot]] = set()
+    for one, other in routes:
+        if frozenset((one, other)) in joined:
+            continue
+        joined.update(map(frozenset, zip(canvas.copies(one), canvas.copies(other), strict=True)))
+        costs = np.array([_ROAD_COSTS.get(ground, 1) for ground in Ground])[tiles] * bumps
+        costs[grown(tiles == Ground.water, 1.5) & (tiles == Ground.grass)] *= 2  # or its verge would be in the water
+        if canvas.middle not in (one, other):  # or every road would lead there, and none would need a bridge
+            costs[square(canvas.middle, min(canvas.middle) // 3)] *= 6
+        paved = np.zeros(tiles.shape, bool)
+        for row, column in _descent(Survey(costs).walk(other), one):
+            if tiles[row, column] not in (Ground.road, Ground.bridge):
+                paved[row : row + 2, column : column + 2] = True
+        paved = canvas.everywhere(paved)
+        wet = np.isin(tiles, (Ground.water, Ground.bridge, Ground.ford))
+        tiles[paved & (tiles == Ground.water)] = Ground.bridge
+        tiles[paved & ~wet] = Ground.road
+
+
+def _descent(field: Array, spot: Spot) -> list[Spot]:
+    """The way from a spot to where a distance field starts."""
+    way, padded = [spot], np.pad(field, 1, constant_values=np.inf)
+    while field[way[-1]] > 0:
+        row, column = way[-1]
+        down, right = divmod(int(padded[row : row + 3, column : column + 3].argmin()), 3)
+        way.append((row + down - 1, column + right - 1))
+    return way
+
+
+def _fill_pockets(tiles: Array, start: Spot) -> None:
+    """Ground that no unit could reach becomes rock."""
+    walkable = ~np.isin(tiles, (Ground.water, Ground.rock))
+    tiles[walkable & np.isinf(Survey(walkable).walk(start))] = Ground.rock
+
+
+def _squared(one: Spot, other: Spot) -> int:
+    return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2

@@ -1,0 +1,200 @@
+"""From each form of map to its rows and objects, with all that is wrong on the way."""
+
+from collections.abc import Generator, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...engine.errors import InputError, unknown
+from ...engine.rules import Faults, Key, RulesError, Tree
+from ...engine.space import movingai
+from .generation import Generation
+from .naming import KINDS_OF_FILE, MOVINGAI_SUFFIX, TILED_SUFFIXES
+from .placement import Plot, Standing, place_sites
+from .rules import (
+    LONGEST_SIDE,
+    MOST_FIELD_CELLS,
+    MOST_OBJECTS,
+    Chart,
+    MapRule,
+    ObjectRule,
+    PlaceRule,
+    SitesRule,
+)
+
+if TYPE_CHECKING:
+    from ..rulebook import Rulebook
+
+_FORMS = ("terrain", "file", "generate")
+_FITS = {"legend": ("file", "generate"), "place": ("file",), "objects": ("terrain", "file")}
+_MOVINGAI_LEGEND = {
+    **dict.fromkeys(movingai.PASSABLE, "grass"),
+    **dict.fromkeys(movingai.WATER, "water"),
+    **dict.fromkeys(movingai.WALLS, "rock"),  # its trees block, as forest does not
+}
+
+
+def resolve_maps(rules: "Rulebook", tree: Tree) -> Faults:
+    """Give every map its rows and objects."""
+    for name, chart in rules.maps.items():
+        for key, message in _resolve(rules, tree, name, chart):
+            yield ("maps", name, *key), message
+
+
+def _resolve(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Faults:
+    if faults := list(_form_faults(rules, chart)):
+        yield from faults
+    elif chart.generate:
+        generation = Generation.of(chart.generate, chart.legend, rules.terrain, rules.buildings)
+        if faults := [
+            *_kind_faults(rules, "generate", chart.generate),
+            *generation.faults(chart.legend, rules.terrain),
+        ]:
+            yield from faults
+        else:
+            chart._resolved = generation
+    elif chart.terrain is not None:
+        if complaint := _text_complaint(rules, chart.terrain):
+            yield ("terrain",), complaint
+        else:
+            chart._resolved = Chart(chart.terrain.split(), chart.listed)
+            yield from _object_faults(rules, chart._resolved)
+    else:
+        try:
+            chart._resolved = yield from _from_file(rules, tree, name, chart)
+        except RulesError as error:
+            yield from ((("file",), problem.message) for problem in error.problems)
+        except InputError as error:
+            yield ("file",), str(error)
+
+
+def _form_faults(rules: "Rulebook", chart: MapRule) -> Faults:
+    forms = [form for form in _FORMS if getattr(chart, form) is not None]
+    if not forms:
+        yield (), "needs one of: terrain (rows of symbols), file (a Tiled or MovingAI map), generate (a table)"
+    elif len(forms) > 1:
+        drop = f"delete one, or drop one that is inherited with {forms[0]}.remove = true"
+        yield (forms[1],), f"a map has only one of terrain, file and generate, and this has {forms[0]} too; {drop}"
+    else:
+        for key, value in {"legend": chart.legend, "place": chart.place, "objects": chart.listed}.items():
+            if value and forms[0] not in _FITS[key]:
+                yield (key,), f"goes with {' or '.join(_FITS[key])}, and not with {forms[0]}"
+    for key, meaning in chart.legend.items():
+        if meaning not in rules.terrain:
+            yield ("legend", key), unknown("terrain", meaning, rules.terrain)
+
+
+def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
+    for key, kind, needs in (("castle", sites.castle, "vital"), ("mine", sites.mine, "domination")):
+        if key == "mine" and not sites.mines:
+            continue
+        if kind not in rules.buildings:
+            yield (table, key), unknown("building", kind, rules.buildings)
+        elif key in sites.model_fields_set and not getattr(rules.buildings[kind], needs):
+            yield (table, key), f"{kind!r} is no {key}, since it has no `{needs}`"
+
+
+def _text_complaint(rules: "Rulebook", text: str) -> str | None:
+    rows, symbols = text.split(), {rule.symbol: name for name, rule in rules.terrain.items()}
+    if not rows:
+        return "is empty; write a line of symbols for each row"
+    if any(len(line.split()) > 1 for line in text.splitlines()):
+        return "has a space within a row; write one symbol for each tile, with nothing between them"
+    if max(len(rows), *map(len, rows)) > LONGEST_SIDE:
+        return f"is past the limit of {LONGEST_SIDE:,} tiles a side"
+    for number, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            return f"row {number} has {len(row)} tiles, but row 0 has {len(rows[0])}; make them all equal"
+        if strangers := set(row) - symbols.keys():
+            column = min(map(row.index, strangers))
+            legend = ", ".join(f"{symbol} {name}" for symbol, name in symbols.items())
+            return f"unknown symbol {row[column]!r} at [{column}, {number}]; use one of: {legend}"
+    return None
+
+
+def _object_faults(rules: "Rulebook", chart: Chart) -> Faults:
+    ground = {rule.symbol: name for name, rule in rules.terrain.items()}
+    width, height = len(chart.rows[0]), len(chart.rows)
+    taken: dict[tuple[int, int], int] = {}
+    for number, thing in enumerate(chart.objects):
+        (column, row), kind, key = thing.at, rules.buildings.get(thing.kind), ("objects", number)
+        if kind and kind.vital and not kind.domination and thing.team is None:
+            yield key, f"a {thing.kind} needs a team; add team = 1"
+        if not (0 <= column < width and 0 <= row < height):
+            yield (*key, "at"), f"is off the map, which runs from [0, 0] to [{width - 1}, {height - 1}]"
+        elif rules.terrain[under := ground[chart.rows[row][column]]].cost is None:
+            yield (*key, "at"), f"is on {under}, which blocks; move it to open ground"
+        elif taken.setdefault((column, row), number) != number:
+            yield (*key, "at"), f"already holds a {chart.objects[taken[column, row]].kind}"
+    sites = sum(rules.buildings[thing.kind].is_site for thing in chart.objects if thing.kind in rules.buildings)
+    if sites * width * height > MOST_FIELD_CELLS:
+        yield ("objects",), f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}"
+
+
+def _from_file(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Generator[tuple[Key, str], None, Chart]:
+    key = ("maps", name, "file")
+    path = tree.file(key)
+    drawn: dict[str, ObjectRule] = {}
+    if path.suffix.lower() == MOVINGAI_SUFFIX:
+        faults = [(("legend", key), "must be one character of the map") for key in chart.legend if len(key) != 1]
+        rows = [] if faults else _movingai_rows(rules, path, chart.legend)
+    elif path.suffix.lower() in TILED_SUFFIXES:
+        from .tiled import TiledMap  # only those who use Tiled wait for its parser
+
+        source = TiledMap(rules, name, chart.legend, path, tree.mod_folder(key))
+        faults = list(source.legend_faults())
+        rows, drawn = ([], {}) if faults else (source.rows(), source.objects())
+    else:
+        raise InputError(f"{path.name!r} must be a {KINDS_OF_FILE} file")
+    if len(drawn) + len(chart.listed) > MOST_OBJECTS:
+        raise InputError(f"{path}: is past the limit of {MOST_OBJECTS:,} buildings")
+    found = Chart(rows, [*chart.listed, *drawn.values()])
+    faults = faults or list(_in_file(_object_faults(rules, found), len(chart.listed), list(drawn)))
+    faults = faults or list(_kind_faults(rules, "place", chart.place) if chart.place else ())
+    yield from faults
+    named = rules.buildings.keys() >= {thing.kind for thing in chart.listed}  # or else it is among the bad references
+    return Chart([], []) if faults or not named else (yield from _with_sites(rules, found, chart.place))
+
+
+def _movingai_rows(rules: "Rulebook", path: Path, legend: Mapping[str, str]) -> list[str]:
+    legend = {key: name for key, name in {**_MOVINGAI_LEGEND, **legend}.items() if name in rules.terrain}
+    symbols = {ord(key): rules.terrain[name].symbol for key, name in legend.items()}
+    return [row.translate(symbols) for row in movingai.read_movingai(path, LONGEST_SIDE, "".join(legend))]
+
+
+def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[Key, str]]:
+    """Blame the file for those objects that come after the listed ones."""
+    for key, message in faults:
+        match key:
+            case (_, int(number), *_) if number >= listed:
+                yield ("file",), f"{places[number - listed]}: {message}"
+            case _:
+                yield key, message
+
+
+def _with_sites(rules: "Rulebook", chart: Chart, asked: PlaceRule | None) -> Generator[tuple[Key, str], None, Chart]:
+    """Add castles if it has none, and mines if it has none."""
+    place = asked or PlaceRule()
+    castles = [thing for thing in chart.objects if rules.buildings[thing.kind].vital and thing.team]
+    mines = [thing for thing in chart.objects if rules.buildings[thing.kind].domination]
+    for what, there, keys in (("castles", castles, {"teams", "castle", "apart"}), ("mines", mines, {"mines", "mine"})):
+        for key in sorted(keys & place.model_fields_set) if there else ():
+            yield ("place", key), f"has no effect, since the map has {what} of its own"
+    if castles and (mines or not place.mines):
+        return chart
+    if faults := list(_kind_faults(rules, "place", place)):
+        yield from faults
+        return chart
+    if (len(chart.objects) + place.teams + place.mines) * len(chart.rows) * len(chart.rows[0]) > MOST_FIELD_CELLS:
+        raise InputError(f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}; lower place.mines")
+    sides = {name: rule.footprint for name, rule in rules.buildings.items()}
+    homes = {castle.team: castle for castle in reversed(castles)}.values()
+    standing = (
+        tuple(Standing((thing.at[1], thing.at[0]), sides[thing.kind]) for thing in things)
+        for things in (chart.objects, homes, mines)
+    )
+    plot = Plot(tuple(chart.rows), tuple((rule.symbol, rule.cost or 0.0) for rule in rules.terrain.values()), *standing)
+    added = place_sites(plot, place, sides[place.castle], sides.get(place.mine, 1))  # pyright: ignore - it is frozen
+    room = sum(thing.team is None for thing in added)
+    if "mines" in place.model_fields_set and not mines and room < place.mines:
+        yield ("place", "mines"), f"the map has room for only {room}"
+    return Chart(chart.rows, [*chart.objects, *added])

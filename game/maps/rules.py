@@ -1,0 +1,138 @@
+"""Terrain and maps, as they are written in TOML."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, NamedTuple, Protocol
+
+import numpy as np
+from pydantic import Field, PrivateAttr
+
+from ...engine.ecs import Array
+from ...engine.rules import Rule
+from ..appearance import TerrainLook
+from ..quantities import MOST_TEAMS, TeamNumber
+
+LONGEST_SIDE = 2_048  # tiles
+MOST_OBJECTS = 2_000
+MOST_FIELD_CELLS = 300_000_000  # tiles times castles and mines: each of those keeps its distance from every tile
+
+_Cover = Annotated[float, Field(ge=0, le=0.3)]
+
+
+class TerrainRule(Rule):
+    symbol: str = Field(pattern=r"^\S$", description="The one character that stands for it in a map.")
+    cost: Annotated[float, Field(ge=0.1, le=100)] | None = Field(
+        default=None, description="How many times longer it takes to cross than grass. Without a cost it blocks."
+    )
+    opaque: bool = Field(default=False, description="Whether it blocks sight and projectiles.")
+    look: TerrainLook | None = Field(default=None, description="How the viewer draws it.")
+
+
+class ObjectRule(Rule):
+    kind: str = Field(description="A building.")
+    team: TeamNumber | None = Field(default=None, description="Whose it is. A match with fewer teams leaves it out.")
+    at: list[int] = Field(
+        min_length=2, max_length=2, description="[column, row] of its middle, from 0 at the top left."
+    )
+
+
+class SitesRule(Rule):
+    teams: Annotated[int, Field(ge=2, le=MOST_TEAMS)] = Field(default=2, description="How many castles there are.")
+    mines: Annotated[int, Field(ge=0, le=65)] = Field(default=9, description="How many mines there are in all.")
+    castle: str = Field(default="castle", description="The building that each team gets.")
+    mine: str = Field(default="mine", description="The building that they fight over.")
+
+
+class PlaceRule(SitesRule):
+    apart: Annotated[float, Field(ge=200, le=1e6)] = Field(
+        default=4_000, description="Pixels of walking between rival castles, as nearly as the ground allows."
+    )
+
+
+class GenerateRule(SitesRule):
+    seed: Annotated[int, Field(ge=0)] = Field(default=1, description="The same seed always gives the same map.")
+    size: list[Annotated[int, Field(ge=25, le=255)]] = Field(
+        default=[81, 55], min_length=2, max_length=2, description="[columns, rows]."
+    )
+    water: _Cover = Field(default=0.09, description="The share of rivers and lakes, before roads are cut.")
+    forest: _Cover = Field(default=0.2, description="The share of forest, before roads are cut.")
+    rock: _Cover = Field(default=0.08, description="The share of rock, before roads are cut.")
+
+
+class Chart(NamedTuple):
+    """What every form of map comes to."""
+
+    rows: list[str]
+    objects: list[ObjectRule]
+
+
+class Recipe(Protocol):
+    """A map that is sound, but that is not worth making until it is used."""
+
+    @cached_property
+    def chart(self) -> Chart: ...
+
+
+class MapRule(Rule):
+    description: str = Field(default="", description="A line for lists and menus.")
+    terrain: str | None = Field(default=None, description="A line of terrain symbols for each row of tiles.")
+    file: str | None = Field(
+        default=None, description="In place of `terrain`: a Tiled (.tmx, .tmj, .json) or MovingAI (.map) file."
+    )
+    generate: GenerateRule | None = Field(
+        default=None, description="In place of `terrain`: a symmetric map for 2, 4 or 8 teams, made from a seed."
+    )
+    legend: dict[str, str] = Field(
+        default={}, max_length=5_000, description="The terrain for each tile or symbol of `file`, or of `generate`."
+    )
+    place: PlaceRule | None = Field(default=None, description="The castles and mines to add where `file` has none.")
+    listed: list[ObjectRule] = Field(
+        default=[], alias="objects", max_length=MOST_OBJECTS, description="The buildings on it."
+    )
+
+    _resolved: Chart | Recipe = PrivateAttr(Chart([], []))
+
+    @property
+    def rows(self) -> list[str]:
+        """A terrain symbol for each tile, whatever the map's form. A map with mistakes may have no rows."""
+        return self._chart.rows
+
+    @property
+    def objects(self) -> list[ObjectRule]:
+        """All its buildings: listed, read from its file, placed or generated."""
+        return self._chart.objects
+
+    @property
+    def size(self) -> list[int]:
+        """[columns, rows]."""
+        return self.generate.size if self.generate else [len(self.rows[0]), len(self.rows)]
+
+    def tiles(self, terrain: Mapping[str, TerrainRule]) -> Array:
+        """[row, column] of positions in `terrain`."""
+        return tiles_of(self.rows, (rule.symbol for rule in terrain.values()))
+
+    def how_to_seat(self, team: int, teams: int) -> str:
+        """What to write, so that a team has a castle in a match of so many."""
+        if self.generate:
+            return f"set its generate.teams to {4 if teams <= 4 else 8}"
+        if self.file and not self.listed:
+            table = f"maps.NAME = {{ file = {json.dumps(self.file)}, place.teams = {teams} }}"
+            return f"add it to the file, or if that has no castles, ask for more in TOML: {table}"
+        return f"add one with team = {team} to its objects"
+
+    @property
+    def _chart(self) -> Chart:
+        return self._resolved if isinstance(self._resolved, Chart) else self._resolved.chart
+
+
+def tiles_of(rows: Sequence[str], symbols: Iterable[str]) -> Array:
+    """[row, column] of positions in `symbols`."""
+    numbers = {ord(symbol): number for number, symbol in enumerate(symbols)}
+    text = "".join(rows).translate(numbers)
+    return np.frombuffer(text.encode("latin-1"), np.uint8).reshape(len(rows), -1)
+
+
+def rows_of(tiles: Array, symbols: list[str]) -> list[str]:
+    """The text for [row, column] of positions in `symbols`."""
+    return [bytes(row).decode("latin-1").translate(symbols) for row in tiles.astype(np.uint8)]
