@@ -106,7 +106,8 @@ class Canvas:
     def box(
         self, box: Box, fill: int, radius: float = 0, stroke: int = CLEAR, border: float = 0, blur: float = 0
     ) -> None:
-        self._painting.boxes.append(_pack_shape(*box.center, box.width, box.height, radius, border, blur, fill, stroke))
+        shape = _pack_shape(*box.center, box.width, box.height, radius, border, blur, 0, fill, stroke)
+        self._painting.boxes.append(shape)
 
     def picture(self, picture: SpriteBatch, box: Box) -> None:
         """Show the first cell of a batch of its own."""

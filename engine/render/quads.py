@@ -17,8 +17,8 @@ def _dtype(numbers: str, colors: str) -> np.dtype[Any]:
 SPRITE = _dtype("x y cell scale_x scale_y angle flash", "tint")
 """A cell of an atlas with its anchor at x, y. `flash` whitens it, or blackens it if negative; `tint` sets opacity."""
 
-SHAPE = _dtype("x y width height radius border blur", "fill stroke")
-"""A rounded rectangle centered on x, y, which makes panels, bars, dots and rings alike."""
+SHAPE = _dtype("x y width height radius border blur angle", "fill stroke")
+"""A rounded rectangle centered on x, y, which makes panels, bars, dots, rings and lines alike."""
 
 GLYPH = _dtype("left top width height u v", "color")
 """A letter, in pixels of the target, and where it is on a sheet of letters."""
@@ -41,6 +41,12 @@ def shapes(x: Any, y: Any, width: Any, height: Any, **fields: Any) -> Array:
 
 def circles(x: Any, y: Any, radius: Any, **fields: Any) -> Array:
     return shapes(x, y, 2 * radius, 2 * radius, radius=radius, **fields)
+
+
+def lines(start: Any, end: Any, width: Any, **fields: Any) -> Array:
+    """A stroke with round ends from each `start` to each `end`. Points are complex numbers, x + yj."""
+    middle, span = np.ravel((start + end) / 2), np.ravel(end - start)
+    return shapes(middle.real, middle.imag, abs(span) + width, width, radius=width, angle=np.angle(span), **fields)
 
 
 def joined(parts: Sequence[Array]) -> Array:

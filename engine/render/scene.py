@@ -1,5 +1,6 @@
 """One screen of a program. It turns Arcade's events into named actions and points from the top left."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 import arcade
@@ -10,6 +11,7 @@ from .canvas import Canvas, Hotspot
 from .target import Target
 
 _LONGEST_FRAME = 0.25  # seconds; after a longer stall, time goes on from there instead of leaping
+_TREMBLE = 4  # points by which the pointer may move during a click
 
 
 def bind_keys(names: Mapping[str, Sequence[str]]) -> dict[int, str]:
@@ -22,7 +24,7 @@ def bind_keys(names: Mapping[str, Sequence[str]]) -> dict[int, str]:
 
 
 class Scene(arcade.View):
-    """A subclass fills in `actions` and `draw`, and any of `update`, `drag` and `scroll`."""
+    """A subclass fills in `actions` and `draw`, and any of `update`, `click`, `drag` and `scroll`."""
 
     def __init__(self, canvas: Canvas, keys: Mapping[int, str]) -> None:
         super().__init__()
@@ -32,6 +34,7 @@ class Scene(arcade.View):
         self.keys = keys
         self._grabbed: Hotspot | None = None
         self._pressed = False
+        self._dragged = 0.0  # points, since the button went down
 
     @property
     def target(self) -> Target:
@@ -48,6 +51,9 @@ class Scene(arcade.View):
 
     def draw(self, target: Target) -> None:
         raise NotImplementedError
+
+    def click(self, at: Point) -> None:
+        """What lies behind the canvas was clicked, and not dragged."""
 
     def drag(self, dx: float, dy: float) -> None:
         """The pointer was dragged over what lies behind the canvas."""
@@ -91,7 +97,7 @@ class Scene(arcade.View):
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         point = self._point_at(x, y)
-        self._grabbed, self._pressed = self.canvas.hotspot_at(point), True
+        self._grabbed, self._pressed, self._dragged = self.canvas.hotspot_at(point), True, 0.0
         if self._grabbed and button == arcade.MOUSE_BUTTON_LEFT:
             self._grabbed.press(self.canvas.locate(point))
 
@@ -100,9 +106,12 @@ class Scene(arcade.View):
         if self._grabbed and self._grabbed.drags:
             self._grabbed.press(self.canvas.locate(point))
         elif self._pressed and not self._grabbed and before:
+            self._dragged += math.dist(point, before)
             self.drag(point[0] - before[0], point[1] - before[1])
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if self._pressed and not self._grabbed and self._dragged <= _TREMBLE and button == arcade.MOUSE_BUTTON_LEFT:
+            self.click(self._point_at(x, y))
         self._grabbed, self._pressed = None, False
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:

@@ -4,7 +4,7 @@ flat SHARED vec3 edge;   // radius, border, softness
 flat SHARED vec4 fill, stroke;
 
 #ifdef VERTEX
-in float in_x, in_y, in_width, in_height, in_radius, in_border, in_blur;
+in float in_x, in_y, in_width, in_height, in_radius, in_border, in_blur, in_angle;
 in vec4 in_fill, in_stroke;
 
 void main() {
@@ -14,7 +14,7 @@ void main() {
     offset = (corner * 2.0 - 1.0) * (reach + edge.z / 2.0);
     fill = vec4(in_fill.rgb, 1.0) * in_fill.a;
     stroke = in_border > 0.0 ? vec4(in_stroke.rgb, 1.0) * in_stroke.a : fill;
-    place(vec2(in_x, in_y) + offset);
+    place(vec2(in_x, in_y) + mat2(cos(in_angle), sin(in_angle), -sin(in_angle), cos(in_angle)) * offset);
 }
 #else
 void main() {

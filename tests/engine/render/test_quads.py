@@ -1,7 +1,7 @@
 import numpy as np
 
 from crenel.engine.render.colors import channels, color, faded, mixed
-from crenel.engine.render.quads import back_to_front, joined, sprites
+from crenel.engine.render.quads import back_to_front, joined, lines, sprites
 
 
 def test_lower_sprites_come_later_and_ties_keep_their_order():
@@ -13,3 +13,9 @@ def test_colors_are_red_green_blue_alpha_in_memory():
     orange = color("#ff8000")
     assert sprites(0, 0, 0, tint=faded(orange, 0.2))["tint"].tobytes() == bytes([255, 128, 0, 51])
     assert channels(mixed(orange, color("#010064"), 0.5)) == (128, 64, 50, 255)
+
+
+def test_a_line_is_a_turned_shape_that_covers_both_its_ends():
+    (line,) = lines(10 + 10j, 10 + 40j, 2)
+    assert (line["x"], line["y"], line["width"], line["height"]) == (10, 25, 32, 2)
+    assert np.isclose(line["angle"], np.pi / 2)
