@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 CHOICES = " Choose from: "
 _MOST_NAMES_LISTED = 16
@@ -27,7 +28,12 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 def guess(name: str, known: Iterable[str]) -> str:
     """The end of a message that offers the likeliest of the `known` names, or nothing if none is like `name`."""
-    spellings = {other.lower(): other for other in sorted(known)}
+    return _guess(name, tuple(sorted(known)))
+
+
+@lru_cache(maxsize=2048)  # slow among many names, and the same mistake comes up again in each variant of the rules
+def _guess(name: str, known: tuple[str, ...]) -> str:
+    spellings = {other.lower(): other for other in known}
     close = get_close_matches(name.lower(), list(spellings), n=1)
     return f"; did you mean {spellings[close[0]]!r}?" if close else ""
 
