@@ -14,7 +14,7 @@ from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_dista
 from ...engine.space.ways import find_path, next_waypoint
 from ..quantities import Distance, Interval
 from .basics import NOBODY, Bodies, Position, half_side
-from .fields import NO_FIELD, EvenCost, Fields, Fronts, front_field, heading_down, start_around
+from .fields import NO_FIELD, EvenCost, Fields, Fronts, distance_down, front_field, heading_down, start_around
 from .health import Health
 from .movement import Motion, MotionRule
 from .system import SlowSystem, System, Trait
@@ -92,12 +92,26 @@ def steer(
             to_x, to_y = (route.x, route.y) if route.plan == Plan.STRAIGHT else (route.waypoint_x, route.waypoint_y)
             _head(route, to_x - here.x, to_y - here.y)
             speed = min(speed, length(to_x - here.x, to_y - here.y) * planner.clock.rate)
-        # A tick's stride never outruns the tile that the heading was chosen for.
-        if route.followed != NO_FIELD:
-            speed = min(speed, grid.tile * planner.clock.rate)
+        if route.followed != NO_FIELD and speed > grid.tile * planner.clock.rate:
+            speed = _sure_stride(route, here, speed * planner.clock.dt, planner.fields) * planner.clock.rate
         route.planned_from = cell
         if route.heading_x != 0 or route.heading_y != 0:
             walker.wish_x, walker.wish_y, walker.wish_speed = route.heading_x, route.heading_y, speed
+
+
+@helper
+def _sure_stride(route: Route, here: Position, stride: float, fields: Fields) -> float:
+    """A heading is chosen for one tile. A longer stride goes only as far as it keeps leading down the field."""
+    grid, dx, dy = fields.grid, route.heading_x, route.heading_y
+    room = stride * clear_share(grid, grid.walking_room, here.x, here.y, dx * stride, dy * stride)
+    sure, left = 0.0, math.inf
+    while sure < room:
+        ahead = min(sure + grid.tile, room)
+        there = distance_down(fields, route.field, here.x + dx * ahead, here.y + dy * ahead)
+        if there > left:
+            break
+        sure, left = ahead, there
+    return max(sure, grid.tile)
 
 
 @helper

@@ -53,3 +53,13 @@ def test_buildings_block(arena):
         field.run(0.1)
         assert max(abs(a - b) for a, b in zip(field.tile(walker), (30, 10), strict=True)) > 1.5
     assert field.tile(walker)[0] > 43
+
+
+@pytest.mark.parametrize(("tick_rate", "speed"), [(1, 72), (10, 700)])
+def test_a_stride_may_be_longer_than_a_tile(arena, tick_rate, speed):
+    field = arena(objects=MINES, rules={"tick_rate": tick_rate}, units={"cavalry": {"speed": speed}})
+    (walker,) = field.spawn("cavalry", 1, (2, 10), order="take_mine", target=field.find("mine")[0])
+    field.match.step(6)
+    start = field.tile(walker)
+    field.match.step(8)
+    assert math.dist(start, field.tile(walker)) * 32 == pytest.approx(8 * speed / tick_rate)
