@@ -65,8 +65,7 @@ class Tree:
 
     def elders(self, family: str, name: str) -> list[str]:
         """List the entries that earlier layers had made by the time this one was declared."""
-        table, _ = self._find((family,))
-        entries = table.children if isinstance(table, Table) else {}
+        entries = _children(self.root, family)
         born = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, Table)}
         return [other for other, rank in born.items() if rank < born.get(name, 0)]
 
@@ -86,6 +85,11 @@ class Tree:
         """Say where `key`, or a table around it, was removed."""
         node, _ = self._find(key)
         return node.origins[-1].source() if isinstance(node, Gap) else None
+
+    def removals(self, family: str) -> dict[str, Source]:
+        """Say where each removed entry of a family was removed."""
+        entries = _children(self.root, family)
+        return {name: node.origins[-1].source() for name, node in entries.items() if isinstance(node, Gap)}
 
     def remade(self, key: Key) -> Source | None:
         """Say where the table at `key` was removed, if a later layer has begun it anew."""

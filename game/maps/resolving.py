@@ -1,7 +1,9 @@
 """From each form of map to its rows and objects, with all that is wrong on the way."""
 
 from collections.abc import Generator, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError, unknown
@@ -24,6 +26,7 @@ from .rules import (
 if TYPE_CHECKING:
     from ..rulebook import Rulebook
 
+_MOST_ROWS_BLAMED = 10
 _FORMS = ("terrain", "file", "generate")
 _FITS = {"legend": ("file", "generate"), "place": ("file",), "objects": ("terrain", "file")}
 _MOVINGAI_LEGEND = {
@@ -53,8 +56,8 @@ def _resolve(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Faults
         else:
             chart._resolved = generation
     elif chart.terrain is not None:
-        if complaint := _text_complaint(rules, chart.terrain):
-            yield ("terrain",), complaint
+        if faults := list(islice(_text_faults(rules, tree, chart.terrain), _MOST_ROWS_BLAMED)):
+            yield from faults
         else:
             chart._resolved = Chart(chart.terrain.split(), chart.listed)
             yield from _object_faults(rules, chart._resolved)
@@ -93,22 +96,30 @@ def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
             yield (table, key), f"{kind!r} is no {key}, since it has no `{needs}`"
 
 
-def _text_complaint(rules: "Rulebook", text: str) -> str | None:
-    rows, symbols = text.split(), {rule.symbol: name for name, rule in rules.terrain.items()}
+def _text_faults(rules: "Rulebook", tree: Tree, text: str) -> Faults:
+    rows = [line.strip() for line in text.splitlines() if line.strip()]
+    symbols = {rule.symbol: name for name, rule in rules.terrain.items()}
     if not rows:
-        return "is empty; write a line of symbols for each row"
-    if any(len(line.split()) > 1 for line in text.splitlines()):
-        return "has a space within a row; write one symbol for each tile, with nothing between them"
+        yield ("terrain",), "is empty; write a line of symbols for each row"
+        return
     if max(len(rows), *map(len, rows)) > LONGEST_SIDE:
-        return f"is past the limit of {LONGEST_SIDE:,} tiles a side"
+        yield ("terrain",), f"is past the limit of {LONGEST_SIDE:,} tiles a side"
+        return
+    width, named = mode(map(len, rows)), set(symbols)
     for number, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            return f"row {number} has {len(row)} tiles, but row 0 has {len(rows[0])}; make them all equal"
-        if strangers := set(row) - symbols.keys():
-            column = min(map(row.index, strangers))
+        if len(row.split()) > 1:
+            yield ("terrain", number), "has a space; write one symbol for each tile, with nothing between them"
+            return
+        if len(row) != width:
+            yield ("terrain", number), f"has {len(row)} tiles, but other rows have {width}; make them all equal"
+        for column in sorted(map(row.index, set(row) - named)):
+            named.add(row[column])  # once is enough
             legend = ", ".join(f"{symbol} {name}" for symbol, name in symbols.items())
-            return f"unknown symbol {row[column]!r} at [{column}, {number}]; use one of: {legend}"
-    return None
+            gone = "".join(f"; {name} was removed at {place}" for name, place in tree.removals("terrain").items())
+            yield (
+                ("terrain", number),
+                f"unknown symbol {row[column]!r} at [{column}, {number}]{gone}; use one of: {legend}",
+            )
 
 
 def _object_faults(rules: "Rulebook", chart: Chart) -> Faults:
