@@ -1,7 +1,7 @@
 """The part of a match that never changes: the tiles, where buildings stand, and the ways to castles and mines."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,8 +12,8 @@ from ..engine.ecs import Array
 from ..engine.errors import InputError
 from ..engine.space.grid import Grid, build_grid
 from ..engine.space.search import Search, new_search
-from .maps import LONGEST_SIDE, MOST_FIELD_CELLS
-from .quantities import TILE
+from .maps import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
+from .quantities import MOST_TEAMS, TILE
 from .scenarios import WorksRule
 from .systems.fields import spread_from
 
@@ -49,15 +49,9 @@ class Landscape:
 def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
     scenario, chart = rules.scenarios[scenario_name], rules.maps[map_name]
     tiles = _stretched(chart.tiles(rules.terrain), stretch)
-    places = [
-        Place(thing.kind, thing.team or 0, *(int((at + 0.5) * stretch) for at in thing.at))
-        for thing in chart.objects
-        if scenario.objects and (thing.team or 0) <= teams
-    ]
+    places = places_on(chart, teams, stretch) if scenario.objects else []
     sites = [place for place in places if rules.buildings[place.kind].is_site]
-    cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
-    for place in places:
-        square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
+    cost = walking_cost(rules, tiles, places)
     for works in scenario.works.values():
         for castle in sites:
             if castle.team and castle.team in (works.teams or [castle.team]):
@@ -72,12 +66,33 @@ def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, st
     return Landscape(tiles, grid, sites, others, fields, _travel(grid, fields, sites, halves))
 
 
-def _stretched(tiles: Array, stretch: float) -> Array:
-    sides = [math.ceil(side * stretch) for side in tiles.shape]
+def places_on(chart: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[Place]:
+    """Where a map's buildings stand in a match of so many teams."""
+    return [
+        Place(thing.kind, thing.team or 0, *(int((at + 0.5) * stretch) for at in thing.at))
+        for thing in chart.objects
+        if (thing.team or 0) <= teams
+    ]
+
+
+def walking_cost(rules: "Rulebook", tiles: Array, places: list[Place]) -> Array:
+    """[row, column]: the cost of crossing each tile, or 0 where terrain or a building blocks."""
+    cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
+    for place in places:
+        square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
+    return cost
+
+
+def stretched_sides(size: Iterable[int], stretch: float) -> list[int]:
+    sides = [math.ceil(side * stretch) for side in size]
     if max(sides) > LONGEST_SIDE:
         raise InputError(f"to hold so many units, this map would pass the limit of {LONGEST_SIDE:,} tiles a side")
+    return sides
+
+
+def _stretched(tiles: Array, stretch: float) -> Array:
     picks = []
-    for old, new in zip(tiles.shape, sides, strict=True):
+    for old, new in zip(tiles.shape, stretched_sides(tiles.shape, stretch), strict=True):
         # The far half mirrors the near one, so that rounding cannot spoil a symmetric map.
         near = (2 * np.arange(new) + 1) * old // (2 * new)
         picks.append(np.where(2 * np.arange(new) < new, near, old - 1 - near[::-1]))

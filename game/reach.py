@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.rules import Doubts, Key
-from .landscape import Place, square
+from .landscape import Place, places_on, square, walking_cost
 from .rulebook import Rulebook
 
 
@@ -11,15 +11,13 @@ def reach_doubts(rules: Rulebook, map_name: str) -> Doubts:
     chart = rules.maps[map_name]
     if chart.generate:
         return  # its roads join every site
-    places = [Place(thing.kind, thing.team or 0, *thing.at) for thing in chart.objects]
+    places = places_on(chart)
     castles = [number for number, place in enumerate(places) if place.team and rules.buildings[place.kind].vital]
     if not castles:
         return
     from scipy.ndimage import label  # slow to import, and only a map that a mod has touched needs it
 
-    is_open = np.array([terrain.cost is not None for terrain in rules.terrain.values()])[chart.tiles(rules.terrain)]
-    for place in places:
-        square(is_open, place, rules.buildings[place.kind].footprint)[:] = False
+    is_open = walking_cost(rules, chart.tiles(rules.terrain), places) > 0
     regions = np.zeros(is_open.shape, np.int32)
     label(is_open, output=regions)  # by sides alone, since nobody can squeeze between two corners
     doorsteps = [

@@ -7,6 +7,7 @@ from ..engine.ai.senses import describe_senses
 from ..engine.errors import InputError, unknown
 from ..engine.rules import Faults, Key, Source, Tree, dotted
 from .assets import key_faults, sheet_faults
+from .landscape import places_on, stretched_sides, walking_cost
 from .lineup import line_up, seating_complaint
 from .maps import resolve_maps
 from .rulebook import Rulebook
@@ -25,7 +26,7 @@ def find_faults(rules: Rulebook, tree: Tree, unsound: Set[Key] = frozenset()) ->
         _kind_faults(rules, tree),
         _machine_faults(rules),
         _map_faults(rules, tree),
-        _scenario_faults(rules, unsound),
+        _scenario_faults(rules, tree, unsound),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
         key_faults(rules.viewer.keys),
     )
@@ -82,7 +83,7 @@ def _map_faults(rules: Rulebook, tree: Tree) -> Faults:
     yield from resolve_maps(rules, tree)
 
 
-def _scenario_faults(rules: Rulebook, unsound: Set[Key]) -> Faults:
+def _scenario_faults(rules: Rulebook, tree: Tree, unsound: Set[Key]) -> Faults:
     for name, scenario in rules.scenarios.items():
         chart = rules.maps.get(scenario.map)
         if (
@@ -93,11 +94,16 @@ def _scenario_faults(rules: Rulebook, unsound: Set[Key]) -> Faults:
             or not rules.generals.keys() >= set(scenario.generals)
         ):
             continue
+        keys = ("scenarios", name, "map"), ("maps", scenario.map)
         if complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals):
-            yield ("scenarios", name, "map"), complaint
-        elif rules.difficulties.keys() >= set(scenario.difficulty):
+            yield tree.latest([*keys, ("scenarios", name, "generals")]), complaint
+            continue
+        places = places_on(chart, len(scenario.generals)) if scenario.objects else []
+        if not walking_cost(rules, chart.tiles(rules.terrain), places).any():
+            yield tree.latest(keys), f"{scenario.map!r} has no open ground for units to stand on"
+        if rules.difficulties.keys() >= set(scenario.difficulty):
             try:
-                line_up(rules, name, None, None, None, None, None)
+                stretched_sides(chart.size, line_up(rules, name, None, None, None, None, None).stretch)
             except InputError as error:
                 yield ("scenarios", name, "armies"), str(error)
 
