@@ -69,6 +69,7 @@ def test_the_base_game_s_own_machines_and_maps_raise_no_doubt():
         ("scenarios.siege.overrides.units.archer.sped = 4", "scenarios.siege.overrides.units.archer.sped: unknown key"),
         ("buildings.castle.health.multiply = 150_000", "buildings.castle.health: in siege, must be at most"),
         ("scenarios.battle.armies.host.units = 200_000", "400,000 starting units are past the limit of 200,000"),
+        ("maps.meadow.terrain = '##'", "'meadow' has no open ground"),
         ("viewer.keys.pause = ['SPCE']", "viewer.keys.pause[0]: unknown key 'SPCE'; did you mean 'SPACE'?"),
         ("mod.require = []", "mod.require: unknown key 'require'; did you mean 'requires'?"),
         (SPRITE + "file = 'none.png' }", "sprites.imp.file: there is no file 'none.png'"),
@@ -133,6 +134,13 @@ def test_walled_off_mines_and_castles_are_named_at_their_lines(check):
     _, (mine, castle) = check(WALLED)
     assert mine.startswith("m.toml:10: ") and "the mine at [9, 1] is walled off from every castle" in mine
     assert castle.startswith("m.toml:11: ") and "is walled off from the castle at [1, 1]" in castle
+
+
+def test_a_map_s_mistakes_are_at_the_lines_of_their_rows(check):
+    _, (short, strange) = check("[maps.pen]\nterrain = '''\n...\n....\n\n..?.\n.?..\n'''")
+    assert short.startswith("m.toml:3: maps.pen.terrain[0]: has 3 tiles, but other rows have 4")
+    assert strange.startswith("m.toml:6: maps.pen.terrain[2]: unknown symbol '?' at [2, 2]")
+    assert "water was removed at m.toml:1" in "".join(check("terrain.water.remove = true")[1])
 
 
 def test_every_kind_of_error_comes_at_once_and_none_causes_another(check):
