@@ -55,6 +55,7 @@ class Drawing(NamedTuple):
     layers: list[Layer]  # from the bottom up, all of one size
     tiles: dict[int, Tile]  # those that the layers use
     markers: list[Marker]
+    names: dict[str, set[str]]  # for each tileset, its classes and colors, used or not
 
 
 def read_tiled(path: Path, root: Path, longest_side: int) -> Drawing:
@@ -97,7 +98,13 @@ def _drawing(path: Path, texts: tuple[str, ...], longest_side: int) -> Drawing:
         for thing in getattr(layer, "tiled_objects", ())
         if shown and thing.visible
     ]
-    return Drawing(layers, {number: _tile(source, number) for number in sorted(used)}, markers)
+    names = {str(tileset.name): _names(tileset) for tileset in source.tilesets.values()}
+    return Drawing(layers, {number: _tile(source, number) for number in sorted(used)}, markers, names)
+
+
+def _names(tileset: tiled.Tileset) -> set[str]:
+    colors = {str(color.name) for wang_set in tileset.wang_sets or () for color in wang_set.wang_colors}
+    return colors | {str(tile.class_) for tile in (tileset.tiles or {}).values() if tile.class_}
 
 
 def _leaves(layers: list[Any], visible: bool, offset: complex) -> Iterator[tuple[Any, bool, complex]]:

@@ -87,6 +87,8 @@ class _Inspection:
 
 
 def _parse(path: Path, text: str) -> Any:
+    if not text.strip():
+        raise InputError(f"{path}: is empty; save it again in Tiled")
     # A null could hide a declaration, as UTF-16, from this search but not from the XML parser.
     if "<!ENTITY" in text or "\0" in text:
         raise InputError(f"{path}: holds an XML entity or a null, and the limit on those is 0; Tiled writes neither")

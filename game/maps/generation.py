@@ -33,6 +33,8 @@ _CLEARING = 3  # tiles of grass round a site
 _RIVER_SHARE = 0.9  # of the water, at most
 _RIVER_RADII = (1.5, 1, 0)  # tiles added to each bank of a course that is two wide
 _FORD_RADIUS = 3.2
+_LONGEST_BRIDGE = 8
+_SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _SPOTS_TRIED = 12  # for each mine, of which the one with most room is taken
 _ROAD_COSTS = {Ground.road: 0.6, Ground.bridge: 0.6, Ground.ford: 2, Ground.forest: 2, Ground.water: 4, Ground.rock: 12}
 
@@ -89,11 +91,9 @@ class Generation:
         clearing = grown(canvas.marks([*castles, *mines]), self.reach + _CLEARING + 0.5)
         tiles = self._country(canvas, river, clearing)
         tiles[river & grown(clearing, 1)] = Ground.ford
-        yards = np.zeros(tiles.shape, bool)
         for site in (*castles, *mines):
-            yards[square(site, self.reach + 1)] = True
-        tiles[yards] = Ground.grass
-        _lay_roads(canvas, tiles, _routes(castles, mines, canvas.middle))
+            tiles[square(site, max(self.reach, 1))] = Ground.grass
+        _lay_roads(canvas, tiles, river, _routes(castles, mines, canvas.middle))
         _add_ford(canvas, tiles, river)
         _fill_pockets(tiles, castles[0])
         objects = [ObjectRule(kind=rule.castle, team=team, at=[x, y]) for team, (y, x) in enumerate(castles, 1)]
@@ -186,7 +186,7 @@ def _routes(castles: list[Spot], mines: list[Spot], middle: Spot) -> list[tuple[
     return routes + flanks[:1]
 
 
-def _lay_roads(canvas: Canvas, tiles: Array, routes: list[tuple[Spot, Spot]]) -> None:
+def _lay_roads(canvas: Canvas, tiles: Array, river: Array, routes: list[tuple[Spot, Spot]]) -> None:
     """Each takes the easiest way, so it skirts hills, crosses water where that is narrow, and joins other roads."""
     bumps = 1 + 1.2 * canvas.noise(5)
     joined: set[frozenset[Spot]] = set()
@@ -199,23 +199,38 @@ def _lay_roads(canvas: Canvas, tiles: Array, routes: list[tuple[Spot, Spot]]) ->
         if canvas.middle not in (one, other):  # or every road would lead there, and none would need a bridge
             costs[square(canvas.middle, min(canvas.middle) // 3)] *= 6
         paved = np.zeros(tiles.shape, bool)
-        for row, column in _descent(Survey(costs).walk(other), one):
+        for row, column in _descent(Survey(costs).walk(other), one, river & (tiles == Ground.water)):
             if tiles[row, column] not in (Ground.road, Ground.bridge):
                 paved[row : row + 2, column : column + 2] = True
         paved = canvas.everywhere(paved)
-        wet = np.isin(tiles, (Ground.water, Ground.bridge, Ground.ford))
-        tiles[paved & (tiles == Ground.water)] = Ground.bridge
+        wet = river & np.isin(tiles, (Ground.water, Ground.bridge, Ground.ford))
+        tiles[paved & wet & (tiles == Ground.water)] = Ground.bridge
         tiles[paved & ~wet] = Ground.road
 
 
-def _descent(field: Array, spot: Spot) -> list[Spot]:
-    """The way from a spot to where a distance field starts."""
+def _descent(field: Array, spot: Spot, water: Array) -> list[Spot]:
+    """The way from a spot to where a distance field starts. It crosses water squarely, as bridges look best."""
     way, padded = [spot], np.pad(field, 1, constant_values=np.inf)
     while field[way[-1]] > 0:
         row, column = way[-1]
-        down, right = divmod(int(padded[row : row + 3, column : column + 3].argmin()), 3)
-        way.append((row + down - 1, column + right - 1))
+        down, right = (step - 1 for step in divmod(int(padded[row : row + 3, column : column + 3].argmin()), 3))
+        spans = [_span(water, way[-1], step) for step in _SIDES] if water[row + down, column + right] else []
+        gains = [span for span in spans if span and field[span[-1]] < field[row + down, column + right]]
+        way += min(gains, key=len, default=[(row + down, column + right)])
     return way
+
+
+def _span(water: Array, spot: Spot, step: Spot) -> list[Spot]:
+    """The tiles straight on from a spot, over water and onto the far bank. There are none if that is too far."""
+    span = []
+    for count in range(1, _LONGEST_BRIDGE + 2):
+        row, column = spot[0] + count * step[0], spot[1] + count * step[1]
+        if not (0 <= row < water.shape[0] and 0 <= column < water.shape[1]):
+            break
+        span.append((row, column))
+        if not water[row, column] and count > 1:
+            return span
+    return []
 
 
 def _fill_pockets(tiles: Array, start: Spot) -> None:

@@ -42,9 +42,8 @@ class TiledMap:
             raise InputError(f"{error}; {advice}\n\n{self._header(both)}") from None
 
     def legend_faults(self) -> Faults:
-        tiles = self._drawing.tiles.values()
-        tilesets = {tile.tileset for tile in tiles}
-        names = {_ANY, _EMPTY, *(name for tile in tiles for name in tile.names)}
+        tilesets = self._drawing.names
+        names = {_ANY, _EMPTY}.union(*tilesets.values())
         names |= {_LAYER + layer.name for layer in self._drawing.layers}
         for key in self._legend:
             if key in names:

@@ -97,7 +97,10 @@ def test_json_is_read_with_its_tileset_and_template(load, tmp_path):
 def test_the_topmost_tile_with_a_terrain_decides(load):
     layers = layer(GROUND) + layer([0, 1, 7, 0, 0, 0, 0, 0], "decor") + layer([2] * 8, "draft", 'visible="0"')
     layers += layer([0, 0, 0, 0, 0, 0, 0, 8], "walls", 'visible="0"')
-    assert load(tmx(layers), 'legend = { "layer:walls" = "rock", "land:4" = "ford" }').rows == ["..,.", "...#"]
+    assert load(tmx(layers), 'legend = { "layer:walls" = "rock", "land:4" = "ford", bog = "ford" }').rows == [
+        "..,.",
+        "...#",
+    ]
 
 
 def test_the_advice_for_unknown_tiles_can_be_pasted(load):
@@ -122,6 +125,7 @@ def test_the_advice_for_unknown_tiles_can_be_pasted(load):
         (tmx().replace('value="2"', 'value="9"'), "", "object 2 .* team must be a whole number from 1 to 8"),
         (tmx().replace("orthogonal", "hexagonal"), "", "is hexagonal"),
         (tmx().replace('nextlayerid="9"', ""), "", "lacks 'nextlayerid'"),
+        ("", "", "a.tmx: is empty"),
         (tmx()[:-20], "", r"a.tmx:\d+: not valid XML"),
         (tmx(layer(GROUND[1:])), "", "holds 7 tiles, not 4 by 2"),
         (tmx(layer([9] * 8)), "", "in none of its tilesets"),
