@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from ..engine.rules import Rule
+from .direction import DirectorRule, SoundsRule
 from .quantities import MOST_TEAMS
 
 LARGEST_IMAGE = 8192  # pixels a side, for sheets and windows alike
@@ -89,7 +90,8 @@ class KeysRule(Rule):
     zoom_in: KeyNames = Field(description="Move closer.")
     zoom_out: KeyNames = Field(description="Move away.")
     overview: KeyNames = Field(description="Show the whole map.")
-    fight: KeyNames = Field(description="Go to the thickest fighting.")
+    director: KeyNames = Field(description="Turn the automatic camera on or off.")
+    mute: KeyNames = Field(description="Turn sound off or on.")
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
@@ -131,5 +133,7 @@ class ViewerRule(Rule):
     colors: ColorsRule = Field(description="Colors of the interface.")
     keys: KeysRule = Field(description="Keys for each action, by their names in `arcade.key`.")
     camera: CameraRule = Field(description="How the camera moves.")
+    director: DirectorRule = Field(description="The automatic camera.")
+    sounds: SoundsRule = Field(description="What is heard.")
     layout: LayoutRule = Field(description="Sizes of the window and its panels.")
     effects: EffectsRule = Field(description="Timing and size of effects.")

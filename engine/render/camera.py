@@ -9,13 +9,17 @@ _GLIDE_RATE = 14.0  # the distance left to glide shrinks by a factor of e this m
 
 
 class Camera:
-    """A center and a zoom, in screen points for each unit of the world. It never loses sight of the world."""
+    """A center and a zoom, in screen points for each unit of the world. It never loses sight of the world.
+
+    It `is_automatic` from a call to `direct` until any other move, so whoever steers it by hand need tell nobody.
+    """
 
     def __init__(self, world: Box, size: Point, closest: float) -> None:
         self.world = world
         self.screen = Box(0, 0, *size)
         self.center = world.center
         self.zoom = 1.0
+        self.is_automatic = False
         self._closest = closest
         self._goal: tuple[Point, float] | None = None
         self.look_at(world.center, self.farthest)
@@ -33,7 +37,11 @@ class Camera:
         """The center and zoom that show all of `area`, and as little as may be of what lies beyond the world."""
         area = area.within(self.world).grown(1)
         zoom = self._zoom_to_fit(area)
-        return self._centers(1 / zoom).nearest(area.center), zoom
+        return self.confined(area.center, zoom), zoom
+
+    def confined(self, center: Point, zoom: float) -> Point:
+        """The center nearest to this one from which the least shows of what lies beyond the world."""
+        return self._centers(1 / zoom).nearest(center)
 
     def to_world(self, point: Point) -> Point:
         return self.screen.project(point, self.visible)
@@ -50,7 +58,12 @@ class Camera:
     def look_at(self, center: Point, zoom: float | None = None) -> None:
         """Go there at once."""
         self.center, self.zoom = self._allowed(center, zoom or self.zoom)
-        self._goal = None
+        self._goal, self.is_automatic = None, False
+
+    def direct(self, center: Point, zoom: float) -> None:
+        """Go there at once, on a program's behalf."""
+        self.look_at(center, zoom)
+        self.is_automatic = True
 
     def pan(self, dx: float, dy: float) -> None:
         """Move by a distance on the screen."""
@@ -58,7 +71,7 @@ class Camera:
 
     def glide_to(self, center: Point, zoom: float) -> None:
         """Go there over the next calls to `update`."""
-        self._goal = self._allowed(center, zoom)
+        self._goal, self.is_automatic = self._allowed(center, zoom), False
 
     def magnify(self, factor: float, about: Point) -> None:
         """Glide closer or farther, with the same spot of the world staying at the screen point `about`."""

@@ -3,12 +3,13 @@
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
 from ...engine.render.target import Target
-from . import shots
+from .director import Director
 from .field.diorama import Diorama
+from .foley import Foley
 from .playback import Feed, Playback
 from .studio import Studio
 
-_READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur, and text is slow to lay out
+_READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur
 
 
 class Broadcast:
@@ -20,7 +21,10 @@ class Broadcast:
         self.camera = Camera(self.field.countryside.area, size, studio.rules.viewer.camera.closest)
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0
-        self.cut_to(shots.everyone(self.readout))
+        self.foley = Foley(self.stage)
+        self.director = Director(self.stage, self.camera)
+        self.director.cut(self.readout)
+        self.camera.is_automatic = self.stage.rules.viewer.director.on
 
     def restage(self, studio: Studio) -> None:
         """Go on from the same moment and view, after the rules have changed."""
@@ -28,6 +32,8 @@ class Broadcast:
         self.studio, self.stage, self.readout = studio, self.playback.stage, self.playback.after
         earlier, self.field = self.field, Diorama(studio, self.playback)
         self.field.succeed(earlier)
+        self.foley = Foley(self.stage)
+        self.director.restage(self.stage)
         studio.canvas.forget()
 
     def cut_to(self, shot: Box | None) -> None:
@@ -41,9 +47,12 @@ class Broadcast:
     def skip_to(self, seconds: float) -> None:
         self.playback.skip_to(seconds)
         self.readout = self.playback.after
+        if self.director.is_on:
+            self.director.cut(self.readout)
 
     def update(self, seconds: float) -> None:
         self.playback.update(seconds)
+        self.director.update(self.playback.before, seconds)  # `after` lies a little in the future
         self.camera.update(seconds)
         self._readout_age += seconds
         if self._readout_age >= _READOUT_SECONDS or self.playback.paused:

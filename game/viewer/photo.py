@@ -5,7 +5,6 @@ from PIL import Image
 
 from ...engine.render.target import Offscreen, Target
 from ..frame import Frame
-from . import shots
 from .broadcast import Broadcast
 from .panels.hud import paint_hud
 from .playback import Feed
@@ -18,7 +17,10 @@ def photograph(
     """The picture, and the frame that it shows."""
     show = Broadcast(Studio(ctx, feed.stage.rules), feed, size)
     show.skip_to(at)
-    show.cut_to(show.camera.world if overview else shots.fight(show.readout) or shots.everyone(show.readout))
+    if overview:
+        show.cut_to(show.camera.world)
+    else:
+        show.director.cut(show.readout)
 
     def draw(target: Target) -> None:
         show.draw_field(target)

@@ -1,5 +1,6 @@
 """What every screen draws with, loaded once for a set of rules."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arcade.gl import Context
@@ -7,6 +8,7 @@ from arcade.gl import Context
 from ...engine.render.batch import ShapeBatch, SpriteBatch
 from ...engine.render.canvas import Canvas
 from ...engine.render.colors import channels
+from ...engine.render.speaker import Speaker
 from ...engine.render.target import Target
 from .theme import Theme
 from .wardrobe import load_atlas
@@ -27,6 +29,7 @@ class Studio:
         self.sprites = SpriteBatch(ctx, load_atlas(rules))
         self.shapes = ShapeBatch(ctx)
         self.canvas = Canvas(ctx, self.sprites)
+        self.speaker = Speaker(_sound_files(rules))
 
     def suits(self, rules: "Rulebook") -> bool:
         return _looks(rules) == self._looks
@@ -39,4 +42,8 @@ class Studio:
 
 
 def _looks(rules: "Rulebook") -> object:
-    return rules.sprites, rules.terrain, rules.viewer, rules.sheet_stamps()
+    return rules.sprites, rules.terrain, rules.viewer, rules.sheet_stamps(), _sound_files(rules)
+
+
+def _sound_files(rules: "Rulebook") -> dict[str, Path]:
+    return {name: rules.file("viewer", "sounds", name, "file") for name in rules.viewer.sounds.names}

@@ -35,6 +35,7 @@ class Theater(AbstractContextManager["Theater"]):
         self._match: Match | None = None
         self._broadcast: Broadcast | None = None
         self.notice: Notice | None = None
+        self.is_muted = False
         self._watch = RulesWatch(rules)
         window.set_minimum_size(*_SMALLEST_WINDOW)
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ....engine.render.box import Point
 from ....engine.render.target import Target
-from .. import shots
 from ..broadcast import Broadcast
+from ..panels.booth import paint_booth
 from ..panels.hud import paint_hud
 from ..panels.keys import paint_keys
 from ..panels.transport import paint_transport
@@ -32,7 +32,8 @@ class BattleScene(Screen):
             "faster": lambda: playback.shift_speed(1),
             "slower": lambda: playback.shift_speed(-1),
             "overview": lambda: show.glide_to(show.camera.world),
-            "fight": lambda: show.glide_to(shots.fight(playback.after) or shots.everyone(playback.after)),
+            "director": show.director.toggle,
+            "mute": self._toggle_sound,
             "hud": self._toggle_hud,
             "help": self._toggle_keys,
             "restart": lambda: theater.show_muster(theater.billing),
@@ -43,6 +44,9 @@ class BattleScene(Screen):
     def update(self, seconds: float) -> None:
         self._steer(seconds)
         self.show.update(seconds)
+        if not self.theater.is_muted:
+            for cue in self.show.foley.listen(self.show.playback.after, self.show.camera.visible, seconds):
+                self.studio.speaker.play(*cue)
         if self.show.playback.after.outcome and self._since_end <= self.studio.rules.viewer.effects.result_delay:
             self._since_end += seconds
             if self._since_end > self.studio.rules.viewer.effects.result_delay:
@@ -55,6 +59,9 @@ class BattleScene(Screen):
         elif self.shows_hud:
             paint_hud(self.show)
             paint_transport(self.show, self.actions)
+            director = "Director", self.show.director.is_on, self.actions["director"]
+            sound = "Sound", not self.theater.is_muted, self.actions["mute"]
+            self.canvas.keep(paint_booth, self.show, director, sound, key=None)
         self.finish()
 
     def drag(self, dx: float, dy: float) -> None:
@@ -77,6 +84,9 @@ class BattleScene(Screen):
 
     def _toggle_hud(self) -> None:
         self.shows_hud = not self.shows_hud
+
+    def _toggle_sound(self) -> None:
+        self.theater.is_muted = not self.theater.is_muted
 
     def _toggle_keys(self) -> None:
         self.shows_keys = not self.shows_keys

@@ -2,11 +2,17 @@ import os
 import shutil
 import subprocess
 import time
+from dataclasses import replace
 
 import pytest
 
+from crenel.engine.ecs import blank
 from crenel.engine.render.display import NoWindowError, hidden_window
-from crenel.game import load_rules
+from crenel.game import Match, load_rules
+from crenel.game.frame import Figure
+from crenel.game.viewer.field.figures import Figures, Sighted
+from crenel.game.viewer.theme import Theme
+from crenel.game.viewer.wardrobe import Wardrobe, load_atlas
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +47,47 @@ def window(display, cannot_run):
                 yield window
         except NoWindowError as error:
             cannot_run(str(error))
+
+
+class Rehearsal:
+    """Frames made to order, on a real stage."""
+
+    def __init__(self, rules):
+        with Match(rules, "skirmish", seed=1) as match:
+            self.stage, self._frame = match.stage, match.frame()
+        self.atlas, self.theme = load_atlas(rules), Theme(rules.viewer)
+        self.wardrobe = Wardrobe(self.stage, self.atlas)
+        self.painter = Figures(self.wardrobe, self.theme, rules.viewer.effects)
+
+    def records(self, declared, *rows):
+        records = blank(declared, len(rows))
+        for record, row in zip(records, rows, strict=True):
+            defaults = {"kind": "infantry", "team": 1, **({"health": 1} if declared is Figure else {})}
+            for name, value in (defaults | row).items():
+                record[name] = self.stage.kinds.index(value) if name == "kind" else value
+        return records
+
+    def frame(self, tick, *figures, **fields):
+        return replace(self._frame, tick=tick, seconds=tick / 10, figures=self.records(Figure, *figures), **fields)
+
+    def seen(self, *figures):
+        records = self.records(Figure, *figures)
+        return Sighted(records, records["x"], records["y"])
+
+    def showing(self, sprites):
+        """The sheet, animation and frame of each sprite."""
+        return [
+            (sheet, animation, cell - clip.first)
+            for cell in sprites["cell"].astype(int).tolist()
+            for sheet, clips in self.atlas.clips.items()
+            for animation, clip in clips.items()
+            if clip.first <= cell < clip.first + clip.frames
+        ]
+
+
+@pytest.fixture(scope="session")
+def play(rules):
+    return Rehearsal(rules)
 
 
 class User:

@@ -6,60 +6,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from crenel.engine.ecs import blank
 from crenel.engine.render.box import Box
-from crenel.game import Match
-from crenel.game.frame import Animation, Event, Figure, Happening, Missile
-from crenel.game.viewer import shots
+from crenel.game.frame import Animation, Event, Happening, Missile
 from crenel.game.viewer.field.aftermath import Aftermath
-from crenel.game.viewer.field.figures import Figures, Sighted
+from crenel.game.viewer.field.figures import Figures
 from crenel.game.viewer.field.missiles import missile_sprites
 from crenel.game.viewer.field.tween import Tween
-from crenel.game.viewer.theme import Theme, brief
-from crenel.game.viewer.wardrobe import Wardrobe, load_atlas
+from crenel.game.viewer.theme import brief
+from crenel.game.viewer.wardrobe import Wardrobe
 
 EVERYWHERE = Box(-1e6, -1e6, 2e6, 2e6)
-
-
-class Rehearsal:
-    """Frames made to order, on a real stage."""
-
-    def __init__(self, rules):
-        with Match(rules, "skirmish", seed=1) as match:
-            self.stage, self._frame = match.stage, match.frame()
-        self.atlas, self.theme = load_atlas(rules), Theme(rules.viewer)
-        self.wardrobe = Wardrobe(self.stage, self.atlas)
-        self.painter = Figures(self.wardrobe, self.theme, rules.viewer.effects)
-
-    def records(self, declared, *rows):
-        records = blank(declared, len(rows))
-        for record, row in zip(records, rows, strict=True):
-            defaults = {"kind": "infantry", "team": 1, **({"health": 1} if declared is Figure else {})}
-            for name, value in (defaults | row).items():
-                record[name] = self.stage.kinds.index(value) if name == "kind" else value
-        return records
-
-    def frame(self, tick, *figures, **fields):
-        return replace(self._frame, tick=tick, seconds=tick / 10, figures=self.records(Figure, *figures), **fields)
-
-    def seen(self, *figures):
-        records = self.records(Figure, *figures)
-        return Sighted(records, records["x"], records["y"])
-
-    def showing(self, sprites):
-        """The sheet, animation and frame of each sprite."""
-        return [
-            (sheet, animation, cell - clip.first)
-            for cell in sprites["cell"].astype(int).tolist()
-            for sheet, clips in self.atlas.clips.items()
-            for animation, clip in clips.items()
-            if clip.first <= cell < clip.first + clip.frames
-        ]
-
-
-@pytest.fixture(scope="module")
-def play(rules):
-    return Rehearsal(rules)
 
 
 def test_figures_move_between_frames_by_id_and_newcomers_stand_still(play):
@@ -132,12 +88,6 @@ def test_an_arrow_climbs_and_falls_above_its_shadow(play):
     rising, highest, falling = shadows["y"] - flying["y"]
     assert highest > rising == pytest.approx(falling)
     assert np.sign(flying["angle"]).tolist() == [-1, 0, 1]
-
-
-def test_the_shot_of_the_fight_is_of_the_larger_one(play):
-    fighters = [{"animation": Animation.ATTACK, "x": x, "y": 900} for x in (100, 120, 5000, 5010, 5020)]
-    assert shots.fight(play.frame(1, *fighters, {"x": 5200, "y": 900})).center == (5010, 900)
-    assert shots.fight(play.frame(1, {"x": 5})) is None
 
 
 def test_large_numbers_are_brief():

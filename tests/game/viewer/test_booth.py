@@ -1,0 +1,83 @@
+"""The director's and the sound's controls, in the real window."""
+
+import pytest
+
+from crenel.engine.errors import InputError
+from crenel.game.viewer.billing import Billing
+from crenel.tools.art.sounds import SOUNDS
+
+MIDDLE = 450, 270
+
+
+@pytest.fixture(scope="module")
+def theater(window, rules):
+    from crenel.game.viewer.theater import Theater
+
+    with Theater(window, rules, Billing("skirmish", seed=7)) as theater:
+        theater.show_battle(theater.billing.start(rules))
+        yield theater
+
+
+def test_the_director_starts_on_and_yields_to_each_way_of_moving_the_camera(theater, user):
+    from crenel.game.viewer.panels.minimap import locate_minimap
+
+    user.points(*MIDDLE)
+    user.waits(0.2)
+    assert "Director on" in user.reads()
+    show = user.scene.show
+    scale = user.window.width / show.studio.canvas.area.width
+    moves = [
+        lambda: (user.does("keydown", "Left"), user.waits(0.1), user.does("keyup", "Left")),
+        lambda: user.points(*MIDDLE, "click", 4),
+        lambda: user.points(*MIDDLE, "mousedown", 1, "mousemove_relative", 40, 0, "mouseup", 1),
+        lambda: user.points(*(side * scale for side in locate_minimap(show).box.center), "click", 1),
+        lambda: user.does("key", "o"),
+        lambda: user.does("key", "c"),
+    ]
+    for move in moves:
+        move()
+        assert not show.director.is_on
+        user.does("key", "c")
+        user.waits(0.1)
+        assert show.director.is_on
+    user.clicks("Director on")
+    assert "Director off" in user.reads()
+
+
+def test_the_mute_key_silences_this_match_and_the_next(theater, user, monkeypatch):
+    played = []
+    monkeypatch.setattr(theater.studio.speaker, "play", lambda *cue: played.append(cue))
+
+    def fight():
+        user.scene.show.skip_to(15)
+        user.scene.show.director.cut(user.scene.show.readout)
+        user.waits(2)
+
+    user.does("key", "x", "key", "r")
+    user.waits_until(lambda: hasattr(user.scene, "show"))
+    fight()
+    assert not played
+    user.clicks("Sound off")
+    fight()
+    assert played
+
+
+def test_a_sound_reaches_the_driver_unless_there_is_no_device(window):
+    from pyglet.media import Source
+
+    from crenel.engine.render.speaker import Speaker
+
+    speaker = Speaker({"blow": SOUNDS / "blow.wav"})
+    for speaker.has_device, started in ((False, []), (True, [(0, 1.1)])):
+        earlier = list(Source._players)
+        speaker.play("blow", 0, 1.1)
+        assert [(player.volume, player.pitch) for player in Source._players if player not in earlier] == started
+
+
+@pytest.mark.parametrize("kept", [0, 3, 20, 44])
+def test_a_sound_that_is_cut_short_is_named(window, tmp_path, kept):
+    from crenel.engine.render.speaker import Speaker
+
+    (tmp_path / "bad.wav").write_bytes((SOUNDS / "blow.wav").read_bytes()[:kept])
+    with pytest.raises(InputError, match=r"bad\.wav: cannot be read"):
+        Speaker({"blow": tmp_path / "bad.wav"})
