@@ -86,6 +86,15 @@ class Tree:
         node, _ = self._find(key)
         return node.origins[-1].source() if isinstance(node, Gap) else None
 
+    def disinherited(self, key: Key) -> Source | None:
+        """Say where the table at `key` was removed from an ancestor of its entry."""
+        for name in self.lineage(*map(str, key[:2]))[1:] if key[2:] else ():
+            for entries in (self.root, self.parents):
+                node, _ = _descend(entries, (key[0], name, *key[2:]))
+                if isinstance(node, Gap):
+                    return node.origins[-1].source()
+        return None
+
     def removals(self, family: str) -> dict[str, Source]:
         """Say where each removed entry of a family was removed."""
         entries = _children(self.root, family)

@@ -170,8 +170,12 @@ def _lacks(tree: Tree, entry: Key, gaps: list[_Failure]) -> Faults:
     is_new = any(len(gap.key) == 3 for gap in gaps) and set(tree.lineage(family, name)) <= {name, DEFAULT}
     if is_new and not tree.remade(entry) and (meant := guess(name, _others(tree, family, name))):
         yield entry, f"is a new entry that lacks {', '.join(dotted(gap.key[2:]) for gap in gaps)}{meant}"
-    else:
-        yield from ((gap.key, _complaint(tree, gap)) for gap in gaps)
+        return
+    for gap in gaps:
+        if removal := tree.disinherited(table := gap.key[:-1]):
+            yield table, f"changes a table that was removed from its parent at {removal}; remove this one too"
+        else:
+            yield gap.key, _complaint(tree, gap)
 
 
 def _others(tree: Tree, family: str, name: str) -> list[str]:

@@ -129,6 +129,12 @@ def test_patching_a_removed_entry_says_where_it_went(stack):
     assert found == "3.toml:1: cars.bus.speed: is missing, since cars.bus was removed at 2.toml:1"
 
 
+def test_patching_a_table_that_the_parent_has_lost_says_where_it_went(stack):
+    engines = "cars.car.engine.power = 1\ncars.bus.engine.fuel = 'steam'"
+    (found,) = messages(stack(BASE, engines, "cars.car.engine.remove = true"))
+    assert found.startswith("2.toml:2: cars.bus.engine: changes a table that was removed from its parent at 3.toml:1")
+
+
 def test_equal_mistakes_in_two_settings_are_both_reported():
     tree = merge([setting_layer("cars.van.speed=0"), setting_layer("cars.bus.speed=0")], ["cars"])
     assert messages(tree) == [f"--set: cars.{name}.speed: must be more than 0, not 0" for name in ("van", "bus")]
