@@ -128,10 +128,16 @@ def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
                 yield ("terrain", name, "look", "over"), "terrain", look.over
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
+    yield from _map_references(rules)
+    yield from _scenario_references(rules)
+
+
+def _map_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
     for name, chart in rules.maps.items():
+        for key, kind in chart.generate.kinds.items() if chart.generate else ():
+            yield ("maps", name, "generate", key), "buildings", kind
         for number, thing in enumerate(chart.listed):
             yield ("maps", name, "objects", number, "kind"), "buildings", thing.kind
-    yield from _scenario_references(rules)
 
 
 def _scenario_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:

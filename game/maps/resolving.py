@@ -47,6 +47,8 @@ def _resolve(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Faults
     if faults := list(_form_faults(rules, chart)):
         yield from faults
     elif chart.generate:
+        if not rules.buildings.keys() >= set(chart.generate.kinds.values()):
+            return  # it is among the bad references
         generation = Generation.of(chart.generate, chart.legend, rules.terrain, rules.buildings)
         if faults := [
             *_kind_faults(rules, "generate", chart.generate),
@@ -87,9 +89,8 @@ def _form_faults(rules: "Rulebook", chart: MapRule) -> Faults:
 
 
 def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
-    for key, kind, needs in (("castle", sites.castle, "vital"), ("mine", sites.mine, "domination")):
-        if key == "mine" and not sites.mines:
-            continue
+    for key, kind in sites.kinds.items():
+        needs = "vital" if key == "castle" else "domination"
         if kind not in rules.buildings:
             yield (table, key), unknown("building", kind, rules.buildings)
         elif key in sites.model_fields_set and not getattr(rules.buildings[kind], needs):

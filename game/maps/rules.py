@@ -43,6 +43,11 @@ class SitesRule(Rule):
     castle: str = Field(default="castle", description="The building that each team gets.")
     mine: str = Field(default="mine", description="The building that they fight over.")
 
+    @property
+    def kinds(self) -> dict[str, str]:
+        """The buildings that it needs, under their keys."""
+        return {"castle": self.castle, "mine": self.mine} if self.mines else {"castle": self.castle}
+
 
 class PlaceRule(SitesRule):
     apart: Annotated[float, Field(ge=200, le=1e6)] = Field(

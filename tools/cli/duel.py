@@ -24,6 +24,7 @@ def duel(
     matches: options.Matches = options.USUAL_MATCHES,
     jobs: options.Jobs = None,
     seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
     plugins: options.Plugins = None,
@@ -35,9 +36,12 @@ def duel(
     """
     if units and len(units) != 2:
         raise InputError(f"a duel needs two units, or none for the whole matrix, not {len(units)}: {' '.join(units)}")
-    from ..lab.duel import play_duel, play_matrix
+    from ..lab.duel import SCENARIO, play_duel, play_matrix
 
-    rules, runner = options.rules_from(mods, settings, plugins), options.runner_from(jobs)
+    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
+    if map_name is not None:
+        rules = rules.amended("--map", {"scenarios": {SCENARIO: {"map": map_name}}})
+    runner = options.runner_from(jobs)
     if units:
         played = play_duel(rules, units, budget, seed, matches, runner)
         _note_unspent(dict.fromkeys(played.bands), budget)

@@ -11,3 +11,12 @@ def test_workers_play_a_map_file(crenel, tmp_path):
     alone, shared = (crenel(f"{words} {jobs} --map", tmp_path / "a.map").json for jobs in (1, 2))
     assert alone == shared
     assert shared["map"] == "a.map"
+
+
+def test_a_duel_is_fought_on_the_map_asked_for(crenel, tmp_path):
+    (tmp_path / "moat.toml").write_text(
+        "maps.moat.terrain = '''" + ("." * 12 + "~" * 16 + "." * 12 + "\n") * 20 + "'''"
+    )
+    words = "duel infantry cavalry -n 2 --jobs 1 --json --set rules.time_limit=90"
+    assert crenel(words).json["draws"] == 0
+    assert crenel(f"{words} --map", tmp_path / "moat.toml").json["draws"] == 2
