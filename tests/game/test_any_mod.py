@@ -79,7 +79,8 @@ def test_each_key_changes_its_own_value_and_no_other(family):
     # One of each kind of key, wherever it first occurs.
     kinds = {(*n.key[2:3], n.key[-1]) if n.key[2:] else n.key: n for n in reversed(NUMBERS) if n.key[0] == family}
     for key, value, low, high, whole in kinds.values():
-        step = 1 if whole else min((high - low) / 1024, 0.125)
+        # A generated map takes 2, 4 or 8 teams.
+        step = (2 if key[-1] == "teams" else 1) if whole else min((high - low) / 1024, 0.125)
         changed = value - step if value - step >= low else value + step
         rules = BASE.amended("test", nested(key, changed))
         after = leaves(rules.model_dump(by_alias=True))
