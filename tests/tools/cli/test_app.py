@@ -54,7 +54,7 @@ def test_help_imports_nothing_heavy(launch):
         ("run --ticks -1", "--ticks"),
         ("batch -n 0", "-n"),
         ("batch --jobs 0", "--jobs"),
-        ("duel --seed -1", "a seed must be from 0"),
+        ("duel --seed -1", "a seed must be a whole number from 0"),
         ("duel archer", "needs two units"),
         ("duel archer infantry --budget 1", "buys no archer"),
         ("duel --budget 1", "needs two kinds of unit"),
