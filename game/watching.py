@@ -38,14 +38,14 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
             return latest
 
     def _watch(self, rules: Rulebook) -> None:
-        known: object = _essence(rules)
+        known: object = _essence(rules), rules.warnings
         try:
             while not self._stop.is_set():
                 folders = rules.folders()
                 for _ in self._saves(folders):
                     try:
                         news = rules = rules.reread()
-                        essence = _essence(rules)
+                        essence = _essence(rules), rules.warnings
                     except InputError as error:
                         news, essence = error, str(error)
                     if essence != known:

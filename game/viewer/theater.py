@@ -82,10 +82,12 @@ class Theater(AbstractContextManager["Theater"]):
             logging.getLogger("crenel").error("%s", error)
             self.notice = Notice("That save has a mistake, so the last good rules stay", str(error), is_error=True)
         else:
-            details = f"Press {restart} to restart, and see the new starting gold and armies too." * begins_differently
-            self.notice = Notice(
-                "Rules reloaded", details, news.viewer.effects.notice_seconds * (1 + begins_differently)
-            )
+            details = [
+                f"Press {restart} to restart, and see the new starting gold and armies too."
+            ] * begins_differently
+            details += map(str, news.warnings)
+            seconds = news.viewer.effects.notice_seconds * (1 + len(details))
+            self.notice = Notice("Rules reloaded", "\n".join(details), seconds)
 
     def _adopt(self, rules: Rulebook, screen: Screen) -> bool:
         if not (self._match and self._broadcast):

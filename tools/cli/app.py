@@ -1,5 +1,7 @@
 """Which commands there are, what `crenel` does without one, and how the program ends."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -26,6 +28,7 @@ from .schema import schema
 from .train import train
 from .watch import render, watch
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _SHOWCASE = "skirmish"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
@@ -75,6 +78,9 @@ def _show_off() -> None:
 
 def main() -> None:
     """Typer itself ends quietly on Ctrl-C (exit 130) and on a closed pipe (exit 1)."""
+    # Starting up makes many lasting objects. Searching them for garbage would take a fifth of the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a mod's names may not fit the terminal's encoding

@@ -27,7 +27,7 @@ def check(
     from ...engine.rules import RulesError
 
     try:
-        rules = options.rules_from([*(mods or ()), *(names or ())], settings, plugins)
+        rules = options.rules_from([*(mods or ()), *(names or ())], settings, plugins, most_warnings=None)
     except RulesError as error:
         if as_json:
             print_json({"errors": list(map(_fields, error.problems)), "warnings": []})

@@ -56,12 +56,17 @@ Jobs = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
-def rules_from(mods: Mods, settings: Settings, plugins: Plugins = None) -> "Rulebook":
+def rules_from(
+    mods: Mods, settings: Settings, plugins: Plugins = None, *, most_warnings: int | None = 10
+) -> "Rulebook":
     from ...game import load_rules
 
     rules = load_rules(mods or (), settings or (), plugins or ())
-    for warning in rules.warnings:
+    shown = rules.warnings[:most_warnings]
+    for warning in shown:
         note(str(warning))
+    if len(shown) < len(rules.warnings):
+        note(f"There are {len(rules.warnings):,} warnings in all; `crenel check` lists them.")
     return rules
 
 
