@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from ..engine.rules import Rule
 from .direction import DirectorRule, SoundsRule
 from .quantities import MOST_TEAMS
+from .story.rules import ChannelRule, StoryRule
 
 LARGEST_IMAGE = 8192  # pixels a side, for sheets and windows alike
 
@@ -92,6 +93,8 @@ class KeysRule(Rule):
     overview: KeyNames = Field(description="Show the whole map.")
     director: KeyNames = Field(description="Turn the automatic camera on or off.")
     mute: KeyNames = Field(description="Turn sound off or on.")
+    graphs: KeyNames = Field(description="Hide or show the graphs.")
+    commentary: KeyNames = Field(description="Hide or show the commentary.")
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
@@ -130,6 +133,8 @@ class ViewerRule(Rule):
     teams: list[TeamLook] = Field(
         min_length=MOST_TEAMS, max_length=MOST_TEAMS, description="Name and color of each team, from team 1."
     )
+    story: StoryRule = Field(description="The lead, the graphs and the commentary.")
+    channel: ChannelRule = Field(description="Endless matches, as `crenel watch --channel` shows them.")
     colors: ColorsRule = Field(description="Colors of the interface.")
     keys: KeysRule = Field(description="Keys for each action, by their names in `arcade.key`.")
     camera: CameraRule = Field(description="How the camera moves.")

@@ -1,7 +1,7 @@
 """From the base game, mods and settings to a checked rulebook."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -60,16 +60,16 @@ class _Stack(NamedTuple):
         return _Stack([*self.layers, layer], self.order)
 
 
-def _read(mods: list[str | os.PathLike[str]], settings: list[str]) -> _Stack:
-    order = LoadOrder(mods)
+def _read(mods: list[str | os.PathLike[str]], settings: list[str], more: Sequence[Path] = ()) -> _Stack:
+    order = LoadOrder([*mods, *more])
     if not order.is_whole:  # whatever else seemed wrong might be mended by the part that is missing
         raise RulesError(order.problems)
     base = read_layer(FOLDER, skip=[SHIPPED.name])
     return _Stack([base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
 
 
-def _with_layer(read: Callable[[], _Stack], layer: Layer) -> _Stack:
-    return read().topped(layer)
+def _with_layer(read: Callable[..., _Stack], layer: Layer, **options: object) -> _Stack:
+    return read(**options).topped(layer)
 
 
 def _merged(layers: list[Layer]) -> Tree:
@@ -79,7 +79,7 @@ def _merged(layers: list[Layer]) -> Tree:
 class Sources:
     """The layers behind a rulebook, from which each scenario's own is made."""
 
-    def __init__(self, read: Callable[[], _Stack], plugins: Plugins, stack: _Stack | None = None) -> None:
+    def __init__(self, read: Callable[..., _Stack], plugins: Plugins, stack: _Stack | None = None) -> None:
         self._read = read
         self._plugins = plugins
         self._stack = stack or read()
@@ -118,6 +118,9 @@ class Sources:
 
     def amended(self, layer: Layer) -> Rulebook:
         return Sources(partial(_with_layer, self._read, layer), self._plugins, self._stack.topped(layer)).rulebook(None)
+
+    def with_mods(self, paths: Sequence[Path]) -> Rulebook:
+        return Sources(partial(self._read, more=list(paths)), self._plugins).checked()
 
     def reread(self) -> Rulebook:
         return Sources(self._read, self._plugins).checked()

@@ -103,6 +103,10 @@ class Rulebook(Rule):
         """The same mods and settings, as their files are now."""
         return self._sources.reread()
 
+    def with_mods(self, paths: list[Path]) -> "Rulebook":
+        """Read again with more mods, after those that `load_rules` got and in place of an earlier call's."""
+        return self._sources.with_mods(paths)
+
     def folders(self) -> set[Path]:
         """Where a saved file may change these rules."""
         return self._sources.folders() | {path.parent for path, _ in self.sheet_stamps()}

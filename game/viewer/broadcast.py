@@ -3,6 +3,7 @@
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
 from ...engine.render.target import Target
+from .channel import Channel
 from .director import Director
 from .field.diorama import Diorama
 from .foley import Foley
@@ -13,8 +14,10 @@ _READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a b
 
 
 class Broadcast:
-    def __init__(self, studio: Studio, feed: Feed, size: Point) -> None:
+    def __init__(self, studio: Studio, feed: Feed, size: Point, channel: Channel | None = None) -> None:
         self.studio = studio
+        self.channel = channel
+        self.hidden: set[str] = set()  # panels that are switched off, by the names of their keys
         self.stage = feed.stage
         self.playback = Playback(feed)
         self.field = Diorama(studio, self.playback)

@@ -1,5 +1,6 @@
 """Opening the window, and taking pictures. Importing this module needs no OpenGL."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...engine.errors import InputError
@@ -8,44 +9,36 @@ from ...engine.render.display import NoWindowError, hidden_window
 from ..appearance import LARGEST_IMAGE
 from ..frame import Frame
 from ..rulebook import Rulebook
-from .billing import Billing
+from .billing import SHOWCASE, Billing
+from .channel import Channel
 
-__all__ = ["Billing", "NoWindowError", "open_window", "save_picture"]
+__all__ = ["SHOWCASE", "Billing", "NoWindowError", "open_window", "save_picture"]
 
 _TITLE = "Crenel"
-_FIRST_SCENARIO = "skirmish"  # where the menu starts
 _SMALLEST_PICTURE = 64
 
 
-def open_window(
-    rules: Rulebook,
-    scenario: str | None,
-    *,
-    seed: int = 1,
-    map: str | None = None,  # noqa: A002
-    generals: list[str] | None = None,
-    units: int | None = None,
-    difficulty: list[str] | None = None,
-) -> None:
-    """Show a match, or the menu if `scenario` is None, until the window is closed.
+def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False) -> None:
+    """Show a match, the menu if it names no scenario, or a `channel` of endless matches, until the window is closed.
 
     Raises `NoWindowError`, before any match is made, if this machine cannot open one.
     """
-    rules, map_name = rules.with_map(map)
+    rules, map_name = rules.with_map(billing.map)
+    billing = replace(billing, map=map_name)
+    series = Channel(billing) if channel else None
+    first = series.billing(rules) if series else billing.settled(rules)
+    first.seating(rules)  # a mistake on the command line is told there
     width, height = rules.viewer.layout.window
     with hidden_window(_TITLE, (width, height)) as window:
         from .theater import Theater
 
-        first = _FIRST_SCENARIO if _FIRST_SCENARIO in rules.scenarios else next(iter(rules.scenarios), "")
-        billing = Billing(
-            first if scenario is None else scenario, seed, map_name, generals, units, difficulty=difficulty
-        )
-        with Theater(window, rules, billing) as theater:
-            if scenario is None:
-                theater.show_menu()
+        with Theater(window, rules, first) as theater:
+            theater.channel = series
+            if channel or billing.scenario:
+                first.rehearse(rules)
+                theater.show_battle(first.start(rules))
             else:
-                billing.rehearse(rules)
-                theater.show_battle(billing.start(rules))
+                theater.show_menu()
             window.set_visible(True)
             window.run()
 

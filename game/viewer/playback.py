@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from ..frame import Frame, Outcome, Stage
+from ..story.chronicle import Chronicle, next_beat
 
 _LEAST_BUDGET = 0.010  # seconds that a drawn frame may spend on ticks
 _MOST_BUDGET = 0.040
@@ -31,17 +32,20 @@ class Feed(Protocol):
 class Playback:
     """Plays a feed. It only chooses when to ask for whole ticks, so speed cannot change a match.
 
-    What shows is the moment `tick`, which lies between the frames `before` and `after`.
+    What shows is the moment `tick`, which lies between the frames `before` and `after`. At any speed there is a
+    frame for each whole second, so the chronicle is the same too.
     """
 
     def __init__(self, feed: Feed, timer: Callable[[], float] = time.perf_counter) -> None:
         self.stage = feed.stage
         self.before = self.after = feed.frame()
+        self.chronicle = Chronicle(self.stage)
+        self.chronicle.observe(self.stage, self.after)
         self.tick = float(self.after.tick)
         self.paused = False
         self.listeners: list[Callable[[Frame, Frame], None]] = []  # each hears of every new pair of frames
         self._speeds = sorted(self.stage.rules.viewer.speeds)
-        self.speed = self.pace = min(self._speeds, key=lambda speed: abs(math.log(speed)))  # asked for, and achieved
+        self.choose_speed(1)
         self._rate = self.stage.rules.rules.tick_rate
         self._feed = feed
         self._timer = timer
@@ -67,6 +71,10 @@ class Playback:
     def toggle_pause(self) -> None:
         self.paused = not self.paused
 
+    def choose_speed(self, wish: float) -> None:
+        """The nearest on offer. `speed` is what is asked for, and `pace` what is achieved."""
+        self.speed = self.pace = min(self._speeds, key=lambda speed: abs(math.log(speed / wish)))
+
     def shift_speed(self, steps: int) -> None:
         index = min(max(self._speeds.index(self.speed) + steps, 0), len(self._speeds) - 1)
         self.speed = self.pace = self._speeds[index]
@@ -80,8 +88,8 @@ class Playback:
         """Go forward to a moment, or to the end, however long that takes."""
         tick = round(min(seconds, self.stage.rules.rules.time_limit + _ENCORE) * self._rate)
         for goal in (tick - 1, tick):  # the last tick has a pair of frames to itself, as it has in play
-            if goal > self.after.tick and not self.after.outcome:
-                self._feed.step(goal - self.after.tick)
+            while goal > self.after.tick and not self.after.outcome:
+                self._feed.step(self._ticks_toward(goal))
                 self._fetch()
         self.tick = max(self.tick, tick)
 
@@ -97,15 +105,21 @@ class Playback:
         """Move toward `tick`. What does not fit in the budget is dropped and not owed, so slowness cannot pile up."""
         if tick > self.after.tick and not self.after.outcome:
             deadline = self._timer() + budget
-            for _ in range(math.ceil(tick) - self.after.tick):
-                self._feed.step(1)
-                if self._feed.outcome or self._timer() > deadline:
-                    break
-            self._fetch()
+            has_time = True
+            while has_time and tick > self.after.tick and not self.after.outcome:
+                for _ in range(self._ticks_toward(math.ceil(tick))):
+                    self._feed.step(1)
+                    if not (has_time := self._timer() <= deadline) or self._feed.outcome:
+                        break
+                self._fetch()
             tick = min(tick, self.after.tick)
         self.tick = tick
 
+    def _ticks_toward(self, goal: int) -> int:
+        return min(goal, next_beat(self.after.tick, self._rate)) - self.after.tick
+
     def _fetch(self) -> None:
         self.before, self.after = self.after, self._feed.frame()
+        self.chronicle.observe(self.stage, self.after)
         for listener in self.listeners:
             listener(self.before, self.after)

@@ -14,7 +14,9 @@ from ..rulebook import Rulebook
 from ..watching import RulesWatch
 from .billing import Billing
 from .broadcast import Broadcast
+from .channel import Channel
 from .panels.notice import Notice
+from .repertoire import Repertoire
 from .scenes.battle import BattleScene
 from .scenes.menu import MenuScene
 from .scenes.muster import MusterScene
@@ -30,6 +32,9 @@ class Theater(AbstractContextManager["Theater"]):
         self.window = window
         self.billing = billing
         self.rules = rules
+        self.mods = Repertoire(rules)
+        self.channel: Channel | None = None
+        self._habits: tuple[float, set[str]] | None = None  # the speed and the hidden panels of the last match
         self.keys = bind_keys(rules.viewer.keys.model_dump())
         self.studio = Studio(window.ctx, rules)
         self._match: Match | None = None
@@ -50,6 +55,7 @@ class Theater(AbstractContextManager["Theater"]):
     def show_menu(self, complaint: str = "") -> None:
         self._end_match()
         self._dress_for(self.rules)
+        self.billing, self.channel, self._habits = self.billing.salvaged(self.rules), None, None
         self.show(MenuScene(self, complaint))
 
     def show_muster(self, billing: Billing) -> None:
@@ -60,11 +66,39 @@ class Theater(AbstractContextManager["Theater"]):
     def show_battle(self, match: Match) -> None:
         self._match = match
         self._dress_for(match.rules)
-        self._broadcast = Broadcast(self.studio, match, self.window.size)
+        self._broadcast = Broadcast(self.studio, match, self.window.size, self.channel)
+        if self._habits:
+            speed, self._broadcast.hidden = self._habits
+            self._broadcast.playback.choose_speed(speed)
         self.show(BattleScene(self, self._broadcast))
 
     def show_result(self, battle: BattleScene) -> None:
+        if self.channel and (outcome := battle.show.playback.after.outcome):
+            self.channel.score(battle.show.stage, outcome)
         self.show(ResultScene(self, battle))
+
+    def show_channel(self, first: Billing) -> None:
+        self.channel = Channel(first)
+        self.show_next()
+
+    def show_next(self) -> None:
+        """The channel's next match, or else a rematch."""
+        try:
+            self.show_muster(self.channel.billing(self.rules) if self.channel else self.billing.rematch())
+        except InputError as error:
+            self.show_menu(str(error))
+
+    def toggle_mod(self, name: str, billing: Billing) -> None:
+        """Switch a shipped mod in the menu, and watch the files of the rules that result."""
+        self.billing = billing
+        try:
+            self.rules = self.mods.toggle(self.rules, name)
+        except InputError as error:
+            self.show_menu(str(error))
+        else:
+            self._watch.__exit__()
+            self._watch = RulesWatch(self.rules)
+            self.show_menu()
 
     def take_news(self) -> None:
         """If a mod has been saved, go on under the new rules, or keep the last good ones and say why."""
@@ -91,7 +125,7 @@ class Theater(AbstractContextManager["Theater"]):
 
     def _adopt(self, rules: Rulebook, screen: Screen) -> bool:
         if not (self._match and self._broadcast):
-            self.billing = screen.billing if isinstance(screen, MenuScene) else self.billing
+            self.billing = screen.selection.billing if isinstance(screen, MenuScene) else self.billing
             self.billing.seating(rules)  # the menu cannot show a scenario or general that is gone
             self.keys, self.studio = self._outfit(rules)
             self.rules = rules
@@ -117,6 +151,8 @@ class Theater(AbstractContextManager["Theater"]):
         return bind_keys(rules.viewer.keys.model_dump()), studio
 
     def _end_match(self) -> None:
+        if self._match and self._broadcast:
+            self._habits = self._broadcast.playback.speed, self._broadcast.hidden
         if self._match:
             self._match.close()
             self._match = self._broadcast = None

@@ -1,9 +1,12 @@
-"""The colors of the interface, and how it words names and numbers."""
+"""The colors of the interface."""
 
 import numpy as np
 
 from ...engine.render.colors import WHITE, channels, color, mixed
+from ...engine.words import brief, clock, spoken
 from ..appearance import ViewerRule
+
+__all__ = ["Theme", "brief", "clock", "spoken"]
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
 _VISIBLE = 110  # the same, in a health bar
@@ -27,28 +30,3 @@ def _lightened(shade: int, least: float) -> int:
     red, green, blue, _ = channels(shade)
     brightness = 0.3 * red + 0.59 * green + 0.11 * blue
     return int(shade) if brightness >= least else mixed(shade, WHITE, (least - brightness) / (255 - brightness))
-
-
-def spoken(name: str) -> str:
-    """A name from the rules as words.
-
-    >>> spoken("take_mine"), spoken("four-kings")
-    ('Take mine', 'Four kings')
-    """
-    return name.replace("_", " ").replace("-", " ").capitalize()
-
-
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
-def brief(number: float) -> str:
-    """A count in five characters or so.
-
-    >>> brief(1234.6), brief(12_345), brief(3.2e6)
-    ('1,234', '12.3k', '3.2M')
-    """
-    if number < 10_000:
-        return f"{int(number):,}"
-    unit, suffix = (1e3, "k") if number < 999_500 else (1e6, "M") if number < 999_500_000 else (1e9, "B")
-    return f"{number / unit:.3g}{suffix}"

@@ -29,7 +29,6 @@ from .train import train
 from .watch import render, watch
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_SHOWCASE = "skirmish"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 app.command()(watch)
@@ -63,16 +62,16 @@ def crenel(
 
 
 def _show_off() -> None:
-    from ...game import Match, load_rules
-    from ...game.viewer.launch import NoWindowError, open_window
+    from ...game import load_rules
+    from ...game.viewer.launch import SHOWCASE, Billing, NoWindowError, open_window
     from .commentary import tell
 
-    rules = load_rules()
+    rules, billing = load_rules(), Billing(SHOWCASE, options.FIRST_SEED)
     try:
-        open_window(rules, _SHOWCASE, seed=options.FIRST_SEED)
+        open_window(rules, billing)
     except NoWindowError as error:
         note(f"Telling the match here, because {'. '.join(str(error).splitlines())}")
-        with Match(rules, _SHOWCASE, options.FIRST_SEED) as match:
+        with billing.start(rules) as match:
             tell(match)
 
 

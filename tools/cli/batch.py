@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from ...engine.words import clock, counted
 from . import options
 from .output import print_json, print_table, say
-from .wording import ENDINGS, clock, counted, matches_on, span
+from .wording import ENDINGS, matches_on, span
 
 if TYPE_CHECKING:
     from ..lab.batch import Batch

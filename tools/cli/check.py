@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from ...engine.words import counted
 from . import options
 from .output import print_json, say
-from .wording import counted
 
 if TYPE_CHECKING:
     from ...engine.rules import Problem

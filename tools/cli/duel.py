@@ -8,9 +8,10 @@ from rich.text import Text
 from typer import Argument, Option
 
 from ...engine.errors import InputError
+from ...engine.words import clock, counted
 from . import options
 from .output import note, print_json, print_table, say
-from .wording import clock, counted, matches_on, number, span
+from .wording import matches_on, number, span
 
 if TYPE_CHECKING:
     from ..lab.duel import Band, Duel, Matrix

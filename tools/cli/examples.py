@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from ...engine.errors import InputError
+from ...engine.words import counted
 from . import options
 from .output import note, print_json, print_table, say
-from .wording import counted, matches_on, number
+from .wording import matches_on, number
 
 if TYPE_CHECKING:
     from ...engine.ai.examples import TrainingSet

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ...engine.words import clock, counted
 from . import options
 from .output import print_json, print_table, say
-from .wording import ENDINGS, clock, counted, roster
+from .wording import ENDINGS, roster
 
 if TYPE_CHECKING:
     from ...game import Result, Stage

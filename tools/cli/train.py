@@ -10,10 +10,11 @@ from typer import Argument, Exit, Option
 
 from ...engine.ai.regimen import Regimen
 from ...engine.errors import InputError
+from ...engine.words import counted
 from . import options
 from .examples import Outputs, point_out_faults, read_examples
 from .output import gauge, note, print_json, print_table, say
-from .wording import counted, number
+from .wording import number
 
 if TYPE_CHECKING:
     from ...engine.ai.examples import TrainingSet

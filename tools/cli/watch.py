@@ -24,6 +24,9 @@ from .options import (
 
 def watch(
     scenario: Annotated[str | None, Argument(metavar="SCENARIO", help="With none, start at the menu.")] = None,
+    channel: Annotated[
+        bool, Option("--channel", help="Play endless matches and keep score. What is not named changes each match.")
+    ] = False,
     seed: Seed = FIRST_SEED,
     map_name: Map = None,
     generals: Generals = None,
@@ -34,18 +37,11 @@ def watch(
     plugins: Plugins = None,
 ) -> None:
     """Watch a match in a window. Press H there for the keys."""
-    from ...game.viewer.launch import open_window
+    from ...game.viewer.launch import Billing, open_window
 
     rules, map_name = rules_and_map(mods, settings, plugins, map_name)
-    open_window(
-        rules,
-        scenario,
-        seed=seed,
-        map=map_name,
-        generals=names_from(generals),
-        units=units,
-        difficulty=names_from(difficulty),
-    )
+    billing = Billing(scenario or "", seed, map_name, names_from(generals), units, difficulty=names_from(difficulty))
+    open_window(rules, billing, channel=channel)
 
 
 def render(

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from ...engine.words import counted
+
 ENDINGS = {
     "castle": "a fallen castle",
     "army": "a destroyed army",
@@ -10,24 +12,12 @@ ENDINGS = {
 }
 
 
-def clock(seconds: float) -> str:
-    """
-    >>> clock(65.9)
-    '1:05'
-    """
-    return "{}:{:02}".format(*divmod(int(seconds), 60))
-
-
 def number(value: float | None) -> str:
     """
     >>> number(2000.0), number(1.2000000000000002), number(None)
     ('2,000', '1.2', '-')
     """
     return "-" if value is None else f"{value:,.10g}"
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def span(interval: tuple[float, float]) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ....engine.render.box import Box
+from ....engine.words import spoken
 from ..fonts import BODY, HEADING, SMALL, STRONG
 from ..studio import Studio
-from ..theme import spoken
 from .widgets import plate, veil
 
 _ROW = 30

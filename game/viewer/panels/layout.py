@@ -22,7 +22,7 @@ class Layout(NamedTuple):
     minimap: Box
     right: Box  # from under the cards to over the buttons
     buttons: Box  # along the bottom, beside the minimap
-    clear: Box  # the middle, which none of the others covers
+    clear: Box  # the middle, which none of the others covers; with many teams the clock hangs into its top
 
 
 def lay_out(studio: Studio) -> Layout:

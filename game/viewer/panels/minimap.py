@@ -7,25 +7,45 @@ from ....engine.render.colors import BLACK, WHITE, faded
 from ....engine.render.minimap import Minimap
 from ....engine.render.quads import circles, shapes
 from ..broadcast import Broadcast
-from .widgets import MARGIN, plate
+from .layout import lay_out
+from .widgets import plate
 
 _FRAME = 5  # width of the plate around the map
 _MOST_DOTS = 1500  # of a larger army, an even sample shows
 _CASTLE, _BUILDING = 24, 13  # sizes of icons
+_PULSES = 3  # in the life of a ping
+_PING_RADII = 10, 15, 22  # by the weight of the news
 
 
 def locate_minimap(show: Broadcast) -> Minimap:
     """The minimap, in the units of the canvas."""
-    area = show.studio.canvas.area
-    width = min(show.studio.rules.viewer.layout.minimap, area.width * 0.2)
-    height = min(show.studio.rules.viewer.layout.minimap, area.height * 0.26)
-    room = Box(MARGIN + _FRAME, area.bottom - MARGIN - _FRAME - height, width, height)
-    return Minimap.fitted(show.camera.world, room)
+    return Minimap.fitted(show.camera.world, lay_out(show.studio).minimap.grown(-_FRAME))
 
 
 def paint_minimap(show: Broadcast) -> None:
+    canvas, minimap = show.studio.canvas, locate_minimap(show)
+    canvas.keep(_paint_map, show, minimap, key=show.readout.tick)
+    _paint_pings(show, minimap)
+    seen = minimap.outline(show.camera.visible)
+    canvas.marks(shapes(*seen.center, seen.width, seen.height, radius=2, stroke=WHITE, border=1.3))
+
+
+def _paint_pings(show: Broadcast, minimap: Minimap) -> None:
+    """Rings that spread from the place of each fresh remark."""
+    now, lasts = show.playback.seconds, show.stage.rules.viewer.story.ping_seconds
+    for remark in show.playback.chronicle.remarks(now - lasts, now):
+        if remark.at:
+            phase = (now - remark.seconds) / lasts * _PULSES % 1
+            ink = faded(show.studio.theme.inks[remark.team], 1 - phase**2)
+            radius = 4 + phase * _PING_RADII[remark.weight]
+            ring = circles(
+                *minimap.to_map(remark.at), radius, fill=faded(WHITE, 0.5 * (1 - phase)), stroke=ink, border=2
+            )
+            show.studio.canvas.marks(ring)
+
+
+def _paint_map(show: Broadcast, minimap: Minimap) -> None:
     canvas, colors, wardrobe = show.studio.canvas, show.studio.theme.teams, show.field.wardrobe
-    minimap = locate_minimap(show)
     plate(show.studio, minimap.box.grown(_FRAME))
     canvas.picture(show.field.countryside.thumbnail, minimap.box)
     canvas.hotspot(minimap.box, lambda point: show.camera.look_at(minimap.to_world(point)), drags=True)
@@ -44,6 +64,3 @@ def paint_minimap(show: Broadcast) -> None:
         if wardrobe.domain[kind]:
             canvas.marks(circles(*spot.center, size * 0.66, fill=colors[team], stroke=faded(BLACK, 0.7), border=1))
         canvas.icon(wardrobe.icon[kind], spot, colors[team])
-
-    seen = minimap.outline(show.camera.visible)
-    canvas.marks(shapes(*seen.center, seen.width, seen.height, radius=2, stroke=WHITE, border=1.3))

@@ -5,16 +5,26 @@ from collections.abc import Callable, Mapping
 from ....engine.render.box import Box
 from ..broadcast import Broadcast
 from ..fonts import SMALL, STRONG
-from .widgets import MARGIN, button, plate
+from .layout import lay_out
+from .widgets import button, plate
 
 _BUTTON = 32, 28
+_SWITCHES = 216  # room that is left beside the minimap
 _LAGGING = 0.8  # share of the chosen speed under which the speed achieved is shown
 
 
 def paint_transport(show: Broadcast, actions: Mapping[str, Callable[[], None]]) -> None:
-    studio, playback = show.studio, show.playback
-    canvas, theme = studio.canvas, studio.theme
-    box = Box(canvas.area.width / 2 - 110, canvas.area.bottom - MARGIN - 40, 220, 40)
+    playback = show.playback
+    lags = playback.pace < playback.speed * _LAGGING and not playback.after.outcome
+    reached = f"This machine reaches {float(f'{playback.pace:.1g}'):g}\N{MULTIPLICATION SIGN}"
+    note = "Paused" if playback.paused else reached * lags
+    show.studio.canvas.keep(_paint, show, note, tuple(actions.items()), key=playback.speed)
+
+
+def _paint(show: Broadcast, note: str, presses: tuple[tuple[str, Callable[[], None]], ...]) -> None:
+    studio, playback, actions = show.studio, show.playback, dict(presses)
+    canvas, theme, row = studio.canvas, studio.theme, lay_out(studio).buttons
+    box = row._replace(left=max(canvas.area.center[0] - 110, row.left + _SWITCHES), width=220)
     plate(studio, box)
     pause, step, slower, faster = (Box(box.left + left, box.top + 6, *_BUTTON) for left in (6, 42, 90, 182))
     button(studio, pause, "►" if playback.paused else "", actions["pause"], primary=playback.paused)
@@ -28,12 +38,10 @@ def paint_transport(show: Broadcast, actions: Mapping[str, Callable[[], None]]) 
     speed = f"{playback.speed:g}\N{MULTIPLICATION SIGN}"
     canvas.text(speed, ((slower.right + faster.left) / 2, box.center[1]), STRONG, theme.accent, "center")
 
-    if playback.paused:
-        _note(show, box, "Paused")
-    elif playback.pace < playback.speed * _LAGGING and not playback.after.outcome:
-        _note(show, box, f"This machine reaches {float(f'{playback.pace:.1g}'):g}\N{MULTIPLICATION SIGN}")
+    if note:
+        _note(show, box, note)
 
-    corner = Box(canvas.area.right - MARGIN - 136, box.top, 136, box.height)
+    corner = Box(row.right - 136, box.top, 136, box.height)
     plate(studio, corner)
     button(studio, Box(corner.left + 6, pause.top, 60, pause.height), "Keys", actions["help"])
     button(studio, Box(corner.left + 70, pause.top, 60, pause.height), "Menu", actions["back"])

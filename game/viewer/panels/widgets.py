@@ -45,10 +45,12 @@ def swatch(studio: Studio, box: Box, team: int) -> None:
     studio.canvas.box(box, studio.theme.teams[team], radius=3, stroke=studio.theme.inks[team], border=1)
 
 
-def stepper(studio: Studio, box: Box, label: str, value: str, shift: Callable[[int], object]) -> None:
+def stepper(
+    studio: Studio, box: Box, label: str, value: str, shift: Callable[[int], object], ink: int | None = None
+) -> None:
     """A labeled value between two buttons, which call `shift` with -1 and 1."""
     canvas, theme, y = studio.canvas, studio.theme, box.center[1]
-    canvas.text(BODY.fit(label, _LABEL - 6), (box.left, y), BODY, theme.muted)
+    canvas.text(BODY.fit(label, _LABEL - 6), (box.left, y), BODY, ink or theme.muted)
     well = Box(box.left + _LABEL, box.top, box.width - _LABEL, box.height)
     canvas.box(well, faded(BLACK, 0.3), radius=5)
     canvas.text(STRONG.fit(value, well.width - 2 * box.height), well.center, STRONG, theme.text, "center")

@@ -34,6 +34,8 @@ class BattleScene(Screen):
             "overview": lambda: show.glide_to(show.camera.world),
             "director": show.director.toggle,
             "mute": self._toggle_sound,
+            "graphs": lambda: show.hidden.symmetric_difference_update({"graphs"}),
+            "commentary": lambda: show.hidden.symmetric_difference_update({"commentary"}),
             "hud": self._toggle_hud,
             "help": self._toggle_keys,
             "restart": lambda: theater.show_muster(theater.billing),

@@ -9,9 +9,9 @@ from ....engine.errors import InputError
 from ....engine.render.box import Box
 from ....engine.render.colors import faded
 from ....engine.render.target import Target
+from ....engine.words import spoken
 from ...match import Match
 from ..fonts import BANNER, BODY
-from ..theme import spoken
 from .screen import Screen
 
 if TYPE_CHECKING:

@@ -65,7 +65,7 @@ def test_watch_opens_on_the_menu_and_escape_quits(display, window):
 def test_no_display_is_one_line(rules, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     with pytest.raises(NoWindowError, match=r"^there is no display[^\n]*$"):
-        open_window(rules, "skirmish")
+        open_window(rules, Billing("skirmish", 1))
 
 
 @pytest.mark.parametrize(

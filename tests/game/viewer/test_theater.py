@@ -130,5 +130,5 @@ def test_a_match_that_cannot_start_returns_to_the_menu_and_says_why(user, theate
 
 
 def test_an_unknown_key_is_named(window):
-    with pytest.raises(InputError, match="pause: unknown key 'SPAEC'"):
+    with pytest.raises(InputError, match=r"pause.*: unknown key 'SPAEC'"):
         open_theater(window, load_rules(settings=['viewer.keys.pause=["SPAEC"]']), Billing("skirmish", seed=1))

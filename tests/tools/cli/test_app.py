@@ -76,7 +76,7 @@ def test_without_a_display_the_skirmish_is_told(launch):
     assert len([line for line in err.splitlines() if "Compiling" not in line]) == 1
     assert "no display" in err
     assert out.startswith("skirmish on ")
-    assert all(words in out for words in ("First blood", "takes a mine", "has a new plan", "Left standing"))
+    assert all(words in out for words in ("draws first blood", "takes the", "castle fell after", "Left standing"))
 
 
 def test_an_ascii_terminal_gets_what_it_can_show(launch):

@@ -1,0 +1,51 @@
+"""The story of one match so far."""
+
+import math
+from bisect import bisect
+from collections import deque
+
+from ..frame import Frame, Stage
+from .commentary import Commentator, Remark
+from .history import History
+from .lead import judge
+from .news import Reporter
+
+
+def next_beat(tick: int, rate: float) -> int:
+    """The first tick after `tick` that reaches a whole second. A chronicle needs the frame of each.
+
+    >>> next_beat(0, 10), next_beat(19, 10), next_beat(20, 10), next_beat(3, 2.5)
+    (10, 20, 30, 5)
+    """
+    return max(math.ceil((tick // rate + 1) * rate), tick + 1)
+
+
+class Chronicle:
+    """Give it every frame in order, with one for each beat among them. The others change nothing."""
+
+    def __init__(self, stage: Stage) -> None:
+        rule = stage.rules.viewer.story
+        self.history = History(len(stage.generals), rule.samples)
+        self._remarks: deque[Remark] = deque(maxlen=rule.commentary.kept)
+        self._reporter = Reporter()
+        self._commentator = Commentator()
+        self._beat = 0
+
+    def observe(self, stage: Stage, frame: Frame) -> list[Remark]:
+        """Take in a frame, and return the remarks that it prompts."""
+        for event in frame.events:
+            self._reporter.hear(stage, event)
+        if frame.tick < self._beat and not frame.outcome:
+            return []
+        self._beat = next_beat(frame.tick, stage.rules.rules.tick_rate)
+        lead = judge(stage, frame)
+        self.history.add(frame, lead)
+        offered = self._reporter.report(stage, frame, lead)
+        remarks = list(self._commentator.choose(stage.rules.viewer.story.commentary, frame.seconds, offered))
+        self._remarks.extend(remarks)
+        return remarks
+
+    def remarks(self, after: float = -math.inf, until: float = math.inf) -> list[Remark]:
+        """Those between two moments, oldest first."""
+        first, last = (bisect(self._remarks, moment, key=lambda remark: remark.seconds) for moment in (after, until))
+        return [self._remarks[index] for index in range(first, last)]

@@ -1,0 +1,38 @@
+"""Deaths that are close in place and time make one fight."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ..frame import Event
+from .places import Spot
+
+
+@dataclass
+class Fight:
+    at: Spot  # the middle of its deaths
+    last: float = 0  # game seconds at the latest of them
+    deaths: int = 0
+    losses: Counter[int] = field(default_factory=Counter)  # for each team in it, even if it has lost nobody
+    announced: bool = False
+
+
+class Fights:
+    def __init__(self) -> None:
+        self.raging: list[Fight] = []
+
+    def add(self, death: Event, seconds: float, reach: float) -> None:
+        spot = death.x, death.y
+        fight = next((fight for fight in self.raging if math.dist(fight.at, spot) <= reach), None)
+        if not fight:
+            self.raging.append(fight := Fight(spot))
+        fight.deaths, fight.last = fight.deaths + 1, seconds
+        x, y = fight.at
+        fight.at = x + (death.x - x) / fight.deaths, y + (death.y - y) / fight.deaths
+        fight.losses.update({team: int(team == death.team) for team in (death.team, death.other) if team})
+
+    def end(self, quiet_since: float) -> list[Fight]:
+        """Remove and return those with no death after that moment."""
+        ended = [fight for fight in self.raging if fight.last <= quiet_since]
+        self.raging = [fight for fight in self.raging if fight.last > quiet_since]
+        return ended

@@ -1,0 +1,32 @@
+"""Each team's numbers over game time, in a fixed amount of memory."""
+
+import numpy as np
+
+from ...engine.ecs import Array
+from ..frame import Frame
+from .lead import Lead
+
+SAMPLE = np.dtype([("army", np.float32), ("income", np.float32), ("mines", np.float32), ("share", np.float32)])
+
+
+class History:
+    """A sample for every `stride` seconds. When it is full, the stride doubles."""
+
+    def __init__(self, teams: int, room: int) -> None:
+        self.stride = 1
+        self._samples = np.zeros((room, teams), SAMPLE)
+        self._count = 0
+
+    def add(self, frame: Frame, lead: Lead) -> None:
+        """Call this for each whole second in turn."""
+        if self._count == len(self._samples):
+            kept = self._samples[::2].copy()
+            self._samples[: len(kept)], self._count, self.stride = kept, len(kept), self.stride * 2
+        if frame.seconds >= self._count * self.stride:
+            teams = zip(frame.teams, lead.shares, strict=True)
+            self._samples[self._count] = [(team.army, team.income, team.mines, share) for team, share in teams]
+            self._count += 1
+
+    def until(self, seconds: float) -> Array:
+        """[sample, team] of `SAMPLE`, from the start to that moment, with team 1 first."""
+        return self._samples[: min(int(seconds // self.stride) + 1, self._count)]

@@ -1,0 +1,51 @@
+"""Who is winning, and why."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+from ...engine.words import brief, counted
+from ..frame import Frame, Stage, Standing
+
+
+class Lead(NamedTuple):
+    shares: list[float]  # each team's part of what all are worth, team 1 first
+    team: int  # 0 while it is too close to say
+    grounds: list[str]  # what the first team has over the second, weightiest first
+    front: tuple[int, int]  # those two teams
+
+
+def judge(stage: Stage, frame: Frame) -> Lead:
+    rule = stage.rules.viewer.story.lead
+    assets = [_assets(stage, standing) for standing in frame.teams]
+    upkeep = [1 - rule.castle_weight * (1 - _castle(standing)) for standing in frame.teams]
+    worth = [sum(parts) * kept for parts, kept in zip(assets, upkeep, strict=True)]
+    first, second = sorted(range(len(worth)), key=lambda team: -worth[team])[:2]
+    shares = [part / (sum(worth) or 1) for part in worth]
+    if worth[second] >= worth[first] * (1 - rule.even_within):
+        return Lead(shares, 0, [], (first + 1, second + 1))
+    # These add up to the gap between the two, so a leader always has grounds.
+    edges = [(own - other) * upkeep[first] for own, other in zip(assets[first], assets[second], strict=True)]
+    edges.append(sum(assets[second]) * (upkeep[first] - upkeep[second]))
+    grounds = sorted(zip(edges, _comparisons(frame.teams[first], frame.teams[second]), strict=True), reverse=True)
+    return Lead(shares, first + 1, [words for edge, words in grounds if edge > 0], (first + 1, second + 1))
+
+
+def _assets(stage: Stage, standing: Standing) -> tuple[float, float, float]:
+    """Army, income and savings, all in gold. Gold is worth nothing with no castle to spend it."""
+    units, seconds = stage.rules.units, stage.rules.viewer.story.lead.income_seconds
+    usual = fmean([unit.cost for unit in units.values() if unit.cost] or [1])  # for one that is not for sale
+    army = sum((units[kind].cost or usual) * count for kind, count in standing.army_by_kind.items())
+    return (army, standing.income * seconds, standing.gold) if standing.castle_health else (army, 0, 0)
+
+
+def _castle(standing: Standing) -> float:
+    return 1 if standing.castle_health is None else standing.castle_health
+
+
+def _comparisons(own: Standing, other: Standing) -> tuple[str, str, str, str]:
+    return (
+        f"{counted(own.army, 'soldier')} to {other.army:,}" if own.army > other.army else "finer troops",
+        f"{counted(own.mines, 'mine')} to {other.mines}" if own.mines > other.mines else "more income",
+        f"{brief(own.gold)} gold to {brief(other.gold)}",
+        f"castle {_castle(own):.0%} to {_castle(other):.0%}",
+    )

@@ -1,0 +1,164 @@
+"""All that could be said about a second of a match. The commentator picks from it."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from ...engine.ecs import Array
+from ...engine.words import counted, listed, spoken
+from ..frame import Event, Frame, Happening, Stage
+from ..systems.orders import Order
+from .fights import Fight, Fights
+from .lead import Lead
+from .places import Places, Spot, nearest, spot_of, team_name
+
+
+class Weight(IntEnum):
+    MINOR = 0
+    NOTABLE = 1
+    MAJOR = 2  # told at once, whatever else is
+
+
+class News(NamedTuple):
+    text: str
+    team: int  # whom it is about, or 0
+    at: Spot | None
+    weight: Weight
+    topic: Hashable = None  # for a state of affairs, which is offered each second for as long as it lasts
+    value: Hashable = None  # the topic is news when this changes, or if it has none, whenever it begins
+
+    @property
+    def affair(self) -> Hashable:
+        return self.topic, self.value
+
+
+class Reporter:
+    """Hears every event, and reports at each whole second."""
+
+    def __init__(self) -> None:
+        self._fights = Fights()
+        self._falls: list[tuple[Event, str]] = []  # with the kind's name, since a reload may change its number
+        self._blooded = False
+        self._castles: dict[int, float] = {}  # the health of each at the last report
+        self._struck: dict[int, float] = {}  # when each was last hurt
+
+    def hear(self, stage: Stage, event: Event) -> None:
+        if event.what is not Happening.DIED or not event.team:
+            return
+        kind = stage.kinds[event.kind]
+        if kind in stage.rules.units:
+            seconds = event.tick / stage.rules.rules.tick_rate
+            self._fights.add(event, seconds, stage.rules.viewer.story.commentary.reach)
+            if self._blooded or not event.other:
+                return
+            self._blooded = True
+        self._falls.append((event, kind))
+
+    def report(self, stage: Stage, frame: Frame, lead: Lead) -> list[News]:
+        desk = Desk(stage, frame)
+        falls, self._falls = self._falls, []
+        ended = self._fights.end(frame.seconds - desk.rule.fight_ends_after)
+        return [
+            *(desk.fall(event, kind) for event, kind in falls),
+            *self._sieges(desk, frame.seconds),
+            *desk.verdicts(ended),
+            *desk.clashes(self._fights.raging),
+            *desk.marches(),
+            *desk.lead(lead),
+            *desk.mines(),
+        ]
+
+    def _sieges(self, desk: "Desk", seconds: float) -> Iterator[News]:
+        for castle in desk.places.castles:
+            number, health = int(castle["id"]), float(castle["health"])
+            was, self._castles[number] = self._castles.get(number, health), health
+            if health < was and castle["team"]:
+                rested, self._struck[number] = seconds - self._struck.get(number, -math.inf), seconds
+                if any(health < mark <= was for mark in desk.rule.castle_marks):
+                    yield desk.siege(castle, f"is down to {max(health, 0.01):.0%}.")
+                elif rested >= desk.rule.repeat_after:
+                    yield desk.siege(castle, "is under attack!")
+
+
+class Desk:
+    """Puts one frame into words."""
+
+    def __init__(self, stage: Stage, frame: Frame) -> None:
+        self.rule = stage.rules.viewer.story.commentary
+        self.places = Places(stage, frame)
+        self._stage = stage
+        self._frame = frame
+
+    def fall(self, event: Event, kind: str) -> News:
+        rules, spot = self._stage.rules, (event.x, event.y)
+        if kind in rules.units:
+            text = f"{self._name(event.other)} draws first blood {self.places.near(spot, event.other)}."
+            return News(text, event.other, spot, Weight.MAJOR)
+        what = f"{self._name(event.team)}'s {spoken(kind).lower()}"
+        text = f"{self._name(event.other)} tears down {what}" if event.other else f"{what} falls"
+        if self._frame.teams[event.team - 1].alive:
+            return News(f"{text}.", event.other, spot, Weight.NOTABLE)
+        return News(f"{text}. {self._name(event.team)} is out!", event.other, spot, Weight.MAJOR)
+
+    def siege(self, castle: Array, plight: str) -> News:
+        return News(f"{self.places.name(castle)} {plight}", int(castle["team"]), spot_of(castle), Weight.MAJOR)
+
+    def clashes(self, fights: list[Fight]) -> Iterator[News]:
+        for fight in fights:
+            if not fight.announced and len(fight.losses) > 1 and self._matters(fight.deaths, *fight.losses):
+                fight.announced = True
+                teams = listed([self._name(team) for team in sorted(fight.losses)])
+                yield News(f"{teams} clash {self.places.near(fight.at)}.", 0, fight.at, Weight.MINOR)
+
+    def verdicts(self, fights: list[Fight]) -> Iterator[News]:
+        for fight in filter(lambda fight: fight.announced, fights):
+            (loser, most), *_, (winner, least) = fight.losses.most_common()
+            if most - least < max(most * self.rule.least_share, self.rule.least_force):
+                text = f"The fight {self.places.near(fight.at)} ends even, with {fight.deaths:,} fallen."
+                yield News(text, 0, fight.at, Weight.MINOR)
+                continue
+            verb = "routs" if most >= least * self.rule.rout else "bests"
+            text = f"{self._name(winner)} {verb} {self._name(loser)} {self.places.near(fight.at, winner)}"
+            yield News(
+                f"{text}, felling {most:,} and losing {f'{least:,}' if least else 'none'}.",
+                winner,
+                fight.at,
+                Weight.NOTABLE,
+            )
+
+    def marches(self) -> Iterator[News]:
+        companies = self._frame.companies
+        for team, standing in enumerate(self._frame.teams, 1):
+            # A castle may always have its guards, which is no news.
+            is_alarmed = max(standing.activations, key=standing.activations.__getitem__) == "defend_castle"
+            order, verb = (Order.DEFEND_CASTLE, "defends") if is_alarmed else (Order.ATTACK_CASTLE, "marches on")
+            bound = companies.compress((companies["team"] == team) & (companies["order"] == order))
+            if not len(bound) or not self._matters(force := int(bound["members"].sum()), team):
+                continue
+            main = bound[bound["members"].argmax()]
+            if (castle := nearest(self.places.castles, (main["goal_x"], main["goal_y"]))) is not None:
+                text = f"{self._name(team)} {verb} {self.places.name(castle, team)} with {counted(force, 'soldier')}."
+                yield News(text, team, spot_of(main), Weight.NOTABLE, (order, team))
+
+    def lead(self, lead: Lead) -> Iterator[News]:
+        if lead.team and not self._frame.outcome:
+            text = f"{self._name(lead.team)} takes the lead: {', '.join(lead.grounds[:2])}."
+            yield News(text, lead.team, None, Weight.NOTABLE, "lead", lead.team)
+
+    def mines(self) -> Iterator[News]:
+        mines = self.places.mines
+        held = Counter(mines["team"].tolist())
+        for mine in mines[mines["team"] > 0]:
+            team = int(mine["team"])
+            majority = f", and holds {held[team]} of {len(mines)}" * (2 * held[team] > len(mines) > 1)
+            text = f"{self._name(team)} takes {self.places.name(mine)}{majority}."
+            yield News(text, team, spot_of(mine), Weight.MINOR, int(mine["id"]), team)
+
+    def _matters(self, units: int, *teams: int) -> bool:
+        strength = sum(self._frame.teams[team - 1].army for team in teams)
+        return units >= max(self.rule.least_force, self.rule.least_share * strength)
+
+    def _name(self, team: int) -> str:
+        return team_name(self._stage, team)

@@ -1,0 +1,38 @@
+"""What counts as a lead, and as news. None of it changes a match."""
+
+from pydantic import Field
+
+from ...engine.rules import Rule
+from ..quantities import Amount, Count, Interval, PositiveDistance, Seconds, Share
+
+
+class LeadRule(Rule):
+    income_seconds: Seconds = Field(description="A team is worth its army's cost, its gold, and this long of income.")
+    castle_weight: Share = Field(description="The share of that worth which is lost as the castle's health falls to 0.")
+    even_within: Share = Field(description="Nobody leads while the second team is within this share of the first.")
+
+
+class CommentaryRule(Rule):
+    pause: Seconds = Field(description="Seconds of silence that minor news waits for.")
+    settled_after: Seconds = Field(description="Seconds for which a capture, a march or a lead must last to be news.")
+    repeat_after: Seconds = Field(description="Seconds before the same mine, march, siege or lead is news again.")
+    reach: PositiveDistance = Field(description="Deaths within this many pixels of a fight belong to it.")
+    fight_ends_after: Interval = Field(description="Seconds without a death after which a fight is over.")
+    least_force: Count = Field(description="A march of fewer units, or a fight with fewer deaths, is not news.")
+    least_share: Share = Field(description="Nor is one under this share of the units that those teams have.")
+    rout: Amount = Field(description="A fight is a rout when the loser loses this many times what the winner does.")
+    castle_marks: list[Share] = Field(max_length=8, description="It is news when a castle's health passes these.")
+    kept: int = Field(ge=1, le=100_000, description="The most remarks that are remembered.")
+
+
+class StoryRule(Rule):
+    lead: LeadRule = Field(description="How to judge who is winning.")
+    commentary: CommentaryRule = Field(description="What is worth a remark.")
+    samples: int = Field(ge=8, le=65_536, description="The most points of a graph. Past this, every other one goes.")
+    remark_seconds: Seconds = Field(description="Game seconds for which a remark stays on the screen.")
+    ping_seconds: Interval = Field(description="Game seconds for which its place pulses on the minimap.")
+
+
+class ChannelRule(Rule):
+    scenarios: list[str] = Field(max_length=100, description="Those that it plays in turn, of the ones that exist.")
+    interval: Seconds = Field(description="Seconds for which a result shows before the next match.")

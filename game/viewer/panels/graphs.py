@@ -1,0 +1,97 @@
+"""Lines of each team's numbers over game time."""
+
+import math
+
+import numpy as np
+
+from ....engine.ecs import Array
+from ....engine.render.box import Box
+from ....engine.render.colors import BLACK, faded
+from ....engine.render.quads import circles, lines
+from ....engine.words import brief, clock
+from ..broadcast import Broadcast
+from ..fonts import SMALL
+from .layout import lay_out
+from .widgets import plate
+
+TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of all strength"}
+_LIVE = "army", "income"
+_HEIGHT, _SHARE = 168, 0.47  # the most that the panel takes of its column
+_LEAST_SPAN = 30  # seconds across a graph
+_STEPS = {"army": 3, "income": 7, "share": 3}  # between two points of a line; income jumps as mines are fought over
+_TITLE = SMALL._replace(bold=True)
+
+
+def locate_graphs(show: Broadcast) -> Box:
+    column = lay_out(show.studio).left
+    return column._replace(height=min(_HEIGHT, column.height * _SHARE))
+
+
+def paint_graphs(show: Broadcast) -> None:
+    if "graphs" not in show.hidden:
+        show.studio.canvas.keep(_paint, show, key=int(show.readout.seconds))
+
+
+def _paint(show: Broadcast) -> None:
+    box = locate_graphs(show)
+    plate(show.studio, box, 0.88)
+    height = (box.height - 12) / len(_LIVE)
+    for place, measure in enumerate(_LIVE):
+        paint_graph(show, Box(box.left + 10, box.top + 3 + place * height, box.width - 20, height), measure)
+
+
+def paint_graph(show: Broadcast, box: Box, measure: str, timed: bool = False) -> None:
+    """One of `TITLES`, from the start of the match to the readout. If `timed`, its axis says when those are."""
+    canvas, theme, history = show.studio.canvas, show.studio.theme, show.playback.chronicle.history
+    values = history.until(show.readout.seconds)[measure]
+    last = (len(values) - 1) * history.stride
+    top = 1 if measure == "share" else round_up(float(values.max()))
+    canvas.text(TITLES[measure], (box.left, box.top + 10), _TITLE, theme.text)
+    if timed or not _legend(show, box._replace(height=20), values[-1].tolist()):
+        scale = "0 to 100%" if measure == "share" else f"0 to {brief(top)}"
+        canvas.text(scale, (box.right, box.top + 10), SMALL, theme.muted, "right")
+    well = Box(box.left, box.top + 19, box.width, box.height - 19 - 16 * timed)
+    canvas.box(well, faded(BLACK, 0.3), radius=4)
+    canvas.box(Box.around(well.center, well.width, 1), faded(theme.line, 0.5))
+    if timed:
+        canvas.text(clock(0), (well.left, box.bottom - 6), SMALL, theme.muted)
+        canvas.text(clock(show.readout.seconds), (well.right, box.bottom - 6), SMALL, theme.muted, "right")
+
+    plot = well.grown(-3)
+    width = plot.width * last / max(last, 1 if timed else _LEAST_SPAN)
+    values = _thinned(values, int(width / _STEPS[measure]) + 2)
+    points = (plot.left + np.linspace(0, width, len(values))) + 1j * (plot.bottom - values.T / top * plot.height)
+    inks = np.array(theme.inks[1 : len(points) + 1], np.uint32)
+    canvas.marks(lines(points[:, :-1], points[:, 1:], 1.6, fill=inks.repeat(len(values) - 1)))
+    canvas.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=inks))
+
+
+def _legend(show: Broadcast, row: Box, latest: list[float]) -> bool:
+    """Each team's latest value in its color, if they fit."""
+    widths = [_TITLE.width(brief(value)) + 7 for value in latest]
+    if sum(widths) > row.width / 2:
+        return False
+    for team, value in enumerate(latest, 1):
+        at = row.right - sum(widths[team:]), row.center[1]
+        show.studio.canvas.text(brief(value), at, _TITLE, show.studio.theme.inks[team], "right")
+    return True
+
+
+def _thinned(values: Array, most: int) -> Array:
+    """At most so many rows: the first, the last, and averages between them."""
+    if len(values) <= most:
+        return values
+    starts = np.linspace(0, len(values), most, endpoint=False).astype(int)
+    means = np.add.reduceat(values, starts) / np.diff(starts, append=len(values))[:, None]
+    means[[0, -1]] = values[[0, -1]]
+    return means
+
+
+def round_up(number: float) -> float:
+    """The top of an axis.
+
+    >>> round_up(0), round_up(43), round_up(61), round_up(10_000)
+    (10, 50, 80, 10000)
+    """
+    unit = 10 ** math.floor(math.log10(max(number, 10)) - 1)
+    return next(step * unit for step in (10, 15, 20, 30, 40, 50, 60, 80, 100) if step * unit >= number)

@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from crenel.game.story.lead import judge
+
+
+def holding(archers, mines=0, gold=0, castle=1.0):
+    army = {"army": archers, "army_by_kind": {"archer": archers}}
+    return {**army, "mines": mines, "income": mines * 40, "gold": gold, "castle_health": castle}
+
+
+@pytest.mark.parametrize(
+    ("blue", "red", "leader", "grounds"),
+    [
+        (holding(40), holding(38), 0, []),
+        (holding(0), holding(0), 0, []),
+        (holding(40), holding(20), 1, ["40 soldiers to 20"]),
+        (holding(20, mines=1), holding(22, mines=4), 2, ["4 mines to 1", "22 soldiers to 20"]),
+        (holding(22, castle=0.1), holding(20), 2, ["castle 100% to 10%"]),
+        (holding(9, gold=9000, castle=None), holding(20, castle=None), 2, ["20 soldiers to 9"]),
+    ],
+)
+def test_the_leader_is_named_with_its_weightiest_grounds_first(opening, frame_at, blue, red, leader, grounds):
+    lead = judge(opening[0], frame_at(0, blue, red))
+    assert (lead.team, lead.grounds) == (leader, grounds)
+
+
+HOLDINGS = st.builds(holding, st.integers(1, 99), st.integers(0, 9), st.integers(0, 9999), st.floats(0, 1))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(blue=HOLDINGS, red=HOLDINGS)
+def test_a_leader_has_grounds_and_the_largest_share_from_either_side(opening, frame_at, blue, red):
+    lead, mirrored = judge(opening[0], frame_at(0, blue, red)), judge(opening[0], frame_at(0, red, blue))
+    assert sum(lead.shares) == pytest.approx(1)
+    assert (mirrored.team, mirrored.grounds) == (-lead.team % 3, lead.grounds)
+    assert not lead.team or (lead.grounds and lead.shares[lead.team - 1] > 0.5)

@@ -1,0 +1,115 @@
+"""The panels, the menu and the channel in the real window."""
+
+import gc
+import weakref
+from itertools import combinations
+
+import pytest
+
+from crenel.engine.render.box import Box
+from crenel.engine.render.target import Target
+from crenel.game import load_rules
+from crenel.game.viewer.billing import Billing
+
+
+@pytest.fixture(scope="module")
+def theater(window, tmp_path_factory):
+    from crenel.game.viewer.theater import Theater
+
+    (mod := tmp_path_factory.mktemp("mod") / "mod.toml").write_text("")
+    rules = load_rules([mod], ["viewer.effects.result_delay=0.2", "viewer.channel.interval=1"])
+    with Theater(window, rules, Billing("skirmish", seed=7)) as theater:
+        yield theater
+
+
+def watch(theater, user, billing, at):
+    theater.show_menu()
+    user.points(450, 270)
+    theater.show_battle(billing.start(theater.rules))
+    user.scene.show.skip_to(at)
+    user.scene.show.playback.paused = True
+    return user.scene.show
+
+
+def in_battle(user):
+    user.waits_until(lambda: type(user.scene).__name__ == "BattleScene")
+    return user.scene.show
+
+
+def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(theater, user):
+    show = watch(theater, user, Billing("skirmish", 7), at=0)
+    while not (placed := [remark for remark in show.playback.chronicle.remarks() if remark.at]):
+        show.skip_to(show.playback.seconds + 1)
+    remark = show.playback.chronicle.remarks()[-1]
+    assert remark == placed[-1]
+    opening = next(text for text in user.reads() if len(text) > 9 and remark.text.startswith(text))
+    show.camera.look_at((0, 0), 3)
+    user.clicks(opening)
+    user.waits(1.5)
+    assert show.camera.visible.grown(-150).holds(remark.at)
+
+    assert "Army" in user.reads()
+    user.does("key", "g")
+    assert {"Army", opening} & user.reads().keys() == {opening}
+    user.does("key", "l", "key", "g")
+    assert {"Army", opening} & user.reads().keys() == {"Army"}
+
+
+@pytest.mark.parametrize("teams", [2, 3, 5, 8])
+def test_cards_keep_to_the_top_and_no_panel_covers_another(theater, user, teams):
+    from crenel.game.viewer.panels.hud import paint_hud
+
+    show = watch(theater, user, Billing("four-kings", 1, "crown", ["fsm"] * teams), at=30)
+    for size in [(480, 320), (800, 600), (1280, 720), (2560, 1080)]:
+        show.studio.begin(Target(size))
+        paint_hud(show)
+        canvas = show.studio.canvas
+        assert all(canvas.locate(canvas.texts[name])[1] < 40 for name in show.studio.theme.names[1 : teams + 1])
+        panels = [spot.box for spot in canvas._painting.hotspots if not spot.drags]
+        assert all(Box(*box.within(canvas.area)) == pytest.approx(box) for box in panels)
+        assert not any(min(one.within(other)[2:]) > 0 for one, other in combinations(panels, 2))
+
+
+def test_the_menu_picks_map_general_difficulty_seed_and_mod_and_reloads_keep_the_mod(theater, user):
+    def steps_on(label):
+        """Click the button at the right end of the stepper that shows a value."""
+        x, y = user.reads()[label]
+        spot = next(
+            spot
+            for spot in user.scene.canvas._painting.hotspots
+            if x < spot.box.left < x + 150 and spot.box.holds((spot.box.left, y))
+        )
+        user.points(*spot.box.center, "click", 1)
+
+    theater.billing = Billing("skirmish", 7, "crossing", ["fsm", "turtle"], difficulty=["easy", "normal"])
+    theater.show_menu()
+    for label in ("fsm", "7", "Crossing"):
+        steps_on(label)
+    assert "8" in user.reads()
+    user.clicks("Easy")
+    user.clicks("Pikemen")
+    chosen = user.scene.selection.lineup
+    user.clicks("Start the battle")
+    stage = in_battle(user).stage
+    assert (stage.map, len(stage.generals), stage.seed, stage.difficulty.count("easy")) == ("crown", 8, 8, 3)
+    assert (stage.generals, stage.difficulty) == (chosen.generals, chosen.difficulty)
+    assert stage.generals[0] != "fsm"
+
+    theater.rules.mods[0].path.write_text("units.pikeman.cost = 1\nunits.archer.health = 11")
+    user.waits_until(lambda: user.scene.show.stage.rules.units["archer"].health == 11)
+    assert user.scene.show.stage.rules.units["pikeman"].cost > 1  # the menu's mod is on top
+
+
+def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(theater, user):
+    theater.show_menu()
+    user.clicks("Endless matches")
+    show = in_battle(user)
+    user.does("key", "plus")
+    show.skip_to(100_000)
+    user.waits(0.4)
+    assert {"Next match in 1", "1 match", "Army", "Share of all strength"} <= user.reads().keys()
+    first, show = weakref.ref(show), in_battle(user)
+    assert show.playback.speed == 2
+    assert "Match 2" in user.reads()
+    gc.collect()
+    assert first() is None
