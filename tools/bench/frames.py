@@ -1,0 +1,104 @@
+"""`python -m crenel.tools.bench.frames` measures the Python time of a frame of the window, with its panels on."""
+
+from collections.abc import Sequence
+from time import thread_time
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import numpy as np
+import typer
+
+from ...engine.ecs import Array
+from ...engine.errors import InputError
+from ...engine.render.display import hidden_window
+from ...game import Match, load_rules
+from ...game.viewer.billing import Billing
+
+if TYPE_CHECKING:
+    from ...game.viewer.theater import Theater
+
+_FRAME = 1 / 60  # seconds
+_WARM_UP = 30  # frames, in which glyphs are cut and shaders compiled
+
+
+class Case(NamedTuple):
+    billing: Billing
+    at: float  # game seconds, by which the fighting has begun
+
+
+CASES = {"skirmish": Case(Billing("skirmish", 1), 12), "20,000 units": Case(Billing("battle", 1, units=20_000), 20)}
+
+
+class Stopwatch:
+    """Adds up the processor time of a match's ticks."""
+
+    def __init__(self, match: Match) -> None:
+        self.seconds = 0.0
+        self._step, match.step = match.step, self.step
+
+    def step(self, ticks: int = 1) -> None:
+        start = thread_time()
+        self._step(ticks)
+        self.seconds += thread_time() - start
+
+
+def play(theater: "Theater", ticking: Stopwatch, frames: int) -> Array:
+    """The milliseconds of each frame: all that the window's loop does for it, less ticks and rasterizing."""
+    from ...engine.render.dry import dry_run
+
+    scene, costs = theater.window.current_view, []
+    assert scene
+    with dry_run():
+        for _ in range(_WARM_UP + frames):
+            start = thread_time() - ticking.seconds
+            scene.on_update(_FRAME)
+            scene.on_draw()
+            costs.append(thread_time() - ticking.seconds - start)
+    return 1000 * np.array(costs[_WARM_UP:])
+
+
+def measure(theater: "Theater", case: Case, frames: int, actions: Sequence[str]) -> dict[str, Array]:
+    """The cost of frames as the director shoots them, then of the whole map, and of the most sprites that can show."""
+    from ...game.viewer.scenes.battle import BattleScene
+
+    match = case.billing.start(theater.rules)
+    theater.show_battle(match)
+    scene, ticking = theater.window.current_view, Stopwatch(match)
+    assert isinstance(scene, BattleScene)
+    for action in actions:
+        if action not in scene.actions:
+            raise typer.BadParameter(f"{action!r} is not one of {', '.join(scene.actions)}", param_hint="--press")
+        scene.actions[action]()
+    show = scene.show
+    show.skip_to(case.at)
+    costs = {"director": play(theater, ticking, frames)}
+    show.camera.look_at(show.camera.center, theater.rules.viewer.camera.dots_below * 1.001)
+    costs["most sprites"] = play(theater, ticking, frames)
+    show.cut_to(show.camera.world)
+    return costs | {"whole map": play(theater, ticking, frames)}
+
+
+def main(
+    frames: Annotated[int, typer.Option(min=1, help="Frames to time in each view.")] = 300,
+    press: Annotated[list[str] | None, typer.Option(help="An action of viewer.keys to take first.")] = None,
+    settings: Annotated[list[str] | None, typer.Option("--set", help="Change a rule, as KEY=VALUE.")] = None,
+) -> None:
+    """Play at normal speed and 60 frames a second, in a window that is never shown, and print milliseconds."""
+    try:
+        rules = load_rules(settings=settings or [])
+        width, height = rules.viewer.layout.window
+        with hidden_window("Benchmark", (width, height), offscreen=True) as window:
+            from ...game.viewer.theater import Theater
+
+            typer.echo(f"{f'{width}x{height}':28}{'mean':>7}{'median':>8}{'95%':>7}")
+            for name, case in CASES.items():
+                with Theater(window, rules, case.billing) as theater:
+                    for view, costs in measure(theater, case, frames, press or []).items():
+                        median, slow = np.percentile(costs, [50, 95])
+                        typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")
+    except InputError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from error
+
+
+if __name__ == "__main__":
+    typer.run(main)
