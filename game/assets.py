@@ -1,6 +1,7 @@
-"""Checking sheets and key names without opening a window, so that every command finds what the viewer would."""
+"""Checking sheets, sounds and key names without opening a window, so that every command finds what the viewer would."""
 
 import runpy
+import wave
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,8 +11,10 @@ from PIL import PngImagePlugin
 from ..engine.errors import InputError, unknown
 from ..engine.rules import Faults, Key, RulesError, Tree
 from .appearance import LARGEST_IMAGE, KeysRule, SpriteRule
+from .direction import SoundsRule
 
 LARGEST_SHEET = 64_000_000  # bytes
+LARGEST_SOUND = 4_000_000
 ANIMATIONS = (
     *(f"{motion}{way}" for motion in ("walk", "attack") for way in ("", "_up", "_down")),
     *("idle", "death", "damaged", "burning"),
@@ -60,6 +63,28 @@ def _measure(path: Path, length: int, _changed: int) -> tuple[int, int]:
     if max(image.size) > LARGEST_IMAGE:
         raise InputError(f"{path.name!r} is {image.width}x{image.height}, past the limit of {LARGEST_IMAGE:,} a side")
     return image.size
+
+
+def sound_faults(sounds: SoundsRule, tree: Tree) -> Faults:
+    for key in (("viewer", "sounds", name, "file") for name in sounds.names):
+        try:
+            path = tree.file(key)
+        except RulesError as error:
+            yield key, error.problems[0].message
+            continue
+        if path.stat().st_size > LARGEST_SOUND:
+            yield key, f"{path.name!r} is past the limit of {LARGEST_SOUND:,} bytes"
+        elif not _is_playable(path):
+            yield key, f"{path.name!r} holds no sound that can be played; export it as a 16-bit WAV, mono or stereo"
+
+
+def _is_playable(path: Path) -> bool:
+    try:
+        with wave.open(str(path)) as sound:
+            is_plain = sound.getnchannels() <= 2 and sound.getsampwidth() <= 2
+            return is_plain and sound.getframerate() > 0 and bool(sound.readframes(1))
+    except (OSError, EOFError, RuntimeError, wave.Error):  # all are `wave`'s for bad files
+        return False
 
 
 def key_faults(keys: KeysRule) -> Faults:

@@ -6,7 +6,7 @@ from itertools import chain
 from ..engine.ai.senses import describe_senses
 from ..engine.errors import InputError, unknown
 from ..engine.rules import Faults, Key, Source, Tree, dotted
-from .assets import key_faults, sheet_faults
+from .assets import key_faults, sheet_faults, sound_faults
 from .landscape import places_on, stretched_sides, walking_cost
 from .lineup import line_up, seating_complaint
 from .maps import resolve_maps
@@ -28,6 +28,7 @@ def find_faults(rules: Rulebook, tree: Tree, unsound: Set[Key] = frozenset()) ->
         _map_faults(rules, tree),
         _scenario_faults(rules, tree, unsound),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
+        sound_faults(rules.viewer.sounds, tree),
         key_faults(rules.viewer.keys),
     )
     return ((key, message) for key, message in faults if key[:2] not in unsound)

@@ -3,6 +3,7 @@
 import pytest
 
 from crenel.engine.errors import InputError
+from crenel.game import load_rules
 from crenel.game.viewer.billing import Billing
 from crenel.tools.art.sounds import SOUNDS
 
@@ -75,9 +76,8 @@ def test_a_sound_reaches_the_driver_unless_there_is_no_device(window):
 
 
 @pytest.mark.parametrize("kept", [0, 3, 20, 44])
-def test_a_sound_that_is_cut_short_is_named(window, tmp_path, kept):
-    from crenel.engine.render.speaker import Speaker
-
+def test_a_sound_that_is_cut_short_is_refused_with_the_rules(tmp_path, kept):
     (tmp_path / "bad.wav").write_bytes((SOUNDS / "blow.wav").read_bytes()[:kept])
-    with pytest.raises(InputError, match=r"bad\.wav: cannot be read"):
-        Speaker({"blow": tmp_path / "bad.wav"})
+    (tmp_path / "mod.toml").write_text('viewer.sounds.blow.file = "bad.wav"')
+    with pytest.raises(InputError, match=r"mod\.toml:1: viewer\.sounds\.blow\.file: 'bad\.wav' holds no sound"):
+        load_rules(mods=[str(tmp_path)])
