@@ -18,9 +18,12 @@ class ShapeBatch:
     def __init__(self, ctx: Context) -> None:
         self._instances = Instances(ctx, "shape", SHAPE)
 
-    def draw(self, shapes: Array, view: View) -> None:
+    def draw(self, shapes: Array, view: View, halo: float = 0) -> None:
+        """A `halo` is a dark outline of that width, which shapes that touch share."""
         self._instances.load(shapes)
-        self._instances.draw(view)
+        if halo:
+            self._instances.draw(view, halo=halo)
+        self._instances.draw(view, halo=0)
 
 
 class SpriteBatch:
@@ -28,6 +31,7 @@ class SpriteBatch:
 
     def __init__(self, ctx: Context, atlas: Atlas) -> None:
         self.atlas = atlas
+        self._ctx = ctx
         self._instances = Instances(ctx, "sprite", SPRITE)
         rows = len(atlas.bounds) // _CELLS_PER_ROW + 1
         cells = np.resize(np.hstack([atlas.bounds, atlas.places]), (rows, _CELLS_PER_ROW, 8)).astype(np.float32)
@@ -35,12 +39,20 @@ class SpriteBatch:
         self._textures = [_mipmapped(ctx, atlas.pixels), _mipmapped(ctx, atlas.mask), table]
 
     def draw(self, sprites: Array, view: View) -> None:
-        if not len(sprites):
-            return
+        if len(sprites):
+            self._instances.load(sprites)
+            self.draw_loaded(self._instances, view)
+
+    def loaded(self, sprites: Array) -> Instances:
+        """Put sprites that never change on the GPU, for `draw_loaded`."""
+        instances = Instances(self._ctx, "sprite", SPRITE)
+        instances.load(sprites)
+        return instances
+
+    def draw_loaded(self, instances: Instances, view: View) -> None:
         for unit, texture in enumerate(self._textures):
             texture.use(unit)
-        self._instances.load(sprites)
-        self._instances.draw(view, pixels=0, mask=1, cells=2)
+        instances.draw(view, pixels=0, mask=1, cells=2)
 
 
 def _mipmapped(ctx: Context, image: Image.Image) -> Texture2D:

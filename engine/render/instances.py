@@ -15,10 +15,11 @@ _FORMATS = {np.dtype(np.float32): "1f", np.dtype(np.uint32): "4f1"}  # a number,
 
 
 @cache
-def _program(ctx: Context, shader: str, variant: str) -> Program:
+def _program(ctx: Context, shader: str, variant: str) -> tuple[Program, dict[str, Any]]:
+    """A program, and the values that its uniforms were last given."""
     source = "".join((_SHADERS / f"{name}.glsl").read_text(encoding="utf-8") for name in ("common", shader))
     vertex, fragment = (f"#version 330\n#define {stage}\n#define {variant}\n{source}" for stage in ("VERTEX", "PIXEL"))
-    return ctx.program(vertex_shader=vertex, fragment_shader=fragment)
+    return ctx.program(vertex_shader=vertex, fragment_shader=fragment), {}
 
 
 class Instances:
@@ -26,7 +27,7 @@ class Instances:
 
     def __init__(self, ctx: Context, shader: str, dtype: np.dtype[Any], variant: str = "PLAIN") -> None:
         self._ctx = ctx
-        self._program = _program(ctx, shader, variant)
+        self._program, self._uniforms = _program(ctx, shader, variant)
         self._buffer = ctx.buffer(reserve=dtype.itemsize, usage="stream")
         self._count = 0
         names = dtype.names or ()
@@ -42,13 +43,15 @@ class Instances:
         self._count = len(records)
         if self._count:
             self._buffer.orphan(records.nbytes)  # fresh memory, so as not to wait for a draw that reads the old
-            self._buffer.write(records.tobytes())
+            self._buffer.write(np.require(records.view(np.uint8), requirements="W").data)  # Arcade asks that of a view
 
     def draw(self, view: View, **uniforms: Any) -> None:
         if not self._count:
             return
         for name, value in {"view": view.box, "pixel": view.pixel, **uniforms}.items():
-            self._program.set_uniform_safe(name, value)  # the compiler drops those that a variant does not read
+            if self._uniforms.get(name) != value:
+                self._uniforms[name] = value
+                self._program.set_uniform_safe(name, value)  # the compiler drops those that a variant does not read
         self._ctx.enable(self._ctx.BLEND)
         self._ctx.blend_func = self._ctx.ONE, self._ctx.ONE_MINUS_SRC_ALPHA  # shaders premultiply
         self._geometry.render(self._program, vertices=4, instances=self._count)

@@ -95,9 +95,10 @@ class Lettering:
     def wipe(self) -> None:
         """Start a fresh sheet. Text that was set before this can no longer be drawn."""
         self._glyphs: dict[Font, dict[str, Glyph]] = {}
+        self.set = lru_cache(maxsize=2048)(self._set)
         self._right = self._top = self._bottom = 0  # of the shelf that is being filled
 
-    def set(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
+    def _set(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
         """`GLYPH` records that center capitals on the height of `at`, in pixels from the top left."""
         font = Font(font.name, max(round(font.size), 1), font.bold)
         known = self._glyphs.setdefault(font, {})

@@ -54,10 +54,10 @@ def joined(parts: Sequence[Array]) -> Array:
     return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 
-def back_to_front(quads: Array) -> Array:
-    """Sort by y to the nearest unit, which lets NumPy use a radix sort."""
-    depth = (quads["y"] - quads["y"].min(initial=0)).astype(np.uint16)
-    return quads.take(depth.argsort(kind="stable"))
+def back_to_front(quads: Array, depth: Array | None = None) -> Array:
+    """Sort by `depth`, or else by y, to the nearest unit, which lets NumPy use a radix sort."""
+    depth = quads["y"] if depth is None else depth
+    return quads.take((depth - depth.min(initial=0)).astype(np.uint16).argsort(kind="stable"))
 
 
 def _filled(dtype: np.dtype[Any], x: Any, fields: dict[str, Any]) -> Array:

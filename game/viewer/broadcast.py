@@ -24,7 +24,7 @@ class Broadcast:
         self.camera = Camera(self.field.countryside.area, size, studio.rules.viewer.camera.closest)
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0
-        self.foley = Foley(self.stage)
+        self.foley = Foley(self.stage, self.field.wardrobe)
         self.director = Director(self.stage, self.camera)
         self.director.cut(self.readout)
         self.camera.is_automatic = self.stage.rules.viewer.director.on
@@ -35,7 +35,7 @@ class Broadcast:
         self.studio, self.stage, self.readout = studio, self.playback.stage, self.playback.after
         earlier, self.field = self.field, Diorama(studio, self.playback)
         self.field.succeed(earlier)
-        self.foley = Foley(self.stage)
+        self.foley = Foley(self.stage, self.field.wardrobe)
         self.director.restage(self.stage)
         studio.canvas.forget()
 

@@ -14,7 +14,8 @@ _GLANCE_SECONDS = 0.25  # between looks at the field
 _LINGER_SECONDS = 0.7  # in which the worth of a subject that has gone quiet falls by a factor of e
 _CLEAR = 0.8  # share of the screen's width and height that a subject may fill, since panels lie over the edges
 _MIDDLE = 0.4  # share of them that holds its center, even if the shot must then look past the edge of the map
-_MARGIN = 90  # pixels of the map around a subject, since a figure stands taller than its spot
+_MARGIN = 90  # pixels of the map around a subject
+_STATURE = 25  # pixels by which the middle of a figure is above its spot
 _DRIFT = 0.07  # share of a shot's width that its subject may stray before the camera follows
 _REFRAME = 1.25  # factor by which a shot must be too wide before the camera closes in
 
@@ -86,7 +87,7 @@ class Director:
                 self.shots += 1
         self._subject, self._since_glance = subject, 0
         if subject:
-            self._frame(subject.bounds.grown(_MARGIN), widest)
+            self._frame(subject.bounds._replace(top=subject.bounds.top - _STATURE).grown(_MARGIN), widest)
 
     def _followed(self, spots: Spots, size: Point) -> Subject | None:
         """What has become of the subject."""

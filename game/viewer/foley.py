@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ...engine.ecs import Array
 from ...engine.render.box import Box
 from ..direction import SoundRule
 from ..frame import Animation, Frame, Happening, Stage
 from .field.tween import inside
+from .wardrobe import Wardrobe
 
 _FULL_VOICE = 1200  # pixels of the map across the screen; a wider view is quieter
 _DETUNE = 0.09  # how far the pitch of a sound strays, so that no two blows in a row are alike
@@ -23,13 +22,10 @@ class Cue(NamedTuple):
 
 
 class Foley:
-    def __init__(self, stage: Stage) -> None:
-        rules = stage.rules
-        weapons = [rules.kind(name).weapon for name in stage.kinds]
-        self._sounds = rules.viewer.sounds
-        self._tick_seconds = 1 / rules.rules.tick_rate
-        self._shoots = np.array([bool(weapon and weapon.projectile) for weapon in weapons])
-        self._is_unit = [name in rules.units for name in stage.kinds]
+    def __init__(self, stage: Stage, wardrobe: Wardrobe) -> None:
+        self._sounds = stage.rules.viewer.sounds
+        self._tick_seconds = 1 / stage.rules.rules.tick_rate
+        self._shoots, self._is_unit = wardrobe.shoots, wardrobe.is_unit
         self._rests: dict[str, float] = {}  # seconds until each sound may play again
         self._heard: Frame | None = None
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.render.atlas import Atlas, Clip, Sheet, Strip, pack, read_png
 from ..frame import Stage
+from ..quantities import TILE
 
 if TYPE_CHECKING:
     from ..rulebook import Rulebook
@@ -35,6 +36,7 @@ _STAND_INS = {  # for what a sheet lacks; the last resort is always IDLE
     Pose.ATTACK_DOWN: Pose.ATTACK,
     Pose.BURNING: Pose.DAMAGED,
 }
+_SWIFT = 1.4  # times the median speed of the kinds of unit
 _SIDE_VIEWS = {Pose.IDLE, Pose.WALK, Pose.ATTACK, Pose.DEATH}
 
 
@@ -68,6 +70,10 @@ class Wardrobe:
         self.is_unit = np.array([name in rules.units for name in stage.kinds])
         self.is_vital = np.array([kind.vital for kind in kinds])
         self.radius = np.array([getattr(kind, "radius", 0) for kind in kinds], np.float32)
+        self.front = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float32)  # wall's y
+        self.shoots = np.array([bool(kind.weapon and kind.weapon.projectile) for kind in kinds])
+        speeds = np.array([getattr(kind, "speed", 0) for kind in kinds], np.float32)
+        self.is_swift = speeds > _SWIFT * np.median(speeds[self.is_unit] if self.is_unit.any() else 0)
         self.domain = np.array([kind.domination.radius if kind.domination else 0 for kind in kinds], np.float32)
         self.icon = np.array([clips["idle"].first for clips in sheets])
         self.top, self.width = atlas.bounds[self.icon, 1], atlas.bounds[self.icon, 2]

@@ -13,6 +13,8 @@ from .rig import Rig
 
 SPRITES = Path(data.__file__).parent / "sprites"
 SCALE = 0.5  # world pixels per sheet pixel: drawn at twice the size, to stay crisp zoomed in
+# Units are smaller, so that ground shows between their ranks, and a horseman stands out among those on foot.
+_UNIT_SCALES = {"cavalry": 0.45, **dict.fromkeys(("infantry", "archer", "pikeman", "healer"), 0.4)}
 _TEAM_GRAY = "#ebebeb"  # short of white, to leave room for highlights
 _MARGIN = 2  # clear pixels around a frame, so that a filtered texture does not bleed between frames
 _LEVELS = [5 * round(value / 5) for value in range(256)]  # too fine a step to see, and a quarter off the files
@@ -44,7 +46,7 @@ def build_sheet(name: str, folder: Path) -> None:
         *(f'{key} = "{file}"' for key, (file, _) in images.items()),
         f"frame = [{right - left}, {bottom - top}]",
         f"anchor = [{rig.origin[0] - left}, {rig.origin[1] - top}]",
-        f"scale = {SCALE}",
+        f"scale = {_UNIT_SCALES.get(name, SCALE)}",
         *(
             f"animations.{key} = {{ row = {row}, frames = {len(light[row])}, frame_time = {each.frame_time} }}"
             for row, (key, each) in enumerate(animations.items())

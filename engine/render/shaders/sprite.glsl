@@ -19,7 +19,7 @@ void main() {
 }
 #else
 uniform sampler2D pixels, mask;
-const float SHARPER = -0.4;  // of two mipmaps, lean to the larger
+const float SHARPER = -0.8;  // of two mipmaps, lean to the larger
 
 void main() {
     vec4 texel = texture(pixels, uv, SHARPER);

@@ -5,7 +5,7 @@ import numpy as np
 from ....engine.ecs import Array, Float32, Int8, Int16, Record, blank, dtype_of
 from ....engine.render.box import Box
 from ....engine.render.colors import faded
-from ....engine.render.quads import circles, joined, sprites
+from ....engine.render.quads import SHAPE, SPRITE, circles, joined, sprites
 from ...frame import Frame, Happening, Stage
 from ..wardrobe import Pose, Wardrobe
 from .tween import find, inside
@@ -14,6 +14,7 @@ _MOST_FALLEN = 6000  # units; past this, the first to fall make room
 _FADING = 0.4  # the last share of their time, in which the fallen fade
 _VANISH_SECONDS = 0.5  # for a figure whose sheet has no `death`
 _RIPPLE_SECONDS = 1.5
+_NO_SHAPES, _NO_SPRITES = np.zeros(0, SHAPE), np.zeros(0, SPRITE)
 
 
 class Trace(Record):
@@ -61,6 +62,8 @@ class Aftermath:
         return self._sprites(self._ruins, seconds, area)
 
     def ripples(self, seconds: float) -> Array:
+        if not len(self._captures):
+            return _NO_SHAPES
         share = (seconds - self._captures["since"]) / _RIPPLE_SECONDS
         live = (share >= 0) & (share < 1) & (self._captures["team"] > 0)
         mines, rest = self._captures[live], 1 - share[live]
@@ -71,6 +74,8 @@ class Aftermath:
         return circles(mines["x"], mines["y"], radius, stroke=stroke, border=2 + 5 * rest)
 
     def _sprites(self, traces: Array, seconds: float, area: Box) -> Array:
+        if not len(traces):
+            return _NO_SPRITES
         traces = traces.take(inside(area, traces["x"], traces["y"]))
         age = seconds - traces["since"]
         opacity = np.clip((1 - age / self._lasts.take(traces["kind"])) / _FADING, 0, 1)

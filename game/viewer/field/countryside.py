@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from ....engine.ecs import Array
 from ....engine.render.atlas import Sheet, Strip, pack
 from ....engine.render.batch import SpriteBatch
@@ -9,6 +11,7 @@ from ....engine.render.box import View
 from ....engine.render.colors import BLACK, CLEAR, color, mixed
 from ....engine.render.coverage import Paint
 from ....engine.render.ground import Ground
+from ....engine.render.quads import shapes
 from ....engine.render.target import Offscreen, Target
 from ...appearance import TerrainLook
 from ...quantities import TILE
@@ -18,6 +21,7 @@ from .scenery import Scenery
 _PLAIN = TerrainLook(color="#8c8c84")  # for a terrain with no look
 _THUMBNAIL = 512  # pixels on the longer side
 _SPECKS = 14  # pixels of the map in one of the screen; from farther away, scenery is too small to be worth drawing
+_MOST_OF_IT = 0.3  # share of the map in view, past which picking the scenery to draw costs more than it saves
 _OVERHANG = 4 * TILE  # scenery that stands this far outside the view may still reach into it
 
 
@@ -28,6 +32,15 @@ class Countryside:
         self.scenery = Scenery(tiles, looks, studio.sprites.atlas)
         self.area = self.ground.area
         self._studio = studio
+        self._all_scenery = studio.sprites.loaded(self.scenery.within(self.area))
+
+    def surround(self, width: float) -> Array:
+        """Backdrop around the map, to cover what is drawn on the ground but reaches past its edge."""
+        (x, y), area = self.area.center, self.area.grown(width)
+        middle = self.area.grown(width / 2)
+        xs, ys = [x, x, middle.left, middle.right], [middle.top, middle.bottom, y, y]
+        widths, heights = np.repeat([area.width, width], 2), np.repeat([width, area.height], 2)
+        return shapes(xs, ys, widths, heights, fill=self._studio.theme.backdrop)
 
     def draw(self, view: View, seconds: float) -> None:
         self.ground.draw(view, seconds)
@@ -35,7 +48,11 @@ class Countryside:
 
     def draw_scenery(self, view: View) -> None:
         if view.pixel < _SPECKS:
-            self._studio.sprites.draw(self.scenery.within(view.box.grown(_OVERHANG)), view)
+            area = view.box.grown(_OVERHANG)
+            if area.width * area.height > _MOST_OF_IT * self.area.width * self.area.height:
+                self._studio.sprites.draw_loaded(self._all_scenery, view)
+            else:
+                self._studio.sprites.draw(self.scenery.within(area), view)
 
     @cached_property
     def thumbnail(self) -> SpriteBatch:

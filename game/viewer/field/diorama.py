@@ -10,12 +10,14 @@ from ..studio import Studio
 from ..wardrobe import Wardrobe
 from .aftermath import Aftermath
 from .countryside import Countryside
+from .dots import Dots
 from .figures import Figures, Sighted
 from .missiles import missile_sprites
 from .tween import Tween, inside
 
 _FLASH = 0.6, 0.12  # how white a unit turns as it is hit, and a building
 _GHOST = 0.5  # opacity of a unit that is seen through trees
+_HALO = 1.0  # pixels of the screen around a dot
 _LANDMARK_ZOOM = 0.22  # from farther away, buildings stop shrinking
 
 
@@ -28,7 +30,9 @@ class Diorama:
         self._playback = playback
         self._figures = Figures(self.wardrobe, studio.theme, stage.rules.viewer.effects)
         self._aftermath = Aftermath(stage, self.wardrobe, colors)
-        self._tween = Tween(playback.before, playback.after)
+        self._dots = Dots(self.wardrobe, colors)
+        self._surround = self.countryside.surround(float(self.wardrobe.domain.max(initial=0)) + 1)
+        self._set_scene(playback.before, playback.after)
         playback.listeners.append(self._observe)
 
     def succeed(self, earlier: "Diorama") -> None:
@@ -39,17 +43,14 @@ class Diorama:
     def draw(self, view: View, zoom: float) -> None:
         seconds = self._playback.seconds
         everyone = Sighted(self._tween.figures, *self._tween.positions(self._playback.blend))
-        mines = everyone.only((self.wardrobe.domain > 0).take(everyone.figures["kind"]))
         self.countryside.ground.draw(view, seconds)
-        self._studio.shapes.draw(
-            joined([self._figures.domains(mines, 1 / zoom), self._aftermath.ripples(seconds)]), view
-        )
-
-        index = inside(view.box.grown(self.wardrobe.reach), everyone.x, everyone.y)
-        seen = Sighted(*(column.take(index) for column in everyone))
+        domains = self._figures.domains(self._mines, 1 / zoom)
+        self._studio.shapes.draw(joined([domains, self._aftermath.ripples(seconds), self._surround]), view)
         if zoom < self._studio.rules.viewer.camera.dots_below:
-            self._draw_far(view, zoom, seen)
+            self._draw_far(view, zoom, everyone)
         else:
+            index = inside(view.box.grown(self.wardrobe.reach), everyone.x, everyone.y)
+            seen = Sighted(*(column.take(index) for column in everyone))
             self._draw_near(view, zoom, seen, self._tween.hurt.take(index))
 
     def _draw_near(self, view: View, zoom: float, seen: Sighted, hurt: Array) -> None:
@@ -60,28 +61,36 @@ class Diorama:
         figures["flash"][hurt & is_unit], figures["flash"][hurt & ~is_unit] = (flash * rest for flash in _FLASH)
         ghosts = figures.compress(is_unit & self.countryside.scenery.may_hide(seen.x, seen.y))
         ghosts["tint"] = faded(ghosts["tint"], _GHOST)
-        standing = [self.countryside.scenery.within(area), self._aftermath.ruins(playback.seconds, area), figures]
+        standing = joined(
+            [figures, self.countryside.scenery.within(area), self._aftermath.ruins(playback.seconds, area)]
+        )
+        depth = standing["y"].copy()
+        depth[: len(figures)] += self.wardrobe.front.take(seen.figures["kind"])  # whoever is beside a wall is behind it
         layers = [
             self._aftermath.fallen(playback.seconds, area),
-            back_to_front(joined(standing)),
+            back_to_front(standing, depth),
             back_to_front(ghosts),
             missile_sprites(playback, self.wardrobe, self._studio.theme.teams, area),
         ]
         self._studio.sprites.draw(joined(layers), view)
         self._studio.shapes.draw(self._figures.health_bars(seen, 1 / zoom), view)
 
-    def _draw_far(self, view: View, zoom: float, seen: Sighted) -> None:
-        seconds, enlarged = self._playback.seconds, max(_LANDMARK_ZOOM / zoom, 1)
-        is_unit = self.wardrobe.is_unit.take(seen.figures["kind"])
-        buildings = seen.only(~is_unit)
+    def _draw_far(self, view: View, zoom: float, everyone: Sighted) -> None:
+        seconds, enlarged, buildings = self._playback.seconds, max(_LANDMARK_ZOOM / zoom, 1), self._buildings
         ruins = self._aftermath.ruins(seconds, view.box.grown(self.wardrobe.reach))
         landmarks = back_to_front(joined([ruins, self._figures.sprites(buildings, seconds, ahead=0)]))
         landmarks["scale_x"] = landmarks["scale_y"] = enlarged
         self.countryside.draw_scenery(view)
         self._studio.sprites.draw(landmarks, view)
-        self._studio.shapes.draw(self._figures.dots(seen.only(is_unit), 1 / zoom), view)
+        self._studio.shapes.draw(self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom)
         self._studio.shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
 
     def _observe(self, before: Frame, after: Frame) -> None:
-        self._tween = Tween(before, after)
+        self._set_scene(before, after)
         self._aftermath.observe(before, after)
+
+    def _set_scene(self, before: Frame, after: Frame) -> None:
+        self._tween = Tween(before, after)
+        buildings = after.figures.compress(~self.wardrobe.is_unit.take(after.figures["kind"]))
+        self._buildings = Sighted(buildings, buildings["x"], buildings["y"])
+        self._mines = self._buildings.only(self.wardrobe.domain.take(buildings["kind"]) > 0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.colors import BLACK, WHITE, faded, mixed
+from ....engine.render.colors import BLACK, faded
 from ....engine.render.quads import circles, joined, shapes, sprites
 from ...appearance import EffectsRule
 from ...frame import Animation
@@ -15,10 +15,6 @@ from ..wardrobe import Pose, Wardrobe
 _POSES = np.array([Pose[animation.name] for animation in Animation])
 _STEEP = 0.85  # the sine of a heading past which a figure is seen from behind or from the front
 _STAGGER = np.float32(0.377)  # seconds between the steps of one id and the next, so that no army marches in lockstep
-_SMALLEST_DOT = 1.6  # pixels of radius on the screen
-_LARGE_DOT = 3.6  # the same, while there is room
-_SHADES = (WHITE, 0), (WHITE, 0.2), (BLACK, 0.16)  # of dots, so that a mass of them has a grain
-_CROWD = 400  # dots; with more than this, they shrink toward their true size
 
 
 class Sighted(NamedTuple):
@@ -37,7 +33,6 @@ class Figures:
     def __init__(self, wardrobe: Wardrobe, theme: Theme, effects: EffectsRule) -> None:
         self._wardrobe = wardrobe
         self._colors, self._bars = theme.teams, theme.bars
-        self._shades = np.array([mixed(team, *shade) for team in theme.teams for shade in _SHADES], np.uint32)
         self._effects = effects
 
     def sprites(self, seen: Sighted, seconds: float, ahead: float) -> Array:
@@ -55,14 +50,6 @@ class Figures:
         time = np.where(loops, cycle, figures["since_blow"] - ahead)
         cell, mirror = self._wardrobe.dress(kind, pose, time, loops, facing)
         return sprites(seen.x, seen.y, cell, scale_x=mirror, tint=self._colors.take(figures["team"]))
-
-    def dots(self, seen: Sighted, point: float) -> Array:
-        """Units from afar, where a point of the screen is `point` long. Those that touch share one outline."""
-        least = max(_LARGE_DOT * min(_CROWD / max(len(seen.x), 1), 1) ** 0.25, _SMALLEST_DOT) * point
-        radius = np.maximum(self._wardrobe.radius, least).take(seen.figures["kind"])
-        shade = seen.figures["team"] * len(_SHADES) + seen.figures["id"] % len(_SHADES)
-        dots = circles(seen.x, seen.y, radius, fill=self._shades.take(shade))
-        return joined([circles(seen.x, seen.y, radius + 1.1 * point, fill=faded(BLACK, 0.7)), dots])
 
     def health_bars(self, seen: Sighted, point: float, enlarged: float = 1) -> Array:
         """A bar over each castle, and over whatever else is wounded."""

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from crenel.engine.render.box import Box
-from crenel.game.frame import Animation, Event, Happening, Missile
+from crenel.engine.render.colors import channels
+from crenel.game.frame import Animation, Event, Happening, Missile, Outcome
 from crenel.game.viewer.field.aftermath import Aftermath
+from crenel.game.viewer.field.dots import Dots
 from crenel.game.viewer.field.figures import Figures
 from crenel.game.viewer.field.missiles import missile_sprites
 from crenel.game.viewer.field.tween import Tween
@@ -88,6 +90,22 @@ def test_an_arrow_climbs_and_falls_above_its_shadow(play):
     rising, highest, falling = shadows["y"] - flying["y"]
     assert highest > rising == pytest.approx(falling)
     assert np.sign(flying["angle"]).tolist() == [-1, 0, 1]
+
+
+def test_from_afar_shooters_are_darker_and_riders_are_lighter_dashes_along_their_way(play):
+    units = ({"id": n, "kind": kind, "facing": 1} for n, kind in enumerate(("archer", "infantry", "cavalry", "castle")))
+    frame = play.frame(1, *units)
+    tween = Tween(frame, frame)
+    dots = Dots(play.wardrobe, play.theme.teams).shapes(tween, *tween.positions(1), point=3)
+    archer, infantry, cavalry = (sum(channels(fill)) for fill in dots["fill"])
+    assert archer < infantry < cavalry
+    assert (dots["width"] > dots["height"]).tolist() == [False, False, True]
+    assert dots["angle"][2] == 1
+
+
+def test_everyone_stands_at_ease_once_the_match_is_over(play):
+    last = play.frame(2, {"animation": Animation.WALK}, outcome=Outcome(1, "castle"))
+    assert Tween(last, last).figures["animation"].tolist() == [Animation.IDLE]
 
 
 def test_large_numbers_are_brief():

@@ -1,0 +1,54 @@
+"""Units from afar. Shooters are darker, and swift units are lighter dashes, so that an army shows its parts."""
+
+import math
+
+import numpy as np
+
+from ....engine.ecs import Array
+from ....engine.render.colors import BLACK, WHITE, mixed
+from ....engine.render.quads import SHAPE, shapes
+from ..wardrobe import Wardrobe
+from .tween import Tween
+
+_SMALLEST = 1.5  # pixels of radius on the screen
+_LARGE = 3.6  # the same, while there is room
+_CROWD = 400  # dots; with more than this, they shrink toward their true size
+_BODY = 0.72  # share of a unit's radius that its dot has, which leaves a gap between neighbors
+_DASH = 1.6  # length of a swift unit's dot, over its width
+_RIM = 0.12  # share of its width that is darker, so that dots which overlap stay apart
+_STEP = 1.04  # factor of zoom at which the dots are sized again
+_DARKER, _LIGHTER = 0.3, 0.38
+
+
+class Dots:
+    def __init__(self, wardrobe: Wardrobe, team_colors: Array) -> None:
+        self._wardrobe = wardrobe
+        shades = [
+            (WHITE, _LIGHTER) if is_swift else (BLACK, _DARKER * shoots)
+            for is_swift, shoots in zip(wardrobe.is_swift, wardrobe.shoots, strict=True)
+        ]
+        self._fills = np.array([[mixed(team, *shade) for team in team_colors] for shade in shades], np.uint32)
+        self._rims = np.array([[mixed(fill, BLACK, 0.3) for fill in row] for row in self._fills], np.uint32)
+        self._made_for: tuple[Tween, float] | None = None
+        self._units, self._dots = np.zeros(0, np.intp), np.zeros(0, SHAPE)
+
+    def shapes(self, tween: Tween, x: Array, y: Array, point: float) -> Array:
+        """Every unit, where a point of the screen is `point` long. Only their places change from frame to frame."""
+        point = _STEP ** round(math.log(point, _STEP))
+        if self._made_for != (tween, point):
+            self._made_for = tween, point
+            self._make(tween.figures, point)
+        self._dots["x"], self._dots["y"] = x.take(self._units), y.take(self._units)
+        return self._dots
+
+    def _make(self, figures: Array, point: float) -> None:
+        wardrobe, teams = self._wardrobe, self._fills.shape[1]
+        kind = figures["kind"].astype(np.intp)
+        self._units = units = np.flatnonzero(wardrobe.is_unit.take(kind))
+        least = max(_LARGE * min(_CROWD / max(len(units), 1), 1) ** 0.25, _SMALLEST) * point
+        width = (2 * np.maximum(wardrobe.radius * _BODY, least)).repeat(teams)
+        length = width * np.where(wardrobe.is_swift, _DASH, 1).repeat(teams)
+        fill, rim = self._fills.ravel(), self._rims.ravel()
+        looks = shapes(np.zeros(len(width)), 0, length, width, radius=width, fill=fill, stroke=rim, border=width * _RIM)
+        self._dots = looks.take((kind * teams + figures["team"]).take(units))
+        self._dots["angle"] = figures["facing"].take(units)
