@@ -46,7 +46,9 @@ def circles(x: Any, y: Any, radius: Any, **fields: Any) -> Array:
 def lines(start: Any, end: Any, width: Any, **fields: Any) -> Array:
     """A stroke with round ends from each `start` to each `end`. Points are complex numbers, x + yj."""
     middle, span = np.ravel((start + end) / 2), np.ravel(end - start)
-    return shapes(middle.real, middle.imag, abs(span) + width, width, radius=width, angle=np.angle(span), **fields)
+    return shapes(
+        np.real(middle), np.imag(middle), abs(span) + width, width, radius=width, angle=np.angle(span), **fields
+    )
 
 
 def joined(parts: Sequence[Array]) -> Array:

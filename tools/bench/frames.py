@@ -35,7 +35,7 @@ class Stopwatch:
         self.seconds = 0.0
         self._step, match.step = match.step, self.step
 
-    def step(self, ticks: int = 1) -> None:
+    def step(self, ticks: float = 1) -> None:
         start = thread_time()
         self._step(ticks)
         self.seconds += thread_time() - start
