@@ -22,10 +22,10 @@ _WARM_UP = 30  # frames, in which glyphs are cut and shaders compiled
 
 class Case(NamedTuple):
     billing: Billing
-    at: float  # game seconds, by which the fighting has begun
+    at: float  # game seconds, by which the fighting is general
 
 
-CASES = {"skirmish": Case(Billing("skirmish", 1), 12), "20,000 units": Case(Billing("battle", 1, units=20_000), 20)}
+CASES = {"skirmish": Case(Billing("skirmish", 1), 12), "20,000 units": Case(Billing("battle", 1, units=20_000), 30)}
 
 
 class Stopwatch:
