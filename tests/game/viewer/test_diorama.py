@@ -1,0 +1,48 @@
+"""What covers what on the field, judged by its pixels."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from crenel.engine.render.box import Box
+from crenel.engine.render.colors import channels
+
+SIZE = 200, 200
+
+
+@pytest.fixture(scope="module")
+def studio(window, rules):
+    from crenel.game.viewer.studio import Studio
+
+    return Studio(window.ctx, rules)
+
+
+def picture(studio, play, center, *figures):
+    from crenel.engine.render.target import Offscreen
+    from crenel.game.viewer.field.diorama import Diorama
+    from crenel.game.viewer.playback import Playback
+
+    field = Diorama(studio, Playback(SimpleNamespace(stage=play.stage, frame=lambda: play.frame(0, *figures))))
+
+    def draw(target):
+        studio.begin(target)
+        field.draw(target.showing(Box.around(center, *SIZE)), zoom=1)
+
+    return np.array(Offscreen(studio.ctx, SIZE).capture(draw))
+
+
+def test_a_mines_circle_stops_at_the_edge_of_the_map(studio, play):
+    mine = {"id": 1, "kind": "mine", "x": 120, "y": 700}
+    beyond, within = np.split(picture(studio, play, (0, 860), mine), [99, 101], axis=1)[::2]
+    assert (beyond == channels(studio.theme.backdrop)[:3]).all()
+    assert (within != picture(studio, play, (0, 860))[:, 101:]).any()
+
+
+def test_a_rider_beside_a_castle_is_behind_its_wall_and_one_at_the_gate_is_before_it(studio, play):
+    castle = {"id": 1, "kind": "castle", "x": 600, "y": 700}
+    walls = np.s_[90:130, 62:138]
+    alone = picture(studio, play, (600, 700), castle)[walls]
+    beside, before = ({"id": 2, "kind": "cavalry", "x": x, "y": y} for x, y in ((548, 725), (600, 762)))
+    assert (picture(studio, play, (600, 700), castle, beside)[walls] == alone).all()
+    assert (picture(studio, play, (600, 700), castle, before)[walls] != alone).any()
