@@ -1,5 +1,6 @@
 """The window's program: which scene follows which, and the match that they share."""
 
+import gc
 import logging
 import math
 from contextlib import AbstractContextManager
@@ -64,6 +65,7 @@ class Theater(AbstractContextManager["Theater"]):
         self.show(MusterScene(self))
 
     def show_battle(self, match: Match) -> None:
+        gc.collect()  # the last match's scenes hold textures in cycles, which look too small for Python to hurry over
         self._match = match
         self._dress_for(match.rules)
         self._broadcast = Broadcast(self.studio, match, self.window.size, self.channel)

@@ -62,7 +62,7 @@ def paint_graph(show: Broadcast, box: Box, measure: str, timed: bool = False) ->
     values = _thinned(values, int(width / _STEPS[measure]) + 2)
     points = (plot.left + np.linspace(0, width, len(values))) + 1j * (plot.bottom - values.T / top * plot.height)
     inks = np.array(theme.inks[1 : len(points) + 1], np.uint32)
-    canvas.marks(lines(points[:, :-1], points[:, 1:], 1.6, fill=inks.repeat(len(values) - 1)))
+    canvas.marks(lines(points[:, :-1], points[:, 1:], 2, fill=inks.repeat(len(values) - 1)))
     canvas.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=inks))
 
 

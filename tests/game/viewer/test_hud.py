@@ -1,6 +1,5 @@
 """The panels, the menu and the channel in the real window."""
 
-import gc
 import weakref
 from itertools import combinations
 
@@ -108,8 +107,9 @@ def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(theat
     show.skip_to(100_000)
     user.waits(0.4)
     assert {"Next match in 1", "1 match", "Army", "Share of all strength"} <= user.reads().keys()
-    first, show = weakref.ref(show), in_battle(user)
+    first = weakref.ref(show)
+    del show
+    show = in_battle(user)
     assert show.playback.speed == 2
     assert "Match 2" in user.reads()
-    gc.collect()
     assert first() is None
