@@ -144,7 +144,7 @@ class Desk:
 
     def lead(self, lead: Lead) -> Iterator[News]:
         if lead.team and not self._frame.outcome:
-            text = f"{self._name(lead.team)} takes the lead: {', '.join(lead.grounds[:2])}."
+            text = f"{self._name(lead.team)} takes the lead: {listed(lead.grounds[:2])}."
             yield News(text, lead.team, None, Weight.NOTABLE, "lead", lead.team)
 
     def mines(self) -> Iterator[News]:

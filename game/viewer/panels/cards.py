@@ -45,7 +45,7 @@ def paint_card(show: Broadcast, box: Box, team: int) -> None:
         else [Tally(None, f"{brief(standing.losses)} fallen", studio.theme.muted)]
     )
     if is_wide:
-        row = inner._replace(top=box.top + 28 + 6 * (not has_castle), height=25)
+        row = inner._replace(top=box.top + 27 + 6 * (not has_castle), height=25)
         split = row.width * (0.5 if has_castle else 0.3)
         _row(show, row._replace(width=split), team, STRONG, first)
         _army(show, row._replace(left=row.left + split, width=row.width - split), team, STRONG)
@@ -53,7 +53,8 @@ def paint_card(show: Broadcast, box: Box, team: int) -> None:
         _row(show, inner._replace(top=box.top + 23, height=17), team, _COUNT, first)
         _army(show, inner._replace(top=box.top + 40, height=18), team, _COUNT)
     if standing.castle_health is not None:
-        _castle(show, inner._replace(top=box.bottom - (17 if is_wide else 14), height=14), team, standing.castle_health)
+        foot = inner._replace(top=box.bottom - (19 if is_wide else 15), height=14)
+        _castle(show, foot, team, standing.castle_health, is_wide)
 
 
 def _heading(show: Broadcast, row: Box, team: int, font: Font) -> None:
@@ -123,9 +124,9 @@ def _row(show: Broadcast, row: Box, team: int, font: Font, tallies: list[Tally])
         left += width + 3
 
 
-def _castle(show: Broadcast, row: Box, team: int, health: float) -> None:
+def _castle(show: Broadcast, row: Box, team: int, health: float, is_labeled: bool) -> None:
     canvas, theme, y = show.studio.canvas, show.studio.theme, row.center[1]
-    if row.width >= _ROOMY:
+    if is_labeled:
         is_low = health < show.studio.rules.viewer.effects.burning_below
         canvas.text(f"Castle {health:.0%}", (row.left, y), SMALL, theme.alarm if is_low else theme.muted)
         row = row._replace(left=row.left + 74, width=row.width - 74)

@@ -14,8 +14,7 @@ from ..fonts import SMALL
 from .layout import lay_out
 from .widgets import plate
 
-TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of all strength"}
-_LIVE = "army", "income"
+TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of strength"}
 _HEIGHT, _SHARE = 168, 0.47  # the most that the panel takes of its column
 _LEAST_SPAN = 30  # seconds across a graph
 _STEPS = {"army": 3, "income": 7, "share": 3}  # between two points of a line; income jumps as mines are fought over
@@ -35,8 +34,8 @@ def paint_graphs(show: Broadcast) -> None:
 def _paint(show: Broadcast) -> None:
     box = locate_graphs(show)
     plate(show.studio, box, 0.88)
-    height = (box.height - 12) / len(_LIVE)
-    for place, measure in enumerate(_LIVE):
+    height = (box.height - 12) / 2
+    for place, measure in enumerate(("army", "share" if show.readout.teams[0].castle_health is None else "income")):
         paint_graph(show, Box(box.left + 10, box.top + 3 + place * height, box.width - 20, height), measure)
 
 
@@ -47,7 +46,7 @@ def paint_graph(show: Broadcast, box: Box, measure: str, timed: bool = False) ->
     last = (len(values) - 1) * history.stride
     top = 1 if measure == "share" else round_up(float(values.max()))
     canvas.text(TITLES[measure], (box.left, box.top + 10), _TITLE, theme.text)
-    if timed or not _legend(show, box._replace(height=20), values[-1].tolist()):
+    if timed or measure == "share" or not _legend(show, box._replace(height=20), values[-1].tolist()):
         scale = "0 to 100%" if measure == "share" else f"0 to {brief(top)}"
         canvas.text(scale, (box.right, box.top + 10), SMALL, theme.muted, "right")
     well = Box(box.left, box.top + 19, box.width, box.height - 19 - 16 * timed)

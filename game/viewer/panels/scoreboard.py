@@ -68,7 +68,7 @@ def _lead(show: Broadcast, line: Box, lead: Lead) -> None:
         return
     who = STRONG.fit(f"{theme.names[lead.team]} leads", line.width / 2)
     room = line.width - STRONG.width(who) - 8
-    why = ", ".join(lead.grounds[:2])
+    why = listed(lead.grounds[:2])
     why = why if SMALL.width(why) <= room else SMALL.fit(lead.grounds[0], room)
     left = line.left + (room - SMALL.width(why)) / 2
     canvas.text(who, (left, line.top), STRONG, theme.inks[lead.team])

@@ -9,7 +9,6 @@ from .layout import lay_out
 from .widgets import button, plate
 
 _BUTTON = 32, 28
-_SWITCHES = 216  # room that is left beside the minimap
 _LAGGING = 0.8  # share of the chosen speed under which the speed achieved is shown
 
 
@@ -24,7 +23,7 @@ def paint_transport(show: Broadcast, actions: Mapping[str, Callable[[], None]]) 
 def _paint(show: Broadcast, note: str, presses: tuple[tuple[str, Callable[[], None]], ...]) -> None:
     studio, playback, actions = show.studio, show.playback, dict(presses)
     canvas, theme, row = studio.canvas, studio.theme, lay_out(studio).buttons
-    box = row._replace(left=max(canvas.area.center[0] - 110, row.left + _SWITCHES), width=220)
+    box = row._replace(left=canvas.area.center[0] - 110, width=220)
     plate(studio, box)
     pause, step, slower, faster = (Box(box.left + left, box.top + 6, *_BUTTON) for left in (6, 42, 90, 182))
     button(studio, pause, "►" if playback.paused else "", actions["pause"], primary=playback.paused)

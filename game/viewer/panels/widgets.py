@@ -41,8 +41,8 @@ def meter(studio: Studio, box: Box, share: float, team: int) -> None:
 
 
 def swatch(studio: Studio, box: Box, team: int) -> None:
-    """A team's color, edged so that a dark one shows on a panel."""
-    studio.canvas.box(box, studio.theme.teams[team], radius=3, stroke=studio.theme.inks[team], border=1)
+    """A team's color, lightened and edged so that a dark one shows on a panel."""
+    studio.canvas.box(box, studio.theme.bars[team], radius=3, stroke=studio.theme.inks[team], border=1)
 
 
 def stepper(

@@ -106,7 +106,7 @@ def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(theat
     user.does("key", "plus")
     show.skip_to(100_000)
     user.waits(0.4)
-    assert {"Next match in 1", "1 match", "Army", "Share of all strength"} <= user.reads().keys()
+    assert {"Next match in 1", "1 match", "Army", "Share of strength"} <= user.reads().keys()
     first = weakref.ref(show)
     del show
     show = in_battle(user)
