@@ -3,10 +3,7 @@
 import numpy as np
 
 from ...engine.render.colors import WHITE, channels, color, mixed
-from ...engine.words import brief, clock, spoken
 from ..appearance import ViewerRule
-
-__all__ = ["Theme", "brief", "clock", "spoken"]
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
 _VISIBLE = 110  # the same, in a health bar

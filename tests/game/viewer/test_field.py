@@ -8,13 +8,13 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
+from crenel.engine.words import brief
 from crenel.game.frame import Animation, Event, Happening, Missile, Outcome
 from crenel.game.viewer.field.aftermath import Aftermath
 from crenel.game.viewer.field.dots import Dots
 from crenel.game.viewer.field.figures import Figures
 from crenel.game.viewer.field.missiles import missile_sprites
 from crenel.game.viewer.field.tween import Tween
-from crenel.game.viewer.theme import brief
 from crenel.game.viewer.wardrobe import Wardrobe
 
 EVERYWHERE = Box(-1e6, -1e6, 2e6, 2e6)
