@@ -8,13 +8,15 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from multiprocessing.connection import wait
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
+from .store import usual_folder
 
 _T = TypeVar("_T")
 
@@ -40,6 +42,12 @@ class Runner:
     jobs: int | None = None
     """The number of processes, or None for one on each core."""
     progress: Progress = _silently
+    fresh: bool = False
+    """Whether to play even the matches whose results are in the store."""
+    cluster: str | None = None
+    """The address of a Dask scheduler, whose workers then play in place of local processes."""
+    store: Path = field(default_factory=usual_folder)
+    """The folder that results are kept in."""
 
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
