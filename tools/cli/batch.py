@@ -4,28 +4,27 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ...engine.words import clock, counted
+from ..lab.charts import Estimate, estimates_plot
+from ..lab.findings import GRAY, Findings, Table
 from . import options
-from .output import print_json, print_table, say
+from .lab import Lab, lab_command
 from .wording import ENDINGS, matches_on, span
 
 if TYPE_CHECKING:
     from ..lab.batch import Batch
 
 
+@lab_command
 def batch(
+    lab: Lab,
     scenario: options.Scenario = options.HEADLESS_SCENARIO,
     matches: options.Matches = options.USUAL_MATCHES,
-    jobs: options.Jobs = None,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
     generals: options.Generals = None,
     difficulty: options.Difficulty = None,
     units: options.Units = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
-    as_json: options.Json = False,
-) -> None:
+) -> Findings:
     """Play many matches, and print win rates with 95% intervals.
 
     Each seed, counting up from --seed, is played with every general on every side.
@@ -33,35 +32,58 @@ def batch(
     from ...game import MatchSpec
     from ..lab.batch import play_batch
 
-    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
+    rules, map_name = lab.rules(map_name)
     first = MatchSpec(
         scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
     )
-    played = play_batch(rules, first, matches, options.runner_from(jobs))
-    if as_json:
-        print_json(asdict(played))
-    else:
-        _print_batch(played)
+    return _findings(play_batch(rules, first, matches, lab.runner))
 
 
-def _print_batch(played: "Batch") -> None:
-    say(f"{played.scenario} on {played.map}: {matches_on(played.matches, played.seeds)}", "bold")
-    print_table(
+def _findings(played: "Batch") -> Findings:
+    generals = Table(
+        "Generals",
         ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
-        (
+        [
             [each.name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
             for each in played.generals
-        ),
+        ],
     )
-    if played.draws < played.matches:
-        print_table(
-            ["Side", ">Wins", ">Share of wins", ">95% interval"],
-            (
-                [f"team {team}", f"{wins:,}", f"{side.share:.1%}", span(side.interval)]
-                for team, (wins, side) in enumerate(zip(played.wins_by_side, played.sides, strict=True), 1)
-            ),
-        )
+    decided = played.sides if played.draws < played.matches else []
+    sides = Table(
+        "Sides",
+        ["Side", ">Wins", ">Share of wins", ">95% interval"],
+        [
+            [f"team {team}", f"{wins:,}", f"{side.share:.1%}", span(side.interval)]
+            for team, (wins, side) in enumerate(zip(played.wins_by_side, decided, strict=False), 1)
+        ],
+    )
+    estimates = [
+        *(Estimate(each.name, each.win_rate, each.interval) for each in played.generals),
+        *(Estimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(decided, 1)),
+    ]
+    caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's out of those that were won."
     endings = ", ".join(f"{count:,} by {ENDINGS[reason]}" for reason, count in played.reasons.items())
-    say()
-    say(f"Ended: {endings}.")
-    say(f"{counted(played.draws, 'draw')}. The median match lasts {clock(played.median_seconds)}.")
+    return Findings(
+        title=f"{played.scenario} on {played.map}: {matches_on(played.matches, played.seeds)}",
+        answer=_answer(played),
+        fields=asdict(played),
+        tables=[generals, sides] if decided else [generals],
+        notes=[
+            f"Ended: {endings}.",
+            f"{counted(played.draws, 'draw')}. The median match lasts {clock(played.median_seconds)}.",
+        ],
+        plots=[estimates_plot("Who wins", estimates, mark=1 / len(played.generals), caption=caption)],
+    )
+
+
+def _answer(played: "Batch") -> str:
+    if played.draws == played.matches:
+        return "Nobody wins: every match is a draw."
+    best, *others = sorted(played.generals, key=lambda each: -each.wins)
+    record = f"{best.win_rate:.0%} of the matches ({span(best.interval)})"
+    if all(best.interval[0] > other.interval[1] for other in others):
+        answer = f"{best.name} is the strongest, and wins {record}."
+    else:
+        answer = f"No general is clearly the strongest: {best.name} wins {record}."
+    favored = (team for team, side in enumerate(played.sides, 1) if side.interval[0] > 1 / len(played.sides))
+    return answer + "".join(f" The side of team {team} is favored." for team in favored)

@@ -12,7 +12,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Column, Table
 from rich.text import Text
 
+from ..lab.findings import Cell, Findings
+
 _T = TypeVar("_T")
+_TONES = {"plain": "", "good": "green", "bad": "red"}
 
 
 def _console(*, stderr: bool = False) -> Console:
@@ -43,6 +46,24 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) ->
         table.add_row(*row)
     say()
     _console().print(Padding(table, (0, 0, 0, 2), expand=False))
+
+
+def print_findings(findings: Findings) -> None:
+    say(findings.title, "dim")
+    say(findings.answer, {None: "bold", True: "bold green", False: "bold red"}[findings.met])
+    for table in findings.tables:
+        print_table(table.headers, (list(map(_styled, row)) for row in table.rows))
+        if table.caption:
+            _console().print(Padding(table.caption, (0, 0, 0, 2), expand=False), style="dim")
+    if findings.notes:
+        say()
+        say("\n".join(findings.notes))
+
+
+def _styled(cell: str | Cell) -> str | Text:
+    if isinstance(cell, str):
+        return cell
+    return Text.assemble((cell.text, _TONES[cell.tone]), (cell.aside and f" {cell.aside}", "dim"))
 
 
 def progress_bar(items: Iterator[_T], total: int) -> Generator[_T, None, None]:

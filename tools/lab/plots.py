@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from ...engine.errors import InputError
 from ...engine.files import replacing
 from ...game.generals.brain import BEHAVIORS
+from .charts import shortened
 from .logs import Log, TeamLog
 
 SUFFIXES = (".png", ".svg", ".pdf")
@@ -85,7 +86,7 @@ def draw(log: Log) -> Figure:
     army.set_xlim(0, max(1, *(team.curves["seconds"][-1] for team in teams)))
     for chart in figure.axes[-2:]:
         chart.set_xlabel("seconds")
-    figure.suptitle(_short(log.match, 4 * _LONGEST_NAME), x=0.008, ha="left", size=13, weight="bold")
+    figure.suptitle(shortened(log.match, 4 * _LONGEST_NAME), x=0.008, ha="left", size=13, weight="bold")
     figure.legend(loc="outside lower center", ncols=min(len(teams), 4))
     return figure
 
@@ -137,9 +138,4 @@ def _is_stepped(team: TeamLog) -> bool:
 
 
 def _name(team: TeamLog) -> str:
-    return f"{_short(team.general, _LONGEST_NAME)} (team {team.team})"
-
-
-def _short(text: str, longest: int) -> str:
-    text = "".join(letter if letter.isprintable() else " " for letter in text)
-    return text if len(text) <= longest else f"{text[: longest - 1]}\N{HORIZONTAL ELLIPSIS}"
+    return f"{shortened(team.general, _LONGEST_NAME)} (team {team.team})"
