@@ -7,6 +7,8 @@ from pathlib import Path
 
 from .errors import InputError
 
+_MARKED_WITHIN = 400  # bytes
+
 
 class UnreadableError(InputError):
     """A file that cannot be had as text."""
@@ -35,10 +37,18 @@ def read_text(path: Path, largest: int) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, which takes the place of `path` once the block succeeds."""
+def replacing(path: Path, mark: str = "") -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which takes the place of `path` once the block succeeds.
+
+    With a `mark`, a file that is there must have it near its start, as one that was written the same way does.
+    """
     scratch = path.parent / f".{path.stem}.{os.getpid()}{path.suffix}"
     try:
+        if mark and path.is_file():
+            with path.open("rb") as file:
+                start = file.read(_MARKED_WITHIN)
+            if start and mark.encode() not in start:
+                raise InputError(f"{path}: this command did not write that file; choose another name, or delete it")
         yield scratch
         scratch.replace(path)
     except OSError as error:

@@ -123,6 +123,9 @@ class Sources:
         return Sources(partial(self._read, more=list(paths)), self._plugins).checked()
 
     def reread(self) -> Rulebook:
+        for document in (one for layer in self._layers for one in layer.documents if one.text):
+            if (path := Path(document.name)).is_file() and not path.stat().st_size:
+                raise InputError(f"{document.name}: is empty, as if half saved; to empty it, leave a comment in it")
         return Sources(self._read, self._plugins).checked()
 
     def folders(self) -> set[Path]:

@@ -23,7 +23,7 @@ from .landscape import Landscape
 from .lineup import Lineup, line_up
 from .maps import AskedMap
 from .quantities import MOST_UNITS
-from .reloading import RestartNeededError, ground_obstacles, obstacles, take_on
+from .reloading import RestartNeededError, obstacles, take_on
 from .result import Result, sum_up
 from .rulebook import Rulebook
 from .systems.basics import Identity
@@ -84,8 +84,9 @@ class Match:
         try:
             deploy(self.world, lineup.armies, self.rules.scenarios[scenario].deployment)
             rules.plugins.join(self)
-        except BaseException:
+        except Exception as error:
             self.close()
+            rules.plugins.blame(error)
             raise
         self.world.call(take_stock, 0)
 
@@ -119,8 +120,12 @@ class Match:
         world, resources = self.world, self.world.resources
         world.enter()
         started, end = time.thread_time(), world.tick + ticks
-        while world.tick < end and resources[Outcome] is None:
-            world.advance()
+        try:
+            while world.tick < end and resources[Outcome] is None:
+                world.advance()
+        except Exception as error:
+            self.rules.plugins.blame(error)
+            raise
         self._cpu_seconds += time.thread_time() - started
 
     def run(self, ticks: int | None = None) -> Result:
@@ -183,7 +188,7 @@ class Match:
             world.seed,
             self.rules.plugins,
         )
-        if not same_start or any(ground_obstacles(world, moment.rules, moment.landscape)):
+        if not same_start or any(obstacles(world, moment.rules, moment.landscape)):
             raise InputError("that snapshot is of another match")
         world.set_rules(moment.rules, moment.landscape)
         restore_snapshot(world, moment.state)

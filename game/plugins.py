@@ -2,17 +2,21 @@
 
 import importlib
 import importlib.util
+import inspect
+import math
 import os
 import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from numbers import Real
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import esper
+import numpy as np
 
 from ..engine.errors import InputError, unknown
 from ..engine.rules import Rule
@@ -96,10 +100,23 @@ class Plugins:
         return [brain for name in self.names for brain in _load(name).brains]
 
     def join(self, match: "Match") -> None:
-        match.world.extra_senses = [partial(sense, match) for sense in self.senses.values()]
+        match.world.extra_senses = [partial(_read_sense, sense, match) for sense in self.senses.values()]
         for name in self.names:
             for maker, rank in _load(name).processors:
+                try:
+                    inspect.signature(maker).bind(match)
+                except TypeError:
+                    raise InputError(f"{name}: {maker.__name__} needs a method `__init__(self, match)`") from None
                 esper.add_processor(maker(match), rank)
+
+    def blame(self, error: Exception) -> None:
+        """If a plug-in's code led to an error, raise an `InputError` that gives its line."""
+        files = {getattr(sys.modules.get(name), "__file__", name) for name in self.names}
+        if frames := [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]:
+            place = f"{frames[-1].filename}:{frames[-1].lineno}"
+            raise InputError(
+                f"{place}: the plug-in failed in {frames[-1].name}: {type(error).__name__}: {error}"
+            ) from error
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Plugins, (self.names,)
@@ -109,6 +126,14 @@ def name_plugins(names: Iterable[str | os.PathLike[str]]) -> Plugins:
     """Each is the path of a .py file, or the name of a module that Python can import."""
     texts = [os.fspath(name) for name in names]
     return Plugins(tuple(dict.fromkeys(str(Path(text).resolve()) if text.endswith(".py") else text for text in texts)))
+
+
+def _read_sense(sense: Callable[["Match", int], float], match: "Match", team: int) -> float:
+    value = sense(match, team)
+    if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
+        place = f"{sense.__code__.co_filename}:{sense.__code__.co_firstlineno}"
+        raise InputError(f"{place}: the sense {sense.__name__} must give a finite number, not {value!r}")
+    return float(value)
 
 
 def _require(given: object, base: type) -> None:

@@ -26,7 +26,7 @@ class RestartNeededError(InputError):
     """The new rules are sound, but a running match cannot take them on."""
 
 
-def ground_obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
+def obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
     """What has changed among the things that stay the same for a whole match."""
     old = world.landscape
     if rules.rules.tick_rate != world.tick_rate:
@@ -40,20 +40,10 @@ def ground_obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) 
         yield "a castle has become a mine, or a mine a castle"
 
 
-def obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
-    """What has changed that only a new match can show."""
-    yield from ground_obstacles(world, rules, landscape)
-    identity, makers = world[Identity], world[Production]
-    in_play = {*identity["kind"][identity["present"]], *makers["kind"][makers["busy"]]}
-    in_play |= set(world[Flight]["kind"][world[Flight]["present"]])
-    for number, name in enumerate(world.kinds):
-        if number in in_play and name not in (rules.units if name in world.rules.units else rules.buildings):
-            yield f"{name!r} is on the field, but no longer in the rules"
-
-
 def take_on(world: Battlefield, rules: Rulebook, landscape: Landscape) -> None:
     """Switch to rules that have no `obstacles`."""
     old = world.rules
+    _dismiss(world, [number for number, name in enumerate(old.units) if name not in rules.units])
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
     _renumber_kinds(world, _renumbering(list(old.kinds), list(rules.kinds)), len(rules.kinds))
@@ -73,6 +63,14 @@ def take_on(world: Battlefield, rules: Rulebook, landscape: Landscape) -> None:
     squads["machine_order"][~_carry_states(squads["state"], firsts, old.squad_machines, rules.squad_machines)] = (
         Order.NONE
     )
+
+
+def _dismiss(world: Battlefield, kinds: list[int]) -> None:
+    """Units that are no longer in the rules leave the field, with their shots."""
+    for component in (Identity, Flight):
+        column = world[component]
+        world.delete(component, np.flatnonzero(column["present"] & np.isin(column["kind"], kinds)).tolist())
+    world[Production]["busy"] &= ~np.isin(world[Production]["kind"], kinds)
 
 
 def _renumbering(old: Sequence[object], new: Sequence[object]) -> Array:

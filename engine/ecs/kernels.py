@@ -138,4 +138,4 @@ class _CompileNotice(event.Listener):
 
 @cache
 def _announce() -> None:
-    logging.getLogger("crenel").warning("Compiling the simulation for this machine. Later starts skip this.")
+    logging.getLogger("crenel").warning("Compiling for this machine. Each part is compiled once, when first used.")

@@ -10,7 +10,10 @@ from .layers import FORMAT
 
 
 def write_mod(path: Path, values: dict[str, Any], remark: str) -> None:
-    """Write `values` as one file with its format version, under a comment."""
+    """Write `values` as one file with its format version, under a comment.
+
+    It replaces only a file whose comment begins with the same three words.
+    """
     comment = "".join(filter(str.isprintable, remark))
-    with replacing(path) as scratch:
+    with replacing(path, " ".join(comment.split()[:3])) as scratch:
         scratch.write_text(f"# {comment}\n{tomli_w.dumps({'format': FORMAT, **values})}", encoding="utf-8")

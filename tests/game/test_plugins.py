@@ -115,3 +115,17 @@ def test_a_bad_plug_in_names_its_cause(tmp_path, code, cause):
     (tmp_path / "bad.py").write_text(code)
     with pytest.raises(InputError, match=cause):
         load_rules(plugins=[tmp_path / "bad.py"])
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("@plugin.sense\ndef mood(m, t): pass", "bad.py:3: the sense mood must give a finite number, not None"),
+        ("@plugin.sense\ndef mood(m, t):\n    return m.tik", "bad.py:5: the plug-in failed in mood: AttributeError"),
+        ("@plugin.processor('Walk')\nclass P(esper.Processor): pass", "bad.py: P needs a method"),
+    ],
+)
+def test_a_plug_in_that_fails_in_a_match_is_named(tmp_path, code, cause):
+    (tmp_path / "bad.py").write_text(f"import esper, crenel.game\nplugin = crenel.game.Plugin()\n{code}")
+    with pytest.raises(InputError, match=cause), Match(load_rules(plugins=[tmp_path / "bad.py"])) as match:
+        match.step()

@@ -93,7 +93,6 @@ def test_rules_seed_and_inputs_reproduce_a_match_and_snapshots_cross_reloads(bas
         ("scenarios.skirmish.map=riverlands", "map"),
         ("terrain.road.cost=0.5", "terrain"),
         ("rules.tick_rate=20", "tick rate"),
-        ("units.cavalry.remove=true", "'cavalry' is on the field"),
         ("scenarios.skirmish.generals=['rusher', 'rusher']", "other generals"),
     ],
 )
@@ -103,6 +102,14 @@ def test_what_cannot_apply_live_asks_for_a_restart_and_changes_nothing(base, set
         with pytest.raises(RestartNeededError, match=cause):
             match.reload(changed(setting, "units.archer.health=1"))
         assert (match.run(0).state_hash, match.inputs) == (before, [])
+
+
+def test_undoing_a_new_unit_takes_it_off_the_field(base):
+    with Match(changed("units.giant={ extends = 'archer', health = 5000 }"), "skirmish") as match:
+        match.step(200)
+        assert match.frame().teams[0].army_by_kind["giant"]
+        match.reload(base)
+        assert set(match.run(300).teams[0].survivors) <= set(base.units)
 
 
 def test_it_says_when_the_start_would_differ(base):
@@ -131,6 +138,8 @@ def test_the_watch_hears_of_saves_mistakes_and_new_files(tmp_path):
         assert news().units["archer"].speed == 60
         mod.write_text("units.archer.speed = ")
         assert "a.toml:1" in str(news())
+        mod.write_text("")
+        assert "a.toml: is empty" in str(news())
         (tmp_path / "swap").write_text("units.archer.speed = 60")
         (tmp_path / "swap").replace(mod)
         assert news().units["archer"].speed == 60

@@ -136,6 +136,9 @@ def record(
     say(f"{counted(seen.decisions, 'decision')} in {counted(seen.situations, 'situation')}.")
     if seen.undecided:
         say(f"In {seen.undecided:,} of those it did not always choose the same, and its commonest choice stands.")
+    if seen.saturated:
+        names = ", ".join(seen.saturated)
+        raise InputError(f"{names}: mostly above 1, and a network sees only 0..1; use shares and advantages as inputs")
     before = current()  # read again, to keep whatever was added during the matches
     rows = unseen(before, seen.rows, by_inputs=True)
     _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.")

@@ -26,6 +26,6 @@ def schema(
     if output is None:
         print(text, end="", flush=True)
         return
-    with replacing(output) as scratch:
+    with replacing(output, "crenel schema --reference" if reference else '"title": "Crenel mod"') as scratch:
         scratch.write_text(text, encoding="utf-8")
     say(f"Wrote {output}")

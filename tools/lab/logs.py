@@ -54,7 +54,10 @@ def run_logged(match: Match, path: Path, ticks: int | None = None) -> Result:
     """Play as `Match.run` does. A beaten team's rows end with the first that shows it beaten."""
     end = math.inf if ticks is None else match.tick + ticks
     out: set[int] = set()
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with (
+        replacing(path, ",".join(_HEADER[:4])) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         writer = csv.writer(file)
         writer.writerow(_HEADER)
         while True:

@@ -31,6 +31,8 @@ class Recording:
     situations: int
     undecided: int
     """Situations that it met with more than one behavior, since it knows more than the inputs tell."""
+    saturated: list[str]
+    """Inputs that were above 1 in most decisions, so that holding them to 0..1 leaves little to learn from."""
 
 
 class _Columns(NamedTuple):
@@ -63,8 +65,10 @@ def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Samplin
     inputs = len(into.input_names)
     # For each situation and strongest output: the sum of each output, and then how many decisions there were.
     tallies: dict[tuple[float, ...], dict[int, Numbers]] = defaultdict(dict)
+    too_high = np.zeros(inputs)
     with runner.map(job, rules, series, series.matches) as matches:
-        for row in chain.from_iterable(matches):
+        for raw in chain.from_iterable(matches):
+            row, too_high = raw.clip(0, 1), too_high + (raw[:inputs] > 1)
             answers, strongest = tallies[tuple(row[:inputs].round(sampling.decimals))], int(row[inputs:].argmax())
             answers[strongest] = answers.get(strongest, 0) + np.append(row[inputs:], 1)
     if not tallies:
@@ -74,9 +78,11 @@ def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Samplin
         [*situation, *(sums[:-1] / sums[-1]).round(sampling.decimals + 1)]
         for situation, sums in sorted(usual.items(), key=lambda item: -item[1][-1])
     ]
+    decisions = int(sum(sums[-1] for answers in tallies.values() for sums in answers.values()))
     return Recording(
+        saturated=[name for name, count in zip(columns.inputs, too_high, strict=True) if count > decisions / 2],
         rows=_varied(np.array(rows), inputs, sampling.most),
-        decisions=int(sum(sums[-1] for answers in tallies.values() for sums in answers.values())),
+        decisions=decisions,
         situations=len(tallies),
         undecided=sum(len(answers) > 1 for answers in tallies.values()),
     )
@@ -100,7 +106,7 @@ def _decisions(general: str, columns: _Columns, rules: Rulebook, spec: MatchSpec
                     inputs = [known[name] for name in columns.inputs]
                     rows.append(inputs + [team.activations[name] for name in columns.outputs])
             before = now
-    return np.array(rows).clip(0, 1)
+    return np.array(rows)
 
 
 def _varied(rows: Numbers, inputs: int, most: int) -> Numbers:

@@ -1,11 +1,15 @@
-from PIL import Image
+from PIL import Image, ImageColor
+
+from crenel.game import load_rules
 
 
 def test_a_logged_match_is_drawn(crenel, tmp_path):
     assert crenel("run four-kings --ticks 50 --json --log", tmp_path / "match.csv").json["ticks"] == 50
     assert crenel("plot", tmp_path / "match.csv").code == 0
     with Image.open(tmp_path / "match.png") as picture:
-        assert (0x2F, 0x7D, 0xE1) in {color for _, color in picture.convert("RGB").getcolors(100_000)}
+        assert ImageColor.getrgb(load_rules().viewer.teams[0].color) in {
+            color for _, color in picture.convert("RGB").getcolors(100_000)
+        }
 
 
 def test_bad_paths_are_explained_and_leave_nothing_behind(crenel, tmp_path):
