@@ -28,6 +28,8 @@ from .systems.squads import Formation
 TRAITS = [trait for system in SCHEDULE for trait in system.traits]
 _EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
+_SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a run of seeds far from every other
+
 
 class Fielded:
     """The key of a resource: [team, kind], how many have been made."""
@@ -35,7 +37,10 @@ class Fielded:
 
 class Battlefield(World):
     def __init__(self, rules: Rulebook, landscape: Landscape, lineup: Lineup, seed: int) -> None:
-        super().__init__(rules.rules.tick_rate, seed)
+        self.luck = seed ^ (rules.rules.salt * _SALT_STRIDE % 2**63)
+        """What every random number is drawn from. With no salt, it is the seed."""
+        super().__init__(rules.rules.tick_rate, self.luck)
+        self.seed = seed
         self.generals = lineup.generals
         self.difficulty = lineup.difficulty
         self.team_count = len(lineup.generals)

@@ -30,7 +30,7 @@ class _Block(NamedTuple):
 
 
 def deploy(world: "Battlefield", armies: list[Army], rule: DeploymentRule) -> None:
-    random = np.random.default_rng(world.seed)
+    random = np.random.default_rng(world.luck)
     width, height = extent(world.landscape.grid)
     for army in armies:
         (x, y), (ahead_x, ahead_y) = _stand(world, army)

@@ -31,6 +31,8 @@ def obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) -> Iter
     old = world.landscape
     if rules.rules.tick_rate != world.tick_rate:
         yield "the tick rate has changed"
+    if rules.rules.salt != world.rules.rules.salt:
+        yield "the salt has changed"
     drawn = np.array(list(world.rules.terrain))[old.tiles], np.array(list(rules.terrain))[landscape.tiles]
     if not np.array_equal(*drawn) or not all(map(np.array_equal, old.grid, landscape.grid)):
         yield "the map or its terrain has changed"

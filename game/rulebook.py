@@ -52,6 +52,9 @@ class MatchRule(LimitRule):
     tick_rate: Annotated[float, Field(ge=1, le=240)] = Field(description="Ticks of the simulation in a second.")
     time_limit: Interval = Field(description="Seconds after which a match is a draw.")
     starting_gold: Amount = Field(description="Each team's gold at the start.")
+    salt: Annotated[int, Field(ge=0, le=1_000_000_000)] = Field(
+        default=0, description="Another number gives every seed other luck, and changes nothing else."
+    )
     appraisal: AppraisalRule = Field(description="What generals assume when they judge a unit by its stats.")
     cadence: CadenceRule = Field(description="How often the slower systems run.")
     castles: CastlesRule = Field(description="What counts as being at a castle.")

@@ -22,6 +22,15 @@ def test_seeds_give_different_matches(base):
     assert len({play(base, "classic", seed, None).ticks for seed in range(4)}) == 4
 
 
+def test_a_salt_gives_a_seed_other_luck_and_keeps_its_number(base):
+    plain, unsalted, salted = (
+        play(rules, "duel", 7) for rules in (base, *(base.amended("test", {"rules": {"salt": n}}) for n in (0, 1)))
+    )
+    assert plain.state_hash == unsalted.state_hash
+    assert plain.unit_ticks != salted.unit_ticks
+    assert salted.seed == 7
+
+
 def test_two_matches_can_take_turns_and_frames_change_nothing(base):
     with Match(base, "skirmish", 1) as one, Match(base, "skirmish", 2) as two:
         for _ in range(100):
