@@ -24,15 +24,12 @@ from .systems.basics import Identity, Position, Shape, Team
 from .systems.health import HealthRule
 from .systems.orders import Squad
 from .systems.squads import Formation
+from .systems.tallies import BY_KIND, DeathMap, Fielded, new_death_map
 
 TRAITS = [trait for system in SCHEDULE for trait in system.traits]
 _EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
 _SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a run of seeds far from every other
-
-
-class Fielded:
-    """The key of a resource: [team, kind], how many have been made."""
 
 
 class Battlefield(World):
@@ -50,7 +47,9 @@ class Battlefield(World):
         self.extra_senses: list[Callable[[int], float]] = []  # from plug-ins; each takes a team
         self.provide(Grid, landscape.grid)
         self.provide(Search, new_search(landscape.grid))
-        self.provide(Fielded, np.zeros((SIDES, len(self.kinds)), np.int64), saved=True)
+        for tally, number in BY_KIND.items():
+            self.provide(tally, np.zeros((SIDES, len(self.kinds)), number), saved=True)
+        self.provide(DeathMap, new_death_map(landscape.tiles), saved=True)
         self._found_teams()
         self.systems = [system(self) for system in SCHEDULE]
         self.form_squads()  # row 0, for units that have no order

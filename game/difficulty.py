@@ -14,3 +14,6 @@ class DifficultyRule(Rule):
     income: _Scale = Field(description="Multiplies all that the team earns.")
     think_interval: _Scale = Field(description="Multiplies the seconds between its general's decisions.")
     health: _Scale = Field(description="Multiplies the health of its units and buildings.")
+    banned: list[str] = Field(
+        default=[], description="Units that the team cannot buy. It keeps any that it starts with."
+    )

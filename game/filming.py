@@ -1,7 +1,7 @@
 """Making frames: what a spectator may know, copied out of the world."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def head_count(world: Battlefield) -> list[dict[str, int]]:
     return name_counts(world, np.bincount(slots, minlength=SIDES * kinds).reshape(SIDES, kinds))
 
 
-def name_counts(world: Battlefield, counts: Array) -> list[dict[str, int]]:
+def name_counts(world: Battlefield, counts: Array) -> list[dict[str, Any]]:
     return [
         {name: count for name, count in zip(world.kinds, row, strict=True) if count and name in world.rules.units}
         for row in counts[: world.team_count + 1].tolist()

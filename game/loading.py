@@ -91,6 +91,10 @@ class Sources:
     def mods(self) -> list[Mod]:
         return self._stack.order.mods
 
+    @property
+    def amendments(self) -> list[Layer]:
+        return self._layers[1 + len(self.mods) :]
+
     def checked(self) -> Rulebook:
         """The rules, once they have passed both as they are and as each scenario overrides them."""
         if len(self._variants) > MOST_VARIANTS:

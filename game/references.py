@@ -129,6 +129,8 @@ def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
                 yield ("terrain", name, "look", "over"), "terrain", look.over
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
+    for name, level in rules.difficulties.items():
+        yield from ((("difficulties", name, "banned", n), "units", unit) for n, unit in enumerate(level.banned))
     yield from _map_references(rules)
     yield from _scenario_references(rules)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..engine.ai.machine import NO_TRANSITION, Machines
 from ..engine.ecs import Array
 from ..engine.errors import InputError
-from .battlefield import TRAITS, Battlefield, Fielded
+from .battlefield import TRAITS, Battlefield
 from .landscape import Landscape
 from .quantities import SIDES
 from .rulebook import Rulebook
@@ -18,6 +18,7 @@ from .systems.orders import Order, Squad
 from .systems.production import Production
 from .systems.projectiles import Flight
 from .systems.squads import FirstSquadStates
+from .systems.tallies import BY_KIND
 
 _GONE = -1
 
@@ -82,9 +83,10 @@ def _renumbering(old: Sequence[object], new: Sequence[object]) -> Array:
 
 def _renumber_kinds(world: Battlefield, numbers: Array, count: int) -> None:
     kept = numbers != _GONE
-    fielded = np.zeros((SIDES, count), np.int64)
-    fielded[:, numbers[kept]] = world[Fielded][:, kept]
-    world.provide(Fielded, fielded)
+    for tally, number in BY_KIND.items():
+        renumbered = np.zeros((SIDES, count), number)
+        renumbered[:, numbers[kept]] = world[tally][:, kept]
+        world.provide(tally, renumbered)
     world[Team]["ordering"] &= kept[world[Team]["wanted"]]
     numbers = np.maximum(numbers, 0)  # what is gone is only remembered, and not in play
     for component, field in ((Identity, "kind"), (Flight, "kind"), (Production, "kind"), (Team, "wanted")):

@@ -1,12 +1,15 @@
 """How a match went."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from ..engine.ecs import state_hash
-from .battlefield import Battlefield, Fielded
+from .battlefield import Battlefield
 from .filming import head_count, name_counts
 from .frame import Outcome
 from .systems.basics import Team
+from .systems.tallies import Attacking, Dealt, DeathMap, Fielded
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class TeamResult:
     survivors: dict[str, int]
     fielded: dict[str, int]
     """All the units that it has had, by kind."""
+    damage: dict[str, float] = field(default_factory=dict)
+    """What its units have dealt after defense, by kind. A last blow counts in full."""
+    attacking: dict[str, float] = field(default_factory=dict)
+    """The seconds for which its units have had a target in range, summed by kind."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +43,16 @@ class Result:
     unit_ticks: int
     cpu_seconds: float
     teams: list[TeamResult]
+    deaths: list[list[int]] = field(default_factory=list)
+    """[column, row, units] for each square in which any died, on a grid of at most 40 by 40 over the map."""
 
 
 def sum_up(world: Battlefield, cpu_seconds: float) -> Result:
     outcome = world[Outcome] or Outcome(None, "stopped")
     survivors, fielded = head_count(world), name_counts(world, world[Fielded])
+    damage = name_counts(world, world[Dealt].round(2))
+    attacking = name_counts(world, (world[Attacking] / world.tick_rate).round(3))
+    deaths = world[DeathMap].counts.T
     books = [world.view(Team, number) for number in range(world.team_count + 1)]
     teams = [
         TeamResult(
@@ -52,6 +64,8 @@ def sum_up(world: Battlefield, cpu_seconds: float) -> Result:
             captures=books[team].captures,
             survivors=survivors[team],
             fielded=fielded[team],
+            damage=damage[team],
+            attacking=attacking[team],
         )
         for team, general in enumerate(world.generals, 1)
     ]
@@ -65,4 +79,5 @@ def sum_up(world: Battlefield, cpu_seconds: float) -> Result:
         unit_ticks=sum(team.unit_ticks for team in books),
         cpu_seconds=cpu_seconds,
         teams=teams,
+        deaths=np.column_stack([*deaths.nonzero(), deaths[deaths > 0]]).tolist(),
     )

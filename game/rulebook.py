@@ -11,7 +11,7 @@ from ..engine.ai.machine import Machines, compile_machines
 from ..engine.ai.machine_rules import MachineRule
 from ..engine.ai.senses import describe_senses
 from ..engine.ecs import Array
-from ..engine.rules import Problem, Rule, Tree, values_layer
+from ..engine.rules import Layer, Problem, Rule, Tree, values_layer
 from .appearance import SpriteRule, ViewerRule
 from .difficulty import DifficultyRule
 from .generals.brain import GeneralRule
@@ -92,6 +92,11 @@ class Rulebook(Rule):
     def mods(self) -> "list[Mod]":
         """The mods behind these rules in the order applied, with those that they require."""
         return self._sources.mods
+
+    @property
+    def amendments(self) -> list[Layer]:
+        """What lies on top of the mods, in order: settings, a map's file, and the tables given to `amended`."""
+        return self._sources.amendments
 
     @property
     def warnings(self) -> list[Problem]:

@@ -6,8 +6,9 @@ from ...engine.ecs import Picked, Rows, kernel
 from ...engine.rules import Rule
 from ..frame import Happening
 from ..quantities import Amount, PositiveAmount
-from .basics import Identity, Team
+from .basics import Bodies, Identity, Team
 from .system import System, Trait
+from .tallies import DeathMap, mark_death
 
 
 class HealthRule(Rule):
@@ -27,7 +28,7 @@ class Health(Trait, key="health", rule=HealthRule):
 
 @kernel
 def land_blows(
-    health: Rows[Health], rules: Rows[HealthRule], identity: Rows[Identity], teams: Rows[Team], fallen: Picked
+    health: Rows[Health], rules: Rows[HealthRule], bodies: Bodies, teams: Rows[Team], deaths: DeathMap, fallen: Picked
 ) -> int:
     count = 0
     for i in range(len(health)):
@@ -38,7 +39,9 @@ def land_blows(
             life.current = min(life.current - life.incoming, rules[life.rule].health or 0.0)
             life.incoming = 0.0
         if life.current <= 0:
-            teams[identity[i].team].losses += identity[i].is_unit
+            if bodies.identity[i].is_unit:
+                teams[bodies.identity[i].team].losses += 1
+                mark_death(deaths, bodies.position[i].x, bodies.position[i].y)
             fallen[count] = i
             count += 1
     return count

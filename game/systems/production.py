@@ -101,6 +101,9 @@ class Produce(System):
         world = self.world
         world.provide_rule(world.rules.rules, LimitRule)
         world.provide_stats(PriceRule, list(world.kinds.values()))
+        for team, level in enumerate(world.difficulty, 1):
+            for unit in world.rules.units.keys() & world.rules.difficulties[level].banned:
+                world[PriceRule]["cost"][world.kind_numbers[unit] * SIDES + team] = 0
 
     def process(self) -> None:
         world = self.world

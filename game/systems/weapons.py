@@ -15,6 +15,7 @@ from .crowd import Crowd
 from .health import Health, HealthRule
 from .sight import Sight
 from .system import System, Trait
+from .tallies import Attacking, Dealt
 
 _DUE = 1e-9  # seconds; rounding must not put off a blow by a whole tick
 
@@ -63,6 +64,7 @@ class Blows(NamedTuple):
     crowd: Crowd
     combat: CombatRule
     clock: Clock
+    dealt: Dealt
 
 
 @helper
@@ -87,12 +89,16 @@ def _wound(blows: Blows, rule: int, team: int, victim: int, force: float) -> Non
     life = blows.health[victim]
     if life.present:
         damage = blows.weapons[rule].damage * force * blows.bonuses[rule // SIDES, life.rule // SIDES]
-        life.incoming += max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
+        damage = max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
+        life.incoming += damage
+        blows.dealt[team, rule // SIDES] += damage
         life.attacker = team
 
 
 @kernel
-def wield(weapons: Rows[Weapon], sights: Rows[Sight], blows: Blows, ranged: Ranged, volley: Volley) -> None:
+def wield(
+    weapons: Rows[Weapon], sights: Rows[Sight], blows: Blows, ranged: Ranged, volley: Volley, attacking: Attacking
+) -> None:
     bodies = blows.bodies
     volley[0] = 0
     for i in range(len(weapons)):
@@ -115,7 +121,9 @@ def wield(weapons: Rows[Weapon], sights: Rows[Sight], blows: Blows, ranged: Rang
                 strike(blows, weapon.rule, who.team, who.id, weapon.target, there.x, there.y)
         # While it attacks, the timer carries its remainder, so that the rate is exact whatever the tick.
         weapon.cooldown -= blows.clock.dt
-        if not weapon.attacking:
+        if weapon.attacking:
+            attacking[bodies.identity[i].team, bodies.identity[i].kind] += 1
+        else:
             weapon.cooldown = max(weapon.cooldown, 0.0)
 
 

@@ -1,9 +1,11 @@
 """The options that several commands share, as annotations: `def run(seed: Seed = FIRST_SEED, mods: Mods = None)`."""
 
+import re
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ...engine.errors import InputError
 from .output import note, progress_bar
 
 if TYPE_CHECKING:
@@ -35,6 +37,10 @@ Difficulty = Annotated[
 Units = Annotated[
     int | None,
     Option("--units", metavar="N", help="Resize the starting armies to this many in all.", rich_help_panel=_MATCH),
+]
+Armies = Annotated[
+    list[str] | None,
+    Option("--army", metavar="UNIT=N,...", help="A team's exact army. Once for each team.", rich_help_panel=_MATCH),
 ]
 Mods = Annotated[
     list[str] | None,
@@ -81,6 +87,16 @@ def rules_and_map(mods: Mods, settings: Settings, plugins: Plugins, asked: Map) 
 
 def names_from(names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
+
+
+def armies_from(armies: Armies) -> list[dict[str, int]] | None:
+    return [dict(map(_troops_from, army.split(","))) for army in armies] if armies else None
+
+
+def _troops_from(troops: str) -> tuple[str, int]:
+    if not (parts := re.fullmatch(r"(.+)=(\d{1,9})", troops.strip())):
+        raise InputError(f"--army: {troops!r} is not a unit and a count, as in --army archer=10,cavalry=2")
+    return parts[1], int(parts[2])
 
 
 def runner_from(jobs: Jobs) -> "Runner":

@@ -26,6 +26,7 @@ def run(
     generals: options.Generals = None,
     difficulty: options.Difficulty = None,
     units: options.Units = None,
+    armies: options.Armies = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
     plugins: options.Plugins = None,
@@ -37,12 +38,18 @@ def run(
 
     rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
     spec = MatchSpec(
-        scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
+        scenario,
+        seed,
+        map_name,
+        options.names_from(generals),
+        units,
+        options.armies_from(armies),
+        options.names_from(difficulty),
     )
     with spec.start(rules) as match:
         result = match.run(ticks) if log is None else run_logged(match, log, ticks)
         if as_json:
-            print_json(asdict(result))
+            print_json({name: value for name, value in asdict(result).items() if name != "deaths"})
         else:
             print_stage(match.stage)
             print_result(result)

@@ -8,6 +8,7 @@ from typer import Argument, BadParameter, Option
 
 from .options import (
     FIRST_SEED,
+    Armies,
     Difficulty,
     Generals,
     Map,
@@ -17,6 +18,7 @@ from .options import (
     Seed,
     Settings,
     Units,
+    armies_from,
     names_from,
     rules_and_map,
 )
@@ -32,6 +34,7 @@ def watch(
     generals: Generals = None,
     difficulty: Difficulty = None,
     units: Units = None,
+    armies: Armies = None,
     mods: Mods = None,
     settings: Settings = None,
     plugins: Plugins = None,
@@ -40,7 +43,9 @@ def watch(
     from ...game.viewer.launch import Billing, open_window
 
     rules, map_name = rules_and_map(mods, settings, plugins, map_name)
-    billing = Billing(scenario or "", seed, map_name, names_from(generals), units, difficulty=names_from(difficulty))
+    billing = Billing(
+        scenario or "", seed, map_name, names_from(generals), units, armies_from(armies), names_from(difficulty)
+    )
     open_window(rules, billing, channel=channel)
 
 

@@ -25,3 +25,16 @@ def test_no_unit_is_bought_past_the_army_limit(arena):
     field = arena(objects=CASTLES, keeps=False, rules={"starting_gold": 5000, "army_limit": 2})
     field.run(10)
     assert (field.standing(1).army, field.standing(1).gold) == (2, 4600)
+
+
+def test_a_banned_unit_is_not_for_sale_to_that_team_alone(arena):
+    field = arena(
+        objects=CASTLES,
+        keeps=False,
+        rules={"starting_gold": 5000},
+        difficulties={"foot": {"banned": ["cavalry", "archer"]}},
+        scenarios={"arena": {"difficulty": ["foot", "normal"]}},
+    )
+    banned, free = field.match.run(150).teams
+    assert banned.fielded.keys() == {"infantry"}
+    assert free.fielded.keys() > {"infantry"}

@@ -7,6 +7,7 @@ def test_json_is_the_result_of_the_same_match_in_python(crenel):
     printed = crenel("run skirmish --seed 5 --generals turtle,fsm --units 12 --map lakeside --ticks 90 --json").json
     with Match(load_rules(), "skirmish", 5, generals=["turtle", "fsm"], units=12, map="lakeside") as match:
         expected = asdict(match.run(90))
+    del expected["deaths"]
     assert printed == expected | {"cpu_seconds": printed["cpu_seconds"]}
     assert (printed["ticks"], printed["reason"], printed["winner"]) == (90, "stopped", None)
 
@@ -23,3 +24,9 @@ def test_each_kind_of_ending_is_put_in_words(crenel):
     assert f"Team {winner} (fsm) wins at " in crenel("run duel").out
     assert "A draw at 0:02, by the time limit." in crenel("run --set rules.time_limit=2").out
     assert "Stopped at 0:01" in crenel("run --ticks 10").out
+
+
+def test_exact_armies_can_be_given(crenel):
+    teams = crenel("run duel --ticks 0 --json --army archer=3,cavalry=1 --army infantry=2").json["teams"]
+    assert [team["fielded"] for team in teams] == [{"archer": 3, "cavalry": 1}, {"infantry": 2}]
+    assert "'archer' is not a unit and a count" in crenel("run duel --army archer --army infantry=2").err

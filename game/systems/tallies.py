@@ -1,0 +1,36 @@
+"""What a match counts for its result. Nothing in play reads any of it."""
+
+import math
+from typing import NamedTuple, NewType
+
+import numpy as np
+
+from ...engine.ecs import Array, helper
+from ..quantities import TILE
+
+Fielded = NewType("Fielded", Array)
+"""[team, kind]: how many have been made."""
+Dealt = NewType("Dealt", Array)
+"""[team, kind]: the damage that they have done, after defense."""
+Attacking = NewType("Attacking", Array)
+"""[team, kind]: the ticks for which they have had a target in range, summed over them all."""
+
+BY_KIND = {Fielded: np.int64, Dealt: np.float64, Attacking: np.int64}
+_MOST_SQUARES = 40  # along a side, so that a result stays small on any map
+
+
+class DeathMap(NamedTuple):
+    counts: Array  # [row, column]
+    square: float  # pixels along the side of each
+
+
+def new_death_map(tiles: Array) -> DeathMap:
+    step = math.ceil(max(tiles.shape) / _MOST_SQUARES)
+    return DeathMap(np.zeros(tiles[::step, ::step].shape, np.int64), float(step * TILE))
+
+
+@helper
+def mark_death(deaths: DeathMap, x: float, y: float) -> None:
+    rows, columns = deaths.counts.shape
+    row, column = int(y / deaths.square), int(x / deaths.square)
+    deaths.counts[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)] += 1
