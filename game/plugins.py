@@ -1,19 +1,19 @@
 """Python plug-ins, for what TOML cannot say. One runs only when the user names it; no mod can load one."""
 
 import importlib
-import importlib.util
 import inspect
 import math
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from numbers import Real
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import esper
 import numpy as np
@@ -80,33 +80,45 @@ class Plugin:
         return rule
 
 
+class Script(NamedTuple):
+    """A plug-in as it was when it was named. A file runs from this copy; a module has to be installed."""
+
+    name: str
+    source: bytes
+
+
 @dataclass(frozen=True)
 class Plugins:
-    """All that were named, together. It holds just their names, so another process can load them too."""
+    """All that were named, together. It holds just their names and source, so another process can load them too."""
 
-    names: tuple[str, ...] = ()
+    scripts: tuple[Script, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(script.name for script in self.scripts)
 
     @cached_property
     def components(self) -> dict[str, type[Rule]]:
         taken = {*UnitRule.model_fields, *BuildingRule.model_fields, "extends", "abstract", "remove"}
-        return _distinct("component", (part for name in self.names for part in _load(name).components), taken)
+        return _distinct("component", (part for one in self.scripts for part in _load(one).components), taken)
 
     @cached_property
     def senses(self) -> dict[str, Callable[["Match", int], float]]:
-        return _distinct("sense", (part for name in self.names for part in _load(name).senses), {*SENSES, *BEHAVIORS})
+        return _distinct("sense", (part for one in self.scripts for part in _load(one).senses), {*SENSES, *BEHAVIORS})
 
     @property
     def brains(self) -> list[type[GeneralRule]]:
-        return [brain for name in self.names for brain in _load(name).brains]
+        return [brain for script in self.scripts for brain in _load(script).brains]
 
     def join(self, match: "Match") -> None:
         match.world.extra_senses = [partial(_read_sense, sense, match) for sense in self.senses.values()]
-        for name in self.names:
-            for maker, rank in _load(name).processors:
+        for script in self.scripts:
+            for maker, rank in _load(script).processors:
                 try:
                     inspect.signature(maker).bind(match)
                 except TypeError:
-                    raise InputError(f"{name}: {maker.__name__} needs a method `__init__(self, match)`") from None
+                    complaint = f"{maker.__name__} needs a method `__init__(self, match)`"
+                    raise InputError(f"{script.name}: {complaint}") from None
                 esper.add_processor(maker(match), rank)
 
     def blame(self, error: Exception) -> None:
@@ -119,13 +131,14 @@ class Plugins:
             ) from error
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Plugins, (self.names,)
+        return Plugins, (self.scripts,)
 
 
 def name_plugins(names: Iterable[str | os.PathLike[str]]) -> Plugins:
     """Each is the path of a .py file, or the name of a module that Python can import."""
     texts = [os.fspath(name) for name in names]
-    return Plugins(tuple(dict.fromkeys(str(Path(text).resolve()) if text.endswith(".py") else text for text in texts)))
+    distinct = dict.fromkeys(str(Path(text).resolve()) if text.endswith(".py") else text for text in texts)
+    return Plugins(tuple(map(_read, distinct)))
 
 
 def _read_sense(sense: Callable[["Match", int], float], match: "Match", team: int) -> float:
@@ -150,24 +163,49 @@ def _distinct(what: str, parts: Iterable[tuple[str, Any]], taken: set[str]) -> d
     return found
 
 
-@cache
-def _load(name: str) -> Plugin:
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
-        module = _run_file(Path(name)) if name.endswith(".py") else importlib.import_module(name)
+        yield
     except Exception as error:  # it is the user's code, so anything can go wrong; its own line is what they need
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
         place = f"{frames[0].filename}:{frames[0].lineno}" if frames else name
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"{place}: the plug-in cannot be loaded: {cause}") from error
+
+
+def _read(name: str) -> Script:
+    with _loading(name):
+        return Script(name, Path(name).read_bytes() if name.endswith(".py") else _module_source(name))
+
+
+@cache  # as the import is
+def _module_source(name: str) -> bytes:
+    """That of the whole package around it, since it may import any of that."""
+    module = importlib.import_module(name)
+    folders = getattr(sys.modules[name.partition(".")[0]], "__path__", [])
+    files = [path for folder in folders for path in sorted(Path(folder).rglob("[!.]*.py"))]
+    if not files and (file := getattr(module, "__file__", None)):
+        files = [Path(file)]
+    return b"\0".join(path.read_bytes() for path in files)
+
+
+@cache
+def _load(script: Script) -> Plugin:
+    name = script.name
+    with _loading(name):
+        if not name.endswith(".py") and _module_source(name) != script.source:
+            raise InputError("the worker has another version of it")
+        module = _run_file(script) if name.endswith(".py") else importlib.import_module(name)
     plugin = getattr(module, "plugin", None)
     if not isinstance(plugin, Plugin):
         raise InputError(f"{name}: this is no plug-in; it needs a line `plugin = Plugin()`")
     return plugin
 
 
-def _run_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"crenel_plugin_{len(sys.modules)}_{path.stem}", path)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+def _run_file(script: Script) -> ModuleType:
+    module = ModuleType(f"crenel_plugin_{len(sys.modules)}_{Path(script.name).stem}")
+    module.__file__ = script.name
+    sys.modules[module.__name__] = module
+    exec(compile(script.source, script.name, "exec"), vars(module))
     return module

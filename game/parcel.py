@@ -1,0 +1,127 @@
+"""The rules of one scenario on one map, packed so that any process can play by them without reading a file."""
+
+import hashlib
+import pickle
+import zlib
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from .. import engine, game
+from ..engine.errors import InputError, unknown
+from ..engine.rules import Tree, merge
+from .extending import rulebook_with
+from .loading import Sources
+from .maps import AskedMap
+from .maps.rules import Chart, ObjectRule
+from .rulebook import Rulebook
+
+PARCELS_KEPT = 16
+
+_LIBRARIES = ("esper", "numba", "numpy")
+_DRAWING_CODE = ("render", "viewer")  # the import contracts keep the simulation from these
+_DRAWING_TABLES = ("sprites", "viewer")
+_IDLE_KEYS = {
+    "terrain": {"look"},
+    "units": {"sprite"},
+    "buildings": {"sprite"},
+    "projectiles": {"sprite"},
+    "generals": {"description"},
+    "maps": {"description"},
+    "scenarios": {"description", "overrides"},  # those have been applied
+}
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """Two parcels with one fingerprint give the same matches, wherever their rules came from and however they look."""
+
+    fingerprint: str
+    """Of the rules, the map's contents, the plug-ins' source and the simulation's code."""
+    code: str
+    map: str | None
+    """The name by which a match asks for its map, which may have been given as a path."""
+    contents: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, rules: Rulebook, scenario: str, asked: AskedMap | None) -> "Parcel":
+        rules, map_name = rules.with_map(asked)
+        rules = rules.for_scenario(scenario)
+        if map_name and map_name not in rules.maps:
+            raise InputError(unknown("map", map_name, rules.maps))
+        usual = rules.scenarios[scenario].map  # it settles whether teams need castles, even on another map
+        maps = {name: rules.maps[name] for name in (usual, map_name or usual)}
+        charts = {name: (one.rows, [thing.model_dump() for thing in one.objects]) for name, one in maps.items()}
+        tables = rules.tree.values
+        tables = tables | {
+            "scenarios": {scenario: tables["scenarios"][scenario]},
+            "maps": {name: tables["maps"][name] for name in maps},
+        }
+        lineages = {family: rules.tree.lineages[family] for family in ("units", "buildings")}
+        sources = [script.source for script in rules.plugins.scripts]
+        return cls(
+            fingerprint=_digest([_in_play(tables), charts, lineages, sources, simulation_code()]),
+            code=simulation_code(),
+            map=map_name,
+            contents=zlib.compress(pickle.dumps((tables, charts, lineages, rules.plugins))),
+        )
+
+    def open(self) -> Rulebook:
+        """Rules that are good for playing that scenario on that map. They cannot be amended, explained or drawn."""
+        if self.code != simulation_code():
+            raise InputError(f"the worker has another version of Crenel, or of one of {', '.join(_LIBRARIES)}")
+        return _unpack(self.contents)
+
+
+@cache
+def simulation_code() -> str:
+    """A fingerprint that is the same for every installation of the same code and libraries."""
+    sources = {
+        f"{root.name}/{path.relative_to(root).as_posix()}": path.read_text(encoding="utf-8")
+        for root in (Path(*engine.__path__), Path(*game.__path__))
+        for path in root.rglob("[!.]*.py")
+        if path.relative_to(root).parts[0] not in _DRAWING_CODE
+    }
+    return _digest([sorted(sources.items()), [version(library) for library in _LIBRARIES]])
+
+
+def _digest(values: list[object]) -> str:
+    """The order of a table's keys counts, as it does in play: it numbers the kinds and breaks ties."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()
+
+
+def _in_play(tables: dict[str, Any]) -> dict[str, Any]:
+    """All but what is known to have no effect on a match, so that a new key is covered from the start."""
+    kept = {name: table for name, table in tables.items() if name not in _DRAWING_TABLES}
+    for family, idle in _IDLE_KEYS.items():
+        kept[family] = {
+            name: {key: value for key, value in entry.items() if key not in idle}
+            for name, entry in kept[family].items()
+        }
+    return kept
+
+
+class _Unpacked(Sources):
+    """In place of the layers behind a rulebook, the little that a match asks of them."""
+
+    def __init__(self, rules: Rulebook, lineages: dict[str, dict[str, tuple[str, ...]]]) -> None:
+        self._rules = rules
+        self._tree = replace(merge([], []), lineages=lineages)
+
+    def rulebook(self, scenario: str | None) -> Rulebook:
+        return self._rules
+
+    def tree(self, rules: Rulebook) -> Tree:
+        return self._tree
+
+
+@lru_cache(maxsize=PARCELS_KEPT)
+def _unpack(contents: bytes) -> Rulebook:
+    tables, charts, lineages, plugins = pickle.loads(zlib.decompress(contents))
+    rules = rulebook_with(plugins).model_validate(tables)
+    rules._sources = _Unpacked(rules, lineages)
+    for name, (rows, objects) in charts.items():
+        rules.maps[name]._resolved = Chart(rows, [ObjectRule(**thing) for thing in objects])
+    return rules
