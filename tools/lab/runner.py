@@ -1,34 +1,38 @@
-"""Playing many matches on local processes. Results come in the order asked for, whatever the number of processes."""
+"""Playing many matches. Results come in the order asked for, wherever they were played and whether or not just now."""
 
-import multiprocessing
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from dataclasses import dataclass, field
-from itertools import chain, islice
-from multiprocessing.connection import wait
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
-from .store import usual_folder
+from ...game.parcel import PARCELS_KEPT, Parcel
+from .crew import Alone, Crash, Crew, Processes, Task
+from .store import Store, usual_folder
 
 _T = TypeVar("_T")
 
 Job: TypeAlias = Callable[[Rulebook, MatchSpec], _T]
-"""Plays one match, and returns what is wanted of it. Both it and its answer are pickled."""
+"""Plays one match, by the rules of a `Parcel`, and returns what is wanted of it. Both it and its answer are pickled."""
 
 Progress: TypeAlias = Callable[[Iterator[Any], int], Generator[Any, None, None]]
 """Passes results on while it shows how many, of a total, have come."""
 
-_BACKLOG = 32  # matches handed out ahead for each worker, so that one long match leaves none of them idle
+_MOST_AHEAD = 4_096  # matches that may wait in memory behind a long one
 
-_worker_rules: Rulebook
+
+class CrashError(InputError):
+    """A match could not be finished. An answer without it would be biased, so there is none."""
+
+    def __init__(self, spec: MatchSpec, cause: str) -> None:
+        asked = ", ".join(f"{name} {value}" for name, value in vars(spec).items() if value and name != "seed")
+        super().__init__(f"the match with seed {spec.seed} ({asked}) failed: {cause}")
 
 
 def _silently(results: Iterator[_T], total: int) -> Generator[_T, None, None]:
@@ -43,7 +47,7 @@ class Runner:
     """The number of processes, or None for one on each core."""
     progress: Progress = _silently
     fresh: bool = False
-    """Whether to play even the matches whose results are in the store."""
+    """Whether to play even the matches whose results are in the store, and replace those."""
     cluster: str | None = None
     """The address of a Dask scheduler, whose workers then play in place of local processes."""
     store: Path = field(default_factory=usual_folder)
@@ -51,21 +55,91 @@ class Runner:
 
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
-        return self.map(_to_the_end, rules, specs, total)
+        return self._run(_tasks(_to_the_end, rules, specs), total, stored=True)
+
+    def map(
+        self, job: Job[_T], rules: Rulebook, specs: Iterable[MatchSpec], total: int
+    ) -> AbstractContextManager[Iterator[_T]]:
+        """Like `play`, for whatever a job makes of each match. Nothing is stored."""
+        return self._run(_tasks(job, rules, specs), total, stored=False)
 
     @contextmanager
-    def map(self, job: Job[_T], rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> Iterator[Iterator[_T]]:
-        """Like `play`, for whatever a job makes of each match."""
-        specs = iter(specs)
-        first = next(specs)
-        with first.start(rules) as rehearsal:
-            rehearsal.step()  # compiles once for all the workers, and refuses bad input before there are any
-        specs = chain([first], specs)
+    def _run(self, tasks: Iterator[Task], total: int, *, stored: bool) -> Iterator[Iterator[Any]]:
+        with ExitStack() as stack:
+            store = stack.enter_context(closing(Store(self.store))) if stored else None
+            line = _Line(stack.enter_context(closing(self._crew(total))), store, self.fresh)
+            yield stack.enter_context(closing(self.progress(line.answers(tasks), total)))
+
+    def _crew(self, total: int) -> Crew:
+        if self.cluster:
+            if not find_spec("distributed"):
+                raise InputError("--cluster needs Dask; install Crenel with its extra: pip install 'crenel[cluster]'")
+            from .cluster import Cluster
+
+            return Cluster(self.cluster)
         jobs = min(self.jobs or _cores(), total)
-        here = (_play(job, rules, spec) for spec in specs)
-        source = _on_workers(job, rules, specs, jobs) if jobs > 1 else nullcontext(here)
-        with source as results, closing(self.progress(results, total)) as shown:
-            yield shown
+        return Processes(jobs) if jobs > 1 else Alone()
+
+
+class _Line:
+    """Tasks wait in order, while their answers come in any order and are stored at once."""
+
+    def __init__(self, crew: Crew, store: Store | None, fresh: bool) -> None:
+        self._crew, self._store, self._fresh = crew, store, fresh
+        self._waiting = deque[Task]()
+        self._answers: dict[Task, Any] = {}
+        self._rehearsed = False
+
+    def answers(self, tasks: Iterator[Task]) -> Iterator[Any]:
+        for task in tasks:
+            self._add(task)
+            while self._crew.is_full:
+                self._collect()
+            while self._waiting and (self._waiting[0] in self._answers or len(self._waiting) > _MOST_AHEAD):
+                yield self._next()
+        while self._waiting:
+            yield self._next()
+
+    def _add(self, task: Task) -> None:
+        self._waiting.append(task)
+        if self._store and not self._fresh and (result := self._store.find(task)):
+            self._answers[task] = result
+            return
+        if not self._rehearsed:
+            _rehearse(task)
+            self._rehearsed = True
+        self._crew.start(task)
+
+    def _collect(self) -> None:
+        for task, answer in self._crew.collect().items():
+            self._answers[task] = answer
+            if self._store and not isinstance(answer, Crash):
+                self._store.keep(task, answer)
+
+    def _next(self) -> Any:
+        task = self._waiting.popleft()
+        while task not in self._answers:
+            self._collect()
+        if isinstance(answer := self._answers.pop(task), Crash):
+            raise CrashError(task.spec, answer.cause)
+        return answer
+
+
+def _tasks(job: Job[Any], rules: Rulebook, specs: Iterable[MatchSpec]) -> Iterator[Task]:
+    pack = lru_cache(PARCELS_KEPT)(partial(Parcel.of, rules))
+    for spec in specs:
+        parcel = pack(spec.scenario, spec.map)
+        yield Task(job, parcel, replace(spec, map=parcel.map))
+
+
+def _rehearse(task: Task) -> None:
+    """Compile once for all the workers, and refuse bad input before there are any."""
+    try:
+        with task.spec.start(task.parcel.open()) as match:
+            match.step()
+    except Exception as error:
+        if isinstance(error, InputError) and not error.__cause__:
+            raise  # all else is a crash, which the match itself will meet too, and report with its seed
 
 
 def _cores() -> int:
@@ -74,50 +148,3 @@ def _cores() -> int:
 
 def _to_the_end(rules: Rulebook, spec: MatchSpec) -> Result:
     return spec.play(rules)
-
-
-def _play(job: Job[_T], rules: Rulebook, spec: MatchSpec) -> _T:
-    try:
-        return job(rules, spec)
-    except Exception as error:
-        error.add_note(f"while playing {spec}")
-        raise
-
-
-@contextmanager
-def _on_workers(job: Job[_T], rules: Rulebook, specs: Iterator[MatchSpec], jobs: int) -> Iterator[Iterator[_T]]:
-    dismissal, dismiss = multiprocessing.Pipe(duplex=False)
-
-    def in_order() -> Iterator[_T]:
-        while waiting:
-            waiting.extend(pool.submit(_work, job, spec) for spec in islice(specs, 1))
-            yield waiting.popleft().result()
-
-    with dismissal, dismiss, ProcessPoolExecutor(jobs, initializer=_enlist, initargs=(rules, dismissal)) as pool:
-        try:
-            # The first submission forks, which is safe only before a progress bar has started its thread.
-            waiting = deque(pool.submit(_work, job, spec) for spec in islice(specs, jobs * _BACKLOG))
-            yield in_order()
-        except BrokenExecutor as error:
-            raise InputError("a worker process was killed; if memory ran out, try fewer --jobs") from error
-        finally:
-            dismiss.send(None)  # or the pool would wait for the matches that it has handed out
-
-
-def _enlist(rules: Rulebook, dismissal: Any) -> None:
-    global _worker_rules
-    _worker_rules = rules
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers for all
-    threading.Thread(target=_leave_on, args=(dismissal,), daemon=True).start()
-
-
-def _leave_on(dismissal: Any) -> None:
-    """End this worker, even in the middle of a match, once it is dismissed or its parent is dead."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    wait([dismissal, parent.sentinel])
-    os._exit(0)
-
-
-def _work(job: Job[_T], spec: MatchSpec) -> _T:
-    return _play(job, _worker_rules, spec)

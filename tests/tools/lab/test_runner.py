@@ -1,12 +1,13 @@
 import multiprocessing
+import os
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import pytest
 
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec, load_rules
-from crenel.tools.lab.runner import Runner
+from crenel.tools.lab.runner import CrashError, Runner
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +20,7 @@ def brawl(seed, size=2):
 
 
 def play(rules, specs, jobs):
-    with Runner(jobs).play(rules, specs, len(specs)) as results:
+    with Runner(jobs, fresh=True).play(rules, specs, len(specs)) as results:
         return [replace(result, cpu_seconds=0) for result in results]
 
 
@@ -44,15 +45,42 @@ def test_specs_are_read_as_needed_and_leaving_early_ends_the_workers(rules):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_match_that_fails_is_named(rules, jobs):
-    with pytest.raises(InputError, match="unknown map") as caught:
+def test_bad_input_is_refused_plainly(rules, jobs):
+    with pytest.raises(InputError, match=r"^unknown map"):
         play(rules, [brawl(1), replace(brawl(77), map="nowhere")], jobs)
-    assert "seed=77" in caught.value.__notes__[0]
     assert not multiprocessing.active_children()
 
 
-def test_a_killed_worker_is_reported(rules):
-    with pytest.raises(InputError, match="was killed"), Runner(2).play(rules, map(brawl, count()), 10**9) as results:
-        multiprocessing.active_children()[0].kill()
-        list(results)
+def dividing(rules, spec):
+    return 1 / (spec.seed - 77)
+
+
+def dying(rules, spec):
+    return os._exit(9) if spec.seed == 77 else 1
+
+
+@pytest.mark.parametrize(
+    ("job", "jobs", "cause"),
+    [
+        (dividing, 1, r"test_runner.py:\d+: ZeroDivisionError"),
+        (dividing, 2, r"test_runner.py:\d+: ZeroDivisionError"),
+        (dying, 2, "3 workers died in it, the last with exit code 9"),
+    ],
+)
+def test_a_match_that_crashes_is_reported_in_its_turn_with_its_seed(rules, job, jobs, cause):
+    with Runner(jobs).map(job, rules, map(brawl, range(75, 80)), 5) as answers:
+        assert len(list(islice(answers, 2))) == 2
+        with pytest.raises(CrashError, match=f"seed 77 .scenario duel.*{cause}"):
+            next(answers)
+    assert not multiprocessing.active_children()
+
+
+def test_killed_workers_are_replaced(rules):
+    specs, hashes = list(map(brawl, range(40))), []
+    with Runner(2).play(rules, specs, len(specs)) as results:
+        for result in results:
+            hashes.append(result.state_hash)
+            for worker in multiprocessing.active_children() if result.seed in (0, 20) else ():
+                worker.kill()
+    assert hashes == [result.state_hash for result in play(rules, specs, jobs=1)]
     assert not multiprocessing.active_children()

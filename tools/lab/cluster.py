@@ -1,0 +1,95 @@
+"""Playing on the workers of a Dask cluster, which share no disk with this machine."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import cache, partial
+from queue import Empty, SimpleQueue
+from typing import Any
+from uuid import uuid4
+
+from distributed import Client, Future, KilledWorker
+
+from ...engine.errors import InputError
+from .crew import Crash, Task
+
+PATIENCE = 10  # seconds to wait for the scheduler
+
+_HEAD_COUNT_INTERVAL = 2  # seconds; workers come and go
+_BACKLOG = 8  # tasks for each thread, to cover their way there and back
+
+_one_at_a_time = threading.Lock()
+
+
+class Cluster:
+    """A `Crew`. The scheduler itself hands a dead worker's tasks to the others."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._playing: dict[Future, Task] = {}
+        self._ended = SimpleQueue[Future]()
+        try:
+            self._client = Client(address, timeout=PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from error
+        self._room, self._counted = _BACKLOG, -float("inf")
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._playing) >= self._room
+
+    def start(self, task: Task) -> None:
+        # Each task carries its own rules. Data that is scattered once would be lost with the workers that hold it.
+        with self._in_touch():
+            future = self._client.submit(partial(_attempt, task), key=f"match-{uuid4().hex}")
+        self._playing[future] = task
+        future.add_done_callback(self._ended.put)
+
+    def collect(self) -> dict[Task, Any]:
+        with self._in_touch():
+            if time.monotonic() > self._counted + _HEAD_COUNT_INTERVAL:
+                self._count_heads()
+            try:
+                future = self._ended.get(timeout=_HEAD_COUNT_INTERVAL)
+            except Empty:
+                return {}
+            return {self._playing.pop(future): self._answer(future)}
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _count_heads(self) -> None:
+        workers: Any = self._client.nthreads()
+        self._room, self._counted = _BACKLOG * max(sum(workers.values()), 1), time.monotonic()
+        if not workers:
+            _warn(f"Waiting for a worker to join the cluster at {self._address}.")
+        elif max(workers.values()) > 1:
+            _warn("A worker plays one match at a time. To use every core, start them with --nworkers -1 --nthreads 1.")
+
+    def _answer(self, future: Future) -> Any:
+        try:
+            return future.result()
+        except KilledWorker:
+            return Crash("each worker that played it died")
+
+    @contextmanager
+    def _in_touch(self) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, CancelledError) as error:  # Dask has no class of error of its own
+            cause = str(error).strip().partition("\n")[0] or type(error).__name__
+            advice = "Its scheduler and workers all need this version of Crenel. The same command goes on from here."
+            raise InputError(f"the cluster at {self._address} failed: {cause}\n{advice}") from error
+
+
+def _attempt(task: Task) -> Any:
+    with _one_at_a_time:  # Dask runs tasks on threads, and esper has one current world for a whole process
+        return task.attempt()
+
+
+@cache  # once is enough
+def _warn(message: str) -> None:
+    logging.getLogger("crenel").warning(message)
