@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from .errors import InputError
 
@@ -44,15 +45,30 @@ def replacing(path: Path, mark: str = "") -> Iterator[Path]:
     """
     scratch = path.parent / f".{path.stem}.{os.getpid()}{path.suffix}"
     try:
-        if mark and path.is_file():
+        check_replaceable(path, mark)
+        with writing(path):
+            yield scratch
+            scratch.replace(path)
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def check_replaceable(path: Path, mark: str) -> None:
+    """Refuse what `replacing` would, so that long work is not done for nothing."""
+    with writing(path):
+        TemporaryFile(dir=path.parent).close()
+        if mark and (path.is_file() or path.is_dir()):
             with path.open("rb") as file:
                 start = file.read(_MARKED_WITHIN)
             if start and mark.encode() not in start:
                 raise InputError(f"{path}: this command did not write that file; choose another name, or delete it")
-        yield scratch
-        scratch.replace(path)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Put any failure of the system in the block down to this file."""
+    try:
+        yield
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
-    finally:
-        if scratch.exists():
-            scratch.unlink()

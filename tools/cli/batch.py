@@ -80,9 +80,11 @@ def _answer(played: "Batch") -> str:
     if played.draws == played.matches:
         return "Nobody wins: every match is a draw."
     best, *others = sorted(played.generals, key=lambda each: -each.wins)
-    record = f"{best.win_rate:.0%} of the matches ({span(best.interval)})"
+    record = f"{best.win_rate:.1%} of the matches ({span(best.interval)})"
     if all(best.interval[0] > other.interval[1] for other in others):
         answer = f"{best.name} is the strongest, and wins {record}."
+    elif all(other.name == best.name for other in others):
+        answer = f"{best.name} plays itself, and no entrant is clearly ahead: the best wins {record}."
     else:
         answer = f"No general is clearly the strongest: {best.name} wins {record}."
     favored = (team for team, side in enumerate(played.sides, 1) if side.interval[0] > 1 / len(played.sides))

@@ -13,20 +13,43 @@ come from what passes through `lab.runner.play`, whichever rules are passed with
 """
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, Concatenate
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate
 
-import typer
+from typer import Exit, Option
 
+from ...engine.errors import InputError
+from ...engine.files import check_replaceable
 from ..lab.findings import Findings
 from . import options
-from .output import print_findings, print_json
+from .output import note, print_findings, print_json, progress_bar
 
 if TYPE_CHECKING:
     from ...game import Rulebook
     from ..lab.runner import Runner
+    from ..lab.witness import Witness
+
+_PLAYING = "Where results come from"
+_OUTPUT = "Files to write"
+
+_Fresh = Annotated[bool, Option("--fresh", help="Play even what is in the result store.", rich_help_panel=_PLAYING)]
+_Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers.", rich_help_panel=_PLAYING),
+]
+_Csv = Annotated[
+    Path | None, Option("--csv", metavar="F.csv", help="Write a row for each match.", rich_help_panel=_OUTPUT)
+]
+_Report = Annotated[
+    Path | None,
+    Option("--report", metavar="F.html", help="Write a page with plots and replays.", rich_help_panel=_OUTPUT),
+]
 
 
 @dataclass(kw_only=True)
@@ -35,15 +58,58 @@ class Lab:
     settings: options.Settings = None
     plugins: options.Plugins = None
     jobs: options.Jobs = None
+    fresh: _Fresh = False
+    cluster: _Cluster = None
     as_json: options.Json = False
+    csv: _Csv = None
+    report: _Report = None
+    _witnesses: list["Witness"] = field(default_factory=list, init=False)
 
     def rules(self, map_name: str | None = None, *more_mods: str) -> tuple["Rulebook", str | None]:
         """The rules asked for, and the map's name in them. `more_mods` go after `--mod` and before `--set`."""
         return options.rules_and_map([*(self.mods or ()), *more_mods], self.settings, self.plugins, map_name)
 
-    @cached_property
+    @property
     def runner(self) -> "Runner":
-        return options.runner_from(self.jobs)
+        from ..lab.witness import WatchedRunner
+
+        return WatchedRunner(self.jobs, progress_bar, self.fresh, self.cluster, witnesses=self._witnesses)
+
+    @contextmanager
+    def publishing(self) -> Iterator[Callable[[Findings], None]]:
+        """Refuse files that cannot be written, and watch the matches. What this yields prints and saves the answer."""
+        if self.csv and self.report and self.csv.resolve() == self.report.resolve():
+            raise InputError(f"{self.csv}: --csv and --report need a file each")
+        with ExitStack() as stack:
+            savers: dict[Path, Callable[[Findings], None]] = {}
+            if self.csv:
+                savers[self.csv] = self._watch_for_csv(self.csv, stack)
+            if self.report:
+                savers[self.report] = self._watch_for_report(self.report)
+
+            def publish(findings: Findings) -> None:
+                print_json(findings.fields) if self.as_json else print_findings(findings)
+                for path, save in savers.items():
+                    save(findings)
+                    note(f"Wrote {path}")
+
+            yield publish
+
+    def _watch_for_csv(self, path: Path, stack: ExitStack) -> Callable[[Findings], None]:
+        from ..lab.rows import Rows
+
+        rows = stack.enter_context(closing(Rows(path)))
+        self._witnesses.append(rows.add)
+        return lambda _: rows.save()
+
+    def _watch_for_report(self, path: Path) -> Callable[[Findings], None]:
+        from ..lab.ledger import Ledger
+        from ..lab.report import MARK, save_report
+
+        check_replaceable(path, MARK)
+        ledger = Ledger()
+        self._witnesses.append(ledger.add)
+        return lambda findings: save_report(findings, ledger, shlex.join(["crenel", *sys.argv[1:]]), path)
 
 
 def lab_command(find: Callable[Concatenate[Lab, ...], Findings]) -> Callable[..., None]:
@@ -53,10 +119,11 @@ def lab_command(find: Callable[Concatenate[Lab, ...], Findings]) -> Callable[...
     @wraps(find)
     def command(**given: Any) -> None:
         lab = Lab(**{name: given.pop(name) for name in shared})
-        findings = find(lab, **given)
-        print_json(findings.fields) if lab.as_json else print_findings(findings)
+        with lab.publishing() as publish:
+            findings = find(lab, **given)
+            publish(findings)
         if findings.met is False:
-            raise typer.Exit(1)
+            raise Exit(1)
 
     parameters = [*own, *shared.values()]
     # Typer reads a command's options from these two.

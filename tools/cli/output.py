@@ -54,7 +54,7 @@ def print_findings(findings: Findings) -> None:
     for table in findings.tables:
         print_table(table.headers, (list(map(_styled, row)) for row in table.rows))
         if table.caption:
-            _console().print(Padding(table.caption, (0, 0, 0, 2), expand=False), style="dim")
+            say(f"  {table.caption}", "dim")
     if findings.notes:
         say()
         say("\n".join(findings.notes))

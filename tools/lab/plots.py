@@ -2,7 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,9 +61,15 @@ def save_figure(make: Callable[[], Figure], path: Path) -> None:
     """Make a figure in the house style, and write it."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name of a plot must end in one of {', '.join(SUFFIXES)}")
-    with mpl.rc_context(_STYLE), warnings.catch_warnings(), replacing(path) as scratch:
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with house_style(), replacing(path) as scratch:
         make().savefig(scratch, dpi=_DOTS_PER_INCH)
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
 
 
 def draw(log: Log) -> Figure:

@@ -45,3 +45,51 @@ def test_a_unit_without_a_price_cannot_duel(crenel, tmp_path):
     mod.write_text("units.ghost = { health = 10, speed = 10 }")
     assert "ghost is not for sale" in crenel("duel ghost archer --mod", mod).err
     assert "ghost" not in crenel("duel -n 1 --budget 200 --mod", mod).out
+
+
+def test_a_unit_that_beats_all_is_dominant_and_one_that_all_beat_is_useless(crenel):
+    command = f"duel -n 16 --budget 200 -j 1 {CHAMPION} --set units.archer.weapon.damage=0"
+    matrix = crenel(f"{command} --json").json
+    assert matrix["beats"] == {"infantry": ["archer", "cavalry"], "archer": [], "cavalry": ["archer"]}
+    assert (matrix["dominant"], matrix["useless"]) == (["infantry"], ["archer"])
+    assert "infantry is dominant" in crenel(command).out
+
+
+def test_too_few_fights_flag_nothing(crenel):
+    assert "no clear winner in 3 of 3 pairs" in crenel(f"duel -n 2 --budget 200 -j 1 {CHAMPION}").out
+
+
+def test_worth_is_measured_for_each_band_on_either_side(crenel):
+    exact = (
+        "--set rules.combat.damage_spread=0 --set units.infantry.weapon={damage=13,reload=0.5} "
+        "--set units.cavalry={health=1000,defense=3,cost=150,weapon={damage=0}} --set units.infantry.cost=200"
+    )
+    infantry, cavalry = crenel(f"duel infantry cavalry -n 2 -j 1 --budget 200 --json {exact}").json["worth"]
+    assert infantry == {"damage_per_second": pytest.approx(20, rel=0.02), "damage_per_gold": 5, "cost_efficiency": None}
+    assert cavalry == {"damage_per_second": 0, "damage_per_gold": 0, "cost_efficiency": 0}
+
+
+def test_a_ban_follows_its_general_from_side_to_side(crenel):
+    only = "--set units.archer.remove=true --set units.cavalry.remove=true --set buildings.castle.health=50"
+    (ban,) = crenel(f"duel --ban infantry --general rusher -n 3 -j 1 --json {only}").json["bans"]
+    assert (ban["general"], ban["seeds"], ban["usual_share"]) == ("rusher", [1, 2], 1)
+    assert (ban["wins"], ban["draws"], ban["score"]) == (0, 0, 0)
+
+
+def test_a_draw_under_a_ban_is_half_a_win(crenel):
+    bans = crenel("duel --ban archer --ban cavalry -n 2 -j 1 --set rules.time_limit=1 --json").json["bans"]
+    assert [(ban["unit"], ban["draws"], ban["score"]) for ban in bans] == [("archer", 2, 0.5), ("cavalry", 2, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--ban archer --ban archr", "did you mean 'archer'"),
+        ("--ban archer --scenario battle", "nothing is bought in battle"),
+        ("--ban archer archer infantry", "takes no units"),
+        ("--general fsm", "add --ban UNIT"),
+    ],
+)
+def test_a_ban_that_makes_no_sense_is_refused_before_any_match(crenel, words, cause):
+    reply = crenel(f"duel {words}")
+    assert (reply.code, cause in reply.err, "Playing" in reply.err) == (2, True, False)

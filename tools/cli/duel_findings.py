@@ -1,0 +1,156 @@
+"""Duels, the counter matrix and bans, in words, tables and plots."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ...engine.words import clock, counted, listed
+from ..lab.bans import Ban
+from ..lab.charts import Estimate, estimates_plot
+from ..lab.duel import Band, Duel, Matrix, Worth
+from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
+from .wording import matches_on, number, span
+
+_BARS = "Bars are 95% intervals, and the dotted line is an even fight."
+
+
+def of_duel(played: Duel) -> Findings:
+    first, second = played.bands
+    columns = zip(played.bands, played.wins, played.win_rates, played.intervals, played.survivors, strict=True)
+    wins = Table(
+        "Wins",
+        ["Band", ">Wins", ">Win rate", ">95% interval", ">Mean survivors"],
+        [
+            [_troops(band), f"{wins:,}", f"{rate:.1%}", span(interval), f"{left:,.1f}"]
+            for band, wins, rate, interval, left in columns
+        ],
+    )
+    own = _leader(played)
+    record = f"{played.win_rates[own]:.1%} of the fights ({span(played.intervals[own])})"
+    leader, rival = played.bands[own].unit, played.bands[1 - own].unit
+    if played.victor is None:
+        answer = f"Neither clearly wins at equal cost: {leader} wins {record}."
+    else:
+        answer = f"{leader} beats {rival} at equal cost, and wins {record}."
+    estimates = list(map(Estimate, map(_troops, played.bands), played.win_rates, played.intervals, (BLUE, ORANGE)))
+    return Findings(
+        title=f"{first.unit} against {second.unit}, {_terms(played)}",
+        answer=answer,
+        fields=asdict(played),
+        tables=[wins, _worth_table(played.bands, played.worth)],
+        notes=[
+            f"Margin for {first.unit}: {played.margin:+.1%} of the budget left standing.",
+            f"{counted(played.draws, 'draw')}. The median fight lasts {clock(played.median_seconds)}.",
+        ],
+        plots=[estimates_plot("Who wins", estimates, mark=0.5, caption=_BARS)],
+    )
+
+
+def of_matrix(matrix: Matrix) -> Findings:
+    cells = {(each.bands[own], each.bands[1 - own]): _cell(each, own) for each in matrix.duels for own in (0, 1)}
+    counters = Table(
+        "The counter matrix",
+        ["Win rate of", *(f">against {band.unit}" for band in matrix.bands)],
+        [[_troops(row), *(cells.get((row, column), "-") for column in matrix.bands)] for row in matrix.bands],
+        f"95% intervals are in brackets. {counted(sum(each.draws for each in matrix.duels), 'draw')} in all.",
+    )
+    margins = [
+        Estimate(
+            f"{each.bands[own].unit} over {each.bands[1 - own].unit}",
+            each.win_rates[own],
+            each.intervals[own],
+            GRAY if each.victor is None else BLUE,
+        )
+        for each in matrix.duels
+        for own in [_leader(each)]
+    ]
+    return Findings(
+        title=f"Every pair of units, {_terms(matrix.duels[0])}, for each pair",
+        answer=_verdict(matrix),
+        fields=asdict(matrix),
+        tables=[counters, _worth_table(matrix.bands, matrix.worth)],
+        notes=["A duel has one kind a side, so it misses what a unit adds to a mixed army; --ban measures that."]
+        if matrix.useless
+        else [],
+        plots=[
+            estimates_plot("Who counters whom", sorted(margins, key=lambda each: -each.value), mark=0.5, caption=_BARS)
+        ],
+    )
+
+
+def of_bans(bans: Sequence[Ban]) -> Findings:
+    first = bans[0]
+    table = Table(
+        "What each ban costs",
+        ["Without", ">Usual share", ">Won", ">Drawn", ">Score", ">95% interval", ">Points lost"],
+        [
+            [
+                *(ban.unit, f"{ban.usual_share:.0%}", f"{ban.wins:,}", f"{ban.draws:,}"),
+                *(f"{ban.score:.1%}", span(ban.interval), f"{50 - 100 * ban.score:.1f}"),
+            ]
+            for ban in bans
+        ],
+        "The score counts a draw as half a win, and would be 50% with no ban. The usual share is of a free army.",
+    )
+    estimates = [Estimate(f"without {ban.unit}", ban.score, ban.interval) for ban in bans]
+    return Findings(
+        title=f"{first.general} with a ban against {first.general} without, {first.scenario} on {first.map}: "
+        + matches_on(first.matches, first.seeds),
+        answer=" ".join(map(_cost, sorted(bans, key=lambda ban: ban.score))),
+        fields={"bans": list(map(asdict, bans))},
+        tables=[table],
+        plots=[estimates_plot("The score under a ban", estimates, mark=0.5, caption=_BARS)],
+    )
+
+
+def _cost(ban: Ban) -> str:
+    low, high = ban.interval
+    effect = "does worse" if high < 0.5 else "does better" if low > 0.5 else "shows no clear change"
+    return f"Without {ban.unit}, {ban.general} {effect}: it scores {ban.score:.0%} against itself."
+
+
+def _verdict(matrix: Matrix) -> str:
+    flags = [
+        *(f"{unit} is dominant: it beats every other unit at equal cost." for unit in matrix.dominant),
+        *(f"{unit} is useless alone: every other unit beats it." for unit in matrix.useless),
+    ]
+    if flags:
+        return " ".join(flags)
+    if undecided := sum(each.victor is None for each in matrix.duels):
+        pairs = counted(len(matrix.duels), "pair")
+        return f"No unit is shown to be dominant or useless, with no clear winner in {undecided} of {pairs}."
+    counters = listed([f"{unit} beats {listed(beaten)}" for unit, beaten in matrix.beats.items()])
+    return "No unit is dominant or useless" + (f": {counters}." if len(matrix.bands) == 3 else ".")
+
+
+def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> Table:
+    return Table(
+        "What the gold buys",
+        ["Unit", ">Cost", ">Damage a second", ">Damage per gold", ">Cost efficiency"],
+        [
+            [
+                band.unit,
+                number(band.cost),
+                *("-" if value is None else f"{value:,.2f}" for value in vars(each).values()),
+            ]
+            for band, each in zip(bands, worth, strict=True)
+        ],
+        "Damage is measured after misses and defense. Cost efficiency is gold destroyed for each gold lost.",
+    )
+
+
+def _cell(played: Duel, own: int) -> Cell:
+    low, high = played.intervals[own]
+    tone = "plain" if played.victor is None else "good" if played.victor == own else "bad"
+    return Cell(f"{played.win_rates[own]:.0%}", tone, f"[{100 * low:.0f}-{100 * high:.0f}]")
+
+
+def _leader(played: Duel) -> int:
+    return played.wins.index(max(played.wins))
+
+
+def _troops(band: Band) -> str:
+    return f"{band.count:,} {band.unit}"
+
+
+def _terms(played: Duel) -> str:
+    return f"{number(played.budget)} gold a side: {matches_on(played.matches, played.seeds)}"
