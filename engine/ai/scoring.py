@@ -4,8 +4,8 @@
 >>> flats = np.array([[90.0, 40.0], [120.0, 55.0], [60.0, 70.0]])
 >>> best(weights, flats, allowed=np.array([True, True, False]))
 1
->>> spell(terms({"price": -1, "size": 3}, {"price": 120, "size": 55}))
-'size +165, price -120'
+>>> terms({"price": -1, "size": 3}, {"price": 120, "size": 55})
+[('size', 165), ('price', -120)]
 """
 
 import math
@@ -53,7 +53,3 @@ def terms(weights: Mapping[str, float], features: Mapping[str, float]) -> Sequen
     """What each feature adds to a score, the weightiest first, without those that add nothing."""
     added = [(name, weight * features[name]) for name, weight in weights.items()]
     return sorted((term for term in added if term[1]), key=lambda term: -abs(term[1]))
-
-
-def spell(added: Sequence[tuple[str, float]]) -> str:
-    return ", ".join(f"{name} {points:+.3g}" for name, points in added)

@@ -1,7 +1,7 @@
 """What all generals have in common, whichever way they decide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -28,12 +28,8 @@ _ALONE = dict(zip(BEHAVIORS, np.eye(len(BEHAVIORS)), strict=True))
 
 class Reason(NamedTuple):
     rule: str
-    words: str
+    words: str  # a sentence for a spectator, with no period
     values: dict[str, float]
-
-
-def spell_values(values: Mapping[str, float]) -> str:
-    return ", ".join(f"{name} = {value:.3g}" for name, value in values.items())
 
 
 class Brain(ABC):
@@ -52,6 +48,14 @@ class Brain(ABC):
     @abstractmethod
     def reason(self, senses: Mapping[str, float]) -> Reason:
         """Why it came to the present state, given the senses that it has just thought about."""
+
+    def workings(self) -> dict[str, float]:
+        """Named numbers behind its last thought, for a spectator to see."""
+        return {}
+
+    def plan(self) -> list[str]:
+        """The moves that it foresees, in words."""
+        return []
 
     def resume(self, state: str) -> None:  # noqa: B027 - most brains work their state out anew each time
         """It replaces a brain that was in `state`, after the rules were reloaded."""
@@ -98,6 +102,13 @@ class GeneralRule(Rule, ABC):
     @abstractmethod
     def build(self) -> Brain:
         """A brain for one match."""
+
+    def senses_read(self) -> list[str]:
+        """The senses that its brain decides by, for a spectator to see."""
+        return []
+
+    def _senses_among(self, names: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if name in self.senses]
 
     def faults(self) -> Faults:
         """What its schema alone cannot find."""

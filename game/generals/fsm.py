@@ -11,8 +11,9 @@ from ...engine.ai.machine import NO_TRANSITION, Machines, compile_machines, next
 from ...engine.ai.machine_rules import MOST_STATES, MachineRule, StateRule
 from ...engine.ecs import Array
 from ...engine.rules import Faults
-from ...engine.rules.conditions import names_in
-from .brain import BEHAVIORS, Brain, GeneralRule, Reason, spell_values
+from ...engine.rules.conditions import names_in, parse_condition
+from .brain import BEHAVIORS, Brain, GeneralRule, Reason
+from .wording import explain
 
 
 class FsmRule(GeneralRule, MachineRule):
@@ -36,6 +37,9 @@ class FsmRule(GeneralRule, MachineRule):
 
     def build(self) -> Brain:
         return FsmBrain(self)
+
+    def senses_read(self) -> list[str]:
+        return self._senses_among(name for row in self.transitions.values() for name in names_in(row.when))
 
     def faults(self) -> Faults:
         all_states = {name: StateRule(do=name) for name in BEHAVIORS} | self.states
@@ -73,5 +77,4 @@ class FsmBrain(Brain):
         name = self._machines.transitions[self._transition][1]
         when = self._rule.transitions[name].when
         values = {word: {**senses, **self._rule.params}[word] for word in names_in(when)}
-        numbers = spell_values(values)
-        return Reason(name, f"{when} ({numbers})" if numbers else when, values)
+        return Reason(name, explain(parse_condition(when, senses, self._rule.params), senses), values)

@@ -12,9 +12,11 @@ from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in
 from .brain import BEHAVIORS, Brain, GeneralRule, Reason
+from .wording import fact, plain, sentence
 
 _STATES = list(BEHAVIORS)
 _RULES_TOLD = 3
+_FACTS_TOLD = 3
 
 
 class FuzzyRule(GeneralRule, FuzzyMachineRule):
@@ -26,6 +28,9 @@ class FuzzyRule(GeneralRule, FuzzyMachineRule):
 
     def build(self) -> Brain:
         return FuzzyBrain(self)
+
+    def senses_read(self) -> list[str]:
+        return self._senses_among(name for rule in self.rules.values() for name in names_in(rule.when))
 
     def faults(self) -> Faults:
         return self.machine_faults(self.senses, BEHAVIORS)
@@ -43,10 +48,13 @@ class FuzzyBrain(Brain):
     def think(self, senses: Array, activations: Array) -> None:
         self.state = _STATES[infer.unchecked(self._rule.program, senses, activations, self._truths)]
 
+    def workings(self) -> dict[str, float]:
+        """How true each rule is."""
+        return dict(zip(self._rule.rules, self._truths[self._rule.program.premises].tolist(), strict=True))
+
     def reason(self, senses: Mapping[str, float]) -> Reason:
         """The strongest rules, led by those that speak for its most active behavior."""
-        rules = self._rule.rules
-        truths = dict(zip(rules, self._truths[self._rule.program.premises].tolist(), strict=True))
+        rules, truths = self._rule.rules, self.workings()
 
         def rank(name: str) -> tuple[float, float]:
             strength = truths[name] * rules[name].weight
@@ -54,7 +62,9 @@ class FuzzyBrain(Brain):
 
         strongest = sorted((name for name in rules if truths[name] * rules[name].weight), key=rank)[:_RULES_TOLD]
         if not strongest:
-            return Reason("", "no rule holds", {})
-        words = "; ".join(f"{name} {truths[name]:.0%}: {rules[name].when}" for name in strongest)
+            return Reason("", "None of its rules holds", {})
+        facts = [fact(word, senses[word]) for word in names_in(rules[strongest[0]].when) if word in senses]
+        verdict = f"{plain(strongest[0])} rule is {truths[strongest[0]]:.0%} true"
+        words = f"{sentence(facts[:_FACTS_TOLD])}, so its {verdict}" if facts else f"Its {verdict}"
         read = [word for name in strongest for word in names_in(rules[name].when) if word in senses]
         return Reason(strongest[0], words, {word: senses[word] for word in read})

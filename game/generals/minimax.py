@@ -7,25 +7,30 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from ...engine.ai.minimax import Tree, best_line, deepen, new_tree
+from ...engine.ai.minimax import NO_MOVE, Tree, best_line, deepen, new_tree
 from ...engine.ecs import Array, Rows, dtype_of, helper, kernel
 from ...engine.rules import Faults
 from ..quantities import Factor
-from .brain import GeneralRule, Reason, Strategist, spell_values
+from .brain import GeneralRule, Reason, Strategist
 from .scouting import Outlook, new_outlook
 from .senses import GeneralSenses
 from .staff import NO_SITE
 from .wargame import CASTLES, THEM, US, WAIT, Wargame, WargameRule, army_of, evaluate, new_wargame, our_turn, play
+from .wording import fact, sentence
 
 _SENSE_RECORD = dtype_of(GeneralSenses)
 _TOKEN = 0.1  # the garrison of a mine that pays with nobody there, since a garrison of 0 is no one's
 _REFLEXES = {
-    "alarm": ("its castle is under attack", ["castle_danger"]),
-    "regroup": ("too many wait on too small a party", ["idle", "party"]),
-    "raid": ("its party is still out", ["party"]),
-    "no_castle": ("there is no castle to plan against", ["attack_ready"]),
+    "alarm": ("it defends without stopping to think", ["castle_attackers"]),
+    "regroup": ("it calls the party back to join them", ["party", "idle"]),
+    "raid": ("it lets the raid run its course", ["party"]),
+    "no_castle": ("with no castle to plan against it does not search", ["attack_ready"]),
 }
-"""What it does without a search: why, and the senses that say so."""
+"""What it does without a search, and the senses that say why."""
+_SENSES_READ = (
+    *("strength", "army", "income", "enemy_income", "castle_health", "enemy_castle_health", "castle_danger"),
+    *("attack_ready", "idle", "attackers", "party", "party_marching", "gold"),
+)
 
 
 class MinimaxRule(GeneralRule):
@@ -39,6 +44,9 @@ class MinimaxRule(GeneralRule):
     def build(self) -> Strategist:
         return MinimaxBrain(self)
 
+    def senses_read(self) -> list[str]:
+        return list(_SENSES_READ)
+
     def faults(self) -> Faults:
         return iter(())
 
@@ -48,6 +56,15 @@ def look_ahead(tree: Tree, game: Wargame, outlook: Outlook, readings: Rows[Gener
     _lay_board(game, outlook, readings[0])
     _place_armies(game, outlook, readings[0])
     deepen(tree, game, play, evaluate, our_turn)
+
+
+@kernel
+def _replay(tree: Tree, game: Wargame) -> None:
+    """Play the best line again, so that the game says whose move each is."""
+    ply = 0
+    while tree.line[ply] != NO_MOVE:
+        play(game, ply, tree.line[ply] - 1)
+        ply += 1
 
 
 @helper
@@ -134,6 +151,7 @@ class MinimaxBrain(Strategist):
         self._plan = self.state = "build_army"
         self._reflex = ""  # what it did in place of a search, if anything
         look_ahead.entry((self._tree, self._game, new_outlook(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))
+        _replay.entry((self._tree, self._game))
 
     def pick_mine(self, senses: Array, outlook: Outlook) -> int:
         readings = senses.view(_SENSE_RECORD)
@@ -166,17 +184,24 @@ class MinimaxBrain(Strategist):
 
     def reason(self, senses: Mapping[str, float]) -> Reason:
         if self._reflex:
-            words, names = _REFLEXES[self._reflex]
-            values = {name: senses[name] for name in names}
-            return Reason(self._reflex, f"{words} ({spell_values(values)})", values)
+            deed, names = _REFLEXES[self._reflex]
+            words = f"{sentence(fact(name, senses[name]) for name in names)}, so {deed}"
+            return Reason(self._reflex, words, {name: senses[name] for name in names})
         tally = self._tree.tally[0]
-        values = {"value": float(tally.value), "depth": float(tally.depth), "nodes": float(tally.nodes)}
-        words = f"{', '.join(self._told_line())}: worth {tally.value:+.1f} units ({tally.nodes:,} nodes)"
-        return Reason("search", words, values)
+        outlook = f"{abs(tally.value):.1f} units {'ahead' if tally.value >= 0 else 'behind'}"
+        words = f"Of {tally.nodes:,} positions, {tally.depth} moves deep, the best line ends {outlook}"
+        return Reason("search", f"{words}: {', '.join(self.plan())}", self.workings())
 
-    def _told_line(self) -> list[str]:
-        """Play the best line again, to see whose move each is."""
+    def workings(self) -> dict[str, float]:
+        """Its search, or nothing while it acts on a reflex."""
+        tally = self._tree.tally[0]
+        found = {"value": float(tally.value), "depth": float(tally.depth), "nodes": float(tally.nodes)}
+        return {} if self._reflex else found
+
+    def plan(self) -> list[str]:
+        """The best line of its last search."""
         game, told = self._game, []
+        _replay.unchecked(self._tree, game)
         for ply, move in enumerate(best_line(self._tree)):
             if move == WAIT:
                 deed = "wait"
@@ -185,5 +210,4 @@ class MinimaxBrain(Strategist):
             else:
                 deed = f"march on mine {game.places[move - 1].site + 1}"
             told.append(f"{'we' if our_turn(game, ply) else 'they'} {deed}")
-            play(game, ply, move - 1)
         return told

@@ -11,6 +11,7 @@ from ...engine.ecs import Array, helper, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults
 from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+from .wording import fact, sentence, wording
 
 SIGNALS = [*BEHAVIORS, *SENSES]
 """What an input can be: a behavior's last activation, or a sense."""
@@ -31,6 +32,9 @@ class NeuralRule(GeneralRule):
 
     def build(self) -> Brain:
         return NeuralBrain(self)
+
+    def senses_read(self) -> list[str]:
+        return self._senses_among([*self.network.inputs, *self.gates.values()])
 
     def faults(self) -> Faults:
         yield from ((("network", *key), message) for key, message in self.network.faults())
@@ -120,6 +124,10 @@ class NeuralBrain(Brain):
     def think(self, senses: Array, activations: Array) -> None:
         self.state = _BEHAVIORS[_think.unchecked(self._cortex, senses, activations)]
 
+    def workings(self) -> dict[str, float]:
+        """What the network was last told."""
+        return dict(zip(self._network.inputs, self._cortex.inputs.tolist(), strict=True))
+
     def reason(self, senses: Mapping[str, float]) -> Reason:
         """Names the input that swung it: the one whose last change, if undone, would weaken the new state most."""
         network, inputs = self._network, self._cortex.inputs
@@ -128,5 +136,10 @@ class NeuralBrain(Brain):
         cause = min(range(len(inputs)), key=lambda i: network.fire(undone[i]).output[output])
         name, before = network.inputs[cause], self._cortex.earlier[cause]
         strength = self._cortex.firing.output[output]
-        words = f"{name} went from {before:.2f} to {inputs[cause]:.2f} ({self.state} = {strength:.2f})"
-        return Reason(name, words, dict(zip(network.inputs, inputs.tolist(), strict=True)))
+        effect = f"its {wording(self.state).label.lower()} to {strength:.0%}"
+        change = f"input went from {before:.0%} to {inputs[cause]:.0%}"
+        if name in senses:
+            words = f"{sentence([fact(name, senses[name])])}. That {change}, and drove {effect}"
+        else:
+            words = f"Its {wording(name).label.lower()} is fed back. That {change}, and drove {effect}"
+        return Reason(name, words, self.workings())

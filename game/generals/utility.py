@@ -8,18 +8,19 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, spell, terms, weight_faults
+from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, terms, weight_faults
 from ...engine.ecs import Array, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Rule
 from .brain import BEHAVIORS, GeneralRule, Reason, Strategist
 from .scouting import SITE_SENSES, Outlook
 from .staff import NO_SITE
+from .wording import fact, number, plain, sentence
 
 MOST_OPTIONS = 64
 
 _Points: TypeAlias = Annotated[float, Field(ge=-1e9, le=1e9)]
-_TERMS_TOLD = 3
+_TERMS_TOLD = 2
 
 
 class OptionRule(Rule):
@@ -58,6 +59,9 @@ class UtilityRule(GeneralRule):
 
     def build(self) -> Strategist:
         return UtilityBrain(self)
+
+    def senses_read(self) -> list[str]:
+        return self._senses_among(name for option in self.options.values() for name in (*option.needs, *option.weights))
 
     def faults(self) -> Faults:
         yield from ((("mine_weights", *key), why) for key, why in weight_faults(self.mine_weights, SITE_SENSES))
@@ -118,17 +122,23 @@ class UtilityBrain(Strategist):
         idle = self._option == NO_CHOICE
         self.switch_to("build_army" if idle else self._rule.options[self._names[self._option]].do, activations)
 
+    def workings(self) -> dict[str, float]:
+        """The score of each option that is in the running."""
+        return {
+            name: points for name, points in zip(self._names, self._scores.tolist(), strict=True) if points > -math.inf
+        }
+
     def reason(self, senses: Mapping[str, float]) -> Reason:
         if self._option == NO_CHOICE:
-            return Reason("", "no option has what it needs", {})
-        scores = dict(zip(self._names, self._scores.tolist(), strict=True))
-        name = self._names[self._option]
-        others = sorted((n for n in scores if n != name and scores[n] > -math.inf), key=lambda n: -scores[n])
-        added = terms(self._rule.options[name].weights, senses)[:_TERMS_TOLD]
-        words = f"{name} scores {scores[name]:.3g}" + (f" ({spell(added)})" if added else "")
-        if others:
-            words += " against " + ", ".join(f"{other} {scores[other]:.3g}" for other in others)
-        if self.state == "take_mine":
-            mine = dict(zip(SITE_SENSES, self._mine.tolist(), strict=True))
-            words += f"; best mine: {spell(terms(self._rule.mine_weights, mine)[:_TERMS_TOLD])}"
+            return Reason("", "None of its options has what it needs", {})
+        name, scores = self._names[self._option], self.workings()
+        option, others = self._rule.options[name], sorted(scores.keys() - {name}, key=lambda n: (-scores[n], n))
+        words = sentence([f"{plain(name)} scores {number(scores[name])}"])
+        words += f", ahead of {plain(others[0])} at {number(scores[others[0]])}" if others else ", and has no rival"
+        grounds = [sense for sense, _ in terms(option.weights, senses)][:_TERMS_TOLD] or option.needs[:_TERMS_TOLD]
+        if grounds:
+            words += f". {sentence(fact(sense, senses[sense]) for sense in grounds)}"
+        mine = terms(self._rule.mine_weights, dict(zip(SITE_SENSES, self._mine.tolist(), strict=True)))
+        if self.state == "take_mine" and mine:
+            words += f". It chose the mine mostly on {plain(mine[0][0])} ({mine[0][1]:+,.0f})"
         return Reason(name, words, {option: scores[option] for option in (name, *others)})

@@ -39,7 +39,7 @@ def test_its_reason_is_the_line_that_it_searched_within_its_budget(arena, nodes)
     field.spawn("cavalry", 2, (50, 20), 4)
     field.run(3)
     decision = field.match.frame().decisions[0]
-    assert decision.reason.startswith("we march on mine")
+    assert ": we march on mine" in decision.reason
     assert decision.reason.count("we ") + decision.reason.count("they ") == decision.values["depth"] > 1
     assert decision.values["nodes"] <= nodes
 

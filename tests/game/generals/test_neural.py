@@ -58,9 +58,9 @@ def test_a_decision_names_the_input_that_swung_it(base):
     brain = base.generals["neural"].build()
     think(brain, mine_attack_advantage=0.1)
     think(brain, mine_attack_advantage=0.3, castle_danger=0.9)
-    reason = brain.reason(senses_of())
+    reason = brain.reason(senses_of(castle_danger=0.9))
     assert (brain.state, reason.rule, reason.values["castle_danger"]) == ("defend_castle", "castle_danger", 0.9)
-    assert reason.words.startswith("castle_danger went from 0.00 to 0.90 (defend_castle = 0.")
+    assert reason.words.startswith("The foes at its castle number 90% of its army. That input went from 0% to 90%")
 
 
 def test_a_snapshot_keeps_what_it_remembers(base):

@@ -38,4 +38,6 @@ def test_its_reason_gives_the_scores(arena):
     field.run(3)
     decision = field.match.frame().decisions[0]
     assert decision.values == {"raid": 2, "wait": 0.5}
-    assert decision.reason == "raid scores 2 (party +2) against wait 0.5; best mine: gold +30"
+    assert decision.reason == (
+        "Raid scores 2, ahead of wait at 0.5. Its party has 2 units. It chose the mine mostly on gold (+30)"
+    )
