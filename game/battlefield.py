@@ -7,6 +7,7 @@ import esper
 import numpy as np
 
 from ..engine.ecs import Array, Clock, Prototype, World, packed, tabulate, ticks_in
+from ..engine.ecs.stopwatch import Stopwatch
 from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
 from ..engine.space.neighbors import Neighbors, new_neighbors
@@ -45,6 +46,8 @@ class Battlefield(World):
         self._bodies = self.add_table(Identity, Position, *TRAITS)
         self._room = -1
         self.extra_senses: list[Callable[[int], float]] = []  # from plug-ins; each takes a team
+        self.extra_systems: list[esper.Processor] = []  # likewise
+        self.stopwatch = Stopwatch()
         self.provide(Grid, landscape.grid)
         self.provide(Search, new_search(landscape.grid))
         for tally, number in BY_KIND.items():

@@ -54,6 +54,7 @@ def film(world: Battlefield) -> Frame:
         events=[event for event in happened if isinstance(event, Event)],
         decisions=[event for event in happened if isinstance(event, Decision)],
         outcome=world[Outcome],
+        costs=world.stopwatch.lap(),
     )
 
 
@@ -84,6 +85,7 @@ def portray(cast: Cast, rows: Array, figures: Rows[Figure]) -> None:
         figure.squad = cast.members[i].squad if cast.members[i].squad != NO_SQUAD else -1
         is_bound = route.mode == Mode.FOLLOW or route.mode == Mode.TRIP
         figure.goal_x, figure.goal_y = (route.x, route.y) if is_bound else (here.x, here.y)
+        figure.gait, figure.field = route.mode, route.field
         _pose(cast, i, figure)
 
 
@@ -155,6 +157,8 @@ def _standings(world: Battlefield) -> list[Standing]:
                 state=general.brain.state if castle_health is not None else "advance",
                 activations=dict(zip(BEHAVIORS, activations[number], strict=True)),
                 senses=senses_of(world, number),
+                workings=general.brain.workings(),
+                plan=general.brain.plan(),
             )
         )
     return standings

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..engine.ecs import Array, Float32, Int8, Int16, Int32, Record
 
 if TYPE_CHECKING:
+    from .landscape import Landscape
     from .rulebook import Rulebook
 
 
@@ -37,6 +38,8 @@ class Figure(Record):
     target: Int32  # the `id` of the enemy that it faces, or 0
     goal_x: Float32  # where it is heading
     goal_y: Float32
+    gait: Int8  # how it gets there: a `Mode` of navigation
+    field: Int16  # the distance field that it follows, or falls back on
 
 
 class Missile(Record):
@@ -82,6 +85,8 @@ class Standing:
     state: str  # the general's state, or its strongest behavior
     activations: dict[str, float]
     senses: dict[str, float]
+    workings: dict[str, float]  # what its brain made of them: rules' truths, options' scores or a network's inputs
+    plan: list[str]  # the moves that it foresees, in words
 
 
 class Happening(StrEnum):
@@ -135,6 +140,7 @@ class Frame:
     events: list[Event]
     decisions: list[Decision]
     outcome: Outcome | None
+    costs: dict[str, float]  # seconds spent in each system since the frame before; empty unless they are being timed
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +155,7 @@ class Stage:
     difficulty: list[str]
     tiles: Array  # [row, column] of indexes into `terrains`
     terrains: list[str]
+    landscape: "Landscape"  # the walls and distance fields, from which any unit's path follows
     kinds: list[str]  # for `rules.kind(name)`
     states: list[tuple[str, str]]  # (behavior, state)
     transitions: list[tuple[str, str]]  # (behavior, row)

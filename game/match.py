@@ -145,6 +145,7 @@ class Match:
             difficulty=lineup.difficulty,
             tiles=self.world.landscape.tiles,
             terrains=list(rules.terrain),
+            landscape=self.world.landscape,
             kinds=list(self.world.kinds),
             states=rules.unit_machines.states,
             transitions=rules.unit_machines.transitions,
@@ -155,6 +156,10 @@ class Match:
         """The present moment, with all that has happened since the last frame. Nothing is kept before the first."""
         self.world.enter()
         return film(self.world)
+
+    def time_systems(self, on: bool) -> None:
+        """Start or stop measuring `Frame.costs`, which changes nothing in the match."""
+        self.world.stopwatch.watch([*self.world.systems, *self.world.extra_systems] if on else [])
 
     def reload(self, rules: Rulebook) -> bool:
         """Play on under new rules, and say whether they would also have started the match differently.

@@ -119,7 +119,8 @@ class Plugins:
                 except TypeError:
                     complaint = f"{maker.__name__} needs a method `__init__(self, match)`"
                     raise InputError(f"{script.name}: {complaint}") from None
-                esper.add_processor(maker(match), rank)
+                match.world.extra_systems.append(maker(match))
+                esper.add_processor(match.world.extra_systems[-1], rank)
 
     def blame(self, error: Exception) -> None:
         """If a plug-in's code led to an error, raise an `InputError` that gives its line."""
