@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from ..engine.rules import Rule
 from .direction import DirectorRule, SoundsRule
 from .quantities import MOST_TEAMS
+from .scrutiny import InsightRule
 from .story.rules import ChannelRule, StoryRule
 
 LARGEST_IMAGE = 8192  # pixels a side, for sheets and windows alike
@@ -95,6 +96,13 @@ class KeysRule(Rule):
     mute: KeyNames = Field(description="Turn sound off or on.")
     graphs: KeyNames = Field(description="Hide or show the graphs.")
     commentary: KeyNames = Field(description="Hide or show the commentary.")
+    mind: KeyNames = Field(description="Hide or show a general's mind.")
+    next_general: KeyNames = Field(description="Show the next general's mind.")
+    follow: KeyNames = Field(description="Follow the unit that is picked.")
+    orders: KeyNames = Field(description="Overlay orders and paths.")
+    ranges: KeyNames = Field(description="Overlay ranges and sight.")
+    territory: KeyNames = Field(description="Overlay territory.")
+    costs: KeyNames = Field(description="Overlay each system's cost.")
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
@@ -140,5 +148,6 @@ class ViewerRule(Rule):
     camera: CameraRule = Field(description="How the camera moves.")
     director: DirectorRule = Field(description="The automatic camera.")
     sounds: SoundsRule = Field(description="What is heard.")
+    insight: InsightRule = Field(description="The mind panel, picking and the overlays.")
     layout: LayoutRule = Field(description="Sizes of the window and its panels.")
     effects: EffectsRule = Field(description="Timing and size of effects.")

@@ -33,6 +33,10 @@ class Camera:
     def visible(self) -> Box:
         return Box.around(self.center, self.screen.width / self.zoom, self.screen.height / self.zoom)
 
+    @property
+    def is_gliding(self) -> bool:
+        return self._goal is not None
+
     def framing(self, area: Box) -> tuple[Point, float]:
         """The center and zoom that show all of `area`, and as little as may be of what lies beyond the world."""
         area = area.within(self.world).grown(1)

@@ -72,6 +72,11 @@ class Canvas:
         """Each text of this frame, with the point of the window that it is anchored at."""
         return {text: (x * self._scale, y * self._scale) for text, (x, y) in self._painting.texts}
 
+    @property
+    def hotspots(self) -> list[Hotspot]:
+        """Those of this frame so far, from the bottom up."""
+        return self._painting.hotspots
+
     def begin(self, target: Target, scale: float) -> None:
         if self._lettering.is_crowded:
             self._lettering.wipe()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ...engine.rules.conditions import All, Condition, Less, Not, Term
+from ...engine.words import listed
 
 
 def number(value: float) -> str:
@@ -135,8 +136,7 @@ def sentence(clauses: Iterable[str]) -> str:
     >>> sentence(["it rains", "it is late", "it rains", "we stay"])
     'It rains, it is late and we stay'
     """
-    *others, last = dict.fromkeys(clauses)
-    text = f"{', '.join(others)} and {last}" if others else last
+    text = listed(list(dict.fromkeys(clauses)))
     return text[:1].upper() + text[1:]
 
 

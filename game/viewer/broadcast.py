@@ -7,6 +7,7 @@ from .channel import Channel
 from .director import Director
 from .field.diorama import Diorama
 from .foley import Foley
+from .insight.insight import Insight
 from .playback import Feed, Playback
 from .studio import Studio
 
@@ -25,6 +26,7 @@ class Broadcast:
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0
         self.foley = Foley(self.stage, self.field.wardrobe)
+        self.insight = Insight(studio, feed, self.playback, self.camera, self.field.wardrobe)
         self.director = Director(self.stage, self.camera)
         self.director.cut(self.readout)
         self.camera.is_automatic = self.stage.rules.viewer.director.on
@@ -37,6 +39,7 @@ class Broadcast:
         self.field.succeed(earlier)
         self.foley = Foley(self.stage, self.field.wardrobe)
         self.director.restage(self.stage)
+        self.insight.restage(studio, self.field.wardrobe)
         studio.canvas.forget()
 
     def cut_to(self, shot: Box | None) -> None:
@@ -56,6 +59,7 @@ class Broadcast:
     def update(self, seconds: float) -> None:
         self.playback.update(seconds)
         self.director.update(self.playback.before, seconds)  # `after` lies a little in the future
+        self.insight.update(seconds)
         self.camera.update(seconds)
         self._readout_age += seconds
         if self._readout_age >= _READOUT_SECONDS or self.playback.paused:
@@ -66,3 +70,4 @@ class Broadcast:
         self.camera.resize(target.size)
         self.studio.begin(target)
         self.field.draw(target.showing(self.camera.visible), self.camera.zoom)
+        self.insight.draw(self.readout, target.showing(self.camera.visible))

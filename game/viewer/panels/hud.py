@@ -3,10 +3,13 @@
 from ..broadcast import Broadcast
 from .commentary import paint_commentary
 from .graphs import paint_graphs
+from .inspector import paint_inspector
+from .legends import paint_legends
+from .mind import paint_mind
 from .minimap import paint_minimap
 from .scoreboard import paint_scoreboard
 
-PANELS = (paint_scoreboard, paint_graphs, paint_commentary, paint_minimap)
+PANELS = (paint_scoreboard, paint_graphs, paint_commentary, paint_minimap, paint_mind, paint_legends, paint_inspector)
 
 
 def paint_hud(show: Broadcast) -> None:

@@ -1,15 +1,17 @@
 """The list of controls, as the rules bind them."""
 
+import math
 from collections.abc import Callable
 
 from ....engine.render.box import Box
 from ....engine.words import spoken
 from ..fonts import BODY, HEADING, SMALL, STRONG
 from ..studio import Studio
-from .widgets import plate, veil
+from .widgets import MARGIN, plate, veil
 
-_ROW = 30
+_ROW, _LEAST_ROW = 28, 23
 _COLUMN = 390
+_FRAME = 48, 124  # width and height that are not for rows
 _CAPS = {
     "EQUAL": "=",
     "PLUS": "+",
@@ -24,28 +26,38 @@ _CAPS = {
     "PAGEUP": "PgUp",
     "PAGEDOWN": "PgDn",
 }
-_MOUSE = "Drag the field or touch the window's edge to move. The wheel zooms. Click or drag the minimap to go there."
+_MOUSE = (
+    "Click a unit, castle or mine to inspect it. Click or drag the minimap to go there.",
+    "Drag the field or touch the window's edge to move. The wheel zooms.",
+)
 
 
 def paint_keys(studio: Studio, close: Callable[[], None]) -> None:
     canvas, theme, keys = studio.canvas, studio.theme, studio.rules.viewer.keys
     actions = type(keys).model_fields
-    rows = (len(actions) + 1) // 2
-    box = Box.around(canvas.area.center, 2 * _COLUMN + 48, rows * _ROW + 112)
+    room = canvas.area.grown(-MARGIN)
+    columns = max(math.ceil(len(actions) / ((room.height - _FRAME[1]) // _LEAST_ROW)), 2)
+    rows = math.ceil(len(actions) / columns)
+    column, row = min((room.width - _FRAME[0]) / columns, _COLUMN), min((room.height - _FRAME[1]) / rows, _ROW)
+    box = Box.around(room.center, columns * column + _FRAME[0], rows * row + _FRAME[1])
+    font, indent = BODY if column == _COLUMN else SMALL, min(column * 0.34, 118)
     veil(studio, 0.5)
     plate(studio, box, 0.97)
     canvas.hotspot(canvas.area, lambda _: close())
     canvas.text("Keys", (box.center[0], box.top + 30), HEADING, theme.accent, "center")
     for index, (action, field) in enumerate(actions.items()):
-        left, y = box.left + 24 + index // rows * _COLUMN, box.top + 70 + index % rows * _ROW
-        canvas.text((field.description or "").rstrip("."), (left + 132, y), BODY, theme.text)
+        left, y = box.left + 24 + index // rows * column, box.top + 68 + index % rows * row
+        canvas.text(
+            font.fit((field.description or "").rstrip("."), column - indent), (left + indent, y), font, theme.text
+        )
         for name in _main_keys(getattr(keys, action)):
-            label = STRONG.fit(_CAPS.get(name, spoken(name)), 48)
-            cap = Box(left, y - 11, max(STRONG.width(label) + 12, 24), 22)
+            label = STRONG.fit(_CAPS.get(name, spoken(name.removeprefix("KEY_"))), 48)
+            cap = Box(left, y - 10, max(STRONG.width(label) + 12, 24), 20)
             canvas.box(cap, theme.raised, radius=4, stroke=theme.line, border=1)
             canvas.text(label, cap.center, STRONG, theme.text, "center")
             left = cap.right + 4
-    canvas.text(_MOUSE, (box.center[0], box.bottom - 26), SMALL, theme.muted, "center")
+    for place, line in enumerate(_MOUSE):
+        canvas.text(line, (box.center[0], box.bottom - 44 + 18 * place), SMALL, theme.muted, "center")
 
 
 def _main_keys(names: list[str]) -> list[str]:

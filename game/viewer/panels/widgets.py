@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ....engine.render.box import Box
+from ....engine.render.box import Box, Point
 from ....engine.render.colors import BLACK, WHITE, faded, mixed
-from ..fonts import BODY, STRONG
+from ..fonts import BODY, SMALL, STRONG
 from ..studio import Studio
 
 MARGIN = 12  # between a panel and the edge of the window
@@ -67,3 +67,21 @@ def paragraph(studio: Studio, box: Box, text: str, color: int) -> None:
         lines[room - 1 :] = [BODY.fit(" ".join(lines[room - 1 :]), box.width)]
     for index, line in enumerate(lines[:room]):
         studio.canvas.text(line, (box.left, box.top + (index + 0.5) * _LINE), BODY, color)
+
+
+def caption(studio: Studio, box: Box, title: str, height: float, note: str = "") -> Box:
+    """A small heading across the top of a box, with a note at its end. Returns the rest of the box."""
+    canvas, theme, y = studio.canvas, studio.theme, box.top + height / 2 + 1
+    font = SMALL._replace(size=10, bold=True)
+    title = font.fit(title.upper(), box.width - SMALL.width(note) - 8)
+    canvas.text(title, (box.left, y), font, theme.muted)
+    canvas.text(note, (box.right, y), SMALL, theme.muted, "right")
+    left, right = box.left + font.width(title) + 8, box.right - SMALL.width(note) - 8 * bool(note)
+    canvas.box(Box(left, y, max(right - left, 0), 1), faded(theme.line, 0.7))
+    return Box(box.left, box.top + height, box.width, box.height - height)
+
+
+def closer(studio: Studio, at: Point, press: Callable[[], object]) -> None:
+    hovered = studio.canvas.hotspot(Box.around(at, 22, 22), lambda _: press())
+    ink = studio.theme.text if hovered else studio.theme.muted
+    studio.canvas.text("\N{MULTIPLICATION SIGN}", at, BODY._replace(size=20), ink, "center")

@@ -1,14 +1,17 @@
 """Watching a match."""
 
 import math
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, get_args
 
 from ....engine.render.box import Point
 from ....engine.render.target import Target
+from ...scrutiny import Overlay
 from ..broadcast import Broadcast
 from ..panels.booth import paint_booth
 from ..panels.hud import paint_hud
 from ..panels.keys import paint_keys
+from ..panels.legends import paint_flags
 from ..panels.transport import paint_transport
 from .screen import Screen
 
@@ -36,11 +39,15 @@ class BattleScene(Screen):
             "mute": self._toggle_sound,
             "graphs": lambda: show.hidden.symmetric_difference_update({"graphs"}),
             "commentary": lambda: show.hidden.symmetric_difference_update({"commentary"}),
+            "mind": show.insight.toggle_mind,
+            "next_general": show.insight.next_general,
+            "follow": show.insight.toggle_follow,
+            **{name: partial(show.insight.toggle_overlay, name) for name in get_args(Overlay)},
             "hud": self._toggle_hud,
             "help": self._toggle_keys,
             "restart": lambda: theater.show_muster(theater.billing),
             "confirm": self._conclude,
-            "back": lambda: self._toggle_keys() if self.shows_keys else theater.show_menu(),
+            "back": self._back,
         }
 
     def update(self, seconds: float) -> None:
@@ -64,13 +71,21 @@ class BattleScene(Screen):
             director = "Director", self.show.director.is_on, self.actions["director"]
             sound = "Sound", not self.theater.is_muted, self.actions["mute"]
             self.canvas.keep(paint_booth, self.show, director, sound, key=None)
+            paint_flags(self.show)
         self.finish()
+
+    def click(self, at: Point) -> None:
+        self.show.insight.click(at)
 
     def drag(self, dx: float, dy: float) -> None:
         self.show.camera.pan(-dx, -dy)
 
     def scroll(self, notches: float, at: Point) -> None:
-        self.show.camera.magnify(self.studio.rules.viewer.camera.zoom_step**notches, at)
+        camera, factor = self.show.camera, self.studio.rules.viewer.camera.zoom_step**notches
+        if self.show.insight.is_following:
+            camera.look_at(camera.center, camera.zoom * factor)
+        else:
+            camera.magnify(factor, at)
 
     def _steer(self, seconds: float) -> None:
         camera, held, rule = self.show.camera, self.held, self.studio.rules.viewer.camera
@@ -83,6 +98,12 @@ class BattleScene(Screen):
             camera.pan(dx * rule.pan_speed * seconds, dy * rule.pan_speed * seconds)
         if closer := ("zoom_in" in held) - ("zoom_out" in held):
             camera.look_at(camera.center, camera.zoom * rule.zoom_step ** (closer * _NOTCHES_A_SECOND * seconds))
+
+    def _back(self) -> None:
+        if self.shows_keys:
+            self._toggle_keys()
+        elif not self.show.insight.release():
+            self.theater.show_menu()
 
     def _toggle_hud(self) -> None:
         self.shows_hud = not self.shows_hud

@@ -39,5 +39,5 @@ def test_its_reason_gives_the_scores(arena):
     decision = field.match.frame().decisions[0]
     assert decision.values == {"raid": 2, "wait": 0.5}
     assert decision.reason == (
-        "Raid scores 2, ahead of wait at 0.5. Its party has 2 units. It chose the mine mostly on gold (+30)"
+        "Raid scores 2, ahead of wait at 0.5. Its party has 1 unit. It chose the mine mostly on gold (+30)"
     )

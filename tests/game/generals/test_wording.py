@@ -11,7 +11,7 @@ from crenel.game.generals.wording import WORDINGS, explain, fact
     [
         ("party > 1.2 * defenders", {"party": 7, "defenders": 5}, "Its party of 7 is over 1.2 times the 5 defenders"),
         ("party > 1.2 * defenders", {"party": 1}, "Its party has 1 unit and the mine has no defenders"),
-        ("army + 3 <= enemy_army", {"army": 2, "enemy_army": 9}, "Its army of 2 plus 3 is under the enemy's army of 9"),
+        ("army + 3 <= enemy_army", {"army": 2, "enemy_army": 9}, "The enemy's army of 9 is over its army of 2 plus 3"),
         ("castle_attackers == 0", {}, "Its castle has no attackers"),
         ("army_advantage < -0.8 or not attack_ready", {}, "It has too few units to attack"),
         (

@@ -1,0 +1,120 @@
+"""What the spectator has chosen to look into: a general, a figure, and some overlays."""
+
+from collections import Counter, deque
+from typing import Protocol, runtime_checkable
+
+from ....engine.render.box import Point, View
+from ....engine.render.camera import Camera
+from ...frame import Frame
+from ..playback import Feed, Playback
+from ..studio import Studio
+from ..wardrobe import Wardrobe
+from .memoir import Memoir
+from .overlays import Overlays
+from .picking import Pursuit, index_of, pick, place_of
+
+_LAPS = 40  # frames over which the systems' costs are averaged
+
+
+@runtime_checkable
+class Timeable(Protocol):
+    """A feed with a simulation behind it."""
+
+    def time_systems(self, on: bool, /) -> None: ...
+
+
+class Insight:
+    def __init__(self, studio: Studio, feed: Feed, playback: Playback, camera: Camera, wardrobe: Wardrobe) -> None:
+        self.general = 1  # the team whose mind shows
+        self.shows_mind: bool | None = None  # None leaves it to the size of the window
+        self.picked = 0  # the id of a figure
+        self.overlays: set[str] = set()
+        self.memoir = Memoir(len(playback.stage.generals))
+        self._feed, self._playback, self._camera = feed, playback, camera
+        self._pursuit: Pursuit | None = None
+        self._laps: deque[tuple[int, dict[str, float]]] = deque(maxlen=_LAPS)
+        self.restage(studio, wardrobe)
+        playback.listeners.append(self._observe)
+        for overlay in set(self._rule.overlays):
+            self.toggle_overlay(overlay)
+
+    def restage(self, studio: Studio, wardrobe: Wardrobe) -> None:
+        stage = self._playback.stage
+        self.painter = Overlays(studio, stage, wardrobe)
+        self._rule, self._wardrobe = stage.rules.viewer.insight, wardrobe
+        self.memoir.observe(self._playback.after)
+
+    @property
+    def is_mind_open(self) -> bool:
+        """Unasked, it opens only where there is room, and something to think about."""
+        has_castle = self._playback.after.teams[self.general - 1].castle_health is not None
+        is_roomy = self._camera.screen.width >= self._rule.mind_from
+        return has_castle and is_roomy if self.shows_mind is None else self.shows_mind
+
+    @property
+    def is_following(self) -> bool:
+        return self._pursuit is not None
+
+    def toggle_mind(self) -> None:
+        self.shows_mind = not self.is_mind_open
+
+    def show_general(self, team: int) -> None:
+        self.general, self.shows_mind = team, True
+
+    def next_general(self) -> None:
+        self.show_general(self.general % len(self._playback.after.teams) + 1 if self.is_mind_open else self.general)
+
+    def toggle_overlay(self, name: str) -> None:
+        self.overlays ^= {name}
+        if name == "costs" and isinstance(self._feed, Timeable):
+            self._laps.clear()
+            self._feed.time_systems(name in self.overlays)
+
+    def click(self, at: Point) -> None:
+        """Pick what is at a point of the screen, or nothing, and turn the mind panel to its general."""
+        camera, frame = self._camera, self._playback.after
+        as_dots = camera.zoom < self._playback.stage.rules.viewer.camera.dots_below
+        self.release()
+        self.picked = pick(
+            self._playback, self._wardrobe, camera.to_world(at), self._rule.pick_radius / camera.zoom, as_dots
+        )
+        if (index := index_of(frame, self.picked)) is not None:
+            self.general = int(frame.figures[index]["team"]) or self.general
+
+    def release(self) -> bool:
+        """Let go of the figure that is picked, and say whether one showed."""
+        showed = index_of(self._playback.after, self.picked) is not None
+        self.picked, self._pursuit = 0, None
+        return showed
+
+    def toggle_follow(self) -> None:
+        """With nothing picked, it takes the figure nearest to the middle of the screen."""
+        if not place_of(self._playback, self.picked):
+            self.picked = pick(self._playback, self._wardrobe, self._camera.center, float("inf"), as_dots=True)
+        self._pursuit = None if self._pursuit else Pursuit(self._camera)
+
+    def update(self, seconds: float) -> None:
+        if self._pursuit:
+            place = place_of(self._playback, self.picked)
+            if not (place and self._pursuit.close_in(place, seconds, self._rule.follow_ease)):
+                self._pursuit = None
+
+    def costs(self) -> dict[str, float]:
+        """Seconds that each system has lately taken for a tick, in the order in which they run."""
+        ticks, spent = sum(ticks for ticks, _ in self._laps), Counter[str]()
+        for _, lap in self._laps:
+            spent.update(lap)
+        return {name: seconds / ticks for name, seconds in spent.items()}
+
+    def draw(self, readout: Frame, view: View) -> None:
+        point = 1 / self._camera.zoom
+        if self.overlays:
+            self.painter.draw(readout, view, point, self.overlays)
+        if self.picked and (at := place_of(self._playback, self.picked)):
+            if (index := index_of(readout, self.picked)) is not None:
+                self.painter.draw_picked(readout, index, at, view, point)
+
+    def _observe(self, before: Frame, after: Frame) -> None:
+        self.memoir.observe(after)
+        if after.costs and after.tick > before.tick:
+            self._laps.append((after.tick - before.tick, after.costs))

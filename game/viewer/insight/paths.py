@@ -1,0 +1,123 @@
+"""The way that a unit is about to take, found by walking a ghost of it with the simulation's own steering.
+
+A ghost walks alone, and its goal stands still. So a path leaves out only pushing, and what is yet to be decided.
+"""
+
+import inspect
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engine.ecs import Array, Clock, Rows, blank, helper, kernel, tabulate
+from ....engine.space.grid import Grid, length, with_cost
+from ....engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search
+from ....engine.space.sliding import slide
+from ...frame import Figure, Frame, Stage
+from ...quantities import TILE
+from ...systems.basics import NOBODY, Position
+from ...systems.fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down, start_around
+from ...systems.movement import Motion, MotionRule
+from ...systems.navigation import Mode, NavigationRule, Plan, Planner, Route, steer
+
+_STRIDE = 10.0  # pixels between two points of a path
+_RATE = 4.0  # strides a second, by which a ghost replans about as often as a unit does
+_MOST_STRIDES = 1200
+_PATIENCE = 60  # strides without getting nearer, after which a ghost has arrived
+
+_steer = helper(inspect.unwrap(steer))
+
+
+class Ghost(NamedTuple):
+    """One row of each."""
+
+    routes: Rows[Route]
+    position: Rows[Position]
+    motion: Rows[Motion]
+    rules: Rows[MotionRule]
+
+
+@kernel
+def haunt(ghost: Ghost, planner: Planner, figure: Figure, radius: float, points: Array) -> int:
+    """Walk on from a figure until that brings it no nearer, and return how many of `points` that filled."""
+    route, here, walker, grid = ghost.routes[0], ghost.position[0], ghost.motion[0], planner.fields.grid
+    here.x, here.y, route.x, route.y = figure.x, figure.y, figure.goal_x, figure.goal_y
+    route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, Plan.NONE.value, NO_FIELD
+    # With no one point to aim for, a unit's goal is a tile ahead of it.
+    presses_on = route.mode == Mode.FOLLOW and length(route.x - here.x, route.y - here.y) < 1.5 * grid.tile
+    nearest, count, was_direct = math.inf, 1, False
+    for step in range(len(points)):
+        points[step] = complex(here.x, here.y)
+        _steer(ghost.routes, ghost.position, ghost.motion, ghost.rules, planner)
+        is_direct = route.field == NO_FIELD or (route.mode == Mode.TRIP and route.plan != Plan.LOST)
+        left = length(route.x - here.x, route.y - here.y)
+        left = left if is_direct else distance_down(planner.fields, route.field, here.x, here.y)
+        if left < nearest or is_direct != was_direct:
+            nearest, count, was_direct = left, step + 1, is_direct
+        if walker.wish_speed == 0 or step > count + _PATIENCE:
+            break
+        stride = min(walker.wish_speed / _RATE, _STRIDE)
+        here.x, here.y = slide(grid, here.x, here.y, walker.wish_x * stride, walker.wish_y * stride, radius)
+        if presses_on:
+            route.x, route.y = here.x + walker.wish_x * grid.tile, here.y + walker.wish_y * grid.tile
+        planner.clock.tick += 1
+    return count
+
+
+@kernel
+def chart(grid: Grid, even_cost: Array, search: Search, enemies: Rows[Figure], halves: Array, front: Array) -> None:
+    """The distance field that an advancing team follows. `halves` has half the side of each kind."""
+    grid = with_cost(grid, even_cost)
+    begin(search)
+    for i in range(len(enemies)):
+        start_around(grid, search, float(enemies[i].x), float(enemies[i].y), halves[enemies[i].kind])
+    explore(grid, search, NO_CELL, UNREACHED)
+    copy_distances(search, front)
+
+
+def is_under_way(figures: Array) -> Array:
+    return (figures["gait"] == Mode.FOLLOW) | (figures["gait"] == Mode.TRIP)
+
+
+class Wayfinder:
+    def __init__(self, stage: Stage) -> None:
+        rules, grid = stage.rules, stage.landscape.grid
+        kinds = [rules.kind(name) for name in stage.kinds]
+        self._radii = [float(getattr(kind, "radius", 0)) for kind in kinds]
+        self._halves = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float64)
+        self._is_mortal = np.array([bool(kind.health) for kind in kinds])
+        self._cadence = rules.rules.cadence.fronts
+        self._charted: dict[int, float] = {}  # for each team, the beat of that cadence that its front is from
+        self._points = np.zeros(_MOST_STRIDES, np.complex128)
+
+        fronts = Fronts(np.zeros((len(stage.generals), len(grid.cost)), np.float32))
+        fields = Fields(grid, SiteFields(stage.landscape.fields), fronts, EvenCost(np.ones(len(grid.cost))))
+        clock, navigation = blank(Clock, 1)[0], tabulate(NavigationRule, [rules.rules.navigation])[0]
+        self._planner = Planner(fields, new_search(grid), navigation, clock)
+        self._ghost = ghost = Ghost(*(blank(declared, 1) for declared in (Route, Position, Motion, MotionRule)))
+        clock.rate, ghost.motion[0].present = _RATE, True
+        ghost.routes[0].pace = ghost.rules[0].speed = math.inf
+
+    def compile(self) -> None:
+        """Do now what would otherwise hold up the first path."""
+        haunt.entry((self._ghost, self._planner, blank(Figure, 1)[0], 0.0, self._points))
+        chart.entry(self._chart_arguments(blank(Figure, 0), 1))
+
+    def path(self, frame: Frame, index: int) -> Array:
+        """Points as x + yj, from one of the frame's figures on. For one that is going nowhere, there are none."""
+        figure = frame.figures[index]
+        if not is_under_way(figure):
+            return self._points[:0]
+        team, beat = int(figure["team"]), frame.seconds // self._cadence
+        if figure["field"] < NO_FIELD and self._charted.get(team) != beat:
+            self._charted[team], teams = beat, frame.figures["team"]
+            enemies = frame.figures.compress(
+                (teams != team) & (teams != NOBODY) & self._is_mortal[frame.figures["kind"]]
+            )
+            chart.unchecked(*self._chart_arguments(enemies, team))
+        count = haunt.unchecked(self._ghost, self._planner, figure, self._radii[figure["kind"]], self._points)
+        return self._points[:count].copy()
+
+    def _chart_arguments(self, enemies: Array, team: int) -> tuple[object, ...]:
+        fields = self._planner.fields
+        return fields.grid, fields.even_cost, self._planner.search, enemies, self._halves, fields.fronts[team - 1]

@@ -1,0 +1,12 @@
+"""Compiling the overlays' kernels beside the simulation's, so that the first click does not freeze the window."""
+
+import numpy as np
+
+from ...frame import Stage
+from .paths import Wayfinder
+from .regions import stamp
+
+
+def warm_up(stage: Stage) -> None:
+    Wayfinder(stage).compile()
+    stamp.entry((np.zeros((2, 2)), np.zeros((2, 3))))
