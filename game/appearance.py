@@ -108,7 +108,7 @@ class KeysRule(Rule):
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
     restart: KeyNames = Field(description="Start this match again, with the latest rules.")
     confirm: KeyNames = Field(description="Start the battle or the rematch.")
-    back: KeyNames = Field(description="Go to the menu, or from the menu quit.")
+    back: KeyNames = Field(description="Close a card, go to the menu, or quit.")
 
 
 class CameraRule(Rule):

@@ -100,10 +100,12 @@ class Lettering:
 
     def _set(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
         """`GLYPH` records that center capitals on the height of `at`, in pixels from the top left."""
-        font = Font(font.name, max(round(font.size), 1), font.bold)
+        measured, font = font.width(text[:_LONGEST]), Font(font.name, max(round(font.size), 1), font.bold)
         known = self._glyphs.setdefault(font, {})
         glyphs = [known.get(letter) or known.setdefault(letter, self._cut(font, letter)) for letter in text[:_LONGEST]]
         *pens, length = accumulate([glyph.advance for glyph in glyphs], initial=0)
+        if length > measured + 1:  # rounding each glyph to whole pixels must not push a text out of its room
+            pens, length = [pen * measured / length for pen in pens], measured
         x, y = at[0] - length * _ANCHORS[align], round(at[1] + font.size * _CAP_HEIGHT / 2)
         return b"".join(
             _pack(round(x + pen) + left, y + top, width, height, u, v, color)

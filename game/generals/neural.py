@@ -114,7 +114,7 @@ class NeuralBrain(Brain):
     graded = True
 
     def __init__(self, rule: NeuralRule) -> None:
-        self._network = rule.network
+        self._network, self._gates = rule.network, rule.gates
         weights, last = rule.network.weights(), np.eye(len(BEHAVIORS))[0]
         inputs = rule.inputs_from(dict.fromkeys(rule.senses, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
         self._cortex = _Cortex(rule.wiring(), weights, inputs, inputs.copy(), at_rest(weights), last)
@@ -139,7 +139,9 @@ class NeuralBrain(Brain):
         effect = f"its {wording(self.state).label.lower()} to {strength:.0%}"
         change = f"input went from {before:.0%} to {inputs[cause]:.0%}"
         if name in senses:
-            words = f"{sentence([fact(name, senses[name])])}. That {change}, and drove {effect}"
+            gate = self._gates.get(name, name)
+            told = gate if senses[gate] <= 0 else name  # a shut gate is why an input is 0
+            words = f"{sentence([fact(told, senses[told])])}. That {change}, and drove {effect}"
         else:
             words = f"Its {wording(name).label.lower()} is fed back. That {change}, and drove {effect}"
         return Reason(name, words, self.workings())

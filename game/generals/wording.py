@@ -1,5 +1,6 @@
 """A general's senses and conditions in plain words, for a spectator who has never seen its rules."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -137,6 +138,7 @@ def sentence(clauses: Iterable[str]) -> str:
     'It rains, it is late and we stay'
     """
     text = listed(list(dict.fromkeys(clauses)))
+    text = re.sub(r"(its party [^,]*?) and its party ", r"\1 and ", text)
     return text[:1].upper() + text[1:]
 
 

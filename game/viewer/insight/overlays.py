@@ -132,7 +132,8 @@ class Overlays:
             few = own.take(np.unique(cells, return_index=True)[1]) if len(own) > _MOST_MARKS else own
             sight, reach = self._sight.take(few["kind"]), self._reach.take(few["kind"])
             for line in covered(few[sight > 0], sight[sight > 0], area, step).outlines():
-                yield dashes(line, 1.8 * point, 7 * point, fill=self._studio.theme.inks[team])
+                yield dashes(line, 4.2 * point, 9 * point, fill=faded(WHITE, 0.8))
+                yield dashes(line, 2.2 * point, 9 * point, fill=color)
             is_long = reach > 2 * _FINEST
             for line in covered(few[is_long], reach[is_long], area, step).outlines():
                 yield from _edged(line, color, 2.2 * point)

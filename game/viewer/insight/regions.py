@@ -47,7 +47,7 @@ def covered(figures: Array, radii: Array | float, area: Box, step: float) -> Reg
 
 
 class Territories:
-    """Ground is a team's if its units stand nearest, within their claim, or else if it owns the site nearest on foot."""
+    """Ground goes with the nearest unit within its claim, or else with the site that is nearest on foot."""
 
     def __init__(self, stage: Stage) -> None:
         landscape, skip = stage.landscape, math.ceil(max(stage.tiles.shape) / _MOST_CELLS)

@@ -11,6 +11,7 @@ from ...frame import Frame, Stage
 from ...generals.wording import number, plain
 from ...kinds import KindRule
 from ...quantities import TILE
+from ...story.places import Places
 from ...systems.orders import Order
 from ..broadcast import Broadcast
 from ..fonts import HEADING, SMALL
@@ -39,9 +40,9 @@ def _paint(show: Broadcast, index: int) -> None:
     kind, is_unit = stage.rules.kind(name), name in stage.rules.units
     stats = _stats(kind)
     doings = _doings(show, index) if is_unit else _holdings(show, figure, kind)
-    width = min(_WIDTH, room.width)
-    rows = max(len(doings), -(-len(stats) // 2), 1)
-    columns = min(-(-len(stats) // rows), 2 if width >= _NARROW else 1)
+    width = min(_WIDTH if is_unit else _WIDTH - _STAT, room.width)
+    rows = max(len(doings), -(-len(stats) // 2) if is_unit else len(stats))
+    columns = min(-(-len(stats) // rows), 2 if room.width >= _NARROW else 1)
     height = _HEADER + rows * _ROW + 10
     box = Box(
         min(max(canvas.area.center[0] - width / 2, room.left), room.right - width),
@@ -53,7 +54,7 @@ def _paint(show: Broadcast, index: int) -> None:
 
     portrait = Box(box.left + 10, box.top + 8, 38, 38)
     canvas.box(portrait, faded(BLACK, 0.3), radius=6)
-    canvas.icon(show.field.wardrobe.icon[figure["kind"]], portrait.grown(-2), theme.teams[team])
+    canvas.icon(show.field.wardrobe.icon[int(figure["kind"])], portrait.grown(-2), theme.teams[team])
     left, right = portrait.right + 10, box.right - 36 - 88 * is_unit
     title = HEADING.fit(_title(show, figure), right - left)
     canvas.text(title, (left, box.top + 19), HEADING, theme.inks[team])
@@ -65,6 +66,9 @@ def _paint(show: Broadcast, index: int) -> None:
         )
         meter(studio, Box(left, box.top + 35, bar, 6), float(figure["health"]), team)
         canvas.text(words, (left + bar + 8, box.top + 38), SMALL, theme.muted)
+    elif kind.domination:
+        place = Places(stage, frame).name(figure)
+        canvas.text(place.capitalize(), (left, box.top + 38), SMALL, theme.muted)
     closer(studio, (box.right - 19, box.top + 21), show.insight.release)
     if is_unit:
         following = show.insight.is_following
@@ -84,12 +88,8 @@ def _paint(show: Broadcast, index: int) -> None:
 
 
 def _title(show: Broadcast, figure: Any) -> str:
-    """A mine has the number by which a general's plan names it."""
-    name, team = plain(show.stage.kinds[figure["kind"]]), figure["team"]
-    if show.field.wardrobe.domain[figure["kind"]]:
-        places = [(site.x, site.y) for site in show.stage.landscape.sites]
-        name += f" {places.index(at) + 1}" if (at := (figure["x"], figure["y"])) in places else ""
-    return f"{show.studio.theme.names[team]} {name}" if team else spoken(name)
+    name, team = show.stage.kinds[figure["kind"]], figure["team"]
+    return f"{show.studio.theme.names[team]} {plain(name)}" if team else spoken(name)
 
 
 def _stats(kind: KindRule) -> list[tuple[str, str]]:

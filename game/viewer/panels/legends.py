@@ -42,7 +42,7 @@ def paint_flags(show: Broadcast) -> None:
     ].tolist():
         label, (x, y) = f"{spoken(Order(order).name)} · {members:,}", canvas.locate(show.camera.to_screen((x, y)))
         box = Box.around((x, y - 12 - _FLAG_RISE * min(show.camera.zoom, 1.5)), SMALL.width(label) + 14, 19)
-        if order and canvas.area.holds(box.center) and not any(min(box.within(other)[2:]) > 0 for other in taken):
+        if order and canvas.area.holds(box.center) and not any(map(box.overlaps, taken)):
             canvas.box(box, faded(theme.panel, 0.88), 10, theme.inks[team], 1.3)
             canvas.text(label, box.center, SMALL, theme.text, "center")
             taken.append(box)
@@ -52,8 +52,8 @@ def _paint(show: Broadcast) -> None:
     studio, room = show.studio, lay_out(show.studio).clear
     top = room.top + _CLOCK * (len(show.readout.teams) > 2)
     for title, words in (legend for name, legend in LEGENDS.items() if name in show.insight.overlays):
-        words = SMALL.fit(words, room.width - _BOLD.width(title) - 26)
-        box = Box(room.left, top, _BOLD.width(title) + SMALL.width(words) + 26, 24)
+        words = SMALL.fit(words, room.width - _BOLD.width(title) - 30)
+        box = Box(room.left, top, _BOLD.width(title) + SMALL.width(words) + 30, 24)
         plate(studio, box, 0.88)
         studio.canvas.text(title, (box.left + 10, box.center[1]), _BOLD, studio.theme.accent)
         studio.canvas.text(words, (box.right - 10, box.center[1]), SMALL, studio.theme.text, "right")

@@ -1,5 +1,6 @@
 """The mind panel: what one general last decided and why, its brain at work, what it wants, and what it senses."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -10,10 +11,12 @@ from ....engine.render.quads import shapes
 from ....engine.words import clock, spoken
 from ...frame import Decision
 from ...generals.wording import wording
+from ...story.places import Places, nearest
 from ..broadcast import Broadcast
 from ..fonts import BODY, HEADING, SMALL, STRONG
-from .brains import Thought, picture_of
+from .brains import picture_of
 from .layout import lay_out
+from .thought import TINY, Thought
 from .widgets import button, caption, closer, paragraph, plate
 
 _PAD = 12
@@ -46,7 +49,8 @@ def _paint_opener(show: Broadcast) -> None:
 def _paint(show: Broadcast, team: int) -> None:
     studio, standing, column = show.studio, show.readout.teams[team - 1], lay_out(show.studio).right
     decisions = show.insight.memoir.decisions(team, show.readout.tick)
-    thought = Thought(show.stage.rules.generals[standing.general], standing, decisions, studio.theme.inks[team])
+    rule, reword = show.stage.rules.generals[standing.general], partial(_with_place_names, show)
+    thought = Thought(rule, standing, decisions, studio.theme.inks[team], reword)
     left, width, top = column.left + _PAD, column.width - 2 * _PAD, column.top + _HEADER
     if not standing.alive or standing.castle_health is None:
         words = "With no castle it has nothing to weigh: its army advances on the nearest enemy."
@@ -58,8 +62,8 @@ def _paint(show: Broadcast, team: int) -> None:
         return
 
     # The decision and the activations always show. The senses give way to the picture where room is short.
-    senses, per_row = _senses_read(thought), 2 if width > 280 else 1
-    decision = 28 + _ROW * (3 if width > 280 else 4) + 6
+    senses, per_row = _senses_read(thought), 2
+    decision = 28 + 3 * _ROW + 6
     wants = _CAPTION + _ROW * len(standing.activations) + 2
     spare = column.height - _HEADER - decision - wants - 2 * _CAPTION - 8
     rows = int(min(-(-len(senses) // per_row), max((spare - _LEAST_PICTURE) // _ROW, 0)))
@@ -79,6 +83,18 @@ def _paint(show: Broadcast, team: int) -> None:
         _senses(show, caption(studio, boxes[3], "What it senses", _CAPTION, note), thought, shown, rows)
 
 
+def _with_place_names(show: Broadcast, words: str) -> str:
+    """A brain knows a mine by its number among the sites, and the commentary by the compass."""
+    sites = {str(number): site for number, site in enumerate(show.stage.landscape.sites, 1)}
+
+    def named(found: re.Match[str]) -> str:
+        site, places = sites.get(found[1]), Places(show.stage, show.readout)
+        mine = nearest(places.mines, (site.x, site.y)) if site else None
+        return found[0] if mine is None else places.name(mine)
+
+    return re.sub(r"(?<=march on )mine (\d+)", named, words)
+
+
 def _header(show: Broadcast, panel: Box, team: int) -> None:
     """Whose mind it is, and a tab for each team."""
     canvas, theme, teams = show.studio.canvas, show.studio.theme, show.readout.teams
@@ -94,11 +110,13 @@ def _header(show: Broadcast, panel: Box, team: int) -> None:
             Box.around(tab.center, side, side), fill, side, theme.text if other == team else theme.inks[other], 1.6
         )
     left = panel.left + _PAD
-    title = HEADING.fit(f"{theme.names[team]}'s mind", start - left - 4)
+    name, general = theme.names[team], teams[team - 1].general
+    has_room = left + HEADING.width(f"{name}'s mind") + 8 + SMALL.width(general) < start
+    title = HEADING.fit(f"{name}'s mind" if has_room else name, start - left - 4)
     canvas.text(title, (left, y), HEADING, theme.inks[team])
     left += HEADING.width(title) + 8
-    if left + SMALL.width(teams[team - 1].general) < start:
-        canvas.text(teams[team - 1].general, (left, y + 2), SMALL, theme.muted)
+    if left + 20 < start:
+        canvas.text(SMALL.fit(general, start - left), (left, y + 2), SMALL, theme.muted)
 
 
 def _decision(show: Broadcast, box: Box, thought: Thought) -> None:
@@ -110,9 +128,9 @@ def _decision(show: Broadcast, box: Box, thought: Thought) -> None:
     canvas.text(when, (inner.right, card.top + 15), SMALL, theme.muted, "right")
     state = STRONG.fit(spoken(thought.standing.state), inner.width - SMALL.width(when) - 8)
     canvas.text(state, (inner.left, card.top + 15), STRONG, theme.accent)
-    words, room = _told(last), int((card.height - 28) // _ROW)
+    words, room = thought.reword(_told(last)), int((card.height - 28) // _ROW)
     fonts = (_PROSE._replace(size=size) for size in (13, 12, 11))
-    font = next((font for font in fonts if len(font.wrap(words, inner.width)) * font.size <= room * 15), SMALL)
+    font = next((font for font in fonts if len(font.wrap(words, inner.width)) * font.size <= room * 15), TINY)
     lines, most = font.wrap(words, inner.width), int(room * 15 // font.size)
     if len(lines) > most:
         lines[most - 1 :] = [font.fit(" ".join(lines[most - 1 :]), inner.width)]
@@ -156,11 +174,12 @@ def _senses_read(thought: Thought) -> list[str]:
 
 def _senses(show: Broadcast, box: Box, thought: Thought, shown: list[str], rows: int) -> None:
     canvas, theme, senses = show.studio.canvas, show.studio.theme, thought.standing.senses
-    pitch = (box.width + 16) / -(-len(shown) // rows)
+    plain, gap = (SMALL, 16) if box.width > 280 else (TINY, 10)
+    pitch = (box.width + gap) / -(-len(shown) // rows)
     for place, name in enumerate(name for name in senses if name in shown):
         left, y, words = box.left + place // rows * pitch, box.top + (place % rows + 0.5) * _ROW, wording(name)
-        value, font = words.spell(senses[name]), SMALL._replace(bold=True)
+        value, font = words.spell(senses[name]), plain._replace(bold=True)
         mattered = bool(thought.last and name in thought.last.values)
-        label = SMALL.fit(words.label, pitch - 20 - font.width(value))
-        canvas.text(label, (left, y), SMALL, theme.text if mattered else theme.muted)
-        canvas.text(value, (left + pitch - 16, y), font, theme.accent if mattered else theme.text, "right")
+        label = plain.fit(words.label, pitch - gap - 3 - font.width(value))
+        canvas.text(label, (left, y), plain, theme.text if mattered else theme.muted)
+        canvas.text(value, (left + pitch - gap, y), font, theme.accent if mattered else theme.text, "right")

@@ -36,6 +36,5 @@ def test_its_reason_is_the_strongest_rules(base):
     reason = brain.reason(senses)
     assert (brain.state, reason.rule, reason.values) == ("take_mine", "raid", {"party": 3, "party_advantage": 3})
     assert reason.words == (
-        "Its party has 3 units and its party is 300% stronger than the foes near the mine,"
-        " so its raid rule is 100% true"
+        "Its party has 3 units and is 300% stronger than the foes near the mine, so its raid rule is 100% true"
     )
