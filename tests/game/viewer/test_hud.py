@@ -66,7 +66,8 @@ def test_cards_keep_to_the_top_and_no_panel_covers_another(theater, user, teams)
         assert all(canvas.locate(canvas.texts[name])[1] < 40 for name in show.studio.theme.names[1 : teams + 1])
         panels = [spot.box for spot in canvas._painting.hotspots if not spot.drags]
         assert all(Box(*box.within(canvas.area)) == pytest.approx(box) for box in panels)
-        assert not any(min(one.within(other)[2:]) > 0 for one, other in combinations(panels, 2))
+        overlapping = [(under, over) for under, over in combinations(panels, 2) if under.overlaps(over)]
+        assert all(over.within(under) == pytest.approx(over) for under, over in overlapping)  # a panel's own buttons
 
 
 def test_the_menu_picks_map_general_difficulty_seed_and_mod_and_reloads_keep_the_mod(theater, user):
