@@ -16,6 +16,7 @@ from .batch import batch
 from .catalog import catalog
 from .check import check
 from .coach import coach
+from .compare import compare
 from .diagram import diagram
 from .duel import duel
 from .examples import examples
@@ -25,6 +26,8 @@ from .output import note, say
 from .plot import plot
 from .run import run
 from .schema import schema
+from .sweep import sweep
+from .tournament import tournament
 from .train import train
 from .watch import render, watch
 
@@ -35,6 +38,9 @@ app.command()(watch)
 app.command()(run)
 app.command()(batch)
 app.command()(duel)
+app.command()(compare)
+app.command()(sweep)
+app.command()(tournament)
 app.command("list")(catalog)
 app.command()(check)
 app.command()(new)

@@ -15,7 +15,6 @@ from .wording import number
 if TYPE_CHECKING:
     from ..lab.duel import Band
 
-_BUDGET = 2000
 _BANS = "Bans"
 
 _Bans = Annotated[
@@ -36,7 +35,7 @@ def duel(
     units: Annotated[
         list[str] | None, Argument(metavar="UNIT UNIT", help="Two units. With none, each fights every other.")
     ] = None,
-    budget: Annotated[float, Option(metavar="GOLD", help="What each side spends.")] = _BUDGET,
+    budget: Annotated[float, Option(metavar="GOLD", help="What each side spends.")] = options.USUAL_BUDGET,
     matches: options.Matches = options.USUAL_MATCHES,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
@@ -51,7 +50,7 @@ def duel(
     """
     if units and len(units) != 2:
         raise InputError(f"a duel needs two units, or none for the whole matrix, not {len(units)}: {' '.join(units)}")
-    if banned and (units or budget != _BUDGET):
+    if banned and (units or budget != options.USUAL_BUDGET):
         raise InputError("--ban plays whole matches, so it takes no units to duel and no --budget")
     if not banned and (general or scenario):
         raise InputError("--general and --scenario are for measuring a ban; add --ban UNIT")

@@ -110,10 +110,7 @@ def play_duel(
     runner: Runner,
     map_name: str | None = None,
 ) -> Duel:
-    first, second = bands = [_buy(rules, unit, budget) for unit in units]
-    for band in bands:
-        if not band.count:
-            raise InputError(f"a budget of {budget:,.10g} gold buys no {band.unit}, which costs {band.cost:,.10g}")
+    first, second = buy_bands(rules, units, budget)
     ((duel, _),) = _fight(rules, [(first, second)], budget, MatchSpec(SCENARIO, seed, map_name), matches, runner)
     return duel
 
@@ -145,6 +142,15 @@ def play_matrix(
         dominant=[unit for unit, beaten in beats.items() if len(beaten) == len(bands) - 1],
         useless=[unit for unit in beats if defeats[unit] == len(bands) - 1],
     )
+
+
+def buy_bands(rules: Rulebook, units: Sequence[str], budget: float) -> list[Band]:
+    """One of each unit, and none of them empty."""
+    bands = [_buy(rules, unit, budget) for unit in units]
+    for band in bands:
+        if not band.count:
+            raise InputError(f"a budget of {budget:,.10g} gold buys no {band.unit}, which costs {band.cost:,.10g}")
+    return bands
 
 
 def _buy(rules: Rulebook, name: str, budget: float) -> Band:

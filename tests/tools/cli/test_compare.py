@@ -1,0 +1,59 @@
+import pytest
+
+DUEL = "--duel archer,infantry --budget 600 --jobs 1"
+
+
+def verdicts(found):
+    return {change["metric"]: change["verdict"] for change in found["changes"]}
+
+
+def test_a_mod_that_turns_a_duel_round_has_changed_it_by_the_first_look(crenel, tmp_path):
+    mod = tmp_path / "blunt.toml"
+    mod.write_text("units.archer.weapon.damage = 8")
+    found = crenel(f"compare {DUEL} --json", mod).json
+    assert (found["verdict"], found["matches"], found["seeds"]) == ("changed", 100, [1, 50])
+    win_rate = found["changes"][0]
+    assert win_rate["mod"] == 0
+    assert win_rate["interval"][0] < win_rate["change"] == -win_rate["base"] < win_rate["interval"][1] < 0
+
+
+def test_a_few_matches_are_inconclusive_and_it_says_how_many_more_to_play(crenel):
+    reply = crenel(f"compare rules.salt=1 -n 8 {DUEL}")
+    found = crenel(f"compare rules.salt=1 -n 8 {DUEL} --json").json
+    assert set(verdicts(found).values()) == {"inconclusive"}
+    assert f"-n {8 + found['more_matches']}." in reply.out
+
+
+def test_a_mod_that_the_matches_never_touch_is_no_meaningful_change(crenel):
+    reply = crenel(f"compare units.cavalry.speed=99 -n 40 --margin 30 {DUEL}")
+    assert "No meaningful change: win rates are within 30 points" in reply.out
+    assert "exactly the same" in reply.out
+
+
+def test_a_mirror_match_says_what_can_move_and_counts_a_new_units_use(crenel):
+    command = "compare pikemen -n 6 --jobs 1 --set rules.time_limit=30"
+    assert "mirror match" in crenel(command).out
+    assert {"seconds", "use.archer", "use.pikeman"} < set(verdicts(crenel(f"{command} --json").json))
+
+
+def test_the_answer_is_the_same_for_any_number_of_jobs(crenel):
+    one, two = (crenel(f"compare rules.salt=2 -n 10 {DUEL} --jobs {jobs} --fresh --json").json for jobs in (1, 2))
+    assert one == two
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("no-such-mod", "no file or folder"),
+        ("pikemen --duel archer", "two units"),
+        ("pikemen --duel archer,pikeman", "unknown unit 'pikeman'"),
+        ("pikemen --duel archer,infantry --generals fsm,fsm", "drop --scenario"),
+        ("pikemen -n 1", "at least 2 matches"),
+        ("pikemen --margin nan", "a margin must be"),
+        ('scenarios.classic.generals=["fsm","rusher"]', "changes who plays"),
+    ],
+)
+def test_bad_input_is_named(crenel, words, complaint):
+    reply = crenel(f"compare {words}")
+    assert reply.code == 2
+    assert complaint in reply.err

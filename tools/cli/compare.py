@@ -1,0 +1,142 @@
+"""`crenel compare`: what a mod changes."""
+
+import os
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ...engine.words import listed
+from ..lab.charts import Estimate, estimates_plot
+from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
+from . import contest, options
+from .contest import amount, shift, shifts
+from .lab import Lab, lab_command
+from .wording import matches_on
+
+if TYPE_CHECKING:
+    from ..lab.comparison import Change, Comparison
+
+_TONES: dict[str, Tone] = {"changed": "bad", "no meaningful change": "good", "inconclusive": "plain"}
+_COLORS = {"bad": ORANGE, "good": BLUE, "plain": GRAY}
+_MOST_NAMED = 4  # metrics in the answer
+
+
+@lab_command
+def compare(
+    lab: Lab,
+    mod: Annotated[str, Argument(metavar="MOD", help="A mod's name or path, or one change as KEY=VALUE.")],
+    matches: Annotated[
+        int | None,
+        Option("--matches", "-n", min=1, max=1_000_000, metavar="N", help="Play exactly this many of each."),
+    ] = None,
+    margin: Annotated[
+        float,
+        Option(
+            metavar="P",
+            help="What does not matter: P points of a win rate, P% of the length, and P/2 points of unit use.",
+        ),
+    ] = 10,
+    scenario: contest.Scenario = None,
+    duel: contest.Duel = None,
+    budget: contest.Budget = options.USUAL_BUDGET,
+    seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
+    generals: options.Generals = None,
+    difficulty: options.Difficulty = None,
+    units: options.Units = None,
+) -> Findings:
+    """Play the same seeds and sides with a mod and without, and say what it changes.
+
+    It stops after 50, 150, 350 or 700 seeds, as soon as it has a verdict.
+    """
+    from ..lab.comparison import compare_rules
+
+    if "=" in mod and not os.path.exists(mod):  # noqa: PTH110 - `Path.exists` raises on too long a name
+        changed, _ = options.rules_and_map(lab.mods, [*(lab.settings or ()), mod], lab.plugins, map_name)
+    else:
+        changed, _ = lab.rules(map_name, mod)
+    rules, map_name = lab.rules(map_name)
+    asked = contest.contest_from(scenario, duel, budget, seed, map_name, generals, difficulty, units)
+    base = asked.under(rules)
+    found = compare_rules(base, asked.under(changed), margin / 100, matches, lab.runner)
+    seeds = seed, base.series(found.matches).last_seed
+    notes = contest.mirror_notes(base, "the length and the units used")
+    if found.is_identical:
+        notes.insert(0, "Every match came out exactly the same, so these matches may not use what the mod changes.")
+    return Findings(
+        title=f"{mod} and the base, {contest.billing(base)}: {matches_on(found.matches, seeds)}, for each",
+        answer=_answer(found, margin),
+        fields={
+            "mod": mod,
+            "scenario": base.first.scenario,
+            "entrants": base.entrants,
+            "is_mirror": base.is_mirror,
+            "seeds": seeds,
+            **asdict(found),
+        },
+        tables=[_table(found)],
+        notes=notes,
+        plots=_plots(found),
+    )
+
+
+def _answer(found: "Comparison", margin: float) -> str:
+    deciding = [change for change in found.changes if change.verdict is found.verdict]
+    named, rest = deciding[:_MOST_NAMED], [f"{len(deciding) - _MOST_NAMED} more"] * (len(deciding) > _MOST_NAMED)
+    if found.verdict == "changed":
+        moves = [
+            f"{one.label} from {amount(one.base, one.is_percent)} to {amount(one.mod, one.is_percent)}" for one in named
+        ]
+        return f"Changed: {listed(moves + rest)}."
+    if found.verdict == "inconclusive":
+        return (
+            f"Inconclusive: no change shows, but one past the margin is not ruled out for"
+            f" {listed([change.label for change in named] + rest)}. It needs about {found.more_matches:,} more matches"
+            f" of each: -n {found.matches + found.more_matches}."
+        )
+    return (
+        f"No meaningful change: win rates are within {margin:g} points of the base, the length within {margin:g}%,"
+        f" and unit use within {margin / 2:g} points."
+    )
+
+
+def _table(found: "Comparison") -> Table:
+    return Table(
+        "Changes",
+        ["Metric", ">Base", ">Mod", ">Change", ">95% interval", ">Margin", "Verdict"],
+        list(map(_row, found.changes)),
+        "Changes in percentages are in points. The intervals are wide enough for all of them to hold at once.",
+    )
+
+
+def _row(change: "Change") -> list[str | Cell]:
+    percent = change.is_percent
+    more = f"({change.more_matches:,} more)" if change.more_matches else ""
+    return [
+        change.label,
+        amount(change.base, percent),
+        amount(change.mod, percent),
+        shift(change.change, percent),
+        shifts(change.interval, percent),
+        shift(change.margin, percent).removeprefix("+"),
+        Cell(change.verdict, _TONES[change.verdict], more),
+    ]
+
+
+def _plots(found: "Comparison") -> list[Plot]:
+    return [
+        estimates_plot(
+            title,
+            [
+                Estimate(one.label, one.change * scale, (low * scale, high * scale), _COLORS[_TONES[one.verdict]])
+                for one in found.changes
+                if one.is_percent == percent
+                for low, high in [one.interval]
+            ],
+            mark=0,
+            form="{:+z,.1f}",
+            caption="The mod less the base. Orange has changed, blue is within its margin, and gray is inconclusive.",
+        )
+        for title, percent, scale in [("Change, in points", True, 100), ("Change in length, in seconds", False, 1)]
+    ]

@@ -1,0 +1,195 @@
+"""`crenel sweep`: a metric against one number of the rules, or two, or a ranking of many."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from ...engine.words import listed
+from ..lab.charts import Estimate, estimates_plot
+from ..lab.findings import BLUE, GRAY, Cell, Findings, Table
+from . import contest, options
+from .contest import amount, points, shift, shifts
+from .lab import Lab, lab_command
+from .wording import matches_on, number
+
+if TYPE_CHECKING:
+    from ..lab.metrics import Metric
+    from ..lab.sweep import Axis, Point, Ranking
+
+_DUELS, _MATCHES = 60, 30  # at each point, by default
+_BAR = 24  # characters
+_WIDEST_GRID = 12  # columns
+_MOST_PLOTTED = 25  # keys
+
+
+@lab_command
+def sweep(
+    lab: Lab,
+    keys: Annotated[
+        list[str] | None,
+        Argument(metavar="KEY=LOW:HIGH:STEP...", help="One range or two. With --rank, keys or tables of them."),
+    ] = None,
+    metric_name: Annotated[
+        str | None,
+        Option(
+            "--metric",
+            metavar="NAME",
+            help="win_rate, draw_rate, seconds, median_seconds, use.UNIT, a duel's margin, and more.",
+        ),
+    ] = None,
+    rank: Annotated[bool, Option("--rank", help="Rank the numbers that matter most: by default, the units'.")] = False,
+    nudge: Annotated[float, Option(metavar="PERCENT", help="How far --rank moves each number, down and up.")] = 10,
+    matches: Annotated[
+        int | None,
+        Option(
+            "--matches",
+            "-n",
+            min=1,
+            max=1_000_000,
+            metavar="N",
+            help=f"At each point. By default {_MATCHES}, or {_DUELS} duels.",
+        ),
+    ] = None,
+    scenario: contest.Scenario = None,
+    duel: contest.Duel = None,
+    budget: contest.Budget = options.USUAL_BUDGET,
+    seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
+    generals: options.Generals = None,
+    difficulty: options.Difficulty = None,
+    units: options.Units = None,
+) -> Findings:
+    """Show how a metric moves with one number of the rules, or two, or rank the numbers that matter most.
+
+    Every point plays the same seeds. The metric is the first entrant's win rate, or in a mirror match the length.
+    """
+    from ..lab.sweep import choose_metric, rank_keys, read_axis, sweep_axes
+
+    rules, map_name = lab.rules(map_name)
+    asked = contest.contest_from(scenario, duel, budget, seed, map_name, generals, difficulty, units)
+    base = asked.under(rules)
+    metric = choose_metric(base, metric_name, for_rank=rank)
+    matches = matches or (_DUELS if duel else _MATCHES)
+    seeds = seed, base.series(matches).last_seed
+    if rank:
+        found = _ranked(rank_keys(rules, asked, keys or (), metric.name, nudge / 100, matches, lab.runner), metric)
+    else:
+        axes = [read_axis(rules.for_scenario(base.first.scenario), text) for text in keys or ()]
+        found = _swept(axes, sweep_axes(rules, asked, axes, matches, lab.runner), metric)
+    terms = {"scenario": base.first.scenario, "entrants": base.entrants, "seeds": seeds, "matches": matches}
+    return replace(
+        found,
+        title=f"{contest.billing(base)}: {matches_on(matches, seeds)}, at each point",
+        fields={**terms, "metric": metric.name, **found.fields},
+        notes=[*found.notes, *contest.mirror_notes(base, "--metric seconds or use.UNIT")],
+    )
+
+
+def _swept(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Findings:
+    from ..lab.sweep_plots import curve, heat_map
+
+    is_grid = len(axes) == 2 and len(axes[1].values) <= _WIDEST_GRID
+    return Findings(
+        title="",
+        answer=_trend(axes, found, metric),
+        fields={"keys": [axis.name for axis in axes], "points": [_fields(point, metric) for point in found]},
+        tables=[(_grid if is_grid else _bars)(axes, found, metric)],
+        plots=[curve(axes[0], metric, found) if len(axes) == 1 else heat_map(axes, metric, found)],
+    )
+
+
+def _fields(point: "Point", metric: "Metric") -> dict[str, Any]:
+    every = {name: estimate._asdict() for name, estimate in point.metrics.items()}
+    return {"at": point.at, **every[metric.name], "metrics": every}
+
+
+def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
+    values = {point.at: point.metrics[metric.name].value for point in found}
+    least, most = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
+    if values[least] == values[most]:
+        return f"The {metric.label} is {amount(values[least], metric.is_percent)} at every point."
+    first, last = (
+        f"{amount(values[at], metric.is_percent)} at "
+        + listed([f"{axis.name} = {number(value)}" for axis, value in zip(axes, at, strict=True)])
+        for at in sorted((least, most))
+    )
+    answer = f"The {metric.label} runs from {first} to {last}."
+    lows, highs = zip(*(point.metrics[metric.name].interval for point in found), strict=True)
+    if max(lows) <= min(highs):
+        return f"{answer} All the intervals overlap, so that may be luck; a larger -n would tell."
+    if len(axes) == 1 and metric.is_rate:
+        steps = pairwise(values.items())
+        crossings = [(low, high) for ((low,), one), ((high,), other) in steps if (one < 0.5) != (other < 0.5)]
+        if crossings:
+            return f"{answer} It passes 50% between {number(crossings[0][0])} and {number(crossings[-1][1])}."
+    return answer
+
+
+def _bars(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
+    estimates = [point.metrics[metric.name] for point in found]
+    least = min(0, *(low for _, (low, _) in estimates))
+    reach = max(metric.is_rate, *(high for _, (_, high) in estimates)) - least or 1
+    rows = []
+    for point, (value, (low, high)) in zip(found, estimates, strict=True):
+        start, middle, end = (round((place - least) / reach * _BAR) for place in (low, value, high))
+        bar = f"{'.' * start}{'-' * (middle - start)}o{'-' * (end - middle)}"
+        interval = " to ".join(amount(end, metric.is_percent) for end in (low, high))
+        rows.append([*map(number, point.at), amount(value, metric.is_percent), interval, bar])
+    return Table("Points", [*(f">{axis.name}" for axis in axes), f">{metric.label}", ">95% interval", ""], rows)
+
+
+def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
+    down, across = axes
+    cells: dict[tuple[float, ...], Cell] = {}
+    for point in found:
+        value, (low, high) = point.metrics[metric.name]
+        tone = (
+            "plain" if not metric.name.startswith("win_rate") or low <= 0.5 <= high else "good" if low > 0.5 else "bad"
+        )
+        scale = 100 if metric.is_percent else 1
+        cells[point.at] = Cell(amount(value, metric.is_percent), tone, f"[{low * scale:z,.0f}, {high * scale:z,.0f}]")
+    return Table(
+        "Points",
+        [f">{down.name}", *(f">{number(value)}" for value in across.values)],
+        [[number(row), *(cells[row, column] for column in across.values)] for row in down.values],
+        f"The {metric.label}, with 95% intervals in brackets. The columns are {across.name}.",
+    )
+
+
+def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:
+    percent, effects = metric.is_percent, ranking.effects
+    answer = f"No number clearly moves the {metric.label}; try a larger --nudge or -n."
+    if clear := [effect for effect in effects if effect.is_clear]:
+        top, *others = clear[:3]
+        answer = (
+            f"{top.key} matters most: from {number(top.low)} to {number(top.high)}, it moves the {metric.label} by"
+            f" {shift(top.change.value, percent)}{points(percent)}."
+        ) + (f" Next: {listed([effect.key for effect in others])}." if others else "")
+    rows = [
+        [
+            Cell(effect.key, "good" if effect.is_clear else "plain"),
+            number(effect.low),
+            number(effect.high),
+            shift(effect.change.value, percent),
+            shifts(effect.change.interval, percent),
+        ]
+        for effect in effects
+    ]
+    dots = [Estimate(one.key, *one.change, BLUE if one.is_clear else GRAY) for one in effects[:_MOST_PLOTTED]]
+    title = f"Change in the {metric.label}"
+    caption = f"{title}{points(percent) and ', in points'}. The intervals all hold at once; those in color exclude 0."
+    return Findings(
+        title="",
+        answer=answer,
+        fields={
+            "effects": [
+                {**one._asdict(), "change": one.change.value, "interval": one.change.interval} for one in effects
+            ],
+            "left_out": ranking.left_out,
+        },
+        tables=[Table("Ranking", ["Key", ">From", ">To", ">Change", ">95% interval"], rows, caption)],
+        notes=[f"Left out, as they are 0 or cannot move: {listed(ranking.left_out)}."] if ranking.left_out else [],
+        plots=[estimates_plot(title, dots, mark=0, form="{:+z.0%}" if percent else "{:+z,.1f}")] if dots else [],
+    )

@@ -1,0 +1,113 @@
+"""`crenel tournament`: a round robin over generals and maps."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ...engine.words import counted, listed
+from ..lab.charts import Estimate, estimates_plot
+from ..lab.findings import Cell, Findings, Table
+from . import options
+from .lab import Lab, lab_command
+from .wording import matches_on
+
+if TYPE_CHECKING:
+    from ..lab.tournament import Standing, Tournament
+
+
+@lab_command
+def tournament(
+    lab: Lab,
+    scenario: options.Scenario = options.HEADLESS_SCENARIO,
+    generals: Annotated[str | None, Option(metavar="A,B,...", help="Who enters. By default, every general.")] = None,
+    maps: Annotated[
+        list[str] | None,
+        Option("--map", "--maps", metavar="NAME|PATH,...", help="Repeatable. By default, every map with two castles."),
+    ] = None,
+    matches: Annotated[
+        int, Option("--matches", "-n", min=2, max=100_000, metavar="N", help="For each pair on each map; even.")
+    ] = 2,
+    seed: options.Seed = options.FIRST_SEED,
+    units: options.Units = None,
+) -> Findings:
+    """Play every general against every other on every map, and rate them on the Elo scale with 95% intervals."""
+    from ...game import MatchSpec
+    from ..lab.ratings import MEAN_RATING
+    from ..lab.tournament import maps_for_two, play_tournament
+
+    rules, _ = lab.rules()
+    fields = []
+    for asked in (name for names in maps or () for name in options.names_from(names) or ()):
+        rules, name = rules.with_map(asked)
+        fields.append(name)
+    entrants = options.names_from(generals) or list(rules.for_scenario(scenario).generals)
+    first = MatchSpec(scenario, seed, units=units)
+    played = play_tournament(rules, first, entrants, fields or maps_for_two(rules, scenario), matches, lab.runner)
+    dots = [Estimate(one.name, one.rating, one.interval) for one in played.generals]
+    terms = f"{counted(len(entrants), 'general')} on {counted(len(played.maps), 'map')} in {scenario}"
+    return Findings(
+        title=f"{terms}: {matches_on(played.matches, played.seeds)}",
+        answer=_answer(played),
+        fields=asdict(played),
+        tables=[_ratings(played), _head_to_head(played), *([_by_map(played)] if len(played.maps) > 1 else [])],
+        notes=_upsets(played),
+        plots=[estimates_plot("Ratings", dots, mark=MEAN_RATING, form="{:.0f}", caption="With 95% intervals.")],
+    )
+
+
+def _answer(played: "Tournament") -> str:
+    best, *others = played.generals
+    lead = f"{best.name} leads with a rating of {best.rating:.0f} ({_span(best)})"
+    if close := [other.name for other in others if other.interval[1] >= best.interval[0]]:
+        return f"{lead}, but its interval overlaps with {listed(close)}. A larger -n would narrow them."
+    return f"{lead}, clear of {others[0].name} at {others[0].rating:.0f}."
+
+
+def _span(standing: "Standing") -> str:
+    return "{:.0f} to {:.0f}".format(*standing.interval)
+
+
+def _ratings(played: "Tournament") -> Table:
+    return Table(
+        "Ratings",
+        ["General", ">Rating", ">95% interval", ">Won", ">Drawn", ">Lost"],
+        [
+            [one.name, f"{one.rating:.0f}", _span(one), *(f"{count:,}" for count in (one.wins, one.draws, one.losses))]
+            for one in played.generals
+        ],
+        "Ratings average 1500, and a lead of 400 is odds of 10 to 1. A draw is half a win.",
+    )
+
+
+def _head_to_head(played: "Tournament") -> Table:
+    names = [one.name for one in played.generals]
+    return Table(
+        "Head to head",
+        ["Score of", *(f">{name}" for name in names)],
+        [[one.name, *("-" if rival == one.name else _cell(one, rival) for rival in names)] for one in played.generals],
+        "The row's share of the points. Those in color are clear of 50%.",
+    )
+
+
+def _cell(standing: "Standing", rival: str) -> Cell:
+    low, high = standing.against_intervals[rival]
+    return Cell(f"{standing.against[rival]:.0%}", "good" if low > 0.5 else "bad" if high < 0.5 else "plain")
+
+
+def _by_map(played: "Tournament") -> Table:
+    return Table(
+        "By map",
+        ["Score on", *(f">{one.name}" for one in played.generals)],
+        [[name, *(f"{one.on_maps[name]:.0%}" for one in played.generals)] for name in played.maps],
+    )
+
+
+def _upsets(played: "Tournament") -> list[str]:
+    """One number for each general cannot show that a weaker one has the measure of a stronger."""
+    return [
+        f"{lower.name} is rated below {higher.name}, yet takes {lower.against[higher.name]:.0%} of the points from it."
+        for place, higher in enumerate(played.generals)
+        for lower in played.generals[place + 1 :]
+        if lower.against_intervals[higher.name][0] > 0.5
+    ]

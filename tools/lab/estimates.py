@@ -1,0 +1,88 @@
+"""Intervals for means, medians and paired changes, from one number for each match of a series.
+
+As in `rates`, the spread is measured between rounds, since the matches of a round share a seed.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from ...engine.ecs import Array
+from .rates import Rate
+
+RISK = 0.05
+"""The chance that an interval misses."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A number for each match, in the order of the series. It takes two rounds to have a spread."""
+
+    values: Array
+    round_size: int
+
+    def __sub__(self, other: "Sample") -> "Sample":
+        return Sample(self.values - other.values, self.round_size)
+
+    @property
+    def rounds(self) -> int:
+        return math.ceil(len(self.values) / self.round_size)
+
+    def totals(self) -> tuple[Array, Array]:
+        """The sum of each round, and its number of matches."""
+        starts = np.arange(0, len(self.values), self.round_size)
+        return np.add.reduceat(self.values, starts), np.diff(starts, append=len(self.values))
+
+
+def rate_of(sample: Sample) -> Estimate:
+    """For values of 0 and 1."""
+    rate = Rate()
+    for hits, tries in zip(*sample.totals(), strict=True):
+        rate.add_round(int(hits), int(tries))
+    return Estimate(rate.value, rate.interval)
+
+
+def mean_of(sample: Sample, risk: float = RISK) -> Estimate:
+    """Student's interval."""
+    sums, sizes = sample.totals()
+    mean, error = _mean_and_error(sums, sizes, np.ones(len(sums)))
+    reach = float(stdtrit(len(sums) - 1, 1 - risk / 2)) * error
+    return Estimate(mean, (mean - reach, mean + reach))
+
+
+def median_of(sample: Sample) -> Estimate:
+    """Woodruff's interval: that of the share of matches below the median, read back as quantiles."""
+    median = float(np.median(sample.values))
+    below = Sample((1 + np.sign(median - sample.values)) / 2, sample.round_size)
+    share, (_, most) = mean_of(below)
+    reach = min(max(most - share, float(ndtri(1 - RISK / 2)) / 2 / math.sqrt(len(sample.values))), 0.5)
+    low, high = np.quantile(sample.values, [0.5 - reach, 0.5 + reach], method="hazen")
+    return Estimate(median, (float(low), float(high)))
+
+
+def rate_change_of(differences: Sample, risk: float = RISK) -> Estimate:
+    """For values of -1, 0 and 1.
+
+    A few rounds that all went one way, and as many that went the other, are added first. Otherwise a run of equal
+    results would seem to prove that the two rates are exactly equal.
+    """
+    z, size = float(ndtri(1 - risk / 2)), differences.round_size
+    sums, sizes = differences.totals()
+    weights = np.r_[np.ones(len(sums)), z * z / 4, z * z / 4]
+    center, error = _mean_and_error(np.r_[sums, -size, size], np.r_[sizes, size, size], weights)
+    return Estimate(float(differences.values.mean()), (max(center - z * error, -1.0), min(center + z * error, 1.0)))
+
+
+def _mean_and_error(sums: Array, sizes: Array, weights: Array) -> tuple[float, float]:
+    matches, rounds = (weights * sizes).sum(), weights.sum()
+    mean = (weights * sums).sum() / matches
+    squares = (weights * (sums - mean * sizes) ** 2).sum()
+    return float(mean), float(math.sqrt(squares * rounds / (rounds - 1)) / matches)
