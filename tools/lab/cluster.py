@@ -31,6 +31,10 @@ class Cluster:
         self._address = address
         self._playing: dict[Future, Task] = {}
         self._ended = SimpleQueue[Future]()
+        self._suspects: list[Task] = []
+        self._on_trial: Task | None = None
+        for name in ("distributed", "distributed.client"):  # they log as tracebacks what is raised here as well
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -39,7 +43,7 @@ class Cluster:
 
     @property
     def is_full(self) -> bool:
-        return len(self._playing) >= self._room
+        return bool(self._suspects or self._on_trial) or len(self._playing) >= self._room
 
     def start(self, task: Task) -> None:
         # Each task carries its own rules. Data that is scattered once would be lost with the workers that hold it.
@@ -49,14 +53,17 @@ class Cluster:
         future.add_done_callback(self._ended.put)
 
     def collect(self) -> dict[Task, Any]:
+        if self._suspects and not self._playing:
+            self._on_trial = self._suspects.pop()
+            self.start(self._on_trial)
         with self._in_touch():
             if time.monotonic() > self._counted + _HEAD_COUNT_INTERVAL:
                 self._count_heads()
             try:
-                future = self._ended.get(timeout=_HEAD_COUNT_INTERVAL)
+                first = self._ended.get(timeout=_HEAD_COUNT_INTERVAL)
             except Empty:
                 return {}
-            return {self._playing.pop(future): self._answer(future)}
+            return self._answers([first, *(self._ended.get() for _ in range(self._ended.qsize()))])
 
     def close(self) -> None:
         self._client.close()
@@ -69,11 +76,16 @@ class Cluster:
         elif max(workers.values()) > 1:
             _warn("A worker plays one match at a time. To use every core, start them with --nworkers -1 --nthreads 1.")
 
-    def _answer(self, future: Future) -> Any:
-        try:
-            return future.result()
-        except KilledWorker:
-            return Crash("each worker that played it died")
+    def _answers(self, ended: list[Future]) -> dict[Task, Any]:
+        """When workers keep dying, Dask gives up on all that they held. Each of those gets a last try, alone."""
+        tried, self._on_trial = self._on_trial, None
+        lost = [one for one in ended if one.status == "error" and isinstance(one.exception(), KilledWorker)]
+        if lost and tried:
+            return {self._playing.pop(lost[0]): Crash("each worker that played it died")}
+        self._suspects += map(self._playing.pop, lost)
+        rest = [future for future in ended if future in self._playing]
+        answers: Any = self._client.gather(rest)
+        return dict(zip(map(self._playing.pop, rest), answers, strict=True))
 
     @contextmanager
     def _in_touch(self) -> Iterator[None]:
@@ -81,7 +93,7 @@ class Cluster:
             yield
         except (Exception, CancelledError) as error:  # Dask has no class of error of its own
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
-            advice = "Its scheduler and workers all need this version of Crenel. The same command goes on from here."
+            advice = "Check that it is running, with this version of Crenel everywhere. The results so far are kept."
             raise InputError(f"the cluster at {self._address} failed: {cause}\n{advice}") from error
 
 
