@@ -73,7 +73,7 @@ class Runner:
     def _crew(self, total: int) -> Crew:
         if self.cluster:
             if not find_spec("distributed"):
-                raise InputError("--cluster needs Dask; install Crenel with its extra: pip install 'crenel[cluster]'")
+                raise InputError("--cluster needs Dask; in Crenel's folder, run: pip install '.[cluster]'")
             from .cluster import Cluster
 
             return Cluster(self.cluster)
