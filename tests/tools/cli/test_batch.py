@@ -19,7 +19,7 @@ def test_a_batch_adds_up_the_matches_that_run_plays(crenel):
 
 
 def test_output_is_the_same_for_any_jobs_and_progress_stays_out_of_it(crenel):
-    alone, shared = (crenel(f"batch duel -n 5 --jobs {jobs}") for jobs in (1, 3))
+    alone, shared = (crenel(f"batch duel -n 5 --fresh --jobs {jobs}") for jobs in (1, 3))
     assert alone.out == shared.out
     assert "5 matches, seeds 1 to 5" in shared.out
     assert "Share of wins" in shared.out

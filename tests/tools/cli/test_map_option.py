@@ -7,7 +7,7 @@ def test_settings_reach_a_map_that_is_given_by_its_path(crenel, tmp_path):
 
 def test_workers_play_a_map_file(crenel, tmp_path):
     (tmp_path / "a.map").write_text("type octile\nheight 20\nwidth 30\nmap\n" + ("." * 30 + "\n") * 20)
-    words = "batch skirmish -n 2 --json --set rules.time_limit=40 --jobs"
+    words = "batch skirmish -n 2 --json --fresh --set rules.time_limit=40 --jobs"
     alone, shared = (crenel(f"{words} {jobs} --map", tmp_path / "a.map").json for jobs in (1, 2))
     assert alone == shared
     assert shared["map"] == "a.map"
