@@ -1,0 +1,151 @@
+"""A goals file: what must be true of the game, and which keys may change to make it so."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from ...engine.errors import InputError, unknown
+from ...engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
+from ...game import MatchSpec, Rulebook
+from .duel import SCENARIO as DUEL
+from .duel import _buy
+from .knobs import Knob, read_knobs
+from .series import Series
+
+MOST_GOALS = 100
+MOST_MATCHES = 1_000_000
+
+_USUAL_SCENARIO = "classic"
+_USUAL_BUDGET = 2000
+
+
+def _in_order(ends: list[float]) -> list[float]:
+    if ends[0] > ends[1]:
+        raise ValueError(f"the low end comes first; write [{ends[1]:g}, {ends[0]:g}]")
+    return ends
+
+
+def _as_shares(ends: list[float]) -> list[float]:
+    if ends[0] < 0 or ends[1] > 1:
+        raise ValueError(f"must lie from 0 to 1, which [{ends[0]:g}, {ends[1]:g}] does not; write 70% as 0.7")
+    return ends
+
+
+_RANGE = Field(min_length=2, max_length=2), AfterValidator(_in_order)
+_Shares = Annotated[list[float], *_RANGE, AfterValidator(_as_shares)]
+_Amounts = Annotated[list[Annotated[float, Field(ge=0)]], *_RANGE]
+_Margins = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], *_RANGE]
+
+
+class Targets(Rule):
+    """Each is a range, [low, high], that includes its ends."""
+
+    win_rate: _Shares | None = Field(default=None, description="Of the first unit or general, out of all matches.")
+    draw_rate: _Shares | None = Field(default=None, description="The share of matches that nobody wins.")
+    side_share: _Shares | None = Field(default=None, description="Each side's share of the matches that someone won.")
+    margin: _Margins | None = Field(
+        default=None, description="The share of its units that the first one has left, less that of its rivals."
+    )
+    median_seconds: _Amounts | None = Field(default=None, description="The length of the median match.")
+    median_captures: _Amounts | None = Field(default=None, description="How often a mine is taken in the median match.")
+    endings: dict[Literal["castle", "army", "time_limit", "stalemate"], _Shares] = Field(
+        default={}, description="The share of matches that end for each reason."
+    )
+    unit_share: dict[str, _Shares] = Field(
+        default={}, description="Each unit's share of those fielded in a match, on average."
+    )
+
+
+class Goal(Targets):
+    """Which matches to play, and what must be true of them."""
+
+    name: str | None = Field(default=None, max_length=100, description="What reports call it.")
+    duel: Annotated[list[str], Field(min_length=2, max_length=2)] | None = Field(
+        default=None, description="Two units that fight at equal cost."
+    )
+    budget: float = Field(default=_USUAL_BUDGET, gt=0, description="What each side of a duel spends.")
+    scenario: str = Field(default=_USUAL_SCENARIO, description="What is played, if not a duel.")
+    generals: list[str] | None = Field(default=None, description="Who plays the scenario.")
+    difficulty: list[str] | None = Field(default=None, description="The handicap of each general.")
+    units: int | None = Field(default=None, description="Resizes the scenario's starting armies to this many in all.")
+    map: str | None = Field(default=None, description="The name of a map to play on.")
+    matches: int = Field(default=1000, ge=1, le=MOST_MATCHES, description="The most to play before leaving it open.")
+
+    def series(self, rules: Rulebook, seed: int) -> Series:
+        if self.duel:
+            bands = [_buy(rules, unit, self.budget) for unit in self.duel]
+            if empty := next((band for band in bands if not band.count), None):
+                raise InputError(f"a budget of {self.budget:,.10g} gold buys no {empty.unit}")
+            armies = [{band.unit: band.count} for band in bands]
+            return Series(MatchSpec(DUEL, seed, self.map, armies=armies), self.matches)
+        first = MatchSpec(self.scenario, seed, self.map, self.generals, self.units, difficulty=self.difficulty)
+        with first.start(rules) as match:
+            return Series(replace(first, generals=match.stage.generals), self.matches)
+
+    @property
+    def title(self) -> str:
+        if self.name:
+            return self.name
+        rivals = " against ".join(self.duel or self.generals or ())
+        place = f" on {self.map}" if self.map else ""
+        if self.duel:
+            return rivals + place + (f", {self.budget:,.10g} gold" if self.budget != _USUAL_BUDGET else "")
+        return self.scenario + place + (f", {rivals}" if rivals else "")
+
+    def faults(self, rules: Rulebook) -> Faults:
+        strays = ("scenario", "generals", "difficulty", "units") if self.duel else ("budget",)
+        advice = "has no effect in a duel; give it a goal of its own" if self.duel else "is only for a duel; remove it"
+        yield from (((key,), advice) for key in strays if key in self.model_fields_set)
+        if not any(getattr(self, key) for key in Targets.model_fields):
+            yield (), f"asks for nothing; add a range for one of: {', '.join(Targets.model_fields)}"
+        if strangers := list(self._unknown_names(rules)):
+            yield from strangers
+            return
+        try:
+            next(iter(self.series(rules, seed=0))).start(rules).close()
+        except InputError as error:
+            yield (), str(error)
+
+    def _unknown_names(self, rules: Rulebook) -> Faults:
+        scenario = DUEL if self.duel else self.scenario
+        if scenario not in rules.scenarios:
+            yield ("scenario",), unknown("scenario", scenario, rules.scenarios)
+            return
+        rules = rules.for_scenario(scenario)
+        for key, what, names, known in [
+            ("duel", "unit", self.duel, rules.units),
+            ("unit_share", "unit", self.unit_share, rules.units),
+            ("generals", "general", self.generals, rules.generals),
+            ("difficulty", "difficulty", self.difficulty, rules.difficulties),
+            ("map", "map", None if self.map is None else [self.map], rules.maps),
+        ]:
+            yield from (((key,), unknown(what, name, known)) for name in names or () if name not in known)
+
+
+class _File(Rule):
+    goals: list[Goal] = Field(min_length=1, max_length=MOST_GOALS, description="Each begins with [[goals]].")
+    vary: dict[str, Any] = Field(default={}, description="For each key that `tune` may change: [low, high].")
+
+
+class Goals(NamedTuple):
+    goals: list[Goal]
+    knobs: list[Knob]
+
+
+def read_goals(path: Path, rules: Rulebook, matches: int | None = None, *, to_tune: bool = False) -> Goals:
+    """Raises an error that lists every mistake with its line. `matches` replaces each goal's own limit."""
+    tree = merge([read_layer(path)])
+    written = validate(tree, _File)
+    knobs, faults = read_knobs(written.vary, rules)
+    problems: list[tuple[Key, str]] = [(("vary", *key), message) for key, message in faults]
+    for number, goal in enumerate(written.goals):
+        problems += [(("goals", number, *key), message) for key, message in goal.faults(rules)]
+    if to_tune and not knobs and not faults:
+        example = '"units.archer.weapon.damage" = [6, 40]'
+        problems.append((("vary",), f"there is nothing to tune; under [vary], name keys and ranges, as in {example}"))
+    if problems:
+        raise RulesError(tree.problem(*problem) for problem in problems)
+    goals = [goal.model_copy(update={"matches": matches or goal.matches}) for goal in written.goals]
+    return Goals(goals, knobs)
