@@ -1,6 +1,5 @@
 """A goals file: what must be true of the game, and which keys may change to make it so."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -9,13 +8,12 @@ from pydantic import AfterValidator, Field
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
 from ...game import MatchSpec, Rulebook
+from .contest import Contest, Fixture
 from .duel import SCENARIO as DUEL
-from .duel import _buy
 from .knobs import Knob, read_knobs
-from .series import Series
 
 MOST_GOALS = 100
-MOST_MATCHES = 1_000_000
+FEWEST_MATCHES, MOST_MATCHES = 20, 1_000_000
 
 _USUAL_SCENARIO = "classic"
 _USUAL_BUDGET = 2000
@@ -46,10 +44,10 @@ class Targets(Rule):
     draw_rate: _Shares | None = Field(default=None, description="The share of matches that nobody wins.")
     side_share: _Shares | None = Field(default=None, description="Each side's share of the matches that someone won.")
     margin: _Margins | None = Field(
-        default=None, description="The share of its units that the first one has left, less that of its rivals."
+        default=None, description="In a duel, the first unit's surviving share of the budget less the second's."
     )
     median_seconds: _Amounts | None = Field(default=None, description="The length of the median match.")
-    median_captures: _Amounts | None = Field(default=None, description="How often a mine is taken in the median match.")
+    captures: _Amounts | None = Field(default=None, description="How often a team takes a mine in a match, on average.")
     endings: dict[Literal["castle", "army", "time_limit", "stalemate"], _Shares] = Field(
         default={}, description="The share of matches that end for each reason."
     )
@@ -71,18 +69,11 @@ class Goal(Targets):
     difficulty: list[str] | None = Field(default=None, description="The handicap of each general.")
     units: int | None = Field(default=None, description="Resizes the scenario's starting armies to this many in all.")
     map: str | None = Field(default=None, description="The name of a map to play on.")
-    matches: int = Field(default=1000, ge=1, le=MOST_MATCHES, description="The most to play before leaving it open.")
+    matches: int = Field(default=1000, ge=FEWEST_MATCHES, le=MOST_MATCHES, description="The most to play for it.")
 
-    def series(self, rules: Rulebook, seed: int) -> Series:
-        if self.duel:
-            bands = [_buy(rules, unit, self.budget) for unit in self.duel]
-            if empty := next((band for band in bands if not band.count), None):
-                raise InputError(f"a budget of {self.budget:,.10g} gold buys no {empty.unit}")
-            armies = [{band.unit: band.count} for band in bands]
-            return Series(MatchSpec(DUEL, seed, self.map, armies=armies), self.matches)
+    def fixture(self, rules: Rulebook, seed: int) -> Fixture:
         first = MatchSpec(self.scenario, seed, self.map, self.generals, self.units, difficulty=self.difficulty)
-        with first.start(rules) as match:
-            return Series(replace(first, generals=match.stage.generals), self.matches)
+        return Contest(first, self.duel or (), self.budget).under(rules)
 
     @property
     def title(self) -> str:
@@ -95,8 +86,9 @@ class Goal(Targets):
         return self.scenario + place + (f", {rivals}" if rivals else "")
 
     def faults(self, rules: Rulebook) -> Faults:
-        strays = ("scenario", "generals", "difficulty", "units") if self.duel else ("budget",)
-        advice = "has no effect in a duel; give it a goal of its own" if self.duel else "is only for a duel; remove it"
+        strays = ("scenario", "generals", "difficulty", "units", "captures", "unit_share")
+        strays = strays if self.duel else ("budget", "margin")
+        advice = "is not for a duel; give it a goal of its own" if self.duel else "is only for a duel; remove it"
         yield from (((key,), advice) for key in strays if key in self.model_fields_set)
         if not any(getattr(self, key) for key in Targets.model_fields):
             yield (), f"asks for nothing; add a range for one of: {', '.join(Targets.model_fields)}"
@@ -104,7 +96,7 @@ class Goal(Targets):
             yield from strangers
             return
         try:
-            next(iter(self.series(rules, seed=0))).start(rules).close()
+            self.fixture(rules, seed=0)
         except InputError as error:
             yield (), str(error)
 

@@ -1,0 +1,228 @@
+"""Searching for the smallest change that meets the goals.
+
+Every candidate is screened on the same seeds, so a lucky one can come out on top. That is why the best is then
+verified on seeds that the search has never seen.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeAlias
+
+import optuna
+
+from ...engine.errors import InputError
+from ...game import Rulebook
+from .checks import Check, Evidence, gather
+from .goals import MOST_MATCHES, Goals
+from .knobs import Knob, as_tables
+from .runner import Runner
+from .verification import Verification, verify_goals
+
+Change: TypeAlias = dict[Knob, float]
+
+_SCREENING = (8, 32, 80, 200)  # matches for each goal; most candidates are out after the first few
+_SCREENING_RISK = 0.1
+_PRICE_OF_A_KEY = 0.1  # so that a small change to one key beats slighter ones to several
+_PROBES = (0, 1 / 3, 2 / 3, 1)  # shares of a range
+_FINEST = 0.02  # of a range; a change is not trimmed more finely than this
+_POLISH = 15  # trials that look for a smaller change, once one is found
+_IDLE_DRAWS = 60  # in a row that bring nothing to play, after which the ranges count as exhausted
+_CONFIRMATIONS = 3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    change: Change
+    checks: list[Check]
+    """As the screening left them. There are none if the values are not allowed together."""
+    miss: float
+    passed: bool
+
+    @property
+    def size(self) -> float:
+        return size_of(self.change)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    change: Change
+    """The smallest that was confirmed, or else the one that came closest."""
+    verification: Verification
+    """Of that change, on fresh seeds."""
+    confirmed: bool
+    before: list[Check]
+    """The screening of the rules as they were."""
+    trials: list[Candidate]
+
+
+def size_of(change: Change) -> float:
+    return sum(_PRICE_OF_A_KEY + knob.reach(value) for knob, value in change.items())
+
+
+def tune_goals(
+    rules: Rulebook,
+    goals: Goals,
+    seed: int,
+    trials: int,
+    runners: tuple[Runner, Runner],
+    tell: Callable[[Candidate], object] = lambda _: None,
+) -> Tuning:
+    """`runners` play for the search and for the confirmation. `tell` hears of each candidate that was screened."""
+    search = Search(goals.knobs, lambda change: screen(rules, goals, change, seed, runners[0]), trials, seed, tell)
+    search.begin()
+    before = search.tried[0].checks
+    for attempt in range(1, _CONFIRMATIONS + 1):
+        best = search.best or search.closest
+        changed = rules.amended("vary", as_tables(best.change))
+        fresh = seed + attempt * MOST_MATCHES
+        verification = verify_goals(changed, goals.goals, fresh, runners[1], until_failure=True)
+        confirmed = all(_holds(check) and not check.shortfall for check in verification.checks)
+        tuning = Tuning(best.change, verification, confirmed, before, search.tried)
+        if confirmed or not best.passed or attempt == _CONFIRMATIONS:
+            return tuning
+        search.refuse(best)
+    raise AssertionError("the last attempt returns")
+
+
+def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Candidate:
+    try:
+        rules = rules.amended("vary", as_tables(change))
+        cases = [Evidence(goal, rules, seed) for goal in goals.goals]
+    except InputError:  # each value is allowed by itself, but a price may pass a budget, say
+        return Candidate(change, [], float("inf"), passed=False)
+    found: dict[Evidence, list[Check]] = {}
+    unsettled = cases
+    for matches in _SCREENING:
+        gather(rules, unsettled, matches, runner)
+        found |= {case: case.checks(_SCREENING_RISK) for case in unsettled}
+        if any(check.verdict == "failed" for case in unsettled for check in found[case]):
+            break
+        unsettled = [case for case in unsettled if any(check.verdict == "open" for check in found[case])]
+    checks = list(chain.from_iterable(found.values()))
+    miss = sum(_miss(check, case.lead) for case in cases for check in found[case])
+    return Candidate(change, checks, miss, all(map(_holds, checks)))
+
+
+def _holds(check: Check) -> bool:
+    """A range that is too narrow for the matches allowed stays open. Then its middle at least must be plausible."""
+    least, most = check.interval
+    return check.verdict == "met" or (check.verdict == "open" and least <= sum(check.wanted) / 2 <= most)
+
+
+def _miss(check: Check, lead: float) -> float:
+    gap = abs(check.shortfall) / (1 if check.is_percent else max(check.value, check.wanted[0], 1))
+    if check.metric == "win_rate" and check.shortfall * lead < 0:
+        return gap + abs(lead)  # losing every match narrowly is nearer to winning than being routed is
+    return gap
+
+
+class Search:
+    """Tries each key alone, lets Optuna combine them, and trims whatever passes back toward the start."""
+
+    def __init__(
+        self,
+        knobs: Sequence[Knob],
+        screen: Callable[[Change], Candidate],
+        trials: int,
+        seed: int,
+        tell: Callable[[Candidate], object] = lambda _: None,
+    ) -> None:
+        self.tried: list[Candidate] = []
+        self._refused: list[Change] = []
+        self._knobs, self._screen, self._trials, self._tell = knobs, screen, trials, tell
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        self._study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
+
+    @property
+    def best(self) -> Candidate | None:
+        return min(filter(self._stands, self.tried), key=lambda each: each.size, default=None)
+
+    @property
+    def closest(self) -> Candidate:
+        return min(self.tried, key=lambda each: (each.miss, each.size))
+
+    def begin(self) -> None:
+        self._offer({})
+        probes = [{knob: knob.at(share)} for knob in self._knobs for share in _PROBES]
+        for probe in sorted(probes, key=size_of):
+            self._offer(probe)
+        self._explore()
+        self._trim()
+        for rival in self._rivals():
+            self._offer(rival)
+            self._trim()
+        self._explore(_POLISH)
+        self._trim()
+
+    def refuse(self, candidate: Candidate) -> None:
+        """It did not hold on fresh seeds, so the next smallest takes its place."""
+        self._refused.append(candidate.change)
+        self._explore()
+
+    def _stands(self, candidate: Candidate) -> bool:
+        return candidate.passed and candidate.change not in self._refused
+
+    def _explore(self, trials: int | None = None) -> None:
+        """Follow Optuna for some trials, or else until a candidate passes."""
+        last, idle = min(len(self.tried) + (trials or self._trials), self._trials), 0
+        while len(self.tried) < last and idle < _IDLE_DRAWS and not (self.best and not (trials and self.best.change)):
+            before = len(self.tried)
+            self._run(self._study.ask())
+            idle = idle + 1 if len(self.tried) == before else 0
+
+    def _rivals(self) -> Iterator[Change]:
+        """Each key alone, moved either way as far as would still be a smaller change than the best."""
+        for knob in self._knobs:
+            for way in (-1, 1):
+                if self.best and (reach := self.best.size - _PRICE_OF_A_KEY - _FINEST) > 0:
+                    if knob not in self.best.change or len(self.best.change) > 1:
+                        yield {knob: knob.nearest(knob.start + way * reach * (knob.high - knob.low))}
+
+    def _trim(self) -> None:
+        """Put each key back if it can be spared, or else bisect toward where it was."""
+        for knob in list(self.best.change) if self.best else ():
+            assert self.best
+            others = {other: value for other, value in self.best.change.items() if other != knob}
+            enough, short = self.best.change.get(knob), knob.start
+            if enough is None or self._offer(others):
+                continue
+            while abs(enough - short) > _FINEST * (knob.high - knob.low):
+                middle = knob.nearest((enough + short) / 2)
+                if middle in (enough, short):
+                    break
+                enough, short = (middle, short) if self._offer(others | {knob: middle}) else (enough, middle)
+
+    def _offer(self, change: Change) -> bool:
+        """Try values of our own choosing, through Optuna so that it learns from them."""
+        if known := self._known(change):
+            return self._stands(known)
+        values = {knob.name: value for knob, value in change.items()}
+        self._study.enqueue_trial(values | {f"move {knob.name}": knob in change for knob in self._knobs})
+        return self._run(self._study.ask())
+
+    def _run(self, trial: optuna.Trial) -> bool:
+        change = {knob: value for knob in self._knobs if (value := _suggest(trial, knob)) != knob.start}
+        candidate = self._known(change)
+        is_worth_playing = len(self.tried) < self._trials and not (self.best and self.best.size <= size_of(change))
+        if not candidate and is_worth_playing:
+            self.tried.append(candidate := self._screen(change))
+            self._tell(candidate)
+        if not candidate:
+            self._study.tell(trial, state=optuna.trial.TrialState.PRUNED)
+            return False
+        # Any candidate that passes scores under 1, and any other over it.
+        stands = self._stands(candidate)
+        self._study.tell(trial, candidate.size / (1 + candidate.size) if stands else 1 + candidate.miss)
+        return stands
+
+    def _known(self, change: Change) -> Candidate | None:
+        return next((each for each in self.tried if each.change == change), None)
+
+
+def _suggest(trial: optuna.Trial, knob: Knob) -> float:
+    if not trial.suggest_categorical(f"move {knob.name}", (True, False)):
+        return knob.start
+    if knob.whole:
+        return trial.suggest_int(knob.name, round(knob.low), round(knob.high))
+    return knob.nearest(trial.suggest_float(knob.name, knob.low, knob.high))
