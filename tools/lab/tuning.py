@@ -51,9 +51,8 @@ class Tuning:
     verification: Verification
     """Of that change, on fresh seeds."""
     confirmed: bool
-    before: list[Check]
-    """The screening of the rules as they were."""
     trials: list[Candidate]
+    """The first is the rules as they were."""
 
 
 def size_of(change: Change) -> float:
@@ -68,21 +67,23 @@ def tune_goals(
     runners: tuple[Runner, Runner],
     tell: Callable[[Candidate], object] = lambda _: None,
 ) -> Tuning:
-    """`runners` play for the search and for the confirmation. `tell` hears of each candidate that was screened."""
+    """Give up if none of the first `trials` candidates passes.
+
+    `runners` play for the search and for the confirmation. `tell` hears of each candidate that was screened.
+    """
     search = Search(goals.knobs, lambda change: screen(rules, goals, change, seed, runners[0]), trials, seed, tell)
-    search.begin()
-    before = search.tried[0].checks
-    for attempt in range(1, _CONFIRMATIONS + 1):
+    search.find()
+    attempt = 0
+    while True:
+        attempt += 1
         best = search.best or search.closest
         changed = rules.amended("vary", as_tables(best.change))
         fresh = seed + attempt * MOST_MATCHES
         verification = verify_goals(changed, goals.goals, fresh, runners[1], until_failure=True)
         confirmed = all(_holds(check) and not check.shortfall for check in verification.checks)
-        tuning = Tuning(best.change, verification, confirmed, before, search.tried)
-        if confirmed or not best.passed or attempt == _CONFIRMATIONS:
-            return tuning
+        if confirmed or not search.best or attempt == _CONFIRMATIONS:
+            return Tuning(best.change, verification, confirmed, search.tried)
         search.refuse(best)
-    raise AssertionError("the last attempt returns")
 
 
 def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Candidate:
@@ -140,33 +141,34 @@ class Search:
 
     @property
     def closest(self) -> Candidate:
-        return min(self.tried, key=lambda each: (each.miss, each.size))
+        return min(self.tried, key=lambda each: (each.change in self._refused, each.miss, each.size))
 
-    def begin(self) -> None:
+    def find(self) -> None:
         self._offer({})
         probes = [{knob: knob.at(share)} for knob in self._knobs for share in _PROBES]
         for probe in sorted(probes, key=size_of):
             self._offer(probe)
-        self._explore()
+        self._explore(lambda: not self.best and len(self.tried) < self._trials)
         self._trim()
         for rival in self._rivals():
             self._offer(rival)
             self._trim()
-        self._explore(_POLISH)
+        last = len(self.tried) + _POLISH
+        self._explore(lambda: bool(self.best and self.best.change) and len(self.tried) < last)
         self._trim()
 
     def refuse(self, candidate: Candidate) -> None:
         """It did not hold on fresh seeds, so the next smallest takes its place."""
         self._refused.append(candidate.change)
-        self._explore()
+        if not self.best:
+            self.find()
 
     def _stands(self, candidate: Candidate) -> bool:
         return candidate.passed and candidate.change not in self._refused
 
-    def _explore(self, trials: int | None = None) -> None:
-        """Follow Optuna for some trials, or else until a candidate passes."""
-        last, idle = min(len(self.tried) + (trials or self._trials), self._trials), 0
-        while len(self.tried) < last and idle < _IDLE_DRAWS and not (self.best and not (trials and self.best.change)):
+    def _explore(self, goes_on: Callable[[], bool]) -> None:
+        idle = 0
+        while goes_on() and idle < _IDLE_DRAWS:
             before = len(self.tried)
             self._run(self._study.ask())
             idle = idle + 1 if len(self.tried) == before else 0
@@ -204,7 +206,7 @@ class Search:
     def _run(self, trial: optuna.Trial) -> bool:
         change = {knob: value for knob in self._knobs if (value := _suggest(trial, knob)) != knob.start}
         candidate = self._known(change)
-        is_worth_playing = len(self.tried) < self._trials and not (self.best and self.best.size <= size_of(change))
+        is_worth_playing = size_of(change) < self.best.size if self.best else len(self.tried) < self._trials
         if not candidate and is_worth_playing:
             self.tried.append(candidate := self._screen(change))
             self._tell(candidate)

@@ -1,0 +1,139 @@
+"""`crenel tune`: the smallest mod that meets stated goals."""
+
+import shlex
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ...engine.errors import InputError
+from ...engine.words import counted
+from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
+from . import options
+from .lab import Lab, lab_command
+from .output import note
+from .verify import GoalsFile, MostMatches, fields_of, played, plots_of, summary, table_of
+from .wording import number
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ...game import Rulebook
+    from ..lab.tuning import Candidate, Change, Tuning
+
+
+@lab_command
+def tune(
+    lab: Lab,
+    goals_file: GoalsFile,
+    output: Annotated[Path, Option("--output", "-o", metavar="MOD.toml", help="The mod to write.")],
+    trials: Annotated[
+        int, Option(min=1, max=10_000, metavar="N", help="Give up if none of this many candidates passes.")
+    ] = 100,
+    matches: MostMatches = None,
+    seed: options.Seed = options.FIRST_SEED,
+) -> Findings:
+    """Find the smallest change within [vary] that meets the goals, confirm it on fresh seeds, and write it as a mod.
+
+    If there is none, nothing is written and the exit code is 1.
+    """
+    from ...engine.rules import write_mod
+    from ..lab.goals import read_goals
+    from ..lab.knobs import as_tables
+    from ..lab.runner import Runner
+    from ..lab.tuning import tune_goals
+
+    rules, _ = lab.rules()
+    goals = read_goals(goals_file, rules, matches, to_tune=True)
+    _check_output(output, goals_file, rules)
+    # The search's matches stay out of the report, and a bar for each few of them would only flicker.
+    quiet = Runner(lab.runner.jobs, fresh=lab.runner.fresh, cluster=lab.runner.cluster, store=lab.runner.store)
+    numbers = count(1)
+    found = tune_goals(rules, goals, seed, trials, (quiet, lab.runner), lambda each: _tell(next(numbers), each))
+    notes = []
+    if found.confirmed:
+        under = ", ".join(mod.name for mod in rules.mods) or "the base game"
+        write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
+        notes = _how_to_use(lab, goals_file, output, found.change)
+    changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
+    tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
+    return Findings(
+        title=f"{goals_file.name}: {counted(len(found.trials), 'candidate')}, and then {played(found.verification)}",
+        answer=_answer(found, output),
+        fields={
+            "passed": found.confirmed,
+            "mod": str(output) if found.confirmed else None,
+            "changes": [{"key": knob.name, "from": knob.start, "to": value} for knob, value in found.change.items()],
+            "trials": len(found.trials),
+            **fields_of(found.verification),
+        },
+        tables=[*(tables if changes else ()), table_of("On fresh seeds", found.verification)],
+        notes=notes,
+        plots=[*plots_of(found.verification.checks), _search_plot(found.trials)],
+        met=found.confirmed,
+    )
+
+
+def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
+    """Before the search, which takes a while."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"{output}: cannot be written; name a file in a folder that exists")
+    sources = [goals_file, *(mod.path for mod in rules.mods)]
+    if any(output.resolve().is_relative_to(source.resolve()) for source in sources):
+        raise InputError(f"{output}: this would change the goals or a mod that is being tuned; name another file")
+
+
+def _worded(change: "Change") -> str:
+    return ", ".join(f"{knob.name} from {number(knob.start)} to {number(value)}" for knob, value in change.items())
+
+
+def _tell(trial: int, candidate: "Candidate") -> None:
+    outcome = "passes" if candidate.passed else "falls short" if candidate.checks else "is not allowed"
+    note(f"Candidate {trial}, {_worded(candidate.change) or 'no change'}, {outcome}.")
+
+
+def _answer(found: "Tuning", output: Path) -> str:
+    fresh = summary(found.verification)
+    if not found.confirmed:
+        closest = f"with {_worded(found.change)}" if found.change else "to change nothing"
+        return (
+            f"The goals could not be met, so no mod was written. The closest was {closest}. {fresh} "
+            "Widen the ranges, vary other keys, or allow more --trials."
+        )
+    if not found.change:
+        return f"Nothing needs to change, so {output} is an empty mod. {fresh}"
+    return f"{output} changes {_worded(found.change)}. That held on fresh seeds. {fresh}"
+
+
+def _how_to_use(lab: Lab, goals_file: Path, output: Path, change: "Change") -> list[str]:
+    """`--set` applies after every mod, so one that names a tuned key would undo the tuning."""
+    from ...engine.rules import setting_layer
+    from ...engine.rules.layers import lookup
+
+    undoing = [
+        setting
+        for setting in lab.settings or ()
+        if any(lookup(setting_layer(setting).values, knob.key) is not None for knob in change)
+    ]
+    given = {
+        "--plugin": lab.plugins or (),
+        "--mod": [*(lab.mods or ()), str(output)],
+        "--set": [setting for setting in lab.settings or () if setting not in undoing],
+    }
+    words = [word for option, values in given.items() for value in values for word in (option, value)]
+    return [
+        f"Use it last among the mods: {shlex.join(['crenel', 'verify', str(goals_file), *words])}",
+        *(f"Leave out --set {setting}, which would undo it." for setting in undoing),
+    ]
+
+
+def _search_plot(trials: list["Candidate"]) -> Plot:
+    def draw(chart: "Axes") -> None:
+        for passed, color, label in ((False, GRAY, "fell short"), (True, BLUE, "passed")):
+            shown = [each for each in trials if each.checks and each.passed == passed]
+            chart.plot([each.size for each in shown], [each.miss for each in shown], "o", color=color, label=label)
+        chart.set(xlabel="size of the change", ylabel="distance from the goals")
+        chart.legend()
+
+    return Plot("The search", draw, "Each dot is a candidate. The one wanted is the leftmost that passes.")
