@@ -6,7 +6,7 @@ verified on seeds that the search has never seen.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 import optuna
@@ -26,7 +26,7 @@ _SCREENING_RISK = 0.1
 _PRICE_OF_A_KEY = 0.1  # so that a small change to one key beats slighter ones to several
 _PROBES = (0, 1 / 3, 2 / 3, 1)  # shares of a range
 _FINEST = 0.02  # of a range; a change is not trimmed more finely than this
-_POLISH = 15  # trials that look for a smaller change, once one is found
+_POLISH = 10  # trials that look for a smaller change, once one is found
 _IDLE_DRAWS = 60  # in a row that bring nothing to play, after which the ranges count as exhausted
 _CONFIRMATIONS = 3
 
@@ -42,6 +42,16 @@ class Candidate:
     @property
     def size(self) -> float:
         return size_of(self.change)
+
+    @property
+    def faults(self) -> set[tuple[int, bool]]:
+        """The checks that kept it from passing, each with whether its value was too high."""
+        failed = any(check.verdict == "failed" for check in self.checks)
+        return {
+            (number, check.value > sum(check.wanted) / 2)
+            for number, check in enumerate(self.checks)
+            if (check.verdict == "failed" if failed else not _holds(check))
+        }
 
 
 @dataclass(frozen=True)
@@ -148,6 +158,8 @@ class Search:
         probes = [{knob: knob.at(share)} for knob in self._knobs for share in _PROBES]
         for probe in sorted(probes, key=size_of):
             self._offer(probe)
+        for knob in self._knobs:
+            self._close_in(knob)
         self._explore(lambda: not self.best and len(self.tried) < self._trials)
         self._trim()
         for rival in self._rivals():
@@ -165,6 +177,22 @@ class Search:
 
     def _stands(self, candidate: Candidate) -> bool:
         return candidate.passed and candidate.change not in self._refused
+
+    def _close_in(self, knob: Knob) -> None:
+        """Between two values that fall short in different ways, there may be one that is right."""
+        while True:
+            line = {each.change.get(knob, knob.start): each.faults for each in self.tried if each.change.keys() <= {knob}}
+            middles = [
+                middle
+                for low, high in pairwise(sorted(line))
+                if line[low] and line[high] and not line[low] & line[high]
+                if high - low > _FINEST * (knob.high - knob.low) and low < (middle := knob.nearest((low + high) / 2)) < high
+            ]
+            before = len(self.tried)
+            for middle in middles:
+                self._offer({knob: middle})
+            if len(self.tried) == before:
+                return
 
     def _explore(self, goes_on: Callable[[], bool]) -> None:
         idle = 0
