@@ -48,7 +48,7 @@ def tune(
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
     # The search's matches stay out of the report, and a bar for each few of them would only flicker.
-    quiet = Runner(lab.runner.jobs, fresh=lab.runner.fresh, cluster=lab.runner.cluster, store=lab.runner.store)
+    quiet = Runner(lab.jobs, fresh=lab.fresh, cluster=lab.cluster)
     numbers = count(1)
     found = tune_goals(rules, goals, seed, trials, (quiet, lab.runner), lambda each: _tell(next(numbers), each))
     notes = []

@@ -117,11 +117,10 @@ def _plot(title: str, checks: Sequence["Check"]) -> Plot:
 
 
 def _named(checks: Sequence["Check"]) -> str:
-    sentences = [
-        f"In {check.goal}, {check.label} is {_amount(check, check.value)}, where {_span(check, check.wanted)} is wanted."
+    return " ".join(
+        f"In {check.goal}, {check.label} is {_amount(check, check.value)} (wanted: {_span(check, check.wanted)})."
         for check in checks[:_MOST_NAMED]
-    ]
-    return " ".join(sentences)
+    )
 
 
 def _amount(check: "Check", value: float) -> str:

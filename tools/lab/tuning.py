@@ -181,12 +181,15 @@ class Search:
     def _close_in(self, knob: Knob) -> None:
         """Between two values that fall short in different ways, there may be one that is right."""
         while True:
-            line = {each.change.get(knob, knob.start): each.faults for each in self.tried if each.change.keys() <= {knob}}
+            line = {
+                each.change.get(knob, knob.start): each.faults for each in self.tried if each.change.keys() <= {knob}
+            }
             middles = [
                 middle
                 for low, high in pairwise(sorted(line))
                 if line[low] and line[high] and not line[low] & line[high]
-                if high - low > _FINEST * (knob.high - knob.low) and low < (middle := knob.nearest((low + high) / 2)) < high
+                if high - low > _FINEST * (knob.high - knob.low)
+                and low < (middle := knob.nearest((low + high) / 2)) < high
             ]
             before = len(self.tried)
             for middle in middles:

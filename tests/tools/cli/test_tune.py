@@ -1,0 +1,53 @@
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from crenel.game import load_rules
+
+GOALS = """
+vary."units.cavalry.weapon.damage" = [{}]
+[[goals]]
+duel = ["infantry", "cavalry"]
+budget = 400
+win_rate = [0.4, 1]
+matches = 20
+"""
+
+
+@pytest.fixture(autouse=True)
+def broken(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("broken.toml").write_text("units.cavalry.weapon.damage = { multiply = 4 }")
+
+
+def test_the_mod_mends_a_broken_one_and_holds_only_what_changed(crenel):
+    Path("goals.toml").write_text(GOALS.format("10, 80"))
+    fields = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 --json").json
+    (change,) = fields["changes"]
+    assert isinstance(change["to"], int)
+    assert fields["seed"] > 1000
+    units = {"cavalry": {"weapon": {"damage": change["to"]}}}
+    assert tomllib.loads(Path("fix.toml").read_text()) == {"format": 1, "units": units}
+    assert load_rules(["broken.toml", "fix.toml"]).units["cavalry"].weapon.damage == change["to"] < change["from"]
+
+
+def test_goals_that_cannot_be_met_write_nothing(crenel):
+    Path("goals.toml").write_text(GOALS.format("100, 101"))
+    reply = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 --json")
+    assert (reply.code, json.loads(reply.out)["mod"], Path("fix.toml").exists()) == (1, None, False)
+
+
+def test_goals_that_are_met_give_an_empty_mod(crenel):
+    Path("goals.toml").write_text(GOALS.format("10, 80"))
+    assert "Nothing needs to change" in crenel("tune goals.toml -o fix.toml -j 1").out
+    assert crenel("check fix.toml").code == 0
+
+
+@pytest.mark.parametrize("output", ["goals.toml", "broken.toml", "nowhere/fix.toml"])
+def test_a_bad_output_is_refused_before_the_search(crenel, output):
+    Path("goals.toml").write_text(GOALS.format("10, 80"))
+    reply = crenel("tune goals.toml --mod broken.toml -o", output)
+    assert reply.code == 2
+    assert reply.err.startswith(f"{output}: ")

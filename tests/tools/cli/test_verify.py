@@ -1,0 +1,29 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from crenel.game import load_rules
+from crenel.tools.lab.goals import read_goals
+
+
+@pytest.mark.parametrize(
+    ("wanted", "options", "code", "verdict"),
+    [
+        ("0.2, 1", "", 0, "met"),
+        ("0, 0.2", "", 1, "failed"),
+        ("0.9, 1", "", 0, "open"),
+        ("0.9, 1", "--strict", 1, "open"),
+    ],
+)
+def test_the_exit_code_follows_the_verdict(crenel, tmp_path, wanted, options, code, verdict):
+    goals = tmp_path / "goals.toml"
+    goals.write_text(f'[[goals]]\nduel = ["infantry", "cavalry"]\nbudget = 400\nwin_rate = [{wanted}]')
+    reply = crenel(f"verify -n 20 -j 1 --json {options}", goals)
+    fields = json.loads(reply.out)
+    assert (reply.code, fields["passed"], fields["checks"][0]["verdict"]) == (code, not code, verdict)
+
+
+def test_the_base_games_goals_cover_the_counter_triangle_at_three_sizes():
+    goals = read_goals(Path(__file__).parents[3] / "goals.toml", load_rules()).goals
+    assert len({(*goal.duel, goal.budget) for goal in goals if goal.duel}) == 9

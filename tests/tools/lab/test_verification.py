@@ -1,0 +1,92 @@
+import random
+from contextlib import nullcontext
+from functools import cache
+
+import pytest
+
+from crenel.game import Result, load_rules
+from crenel.game.result import TeamResult
+from crenel.tools.lab.goals import Goal
+from crenel.tools.lab.verification import verify_goals
+
+TEAM = TeamResult("", 0, 0, 0, 0, 5, {}, {"archer": 1, "infantry": 3})
+
+
+class MadeUp:
+    """A runner whose matches are won by the team that `decide` names."""
+
+    def __init__(self, decide):
+        self.decide = decide
+        self.specs = []
+
+    def play(self, rules, specs, total):
+        specs = list(specs)
+        assert len(specs) == total
+        self.specs += specs
+        return nullcontext(map(self._result, specs))
+
+    def _result(self, spec):
+        winner = self.decide(spec)
+        return Result(
+            spec.seed, winner, "castle" if winner else "time_limit", 0, 300 + spec.seed % 9, "", 0, 0, [TEAM] * 2
+        )
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return load_rules()
+
+
+def archers_win(chance, seed=0):
+    """Both matches of a pair go the same way, which is the hardest case for an interval."""
+    dice = random.Random(seed)
+    won = cache(lambda _: dice.random() < chance)
+    return MadeUp(lambda spec: 1 if ("archer" in spec.armies[0]) == won(spec.seed) else 2)
+
+
+def duel(low, high, **more):
+    return Goal(duel=["archer", "infantry"], win_rate=[low, high], **more)
+
+
+@pytest.mark.parametrize(("chance", "verdict"), [(0.1, "failed"), (0.6, "met"), (0.8, "open"), (1, "failed")])
+def test_the_verdict_follows_the_interval(rules, chance, verdict):
+    (check,) = verify_goals(rules, [duel(0.4, 0.8)], 1, archers_win(chance)).checks
+    assert check.verdict == verdict
+    assert check.interval[0] <= chance <= check.interval[1]
+
+
+def test_only_an_open_goal_gets_more_matches_and_none_is_played_twice(rules):
+    runner = archers_win(0.8)
+    found = verify_goals(rules, [duel(0, 0.1, budget=400), duel(0.8, 1, matches=300)], 1, runner)
+    assert [check.matches for check in found.checks] == [40, 300]
+    assert found.matches == len(runner.specs) == len(set(map(repr, runner.specs))) == 340
+
+
+def test_a_goal_on_the_very_edge_of_its_range_seldom_fails(rules):
+    runs = [verify_goals(rules, [duel(0.8, 1, matches=160)], 1, archers_win(0.8, seed)) for seed in range(100)]
+    assert sum(bool(run.having("failed")) for run in runs) <= 5
+    assert sum(bool(run.having("met")) for run in runs) <= 5
+
+
+def test_sides_are_shares_of_wins_and_draws_are_shares_of_matches(rules):
+    goal = Goal(
+        generals=["fsm", "rusher"],
+        matches=320,
+        win_rate=[0.05, 0.45],
+        draw_rate=[0, 0.1],
+        median_seconds=[290, 310],
+        captures=[4, 9],
+        endings={"castle": [0.2, 0.8]},
+        unit_share={"archer": [0.2, 0.3]},
+        side_share=[0.4, 0.6],
+    )
+    found = verify_goals(rules, [goal], 1, MadeUp(lambda spec: spec.seed % 2 or None))
+    assert {check.metric: (check.value, check.verdict) for check in found.checks} == {
+        "win_rate": (0.25, "met"),
+        "draw_rate": (0.5, "failed"),
+        "median_seconds": (pytest.approx(304, abs=1), "met"),
+        "captures": (5, "met"),
+        "endings.castle": (0.5, "met"),
+        "use.archer": (0.25, "met"),
+        "side_share.1": (1, "failed"),
+    }
