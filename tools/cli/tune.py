@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ...engine.errors import InputError
+from ...engine.files import check_replaceable
 from ...engine.words import counted
 from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
 from . import options
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
     from ...game import Rulebook
     from ..lab.tuning import Candidate, Change, Tuning
+
+_MARK = "Written by `crenel tune`"
 
 
 @lab_command
@@ -54,7 +57,7 @@ def tune(
     notes = []
     if found.confirmed:
         under = ", ".join(mod.name for mod in rules.mods) or "the base game"
-        write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
+        write_mod(output, as_tables(found.change), f"{_MARK} from {goals_file.name}, over {under}.")
         notes = _how_to_use(lab, goals_file, output, found.change)
     changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
     tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
@@ -77,11 +80,10 @@ def tune(
 
 def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
     """Before the search, which takes a while."""
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"{output}: cannot be written; name a file in a folder that exists")
     sources = [goals_file, *(mod.path for mod in rules.mods)]
     if any(output.resolve().is_relative_to(source.resolve()) for source in sources):
         raise InputError(f"{output}: this would change the goals or a mod that is being tuned; name another file")
+    check_replaceable(output, _MARK)
 
 
 def _worded(change: "Change") -> str:
