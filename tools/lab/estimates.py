@@ -42,12 +42,12 @@ class Sample:
         return np.add.reduceat(self.values, starts), np.diff(starts, append=len(self.values))
 
 
-def rate_of(sample: Sample) -> Estimate:
+def rate_of(sample: Sample, risk: float = RISK) -> Estimate:
     """For values of 0 and 1."""
     rate = Rate()
     for hits, tries in zip(*sample.totals(), strict=True):
         rate.add_round(int(hits), int(tries))
-    return Estimate(rate.value, rate.interval)
+    return Estimate(rate.value, rate.interval_at(risk))
 
 
 def mean_of(sample: Sample, risk: float = RISK) -> Estimate:
@@ -58,12 +58,12 @@ def mean_of(sample: Sample, risk: float = RISK) -> Estimate:
     return Estimate(mean, (mean - reach, mean + reach))
 
 
-def median_of(sample: Sample) -> Estimate:
+def median_of(sample: Sample, risk: float = RISK) -> Estimate:
     """Woodruff's interval: that of the share of matches below the median, read back as quantiles."""
     median = float(np.median(sample.values))
     below = Sample((1 + np.sign(median - sample.values)) / 2, sample.round_size)
-    share, (_, most) = mean_of(below)
-    reach = min(max(most - share, float(ndtri(1 - RISK / 2)) / 2 / math.sqrt(len(sample.values))), 0.5)
+    share, (_, most) = mean_of(below, risk)
+    reach = min(max(most - share, float(ndtri(1 - risk / 2)) / 2 / math.sqrt(len(sample.values))), 0.5)
     low, high = np.quantile(sample.values, [0.5 - reach, 0.5 + reach], method="hazen")
     return Estimate(median, (float(low), float(high)))
 

@@ -54,12 +54,12 @@ class Metric:
     def is_percent(self) -> bool:
         return self.kind not in (Kind.AMOUNT, Kind.MEDIAN)
 
-    def estimate(self, sample: Sample) -> Estimate:
+    def estimate(self, sample: Sample, risk: float = RISK) -> Estimate:
         if self.is_rate:
-            return rate_of(sample)
+            return rate_of(sample, risk)
         if self.kind is Kind.MEDIAN:
-            return median_of(sample)
-        (mean, (low, high)), (least, most) = mean_of(sample), _BOUNDS[self.kind]
+            return median_of(sample, risk)
+        (mean, (low, high)), (least, most) = mean_of(sample, risk), _BOUNDS[self.kind]
         return Estimate(mean, (max(low, least), min(high, most)))
 
     def change(self, before: Sample, after: Sample, risk: float = RISK) -> Estimate:

@@ -9,8 +9,6 @@ import math
 from collections import Counter
 from statistics import NormalDist
 
-_Z = NormalDist().inv_cdf(0.975)
-
 
 class Rate:
     """How often something happened.
@@ -40,11 +38,16 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
+        return self.interval_at(0.05)
+
+    def interval_at(self, risk: float) -> tuple[float, float]:
+        """`risk` is the chance that it misses."""
+        z = NormalDist().inv_cdf(1 - risk / 2)
         size = max((tries for _, tries in self._rounds), default=1)
-        rounds = [*sorted(self._rounds.items()), ((0, size), _Z**2 / 2), ((size, size), _Z**2 / 2)]
+        rounds = [*sorted(self._rounds.items()), ((0, size), z**2 / 2), ((size, size), z**2 / 2)]
         total = sum(tries * count for (_, tries), count in rounds)
         center = sum(hits * count for (hits, _), count in rounds) / total
         squares = sum((hits - center * tries) ** 2 * count for (hits, tries), count in rounds)
         played = sum(count for _, count in rounds)
-        reach = _Z * math.sqrt(squares * played / (played - 1)) / total
+        reach = z * math.sqrt(squares * played / (played - 1)) / total
         return max(center - reach, 0.0), min(center + reach, 1.0)
