@@ -29,6 +29,8 @@ from .schema import schema
 from .sweep import sweep
 from .tournament import tournament
 from .train import train
+from .tune import tune
+from .verify import verify
 from .watch import render, watch
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -41,6 +43,8 @@ app.command()(duel)
 app.command()(compare)
 app.command()(sweep)
 app.command()(tournament)
+app.command()(verify)
+app.command()(tune)
 app.command("list")(catalog)
 app.command()(check)
 app.command()(new)
