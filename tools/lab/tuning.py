@@ -27,7 +27,7 @@ _PRICE_OF_A_KEY = 0.1  # so that a small change to one key beats slighter ones t
 _PROBES = (0, 1 / 3, 2 / 3, 1)  # shares of a range
 _FINEST = 0.02  # of a range; a change is not trimmed more finely than this
 _POLISH = 10  # trials that look for a smaller change, once one is found
-_IDLE_DRAWS = 60  # in a row that bring nothing to play, after which the ranges count as exhausted
+_IDLE_DRAWS = 30  # in a row that bring nothing to play, after which the ranges count as exhausted
 _CONFIRMATIONS = 3
 
 

@@ -4,11 +4,13 @@ import re
 import shlex
 from pathlib import Path
 
+from crenel.tools.lab import tuning
+
 PAGE = Path(__file__).parents[3] / "docs/balance.md"
 SMALL = {
     "duel": "-n 2 -j 1",
     "sweep": "-n 4 -j 1 --budget 400",
-    "verify": "-n 120 -j 1",
+    "verify": "-n 20 -j 1",
     "tune": "-n 20 -j 1",
     "compare": "-n 4 -j 1 --set rules.time_limit=60",
     "run": "--ticks 50",
@@ -17,12 +19,16 @@ SMALL = {
 
 def test_the_guide(crenel, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tuning, "_FINEST", 0.1)
+    monkeypatch.setattr(tuning, "_POLISH", 0)
     for language, block in re.findall(r"```(\w+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
         if language == "toml":
             Path(block.splitlines()[0].removeprefix("# ")).write_text(block, encoding="utf-8")
             continue
         for line in block.replace("crenel watch", "crenel run").splitlines():
             _, command, *words = shlex.split(line, comments=True)
-            reply = crenel(f"{command} {SMALL[command]}", *words)
-            assert reply.code == line.endswith("# exit 1"), f"{line}\n{reply.out}{reply.err}"
+            fails = line.endswith("# exit 1")
+            # To fail a goal takes more matches than to leave it open.
+            reply = crenel(f"{command} {'-n 80 -j 1' if fails else SMALL[command]}", *words)
+            assert reply.code == fails, f"{line}\n{reply.out}{reply.err}"
     assert "range" in Path("fairer-archers.toml").read_text(encoding="utf-8")

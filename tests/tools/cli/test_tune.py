@@ -23,7 +23,7 @@ def broken(tmp_path, monkeypatch):
 
 
 def test_the_mod_mends_a_broken_one_and_holds_only_what_changed(crenel):
-    Path("goals.toml").write_text(GOALS.format("10, 80"))
+    Path("goals.toml").write_text(GOALS.format("18, 20"))
     fields = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 --json").json
     (change,) = fields["changes"]
     assert isinstance(change["to"], int)
@@ -40,14 +40,14 @@ def test_goals_that_cannot_be_met_write_nothing(crenel):
 
 
 def test_goals_that_are_met_give_an_empty_mod(crenel):
-    Path("goals.toml").write_text(GOALS.format("10, 80"))
+    Path("goals.toml").write_text(GOALS.format("18, 20"))
     assert "Nothing needs to change" in crenel("tune goals.toml -o fix.toml -j 1").out
     assert crenel("check fix.toml").code == 0
 
 
 @pytest.mark.parametrize("output", ["goals.toml", "broken.toml", "nowhere/fix.toml"])
 def test_a_bad_output_is_refused_before_the_search(crenel, output):
-    Path("goals.toml").write_text(GOALS.format("10, 80"))
+    Path("goals.toml").write_text(GOALS.format("18, 20"))
     reply = crenel("tune goals.toml --mod broken.toml -o", output)
     assert reply.code == 2
     assert reply.err.startswith(f"{output}: ")

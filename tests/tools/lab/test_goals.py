@@ -58,7 +58,7 @@ def test_which_keys_stay_whole(read, line, whole):
         ("[[goals]]\nmargin = [0, 1]", "2: goals[0].margin: is only for a duel"),
         ('[[goals]]\ngenerals = ["fsm"]\ndraw_rate = [0, 1]', "goals[0]: a match needs 2 to 8 generals"),
         (DUEL + '[vary]\n"units.archer.helth" = [1, 9]', "5: vary.\"units.archer.helth\": unknown key 'helth'; did"),
-        (DUEL + "[vary]\nunits.archer.health = [0, 9]", "5: vary.units.archer.health: cannot be 0: must be more than"),
+        (DUEL + "[vary]\nunits.archer.health = [0, 9]", "5: vary.units.archer.health: cannot be 0: must be at least"),
         (DUEL + "[vary]\nunits.archer.health = [9, 9]", "5: vary.units.archer.health: needs a low end and then"),
         (DUEL + "[vary]\nunits.archer.health = [1, nan]", "5: vary.units.archer.health: must be a range of two"),
         (DUEL + "[vary]\nunits.archer.sprite = [1, 9]", "5: vary.units.archer.sprite: only a number can be varied"),

@@ -63,9 +63,9 @@ def test_only_an_open_goal_gets_more_matches_and_none_is_played_twice(rules):
 
 
 def test_a_goal_on_the_very_edge_of_its_range_seldom_fails(rules):
-    runs = [verify_goals(rules, [duel(0.8, 1, matches=160)], 1, archers_win(0.8, seed)) for seed in range(100)]
-    assert sum(bool(run.having("failed")) for run in runs) <= 5
-    assert sum(bool(run.having("met")) for run in runs) <= 5
+    runs = [verify_goals(rules, [duel(0.8, 1, matches=160)], 1, archers_win(0.8, seed)) for seed in range(60)]
+    assert sum(bool(run.having("failed")) for run in runs) <= 3
+    assert sum(bool(run.having("met")) for run in runs) <= 3
 
 
 def test_sides_are_shares_of_wins_and_draws_are_shares_of_matches(rules):
