@@ -104,8 +104,8 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
 
 def _cost(ban: Ban) -> str:
     low, high = ban.interval
-    effect = "does worse" if high < 0.5 else "does better" if low > 0.5 else "shows no clear change"
-    return f"Without {ban.unit}, {ban.general} {effect}: it scores {ban.score:.0%} against itself."
+    effect = "does worse" if high < 0.5 else "does better" if low > 0.5 else "may do as well as ever"
+    return f"Without {ban.unit}, {ban.general} {effect}: it scores {ban.score:.1%} ({span(ban.interval)})."
 
 
 def _verdict(matrix: Matrix) -> str:

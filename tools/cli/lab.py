@@ -88,9 +88,12 @@ class Lab:
                 savers[self.report] = self._watch_for_report(self.report)
 
             def publish(findings: Findings) -> None:
-                print_json(findings.fields) if self.as_json else print_findings(findings)
-                for path, save in savers.items():
-                    save(findings)
+                try:  # neither a closed pipe nor a full disk may cost the other form of the answer
+                    for save in savers.values():
+                        save(findings)
+                finally:
+                    print_json(findings.fields) if self.as_json else print_findings(findings)
+                for path in savers:
                     note(f"Wrote {path}")
 
             yield publish

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...engine.words import clock, counted
+from ...engine.words import clock, counted, listed
 from .replays import Changes
 from .witness import Played
 
@@ -128,8 +128,10 @@ class Ledger:
 
 
 def _outlier(why: str, played: Played) -> Outlier:
-    result = played.result
-    rivals = [name for team, name in enumerate(played.entrants, 1) if team != result.winner]
-    outcome = f"{played.victor} won against {', '.join(rivals)}" if result.winner else f"{' and '.join(rivals)} drew"
+    result, names = played.result, played.entrants
+    if len(set(names)) < len(names):
+        names = [f"{name} as team {team}" for team, name in enumerate(names, 1)]
+    rivals = listed([name for team, name in enumerate(names, 1) if team != result.winner])
+    outcome = f"{names[result.winner - 1]} won against {rivals}" if result.winner else f"{rivals} drew"
     lost = counted(sum(team.losses for team in result.teams), "unit")
     return Outlier(why, f"{outcome} at {clock(result.seconds)}, with {lost} lost in all.", played.replay)

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgb
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from ...engine.words import clock, counted
 from ...game.quantities import TILE
@@ -18,20 +19,27 @@ from .ledger import Ground, Toll
 
 _HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd97000", "#fdb040cc", "#e8552dee", "#a1122f", "#4a0a2b"])
 _FADE = 0.55  # of the terrain toward white, so that the deaths stand out
-_MOST_BARS = 40
+_MOST_BARS, _MOST_TICKS = 40, 10
+_ROUND_SECONDS = (1, 2, 5, 10, 15, 30)
+_HEIGHT_ALONE, _HEIGHT_ABREAST = 5.4, 2.8  # inches
 
 
-def death_plots(ground: Ground) -> Iterator[Plot]:
+def death_plots(grounds: Iterable[Ground]) -> list[Plot]:
+    plots = [plot for ground in grounds for plot in _on_ground(ground)]
+    return [replace(plot, height=_HEIGHT_ABREAST if len(plots) > 1 else _HEIGHT_ALONE) for plot in plots]
+
+
+def _on_ground(ground: Ground) -> Iterator[Plot]:
     """One, or one for each on the same scale if exactly two sets of rules were played there."""
     lineup = ground.first.lineup
     has_sites = ground.first.rules.scenarios[lineup.scenario].objects
-    tolls = {f" under {changes}": toll for changes, toll in ground.by_rules.items()}
+    tolls = {f" ({changes})": toll for changes, toll in ground.by_rules.items()}
     tolls = tolls if len(tolls) == 2 else {"": ground.toll}
     if most := max(max(toll.deaths.values(), default=0) / toll.matches for toll in tolls.values()):
         for rules, toll in tolls.items():
             caption = f"{counted(toll.deaths.total(), 'death')} in {counted(toll.matches, 'match', 'matches')}{rules}."
             caption += " Numbers mark castles, and diamonds mines." if has_sites else ""
-            yield Plot(f"{lineup.scenario} on {lineup.map}", partial(_draw_deaths, ground, toll, most), caption, 5.4)
+            yield Plot(f"{lineup.scenario} on {lineup.map}", partial(_draw_deaths, ground, toll, most), caption)
 
 
 def _draw_deaths(ground: Ground, toll: Toll, most: float, chart: Axes) -> None:
@@ -64,7 +72,10 @@ def lengths_plot(lengths: Counter[int]) -> Plot:
         step = (longest - shortest) // min(2 * math.isqrt(lengths.total()), _MOST_BARS) + 1
         edges = list(range(shortest, longest + step + 1, step))
         chart.hist(list(lengths), edges, weights=list(lengths.values()), color=BLUE, rwidth=0.88)
-        chart.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 1.2, 3, 6, 10]))
+        pace = (longest - shortest) / _MOST_TICKS
+        chart.xaxis.set_major_locator(
+            MultipleLocator(next((s for s in _ROUND_SECONDS if s > pace), 60 * (pace // 60 + 1)))
+        )
         chart.xaxis.set_major_formatter(lambda seconds, _: clock(max(seconds, 0)))
         chart.yaxis.set_major_locator(MaxNLocator(4, integer=True))
         chart.set(xlabel="minutes and seconds of game time", ylabel="matches", axisbelow=True)

@@ -23,6 +23,7 @@ MARK = "Crenel report, format"
 
 _WIDTH = 9  # inches
 _ONLY_FOR_THE_EYE = ("sprites", "viewer")
+_NOT_XML = bytes(range(32)).replace(b"\n", b"")  # one of these in a name would blank its picture
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     autoescape=True,
@@ -42,7 +43,7 @@ def save_report(findings: Findings, ledger: Ledger, command: str, path: Path) ->
         findings=findings,
         matches=counted(ledger.matches, "match", "matches"),
         lengths=first and lengths_plot(ledger.lengths),
-        deaths=[plot for ground in ledger.grounds.values() for plot in death_plots(ground)],
+        deaths=death_plots(ledger.grounds.values()),
         outliers=ledger.outliers(),
         fixtures=_fixtures(ledger),
         texts=_texts(first, ledger) if first else {},
@@ -60,7 +61,7 @@ def _picture(plot: Plot) -> str:
         figure = Figure((_WIDTH, plot.height), layout="constrained")
         plot.draw(figure.add_subplot())
         figure.savefig(drawing, format="svg", metadata={"Date": None}, bbox_inches="tight")
-    return f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}"
+    return f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue().translate(None, _NOT_XML)).decode()}"
 
 
 def _fixtures(ledger: Ledger) -> Table:
@@ -87,5 +88,4 @@ def _texts(first: Played, ledger: Ledger) -> dict[str, str]:
     """Each file of each mod, and then the first match's rules as they came out."""
     rules = first.rules.with_map(first.spec.map)[0].for_scenario(first.spec.scenario)
     values = {name: table for name, table in rules.tree.values.items() if name not in _ONLY_FOR_THE_EYE}
-    title = f"Every rule of the first match ({first.spec.scenario}, {first.changes})"
-    return ledger.mod_files | {title: tomli_w.dumps(values, multiline_strings=True)}
+    return ledger.mod_files | {"Every rule of the first match": tomli_w.dumps(values, multiline_strings=True)}

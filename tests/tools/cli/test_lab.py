@@ -88,3 +88,12 @@ def test_a_failed_command_leaves_the_last_files_alone(crenel, tmp_path):
         assert crenel(f"{BRIEF} -j 1 --csv", folder / "rows.csv").code == 0
     assert crenel("duel archer nobody --csv", folder / "rows.csv", "--report", folder / "page.html").code == 2
     assert [len(rows_of(path)) for path in folder.iterdir()] == [4]
+
+
+def test_a_closed_pipe_does_not_cost_the_files(crenel, tmp_path, monkeypatch):
+    def hang_up(findings):
+        raise SystemExit(1)
+
+    monkeypatch.setattr("crenel.tools.cli.lab.print_findings", hang_up)
+    assert crenel(f"{BRIEF} -j 1 --csv", tmp_path / "rows.csv").code == 1
+    assert len(rows_of(tmp_path / "rows.csv")) == 4

@@ -57,8 +57,8 @@ def test_a_ledger_stops_growing(made_up):
     ("sets", "captions"), [(1, ["12 deaths in 6"]), (2, ["6 deaths in 3"] * 2), (3, ["12 deaths in 6"])]
 )
 def test_exactly_two_sets_of_rules_get_a_map_of_deaths_each(made_up, sets, captions):
-    (ground,) = ledger_of(made_up(n, settings=(f"x={n % sets}",)) for n in range(6)).grounds.values()
-    assert [plot.caption.partition(" matches")[0] for plot in death_plots(ground)] == captions
+    grounds = ledger_of(made_up(n, settings=(f"x={n % sets}",)) for n in range(6)).grounds.values()
+    assert [plot.caption.partition(" matches")[0] for plot in death_plots(grounds)] == captions
 
 
 def test_rows_have_columns_for_the_largest_match(made_up, tmp_path):
