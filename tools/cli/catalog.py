@@ -51,7 +51,9 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             for name, field in rules.maps.items()
         },
         "generals": {name: {"description": general.description} for name, general in rules.generals.items()},
-        "difficulties": {name: dict(level) for name, level in rules.difficulties.items()},
+        "difficulties": {
+            name: dict(level, banned=", ".join(level.banned)) for name, level in rules.difficulties.items()
+        },
         "units": {name: {"cost": unit.cost, "speed": unit.speed, **_arms(unit)} for name, unit in rules.units.items()},
         "buildings": {
             name: {"income": building.income.gold if building.income else None, **_arms(building)}
