@@ -132,7 +132,8 @@ class Battlefield(World):
             if not system.optional or any(trait.key in keys for trait in system.traits):
                 esper.add_processor(system, priority(type(system)))
         for kernel in (kernel for system in self.systems for kernel in system.kernels):
-            self.bind(kernel)
+            if not kernel.has_been_bound:  # so that none is compiled in the middle of the match
+                self.bind(kernel)
 
     def _found_teams(self) -> None:
         self.add_table(Team, Plans)

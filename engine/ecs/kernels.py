@@ -56,6 +56,10 @@ class Kernel(Generic[_P, _R]):
         """The annotation of each parameter."""
         return [hint for name, hint in get_type_hints(self._function).items() if name != "return"]
 
+    @property
+    def has_been_bound(self) -> bool:
+        return self._runner is not None
+
     def entry(self, examples: Sequence[object]) -> Callable[..., _R]:
         """The machine code for arguments like `examples`. It checks no types."""
         entry = self._entry or _compile(self._dispatcher, examples)

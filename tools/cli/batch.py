@@ -1,6 +1,6 @@
 """`crenel batch`: many matches, with the sides rotated."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from ...engine.words import clock, counted
@@ -40,6 +40,10 @@ def batch(
 
 
 def _findings(played: "Batch") -> Findings:
+    fields = asdict(played)
+    if len({each.difficulty for each in played.generals}) > 1:
+        labeled = [replace(each, name=f"{each.name} ({each.difficulty})") for each in played.generals]
+        played = replace(played, generals=labeled)
     generals = Table(
         "Generals",
         ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
@@ -66,7 +70,7 @@ def _findings(played: "Batch") -> Findings:
     return Findings(
         title=f"{played.scenario} on {played.map}: {matches_on(played.matches, played.seeds)}",
         answer=_answer(played),
-        fields=asdict(played),
+        fields=fields,
         tables=[generals, sides] if decided else [generals],
         notes=[
             f"Ended: {endings}.",

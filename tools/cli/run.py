@@ -56,7 +56,9 @@ def run(
 
 
 def print_stage(stage: "Stage") -> None:
-    say(f"{stage.scenario} on {stage.map}, seed {stage.seed}: {' against '.join(stage.generals)}", "dim")
+    uneven = len(set(stage.difficulty)) > 1
+    sides = [name + f" ({level})" * uneven for name, level in zip(stage.generals, stage.difficulty, strict=True)]
+    say(f"{stage.scenario} on {stage.map}, seed {stage.seed}: {' against '.join(sides)}", "dim")
 
 
 def print_result(result: "Result") -> None:

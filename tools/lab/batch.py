@@ -10,6 +10,7 @@ from .series import Score, Series
 @dataclass(frozen=True)
 class GeneralScore:
     name: str
+    difficulty: str
     wins: int
     win_rate: float
     """Out of all the matches, draws included."""
@@ -54,8 +55,10 @@ def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) 
         matches=matches,
         draws=score.draws,
         generals=[
-            GeneralScore(name, wins.hits, wins.value, wins.interval, wasted)
-            for name, wins, wasted in zip(stage.generals, score.wins, score.wasted_march, strict=True)
+            GeneralScore(name, level, wins.hits, wins.value, wins.interval, wasted)
+            for name, level, wins, wasted in zip(
+                stage.generals, stage.difficulty, score.wins, score.wasted_march, strict=True
+            )
         ],
         wins_by_side=[side.hits for side in score.sides],
         sides=[SideScore(side.value, side.interval) for side in score.sides],

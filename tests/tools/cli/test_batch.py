@@ -33,3 +33,12 @@ def test_a_batch_of_draws_claims_nothing_about_sides(crenel):
     assert (batch["draws"], batch["wins_by_side"], batch["reasons"]) == (5, [0] * 4, {"time_limit": 5})
     assert all(side["interval"] == [0, 1] for side in batch["sides"])
     assert "Share of wins" not in crenel(command).out
+
+
+def test_a_handicap_is_named_and_moves_with_its_general(crenel):
+    command = "batch -n 2 -j 1 --generals fsm,fsm --difficulty easy,hard"
+    assert "fsm (hard)" in crenel(command).out
+    assert [(one["difficulty"], one["wins"]) for one in crenel(command, "--json").json["generals"]] == [
+        ("easy", 0),
+        ("hard", 2),
+    ]
