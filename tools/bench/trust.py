@@ -140,7 +140,7 @@ def _cases(rules: Rulebook, random: np.random.Generator) -> dict[str, Callable[[
 
 
 def main(
-    runs: Annotated[int, typer.Option(min=1, help="Trials for each figure.")] = 2000,
+    runs: Annotated[int, typer.Option(min=1, help="Trials for each figure.")] = 1000,
     pool: Annotated[int, typer.Option(min=0, help="Also resample this many real rounds of each kind.")] = 0,
     seed: Annotated[int, typer.Option(min=0)] = 1,
 ) -> None:

@@ -1,5 +1,7 @@
 """The options that say what `compare` and `sweep` play, and the words for it."""
 
+from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -7,9 +9,11 @@ from typer import Option
 from ...engine.errors import InputError
 from ...engine.words import listed
 from . import options
+from .output import progress_bar
 
 if TYPE_CHECKING:
     from ..lab.contest import Contest, Fixture
+    from ..lab.runner import Runner
 
 _PANEL = "The match"
 
@@ -47,6 +51,12 @@ def contest_from(
     leaders, levels = options.names_from(generals), options.names_from(difficulty)
     first = MatchSpec(scenario or options.HEADLESS_SCENARIO, seed, map_name, leaders, units, difficulty=levels)
     return Contest(first, bands, budget)
+
+
+def point_by_point(runner: "Runner", points: int) -> "Runner":
+    """A runner whose bars take one another's place, so that a long sweep does not fill the screen with them."""
+    titles = (f"Point {number:,} of {points:,}" for number in count(1))
+    return replace(runner, progress=lambda results, total: progress_bar(results, total, next(titles), transient=True))
 
 
 def billing(fixture: "Fixture") -> str:

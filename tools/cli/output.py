@@ -66,14 +66,24 @@ def _styled(cell: str | Cell) -> str | Text:
     return Text.assemble((cell.text, _TONES[cell.tone]), (cell.aside and f" {cell.aside}", "dim"))
 
 
-def progress_bar(items: Iterator[_T], total: int) -> Generator[_T, None, None]:
+def progress_bar(
+    items: Iterator[_T], total: int, title: str = "Playing", *, transient: bool = False
+) -> Generator[_T, None, None]:
     columns = (
-        "Playing",
+        title,
         BarColumn(),
         MofNCompleteColumn(),
         TimeRemainingColumn(compact=True, elapsed_when_finished=True),
     )
-    with Progress(*columns, console=_console(stderr=True), redirect_stdout=False, refresh_per_second=5) as progress:
+    console = _console(stderr=True)
+    with Progress(
+        *columns,
+        console=console,
+        redirect_stdout=False,
+        refresh_per_second=5,
+        transient=transient,
+        disable=transient and not console.is_interactive,
+    ) as progress:
         task = progress.add_task("", total=total)
         for item in items:
             progress.advance(task)

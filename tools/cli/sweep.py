@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from math import prod
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -65,7 +66,7 @@ def sweep(
 
     Every point plays the same seeds. The metric is the first entrant's win rate, or in a mirror match the length.
     """
-    from ..lab.sweep import choose_metric, rank_keys, read_axis, sweep_axes
+    from ..lab.sweep import choose_metric, numbers_under, rank_keys, read_axis, sweep_axes
 
     rules, map_name = lab.rules(map_name)
     asked = contest.contest_from(scenario, duel, budget, seed, map_name, generals, difficulty, units)
@@ -74,10 +75,13 @@ def sweep(
     matches = matches or (_DUELS if duel else _MATCHES)
     seeds = seed, base.series(matches).last_seed
     if rank:
-        found = _ranked(rank_keys(rules, asked, keys or (), metric.name, nudge / 100, matches, lab.runner), metric)
+        numbers = numbers_under(rules, asked, keys or ())
+        runner = contest.point_by_point(lab.runner, 2 * sum(map(bool, numbers.values())))
+        found = _ranked(rank_keys(rules, asked, numbers, metric.name, nudge / 100, matches, runner), metric)
     else:
         axes = [read_axis(rules.for_scenario(base.first.scenario), text) for text in keys or ()]
-        found = _swept(axes, sweep_axes(rules, asked, axes, matches, lab.runner), metric)
+        runner = contest.point_by_point(lab.runner, prod(len(axis.values) for axis in axes))
+        found = _swept(axes, sweep_axes(rules, asked, axes, matches, runner), metric)
     terms = {"scenario": base.first.scenario, "entrants": base.entrants, "seeds": seeds, "matches": matches}
     return replace(
         found,

@@ -58,6 +58,15 @@ def mean_of(sample: Sample, risk: float = RISK) -> Estimate:
     return Estimate(mean, (mean - reach, mean + reach))
 
 
+def share_of(sample: Sample, risk: float = RISK) -> Estimate:
+    """For values from 0 to 1: Wilson's interval, at the spread seen. It leans away from an end, as the truth does."""
+    mean, (_, high) = mean_of(sample, risk)
+    room = mean * (1 - mean)
+    pull = (high - mean) ** 2 / room if room > 0 else float(ndtri(1 - risk / 2)) ** 2 / sample.rounds
+    center, reach = mean + pull / 2, math.sqrt(pull * max(room, 0) + pull**2 / 4)
+    return Estimate(mean, (max((center - reach) / (1 + pull), 0.0), min((center + reach) / (1 + pull), 1.0)))
+
+
 def median_of(sample: Sample, risk: float = RISK) -> Estimate:
     """Woodruff's interval: that of the share of matches below the median, read back as quantiles."""
     median = float(np.median(sample.values))

@@ -12,7 +12,7 @@ from ...engine.ecs import Array
 from ...game import Result
 from ...game.result import TeamResult
 from .contest import Fixture
-from .estimates import RISK, Estimate, Sample, mean_of, median_of, rate_change_of, rate_of
+from .estimates import RISK, Estimate, Sample, mean_of, median_of, rate_change_of, rate_of, share_of
 from .runner import Runner
 from .series import rotated
 
@@ -26,7 +26,7 @@ class Kind(Enum):
     MEDIAN = auto()
 
 
-_BOUNDS = {Kind.SHARE: (0.0, 1.0), Kind.BALANCE: (-1.0, 1.0), Kind.AMOUNT: (0.0, np.inf)}
+_BOUNDS = {Kind.BALANCE: (-1.0, 1.0), Kind.AMOUNT: (0.0, np.inf)}
 
 
 class Seated(NamedTuple):
@@ -57,6 +57,8 @@ class Metric:
     def estimate(self, sample: Sample, risk: float = RISK) -> Estimate:
         if self.is_rate:
             return rate_of(sample, risk)
+        if self.kind is Kind.SHARE:
+            return share_of(sample, risk)
         if self.kind is Kind.MEDIAN:
             return median_of(sample, risk)
         (mean, (low, high)), (least, most) = mean_of(sample, risk), _BOUNDS[self.kind]

@@ -109,16 +109,27 @@ def sweep_axes(rules: Rulebook, contest: Contest, axes: Sequence[Axis], matches:
     return points
 
 
-def rank_keys(
-    rules: Rulebook, contest: Contest, keys: Sequence[str], metric: str, nudge: float, matches: int, runner: Runner
-) -> Ranking:
-    """Move each number at or under `keys` down and up by the share `nudge`, one at a time. With none, the units'."""
-    if not 0 < nudge < 1:
-        raise InputError(f"a nudge must be more than 0% and less than 100%, not {100 * nudge:g}%")
+def numbers_under(rules: Rulebook, contest: Contest, keys: Sequence[str]) -> dict[Key, float]:
+    """Each number at or under `keys`. With none, those of the units that play."""
     keys = keys or [dotted(("units", unit)) for unit in contest.duel] or ["units"]
     numbers = dict(_numbers(rules.for_scenario(contest.under(rules).first.scenario), keys))
     if 2 * len(numbers) > MOST_POINTS:
         raise InputError(f"{len(numbers):,} keys are past the limit of {MOST_POINTS // 2:,}; name smaller tables")
+    return numbers
+
+
+def rank_keys(
+    rules: Rulebook,
+    contest: Contest,
+    numbers: dict[Key, float],
+    metric: str,
+    nudge: float,
+    matches: int,
+    runner: Runner,
+) -> Ranking:
+    """Move each number down and up by the share `nudge`, one at a time."""
+    if not 0 < nudge < 1:
+        raise InputError(f"a nudge must be more than 0% and less than 100%, not {100 * nudge:g}%")
     ranking = Ranking([], [])
     for key, value in numbers.items():
         (low, lower), (high, higher) = (_nudged(rules, contest, key, value, by) for by in (-nudge, nudge))

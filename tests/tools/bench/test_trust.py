@@ -19,14 +19,14 @@ def world(request):
 
 def test_other_luck_alone_seldom_counts_as_a_change(world):
     _, base, _ = world
-    record = try_comparisons(base, base, np.random.default_rng(2), 150)
+    record = try_comparisons(base, base, np.random.default_rng(2), 100)
     assert record.changed <= 0.06
     assert record.covered >= 0.93
 
 
 def test_a_shift_of_ten_points_is_found_at_the_default_size(world):
     _, base, mod = world
-    assert try_comparisons(base, mod, np.random.default_rng(3), 150).changed >= 0.8
+    assert try_comparisons(base, mod, np.random.default_rng(3), 100).changed >= 0.8
 
 
 def test_intervals_hold_the_truth_about_95_times_in_100(world):

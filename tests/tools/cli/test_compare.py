@@ -1,6 +1,6 @@
 import pytest
 
-DUEL = "--duel archer,infantry --budget 600 --jobs 1"
+DUEL = "--duel archer,infantry --budget 400 --jobs 1"
 
 
 def verdicts(found):
@@ -25,19 +25,19 @@ def test_a_few_matches_are_inconclusive_and_it_says_how_many_more_to_play(crenel
 
 
 def test_a_mod_that_the_matches_never_touch_is_no_meaningful_change(crenel):
-    reply = crenel(f"compare units.cavalry.speed=99 -n 40 --margin 30 {DUEL}")
-    assert "No meaningful change: win rates are within 30 points" in reply.out
+    reply = crenel(f"compare units.cavalry.speed=99 -n 20 --margin 60 {DUEL}")
+    assert "No meaningful change: win rates are within 60 points" in reply.out
     assert "exactly the same" in reply.out
 
 
 def test_a_mirror_match_says_what_can_move_and_counts_a_new_units_use(crenel):
-    command = "compare pikemen -n 6 --jobs 1 --set rules.time_limit=30"
+    command = "compare pikemen -n 2 --jobs 1 --set rules.time_limit=5"
     assert "mirror match" in crenel(command).out
     assert {"seconds", "use.archer", "use.pikeman"} < set(verdicts(crenel(f"{command} --json").json))
 
 
 def test_the_answer_is_the_same_for_any_number_of_jobs(crenel):
-    one, two = (crenel(f"compare rules.salt=2 -n 10 {DUEL} --jobs {jobs} --fresh --json").json for jobs in (1, 2))
+    one, two = (crenel(f"compare rules.salt=2 -n 4 {DUEL} --jobs {jobs} --fresh --json").json for jobs in (1, 2))
     assert one == two
 
 

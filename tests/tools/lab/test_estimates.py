@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from crenel.tools.lab.estimates import Sample, mean_of, median_of, rate_change_of
+from crenel.tools.lab.estimates import Sample, mean_of, median_of, rate_change_of, share_of
 
 
 def test_a_mean_has_students_interval_over_the_rounds():
@@ -20,6 +20,11 @@ def test_a_round_that_repeats_its_match_tells_no_more_than_the_match():
 
 def test_a_short_last_round_counts_for_the_matches_that_it_has():
     assert mean_of(Sample(np.array([1.0, 1, 1, 1, 6]), 2)).value == 2
+
+
+def test_a_share_that_was_always_0_may_still_be_more():
+    expected = stats.binomtest(0, 15).proportion_ci(method="wilson")
+    assert share_of(Sample(np.zeros(30), 2)).interval == pytest.approx(tuple(expected))
 
 
 def test_a_median_ignores_a_long_tail():
