@@ -58,10 +58,10 @@ def tournament(
 
 def _answer(played: "Tournament") -> str:
     best, *others = played.generals
-    lead = f"{best.name} leads with a rating of {best.rating:.0f} ({_span(best)})"
+    rating = f"a rating of {best.rating:.0f} ({_span(best)})"
     if close := [other.name for other in others if other.interval[1] >= best.interval[0]]:
-        return f"{lead}, but its interval overlaps with {listed(close)}. A larger -n would narrow them."
-    return f"{lead}, clear of {others[0].name} at {others[0].rating:.0f}."
+        return f"No general is clearly the best: {best.name} has {rating}, which overlaps with {listed(close)}."
+    return f"{best.name} leads with {rating}, clear of {others[0].name} at {others[0].rating:.0f}."
 
 
 def _span(standing: "Standing") -> str:

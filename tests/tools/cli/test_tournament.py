@@ -33,7 +33,7 @@ def test_by_default_it_plays_every_map_with_two_castles(crenel):
     assert "riverlands" in found["maps"]
     assert "four-corners" not in found["maps"]
     assert found["draws"] == found["matches"] == 2 * len(found["maps"])
-    assert "leads with a rating of 1500" in crenel(command).out
+    assert "No general is clearly the best" in crenel(command).out
 
 
 @pytest.mark.parametrize(
