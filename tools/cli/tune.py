@@ -136,6 +136,6 @@ def _search_plot(trials: list["Candidate"]) -> Plot:
             shown = [each for each in trials if each.checks and each.passed == passed]
             chart.plot([each.size for each in shown], [each.miss for each in shown], "o", color=color, label=label)
         chart.set(xlabel="size of the change", ylabel="distance from the goals")
-        chart.legend()
+        chart.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     return Plot("The search", draw, "Each dot is a candidate. The one wanted is the leftmost that passes.")

@@ -55,7 +55,7 @@ def verify(
         fields={"passed": passed, **fields_of(found)},
         tables=[table_of("Checks", found)],
         plots=plots_of(found.checks),
-        met=passed,
+        met=None if passed and found.having("open") else passed,
     )
 
 
