@@ -25,5 +25,5 @@ def test_the_exit_code_follows_the_verdict(crenel, tmp_path, wanted, options, co
 
 
 def test_the_base_games_goals_cover_the_counter_triangle_at_three_sizes():
-    goals = read_goals(Path(__file__).parents[3] / "goals.toml", load_rules()).goals
+    goals = read_goals(Path(__file__).parents[3] / "tools/lab/goals.toml", load_rules()).goals
     assert len({(*goal.duel, goal.budget) for goal in goals if goal.duel}) == 9
