@@ -5,6 +5,7 @@ import math
 from .box import Box, Point
 
 _OVERSCROLL = 0.12  # share of the view that may lie past the world's edge, so that panels hide nothing for good
+_WHOLE = Box(0, 0, 1, 1)
 _GLIDE_RATE = 14.0  # the distance left to glide shrinks by a factor of e this many times a second
 
 
@@ -17,6 +18,7 @@ class Camera:
     def __init__(self, world: Box, size: Point, closest: float) -> None:
         self.world = world
         self.screen = Box(0, 0, *size)
+        self.uncovered = _WHOLE  # the part of the screen that no panel hides, in shares of it
         self.center = world.center
         self.zoom = 1.0
         self.is_automatic = False
@@ -27,7 +29,9 @@ class Camera:
     @property
     def farthest(self) -> float:
         """The least zoom, which shows the whole world with a margin."""
-        return self._zoom_to_fit(self.world) * (1 - _OVERSCROLL)
+        return min(
+            self._zoom_to_fit(self.world, _WHOLE) * (1 - _OVERSCROLL), self._zoom_to_fit(self.world, self.uncovered)
+        )
 
     @property
     def visible(self) -> Box:
@@ -40,8 +44,14 @@ class Camera:
     def framing(self, area: Box) -> tuple[Point, float]:
         """The center and zoom that show all of `area`, and as little as may be of what lies beyond the world."""
         area = area.within(self.world).grown(1)
-        zoom = self._zoom_to_fit(area)
-        return self.confined(area.center, zoom), zoom
+        zoom = self._zoom_to_fit(area, self.uncovered)
+        return self.revealing(area, self.confined(area.center, zoom), zoom), zoom
+
+    def revealing(self, area: Box, center: Point, zoom: float) -> Point:
+        """The center nearest to this one from which no panel hides `area`, or as little as may be of it."""
+        seen = self._part(self.uncovered, (0, 0), zoom)
+        middle = area.center[0] - seen.center[0], area.center[1] - seen.center[1]
+        return Box.around(middle, max(seen.width - area.width, 0), max(seen.height - area.height, 0)).nearest(center)
 
     def confined(self, center: Point, zoom: float) -> Point:
         """The center nearest to this one from which the least shows of what lies beyond the world."""
@@ -96,12 +106,23 @@ class Camera:
 
     def _allowed(self, center: Point, zoom: float) -> tuple[Point, float]:
         zoom = min(max(zoom, self.farthest), self._closest)
-        return self._centers((1 - 2 * _OVERSCROLL) / zoom).nearest(center), zoom
+        # This part of the screen has to show the world. The rest may look past its edge.
+        inner = self._part(self.uncovered.within(_WHOLE.grown(-_OVERSCROLL)), (0, 0), zoom)
+        middle = self.world.center[0] - inner.center[0], self.world.center[1] - inner.center[1]
+        room = max(self.world.width - inner.width, 0), max(self.world.height - inner.height, 0)
+        return Box.around(middle, *room).nearest(center), zoom
+
+    def _part(self, shares: Box, center: Point, zoom: float) -> Box:
+        """What a part of the screen shows of the world."""
+        view = Box.around(center, self.screen.width / zoom, self.screen.height / zoom)
+        left, top = _WHOLE.project((shares.left, shares.top), view)
+        return Box(left, top, shares.width * view.width, shares.height * view.height)
 
     def _centers(self, scale: float) -> Box:
         """Where the center of a view `scale` times the size of the screen can be, if it is to stay in the world."""
         width, height = self.world.width - self.screen.width * scale, self.world.height - self.screen.height * scale
         return Box.around(self.world.center, max(width, 0), max(height, 0))
 
-    def _zoom_to_fit(self, area: Box) -> float:
-        return min(self.screen.width / area.width, self.screen.height / area.height, self._closest)
+    def _zoom_to_fit(self, area: Box, shares: Box) -> float:
+        width, height = self.screen.width * shares.width, self.screen.height * shares.height
+        return min(width / area.width, height / area.height, self._closest)

@@ -107,6 +107,7 @@ class Director:
         center = self._camera.confined(center, self._camera.screen.width / width)
         height = width / self._aspect()
         center = Box.around(bounds.center, _MIDDLE * width, _MIDDLE * height).nearest(center)
+        center = self._camera.revealing(bounds, center, self._camera.screen.width / width)
         self._shot = Box.around(center, width, height)
 
     def _move(self, seconds: float) -> None:

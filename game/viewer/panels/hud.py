@@ -1,9 +1,11 @@
 """The panels that describe a match, in the window and in pictures alike."""
 
+from ....engine.render.box import Box
 from ..broadcast import Broadcast
 from .commentary import paint_commentary
 from .graphs import paint_graphs
 from .inspector import paint_inspector
+from .layout import lay_out
 from .legends import paint_legends
 from .mind import paint_mind
 from .minimap import paint_minimap
@@ -13,5 +15,10 @@ PANELS = (paint_scoreboard, paint_graphs, paint_commentary, paint_minimap, paint
 
 
 def paint_hud(show: Broadcast) -> None:
+    area, clear = show.studio.canvas.area, lay_out(show.studio).clear
+    width = clear.width if show.insight.is_mind_open else area.right - clear.left
+    show.camera.uncovered = Box(
+        clear.left / area.width, clear.top / area.height, width / area.width, clear.height / area.height
+    )
     for paint in PANELS:
         paint(show)

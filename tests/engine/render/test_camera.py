@@ -80,3 +80,12 @@ def test_a_pan_is_measured_on_the_screen_and_ends_a_glide():
     camera.pan(100, -50)
     settle(camera)
     assert (camera.center, camera.zoom) == ((4050, 3975), 2)
+
+
+def test_a_corner_of_the_world_and_the_whole_of_it_can_be_framed_clear_of_the_panels():
+    camera = Camera(Box(0, 0, 2400, 1600), (1280, 720), closest=3)
+    camera.uncovered, clear = Box(0.2, 0.13, 0.52, 0.78), Box(256, 93.6, 665.6, 561.6).grown(3)
+    for area in (Box(2200, 1400, 200, 200), Box(0, 0, 300, 200), camera.world):
+        camera.look_at(*camera.framing(area))
+        for corner in ((area.left, area.top), (area.right, area.bottom)):
+            assert clear.nearest(camera.to_screen(corner)) == camera.to_screen(corner)
