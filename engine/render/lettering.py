@@ -69,6 +69,15 @@ def _width(name: str, bold: bool, text: str) -> float:
     return sum(_advance(font, letter) for letter in text) / _MEASURED_AT
 
 
+def _tightened(advances: list[float], measured: list[float]) -> list[float]:
+    """Rounding must not push a text out of its room, so the letters that it widened most give a pixel back."""
+    excess = int(sum(advances) - sum(measured))
+    if excess > 0:
+        for index in sorted(range(len(advances)), key=lambda index: measured[index] - advances[index])[:excess]:
+            advances[index] -= 1
+    return advances
+
+
 class Glyph(NamedTuple):
     left: float  # from the pen, on the baseline
     top: float
@@ -100,15 +109,14 @@ class Lettering:
 
     def _set(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
         """`GLYPH` records that center capitals on the height of `at`, in pixels from the top left."""
-        measured, font = font.width(text[:_LONGEST]), Font(font.name, max(round(font.size), 1), font.bold)
+        text = text[:_LONGEST]
+        measured, font = [font.width(letter) for letter in text], Font(font.name, max(round(font.size), 1), font.bold)
         known = self._glyphs.setdefault(font, {})
-        glyphs = [known.get(letter) or known.setdefault(letter, self._cut(font, letter)) for letter in text[:_LONGEST]]
-        *pens, length = accumulate([glyph.advance for glyph in glyphs], initial=0)
-        if length > measured + 1:  # rounding each glyph to whole pixels must not push a text out of its room
-            pens, length = [pen * measured / length for pen in pens], measured
-        x, y = at[0] - length * _ANCHORS[align], round(at[1] + font.size * _CAP_HEIGHT / 2)
+        glyphs = [known.get(letter) or known.setdefault(letter, self._cut(font, letter)) for letter in text]
+        *pens, length = accumulate(_tightened([glyph.advance for glyph in glyphs], measured), initial=0)
+        x, y = round(at[0] - length * _ANCHORS[align]), round(at[1] + font.size * _CAP_HEIGHT / 2)
         return b"".join(
-            _pack(round(x + pen) + left, y + top, width, height, u, v, color)
+            _pack(x + round(pen) + left, y + top, width, height, u, v, color)
             for pen, (left, top, width, height, u, v, _) in zip(pens, glyphs, strict=True)
         )
 

@@ -5,6 +5,7 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.engine.render.colors import WHITE
+from crenel.engine.render.quads import GLYPH
 
 
 class Panel:
@@ -55,8 +56,16 @@ def test_it_is_painted_again_for_a_new_key_a_new_scale_or_the_pointer_over_it(pa
 
 def test_text_is_centered_and_as_wide_as_its_font_says(panel):
     rows, columns = np.nonzero(panel.frame("text")[:, 20:] > 100)
-    assert (20 + columns.mean(), rows.mean()) == pytest.approx((100, 50), abs=1.5)
+    assert (20 + (columns.min() + columns.max() + 1) / 2, rows.mean()) == pytest.approx((100, 50), abs=1.5)
     assert np.ptp(columns) == pytest.approx(panel.font.width("HIGH"), abs=4)
+
+
+def test_letters_keep_their_spacing_at_half_a_pixel(panel):
+    def spacing(x):
+        glyphs = panel.canvas._lettering.set("Take mine", (x, 0), panel.font, WHITE, "left")
+        return np.diff(np.frombuffer(glyphs, GLYPH)["left"]).tolist()
+
+    assert spacing(10.5) == spacing(10)
 
 
 def test_text_survives_more_sizes_than_the_sheet_of_glyphs_holds(panel):
