@@ -63,7 +63,7 @@ def compare(
     seeds = seed, base.series(found.matches).last_seed
     notes = contest.mirror_notes(base, "the length and the units used")
     if found.is_identical:
-        notes.insert(0, "Every match came out exactly the same, so these matches may not use what the mod changes.")
+        notes.insert(0, "Each figure below was exactly the same in every match. These matches may not turn on the mod.")
     return Findings(
         title=f"{mod} and the base, {contest.billing(base)}: {matches_on(found.matches, seeds)}, for each",
         answer=_answer(found, margin),

@@ -15,6 +15,7 @@ from .rates import Rate
 
 RISK = 0.05
 """The chance that an interval misses."""
+_FEWEST_UNLIKE = 3  # rounds that differ from the usual one, for a spread to be believed
 
 
 class Estimate(NamedTuple):
@@ -56,6 +57,17 @@ def mean_of(sample: Sample, risk: float = RISK) -> Estimate:
     mean, error = _mean_and_error(sums, sizes, np.ones(len(sums)))
     reach = float(stdtrit(len(sums) - 1, 1 - risk / 2)) * error
     return Estimate(mean, (mean - reach, mean + reach))
+
+
+def bounded_mean_of(sample: Sample, least: float, most: float, risk: float = RISK) -> Estimate:
+    """For values between two bounds. Where nearly all rounds agree, their spread says little, so the interval also
+    allows for as many rounds at either bound as could have gone unseen."""
+    mean, (low, high) = mean_of(sample, risk)
+    sums, sizes = sample.totals()
+    if np.count_nonzero(~np.isclose(sums / sizes, np.median(sums / sizes))) < _FEWEST_UNLIKE:
+        unseen = 1 - (risk / 2) ** (1 / sample.rounds)
+        low, high = min(low, mean - unseen * (mean - least)), max(high, mean + unseen * (most - mean))
+    return Estimate(mean, (max(low, least), min(high, most)))
 
 
 def share_of(sample: Sample, risk: float = RISK) -> Estimate:

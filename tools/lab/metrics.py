@@ -12,7 +12,7 @@ from ...engine.ecs import Array
 from ...game import Result
 from ...game.result import TeamResult
 from .contest import Fixture
-from .estimates import RISK, Estimate, Sample, mean_of, median_of, rate_change_of, rate_of, share_of
+from .estimates import RISK, Estimate, Sample, bounded_mean_of, mean_of, median_of, rate_change_of, rate_of, share_of
 from .runner import Runner
 from .series import rotated
 
@@ -26,7 +26,7 @@ class Kind(Enum):
     MEDIAN = auto()
 
 
-_BOUNDS = {Kind.BALANCE: (-1.0, 1.0), Kind.AMOUNT: (0.0, np.inf)}
+_LARGEST_CHANGE = {Kind.SHARE: 1.0, Kind.BALANCE: 2.0}
 
 
 class Seated(NamedTuple):
@@ -61,11 +61,15 @@ class Metric:
             return share_of(sample, risk)
         if self.kind is Kind.MEDIAN:
             return median_of(sample, risk)
-        (mean, (low, high)), (least, most) = mean_of(sample, risk), _BOUNDS[self.kind]
-        return Estimate(mean, (max(low, least), min(high, most)))
+        if self.kind is Kind.BALANCE:
+            return bounded_mean_of(sample, -1.0, 1.0, risk)
+        mean, (low, high) = mean_of(sample, risk)
+        return Estimate(mean, (max(low, 0.0), high))
 
     def change(self, before: Sample, after: Sample, risk: float = RISK) -> Estimate:
         """Of the mean, between the same seeds and sides."""
+        if largest := _LARGEST_CHANGE.get(self.kind):
+            return bounded_mean_of(after - before, -largest, largest, risk)
         return (rate_change_of if self.is_rate else mean_of)(after - before, risk)
 
 

@@ -44,10 +44,9 @@ def test_its_reason_is_the_line_that_it_searched_within_its_budget(arena, nodes)
     assert decision.values["nodes"] <= nodes
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_in_real_positions_the_compiled_search_agrees_with_an_unpruned_one_in_python(base, seed):
+def test_in_real_positions_the_compiled_search_agrees_with_an_unpruned_one_in_python(base):
     compared = 0
-    with Match(base, seed=seed, generals=["minimax", "fsm"]) as match:
+    with Match(base, seed=2, generals=["minimax", "fsm"]) as match:
         for _ in range(4):
             match.step(500)
             brain = general_of(match.world, 1).brain

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from crenel.tools.lab.estimates import Sample, mean_of, median_of, rate_change_of, share_of
+from crenel.tools.lab.estimates import Sample, bounded_mean_of, mean_of, median_of, rate_change_of, share_of
 
 
 def test_a_mean_has_students_interval_over_the_rounds():
@@ -43,3 +43,9 @@ def test_swapping_base_and_mod_mirrors_the_change_in_a_rate(differences, risk):
     value, (low, high) = rate_change_of(Sample(np.array(differences), 2), risk)
     assert -1 <= low <= value <= high <= 1
     assert rate_change_of(Sample(-np.array(differences), 2), risk).interval == pytest.approx((-high, -low))
+
+
+def test_a_few_equal_rounds_do_not_prove_that_a_share_is_unchanged():
+    _, (low, high) = bounded_mean_of(Sample(np.zeros(12), 2), -1, 1)
+    assert (low, high) == pytest.approx((-0.459, 0.459), abs=1e-3)  # 1 - 0.025 ** (1 / 6)
+    assert bounded_mean_of(Sample(np.array([1, 1, 1, 0.2, 1, 0.9]), 2), -1, 1).interval[1] == 1

@@ -27,7 +27,7 @@ def score_of(series, winner):
                 winner=winner(spec),
                 reason="castle" if winner(spec) else "time_limit",
                 seconds=spec.seed**2,
-                teams=[SimpleNamespace(survivors={name: 1}) for name in spec.generals],
+                teams=[SimpleNamespace(survivors={name: 1}, wasted_march=0) for name in spec.generals],
             )
             for spec in series
         ),
