@@ -1,19 +1,20 @@
 """The one kind of error that is the user's to mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
 CHOICES = " Choose from: "
 _MOST_NAMES_LISTED = 16
+_MOST_GUESSES = 3
 
 
 class InputError(Exception):
     """Bad input. The message names the cause, and the command line prints it without a traceback."""
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is none of the `known` names, with the likeliest one and the choices.
+def unknown(what: str, name: str, known: Iterable[str], meant: Sequence[str] = ()) -> str:
+    """Say that `name` is none of the `known` names, with the choices and the likeliest, unless `meant` knows better.
 
     >>> unknown("color", "gren", ["red", "green"])
     "unknown color 'gren'; did you mean 'green'? Choose from: green, red"
@@ -21,9 +22,14 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if not names:
         return f"unknown {what} {name!r}; none is defined"
+    offer = f"; did you mean {' or '.join(map(repr, meant[:_MOST_GUESSES]))}?" if meant else guess(name, names)
+    return f"unknown {what} {name!r}{offer or '.'}{CHOICES}{listed(names)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Join names with commas. Of very many, the last are only counted."""
     rest = len(names) - _MOST_NAMES_LISTED
-    choices = ", ".join(names[:_MOST_NAMES_LISTED]) + (f" and {rest} more" if rest > 0 else "")
-    return f"unknown {what} {name!r}{guess(name, names) or '.'}{CHOICES}{choices}"
+    return ", ".join(names[:_MOST_NAMES_LISTED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def guess(name: str, known: Iterable[str]) -> str:

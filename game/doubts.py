@@ -8,7 +8,7 @@ from ..engine.ai.machine_review import review
 from ..engine.ai.machine_rules import MachineRule
 from ..engine.ai.senses import describe_senses
 from ..engine.errors import guess, unknown
-from ..engine.rules import Doubts, Key, Problem, Tree
+from ..engine.rules import Doubts, Key, Problem, Tree, dotted
 from ..engine.rules.conditions import names_in
 from .assets import ANIMATIONS, key_symbols
 from .generals.fsm import FsmRule
@@ -37,12 +37,12 @@ def find_doubts(rules: Rulebook, tree: Tree, known: Mapping[str, Any]) -> list[P
     for name in rules.maps:
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
             doubts += reach_doubts(rules, name)
-    return [_warning(tree.problem(tree.latest(keys), message)) for keys, message in doubts]
+    return [_warning(tree.problem(tree.latest(keys), message + _distant_rows(tree, keys))) for keys, message in doubts]
 
 
 def find_idle(rules: Rulebook, tree: Tree) -> list[Problem]:
     """What a mod writes and nothing reads. The base game's leftovers are no fault of the mod's."""
-    idle = [*_idle_params(rules, tree), *_idle_entries(rules, tree)]
+    idle = [*_idle_params(rules, tree), *_idle_entries(rules, tree), *_idle_units(rules, tree)]
     for origin, heirs in tree.overridden():
         names = ", ".join(heirs[:_MOST_HEIRS_LISTED]) + (", ..." if heirs[_MOST_HEIRS_LISTED:] else "")
         advice = f'change those, or all at once under {origin.key[0]}."*"'
@@ -52,6 +52,20 @@ def find_idle(rules: Rulebook, tree: Tree) -> list[Problem]:
 
 def _warning(problem: Problem) -> Problem:
     return replace(problem, warning=True)
+
+
+def _distant_rows(tree: Tree, keys: list[Key]) -> str:
+    """Say where the rows behind a doubt are written, if the reader will not find them beside the line blamed."""
+    rows = [key for key in keys if len(key) == 4 and key[2] == "transitions"]
+    notes: list[str] = []
+    for blamed in tree.origins(tree.latest(keys))[-1:]:
+        for row in rows:
+            first = tree.origins(row)[0]
+            if first.key[:2] != blamed.key[:2]:
+                notes.append(f"{row[-1]!r} is inherited from {dotted(first.key[:2])} at {first.source()}")
+            elif first.layer is not blamed.layer:
+                notes.append(f"{row[-1]!r} comes from {first.source()}")
+    return f" ({'; '.join(notes)})" if notes else ""
 
 
 def _under(key: Key, doubts: Doubts) -> Doubts:
@@ -96,6 +110,19 @@ def _idle_entries(rules: Rulebook, tree: Tree) -> Iterator[Problem]:
         for name in getattr(rules, family):
             if (family, name) not in used and (elders := tree.elders(family, name)):
                 yield tree.problem((family, name), f"is new, and {advice}{guess(name, elders)}")
+
+
+def _idle_units(rules: Rulebook, tree: Tree) -> Iterator[Problem]:
+    used = {name for name, unit in rules.units.items() if unit.cost}
+    for scenario in rules.scenarios.values():
+        for army in scenario.armies.values():
+            # An army whose roster is left with no unit is made of them all.
+            used |= {name for name, weight in army.roster.items() if weight and name in rules.units} or set(rules.units)
+    used |= {ancestor for name in used for ancestor in tree.lineage("units", name)}
+    for name in rules.units:
+        if name not in used:
+            advice = "add cost = N, or name it in the roster of a scenario's army"
+            yield tree.problem(("units", name), f"has no cost and is in no roster, so no scenario fields it; {advice}")
 
 
 def _kind_doubts(rules: Rulebook) -> Doubts:

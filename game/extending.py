@@ -1,5 +1,6 @@
 """The schema of the rules, with the tables, senses and brains that plug-ins add."""
 
+from dataclasses import replace
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, get_args
@@ -7,6 +8,8 @@ from typing import Annotated, Any, get_args
 from pydantic import Field, create_model
 
 from ..engine.errors import InputError
+from ..engine.rules import Problem, Tree
+from ..engine.rules.layers import lookup
 from .generals.brain import SENSES
 from .kinds import BuildingRule, UnitRule
 from .plugins import Plugins
@@ -36,3 +39,15 @@ def rulebook_with(plugins: Plugins) -> type[Rulebook]:
     extended = create_model("Rulebook", __base__=Rulebook, **families)
     extended.plugins = plugins
     return extended
+
+
+def with_plugin_hint(problem: Problem, tree: Tree) -> Problem:
+    """An unknown table or brain that is like no known one may be that of a plug-in which the user has not named."""
+    match problem.key:
+        case ("units" | "buildings", _, _):
+            is_pluggable = isinstance(lookup(tree.values, problem.key), dict)
+        case key:
+            is_pluggable = key[::2] == ("generals", "brain")
+    if is_pluggable and problem.message.startswith("unknown") and "did you mean" not in problem.message:
+        return replace(problem, message=f"{problem.message}. If a plug-in adds it, name that with --plugin")
+    return problem

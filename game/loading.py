@@ -12,9 +12,11 @@ from ..engine.errors import InputError, check_lists, unknown
 from ..engine.rules import (
     Layer,
     Problem,
+    Repairs,
     RulesError,
     Tree,
     distinct,
+    dotted,
     merge,
     read_layer,
     salvage,
@@ -22,10 +24,10 @@ from ..engine.rules import (
     validate,
 )
 from .doubts import find_doubts, find_idle
-from .extending import rulebook_with
+from .extending import rulebook_with, with_plugin_hint
 from .mods import SHIPPED, LoadOrder, Mod, shipped_mods
 from .plugins import Plugins, name_plugins
-from .references import find_faults
+from .references import INTERLOCKED, find_faults, find_unchecked
 from .rulebook import Rulebook
 
 __all__ = ["Sources", "load_rules", "shipped_mods"]
@@ -35,6 +37,7 @@ MOST_VARIANTS = 64
 
 _FAMILIES = [name for name in Rulebook.model_fields if name not in ("rules", "viewer")]
 _OVERRIDES = ("scenarios", "*", "overrides")
+_ALL_ELSE = ["everything else"]
 
 
 def load_rules(
@@ -63,7 +66,7 @@ class _Stack(NamedTuple):
 def _read(mods: list[str | os.PathLike[str]], settings: list[str], more: Sequence[Path] = ()) -> _Stack:
     order = LoadOrder([*mods, *more])
     if not order.is_whole:  # whatever else seemed wrong might be mended by the part that is missing
-        raise RulesError(order.problems)
+        raise RulesError(order.problems, _ALL_ELSE)
     base = read_layer(FOLDER, skip=[SHIPPED.name])
     return _Stack([base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
 
@@ -99,15 +102,17 @@ class Sources:
         """The rules, once they have passed both as they are and as each scenario overrides them."""
         if len(self._variants) > MOST_VARIANTS:
             message = f"is past the limit of {MOST_VARIANTS} scenarios with overrides"
-            raise RulesError([self._tree.problem(("scenarios",), message)])
+            raise RulesError([self._tree.problem(("scenarios",), message)], _ALL_ELSE)
         found: dict[str | None, list[Problem]] = {}
+        unchecked: list[str] = []
         for scenario in (None, *self._variants):
             try:
                 self._made[scenario] = self._check(self._tree) if scenario is None else self._variant(scenario)
             except RulesError as error:
                 found[scenario] = error.problems
+                unchecked += error.unchecked
         if problems := [*self._stack.order.problems, *_across_scenarios(found)]:
-            raise RulesError(problems)
+            raise RulesError(problems, unchecked)
         return self.rulebook(None)
 
     def rulebook(self, scenario: str | None) -> Rulebook:
@@ -187,16 +192,18 @@ class Sources:
     def _check(self, tree: Tree) -> tuple[Rulebook, Tree]:
         model = rulebook_with(self._plugins)
         try:
-            rules, unsound, problems = validate(tree, model), set(), []
+            rules, repairs, problems = validate(tree, model), Repairs(), []
         except RulesError as error:
-            (rules, unsound), problems = salvage(tree, model, self._base_values), error.problems
-        if rules is not None:
-            rules._sources = self
-            places = {problem.cause.key for problem in problems}
-            faults = (tree.problem(*fault) for fault in find_faults(rules, tree, unsound))
-            problems += [fault for fault in faults if fault.cause.key not in places]
-        if rules is None or problems:
-            raise RulesError(problems)
+            problems = [with_plugin_hint(problem, tree) for problem in error.problems]
+            rules, repairs = salvage(tree, model, self._base_values, INTERLOCKED)
+        if rules is None:
+            raise RulesError(problems, _ALL_ELSE)
+        rules._sources = self
+        places = {problem.cause.key for problem in problems}
+        faults = (tree.problem(*fault) for fault in find_faults(rules, tree, repairs))
+        problems += [fault for fault in faults if fault.cause.key not in places]
+        if problems:
+            raise RulesError(problems, map(dotted, find_unchecked(rules, tree, repairs)))
         return rules, tree
 
 

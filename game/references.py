@@ -5,33 +5,47 @@ from itertools import chain
 
 from ..engine.ai.senses import describe_senses
 from ..engine.errors import InputError, unknown
-from ..engine.rules import Faults, Key, Source, Tree, dotted
+from ..engine.rules import Faults, Key, Repairs, Source, Tree, dotted
 from .assets import key_faults, sheet_faults, sound_faults
 from .landscape import places_on, stretched_sides, walking_cost
 from .lineup import line_up, seating_complaint
 from .maps import resolve_maps
 from .rulebook import Rulebook
+from .scenarios import ScenarioRule
 from .systems.behavior import UNIT_ACTIONS, UnitSenses
 from .systems.orders import ORDERS
 from .systems.squads import SQUAD_ACTIONS, SquadSenses
+
+INTERLOCKED = ("behaviors", "squads", "generals", "maps")
+"""The families in which one table of an entry names or needs another."""
 
 _NOUNS = {"difficulties": "difficulty", "squads": "squad machine"}
 _MOST_USERS_LISTED = 10
 
 
-def find_faults(rules: Rulebook, tree: Tree, unsound: Set[Key] = frozenset()) -> Faults:
-    """The `unsound` entries have failed their schema. Nothing is said of them, or of what hangs on them."""
+def find_faults(rules: Rulebook, tree: Tree, repairs: Repairs) -> Faults:
+    """Nothing is said of the parts that have failed their schema and needed `repairs`, or of what hangs on them."""
     faults = chain(
-        _name_faults(rules, tree, unsound),
+        _name_faults(rules, tree, repairs.unsound),
         _kind_faults(rules, tree),
         _machine_faults(rules),
         _map_faults(rules, tree),
-        _scenario_faults(rules, tree, unsound),
+        _scenario_faults(rules, tree, repairs),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
         sound_faults(rules.viewer.sounds, tree),
         key_faults(rules.viewer.keys),
     )
-    return ((key, message) for key, message in faults if key[:2] not in unsound)
+    located = ((repairs.written(key), message) for key, message in faults)
+    return ((key, message) for key, message in located if not repairs.covers(key))
+
+
+def find_unchecked(rules: Rulebook, tree: Tree, repairs: Repairs) -> list[Key]:
+    """The parts that `find_faults` has had to pass over, wholly or partly."""
+    return [
+        *repairs.unchecked(tree),
+        *(("maps", name) for name, chart in rules.maps.items() if not chart.is_resolved),
+        *(("scenarios", name) for name, rule in rules.scenarios.items() if not _can_line_up(rules, rule, repairs)),
+    ]
 
 
 def _name_faults(rules: Rulebook, tree: Tree, unsound: Set[Key]) -> Faults:
@@ -84,17 +98,22 @@ def _map_faults(rules: Rulebook, tree: Tree) -> Faults:
     yield from resolve_maps(rules, tree)
 
 
-def _scenario_faults(rules: Rulebook, tree: Tree, unsound: Set[Key]) -> Faults:
+def _can_line_up(rules: Rulebook, scenario: ScenarioRule, repairs: Repairs) -> bool:
+    """Whether its map and generals are sound enough to be tried together."""
+    chart = rules.maps.get(scenario.map)
+    if chart is None or not chart.is_resolved or not rules.generals.keys() >= set(scenario.generals):
+        return False
+    kinds = {thing.kind for thing in chart.objects}
+    needs = [("maps", scenario.map), *(("buildings", kind, "vital") for kind in kinds)]
+    is_repaired = any(repairs.covers(key) for key in needs) or any(key[:2] == needs[0] for key in repairs.changes)
+    return rules.buildings.keys() >= kinds and not is_repaired
+
+
+def _scenario_faults(rules: Rulebook, tree: Tree, repairs: Repairs) -> Faults:
     for name, scenario in rules.scenarios.items():
-        chart = rules.maps.get(scenario.map)
-        if (
-            chart is None
-            or not chart.rows
-            or ("maps", scenario.map) in unsound
-            or not rules.buildings.keys() >= {thing.kind for thing in chart.objects}
-            or not rules.generals.keys() >= set(scenario.generals)
-        ):
+        if not _can_line_up(rules, scenario, repairs):
             continue
+        chart = rules.maps[scenario.map]
         keys = ("scenarios", name, "map"), ("maps", scenario.map)
         if complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals):
             yield tree.latest([*keys, ("scenarios", name, "generals")]), complaint

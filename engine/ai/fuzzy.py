@@ -169,7 +169,7 @@ class _Compiler:
         self.steps: list[tuple[float, ...]] = []
 
     def premise(self, text: str) -> int:
-        return self._phrase(read_syntax(text, _FORM), None, 0)
+        return self._phrase(read_syntax(text, _FORM, "is"), None, 0)
 
     def _phrase(self, node: ast.expr, subject: str | None, depth: int) -> int:
         """After `is`, names are the sets of its `subject`."""

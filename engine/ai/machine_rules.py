@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..errors import unknown
 from ..rules import Faults, Rule
-from ..rules.conditions import ConditionError, parse_condition
+from ..rules.conditions import condition_faults
 
 ANY_STATE = "*"
 MOST_STATES = 64
@@ -61,7 +61,5 @@ class MachineRule(Rule):
             for key, state in ends:
                 if state not in self.states:
                     yield ("transitions", name, key), unknown("state", state, self.states)
-            try:
-                parse_condition(row.when, senses, self.params)
-            except ConditionError as error:
-                yield ("transitions", name, "when"), str(error)
+            for message in condition_faults(row.when, senses, self.params):
+                yield ("transitions", name, "when"), message

@@ -3,10 +3,11 @@
 from .layers import Layer, read_layer, setting_layer, values_layer
 from .merging import merge
 from .problems import Problem, RulesError, Source, distinct, dotted
+from .salvaging import Repairs, salvage
 from .schema import Doubts, Faults, Key, Rule
 from .syntax import parse_key
 from .tree import Tree
-from .validation import salvage, validate
+from .validation import validate
 from .writing import write_mod
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Key",
     "Layer",
     "Problem",
+    "Repairs",
     "Rule",
     "RulesError",
     "Source",

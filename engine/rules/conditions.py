@@ -5,7 +5,9 @@ Text is parsed with `ast` against an allow-list, and never evaluated.
 
 import ast
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
@@ -17,10 +19,20 @@ DEEPEST = 50  # levels of nesting
 
 _FORM = "compare senses, parameters and numbers, as in `a > 1.2 * b and not c`"
 _TRUTHS = {"true": 1.0, "false": 0.0}
+_SPELLINGS = {"&&": "and", "||": "or", "!": "not", "=>": ">=", "=<": "<=", "<>": "!="}
+_OPERATOR = re.compile(r"&&|\|\||=[<>]|<>|[<>=!]=|[=!]|\b(?i:and|or|not|is)\b")
 
 
 class ConditionError(InputError):
     """A condition that cannot be understood."""
+
+
+class _SpellingError(ConditionError):
+    """The operators of another language."""
+
+
+class _NameError(ConditionError):
+    """A name that is neither a sense nor a parameter."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,25 @@ def parse_condition(text: str, senses: Collection[str], params: Mapping[str, flo
     return _Reader(senses, params).condition(read_syntax(text), 0)
 
 
+def condition_faults(text: str, senses: Collection[str], params: Mapping[str, float]) -> Iterator[str]:
+    """Say what is wrong with `text`, and read on past misspelled operators and unknown names."""
+    try:
+        parse_condition(text, senses, params)
+    except _SpellingError as error:
+        yield str(error)
+        with suppress(ConditionError):
+            yield from _name_faults(_OPERATOR.sub(lambda found: f" {_respelled(found[0])} ", text), senses, params)
+    except _NameError:
+        yield from _name_faults(text, senses, params)
+    except ConditionError as error:
+        yield str(error)
+
+
+def _name_faults(text: str, senses: Collection[str], params: Mapping[str, float]) -> Iterator[str]:
+    known = [*senses, *params]
+    return (unknown("sense or parameter", name, known) for name in names_in(text) if name not in known)
+
+
 def names_in(text: str) -> list[str]:
     """The senses and parameters of a sound condition, in the order written."""
     found = sorted((node.col_offset, node.id) for node in ast.walk(read_syntax(text)) if isinstance(node, ast.Name))
@@ -67,14 +98,21 @@ def names_in(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def read_syntax(text: str, form: str = _FORM) -> ast.expr:
-    """Parse one expression, or say what `form` it should have."""
+def read_syntax(text: str, form: str = _FORM, equals: str = "==") -> ast.expr:
+    """Parse one expression, or say what `form` it should have, and that `equals` is its word for `=`."""
     if len(text) > LONGEST:
         raise ConditionError(f"is past the limit of {LONGEST:,} characters for a condition")
     try:
         return ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        spellings = {old: _respelled(old, equals) for old in _OPERATOR.findall(text)}
+        if advice := ", ".join(f"`{new}` for `{old}`" for old, new in spellings.items() if new != old):
+            raise _SpellingError(f"cannot read the condition {text!r}; write {advice}") from error
         raise ConditionError(f"cannot read the condition {text!r}; {form}") from error
+
+
+def _respelled(operator: str, equals: str = "==") -> str:
+    return equals if operator == "=" else _SPELLINGS.get(operator, operator.lower())
 
 
 def _differs(left: Term, right: Term) -> Condition:
@@ -140,7 +178,7 @@ class _Reader:
             return Term(name, 1.0)
         constants = {**_TRUTHS, **self.params}
         if name not in constants:
-            raise ConditionError(unknown("sense or parameter", name, [*self.senses, *self.params]))
+            raise _NameError(unknown("sense or parameter", name, [*self.senses, *self.params]))
         return Term(offset=float(constants[name]))
 
 

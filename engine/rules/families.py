@@ -1,9 +1,10 @@
 """Tables of named entries that may extend one another, and be patched all at once through `"*"`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import unknown
+from ..errors import CHOICES, listed, unknown
 from .nodes import Gap, Node, Origin, Table
 from .patches import EVERY, Patcher, Phase
 from .problems import shown
@@ -27,11 +28,12 @@ class _Entry:
 class Family:
     """Takes one top-level table from each layer in turn, and then resolves its entries."""
 
-    def __init__(self, name: str, patcher: Patcher) -> None:
+    def __init__(self, name: str, patcher: Patcher, families: Mapping[str, "Family"]) -> None:
         self.name = name
         self.origins: list[Origin] = []
         self.lineages: dict[str, tuple[str, ...]] = {}
         self._patcher = patcher
+        self._families = families
         self._entries: dict[str, _Entry] = {}
         self._stubs: dict[str, Node] = {}  # a placeholder for each entry, or the gap that it left
         self._resolved: dict[str, Node | None] = {}
@@ -65,6 +67,7 @@ class Family:
                     entry.extends = DEFAULT, self.origins[0]
         for name in self._entries:
             self.lineages[name] = self._trace(name)
+            self._patcher.parents.update((self.name, parent) for parent in self.lineages[name][1:])
         for name in self._entries:
             self._resolve(name)
         nodes = {name: node for name, stub in self._stubs.items() if (node := self._resolved.get(name, stub))}
@@ -139,10 +142,16 @@ class Family:
         if isinstance(gap := self._stubs.get(parent), Gap):
             return f"{parent!r} was removed at {gap.origins[-1].source()}; set abstract = true to keep it as a parent"
         if parent not in self._entries:
-            return unknown("entry", parent, self._entries.keys() - {lineage[-1]})
+            return self._stranger(parent, sorted(self._entries.keys() - {lineage[-1]}))
         if len(lineage) >= LONGEST_LINEAGE:
             return f"inheritance is past the limit of {LONGEST_LINEAGE} generations"
         return None
+
+    def _stranger(self, parent: str, others: list[str]) -> str:
+        home = next((name for name, family in self._families.items() if parent in family._entries), None)
+        if home is None or not others:
+            return unknown("entry", parent, others)
+        return f"{parent!r} is one of the {home}, and {self.name} extend only {self.name}.{CHOICES}{listed(others)}"
 
     def _orphan(self, name: str, origin: Origin, complaint: str) -> None:
         self._patcher.report(origin, complaint)

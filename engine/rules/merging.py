@@ -22,7 +22,8 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
     `remove`, `add` and `multiply` are left as written.
     """
     patcher = Patcher(opaque)
-    registers = {name: Family(name, patcher) for name in families}
+    registers: dict[str, Family] = {}
+    registers.update({name: Family(name, patcher, registers) for name in families})
     root: Node | None = None
     for number, layer in enumerate(layers):
         origin = Origin(Phase.NAMED.rank(number), layer, ())

@@ -6,9 +6,9 @@ from enum import IntEnum
 from operator import attrgetter
 from typing import Any
 
-from ..errors import unknown
+from ..errors import CHOICES, guess, listed
 from .nodes import Gap, Node, Origin, Step, Table, Value, is_number
-from .problems import Problem, shown
+from .problems import Problem, dotted, shown
 from .schema import Key
 
 EVERY = "*"
@@ -35,6 +35,7 @@ class Patcher:
     opaque: Iterable[Key]
     problems: list[Problem] = field(default_factory=list)
     unsettled: set[Key] = field(default_factory=set)  # what is missing under these keys has been explained already
+    parents: set[Key] = field(default_factory=set)  # the entries that others extend
     _reached: dict[Origin, bool] = field(default_factory=dict)  # whether each edit under "*" has found a target
 
     def apply(self, node: Node | None, patch: Any, origin: Origin) -> Node | None:
@@ -98,9 +99,14 @@ class Patcher:
         verb = self._verb(patch, origin.key)
         if name in known or verb in ("set", "merge") or origin.rank % len(Phase) != Phase.NAMED:
             return True
-        names = [other for other, node in known.items() if not isinstance(node, Gap)]
+        names = sorted(other for other, node in known.items() if not isinstance(node, Gap))
+        if origin.key[:2] in self.parents:
+            advice = f"; to reach its heirs' own, write this under {dotted((origin.key[0], EVERY))}."
+        else:
+            advice = "." if verb == "remove" else f"; give it a plain one, as in {dotted((name,))} = 2."
         purpose = "remove" if verb == "remove" else "do arithmetic on"
-        self.report(origin, f"there is nothing to {purpose}: {unknown('key', name, names)}")
+        found = f"there is nothing to {purpose}: {name!r} has no value here{guess(name, names) or advice}"
+        self.report(origin, f"{found}{CHOICES}{listed(names)}" if names else found.removesuffix("."))
         self.unsettled.add(origin.key[:-1])
         return False
 

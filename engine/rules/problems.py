@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..errors import CHOICES, InputError
+from ..errors import CHOICES, InputError, listed
 from .schema import Key
 
 _BARE_NAME = re.compile(r"[A-Za-z0-9_-]+")
@@ -54,14 +54,16 @@ def distinct(problems: Iterable[Problem]) -> list[Problem]:
 
 
 class RulesError(InputError):
-    """Every problem found."""
+    """Every problem found, and the parts that may hide more until those are mended."""
 
-    def __init__(self, problems: Iterable[Problem]) -> None:
+    def __init__(self, problems: Iterable[Problem], unchecked: Iterable[str] = ()) -> None:
         self.problems = distinct(problems)
-        super().__init__(self.problems)  # pickle rebuilds an exception from these arguments
+        self.unchecked = list(dict.fromkeys(unchecked))
+        super().__init__(self.problems, self.unchecked)  # pickle rebuilds an exception from these arguments
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+        rest = [f"Not fully checked until that is mended: {listed(self.unchecked)}"] if self.unchecked else []
+        return "\n".join([*map(str, self.problems), *rest])
 
 
 def dotted(key: Key) -> str:

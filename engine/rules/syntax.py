@@ -22,6 +22,8 @@ _STRUCTURE = re.compile(rf"{_STRING_OR_COMMENT}|{_LITERAL_STRING}|([][{{}}.=,\n]
 _CLOSERS = {"[": "]", "{": "}"}
 _HEADER = re.compile(r"[ \t]*\[(?!\[)(.*?)\][ \t]*(?:#.*)?")
 _NAME = r"""[ \t]*([\w-]+|\*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
+_DOTTED = re.compile(rf"{_NAME}(?:\.{_NAME})*+")
+_COMMA_NUMBER = re.compile(r"(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+([+-]?\d++(?:,\d++)++)(?![\w.-]|[ \t]*=)")
 _PLAIN = {  # by Unicode category
     "Zs": "type a plain space in its place",
     "Cf": "it is invisible, so type the line anew",
@@ -45,9 +47,14 @@ def parse(text: str) -> dict[str, Any]:
         values = toml_rs.loads(text)
     except toml_rs.TOMLDecodeError as error:
         # The message is a heading, an excerpt and then the reason. Only the heading counts lines right past ASCII.
-        heading = re.search(r"at line (\d+)", error.msg)
-        line = int(heading[1]) if heading else error.lineno
-        raise TomlError(f"not valid TOML: {_lookalike(text, line) or error.msg.splitlines()[-1]}", line) from None
+        heading = re.search(r"at line (\d+), column (\d+)", error.msg)
+        line, column = map(int, heading.groups()) if heading else (error.lineno, error.colno)
+        reason = error.msg.splitlines()[-1]
+        if reason == "duplicate key":
+            reason = _duplicate(text, line, column) or reason
+        else:
+            reason = _lookalike(text, line) or _comma_in_number(text, line, column) or reason
+        raise TomlError(f"not valid TOML: {reason}", line) from None
     except ValueError as error:  # a date that TOML allows and Python does not
         raise TomlError(f"not valid TOML: {error}") from None
     _check_contents(values, depth=0)
@@ -112,10 +119,32 @@ def _header_lines(text: str) -> Iterator[tuple[Key, int]]:
 def _lookalike(text: str, line: int) -> str | None:
     """Name the space, quote or dash on a line that a web page or word processor has put in place of the plain one."""
     code = _STRUCTURE.sub(lambda token: "\n" * token[0].count("\n"), text)
-    for character in "".join(code.split("\n")[line - 1 : line]):
+    for character in _line(code, line):
         if not character.isascii() and (advice := _PLAIN.get(unicodedata.category(character))):
             return f"this line has a {unicodedata.name(character).lower()} (U+{ord(character):04X}); {advice}"
     return None
+
+
+def _duplicate(text: str, line: int, column: int) -> str | None:
+    content = _line(text, line)
+    if header := _HEADER.fullmatch(content):
+        return f"the table [{header[1].strip()}] is already begun above; move these keys there, and delete this line"
+    key = next((key[0].strip() for key in _DOTTED.finditer(content) if key.end() >= column), None)
+    return key and f"duplicate key {key}: it is already set in this table; keep only one"
+
+
+def _comma_in_number(text: str, line: int, column: int) -> str | None:
+    for found in _COMMA_NUMBER.finditer(_line(text, line)):
+        if found.start() < column <= found.end() + 2:
+            key, number = found.groups()
+            is_thousands = re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+", number)
+            advice = f"write {key} = {number.replace(',', '' if is_thousands else '.')}"
+            return f"a number has no comma; {advice}, or for a list [{number.replace(',', ', ')}]"
+    return None
+
+
+def _line(text: str, line: int) -> str:
+    return "".join(text.split("\n")[line - 1 : line]).removesuffix("\r")
 
 
 def _check_brackets(text: str) -> None:

@@ -63,11 +63,12 @@ class Tree:
         """Tell whether `key` was last edited by any layer but the first."""
         return self.rank(key) >= len(Phase)
 
-    def elders(self, family: str, name: str) -> list[str]:
-        """List the entries that earlier layers had made by the time this one was declared."""
-        entries = _children(self.root, family)
+    def elders(self, *entry: str | int) -> list[str]:
+        """List the tables beside an entry, at any depth, that earlier layers had made by the time it was declared."""
+        table, rest = _descend(self.root, entry[:-1])
+        entries = table.children if isinstance(table, Table) and not rest else {}
         born = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, Table)}
-        return [other for other, rank in born.items() if rank < born.get(name, 0)]
+        return [other for other, rank in born.items() if rank < born.get(str(entry[-1]), 0)]
 
     def overridden(self) -> Iterator[tuple[Origin, list[str]]]:
         """Find each edit that a mod makes to an abstract entry and that all its heirs replace, with those heirs."""

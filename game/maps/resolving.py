@@ -58,11 +58,13 @@ def _resolve(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Faults
         else:
             chart._resolved = generation
     elif chart.terrain is not None:
-        if faults := list(islice(_text_faults(rules, tree, chart.terrain), _MOST_ROWS_BLAMED)):
-            yield from faults
-        else:
-            chart._resolved = Chart(chart.terrain.split(), chart.listed)
-            yield from _object_faults(rules, chart._resolved)
+        rows = [line.strip() for line in chart.terrain.splitlines() if line.strip()]
+        faults = list(islice(_text_faults(rules, tree, rows), _MOST_ROWS_BLAMED))
+        yield from faults
+        if not faults:
+            chart._resolved = Chart(rows, chart.listed)
+        if rows and all(len(row.split()) == 1 for row in rows):  # or else even its size is in doubt
+            yield from _object_faults(rules, Chart(rows, chart.listed))
     else:
         try:
             chart._resolved = yield from _from_file(rules, tree, name, chart)
@@ -97,8 +99,7 @@ def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
             yield (table, key), f"{kind!r} is no {key}, since it has no `{needs}`"
 
 
-def _text_faults(rules: "Rulebook", tree: Tree, text: str) -> Faults:
-    rows = [line.strip() for line in text.splitlines() if line.strip()]
+def _text_faults(rules: "Rulebook", tree: Tree, rows: list[str]) -> Faults:
     symbols = {rule.symbol: name for name, rule in rules.terrain.items()}
     if not rows:
         yield ("terrain",), "is empty; write a line of symbols for each row"
@@ -124,16 +125,17 @@ def _text_faults(rules: "Rulebook", tree: Tree, text: str) -> Faults:
 
 
 def _object_faults(rules: "Rulebook", chart: Chart) -> Faults:
-    ground = {rule.symbol: name for name, rule in rules.terrain.items()}
-    width, height = len(chart.rows[0]), len(chart.rows)
+    """The rows may be ragged. What lies under an object is judged only in those of the usual length."""
+    blocking = {rule.symbol: name for name, rule in rules.terrain.items() if rule.cost is None}
+    width, height = mode(map(len, chart.rows)), len(chart.rows)
     taken: dict[tuple[int, int], int] = {}
     for number, thing in enumerate(chart.objects):
         (column, row), kind, key = thing.at, rules.buildings.get(thing.kind), ("objects", number)
         if kind and kind.vital and not kind.domination and thing.team is None:
             yield key, f"a {thing.kind} needs a team; add team = 1"
-        if not (0 <= column < width and 0 <= row < height):
+        if not (0 <= row < height and 0 <= column < max(width, len(chart.rows[row]))):
             yield (*key, "at"), f"is off the map, which runs from [0, 0] to [{width - 1}, {height - 1}]"
-        elif rules.terrain[under := ground[chart.rows[row][column]]].cost is None:
+        elif len(chart.rows[row]) == width and (under := blocking.get(chart.rows[row][column])):
             yield (*key, "at"), f"is on {under}, which blocks; move it to open ground"
         elif taken.setdefault((column, row), number) != number:
             yield (*key, "at"), f"already holds a {chart.objects[taken[column, row]].kind}"

@@ -104,6 +104,11 @@ class MapRule(Rule):
         return self._chart.rows
 
     @property
+    def is_resolved(self) -> bool:
+        """Whether it has rows, or can make them. A map with mistakes may not."""
+        return not isinstance(self._resolved, Chart) or bool(self._resolved.rows)
+
+    @property
     def objects(self) -> list[ObjectRule]:
         """All its buildings: listed, read from its file, placed or generated."""
         return self._chart.objects

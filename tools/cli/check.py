@@ -30,10 +30,10 @@ def check(
         rules = options.rules_from([*(mods or ()), *(names or ())], settings, plugins, most_warnings=None)
     except RulesError as error:
         if as_json:
-            print_json({"errors": list(map(_fields, error.problems)), "warnings": []})
+            print_json({"errors": list(map(_fields, error.problems)), "warnings": [], "unchecked": error.unchecked})
         raise
     if as_json:
-        print_json({"errors": [], "warnings": list(map(_fields, rules.warnings))})
+        print_json({"errors": [], "warnings": list(map(_fields, rules.warnings)), "unchecked": []})
     else:
         checked = ", ".join(["the base game", *(mod.name for mod in rules.mods)])
         warnings = counted(len(rules.warnings), "warning") if rules.warnings else "no warnings"

@@ -98,7 +98,8 @@ def _complaint(tree: Tree, key: Key, value: Any, name: str, rest: Key) -> str:
         return f"{dotted(key)} is a value, with no keys in it"
     if not key and (homes := [family for family, entries in tree.lineages.items() if name in entries]):
         return f"a key starts with its table; did you mean {dotted((homes[0], name, *rest))}?"
-    return unknown("key", name, value)
+    below = [dotted((home, name)) for home, table in value.items() if isinstance(table, dict) and name in table]
+    return unknown("key", name, value, below)
 
 
 def _leaves(key: Key, table: dict[str, Any]) -> Iterator[tuple[Key, Any]]:

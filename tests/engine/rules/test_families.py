@@ -88,7 +88,7 @@ def test_a_removed_entry_starts_afresh(stack):
         ("cars.cart.extends = ['van']", "must be the name of one entry, not a list"),
         ("cars.cart.abstract = 1", "must be true or false, not 1"),
         ("cars.van.remove = true", "'van' was removed at 2.toml:1"),
-        ("cars.vann.remove = true", "there is nothing to remove: unknown key 'vann'; did you mean 'van'?"),
+        ("cars.vann.remove = true", "there is nothing to remove: 'vann' has no value here; did you mean 'van'?"),
         ("cars.'*'.sped.add = 1", "no entry has such a value to change"),
         ("cars.'*'.speed.add = true", "must be a finite number"),
         ("cars.'*'.abstract = true", "belongs to one entry"),

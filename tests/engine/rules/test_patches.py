@@ -45,10 +45,13 @@ def test_arithmetic(stack, start, patches, result):
 @pytest.mark.parametrize(
     ("patch", "message"),
     [
-        ("a.tabel.remove = true", "a.tabel: there is nothing to remove: unknown key 'tabel'; did you mean 'table'?"),
+        (
+            "a.tabel.remove = true",
+            "a.tabel: there is nothing to remove: 'tabel' has no value here; did you mean 'table'?",
+        ),
         ("a.table.remove = false", "a.table.remove: must be true, not false"),
         ("a.table = { remove = true, b = 2 }", "a.table.remove: the keys beside it would have no effect: b"),
-        ("a.numbr.add = 1", "a.numbr: there is nothing to do arithmetic on: unknown key 'numbr'; did you mean"),
+        ("a.numbr.add = 1", "a.numbr: there is nothing to do arithmetic on: 'numbr' has no value here; did you mean"),
         ("a.flag.add = 1", "a.flag: add needs a number, and this is true"),
         ("a.table.multiply = 2", "a.table: multiply needs a number, and this is a table"),
         ("a.number.add = '1'", 'a.number.add: must be a finite number, not "1"'),

@@ -107,7 +107,7 @@ def test_the_advice_for_unknown_tiles_can_be_pasted(load):
     text = tmx(layer([1, 3, 6, 1, 7, 1, 0, 1]))
     with pytest.raises(InputError, match=r"mod.toml:2: maps.a.file: .*4 of its tiles, the first at \[1, 0\]") as error:
         load(text)
-    advice = str(error.value).partition("\n\n")[2]
+    advice = error.value.problems[0].message.partition("\n\n")[2]
     assert '"land:5-6" = "grass"' in advice
     assert load(text, advice.replace('bog = "grass"', 'bog = "ford"')).rows == [".,..", "..~."]
 

@@ -36,7 +36,7 @@ def check(crenel, tmp_path, monkeypatch):
     def call(text, command="check"):
         Path("m.toml").write_text(text, encoding="utf-8")
         reply = crenel(f"{command} --mod m.toml")
-        return reply.code, reply.err.splitlines()
+        return reply.code, [line for line in reply.err.splitlines() if not line.startswith("Not fully")]
 
     return call
 
@@ -172,3 +172,21 @@ def test_strict_fails_on_a_warning_and_json_has_the_places(crenel):
     assert (warning["file"], warning["line"], warning["key"]) == ("--set", None, "units.soldier.health")
     reply = crenel("check --json --set units.archer.speed=0")
     assert reply.code == 2 and '"key": "units.archer.speed"' in reply.out
+
+
+def test_a_bad_row_or_list_item_hides_no_other_mistake(check):
+    rows = "[generals.fsm.transitions]\nalarn = { when = 'gold > 1' }\nraid.when = 'gold > 1 && armi'"
+    objects = "[{ kind = 'castle', team = 0, at = [0, 0] }, { kind = 'castel', at = [1, 0] }]"
+    found = "\n".join(check(f"units.archer.damage = 1\nmaps.x = {{ terrain = '..', objects = {objects} }}\n{rows}")[1])
+    for hint in ("'weapon.damage'?", "at least 1, not 0", "'castle'?", "'alarm'?", "`and` for `&&`", "'army'?"):
+        assert hint in found
+
+
+def test_it_says_what_a_mistake_kept_it_from_checking(crenel, tmp_path):
+    (tmp_path / "m.toml").write_text("generals.me.brain = 'fuzy'")
+    assert crenel("check", tmp_path / "m.toml").err.endswith("until that is mended: generals.me\n")
+
+
+def test_a_unit_that_can_never_appear_is_a_warning(check):
+    code, (warning,) = check("units.hero = { health = 500, speed = 40 }")
+    assert (code, "has no cost and is in no roster" in warning) == (0, True)
