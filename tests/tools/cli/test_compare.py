@@ -25,7 +25,7 @@ def test_a_few_matches_are_inconclusive_and_it_says_how_many_more_to_play(crenel
 
 
 def test_a_mod_that_the_matches_never_touch_is_no_meaningful_change(crenel):
-    reply = crenel(f"compare units.cavalry.speed=99 -n 20 --margin 60 {DUEL}")
+    reply = crenel(f"compare units.cavalry.speed=99 -n 40 --margin 60 {DUEL}")
     assert "No meaningful change: win rates are within 60 points" in reply.out
     assert "exactly the same" in reply.out
 
