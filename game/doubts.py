@@ -60,11 +60,12 @@ def _distant_rows(tree: Tree, keys: list[Key]) -> str:
     notes: list[str] = []
     for blamed in tree.origins(tree.latest(keys))[-1:]:
         for row in rows:
-            first = tree.origins(row)[0]
-            if first.key[:2] != blamed.key[:2]:
-                notes.append(f"{row[-1]!r} is inherited from {dotted(first.key[:2])} at {first.source()}")
-            elif first.layer is not blamed.layer:
-                notes.append(f"{row[-1]!r} comes from {first.source()}")
+            origins = tree.origins(row)
+            if any(origin.layer is blamed.layer and origin.key[:2] == blamed.key[:2] for origin in origins):
+                continue
+            first = origins[0]
+            verb = "comes from" if first.key[:2] == blamed.key[:2] else f"is inherited from {dotted(first.key[:2])} at"
+            notes.append(f"row {row[-1]!r} {verb} {first.source()}")
     return f" ({'; '.join(notes)})" if notes else ""
 
 

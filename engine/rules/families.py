@@ -149,9 +149,10 @@ class Family:
 
     def _stranger(self, parent: str, others: list[str]) -> str:
         home = next((name for name, family in self._families.items() if parent in family._entries), None)
-        if home is None or not others:
+        if home is None:
             return unknown("entry", parent, others)
-        return f"{parent!r} is one of the {home}, and {self.name} extend only {self.name}.{CHOICES}{listed(others)}"
+        choices = f".{CHOICES}{listed(others)}" if others else ""
+        return f"{parent!r} is one of the {home}, and {self.name} extend only {self.name}{choices}"
 
     def _orphan(self, name: str, origin: Origin, complaint: str) -> None:
         self._patcher.report(origin, complaint)

@@ -21,6 +21,7 @@ class Repairs:
     changes: dict[Key, Any] = field(default_factory=dict)  # None leaves a key out
     unsound: set[Key] = field(default_factory=set)  # entries of which later checks can say nothing
     _gaps: dict[Key, list[int]] = field(default_factory=dict)  # the positions left out of each list, in order
+    _blanked: set[Key] = field(default_factory=set)  # the lists that hold a blank
 
     def written(self, key: Key) -> Key:
         """Turn a key of the salvaged rules, whose lists may be shorter, into the tree's."""
@@ -33,7 +34,8 @@ class Repairs:
 
     def covers(self, key: Key) -> bool:
         """Tell whether what is found at a key of the tree may be the doing of a repair."""
-        return key[:2] in self.unsound or any(key[:end] in self.changes for end in range(len(key) + 1))
+        is_within = any(key[:end] in self.changes for end in range(len(key) + 1))
+        return is_within or key[:2] in self.unsound or key in self._blanked
 
     def unchecked(self, tree: Tree) -> list[Key]:
         """List the tables and lists whose contents no later check gets to see."""
@@ -45,6 +47,8 @@ class Repairs:
         """Put `value` in place of all that is at `key`."""
         if value is None and isinstance(key[-1], int) and self.changes.get(key, key) is not None:
             insort(self._gaps.setdefault(key[:-1], []), key[-1])
+        elif value is not None and isinstance(key[-1], int):
+            self._blanked.add(key[:-1])
         self.changes[key] = value
 
 

@@ -89,6 +89,8 @@ def test_a_removed_entry_starts_afresh(stack):
         ("cars.cart.abstract = 1", "must be true or false, not 1"),
         ("cars.van.remove = true", "'van' was removed at 2.toml:1"),
         ("cars.vann.remove = true", "there is nothing to remove: 'vann' has no value here; did you mean 'van'?"),
+        ("cars.car.wings.add = 1", "there is nothing to do arithmetic on: 'wings' has no value here; to reach its"),
+        ("drivers.ann.extends = 'van'", "'van' is one of the cars, and drivers extend only drivers"),
         ("cars.'*'.sped.add = 1", "no entry has such a value to change"),
         ("cars.'*'.speed.add = true", "must be a finite number"),
         ("cars.'*'.abstract = true", "belongs to one entry"),

@@ -49,6 +49,23 @@ def test_every_form_of_key_has_its_line(key, line):
     assert find_lines(DOCUMENT)[key] == line
 
 
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("speed = 1,5", "write speed = 1.5"),
+        ("a.cost = 1,000  # dear", "write a.cost = 1000"),
+        ("a = { b = 1, c = 0,25, d = 2 }", "write c = 0.25"),
+        ("[a.b]\nc = 1\n[a.b]", "the table [a.b] is already begun above; move these keys there"),
+        ("a.b = 1\r\na.b = 2\r\n", "duplicate key a.b: it is already set in this table; keep only one"),
+        ("'é' = { b = 1, c = 1, c = 2 }", "duplicate key c:"),
+    ],
+)
+def test_a_common_slip_names_its_key_and_remedy(text, advice):
+    with pytest.raises(TomlError) as caught:
+        parse(text)
+    assert advice in str(caught.value)
+
+
 def test_a_syntax_error_has_its_line_after_text_outside_ascii():
     with pytest.raises(TomlError, match="duplicate key") as caught:
         parse(f"a = '{'é' * 50}'\na = 2\nb = 3\nc = 4\n")

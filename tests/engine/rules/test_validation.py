@@ -73,6 +73,7 @@ def test_good_rules_become_the_model(stack):
     [
         ("car.bus = 1", "car: unknown key 'car'; did you mean 'cars'? Choose from: cars, drivers"),
         ("cars.bus.sped = 1", "cars.bus.sped: unknown key 'sped'; did you mean 'speed'? Choose from: engine, seats,"),
+        ("cars.bus.power = 1", "cars.bus.power: unknown key 'power'; did you mean 'engine.power'?"),
         ("cars.bus.add = 1", "cars.bus.add: unknown key 'add'"),
         ("cars.bus.engine = {}", "cars.bus.engine.power: is missing; add it. In kilowatts."),
         ("cars.bus.speed.remove = true", "cars.bus.speed: is required, so it cannot be removed"),
@@ -133,6 +134,12 @@ def test_patching_a_table_that_the_parent_has_lost_says_where_it_went(stack):
     engines = "cars.car.engine.power = 1\ncars.bus.engine.fuel = 'steam'"
     (found,) = messages(stack(BASE, engines, "cars.car.engine.remove = true"))
     assert found.startswith("2.toml:2: cars.bus.engine: changes a table that was removed from its parent at 3.toml:1")
+
+
+@pytest.mark.parametrize("patch", ["drivers.b.kind = 'human'", "drivers.c = { extends = 'b', kind = 'human' }"])
+def test_a_change_of_kind_is_blamed_for_the_keys_that_it_leaves_over(stack, patch):
+    (found,) = messages(stack(BASE + "b.robot = 2", patch))
+    assert found.startswith("2.toml:1: ") and ".kind: this kind has no use for the inherited robot;" in found
 
 
 def test_equal_mistakes_in_two_settings_are_both_reported():

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -20,12 +21,13 @@ objects = [
   { kind = "castle", team = 2, at = [14, 1] },
 ]
 """
+WAITING = "Not fully checked until that is mended: "
 SPRITE = "sprites.imp = { frame = [8, 8], anchor = [4, 8], animations.idle = { row = 0, frames = 2 }, "
 
 
 @pytest.fixture
 def check(crenel, tmp_path, monkeypatch):
-    """Check a mod's text, and return the exit code with the lines on stderr."""
+    """Check a mod's text, and return the exit code with the problems on stderr."""
     monkeypatch.chdir(tmp_path)
     Image.new("RGBA", (16, 8)).save("good.png")
     Image.new("RGBA", (8, 8)).save("small.png")
@@ -36,7 +38,7 @@ def check(crenel, tmp_path, monkeypatch):
     def call(text, command="check"):
         Path("m.toml").write_text(text, encoding="utf-8")
         reply = crenel(f"{command} --mod m.toml")
-        return reply.code, [line for line in reply.err.splitlines() if not line.startswith("Not fully")]
+        return reply.code, [line for line in reply.err.splitlines() if not line.startswith(WAITING)]
 
     return call
 
@@ -57,6 +59,16 @@ def test_the_base_game_s_own_machines_and_maps_raise_no_doubt():
     ("text", "message"),
     [
         ("units.archr.speed = 5", "units.archr: is a new entry that lacks health; did you mean 'archer'?"),
+        ("generals.fsm.transitions.alarn.when = 'gold'", "alarn: is a new entry that lacks priority, from, to; did"),
+        ("behaviors.errand.transitions.ruot.when = 'true'", "did you mean 'rout'?"),
+        ("scenarios.siege.armies.garison.units = 5", "is a new entry that lacks roster; did you mean 'garrison'?"),
+        ("units.archer.decay.rate = 1", "If a plug-in adds it, name that with --plugin"),
+        ("generals.me.brain = 'oracle'", "If a plug-in adds it, name that with --plugin"),
+        ("units.t.extends = 'tower'", "'tower' is one of the buildings"),
+        ("units.soldier.speed.multiply = 2", 'no value here; to reach its heirs\' own, write this under units."*"'),
+        ("generals.fsm.transitions.raid.from = ['take_mine', 1]", "from[1]: must be text"),
+        ("behaviors.attack_castle.states = ['march']", "must be a table"),
+        ("behaviors.errand.states.march = 'go_to_goal'", "must be a table"),
         ("units.archer.sprite = 'archr'", "units.archer.sprite: unknown sprite 'archr'; did you mean 'archer'?"),
         ("units.archer.behaviors.advance = 'errand'", "'errand' is abstract"),
         ("units.archer.speed\N{NO-BREAK SPACE}= 5", "this line has a no-break space (U+00A0)"),
@@ -98,6 +110,11 @@ def test_a_mistake_has_one_message_at_its_line(check, text, message):
             "behaviors.errand.transitions.x = { priority = 1, from = 'march', to = 'flee', when = 'retreating' }",
             "row 'x' is shadowed: whenever it holds, 'rout' fires first",
         ),
+        ("units.hero = { health = 500, speed = 40 }", "has no cost and is in no roster"),
+        (
+            "behaviors.take_mine.transitions.x = { priority = 1, from = 'march', to = 'flee', when = 'retreating' }",
+            "(row 'rout' is inherited from behaviors.errand at ",
+        ),
         ("behaviors.advanse.extends = 'errand'", "no unit uses it"),
         ("units.soldier.health = 10", "has no effect, since every heir sets its own (infantry, archer, cavalry)"),
         ("units.archer.weapon.range = 400", "a range of 400 is beyond a sight of 290"),
@@ -120,6 +137,7 @@ def test_a_doubt_has_one_warning_at_its_line(check, text, message):
     [
         "units.soldier.cost.multiply = 2",
         "units.default.radius = 9",
+        "units.hero = { health = 1, speed = 1 }\nscenarios.siege.armies.garrison.roster.hero = 1",
         "units.'*'.health.add = 5",
         "generals.fsm.transitions.raid.when = 'party > 2 * defenders'",
         "behaviors.x.extends = 'errand'\nscenarios.duel.overrides.units.archer.behaviors.advance = 'x'",
@@ -159,6 +177,52 @@ def test_every_kind_of_error_comes_at_once_and_none_causes_another(check):
     ]
     code, found = check("\n".join(mistakes))
     assert (code, [line.split(": ")[0] for line in found]) == (2, [f"m.toml:{n + 1}" for n in range(len(mistakes))])
+
+
+def keys_and_unchecked(crenel, tmp_path, text):
+    (tmp_path / "m.toml").write_text(text, encoding="utf-8")
+    reply = crenel(f"check --json {tmp_path / 'm.toml'}")
+    found = json.loads(reply.out)
+    assert reply.err.endswith(f"{WAITING}{', '.join(found['unchecked'])}\n") == bool(found["unchecked"])
+    return sorted(error["key"] for error in found["errors"]), found["unchecked"]
+
+
+def test_an_incomplete_row_hides_no_error_in_itself_or_in_the_others(crenel, tmp_path):
+    text = "[generals.fsm.transitions]\nnew = { when = 'glod', priority = 1, from = '*' }\nraid.to = 'nowhere'"
+    keys = [f"generals.fsm.transitions.{key}" for key in ("new.to", "new.when", "raid.to")]
+    assert keys_and_unchecked(crenel, tmp_path, text) == (keys, [])
+
+
+def test_a_bad_object_or_row_hides_no_other_object(crenel, tmp_path):
+    text = """
+    maps.x.terrain = "....\\n...\\n..#?"
+    maps.x.objects = [
+      { kind = "mine", at = [1.5, 1] },
+      7,
+      { kind = "castel", team = 0, at = [1, 1] },
+      { kind = "mine", at = [50, 1] },
+      { kind = "mine", at = [2, 2] },
+    ]
+    """
+    objects = [f"maps.x.objects{key}" for key in ("[0].at[0]", "[1]", "[2].kind", "[2].team", "[3].at", "[4].at")]
+    keys = [*objects, "maps.x.terrain[1]", "maps.x.terrain[2]"]
+    assert keys_and_unchecked(crenel, tmp_path, text) == (keys, ["maps.x.objects[0]", "maps.x"])
+
+
+@pytest.mark.parametrize(
+    ("text", "unchecked"),
+    [
+        ("units.archer.speed = 0", []),
+        ("units.archer.speed = 1,5", ["everything else"]),
+        ("units.archer.wepon.damage = 0", ["units.archer.wepon"]),
+        ("generals.me.brain = 'fuzy'", ["generals.me"]),
+        ("units.imp = { extends = 'archr', sprite = 'none' }", ["units.imp"]),
+        ("scenarios.duel.map = 'none'", ["scenarios.duel"]),
+    ],
+)
+def test_what_an_error_keeps_from_being_checked_is_named(crenel, tmp_path, text, unchecked):
+    keys, found = keys_and_unchecked(crenel, tmp_path, text)
+    assert (len(keys), found) == (1, unchecked)
 
 
 @pytest.mark.parametrize("text", ["units.soldier.health = 10", "viewer.keys.pause = ['SPCE']"])

@@ -67,6 +67,7 @@ def test_an_item_of_a_list(crenel):
     [
         ("units.archr.speed", "did you mean 'archer'"),
         ("units.archer.weapon.damge", "did you mean 'damage'"),
+        ("units.archer.damage", "did you mean 'weapon.damage'"),
         ("archer.speed", "did you mean units.archer.speed"),
         ("units.archer.speed.top", "is a value"),
         ("units.archer.aura.heal", "units.archer.aura is not set"),
