@@ -15,30 +15,35 @@ _BARS = "Bars are 95% intervals, and the dotted line is an even fight."
 
 def of_duel(played: Duel) -> Findings:
     first, second = played.bands
-    columns = zip(played.bands, played.wins, played.win_rates, played.intervals, played.survivors, strict=True)
+    # In a mirror duel only the sides differ.
+    names = [
+        f"{band.unit} of team {team}" if first == second else band.unit for team, band in enumerate(played.bands, 1)
+    ]
+    troops = [f"{band.count:,} {name}" for band, name in zip(played.bands, names, strict=True)]
+    columns = zip(troops, played.wins, played.win_rates, played.intervals, played.survivors, strict=True)
     wins = Table(
         "Wins",
         ["Band", ">Wins", ">Win rate", ">95% interval", ">Mean survivors"],
         [
-            [_troops(band), f"{wins:,}", f"{rate:.1%}", span(interval), f"{left:,.1f}"]
+            [band, f"{wins:,}", f"{rate:.1%}", span(interval), f"{left:,.1f}"]
             for band, wins, rate, interval, left in columns
         ],
     )
     own = _leader(played)
     record = f"{played.win_rates[own]:.1%} of the fights ({span(played.intervals[own])})"
-    leader, rival = played.bands[own].unit, played.bands[1 - own].unit
+    leader, rival = names[own], names[1 - own]
     if played.victor is None:
         answer = f"Neither clearly wins at equal cost: {leader} wins {record}."
     else:
         answer = f"{leader} beats {rival} at equal cost, and wins {record}."
-    estimates = list(map(Estimate, map(_troops, played.bands), played.win_rates, played.intervals, (BLUE, ORANGE)))
+    estimates = list(map(Estimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
     return Findings(
         title=f"{first.unit} against {second.unit}, {_terms(played)}",
         answer=answer,
         fields=asdict(played),
         tables=[wins, _worth_table(played.bands, played.worth)],
         notes=[
-            f"Margin for {first.unit}: {played.margin:+.1%} of the budget left standing.",
+            f"Margin for {names[0]}: {played.margin:+.1%} of the budget left standing.",
             f"{counted(played.draws, 'draw')}. The median fight lasts {clock(played.median_seconds)}.",
         ],
         plots=[estimates_plot("Who wins", estimates, mark=0.5, caption=_BARS)],

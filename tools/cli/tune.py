@@ -56,7 +56,8 @@ def tune(
     found = tune_goals(rules, goals, seed, trials, (quiet, lab.runner), lambda each: _tell(next(numbers), each))
     notes = []
     if found.confirmed:
-        under = ", ".join(mod.name for mod in rules.mods) or "the base game"
+        layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
+        under = ", ".join(layers) or "the base game"
         write_mod(output, as_tables(found.change), f"{_MARK} from {goals_file.name}, over {under}.")
         notes = _how_to_use(lab, goals_file, output, found.change)
     changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
@@ -66,6 +67,7 @@ def tune(
         answer=_answer(found, output),
         fields={
             "passed": found.confirmed,
+            "proven": found.confirmed and not found.verification.having("open"),
             "mod": str(output) if found.confirmed else None,
             "changes": [{"key": knob.name, "from": knob.start, "to": value} for knob, value in found.change.items()],
             "trials": len(found.trials),
@@ -91,7 +93,9 @@ def _worded(change: "Change") -> str:
 
 
 def _tell(trial: int, candidate: "Candidate") -> None:
-    outcome = "passes" if candidate.passed else "falls short" if candidate.checks else "is not allowed"
+    outcome = (
+        "passes" if candidate.passed else f"is not allowed: {candidate.refusal}" if candidate.refusal else "falls short"
+    )
     note(f"Candidate {trial}, {_worded(candidate.change) or 'no change'}, {outcome}.")
 
 
@@ -103,9 +107,10 @@ def _answer(found: "Tuning", output: Path) -> str:
             f"The goals could not be met, so no mod was written. The closest was {closest}. {fresh} "
             "Widen the ranges, vary other keys, or allow more --trials."
         )
-    if not found.change:
-        return f"Nothing needs to change, so {output} is an empty mod. {fresh}"
-    return f"{output} changes {_worded(found.change)}. That held on fresh seeds. {fresh}"
+    written = f"{output} changes {_worded(found.change)}" if found.change else f"{output} is an empty mod"
+    if found.verification.having("open"):
+        return f"{written}. On fresh seeds each value lay in its range, but that is not yet proven. {fresh}"
+    return f"{written}{'. That held on fresh seeds' if found.change else ': nothing needs to change'}. {fresh}"
 
 
 def _how_to_use(lab: Lab, goals_file: Path, output: Path, change: "Change") -> list[str]:

@@ -1,4 +1,4 @@
-"""One match to play, and what plays it: this process, or a process for each core."""
+"""One match to play, and what plays it: a process for each core."""
 
 import multiprocessing
 import os
@@ -60,27 +60,6 @@ class Crew(Protocol):
 
     def close(self) -> None:
         """Abandon all that is being played."""
-
-
-class Alone:
-    """Plays in this process."""
-
-    def __init__(self) -> None:
-        self._tasks: list[Task] = []
-
-    @property
-    def is_full(self) -> bool:
-        return bool(self._tasks)
-
-    def start(self, task: Task) -> None:
-        self._tasks.append(task)
-
-    def collect(self) -> dict[Task, Any]:
-        task = self._tasks.pop()
-        return {task: task.attempt()}
-
-    def close(self) -> None:
-        pass
 
 
 class Processes:

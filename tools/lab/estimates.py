@@ -59,6 +59,23 @@ def mean_of(sample: Sample, risk: float = RISK) -> Estimate:
     return Estimate(mean, (mean - reach, mean + reach))
 
 
+def skewed_mean_of(sample: Sample, risk: float = RISK) -> Estimate:
+    """For values with a long tail, such as lengths: Student's interval, stretched toward the tail.
+
+    A sample that lacks the tail has both a low mean and a small spread. Hall's (1992) cubic undoes that.
+    """
+    mean, (low, high) = mean_of(sample, risk)
+    sums, sizes = sample.totals()
+    gaps = sums - mean * sizes
+    if not (squares := float((gaps**2).sum())):
+        return Estimate(mean, (low, high))
+    t = float(stdtrit(len(sums) - 1, 1 - risk / 2))
+    skew = float((gaps**3).sum()) / squares**1.5 / 6
+    lean = abs(skew)
+    reach = (high - mean) / t * (1 - math.cbrt(1 - 6 * lean * (t + lean))) / (2 * lean) if lean > 1e-9 else high - mean
+    return Estimate(mean, (low, mean + reach) if skew > 0 else (mean - reach, high))
+
+
 def bounded_mean_of(sample: Sample, least: float, most: float, risk: float = RISK) -> Estimate:
     """For values between two bounds. Where nearly all rounds agree, their spread says little, so the interval also
     allows for as many rounds at either bound as could have gone unseen."""

@@ -12,7 +12,18 @@ from ...engine.ecs import Array
 from ...game import Result
 from ...game.result import TeamResult
 from .contest import Fixture
-from .estimates import RISK, Estimate, Sample, bounded_mean_of, mean_of, median_of, rate_change_of, rate_of, share_of
+from .estimates import (
+    RISK,
+    Estimate,
+    Sample,
+    bounded_mean_of,
+    mean_of,
+    median_of,
+    rate_change_of,
+    rate_of,
+    share_of,
+    skewed_mean_of,
+)
 from .runner import Runner
 from .series import rotated
 
@@ -63,7 +74,7 @@ class Metric:
             return median_of(sample, risk)
         if self.kind is Kind.BALANCE:
             return bounded_mean_of(sample, -1.0, 1.0, risk)
-        mean, (low, high) = mean_of(sample, risk)
+        mean, (low, high) = skewed_mean_of(sample, risk)
         return Estimate(mean, (max(low, 0.0), high))
 
     def change(self, before: Sample, after: Sample, risk: float = RISK) -> Estimate:

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
 from ...game.parcel import PARCELS_KEPT, Parcel
-from .crew import Alone, Crash, Crew, Processes, Task
+from .crew import Crash, Crew, Processes, Task
 from .store import Store, usual_folder
 
 _T = TypeVar("_T")
@@ -67,18 +67,17 @@ class Runner:
     def _run(self, tasks: Iterator[Task], total: int, *, stored: bool) -> Iterator[Iterator[Any]]:
         with ExitStack() as stack:
             store = stack.enter_context(closing(Store(self.store))) if stored else None
-            line = _Line(stack.enter_context(closing(self._crew(total))), store, self.fresh)
+            line = _Line(stack.enter_context(closing(self._crew())), store, self.fresh)
             yield stack.enter_context(closing(self.progress(line.answers(tasks), total)))
 
-    def _crew(self, total: int) -> Crew:
+    def _crew(self) -> Crew:
         if self.cluster:
             if not find_spec("distributed"):
                 raise InputError("--cluster needs Dask; in Crenel's folder, run: pip install '.[cluster]'")
             from .cluster import Cluster
 
             return Cluster(self.cluster)
-        jobs = min(self.jobs or _cores(), total)
-        return Processes(jobs) if jobs > 1 else Alone()
+        return Processes(self.jobs or _cores())  # even one job gets a worker, or a match could kill the command
 
 
 class _Line:

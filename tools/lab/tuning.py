@@ -35,9 +35,11 @@ _CONFIRMATIONS = 3
 class Candidate:
     change: Change
     checks: list[Check]
-    """As the screening left them. There are none if the values are not allowed together."""
+    """As the screening left them."""
     miss: float
     passed: bool
+    refusal: str = ""
+    """Why the values are not allowed together."""
 
     @property
     def size(self) -> float:
@@ -100,8 +102,8 @@ def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Run
     try:
         rules = rules.amended("vary", as_tables(change))
         cases = [Evidence(goal, rules, seed) for goal in goals.goals]
-    except InputError:  # each value is allowed by itself, but a price may pass a budget, say
-        return Candidate(change, [], float("inf"), passed=False)
+    except InputError as error:  # each value is allowed by itself, but a price may pass a budget, say
+        return Candidate(change, [], float("inf"), passed=False, refusal=str(error))
     found: dict[Evidence, list[Check]] = {}
     unsettled = cases
     for matches in _SCREENING:

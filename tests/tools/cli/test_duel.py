@@ -93,3 +93,9 @@ def test_a_draw_under_a_ban_is_half_a_win(crenel):
 def test_a_ban_that_makes_no_sense_is_refused_before_any_match(crenel, words, cause):
     reply = crenel(f"duel {words}")
     assert (reply.code, cause in reply.err, "Playing" in reply.err) == (2, True, False)
+
+
+def test_a_mirror_duel_tells_its_bands_apart(crenel):
+    out = crenel("duel archer archer -n 2 --budget 200").out
+    assert "1 archer of team 2" in out
+    assert "Margin for archer of team 1" in out

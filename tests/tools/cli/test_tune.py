@@ -33,6 +33,13 @@ def test_the_mod_mends_a_broken_one_and_holds_only_what_changed(crenel):
     assert load_rules(["broken.toml", "fix.toml"]).units["cavalry"].weapon.damage == change["to"] < change["from"]
 
 
+def test_a_range_too_narrow_to_settle_is_not_called_proven(crenel):
+    Path("goals.toml").write_text(GOALS.format("18, 20").replace("[0.4, 1]", "[0.9, 1]"))
+    fields = crenel("tune goals.toml -o fix.toml --set rules.salt=1 --json").json
+    assert (fields["passed"], fields["proven"], fields["checks"][0]["verdict"]) == (True, False, "open")
+    assert "--set rules.salt=1" in Path("fix.toml").read_text()
+
+
 def test_goals_that_cannot_be_met_write_nothing(crenel):
     Path("goals.toml").write_text(GOALS.format("100, 101"))
     reply = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 --json")
@@ -41,7 +48,7 @@ def test_goals_that_cannot_be_met_write_nothing(crenel):
 
 def test_goals_that_are_met_give_an_empty_mod(crenel):
     Path("goals.toml").write_text(GOALS.format("18, 20"))
-    assert "Nothing needs to change" in crenel("tune goals.toml -o fix.toml -j 1").out
+    assert "fix.toml is an empty mod" in crenel("tune goals.toml -o fix.toml -j 1").out
     assert crenel("check fix.toml").code == 0
 
 

@@ -4,7 +4,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from crenel.tools.lab.estimates import Sample, bounded_mean_of, mean_of, median_of, rate_change_of, share_of
+from crenel.tools.lab.estimates import (
+    Sample,
+    bounded_mean_of,
+    mean_of,
+    median_of,
+    rate_change_of,
+    share_of,
+    skewed_mean_of,
+)
 
 
 def test_a_mean_has_students_interval_over_the_rounds():
@@ -49,3 +57,12 @@ def test_a_few_equal_rounds_do_not_prove_that_a_share_is_unchanged():
     _, (low, high) = bounded_mean_of(Sample(np.zeros(12), 2), -1, 1)
     assert (low, high) == pytest.approx((-0.459, 0.459), abs=1e-3)  # 1 - 0.025 ** (1 / 6)
     assert bounded_mean_of(Sample(np.array([1, 1, 1, 0.2, 1, 0.9]), 2), -1, 1).interval[1] == 1
+
+
+def test_a_long_tail_stretches_the_interval_of_a_mean_until_it_holds():
+    samples = [Sample(values, 1) for values in np.random.default_rng(1).lognormal(0, 1, (600, 30))]
+    plain, stretched = (
+        np.mean([low <= np.exp(0.5) <= high for _, (low, high) in map(estimate, samples)])
+        for estimate in (mean_of, skewed_mean_of)
+    )
+    assert plain < 0.91 < 0.93 < stretched

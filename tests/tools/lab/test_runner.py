@@ -64,6 +64,7 @@ def dying(rules, spec):
     [
         (dividing, 1, r"test_runner.py:\d+: ZeroDivisionError"),
         (dividing, 2, r"test_runner.py:\d+: ZeroDivisionError"),
+        (dying, 1, "3 workers died in it, the last with exit code 9"),
         (dying, 2, "3 workers died in it, the last with exit code 9"),
     ],
 )

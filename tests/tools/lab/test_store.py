@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from crenel.game import MatchSpec, load_rules
+from crenel.tools.lab.crew import Processes
 from crenel.tools.lab.runner import Runner
 from crenel.tools.lab.store import FILE_NAME
 
@@ -28,9 +29,9 @@ def expected(rules):
 
 @pytest.fixture
 def played(expected, monkeypatch):
-    """The seed of each match that this process plays to its end."""
-    seeds, usual = [], MatchSpec.play
-    monkeypatch.setattr(MatchSpec, "play", lambda spec, rules: seeds.append(spec.seed) or usual(spec, rules))
+    """The seed of each match that this process hands to a worker."""
+    seeds, usual = [], Processes.start
+    monkeypatch.setattr(Processes, "start", lambda crew, task: seeds.append(task.spec.seed) or usual(crew, task))
     return seeds
 
 
