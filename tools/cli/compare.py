@@ -62,8 +62,10 @@ def compare(
     found = compare_rules(base, asked.under(changed), margin / 100, matches, lab.runner)
     seeds = seed, base.series(found.matches).last_seed
     notes = contest.mirror_notes(base, "the length and the units used")
-    if found.is_identical:
-        notes.insert(0, "Each figure below was exactly the same in every match. These matches may not turn on the mod.")
+    if found.same_rules:
+        notes = ["Is the mod among those of --mod already, or does a --set undo it?"] * bool(lab.mods or lab.settings)
+    elif found.is_identical:
+        notes.insert(0, "Each figure was exactly the same in every match. These matches may not turn on the mod.")
     return Findings(
         title=f"{mod} and the base, {contest.billing(base)}: {matches_on(found.matches, seeds)}, for each",
         answer=_answer(found, margin),
@@ -82,6 +84,8 @@ def compare(
 
 
 def _answer(found: "Comparison", margin: float) -> str:
+    if found.same_rules:
+        return "No meaningful change: the mod leaves every rule of these matches as it was."
     deciding = [change for change in found.changes if change.verdict is found.verdict]
     named, rest = deciding[:_MOST_NAMED], [f"{len(deciding) - _MOST_NAMED} more"] * (len(deciding) > _MOST_NAMED)
     if found.verdict == "changed":

@@ -48,6 +48,7 @@ def duel(
     Each seed, counting up from --seed, places the units anew and is played from both sides.
     With --ban, a general that cannot buy the unit plays whole matches against itself.
     """
+    units = options.names_from(",".join(units)) if units else None  # as --duel takes them, too
     if units and len(units) != 2:
         raise InputError(f"a duel needs two units, or none for the whole matrix, not {len(units)}: {' '.join(units)}")
     if banned and (units or budget != options.USUAL_BUDGET):

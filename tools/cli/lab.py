@@ -123,7 +123,11 @@ def lab_command(find: Callable[Concatenate[Lab, ...], Findings]) -> Callable[...
     def command(**given: Any) -> None:
         lab = Lab(**{name: given.pop(name) for name in shared})
         with lab.publishing() as publish:
-            findings = find(lab, **given)
+            try:
+                findings = find(lab, **given)
+            except KeyboardInterrupt:
+                note(f"Stopped. The same command{' without --fresh' * lab.fresh} goes on from the results so far.")
+                raise
             publish(findings)
         if findings.met is False:
             raise Exit(1)

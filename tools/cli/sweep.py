@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..lab.sweep import Axis, Point, Ranking
 
 _DUELS, _MATCHES = 60, 30  # at each point, by default
-_BAR = 24  # characters
+_BAR = 20  # characters
 _WIDEST_GRID = 12  # columns
 _MOST_PLOTTED = 25  # keys
 
@@ -141,7 +141,9 @@ def _bars(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
         bar = f"{'.' * start}{'-' * (middle - start)}o{'-' * (end - middle)}"
         interval = " to ".join(amount(end, metric.is_percent) for end in (low, high))
         rows.append([*map(number, point.at), amount(value, metric.is_percent), interval, bar])
-    return Table("Points", [*(f">{axis.name}" for axis in axes), f">{metric.label}", ">95% interval", ""], rows)
+    # Short headers leave room for the bars on a narrow terminal.
+    headers = [*(f">{axis.key[-1]}" for axis in axes), f">{metric.name}", ">95% interval", ""]
+    return Table("Points", headers, rows, f"The {metric.label}, by {listed([axis.name for axis in axes])}.")
 
 
 def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:

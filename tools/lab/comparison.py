@@ -7,7 +7,7 @@ after the matches that happened to end first.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.errors import InputError
 from ...engine.words import listed
+from ...game.parcel import Parcel
 from .contest import Fixture
 from .estimates import RISK, Sample
 from .metrics import Kind, Metric, measure, metrics_of
@@ -59,6 +60,8 @@ class Comparison:
     changes: list[Change]
     is_identical: bool
     """Whether every match gave the same numbers with the mod as without."""
+    same_rules: bool = False
+    """Whether the mod leaves all that is in play as it was, so that no match could differ."""
 
 
 def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | None, runner: Runner) -> Comparison:
@@ -71,7 +74,11 @@ def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | Non
     def play(played: int, more: int) -> Array:
         return np.stack([measure(fixture, metrics, more, runner, played) for fixture in (base, mod)])
 
-    return compare_until_settled(play, metrics, base.round_size, margin, matches)
+    if len({Parcel.of(one.rules, one.first.scenario, one.first.map).fingerprint for one in (base, mod)}) > 1:
+        return compare_until_settled(play, metrics, base.round_size, margin, matches)
+    found = compare_until_settled(play, metrics, base.round_size, margin, matches or _FEWEST_ROUNDS * base.round_size)
+    changes = [replace(one, interval=(0.0, 0.0), verdict=Verdict.SAME, more_matches=0) for one in found.changes]
+    return replace(found, verdict=Verdict.SAME, more_matches=0, changes=changes, same_rules=True)
 
 
 def compared_metrics(base: Fixture, mod: Fixture) -> list[Metric]:

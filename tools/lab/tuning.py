@@ -4,6 +4,7 @@ Every candidate is screened on the same seeds, so a lucky one can come out on to
 verified on seeds that the search has never seen.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -29,6 +30,7 @@ _FINEST = 0.02  # of a range; a change is not trimmed more finely than this
 _POLISH = 10  # trials that look for a smaller change, once one is found
 _IDLE_DRAWS = 30  # in a row that bring nothing to play, after which the ranges count as exhausted
 _CONFIRMATIONS = 3
+_CAUTION = 0.05  # of a range; how much farther a change goes, for each one that has failed on fresh seeds
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,8 @@ def tune_goals(
         fresh = seed + attempt * MOST_MATCHES
         verification = verify_goals(changed, goals.goals, fresh, runners[1], until_failure=True)
         confirmed = all(_holds(check) and not check.shortfall for check in verification.checks)
-        if confirmed or not search.best or attempt == _CONFIRMATIONS:
+        if confirmed or not search.best or attempt == _CONFIRMATIONS or not search.refuse(best):
             return Tuning(best.change, verification, confirmed, search.tried)
-        search.refuse(best)
 
 
 def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Candidate:
@@ -153,7 +154,7 @@ class Search:
 
     @property
     def closest(self) -> Candidate:
-        return min(self.tried, key=lambda each: (each.change in self._refused, each.miss, each.size))
+        return min(self.tried, key=lambda each: (each.miss, each.size))
 
     def find(self) -> None:
         self._offer({})
@@ -171,14 +172,22 @@ class Search:
         self._explore(lambda: bool(self.best and self.best.change) and len(self.tried) < last)
         self._trim()
 
-    def refuse(self, candidate: Candidate) -> None:
-        """It did not hold on fresh seeds, so the next smallest takes its place."""
+    def refuse(self, candidate: Candidate) -> bool:
+        """It did not hold on fresh seeds, and so neither would less of it. Say whether another takes its place."""
         self._refused.append(candidate.change)
+        caution = _CAUTION * len(self._refused)
+        bolder = {
+            knob: knob.nearest(value + math.copysign(caution * (knob.high - knob.low), value - knob.start))
+            for knob, value in candidate.change.items()
+        }
+        if not self._known(bolder):
+            self._try(bolder)
         if not self.best:
             self.find()
+        return self.best is not None
 
     def _stands(self, candidate: Candidate) -> bool:
-        return candidate.passed and candidate.change not in self._refused
+        return candidate.passed and not any(_is_part_of(candidate.change, refused) for refused in self._refused)
 
     def _close_in(self, knob: Knob) -> None:
         """Between two values that fall short in different ways, there may be one that is right."""
@@ -241,8 +250,7 @@ class Search:
         candidate = self._known(change)
         is_worth_playing = size_of(change) < self.best.size if self.best else len(self.tried) < self._trials
         if not candidate and is_worth_playing:
-            self.tried.append(candidate := self._screen(change))
-            self._tell(candidate)
+            candidate = self._try(change)
         if not candidate:
             self._study.tell(trial, state=optuna.trial.TrialState.PRUNED)
             return False
@@ -251,8 +259,20 @@ class Search:
         self._study.tell(trial, candidate.size / (1 + candidate.size) if stands else 1 + candidate.miss)
         return stands
 
+    def _try(self, change: Change) -> Candidate:
+        self.tried.append(candidate := self._screen(change))
+        self._tell(candidate)
+        return candidate
+
     def _known(self, change: Change) -> Candidate | None:
         return next((each for each in self.tried if each.change == change), None)
+
+
+def _is_part_of(change: Change, whole: Change) -> bool:
+    """Whether it moves the same keys the same way, and no farther."""
+    return change.keys() == whole.keys() and all(
+        0 <= (value - knob.start) / (whole[knob] - knob.start) <= 1 for knob, value in change.items()
+    )
 
 
 def _suggest(trial: optuna.Trial, knob: Knob) -> float:

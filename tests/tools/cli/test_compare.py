@@ -57,3 +57,10 @@ def test_bad_input_is_named(crenel, words, complaint):
     reply = crenel(f"compare {words}")
     assert reply.code == 2
     assert complaint in reply.err
+
+
+def test_a_mod_that_a_setting_undoes_is_known_to_change_nothing(crenel, tmp_path):
+    (tmp_path / "mod.toml").write_text("units.archer.health = 1")
+    reply = crenel("compare --duel archer,infantry --budget 200 --set units.archer.health=70", tmp_path / "mod.toml")
+    assert "leaves every rule of these matches as it was" in reply.out
+    assert "does a --set undo it?" in reply.out

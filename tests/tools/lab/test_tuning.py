@@ -50,7 +50,8 @@ def test_a_range_with_few_values_is_soon_exhausted():
     assert len(searched(lambda **_: 0, 1, 2, [Knob(("health",), 50, 1, 3, whole=True)]).tried) == 4
 
 
-def test_a_refused_candidate_gives_way_to_the_next_smallest():
-    search = searched(lambda damage, **_: damage, 10, 30, [DAMAGE])
-    search.refuse(search.best)
-    assert search.best.change[DAMAGE] < 30
+def test_a_refused_candidate_gives_way_to_a_bolder_one_even_with_no_trials_left():
+    search = searched(lambda damage, **_: damage, 10, 37, [DAMAGE], trials=3)
+    assert search.best.change == {DAMAGE: 37}
+    assert search.refuse(search.best)
+    assert search.best.change == {DAMAGE: 33}
