@@ -8,7 +8,7 @@ from ..engine.rules import Rule
 from .direction import DirectorRule, SoundsRule
 from .quantities import MOST_TEAMS
 from .scrutiny import InsightRule
-from .story.rules import ChannelRule, StoryRule
+from .story.rules import ChannelRule, RecordingRule, StoryRule
 
 LARGEST_IMAGE = 8192  # pixels a side, for sheets and windows alike
 
@@ -142,6 +142,7 @@ class ViewerRule(Rule):
         min_length=MOST_TEAMS, max_length=MOST_TEAMS, description="Name and color of each team, from team 1."
     )
     story: StoryRule = Field(description="The lead, the graphs and the commentary.")
+    recording: RecordingRule = Field(description="How closely the timeline and replays follow a match.")
     channel: ChannelRule = Field(description="Endless matches, as `crenel watch --channel` shows them.")
     colors: ColorsRule = Field(description="Colors of the interface.")
     keys: KeysRule = Field(description="Keys for each action, by their names in `arcade.key`.")

@@ -24,6 +24,8 @@ from .systems.projectiles import Flight
 from .systems.victory import Vital
 from .systems.weapons import Weapon, WeaponRule
 
+_PIXELS, _RADIANS, _SECONDS = 1 / 8, 1 / 32, 1 / 128  # steps; powers of two leave the low bytes of a float zero
+
 
 class Cast(NamedTuple):
     bodies: Bodies
@@ -77,14 +79,16 @@ def portray(cast: Cast, rows: Array, figures: Rows[Figure]) -> None:
     for slot in range(len(rows)):
         i, figure = rows[slot], figures[slot]
         who, here, mind, route = cast.bodies.identity[i], cast.bodies.position[i], cast.behaviors[i], cast.routes[i]
-        figure.id, figure.kind, figure.team, figure.x, figure.y = who.id, who.kind, who.team, here.x, here.y
+        figure.id, figure.kind, figure.team = who.id, who.kind, who.team
+        figure.x, figure.y = _rounded(here.x, _PIXELS), _rounded(here.y, _PIXELS)
         life = cast.health[i]
         figure.health = life.current / (cast.health_rules[life.rule].health or 1.0) if life.present else 1.0
         has_order = mind.order != Order.NONE
         figure.state, figure.transition = (mind.state, mind.transition) if has_order else (-1, -1)
         figure.squad = cast.members[i].squad if cast.members[i].squad != NO_SQUAD else -1
         is_bound = route.mode == Mode.FOLLOW or route.mode == Mode.TRIP
-        figure.goal_x, figure.goal_y = (route.x, route.y) if is_bound else (here.x, here.y)
+        goal_x, goal_y = (route.x, route.y) if is_bound else (here.x, here.y)
+        figure.goal_x, figure.goal_y = _rounded(goal_x, _PIXELS), _rounded(goal_y, _PIXELS)
         figure.gait, figure.field = route.mode, route.field
         _pose(cast, i, figure)
 
@@ -101,8 +105,14 @@ def _pose(cast: Cast, i: int, figure: Figure) -> None:
             there = cast.bodies.position[weapon.target]
             dx, dy = there.x - here.x, there.y - here.y
             figure.animation = Animation.ATTACK.value
-            figure.since_blow = max(cast.weapon_rules[weapon.rule].reload - weapon.cooldown, 0.0)
-    figure.facing = math.atan2(dy, dx)
+            since_blow = max(cast.weapon_rules[weapon.rule].reload - weapon.cooldown, 0.0)
+            figure.since_blow = _rounded(since_blow, _SECONDS)
+    figure.facing = _rounded(math.atan2(dy, dx), _RADIANS)
+
+
+@helper
+def _rounded(value: Any, step: float) -> Any:
+    return np.rint(value / step) * step
 
 
 def _by_id(records: Array) -> Array:
@@ -120,7 +130,10 @@ def _shown(declared: type, records: Array, **others: Array) -> Array:
 
 def _missiles(flights: Array) -> Array:
     flying = flights[_by_id(flights)]
-    return _shown(Missile, flying, facing=np.arctan2(flying["heading_y"], flying["heading_x"]))
+    lengths = {name: _rounded(flying[name], _PIXELS) for name in ("x", "y", "flown", "span")}
+    return _shown(
+        Missile, flying, facing=_rounded(np.arctan2(flying["heading_y"], flying["heading_x"]), _RADIANS), **lengths
+    )
 
 
 def _companies(world: Battlefield) -> Array:

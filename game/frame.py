@@ -1,11 +1,14 @@
 """What a spectator can know about a match. The viewer draws these, and never touches the world.
 
 Positions are pixels from the map's top left, with y growing downward. Teams count from 1, and 0 is nobody.
+Places, angles and times are rounded more finely than the eye can tell, which lets a replay keep them in few bytes.
 """
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..engine.ecs import Array, Float32, Int8, Int16, Int32, Record
 
@@ -67,6 +70,15 @@ class Company(Record):
     y: Float32
     goal_x: Float32
     goal_y: Float32
+
+
+def find(records: Array, ids: Array) -> tuple[Array, Array]:
+    """The index of each id in `records`, which rise by id, and whether it is there at all."""
+    if not len(records):
+        return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
+    known, ids = np.ascontiguousarray(records["id"]), np.ascontiguousarray(ids)
+    index = np.minimum(known.searchsorted(ids), len(known) - 1)
+    return index, known.take(index) == ids
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,10 +56,15 @@ def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, st
         for castle in sites:
             if castle.team and castle.team in (works.teams or [castle.team]):
                 places += _raise_works(works, castle, rules.buildings[works.kind].footprint, cost)
+    return survey_land(rules, tiles, places)
+
+
+def survey_land(rules: "Rulebook", tiles: Array, places: list[Place]) -> Landscape:
     sites = [place for place in places if rules.buildings[place.kind].is_site]
     if len(sites) * tiles.size > MOST_FIELD_CELLS:
         raise InputError(f"with so many units, tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}")
-    grid = build_grid(cost, np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles], TILE)
+    opaque = np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles]
+    grid = build_grid(walking_cost(rules, tiles, places), opaque, TILE)
     halves = [rules.buildings[site.kind].footprint * TILE / 2 for site in sites]
     fields = _site_fields(grid, new_search(grid), sites, halves)
     others = [place for place in places if not rules.buildings[place.kind].is_site]

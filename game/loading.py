@@ -30,7 +30,7 @@ from .plugins import Plugins, name_plugins
 from .references import INTERLOCKED, find_faults, find_unchecked
 from .rulebook import Rulebook
 
-__all__ = ["Sources", "load_rules", "shipped_mods"]
+__all__ = ["Sources", "base_layer", "load_rules", "rules_from_layers", "shipped_mods"]
 
 MOST_VARIANTS = 64
 """Of scenarios with overrides. Each is a whole rulebook to check."""
@@ -55,24 +55,32 @@ def load_rules(
     return Sources(partial(_read, list(mods), list(settings)), name_plugins(plugins)).checked()
 
 
+def base_layer() -> Layer:
+    return read_layer(FOLDER, skip=[SHIPPED.name])
+
+
+def rules_from_layers(layers: list[Layer], plugins: Plugins) -> Rulebook:
+    """The first takes the place of the base game."""
+    return Sources(partial(_Stack, layers, LoadOrder([])), plugins).rulebook(None)
+
+
 class _Stack(NamedTuple):
     layers: list[Layer]
     order: LoadOrder
 
-    def topped(self, layer: Layer) -> "_Stack":
-        return _Stack([*self.layers, layer], self.order)
+    def topped(self, layers: Sequence[Layer]) -> "_Stack":
+        return _Stack([*self.layers, *layers], self.order)
 
 
 def _read(mods: list[str | os.PathLike[str]], settings: list[str], more: Sequence[Path] = ()) -> _Stack:
     order = LoadOrder([*mods, *more])
     if not order.is_whole:  # whatever else seemed wrong might be mended by the part that is missing
         raise RulesError(order.problems, _ALL_ELSE)
-    base = read_layer(FOLDER, skip=[SHIPPED.name])
-    return _Stack([base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
+    return _Stack([base_layer(), *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
 
 
-def _with_layer(read: Callable[..., _Stack], layer: Layer, **options: object) -> _Stack:
-    return read(**options).topped(layer)
+def _with_layers(read: Callable[..., _Stack], layers: Sequence[Layer], **options: object) -> _Stack:
+    return read(**options).topped(layers)
 
 
 def _merged(layers: list[Layer]) -> Tree:
@@ -125,8 +133,9 @@ class Sources:
                 self._made[scenario] = self._variant(scenario) if scenario in self._variants else self._made[None]
         return self._made[scenario][0]
 
-    def amended(self, layer: Layer) -> Rulebook:
-        return Sources(partial(_with_layer, self._read, layer), self._plugins, self._stack.topped(layer)).rulebook(None)
+    def topped(self, layers: Sequence[Layer]) -> Rulebook:
+        read = partial(_with_layers, self._read, layers)
+        return Sources(read, self._plugins, self._stack.topped(layers)).rulebook(None)
 
     def with_mods(self, paths: Sequence[Path]) -> Rulebook:
         return Sources(partial(self._read, more=list(paths)), self._plugins).checked()
@@ -148,8 +157,11 @@ class Sources:
 
     def recipe_for(self, rules: Rulebook) -> tuple[Any, ...]:
         """How `pickle` can make one of its rulebooks again."""
-        scenario = next(name for name, (made, _) in self._made.items() if made is rules)
-        return _remake, (self._read, self._plugins, self._stack, scenario)
+        return _remake, (self._read, self._plugins, self._stack, self._scenario_of(rules))
+
+    def layers(self, rules: Rulebook) -> list[Layer]:
+        scenario = self._scenario_of(rules)
+        return self._layers if scenario is None else self._overridden(scenario)
 
     def tree(self, rules: Rulebook) -> Tree:
         return next(tree for made, tree in self._made.values() if made is rules)
@@ -178,16 +190,21 @@ class Sources:
         scenarios = self._tree.values.get("scenarios", {})
         return [name for name, scenario in scenarios.items() if scenario.get("overrides")]
 
+    def _scenario_of(self, rules: Rulebook) -> str | None:
+        return next(name for name, (made, _) in self._made.items() if made is rules)
+
     def _variant(self, scenario: str) -> tuple[Rulebook, Tree]:
+        return self._check(_merged(self._overridden(scenario)))
+
+    def _overridden(self, scenario: str) -> list[Layer]:
         """Each layer's overrides come right after it, so a later mod or setting changes what a scenario has set."""
         names = ["*", *reversed(self._tree.lineage("scenarios", scenario))]
-        layers = [
+        return [
             part
             for layer in self._layers
             for part in (layer, *(layer.under(("scenarios", name, "overrides")) for name in names))
             if part
         ]
-        return self._check(_merged(layers))
 
     def _check(self, tree: Tree) -> tuple[Rulebook, Tree]:
         model = rulebook_with(self._plugins)

@@ -37,6 +37,7 @@ class Input(NamedTuple):
 
     tick: int
     rules: Rulebook
+    generals: list[str]
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Moment:
 
     state: Snapshot
     lineup: Lineup
+    generals: list[str]
     seed: int
     rules: Rulebook
     landscape: Landscape
@@ -141,7 +143,7 @@ class Match:
             scenario=lineup.scenario,
             map=lineup.map,
             seed=self.world.seed,
-            generals=lineup.generals,
+            generals=self.world.generals,
             difficulty=lineup.difficulty,
             tiles=self.world.landscape.tiles,
             terrains=list(rules.terrain),
@@ -152,6 +154,12 @@ class Match:
             squad_states=rules.squad_machines.states,
         )
 
+    @property
+    def sizes(self) -> tuple[int | None, list[dict[str, int]] | None]:
+        """The `units` and the `armies` that it was asked for."""
+        *_, units, armies, _ = self._asked
+        return units, [dict(army) for army in armies] if armies else None
+
     def frame(self) -> Frame:
         """The present moment, with all that has happened since the last frame. Nothing is kept before the first."""
         self.world.enter()
@@ -161,12 +169,18 @@ class Match:
         """Start or stop measuring `Frame.costs`, which changes nothing in the match."""
         self.world.stopwatch.watch([*self.world.systems, *self.world.extra_systems] if on else [])
 
-    def reload(self, rules: Rulebook) -> bool:
-        """Play on under new rules, and say whether they would also have started the match differently.
+    def reload(self, rules: Rulebook, generals: Sequence[str] | None = None) -> bool:
+        """Play on under new rules, and new generals if any, and say whether the rules would have begun it differently.
 
         If they cannot apply to a running match, it raises `RestartNeededError` and nothing changes.
         """
         ours, lineup, landscape = self._set_up(rules)
+        leaders = list(generals or self.world.generals)
+        if len(leaders) != self.world.team_count:
+            raise InputError(f"this match needs {self.world.team_count} generals, not {len(leaders)}")
+        for name in leaders:
+            if name not in ours.generals:
+                raise InputError(unknown("general", name, ours.generals))
         self.world.enter()
         self.world.settle()
         reasons = list(obstacles(self.world, ours, landscape))
@@ -176,14 +190,16 @@ class Match:
             reasons.append("the plug-ins have changed")
         if reasons:
             raise RestartNeededError("; ".join(reasons))
+        self.world.generals = leaders
         take_on(self.world, ours, landscape)
-        self.inputs.append(Input(self.tick, rules))
+        self.inputs.append(Input(self.tick, rules, leaders))
         vars(self).pop("stage", None)
         return (lineup, ours.rules.starting_gold) != (self._lineup, self._starting_gold)
 
     def snapshot(self) -> Moment:
         world = self.world
-        return Moment(take_snapshot(world), self._lineup, world.seed, world.rules, world.landscape, list(self.inputs))
+        terms = self._lineup, world.generals, world.seed, world.rules, world.landscape
+        return Moment(take_snapshot(world), *terms, list(self.inputs))
 
     def restore(self, moment: Moment) -> None:
         """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
@@ -195,6 +211,7 @@ class Match:
         )
         if not same_start or any(obstacles(world, moment.rules, moment.landscape)):
             raise InputError("that snapshot is of another match")
+        world.generals = moment.generals
         world.set_rules(moment.rules, moment.landscape)
         restore_snapshot(world, moment.state)
         world.start_systems()

@@ -63,6 +63,11 @@ class LoadOrder:
         for path in self._named.values():
             self._load(path, [])
 
+    def checked(self) -> "LoadOrder":
+        if self.problems:
+            raise RulesError(self.problems)
+        return self
+
     def _load(self, path: Path, waiting: list[Path]) -> None:
         if path.resolve() in self._seen:
             return

@@ -135,7 +135,16 @@ class Rulebook(Rule):
 
     def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
         """These rules with one more mod on top, given as tables. Messages give `source` as its place."""
-        return self._sources.amended(values_layer(source, values))
+        return self.topped([values_layer(source, values)])
+
+    def topped(self, layers: list[Layer]) -> "Rulebook":
+        """These rules with more layers on top."""
+        return self._sources.topped(layers)
+
+    @property
+    def layers(self) -> list[Layer]:
+        """All that was merged into these rules, from the base game up, with a scenario's overrides in their places."""
+        return self._sources.layers(self)
 
     @property
     def tree(self) -> Tree:
@@ -147,7 +156,7 @@ class Rulebook(Rule):
         if asked is None or asked in self.maps:
             return self, None if asked is None else str(asked)
         if asked not in self._with_maps and (found := map_layer(asked)):
-            self._with_maps[asked] = self._sources.amended(found[0]), found[1]
+            self._with_maps[asked] = self.topped([found[0]]), found[1]
         return self._with_maps.get(asked, (self, str(asked)))
 
     def lineage(self, kind: str) -> tuple[str, ...]:

@@ -56,6 +56,7 @@ class Command(System):
         rules = [world.rules.generals[name] for name in world.generals]
         for team, rule in enumerate(rules, 1):
             general = general_of(world, team)
+            general.name = world.generals[team - 1]
             if general.rule is not rule and general.rule.model_dump() != rule.model_dump():
                 state, general.rule, general.brain = general.brain.state, rule, rule.build()
                 general.brain.resume(state)

@@ -3,15 +3,20 @@
 import math
 from bisect import bisect
 from collections import deque
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import NamedTuple
 
 from ..frame import Frame, Stage
 from .commentary import Commentator, Remark
 from .history import History
 from .lead import judge
-from .news import Reporter
+from .memoir import Memoir
+from .news import Milestone, News, Reporter
+from .remains import Remains
 
 
-def next_beat(tick: int, rate: float) -> int:
+def next_beat(tick: int, rate: float | Fraction) -> int:
     """The first tick after `tick` that reaches a whole second. A chronicle needs the frame of each.
 
     >>> next_beat(0, 10), next_beat(19, 10), next_beat(20, 10), next_beat(3, 2.5)
@@ -20,12 +25,27 @@ def next_beat(tick: int, rate: float) -> int:
     return max(math.ceil((tick // rate + 1) * rate), tick + 1)
 
 
+class Marker(NamedTuple):
+    seconds: float
+    milestone: Milestone
+    team: int  # or 0
+    text: str
+
+
 class Chronicle:
-    """Give it every frame in order, with one for each beat among them. The others change nothing."""
+    """Give it every frame in order, with one for each beat among them. It answers for any moment so far.
+
+    The other frames change neither its graphs nor its remarks.
+    """
 
     def __init__(self, stage: Stage) -> None:
         rule = stage.rules.viewer.story
         self.history = History(len(stage.generals), rule.samples)
+        self.memoir = Memoir(len(stage.generals))
+        self.remains = Remains()
+        self.markers: deque[Marker] = deque(maxlen=rule.commentary.kept)
+        """Every capture, battle and siege, whether or not there was time to remark on it."""
+        self._owners: dict[Hashable, Hashable] = {}  # of each mine, when it was last marked
         self._remarks: deque[Remark] = deque(maxlen=rule.commentary.kept)
         self._reporter = Reporter()
         self._commentator = Commentator()
@@ -33,6 +53,8 @@ class Chronicle:
 
     def observe(self, stage: Stage, frame: Frame) -> list[Remark]:
         """Take in a frame, and return the remarks that it prompts."""
+        self.memoir.observe(frame)
+        self.remains.observe(stage, frame)
         for event in frame.events:
             self._reporter.hear(stage, event)
         if frame.tick < self._beat and not frame.outcome:
@@ -41,6 +63,7 @@ class Chronicle:
         lead = judge(stage, frame)
         self.history.add(frame, lead)
         offered = self._reporter.report(stage, frame, lead)
+        self._mark(frame.seconds, offered)
         remarks = list(self._commentator.choose(stage.rules.viewer.story.commentary, frame.seconds, offered))
         self._remarks.extend(remarks)
         return remarks
@@ -49,3 +72,9 @@ class Chronicle:
         """Those between two moments, oldest first."""
         first, last = (bisect(self._remarks, moment, key=lambda remark: remark.seconds) for moment in (after, until))
         return [self._remarks[index] for index in range(first, last)]
+
+    def _mark(self, seconds: float, offered: list[News]) -> None:
+        for news in offered:
+            if news.milestone and (news.topic is None or self._owners.get(news.topic) != news.value):
+                self._owners[news.topic] = news.value
+                self.markers.append(Marker(seconds, news.milestone, news.team, news.text))

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from ...engine.ecs import Array
@@ -21,6 +21,12 @@ class Weight(IntEnum):
     MAJOR = 2  # told at once, whatever else is
 
 
+class Milestone(StrEnum):
+    CAPTURE = "capture"
+    BATTLE = "battle"
+    SIEGE = "siege"
+
+
 class News(NamedTuple):
     text: str
     team: int  # whom it is about, or 0
@@ -28,6 +34,7 @@ class News(NamedTuple):
     weight: Weight
     topic: Hashable = None  # for a state of affairs, which is offered each second for as long as it lasts
     value: Hashable = None  # the topic is news when this changes, or if it has none, whenever it begins
+    milestone: Milestone | None = None
 
     @property
     def affair(self) -> Hashable:
@@ -103,14 +110,16 @@ class Desk:
         return News(f"{text}. {self._name(event.team)} is out!", event.other, spot, Weight.MAJOR)
 
     def siege(self, castle: Array, plight: str) -> News:
-        return News(f"{self.places.name(castle)} {plight}", int(castle["team"]), spot_of(castle), Weight.MAJOR)
+        text = f"{self.places.name(castle)} {plight}"
+        return News(text, int(castle["team"]), spot_of(castle), Weight.MAJOR, milestone=Milestone.SIEGE)
 
     def clashes(self, fights: list[Fight]) -> Iterator[News]:
         for fight in fights:
             if not fight.announced and len(fight.losses) > 1 and self._matters(fight.deaths, *fight.losses):
                 fight.announced = True
                 teams = listed([self._name(team) for team in sorted(fight.losses)])
-                yield News(f"{teams} clash {self.places.near(fight.at)}.", 0, fight.at, Weight.MINOR)
+                text = f"{teams} clash {self.places.near(fight.at)}."
+                yield News(text, 0, fight.at, Weight.MINOR, milestone=Milestone.BATTLE)
 
     def verdicts(self, fights: list[Fight]) -> Iterator[News]:
         for fight in filter(lambda fight: fight.announced, fights):
@@ -154,7 +163,7 @@ class Desk:
             team = int(mine["team"])
             majority = f", and holds {held[team]} of {len(mines)}" * (2 * held[team] > len(mines) > 1)
             text = f"{self._name(team)} takes {self.places.name(mine)}{majority}."
-            yield News(text, team, spot_of(mine), Weight.MINOR, int(mine["id"]), team)
+            yield News(text, team, spot_of(mine), Weight.MINOR, int(mine["id"]), team, Milestone.CAPTURE)
 
     def _matters(self, units: int, *teams: int) -> bool:
         strength = sum(self._frame.teams[team - 1].army for team in teams)

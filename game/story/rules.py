@@ -22,7 +22,7 @@ class CommentaryRule(Rule):
     least_share: Share = Field(description="Nor is one under this share of the units that those teams have.")
     rout: Amount = Field(description="A fight is a rout when the loser loses this many times what the winner does.")
     castle_marks: list[Share] = Field(max_length=8, description="It is news when a castle's health passes these.")
-    kept: int = Field(ge=1, le=100_000, description="The most remarks that are remembered.")
+    kept: int = Field(ge=1, le=100_000, description="The most remarks that are remembered, and the most markers.")
 
 
 class StoryRule(Rule):
@@ -31,6 +31,13 @@ class StoryRule(Rule):
     samples: int = Field(ge=8, le=65_536, description="The most points of a graph. Past this, every other one goes.")
     remark_seconds: Seconds = Field(description="Game seconds for which a remark stays on the screen.")
     ping_seconds: Interval = Field(description="Game seconds for which its place pulses on the minimap.")
+
+
+class RecordingRule(Rule):
+    frames: int = Field(ge=1, le=240, description="The most frames that are kept for each second of the game.")
+    figures: int = Field(
+        ge=1, description="The most figures kept for each second, which gives a large match fewer frames, down to one."
+    )
 
 
 class ChannelRule(Rule):

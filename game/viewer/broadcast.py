@@ -3,44 +3,42 @@
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
 from ...engine.render.target import Target
+from ..replay import Footage
 from .channel import Channel
 from .director import Director
 from .field.diorama import Diorama
 from .foley import Foley
 from .insight.insight import Insight
-from .playback import Feed, Playback
+from .playback import Playback
 from .studio import Studio
 
 _READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur
 
 
 class Broadcast:
-    def __init__(self, studio: Studio, feed: Feed, size: Point, channel: Channel | None = None) -> None:
+    def __init__(self, studio: Studio, footage: Footage, size: Point, channel: Channel | None = None) -> None:
         self.studio = studio
         self.channel = channel
         self.hidden: set[str] = set()  # panels that are switched off, by the names of their keys
-        self.stage = feed.stage
-        self.playback = Playback(feed)
+        self.playback = Playback(footage)
+        self.stage = self.playback.stage
+        self._studios = {id(self.stage): studio}  # a save may have replaced the art that an earlier stage had
         self.field = Diorama(studio, self.playback)
         self.camera = Camera(self.field.countryside.area, size, studio.rules.viewer.camera.closest)
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0
         self.foley = Foley(self.stage, self.field.wardrobe)
-        self.insight = Insight(studio, feed, self.playback, self.camera, self.field.wardrobe)
+        self.insight = Insight(studio, self.playback, self.camera, self.field.wardrobe)
         self.director = Director(self.stage, self.camera)
         self.director.cut(self.readout)
+        self.playback.listeners.append(lambda before, after: self.field.set_scene(before, after))
         self.camera.is_automatic = self.stage.rules.viewer.director.on
 
     def restage(self, studio: Studio) -> None:
-        """Go on from the same moment and view, after the rules have changed."""
-        self.playback.restage()
-        self.studio, self.stage, self.readout = studio, self.playback.stage, self.playback.after
-        earlier, self.field = self.field, Diorama(studio, self.playback)
-        self.field.succeed(earlier)
-        self.foley = Foley(self.stage, self.field.wardrobe)
-        self.director.restage(self.stage)
-        self.insight.restage(studio, self.field.wardrobe)
-        studio.canvas.forget()
+        """Go on from the same view, after the live match has been given other rules."""
+        self.playback.refresh()
+        self._studios[id(self.playback.stage)] = studio
+        self._follow_stage()
 
     def cut_to(self, shot: Box | None) -> None:
         if shot:
@@ -50,14 +48,20 @@ class Broadcast:
         if shot:
             self.camera.glide_to(*self.camera.framing(shot))
 
-    def skip_to(self, seconds: float) -> None:
-        self.playback.skip_to(seconds)
+    def seek(self, seconds: float) -> None:
+        self.playback.seek(seconds)
+        self._follow_stage()
         self.readout = self.playback.after
         if self.director.is_on:
             self.director.cut(self.readout)
 
+    def step(self, ticks: int = 1) -> None:
+        self.playback.step(ticks)
+        self._follow_stage()
+
     def update(self, seconds: float) -> None:
         self.playback.update(seconds)
+        self._follow_stage()
         self.director.update(self.playback.before, seconds)  # `after` lies a little in the future
         self.insight.update(seconds)
         self.camera.update(seconds)
@@ -71,3 +75,16 @@ class Broadcast:
         self.studio.begin(target)
         self.field.draw(target.showing(self.camera.visible), self.camera.zoom)
         self.insight.draw(self.readout, target.showing(self.camera.visible))
+
+    def _follow_stage(self) -> None:
+        stage = self.playback.stage
+        if stage is self.stage:
+            return
+        if id(stage) not in self._studios:
+            self._studios[id(stage)] = self.studio.for_rules(stage.rules)
+        self.studio, self.stage, self.readout = self._studios[id(stage)], stage, self.playback.after
+        self.field = Diorama(self.studio, self.playback)
+        self.foley = Foley(stage, self.field.wardrobe)
+        self.director.restage(stage)
+        self.insight.restage(self.studio, self.field.wardrobe)
+        self.studio.canvas.forget()

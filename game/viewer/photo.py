@@ -5,18 +5,18 @@ from PIL import Image
 
 from ...engine.render.target import Offscreen, Target
 from ..frame import Frame
+from ..replay import Footage
 from .broadcast import Broadcast
 from .panels.hud import paint_hud
-from .playback import Feed
 from .studio import Studio
 
 
 def photograph(
-    ctx: Context, feed: Feed, at: float, size: tuple[int, int], *, overview: bool, hud: bool
+    ctx: Context, footage: Footage, at: float, size: tuple[int, int], *, overview: bool, hud: bool
 ) -> tuple[Image.Image, Frame]:
     """The picture, and the frame that it shows."""
-    show = Broadcast(Studio(ctx, feed.stage.rules), feed, size)
-    show.skip_to(at)
+    show = Broadcast(Studio(ctx, footage.tape.scenes[0].stage.rules), footage, size)
+    show.seek(at)
     if overview:
         show.cut_to(show.camera.world)
     else:

@@ -31,8 +31,9 @@ class Studio:
         self.canvas = Canvas(ctx, self.sprites)
         self.speaker = Speaker(_sound_files(rules))
 
-    def suits(self, rules: "Rulebook") -> bool:
-        return _looks(rules) == self._looks
+    def for_rules(self, rules: "Rulebook") -> "Studio":
+        """This one, unless things look different under those."""
+        return self if _looks(rules) == self._looks else Studio(self.ctx, rules)
 
     def begin(self, target: Target) -> None:
         """Start a frame, with the backdrop showing and nothing on the canvas."""

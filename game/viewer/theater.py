@@ -9,8 +9,8 @@ import arcade
 
 from ...engine.errors import InputError
 from ...engine.render.scene import bind_keys
-from ..match import Match
 from ..reloading import RestartNeededError
+from ..replay import Footage
 from ..rulebook import Rulebook
 from ..watching import RulesWatch
 from .billing import Billing
@@ -38,7 +38,6 @@ class Theater(AbstractContextManager["Theater"]):
         self._habits: tuple[float, set[str]] | None = None  # the speed and the hidden panels of the last match
         self.keys = bind_keys(rules.viewer.keys.model_dump())
         self.studio = Studio(window.ctx, rules)
-        self._match: Match | None = None
         self._broadcast: Broadcast | None = None
         self.notice: Notice | None = None
         self.is_muted = False
@@ -64,11 +63,10 @@ class Theater(AbstractContextManager["Theater"]):
         self.billing = billing
         self.show(MusterScene(self))
 
-    def show_battle(self, match: Match) -> None:
+    def show_battle(self, footage: Footage) -> None:
         gc.collect()  # the last match's scenes hold textures in cycles, which look too small for Python to hurry over
-        self._match = match
-        self._dress_for(match.rules)
-        self._broadcast = Broadcast(self.studio, match, self.window.size, self.channel)
+        self._dress_for(footage.tape.scenes[-1 if footage.match else 0].stage.rules)
+        self._broadcast = Broadcast(self.studio, footage, self.window.size, self.channel)
         if self._habits:
             speed, self._broadcast.hidden = self._habits
             self._broadcast.playback.choose_speed(speed)
@@ -126,16 +124,19 @@ class Theater(AbstractContextManager["Theater"]):
             self.notice = Notice("Rules reloaded", "\n".join(details), seconds)
 
     def _adopt(self, rules: Rulebook, screen: Screen) -> bool:
-        if not (self._match and self._broadcast):
+        if not self._broadcast:
             self.billing = screen.selection.billing if isinstance(screen, MenuScene) else self.billing
             self.billing.seating(rules)  # the menu cannot show a scenario or general that is gone
             self.keys, self.studio = self._outfit(rules)
             self.rules = rules
             self.show_menu()
             return False
+        if not (match := self._broadcast.playback.footage.match):
+            self.rules = rules  # for the next match; a replay keeps its own
+            return False
         outfit = self._outfit(rules.for_scenario(self.billing.scenario))  # first, since bad art must change nothing
         try:
-            begins_differently = self._match.reload(rules)
+            begins_differently = match.reload(rules)
         except RestartNeededError:
             self.rules = rules
             raise
@@ -149,14 +150,11 @@ class Theater(AbstractContextManager["Theater"]):
 
     def _outfit(self, rules: Rulebook) -> tuple[dict[int, str], Studio]:
         """The keys and the studio for some rules. A scenario or a save may have changed how things look."""
-        studio = self.studio if self.studio.suits(rules) else Studio(self.window.ctx, rules)
-        return bind_keys(rules.viewer.keys.model_dump()), studio
+        return bind_keys(rules.viewer.keys.model_dump()), self.studio.for_rules(rules)
 
     def _end_match(self) -> None:
-        if self._match and self._broadcast:
-            self._habits = self._broadcast.playback.speed, self._broadcast.hidden
-        if self._match:
-            self._match.close()
-            self._match = self._broadcast = None
+        if show := self._broadcast:
+            self._habits, self._broadcast = (show.playback.speed, show.hidden), None
+            show.playback.footage.__exit__()
         if self.notice and not self.notice.is_error and self.notice.seconds == math.inf:
             self.notice = None  # the restart that it offered

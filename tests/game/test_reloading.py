@@ -78,7 +78,7 @@ def test_rules_seed_and_inputs_reproduce_a_match_and_snapshots_cross_reloads(bas
             match.reload(changed(*edit))
         last, inputs, end = match.snapshot(), match.inputs, match.run(400).state_hash
         match.restore(first)
-        for tick, rules in inputs:
+        for tick, rules, _ in inputs:
             match.step(tick - match.tick)
             match.reload(rules)
         assert match.run(400).state_hash == end

@@ -11,6 +11,7 @@ from ...engine.ecs import Array
 from ...engine.errors import InputError
 from ...engine.render.display import hidden_window
 from ...game import Match, load_rules
+from ...game.replay import Footage
 from ...game.viewer.billing import Billing
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def measure(theater: "Theater", case: Case, frames: int, actions: Sequence[str])
     from ...game.viewer.scenes.battle import BattleScene
 
     match = case.billing.start(theater.rules)
-    theater.show_battle(match)
+    theater.show_battle(Footage.live(match))
     scene, ticking = theater.window.current_view, Stopwatch(match)
     assert isinstance(scene, BattleScene)
     for action in actions:
@@ -69,7 +70,7 @@ def measure(theater: "Theater", case: Case, frames: int, actions: Sequence[str])
             raise typer.BadParameter(f"{action!r} is not one of {', '.join(scene.actions)}", param_hint="--press")
         scene.actions[action]()
     show = scene.show
-    show.skip_to(case.at)
+    show.seek(case.at)
     costs = {"director": play(theater, ticking, frames)}
     show.camera.look_at(show.camera.center, theater.rules.viewer.camera.dots_below * 1.001)
     costs["most sprites"] = play(theater, ticking, frames)

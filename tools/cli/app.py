@@ -24,6 +24,7 @@ from .explain import explain
 from .new import new
 from .output import note, say
 from .plot import plot
+from .render import render
 from .run import run
 from .schema import schema
 from .sweep import sweep
@@ -31,7 +32,7 @@ from .tournament import tournament
 from .train import train
 from .tune import tune
 from .verify import verify
-from .watch import render, watch
+from .watch import watch
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 

@@ -29,16 +29,10 @@ class Diorama:
         self._studio = studio
         self._playback = playback
         self._figures = Figures(self.wardrobe, studio.theme, stage.rules.viewer.effects)
-        self._aftermath = Aftermath(stage, self.wardrobe, colors)
+        self._aftermath = Aftermath(stage, playback.chronicle.remains, self.wardrobe, colors)
         self._dots = Dots(self.wardrobe, colors)
         self._surround = self.countryside.surround(float(self.wardrobe.domain.max(initial=0)) + 1)
-        self._set_scene(playback.before, playback.after)
-        playback.listeners.append(self._observe)
-
-    def succeed(self, earlier: "Diorama") -> None:
-        """Take the place of the one from before the rules changed."""
-        self._aftermath.inherit(earlier._aftermath)
-        self._playback.listeners.remove(earlier._observe)
+        self.set_scene(playback.before, playback.after)
 
     def draw(self, view: View, zoom: float) -> None:
         seconds = self._playback.seconds
@@ -85,11 +79,8 @@ class Diorama:
         self._studio.shapes.draw(self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom)
         self._studio.shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
 
-    def _observe(self, before: Frame, after: Frame) -> None:
-        self._set_scene(before, after)
-        self._aftermath.observe(before, after)
-
-    def _set_scene(self, before: Frame, after: Frame) -> None:
+    def set_scene(self, before: Frame, after: Frame) -> None:
+        self._aftermath.set_scene(before, after)
         self._tween = Tween(before, after)
         buildings = after.figures.compress(~self.wardrobe.is_unit.take(after.figures["kind"]))
         self._buildings = Sighted(buildings, buildings["x"], buildings["y"])

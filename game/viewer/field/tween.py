@@ -1,19 +1,8 @@
 """Where things are between two frames."""
 
-import numpy as np
-
 from ....engine.ecs import Array
 from ....engine.render.box import Box
-from ...frame import Animation, Frame
-
-
-def find(records: Array, ids: Array) -> tuple[Array, Array]:
-    """The index of each id in `records`, which rise by id, and whether it is there at all."""
-    if not len(records):
-        return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
-    known, ids = np.ascontiguousarray(records["id"]), np.ascontiguousarray(ids)
-    index = np.minimum(known.searchsorted(ids), len(known) - 1)
-    return index, known.take(index) == ids
+from ...frame import Animation, Frame, find
 
 
 def inside(area: Box, x: Array, y: Array) -> Array:

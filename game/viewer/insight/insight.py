@@ -1,36 +1,26 @@
 """What the spectator has chosen to look into: a general, a figure, and some overlays."""
 
 from collections import Counter, deque
-from typing import Protocol, runtime_checkable
 
 from ....engine.render.box import Point, View
 from ....engine.render.camera import Camera
 from ...frame import Frame
-from ..playback import Feed, Playback
+from ..playback import Playback
 from ..studio import Studio
 from ..wardrobe import Wardrobe
-from .memoir import Memoir
 from .overlays import Overlays
 from .picking import Pursuit, index_of, pick, place_of
 
 _LAPS = 40  # frames over which the systems' costs are averaged
 
 
-@runtime_checkable
-class Timeable(Protocol):
-    """A feed with a simulation behind it."""
-
-    def time_systems(self, on: bool, /) -> None: ...
-
-
 class Insight:
-    def __init__(self, studio: Studio, feed: Feed, playback: Playback, camera: Camera, wardrobe: Wardrobe) -> None:
+    def __init__(self, studio: Studio, playback: Playback, camera: Camera, wardrobe: Wardrobe) -> None:
         self.general = 1  # the team whose mind shows
         self.shows_mind: bool | None = None  # None leaves it to the size of the window
         self.picked = 0  # the id of a figure
         self.overlays: set[str] = set()
-        self.memoir = Memoir(len(playback.stage.generals))
-        self._feed, self._playback, self._camera = feed, playback, camera
+        self._playback, self._camera = playback, camera
         self._pursuit: Pursuit | None = None
         self._laps: deque[tuple[int, dict[str, float]]] = deque(maxlen=_LAPS)
         self.restage(studio, wardrobe)
@@ -42,7 +32,6 @@ class Insight:
         stage = self._playback.stage
         self.painter = Overlays(studio, stage, wardrobe)
         self._rule, self._wardrobe = stage.rules.viewer.insight, wardrobe
-        self.memoir.observe(self._playback.after)
 
     @property
     def is_mind_open(self) -> bool:
@@ -66,9 +55,9 @@ class Insight:
 
     def toggle_overlay(self, name: str) -> None:
         self.overlays ^= {name}
-        if name == "costs" and isinstance(self._feed, Timeable):
+        if name == "costs" and (match := self._playback.footage.match):
             self._laps.clear()
-            self._feed.time_systems(name in self.overlays)
+            match.time_systems(name in self.overlays)
 
     def click(self, at: Point) -> None:
         """Pick what is at a point of the screen, or nothing, and turn the mind panel to its general."""
@@ -115,6 +104,5 @@ class Insight:
                 self.painter.draw_picked(readout, index, at, view, point)
 
     def _observe(self, before: Frame, after: Frame) -> None:
-        self.memoir.observe(after)
         if after.costs and after.tick > before.tick:
             self._laps.append((after.tick - before.tick, after.costs))

@@ -48,7 +48,7 @@ def _paint_opener(show: Broadcast) -> None:
 
 def _paint(show: Broadcast, team: int) -> None:
     studio, standing, column = show.studio, show.readout.teams[team - 1], lay_out(show.studio).right
-    decisions = show.insight.memoir.decisions(team, show.readout.tick)
+    decisions = show.playback.chronicle.memoir.decisions(team, show.readout.tick)
     rule, reword = show.stage.rules.generals[standing.general], partial(_with_place_names, show)
     thought = Thought(rule, standing, decisions, studio.theme.inks[team], reword)
     left, width, top = column.left + _PAD, column.width - 2 * _PAD, column.top + _HEADER
@@ -147,7 +147,10 @@ def _told(decision: Decision | None) -> str:
 def _activations(show: Broadcast, box: Box, thought: Thought, team: int) -> None:
     """For each behavior, a strip of its activation up to now, which is at the right."""
     canvas, theme, span = show.studio.canvas, show.studio.theme, show.stage.rules.viewer.insight.history
-    history, now = show.insight.memoir.activations(team, show.readout.seconds, span), thought.standing.activations
+    history, now = (
+        show.playback.chronicle.memoir.activations(team, show.readout.seconds, span),
+        thought.standing.activations,
+    )
     for place, (behavior, level) in enumerate(now.items()):
         y, leads = box.top + (place + 0.5) * _ROW, level > 0 and level == max(now.values())
         canvas.text(spoken(behavior), (box.left, y), SMALL, theme.text if leads else theme.muted)

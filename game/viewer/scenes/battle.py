@@ -31,7 +31,7 @@ class BattleScene(Screen):
         playback = show.playback
         self.actions |= {
             "pause": playback.toggle_pause,
-            "step": playback.step,
+            "step": show.step,
             "faster": lambda: playback.shift_speed(1),
             "slower": lambda: playback.shift_speed(-1),
             "overview": lambda: show.glide_to(show.camera.world),
@@ -53,6 +53,9 @@ class BattleScene(Screen):
     def update(self, seconds: float) -> None:
         self._steer(seconds)
         self.show.update(seconds)
+        if self.show.studio is not self.studio:  # it has come to a moment with other art
+            self.theater.studio = self.show.studio
+            self.refresh()
         if not self.theater.is_muted:
             for cue in self.show.foley.listen(self.show.playback.after, self.show.camera.visible, seconds):
                 self.studio.speaker.play(*cue)

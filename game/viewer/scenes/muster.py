@@ -10,7 +10,7 @@ from ....engine.render.box import Box
 from ....engine.render.colors import faded
 from ....engine.render.target import Target
 from ....engine.words import spoken
-from ...match import Match
+from ...replay import Footage
 from ..fonts import BANNER, BODY
 from .screen import Screen
 
@@ -24,14 +24,14 @@ class MusterScene(Screen):
     def __init__(self, theater: "Theater") -> None:
         super().__init__(theater)
         self._seconds = 0.0
-        self._match: Future[Match] = Future()
+        self._footage: Future[Footage] = Future()
         Thread(target=self._prepare, daemon=True).start()  # an executor's thread would keep a closed program alive
 
     def update(self, seconds: float) -> None:
         self._seconds += seconds
-        if self._match.done():
+        if self._footage.done():
             try:
-                self.theater.show_battle(self._match.result())
+                self.theater.show_battle(self._footage.result())
             except InputError as error:
                 self.theater.show_menu(str(error))
 
@@ -51,6 +51,6 @@ class MusterScene(Screen):
     def _prepare(self) -> None:
         try:
             self.theater.billing.rehearse(self.theater.rules)
-            self._match.set_result(self.theater.billing.start(self.theater.rules))
+            self._footage.set_result(Footage.live(self.theater.billing.start(self.theater.rules)))
         except Exception as error:  # raised again by `update`, on the window's thread
-            self._match.set_exception(error)
+            self._footage.set_exception(error)

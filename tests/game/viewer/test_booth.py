@@ -4,6 +4,7 @@ import pytest
 
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
+from crenel.game.replay import Footage
 from crenel.game.viewer.billing import Billing
 from crenel.tools.art.sounds import SOUNDS
 
@@ -15,7 +16,7 @@ def theater(window, rules):
     from crenel.game.viewer.theater import Theater
 
     with Theater(window, rules, Billing("skirmish", seed=7)) as theater:
-        theater.show_battle(theater.billing.start(rules))
+        theater.show_battle(Footage.live(theater.billing.start(rules)))
         yield theater
 
 
@@ -50,7 +51,7 @@ def test_the_mute_key_silences_this_match_and_the_next(theater, user, monkeypatc
     monkeypatch.setattr(theater.studio.speaker, "play", lambda *cue: played.append(cue))
 
     def fight():
-        user.scene.show.skip_to(15)
+        user.scene.show.seek(15)
         user.scene.show.director.cut(user.scene.show.readout)
         user.waits(2)
 

@@ -7,6 +7,7 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
+from crenel.game.story.chronicle import Chronicle
 
 SIZE = 200, 200
 
@@ -21,9 +22,10 @@ def studio(window, rules):
 def picture(studio, play, center, *figures):
     from crenel.engine.render.target import Offscreen
     from crenel.game.viewer.field.diorama import Diorama
-    from crenel.game.viewer.playback import Playback
 
-    field = Diorama(studio, Playback(SimpleNamespace(stage=play.stage, frame=lambda: play.frame(0, *figures))))
+    frame, chronicle = play.frame(0, *figures), Chronicle(play.stage)
+    still = SimpleNamespace(stage=play.stage, before=frame, after=frame, seconds=0, blend=1, chronicle=chronicle)
+    field = Diorama(studio, still)
 
     def draw(target):
         studio.begin(target)

@@ -10,6 +10,7 @@ from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
 from crenel.engine.words import brief
 from crenel.game.frame import Animation, Event, Happening, Missile, Outcome
+from crenel.game.story.remains import Remains
 from crenel.game.viewer.field.aftermath import Aftermath
 from crenel.game.viewer.field.dots import Dots
 from crenel.game.viewer.field.figures import Figures
@@ -68,11 +69,17 @@ def test_castles_and_the_wounded_have_bars_as_long_as_their_health(play):
 
 
 def test_the_fallen_fade_and_ruins_stay(play):
-    aftermath = Aftermath(play.stage, play.wardrobe, play.theme.teams)
+    remains = Remains()
+    aftermath = Aftermath(play.stage, remains, play.wardrobe, play.theme.teams)
     castle = play.stage.kinds.index("castle")
     before = play.frame(9, {"id": 1, "kind": "castle"}, {"id": 2, "facing": 3}, {"id": 3, "team": 2})
     events = [Event(10, Happening.DIED, 1, 2, id=1, kind=castle), Event(10, Happening.DEFEATED, 1)]
-    aftermath.observe(before, play.frame(10, {"id": 3, "team": 2}, events=events))
+    after = play.frame(10, {"id": 3, "team": 2}, events=events)
+    for frame in (before, after):
+        remains.observe(play.stage, frame)
+    aftermath.set_scene(before, before)
+    assert len(aftermath.fallen(0.9, EVERYWHERE)) == len(aftermath.ruins(0.9, EVERYWHERE)) == 0  # not after a rewind
+    aftermath.set_scene(before, after)
     fallen = aftermath.fallen(0.9, EVERYWHERE)
     assert (play.showing(fallen), fallen["scale_x"][0]) == ([("infantry", "death", 0)], -1)
     assert len(aftermath.fallen(600, EVERYWHERE)) == 0

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from crenel.game import load_rules
+from crenel.game.replay import Footage
 from crenel.game.viewer.billing import Billing
 
 MOD = """
@@ -27,7 +28,7 @@ def theater(window, user, tmp_path):
     Image.new("RGBA", (32, 32), "black").save(tmp_path / "block.png")
     with Theater(window, load_rules([tmp_path / "mod.toml"]), Billing("skirmish", 1)) as theater:
         user.points(450, 270)
-        theater.show_battle(theater.billing.start(theater.rules))
+        theater.show_battle(Footage.live(theater.billing.start(theater.rules)))
         user.waits(0.5)
         user.scene.show.playback.paused = True
         yield theater

@@ -8,6 +8,7 @@ import pytest
 from crenel.engine.render.box import Box
 from crenel.engine.render.target import Target
 from crenel.game import load_rules
+from crenel.game.replay import Footage
 from crenel.game.viewer.billing import Billing
 
 
@@ -24,8 +25,8 @@ def theater(window, tmp_path_factory):
 def watch(theater, user, billing, at):
     theater.show_menu()
     user.points(450, 270)
-    theater.show_battle(billing.start(theater.rules))
-    user.scene.show.skip_to(at)
+    theater.show_battle(Footage.live(billing.start(theater.rules)))
+    user.scene.show.seek(at)
     user.scene.show.playback.paused = True
     return user.scene.show
 
@@ -38,7 +39,7 @@ def in_battle(user):
 def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(theater, user):
     show = watch(theater, user, Billing("skirmish", 7), at=0)
     while not (placed := [remark for remark in show.playback.chronicle.remarks() if remark.at]):
-        show.skip_to(show.playback.seconds + 1)
+        show.seek(show.playback.seconds + 1)
     remark = show.playback.chronicle.remarks()[-1]
     assert remark == placed[-1]
     opening = next(text for text in user.reads() if len(text) > 9 and remark.text.startswith(text))
@@ -105,7 +106,7 @@ def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(theat
     user.clicks("Endless matches")
     show = in_battle(user)
     user.does("key", "plus")
-    show.skip_to(100_000)
+    show.seek(100_000)
     user.waits(0.4)
     assert {"Next match in 1", "1 match", "Army", "Share of strength"} <= user.reads().keys()
     first = weakref.ref(show)

@@ -9,7 +9,8 @@ from crenel.engine.render.box import Box
 from crenel.game import Match
 from crenel.game.frame import Figure
 from crenel.game.quantities import TILE
-from crenel.game.viewer.insight.memoir import Memoir
+from crenel.game.replay import Footage
+from crenel.game.story.memoir import Memoir
 from crenel.game.viewer.insight.paths import Wayfinder
 from crenel.game.viewer.insight.regions import Territories, covered
 from crenel.game.viewer.playback import Playback
@@ -59,9 +60,8 @@ def test_ground_goes_with_the_nearest_site_until_an_army_stands_on_it(arena):
 def test_a_memoir_answers_for_any_earlier_moment_at_any_speed(rules):
     def remembered(speed, until):
         with Match(rules, "skirmish", generals=["fuzzy", "fsm"]) as match:
-            playback, memoir = Playback(match, timer=lambda: 0), Memoir(2)
-            memoir.observe(playback.after)
-            playback.listeners.append(lambda _, after: memoir.observe(after))
+            playback = Playback(Footage.live(match), timer=lambda: 0)
+            memoir = playback.chronicle.memoir
             playback.speed = speed
             while playback.seconds < until:
                 playback.update(0.13)

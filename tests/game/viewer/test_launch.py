@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 
 from crenel.engine.errors import InputError
-from crenel.game.viewer.launch import Billing, NoWindowError, open_window, save_picture
+from crenel.game.viewer.exporting import save_picture
+from crenel.game.viewer.launch import Billing, NoWindowError, open_window
 
 COMMAND = [sys.executable, "-c", "from crenel.tools.cli import main; main()"]
 

@@ -5,6 +5,7 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.game import Match, load_rules
+from crenel.game.replay import Footage
 from crenel.game.viewer.billing import Billing
 
 PLUGIN = """
@@ -51,9 +52,9 @@ def theater(window, tmp_path_factory):
 def show(theater, user):
     user.points(450, 270)
     theater.show_menu()
-    theater.show_battle(Match(theater.rules, "skirmish", 7))
+    theater.show_battle(Footage.live(Match(theater.rules, "skirmish", 7)))
     show = user.scene.show
-    show.skip_to(3)
+    show.seek(3)
     show.playback.paused = True
     return show
 
@@ -99,9 +100,11 @@ def test_it_opens_unasked_where_there_is_room_and_has_a_picture_for_every_brain(
     from crenel.game.viewer.panels.mind import paint_mind
 
     theater.show_menu()
-    theater.show_battle(Match(theater.rules, "four-kings", map="crown", generals=[*PICTURES, "rusher", "turtle"]))
+    theater.show_battle(
+        Footage.live(Match(theater.rules, "four-kings", map="crown", generals=[*PICTURES, "rusher", "turtle"]))
+    )
     show = user.scene.show
-    show.skip_to(20)
+    show.seek(20)
     for team, words in enumerate(PICTURES.values(), 1):
         show.insight.general = team
         show.camera.resize((1280, 720))

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from crenel.game import Match
 from crenel.game.frame import Happening
+from crenel.game.replay import Footage
 from crenel.game.viewer.playback import Playback
 
 
@@ -20,7 +21,7 @@ def unhurried():
 
 
 def test_a_second_on_the_wall_is_a_second_of_the_game_times_the_speed(match):
-    playback = Playback(match, unhurried)
+    playback = Playback(Footage.live(match), unhurried)
     playback.shift_speed(2)
     for _ in range(60):
         playback.update(1 / 60)
@@ -29,7 +30,7 @@ def test_a_second_on_the_wall_is_a_second_of_the_game_times_the_speed(match):
 
 
 def test_the_moment_lies_between_two_frames(match):
-    playback = Playback(match, unhurried)
+    playback = Playback(Footage.live(match), unhurried)
     playback.update(0.1)
     playback.update(0.025)
     assert (playback.before.tick, playback.after.tick) == (1, 2)
@@ -37,7 +38,7 @@ def test_the_moment_lies_between_two_frames(match):
 
 
 def test_a_step_pauses_on_the_next_whole_tick(match):
-    playback = Playback(match, unhurried)
+    playback = Playback(Footage.live(match), unhurried)
     playback.update(0.25)
     playback.step()
     playback.step()
@@ -46,7 +47,7 @@ def test_a_step_pauses_on_the_next_whole_tick(match):
 
 
 def test_speed_stops_at_both_ends(match):
-    playback = Playback(match)
+    playback = Playback(Footage.live(match))
     playback.shift_speed(99)
     fastest = playback.speed
     playback.shift_speed(-99)
@@ -55,7 +56,7 @@ def test_speed_stops_at_both_ends(match):
 
 def test_slow_ticks_lower_the_pace_and_leave_no_debt(match):
     clock = count(step=0.1)  # every tick seems to take a tenth of a second
-    playback = Playback(match, lambda: next(clock))
+    playback = Playback(Footage.live(match), lambda: next(clock))
     playback.shift_speed(99)
     for _ in range(50):
         playback.update(0.1)
@@ -68,13 +69,14 @@ def test_slow_ticks_lower_the_pace_and_leave_no_debt(match):
 def test_no_speed_changes_the_match_or_loses_an_event(rules, moves):
     def watch(moves):
         with Match(rules, "skirmish", seed=3) as match:
-            playback, events = Playback(match, unhurried), []
-            playback.listeners.append(lambda _, frame: events.extend(frame.events))
+            playback = Playback(Footage.live(match), unhurried)
             for shift, seconds in moves:
                 playback.shift_speed(shift)
                 playback.update(seconds)
-            playback.skip_to(40)
-            return playback.after.figures.tobytes(), events
+            playback.seek(40)
+            return playback.after.figures.tobytes(), [
+                event for _, frame in playback.footage.tape for event in frame.events
+            ]
 
     figures, events = watch(moves)
     assert (figures, events) == watch([])
@@ -84,7 +86,7 @@ def test_no_speed_changes_the_match_or_loses_an_event(rules, moves):
 def test_graphs_and_remarks_are_the_same_at_any_speed_and_when_the_machine_lags(rules):
     def chronicle(speed, timer, seconds):
         with Match(rules, "skirmish", seed=3) as match:
-            playback = Playback(match, timer)
+            playback = Playback(Footage.live(match), timer)
             playback.choose_speed(speed)
             while playback.seconds < 60:
                 playback.update(seconds)

@@ -111,7 +111,7 @@ def test_menu_battle_and_result_hand_over_to_each_other(user, show, theater):
     user.waits_until(lambda: scene_name(user) == "BattleScene")
     assert (user.scene.show.stage.scenario, user.scene.show.stage.seed) == ("siege", 7)
 
-    user.scene.show.skip_to(100_000)
+    user.scene.show.seek(100_000)
     user.waits(0.7)
     assert any(text.endswith(" wins") or text == "A draw" for text in user.reads())
     user.clicks("Look around")

@@ -4,9 +4,9 @@ from bisect import bisect
 
 import numpy as np
 
-from ....engine.ecs import Array
-from ...frame import Decision, Frame
-from ...generals.brain import BEHAVIORS
+from ...engine.ecs import Array
+from ..frame import Decision, Frame
+from ..generals.brain import BEHAVIORS
 
 _LEVELS = 255  # an activation is kept in one byte
 

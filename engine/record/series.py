@@ -1,0 +1,73 @@
+"""Packing successive arrays of records, of which little changes from one to the next.
+
+A record is stored as its bytes less those of the record with the same `id` in the array before. Then the first byte
+of every record is written, then the second, and so on. Most of the result is long runs of zeros, and nothing is lost.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ..ecs import Array
+
+_ID = np.dtype("<i4")
+_Number = Literal["b1", "i1", "i2", "i4", "i8", "f4", "f8"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What it takes to unpack a series."""
+
+    fields: Annotated[dict[str, _Number], Field(min_length=1, max_length=100)]
+    counts: list[Annotated[int, Field(ge=0, lt=2**31)]]
+    """Of the records in each array."""
+
+    @classmethod
+    def of(cls, arrays: Sequence[Array]) -> "Layout":
+        dtype = arrays[0].dtype
+        return cls({name: dtype[name].str[1:] for name in dtype.names or ()}, list(map(len, arrays)))  # pyright: ignore
+
+    @property
+    def dtype(self) -> np.dtype:
+        return np.dtype([(name, f"<{number}") for name, number in self.fields.items()])
+
+    @property
+    def size(self) -> int:
+        """Of the packed series, in bytes."""
+        return sum(self.counts) * (_ID.itemsize + self.dtype.itemsize)
+
+
+def pack(arrays: Sequence[Array]) -> bytes:
+    """In each array, `id` must rise."""
+    ids = np.concatenate([array["id"] for array in arrays]).astype(_ID)
+    size = arrays[0].itemsize
+    rows = np.concatenate([*(array.view(np.uint8) for array in arrays), np.zeros(size, np.uint8)]).reshape(-1, size)
+    changes = rows[:-1] - rows.take(_forerunners(ids, list(map(len, arrays))), axis=0)
+    return np.diff(ids, prepend=_ID.type(0)).tobytes() + changes.T.copy().tobytes()
+
+
+def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[Array]:
+    """Give `layout.size` bytes. A field of `dtype` that was not stored is zero, so records can gain fields."""
+    count, size = sum(layout.counts), layout.dtype.itemsize
+    forerunners = _forerunners(np.frombuffer(packed, _ID, count).cumsum(dtype=_ID), layout.counts)
+    rows = np.zeros((count + 1, size), np.uint8)
+    rows[:-1] = np.frombuffer(packed, np.uint8, offset=count * _ID.itemsize).reshape(size, count).T
+    spans = [slice(*ends) for ends in pairwise([0, *accumulate(layout.counts)])]
+    for span in spans[1:]:
+        rows[span] += rows.take(forerunners[span], axis=0)
+    stored, records = rows[:-1].view(layout.dtype)[:, 0], np.zeros(count, dtype)
+    for name in layout.fields.keys() & set(dtype.names or ()):
+        records[name] = stored[name]
+    return [records[span] for span in spans]
+
+
+def _forerunners(ids: Array, counts: list[int]) -> Array:
+    """For each record, the index of the one with its id in the array before, or else -1."""
+    keys = (np.arange(len(counts)).repeat(counts) << 32) + ids
+    wanted = keys - (1 << 32)
+    found = keys.searchsorted(wanted)
+    return np.where(keys.take(found, mode="clip") == wanted, found, -1) if len(keys) else found

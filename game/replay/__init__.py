@@ -1,0 +1,8 @@
+"""Recording a match, going back in it, and branching from it. None of this needs a window."""
+
+from .branching import Change, UnbranchableError, branch
+from .footage import Footage
+from .recorder import Recorder
+from .tape import SUFFIX, Tape
+
+__all__ = ["SUFFIX", "Change", "Footage", "Recorder", "Tape", "UnbranchableError", "branch"]

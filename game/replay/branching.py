@@ -1,0 +1,127 @@
+"""What if: playing a recorded match again from its seed, and letting it go another way from some moment on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from ...engine.errors import InputError
+from ...engine.rules import setting_layer
+from ...engine.words import listed
+from ..frame import Frame
+from ..match import Input, Match
+from ..mods import LoadOrder
+from ..plugins import Plugins
+from ..rulebook import Rulebook
+from .footage import Footage
+from .recorder import Recorder
+from .tape import Tape
+
+_FATE = ["id", "kind", "team", "x", "y", "health"]
+_STRIDE = 100  # ticks between reports of progress
+
+
+class UnbranchableError(InputError):
+    """A replay that can be watched, but not played again."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """What is to be different. Mods and settings go on top of all the rules that the match has."""
+
+    generals: Mapping[int, str] = field(default_factory=dict)
+    """The new general of some teams, which count from 1."""
+    mods: Sequence[str] = ()
+    settings: Sequence[str] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.generals or self.mods or self.settings)
+
+    def applied_to(self, rules: Rulebook, in_play: Sequence[str]) -> Rulebook:
+        """`in_play` names the mods that the rules have, which are not applied twice."""
+        order = LoadOrder(self.mods).checked()
+        layers = [mod.layer for mod in order.mods if mod.name not in in_play]
+        if self.mods and not layers:
+            raise InputError(f"this match has {listed([mod.name for mod in order.mods])} already")
+        return rules.topped([*layers, *map(setting_layer, self.settings)])
+
+    def leaders(self, generals: Sequence[str]) -> list[str]:
+        if strays := self.generals.keys() - range(1, len(generals) + 1):
+            raise InputError(f"this match has teams 1 to {len(generals)}, not {min(strays)}")
+        return [self.generals.get(team, name) for team, name in enumerate(generals, 1)]
+
+
+def branch(
+    original: Footage,
+    tick: int,
+    change: Change | None = None,
+    plugins: Plugins | None = None,
+    tell: Callable[[float], object] = lambda _: None,
+) -> Footage:
+    """A live match that has been played up to `tick` just as the original was, and has then taken on the change.
+
+    Whatever entered the original later, such as a reload, enters the branch too, under the same change.
+    `tell` hears what share of the work is done.
+    """
+    if original.recorder:
+        original.recorder.catch_up()
+    tape, tick = original.tape, min(max(tick, 0), original.end)
+    needed = tape.scenes[0].act.rules.plugins.names
+    if needed and not (plugins and plugins.names):
+        raise UnbranchableError(f"to branch this replay, give its plug-ins with --plugin: {', '.join(needed)}")
+    with ExitStack() as on_failure:
+        copy = on_failure.enter_context(Tape.blank())
+        art = copy.borrow_art(tape)
+        first, *later = (
+            Input(at, act.rules.open(tape.path.name, art, plugins if needed else None), act.generals)
+            for at, act, _ in tape.scenes
+        )
+        script = _script([first, *later], [act.rules.mods for _, act, _ in tape.scenes], tick, change or Change())
+        start = partial(tape.scenes[0].act.spec.start, first.rules)
+        work = tape.last_tick + tick or 1
+        _check_repeats(start, later, tape, lambda done: tell(done / work))
+
+        footage = Footage(copy, recorder := Recorder(on_failure.enter_context(start()), copy, script))
+        while footage.end < tick and not recorder.match.outcome:
+            footage.extend(min(footage.end + _STRIDE, tick))
+            tell((tape.last_tick + footage.end) / work)
+        recorder.take_cues()
+        on_failure.pop_all()
+    return footage
+
+
+def _script(log: list[Input], mods: list[list[str]], tick: int, change: Change) -> list[Input]:
+    """All that is to enter the branch. The first of `log` is how the original began."""
+    past = sum(entry.tick <= tick for entry in log) or 1
+    if not change:
+        return log[1:]
+    changed = [
+        Input(max(at, tick), change.applied_to(rules, in_play), change.leaders(generals))
+        for (at, rules, generals), in_play in zip(log[past - 1 :], mods[past - 1 :], strict=True)
+    ]
+    return [*log[1:past], *changed]
+
+
+def _check_repeats(start: Callable[[], Match], log: list[Input], tape: Tape, tell: Callable[[int], object]) -> None:
+    """The whole match must come out as it did, or a difference could not be put down to the change."""
+    refusal = "this replay can be watched but not branched, since this release no longer plays its match the same way"
+    try:
+        with start() as match:
+            for at, rules, generals in [*log, (tape.last_tick, None, None)]:
+                while match.tick < at and not match.outcome:
+                    match.step(min(at - match.tick, _STRIDE))
+                    tell(match.tick)
+                if rules:
+                    match.reload(rules, generals)
+            is_same = _agree(match.frame(), tape.last_frame)
+    except InputError as error:
+        raise UnbranchableError(f"{refusal}: {error}") from error
+    if not is_same:
+        raise UnbranchableError(refusal)
+
+
+def _agree(one: Frame, other: Frame) -> bool:
+    books = [(frame.tick, frame.outcome, [(team.gold, team.losses) for team in frame.teams]) for frame in (one, other)]
+    return books[0] == books[1] and all(np.array_equal(one.figures[name], other.figures[name]) for name in _FATE)
