@@ -13,6 +13,7 @@ from .history import History
 from .lead import judge
 from .memoir import Memoir
 from .news import Milestone, News, Reporter
+from .odds import Forecaster
 from .remains import Remains
 
 
@@ -49,6 +50,7 @@ class Chronicle:
         self._remarks: deque[Remark] = deque(maxlen=rule.commentary.kept)
         self._reporter = Reporter()
         self._commentator = Commentator()
+        self._forecaster = Forecaster(stage)
         self._beat = 0
 
     def observe(self, stage: Stage, frame: Frame) -> list[Remark]:
@@ -61,7 +63,9 @@ class Chronicle:
             return []
         self._beat = next_beat(frame.tick, stage.rules.rules.tick_rate)
         lead = judge(stage, frame)
-        self.history.add(frame, lead)
+        if self._forecaster.stage is not stage:  # the rules have been reloaded
+            self._forecaster = Forecaster(stage)
+        self.history.add(frame, lead, self._forecaster.odds(frame))
         offered = self._reporter.report(stage, frame, lead)
         self._mark(frame.seconds, offered)
         remarks = list(self._commentator.choose(stage.rules.viewer.story.commentary, frame.seconds, offered))

@@ -6,7 +6,7 @@ from ...engine.ecs import Array
 from ..frame import Frame
 from .lead import Lead
 
-SAMPLE = np.dtype([("army", np.float32), ("income", np.float32), ("mines", np.float32), ("share", np.float32)])
+SAMPLE = np.dtype([(name, np.float32) for name in ("army", "income", "mines", "share", "odds")])
 
 
 class History:
@@ -17,14 +17,14 @@ class History:
         self._samples = np.zeros((room, teams), SAMPLE)
         self._count = 0
 
-    def add(self, frame: Frame, lead: Lead) -> None:
+    def add(self, frame: Frame, lead: Lead, odds: Array) -> None:
         """Call this for each whole second in turn."""
         if self._count == len(self._samples):
             kept = self._samples[::2].copy()
             self._samples[: len(kept)], self._count, self.stride = kept, len(kept), self.stride * 2
         if frame.seconds >= self._count * self.stride:
-            teams = zip(frame.teams, lead.shares, strict=True)
-            self._samples[self._count] = [(team.army, team.income, team.mines, share) for team, share in teams]
+            teams = zip(frame.teams, lead.shares, odds.tolist(), strict=True)
+            self._samples[self._count] = [(team.army, team.income, team.mines, *judged) for team, *judged in teams]
             self._count += 1
 
     def until(self, seconds: float) -> Array:

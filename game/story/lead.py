@@ -1,10 +1,13 @@
 """Who is winning, and why."""
 
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.words import brief, counted
 from ..frame import Frame, Stage, Standing
+
+if TYPE_CHECKING:
+    from ..rulebook import Rulebook
 
 
 class Lead(NamedTuple):
@@ -30,10 +33,15 @@ def judge(stage: Stage, frame: Frame) -> Lead:
     return Lead(shares, first + 1, [words for edge, words in grounds if edge > 0], (first + 1, second + 1))
 
 
+def usual_cost(rules: "Rulebook") -> float:
+    """The mean cost of a unit, which stands in for that of one that is not for sale."""
+    return fmean([unit.cost for unit in rules.units.values() if unit.cost] or [1])
+
+
 def _assets(stage: Stage, standing: Standing) -> tuple[float, float, float]:
     """Army, income and savings, all in gold. Gold is worth nothing with no castle to spend it."""
     units, seconds = stage.rules.units, stage.rules.viewer.story.lead.income_seconds
-    usual = fmean([unit.cost for unit in units.values() if unit.cost] or [1])  # for one that is not for sale
+    usual = usual_cost(stage.rules)
     army = sum((units[kind].cost or usual) * count for kind, count in standing.army_by_kind.items())
     return (army, standing.income * seconds, standing.gold) if standing.castle_health else (army, 0, 0)
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ...engine.rules import Rule
-from ..quantities import Amount, Count, Interval, PositiveDistance, Seconds, Share
+from ..quantities import Amount, Count, Factor, Interval, PositiveDistance, Seconds, Share
 
 
 class LeadRule(Rule):
@@ -25,8 +25,26 @@ class CommentaryRule(Rule):
     kept: int = Field(ge=1, le=100_000, description="The most remarks that are remembered, and the most markers.")
 
 
+class OddsWeights(Rule):
+    host: Factor = Field(description="Weighs log(1 + army), in a match without castles. No other weight counts there.")
+    army: Factor = Field(description="Weighs log(1 + army): its units' cost times health, over the mean unit's cost.")
+    income: Factor = Field(description="Weighs log(1 + the soldiers that its income buys within the horizon).")
+    means: Factor = Field(description="Weighs log(1 + army + those soldiers + the soldiers that its gold buys).")
+    castle: Factor = Field(description="Weighs the share of its castles' health that is left.")
+    safety: Factor = Field(description="Weighs the share of the troops around its castle that are not enemies.")
+
+
+class OddsRule(Rule):
+    horizon: Seconds = Field(description="Seconds of income that count toward a team's means.")
+    reach: PositiveDistance = Field(description="Troops within this many pixels of a castle threaten or guard it.")
+    midgame: Interval = Field(description="The second at which the early and the late weights count equally.")
+    early: OddsWeights = Field(description="The weights at the start of a match, which `crenel odds` fits.")
+    late: OddsWeights = Field(description="Those that they tend to as it goes on.")
+
+
 class StoryRule(Rule):
     lead: LeadRule = Field(description="How to judge who is winning.")
+    odds: OddsRule = Field(description="How to estimate each team's chance of winning.")
     commentary: CommentaryRule = Field(description="What is worth a remark.")
     samples: int = Field(ge=8, le=65_536, description="The most points of a graph. Past this, every other one goes.")
     remark_seconds: Seconds = Field(description="Game seconds for which a remark stays on the screen.")

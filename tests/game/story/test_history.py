@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 
 from crenel.game.frame import Outcome
 from crenel.game.story.account import account
 from crenel.game.story.history import History
 from crenel.game.story.lead import Lead
+
+EVEN = np.array([0.5, 0.5])
 
 
 def lead(share):
@@ -14,7 +17,7 @@ def lead(share):
 def test_a_long_match_keeps_evenly_spaced_samples_in_the_same_room(frame_at, room):
     history = History(teams=2, room=room)
     for second in range(200):
-        history.add(frame_at(second, {"army": second}), lead(0.5))
+        history.add(frame_at(second, {"army": second}), lead(0.5), EVEN)
     assert history.until(1e9)["army"][:, 0].tolist() == list(range(0, 200, 32))
     assert history.until(70)["army"][:, 0].tolist() == [0, 32, 64]
 
@@ -32,7 +35,7 @@ def test_the_account_says_when_the_winner_got_ahead_and_what_it_did_better(openi
     history = History(teams=2, room=8)
     for second, share in enumerate(shares):
         last = frame_at(second, {"mines": 3, "losses": 50}, {"mines": second, "losses": 40})
-        history.add(last, lead(share))
+        history.add(last, lead(share), EVEN)
     assert account(opening[0], last, Outcome(1, "castle"), history) == [
         "The last rival castle fell after 0:03.",
         told,
