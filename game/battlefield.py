@@ -6,7 +6,7 @@ from typing import Any
 import esper
 import numpy as np
 
-from ..engine.ecs import Array, Clock, Prototype, World, packed, tabulate, ticks_in
+from ..engine.ecs import Array, Clock, Prototype, World, as_named, packed, tabulate, ticks_in
 from ..engine.ecs.stopwatch import Stopwatch
 from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
@@ -105,7 +105,7 @@ class Battlefield(World):
     def report(self, what: Happening, row: int, other: int = 0) -> None:
         """Tell whoever listens what has happened to a unit or building."""
         if self.events is not None:
-            who, where = self.view(Identity, row), self.view(Position, row)
+            who, where = as_named(self[Identity], row), as_named(self[Position], row)
             self.emit(Event(self.tick + 1, what, who.team, other, who.id, who.kind, where.x, where.y))
 
     def ticks_in(self, seconds: float) -> int:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.ai.senses import by_position
-from ..engine.ecs import Array, Rows, blank, helper, kernel
+from ..engine.ecs import Array, Record, Rows, as_named, blank, helper, kernel
 from .battlefield import Battlefield
 from .frame import Animation, Company, Decision, Event, Figure, Frame, Missile, Outcome, Standing
 from .generals.brain import BEHAVIORS
@@ -39,6 +39,12 @@ class Cast(NamedTuple):
     members: Rows[Member]
 
 
+class Holdings(Record):
+    mines: int
+    castle_health: float
+    full_health: float
+
+
 def film(world: Battlefield) -> Frame:
     """The present moment, with the events since the last call."""
     happened, world.events = world.events or [], []
@@ -50,7 +56,7 @@ def film(world: Battlefield) -> Frame:
         tick=world.tick,
         seconds=world.tick / world.tick_rate,
         figures=figures,
-        missiles=_missiles(world[Flight]),
+        missiles=_missiles(world),
         companies=_companies(world),
         teams=_standings(world),
         events=[event for event in happened if isinstance(event, Event)],
@@ -62,9 +68,7 @@ def film(world: Battlefield) -> Frame:
 
 def head_count(world: Battlefield) -> list[dict[str, int]]:
     """For each team, from nobody up, its living units by kind."""
-    identity, kinds = world[Identity], len(world.kinds)
-    slots = (identity["team"] * kinds + identity["kind"])[identity["is_unit"]]
-    return name_counts(world, np.bincount(slots, minlength=SIDES * kinds).reshape(SIDES, kinds))
+    return name_counts(world, _census(world)[1])
 
 
 def name_counts(world: Battlefield, counts: Array) -> list[dict[str, Any]]:
@@ -72,6 +76,31 @@ def name_counts(world: Battlefield, counts: Array) -> list[dict[str, Any]]:
         {name: count for name, count in zip(world.kinds, row, strict=True) if count and name in world.rules.units}
         for row in counts[: world.team_count + 1].tolist()
     ]
+
+
+def _census(world: Battlefield) -> tuple[Array, Array]:
+    holdings, heads = blank(Holdings, SIDES), np.zeros((SIDES, len(world.kinds)), np.int64)
+    take_census.unchecked(*map(world.__getitem__, (Identity, Domination, Vital, Health, HealthRule)), holdings, heads)
+    return holdings, heads
+
+
+@kernel
+def take_census(
+    identity: Rows[Identity],
+    mines: Rows[Domination],
+    castles: Rows[Vital],
+    health: Rows[Health],
+    rules: Rows[HealthRule],
+    holdings: Rows[Holdings],
+    heads: Array,
+) -> None:
+    for i in range(len(identity)):
+        who, held = identity[i], holdings[identity[i].team]
+        heads[who.team, who.kind] += who.is_unit
+        held.mines += mines[i].present
+        if castles[i].present:
+            held.castle_health += health[i].current
+            held.full_health += rules[health[i].rule].health or 0.0
 
 
 @kernel
@@ -111,7 +140,7 @@ def _pose(cast: Cast, i: int, figure: Figure) -> None:
 
 
 @helper
-def _rounded(value: Any, step: float) -> Any:
+def _rounded(value: float, step: float) -> float:
     return np.rint(value / step) * step
 
 
@@ -120,52 +149,63 @@ def _by_id(records: Array) -> Array:
     return rows[np.argsort(records["id"][rows], kind="stable")]
 
 
-def _shown(declared: type, records: Array, **others: Array) -> Array:
-    """Compact copies of records, field by field."""
-    shown = blank(declared, len(records))
-    for name in shown.dtype.names:
-        shown[name] = others[name] if name in others else records[name]
-    return shown
+def _missiles(world: Battlefield) -> Array:
+    rows = _by_id(world[Flight])
+    missiles = blank(Missile, len(rows))
+    portray_missiles.unchecked(world[Flight], rows, missiles)
+    return missiles
 
 
-def _missiles(flights: Array) -> Array:
-    flying = flights[_by_id(flights)]
-    lengths = {name: _rounded(flying[name], _PIXELS) for name in ("x", "y", "flown", "span")}
-    return _shown(
-        Missile, flying, facing=_rounded(np.arctan2(flying["heading_y"], flying["heading_x"]), _RADIANS), **lengths
-    )
+@kernel
+def portray_missiles(flights: Rows[Flight], rows: Array, missiles: Rows[Missile]) -> None:
+    for slot in range(len(rows)):
+        flight, missile = flights[rows[slot]], missiles[slot]
+        missile.id, missile.kind, missile.team = flight.id, flight.kind, flight.team
+        missile.x, missile.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
+        missile.flown, missile.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
+        missile.facing = _rounded(math.atan2(flight.heading_y, flight.heading_x), _RADIANS)
 
 
 def _companies(world: Battlefield) -> Array:
-    members = world[Member]
-    sizes = np.bincount(members["squad"][members["present"]], minlength=1)
-    rows = np.flatnonzero(sizes[1:]) + 1
-    squads = world[Squad][rows]
-    place = {"x": squads["meet_x"], "y": squads["meet_y"], "goal_x": squads["x"], "goal_y": squads["y"]}
-    return _shown(Company, squads, id=rows, members=sizes[rows], **place)
+    companies = blank(Company, len(world[Squad]))
+    return companies[: portray_companies.unchecked(world[Squad], world[Member], companies)]
+
+
+@kernel
+def portray_companies(squads: Rows[Squad], members: Rows[Member], companies: Rows[Company]) -> int:
+    """`companies` has a row for each squad. Those with members end up first, and their number is returned."""
+    for i in range(len(members)):
+        companies[members[i].squad].members += 1
+    count = 0
+    for row in range(NO_SQUAD + 1, len(squads)):
+        squad, company, size = squads[row], companies[count], companies[row].members
+        if size:
+            company.id, company.members = row, size
+            company.team, company.order, company.state = squad.team, squad.order, squad.state
+            company.x, company.y = _rounded(squad.meet_x, _PIXELS), _rounded(squad.meet_y, _PIXELS)
+            company.goal_x, company.goal_y = _rounded(squad.x, _PIXELS), _rounded(squad.y, _PIXELS)
+            count += 1
+    return count
 
 
 def _standings(world: Battlefield) -> list[Standing]:
-    owners, castles = world[Identity]["team"], np.flatnonzero(world[Vital]["present"])
-    mines = np.bincount(owners[world[Domination]["present"]], minlength=SIDES).tolist()
-    life = world[Health][castles]
-    left = np.bincount(owners[castles], life["current"], SIDES)
-    full = np.bincount(owners[castles], world[HealthRule]["health"][life["rule"]], SIDES)
+    holdings, heads = _census(world)
     activations = by_position(world[Activations]).tolist()
     standings = []
-    for number, army in enumerate(head_count(world)[1:], 1):
-        team, general = world[Team][number], general_of(world, number)
-        castle_health = float(left[number] / full[number]) if full[number] else 0.0 if team["had_castle"] else None
+    for number, army in enumerate(name_counts(world, heads)[1:], 1):
+        team, held = as_named(world[Team], number), as_named(holdings, number)
+        general, fallen = general_of(world, number), 0.0 if team.had_castle else None
+        castle_health = held.castle_health / held.full_health if held.full_health else fallen
         standings.append(
             Standing(
                 general=general.name,
-                alive=bool(team["alive"]),
-                gold=float(team["gold"]),
-                income=float(team["income"]),
+                alive=team.alive,
+                gold=team.gold,
+                income=team.income,
                 army=sum(army.values()),
                 army_by_kind=army,
-                mines=mines[number],
-                losses=int(team["losses"]),
+                mines=held.mines,
+                losses=team.losses,
                 castle_health=castle_health,
                 state=general.brain.state if castle_health is not None else "advance",
                 activations=dict(zip(BEHAVIORS, activations[number], strict=True)),

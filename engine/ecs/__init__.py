@@ -2,7 +2,7 @@
 
 from .clock import Clock, draw, seconds_since, ticks_in
 from .kernels import Kernel, helper, kernel
-from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, blank, dtype_of, tabulate
+from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
 from .table import Packed, Prototype, StaleViewError, Table, packed
 from .world import Picked, World
@@ -24,6 +24,7 @@ __all__ = [
     "StaleViewError",
     "Table",
     "World",
+    "as_named",
     "blank",
     "draw",
     "dtype_of",

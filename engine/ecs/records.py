@@ -1,5 +1,6 @@
 """Classes whose annotations declare a NumPy record, so that a field is written down once."""
 
+from collections import namedtuple
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
@@ -58,6 +59,16 @@ def dtype_of(declared: type) -> np.dtype[Any]:
 def blank(declared: type, count: int) -> Any:
     """`count` zeroed records."""
     return np.zeros(count, dtype_of(declared))
+
+
+def as_named(records: Array, row: int) -> Any:
+    """A copy of one row, as a named tuple of plain numbers. It is much quicker to read than a NumPy record."""
+    return _named_tuple(records.dtype.names)._make(records.item(row))
+
+
+@cache
+def _named_tuple(names: tuple[str, ...]) -> Any:
+    return namedtuple("Row", names)
 
 
 def tabulate(declared: type, sources: Sequence[object]) -> Any:

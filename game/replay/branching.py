@@ -83,7 +83,8 @@ def branch(
         work = tape.last_tick + tick or 1
         _check_repeats(start, later, tape, lambda done: tell(done / work))
 
-        footage = Footage(copy, recorder := Recorder(on_failure.enter_context(start()), copy, script))
+        recorder = Recorder(on_failure.enter_context(start()), copy, script, watched=True)
+        footage = Footage(copy, recorder)
         while footage.end < tick and not recorder.match.outcome:
             footage.extend(min(footage.end + _STRIDE, tick))
             tell((tape.last_tick + footage.end) / work)

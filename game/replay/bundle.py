@@ -40,7 +40,7 @@ class Bundle:
         """`keep` stores a sheet or a sound, and returns the name that it will have."""
         base, *others = (_without_overrides(layer.values) for layer in rules.layers)
         top: _Tables = {}
-        for key in _art(rules):
+        for key in filter(rules.tree.is_modded, _art(rules)):
             path = rules.file(*map(str, key))
             if not path.is_relative_to(FOLDER.resolve()) or path.is_relative_to(SHIPPED.resolve()):
                 _put(top, key, keep(path))

@@ -27,7 +27,7 @@ class Footage(AbstractContextManager["Footage"]):
     @classmethod
     def live(cls, match: Match) -> "Footage":
         tape = Tape.blank()
-        return cls(tape, Recorder(match, tape))
+        return cls(tape, Recorder(match, tape, watched=True))
 
     @classmethod
     def open(cls, path: Path) -> "Footage":

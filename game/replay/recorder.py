@@ -15,12 +15,15 @@ from .tape import Tape
 class Recorder:
     """Step the match through this. Which frames are kept depends on the match alone, and not on how it is stepped.
 
-    `script` holds what is yet to enter the match, in the order of its ticks.
+    `script` holds what is yet to enter the match, in the order of its ticks. A match that is `watched` has time to
+    spare, so more of its frames are kept.
     """
 
-    def __init__(self, match: Match, tape: Tape, script: Iterable[Input] = ()) -> None:
+    def __init__(self, match: Match, tape: Tape, script: Iterable[Input] = (), *, watched: bool = False) -> None:
         self.match, self.tape, self.script = match, tape, deque(script)
         self.listeners: list[Callable[[Stage, Frame], object]] = []  # each hears of every later frame, kept or not
+        self._is_watched = watched
+        self._crowd = 1  # the most figures that it has had
         self._events: list[Event] = []  # since the last frame that was kept
         self._decisions: list[Decision] = []
         self._begin_act()
@@ -77,5 +80,6 @@ class Recorder:
         self.tape.append(replace(frame, events=self._events, decisions=self._decisions, costs={}))
         self._events, self._decisions = [], []
         rule, rate = self.stage.rules.viewer.recording, self.stage.rules.rules.tick_rate
-        often = min(max(rule.figures // (len(frame.figures) or 1), 1), rule.frames)
+        self._crowd = max(self._crowd, len(frame.figures))
+        often = min(max((rule.watched_figures if self._is_watched else rule.figures) // self._crowd, 1), rule.frames)
         self._due = min(next_beat(frame.tick, Fraction(rate) / often), next_beat(frame.tick, rate))

@@ -56,6 +56,7 @@ class RecordingRule(Rule):
     figures: int = Field(
         ge=1, description="The most figures kept for each second, which gives a large match fewer frames, down to one."
     )
+    watched_figures: int = Field(ge=1, description="The same, for a match in the window.")
 
 
 class ChannelRule(Rule):
