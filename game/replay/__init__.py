@@ -3,6 +3,6 @@
 from .branching import Change, UnbranchableError, branch
 from .footage import Footage
 from .recorder import Recorder
-from .tape import SUFFIX, Tape
+from .tape import SUFFIX, Tape, is_replay
 
-__all__ = ["SUFFIX", "Change", "Footage", "Recorder", "Tape", "UnbranchableError", "branch"]
+__all__ = ["SUFFIX", "Change", "Footage", "Recorder", "Tape", "UnbranchableError", "branch", "is_replay"]

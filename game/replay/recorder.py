@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from ..frame import Decision, Event, Frame, Stage
 from ..match import Input, Match
+from ..result import Result
 from ..story.chronicle import next_beat
 from .tape import Tape
 
@@ -39,6 +40,12 @@ class Recorder:
                 if has_time and not has_time():
                     stop = end = match.tick
             self._film()
+
+    def run(self, ticks: int | None = None) -> Result:
+        """Play on as `Match.run` does."""
+        self.step(math.inf if ticks is None else ticks)
+        self.catch_up()
+        return self.match.run(0)
 
     def take_cues(self) -> None:
         """Let in what the script holds for this tick."""

@@ -36,6 +36,10 @@ _REELS_AT_HAND = 3
 _ACTS = TypeAdapter(Act)
 
 
+def is_replay(name: str | Path) -> bool:
+    return Path(name).suffix.lower() == SUFFIX
+
+
 class Scene(NamedTuple):
     """An act, where it starts, and its stage."""
 
@@ -82,9 +86,9 @@ class Tape(AbstractContextManager["Tape"]):
     @contextmanager
     def create(cls, path: Path) -> Iterator["Tape"]:
         """One that is written as it grows. A replay that is there already stays until the new one is whole."""
-        check_replaceable(path, SIGNATURE.title)
+        cls.check_writable(path)
         growing = path.with_suffix(f".part{SUFFIX}") if path.exists() else path
-        check_replaceable(growing, SIGNATURE.title)
+        cls.check_writable(growing)
         with writing(growing):
             tape = cls(growing.open("w+b"), growing)
         with tape:
@@ -112,6 +116,11 @@ class Tape(AbstractContextManager["Tape"]):
             on_failure.enter_context(tape)._index()
             on_failure.pop_all()
         return tape
+
+    @staticmethod
+    def check_writable(path: Path) -> None:
+        """Refuse a place that cannot be written, or that holds anything but a replay."""
+        check_replaceable(path, SIGNATURE.title)
 
     def __exit__(self, *_: object) -> None:
         self._closing.close()

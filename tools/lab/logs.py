@@ -19,6 +19,7 @@ from ...engine.sheets import Row, Sheet, as_text, plain_name, read_sheet
 from ...game import Frame, Match, Result, Stage
 from ...game.generals.brain import BEHAVIORS, SENSES
 from ...game.quantities import MOST_TEAMS
+from ...game.replay import Recorder
 
 FORMAT = 1
 LARGEST_LOG = 50_000_000  # bytes
@@ -50,8 +51,8 @@ class Log:
     teams: list[TeamLog]
 
 
-def run_logged(match: Match, path: Path, ticks: int | None = None) -> Result:
-    """Play as `Match.run` does. A beaten team's rows end with the first that shows it beaten."""
+def run_logged(match: Match, path: Path, ticks: int | None = None, recorder: Recorder | None = None) -> Result:
+    """Play as `Match.run` does, through its recorder if any. A beaten team's rows end with the one that shows it."""
     end = math.inf if ticks is None else match.tick + ticks
     out: set[int] = set()
     with (
@@ -61,12 +62,13 @@ def run_logged(match: Match, path: Path, ticks: int | None = None) -> Result:
         writer = csv.writer(file)
         writer.writerow(_HEADER)
         while True:
-            match.step(min(match.world.ticks_in(1), end - match.tick))  # first, since nothing is sensed before a tick
-            frame = match.frame()
+            # It steps first, since nothing is sensed before a tick.
+            (recorder or match).step(min(match.world.ticks_in(1), end - match.tick))
+            frame = recorder.after if recorder else match.frame()
             writer.writerows(_rows(match.stage, frame, out))
             out = {number for number, team in enumerate(frame.teams, 1) if not team.alive}
             if match.outcome or match.tick >= end:
-                return match.run(0)
+                return (recorder or match).run(0)
 
 
 def _rows(stage: Stage, frame: Frame, out: set[int]) -> Iterator[list[object]]:

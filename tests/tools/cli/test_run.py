@@ -30,3 +30,14 @@ def test_exact_armies_can_be_given(crenel):
     teams = crenel("run duel --ticks 0 --json --army archer=3,cavalry=1 --army infantry=2").json["teams"]
     assert [team["fielded"] for team in teams] == [{"archer": 3, "cavalry": 1}, {"infantry": 2}]
     assert "'archer' is not a unit and a count" in crenel("run duel --army archer --army infantry=2").err
+
+
+def test_a_recorded_match_is_the_same_match_and_can_be_branched(crenel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plain = crenel("run skirmish --ticks 95 --json").json["state_hash"]
+    assert crenel("run skirmish --ticks 95 --json --record a.crenel --log a.csv").json["state_hash"] == plain
+    assert crenel("run a.crenel --at 9.5 --ticks 0 --json").json["state_hash"] == plain
+    other = crenel("run a.crenel --at 2 --ticks 75 --generals turtle,rusher --record b.crenel --json").json
+    assert ([team["general"] for team in other["teams"]], other["ticks"]) == (["turtle", "rusher"], 95)
+    assert crenel("run b.crenel --ticks 95 --json").json["state_hash"] == other["state_hash"] != plain
+    assert "it ends at 9.5 s" in crenel("run a.crenel --at 10").err

@@ -1,0 +1,79 @@
+import pytest
+
+from crenel.engine.errors import InputError
+from crenel.game import Match
+from crenel.game.replay import Change, Footage, UnbranchableError, branch
+from crenel.game.systems.income import Pay
+
+END = 260
+
+
+@pytest.fixture(scope="module")
+def saved(rules, tmp_path_factory):
+    """A match that was reloaded twice, and its hash at the end."""
+    path = tmp_path_factory.mktemp("replays") / "reloaded.crenel"
+    with Footage.live(Match(rules, "skirmish", 5)) as footage:
+        for tick, units in ((83, {"cavalry": {"remove": True}}), (171, {"archer": {"speed": 90}})):
+            footage.extend(tick)
+            footage.match.reload(rules.amended("test", {"units": units}))
+        footage.extend(END)
+        footage.save(path)
+        return path, footage.match.run(0).state_hash
+
+
+@pytest.fixture(scope="module")
+def original(saved):
+    with Footage.open(saved[0]) as footage:
+        yield footage
+
+
+@pytest.mark.parametrize("tick", [0, 83, 200])
+def test_with_no_change_it_repeats_the_original_through_its_reloads(saved, original, essence, tick):
+    with branch(original, tick) as again:
+        assert again.end == tick
+        again.extend(END)
+        assert again.match.run(0).state_hash == saved[1]
+        assert [essence(frame) for _, frame in again.tape] == [essence(frame) for _, frame in original.tape]
+        assert again.chronicle.remarks() == original.chronicle.remarks()
+
+
+def test_a_rewind_finds_the_rules_of_its_moment(original):
+    assert ["cavalry" in original.around(tick)[0].kinds for tick in (200, 83, 84, 10)] == [True, True, False, True]
+
+
+def test_a_change_takes_effect_at_its_moment_and_outlasts_later_reloads(original, essence):
+    change = Change({2: "turtle"}, ["pikemen"], ["units.archer.speed={ multiply = 2 }"])
+    with branch(original, 120, change) as other:
+        assert essence(other.around(119)[2]) == essence(original.around(119)[2])
+        other.extend(END)
+        stage, _, frame = other.around(END)
+        assert (stage.rules.units["archer"].speed, "pikeman" in stage.kinds) == (180, True)
+        assert [other.around(tick)[2].teams[1].general for tick in (119, 121)] == [
+            original.around(0)[0].generals[1],
+            "turtle",
+        ]
+        with branch(other, 250) as third:
+            third.extend(END)
+            assert essence(third.around(END)[2]) == essence(frame)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (Change({3: "fsm"}), "teams 1 to 2"),
+        (Change({1: "nobody"}), "unknown general"),
+        (Change(settings=["units.archer.sped=1"]), "did you mean"),
+        (Change(settings=["rules.tick_rate=5"]), "tick rate"),
+    ],
+)
+def test_a_bad_change_is_named(original, change, cause):
+    with pytest.raises(InputError, match=cause):
+        branch(original, 10, change)
+
+
+def test_after_the_simulation_has_changed_it_can_be_watched_but_not_branched(saved, monkeypatch):
+    monkeypatch.setattr(Pay, "process", lambda self: None)
+    with Footage.open(saved[0]) as footage:
+        assert footage.around(END)[2].tick == END
+        with pytest.raises(UnbranchableError, match="can be watched but not branched"):
+            branch(footage, 0)
