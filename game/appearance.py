@@ -5,12 +5,11 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from ..engine.rules import Rule
+from .clipping import LARGEST_IMAGE, ExportRule
 from .direction import DirectorRule, SoundsRule
 from .quantities import MOST_TEAMS
 from .scrutiny import InsightRule
 from .story.rules import ChannelRule, RecordingRule, StoryRule
-
-LARGEST_IMAGE = 8192  # pixels a side, for sheets and windows alike
 
 Color: TypeAlias = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Extent: TypeAlias = Annotated[list[Annotated[int, Field(ge=1, le=LARGEST_IMAGE)]], Field(min_length=2, max_length=2)]
@@ -148,6 +147,7 @@ class ViewerRule(Rule):
     keys: KeysRule = Field(description="Keys for each action, by their names in `arcade.key`.")
     camera: CameraRule = Field(description="How the camera moves.")
     director: DirectorRule = Field(description="The automatic camera.")
+    export: ExportRule = Field(description="Pictures and clips, as `crenel render` makes them.")
     sounds: SoundsRule = Field(description="What is heard.")
     insight: InsightRule = Field(description="The mind panel, picking and the overlays.")
     layout: LayoutRule = Field(description="Sizes of the window and its panels.")

@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from crenel.engine.errors import InputError
-from crenel.game.viewer.exporting import save_picture
 from crenel.game.viewer.launch import Billing, NoWindowError, open_window
 
 COMMAND = [sys.executable, "-c", "from crenel.tools.cli import main; main()"]
@@ -78,17 +76,3 @@ def test_a_dead_display_or_an_old_driver_is_explained(display, window, changes, 
     assert result.returncode == 2
     assert complaint in result.stderr
     assert len(result.stderr.splitlines()) <= 2
-
-
-@pytest.mark.parametrize(
-    ("name", "at", "size", "complaint"),
-    [
-        ("a.jpg", 1, (640, 360), "end the name in .png"),
-        ("a.png", -1, (640, 360), "0 seconds or more"),
-        ("a.png", float("nan"), (640, 360), "0 seconds or more"),
-        ("a.png", 1, (90_000, 360), "from 64 to 8192 pixels"),
-    ],
-)
-def test_a_picture_that_cannot_be_taken_is_refused(rules, tmp_path, name, at, size, complaint):
-    with pytest.raises(InputError, match=complaint):
-        save_picture(rules, Billing("skirmish", 1), tmp_path / name, at=at, size=size)

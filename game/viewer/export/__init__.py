@@ -1,0 +1,6 @@
+"""Pictures and clips of a match, as files. Importing this package needs no OpenGL."""
+
+from .exporting import export
+from .request import Request
+
+__all__ = ["Request", "export"]
