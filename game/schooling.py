@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -45,6 +46,13 @@ def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list
     return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors
 
 
+def makes_general(examples: TrainingSet) -> bool:
+    try:
+        return bool(general_columns(examples.input_names, examples.output_names))
+    except UnfitError:
+        return False
+
+
 def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Sequence[str]) -> list[str]:
     strange = [name for name in names if name not in known]
     if not strange:
@@ -66,7 +74,7 @@ def name_general(path: Path, name: str | None = None) -> str:
         raise InputError(f"a general's name is made of letters, digits, _ and -, and {chosen!r} is not")
     shipped = load_rules().generals
     if chosen == DEFAULT or (chosen in shipped and not isinstance(shipped[chosen], NeuralRule)):
-        raise InputError(f"the name {chosen!r} is taken by another kind of general; choose one with --name")
+        raise InputError(f"the name {chosen!r} is taken by another kind of general; choose another (--name)")
     return chosen
 
 
@@ -82,12 +90,18 @@ def save(training: Training, path: Path, general: str | None) -> None:
         scratch.write_bytes((heading + tables).encode())
 
 
-def _as_general(training: Training, name: str) -> str:
+def general_table(training: Training, name: str, parent: str = PARENT) -> dict[str, Any]:
+    """What goes under `generals.NAME` for a trained network."""
     inputs, outputs = general_columns(training.examples.input_names, training.examples.output_names)
     network = training.network.model_copy(update={"inputs": inputs, "outputs": outputs})
     description = f"A recurrent network, {network.shape}, that learned from {len(training.examples):,} examples."
-    general = ({} if name == PARENT else {"extends": PARENT}) | {"description": description, "network": {}}
-    return tomli_w.dumps({"generals": {name: general}}) + network.as_toml()
+    heritage = {} if name == parent else {"extends": parent}
+    return heritage | {"description": description, "network": network.model_dump()}
+
+
+def _as_general(training: Training, name: str) -> str:
+    general = general_table(training, name)
+    return tomli_w.dumps({"generals": {name: general | {"network": {}}}}) + NetworkRule(**general["network"]).as_toml()
 
 
 def load_network(path: Path) -> NetworkRule:

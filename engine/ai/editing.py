@@ -36,11 +36,25 @@ def removed(examples: TrainingSet, numbers: Collection[int]) -> TrainingSet:
     return with_rows(examples, np.delete(examples.rows, [_index(examples, number) for number in numbers], axis=0))
 
 
+def with_value(examples: TrainingSet, number: int, column: int, value: float) -> TrainingSet:
+    """Change one cell. Columns count from 0, through the inputs and then the outputs."""
+    rows = examples.rows
+    rows[_index(examples, number), column] = value
+    return with_rows(examples, rows)
+
+
 def changed(examples: TrainingSet, number: int, words: Sequence[str]) -> TrainingSet:
     """Type over one row. What `words` do not name stays as it was."""
     rows, index = examples.rows, _index(examples, number)
     rows[index] = typed_row(examples, words, rows[index])
     return with_rows(examples, rows)
+
+
+def overruled(examples: TrainingSet, row: Numbers, reach: float) -> list[int]:
+    """The rows that would fight a new one: none of their inputs is more than `reach` from its own, and an output is."""
+    near = np.abs(examples.rows - row) <= reach
+    inputs, outputs = np.hsplit(near, [len(examples.input_names)])
+    return (np.flatnonzero(inputs.all(axis=1) & ~outputs.all(axis=1)) + 1).tolist()
 
 
 def unseen(examples: TrainingSet, rows: Numbers, *, by_inputs: bool = False) -> Numbers:
@@ -90,7 +104,7 @@ def typed_row(examples: TrainingSet, words: Sequence[str], start: Numbers | None
     ([1.0, 0.0, 0.0], [0.0, 0.5, 0.0])
     """
     if not any("=" in word for word in words):
-        values = [_number(text) for word in words for text in word.replace(",", " ").split()]
+        values = [typed_number(text) for word in words for text in word.replace(",", " ").split()]
         if len(values) != len(examples.names):
             needs = f"a row needs {len(examples.names)} numbers ({shape(examples)})"
             raise InputError(f"{needs}, not {len(values)}; or write only some, as NAME=0.5")
@@ -103,7 +117,7 @@ def typed_row(examples: TrainingSet, words: Sequence[str], start: Numbers | None
             raise InputError(unknown("column", name, set(examples.names)))
         if examples.names.count(name) > 1:
             raise InputError(f"more than one column is named {name!r}; give all the numbers in order, without names")
-        row[examples.names.index(name)] = _number(text)
+        row[examples.names.index(name)] = typed_number(text)
     return row
 
 
@@ -137,7 +151,7 @@ def _index(examples: TrainingSet, number: int) -> int:
     return number - 1
 
 
-def _number(text: str) -> float:
+def typed_number(text: str) -> float:
     try:
         value = float(text)
     except ValueError:
