@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ....engine.ai.network import NetworkRule
 from ....engine.ecs import Array
 from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, faded, mixed
@@ -50,14 +51,11 @@ def picture_of(thought: Thought) -> tuple[str, Painter]:
     return ("Its workings", _paint_scores) if thought.standing.workings else ("Its changes of mind", paint_machine)
 
 
-def _paint_network(studio: Studio, box: Box, thought: Thought) -> None:
-    canvas, theme, rule = studio.canvas, studio.theme, thought.rule
-    assert isinstance(rule, NeuralRule)
-    network = rule.network
-    inputs = np.array([thought.standing.workings.get(name, 0.0) for name in network.inputs])
+def paint_neurons(studio: Studio, box: Box, network: NetworkRule, inputs: Array) -> Array:
+    """A network firing, from its inputs down the left of a box to the right. The outputs are returned, not drawn."""
+    canvas, theme = studio.canvas, studio.theme
     weights, firing = network.weights(), network.fire(inputs)
-    left, right = box.left + 84, box.right - PILL[0]
-    columns = (left, inputs), ((left + right) / 2, firing.hidden), (right, firing.output)
+    columns = (box.left, inputs), (box.center[0], firing.hidden), (box.right, firing.output)
     spots = [x + 1j * _rows(box, len(levels)) for x, levels in columns]
     for layer, heard, start, end in zip(weights, (inputs, firing.hidden), spots, spots[1:], strict=False):
         flow = (layer[:, :-1] * heard).ravel()  # [neuron, what it hears]
@@ -70,11 +68,20 @@ def _paint_network(studio: Studio, box: Box, thought: Thought) -> None:
         radius = min(box.height / len(levels) * 0.46, 4.5)
         canvas.marks(circles(at.real, at.imag, radius, fill=theme.line))
         canvas.marks(circles(at.real, at.imag, radius, fill=faded(np.uint32(theme.text), levels)))
+    return firing.output
+
+
+def _paint_network(studio: Studio, box: Box, thought: Thought) -> None:
+    canvas, theme, rule = studio.canvas, studio.theme, thought.rule
+    assert isinstance(rule, NeuralRule)
+    network, left = rule.network, box.left + 84
+    inputs = np.array([thought.standing.workings.get(name, 0.0) for name in network.inputs])
+    outputs = paint_neurons(studio, box._replace(left=left, width=box.right - PILL[0] - left), network, inputs)
     if box.height / len(inputs) >= _LEAST_ROW - 2:
-        for name, level, spot in zip(network.inputs, inputs, spots[0].tolist(), strict=True):
+        for name, level, y in zip(network.inputs, inputs, _rows(box, len(inputs)).tolist(), strict=True):
             label = TINY.fit(wording(name).label, 78)
-            canvas.text(label, (left - 8, spot.imag), TINY, theme.text if level > 0.3 else theme.muted, "right")
-    _behaviors(studio, box, dict(zip(network.outputs, firing.output.tolist(), strict=True)), thought.ink)
+            canvas.text(label, (left - 8, y), TINY, theme.text if level > 0.3 else theme.muted, "right")
+    _behaviors(studio, box, dict(zip(network.outputs, outputs.tolist(), strict=True)), thought.ink)
 
 
 def _paint_scores(studio: Studio, box: Box, thought: Thought) -> None:
