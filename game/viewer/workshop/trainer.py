@@ -1,0 +1,92 @@
+"""The settings of a training, and its error as it falls."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ....engine.ai.examples import spelled
+from ....engine.ai.training import Training
+from ....engine.render.box import Box
+from ....engine.render.colors import BLACK, faded
+from ....engine.render.quads import circles
+from ....engine.render.strokes import dashes, polyline
+from ....engine.words import counted
+from ..fonts import SMALL
+from ..panels.thought import TINY
+from ..panels.widgets import button, caption, plate
+from ..studio import Studio
+from .bench import Bench
+from .controls import CAPTION, PAD, cell
+from .typist import Typist
+
+_PARAMETERS = {
+    "rate": "Rate",
+    "momentum": "Momentum",
+    "hidden": "Hidden",
+    "error": "Goal error",
+    "epochs": "Most epochs",
+    "patience": "Patience",
+    "seed": "Seed",
+}
+_CELL = 66, 21
+_STEP = 72, 42  # from one setting to the next
+_MOST_POINTS = 300
+_LEAST_EPOCHS = 50  # across the chart
+_LEAST_ERROR = 1e-9
+
+
+def paint_trainer(studio: Studio, box: Box, bench: Bench, typist: Typist, train: Callable[[], None]) -> None:
+    canvas, theme = studio.canvas, studio.theme
+    plate(studio, box, 0.95)
+    inner = Box(box.left + PAD, box.top + 4, box.width - 2 * PAD, box.height - 4 - PAD)
+    inner = caption(studio, inner, "Training", CAPTION, _progress(bench))
+    down = max((inner.height - _CELL[1] - 16) / 2, _STEP[1])
+    for place, (name, label) in enumerate(_PARAMETERS.items()):
+        well = Box(inner.left + place % 3 * _STEP[0], inner.top + 16 + place // 3 * down, *_CELL)
+        value = getattr(bench.regimen, name)
+        canvas.text(label, (well.center[0], well.top - 8), TINY, theme.muted, "center")
+        text = str(value) if isinstance(value, int) else spelled([value])
+        cell(studio, well, typist, name, text, partial(bench.set_parameter, name))
+    start = Box(inner.left + _STEP[0], inner.top + 2 * down + 7, _STEP[0] + _CELL[0], _CELL[1] + 9)
+    button(studio, start, "Stop" if bench.is_running else "Train", train, primary=not bench.trained)
+    chart = Box(start.right + PAD, inner.top + 2, inner.right - start.right - PAD, inner.height - 2)
+    canvas.box(chart, faded(BLACK, 0.3), radius=5)
+    if bench.training and bench.training.epochs:
+        _curve(studio, Box(chart.left + 42, chart.top + 10, chart.width - 54, chart.height - 28), bench.training)
+    else:
+        canvas.text("Train, and watch the error fall.", chart.center, SMALL, theme.muted, "center")
+
+
+def _progress(bench: Bench) -> str:
+    if not ((training := bench.training) and training.epochs):
+        return ""
+    effort = f"error {training.error:.3g} after {counted(training.epochs, 'epoch')}"
+    if bench.is_running:
+        return effort.capitalize()
+    return f"{'Out of date' if not bench.trained else 'Learned' if training.reached else 'Short of the goal'}: {effort}"
+
+
+def _curve(studio: Studio, box: Box, training: Training) -> None:
+    """On a scale of powers of ten, with the goal dashed and a line at each restart."""
+    canvas, theme, goal = studio.canvas, studio.theme, training.regimen.error
+    epochs = np.unique(np.linspace(0, training.epochs - 1, _MOST_POINTS).astype(int))
+    powers = np.log10(np.maximum([training.errors[epoch] for epoch in epochs], _LEAST_ERROR))
+    high = max(math.ceil(powers.max()), 0)
+    low = min(math.floor(min(powers.min(), math.log10(max(goal or 1, _LEAST_ERROR)))), high - 1)
+    span = max(training.epochs, _LEAST_EPOCHS)
+    scale = Box(0, high, span, low - high)
+    for power in range(high, low - 1, -math.ceil((high - low) / 5)):
+        _, y = scale.project((0, power), box)
+        canvas.box(Box(box.left, y, box.width, 1), faded(theme.line, 0.4))
+        canvas.text(f"{10.0**power:g}", (box.left - 4, y), TINY._replace(size=10), theme.muted, "right")
+    for restart in training.restarts:
+        canvas.box(Box(scale.project((restart, 0), box)[0], box.top, 1, box.height), faded(theme.alarm, 0.5))
+    canvas.text(counted(span, "epoch"), (box.right, box.bottom + 10), TINY._replace(size=10), theme.muted, "right")
+    if goal >= _LEAST_ERROR:
+        _, y = scale.project((0, math.log10(goal)), box)
+        canvas.marks(dashes(np.array([box.left, box.right]) + 1j * y, 1, 4, fill=theme.muted))
+    points = np.array([complex(*scale.project(at, box)) for at in zip(epochs + 1, powers, strict=True)])
+    canvas.marks(polyline(points, 1.8, fill=theme.accent))
+    canvas.marks(circles(np.real(points[-1:]), np.imag(points[-1:]), 3, fill=theme.accent))
