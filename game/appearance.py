@@ -102,6 +102,8 @@ class KeysRule(Rule):
     ranges: KeyNames = Field(description="Overlay ranges and sight.")
     territory: KeyNames = Field(description="Overlay territory.")
     costs: KeyNames = Field(description="Overlay each system's cost.")
+    teach: KeyNames = Field(description="Teach the general that shows.")
+    workshop: KeyNames = Field(description="Open the workshop.")
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")

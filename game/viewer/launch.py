@@ -1,6 +1,7 @@
 """Opening the window. Importing this module needs no OpenGL."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...engine.render.display import NoWindowError, hidden_window
 from ..replay import Footage
@@ -8,14 +9,18 @@ from ..rulebook import Rulebook
 from .billing import SHOWCASE, Billing
 from .channel import Channel
 
+if TYPE_CHECKING:
+    from .workshop.bench import Bench
+
 __all__ = ["SHOWCASE", "Billing", "NoWindowError", "open_window"]
 
 _TITLE = "Crenel"
 
 
-def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False) -> None:
+def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False, bench: "Bench | None" = None) -> None:
     """Show a match, the menu if it names no scenario, or a `channel` of endless matches, until the window is closed.
 
+    With a `bench`, it starts in the workshop.
     Raises `NoWindowError`, before any match is made, if this machine cannot open one.
     """
     rules, map_name = rules.with_map(billing.map)
@@ -34,5 +39,7 @@ def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False) -> 
                 theater.show_battle(Footage.live(first.start(rules)))
             else:
                 theater.show_menu()
+            if bench:
+                theater.workshop.open(bench)
             window.set_visible(True)
             window.run()

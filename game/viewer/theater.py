@@ -24,6 +24,8 @@ from .scenes.muster import MusterScene
 from .scenes.result import ResultScene
 from .scenes.screen import Screen
 from .studio import Studio
+from .workshop.door import Workshop
+from .workshop.lessons import with_lessons
 
 _SMALLEST_WINDOW = 480, 320
 
@@ -42,9 +44,11 @@ class Theater(AbstractContextManager["Theater"]):
         self.notice: Notice | None = None
         self.is_muted = False
         self._watch = RulesWatch(rules)
+        self.workshop = Workshop(self)
         window.set_minimum_size(*_SMALLEST_WINDOW)
 
     def __exit__(self, *_: object) -> None:
+        self.workshop.close()
         self._watch.__exit__()
         self._end_match()
 
@@ -64,6 +68,7 @@ class Theater(AbstractContextManager["Theater"]):
         self.show(MusterScene(self))
 
     def show_battle(self, footage: Footage) -> None:
+        self._end_match()
         gc.collect()  # the last match's scenes hold textures in cycles, which look too small for Python to hurry over
         self._dress_for(footage.tape.scenes[-1 if footage.match else 0].stage.rules)
         self._broadcast = Broadcast(self.studio, footage, self.window.size, self.channel)
@@ -136,7 +141,7 @@ class Theater(AbstractContextManager["Theater"]):
             return False
         outfit = self._outfit(rules.for_scenario(self.billing.scenario))  # first, since bad art must change nothing
         try:
-            begins_differently = match.reload(rules)
+            begins_differently = match.reload(with_lessons(rules, match))
         except RestartNeededError:
             self.rules = rules
             raise

@@ -33,6 +33,7 @@ from .train import train
 from .tune import tune
 from .verify import verify
 from .watch import watch
+from .workshop import workshop
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -54,6 +55,7 @@ app.command()(diagram)
 app.command()(schema)
 app.command()(render)
 app.command()(train)
+app.command()(workshop)
 app.command()(coach)
 app.command()(plot)
 app.add_typer(examples, name="examples")

@@ -13,6 +13,7 @@ from ..panels.hud import paint_hud
 from ..panels.keys import paint_keys
 from ..panels.legends import paint_flags
 from ..panels.transport import paint_transport
+from ..workshop.invitation import paint_invitation
 from .screen import Screen
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ class BattleScene(Screen):
             "next_general": show.insight.next_general,
             "follow": show.insight.toggle_follow,
             **{name: partial(show.insight.toggle_overlay, name) for name in get_args(Overlay)},
+            "teach": lambda: theater.workshop.teach(self),
+            "workshop": theater.workshop.open,
             "hud": self._toggle_hud,
             "help": self._toggle_keys,
             "restart": lambda: theater.show_muster(theater.billing),
@@ -75,6 +78,7 @@ class BattleScene(Screen):
             sound = "Sound", not self.theater.is_muted, self.actions["mute"]
             self.canvas.keep(paint_booth, self.show, director, sound, key=None)
             paint_flags(self.show)
+            paint_invitation(self.show, self.actions["teach"])
         self.finish()
 
     def click(self, at: Point) -> None:

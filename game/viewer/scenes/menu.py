@@ -37,6 +37,7 @@ class MenuScene(Screen):
             "left": lambda: selection.shift_map(-1),
             "right": lambda: selection.shift_map(1),
             "confirm": lambda: theater.show_muster(selection.billing),
+            "workshop": theater.workshop.open,
             "back": lambda: self.window.dispatch_event("on_close"),
         }
 
@@ -97,7 +98,8 @@ class MenuScene(Screen):
             canvas.text(position, (box.center[0], box.bottom - 112), SMALL, theme.muted, "center")
         last = Box(box.left + 14, box.bottom - 52, box.width - 28, _ROW)
         button(self.studio, last._replace(top=last.top - _ROW - 8), "Endless matches", self._start_channel)
-        button(self.studio, last, "Quit", self.actions["back"])
+        button(self.studio, last._replace(width=last.width - 72), "Workshop", self.actions["workshop"])
+        button(self.studio, last._replace(left=last.right - 64, width=64), "Quit", self.actions["back"])
 
     def _start_channel(self) -> None:
         self.theater.show_channel(Billing("", self.selection.billing.seed))
