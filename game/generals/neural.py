@@ -119,10 +119,20 @@ class NeuralBrain(Brain):
         inputs = rule.inputs_from(dict.fromkeys(rule.senses, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
         self._cortex = _Cortex(rule.wiring(), weights, inputs, inputs.copy(), at_rest(weights), last)
         self.state = _BEHAVIORS[0]
+        self._takes_over = False
         _think.entry((self._cortex, np.zeros(len(rule.senses)), last))
 
     def think(self, senses: Array, activations: Array) -> None:
+        if self._takes_over and activations.any():
+            self._cortex.last[:] = activations
+        self._takes_over = False
         self.state = _BEHAVIORS[_think.unchecked(self._cortex, senses, activations)]
+
+    def resume(self, state: str) -> None:
+        """Its first thought feeds back the activations that the brain before it left."""
+        self._takes_over = True
+        if state in BEHAVIORS:
+            self.state = state
 
     def workings(self) -> dict[str, float]:
         """What the network was last told."""
