@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -72,10 +73,14 @@ def name_general(path: Path, name: str | None = None) -> str:
     chosen = re.sub(r"[^\w-]+", "_", path.stem) if name is None else name
     if not re.fullmatch(r"[\w-]+", chosen):
         raise InputError(f"a general's name is made of letters, digits, _ and -, and {chosen!r} is not")
-    shipped = load_rules().generals
-    if chosen == DEFAULT or (chosen in shipped and not isinstance(shipped[chosen], NeuralRule)):
+    if chosen in _taken_names():
         raise InputError(f"the name {chosen!r} is taken by another kind of general; choose another (--name)")
     return chosen
+
+
+@cache
+def _taken_names() -> set[str]:
+    return {DEFAULT, *(name for name, rule in load_rules().generals.items() if not isinstance(rule, NeuralRule))}
 
 
 def save(training: Training, path: Path, general: str | None) -> None:

@@ -62,6 +62,12 @@ class Bench:
     def feeds_back(self) -> bool:
         return any(name in self._fed_back for name in self.senses)
 
+    @property
+    def is_example_new(self) -> bool:
+        """Whether `inputs` and `wanted` are something other than a row of the table."""
+        row = np.r_[self.inputs, self.wanted]
+        return len(editing.unseen(self.examples, np.array([row, row.round(2)]))) == 2
+
     def set_cell(self, row: int, column: int, text: str) -> None:
         value = editing.typed_number(text)
         check_values(np.array([value]))

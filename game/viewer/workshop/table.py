@@ -1,8 +1,10 @@
 """The examples, as a table."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from ....engine.ai.editing import contradictions, strays
+from ....engine.ai.examples import TrainingSet
 from ....engine.render.box import Box, Point
 from ....engine.render.colors import BLACK, CLEAR, faded, mixed
 from ....engine.words import counted, listed, spoken
@@ -41,9 +43,9 @@ def paint_table(
         column: grid._replace(left=grid.left + n * grid.width / columns, width=grid.width / columns)
         for n, column in enumerate(shown)
     }
-    clashes = contradictions(examples)
+    clashing, fault = _faults(examples)
     _heads(studio, lanes, bench)
-    _rows(studio, lanes, bench, typist, {row for group in clashes for row in group})
+    _rows(studio, lanes, bench, typist, clashing)
     if len(examples) > rows:
         _scroll_bar(studio, Box(grid.right + 3, grid.top, _BAR, grid.height), typist, len(examples))
     if columns < len(examples.names):
@@ -52,10 +54,17 @@ def paint_table(
     for label, press in buttons.items():
         button(studio, foot._replace(left=left, width=(width := 7.5 * len(label) + 20)), label, press)
         left += width + 6
-    fault = f"Rows {listed(list(map(str, clashes[0])))} disagree" if clashes else ""
-    fault = fault or next((f"Row {stray.row} leaves 0 to 1" for stray in strays(examples)), "")
     words, ink = fault or "Click a cell and type", studio.theme.alarm if fault else studio.theme.muted
     studio.canvas.text(TINY.fit(words, foot.right - left), (foot.right, foot.center[1]), TINY, ink, "right")
+
+
+@lru_cache(maxsize=1)
+def _faults(examples: TrainingSet) -> tuple[set[int], str]:
+    """The rows that contradict another, and words for the first thing that a network could not learn."""
+    clashes = contradictions(examples)
+    disagreements = (f"Rows {listed(list(map(str, rows)))} disagree" for rows in clashes)
+    outliers = (f"Row {stray.row} is outside 0 to 1" for stray in strays(examples))
+    return {row for rows in clashes for row in rows}, next(disagreements, "") or next(outliers, "")
 
 
 def _heads(studio: Studio, lanes: Mapping[int, Box], bench: Bench) -> None:
@@ -67,7 +76,7 @@ def _heads(studio: Studio, lanes: Mapping[int, Box], bench: Bench) -> None:
             canvas.text(TINY.fit(title, rule.width), (rule.center[0], rule.top - 8), TINY, ink, "center")
             canvas.box(rule, faded(ink, 0.4))
     for column, lane in lanes.items():
-        first, *rest = _HEAD.wrap(labels[column], lane.width - 2) or [""]
+        first, *rest = _HEAD.wrap(labels[column], max(lane.width - 14, _LEAST_COLUMN - 1)) or [""]
         lines = [first, _HEAD.fit(" ".join(rest), lane.width - 2)] if rest else [first]
         for place, line in enumerate(reversed(lines)):
             canvas.text(line, (lane.center[0], lane.top - 9 - 11 * place), _HEAD, theme.muted, "center")

@@ -30,7 +30,8 @@ class TeachingScene(WorkshopScene):
         self._team, standing = self.studio.theme.names[lesson.team], lesson.standing
         title = f"{self._team} at {clock(lesson.frame.seconds)}"
         self.trial = Trial(title, self.studio.theme.inks[lesson.team], keeps_to_it=True)
-        self.buttons["Play on"] = lambda: self.when_trained(self._play_on)
+        self.buttons["Play on"] = self._conclude
+        self._posed = bench.wanted.tolist()
         self._branch: Future[Footage] | None = None
         self._progress = 0.0
         how = "in a branch of this match" if not lesson.is_latest else "with the new network"
@@ -60,6 +61,12 @@ class TeachingScene(WorkshopScene):
         self.canvas.text(words, (x, y - 24), HEADING, self.studio.theme.accent, "center")
         meter(self.studio, Box.around((x, y + 12), 320, 8), self._progress, self.lesson.team)
         return self.canvas.draw()
+
+    def _conclude(self) -> None:
+        """An answer that was chosen is meant as a lesson, even if it was never added."""
+        if self.bench.wanted.tolist() != self._posed and self.bench.is_example_new:
+            self._teach()
+        self.when_trained(self._play_on)
 
     def _play_on(self) -> None:
         if not (training := self.bench.trained):

@@ -1,0 +1,52 @@
+"""The workshop in a real window."""
+
+import pytest
+
+from crenel.game.replay import Footage
+from crenel.game.viewer.billing import Billing
+
+BILLING = Billing("classic", seed=1, generals=["fsm", "neural"])
+
+
+@pytest.fixture(scope="module")
+def theater(window, rules):
+    from crenel.game.viewer.theater import Theater  # this needs OpenGL, which the fixture has found by now
+
+    with Theater(window, rules, BILLING) as theater:
+        yield theater
+
+
+def test_editing_and_saving_from_the_menu(user, theater, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    theater.show_menu()
+    user.clicks("Workshop")
+    bench = user.scene.bench
+    user.clicks("0.9")
+    user.does("key", "2", "Return")
+    assert any("momentum must be" in text for text in user.reads())
+    user.does("key", "Down", "Right", "period", "1", "Return", "Escape")
+    assert bench.examples.inputs[0, 1] == 0.1
+    assert "Start the battle" in user.reads()
+
+    user.clicks("Quit")
+    user.window.dispatch_events()
+    user.clicks("Keep working")
+    user.clicks("Save")
+    user.waits_until(lambda: not bench.is_unsaved)
+    assert sorted(path.name for path in (tmp_path / "pupil").iterdir()) == ["pupil.toml", "pupil.trn"]
+
+
+@pytest.mark.parametrize("seconds", [5, 3], ids=["live", "rewound"])
+def test_a_taught_network_takes_over(user, theater, rules, seconds):
+    theater.show_battle(Footage.live(BILLING.start(rules)))
+    user.scene.show.seek(5)
+    user.scene.show.seek(seconds)
+    user.points(450, 270, "key", "t")
+    assert "not neural" in user.scene.message
+    places = user.reads()
+    user.points(*places["Defend castle"], "click", 1)
+    user.points(*places["Play on"], "click", 1)
+    user.waits_until(lambda: type(user.scene).__name__ == "BattleScene")
+    user.waits(1)
+    teams = user.scene.show.playback.after.teams
+    assert (teams[0].general, teams[0].state, teams[1].general) == ("taught_1", "defend_castle", "neural")
