@@ -82,6 +82,15 @@ class ColorsRule(Rule):
 class KeysRule(Rule):
     pause: KeyNames = Field(description="Pause or play on.")
     step: KeyNames = Field(description="Pause, and advance by one tick.")
+    step_back: KeyNames = Field(description="Pause, and go back by one tick.")
+    jump_back: KeyNames = Field(description="Jump back in time.")
+    jump_forward: KeyNames = Field(description="Jump forward in time.")
+    previous_marker: KeyNames = Field(description="Go to the previous marker.")
+    next_marker: KeyNames = Field(description="Go to the next marker.")
+    live: KeyNames = Field(description="Go to the latest moment.")
+    save: KeyNames = Field(description="Save the match as a replay.")
+    what_if: KeyNames = Field(description="Branch from this moment.")
+    original: KeyNames = Field(description="Leave a branch for its original.")
     faster: KeyNames = Field(description="The next speed up.")
     slower: KeyNames = Field(description="The next speed down.")
     left: KeyNames = Field(description="Move the camera left.")
@@ -91,7 +100,7 @@ class KeysRule(Rule):
     zoom_in: KeyNames = Field(description="Move closer.")
     zoom_out: KeyNames = Field(description="Move away.")
     overview: KeyNames = Field(description="Show the whole map.")
-    director: KeyNames = Field(description="Turn the automatic camera on or off.")
+    director: KeyNames = Field(description="Turn the director on or off.")
     mute: KeyNames = Field(description="Turn sound off or on.")
     graphs: KeyNames = Field(description="Hide or show the graphs.")
     commentary: KeyNames = Field(description="Hide or show the commentary.")
@@ -107,9 +116,9 @@ class KeysRule(Rule):
     hud: KeyNames = Field(description="Hide or show the panels.")
     help: KeyNames = Field(description="List the keys.")
     fullscreen: KeyNames = Field(description="Enter or leave full screen.")
-    restart: KeyNames = Field(description="Start this match again, with the latest rules.")
+    restart: KeyNames = Field(description="Restart with the latest rules.")
     confirm: KeyNames = Field(description="Start the battle or the rematch.")
-    back: KeyNames = Field(description="Close a card, go to the menu, or quit.")
+    back: KeyNames = Field(description="Close a card, leave, or quit.")
 
 
 class CameraRule(Rule):
@@ -118,6 +127,10 @@ class CameraRule(Rule):
     zoom_step: float = Field(gt=1, le=4, description="How much one notch of the wheel magnifies.")
     closest: float = Field(ge=1, le=16, description="The greatest zoom, in screen pixels for each pixel of the map.")
     dots_below: float = Field(ge=0, description="Below this zoom, units are drawn as dots.")
+
+
+class TimelineRule(Rule):
+    jump: float = Field(gt=0, le=3600, description="Game seconds by which `jump_back` and `jump_forward` move.")
 
 
 class LayoutRule(Rule):
@@ -152,5 +165,6 @@ class ViewerRule(Rule):
     export: ExportRule = Field(description="Pictures and clips, as `crenel render` makes them.")
     sounds: SoundsRule = Field(description="What is heard.")
     insight: InsightRule = Field(description="The mind panel, picking and the overlays.")
+    timeline: TimelineRule = Field(description="Going back and forth in a match.")
     layout: LayoutRule = Field(description="Sizes of the window and its panels.")
     effects: EffectsRule = Field(description="Timing and size of effects.")

@@ -1,5 +1,6 @@
 import pytest
 
+from crenel.game.viewer import shelf
 from crenel.tools.lab.store import FOLDER_VARIABLE
 
 
@@ -8,6 +9,7 @@ def shared_store(tmp_path_factory):
     """Where fixtures that outlive a test keep results, so that the user's own store is never touched."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("store")))
+        patch.setenv(shelf.FOLDER_VARIABLE, str(tmp_path_factory.mktemp("replays")))
         yield
 
 

@@ -87,9 +87,11 @@ class Canvas:
         self._view = target.showing(self.area)
         self._painting = Painting.blank()
 
-    def forget(self) -> None:
-        """Drop what is kept, and the hotspots of the last frame."""
-        self._earlier, self._kept, self._painting = {}, {}, Painting.blank()
+    def forget(self, hotspots: bool = True) -> None:
+        """Drop what is kept, and the `hotspots` of the last frame."""
+        self._earlier, self._kept = {}, {}
+        if hotspots:
+            self._painting = Painting.blank()
 
     def keep(self, paint: Callable[[*Arguments], object], *arguments: *Arguments, key: object) -> None:
         """Call `paint(*arguments)`, or else repeat what that painted in the last frame, hotspots included.
@@ -143,6 +145,7 @@ class Canvas:
         return _topmost(self._painting.hotspots, self.locate(point))
 
     def draw(self) -> None:
+        """What is painted after this can be drawn in turn, and covers all of it, text included."""
         view, painting = self._view, self._painting
         self._shape_batch.draw(np.frombuffer(b"".join(painting.boxes), SHAPE), view)
         for batch, sprite in painting.pictures:
@@ -150,6 +153,7 @@ class Canvas:
         self._shape_batch.draw(np.frombuffer(b"".join(painting.marks), SHAPE), view)
         self._icon_batch.draw(np.frombuffer(b"".join(painting.icons), SPRITE), view)
         self._lettering.draw(b"".join(painting.glyphs), (self.area.width / view.pixel, self.area.height / view.pixel))
+        self._painting = Painting.blank()._replace(texts=painting.texts, hotspots=painting.hotspots)
 
     def _pointer_over(self, painting: Painting) -> Point | None:
         return self.pointer if self.pointer and _topmost(painting.hotspots, self.locate(self.pointer)) else None

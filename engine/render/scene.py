@@ -46,6 +46,11 @@ class Scene(arcade.View):
         pointer = self.canvas.pointer
         return None if pointer is None or self._pressed or self.canvas.hotspot_at(pointer) else pointer
 
+    @property
+    def is_pressed(self) -> bool:
+        """Whether a mouse button is down."""
+        return self._pressed
+
     def update(self, seconds: float) -> None:
         """Let time pass."""
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from ...engine.rules.conditions import All, Condition, Less, Not, Term
 from ...engine.words import listed
 
+_VAST = 10  # a lead this large is over next to nobody, so its size says nothing
+
 
 def number(value: float) -> str:
     """
@@ -21,6 +23,12 @@ def _share(value: float) -> str:
 
 
 def _lead(value: float) -> str:
+    """
+    >>> _lead(0.25), _lead(76)
+    ('+25%', 'vast')
+    """
+    if value >= _VAST:
+        return "vast"
     return f"{value:+.0%}" if round(value, 2) else "0%"
 
 
@@ -198,7 +206,7 @@ def _noun(term: Term, senses: Mapping[str, float]) -> str:
 
 
 def _filled(text: str, sense: str, value: float) -> str:
-    spelled, size = wording(sense).spell(value), _share(abs(value))
+    spelled, size = wording(sense).spell(value), "far" if value >= _VAST else _share(abs(value))
     more, stronger = ("more", "stronger") if value > 0 else ("fewer", "weaker")
     plural = "" if spelled == "1" else "s"
     return text.format(

@@ -36,6 +36,8 @@ class Broadcast:
 
     def restage(self, studio: Studio) -> None:
         """Go on from the same view, after the live match has been given other rules."""
+        if recorder := self.playback.footage.recorder:
+            recorder.script.clear()  # a branch's script would put the original's later rules back
         self.playback.refresh()
         self._studios[id(self.playback.stage)] = studio
         self._follow_stage()
@@ -48,16 +50,17 @@ class Broadcast:
         if shot:
             self.camera.glide_to(*self.camera.framing(shot))
 
-    def seek(self, seconds: float) -> None:
+    def seek(self, seconds: float, cuts: bool = True) -> None:
+        """Go to any moment. If it `cuts`, the director is on its best subject at once."""
         self.playback.seek(seconds)
-        self._follow_stage()
-        self.readout = self.playback.after
-        if self.director.is_on:
+        self._leap()
+        self.foley.skip(self.readout)
+        if cuts and self.director.is_on:
             self.director.cut(self.readout)
 
     def step(self, ticks: int = 1) -> None:
         self.playback.step(ticks)
-        self._follow_stage()
+        self._leap()
 
     def update(self, seconds: float) -> None:
         self.playback.update(seconds)
@@ -75,6 +78,13 @@ class Broadcast:
         self.studio.begin(target)
         self.field.draw(target.showing(self.camera.visible), self.camera.zoom)
         self.insight.draw(self.readout, target.showing(self.camera.visible))
+
+    def _leap(self) -> None:
+        """Panels and overlays keep their work for a second or so of play, which may now be from the future."""
+        self._follow_stage()
+        self.readout = self.playback.after
+        self.insight.painter.forget()
+        self.studio.canvas.forget(hotspots=False)
 
     def _follow_stage(self) -> None:
         stage = self.playback.stage

@@ -29,6 +29,10 @@ class Foley:
         self._rests: dict[str, float] = {}  # seconds until each sound may play again
         self._heard: Frame | None = None
 
+    def skip(self, frame: Frame) -> None:
+        """A frame that was leapt to is silent, or dragging along the timeline would rattle."""
+        self._heard = frame
+
     def listen(self, frame: Frame, view: Box, seconds: float) -> list[Cue]:
         """What to play as `frame` shows, some seconds of the spectator's after the last call."""
         self._rests = {sound: rest - seconds for sound, rest in self._rests.items() if rest > seconds}

@@ -1,18 +1,26 @@
 """Opening the window. Importing this module needs no OpenGL."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...engine.errors import InputError
 from ...engine.render.display import NoWindowError, hidden_window
+from ...engine.words import clock
 from ..replay import Footage
 from ..rulebook import Rulebook
 from .billing import SHOWCASE, Billing
 from .channel import Channel
+from .shelf import open_replay
 
 if TYPE_CHECKING:
+    from .theater import Theater
     from .workshop.bench import Bench
 
-__all__ = ["SHOWCASE", "Billing", "NoWindowError", "open_window"]
+__all__ = ["SHOWCASE", "Billing", "NoWindowError", "open_window", "watch_replay"]
 
 _TITLE = "Crenel"
 
@@ -28,18 +36,37 @@ def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False, ben
     series = Channel(billing) if channel else None
     first = series.billing(rules) if series else billing.settled(rules)
     first.seating(rules)  # a mistake on the command line is told there
+    with _theater(rules, first) as theater:
+        theater.channel = series
+        if channel or billing.scenario:
+            first.rehearse(rules)
+            theater.show_battle(Footage.live(first.start(rules)))
+        else:
+            theater.show_menu()
+        if bench:
+            theater.workshop.open(bench)
+
+
+def watch_replay(rules: Rulebook, billing: Billing, path: Path, at: float = 0) -> None:
+    """Show a replay from a moment on. The `rules` and `billing` are for the keys, for branching and for the menu."""
+    if not at >= 0:
+        raise InputError(f"the moment must be 0 seconds or more, not {at:g}")
+    with open_replay(path) as footage:
+        if footage.tape.is_cut:
+            cut = clock(footage.tape.last_frame.seconds)
+            logging.getLogger("crenel").warning("%s: this replay was cut short, and plays up to %s", path, cut)
+        with _theater(rules, billing.settled(rules)) as theater:
+            theater.show_battle(footage).scrubber.go_to(at)
+
+
+@contextmanager
+def _theater(rules: Rulebook, billing: Billing) -> Iterator["Theater"]:
+    """The window shows, and runs until it is closed, once the block has put something on."""
     width, height = rules.viewer.layout.window
     with hidden_window(_TITLE, (width, height)) as window:
         from .theater import Theater
 
-        with Theater(window, rules, first) as theater:
-            theater.channel = series
-            if channel or billing.scenario:
-                first.rehearse(rules)
-                theater.show_battle(Footage.live(first.start(rules)))
-            else:
-                theater.show_menu()
-            if bench:
-                theater.workshop.open(bench)
+        with Theater(window, rules, billing) as theater:
+            yield theater
             window.set_visible(True)
             window.run()

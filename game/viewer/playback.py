@@ -25,6 +25,7 @@ class Playback:
         self.tick = float(footage.end if footage.match else footage.start)
         self.stage, self.before, self.after = footage.around(self.tick)
         self.paused = False
+        self.is_halted = False  # a live match that has failed can be looked back on, but is played no further
         self.listeners: list[Callable[[Frame, Frame], None]] = []  # each hears of every new pair of frames
         self._rate = self.stage.rules.rules.tick_rate
         self._timer = timer
@@ -51,6 +52,11 @@ class Playback:
         """Whether it is at the end of a replay that stops before its match did."""
         return not self.footage.match and self.tick >= self.footage.end and not self.after.outcome
 
+    @property
+    def is_live(self) -> bool:
+        """Whether it shows the latest moment of a match that is being played."""
+        return self.footage.recorder is not None and self.after is self.footage.recorder.after
+
     def toggle_pause(self) -> None:
         self.paused = not self.paused
 
@@ -65,12 +71,12 @@ class Playback:
     def step(self, ticks: int = 1) -> None:
         """Pause at the next whole tick, or with -1 at the one before."""
         self.paused = True
-        self._reach((math.floor if ticks > 0 else math.ceil)(self.tick) + ticks)
+        self._reach(math.floor(self.tick) + ticks if ticks > 0 else math.ceil(min(self.tick, self.footage.end)) + ticks)
 
     def seek(self, seconds: float) -> None:
         """Go to any moment. Past what has been played, a live match is played on, however long that takes."""
         tick = round(min(seconds, self.stage.rules.rules.time_limit + _ENCORE) * self._rate)
-        self.footage.extend(tick - 1)  # the last tick has a pair of frames to itself, as it has in play
+        self._extend(tick - 1)  # the last tick has a pair of frames to itself, as it has in play
         self._reach(tick)
 
     def refresh(self) -> None:
@@ -85,10 +91,14 @@ class Playback:
         self._reach(start + seconds * speed * self._rate, lambda: self._timer() <= deadline)
         self.pace += ((self.tick - start) / self._rate / seconds - self.pace) * min(seconds / _PACE_MEMORY, 1)
 
+    def _extend(self, tick: float, has_time: Callable[[], bool] | None = None) -> None:
+        if not self.is_halted:
+            self.footage.extend(tick, has_time)
+
     def _reach(self, tick: float, has_time: Callable[[], bool] | None = None) -> None:
         """Move toward `tick`. What there is no time for is dropped and not owed, so slowness cannot pile up."""
         tick, was_over = max(tick, self.footage.start), self.after.outcome
-        self.footage.extend(tick, has_time)
+        self._extend(tick, has_time)
         stage, before, after = self.footage.around(tick)
         self.tick = tick if after.outcome and (was_over or not has_time) else min(tick, after.tick)
         if after is not self.after or before is not self.before:

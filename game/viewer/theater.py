@@ -9,13 +9,16 @@ import arcade
 
 from ...engine.errors import InputError
 from ...engine.render.scene import bind_keys
+from ...engine.words import clock, spoken
+from ..appearance import KeysRule
 from ..reloading import RestartNeededError
-from ..replay import Footage
+from ..replay import Change, Footage
 from ..rulebook import Rulebook
 from ..watching import RulesWatch
 from .billing import Billing
 from .broadcast import Broadcast
 from .channel import Channel
+from .panels.keys import key_cap
 from .panels.notice import Notice
 from .repertoire import Repertoire
 from .scenes.battle import BattleScene
@@ -23,11 +26,15 @@ from .scenes.menu import MenuScene
 from .scenes.muster import MusterScene
 from .scenes.result import ResultScene
 from .scenes.screen import Screen
+from .scenes.what_if import WhatIfScene
+from .shelf import shelve
+from .showing import Showing
 from .studio import Studio
 from .workshop.door import Workshop
 from .workshop.lessons import with_lessons
 
 _SMALLEST_WINDOW = 480, 320
+_READING_SECONDS = 8  # for a notice with a path in it
 
 
 class Theater(AbstractContextManager["Theater"]):
@@ -38,9 +45,10 @@ class Theater(AbstractContextManager["Theater"]):
         self.mods = Repertoire(rules)
         self.channel: Channel | None = None
         self._habits: tuple[float, set[str]] | None = None  # the speed and the hidden panels of the last match
-        self.keys = bind_keys(rules.viewer.keys.model_dump())
+        self.key_names = rules.viewer.keys
+        self.keys = bind_keys(self.key_names.model_dump())
         self.studio = Studio(window.ctx, rules)
-        self._broadcast: Broadcast | None = None
+        self._battles: list[BattleScene] = []  # the first match, and then each branch of the one before
         self.notice: Notice | None = None
         self.is_muted = False
         self._watch = RulesWatch(rules)
@@ -50,7 +58,12 @@ class Theater(AbstractContextManager["Theater"]):
     def __exit__(self, *_: object) -> None:
         self.workshop.close()
         self._watch.__exit__()
+        if isinstance(screen := self.window.current_view, MusterScene):
+            screen.abandon()
         self._end_match()
+
+    def key_for(self, action: str) -> str:
+        return " or ".join(map(key_cap, getattr(self.key_names, action)))
 
     def show(self, screen: Screen) -> None:
         screen.refresh()
@@ -63,23 +76,71 @@ class Theater(AbstractContextManager["Theater"]):
         self.show(MenuScene(self, complaint))
 
     def show_muster(self, billing: Billing) -> None:
+        def prepare(_: object) -> Footage:
+            billing.rehearse(self.rules)
+            return Footage.live(billing.start(self.rules))
+
         self._end_match()
         self.billing = billing
-        self.show(MusterScene(self))
+        self.show(MusterScene(self, spoken(billing.scenario), prepare, self.show_battle, self.show_menu))
 
-    def show_battle(self, footage: Footage) -> None:
+    def show_battle(self, footage: Footage) -> BattleScene:
+        """A live match or a replay, which is closed when the spectator leaves it."""
         self._end_match()
         gc.collect()  # the last match's scenes hold textures in cycles, which look too small for Python to hurry over
-        self._dress_for(footage.tape.scenes[-1 if footage.match else 0].stage.rules)
-        self._broadcast = Broadcast(self.studio, footage, self.window.size, self.channel)
+        if footage.match:
+            self._dress_for(footage.tape.scenes[-1].stage.rules)
+        show = self._broadcast_of(footage, self.channel)
         if self._habits:
-            speed, self._broadcast.hidden = self._habits
-            self._broadcast.playback.choose_speed(speed)
-        self.show(BattleScene(self, self._broadcast))
+            speed, show.hidden = self._habits
+            show.playback.choose_speed(speed)
+        if footage.tape.is_cut:
+            details = f"{footage.tape.path.name} plays up to the cut, at {clock(show.playback.played)}."
+            self.notice = Notice("This replay was cut short", details, _READING_SECONDS)
+        self._put_on(Showing(show))
+        return self._battles[-1]
+
+    def show_what_if(self) -> None:
+        self.show(WhatIfScene(self, self._battles[-1].showing))
+
+    def show_branch(self, footage: Footage, original: Showing, change: Change, since: float) -> None:
+        """It starts with the original's view."""
+        show, old = self._broadcast_of(footage), original.show
+        show.hidden, show.insight.shows_mind = old.hidden, old.insight.shows_mind
+        show.insight.general = old.insight.general
+        show.playback.choose_speed(old.playback.speed)
+        if not old.director.is_on:
+            show.camera.look_at(old.camera.center, old.camera.zoom)
+        self._put_on(Showing(show, original, change, since))
+
+    def leave_branch(self) -> None:
+        if len(self._battles) > 1:
+            self._battles.pop().show.playback.footage.__exit__()
+            self.resume()
+            if (showing := self._battles[-1].showing).has_missed_a_save:
+                showing.has_missed_a_save = False
+                self._apply(self.rules, self._battles[-1])
+
+    def resume(self) -> None:
+        """Go back to the match that is on."""
+        self.studio = self._battles[-1].show.studio
+        self.show(self._battles[-1])
+
+    def save_replay(self) -> None:
+        showing = self._battles[-1].showing
+        if not (footage := showing.show.playback.footage).match:
+            self.notice = Notice("This replay is saved already", str(footage.tape.path), _READING_SECONDS)
+            return
+        try:
+            path = shelve(footage, "branch" if showing.original else "")
+        except InputError as error:
+            self.notice = Notice("The replay was not saved", str(error), _READING_SECONDS, is_error=True)
+        else:
+            self.notice = Notice("Replay saved", str(path), _READING_SECONDS)
 
     def show_result(self, battle: BattleScene) -> None:
-        if self.channel and (outcome := battle.show.playback.after.outcome):
-            self.channel.score(battle.show.stage, outcome)
+        if battle.show.channel and (outcome := battle.show.playback.after.outcome):
+            battle.show.channel.score(battle.show.stage, outcome)
         self.show(ResultScene(self, battle))
 
     def show_channel(self, first: Billing) -> None:
@@ -108,9 +169,11 @@ class Theater(AbstractContextManager["Theater"]):
     def take_news(self) -> None:
         """If a mod has been saved, go on under the new rules, or keep the last good ones and say why."""
         screen = self.window.current_view
-        if isinstance(screen, MusterScene) or not isinstance(screen, Screen) or not (news := self._watch.news()):
-            return
-        restart = " or ".join(self.studio.rules.viewer.keys.restart)
+        if isinstance(screen, Screen) and screen.takes_news and (news := self._watch.news()):
+            self._apply(news, screen)
+
+    def _apply(self, news: Rulebook | InputError, screen: Screen) -> None:
+        restart = self.key_for("restart")
         try:
             if isinstance(news, InputError):
                 raise news
@@ -124,42 +187,57 @@ class Theater(AbstractContextManager["Theater"]):
             details = [
                 f"Press {restart} to restart, and see the new starting gold and armies too."
             ] * begins_differently
+            if self._battles and self._battles[-1].showing.is_from_replay:
+                details.append("They are for the next match. A replay and its branches keep their own.")
             details += map(str, news.warnings)
             seconds = news.viewer.effects.notice_seconds * (1 + len(details))
             self.notice = Notice("Rules reloaded", "\n".join(details), seconds)
 
     def _adopt(self, rules: Rulebook, screen: Screen) -> bool:
-        if not self._broadcast:
+        if not self._battles:
             self.billing = screen.selection.billing if isinstance(screen, MenuScene) else self.billing
             self.billing.seating(rules)  # the menu cannot show a scenario or general that is gone
-            self.keys, self.studio = self._outfit(rules)
+            self._dress_for(rules)
             self.rules = rules
             self.show_menu()
             return False
-        if not (match := self._broadcast.playback.footage.match):
-            self.rules = rules  # for the next match; a replay keeps its own
+        *originals, showing = self._battles[-1].showing
+        if showing.is_from_replay or not (match := showing.show.playback.footage.match):
+            self.rules = rules
             return False
-        outfit = self._outfit(rules.for_scenario(self.billing.scenario))  # first, since bad art must change nothing
+        changed = showing.changed(rules)
+        outfit = self._outfit(changed.for_scenario(self.billing.scenario))  # first, since bad art must change nothing
         try:
-            begins_differently = match.reload(with_lessons(rules, match))
+            begins_differently = match.reload(with_lessons(changed, match))
         except RestartNeededError:
             self.rules = rules
             raise
-        self.rules, (self.keys, self.studio) = rules, outfit
-        self._broadcast.restage(self.studio)
+        self.rules, (self.key_names, self.keys, self.studio) = rules, outfit
+        for original in originals:
+            original.has_missed_a_save = True
+        showing.show.restage(self.studio)
         screen.refresh()
         return begins_differently
 
-    def _dress_for(self, rules: Rulebook) -> None:
-        self.keys, self.studio = self._outfit(rules)
+    def _broadcast_of(self, footage: Footage, channel: Channel | None = None) -> Broadcast:
+        studio = self.studio.for_rules(footage.tape.scenes[-1 if footage.match else 0].stage.rules)
+        return Broadcast(studio, footage, self.window.size, channel)
 
-    def _outfit(self, rules: Rulebook) -> tuple[dict[int, str], Studio]:
+    def _put_on(self, showing: Showing) -> None:
+        self._battles.append(BattleScene(self, showing))
+        self.resume()
+
+    def _dress_for(self, rules: Rulebook) -> None:
+        self.key_names, self.keys, self.studio = self._outfit(rules)
+
+    def _outfit(self, rules: Rulebook) -> tuple[KeysRule, dict[int, str], Studio]:
         """The keys and the studio for some rules. A scenario or a save may have changed how things look."""
-        return bind_keys(rules.viewer.keys.model_dump()), self.studio.for_rules(rules)
+        return rules.viewer.keys, bind_keys(rules.viewer.keys.model_dump()), self.studio.for_rules(rules)
 
     def _end_match(self) -> None:
-        if show := self._broadcast:
-            self._habits, self._broadcast = (show.playback.speed, show.hidden), None
+        while self._battles:
+            show = self._battles.pop().show
+            self._habits = show.playback.speed, show.hidden
             show.playback.footage.__exit__()
         if self.notice and not self.notice.is_error and self.notice.seconds == math.inf:
             self.notice = None  # the restart that it offered

@@ -56,6 +56,12 @@ class Overlays:
     def _territories(self) -> Territories:
         return Territories(self._stage)
 
+    def forget(self) -> None:
+        """Time has leapt."""
+        self._kept.clear()
+        if "wayfinder" in vars(self):
+            self.wayfinder.forget()
+
     def draw(self, frame: Frame, view: View, point: float, shown: set[str]) -> None:
         scale = 2 ** (round(4 * math.log2(point)) / 4)  # in steps, so that a zoom does not redo them in every frame
         step = max(2 ** math.ceil(math.log2(view.box.width / _CELLS_ACROSS)), _FINEST)

@@ -103,6 +103,9 @@ class Wayfinder:
         haunt.entry((self._ghost, self._planner, blank(Figure, 1)[0], 0.0, self._points))
         chart.entry(self._chart_arguments(blank(Figure, 0), 1))
 
+    def forget(self) -> None:
+        self._charted.clear()
+
     def path(self, frame: Frame, index: int) -> Array:
         """Points as x + yj, from one of the frame's figures on. For one that is going nowhere, there are none."""
         figure = frame.figures[index]

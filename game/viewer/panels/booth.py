@@ -6,17 +6,18 @@ from ....engine.render.box import Box
 from ....engine.render.colors import CLEAR
 from ..broadcast import Broadcast
 from ..fonts import SMALL
-from .minimap import locate_minimap
-from .widgets import MARGIN, button, plate
+from .layout import lay_out
+from .widgets import button, plate
 
 _PAD = 4
-_SWITCH = 96, 22
+_SWITCH = 96, 18
 
 
 def paint_booth(show: Broadcast, *switches: tuple[str, bool, Callable[[], None]]) -> None:
-    """A column of switches beside the minimap, each a name, whether it is on, and what a click does."""
+    """A column of switches over the start of the timeline, each a name, whether it is on, and what a click does."""
     studio, (width, height) = show.studio, _SWITCH
-    left, bottom = locate_minimap(show).box.right + MARGIN, studio.canvas.area.bottom - MARGIN
+    row = lay_out(studio).buttons
+    left, bottom = row.left, row.bottom
     tall = len(switches) * (height + _PAD) + _PAD
     box = Box(left, bottom - tall, width + 2 * _PAD, tall)
     canvas, theme = studio.canvas, studio.theme

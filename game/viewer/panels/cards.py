@@ -17,6 +17,7 @@ _WIDE = 290  # from this width, wealth and army share a row
 _ROOMY = 200  # from this width, the general's state shows
 _CRAMPED = 140  # under this width, words go
 _COUNT = SMALL._replace(bold=True)
+_SPACE = 3  # the least between two tallies
 _COIN = -1  # in place of a kind
 
 
@@ -95,9 +96,10 @@ def _army(show: Broadcast, row: Box, team: int, font: Font) -> None:
     counts = {kind: standing.army_by_kind.get(name, 0) for kind, name in enumerate(show.stage.kinds) if name in fielded}
     every = [Tally(kind, brief(count), theme.text if count else theme.muted) for kind, count in counts.items()]
     present = [tally for tally, count in zip(every, counts.values(), strict=True) if count]
-    total = [Tally(max(counts, key=counts.__getitem__, default=None), f"{brief(standing.army)} in all", theme.text)]
-    tallies = next((one for one in (every, present) if sum(_widths(row, font, one)) <= row.width), total)
-    _row(show, row, team, font, tallies)
+    total = Tally(max(counts, key=counts.__getitem__, default=None), brief(standing.army), theme.text)
+    forms = every, present, [total._replace(text=f"{total.text} in all")]
+    fitting = (one for one in forms if sum(_widths(row, font, one)) + _SPACE * (len(one) - 1) <= row.width)
+    _row(show, row, team, font, next(fitting, [total]))
 
 
 def _widths(row: Box, font: Font, tallies: list[Tally]) -> list[float]:
@@ -113,7 +115,9 @@ def _row(show: Broadcast, row: Box, team: int, font: Font, tallies: list[Tally])
     widths, pitch = _widths(row, font, tallies), min(row.width / max(len(tallies), 1), 72)
     left = row.left
     for place, (tally, width) in enumerate(zip(tallies, widths, strict=True)):
-        left = max(left, min(row.left + place * pitch, row.right - sum(widths[place:]) - 3 * len(widths[place + 1 :])))
+        left = max(
+            left, min(row.left + place * pitch, row.right - sum(widths[place:]) - _SPACE * len(widths[place + 1 :]))
+        )
         if tally.kind == _COIN:
             coin = Box(left, y - font.size / 2, font.size, font.size)
             canvas.box(coin, theme.accent, font.size, mixed(theme.accent, BLACK, 0.3), 2)
@@ -121,7 +125,7 @@ def _row(show: Broadcast, row: Box, team: int, font: Font, tallies: list[Tally])
             icon = Box(left - 1, row.top, row.height * 0.9, row.height)
             canvas.icon(show.field.wardrobe.icon[tally.kind], icon, theme.teams[team])
         canvas.text(tally.text, (left + width, y), font, tally.color, "right")
-        left += width + 3
+        left += width + _SPACE
 
 
 def _castle(show: Broadcast, row: Box, team: int, health: float, is_labeled: bool) -> None:

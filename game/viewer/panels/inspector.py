@@ -23,7 +23,7 @@ _WIDTH, _NARROW = 540, 480
 _ROW = 17
 _HEADER = 52
 _STAT = 100  # width of a column of stats
-_ABOVE = 26  # room left for the note over the buttons
+_ABOVE = 30  # room left for the note over the buttons
 _VALUE = SMALL._replace(bold=True)
 
 

@@ -5,19 +5,23 @@ from collections.abc import Callable
 
 from ....engine.render.box import Box
 from ....engine.words import spoken
+from ...appearance import KeysRule
 from ..fonts import BODY, HEADING, SMALL, STRONG
 from ..studio import Studio
 from .widgets import MARGIN, plate, veil
 
-_ROW, _LEAST_ROW = 28, 23
+_ROW, _LEAST_ROW = 28, 20
 _COLUMN = 390
-_FRAME = 48, 124  # width and height that are not for rows
+_FRAME = 48, 116  # width and height that are not for rows
 _CAPS = {
     "EQUAL": "=",
     "PLUS": "+",
     "MINUS": "\N{MINUS SIGN}",
     "PERIOD": ".",
     "COMMA": ",",
+    "BRACKETLEFT": "[",
+    "BRACKETRIGHT": "]",
+    "BACKSPACE": "Bksp",
     "ESCAPE": "Esc",
     "LEFT": "←",
     "RIGHT": "→",
@@ -27,13 +31,13 @@ _CAPS = {
     "PAGEDOWN": "PgDn",
 }
 _MOUSE = (
-    "Click a unit, castle or mine to inspect it. Click or drag the minimap to go there.",
+    "Click a unit, castle or mine to inspect it. Click or drag the minimap or the timeline to go there.",
     "Drag the field or touch the window's edge to move. The wheel zooms.",
 )
 
 
-def paint_keys(studio: Studio, close: Callable[[], None]) -> None:
-    canvas, theme, keys = studio.canvas, studio.theme, studio.rules.viewer.keys
+def paint_keys(studio: Studio, keys: KeysRule, close: Callable[[], None]) -> None:
+    canvas, theme = studio.canvas, studio.theme
     actions = type(keys).model_fields
     room = canvas.area.grown(-MARGIN)
     columns = max(math.ceil(len(actions) / ((room.height - _FRAME[1]) // _LEAST_ROW)), 2)
@@ -46,18 +50,23 @@ def paint_keys(studio: Studio, close: Callable[[], None]) -> None:
     canvas.hotspot(canvas.area, lambda _: close())
     canvas.text("Keys", (box.center[0], box.top + 30), HEADING, theme.accent, "center")
     for index, (action, field) in enumerate(actions.items()):
-        left, y = box.left + 24 + index // rows * column, box.top + 68 + index % rows * row
+        left, y = box.left + 24 + index // rows * column, box.top + 62 + index % rows * row
         canvas.text(
             font.fit((field.description or "").rstrip("."), column - indent), (left + indent, y), font, theme.text
         )
         for name in _main_keys(getattr(keys, action)):
-            label = STRONG.fit(_CAPS.get(name, spoken(name.removeprefix("KEY_"))), 48)
-            cap = Box(left, y - 10, max(STRONG.width(label) + 12, 24), 20)
+            label = STRONG.fit(key_cap(name), 48)
+            cap = Box(left, y - 9, max(STRONG.width(label) + 12, 24), 18)
             canvas.box(cap, theme.raised, radius=4, stroke=theme.line, border=1)
             canvas.text(label, cap.center, STRONG, theme.text, "center")
             left = cap.right + 4
     for place, line in enumerate(_MOUSE):
         canvas.text(line, (box.center[0], box.bottom - 44 + 18 * place), SMALL, theme.muted, "center")
+
+
+def key_cap(name: str) -> str:
+    """What is printed on a key, given its name in `arcade.key`."""
+    return _CAPS.get(name, spoken(name.removeprefix("KEY_")))
 
 
 def _main_keys(names: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What came of the modder's last save."""
+"""A message over whatever is on the screen, such as what came of the modder's last save."""
 
 import math
 from dataclasses import dataclass
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from ....engine.render.box import Box
 from ..fonts import BODY, STRONG
 from ..studio import Studio
+from .layout import lay_out
 from .widgets import MARGIN, paragraph, plate
 
 _WIDTH = 760
 _LINE = 19
 _MOST_LINES = 8
-_BOTTOM = 70  # clear of the buttons
+_RISE = 32  # clear of the note over the buttons
 
 
 @dataclass
@@ -32,8 +33,8 @@ def paint_notice(studio: Studio, notice: Notice | None) -> None:
         lines[_MOST_LINES - 1 :] = ["\N{HORIZONTAL ELLIPSIS} and more, which the terminal shows."]
     width = min(max([STRONG.width(notice.title), *map(BODY.width, lines)]), room) + 32
     height = 38 + len(lines) * _LINE
-    box = Box(canvas.area.center[0] - width / 2, canvas.area.bottom - _BOTTOM - height, width, height)
-    plate(studio, box, 0.97)
+    box = Box(canvas.area.center[0] - width / 2, lay_out(studio).clear.bottom - _RISE - height, width, height)
+    plate(studio, box, 1)
     color = theme.alarm if notice.is_error else theme.accent
     canvas.text(STRONG.fit(notice.title, room), (box.left + 16, box.top + 19), STRONG, color)
     for number, line in enumerate(lines):

@@ -1,7 +1,7 @@
 """The menu's sheet: the scenario, a preview of its map, who leads each team, and the mods."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from ....engine.render.box import Box
@@ -59,7 +59,9 @@ def paint_playbill(
         cell = (right if index % 2 else left)._replace(top=box.top + _TEAMS_TOP + index // 2 * pitch, height=pitch)
         _team(studio, cell, selection, index)
     canvas.box(inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT, height=1), theme.raised)
-    _mods(studio, inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT + 9, height=_ROW), mods, toggle_mod)
+    row = inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT + 9, height=_ROW)
+    given = f"From the command line: {', '.join(mods.given)}" if mods.given else ""
+    paint_mods(studio, row, mods.descriptions, mods.given, mods.chosen, toggle_mod, given)
 
 
 def _preview(studio: Studio, room: Box, selection: Selection, countryside: Countryside) -> None:
@@ -90,15 +92,24 @@ def _team(studio: Studio, cell: Box, selection: Selection, index: int) -> None:
     paragraph(studio, cell._replace(top=row.bottom + 3, height=cell.height - _ROW - 3), about, theme.muted)
 
 
-def _mods(studio: Studio, row: Box, mods: Repertoire, toggle: Callable[[str], None]) -> None:
+def paint_mods(
+    studio: Studio,
+    row: Box,
+    descriptions: Mapping[str, str],
+    fixed: Collection[str],
+    chosen: Collection[str],
+    toggle: Callable[[str], None],
+    hint: str,
+) -> None:
+    """A switch for each mod, and under them the `hint`, or what the one under the pointer does."""
     canvas, theme, y = studio.canvas, studio.theme, row.center[1]
     canvas.text("Mods", (row.left, y), BODY, theme.muted)
     chips = row._replace(left=row.left + 56, width=row.width - 56)
-    pitch = (chips.width + 5) / max(len(mods.descriptions), 1)
-    hint = f"From the command line: {', '.join(mods.given)}" if mods.given else "Click one to switch it on or off."
-    for place, (name, description) in enumerate(mods.descriptions.items()):
-        chip, is_on = chips._replace(left=chips.left + place * pitch, width=pitch - 5), name in mods.given + mods.chosen
-        if name not in mods.given:
+    pitch = (chips.width + 5) / max(len(descriptions), 1)
+    hint = hint or "Click one to switch it on or off."
+    for place, (name, description) in enumerate(descriptions.items()):
+        chip, is_on = chips._replace(left=chips.left + place * pitch, width=pitch - 5), name in (*fixed, *chosen)
+        if name not in fixed:
             button(studio, chip, "", partial(toggle, name))
         if canvas.pointer and chip.holds(canvas.locate(canvas.pointer)):
             hint = description

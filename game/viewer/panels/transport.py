@@ -1,4 +1,4 @@
-"""Buttons for pause, step and speed, in the middle of the bottom edge."""
+"""Buttons for pause, step and speed over the timeline, and those for saving, branching and leaving at its end."""
 
 from collections.abc import Callable, Mapping
 
@@ -8,24 +8,34 @@ from ..fonts import SMALL, STRONG
 from .layout import lay_out
 from .widgets import button, plate
 
+_WIDTH = 256
 _BUTTON = 32, 28
 _LAGGING = 0.8  # share of the chosen speed under which the speed achieved is shown
+_CORNER = {"Save": "save", "What if": "what_if", "Keys": "help", "Menu": "menu"}
+_WAY_BACK = "Back to the original"
 
 
-def paint_transport(show: Broadcast, actions: Mapping[str, Callable[[], None]]) -> None:
+def paint_transport(show: Broadcast, actions: Mapping[str, Callable[[], None]], branch: str = "") -> None:
+    """`branch` says what was changed, if the match is one."""
     playback = show.playback
     lags = playback.pace < playback.speed * _LAGGING and not playback.after.outcome
     reached = f"This machine reaches {float(f'{playback.pace:.1g}'):g}\N{MULTIPLICATION SIGN}"
     note = "Paused" if playback.paused else reached * lags
-    show.studio.canvas.keep(_paint, show, note, tuple(actions.items()), key=playback.speed)
+    if playback.is_halted and playback.is_live:
+        note = "The match cannot go on from here"
+    elif playback.has_run_out:
+        note = "The recording stops here, before the match was over"
+    show.studio.canvas.keep(_paint, show, note, branch, tuple(actions.items()), key=(playback.speed, playback.paused))
 
 
-def _paint(show: Broadcast, note: str, presses: tuple[tuple[str, Callable[[], None]], ...]) -> None:
+def _paint(show: Broadcast, note: str, branch: str, presses: tuple[tuple[str, Callable[[], None]], ...]) -> None:
     studio, playback, actions = show.studio, show.playback, dict(presses)
-    canvas, theme, row = studio.canvas, studio.theme, lay_out(studio).buttons
-    box = row._replace(left=canvas.area.center[0] - 110, width=220)
+    canvas, theme, layout = studio.canvas, studio.theme, lay_out(studio)
+    box = layout.buttons._replace(left=canvas.area.center[0] - _WIDTH / 2, width=_WIDTH)
     plate(studio, box)
-    pause, step, slower, faster = (Box(box.left + left, box.top + 6, *_BUTTON) for left in (6, 42, 90, 182))
+    back, pause, step, slower, faster = (Box(box.left + left, box.top + 6, *_BUTTON) for left in (6, 42, 78, 126, 218))
+    button(studio, back, " ◄", actions["step_back"])
+    _bar(show, back, -6)
     button(studio, pause, "►" if playback.paused else "", actions["pause"], primary=playback.paused)
     if not playback.paused:
         _bar(show, pause, -3.5)
@@ -37,13 +47,17 @@ def _paint(show: Broadcast, note: str, presses: tuple[tuple[str, Callable[[], No
     speed = f"{playback.speed:g}\N{MULTIPLICATION SIGN}"
     canvas.text(speed, ((slower.right + faster.left) / 2, box.center[1]), STRONG, theme.accent, "center")
 
-    if note:
-        _note(show, box, note)
+    row = layout.clear._replace(top=layout.clear.bottom - 26, height=24)
+    if branch:
+        _branch(show, row, branch, actions["original"])
+    if note and not (branch and playback.paused):  # the lit button says as much
+        _note(show, row._replace(top=row.top - 28 * bool(branch)), note)
 
-    corner = Box(row.right - 136, box.top, 136, box.height)
-    plate(studio, corner)
-    button(studio, Box(corner.left + 6, pause.top, 60, pause.height), "Keys", actions["help"])
-    button(studio, Box(corner.left + 70, pause.top, 60, pause.height), "Menu", actions["back"])
+    plate(studio, layout.corner)
+    width, height = (layout.corner.width - 16) / 2, (layout.corner.height - 16) / 2
+    for place, (label, action) in enumerate(_CORNER.items()):
+        left, top = layout.corner.left + 6 + place % 2 * (width + 4), layout.corner.top + 6 + place // 2 * (height + 4)
+        button(studio, Box(left, top, width, height), label, actions[action])
 
 
 def _bar(show: Broadcast, on: Box, offset: float) -> None:
@@ -51,7 +65,23 @@ def _bar(show: Broadcast, on: Box, offset: float) -> None:
     show.studio.canvas.box(Box.around((x + offset, y), 3, 11), show.studio.theme.text, radius=1)
 
 
-def _note(show: Broadcast, above: Box, text: str) -> None:
-    box = Box.around((above.center[0], above.top - 18), SMALL.width(text) + 24, 24)
+def _centered(show: Broadcast, row: Box, width: float) -> Box:
+    """A plate in the row, as near to the middle of the screen as it can be."""
+    box = row._replace(left=min(show.studio.canvas.area.center[0] - width / 2, row.right - width), width=width)
     plate(show.studio, box)
+    return box
+
+
+def _note(show: Broadcast, row: Box, text: str) -> None:
+    box = _centered(show, row, SMALL.width(text) + 24)
     show.studio.canvas.text(text, box.center, SMALL, show.studio.theme.text, "center")
+
+
+def _branch(show: Broadcast, row: Box, label: str, go_back: Callable[[], None]) -> None:
+    canvas, theme, wide = show.studio.canvas, show.studio.theme, SMALL.width(_WAY_BACK) + 14
+    label = SMALL.fit(label, row.width - wide - 22)
+    box = _centered(show, row, SMALL.width(label) + wide + 22)
+    canvas.text(label, (box.left + 10, box.center[1]), SMALL, theme.accent)
+    way = Box(box.right - wide - 3, box.top + 3, wide, box.height - 6)
+    button(show.studio, way, "", go_back)
+    canvas.text(_WAY_BACK, way.center, SMALL, theme.text, "center")

@@ -13,6 +13,7 @@ from ..fonts import BODY, HEADING, SMALL, TITLE
 from ..panels.playbill import paint_playbill
 from ..panels.widgets import button, plate, veil
 from ..selection import Selection
+from .replays import ReplaysScene
 from .screen import Screen
 
 if TYPE_CHECKING:
@@ -48,11 +49,14 @@ class MenuScene(Screen):
         self.selection.shift_scenario(-round(notches))
 
     def draw(self, target: Target) -> None:
+        self._draw_backdrop(target)
+        self.canvas.keep(self._paint, self._countryside(), key=(self.selection.billing, self.selection.complaint))
+        self.finish()
+
+    def _draw_backdrop(self, target: Target) -> None:
         countryside = self._countryside()
         self.studio.begin(target)
         countryside.draw(target.showing(self._backdrop(countryside.area, target.size)), self._seconds)
-        self.canvas.keep(self._paint, countryside, key=(self.selection.billing, self.selection.complaint))
-        self.finish()
 
     def _countryside(self) -> Countryside:
         name, rules = self.selection.lineup.map, self.selection.rules
@@ -97,9 +101,18 @@ class MenuScene(Screen):
             position = f"{names.index(current) + 1} of {len(names)}"
             canvas.text(position, (box.center[0], box.bottom - 112), SMALL, theme.muted, "center")
         last = Box(box.left + 14, box.bottom - 52, box.width - 28, _ROW)
-        button(self.studio, last._replace(top=last.top - _ROW - 8), "Endless matches", self._start_channel)
-        button(self.studio, last._replace(width=last.width - 72), "Workshop", self.actions["workshop"])
-        button(self.studio, last._replace(left=last.right - 64, width=64), "Quit", self.actions["back"])
+        rows = (
+            {"Endless matches": self._start_channel, "Replays": self._list_replays},
+            {"Workshop": self.actions["workshop"], "Quit": self.actions["back"]},
+        )
+        for top, buttons in zip((last.top - _ROW - 8, last.top), rows, strict=True):
+            cells = Box(last.left, top, last.width - 74, _ROW), Box(last.right - 68, top, 68, _ROW)
+            for cell, (label, press) in zip(cells, buttons.items(), strict=True):
+                button(self.studio, cell, label, press)
+
+    def _list_replays(self) -> None:
+        self.theater.billing = self.selection.billing
+        self.theater.show(ReplaysScene(self.theater, self._draw_backdrop))
 
     def _start_channel(self) -> None:
         self.theater.show_channel(Billing("", self.selection.billing.seed))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ....engine.render.target import Target
@@ -12,14 +13,17 @@ from .screen import Screen
 if TYPE_CHECKING:
     from ..theater import Theater
 
+_WAYS_BACK = "step_back", "jump_back", "previous_marker"
+
 
 class ResultScene(Screen):
     def __init__(self, theater: "Theater", battle: BattleScene) -> None:
         super().__init__(theater)
-        self._show = battle.show
-        self._wait = self.studio.rules.viewer.channel.interval if theater.channel else math.inf
-        self.actions |= {"confirm": theater.show_next, "back": theater.show_menu, "restart": battle.actions["restart"]}
-        self._look_around = lambda: theater.show(battle)
+        self._battle, self._show = battle, battle.show
+        self._wait = self.studio.rules.viewer.channel.interval if self._show.channel else math.inf
+        self.actions |= {name: partial(self._look_around, name) for name in _WAYS_BACK}
+        self.actions |= {name: battle.actions[name] for name in ("restart", "save", "original")}
+        self.actions |= {"confirm": self._onward()[1], "back": theater.show_menu}
 
     def update(self, seconds: float) -> None:
         self._show.update(seconds)
@@ -29,18 +33,23 @@ class ResultScene(Screen):
 
     def draw(self, target: Target) -> None:
         self._show.draw_field(target)
-        self.canvas.keep(self._paint, key=(self._onward, self._show.readout.tick))
+        self.canvas.keep(self._paint, key=(self._onward()[0], self._show.readout.tick))
         self.finish()
 
-    @property
-    def _onward(self) -> str:
-        return f"Next match in {math.ceil(self._wait)}" if self.theater.channel else "Rematch"
+    def _onward(self) -> tuple[str, Callable[[], None]]:
+        if self._battle.showing.original:
+            return "Back to the original", self.theater.leave_branch
+        if self._battle.showing.is_from_replay:
+            return "Watch again", self._battle.actions["restart"]
+        return f"Next match in {math.ceil(self._wait)}" if self._show.channel else "Rematch", self.theater.show_next
+
+    def _look_around(self, action: str = "") -> None:
+        self.theater.show(self._battle)
+        if action:
+            self._battle.actions[action]()
 
     def _paint(self) -> None:
-        buttons: dict[str, Callable[[], None]] = {
-            self._onward: self.actions["confirm"],
-            "Look around": self._look_around,
-            "Menu": self.actions["back"],
-        }
+        label, onward = self._onward()
+        others = {"Look around": self._look_around, "Save replay": self.actions["save"], "Menu": self.actions["back"]}
         if outcome := self._show.playback.after.outcome:
-            paint_verdict(self._show, outcome, buttons)
+            paint_verdict(self._show, outcome, {label: onward, **others})

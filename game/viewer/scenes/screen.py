@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 
 class Screen(Scene):
+    takes_news = True
+    """Whether a save of a mod may be applied while it shows."""
+
     def __init__(self, theater: "Theater") -> None:
         super().__init__(theater.studio.canvas, theater.keys)
         self.theater = theater
@@ -31,6 +34,7 @@ class Screen(Scene):
         self.theater.take_news()
 
     def finish(self) -> None:
-        """Draw the canvas, with the news of the last save over it."""
+        """Draw the canvas, with the notice over it."""
+        self.canvas.draw()
         paint_notice(self.studio, self.theater.notice)
         self.canvas.draw()

@@ -106,6 +106,8 @@ def test_the_panels_tell_each_teams_standing_and_can_be_hidden(user, show):
 
 def test_menu_battle_and_result_hand_over_to_each_other(user, show, theater):
     user.does("key", "Escape")
+    assert "Press again to leave this match" in user.reads()
+    user.does("key", "Escape")
     user.clicks("Siege")
     user.does("key", "Return")
     user.waits_until(lambda: scene_name(user) == "BattleScene")

@@ -1,0 +1,46 @@
+"""The match that is on, and those that it was branched from, which wait as they were left."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...engine.words import clock
+from ..replay import Change
+from ..rulebook import Rulebook
+from .broadcast import Broadcast
+from .supposition import described
+
+
+@dataclass
+class Showing:
+    """A branch has the `original` that it left at `since` game seconds, with a `change`."""
+
+    show: Broadcast
+    original: "Showing | None" = None
+    change: Change = field(default_factory=Change)
+    since: float = 0
+    has_missed_a_save: bool = False  # of a mod, while a branch of it was on
+
+    def __iter__(self) -> Iterator["Showing"]:
+        """From the first match to this one."""
+        yield from self.original or ()
+        yield self
+
+    @property
+    def is_from_replay(self) -> bool:
+        return not next(iter(self)).show.playback.footage.match
+
+    @property
+    def label(self) -> str:
+        return f"Branch from {clock(self.since)}: {described(self.change, self.show.stage)}" if self.original else ""
+
+    @property
+    def mods(self) -> list[str]:
+        first = next(iter(self)).show.playback.footage.tape.scenes[-1]
+        return [*first.act.rules.mods, *(name for one in self for name in one.change.mods)]
+
+    def changed(self, rules: Rulebook) -> Rulebook:
+        """The rules of the first match, with each branch's change on top."""
+        for one in self:
+            if one.change.mods or one.change.settings:
+                rules = one.change.applied_to(rules, [mod.name for mod in rules.mods])
+        return rules
