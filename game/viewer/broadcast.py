@@ -36,8 +36,6 @@ class Broadcast:
 
     def restage(self, studio: Studio) -> None:
         """Go on from the same view, after the live match has been given other rules."""
-        if recorder := self.playback.footage.recorder:
-            recorder.script.clear()  # a branch's script would put the original's later rules back
         self.playback.refresh()
         self._studios[id(self.playback.stage)] = studio
         self._follow_stage()

@@ -7,7 +7,6 @@ from ...engine.words import clock
 from ..replay import Change
 from ..rulebook import Rulebook
 from .broadcast import Broadcast
-from .supposition import described
 
 
 @dataclass
@@ -17,6 +16,7 @@ class Showing:
     show: Broadcast
     original: "Showing | None" = None
     change: Change = field(default_factory=Change)
+    words: str = ""  # for the change
     since: float = 0
     has_missed_a_save: bool = False  # of a mod, while a branch of it was on
 
@@ -31,7 +31,7 @@ class Showing:
 
     @property
     def label(self) -> str:
-        return f"Branch from {clock(self.since)}: {described(self.change, self.show.stage)}" if self.original else ""
+        return f"Branch from {clock(self.since)}: {self.words}" if self.original else ""
 
     @property
     def mods(self) -> list[str]:

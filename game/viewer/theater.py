@@ -103,15 +103,16 @@ class Theater(AbstractContextManager["Theater"]):
     def show_what_if(self) -> None:
         self.show(WhatIfScene(self, self._battles[-1].showing))
 
-    def show_branch(self, footage: Footage, original: Showing, change: Change, since: float) -> None:
-        """It starts with the original's view."""
+    def show_branch(self, footage: Footage, change: Change, words: str) -> None:
+        """A branch of the match that is on, from the same view. The `words` say what is different."""
+        original = self._battles[-1].showing
         show, old = self._broadcast_of(footage), original.show
         show.hidden, show.insight.shows_mind = old.hidden, old.insight.shows_mind
         show.insight.general = old.insight.general
         show.playback.choose_speed(old.playback.speed)
         if not old.director.is_on:
             show.camera.look_at(old.camera.center, old.camera.zoom)
-        self._put_on(Showing(show, original, change, since))
+        self._put_on(Showing(show, original, change, words, show.playback.played))
 
     def leave_branch(self) -> None:
         if len(self._battles) > 1:
@@ -202,17 +203,18 @@ class Theater(AbstractContextManager["Theater"]):
             self.show_menu()
             return False
         *originals, showing = self._battles[-1].showing
-        if showing.is_from_replay or not (match := showing.show.playback.footage.match):
+        if showing.is_from_replay or not (recorder := showing.show.playback.footage.recorder):
             self.rules = rules
             return False
         changed = showing.changed(rules)
         outfit = self._outfit(changed.for_scenario(self.billing.scenario))  # first, since bad art must change nothing
         try:
-            begins_differently = match.reload(with_lessons(changed, match))
+            begins_differently = recorder.match.reload(with_lessons(changed, recorder.match))
         except RestartNeededError:
             self.rules = rules
             raise
         self.rules, (self.key_names, self.keys, self.studio) = rules, outfit
+        recorder.script.clear()  # a branch's script would put the original's later rules back
         for original in originals:
             original.has_missed_a_save = True
         showing.show.restage(self.studio)

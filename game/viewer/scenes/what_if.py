@@ -11,7 +11,7 @@ from ....engine.words import clock
 from ...replay import Footage, branch
 from ..panels.what_if import paint_what_if
 from ..showing import Showing
-from ..supposition import Supposition
+from ..supposition import Supposition, described
 from .muster import MusterScene
 from .screen import Screen
 
@@ -59,13 +59,13 @@ class WhatIfScene(Screen):
         self.entry.move(motion)
 
     def _branch(self) -> None:
-        theater, original, change = self.theater, self._original, self.supposition.change(self.entry.text)
+        theater, change = self.theater, self.supposition.change(self.entry.text)
 
         def work(tell: Callable[[float], None]) -> Footage:
             return branch(self._playback.footage, self._tick, change, theater.rules.plugins, tell)
 
         def done(footage: Footage) -> None:
-            theater.show_branch(footage, original, change, self._seconds)
+            theater.show_branch(footage, change, described(change, self.supposition.stage))
 
         theater.show(MusterScene(theater, "What if", work, done, self._complain))
 

@@ -9,7 +9,7 @@ from ....engine.errors import InputError
 from ....engine.render.box import Box
 from ....engine.render.target import Target
 from ....engine.words import clock, spoken
-from ...replay import Footage
+from ...replay import Change, Footage
 from ..fonts import HEADING
 from ..panels.notice import Notice
 from ..panels.widgets import meter
@@ -49,7 +49,7 @@ class TeachingScene(WorkshopScene):
         super().update(seconds)
         if (branch := self._branch) and branch.done():
             self._branch = None
-            self.theater.show_battle(branch.result())
+            self.theater.show_branch(branch.result(), Change(), f"{self._team} is taught")
             self._announce()
 
     def draw(self, target: Target) -> None:
