@@ -10,8 +10,7 @@ from PIL.GifImagePlugin import getdata, getheader
 from ....engine.ecs import Array
 from ...clipping import GifRule
 
-_SAMPLE_PIXELS = 250_000  # from each sample, at most
-_MOST_VOTES = 60  # for one color, so that a meadow's greens leave room in the palette for a few banners
+_SAMPLE_SIZE = 480, 270
 _UNCHANGED = 255  # the transparent index
 _KEEP = 1  # the disposal that leaves a frame in place under the next
 _TRAILER = b";"
@@ -47,9 +46,6 @@ def _distance(one: Array, other: Array) -> Array:
 
 
 def _palette(samples: Iterable[Image.Image], colors: int) -> Image.Image:
-    packed = (np.asarray(sample.convert("RGBX")).view(np.uint32).ravel() for sample in samples)
-    pixels = np.concatenate([each[:: len(each) // _SAMPLE_PIXELS + 1].copy() for each in packed])
-    seen, counts = np.unique(pixels, return_counts=True)
-    votes = seen.repeat(np.minimum(counts, _MOST_VOTES))
-    swatch = Image.frombytes("RGBX", (len(votes), 1), votes.tobytes()).convert("RGB")
-    return swatch.quantize(colors, Image.Quantize.MAXCOVERAGE, kmeans=len(votes) // 100 + 1)
+    thinned = [np.asarray(sample.resize(_SAMPLE_SIZE, Image.Resampling.NEAREST)) for sample in samples]
+    # Unlike a median cut, the octree keeps a color for a few banners on a field of greens.
+    return Image.fromarray(np.vstack(thinned)).quantize(colors, Image.Quantize.FASTOCTREE)
