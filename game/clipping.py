@@ -53,6 +53,11 @@ class ExportRule(Rule):
     at: float = Field(ge=0, description="The game second of a picture, or of a clip's start, without `--at`.")
     speed: float = Field(ge=SPEEDS[0], le=SPEEDS[1], description="Game seconds in a clip's second, without `--speed`.")
     linger: float = Field(ge=0, le=60, description="Seconds for which a clip goes on after the match has ended.")
+    least_view: int = Field(
+        ge=SMALLEST_PICTURE,
+        le=LARGEST_IMAGE,
+        description="A narrower picture is a window of this width made smaller, so that units do not turn into dots.",
+    )
     png: PictureRule = Field(description="Pictures.")
     gif: GifRule = Field(description="Clips that loop, for a page or a chat.")
     mp4: Mp4Rule = Field(description="Videos.")

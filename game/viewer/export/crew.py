@@ -19,10 +19,13 @@ class Crew:
     """Films footage that has been played already, so a slow machine makes the same pictures as a fast one."""
 
     def __init__(self, ctx: Context, footage: Footage, size: tuple[int, int], request: Request) -> None:
-        self.show = Broadcast(Studio(ctx, footage.around(footage.end)[0].rules), footage, size)
+        rules = footage.around(footage.end)[0].rules
+        density = min(size[0] / rules.viewer.export.least_view, 1)
         self._request, self._offscreen = request, Offscreen(ctx, size)
+        self._offscreen.target = target = Target((size[0] / density, size[1] / density), density)
+        self.show = Broadcast(Studio(ctx, rules), footage, target.size)
         if request.hud:  # painting the panels tells the camera what they cover
-            self.show.studio.begin(self._offscreen.target)
+            self.show.studio.begin(target)
             paint_hud(self.show)
 
     def photograph(self, seconds: float) -> Image.Image:

@@ -64,6 +64,14 @@ def test_ctrl_c_leaves_the_folder_as_it_was(siege, tmp_path, name):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "earlier"}
 
 
+def test_a_small_picture_shows_figures_and_not_dots(siege, window, rules, tmp_path):
+    from crenel.game.viewer.export.crew import Crew
+
+    crew = Crew(window.ctx, siege, SMALL, Request(tmp_path / "a.png", hud=False))
+    assert crew.photograph(20).size == SMALL
+    assert crew.show.camera.zoom > rules.viewer.camera.dots_below
+
+
 def test_the_first_picture_is_framed_clear_of_the_panels(siege, window, tmp_path):
     from crenel.game.viewer.export.crew import Crew
 
