@@ -20,8 +20,8 @@ class Target(NamedTuple):
 class Offscreen:
     """A target that is read back as an image. One can serve every frame of a clip."""
 
-    def __init__(self, ctx: Context, size: tuple[int, int]) -> None:
-        self.target = Target(size)
+    def __init__(self, ctx: Context, size: tuple[int, int], density: float = 1.0) -> None:
+        self.target = Target((size[0] / density, size[1] / density), density)
         self._ctx = ctx
         self._framebuffer = ctx.framebuffer(color_attachments=[ctx.texture(size)])
 

@@ -21,8 +21,8 @@ class Crew:
     def __init__(self, ctx: Context, footage: Footage, size: tuple[int, int], request: Request) -> None:
         rules = footage.around(footage.end)[0].rules
         density = min(size[0] / rules.viewer.export.least_view, 1)
-        self._request, self._offscreen = request, Offscreen(ctx, size)
-        self._offscreen.target = target = Target((size[0] / density, size[1] / density), density)
+        self._request, self._offscreen = request, Offscreen(ctx, size, density)
+        target = self._offscreen.target
         self.show = Broadcast(Studio(ctx, rules), footage, target.size)
         if request.hud:  # painting the panels tells the camera what they cover
             self.show.studio.begin(target)

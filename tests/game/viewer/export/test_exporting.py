@@ -15,9 +15,16 @@ from crenel.game.viewer.export.cuts import Span
 SMALL = 96, 64
 
 
-@pytest.fixture(autouse=True)
-def one_window(window, monkeypatch):
-    monkeypatch.setattr(exporting, "hidden_window", lambda *_, **__: nullcontext(window))
+@pytest.fixture(scope="module", autouse=True)
+def one_studio(window, rules):
+    """Opening a window and loading the art would take most of each test's time."""
+    from crenel.game.viewer.export import crew
+
+    studio = crew.Studio(window.ctx, rules)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(exporting, "hidden_window", lambda *_, **__: nullcontext(window))
+        patch.setattr(crew, "Studio", lambda *_: studio)
+        yield
 
 
 def frames_of(path):
