@@ -1,6 +1,7 @@
-"""The benchmark of frames, which is tested here because it needs the viewer's window."""
+"""The benchmarks of frames and seeks, which are tested here because they need the viewer's window."""
 
 from crenel.game.viewer.billing import Billing
+from crenel.tools.bench import seeks
 from crenel.tools.bench.frames import Case, measure
 
 
@@ -13,3 +14,12 @@ def test_it_plays_the_asked_frames_of_a_match_in_each_view(window, rules):
         assert theater.is_muted
         assert window.current_view.show.playback.seconds > case.at
     assert [len(each) for each in costs.values()] == [3, 3, 3]
+
+
+def test_it_times_seeks_on_both_sides_of_a_reload(window, rules):
+    from crenel.game.viewer.theater import Theater
+
+    case = seeks.Case(Billing("skirmish", 1), 4, "units.archer.speed=90")
+    with Theater(window, rules, case.billing) as theater:
+        assert len(seeks.measure(theater, case, 3)) == 3
+        assert window.current_view.show.stage.rules.units["archer"].speed != 90

@@ -1,0 +1,81 @@
+"""`python -m crenel.tools.bench.seeks` measures the Python time of a leap along the timeline and the frame after it."""
+
+import random
+from time import thread_time
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import numpy as np
+import typer
+
+from ...engine.ecs import Array
+from ...engine.errors import InputError
+from ...engine.render.display import hidden_window
+from ...engine.rules import setting_layer
+from ...game import load_rules
+from ...game.replay import Footage
+from ...game.viewer.billing import Billing
+
+if TYPE_CHECKING:
+    from ...game.viewer.theater import Theater
+
+
+class Case(NamedTuple):
+    billing: Billing
+    seconds: float  # to play, unless the match ends sooner
+    reload: str = ""  # a setting that enters halfway
+
+
+CASES = {
+    "skirmish": Case(Billing("skirmish", 1), 120),
+    "a whole classic": Case(Billing("classic", 1), 1e6),
+    "20,000 units": Case(Billing("battle", 1, units=20_000), 30),
+    "across a reload": Case(Billing("skirmish", 1), 120, "units.archer.speed=90"),
+    "across new looks": Case(Billing("skirmish", 1), 120, "terrain.grass.look.color=#889944"),
+}
+
+
+def measure(theater: "Theater", case: Case, seeks: int) -> Array:
+    """The milliseconds of each, less rasterizing. They go to the two halves of the match in turn."""
+    from ...engine.render.dry import dry_run
+
+    footage = Footage.live(match := case.billing.start(theater.rules))
+    scene, draw, costs = theater.show_battle(footage), random.Random(1), []
+    show = scene.show
+    show.playback.paused = True
+    with dry_run():
+        scene.on_draw()
+        if case.reload:
+            show.seek(case.seconds / 2)
+            match.reload(theater.rules.topped([setting_layer(case.reload)]))
+            show.restage(show.studio.for_rules(match.stage.rules))
+        show.seek(case.seconds)
+        scene.on_draw()
+        for number in range(seeks):
+            start = thread_time()
+            scene.scrubber.go_to((number % 2 + draw.random()) / 2 * show.playback.played)
+            scene.on_update(1 / 60)
+            scene.on_draw()
+            costs.append(thread_time() - start)
+    return 1000 * np.array(costs)
+
+
+def main(seeks: Annotated[int, typer.Option(min=1, help="Seeks to time in each match.")] = 40) -> None:
+    """Seek at random, in a window that is never shown, and print milliseconds."""
+    try:
+        rules = load_rules()
+        width, height = rules.viewer.layout.window
+        with hidden_window("Benchmark", (width, height), offscreen=True) as window:
+            from ...game.viewer.theater import Theater
+
+            typer.echo(f"{f'{width}x{height}':18}{'median':>8}{'slowest':>9}")
+            for name, case in CASES.items():
+                with Theater(window, rules, case.billing) as theater:
+                    costs = measure(theater, case, seeks)
+                typer.echo(f"{name:18}{np.median(costs):8.1f}{costs.max():9.1f}")
+    except InputError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from error
+
+
+if __name__ == "__main__":
+    typer.run(main)
