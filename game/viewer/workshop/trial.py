@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
+from ....engine.ai.examples import Numbers
+from ....engine.ai.network import Layers, NetworkRule
 from ....engine.render.box import Box
 from ....engine.render.colors import CLEAR
 from ....engine.words import spoken
@@ -43,7 +47,10 @@ def paint_trial(studio: Studio, box: Box, bench: Bench, trial: Trial, teach: Cal
     sliders = upper._replace(width=upper.width * 0.35)
     _inputs(studio, sliders, bench, inputs)
     wires = Box(sliders.right + 12, upper.top, upper.right - _PILL[0] - sliders.right - 12, upper.height)
-    answers = paint_neurons(studio, wires, bench.network, bench.inputs) if bench.network and fires else None
+    answers = None
+    if bench.network and fires:
+        part = _part_of(bench.network, bench.inputs, inputs, outputs) if is_paged else bench.network
+        answers = paint_neurons(studio, wires, part, bench.inputs[inputs])
     if answers is None:
         for place, line in enumerate(("Train it, and", "see it fire.")):
             at = wires.center[0] - 6, wires.center[1] - 8 + 16 * place
@@ -52,7 +59,7 @@ def paint_trial(studio: Studio, box: Box, bench: Bench, trial: Trial, teach: Cal
         x, y = upper.right - _PILL[0] / 2, upper.top + (place + 0.5) * upper.height / len(outputs)
         label, level = (
             TINY.fit(spoken(bench.behaviors[output]), _PILL[0] - 10),
-            0 if answers is None else answers[output],
+            0 if answers is None else answers[place],
         )
         node(studio, Box.around((x, y), *_PILL), label, float(level), trial.ink)
         if answers is not None:
@@ -68,6 +75,15 @@ def paint_trial(studio: Studio, box: Box, bench: Bench, trial: Trial, teach: Cal
 def _page(count: int, room: int, page: int) -> range:
     first = page % -(-count // room) * room
     return range(first, min(first + room, count))
+
+
+def _part_of(network: NetworkRule, told: Numbers, inputs: range, outputs: range) -> NetworkRule:
+    """With only some inputs and outputs. What the other inputs are told goes into the biases, so it fires the same."""
+    hidden, output = network.weights()
+    unseen = np.r_[told, 1]
+    unseen[inputs] = 0
+    weights = Layers(np.c_[hidden[:, inputs], hidden @ unseen], output[outputs])
+    return NetworkRule.of([network.inputs[n] for n in inputs], [network.outputs[n] for n in outputs], weights)
 
 
 def _inputs(studio: Studio, box: Box, bench: Bench, shown: range) -> None:
