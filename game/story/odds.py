@@ -4,15 +4,16 @@ A draw counts as a win shared among the teams left standing, so the chances alwa
 """
 
 import math
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.ecs import Array
-from ..frame import Frame, Stage
+from ..frame import Frame, Happening, Stage
 from ..quantities import SIDES
 from .lead import usual_cost
-from .rules import OddsRule, OddsWeights
+from .rules import OddsRule
 
 
 class Measures(NamedTuple):
@@ -20,6 +21,7 @@ class Measures(NamedTuple):
 
     host: float = 0
     army: float = 0
+    pace: float = 0
     income: float = 0
     means: float = 0
     castle: float = 0
@@ -36,6 +38,8 @@ class Forecaster:
         self._soldier = usual_cost(rules)
         costs = [rules.units[name].cost or self._soldier if name in rules.units else 0 for name in stage.kinds]
         self._worth = np.array(costs) / self._soldier  # of each kind, in soldiers
+        speeds = {name: unit.speed for name, unit in rules.units.items()}
+        self._pace = np.array([speeds.get(name, 0) for name in stage.kinds]) / fmean(speeds.values() or [1])
         self._is_castle = np.array([rules.kind(name).vital for name in stage.kinds])
 
     def odds(self, frame: Frame) -> Array:
@@ -45,44 +49,60 @@ class Forecaster:
         return softmax(self.evidence(frame) @ self._weights, np.array([team.alive for team in frame.teams]))
 
     def evidence(self, frame: Frame) -> Array:
-        """[team, weight]: the measures, split between the early weights and the late ones by the time."""
+        """[team, weight]."""
+        return self.phased(frame, np.array(self.measures(frame)))
+
+    def phased(self, frame: Frame, measures: Array) -> Array:
+        """Split measures between the early weights and the late ones, by the time."""
         late = frame.seconds / (frame.seconds + self._rule.midgame)
-        measures = np.array(self.measures(frame))
         return np.concatenate((measures * (1 - late), measures * late), axis=1)
 
     def measures(self, frame: Frame) -> list[Measures]:
-        kinds, teams = frame.figures["kind"].astype(np.intp), frame.figures["team"].astype(np.intp)
-        worth = self._worth[kinds] * frame.figures["health"]
-        armies = np.bincount(teams, worth, SIDES)[1 : len(frame.teams) + 1].tolist()
-        if all(team.castle_health is None for team in frame.teams):
+        figures, count = frame.figures, len(frame.teams)
+        kinds, teams = figures["kind"].astype(np.intp), figures["team"].astype(np.intp)
+        worth = self._worth[kinds] * figures["health"]
+        armies = np.bincount(teams, worth, SIDES).tolist()[1 : count + 1]
+        if not has_castles(frame):
             return [Measures(host=math.log1p(army)) for army in armies]
-        threats = self._threats(frame.figures, self._is_castle[kinds].nonzero()[0], teams, worth)
-        measures = []
-        for team, army, threat in zip(frame.teams, armies, threats[1:], strict=False):
+        paces = np.bincount(teams, worth * self._pace[kinds], SIDES).tolist()[1 : count + 1]
+        incomes, means, castles = [], [], []
+        for team, army in zip(frame.teams, armies, strict=True):
             buys = bool(team.castle_health) / self._soldier  # gold is no use with no castle to spend it
-            income, gold = max(team.income, 0) * self._rule.horizon * buys, max(team.gold, 0) * buys
-            castle = 1 if team.castle_health is None else team.castle_health
-            measures.append(
-                Measures(0, math.log1p(army), math.log1p(income), math.log1p(army + income + gold), castle, 1 - threat)
-            )
-        return measures
+            incomes.append(max(team.income, 0) * self._rule.horizon * buys)
+            means.append(army + incomes[-1] + max(team.gold, 0) * buys)
+            castles.append(1 if team.castle_health is None else team.castle_health)
+        safety = self._safety(figures, self._is_castle[kinds].nonzero()[0], teams, worth)
+        shares = zip(*map(_shares, (armies, paces, incomes, means)), castles, strict=True)
+        return [Measures(0, *own, safety.get(number, 1)) for number, own in enumerate(shares, 1)]
 
-    def _threats(self, figures: Array, castles: Array, teams: Array, worth: Array) -> list[float]:
-        """For each side, the enemy's share of the troops around its safest castle, which counts as a soldier itself."""
-        places = figures["x"] + 1j * figures["y"]
-        threats: dict[int, float] = {}
+    def _safety(self, figures: Array, castles: Array, teams: Array, worth: Array) -> dict[int, float]:
+        """Each team's share of the troops around its safest castle, which counts as a soldier itself."""
+        places = np.empty(len(figures), np.complex64)
+        places.real, places.imag = figures["x"], figures["y"]
+        safety: dict[int, float] = {}
         for castle, owner in zip(castles.tolist(), teams[castles].tolist(), strict=True):
             near = np.bincount(teams, worth * (abs(places - places[castle]) < self._rule.reach), SIDES).tolist()
-            threats[owner] = min(threats.get(owner, 1), (sum(near) - near[owner]) / (sum(near) + 1))
-        return [threats.get(side, 0) for side in range(SIDES)]
+            safety[owner] = max(safety.get(owner, 0), (near[owner] + 1) / (sum(near) + 1))
+        return safety
+
+
+def _shares(soldiers: list[float]) -> list[float]:
+    """One more is counted in the whole, so that a single soldier against none is not everything."""
+    whole = sum(soldiers) + 1
+    return [part / whole for part in soldiers]
+
+
+def has_castles(frame: Frame) -> bool:
+    return any(team.castle_health is not None for team in frame.teams)
 
 
 def result(frame: Frame) -> Array:
-    """[team]: 1 for the winner of a finished match. A draw is shared by those left, or by all if none is."""
-    alive = np.array([team.alive for team in frame.teams])
-    if frame.outcome and frame.outcome.winner:
-        alive = np.arange(1, len(alive) + 1) == frame.outcome.winner
-    return softmax(np.zeros(len(alive)), alive | ~alive.any())
+    """[team]: 1 for the winner of a finished match. A draw is shared by those left, or else by the last to fall."""
+    numbers = range(1, len(frame.teams) + 1)
+    winner = [frame.outcome.winner] if frame.outcome and frame.outcome.winner else []
+    left = [number for number in numbers if frame.teams[number - 1].alive]
+    fallen = [event.team for event in frame.events if event.what == Happening.DEFEATED and event.tick == frame.tick]
+    return softmax(np.zeros(len(numbers)), np.isin(numbers, winner or left or fallen or numbers))
 
 
 def softmax(strengths: Array, alive: Array) -> Array:
@@ -97,6 +117,7 @@ def weights_of(rule: OddsRule) -> Array:
     return np.array([getattr(phase, name) for phase in (rule.early, rule.late) for name in Measures._fields])
 
 
-def with_weights(rule: OddsRule, weights: Array) -> OddsRule:
-    early, late = (OddsWeights(**Measures(*phase)._asdict()) for phase in weights.reshape(2, -1).tolist())
-    return rule.model_copy(update={"early": early, "late": late})
+def weight_tables(weights: Array) -> dict[str, dict[str, float]]:
+    """The reverse of `weights_of`, as a mod writes them."""
+    early, late = (Measures(*phase)._asdict() for phase in weights.reshape(2, -1).tolist())
+    return {"early": early, "late": late}

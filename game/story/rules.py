@@ -27,9 +27,10 @@ class CommentaryRule(Rule):
 
 class OddsWeights(Rule):
     host: Factor = Field(description="Weighs log(1 + army), in a match without castles. No other weight counts there.")
-    army: Factor = Field(description="Weighs log(1 + army): its units' cost times health, over the mean unit's cost.")
-    income: Factor = Field(description="Weighs log(1 + the soldiers that its income buys within the horizon).")
-    means: Factor = Field(description="Weighs log(1 + army + those soldiers + the soldiers that its gold buys).")
+    army: Factor = Field(description="Weighs a team's share of all the armies: their units' cost times health.")
+    pace: Factor = Field(description="Weighs the same share, with each unit's worth multiplied by its speed.")
+    income: Factor = Field(description="Weighs its share of all the income.")
+    means: Factor = Field(description="Weighs its share of all the armies, gold, and income within the horizon.")
     castle: Factor = Field(description="Weighs the share of its castles' health that is left.")
     safety: Factor = Field(description="Weighs the share of the troops around its castle that are not enemies.")
 

@@ -22,6 +22,7 @@ from .duel import duel
 from .examples import examples
 from .explain import explain
 from .new import new
+from .odds import odds
 from .output import note, say
 from .plot import plot
 from .render import render
@@ -57,6 +58,7 @@ app.command()(render)
 app.command()(train)
 app.command()(workshop)
 app.command()(coach)
+app.command()(odds)
 app.command()(plot)
 app.add_typer(examples, name="examples")
 
