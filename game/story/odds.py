@@ -72,8 +72,9 @@ class Forecaster:
             means.append(army + incomes[-1] + max(team.gold, 0) * buys)
             castles.append(1 if team.castle_health is None else team.castle_health)
         safety = self._safety(figures, self._is_castle[kinds].nonzero()[0], teams, worth)
-        shares = zip(*map(_shares, (armies, paces, incomes, means)), castles, strict=True)
-        return [Measures(0, *own, safety.get(number, 1)) for number, own in enumerate(shares, 1)]
+        safeties = [safety.get(number, 1) for number in range(1, count + 1)]
+        columns = [0] * count, *map(_shares, (armies, paces, incomes, means)), castles, safeties
+        return list(map(Measures, *columns))
 
     def _safety(self, figures: Array, castles: Array, teams: Array, worth: Array) -> dict[int, float]:
         """Each team's share of the troops around its safest castle, which counts as a soldier itself."""
