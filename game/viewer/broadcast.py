@@ -3,6 +3,7 @@
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
 from ...engine.render.target import Target
+from ..frame import Stage
 from ..replay import Footage
 from .channel import Channel
 from .director import Director
@@ -13,6 +14,7 @@ from .playback import Playback
 from .studio import Studio
 
 _READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur
+_PRELOADED = 16  # acts whose art is loaded at the start, so that a seek does not wait for it
 
 
 class Broadcast:
@@ -24,6 +26,10 @@ class Broadcast:
         self.stage = self.playback.stage
         self._studios = {id(self.stage): studio}  # a save may have replaced the art that an earlier stage had
         self.field = Diorama(studio, self.playback)
+        self._countrysides = {studio: self.field.countryside}  # slow to make, and a reload cannot change the map
+        likely = studio
+        for scene in footage.tape.scenes[:_PRELOADED]:
+            likely = self._studio_for(scene.stage, likely)
         self.camera = Camera(self.field.countryside.area, size, studio.rules.viewer.camera.closest)
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0
@@ -84,14 +90,18 @@ class Broadcast:
         self.insight.painter.forget()
         self.studio.canvas.forget(hotspots=False)
 
+    def _studio_for(self, stage: Stage, likely: Studio) -> Studio:
+        if id(stage) not in self._studios:
+            self._studios[id(stage)] = likely.for_rules(stage.rules)
+        return self._studios[id(stage)]
+
     def _follow_stage(self) -> None:
         stage = self.playback.stage
         if stage is self.stage:
             return
-        if id(stage) not in self._studios:
-            self._studios[id(stage)] = self.studio.for_rules(stage.rules)
-        self.studio, self.stage, self.readout = self._studios[id(stage)], stage, self.playback.after
-        self.field = Diorama(self.studio, self.playback)
+        self.studio, self.stage, self.readout = self._studio_for(stage, self.studio), stage, self.playback.after
+        self.field = Diorama(self.studio, self.playback, self._countrysides.get(self.studio))
+        self._countrysides[self.studio] = self.field.countryside
         self.foley = Foley(stage, self.field.wardrobe)
         self.director.restage(stage)
         self.insight.restage(self.studio, self.field.wardrobe)

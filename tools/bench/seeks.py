@@ -1,6 +1,8 @@
 """`python -m crenel.tools.bench.seeks` measures the Python time of a leap along the timeline and the frame after it."""
 
 import random
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import thread_time
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -23,14 +25,17 @@ class Case(NamedTuple):
     billing: Billing
     seconds: float  # to play, unless the match ends sooner
     reload: str = ""  # a setting that enters halfway
+    is_replay: bool = False
 
 
+_NEW_LOOK = "terrain.grass.look.color=#889944"
 CASES = {
     "skirmish": Case(Billing("skirmish", 1), 120),
     "a whole classic": Case(Billing("classic", 1), 1e6),
     "20,000 units": Case(Billing("battle", 1, units=20_000), 30),
     "across a reload": Case(Billing("skirmish", 1), 120, "units.archer.speed=90"),
-    "across new looks": Case(Billing("skirmish", 1), 120, "terrain.grass.look.color=#889944"),
+    "across new looks": Case(Billing("skirmish", 1), 120, _NEW_LOOK),
+    "the same, replayed": Case(Billing("skirmish", 1), 120, _NEW_LOOK, is_replay=True),
 }
 
 
@@ -42,17 +47,21 @@ def measure(theater: "Theater", case: Case, seeks: int) -> Array:
     scene, draw, costs = theater.show_battle(footage), random.Random(1), []
     show = scene.show
     show.playback.paused = True
-    with dry_run():
+    with dry_run(), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scene.on_draw()
         if case.reload:
             show.seek(case.seconds / 2)
             match.reload(theater.rules.topped([setting_layer(case.reload)]))
             show.restage(show.studio.for_rules(match.stage.rules))
         show.seek(case.seconds)
+        if case.is_replay:
+            footage.save(path := Path(folder, "match.crenel"))
+            scene = theater.show_battle(Footage.open(path))
+            scene.show.playback.paused = True
         scene.on_draw()
         for number in range(seeks):
             start = thread_time()
-            scene.scrubber.go_to((number % 2 + draw.random()) / 2 * show.playback.played)
+            scene.scrubber.go_to((number % 2 + draw.random()) / 2 * scene.show.playback.played)
             scene.on_update(1 / 60)
             scene.on_draw()
             costs.append(thread_time() - start)
@@ -67,11 +76,11 @@ def main(seeks: Annotated[int, typer.Option(min=1, help="Seeks to time in each m
         with hidden_window("Benchmark", (width, height), offscreen=True) as window:
             from ...game.viewer.theater import Theater
 
-            typer.echo(f"{f'{width}x{height}':18}{'median':>8}{'slowest':>9}")
+            typer.echo(f"{f'{width}x{height}':20}{'median':>8}{'slowest':>9}")
             for name, case in CASES.items():
                 with Theater(window, rules, case.billing) as theater:
                     costs = measure(theater, case, seeks)
-                typer.echo(f"{name:18}{np.median(costs):8.1f}{costs.max():9.1f}")
+                typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
     except InputError as error:
         typer.echo(error, err=True)
         raise typer.Exit(2) from error

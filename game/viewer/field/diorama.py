@@ -22,9 +22,9 @@ _LANDMARK_ZOOM = 0.22  # from farther away, buildings stop shrinking
 
 
 class Diorama:
-    def __init__(self, studio: Studio, playback: Playback) -> None:
+    def __init__(self, studio: Studio, playback: Playback, countryside: Countryside | None = None) -> None:
         stage, colors = playback.stage, studio.theme.teams
-        self.countryside = Countryside(studio, stage.tiles, stage.terrains)
+        self.countryside = countryside or Countryside(studio, stage.tiles, stage.terrains)
         self.wardrobe = Wardrobe(stage, studio.sprites.atlas)
         self._studio = studio
         self._playback = playback
