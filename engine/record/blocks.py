@@ -114,7 +114,9 @@ class BlockFile:
 
     def _write(self, content: bytes) -> int:
         with writing(self.path):
-            self.file.seek(0, os.SEEK_END)
-            self.file.write(content)
+            start = self.file.seek(0, os.SEEK_END)
+            if self.file.write(content) < len(content):  # an unbuffered file stops short, where another would raise
+                self.file.truncate(start)
+                raise OSError("there is no room left")
             self.file.flush()  # so that it outlives a crash of the program
         return self.file.tell()

@@ -78,7 +78,7 @@ class Tape(AbstractContextManager["Tape"]):
         folder = user_cache_path("crenel")
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
-            tape = cls(TemporaryFile(dir=folder), folder)  # noqa: SIM115 - the tape closes it
+            tape = cls(TemporaryFile(buffering=0, dir=folder), folder)  # noqa: SIM115 - the tape closes it
         tape._blocks.begin(SIGNATURE)
         return tape
 
