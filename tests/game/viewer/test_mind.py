@@ -185,7 +185,7 @@ def test_the_list_of_keys_fits_whole(theater, size):
     from crenel.game.viewer.panels.keys import paint_keys
 
     theater.studio.begin(Target(size))
-    paint_keys(theater.studio, print)
+    paint_keys(theater.studio, theater.key_names, print)
     texts = theater.studio.canvas.texts
     assert all(map(Box(0, 0, *size).grown(-8).holds, texts.values()))
     assert {key.description.rstrip(".") for key in type(theater.rules.viewer.keys).model_fields.values()} <= set(texts)
