@@ -83,7 +83,7 @@ class LoadOrder:
         for number, name in enumerate(about.requires):
             self._require(name, layer, (_TABLE, "requires", number), [*waiting, path])
         rules = {name: table for name, table in layer.values.items() if name != _TABLE}
-        self.mods.append(Mod(path, about, replace(layer, values=rules)))
+        self.mods.append(Mod(path, about, replace(layer, values=rules, mods=(_name_of(path),))))
 
     def _read_header(self, layer: Layer) -> ModRule:
         if _TABLE not in layer.values:

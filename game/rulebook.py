@@ -94,6 +94,11 @@ class Rulebook(Rule):
         return self._sources.mods
 
     @property
+    def mod_names(self) -> list[str]:
+        """Those of `mods`, and of any that came with a replay or were laid on top later."""
+        return [name for layer in self.layers for name in layer.mods]
+
+    @property
     def amendments(self) -> list[Layer]:
         """What lies on top of the mods, in order: settings, a map's file, and the tables given to `amended`."""
         return self._sources.amendments

@@ -51,6 +51,7 @@ class Layer:
     documents: tuple[Document, ...]
     prefix: Key = ()  # where `values` lies in the documents
     folder: Path | None = None  # if the mod is one
+    mods: tuple[str, ...] = ()  # the names of those that it stands for
 
     def under(self, key: Key) -> "Layer | None":
         """Return the table at `key` as a layer of its own, if this layer has one there."""

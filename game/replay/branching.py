@@ -39,10 +39,10 @@ class Change:
     def __bool__(self) -> bool:
         return bool(self.generals or self.mods or self.settings)
 
-    def applied_to(self, rules: Rulebook, in_play: Sequence[str]) -> Rulebook:
-        """`in_play` names the mods that the rules have, which are not applied twice."""
+    def applied_to(self, rules: Rulebook) -> Rulebook:
+        """A mod that the rules have is not applied twice."""
         order = LoadOrder(self.mods).checked()
-        layers = [mod.layer for mod in order.mods if mod.name not in in_play]
+        layers = [mod.layer for mod in order.mods if mod.name not in rules.mod_names]
         if self.mods and not layers:
             raise InputError(f"this match has {listed([mod.name for mod in order.mods])} already")
         return rules.topped([*layers, *map(setting_layer, self.settings)])
@@ -78,7 +78,7 @@ def branch(
             Input(at, act.rules.open(tape.path.name, art, plugins if needed else None), act.generals)
             for at, act, _ in tape.scenes
         )
-        script = _script([first, *later], [act.rules.mods for _, act, _ in tape.scenes], tick, change or Change())
+        script = _script([first, *later], tick, change or Change())
         start = partial(tape.scenes[0].act.spec.start, first.rules)
         work = tape.last_tick + tick or 1
         _check_repeats(start, later, tape, lambda done: tell(done / work))
@@ -93,14 +93,14 @@ def branch(
     return footage
 
 
-def _script(log: list[Input], mods: list[list[str]], tick: int, change: Change) -> list[Input]:
+def _script(log: list[Input], tick: int, change: Change) -> list[Input]:
     """All that is to enter the branch. The first of `log` is how the original began."""
     past = sum(entry.tick <= tick for entry in log) or 1
     if not change:
         return log[1:]
     changed = [
-        Input(max(at, tick), change.applied_to(rules, in_play), change.leaders(generals))
-        for (at, rules, generals), in_play in zip(log[past - 1 :], mods[past - 1 :], strict=True)
+        Input(max(at, tick), change.applied_to(rules), change.leaders(generals))
+        for at, rules, generals in log[past - 1 :]
     ]
     return [*log[1:past], *changed]
 

@@ -48,7 +48,7 @@ class Bundle:
             if chart.file or (chart.generate and name == map_name):  # a later release may generate another map
                 _put(top, ("maps", name), _as_text(chart, rules.tree.values["maps"][name]))
         base = {name: table for name, table in base.items() if name not in _LOOKS}
-        return cls([base, *others, top], [mod.name for mod in rules.mods], Additions.of(rules.plugins))
+        return cls([base, *others, top], rules.mod_names, Additions.of(rules.plugins))
 
     def open(self, source: str, art: Path, plugins: Plugins | None = None) -> Rulebook:
         """Its files can only be those in the folder `art`. Without its `plugins`, the rules can be read but not played.
@@ -61,7 +61,9 @@ class Bundle:
         values = _filled(base.values, {"rules": current.values["rules"]})
         looks = {name: current.values[name] for name in _LOOKS}
         stored = {name: table for name, table in base.values.items() if name not in _LOOKS}
-        base = Layer(values | looks, (Document(source, "", stored, art, art), *current.documents))
+        base = Layer(
+            values | looks, (Document(source, "", stored, art, art), *current.documents), mods=tuple(self.mods)
+        )
         return rules_from_layers([base, *others], plugins or Understudies.for_(self.plugins))
 
 

@@ -90,7 +90,7 @@ class Tape(AbstractContextManager["Tape"]):
         growing = path.with_suffix(f".part{SUFFIX}") if path.exists() else path
         cls.check_writable(growing)
         with writing(growing):
-            tape = cls(growing.open("w+b"), growing)
+            tape = cls(growing.open("w+b", buffering=0), growing)
         with tape:
             tape._blocks.begin(SIGNATURE)
             try:

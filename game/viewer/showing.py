@@ -33,14 +33,9 @@ class Showing:
     def label(self) -> str:
         return f"Branch from {clock(self.since)}: {self.words}" if self.original else ""
 
-    @property
-    def mods(self) -> list[str]:
-        first = next(iter(self)).show.playback.footage.tape.scenes[-1]
-        return [*first.act.rules.mods, *(name for one in self for name in one.change.mods)]
-
     def changed(self, rules: Rulebook) -> Rulebook:
         """The rules of the first match, with each branch's change on top."""
         for one in self:
             if one.change.mods or one.change.settings:
-                rules = one.change.applied_to(rules, [mod.name for mod in rules.mods])
+                rules = one.change.applied_to(rules)
         return rules

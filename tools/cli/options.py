@@ -1,11 +1,13 @@
 """The options that several commands share, as annotations: `def run(seed: Seed = FIRST_SEED, mods: Mods = None)`."""
 
 import re
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from ...engine.errors import InputError
+from ...engine.words import listed
 from .output import note, progress_bar
 
 if TYPE_CHECKING:
@@ -16,6 +18,11 @@ FIRST_SEED = 1
 HEADLESS_SCENARIO = "classic"
 USUAL_MATCHES = 100
 USUAL_BUDGET = 2000
+
+SET_UP = {"seed", "map_name", "difficulty", "units", "armies"}
+"""The parameters that only a new match can take."""
+CHANGES = {"generals", "mods", "settings"}
+"""Those that a branch of a replay can take too."""
 
 _MATCH = "The match"
 _RULES = "The rules"
@@ -84,6 +91,15 @@ def rules_and_map(mods: Mods, settings: Settings, plugins: Plugins, asked: Map) 
     if asked and asked.lower().endswith(".toml") and (found := map_layer(asked)):
         mods, asked = [*(mod for mod in mods or () if mod != asked), asked], found[1]
     return rules_from(mods, settings, plugins).with_map(asked)
+
+
+def refuse_beside_replay(context: Context, names: Collection[str], advice: str) -> None:
+    """Refuse any of these parameters that was typed."""
+    sources = {
+        one.opts[0]: context.get_parameter_source(one.name) for one in context.command.params if one.name in names
+    }
+    if given := [option for option, source in sources.items() if source and source.name == "COMMANDLINE"]:
+        raise InputError(f"a replay has its own match and rules, so {listed(given)} cannot go with one; {advice}")
 
 
 def names_from(names: str | None) -> list[str] | None:

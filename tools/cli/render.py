@@ -7,30 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Context, Option
 
-from ...engine.errors import InputError
 from ...engine.words import clock, listed
-from .options import (
-    FIRST_SEED,
-    Armies,
-    Difficulty,
-    Generals,
-    Map,
-    Mods,
-    Plugins,
-    Seed,
-    Settings,
-    Units,
-    armies_from,
-    names_from,
-    rules_and_map,
-)
+from . import options
 from .output import note, progress_bar
 
 if TYPE_CHECKING:
     from ...game.viewer.export.exporting import Exported
 
 _CLIPS = "Clips"
-_OF_A_NEW_MATCH = "seed", "map_name", "generals", "difficulty", "units", "armies", "mods", "settings", "plugins"
 
 
 def render(
@@ -54,30 +38,37 @@ def render(
     steady: Annotated[
         bool, Option("--steady", help="Hold the camera still, for a much smaller GIF.", rich_help_panel=_CLIPS)
     ] = False,
-    seed: Seed = FIRST_SEED,
-    map_name: Map = None,
-    generals: Generals = None,
-    difficulty: Difficulty = None,
-    units: Units = None,
-    armies: Armies = None,
-    mods: Mods = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
+    seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
+    generals: options.Generals = None,
+    difficulty: options.Difficulty = None,
+    units: options.Units = None,
+    armies: options.Armies = None,
+    mods: options.Mods = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Draw a match or a replay as a PNG, a GIF or an MP4. It needs no display."""
-    from ...game.replay import SUFFIX, Footage
+    from ...game.replay import Footage, is_replay
     from ...game.spec import MatchSpec
     from ...game.viewer.export import Request, export
     from ...game.viewer.export.mp4 import plays_everywhere
 
     request = Request(output, at, _sides(size), seconds, fps, speed, highlights, overview, steady, hud)
-    if source.lower().endswith(SUFFIX):
-        _refuse_changes(context, source)
+    if is_replay(source):
+        advice = "to film a change, record a branch with `crenel run`"
+        options.refuse_beside_replay(context, {"plugins", *options.SET_UP, *options.CHANGES}, advice)
         footage = Footage.open(Path(source))
     else:
-        rules, map_name = rules_and_map(mods, settings, plugins, map_name)
+        rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
         spec = MatchSpec(
-            source, seed, map_name, names_from(generals), units, armies_from(armies), names_from(difficulty)
+            source,
+            seed,
+            map_name,
+            options.names_from(generals),
+            units,
+            options.armies_from(armies),
+            options.names_from(difficulty),
         )
         footage = Footage.live(spec.start(rules))
     with footage:
@@ -95,17 +86,6 @@ def _sides(size: str | None) -> tuple[int, int] | None:
     if not (sides := re.fullmatch(r"(\d{1,9})x(\d{1,9})", size)):
         raise BadParameter(f"{size!r} is not a width and a height, such as 1920x1080", param_hint="--size")
     return int(sides[1]), int(sides[2])
-
-
-def _refuse_changes(context: Context, replay: str) -> None:
-    sources = {option: context.get_parameter_source(option.name or "") for option in context.command.params}
-    given = [
-        option.opts[0]
-        for option, source in sources.items()
-        if option.name in _OF_A_NEW_MATCH and source and source.name == "COMMANDLINE"
-    ]
-    if given:
-        raise InputError(f"{replay}: a replay shows its match as it was played; leave out {listed(given)}")
 
 
 def _progress(items: Iterator[Any], total: int, title: str) -> Generator[Any, None, None]:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from ...engine.errors import InputError
 from ...engine.words import clock, counted
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def run(
+    context: Context,
     scenario: Annotated[
         str, Argument(metavar="SCENARIO|REPLAY", help="One that `crenel list` shows, or a .crenel file to branch from.")
     ] = options.HEADLESS_SCENARIO,
@@ -54,8 +55,7 @@ def run(
         raise InputError(f"{record}: the name of a replay ends in .crenel")
     with ExitStack() as stack:
         if is_replay(scenario):
-            if seed != options.FIRST_SEED or map_name or difficulty or units is not None or armies:
-                raise InputError("a replay has its own seed, map, handicaps and armies; drop the options for those")
+            options.refuse_beside_replay(context, options.SET_UP, "a branch can take --generals, --mod and --set")
             recorder = stack.enter_context(
                 _branched(Path(scenario), at or 0, generals, mods, settings, plugins, record)
             )

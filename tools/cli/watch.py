@@ -6,23 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from ...engine.errors import InputError
-from ...engine.words import listed
-from .options import (
-    FIRST_SEED,
-    Armies,
-    Difficulty,
-    Generals,
-    Map,
-    Mods,
-    Plugins,
-    Seed,
-    Settings,
-    Units,
-    armies_from,
-    names_from,
-    rules_and_map,
-    rules_from,
-)
+from . import options
 
 
 def watch(
@@ -35,36 +19,35 @@ def watch(
     channel: Annotated[
         bool, Option("--channel", help="Play endless matches and keep score. What is not named changes each match.")
     ] = False,
-    seed: Seed = FIRST_SEED,
-    map_name: Map = None,
-    generals: Generals = None,
-    difficulty: Difficulty = None,
-    units: Units = None,
-    armies: Armies = None,
-    mods: Mods = None,
-    settings: Settings = None,
-    plugins: Plugins = None,
+    seed: options.Seed = options.FIRST_SEED,
+    map_name: options.Map = None,
+    generals: options.Generals = None,
+    difficulty: options.Difficulty = None,
+    units: options.Units = None,
+    armies: options.Armies = None,
+    mods: options.Mods = None,
+    settings: options.Settings = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Watch a match or a replay in a window. Press H there for the keys."""
-    from ...game.replay import SUFFIX
+    from ...game.replay import is_replay
     from ...game.viewer.launch import Billing, open_window, watch_replay
 
-    if scenario and scenario.lower().endswith(SUFFIX):
-        _refuse_other_matches(context)
-        watch_replay(rules_from(None, None, plugins), Billing("", seed), Path(scenario), at or 0)
+    if scenario and is_replay(scenario):
+        advice = "to try a change, press What if in the window"
+        options.refuse_beside_replay(context, {"channel", *options.SET_UP, *options.CHANGES}, advice)
+        watch_replay(options.rules_from(None, None, plugins), Billing("", seed), Path(scenario), at or 0)
         return
     if at is not None:
-        raise InputError(f"--at is for a replay, whose name ends in {SUFFIX}")
-    rules, map_name = rules_and_map(mods, settings, plugins, map_name)
+        raise InputError("--at is for a replay, whose name ends in .crenel")
+    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
     billing = Billing(
-        scenario or "", seed, map_name, names_from(generals), units, armies_from(armies), names_from(difficulty)
+        scenario or "",
+        seed,
+        map_name,
+        options.names_from(generals),
+        units,
+        options.armies_from(armies),
+        options.names_from(difficulty),
     )
     open_window(rules, billing, channel=channel)
-
-
-def _refuse_other_matches(context: Context) -> None:
-    others = (option for option in context.command.params if option.name not in ("scenario", "at", "plugins"))
-    sources = {option.opts[0]: context.get_parameter_source(option.name or "") for option in others}
-    if given := [name for name, source in sources.items() if source and source.name == "COMMANDLINE"]:
-        advice = "to try a change, press What if in the window"
-        raise InputError(f"a replay has its own match and rules, so {listed(given)} cannot go with one; {advice}")

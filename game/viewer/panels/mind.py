@@ -32,11 +32,15 @@ _RECENT = 6  # decisions whose senses show, for a brain that does not say which 
 def paint_mind(show: Broadcast) -> None:
     insight, frame = show.insight, show.readout
     if not insight.is_mind_open:
-        show.studio.canvas.keep(_paint_opener, show, key=None)
         return
     standing = frame.teams[insight.general - 1]
     alive = [team.alive for team in frame.teams]
     show.studio.canvas.keep(_paint, show, insight.general, key=(int(frame.seconds), standing.senses, alive))
+
+
+def paint_mind_opener(show: Broadcast) -> None:
+    if not show.insight.is_mind_open:
+        show.studio.canvas.keep(_paint_opener, show, key=None)
 
 
 def _paint_opener(show: Broadcast) -> None:

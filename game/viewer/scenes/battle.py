@@ -15,6 +15,7 @@ from ..panels.booth import paint_booth
 from ..panels.hud import paint_hud
 from ..panels.keys import paint_keys
 from ..panels.legends import paint_flags
+from ..panels.mind import paint_mind_opener
 from ..panels.notice import Notice
 from ..panels.timeline import paint_timeline
 from ..panels.transport import paint_transport
@@ -100,6 +101,7 @@ class BattleScene(Screen):
             paint_keys(self.studio, self.theater.key_names, self._toggle_keys)
         elif self.shows_hud:
             paint_hud(self.show)
+            paint_mind_opener(self.show)
             paint_timeline(self.show, self.scrubber)
             paint_transport(self.show, self.actions, self.showing.label)
             director = "Director", self.show.director.is_on, self.actions["director"]

@@ -27,7 +27,7 @@ class WhatIfScene(Screen):
         self._original, self._playback = original, original.show.playback
         self._tick = min(int(self._playback.tick), self._playback.footage.end)
         self._seconds = self._tick / original.show.stage.rules.rules.tick_rate
-        self.supposition = Supposition(original.show.stage, original.mods)
+        self.supposition = Supposition(original.show.stage, original.show.stage.rules.mod_names)
         self.entry = Entry()
         self.complaint = ""
         self._is_drawn = False  # until then, what is typed is the key that opened it

@@ -52,6 +52,8 @@ def test_a_change_takes_effect_at_its_moment_and_outlasts_later_reloads(original
             original.around(0)[0].generals[1],
             "turtle",
         ]
+        with pytest.raises(InputError, match="has pikemen already"):
+            branch(other, 250, Change(mods=["pikemen"]))
         with branch(other, 250) as third:
             third.extend(END)
             assert essence(third.around(END)[2]) == essence(frame)

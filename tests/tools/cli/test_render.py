@@ -30,7 +30,7 @@ def empty_folder(tmp_path, monkeypatch):
         ("-o a.mp4 --speed 0", "--speed must be from 0.05 to 64"),
         ("-o a.mp4 --seconds 0", "--seconds must be 0.1 or more"),
         ("a.crenel -o a.png", "a.crenel: there is no such file"),
-        ("a.crenel -o a.png --seed 1 --mod x", "leave out --seed and --mod"),
+        ("a.crenel -o a.png --seed 1 --mod x", "--seed and --mod cannot go with one"),
     ],
 )
 def test_what_cannot_be_done_is_refused(crenel, tmp_path, options, complaint):
