@@ -98,11 +98,18 @@ def _script(log: list[Input], tick: int, change: Change) -> list[Input]:
     past = sum(entry.tick <= tick for entry in log) or 1
     if not change:
         return log[1:]
-    changed = [
-        Input(max(at, tick), change.applied_to(rules), change.leaders(generals))
-        for at, rules, generals in log[past - 1 :]
-    ]
-    return [*log[1:past], *changed]
+    script = log[1:past]
+    for at, rules, generals in log[past - 1 :]:
+        try:
+            entry = Input(max(at, tick), change.applied_to(rules), change.leaders(generals))
+        except InputError:
+            if at <= tick:
+                raise
+            break  # this reload took away something that the change needs, so the branch does without it
+        if at > tick and not entry.rules.generals.keys() >= set(entry.generals):
+            break
+        script.append(entry)
+    return script
 
 
 def _check_repeats(start: Callable[[], Match], log: list[Input], tape: Tape, tell: Callable[[int], object]) -> None:

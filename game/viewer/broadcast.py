@@ -19,11 +19,11 @@ _PRELOADED = 16  # acts whose art is loaded at the start, so that a seek does no
 
 class Broadcast:
     def __init__(self, studio: Studio, footage: Footage, size: Point, channel: Channel | None = None) -> None:
-        self.studio = studio
         self.channel = channel
         self.hidden: set[str] = set()  # panels that are switched off, by the names of their keys
         self.playback = Playback(footage)
         self.stage = self.playback.stage
+        self.studio = studio = studio.for_rules(self.stage.rules)
         self._studios = {id(self.stage): studio}  # a save may have replaced the art that an earlier stage had
         self.field = Diorama(studio, self.playback)
         self._countrysides = {studio: self.field.countryside}  # slow to make, and a reload cannot change the map

@@ -222,8 +222,7 @@ class Theater(AbstractContextManager["Theater"]):
         return begins_differently
 
     def _broadcast_of(self, footage: Footage, channel: Channel | None = None) -> Broadcast:
-        studio = self.studio.for_rules(footage.tape.scenes[-1 if footage.match else 0].stage.rules)
-        return Broadcast(studio, footage, self.window.size, channel)
+        return Broadcast(self.studio, footage, self.window.size, channel)
 
     def _put_on(self, showing: Showing) -> None:
         self._battles.append(BattleScene(self, showing))

@@ -64,7 +64,7 @@ def _lead(show: Broadcast, line: Box, lead: Lead) -> None:
     canvas, theme = show.studio.canvas, show.studio.theme
     if not lead.team:
         pair = listed([theme.names[team] for team in sorted(lead.front)])
-        canvas.text(SMALL.fit(f"{pair} are neck and neck", line.width), line.center, SMALL, theme.muted, "center")
+        canvas.text(SMALL.fit(f"{pair} are even in strength", line.width), line.center, SMALL, theme.muted, "center")
         return
     who = STRONG.fit(f"{theme.names[lead.team]} leads", line.width / 2)
     room = line.width - STRONG.width(who) - 8

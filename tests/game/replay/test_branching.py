@@ -79,3 +79,9 @@ def test_after_the_simulation_has_changed_it_can_be_watched_but_not_branched(sav
         assert footage.around(END)[2].tick == END
         with pytest.raises(UnbranchableError, match="can be watched but not branched"):
             branch(footage, 0)
+
+
+def test_a_unit_that_a_later_reload_removes_can_be_changed_before_that(original):
+    with branch(original, 10, Change(settings=["units.cavalry.speed=99"])) as other:
+        other.extend(100)
+        assert other.match.rules.units["cavalry"].speed == 99

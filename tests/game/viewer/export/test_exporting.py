@@ -88,3 +88,18 @@ def test_the_first_picture_is_framed_clear_of_the_panels(siege, window, tmp_path
     assert camera.uncovered.width < 0.9
     for corner in (0, 0), (camera.world.right, camera.world.bottom):
         assert camera.uncovered.grown(0.01).holds(camera.visible.project(corner, Box(0, 0, 1, 1)))
+
+
+def test_a_moment_before_a_reload_is_drawn_with_the_art_that_it_had(rules, tmp_path):
+    def picture(footage):
+        export(footage, Request(tmp_path / "a.png", at=0, size=SMALL, hud=False))
+        return (tmp_path / "a.png").read_bytes()
+
+    with Footage.live(Match(rules, "skirmish", seed=1)) as footage:
+        before = picture(footage)
+        footage.extend(5)
+        footage.match.reload(rules.amended("test", {"sprites": {"infantry": {"scale": 3}}}))
+        footage.extend(10)
+        footage.save(tmp_path / "a.crenel")
+    with Footage.open(tmp_path / "a.crenel") as footage:
+        assert picture(footage) == before
