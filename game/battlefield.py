@@ -6,14 +6,14 @@ from typing import Any
 import esper
 import numpy as np
 
-from ..engine.ecs import Array, Clock, Prototype, World, as_named, packed, tabulate, ticks_in
+from ..engine.ecs import Array, Clock, Conductor, Prototype, World, as_named, packed, tabulate, ticks_in
 from ..engine.ecs.stopwatch import Stopwatch
 from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
 from ..engine.space.neighbors import Neighbors, new_neighbors
 from ..engine.space.search import Search, new_search
 from .difficulty import DifficultyRule
-from .frame import Event, Happening
+from .frame import Event, Happening, Outcome
 from .generals.sites import found_sites
 from .generals.staff import Plans
 from .landscape import Landscape
@@ -131,9 +131,15 @@ class Battlefield(World):
             esper.remove_processor(type(system))
             if not system.optional or any(trait.key in keys for trait in system.traits):
                 esper.add_processor(system, priority(type(system)))
-        for kernel in (kernel for system in self.systems for kernel in system.kernels):
-            if not kernel.has_been_bound:  # so that none is compiled in the middle of the match
-                self.bind(kernel)
+        for kernel in (kernel for system in self.systems for kernel in system.called):
+            self.bind(kernel)
+        self._conductor = Conductor(self, [system for system in self.systems if esper.get_processor(type(system))])
+
+    def play(self, ticks: float) -> None:
+        """Play some ticks, or fewer if the match ends."""
+        resources = self.resources
+        needs_python = self.stopwatch.is_on or bool(self.rules.plugins.names)  # a plug-in's sense may look at esper
+        self._conductor.play(ticks, lambda: resources[Outcome] is None, by_esper=needs_python)
 
     def _found_teams(self) -> None:
         self.add_table(Team, Plans)

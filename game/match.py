@@ -90,7 +90,7 @@ class Match:
             self.close()
             rules.plugins.blame(error)
             raise
-        self.world.call(take_stock, 0)
+        self.world.call(take_stock)
 
     def __enter__(self) -> Self:
         self.world.enter()
@@ -119,12 +119,10 @@ class Match:
 
     def step(self, ticks: float = 1) -> None:
         """Play some ticks, or fewer if the match ends."""
-        world, resources = self.world, self.world.resources
-        world.enter()
-        started, end = time.thread_time(), world.tick + ticks
+        self.world.enter()
+        started = time.thread_time()
         try:
-            while world.tick < end and resources[Outcome] is None:
-                world.advance()
+            self.world.play(ticks)
         except Exception as error:
             self.rules.plugins.blame(error)
             raise

@@ -22,7 +22,8 @@ class Comparison(Record):
     right: int
     right_scale: float
     right_offset: float
-    if_less: int
+    either_way: bool  # whether it asks if the two differ, and not if the left is less
+    if_so: int
     otherwise: int
 
 
@@ -47,7 +48,7 @@ def fire(program: Program, state: int, senses: Array) -> int:
         row = program.comparisons[jump]
         left = row.left_scale * senses[row.left] + row.left_offset
         right = row.right_scale * senses[row.right] + row.right_offset
-        jump = row.if_less if left < right else row.otherwise
+        jump = row.if_so if (left < right) | (row.either_way & (right < left)) else row.otherwise
     return _FIRST_VERDICT - jump
 
 
@@ -66,6 +67,12 @@ class Machines:
     transitions: list[tuple[str, str]]
     starts: dict[str, int]
 
+    @property
+    def senses_read(self) -> set[int]:
+        """The position of each sense that some condition turns on."""
+        rows: Any = self.program.comparisons
+        return {int(sense) for side in ("left", "right") for sense in rows[side][rows[f"{side}_scale"] != 0]}
+
 
 def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], actions: Sequence[str]) -> Machines:
     """Compile machines that have no `machine_faults`."""
@@ -82,7 +89,10 @@ def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], ac
         """Add the rows that test `condition`, last first, and return the jump to where they begin."""
         match condition:
             case Less(left, right):
-                comparisons.append((*operand(left), *operand(right), if_true, if_false))
+                comparisons.append((*operand(left), *operand(right), False, if_true, if_false))
+                return len(comparisons) - 1
+            case All((Not(Less(left, right)), Not(other))) if other == Less(right, left):  # the two are equal
+                comparisons.append((*operand(left), *operand(right), True, if_false, if_true))
                 return len(comparisons) - 1
             case Not(inner):
                 return emit(inner, if_false, if_true)

@@ -1,6 +1,7 @@
 """Entities in esper, their numbers in NumPy, and the inner loops in Numba."""
 
 from .clock import Clock, draw, seconds_since, ticks_in
+from .conductor import Conductor, KernelProcessor
 from .kernels import Kernel, helper, kernel
 from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
@@ -10,11 +11,13 @@ from .world import Picked, World
 __all__ = [
     "Array",
     "Clock",
+    "Conductor",
     "Float32",
     "Int8",
     "Int16",
     "Int32",
     "Kernel",
+    "KernelProcessor",
     "Packed",
     "Picked",
     "Prototype",

@@ -1,26 +1,37 @@
-"""A kernel's arguments, laid out in memory once, so that calling it again and again converts nothing.
+"""Kernels' arguments, laid out in memory once, so that calling them again and again converts nothing.
 
 Taking an array from Python costs Numba about 50 ns and a record far more, and a tick passes some 200 of them.
+This is the one place that depends on how compiled code holds its values, and on how it calls a function.
 """
 
 import struct
 from collections.abc import Iterator
-from typing import Any
+from itertools import count
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
+_intrinsic: Any = intrinsic  # compiled code calls the result without its first parameter
 _NO_OWNER = (0, 0)  # an array's reference count and Python object, which kernels never touch
 
 
-class Arguments:
-    """A tuple of arrays, records, numbers and more such tuples, as compiled code holds it: in words of 8 bytes."""
+Shape: TypeAlias = "tuple[Shape, ...] | None"
+"""Which parts of a tuple are gathered from others. Each None is read from the next slot."""
 
-    def __init__(self, values: tuple[Any, ...]) -> None:
-        self.values = values  # the words point into these, so they must stay alive
-        self._words = np.fromiter(_words(values), np.int64)
+
+class Slot:
+    """An array, a record, a number or a tuple of such, as compiled code holds it: in words of 8 bytes."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value  # the words point into it, so it must stay alive
+        self._words = np.array(list(_words(value)), np.int64)
         self.address = self._words.ctypes.data
+
+    def refill(self, value: object) -> None:
+        """Every kernel that reads this slot gets another value, which must be of the same type."""
+        self._value, self._words[:] = value, list(_words(value))
 
 
 def _words(value: Any) -> Iterator[int]:
@@ -40,13 +51,37 @@ def _words(value: Any) -> Iterator[int]:
         raise TypeError(f"a kernel cannot be given a {type(value).__name__}")
 
 
-def loader(kind: Any) -> Any:
-    """A function for compiled code, which takes the address of some `Arguments` and gives the tuple of that type."""
+def loader(kind: Any, shape: Shape) -> Any:
+    """A function for compiled code, which takes the address of a list of slots' addresses and gives a `kind`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(builder.inttoptr(arguments[0], context.get_value_type(kind).as_pointer()))
+        word = context.get_value_type(types.int64)
+        slots, places = builder.inttoptr(arguments[0], word.as_pointer()), count()
+
+        def gather(kind: Any, shape: Shape) -> Any:
+            if shape is not None:
+                return context.make_tuple(builder, kind, list(map(gather, kind, shape)))
+            address = builder.load(builder.gep(slots, [word(next(places))]))
+            return builder.load(builder.inttoptr(address, context.get_value_type(kind).as_pointer()))
+
+        return gather(kind, shape)
 
     def load(typing_context: Any, address: Any) -> Any:
         return kind(types.int64), emit
 
     return intrinsic(load)
+
+
+@_intrinsic
+def invoke(typing_context: Any, code: Any, slots: Any) -> Any:
+    """For compiled code: call a `Runner` that takes no numbers, given its address and that of its slots."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention, form = context.call_conv, (types.int64, [types.int64])
+        runner = builder.inttoptr(arguments[0], convention.get_function_type(*form).as_pointer())
+        status, result = convention.call_function(builder, runner, *form, arguments[1:])
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(types.int64, types.int64), emit

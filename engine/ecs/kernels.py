@@ -1,37 +1,33 @@
-"""Compiling inner loops with Numba, and keeping the result between runs.
+"""Inner loops, compiled by Numba on first use. They may not allocate, or use a negative index."""
 
-Kernels never allocate. That lets Numba drop reference counting, which otherwise costs more than a short helper does.
-"""
-
-import hashlib
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from enum import EnumMeta
-from functools import cache, cached_property, partial, update_wrapper
+from collections.abc import Callable, Sequence
+from functools import cached_property, update_wrapper
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, get_type_hints
 
 import numba
-import numpy as np
-from numba.core import config, event
-from platformdirs import user_cache_path
 
-from .arguments import Arguments, loader
+from .arguments import Shape, loader
+from .compiling import cached, inlined, machine_code
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
-_alive: list[object] = []  # machine code is freed with its dispatcher
-
 
 def helper(function: _F) -> _F:
     """Let kernels call `function`, at no cost for the call. From Python it stays the plain function."""
-    compiled = numba.njit(**_OPTIONS, **_INLINED)(function)
+    compiled = inlined(function)
     vars(function).update(_compiled=compiled, _numba_type_=numba.typeof(compiled))
     return function
+
+
+class Runner(NamedTuple):
+    """A kernel that finds its arguments in memory. It takes the address of a list of slots, and a tuple of numbers."""
+
+    call: Callable[[int, tuple[float, ...]], int]
+    address: int
+    needs: list[Any]  # the annotation that each slot is for
 
 
 class Kernel(Generic[_P, _R]):
@@ -39,9 +35,9 @@ class Kernel(Generic[_P, _R]):
 
     def __init__(self, function: Callable[_P, _R]) -> None:
         update_wrapper(self, function)
+        self.runner: Runner | None = None
         self._function = function
         self._entry: Callable[..., _R] | None = None
-        self._runner: Any = None
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         self.entry(args)
@@ -56,60 +52,25 @@ class Kernel(Generic[_P, _R]):
         """The annotation of each parameter."""
         return [hint for name, hint in get_type_hints(self._function).items() if name != "return"]
 
-    @property
-    def has_been_bound(self) -> bool:
-        return self._runner is not None
-
     def entry(self, examples: Sequence[object]) -> Callable[..., _R]:
         """The machine code for arguments like `examples`. It checks no types."""
-        entry = self._entry or _compile(self._dispatcher, examples)
+        entry = self._entry or machine_code(self._dispatcher, examples)[0]
         self._entry = entry
         return entry
 
-    def bound(self, *values: object) -> Callable[[tuple[float, ...]], _R]:
-        """The cheapest way to call it many times: fix its first arguments, which always have the same types.
-
-        The result takes a tuple of the numbers that remain.
-        """
-        arguments = Arguments(values)
-        if self._runner is None:
-            kind = numba.typeof(values)
-            numbers = tuple(number() for number in self.parameters[len(values) :])
-            run = FunctionType(
-                _run.__code__, {"__name__": __name__, "_body": helper(self._function), "_load": loader(kind)}
-            )
-            self._runner = _compile(self._cached(run, kind), (0, numbers))
-        call = partial(self._runner, arguments.address)
-        vars(call)["arguments"] = arguments
-        return call
+    def prepare(self, values: tuple[object, ...], shape: Shape, needs: list[Any]) -> Runner:
+        """Compile its `runner`, for first arguments that always have the types of `values`."""
+        kind = numba.typeof(values)
+        pattern = _run if get_type_hints(self._function)["return"] in (int, bool) else _run_silently
+        names = {"__name__": __name__, "_body": helper(self._function), "_load": loader(kind, shape)}
+        dispatcher = cached(FunctionType(pattern.__code__, names), self._function, kind, shape)
+        numbers = tuple(number() for number in self.parameters[len(values) :])
+        self.runner = Runner(*machine_code(dispatcher, (0, numbers)), needs)
+        return self.runner
 
     @cached_property
     def _dispatcher(self) -> Any:
-        return self._cached(self._function)
-
-    def _cached(self, function: Any, *details: object) -> Any:
-        # Numba's cache misses a change to a callee in another file, so name the folder after all that is compiled in.
-        settings: Any = config
-        recipe = repr((_OPTIONS, settings.BOUNDSCHECK, *details, *_ingredients(self._function, set())))
-        name = f"{self._function.__name__}_{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
-        function.__qualname__ = name  # or machine code from different runs could share a symbol
-        usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / name)
-        try:
-            return numba.njit(function, cache=True, **_OPTIONS)
-        finally:
-            settings.CACHE_DIR = usual
-
-
-def _run(address: int, numbers: tuple[float, ...]) -> Any:
-    """The pattern for a bound kernel. Each gets a copy, with its own two globals."""
-    return _body(*(_load(address) + numbers))  # noqa: F821 # pyright: ignore[reportUndefinedVariable]
-
-
-def _compile(dispatcher: Any, examples: Sequence[object]) -> Any:
-    with event.install_listener("numba:compile", _CompileNotice()):
-        entry = dispatcher.compile(tuple(map(numba.typeof, examples)))
-    _alive.append(dispatcher)
-    return entry
+        return cached(self._function, self._function)
 
 
 def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
@@ -117,29 +78,15 @@ def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
     return Kernel(function)
 
 
-def _ingredients(function: Any, seen: set[object]) -> Iterator[object]:
-    """The code of a function, with each helper and constant that it may reach."""
-    seen.add(function)
-    code = function.__code__
-    yield code.co_code, code.co_consts, code.co_names
-    for name in code.co_names:
-        value = function.__globals__.get(name)
-        if hasattr(value, "_compiled") and value not in seen:
-            yield from _ingredients(value, seen)
-        elif isinstance(value, EnumMeta):
-            yield dict(value.__members__)
-        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
-            yield np.asarray(value).tolist()
+# The patterns for a runner. Each kernel gets a copy of one, with its own two globals.
+_body: Any = None
+_load: Any = None
 
 
-class _CompileNotice(event.Listener):
-    def on_start(self, event: event.Event) -> None:
-        _announce()
-
-    def on_end(self, event: event.Event) -> None:
-        pass
+def _run(slots: int, numbers: tuple[float, ...]) -> int:
+    return int(_body(*(_load(slots) + numbers)))
 
 
-@cache
-def _announce() -> None:
-    logging.getLogger("crenel").warning("Compiling for this machine. Each part is compiled once, when first used.")
+def _run_silently(slots: int, numbers: tuple[float, ...]) -> int:
+    _body(*(_load(slots) + numbers))
+    return 0

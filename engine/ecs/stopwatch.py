@@ -22,6 +22,10 @@ class Stopwatch:
         for processor in processors:
             vars(processor)["process"] = partial(self._time, type(processor).__name__, processor.process)
 
+    @property
+    def is_on(self) -> bool:
+        return bool(self._watched)
+
     def lap(self) -> dict[str, float]:
         """Seconds spent in each, by the name of its class, since the last call."""
         spent, self._spent = self._spent, dict.fromkeys(self._spent, 0.0)

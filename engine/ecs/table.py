@@ -2,7 +2,8 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import compress, count, repeat
+from operator import ne, not_
 from typing import Any, ClassVar, TypeAlias
 
 import esper
@@ -89,6 +90,7 @@ class Table:
         self.last_serial = 0
         self._free: list[int] = []
         self._bytes: dict[type[Packed], memoryview] = {}  # one row is written several times faster here than by NumPy
+        self._blanks: list[tuple[memoryview, int, bytes]] = []
 
     def __len__(self) -> int:
         return len(self.entities) - len(self._free)
@@ -100,15 +102,17 @@ class Table:
     def reserve(self, count: int) -> bool:
         """Make room for `count` more entities, and say whether that moved the columns."""
         missing = count - len(self._free)
-        if missing <= 0:
-            return False
+        if missing > 0:
+            self.grow(missing)
+        return missing > 0
+
+    def grow(self, missing: int) -> None:
         # Kernels walk free rows too, so grow by little, and the first time by no more than is asked.
         extra = max(missing, self.capacity // 4, 16) if self.capacity else missing
         self._free += range(self.capacity, self.capacity + extra)
         self.entities += [_ABSENT] * extra
         self.serials += [0] * extra
         self._adopt({kind: np.append(column, blank(kind, extra)) for kind, column in self.columns.items()})
-        return True
 
     def create(self, prototype: "Prototype", count: int) -> list[int]:
         """Make entities in the first free rows, and return those."""
@@ -124,14 +128,15 @@ class Table:
         return rows
 
     def delete(self, rows: Iterable[int]) -> None:
-        rows = [row for row in rows if self.entities[row] != _ABSENT]
         for row in rows:
-            if esper.entity_exists(entity := self.entities[row]):
+            if (entity := self.entities[row]) == _ABSENT:
+                continue
+            if esper.entity_exists(entity):
                 esper.delete_entity(entity, True)
             self.entities[row], self.serials[row] = _ABSENT, 0
             heapq.heappush(self._free, row)
-        for component, column in self._bytes.items():
-            _write(column, rows, component._zeros)
+            for column, size, zeros in self._blanks:
+                column[row * size : row * size + size] = zeros
 
     def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
         _write(self._bytes[component], rows, content or component._zeros)
@@ -140,6 +145,9 @@ class Table:
                 esper.add_component(self.entities[row], component(self, row))
             else:
                 esper.try_remove_component(self.entities[row], component)
+
+    def tell_esper(self) -> None:
+        """Nothing comes or goes in this table without esper's knowing."""
 
     def follow_esper(self) -> None:
         """Drop the entities and components that were removed through esper itself."""
@@ -162,6 +170,28 @@ class Table:
     def _adopt(self, columns: dict[type[Packed], Array]) -> None:
         self.columns = {kind: column.view(dtype_of(kind)) for kind, column in columns.items()}
         self._bytes = {kind: column.view(np.uint8).data for kind, column in self.columns.items()}
+        self._blanks = [(column, len(kind._zeros), kind._zeros) for kind, column in self._bytes.items()]
+
+
+class FleetingTable(Table):
+    """Short-lived entities of one component, which kernels make and end for themselves.
+
+    A kernel takes a row by setting `present` and an `id` that is new, and frees it by clearing `present`. esper hears
+    of it before any other code can look, so one that comes and goes unseen costs it nothing.
+    """
+
+    def tell_esper(self) -> None:
+        ((component, column),) = self.columns.items()
+        column.view(np.uint8).reshape(len(column), column.itemsize)[~column["present"]] = 0
+        serials = column["id"].tolist()
+        if serials == self.serials:
+            return
+        told, self.serials = self.serials, serials
+        for row in compress(count(), map(ne, told, serials)):
+            if told[row]:
+                esper.delete_entity(self.entities[row], True)
+            self.entities[row] = esper.create_entity(component(self, row)) if serials[row] else _ABSENT
+        self._free = list(compress(count(), map(not_, serials)))
 
 
 def _write(column: memoryview, rows: list[int], content: bytes) -> None:

@@ -3,24 +3,34 @@
 import itertools
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, NewType, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, NewType, TypeVar, get_args, get_origin, get_type_hints
 
 import esper
 import numpy as np
 
+from .arguments import Shape, Slot
 from .clock import Clock
-from .kernels import Kernel
+from .kernels import Kernel, Runner
 from .records import Array, Rows, blank
-from .table import Packed, Prototype, Table
+from .table import FleetingTable, Packed, Prototype, Table
 
 Picked = NewType("Picked", Array)
 """Where a kernel lists the rows that need Python's attention. It returns how many it listed."""
 
-_R = TypeVar("_R")
+_T = TypeVar("_T", bound=Table)
 _C = TypeVar("_C", bound=Packed)
 _NUMBERS = (int, float)
 _names = (f"crenel-{number}" for number in itertools.count())
 _hints = cache(get_type_hints)
+
+
+class Bound(NamedTuple):
+    """A kernel with its arguments in one world."""
+
+    run: Callable[[int, tuple[float, ...]], int]
+    address: int  # of its slots
+    code: int  # the address of its machine code
+    slots: Array
 
 
 class _Unused:
@@ -47,7 +57,9 @@ class World:
         self.tick_rate = tick_rate
         self.seed = seed
         self.on_resize: list[Callable[[], None]] = []
-        self._bound: dict[Kernel[..., Any], Callable[..., Any]] = {}
+        self._bound: dict[Kernel[..., Any], Bound] = {}
+        self._slots: dict[object, dict[Any, Slot]] = {}  # for each resource, by the annotations that ask for it
+        self._fleeting: list[FleetingTable] = []
         clock = blank(Clock, 1)
         clock[0] = (0, tick_rate, 1 / tick_rate, seed)
         self._ticks = clock["tick"]
@@ -79,7 +91,8 @@ class World:
         self.resources[key] = resource
         if saved and key not in self.saved:
             self.saved.append(key)
-        self._bound.clear()
+        for need, slot in self._slots.get(key, {}).items():
+            slot.refill(self.find(need))
 
     def emit(self, event: object) -> None:
         if self.events is not None:
@@ -99,9 +112,22 @@ class World:
     def set_tick(self, tick: int) -> None:
         self._ticks[0] = self.tick = tick
 
+    def tell_esper(self) -> None:
+        """Make and delete the entities that kernels have."""
+        self._follow_esper()
+        for table in self._fleeting:
+            table.tell_esper()
+        self.mark_unchanged()
+
     def add_table(self, *components: type[Packed]) -> Table:
-        table = Table(components)
-        self.tables.update(dict.fromkeys(components, table))
+        return self._add(Table(components))
+
+    def add_fleeting_table(self, component: type[Packed]) -> FleetingTable:
+        self._fleeting.append(FleetingTable([component]))
+        return self._add(self._fleeting[-1])
+
+    def _add(self, table: _T) -> _T:
+        self.tables.update(dict.fromkeys(table.columns, table))
         self.publish(table)
         return table
 
@@ -128,6 +154,7 @@ class World:
         """Delete the entities in some rows of the table that holds `component`."""
         table = self.tables[component]
         self._follow_esper()
+        table.tell_esper()
         table.delete(rows)
         self.mark_unchanged()
 
@@ -140,24 +167,22 @@ class World:
     def view(self, component: type[_C], row: int) -> _C:
         return component(self.tables[component], row)
 
-    def call(self, kernel: Kernel[..., _R], *numbers: float) -> _R:
-        return (self._bound.get(kernel) or self.bind(kernel))(numbers)
+    def call(self, kernel: Kernel[..., Any], *numbers: float) -> int:
+        """The result is the kernel's, if that is a whole number or a truth, and otherwise 0."""
+        run, slots, _, _ = self._bound.get(kernel) or self.bind(kernel)
+        return run(slots, numbers)
 
-    def run(self, kernels: Iterable[Kernel[..., Any]]) -> None:
-        for kernel in kernels:
-            (self._bound.get(kernel) or self.bind(kernel))(())
+    def picked(self, count: int) -> list[int]:
+        """The rows that a kernel has just listed in `Picked`."""
+        return self.resources[Picked][:count].tolist()
 
-    def pick(self, kernel: Kernel[..., int]) -> list[int]:
-        """Call a kernel that fills `Picked`, and return those rows."""
-        count = (self._bound.get(kernel) or self.bind(kernel))(())
-        return self.resources[Picked][:count].tolist() if count else []
-
-    def bind(self, kernel: Kernel[..., _R]) -> Callable[..., _R]:
-        """Find a kernel's arguments, and compile it if need be. The result holds until a resource is replaced."""
-        bound = self._bound[kernel] = kernel.bound(
-            *(self.find(need) for need in kernel.parameters if need not in _NUMBERS)
-        )
-        return bound
+    def bind(self, kernel: Kernel[..., Any]) -> Bound:
+        """Find a kernel's arguments, and compile it if need be. The result holds for the life of this world."""
+        if kernel not in self._bound:
+            runner = kernel.runner or self._prepare(kernel)
+            slots = np.array([self._slot(need).address for need in runner.needs], np.int64)
+            self._bound[kernel] = Bound(runner.call, slots.ctypes.data, runner.address, slots)
+        return self._bound[kernel]
 
     def mark_unchanged(self) -> None:
         """Note that esper and the tables agree."""
@@ -171,10 +196,30 @@ class World:
 
     def find(self, need: Any) -> Any:
         """The argument for a parameter that is annotated with `need`."""
-        if get_origin(need) is Rows:
-            return self.resources[get_args(need)[0]]
-        if need not in self.resources and hasattr(need, "_fields"):
+        if self._is_bundle(need):
             return need(*map(self.find, _hints(need).values()))
-        resource = self.resources[need]
-        is_record = isinstance(resource, np.ndarray) and resource.dtype.names
+        resource = self.resources[key := _key(need)]
+        is_record = key is need and isinstance(resource, np.ndarray) and resource.dtype.names
         return resource[0] if is_record else resource
+
+    def _is_bundle(self, need: Any) -> bool:
+        return need not in self.resources and hasattr(need, "_fields")
+
+    def _slot(self, need: Any) -> Slot:
+        slots = self._slots.setdefault(_key(need), {})
+        if need not in slots:
+            slots[need] = Slot(self.find(need))
+        return slots[need]
+
+    def _prepare(self, kernel: Kernel[..., Any]) -> Runner:
+        wanted, needs = [need for need in kernel.parameters if need not in _NUMBERS], []
+
+        def shape(need: Any) -> Shape:
+            return tuple(map(shape, _hints(need).values())) if self._is_bundle(need) else needs.append(need)
+
+        return kernel.prepare(tuple(map(self.find, wanted)), tuple(map(shape, wanted)), needs)
+
+
+@cache
+def _key(need: Any) -> Any:
+    return get_args(need)[0] if get_origin(need) is Rows else need

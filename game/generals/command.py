@@ -41,7 +41,8 @@ class General:
 
 
 class Command(System):
-    kernels = (survey, sense, give_orders, choose_unit)
+    kernels = (survey,)
+    called = (sense, give_orders, choose_unit)
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
@@ -62,7 +63,7 @@ class Command(System):
                 general.brain.resume(state)
         slowness = [world.rules.difficulties[level].think_interval for level in world.difficulty]
         self._intervals = {n + 1: world.ticks_in(rule.think_interval * slowness[n]) for n, rule in enumerate(rules)}
-        self._beat = math.gcd(*self._intervals.values())
+        self.interval = math.gcd(*self._intervals.values())
         world[Plans]["commitment"][1:] = [rule.commitment for rule in rules]
         world[Plans]["graded"][1:] = [general_of(world, team).brain.graded for team in self._intervals]
         world.provide(TacticsRule, tabulate(TacticsRule, [None, *(rule.tactics for rule in rules)]))
@@ -71,6 +72,7 @@ class Command(System):
         size_sites(world)
         self._strategists = {team for team in self._intervals if isinstance(general_of(world, team).brain, Strategist)}
         world[Plans]["picks_mines"][1:] = [team in self._strategists for team in self._intervals]
+        self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
         if self._strategists:
             world.provide(Districts, np.zeros((len(world[Travel]), SIDES)))
             world.provide(Outlook, new_outlook(world[Travel]))
@@ -80,14 +82,10 @@ class Command(System):
     def make_room(self, capacity: int) -> None:
         self.world.provide(Queue, new_heap(capacity))
 
-    def process(self) -> None:
-        world = self.world
-        if world.tick % self._beat:
-            return
-        world.call(survey)
-        if any(world.tick % self._intervals[team] == 0 for team in self._strategists):
+    def attend(self, count: int) -> None:
+        world, senses, activations = self.world, self._senses, self._activations
+        if self._strategists and any(world.tick % self._intervals[team] == 0 for team in self._strategists):
             world.call(count_districts)
-        senses, activations = by_position(world[GeneralSenses]), by_position(world[Activations])
         for team, interval in self._intervals.items():
             general = general_of(world, team)
             if world.tick % interval or not world.call(sense, team, general.since):

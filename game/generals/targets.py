@@ -11,14 +11,15 @@ from .staff import NO_SITE, Staff, enemies_at, is_secure, post, post_row
 
 
 @kernel
-def survey(staff: Staff, crowd: Crowd) -> None:
-    """Bring the counts up to date, once for all the generals who think in this tick."""
+def survey(staff: Staff, crowd: Crowd) -> bool:
+    """Bring the counts up to date, once for all the generals who think in this tick. Then Python always has work."""
     call_roll(staff.roster)
     for number in range(len(staff.sites)):
         site = staff.sites[number]
         site.standing = exists(staff.bodies, site.row, site.id)
         site.owner = staff.bodies.identity[site.row].team if site.standing else NOBODY
         count_groups(crowd, site.x, site.y, site.radius, staff.presence[number])
+    return True
 
 
 @helper

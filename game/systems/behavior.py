@@ -29,6 +29,9 @@ UnitProgram = NewType("UnitProgram", Program)
 FirstStates = NewType("FirstStates", Array)
 """[row of the stat tables, order]: the state in which a unit begins that order."""
 SenseValues = NewType("SenseValues", Array)
+ReadsDetails = NewType("ReadsDetails", int)
+"""Whether any machine asks for one of these senses, which are otherwise not worked out."""
+_DETAILS = {"speed", "reloading", "health", "state_time", "enemy_is_building", "enemy_range", "enemy_speed", "hunted"}
 
 
 class GuardRule(Rule):
@@ -103,6 +106,7 @@ class Wits(NamedTuple):
     senses: UnitSenses
     values: SenseValues  # the same memory, by position
     guard: GuardRule
+    reads_details: ReadsDetails
 
 
 @kernel
@@ -121,7 +125,8 @@ def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: Faculties, wits
             lot = abs(draw(clock.seed, clock.tick, unit.bodies.identity[i].id, Chance.GUARD_SPOT.value))
             mind.spot = squad.clearance + (squad.radius - squad.clearance) * wits.guard.spread * lot
         _sense(unit, i, squad, mind, wits.senses)
-        wits.senses.state_time = seconds_since(clock, mind.since)
+        if wits.reads_details:
+            _sense_details(unit, i, mind, wits.senses, clock)
         transition = fire(wits.program, mind.state, wits.values)
         if transition != NO_TRANSITION:
             mind.state, mind.since, mind.transition = wits.program.destinations[transition], clock.tick, transition
@@ -134,22 +139,14 @@ def _sense(unit: Faculties, i: int, squad: Squad, mind: Behavior, senses: UnitSe
     here = bodies.position[i]
     senses.sight = unit.sight_rules[mind.rule].sight or 0.0
     senses.range = unit.weapon_rules[mind.rule].range
-    senses.speed = unit.motion_rules[mind.rule].speed
-    senses.reloading = max(unit.weapons[i].cooldown, 0.0)
-    senses.health = unit.health[i].current / (unit.health_rules[mind.rule].health or 1.0)
     senses.retreating = squad.retreating
     senses.has_quarry = exists(bodies, squad.target, squad.target_id)
 
-    senses.has_target = senses.enemy_is_building = senses.enemy_range = senses.enemy_speed = senses.in_range = 0.0
-    senses.enemy_distance, senses.hunted = FAR, 0.0
+    senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
     if exists(bodies, sight.target, sight.target_id):
-        enemy, there = bodies.identity[sight.target], bodies.position[sight.target]
-        senses.has_target, senses.enemy_is_building = 1.0, not enemy.is_unit
-        senses.enemy_distance = length(there.x - here.x, there.y - here.y)
-        senses.enemy_range = unit.weapon_rules[enemy.rule].range
-        senses.enemy_speed = unit.motion_rules[enemy.rule].speed
+        there = bodies.position[sight.target]
+        senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
         senses.in_range = gap(bodies, i, sight.target) <= senses.range
-        senses.hunted = unit.sights[sight.target].target_id == bodies.identity[i].id
 
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target].x, bodies.position[squad.target].y
@@ -160,6 +157,25 @@ def _sense(unit: Faculties, i: int, squad: Squad, mind: Behavior, senses: UnitSe
     senses.at_goal = member.distance < mind.spot
     member.arrived |= member.distance < squad.radius
     member.fought |= unit.weapons[i].attacking
+
+
+@helper
+def _sense_details(unit: Faculties, i: int, mind: Behavior, senses: UnitSenses, clock: Clock) -> None:
+    """The senses in `_DETAILS`."""
+    senses.speed = unit.motion_rules[mind.rule].speed
+    senses.reloading = max(unit.weapons[i].cooldown, 0.0)
+    senses.health = unit.health[i].current / (unit.health_rules[mind.rule].health or 1.0)
+    senses.state_time = seconds_since(clock, mind.since)
+    senses.enemy_is_building = senses.enemy_range = senses.enemy_speed = senses.hunted = 0.0
+    if senses.has_target:
+        target = unit.sights[i].target
+        enemy = unit.bodies.identity[target]
+        senses.enemy_is_building = not enemy.is_unit
+        senses.enemy_range, senses.enemy_speed = (
+            unit.weapon_rules[enemy.rule].range,
+            unit.motion_rules[enemy.rule].speed,
+        )
+        senses.hunted = unit.sights[target].target_id == unit.bodies.identity[i].id
 
 
 @helper
@@ -223,5 +239,6 @@ class Behave(System):
         world.provide(UnitProgram, machines.program)
         world.provide(FirstStates, world.by_kind(first_states))
         world.provide(UnitSenses, senses)
+        world.provide(ReadsDetails, int(any(senses.dtype.names[read] in _DETAILS for read in machines.senses_read)))
         world.provide(SenseValues, by_position(senses)[0])
         world.provide_rule(world.rules.rules.guard)

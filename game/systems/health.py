@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ...engine.ecs import Picked, Rows, kernel
+from ...engine.ecs import Picked, Rows, as_named, kernel
 from ...engine.rules import Rule
 from ..frame import Happening
 from ..quantities import Amount, PositiveAmount
@@ -51,10 +51,9 @@ class LandBlows(System):
     traits = (Health,)
     kernels = (land_blows,)
 
-    def process(self) -> None:
-        world = self.world
-        if fallen := world.pick(land_blows):
-            if world.events is not None:
-                for row in fallen:
-                    world.report(Happening.DIED, row, other=world.view(Health, row).attacker)
-            world.delete(Identity, fallen)
+    def attend(self, count: int) -> None:
+        world, fallen = self.world, self.world.picked(count)
+        if world.events is not None:
+            for row in fallen:
+                world.report(Happening.DIED, row, other=as_named(world[Health], row).attacker)
+        world.delete(Identity, fallen)

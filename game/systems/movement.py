@@ -4,15 +4,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, draw, helper, kernel
+from ...engine.ecs import Clock, Int32, Record, Rows, blank, draw, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, length
-from ...engine.space.neighbors import Point, band_of, span
+from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
 from ..quantities import Factor, Share, Speed
 from .basics import Chance, Position, Team
 from .crowd import Crowd
 from .system import System, Trait
+
+_BATCH = 256  # overlaps
 
 
 class PushingRule(Rule):
@@ -42,19 +44,29 @@ class Motion(Trait, key="speed", rule=MotionRule):
     odometer: float  # pixels walked
 
 
+class Overlap(Record):
+    one: Int32  # a slot of the crowd
+    other: Int32
+
+
 @kernel
-def push_apart(motion: Rows[Motion], crowd: Crowd, rule: PushingRule, clock: Clock) -> None:
-    points = crowd.points
+def push_apart(motion: Rows[Motion], crowd: Crowd, overlaps: Rows[Overlap], rule: PushingRule, clock: Clock) -> None:
+    """Overlaps are listed first and then dealt with, since a branch on each pair is one that no processor can guess."""
+    points, count = crowd.points, 0
     for slot in range(crowd.contents.points):
-        one = points[slot]
-        reach, home = one.radius + crowd.contents.widest, band_of(crowd, one.y)
+        x, y, radius = points[slot].x, points[slot].y, points[slot].radius
+        reach = radius + crowd.contents.widest
         # Each pair is met once: from the point that comes first in the index.
-        for band in range(home, band_of(crowd, one.y + reach) + 1):
-            first, end = span(crowd, 0, band, one.x - reach, one.x + reach)
+        for band in bands(crowd, y, y + reach):
+            first, end = span(crowd, 0, band, x - reach, x + reach)
             for later in range(max(first, slot + 1), end):
                 other = points[later]
-                if (other.x - one.x) ** 2 + (other.y - one.y) ** 2 < (one.radius + other.radius) ** 2:
-                    _collide(motion, one, other, rule, clock)
+                overlaps[count].one, overlaps[count].other = slot, later
+                count += (other.x - x) ** 2 + (other.y - y) ** 2 < (radius + other.radius) ** 2
+        if count >= _BATCH or slot == crowd.contents.points - 1:
+            for number in range(count):
+                _collide(motion, points[overlaps[number].one], points[overlaps[number].other], rule, clock)
+            count = 0
 
 
 @helper
@@ -72,8 +84,7 @@ def _collide(motion: Rows[Motion], one: Point, other: Point, rule: PushingRule, 
     passing = (first.wish_x * second.wish_x + first.wish_y * second.wish_y < 0) | (
         first.giving_way != second.giving_way
     )
-    if passing and one.group == other.group:
-        overlap *= rule.courtesy
+    overlap *= rule.courtesy if passing & (one.group == other.group) else 1.0
     shove = overlap / 2 * min(rule.stiffness * clock.dt, 1.0)
     first.push_x, first.push_y = first.push_x - dx * shove, first.push_y - dy * shove
     second.push_x, second.push_y = second.push_x + dx * shove, second.push_y + dy * shove
@@ -115,3 +126,6 @@ class Walk(System):
 
     def adopt_rules(self) -> None:
         self.world.provide_rule(self.world.rules.rules.pushing)
+
+    def make_room(self, capacity: int) -> None:
+        self.world.provide(Overlap, blank(Overlap, _BATCH + capacity))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Picked, Rows, draw, helper, kernel
+from ...engine.ecs import Clock, Picked, Rows, as_named, draw, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, cell_at, center_of
 from ..frame import Happening
@@ -105,9 +105,9 @@ class Produce(System):
             for unit in world.rules.units.keys() & world.rules.difficulties[level].banned:
                 world[PriceRule]["cost"][world.kind_numbers[unit] * SIDES + team] = 0
 
-    def process(self) -> None:
+    def attend(self, count: int) -> None:
         world = self.world
-        for row in world.pick(produce):
-            maker, team = world[Production][row], world[Identity][row]["team"]
-            (recruit,) = world.spawn(int(maker["kind"]), int(team), [maker["gate_x"]], [maker["gate_y"]])
+        for row in world.picked(count):
+            maker, team = as_named(world[Production], row), as_named(world[Identity], row).team
+            (recruit,) = world.spawn(maker.kind, team, [maker.gate_x], [maker.gate_y])
             world.report(Happening.TRAINED, recruit)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from ...engine.ecs import Packed, Picked, Rows, draw, helper, kernel, packed
+from ...engine.ecs import Packed, Record, Rows, blank, draw, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, direction, length
 from ...engine.space.neighbors import bands, span
@@ -27,7 +27,7 @@ class ProjectileRule(Rule):
 
 
 class Flight(Packed):
-    id: int  # 0 until it is launched
+    id: int
     kind: int  # of the shooter
     team: int
     rule: int
@@ -41,7 +41,8 @@ class Flight(Packed):
     target_id: int
 
 
-_UNLAUNCHED = [packed(Flight)]
+class Launches(Record):
+    count: int
 
 
 @kernel
@@ -51,17 +52,23 @@ def launch(
     weapons: Rows[Weapon],
     motion: Rows[Motion],
     blows: Blows,
-    last_id: int,
-) -> None:
+    volley: Volley,
+    launches: Launches,
+) -> int:
+    """Put this tick's shots in the air, and return how many there was no room for."""
     bodies, clock, slot = blows.bodies, blows.clock, 0
     for i in range(len(weapons)):
         weapon = weapons[i]
+        if volley[0] == 0:
+            break
         while weapon.shots > 0:
-            weapon.shots -= 1
-            while not flights[slot].present or flights[slot].id != 0:
+            while slot < len(flights) and flights[slot].present:
                 slot += 1
+            if slot == len(flights):
+                return volley[0]
+            weapon.shots, volley[0], launches.count = weapon.shots - 1, volley[0] - 1, launches.count + 1
             flight, rule = flights[slot], rules[weapon.rule]
-            flight.id = last_id = last_id + 1
+            flight.present, flight.id, flight.flown = True, launches.count, 0.0
             flight.kind, flight.team, flight.rule = bodies.identity[i].kind, bodies.identity[i].team, weapon.rule
             flight.target, flight.target_id = weapon.target, weapon.target_id
             flight.x, flight.y = bodies.position[i].x, bodies.position[i].y
@@ -73,11 +80,11 @@ def launch(
             aim_y = dy * along + dx * across + motion[weapon.target].vy * ahead
             flight.span = length(aim_x, aim_y)
             flight.heading_x, flight.heading_y = direction(aim_x, aim_y)
+    return 0
 
 
 @kernel
-def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, grid: Grid, spent: Picked) -> int:
-    count = 0
+def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, grid: Grid) -> None:
     for i in range(len(flights)):
         flight = flights[i]
         if not flight.present:
@@ -92,9 +99,7 @@ def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, grid: 
         flight.flown += reach
         if landed or victim != NO_VICTIM:
             strike(blows, flight.rule, flight.team, -flight.id, victim, flight.x, flight.y)
-            spent[count] = i
-            count += 1
-    return count
+            flight.present = False
 
 
 @helper
@@ -128,18 +133,19 @@ class Fly(System):
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
-        self._flights = world.add_table(Flight)
+        self._flights = world.add_fleeting_table(Flight)
+        world.provide(Launches, blank(Launches, 1), saved=True)
 
     def adopt_rules(self) -> None:
         world = self.world
         names = [kind.weapon.projectile if kind.weapon else None for kind in world.kinds.values()]
         world.provide_stats(ProjectileRule, [world.rules.projectiles[name] if name else None for name in names])
 
+    def attend(self, count: int) -> None:
+        self._flights.grow(count)
+        self.world.publish(self._flights)
+        self.world.call(launch)
+
     def process(self) -> None:
-        world = self.world
-        if shots := world.resources[Volley].item():
-            last_id = self._flights.last_serial
-            world.create(_UNLAUNCHED, shots)
-            world.call(launch, last_id)
-        if self._flights and (spent := world.pick(fly)):
-            world.delete(Flight, spent)
+        super().process()
+        self.world.tell_esper()

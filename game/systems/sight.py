@@ -42,7 +42,7 @@ def look(
 ) -> None:
     # Everyone looks in the same tick: taking turns would let some see the enemy first.
     all_look = clock.tick % ticks_in(clock, cadence.sight) == 0
-    filed = False
+    filed, found = False, _NO_ROW
     for i in range(len(sights)):
         sight = sights[i]
         bereft = sight.target_id != 0 and not exists(view.bodies, sight.target, sight.target_id)
@@ -50,7 +50,9 @@ def look(
             if not filed:
                 _file_targets(view, health)
                 filed = True
-            found = _nearest_enemy(view, i, sight, rules[sight.rule].sight or 0.0)
+            # The enemy that it saw last, or else the one that its neighbor sees, is seldom far from the nearest.
+            hint = sight.target if sight.target_id != 0 and not bereft else found
+            found = _nearest_enemy(view, i, hint, rules[sight.rule].sight or 0.0)
             sight.target = max(found, 0)
             sight.target_id = 0 if found == _NO_ROW else view.bodies.identity[found].id
 
@@ -67,18 +69,18 @@ def _file_targets(view: View, health: Rows[Health]) -> None:
 
 
 @helper
-def _nearest_enemy(view: View, i: int, sight: Sight, reach: float) -> int:
+def _nearest_enemy(view: View, i: int, hint: int, reach: float) -> int:
+    """Starting from a `hint` makes the search short."""
     team, here, rivals = view.bodies.identity[i].team, view.bodies.position[i], len(view.teams) - 1
     found, limit = _NO_ROW, reach * reach
     if team == NOBODY:
         return found
-    # The enemy that it saw last is seldom far from the nearest, and so makes the search short.
-    if exists(view.bodies, sight.target, sight.target_id):
-        last, there = view.bodies.identity[sight.target], view.bodies.position[sight.target]
+    if hint != _NO_ROW:
+        last, there = view.bodies.identity[hint], view.bodies.position[hint]
         squared = (there.x - here.x) ** 2 + (there.y - here.y) ** 2
         hostile = last.is_unit and last.team != team and last.team != NOBODY
         if hostile and squared < limit and _is_visible(view, here.x, here.y, there.x, there.y):
-            found, limit = sight.target, squared
+            found, limit = hint, squared
     for layer in range(2 * rivals):
         if layer == rivals and found != _NO_ROW:
             break
@@ -121,4 +123,4 @@ class Look(System):
     kernels = (look,)
 
     def make_room(self, capacity: int) -> None:
-        self.world.provide(Targets, self.world.new_index(capacity, 4 * TILE, layers=2 * self.world.team_count))
+        self.world.provide(Targets, self.world.new_index(capacity, 5 * TILE, layers=2 * self.world.team_count))

@@ -2,9 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-import esper
-
-from ...engine.ecs import Kernel, Packed
+from ...engine.ecs import Kernel, KernelProcessor, Packed
 
 if TYPE_CHECKING:
     from ..battlefield import Battlefield
@@ -32,25 +30,22 @@ class Trait(Packed):
         return {}
 
 
-class System(esper.Processor):
+class System(KernelProcessor):
     """Runs its kernels in order, every tick."""
 
+    world: "Battlefield"
+
     traits: ClassVar[tuple[type[Trait], ...]] = ()
-    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
+    called: ClassVar[tuple[Kernel[..., Any], ...]] = ()
+    """Kernels that it calls from Python. They are compiled with the others, and not in the middle of a match."""
     optional: ClassVar[bool] = False
     """If so, it is not run unless some unit or building has one of its traits."""
-
-    def __init__(self, world: "Battlefield") -> None:
-        self.world = world
 
     def adopt_rules(self) -> None:
         """Provide what the kernels need from the rules. This runs before the first tick, and whenever rules change."""
 
     def make_room(self, capacity: int) -> None:
         """Provide the scratch space that grows with the number of units and buildings."""
-
-    def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
-        self.world.run(self.kernels)
 
 
 class SlowSystem(System):
@@ -60,11 +55,4 @@ class SlowSystem(System):
     """The key under `rules.cadence` that holds the interval."""
 
     def adopt_rules(self) -> None:
-        self._interval = self.world.ticks_in(getattr(self.world.rules.rules.cadence, self.cadence))
-
-    def process(self) -> None:
-        if self.world.tick % self._interval == 0:
-            self.run()
-
-    def run(self) -> None:
-        super().process()
+        self.interval = self.world.ticks_in(getattr(self.world.rules.rules.cadence, self.cadence))

@@ -1,10 +1,10 @@
 """A team is out when its castles have fallen or, if it never had one, with its last unit. The last one left wins."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, NewType
 
 import numpy as np
 
-from ...engine.ecs import Rows, helper, kernel
+from ...engine.ecs import Clock, Rows, helper, kernel
 from ..frame import Event, Happening, Outcome
 from ..quantities import SIDES
 from .basics import NOBODY, Identity, Team
@@ -16,6 +16,9 @@ from .weapons import Weapon
 
 if TYPE_CHECKING:
     from ..battlefield import Battlefield
+
+
+LastTick = NewType("LastTick", int)
 
 
 class Vital(Trait, key="vital"):
@@ -31,23 +34,35 @@ class Prospects(NamedTuple):
 
 
 @kernel
-def take_stock(teams: Rows[Team], vitals: Rows[Vital], prospects: Prospects, ticks: int) -> bool:
-    """Count what each team has, add `ticks` to its units' service, and say whether the match simply goes on."""
-    identity = prospects.identity
+def judge(teams: Rows[Team], vitals: Rows[Vital], prospects: Prospects, clock: Clock, last: LastTick) -> bool:
+    """Whether a team may be out, or the match over."""
+    units, all_stand = _count(teams, vitals, prospects.identity), True
+    for number in range(1, len(teams)):
+        teams[number].unit_ticks += teams[number].army
+        all_stand &= not is_beaten(teams[number])
+    return not all_stand or clock.tick >= last or (units == 0 and not _can_anyone_act(prospects))
+
+
+@kernel
+def take_stock(teams: Rows[Team], vitals: Rows[Vital], prospects: Prospects) -> bool:
+    """Count what each team has, and say whether anything can still happen."""
+    return _count(teams, vitals, prospects.identity) > 0 or _can_anyone_act(prospects)
+
+
+@helper
+def _count(teams: Rows[Team], vitals: Rows[Vital], identity: Rows[Identity]) -> int:
+    """Each team's units and castles. It returns the units of all."""
     for team in range(len(teams)):
         teams[team].army = teams[team].castles = 0
     for i in range(len(identity)):
         teams[identity[i].team].army += identity[i].is_unit
         if vitals[i].present:
             teams[identity[i].team].castles += 1
-    all_stand, units = True, 0
+    units = 0
     for number in range(1, len(teams)):
-        team = teams[number]
-        team.unit_ticks += team.army * ticks
-        team.had_castle |= team.castles > 0
-        all_stand &= not is_beaten(team)
-        units += team.army
-    return all_stand and (units > 0 or _can_anyone_act(prospects))
+        teams[number].had_castle |= teams[number].castles > 0
+        units += teams[number].army
+    return units
 
 
 @helper
@@ -76,19 +91,19 @@ def _can_anyone_act(prospects: Prospects) -> bool:
 
 class Judge(System):
     traits = (Vital,)
-    kernels = (take_stock,)
+    kernels = (judge,)
+    called = (take_stock,)
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
         world.provide(Outcome, None, saved=True)
 
     def adopt_rules(self) -> None:
-        self._last_tick = self.world.ticks_in(self.world.rules.rules.time_limit) - 1
+        self.world.provide(LastTick, self.world.ticks_in(self.world.rules.rules.time_limit) - 1)
 
-    def process(self) -> None:
-        world = self.world
-        outcome = None if world.call(take_stock, 1) else self._judge()
-        if outcome is None and world.tick >= self._last_tick:
+    def attend(self, count: int) -> None:
+        world, outcome = self.world, self._judge()
+        if outcome is None and world.tick >= world[LastTick]:
             outcome = Outcome(None, "time_limit")
         if outcome:
             world.provide(Outcome, outcome)
@@ -97,11 +112,11 @@ class Judge(System):
         teams = {number: self.world.view(Team, number) for number in range(1, self.world.team_count + 1)}
         beaten = [number for number, team in teams.items() if is_beaten(team)]
         if not beaten:
-            return Outcome(None, "stalemate")
+            return None if self.world.call(take_stock) else Outcome(None, "stalemate")
         for number in beaten:
             teams[number].alive = teams[number].ordering = False
             self._clear_away(number)
-        self.world.call(take_stock, 0)
+        self.world.call(take_stock)
         standing = [number for number, team in teams.items() if team.alive]
         reason = "castle" if any(teams[number].had_castle for number in beaten) else "army"
         return Outcome(standing[0] if standing else None, reason) if len(standing) < 2 else None

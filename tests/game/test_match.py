@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from crenel.engine.errors import InputError
-from crenel.game import Health, Match, Position, Team, load_rules
+from crenel.game import Flight, Health, Match, Position, Team, load_rules
 
 
 def play(rules, scenario, seed, ticks=600, **options):
@@ -166,3 +166,22 @@ def test_bad_calls_name_their_cause(base):
         ]:
             with pytest.raises(InputError, match=cause):
                 call()
+
+
+def test_the_compiled_loop_plays_as_esper_does_however_it_is_stepped():
+    class Onlooker(esper.Processor):
+        def process(self):
+            assert len(esper.get_component(Flight)) == match.world[Flight]["present"].sum()
+            arrows.update(flight.id for _, flight in esper.get_component(Flight))
+
+    rules, arrows, hashes = load_rules(), set(), set()
+    for stride, watched in ((400, False), (1, False), (400, True)):
+        with Match(rules, "skirmish", 2) as match:
+            if watched:
+                esper.add_processor(Onlooker())
+            for _ in range(400 // stride):
+                match.step(stride)
+                assert len(esper.get_component(Flight)) == match.world[Flight]["present"].sum()
+            hashes.add(match.run(0).state_hash)
+    assert len(hashes) == 1
+    assert len(arrows) > 100

@@ -48,7 +48,7 @@ class Grow(esper.Processor):
         self.world = world
 
     def process(self):
-        self.world.delete(Height, self.world.pick(grow))
+        self.world.delete(Height, self.world.picked(self.world.call(grow)))
 
 
 TREE = [packed(Height, meters=1), packed(Growth, rate=2)]
