@@ -49,7 +49,7 @@ class Battlefield(World):
         self.extra_systems: list[esper.Processor] = []  # likewise
         self.stopwatch = Stopwatch()
         self.provide(Grid, landscape.grid)
-        self.provide(Search, new_search(landscape.grid))
+        self.provide(Search, new_search(landscape.grid, landscape.landmarks))
         for tally, number in BY_KIND.items():
             self.provide(tally, np.zeros((SIDES, len(self.kinds)), number), saved=True)
         self.provide(DeathMap, new_death_map(landscape.tiles), saved=True)

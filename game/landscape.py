@@ -10,12 +10,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..engine.ecs import Array
 from ..engine.errors import InputError
+from ..engine.space.estimates import Landmarks
 from ..engine.space.grid import Grid, build_grid
+from ..engine.space.landmarks import find_landmarks
 from ..engine.space.search import Search, new_search
+from ..engine.space.ways import spread_from
 from .maps import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
 from .quantities import MOST_TEAMS, TILE
 from .scenarios import WorksRule
-from .systems.fields import spread_from
 
 if TYPE_CHECKING:
     from .rulebook import Rulebook
@@ -40,6 +42,7 @@ class Place(NamedTuple):
 class Landscape:
     tiles: Array  # [row, column] of positions in the rules' terrain
     grid: Grid
+    landmarks: Landmarks
     sites: list[Place]  # castles and mines
     other_buildings: list[Place]
     fields: Array  # [site, cell]
@@ -68,7 +71,7 @@ def survey_land(rules: "Rulebook", tiles: Array, places: list[Place]) -> Landsca
     halves = [rules.buildings[site.kind].footprint * TILE / 2 for site in sites]
     fields = _site_fields(grid, new_search(grid), sites, halves)
     others = [place for place in places if not rules.buildings[place.kind].is_site]
-    return Landscape(tiles, grid, sites, others, fields, _travel(grid, fields, sites, halves))
+    return Landscape(tiles, grid, find_landmarks(grid), sites, others, fields, _travel(grid, fields, sites, halves))
 
 
 def places_on(chart: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[Place]:

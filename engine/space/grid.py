@@ -22,6 +22,7 @@ class Grid(NamedTuple):
     blocked: Array
     walking_room: Array  # tiles to the nearest blocked one, up to a limit
     seeing_room: Array  # the same for opaque ones
+    even_room: Array  # the same for those of another cost, up to 2
     exits: Array  # a bit for each step that may be taken; a diagonal never cuts a corner
     stride: int  # cells in a row, border included
     tile: float  # pixels a side
@@ -34,12 +35,13 @@ def build_grid(cost: Array, opaque: Array, tile: float) -> Grid:
     padded = np.pad(cost.astype(np.float64), 1)
     free = padded > 0
     beside = [np.roll(free, (-dy, -dx), (0, 1)) for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
-    exits = np.zeros(free.shape, np.uint8)
+    exits, is_even = np.zeros(free.shape, np.uint8), free.copy()
     for way in range(8):
         allowed = beside[way] & beside[way - 1] & beside[(way + 1) % 8] if way % 2 else beside[way]
         exits |= (free & allowed).astype(np.uint8) << way
-    rooms = _room(free), _room(np.pad(~opaque, 1))
-    cheapest = float(padded.min(where=free, initial=padded.max()))
+        is_even &= padded == np.roll(padded, (STEP_Y[way], STEP_X[way]), (0, 1))
+    rooms = _room(free), _room(np.pad(~opaque, 1)), (free.astype(np.uint8) + is_even).ravel()
+    cheapest = float(padded.min(where=free, initial=padded.max())) or 1.0
     return Grid(padded.ravel(), ~free.ravel(), *rooms, exits.ravel(), free.shape[1], float(tile), 1 / tile, cheapest)
 
 
@@ -59,10 +61,10 @@ def extent(grid: Grid) -> tuple[float, float]:
 
 
 @helper
-def with_cost(grid: Grid, cost: Array) -> Grid:
-    """The same walls, with other costs, for distance fields. A* needs `cheapest` to be true, so it cannot use this."""
+def evened(grid: Grid, ones: Array) -> Grid:
+    """The same walls, with a cost of 1 everywhere. It is for distance fields: landmarks do not hold on it."""
     g = grid
-    return Grid(cost, g.blocked, g.walking_room, g.seeing_room, g.exits, g.stride, g.tile, g.scale, g.cheapest)
+    return Grid(ones, g.blocked, g.walking_room, g.seeing_room, g.walking_room, g.exits, g.stride, g.tile, g.scale, 1.0)
 
 
 @helper

@@ -1,106 +1,162 @@
 """The one search loop. With a goal it is A*; without one it spreads evenly, and gives a distance field.
 
 A search is `begin`, then `start_from` and `want` for any number of cells, then `explore`.
+
+The frontier orders cells only to the nearest bucket, yet distances are exact: a cell to which a shorter way turns up is
+expanded again, and a search always finishes the bucket that it is in.
 """
 
 import math
 from typing import NamedTuple
 
-from ..ecs import Array, Int32, Record, Rows, blank, helper
+import numpy as np
+
+from ..ecs import Array, Int16, Int32, Record, Rows, blank, helper
+from .estimates import NO_LANDMARKS, Landmarks, landmark_bound, octile_bound
+from .frontier import Frontier, clear, foremost, new_frontier, put, withdraw
 from .grid import STEP_LENGTH, STEP_X, STEP_Y, Grid, has_exit
-from .heap import Heap, new_heap, pop, push
 
 NO_CELL = -1
 UNREACHED = math.inf
 
+_NO_WAY = 8
+_TURNS = np.array([4, 3, -3, 2, -2, 1, -1, 0])  # in eighths. Straight on is tried last, so it is expanded first
+_SHORTER = 1 - 1e-11  # of a distance: any less of a gain is rounding
+_FINENESS = 16  # A*'s buckets to the cheapest step. A field needs one: no step then stays within its bucket
+_FEWEST_BUCKETS = 255  # room for starts at unequal distances
+_NO_BUCKET = 1 << 62
+
 
 class Node(Record):
-    """What is known of a cell. A mark counts only when it is the running search's number, so nothing needs clearing."""
+    """What is known of a cell. It counts only if it bears the running search's number, so nothing needs clearing."""
 
     distance: float
-    parent: Int32
-    reached: Int32
-    settled: Int32
-    wanted: Int32
+    number: Int32
+    way: Int16  # of the step that reached it
+    is_waiting: bool
+    is_wanted: bool
 
 
 class Progress(Record):
     number: int
-    wanted: int  # cells that are wanted and not yet settled
+    wanted: int  # cells that are wanted and not yet expanded
     expanded: int
 
 
 class Search(NamedTuple):
     nodes: Rows[Node]
-    frontier: Heap
+    frontier: Frontier
     progress: Progress
+    landmarks: Landmarks
 
 
-def new_search(grid: Grid) -> Search:
+def new_search(grid: Grid, landmarks: Landmarks = NO_LANDMARKS) -> Search:
     cells = len(grid.cost)
-    # A cell enters the frontier at most once for each neighbor, and once as a start.
-    return Search(blank(Node, cells), new_heap(9 * cells), blank(Progress, 1)[0])
+    # A step raises a priority by at most twice its cost: once in the distance, and once in the estimate.
+    buckets = math.ceil(2 * STEP_LENGTH[1] * _FINENESS * grid.cost.max() / grid.cheapest) + 2
+    frontier = new_frontier(cells, max(buckets, _FEWEST_BUCKETS))
+    return Search(blank(Node, cells), frontier, blank(Progress, 1)[0], landmarks)
 
 
 @helper
-def begin(search: Search) -> None:
+def begin(grid: Grid, search: Search, goal: int) -> None:
     search.progress.number += 1
-    search.progress.wanted = search.progress.expanded = search.frontier.fill.used = 0
+    search.progress.wanted = search.progress.expanded = 0
+    clear(search.frontier, grid.tile * grid.cheapest / (1 if goal == NO_CELL else _FINENESS))
 
 
 @helper
 def start_from(search: Search, cell: int, distance: float) -> None:
-    if search.nodes[cell].reached != search.progress.number:
-        _reach(search, cell, NO_CELL, distance, distance)
+    node = _node(search, cell)
+    if node.distance == UNREACHED:
+        node.distance, node.way, node.is_waiting = distance, _NO_WAY, True
+        put(search.frontier, cell, distance)
 
 
 @helper
 def want(search: Search, cell: int) -> None:
-    """The search stops once every wanted cell is settled. With none, it covers all that it can reach."""
-    if search.nodes[cell].wanted != search.progress.number:
-        search.nodes[cell].wanted = search.progress.number
-        search.progress.wanted += 1
+    """The search stops once it has the distance of every wanted cell. With none, it covers all that it can reach."""
+    node = _node(search, cell)
+    search.progress.wanted += not node.is_wanted
+    node.is_wanted = True
 
 
 @helper
 def explore(grid: Grid, search: Search, goal: int, limit: float) -> bool:
-    """Settle cells in order, toward `goal` if there is one, giving up on ways longer than `limit`.
+    """Expand cells in order, toward `goal` if there is one, giving up on ways longer than `limit`.
 
     Returns whether every wanted cell was reached.
     """
-    nodes, progress = search.nodes, search.progress
-    number = progress.number
+    frontier, progress, landmarks = search.frontier, search.progress, search.landmarks
     goal_row, goal_column = divmod(goal, grid.stride)
-    while search.frontier.fill.used > 0:
-        cell = pop(search.frontier)
-        node = nodes[cell]
-        if node.settled == number:
-            continue
-        node.settled = number
+    last_bucket = _NO_BUCKET
+    while frontier.cursor.waiting > 0:
+        cell = foremost(frontier)
+        if frontier.cursor.bucket > last_bucket:
+            break
+        withdraw(frontier, cell)
+        node = search.nodes[cell]
+        node.is_waiting = False
         progress.expanded += 1
-        row, column = divmod(cell, grid.stride) if goal != NO_CELL else (0, 0)
-        for way in range(8):
-            beside = cell + STEP_Y[way] * grid.stride + STEP_X[way]
-            if not has_exit(int(grid.exits[cell]), way):
-                continue
-            distance = node.distance + step_cost(grid, cell, beside, way)
-            if distance < distance_to(search, beside) and nodes[beside].settled != number:
-                estimate = distance
-                if goal != NO_CELL:
-                    estimate += _least_cost(grid, column + STEP_X[way] - goal_column, row + STEP_Y[way] - goal_row)
-                if estimate <= limit:
-                    _reach(search, beside, cell, distance, estimate)
-        if node.wanted == number:
+        if node.is_wanted:
+            node.is_wanted = False
             progress.wanted -= 1
             if progress.wanted == 0:
-                break
+                last_bucket = frontier.cursor.bucket
+        if cell == goal:  # from now on only a shorter way is of use, and not the many that tie
+            limit = node.distance * _SHORTER - landmarks.unit
+        row, column = divmod(cell, grid.stride) if goal != NO_CELL else (0, 0)
+        for turn in range(_first_turn(grid, cell, node.way), 8):
+            way = int(node.way + _TURNS[turn]) & 7
+            if not has_exit(int(grid.exits[cell]), way):
+                continue
+            beside = cell + STEP_Y[way] * grid.stride + STEP_X[way]
+            priority = distance = node.distance + step_cost(grid, cell, beside, way)
+            onward = _node(search, beside)
+            if distance >= onward.distance * _SHORTER:
+                continue
+            if goal != NO_CELL:
+                open_ground = octile_bound(grid, column + STEP_X[way] - goal_column, row + STEP_Y[way] - goal_row)
+                priority += max(open_ground, landmark_bound(landmarks, beside, goal))
+            if priority <= limit:
+                if onward.is_waiting:
+                    withdraw(frontier, beside)
+                onward.distance, onward.way, onward.is_waiting = distance, way, True
+                put(frontier, beside, priority)
     return progress.wanted == 0
+
+
+@helper
+def _first_turn(grid: Grid, cell: int, way: int) -> int:
+    """Where in `_TURNS` the steps worth trying begin.
+
+    On even ground, a shortest way can always take its diagonal steps first. So a straight step need only go on, and a
+    diagonal one turn by an eighth: every other neighbor is reached as cheaply without passing through this cell.
+    """
+    if way == _NO_WAY or grid.even_room[cell] < 2:
+        return 0
+    return 5 if way & 1 else 7
+
+
+@helper
+def _node(search: Search, cell: int) -> Node:
+    node = search.nodes[cell]
+    if node.number != search.progress.number:
+        node.number, node.distance, node.is_waiting, node.is_wanted = search.progress.number, UNREACHED, False, False
+    return node
 
 
 @helper
 def distance_to(search: Search, cell: int) -> float:
     node = search.nodes[cell]
-    return node.distance if node.reached == search.progress.number else UNREACHED
+    return node.distance if node.number == search.progress.number else UNREACHED
+
+
+@helper
+def parent_of(grid: Grid, search: Search, cell: int) -> int:
+    """The cell from which a reached one was reached, or `NO_CELL` for a start."""
+    way = search.nodes[cell].way
+    return NO_CELL if way == _NO_WAY else cell - STEP_Y[way] * grid.stride - STEP_X[way]
 
 
 @helper
@@ -113,17 +169,3 @@ def step_cost(grid: Grid, cell: int, beside: int, way: int) -> float:
 def copy_distances(search: Search, field: Array) -> None:
     for cell in range(len(field)):
         field[cell] = distance_to(search, cell)
-
-
-@helper
-def _reach(search: Search, cell: int, parent: int, distance: float, priority: float) -> None:
-    node = search.nodes[cell]
-    node.distance, node.parent, node.reached = distance, parent, search.progress.number
-    push(search.frontier, priority, cell)
-
-
-@helper
-def _least_cost(grid: Grid, columns: int, rows: int) -> float:
-    """The octile distance over the cheapest terrain, which never overestimates."""
-    long, short = max(abs(columns), abs(rows)), min(abs(columns), abs(rows))
-    return (long + (STEP_LENGTH[1] - 1.0) * short) * grid.tile * grid.cheapest

@@ -1,11 +1,33 @@
 """Finding the way: distance fields for crowds with one goal, and A* for a single trip."""
 
-from ..ecs import Array, helper
-from .grid import STEP_LENGTH, STEP_X, STEP_Y, Grid, center_of, clear_share, has_exit
-from .search import NO_CELL, Search, begin, explore, start_from, step_cost, want
+from ..ecs import Array, helper, kernel
+from .estimates import are_parted
+from .grid import STEP_LENGTH, STEP_X, STEP_Y, Grid, cell_at, center_of, clear_share, has_exit, length
+from .search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, parent_of, start_from, step_cost, want
 
 _EQUAL = 0.05  # pixels of cost within which two ways tie; fields are single precision
 _LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
+
+
+@helper
+def start_around(grid: Grid, search: Search, x: float, y: float, half_side: float) -> None:
+    """Start a search from the open tiles that touch a square, or from the tile under a point."""
+    middle, reach = cell_at(grid, x, y), int(half_side / grid.tile + 0.5)
+    row, column = divmod(middle, grid.stride)
+    for down in range(max(row - reach, 0), min(row + reach + 1, len(grid.blocked) // grid.stride)):
+        for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
+            cell = down * grid.stride + right
+            if not grid.blocked[cell]:
+                cell_x, cell_y = center_of(grid, cell)
+                start_from(search, cell, length(cell_x - x, cell_y - y) if reach else 0.0)
+
+
+@kernel
+def spread_from(grid: Grid, search: Search, x: float, y: float, half_side: float, field: Array) -> None:
+    begin(grid, search, NO_CELL)
+    start_around(grid, search, x, y, half_side)
+    explore(grid, search, NO_CELL, UNREACHED)
+    copy_distances(search, field)
 
 
 @helper
@@ -36,9 +58,9 @@ def downhill(grid: Grid, field: Array, cell: int, wish_x: float, wish_y: float) 
 @helper
 def find_path(grid: Grid, search: Search, start: int, goal: int, limit: float) -> bool:
     """Look for a shortest path that costs at most `limit`. If there is one, parents lead from `start` to `goal`."""
-    if grid.blocked[start] or grid.blocked[goal]:
+    if grid.blocked[start] or grid.blocked[goal] or are_parted(search.landmarks, start, goal):
         return False
-    begin(search)
+    begin(grid, search, start)
     start_from(search, goal, 0.0)
     want(search, start)
     return explore(grid, search, start, limit)
@@ -50,7 +72,7 @@ def next_waypoint(grid: Grid, search: Search, start: int, x: float, y: float) ->
     cell = start
     waypoint = center_of(grid, start)
     for ahead in range(_LOOK_AHEAD):
-        cell = int(search.nodes[cell].parent)
+        cell = parent_of(grid, search, cell)
         if cell == NO_CELL:
             break
         to_x, to_y = center_of(grid, cell)

@@ -5,7 +5,7 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.space.grid import build_grid
 from ...engine.space.search import new_search
-from ..systems.fields import spread_from
+from ...engine.space.ways import spread_from
 
 Spot = tuple[int, int]
 """(row, column)."""

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, NewType
 
-from ...engine.ecs import Array, helper, kernel
-from ...engine.space.grid import Grid, cell_at, center_of, length, with_cost
-from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, start_from
+from ...engine.ecs import Array, helper
+from ...engine.space.grid import Grid, cell_at, evened
+from ...engine.space.search import UNREACHED
 from ...engine.space.ways import downhill
 
 SiteFields = NewType("SiteFields", Array)
@@ -46,27 +46,6 @@ def heading_down(fields: Fields, field: int, cell: int, wish_x: float, wish_y: f
     costs = fields.sites[field - 1] if field > 0 else fields.fronts[-field - 1]
     if field > 0 and costs[cell] == UNREACHED:
         return 0.0, 0.0
-    grid = fields.grid if field > 0 else with_cost(fields.grid, fields.even_cost)
+    grid = fields.grid if field > 0 else evened(fields.grid, fields.even_cost)
     x, y = downhill(grid, costs, cell, wish_x, wish_y)
     return (wish_x, wish_y) if x == 0 and y == 0 else (x, y)
-
-
-@helper
-def start_around(grid: Grid, search: Search, x: float, y: float, half_side: float) -> None:
-    """Start a search from the open tiles that touch a square, or from the tile under a point."""
-    middle, reach = cell_at(grid, x, y), int(half_side / grid.tile + 0.5)
-    row, column = divmod(middle, grid.stride)
-    for down in range(max(row - reach, 0), min(row + reach + 1, len(grid.blocked) // grid.stride)):
-        for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
-            cell = down * grid.stride + right
-            if not grid.blocked[cell]:
-                cell_x, cell_y = center_of(grid, cell)
-                start_from(search, cell, length(cell_x - x, cell_y - y) if reach else 0.0)
-
-
-@kernel
-def spread_from(grid: Grid, search: Search, x: float, y: float, half_side: float, field: Array) -> None:
-    begin(search)
-    start_around(grid, search, x, y, half_side)
-    explore(grid, search, NO_CELL, UNREACHED)
-    copy_distances(search, field)

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import cell_at, clear_share, direction, length, with_cost
+from ...engine.space.grid import cell_at, clear_share, direction, evened, length
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
-from ...engine.space.ways import find_path, next_waypoint
+from ...engine.space.ways import find_path, next_waypoint, start_around
 from ..quantities import Distance, Interval
 from .basics import NOBODY, Bodies, Position, half_side
-from .fields import NO_FIELD, EvenCost, Fields, Fronts, distance_down, front_field, heading_down, start_around
+from .fields import NO_FIELD, EvenCost, Fields, Fronts, distance_down, front_field, heading_down
 from .health import Health
 from .movement import Motion, MotionRule
 from .system import SlowSystem, System, Trait
@@ -162,9 +162,9 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
 @kernel
 def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fields: Fields, search: Search) -> None:
     """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached."""
-    grid = with_cost(fields.grid, fields.even_cost)
+    grid = evened(fields.grid, fields.even_cost)
     for team in range(1, len(fields.fronts) + 1):
-        begin(search)
+        begin(grid, search, NO_CELL)
         for i in range(len(routes)):
             if routes[i].field == front_field(team) and (routes[i].mode == Mode.FOLLOW or routes[i].plan == Plan.LOST):
                 want(search, cell_at(grid, bodies.position[i].x, bodies.position[i].y))

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array, Clock, Rows, blank, helper, kernel, tabulate
-from ....engine.space.grid import Grid, length, with_cost
+from ....engine.space.grid import Grid, evened, length
 from ....engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search
 from ....engine.space.sliding import slide
+from ....engine.space.ways import start_around
 from ...frame import Figure, Frame, Stage
 from ...quantities import TILE
 from ...systems.basics import NOBODY, Position
-from ...systems.fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down, start_around
+from ...systems.fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down
 from ...systems.movement import Motion, MotionRule
 from ...systems.navigation import Mode, NavigationRule, Plan, Planner, Route, steer
 
@@ -67,8 +68,8 @@ def haunt(ghost: Ghost, planner: Planner, figure: Figure, radius: float, points:
 @kernel
 def chart(grid: Grid, even_cost: Array, search: Search, enemies: Rows[Figure], halves: Array, front: Array) -> None:
     """The distance field that an advancing team follows. `halves` has half the side of each kind."""
-    grid = with_cost(grid, even_cost)
-    begin(search)
+    grid = evened(grid, even_cost)
+    begin(grid, search, NO_CELL)
     for i in range(len(enemies)):
         start_around(grid, search, float(enemies[i].x), float(enemies[i].y), halves[enemies[i].kind])
     explore(grid, search, NO_CELL, UNREACHED)
@@ -93,7 +94,7 @@ class Wayfinder:
         fronts = Fronts(np.zeros((len(stage.generals), len(grid.cost)), np.float32))
         fields = Fields(grid, SiteFields(stage.landscape.fields), fronts, EvenCost(np.ones(len(grid.cost))))
         clock, navigation = blank(Clock, 1)[0], tabulate(NavigationRule, [rules.rules.navigation])[0]
-        self._planner = Planner(fields, new_search(grid), navigation, clock)
+        self._planner = Planner(fields, new_search(grid, stage.landscape.landmarks), navigation, clock)
         self._ghost = ghost = Ghost(*(blank(declared, 1) for declared in (Route, Position, Motion, MotionRule)))
         clock.rate, ghost.motion[0].present = _RATE, True
         ghost.routes[0].pace = ghost.rules[0].speed = math.inf

@@ -15,7 +15,7 @@ SIDE = 14
 
 @kernel
 def spread(grid: Grid, search: Search, start: int, field: Array) -> None:
-    begin(search)
+    begin(grid, search, NO_CELL)
     start_from(search, start, 0.0)
     explore(grid, search, NO_CELL, math.inf)
     copy_distances(search, field)

@@ -1,0 +1,45 @@
+"""Lower bounds on the cost of a way, which lead A* toward its goal."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..ecs import Array, helper
+from .grid import STEP_LENGTH, Grid
+
+LANDMARK_COUNT = 16  # a cell's distances fill one cache line
+CUT_OFF = -1
+
+
+class Landmarks(NamedTuple):
+    """The distance of every cell from a few far-flung ones. Whole numbers let all be compared in a few instructions."""
+
+    distances: Array  # [cell, landmark], or CUT_OFF. With no rows, there are no landmarks
+    unit: float  # the cost that 1 stands for
+
+
+NO_LANDMARKS = Landmarks(np.zeros((0, LANDMARK_COUNT), np.int32), 0.0)
+
+
+@helper
+def octile_bound(grid: Grid, columns: int, rows: int) -> float:
+    """The cost of going so far with no walls, over the cheapest terrain."""
+    long, short = max(abs(columns), abs(rows)), min(abs(columns), abs(rows))
+    return (long + (STEP_LENGTH[1] - 1.0) * short) * (grid.tile * grid.cheapest)
+
+
+@helper
+def landmark_bound(landmarks: Landmarks, cell: int, goal: int) -> float:
+    """Two cells are at least as far apart as their distances from any landmark differ."""
+    distances, most = landmarks.distances, np.int32(0)
+    if len(distances):
+        for landmark in range(LANDMARK_COUNT):
+            most = max(most, abs(np.int32(distances[cell, landmark] - distances[goal, landmark])))
+    return float(most) * landmarks.unit
+
+
+@helper
+def are_parted(landmarks: Landmarks, cell: int, goal: int) -> bool:
+    """Whether the landmarks reach just one of two cells, so that no way joins them."""
+    distances = landmarks.distances
+    return len(distances) > 0 and (distances[cell, 0] == CUT_OFF) != (distances[goal, 0] == CUT_OFF)

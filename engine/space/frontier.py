@@ -1,0 +1,72 @@
+"""The cells that a search has yet to expand, in buckets by priority.
+
+Nothing is compared, so every operation takes constant time. In return the order is only as fine as a bucket is wide:
+within one, the newest cell comes out first.
+"""
+
+from typing import NamedTuple
+
+from ..ecs import Int32, Record, Rows, blank, helper
+
+
+class _Link(Record):
+    before: Int32
+    after: Int32
+
+
+class _Cursor(Record):
+    waiting: int
+    bucket: int  # no cell waits in a lower one
+    scale: float  # buckets to one unit of priority
+
+
+class Frontier(NamedTuple):
+    links: Rows[_Link]  # one for each cell, and then one that heads each bucket's circular list
+    cursor: _Cursor
+    cells: int
+    mask: int  # the buckets are a ring, of a power of two
+
+
+def new_frontier(cells: int, buckets: int) -> Frontier:
+    """The priorities that wait at any one time must lie within so many `buckets` of each other."""
+    ring = 1 << buckets.bit_length()
+    return Frontier(blank(_Link, cells + ring), blank(_Cursor, 1)[0], cells, ring - 1)
+
+
+@helper
+def clear(frontier: Frontier, width: float) -> None:
+    frontier.cursor.waiting, frontier.cursor.scale = 0, 1.0 / width
+    for head in range(frontier.cells, len(frontier.links)):
+        frontier.links[head].before = frontier.links[head].after = head
+
+
+@helper
+def put(frontier: Frontier, cell: int, priority: float) -> None:
+    """Add a cell that is not waiting already."""
+    links, cursor = frontier.links, frontier.cursor
+    # Whole priorities are common, and land mid-bucket, where rounding cannot part equal ones.
+    bucket = int(priority * cursor.scale + 0.5)
+    cursor.bucket = min(cursor.bucket, bucket) if cursor.waiting else bucket
+    cursor.waiting += 1
+    head = frontier.cells + (bucket & frontier.mask)
+    first = links[head].after
+    links[cell].before, links[cell].after = head, first
+    links[first].before = links[head].after = cell
+
+
+@helper
+def withdraw(frontier: Frontier, cell: int) -> None:
+    links = frontier.links
+    before, after = links[cell].before, links[cell].after
+    links[before].after, links[after].before = after, before
+    frontier.cursor.waiting -= 1
+
+
+@helper
+def foremost(frontier: Frontier) -> int:
+    """The newest cell of the lowest bucket, to which the cursor moves. There must be one."""
+    while True:
+        cell = frontier.links[frontier.cells + (frontier.cursor.bucket & frontier.mask)].after
+        if cell < frontier.cells:
+            return int(cell)
+        frontier.cursor.bucket += 1

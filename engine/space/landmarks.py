@@ -1,0 +1,56 @@
+"""Choosing a grid's landmarks, and measuring the way from each."""
+
+from typing import Any
+
+import numpy as np
+
+from ..ecs import Array
+from .estimates import CUT_OFF, LANDMARK_COUNT, NO_LANDMARKS, Landmarks
+from .grid import Grid, center_of
+from .search import Search, new_search
+from .ways import spread_from
+
+MOST_CELLS = 1_100_000  # at 64 bytes each. A map of 1,024 tiles a side is within it
+
+_MOST_REGIONS = 8  # that are measured in looking for the largest
+_UNITS = 2**30  # in the longest way that there could be
+
+
+def find_landmarks(grid: Grid) -> Landmarks:
+    """Spread landmarks over the largest region, each as far as can be from those before. A huge grid gets none."""
+    if len(grid.cost) > MOST_CELLS or grid.blocked.all():
+        return NO_LANDMARKS
+    search = new_search(grid)
+    region, nearest = _largest_region(grid, search)
+    unit = (2 * float(nearest.max()) + grid.tile) / _UNITS
+    measured = np.empty((LANDMARK_COUNT, len(region)), np.int32)
+    for number, row in enumerate(measured):
+        _, distances = _spread(grid, search, int(region[nearest.argmax()]))
+        row[:] = distances / unit
+        nearest = np.minimum(nearest, distances) if number else distances
+    table = np.full((len(grid.cost), LANDMARK_COUNT), CUT_OFF, np.int32)
+    table[region] = measured.T
+    return Landmarks(table, unit)
+
+
+def _largest_region(grid: Grid, search: Search) -> tuple[Array, Array]:
+    """Its cells, and their distances from one of them."""
+    unseen = ~grid.blocked
+    largest = np.zeros(0, np.int64), np.zeros(0)
+    for _ in range(_MOST_REGIONS):
+        left = np.flatnonzero(unseen)
+        if len(left) <= len(largest[0]):
+            break
+        found = _spread(grid, search, int(left[len(left) // 2]))
+        unseen[found[0]] = False
+        largest = max(largest, found, key=lambda region: len(region[0]))
+    return largest
+
+
+def _spread(grid: Grid, search: Search, start: int) -> tuple[Array, Array]:
+    """The cells that can be reached from `start`, and their distances in double precision, which a field lacks."""
+    field = np.empty(len(grid.cost), np.float32)
+    spread_from.unchecked(grid, search, *center_of(grid, start), 0.0, field)
+    nodes: Any = search.nodes
+    cells = np.flatnonzero(np.isfinite(field))
+    return cells, nodes["distance"][cells]
