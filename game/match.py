@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import esper
 import numpy as np
 
-from ..engine.ecs import Snapshot, restore_snapshot, take_snapshot
+from ..engine.ecs import Snapshot, collector_paused, restore_snapshot, take_snapshot
 from ..engine.errors import InputError, check_lists, unknown
 from ..engine.space.grid import extent
 from .battlefield import Battlefield
@@ -61,6 +61,7 @@ class Match:
     `map` is a name, or the path of a TOML, Tiled or MovingAI file.
     """
 
+    @collector_paused()
     def __init__(
         self,
         rules: Rulebook,
@@ -199,6 +200,7 @@ class Match:
         terms = self._lineup, world.generals, world.seed, world.rules, world.landscape
         return Moment(take_snapshot(world), *terms, list(self.inputs))
 
+    @collector_paused()
     def restore(self, moment: Moment) -> None:
         """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
         world = self.world

@@ -1,6 +1,7 @@
 """Entities in esper, their numbers in NumPy, and the inner loops in Numba."""
 
 from .clock import Clock, draw, seconds_since, ticks_in
+from .collecting import collector_paused
 from .conductor import Conductor, KernelProcessor
 from .kernels import Kernel, helper, kernel
 from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
@@ -29,6 +30,7 @@ __all__ = [
     "World",
     "as_named",
     "blank",
+    "collector_paused",
     "draw",
     "dtype_of",
     "helper",

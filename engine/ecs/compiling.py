@@ -9,12 +9,15 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from enum import EnumMeta
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import binding as llvm
 from numba import types
 from numba.core import config, event, ir
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
@@ -54,18 +57,37 @@ class _Compiler(CompilerBase):
         return [passes]
 
 
+class _Unassembled(JITCodeLibrary):
+    """The code of a helper, which is only ever inlined. Numba would optimize and assemble each by itself as well."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        variables = [one.name for one in self._get_module_for_linking().global_variables if "NumbaEnv" in one.name]
+        self._final_module = llvm.parse_assembly("".join(f'@"{name}" = common global i8* null\n' for name in variables))
+        super()._finalize_final_module()
+
+
+class _HelperCompiler(_Compiler):
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = _Unassembled(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
     "pipeline_class": _Compiler,
 }
-_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A dispatcher for other compiled code to call."""
-    return numba.njit(function, **_OPTIONS, **_INLINED)
+    return numba.njit(function, **_OPTIONS | _INLINED)
 
 
 def cached(function: Any, source: Any, *details: object) -> Any:
@@ -74,12 +96,14 @@ def cached(function: Any, source: Any, *details: object) -> Any:
     Numba's cache misses a change to a callee in another file, so the folder is named after all that is compiled in.
     """
     settings: Any = config
-    recipe = repr((_OPTIONS, settings.BOUNDSCHECK, *details, *_ingredients(source, set())))
+    recipe = repr((_own_source(), settings.BOUNDSCHECK, *details, *_ingredients(source, set())))
     name = f"{source.__name__}_{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
     function.__qualname__ = name  # or machine code from different runs could share a symbol
     usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / name)
     try:
         return numba.njit(function, cache=True, **_OPTIONS)
+    except RuntimeError:  # Numba has found no folder that it can write to
+        return numba.njit(function, **_OPTIONS)
     finally:
         settings.CACHE_DIR = usual
 
@@ -92,6 +116,13 @@ def machine_code(dispatcher: Any, examples: Sequence[object]) -> tuple[Callable[
     _alive.append(dispatcher)
     compiled = dispatcher.overloads[kinds]
     return entry, compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+@cache
+def _own_source() -> bytes:
+    """A digest of the code that has a say in every kernel."""
+    files = (Path(__file__).with_name(name) for name in ("arguments.py", "compiling.py", "kernels.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 
 def _ingredients(function: Any, seen: set[object]) -> Iterator[object]:
