@@ -6,6 +6,8 @@ within one, the newest cell comes out first.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..ecs import Int32, Record, Rows, blank, helper
 
 
@@ -17,6 +19,7 @@ class _Link(Record):
 class _Cursor(Record):
     waiting: int
     bucket: int  # no cell waits in a lower one
+    highest: int  # nor in a higher one than this
     scale: float  # buckets to one unit of priority
 
 
@@ -30,14 +33,19 @@ class Frontier(NamedTuple):
 def new_frontier(cells: int, buckets: int) -> Frontier:
     """The priorities that wait at any one time must lie within so many `buckets` of each other."""
     ring = 1 << buckets.bit_length()
-    return Frontier(blank(_Link, cells + ring), blank(_Cursor, 1)[0], cells, ring - 1)
+    links = blank(_Link, cells + ring)
+    links["before"][cells:] = links["after"][cells:] = np.arange(cells, cells + ring)
+    return Frontier(links, blank(_Cursor, 1)[0], cells, ring - 1)
 
 
 @helper
 def clear(frontier: Frontier, width: float) -> None:
-    frontier.cursor.waiting, frontier.cursor.scale = 0, 1.0 / width
-    for head in range(frontier.cells, len(frontier.links)):
+    """Empty it, and make each bucket so wide."""
+    cursor = frontier.cursor
+    for bucket in range(cursor.bucket, cursor.highest + 1):
+        head = _head(frontier, bucket)
         frontier.links[head].before = frontier.links[head].after = head
+    cursor.waiting, cursor.highest, cursor.scale = 0, 0, 1.0 / width
 
 
 @helper
@@ -47,8 +55,9 @@ def put(frontier: Frontier, cell: int, priority: float) -> None:
     # Whole priorities are common, and land mid-bucket, where rounding cannot part equal ones.
     bucket = int(priority * cursor.scale + 0.5)
     cursor.bucket = min(cursor.bucket, bucket) if cursor.waiting else bucket
+    cursor.highest = max(cursor.highest, bucket)
     cursor.waiting += 1
-    head = frontier.cells + (bucket & frontier.mask)
+    head = _head(frontier, bucket)
     first = links[head].after
     links[cell].before, links[cell].after = head, first
     links[first].before = links[head].after = cell
@@ -66,7 +75,12 @@ def withdraw(frontier: Frontier, cell: int) -> None:
 def foremost(frontier: Frontier) -> int:
     """The newest cell of the lowest bucket, to which the cursor moves. There must be one."""
     while True:
-        cell = frontier.links[frontier.cells + (frontier.cursor.bucket & frontier.mask)].after
+        cell = frontier.links[_head(frontier, frontier.cursor.bucket)].after
         if cell < frontier.cells:
             return int(cell)
         frontier.cursor.bucket += 1
+
+
+@helper
+def _head(frontier: Frontier, bucket: int) -> int:
+    return frontier.cells + (bucket & frontier.mask)

@@ -17,7 +17,10 @@ MOST_QUERIES = 100_000
 _LARGEST_FILE = 16_000_000  # bytes
 _HEADER_LINE = re.compile(r"type\s+\w+|(height|width)\s+([0-9]{1,9})|map", re.IGNORECASE)
 _VERSION_LINE = re.compile(r"version\s+1(\.0)?", re.IGNORECASE)
-_QUERY_LINE = re.compile(r"[0-9]+\s+\S.*?" + r"\s([0-9]{1,9})" * 6 + r"\s([0-9]{1,12}(?:\.[0-9]*)?)")
+# A map's name may hold spaces, but does not end in a bare number: that is a column too many.
+_QUERY_LINE = re.compile(
+    r"[0-9]+ .*[^0-9 ][0-9]*" + r" ([0-9]{1,9})" * 6 + r" ([0-9]{1,12}(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?)"
+)
 _COLUMNS = "bucket, map, width, height, start x, start y, goal x, goal y, optimal length"
 
 

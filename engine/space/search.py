@@ -21,9 +21,10 @@ UNREACHED = math.inf
 
 _NO_WAY = 8
 _TURNS = np.array([4, 3, -3, 2, -2, 1, -1, 0])  # in eighths. Straight on is tried last, so it is expanded first
+_ANY_TURN, _QUARTER_TURN, _EIGHTH_TURN, _STRAIGHT_ON = 0, 3, 5, 7  # where the turns up to so sharp begin
 _SHORTER = 1 - 1e-11  # of a distance: any less of a gain is rounding
 _FINENESS = 16  # A*'s buckets to the cheapest step. A field needs one: no step then stays within its bucket
-_FEWEST_BUCKETS = 255  # room for starts at unequal distances
+_COAST = 8  # cells. Farther, and more of them would be reached by a shorter way later
 _NO_BUCKET = 1 << 62
 
 
@@ -52,10 +53,9 @@ class Search(NamedTuple):
 
 def new_search(grid: Grid, landmarks: Landmarks = NO_LANDMARKS) -> Search:
     cells = len(grid.cost)
-    # A step raises a priority by at most twice its cost: once in the distance, and once in the estimate.
-    buckets = math.ceil(2 * STEP_LENGTH[1] * _FINENESS * grid.cost.max() / grid.cheapest) + 2
-    frontier = new_frontier(cells, max(buckets, _FEWEST_BUCKETS))
-    return Search(blank(Node, cells), frontier, blank(Progress, 1)[0], landmarks)
+    # A coast and a step add their cost to the distance, and at most as much again to the estimate.
+    buckets = math.ceil(2 * (_COAST + STEP_LENGTH[1]) * _FINENESS * grid.cost.max() / grid.cheapest) + 2
+    return Search(blank(Node, cells), new_frontier(cells, buckets), blank(Progress, 1)[0], landmarks)
 
 
 @helper
@@ -67,6 +67,7 @@ def begin(grid: Grid, search: Search, goal: int) -> None:
 
 @helper
 def start_from(search: Search, cell: int, distance: float) -> None:
+    """A search with a goal has one start. Those of a field may differ by up to 300 of the dearest steps."""
     node = _node(search, cell)
     if node.distance == UNREACHED:
         node.distance, node.way, node.is_waiting = distance, _NO_WAY, True
@@ -105,6 +106,8 @@ def explore(grid: Grid, search: Search, goal: int, limit: float) -> bool:
                 last_bucket = frontier.cursor.bucket
         if cell == goal:  # from now on only a shorter way is of use, and not the many that tie
             limit = node.distance * _SHORTER - landmarks.unit
+        cell = _coast(grid, search, cell)
+        node = search.nodes[cell]
         row, column = divmod(cell, grid.stride) if goal != NO_CELL else (0, 0)
         for turn in range(_first_turn(grid, cell, node.way), 8):
             way = int(node.way + _TURNS[turn]) & 7
@@ -127,15 +130,36 @@ def explore(grid: Grid, search: Search, goal: int, limit: float) -> bool:
 
 
 @helper
+def _coast(grid: Grid, search: Search, cell: int) -> int:
+    """Expand a row of cells that have only one way on, sparing them the frontier. Returns the one to expand next."""
+    way, distance = int(search.nodes[cell].way), search.nodes[cell].distance
+    if _first_turn(grid, cell, way) == _STRAIGHT_ON:
+        offset, cost = STEP_Y[way] * grid.stride + STEP_X[way], step_cost(grid, cell, cell, way)
+        for _ in range(_COAST):
+            distance += cost
+            onward = _node(search, cell + offset)
+            if grid.even_room[cell + offset] < 2 or onward.is_waiting or onward.is_wanted:
+                break
+            if distance >= onward.distance * _SHORTER:
+                break
+            onward.distance, onward.way = distance, way
+            cell += offset
+            search.progress.expanded += 1
+    return cell
+
+
+@helper
 def _first_turn(grid: Grid, cell: int, way: int) -> int:
     """Where in `_TURNS` the steps worth trying begin.
 
-    On even ground, a shortest way can always take its diagonal steps first. So a straight step need only go on, and a
-    diagonal one turn by an eighth: every other neighbor is reached as cheaply without passing through this cell.
+    No shortest way turns by more than a quarter. On even ground it can also take its diagonal steps first, so a
+    straight step need only go on, and a diagonal one turn by an eighth: other ways are no shorter than those.
     """
-    if way == _NO_WAY or grid.even_room[cell] < 2:
-        return 0
-    return 5 if way & 1 else 7
+    if way == _NO_WAY:
+        return _ANY_TURN
+    if grid.even_room[cell] < 2:
+        return _QUARTER_TURN
+    return _EIGHTH_TURN if way & 1 else _STRAIGHT_ON
 
 
 @helper

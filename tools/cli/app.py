@@ -24,6 +24,7 @@ from .explain import explain
 from .new import new
 from .odds import odds
 from .output import note, say
+from .path import path
 from .plot import plot
 from .render import render
 from .run import run
@@ -60,6 +61,7 @@ app.command()(workshop)
 app.command()(coach)
 app.command()(odds)
 app.command()(plot)
+app.command()(path)
 app.add_typer(examples, name="examples")
 
 

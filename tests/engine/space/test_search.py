@@ -2,21 +2,39 @@ import math
 
 import numpy as np
 import pytest
-from scipy.sparse import dok_array
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from crenel.engine.ecs import Array, kernel
-from crenel.engine.space.grid import Grid, build_grid, center_of
-from crenel.engine.space.search import NO_CELL, Search, begin, copy_distances, explore, new_search, start_from
+from crenel.engine.space import landmarks
+from crenel.engine.space.estimates import CUT_OFF, NO_LANDMARKS
+from crenel.engine.space.grid import Grid, build_grid, center_of, evened
+from crenel.engine.space.landmarks import find_landmarks
+from crenel.engine.space.search import (
+    NO_CELL,
+    Search,
+    begin,
+    copy_distances,
+    explore,
+    new_search,
+    parent_of,
+    start_from,
+    want,
+)
 from crenel.engine.space.ways import downhill, find_path
 
-SIDE = 14
+SIDE = 40
+NOTHING = np.zeros(0, np.int64)
+PALETTES = [[0, 1, 1, 1], [0, 0.75, 1, 1, 1.8], [0, 0.1, 1, 100], [0, 1, 1.001, 1.002]]
 
 
 @kernel
-def spread(grid: Grid, search: Search, start: int, field: Array) -> None:
+def spread(grid: Grid, search: Search, starts: Array, wanted: Array, field: Array) -> None:
     begin(grid, search, NO_CELL)
-    start_from(search, start, 0.0)
+    for start in starts:
+        start_from(search, start, 0.0)
+    for one in wanted:
+        want(search, one)
     explore(grid, search, NO_CELL, math.inf)
     copy_distances(search, field)
 
@@ -30,45 +48,113 @@ def cell(row, column):
     return (row + 1) * (SIDE + 2) + column + 1
 
 
-def reference(cost, start):
-    graph = dok_array(((SIDE + 2) ** 2,) * 2)
-    for row, column in np.argwhere(cost):
-        for down, right in np.ndindex(3, 3):
-            r, c = row + down - 1, column + right - 1
-            if 0 <= r < SIDE and 0 <= c < SIDE and cost[r, c] and cost[row, c] and cost[r, column]:
-                step = math.dist((r, c), (row, column)) * 32
-                graph[cell(row, column), cell(r, c)] = step * (cost[r, c] + cost[row, column]) / 2
-    return dijkstra(graph, indices=start)
+def grid_of(cost):
+    return build_grid(cost, cost == 0, 32)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_fields_and_paths_are_as_short_as_scipy_finds(seed):
-    random = np.random.default_rng(seed)
-    cost = random.choice([0, 0.75, 1, 1.8], (SIDE, SIDE), p=[0.25, 0.2, 0.35, 0.2])
-    grid = build_grid(cost, cost == 0, 32)
-    search, field = new_search(grid), np.zeros(len(grid.cost))
-    start, *goals = (cell(*place) for place in random.permutation(np.argwhere(cost))[:20].tolist())
-    expected = reference(cost, start)
-    spread(grid, search, start, field)
-    assert field == pytest.approx(expected)
-    assert [shortest(grid, search, goal, start, math.inf) for goal in goals] == pytest.approx(expected[goals])
+def field_of(grid, starts, wanted=NOTHING):
+    field = np.zeros(len(grid.cost))
+    spread(grid, new_search(grid), np.array(starts), wanted, field)
+    return field
+
+
+def patchwork(seed):
+    """Patches of even ground and specks, as costs, and their open cells in a random order."""
+    random, palette = np.random.default_rng(seed), PALETTES[seed % len(PALETTES)]
+    cost = np.ones((SIDE, SIDE))
+    for largest in [20] * 12 + [2] * int(random.choice([0, 30, 600])):
+        (row, column), (height, width) = random.integers(SIDE, size=2), random.integers(1, largest, 2)
+        cost[row : row + height, column : column + width] = random.choice(palette)
+    return cost, random.permutation(cell(*np.nonzero(cost)))
+
+
+def graph_of(cost):
+    cost, steps = np.pad(cost, 1), []
+    rows, columns = np.nonzero(cost)
+    for down, right in set(np.ndindex(3, 3)) - {(1, 1)}:
+        r, c = rows + down - 1, columns + right - 1
+        price = math.hypot(down - 1, right - 1) * 32 * (cost[r, c] + cost[rows, columns]) / 2
+        is_open = cost[r, c] * cost[rows, c] * cost[r, columns] > 0
+        steps.append((price[is_open], cell(rows - 1, columns - 1)[is_open], cell(r - 1, c - 1)[is_open]))
+    prices, *ends = map(np.concatenate, zip(*steps, strict=True))
+    return coo_array((prices, [end.astype(np.int32) for end in ends]), (cost.size, cost.size)).tocsr()
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_fields_are_as_scipy_finds(seed):
+    cost, cells = patchwork(seed)
+    grid, starts, wanted = grid_of(cost), cells[: 1 + seed % 5], cells[-3:]
+    for ground, costs in ((grid, cost), (evened(grid, np.ones(len(grid.cost))), np.sign(cost))):
+        expected = dijkstra(graph_of(costs), indices=starts, min_only=True)
+        np.testing.assert_allclose(field_of(ground, starts), expected, rtol=1e-9)
+        near = expected <= expected[wanted].max()
+        np.testing.assert_allclose(field_of(ground, starts, wanted)[near], expected[near], rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_paths_are_as_short_as_scipy_finds_with_landmarks_or_without(seed):
+    cost, cells = patchwork(seed)
+    grid, graph, (goal, *starts) = grid_of(cost), graph_of(cost), cells[:30].tolist()
+    expected = dijkstra(graph, indices=goal)
+    for marks in (NO_LANDMARKS, find_landmarks(grid)):
+        search = new_search(grid, marks)
+        found = [shortest(grid, search, start, goal, math.inf) for start in starts]
+        np.testing.assert_allclose(found, expected[starts], rtol=1e-9, atol=2 * marks.unit)
+        if math.isfinite(found[-1]):
+            path = [starts[-1]]
+            while (parent := parent_of(grid, search, path[-1])) != NO_CELL:
+                path.append(parent)
+            prices = graph[path[:-1], path[1:]]
+            assert (path[-1], prices.min() > 0, prices.sum()) == (goal, True, pytest.approx(found[-1]))
+
+
+def walled():
+    cost = np.ones((SIDE, SIDE))
+    cost[:-1, 25] = 0
+    return cost
 
 
 def test_a_search_gives_up_past_its_limit_and_at_a_blocked_end():
-    cost = np.ones((SIDE, SIDE))
-    cost[:-1, 5] = 0
-    grid = build_grid(cost, cost == 0, 32)
+    grid = grid_of(walled())
     search = new_search(grid)
-    way = shortest(grid, search, cell(0, 4), cell(0, 6), math.inf)
-    assert way == pytest.approx(28 * 32)
-    assert shortest(grid, search, cell(0, 4), cell(0, 6), way - 1) == math.inf
-    assert shortest(grid, search, cell(0, 4), cell(0, 5), math.inf) == math.inf
+    way = shortest(grid, search, cell(0, 24), cell(0, 26), math.inf)
+    assert way == pytest.approx(2 * SIDE * 32)
+    assert shortest(grid, search, cell(0, 24), cell(0, 26), way - 1) == math.inf
+    assert shortest(grid, search, cell(0, 24), cell(0, 25), math.inf) == math.inf
+
+
+def test_a_field_stops_soon_after_its_wanted_cells():
+    field = field_of(grid_of(walled()), [cell(0, 0)], np.array([cell(2, 2)]))
+    assert field[cell(2, 2)] < field[cell(20, 20)] == math.inf
+
+
+def test_landmarks_spare_most_of_the_work_of_going_round_a_wall():
+    grid = grid_of(walled())
+    blind, guided = new_search(grid), new_search(grid, find_landmarks(grid))
+    for search in (blind, guided):
+        shortest(grid, search, cell(0, 26), cell(0, 24), math.inf)
+    assert 3 * guided.progress.expanded < blind.progress.expanded
+
+
+def test_landmarks_lie_in_the_largest_region_and_tell_at_once_what_is_cut_off():
+    cost = walled()
+    cost[:, 15] = cost[:, 25] = 0
+    grid = grid_of(cost)
+    search = new_search(grid, find_landmarks(grid))
+    assert search.landmarks.distances[cell(5, 5), 0] > search.landmarks.distances[cell(5, 20), 0] == CUT_OFF
+    assert (shortest(grid, search, cell(5, 5), cell(5, 20), math.inf), search.progress.expanded) == (math.inf, 0)
+    assert shortest(grid, search, cell(0, 20), cell(5, 20), math.inf) == 5 * 32
+
+
+def test_a_huge_grid_and_a_solid_one_get_no_landmarks(monkeypatch):
+    assert find_landmarks(grid_of(np.zeros((3, 3)))) is NO_LANDMARKS
+    monkeypatch.setattr(landmarks, "MOST_CELLS", SIDE)
+    assert find_landmarks(grid_of(walled())) is NO_LANDMARKS
 
 
 def test_on_open_ground_the_way_down_a_field_is_the_straight_line():
-    grid = build_grid(np.ones((SIDE, SIDE)), np.zeros((SIDE, SIDE), bool), 32)
-    field = np.zeros(len(grid.cost))
-    spread(grid, new_search(grid), cell(7, 7), field)
+    grid = grid_of(np.ones((SIDE, SIDE)))
+    field = field_of(grid, [cell(7, 7)])
     for start in (cell(0, 5), cell(13, 2), cell(4, 13), cell(7, 0)):
         wish = np.subtract(center_of(grid, cell(7, 7)), center_of(grid, start))
         wish /= np.linalg.norm(wish)
