@@ -1,1 +1,1 @@
-"""Measurements that anyone can rerun. Each module is a command: `python -m crenel.tools.bench.NAME`."""
+"""Measurements to rerun: speed/ is `crenel bench`, and each module here is `python -m crenel.tools.bench.NAME`."""

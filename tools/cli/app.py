@@ -13,6 +13,7 @@ import typer
 from ...engine.errors import InputError
 from . import options
 from .batch import batch
+from .bench import bench
 from .catalog import catalog
 from .check import check
 from .coach import coach
@@ -62,6 +63,7 @@ app.command()(coach)
 app.command()(odds)
 app.command()(plot)
 app.command()(path)
+app.command()(bench)
 app.add_typer(examples, name="examples")
 
 

@@ -1,0 +1,1 @@
+"""What `crenel bench` measures: the simulation and the search, beside their peers, in CPU time."""

@@ -1,0 +1,75 @@
+"""The part of the benchmark that finds shortest paths."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import fmean, geometric_mean
+from time import process_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....engine.ecs import Array
+from ...lab.paths import solve
+from . import peers
+from .courses import Course
+from .figures import Figure, ratios
+from .plan import Plan
+
+_US = "Crenel"
+
+
+class Walk(NamedTuple):
+    length: float  # with diagonals at the root of 2
+    cuts_corner: bool
+
+
+def beside_finders(courses: Sequence[Course], plan: Plan) -> Iterator[Figure]:
+    rivals, rule = list(peers.installed(list(peers.FINDERS))), plan.paths
+    leads: dict[str, list[list[float]]] = defaultdict(list)  # [peer][map][run]
+    walks: dict[str, list[Walk]] = defaultdict(list)
+    setups, ours = [], []
+    for course in courses:
+        finders = {name: peers.FINDERS[name](course.is_open) for name in rivals}
+        seconds: dict[str, list[float]] = defaultdict(list)
+        for turn in range(plan.repeats):
+            solution = solve(course.is_open.astype(float), course.queries)
+            seconds[_US].append(solution.query_seconds)
+            setups.append(solution.setup_seconds)
+            if turn == 0:
+                ours += solution.lengths
+            for name, find in finders.items():
+                began = process_time()
+                paths = [find(query.start, query.goal) for query in course.queries]
+                seconds[name].append(process_time() - began)
+                if turn == 0:
+                    walks[name] += [walk(course.is_open, path) for path in paths]
+        for name, spent in seconds.items():
+            yield Figure(f"{course.name}: {name}", [1000 * one / len(course.queries) for one in spent], " ms")
+        for name in rivals:
+            leads[name].append(ratios(seconds[name], seconds[_US]))
+    for name in rivals:
+        means = [geometric_mean(run) for run in zip(*leads[name], strict=True)]
+        yield Figure(f"Speed over {name}", means, "x", at_least=rule.leads[name])
+    yield Figure("Our slowest set-up of a map", [max(setups)], " s", at_most=rule.setup_seconds)
+    known = [query.optimum or 0 for course in courses for query in course.queries]
+    yield Figure(f"Optimal: {_US}", [_optimal(ours, known, rule.tolerance)], "%", at_least=100)
+    for name, walked in walks.items():
+        legal = [None if one.cuts_corner else one.length for one in walked]
+        yield Figure(f"Optimal: {name}", [share := _optimal(legal, known, rule.tolerance)], "%")
+        if share < 100:
+            excess = fmean(ratios([one.length for one in walked], known)) - 1
+            yield Figure(f"Mean excess length: {name}", [100 * excess], "%")
+            yield Figure(f"Cut a corner: {name}", [100 * fmean(one.cuts_corner for one in walked)], "%")
+
+
+def walk(is_open: Array, path: Any) -> Walk:
+    """Measure a peer's path, which is cells as (x, y), by the rules that ours keep."""
+    x, y = np.reshape([] if path is None else path, (-1, 2)).astype(int).T
+    has_room = is_open[y[:-1], x[1:]] & is_open[y[1:], x[:-1]]
+    return Walk(float(np.hypot(np.diff(x), np.diff(y)).sum()), not has_room.all())
+
+
+def _optimal(lengths: Sequence[float | None], known: Sequence[float], tolerance: float) -> float:
+    """The percentage that are."""
+    pairs = zip(lengths, known, strict=True)
+    return 100 * fmean(length is not None and abs(length - best) <= tolerance for length, best in pairs)

@@ -1,0 +1,123 @@
+"""The parts of the benchmark, what each one's figures mean, and the report of a run."""
+
+import os
+import platform
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ....engine.errors import InputError, unknown
+from ....engine.words import counted, listed
+from ....game import load_rules
+from ...lab.findings import Findings, Table
+from . import matches, peers
+from .courses import generate_courses, read_courses
+from .figures import COLUMNS, Figure
+from .plan import Plan, read_plan
+from .searches import beside_finders
+from .timing import warm_up
+
+
+class Part(NamedTuple):
+    title: str
+    meaning: str
+    peers: Sequence[str] = ()
+
+
+PARTS = {
+    "battle": Part(
+        "Unit-ticks a second",
+        "Our tick is all of the game: sight, targeting, state machines, paths, pushing, arrows and damage. MAgent2's "
+        "step builds each agent's view, then moves and attacks on a grid by random actions that were drawn "
+        "beforehand. It has no pathfinding, targeting or pushing, and when blind it builds no views either.",
+        [peers.MAGENT],
+    ),
+    "scale": Part("The largest battle", "It is played once, in a process of its own. Its memory includes Python's."),
+    "slowest": Part(
+        "One tick",
+        "Each run steps one tick at a time in a new process, with the garbage collector as Python sets it.",
+    ),
+    "classic": Part(
+        "Whole matches",
+        "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
+        "an earlier measurement with 7 to 23 units.",
+    ),
+    "recording": Part("CPU time", "The same battles, with and without a replay written to a file."),
+    "paths": Part(
+        "Time for one path",
+        "Ours is the search that units use, after a set-up for each map. Paths have eight directions and cut no "
+        "corners. pyastar2d solves an easier problem, in which a diagonal costs 1 and may cut a corner. A speed over a "
+        "peer is the geometric mean of the maps.",
+        list(peers.FINDERS),
+    ),
+}
+
+
+def run_suite(
+    names: Sequence[str], seed: int, folder: Path | None, tell: Callable[[str], object], *, quick: bool
+) -> Findings:
+    """Run the named parts, or all. `folder` holds MovingAI files, and `tell` hears of progress."""
+    for name in names:
+        if name not in PARTS:
+            raise InputError(unknown("part", name, PARTS))
+    names = [name for name in PARTS if name in names or not names]
+    if folder and "paths" not in names:
+        raise InputError("--paths gives the maps of the part `paths`, so name that part too")
+    plan, rules = read_plan(quick=quick), load_rules()
+    given = read_courses(folder, plan.paths.queries, seed) if folder else None
+    measures: dict[str, Callable[[], Iterator[Figure]]] = {
+        "battle": partial(matches.beside_magent, rules, plan, seed),
+        "scale": partial(matches.at_scale, rules, plan, seed),
+        "slowest": partial(matches.slowest_tick, rules, plan, seed),
+        "classic": partial(matches.whole_matches, rules, plan, seed),
+        "recording": partial(matches.recording_cost, rules, plan, seed),
+        "paths": lambda: beside_finders(given or generate_courses(plan.paths, seed), plan),
+    }
+    warm_up(rules)
+    results = {}
+    for number, name in enumerate(names, 1):
+        tell(f"Timing {name} ({number} of {len(names)})")
+        results[name] = list(measures[name]())
+    return report(results, plan, seed, quick=quick)
+
+
+def report(results: dict[str, list[Figure]], plan: Plan, seed: int, *, quick: bool) -> Findings:
+    wanted = [peer for name in results for peer in PARTS[name].peers]
+    versions = {"python": platform.python_version()} | peers.installed(["crenel", "numpy", "numba", "esper", *wanted])
+    missing, hardware = [peer for peer in wanted if peer not in versions], _hardware()
+    verdicts = [one.met for figures in results.values() for one in figures if one.met is not None and not quick]
+    answer = f"Met {sum(verdicts)} of {counted(len(verdicts), 'target')}." if verdicts else "No target applies."
+    tables = [
+        Table(
+            name,
+            (f"{name}: {PARTS[name].title.lower()}", *COLUMNS),
+            [one.row(judged=not quick) for one in figures],
+            PARTS[name].meaning,
+        )
+        for name, figures in results.items()
+    ]
+    notes = [
+        "Times are CPU time on one thread, without compiling or set-up on either side. We and a peer take turns, and a "
+        "ratio is taken within each turn. A unit-tick is one living unit for one tick. Our battles run for "
+        f"{plan.ticks} ticks from the start, or to their end, on seeds from {seed} up."
+    ]
+    if missing:
+        notes.append(f"Not installed, so left out: {listed(missing)}. Run {peers.HOW_TO_INSTALL}.")
+    parts = {name: [one.fields(judged=not quick) for one in figures] for name, figures in results.items()}
+    return Findings(
+        f"{hardware}\n" + ", ".join(f"{name} {number}" for name, number in versions.items()),
+        "A quick run is too small to hold to the targets." if quick else answer,
+        {"hardware": hardware, "versions": versions, "missing": missing, "seed": seed, "quick": quick, "parts": parts},
+        tables,
+        notes,
+        met=all(verdicts) if verdicts else None,
+    )
+
+
+def _hardware() -> str:
+    facts = Path("/proc/cpuinfo")  # on Linux, `platform` does not name the processor
+    model = re.search(r"model name\s*: (.+)", facts.read_text()) if facts.exists() else None
+    processor = model[1] if model else platform.processor() or platform.machine()
+    return f"{processor}, {counted(os.cpu_count() or 1, 'core')}, {platform.system()}"

@@ -1,0 +1,36 @@
+"""`crenel bench`: time the engine beside its peers."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+from .output import note, print_findings, print_json
+
+_Parts = Annotated[
+    list[str] | None,
+    Argument(metavar="[PART]...", help="Any of battle, scale, slowest, classic, recording and paths. By default, all."),
+]
+_Folder = Annotated[
+    Path | None,
+    Option("--paths", metavar="FOLDER", help="MovingAI .map and .map.scen files to search, instead of generated maps."),
+]
+_Seed = Annotated[int, Option(min=0, max=2**31 - 1000, metavar="N", help="Of the first run.")]  # MAgent2's has 32 bits
+
+
+def bench(
+    parts: _Parts = None,
+    folder: _Folder = None,
+    quick: Annotated[bool, Option("--quick", help="Run small sizes, and judge no target.")] = False,
+    seed: _Seed = options.FIRST_SEED,
+    as_json: options.Json = False,
+) -> None:
+    """Time battles, whole matches and path search on one core, beside the peers that are installed."""
+    from ..bench.speed.suite import run_suite
+
+    findings = run_suite(parts or (), seed, folder, note, quick=quick)
+    if as_json:
+        print_json(findings.fields)
+    else:
+        print_findings(findings)
