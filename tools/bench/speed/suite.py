@@ -21,32 +21,32 @@ from .timing import warm_up
 
 
 class Part(NamedTuple):
-    title: str
+    title: str  # follows its name, at the head of its table
     meaning: str
     peers: Sequence[str] = ()
 
 
 PARTS = {
     "battle": Part(
-        "Unit-ticks a second",
+        "unit-ticks a second",
         "Our tick is all of the game: sight, targeting, state machines, paths, pushing, arrows and damage. MAgent2's "
         "step builds each agent's view, then moves and attacks on a grid by random actions that were drawn "
         "beforehand. It has no pathfinding, targeting or pushing, and when blind it builds no views either.",
         [peers.MAGENT],
     ),
-    "scale": Part("The largest battle", "It is played once, in a process of its own. Its memory includes Python's."),
+    "scale": Part("the largest battle", "It is played once, in a process of its own. Its memory includes Python's."),
     "slowest": Part(
-        "One tick",
+        "one tick",
         "Each run steps one tick at a time in a new process, with the garbage collector as Python sets it.",
     ),
     "classic": Part(
-        "Whole matches",
+        "whole matches",
         "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
         "an earlier measurement with 7 to 23 units.",
     ),
     "recording": Part("CPU time", "The same battles, with and without a replay written to a file."),
     "paths": Part(
-        "Time for one path",
+        "time for one path",
         "Ours is the search that units use, after a set-up for each map. Paths have eight directions and cut no "
         "corners. pyastar2d solves an easier problem, in which a diagonal costs 1 and may cut a corner. A speed over a "
         "peer is the geometric mean of the maps.",
@@ -92,7 +92,7 @@ def report(results: dict[str, list[Figure]], plan: Plan, seed: int, *, quick: bo
     tables = [
         Table(
             name,
-            (f"{name}: {PARTS[name].title.lower()}", *COLUMNS),
+            (f"{name}: {PARTS[name].title}", *COLUMNS),
             [one.row(judged=not quick) for one in figures],
             PARTS[name].meaning,
         )
