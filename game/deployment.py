@@ -76,10 +76,10 @@ def _draw_up(
         return
     pitch = {name: 2 * units[name].radius * rule.spacing for name in kinds}
     area = {name: counts[name] * pitch[name] ** 2 for name in kinds}
-    usual_speed = sum(units[name].speed * counts[name] for name in kinds) / sum(counts.values())
+    usual_speed = math.fsum(units[name].speed * counts[name] for name in kinds) / sum(counts.values())
     wings = [name for name in kinds[1:] if not units[name].is_ranged and units[name].speed > usual_speed]
-    breadth = min(math.sqrt(sum(area.values()) * rule.breadth), room * rule.regiment / (rule.regiment + 1))
-    wing_breadth = breadth * sum(area[name] for name in wings) / sum(area.values()) / 2
+    breadth = min(math.sqrt(math.fsum(area.values()) * rule.breadth), room * rule.regiment / (rule.regiment + 1))
+    wing_breadth = breadth * math.fsum(area[name] for name in wings) / math.fsum(area.values()) / 2
     center_edge = back = 0.0
     for name in kinds:
         if name not in wings:

@@ -130,7 +130,7 @@ def apportion(total: int, weights: Sequence[float]) -> list[int]:
     >>> apportion(10, [1, 1, 2])
     [3, 2, 5]
     """
-    whole = sum(weights)
+    whole = math.fsum(weights)  # `sum` rounds differently from Python 3.12 on
     exact = [total * (weight / whole) for weight in weights]
     shares = [int(share) for share in exact]
     for i in sorted(range(len(exact)), key=lambda i: shares[i] - exact[i])[: total - sum(shares)]:
