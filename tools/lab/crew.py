@@ -10,9 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ...engine.errors import InputError
+from ...engine.words import counted
 from ...game import MatchSpec, Rulebook
 from ...game.parcel import Parcel
 
@@ -62,30 +63,39 @@ class Crew(Protocol):
         """Abandon all that is being played."""
 
 
-class Processes:
+class _Errand(Protocol):
+    def attempt(self) -> Any: ...
+
+
+_E = TypeVar("_E", bound=_Errand)
+
+
+class Processes(Generic[_E]):
     """Workers are started as needed. Each has one match at a time, so it is known what a dead one was playing.
 
     The standard library's pools either hang or give up on every task when a worker is killed.
     """
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, size: int, *, most_deaths: int = MOST_DEATHS, afresh: bool = False) -> None:
+        """Workers that start `afresh` inherit no compiled code from this process."""
+        self._size, self._most_deaths = size, most_deaths
+        self._context: Any = multiprocessing.get_context("spawn" if afresh else None)
         self._workers: dict[Any, multiprocessing.Process] = {}  # by the pipe that leads to each
-        self._playing: dict[Any, Task] = {}
-        self._deaths = Counter[Task]()
+        self._playing: dict[Any, _E] = {}
+        self._deaths = Counter[_E]()
 
     @property
     def is_full(self) -> bool:
         return len(self._playing) == self._size
 
-    def start(self, task: Task) -> None:
+    def start(self, task: _E) -> None:
         pipe = next((pipe for pipe in self._workers if pipe not in self._playing), None) or self._hire()
         self._playing[pipe] = task
         with suppress(OSError):  # `collect` finds that it is dead
             pipe.send(task)
 
-    def collect(self) -> dict[Task, Any]:
-        answers: dict[Task, Any] = {}
+    def collect(self) -> dict[_E, Any]:
+        answers: dict[_E, Any] = {}
         ready: list[Any] = wait(self._playing)
         for pipe in ready:
             task = self._playing.pop(pipe)
@@ -94,11 +104,12 @@ class Processes:
             except (EOFError, OSError):
                 code = self._dismiss(pipe)
                 self._deaths[task] += 1
-                if self._deaths[task] < MOST_DEATHS:
+                if self._deaths[task] < self._most_deaths:
                     self.start(task)
                 else:
                     advice = "if memory ran out, try fewer --jobs"
-                    answers[task] = Crash(f"{MOST_DEATHS} workers died in it, the last with exit code {code}; {advice}")
+                    dead = counted(self._most_deaths, "worker")
+                    answers[task] = Crash(f"{dead} died in it, the last with exit code {code}; {advice}")
         return answers
 
     def close(self) -> None:
@@ -109,7 +120,7 @@ class Processes:
         try:
             ours, theirs = multiprocessing.Pipe()
             with theirs:
-                worker = multiprocessing.Process(target=_serve, args=(theirs,), daemon=True)
+                worker = self._context.Process(target=_serve, args=(theirs,), daemon=True)
                 worker.start()
         except OSError as error:
             raise InputError(f"a worker process cannot be started: {error.strerror}; try fewer --jobs") from error

@@ -77,7 +77,7 @@ class Runner:
             from .cluster import Cluster
 
             return Cluster(self.cluster)
-        return Processes(self.jobs or _cores())  # even one job gets a worker, or a match could kill the command
+        return Processes(self.jobs or cores())  # even one job gets a worker, or a match could kill the command
 
 
 class _Line:
@@ -141,7 +141,7 @@ def _rehearse(task: Task) -> None:
             raise  # all else is a crash, which the match itself will meet too, and report with its seed
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
