@@ -30,6 +30,7 @@ from .plot import plot
 from .render import render
 from .run import run
 from .schema import schema
+from .soak import soak
 from .sweep import sweep
 from .tournament import tournament
 from .train import train
@@ -64,6 +65,7 @@ app.command()(odds)
 app.command()(plot)
 app.command()(path)
 app.command()(bench)
+app.command()(soak)
 app.add_typer(examples, name="examples")
 
 

@@ -1,0 +1,29 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+from crenel.game.rulebook import BRAINS
+from crenel.tools.soak.cases import ROUND, Upset, draw_case
+from crenel.tools.soak.playing import play
+
+CASES = range(3 * ROUND, 3 * ROUND + 12)
+
+
+def test_a_case_survives_every_upset():
+    case = draw_case(CASES[0])
+    upset = play(replace(case, upsets=dict(enumerate(Upset))), 300)
+    assert upset.state_hash != play(replace(case, upsets={}), 300).state_hash
+
+
+def test_another_process_with_another_hash_seed_plays_the_same_matches():
+    cases = list(map(draw_case, CASES))
+    assert {type(case.setting.rules.generals[name]) for case in cases for name in case.generals} == set(BRAINS)
+    hashes = [play(case, 300).state_hash for case in cases]
+    program = f"""
+from crenel.tools.soak.playing import draw_case, play
+print(*[play(draw_case(number), 300).state_hash for number in reversed({CASES})])
+"""
+    seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    theirs = subprocess.check_output([sys.executable, "-c", program], env={**os.environ, "PYTHONHASHSEED": seed})
+    assert theirs.decode().split()[::-1] == hashes

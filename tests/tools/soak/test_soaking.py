@@ -1,0 +1,73 @@
+"""Workers are forked here, so that they have the planted faults and need no start-up."""
+
+import gc
+import json
+import os
+import signal
+import time
+
+import pytest
+from typer.testing import CliRunner
+
+from crenel.tools.cli.app import app
+from crenel.tools.lab.crew import Processes
+from crenel.tools.soak import playing, shifts
+from crenel.tools.soak.playing import Played
+from crenel.tools.soak.soaking import soak
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Every case does only this, given its number."""
+    usual = Processes.__init__
+    monkeypatch.setattr(Processes, "__init__", lambda crew, size, **terms: usual(crew, size, most_deaths=1))
+    monkeypatch.setattr(shifts, "_warm_up", lambda _: gc.freeze())
+    monkeypatch.setattr(playing, "draw_case", lambda number: number)
+    return lambda act: monkeypatch.setattr(playing, "play", lambda case: Played(case, None, str(act(case))))
+
+
+@pytest.mark.parametrize(
+    ("act", "fault"),
+    [
+        (lambda: 1 / 0, "ZeroDivisionError"),
+        (lambda: os.kill(os.getpid(), signal.SIGKILL), "exit code -9"),
+        (lambda: time.sleep(600), "took over 1 s"),
+    ],
+)
+def test_a_crash_or_a_hang_names_its_case_and_the_rest_are_played(plant, act, fault):
+    plant(lambda case: case == 27 and act())
+    found = soak(range(20, 30), 1, 0, 1)
+    (failure,) = found.failures
+    assert failure.command == "crenel soak --seed 27 -n 1 --bounds 0"
+    assert fault in failure.fault
+    assert sorted(case.case for case in found.played) == list(range(20, 30))
+
+
+@pytest.mark.parametrize("leaks", [False, True])
+def test_memory_that_grows_is_found(plant, monkeypatch, leaks):
+    readings = iter(range(100, 1_000, 20))
+    monkeypatch.setattr(shifts, "_megabytes", lambda: next(readings) if leaks else 100)
+    plant(str)
+    assert ["memory grew" in failure.fault for failure in soak(range(300), 1, 0, 60).failures] == [True] * leaks
+
+
+def test_a_workers_memory_is_read():
+    before, hoard = shifts._megabytes(), b"x" * 2**26
+    assert shifts._megabytes() - before > len(hoard) / 2**20 / 2
+
+
+def test_the_digest_follows_the_results_and_not_how_they_were_shared_out(plant):
+    plant(lambda case: case)
+    digest = soak(range(60), 1, 0, 60).digest
+    assert soak(range(60), 2, 0.5, 60).digest == digest
+    plant(lambda case: case + (case == 59))
+    assert soak(range(60), 1, 0, 60).digest != digest
+
+
+def test_the_command_exits_1_and_says_how_to_reproduce_a_failure(plant):
+    plant(lambda case: 1 / (case - 9))
+    assert CliRunner().invoke(app, ["soak", "-n", "9", "-j", "1"]).exit_code == 0
+    result = CliRunner().invoke(app, ["soak", "-n", "10", "-j", "1", "--json"])
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["matches"], report["bounds_checked"]) == (1, 10, 1)
+    assert [failure["command"] for failure in report["failures"]] == ["crenel soak --seed 9 -n 1 --bounds 1"]

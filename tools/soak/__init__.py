@@ -1,0 +1,1 @@
+"""Many random matches, checked as they play."""

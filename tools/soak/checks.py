@@ -1,0 +1,131 @@
+"""What must be true of any match between two ticks. Each check reads the rules, not the tables made from them."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import esper
+import numpy as np
+
+from ...engine.ecs import Array
+from ...engine.space.grid import extent
+from ...game import Match
+from ...game.battlefield import Battlefield
+from ...game.generals.senses import GeneralSenses
+from ...game.generals.staff import Activations
+from ...game.quantities import SIDES
+from ...game.systems.basics import NOBODY, Identity, Position, Team
+from ...game.systems.health import Health
+from ...game.systems.navigation import Route
+from ...game.systems.orders import Member
+from ...game.systems.squads import Formation
+
+_ROUNDING = 1e-9  # the share of a sum by which floats may miss it
+_BOUNDLESS = {(Member, "pace"), (Route, "pace"), (Formation, "front"), (Formation, "slowest")}
+"""Where infinity means no limit on speed, or the least of no values."""
+
+
+class BrokenError(Exception):
+    """Something that must always be true is not."""
+
+
+class Inspector:
+    """Steps a match, and raises `BrokenError` at the first thing that is wrong with it."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._starting_gold = match.rules.rules.starting_gold  # a reload may change the rule
+
+    def step(self, ticks: int) -> None:
+        """Only the last tick's pay can be checked, since mines change hands in between."""
+        match, world = self._match, self._match.world
+        match.step(ticks - 1)
+        bodies, earned = world[Identity].copy(), world[Team]["earned"].copy()
+        match.step()
+        self.look()
+        self._refuse(_overpaid(world, bodies, earned))
+
+    def look(self) -> None:
+        world = self._match.world
+        for faults in (_not_finite, _misplaced, _unhealthy, _unknown_to_esper):
+            self._refuse(faults(world))
+        self._refuse(_unbalanced(world, self._starting_gold))
+
+    def _refuse(self, faults: Iterator[str]) -> None:
+        for fault in faults:
+            raise BrokenError(f"at tick {self._match.tick:,}, {fault}")
+
+
+def _not_finite(world: Battlefield) -> Iterator[str]:
+    for kind in (*world.tables, GeneralSenses, Activations):
+        column = world[kind].view(np.ndarray)
+        for field in _float_fields(column.dtype):
+            values = column[field]
+            sound = values > -np.inf if (kind, field) in _BOUNDLESS else np.isfinite(values)
+            if not sound.all():
+                yield f"{kind.__name__}.{field} is {values[~sound][0]} in row {sound.argmin()}"
+
+
+@cache
+def _float_fields(dtype: Any) -> list[str]:
+    return [name for name in dtype.names if dtype[name].kind == "f"]
+
+
+def _misplaced(world: Battlefield) -> Iterator[str]:
+    grid, rows = world.landscape.grid, np.flatnonzero(world[Identity]["is_unit"])
+    (width, height), x, y = extent(grid), world[Position]["x"][rows], world[Position]["y"][rows]
+    for row in rows[(x < 0) | (x >= width) | (y < 0) | (y >= height)]:
+        yield f"{_named(world, row)} is off the map"
+    blocked = grid.blocked.reshape(-1, grid.stride)[1:-1, 1:-1]
+    for row in rows[blocked[(y // grid.tile).astype(int), (x // grid.tile).astype(int)]]:
+        yield f"{_named(world, row)} is in a wall"
+
+
+def _unhealthy(world: Battlefield) -> Iterator[str]:
+    rows = np.flatnonzero(world[Health]["present"])
+    current, who = world[Health]["current"][rows], world[Identity][rows]
+    # A mine keeps the stats of the side that it began on, whoever holds it.
+    toughness = _handicaps(world, "health")[who["rule"] % SIDES]
+    full = np.array([kind.health or 0.0 for kind in world.kinds.values()])[who["kind"]] * toughness
+    for at in np.flatnonzero((current <= 0) | (current > full * (1 + _ROUNDING))):
+        yield f"{_named(world, rows[at])} has {current[at]:g} health of {full[at]:g}"
+
+
+def _unknown_to_esper(world: Battlefield) -> Iterator[str]:
+    for component, table in world.tables.items():
+        ours = {table.entities[row]: row for row in np.flatnonzero(world[component]["present"]).tolist()}
+        if ours != {entity: view.row for entity, view in esper.get_component(component)}:
+            yield f"esper and the tables disagree on who has {component.__name__}"
+
+
+def _unbalanced(world: Battlefield, starting_gold: float) -> Iterator[str]:
+    for team, books in enumerate(world[Team][["gold", "earned", "spent"]][1 : world.team_count + 1].tolist(), 1):
+        gold, earned, spent = books
+        if min(books) < 0 or abs(starting_gold + earned - spent - gold) > (starting_gold + earned) * _ROUNDING:
+            yield f"team {team} has {gold:g} gold, from {starting_gold:g} with {earned:g} earned and {spent:g} spent"
+
+
+def _overpaid(world: Battlefield, bodies: Array, earned: Array) -> Iterator[str]:
+    """Given the `Identity` column, and what each team had earned, one tick ago."""
+    now, teams = world[Identity][: len(bodies)], world[Team]
+    pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.kinds.values()])
+    pays = pays[bodies["kind"]] * bodies["present"] / world.tick_rate
+    # Who held it at pay time is not known of what has since been destroyed or set free.
+    unknown = (now["id"] != bodies["id"]) | ((now["team"] == NOBODY) & ~teams["alive"][1 : world.team_count + 1].all())
+    held = np.bincount(now["team"], pays * ~unknown, SIDES) + pays[unknown].sum()
+    due = held * _handicaps(world, "income")
+    for team in range(1, world.team_count + 1):
+        if teams["earned"][team] > (earned[team] + due[team]) * (1 + _ROUNDING):
+            yield f"team {team} was paid {teams['earned'][team] - earned[team]:g}, but what it holds pays {due[team]:g}"
+
+
+def _handicaps(world: Battlefield, key: str) -> Array:
+    """For each side."""
+    factors = np.ones(SIDES)
+    factors[1 : world.team_count + 1] = [getattr(world.rules.difficulties[level], key) for level in world.difficulty]
+    return factors
+
+
+def _named(world: Battlefield, row: int) -> str:
+    who, where = world[Identity][row], world[Position][row]
+    return f"{list(world.kinds)[who['kind']]} {who['id']} at ({where['x']:g}, {where['y']:g})"

@@ -1,0 +1,147 @@
+"""Random mods: numbers from all over their ranges, and units, buildings, machines and maps that nobody would write."""
+
+from collections.abc import Iterable
+from functools import cache
+from random import Random
+from typing import Any, TypeAlias, TypeVar
+
+from ...game import Rulebook, load_rules
+from ...game.systems.behavior import UNIT_ACTIONS, UnitSenses
+from ...game.systems.orders import ORDERS
+from ...game.systems.squads import SQUAD_ACTIONS, SquadSenses
+from .numbers import Number, nested, numbers
+
+Table: TypeAlias = dict[str, Any]
+_T = TypeVar("_T")
+
+MOST_TROOPS = 60  # an army at its limit is slow, and shows nothing that a small one does not
+_UNPLAYED = {"sprites", "viewer", "look", "generate"}
+_REACHES = 1, 40, 300, 10_000
+_AMOUNTS = 0.001, 1, 50, 1e9
+_INTERVALS = 0.01, 1, 86_400
+
+
+@cache
+def base_rules() -> Rulebook:
+    return load_rules()
+
+
+@cache
+def _played_numbers() -> list[list[Number]]:
+    """By family, so that the many numbers of generals do not crowd out the few of units."""
+    families: dict[str, list[Number]] = {}
+    for number in numbers(base_rules()):
+        if _UNPLAYED.isdisjoint(number.key):
+            high = MOST_TROOPS if number.key[-1] in ("units", "army_limit") else number.high
+            families.setdefault(number.key[0], []).append(number._replace(high=high))
+    return list(families.values())
+
+
+class Dice(Random):
+    """Draws the parts of a mod. Most are valid, and whoever uses them draws again when one is not."""
+
+    def one(self, *choices: _T) -> _T:
+        return self.choice(choices)
+
+    def chance(self, share: float) -> bool:
+        return self.random() < share
+
+    def some_of(self, **keys: object) -> Table:
+        return {key: value for key, value in keys.items() if self.chance(0.4)}
+
+    def edit(self) -> Table:
+        """One number: at an end of its range, anywhere within it, or near its usual value."""
+        key, usual, low, high, whole = self.choice(self.choice(_played_numbers()))
+        value = self.one(low, high, self.uniform(low, high), 0, 1, 2, usual / 3, usual * 3, usual * 2 * self.random())
+        value = min(max(value, low), high)
+        return nested(key, int(value) if whole else float(value))
+
+    def removal(self) -> Table:
+        base = base_rules()
+        key = self.one(
+            ("units", self.one(*base.units), *self.one((), ("weapon",))),
+            ("buildings", "castle", self.one("production", "vital")),
+            ("buildings", "mine", self.one("income", "domination")),
+            ("generals", "fsm", "transitions", self.one(*base.tree.values["generals"]["fsm"]["transitions"])),
+        )
+        return nested(key, {"remove": True})
+
+    def graft(self) -> Table:
+        """New parts for a kind that is in most matches."""
+        kind = self.one(*(("units", name) for name in base_rules().units), ("buildings", "castle"))
+        return nested(kind, self._parts())
+
+    def content(self) -> Table:
+        """The unit `oddity` and the building `folly`, and machines for units and squads."""
+        unit = {"health": self.one(*_AMOUNTS), "speed": self.one(*_REACHES), **self._parts()}
+        unit |= self.some_of(cost=self.one(1, 200), behaviors=self._for_some_orders("whim"))
+        building = {"health": self.one(*_AMOUNTS), "sight": self.one(*_REACHES), "footprint": self.one(1, 3, 9)}
+        return {
+            "units": {"oddity": unit},
+            "buildings": {"folly": building | self._parts()},
+            "behaviors": {"whim": self._machine(UnitSenses, UNIT_ACTIONS)},
+            "squads": {"mob": self._machine(SquadSenses, SQUAD_ACTIONS)},
+            "generals": {"default": {"squads": self._for_some_orders("mob")}},
+        }
+
+    def trial(self) -> Table:
+        """A scenario for that content."""
+        roster = {name: self.one(0, 0.1, 0.7) for name in ("oddity", "archer", "cavalry")}
+        army = {"units": self.one(0, 1, 25, 25), "roster": roster}
+        army |= self.some_of(standoff=self.one(-10_000, 0, 200), charge=self.one(0, 5))
+        army |= {"teams": self.one([1], [2], [])} if self.chance(0.1) else {}
+        ring = {"kind": self.one("folly", "tower", "mine", "castle"), "count": self.one(0, 3, 64)}
+        works = {"ring": ring | {"distance": self.one(*_REACHES)}}
+        return {"armies": {"host": army}, "objects": self.chance(0.8), **self.some_of(works=works)}
+
+    def scrap(self, seats: int) -> Table:
+        """A tiny map of scattered ground, with no care for what can be reached."""
+        width, height, ground = self.one(30, 9, 2), self.one(20, 5, 1), self.one(".", "....T=~#", ".#")
+        tiles = [self.choices(ground, k=width) for _ in range(height)]
+        things: list[Table] = [{"kind": "castle", "team": team} for team in range(1, seats + 1)]
+        things += [{"kind": "mine"}]
+        things += [{"kind": self.one("mine", "tower"), "team": self.one(1, 2, 5)} for _ in range(self.randrange(4))]
+        spots = [[x, y] for x in range(width) for y in range(height)]
+        self.shuffle(spots)
+        objects = [{**thing, "at": spot} for thing, spot in zip(things, spots, strict=False)]
+        for x, y in spots[: len(objects)]:
+            tiles[y][x] = "."
+        return {"terrain": "\n".join(map("".join, tiles)), "objects": objects}
+
+    def country(self, seats: int) -> Table:
+        """A generated map."""
+        least = {2: 35, 4: 45, 8: 57}[seats]
+        width, height = (self.randrange(least, least + 30, 2) for _ in range(2))
+        cover = {name: self.uniform(0, 0.25) for name in ("water", "forest", "rock")}
+        sites = {"teams": seats, "mines": seats * self.randrange(3) + self.randrange(2)}
+        size = [width, width if seats == 8 else height]
+        return {"generate": {"seed": self.getrandbits(32), "size": size, **sites, **cover}}
+
+    def _parts(self) -> Table:
+        weapon = {"damage": self.one(0, 30, 1e9), "range": self.one(0, 14, 10_000), "reload": self.one(*_INTERVALS)}
+        weapon |= self.some_of(projectile="arrow", splash=self.one(*_REACHES), bonus={"soldier": self.one(0, 1000)})
+        rare = self.some_of(vital=True, domination={"radius": self.one(*_REACHES), "keep": self.chance(0.5)})
+        return (rare if self.chance(0.3) else {}) | self.some_of(
+            weapon=weapon,
+            income={"gold": self.one(*_AMOUNTS)},
+            production={"seconds": self.one(*_INTERVALS)},
+            regeneration={"rate": self.one(*_AMOUNTS)},
+            aura={"heal": self.one(*_AMOUNTS), "radius": self.one(*_REACHES)},
+        )
+
+    def _for_some_orders(self, machine: str) -> Table:
+        return self.some_of(**dict.fromkeys(ORDERS, machine))
+
+    def _machine(self, senses: type, actions: Iterable[str]) -> Table:
+        states, names = "abc", list(senses.__annotations__)
+
+        def transition() -> Table:
+            sense, limit = self.choice(names), self.one(self.choice(names), 0, 0.5, 99)
+            when = self.one("true", sense, f"{sense} {self.one('<', '>=', '==')} {limit}")
+            return {"priority": self.one(1, 2), "from": self.one(*states, "*"), "to": self.one(*states), "when": when}
+
+        return {
+            "start": self.one(*states),
+            "states": {state: {"do": self.one(*actions)} for state in states},
+            "transitions": {name: transition() for name in "wxyz"[: self.randrange(5)]},
+        }

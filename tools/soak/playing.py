@@ -1,0 +1,81 @@
+"""Playing one case, with its checks and its upsets."""
+
+import traceback
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+from ...engine.ecs import state_hash
+from ...game import Match
+from ...game.reloading import RestartNeededError
+from ...game.systems.basics import Team
+from .cases import Case, Upset, draw_case
+from .checks import BrokenError, Inspector
+
+MOST_TICKS = 6_000
+MOST_UNIT_TICKS = 100_000
+_LONGEST_STRIDE = 700  # ticks between checks, which come closer together early on, as some matches are very short
+_REPLAYED = 40  # ticks
+
+
+class Played(NamedTuple):
+    case: int
+    fault: str | None = None
+    state_hash: str = ""
+    ticks: int = 0
+    ended: bool = False
+
+
+def attempt(number: int) -> Played:
+    """Whatever goes wrong is the result's `fault`."""
+    try:
+        return play(draw_case(number))
+    except BrokenError as error:
+        return Played(number, str(error))
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return Played(number, f"{place.filename}:{place.lineno}: {type(error).__name__}: {error}")
+
+
+def play(case: Case, most_ticks: int = MOST_TICKS) -> Played:
+    with case.start() as match:
+        inspector = Inspector(match)
+        inspector.look()
+        for check in count():
+            work = match.world[Team]["unit_ticks"].sum()
+            if match.outcome or match.tick >= most_ticks or work >= MOST_UNIT_TICKS:
+                break
+            if upset := case.upsets.get(check):
+                _upset(match, case, upset)
+                inspector.look()
+            inspector.step(min(2 * match.tick + 5, _LONGEST_STRIDE, most_ticks - match.tick))
+        result = match.run(0)
+        return Played(case.number, None, result.state_hash, result.ticks, match.outcome is not None)
+
+
+def _upset(match: Match, case: Case, upset: Upset) -> None:
+    match upset:
+        case Upset.RELOAD:
+            with suppress(RestartNeededError):
+                match.reload(case.setting.revised)
+        case Upset.NEW_GENERALS:
+            match.reload(match.inputs[-1].rules if match.inputs else case.setting.rules, case.successors)
+        case Upset.RESTORE:
+            play_twice(match)
+        case Upset.FILM:
+            match.frame()  # from now on, events are kept
+            match.step()
+            match.frame()
+
+
+def play_twice(match: Match) -> None:
+    """From a snapshot. The second time is timed, which makes esper run the ticks in place of the compiled loop."""
+    moment = match.snapshot()
+    match.step(_REPLAYED)
+    first = state_hash(match.world)
+    match.restore(moment)
+    match.time_systems(True)
+    match.step(_REPLAYED)
+    match.time_systems(False)
+    if state_hash(match.world) != first:
+        raise BrokenError(f"a snapshot of tick {moment.state.tick:,} played on differently once it was restored")

@@ -1,0 +1,66 @@
+"""A worker's side of a soak: some cases in a row, under a watchdog."""
+
+import faulthandler
+import gc
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from numba.core import config
+
+from ...game import Match, load_rules
+from .playing import Played, attempt
+
+_STATM = Path("/proc/self/statm")
+_STDERR = 2  # the descriptor, which is there even where `sys.stderr` has been replaced
+
+
+class Worked(NamedTuple):
+    played: list[Played]
+    worker: int
+    megabytes: float | None
+    """What the worker holds in memory afterward. Only Linux tells."""
+
+
+@dataclass(frozen=True)
+class Shift:
+    """It must be a new process's first work, or follow shifts with the same `checks_bounds`."""
+
+    cases: range
+    checks_bounds: bool
+    patience: float  # seconds for each case
+
+    def attempt(self) -> Worked:
+        _warm_up(self.checks_bounds)
+        played = []
+        for case in self.cases:
+            # No Python runs while a kernel does, but this timer needs none. It prints the stack and ends the process.
+            faulthandler.dump_traceback_later(self.patience, file=_STDERR, exit=True)
+            played.append(attempt(case))
+        faulthandler.cancel_dump_traceback_later()
+        gc.collect()
+        return Worked(played, os.getpid(), _megabytes())
+
+
+def check_bounds() -> None:
+    """Make each kernel that is compiled from now on raise `IndexError` when it strays out of an array."""
+    os.environ["NUMBA_BOUNDSCHECK"] = "1"
+    config.reload_config()
+
+
+@cache
+def _warm_up(checks_bounds: bool) -> None:
+    """Compile before the watchdog starts."""
+    if checks_bounds:
+        check_bounds()
+    rules = load_rules(["healers"])
+    for general in rules.generals:
+        with Match(rules, generals=[general] * 2) as match:
+            match.step(10)
+    gc.freeze()
+
+
+def _megabytes() -> float | None:
+    return int(_STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20 if _STATM.exists() else None
