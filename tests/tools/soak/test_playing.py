@@ -7,7 +7,7 @@ from crenel.game.rulebook import BRAINS
 from crenel.tools.soak.cases import ROUND, Upset, draw_case
 from crenel.tools.soak.playing import play
 
-CASES = range(3 * ROUND, 3 * ROUND + 12)
+CASES = range(8 * ROUND, 8 * ROUND + 5)  # between them, they have every brain
 
 
 def test_a_case_survives_every_upset():
