@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 Matchups = NewType("Matchups", Array)
 """[kind, other kind]: the share of the first that survives a fight for equal gold, or less that of the second."""
 Mix = NewType("Mix", Array)
-"""Scratch space for [own or enemy, kind] shares."""
+"""Scratch space: for each kind, its share of the own army, that of the enemy's, and its edge over the enemy's."""
 
-_OWN, _ENEMY = 0, 1
+_OWN, _ENEMY, _EDGE = range(3)
 _TINY = 1e-12
 _OVERRIDING = 1e4  # outweighs any of the tactics' factors
 
@@ -68,6 +68,11 @@ def choose_unit(
     """Tell the team's castles what to make next."""
     books, tactics = market.teams[team], staff.tactics[team]
     _count_mix(staff, mix, team)
+    for other in range(len(matchups)):
+        share = mix[_ENEMY, other]
+        if share > 0:
+            for kind in range(len(matchups)):
+                mix[_EDGE, kind] -= share * matchups[other, kind]  # what one gains, the other loses
     best, books.ordering, fastest = -math.inf, False, 0.0
     for kind in range(len(matchups)):
         if price(market, kind, team) > 0:
@@ -81,8 +86,7 @@ def choose_unit(
             staff.roster.clock.seed, books.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
         )
         score += haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
-        for other in range(len(matchups)):
-            score += mix[_ENEMY, other] * matchups[kind, other]
+        score += mix[_EDGE, kind]
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
         if cost > books.gold + books.income * tactics.patience:
             score = score - (cost + 1.0) * _OVERRIDING**2
@@ -94,9 +98,9 @@ def choose_unit(
 def _count_mix(staff: Staff, mix: Mix, team: int) -> None:
     """The share of each kind in its own army and in its rivals'. With no enemy in the field, all are equally likely."""
     kinds, identity = mix.shape[1], staff.bodies.identity
-    own, enemies = 0.0, _TINY * kinds
+    own, enemies = 0.0, 0.0
     for kind in range(kinds):
-        mix[_OWN, kind], mix[_ENEMY, kind] = 0.0, _TINY
+        mix[_OWN, kind] = mix[_ENEMY, kind] = mix[_EDGE, kind] = 0.0
     for i in range(len(identity)):
         if identity[i].is_unit:
             is_own = identity[i].team == team
@@ -104,4 +108,4 @@ def _count_mix(staff: Staff, mix: Mix, team: int) -> None:
             own, enemies = own + is_own, enemies + (not is_own)
     for kind in range(kinds):
         mix[_OWN, kind] /= max(own, 1.0)
-        mix[_ENEMY, kind] /= enemies
+        mix[_ENEMY, kind] = mix[_ENEMY, kind] / enemies if enemies else 1 / kinds

@@ -68,7 +68,7 @@ class Command(System):
         world[Plans]["graded"][1:] = [general_of(world, team).brain.graded for team in self._intervals]
         world.provide(TacticsRule, tabulate(TacticsRule, [None, *(rule.tactics for rule in rules)]))
         world.provide(Matchups, world.rules.matchups)
-        world.provide(Mix, np.zeros((2, len(world.rules.matchups))))
+        world.provide(Mix, np.zeros((3, len(world.rules.matchups))))
         size_sites(world)
         self._strategists = {team for team in self._intervals if isinstance(general_of(world, team).brain, Strategist)}
         world[Plans]["picks_mines"][1:] = [team in self._strategists for team in self._intervals]
