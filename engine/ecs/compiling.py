@@ -7,6 +7,7 @@ it drop a test and an addition from every access to an array. The two save more 
 import hashlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import EnumMeta
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ import numpy as np
 from llvmlite import binding as llvm
 from numba import types
 from numba.core import config, event, ir
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
@@ -76,6 +78,14 @@ class _HelperCompiler(_Compiler):
         return super().define_pipelines()
 
 
+class _QuickCache(FunctionCache):
+    """Numba's own first imports its whole compiler, and SciPy with it, which is a third of a command's start."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
@@ -100,12 +110,13 @@ def cached(function: Any, source: Any, *details: object) -> Any:
     name = f"{source.__name__}_{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
     function.__qualname__ = name  # or machine code from different runs could share a symbol
     usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / name)
+    dispatcher: Any = numba.njit(function, **_OPTIONS)
     try:
-        return numba.njit(function, cache=True, **_OPTIONS)
-    except RuntimeError:  # Numba has found no folder that it can write to
-        return numba.njit(function, **_OPTIONS)
+        with suppress(RuntimeError):  # if Numba finds no folder that it can write to, it compiles each time
+            dispatcher._cache = _QuickCache(function)
     finally:
         settings.CACHE_DIR = usual
+    return dispatcher
 
 
 def machine_code(dispatcher: Any, examples: Sequence[object]) -> tuple[Callable[..., Any], int]:
