@@ -24,7 +24,7 @@ _TURNS = np.array([4, 3, -3, 2, -2, 1, -1, 0])  # in eighths. Straight on is tri
 _ANY_TURN, _QUARTER_TURN, _EIGHTH_TURN, _STRAIGHT_ON = 0, 3, 5, 7  # where the turns up to so sharp begin
 _SHORTER = 1 - 1e-11  # of a distance: any less of a gain is rounding
 _FINENESS = 16  # A*'s buckets to the cheapest step. A field needs one: no step then stays within its bucket
-_COAST = 8  # cells. Farther, and more of them would be reached by a shorter way later
+_COAST = 12  # cells. Farther, and more of them would be reached by a shorter way later
 _NO_BUCKET = 1 << 62
 
 
@@ -67,7 +67,7 @@ def begin(grid: Grid, search: Search, goal: int) -> None:
 
 @helper
 def start_from(search: Search, cell: int, distance: float) -> None:
-    """A search with a goal has one start. Those of a field may differ by up to 300 of the dearest steps."""
+    """A search with a goal has one start. Those of a field may differ by up to 400 of the dearest steps."""
     node = _node(search, cell)
     if node.distance == UNREACHED:
         node.distance, node.way, node.is_waiting = distance, _NO_WAY, True
@@ -107,14 +107,14 @@ def explore(grid: Grid, search: Search, goal: int, limit: float) -> bool:
         if cell == goal:  # from now on only a shorter way is of use, and not the many that tie
             limit = node.distance * _SHORTER - landmarks.unit
         cell = _coast(grid, search, cell)
-        node = search.nodes[cell]
+        so_far, arrival, exits = search.nodes[cell].distance, int(search.nodes[cell].way), int(grid.exits[cell])
         row, column = divmod(cell, grid.stride) if goal != NO_CELL else (0, 0)
-        for turn in range(_first_turn(grid, cell, node.way), 8):
-            way = int(node.way + _TURNS[turn]) & 7
-            if not has_exit(int(grid.exits[cell]), way):
+        for turn in range(_first_turn(grid, cell, arrival), 8):
+            way = int(arrival + _TURNS[turn]) & 7
+            if not has_exit(exits, way):
                 continue
             beside = cell + STEP_Y[way] * grid.stride + STEP_X[way]
-            priority = distance = node.distance + step_cost(grid, cell, beside, way)
+            priority = distance = so_far + step_cost(grid, cell, beside, way)
             onward = _node(search, beside)
             if distance >= onward.distance * _SHORTER:
                 continue
