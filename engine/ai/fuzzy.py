@@ -16,7 +16,7 @@ from pydantic import Field, model_validator
 from ..ecs import Array, Record, Rows, dtype_of, helper, kernel
 from ..errors import unknown
 from ..rules import Faults, Rule
-from ..rules.conditions import ConditionError, check_depth, read_syntax
+from ..rules.conditions import ConditionError, read_syntax
 
 MOST_RULES = 256
 
@@ -169,25 +169,24 @@ class _Compiler:
         self.steps: list[tuple[float, ...]] = []
 
     def premise(self, text: str) -> int:
-        return self._phrase(read_syntax(text, _FORM, "is"), None, 0)
+        return self._phrase(read_syntax(text, _FORM, "is"), None)
 
-    def _phrase(self, node: ast.expr, subject: str | None, depth: int) -> int:
+    def _phrase(self, node: ast.expr, subject: str | None) -> int:
         """After `is`, names are the sets of its `subject`."""
-        check_depth(depth)
         match node:
             case ast.BoolOp(joint, parts):
-                last, *others = [self._phrase(part, subject, depth + 1) for part in parts]
+                last, *others = [self._phrase(part, subject) for part in parts]
                 for other in others:
                     last = self._add(Operation.AND if isinstance(joint, ast.And) else Operation.OR, last, other)
                 return last
             case ast.UnaryOp(ast.Not(), inner):
-                return self._add(Operation.NOT, self._phrase(inner, subject, depth + 1))
+                return self._add(Operation.NOT, self._phrase(inner, subject))
             case ast.Call(ast.Name(hedge), [inner], []):
                 if hedge not in _HEDGES:
                     raise ConditionError(unknown("hedge", hedge, _HEDGES))
-                return self._add(_HEDGES[hedge], self._phrase(inner, subject, depth + 1))
+                return self._add(_HEDGES[hedge], self._phrase(inner, subject))
             case ast.Compare(ast.Name(sense), [ast.Is() | ast.IsNot() as verb], [inner]) if subject is None:
-                truth = self._phrase(inner, sense, depth + 1)
+                truth = self._phrase(inner, sense)
                 return truth if isinstance(verb, ast.Is) else self._add(Operation.NOT, truth)
             case ast.Name(name):
                 return self._membership(name, None) if subject is None else self._membership(subject, name)

@@ -6,6 +6,7 @@ Text is parsed with `ast` against an allow-list, and never evaluated.
 import ast
 import math
 import re
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ def parse_condition(text: str, senses: Collection[str], params: Mapping[str, flo
     >>> parse_condition("heat > 2 * limit", ["heat"], {"limit": 20})
     Less(left=Term(sense=None, scale=0.0, offset=40.0), right=Term(sense='heat', scale=1.0, offset=0.0))
     """
-    return _Reader(senses, params).condition(read_syntax(text), 0)
+    return _Reader(senses, params).condition(read_syntax(text))
 
 
 def condition_faults(text: str, senses: Collection[str], params: Mapping[str, float]) -> Iterator[str]:
@@ -103,12 +104,23 @@ def read_syntax(text: str, form: str = _FORM, equals: str = "==") -> ast.expr:
     if len(text) > LONGEST:
         raise ConditionError(f"is past the limit of {LONGEST:,} characters for a condition")
     try:
-        return ast.parse(" ".join(text.split()), mode="eval").body
+        with warnings.catch_warnings(action="ignore"):  # Python has remarks of its own to make, as on `1or a`
+            root = ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         spellings = {old: _respelled(old, equals) for old in _OPERATOR.findall(text)}
         if advice := ", ".join(f"`{new}` for `{old}`" for old, new in spellings.items() if new != old):
             raise _SpellingError(f"cannot read the condition {text!r}; write {advice}") from error
         raise ConditionError(f"cannot read the condition {text!r}; {form}") from error
+    _check_depth(root, 0)
+    return root
+
+
+def _check_depth(node: ast.AST, depth: int) -> None:
+    """Parts that are not allowed count too, since quoting one in a message goes to the bottom of it."""
+    if isinstance(node, ast.expr) and depth > DEEPEST:
+        raise ConditionError(f"is past the limit of {DEEPEST} levels of nesting for a condition")
+    for child in ast.iter_child_nodes(node):
+        _check_depth(child, depth + 1)
 
 
 def _respelled(operator: str, equals: str = "==") -> str:
@@ -134,39 +146,37 @@ class _Reader:
     senses: Collection[str]
     params: Mapping[str, float]
 
-    def condition(self, node: ast.expr, depth: int) -> Condition:
-        check_depth(depth)
+    def condition(self, node: ast.expr) -> Condition:
         match node:
             case ast.BoolOp(ast.And(), parts):
-                return All(tuple(self.condition(part, depth + 1) for part in parts))
+                return All(tuple(self.condition(part) for part in parts))
             case ast.BoolOp(ast.Or(), parts):
-                return Not(All(tuple(Not(self.condition(part, depth + 1)) for part in parts)))
+                return Not(All(tuple(Not(self.condition(part)) for part in parts)))
             case ast.UnaryOp(ast.Not(), inner):
-                return Not(self.condition(inner, depth + 1))
+                return Not(self.condition(inner))
             case ast.Compare():
-                parts = tuple(self.comparisons(node, depth + 1))
+                parts = tuple(self.comparisons(node))
                 return parts[0] if len(parts) == 1 else All(parts)
             case _:
-                return _differs(self.term(node, depth), Term())
+                return _differs(self.term(node), Term())
 
-    def comparisons(self, node: ast.Compare, depth: int) -> Iterator[Condition]:
-        terms = [self.term(side, depth) for side in (node.left, *node.comparators)]
+    def comparisons(self, node: ast.Compare) -> Iterator[Condition]:
+        terms = [self.term(side) for side in (node.left, *node.comparators)]
         for operator, left, right in zip(node.ops, terms, terms[1:], strict=False):
             if type(operator) not in _COMPARISONS:
                 raise ConditionError(f"`{ast.unparse(node)}` is not allowed; use <, <=, >, >=, == or !=")
             yield _COMPARISONS[type(operator)](left, right)
 
-    def term(self, node: ast.expr, depth: int) -> Term:
-        check_depth(depth)
+    def term(self, node: ast.expr) -> Term:
         match node:
             case ast.Constant(int() | float() as number):
                 term = Term(offset=float(number) if abs(number) < 1e300 else math.inf)
             case ast.Name(name):
                 term = self.named(name)
             case ast.UnaryOp(ast.USub(), inner):
-                term = _scaled(self.term(inner, depth + 1), -1.0)
+                term = _scaled(self.term(inner), -1.0)
             case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
-                term = _combine(node, self.term(left, depth + 1), self.term(right, depth + 1))
+                term = _combine(node, self.term(left), self.term(right))
             case _:
                 raise ConditionError(f"`{ast.unparse(node)}` is not allowed; {_FORM}")
         if not math.isfinite(term.scale + term.offset):
@@ -180,11 +190,6 @@ class _Reader:
         if name not in constants:
             raise _NameError(unknown("sense or parameter", name, [*self.senses, *self.params]))
         return Term(offset=float(constants[name]))
-
-
-def check_depth(depth: int) -> None:
-    if depth > DEEPEST:
-        raise ConditionError(f"is past the limit of {DEEPEST} levels of nesting for a condition")
 
 
 def _scaled(term: Term, factor: float) -> Term:

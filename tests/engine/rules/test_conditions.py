@@ -29,3 +29,13 @@ def test_a_language_may_have_its_own_word_for_equals():
 def test_every_unknown_name_is_found(joint, count):
     *_, first, second = found = faults(f"haet > 1 {joint} opne")
     assert len(found) == count and "did you mean 'heat'" in first and "did you mean 'open'" in second
+
+
+@pytest.mark.parametrize("form", ["[{}]", "heat in {}", "f({})", "~{}"])
+def test_deep_nesting_is_refused_even_within_what_is_not_allowed(form):
+    assert faults(form.format("-" * 900 + "heat")) == ["is past the limit of 50 levels of nesting for a condition"]
+
+
+def test_python_prints_no_warnings_of_its_own(recwarn):
+    assert faults("heat > 1or open") == []
+    assert not recwarn
