@@ -111,7 +111,8 @@ def portray(cast: Cast, rows: Array, figures: Rows[Figure]) -> None:
         figure.id, figure.kind, figure.team = who.id, who.kind, who.team
         figure.x, figure.y = _rounded(here.x, _PIXELS), _rounded(here.y, _PIXELS)
         life = cast.health[i]
-        figure.health = life.current / (cast.health_rules[life.rule].health or 1.0) if life.present else 1.0
+        share = life.current / (cast.health_rules[life.rule].health or 1.0) if life.present else 1.0
+        figure.health = min(max(share, 0.0), 1.0)  # a plug-in may have set it to anything
         has_order = mind.order != Order.NONE
         figure.state, figure.transition = (mind.state, mind.transition) if has_order else (-1, -1)
         figure.squad = cast.members[i].squad if cast.members[i].squad != NO_SQUAD else -1

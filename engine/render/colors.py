@@ -25,6 +25,7 @@ def faded(packed: Any, opacity: Any) -> Any:
 
 
 def mixed(first: int, second: int, share: float) -> int:
-    """The color that is `share` of the way from `first` to `second`."""
+    """The color that is `share` of the way from `first` to `second`. What is not a number counts as 0."""
+    share = min(share, 1) if share > 0 else 0
     pairs = zip(channels(first), channels(second), strict=True)
     return int.from_bytes(bytes(round(a + (b - a) * share) for a, b in pairs), "little")

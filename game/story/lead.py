@@ -21,7 +21,7 @@ def judge(stage: Stage, frame: Frame) -> Lead:
     rule = stage.rules.viewer.story.lead
     assets = [_assets(stage, standing) for standing in frame.teams]
     upkeep = [1 - rule.castle_weight * (1 - _castle(standing)) for standing in frame.teams]
-    worth = [sum(parts) * kept for parts, kept in zip(assets, upkeep, strict=True)]
+    worth = [max(sum(parts) * kept, 0) for parts, kept in zip(assets, upkeep, strict=True)]
     first, second = sorted(range(len(worth)), key=lambda team: -worth[team])[:2]
     shares = [part / (sum(worth) or 1) for part in worth]
     if worth[second] >= worth[first] * (1 - rule.even_within):

@@ -15,6 +15,7 @@ def holding(archers, mines=0, gold=0, castle=1.0):
     [
         (holding(40), holding(38), 0, []),
         (holding(0), holding(0), 0, []),
+        (holding(0, gold=-500), holding(0, gold=-500), 0, []),
         (holding(40), holding(20), 1, ["40 soldiers to 20"]),
         (holding(20, mines=1), holding(22, mines=4), 2, ["4 mines to 1", "22 soldiers to 20"]),
         (holding(22, castle=0.1), holding(20), 2, ["castle 100% to 10%"]),
