@@ -99,12 +99,11 @@ class Plugins:
 
     @cached_property
     def components(self) -> dict[str, type[Rule]]:
-        taken = {*UnitRule.model_fields, *BuildingRule.model_fields, "extends", "abstract", "remove"}
-        return _distinct("component", (part for one in self.scripts for part in _load(one).components), taken)
+        return named_components(part for one in self.scripts for part in _load(one).components)
 
     @cached_property
     def senses(self) -> dict[str, Callable[["Match", int], float]]:
-        return _distinct("sense", (part for one in self.scripts for part in _load(one).senses), {*SENSES, *BEHAVIORS})
+        return named_senses(part for one in self.scripts for part in _load(one).senses)
 
     @property
     def brains(self) -> list[type[GeneralRule]]:
@@ -153,6 +152,15 @@ def _read_sense(sense: Callable[["Match", int], float], match: "Match", team: in
 def _require(given: object, base: type) -> None:
     if not (isinstance(given, type) and issubclass(given, base)):
         raise InputError(f"{getattr(given, '__name__', given)} must be a subclass of {base.__name__}")
+
+
+def named_components(parts: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    taken = {name for rule in (UnitRule, BuildingRule) for name in (*rule.model_fields, *dir(rule))}
+    return _distinct("component", parts, {*taken, "extends", "abstract", "remove"})
+
+
+def named_senses(parts: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return _distinct("sense", parts, {*SENSES, *BEHAVIORS})
 
 
 def _distinct(what: str, parts: Iterable[tuple[str, Any]], taken: set[str]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, create_model
 from ..engine.errors import InputError
 from ..engine.rules import Rule
 from .generals.brain import GeneralRule
-from .plugins import Plugins
+from .plugins import Plugins, named_components, named_senses
 
 if TYPE_CHECKING:
     from .match import Match
@@ -61,11 +61,11 @@ class Understudies(Plugins):
 
     @cached_property
     def components(self) -> dict[str, type[Rule]]:
-        return dict.fromkeys(self.additions.components, _AnyTable)
+        return named_components((name, _AnyTable) for name in self.additions.components)
 
     @cached_property
     def senses(self) -> dict[str, Callable[["Match", int], float]]:
-        return dict.fromkeys(self.additions.senses, _refuse)
+        return named_senses((name, _refuse) for name in self.additions.senses)
 
     @property
     def brains(self) -> list[type[GeneralRule]]:
