@@ -13,8 +13,12 @@ import numpy as np
 from pydantic import Field
 
 from ..ecs import Array
+from ..errors import InputError
+
+LARGEST_SERIES = 256_000_000  # bytes, once unpacked: a record may be stored with far fewer fields than it is given
 
 _ID = np.dtype("<i4")
+_Name = Annotated[str, Field(pattern=r"^\w+$")]
 _Number = Literal["b1", "i1", "i2", "i4", "i8", "f4", "f8"]
 
 
@@ -22,7 +26,7 @@ _Number = Literal["b1", "i1", "i2", "i4", "i8", "f4", "f8"]
 class Layout:
     """What it takes to unpack a series."""
 
-    fields: Annotated[dict[str, _Number], Field(min_length=1, max_length=100)]
+    fields: Annotated[dict[_Name, _Number], Field(min_length=1, max_length=100)]
     counts: list[Annotated[int, Field(ge=0, lt=2**31)]]
     """Of the records in each array."""
 
@@ -53,6 +57,12 @@ def pack(arrays: Sequence[Array]) -> bytes:
 def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[Array]:
     """Give `layout.size` bytes. A field of `dtype` that was not stored is zero, so records can gain fields."""
     count, size = sum(layout.counts), layout.dtype.itemsize
+    names = [name for name in dtype.names or () if name in layout.fields]
+    if count * dtype.itemsize > LARGEST_SERIES:
+        raise InputError(f"{count:,} records are past the limit of {LARGEST_SERIES:,} bytes")
+    for name in names:
+        if not np.can_cast(layout.fields[name], dtype[name]):
+            raise InputError(f"its field {name!r} has the wrong type of number")
     forerunners = _forerunners(np.frombuffer(packed, _ID, count).cumsum(dtype=_ID), layout.counts)
     rows = np.zeros((count + 1, size), np.uint8)
     rows[:-1] = np.frombuffer(packed, np.uint8, offset=count * _ID.itemsize).reshape(size, count).T
@@ -60,7 +70,7 @@ def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[
     for span in spans[1:]:
         rows[span] += rows.take(forerunners[span], axis=0)
     stored, records = rows[:-1].view(layout.dtype)[:, 0], np.zeros(count, dtype)
-    for name in layout.fields.keys() & set(dtype.names or ()):
+    for name in names:
         records[name] = stored[name]
     return [records[span] for span in spans]
 

@@ -57,7 +57,7 @@ def parse(text: str) -> dict[str, Any]:
         raise TomlError(f"not valid TOML: {reason}", line) from None
     except ValueError as error:  # a date that TOML allows and Python does not
         raise TomlError(f"not valid TOML: {error}") from None
-    _check_contents(values, depth=0)
+    check_contents(values)
     return values
 
 
@@ -162,13 +162,14 @@ def _check_brackets(text: str) -> None:
             raise TomlError(_TOO_DEEP, line)
 
 
-def _check_contents(value: Any, depth: int) -> None:
+def check_contents(value: Any, depth: int = 0) -> None:
+    """Hold values to the limits of TOML, wherever they were read from."""
     if depth > DEEPEST:
         raise TomlError(_TOO_DEEP)
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise TomlError("a whole number is past TOML's limit of 64 bits")
     for _, child in _items(value):
-        _check_contents(child, depth + 1)
+        check_contents(child, depth + 1)
 
 
 def _items(value: Any) -> Iterator[tuple[str | int, Any]]:

@@ -15,6 +15,7 @@ from pydantic import Field
 from ...data import FOLDER
 from ...engine.rules import Key, Layer
 from ...engine.rules.layers import Document
+from ...engine.rules.syntax import check_contents
 from ..loading import base_layer, rules_from_layers
 from ..maps import MapRule
 from ..mods import SHIPPED
@@ -55,6 +56,8 @@ class Bundle:
 
         Messages give `source` as the place of each value.
         """
+        for layer in self.layers:
+            check_contents(layer)
         base, *others = (Layer(values, (Document(source, "", values, art, art),)) for values in self.layers)
         current = _current_base()
         # Settings that are newer than the replay have the values that they were released with.

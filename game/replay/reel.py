@@ -20,7 +20,7 @@ _RECORDS = {"figures": Figure, "missiles": Missile, "companies": Company}
 class _Notes:
     """All of a frame that is not an array."""
 
-    tick: int
+    tick: Annotated[int, Field(ge=0, lt=2**63)]
     teams: list[Standing]
     events: list[Event]
     decisions: list[Decision]

@@ -54,6 +54,7 @@ class _Reel:
     last: int  # tick
     block: Block | None = None  # None until it is full
     frames: list[Frame] = field(default_factory=list)  # empty while it is only in the file
+    since: int = 0  # the earliest tick that it may hold
 
 
 class Tape(AbstractContextManager["Tape"]):
@@ -201,7 +202,7 @@ class Tape(AbstractContextManager["Tape"]):
                 frames = unwind(content, reel.stage)
                 vet(frames, reel.stage)
                 ticks = [frame.tick for frame in frames]
-                if ticks != sorted(set(ticks)) or ticks[0] < 0 or ticks[-1] != reel.last:
+                if ticks != sorted(set(ticks)) or ticks[0] < reel.since or ticks[-1] != reel.last:
                     raise InputError("its frames are out of order")
             reel.frames = frames
             self._hold(reel)
@@ -242,13 +243,21 @@ class Tape(AbstractContextManager["Tape"]):
             raise InputError(f"{self.path}: this replay was cut short before its first frame")
 
     def _add_reel(self, block: Block) -> None:
-        stage, since = self.scenes[-1].stage, self.last_tick if self._reels else 0
+        stage = self.scenes[-1].stage
+        self._check_order(block, stage)
+        self._reels.append(_Reel(stage, block.key, block, since=self._latest))
+
+    @property
+    def _latest(self) -> int:
+        """The tick that the blocks so far have come to."""
+        return max(self.last_tick if self._reels else 0, self.scenes[-1].tick if self.scenes else 0)
+
+    def _check_order(self, block: Block, stage: Stage) -> None:
         # Frames are at most a second apart, except that a recording may start in the middle of a match.
         rules = stage.rules.rules
-        seconds = MOST_FRAMES + 1 if self._reels else rules.time_limit + 1
-        if not since <= block.key <= since + seconds * (rules.tick_rate + 1):
+        seconds = MOST_FRAMES + 1 if self.scenes else rules.time_limit + 1
+        if not 0 <= block.key - self._latest <= seconds * (rules.tick_rate + 1):
             raise DamagedError(self.path, "its frames are out of order")
-        self._reels.append(_Reel(stage, block.key, block))
 
     def _add_scene(self, block: Block) -> None:
         if len(self.scenes) == MOST_ACTS:
@@ -260,6 +269,7 @@ class Tape(AbstractContextManager["Tape"]):
             first = self.scenes[0].stage if self.scenes else stage
             if _lasting(stage) != _lasting(first):
                 raise InputError("its teams, its map or its tick rate change on the way")
+        self._check_order(block, stage)
         self.scenes.append(Scene(block.key, act, stage))
 
     @contextmanager

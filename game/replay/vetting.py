@@ -32,7 +32,7 @@ def _records(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]
         **dict.fromkeys(("id", "members", "since_blow", "flown", "span"), (0, _MOST)),
         "kind": (0, len(stage.kinds) - 1),
         "team": (0, teams),
-        "health": (-_MOST, _MOST),
+        "health": (0, 1),
         "animation": (0, max(Animation)),
         "state": (-1, len(stage.states) - 1),
         "transition": (-1, len(stage.transitions) - 1),
@@ -60,16 +60,17 @@ def _notes(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
     yield "teams", len(frame.teams) == len(teams) and all(_is_standing(team, stage) for team in frame.teams)
     yield "events", all(_is_event(event, stage) and 0 <= event.tick <= frame.tick for event in frame.events)
     yield "decisions", all(made.team in teams and 0 <= made.tick <= frame.tick for made in frame.decisions)
-    yield "outcomes", not frame.outcome or frame.outcome.winner in (None, *teams)
+    yield "outcomes", frame.outcome.winner in (None, *teams) if frame.outcome else any(one.alive for one in frame.teams)
 
 
 def _is_standing(team: Standing, stage: Stage) -> bool:
-    numbers = team.gold, team.income, team.army, team.mines, team.losses, team.castle_health or 0
+    counts = team.army, team.mines, team.losses, *team.army_by_kind.values()
     return (
         team.general in stage.rules.generals
         and team.army_by_kind.keys() <= stage.rules.units.keys()
         and list(team.activations) == list(BEHAVIORS)
-        and all(abs(number) <= _MOST for number in (*numbers, *team.army_by_kind.values()))
+        and all(0 <= count <= _MOST for count in counts)
+        and all(abs(number) <= _MOST for number in (team.gold, team.income, team.castle_health or 0))
     )
 
 

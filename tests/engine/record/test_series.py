@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crenel.engine.errors import InputError
 from crenel.engine.record.series import Layout, pack, unpack
 
 DOT = np.dtype([("id", "i4"), ("x", "f4"), ("lit", "?")])
@@ -29,3 +31,9 @@ def test_records_may_since_have_gained_lost_and_widened_fields():
     arrays = [np.array([(7, 1.5, True)], DOT)]
     (later,) = unpack(pack(arrays), Layout.of(arrays), np.dtype([("y", "f4"), ("x", "f8"), ("id", "i8")]))
     assert later.tolist() == [(0, 1.5, 7)]
+
+
+def test_narrow_records_cannot_unpack_to_any_size():
+    layout = Layout({"lit": "b1"}, [100_000])
+    with pytest.raises(InputError, match="past the limit"):
+        unpack(bytes(layout.size), layout, np.dtype([("lit", "?"), ("wide", "f8", 1000)]))

@@ -120,7 +120,7 @@ def test_another_file_is_neither_opened_nor_replaced(rules, record, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("kind", 99), ("field", 500), ("x", float("nan")), ("team", 3), ("id", 1)]
+    ("field", "value"), [("kind", 99), ("field", 500), ("x", float("nan")), ("team", 3), ("id", 1), ("health", 2)]
 )
 def test_a_frame_that_cannot_be_is_refused(rules, tmp_path, field, value):
     with Match(rules) as match, Tape.create(tmp_path / "odd.crenel") as tape:
