@@ -1,0 +1,74 @@
+"""Replays whose checksums hold, though what is in them cannot be."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from crenel.engine.errors import InputError
+from crenel.game.replay import Footage
+from crenel.tools.fuzz.replays import seal, unseal
+
+ACT, REEL = 0, 1
+
+
+@pytest.fixture(scope="module")
+def short():
+    """The act of a real replay, and its first reel."""
+    parts = unseal(Path(__file__).with_name("version-1.crenel").read_bytes())
+    return [next(part for part in parts if part[0] == tag) for tag in (b"ACT ", b"REEL")]
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def opened(parts):
+        (path := tmp_path / "odd.crenel").write_bytes(seal(parts))
+        return Footage.open(path)
+
+    return opened
+
+
+def changed(parts, number, key, value):
+    tag, tick, content = parts[number]
+    head, line_end, packed = content.partition(b"\n")
+    table = root = json.loads(head)
+    for name in key[:-1]:
+        table = table[name]
+    table[key[-1]] = value
+    return [*parts[:number], (tag, tick, json.dumps(root).encode() + line_end + packed), *parts[number + 1 :]]
+
+
+@pytest.mark.parametrize(
+    ("number", "key", "value", "complaint"),
+    [
+        (ACT, ("rules", "layers", -1, "units"), {"archer": {"health": {"multiply": 10**400}}}, "limit of 64 bits"),
+        (ACT, ("rules", "plugins"), {"names": ["a.py"], "components": ["model_config"]}, "that name is taken"),
+        (ACT, ("rules", "plugins"), {"names": ["a.py"], "components": ["aura"]}, "that name is taken"),
+        (REEL, ("figures", "fields"), {"": "i4", "f0": "i4"}, "figures.fields"),
+        (REEL, ("figures", "fields", "target"), "f4", "'target' has the wrong type"),
+        (REEL, ("frames", 0, "tick"), 10**400, "frames.*tick"),
+        (REEL, ("frames", 0, "teams", 0, "army_by_kind", "archer"), -5, "impossible teams"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_an_impossible_value_is_refused(short, opened, number, key, value, complaint):
+    with pytest.raises(InputError, match=complaint):
+        opened(changed(short, number, key, value))
+
+
+@pytest.mark.parametrize("tick", [-5, 3, 2**62])
+def test_an_act_must_start_where_its_frames_do(short, opened, tick):
+    with pytest.raises(InputError, match="out of order"):
+        opened([(b"ACT ", tick, short[ACT][2]), short[REEL]])
+
+
+def test_a_match_cannot_go_on_with_every_team_out(short, opened):
+    for team in (0, 1):
+        short = changed(short, REEL, ("frames", 0, "teams", team, "alive"), False)
+    with pytest.raises(InputError, match="impossible outcomes"):
+        opened(short)
+
+
+def test_a_reel_cannot_come_twice(short, opened):
+    with pytest.raises(InputError, match="out of order"):
+        opened([*short, short[REEL]])

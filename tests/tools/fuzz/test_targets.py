@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from collections import Counter
+from random import Random
+
+import pytest
+
+from crenel.tools.fuzz.replays import seal, unseal
+from crenel.tools.fuzz.target import Reader, open_target
+
+
+@pytest.mark.parametrize(("reader", "count"), [("conditions", 400), ("examples", 150), ("maps", 30), ("replays", 25)])
+def test_every_changed_input_gives_a_result_or_a_message(reader, count):
+    with open_target(Reader(reader)) as target:
+        seeds, random = target.seeds(), Random(1)
+        assert all(map(target.accepts, seeds))
+        verdicts = Counter(target.accepts(target.mutate(random.choice(seeds), random)) for _ in range(count))
+    assert verdicts[True] and verdicts[False]
+
+
+def test_blocks_are_sealed_as_a_replay_has_them():
+    parts = [(b"ACT ", 0, b"{}"), (b"END ", 7, b"")]
+    assert unseal(seal(parts)) == parts
+    assert unseal(seal(parts)[:-1] + b"?") == []
+
+
+def test_a_saved_input_can_be_tried_again(tmp_path):
+    (path := tmp_path / "saved").write_text("heat >")
+    command = [sys.executable, "-m", "crenel.tools.fuzz", "conditions", "--again", path]
+    assert subprocess.check_output(command, text=True) == "refused with a message\n"

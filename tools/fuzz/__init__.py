@@ -1,0 +1,1 @@
+"""Feeding the readers damaged files. Every input must give a result or an `InputError`."""

@@ -1,0 +1,51 @@
+"""An input is a replay. If it opens, it is drawn off screen with every panel and overlay, and with figures picked."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import get_args
+
+from ...engine.render.display import hidden_window
+from ...game import load_rules
+from ...game.replay import Footage
+from ...game.scrutiny import Overlay
+from .replays import Replays
+
+_SIZE = 1280, 720  # room for every panel
+
+
+class Viewer(Replays):
+    watched = (*Replays.watched, "crenel.game.viewer.panels")
+    in_frames = 0.9
+
+    def __init__(self, folder: Path, closing: ExitStack) -> None:
+        super().__init__(folder, closing)
+        self._ctx = closing.enter_context(hidden_window("Crenel", (1, 1), offscreen=True)).ctx
+        # These import Arcade, and that must come after the choice of a display.
+        from ...engine.render.dry import dry_run
+        from ...engine.render.target import Offscreen
+        from ...game.viewer.studio import Studio
+
+        closing.enter_context(dry_run())
+        self._studio, self._target = Studio(self._ctx, load_rules()), Offscreen(self._ctx, _SIZE).target
+
+    def use(self, footage: Footage) -> None:
+        from ...game.viewer.broadcast import Broadcast
+        from ...game.viewer.export.captions import paint_winner
+        from ...game.viewer.panels.hud import paint_hud
+
+        show = Broadcast(self._studio, footage, _SIZE)
+        self._studio = show.studio  # whose art serves again, unless the next input changes the look
+        show.insight.overlays = set(get_args(Overlay))
+        last = footage.tape.last_frame.seconds
+        for number, seconds in enumerate((0, last / 3, last * 2 / 3, last)):
+            show.seek(seconds)
+            show.update(0.05)
+            show.insight.show_general(number % len(show.readout.teams) + 1)
+            ids = show.readout.figures["id"].tolist()
+            show.insight.picked = ids[number * (len(ids) - 1) // 3] if ids else 0
+            show.draw_field(self._target)
+            paint_hud(show)
+            if outcome := show.playback.after.outcome:
+                paint_winner(show, outcome)
+            show.studio.canvas.draw()
+        self._ctx.gc()
