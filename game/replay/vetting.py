@@ -10,6 +10,7 @@ from ...engine.ecs import Array
 from ...engine.errors import InputError
 from ..frame import Animation, Event, Frame, Happening, Stage, Standing
 from ..generals.brain import BEHAVIORS
+from ..generals.neural import NeuralRule
 from ..quantities import TILE
 from ..systems.fields import front_field, site_field
 from ..systems.navigation import Mode
@@ -67,6 +68,10 @@ def _is_standing(team: Standing, stage: Stage) -> bool:
     counts = team.army, team.mines, team.losses, *team.army_by_kind.values()
     return (
         team.general in stage.rules.generals
+        and (
+            not isinstance(stage.rules.generals[team.general], NeuralRule)  # whose network is fired again, to draw it
+            or all(0 <= level <= 1 for level in team.workings.values())
+        )
         and team.army_by_kind.keys() <= stage.rules.units.keys()
         and list(team.activations) == list(BEHAVIORS)
         and all(0 <= count <= _MOST for count in counts)

@@ -69,6 +69,12 @@ def test_a_match_cannot_go_on_with_every_team_out(short, opened):
         opened(short)
 
 
+def test_a_network_is_not_told_what_it_cannot_hear(short, opened):
+    short = changed(short, REEL, ("frames", 0, "teams", 0, "general"), "neural")
+    with pytest.raises(InputError, match="impossible teams"):
+        opened(changed(short, REEL, ("frames", 0, "teams", 0, "workings"), {"build_army": float("nan")}))
+
+
 def test_a_reel_cannot_come_twice(short, opened):
     with pytest.raises(InputError, match="out of order"):
         opened([*short, short[REEL]])
