@@ -24,7 +24,7 @@ from .target import Target
 Part = tuple[bytes, int, bytes]
 """A block's tag, key and content."""
 
-_LINEUPS = (["fsm", "neural"], ["fuzzy", "minimax"], ["utility", "turtle"])
+_LINEUPS = (["fsm", "minimax"], ["fuzzy", "neural"], ["utility", "turtle"])
 _SERIES = ("figures", "missiles", "companies")
 _ARMY = {"infantry": 1, "archer": 2}
 # Few frames, with deaths and an ending in them.

@@ -2,13 +2,17 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
+from ...engine.errors import InputError
 from ...engine.render.display import hidden_window
 from ...game import load_rules
 from ...game.replay import Footage
 from ...game.scrutiny import Overlay
 from .replays import Replays
+
+if TYPE_CHECKING:
+    from ...game.viewer.broadcast import Broadcast
 
 _SIZE = 1280, 720  # room for every panel
 
@@ -30,13 +34,20 @@ class Viewer(Replays):
 
     def use(self, footage: Footage) -> None:
         from ...game.viewer.broadcast import Broadcast
-        from ...game.viewer.export.captions import paint_winner
-        from ...game.viewer.panels.hud import paint_hud
 
         show = Broadcast(self._studio, footage, _SIZE)
         self._studio = show.studio  # whose art serves again, unless the next input changes the look
+        try:
+            self._draw(show)
+        except InputError as error:
+            raise AssertionError("it was refused only once it was on the screen") from error
+
+    def _draw(self, show: "Broadcast") -> None:
+        from ...game.viewer.export.captions import paint_winner
+        from ...game.viewer.panels.hud import paint_hud
+
         show.insight.overlays = set(get_args(Overlay))
-        last = footage.tape.last_frame.seconds
+        last = show.playback.footage.tape.last_frame.seconds
         for number, seconds in enumerate((0, last / 3, last * 2 / 3, last)):
             show.seek(seconds)
             show.update(0.05)

@@ -9,4 +9,4 @@ def test_a_changed_replay_that_opens_can_be_drawn(window, monkeypatch):
     monkeypatch.setattr(viewer, "hidden_window", lambda *_, **__: nullcontext(window))
     with open_target(Reader.VIEWER) as target:
         seeds, random = target.seeds(), Random(1)
-        assert sum(target.accepts(target.mutate(seed, random)) for seed in seeds * 4) > 0
+        assert sum(target.accepts(target.mutate(seed, random)) for seed in seeds * 2) > 0

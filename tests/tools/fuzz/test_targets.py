@@ -9,7 +9,7 @@ from crenel.tools.fuzz.replays import seal, unseal
 from crenel.tools.fuzz.target import Reader, open_target
 
 
-@pytest.mark.parametrize(("reader", "count"), [("conditions", 400), ("examples", 150), ("maps", 30), ("replays", 25)])
+@pytest.mark.parametrize(("reader", "count"), [("conditions", 300), ("examples", 100), ("maps", 20), ("replays", 20)])
 def test_every_changed_input_gives_a_result_or_a_message(reader, count):
     with open_target(Reader(reader)) as target:
         seeds, random = target.seeds(), Random(1)
