@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.ai.senses import by_position
-from ..engine.ecs import Array, Record, Rows, as_named, blank, helper, kernel
+from ..engine.ecs import Array, Kernel, Record, Rows, as_named, blank, helper, kernel
 from .battlefield import Battlefield
 from .frame import Animation, Company, Decision, Event, Figure, Frame, Missile, Outcome, Standing
 from .generals.brain import BEHAVIORS
@@ -48,15 +48,11 @@ class Holdings(Record):
 def film(world: Battlefield) -> Frame:
     """The present moment, with the events since the last call."""
     happened, world.events = world.events or [], []
-    identity = world[Identity]
-    rows = _by_id(identity)
-    figures = blank(Figure, len(rows))
-    portray.unchecked(world.find(Cast), rows, figures)
     return Frame(
         tick=world.tick,
         seconds=world.tick / world.tick_rate,
-        figures=figures,
-        missiles=_missiles(world),
+        figures=_portrayed(world, Figure, Identity, portray),
+        missiles=_portrayed(world, Missile, Flight, portray_missiles),
         companies=_companies(world),
         teams=_standings(world),
         events=[event for event in happened if isinstance(event, Event)],
@@ -104,9 +100,12 @@ def take_census(
 
 
 @kernel
-def portray(cast: Cast, rows: Array, figures: Rows[Figure]) -> None:
-    for slot in range(len(rows)):
-        i, figure = rows[slot], figures[slot]
+def portray(cast: Cast, figures: Rows[Figure]) -> int:
+    count = 0
+    for i in range(len(cast.bodies.identity)):
+        if not cast.bodies.identity[i].present:
+            continue
+        figure, count = figures[count], count + 1
         who, here, mind, route = cast.bodies.identity[i], cast.bodies.position[i], cast.behaviors[i], cast.routes[i]
         figure.id, figure.kind, figure.team = who.id, who.kind, who.team
         figure.x, figure.y = _rounded(here.x, _PIXELS), _rounded(here.y, _PIXELS)
@@ -121,6 +120,7 @@ def portray(cast: Cast, rows: Array, figures: Rows[Figure]) -> None:
         figure.goal_x, figure.goal_y = _rounded(goal_x, _PIXELS), _rounded(goal_y, _PIXELS)
         figure.gait, figure.field = route.mode, route.field
         _pose(cast, i, figure)
+    return count
 
 
 @helper
@@ -137,7 +137,7 @@ def _pose(cast: Cast, i: int, figure: Figure) -> None:
             figure.animation = Animation.ATTACK.value
             since_blow = max(cast.weapon_rules[weapon.rule].reload - weapon.cooldown, 0.0)
             figure.since_blow = _rounded(since_blow, _SECONDS)
-    figure.facing = _rounded(math.atan2(dy, dx), _RADIANS)
+    figure.facing = _angle(dx, dy)
 
 
 @helper
@@ -145,26 +145,34 @@ def _rounded(value: float, step: float) -> float:
     return np.rint(value / step) * step
 
 
-def _by_id(records: Array) -> Array:
-    rows = np.flatnonzero(records["present"])
-    return rows[np.argsort(records["id"][rows], kind="stable")]
+@helper
+def _angle(dx: float, dy: float) -> float:
+    """`atan2`, to within 0.004 before it is rounded, in a fraction of the time."""
+    slope = min(abs(dx), abs(dy)) / max(abs(dx), abs(dy), 1e-9)
+    angle = slope * (math.pi / 4 + 0.273 * (1 - slope))
+    angle = math.pi / 2 - angle if abs(dy) > abs(dx) else angle
+    return _rounded(math.copysign(math.pi - angle if dx < 0 else angle, dy), _RADIANS)
 
 
-def _missiles(world: Battlefield) -> Array:
-    rows = _by_id(world[Flight])
-    missiles = blank(Missile, len(rows))
-    portray_missiles.unchecked(world[Flight], rows, missiles)
-    return missiles
+def _portrayed(world: Battlefield, shown: type, component: type, painter: Kernel[..., int]) -> Array:
+    """A record for each entity that has a component, by rising id."""
+    world.provide(shown, records := blank(shown, len(world[component])))
+    records = records[: world.call(painter)]
+    return records.take(records["id"].argsort(kind="stable"))
 
 
 @kernel
-def portray_missiles(flights: Rows[Flight], rows: Array, missiles: Rows[Missile]) -> None:
-    for slot in range(len(rows)):
-        flight, missile = flights[rows[slot]], missiles[slot]
+def portray_missiles(flights: Rows[Flight], missiles: Rows[Missile]) -> int:
+    count = 0
+    for i in range(len(flights)):
+        if not flights[i].present:
+            continue
+        flight, missile, count = flights[i], missiles[count], count + 1
         missile.id, missile.kind, missile.team = flight.id, flight.kind, flight.team
         missile.x, missile.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
         missile.flown, missile.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
-        missile.facing = _rounded(math.atan2(flight.heading_y, flight.heading_x), _RADIANS)
+        missile.facing = _angle(flight.heading_x, flight.heading_y)
+    return count
 
 
 def _companies(world: Battlefield) -> Array:

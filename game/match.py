@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
@@ -120,6 +121,19 @@ class Match:
 
     def step(self, ticks: float = 1) -> None:
         """Play some ticks, or fewer if the match ends."""
+        with self.stepping() as step:
+            step(ticks)
+
+    @contextmanager
+    def stepping(self) -> Iterator[Callable[[float], None]]:
+        """A cheaper `step`, for a block that calls it often. Until the block ends, esper may not know of arrows."""
+        try:
+            yield self._step
+        finally:
+            self.world.enter()
+            self.world.tell_esper()
+
+    def _step(self, ticks: float) -> None:
         self.world.enter()
         started = time.thread_time()
         try:

@@ -77,17 +77,17 @@ class Conductor:
         self._bound = world.bind(conduct)
 
     def play(self, ticks: float, goes_on: Callable[[], bool], *, by_esper: bool = False) -> None:
-        """Play whole ticks for as long as it `goes_on`, which only Python can change."""
+        """Play whole ticks for as long as it `goes_on`, which only Python can change.
+
+        Afterwards, and before anyone looks at esper, call `World.tell_esper`.
+        """
         world, end = self._world, math.ceil(min(self._world.tick + ticks, _FOREVER))
         if by_esper or esper._processors != self._processors:
             while world.tick < end and goes_on():
                 world.advance()
         elif goes_on():
             world.settle()
-            try:
-                self._conduct(end, goes_on)
-            finally:
-                world.tell_esper()
+            self._conduct(end, goes_on)
 
     def _conduct(self, end: int, goes_on: Callable[[], bool]) -> None:
         world, place, (run, slots, *_) = self._world, self._world[Place], self._bound

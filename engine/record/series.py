@@ -19,6 +19,7 @@ LARGEST_SERIES = 256_000_000  # bytes, once unpacked: a record may be stored wit
 
 _ID = np.dtype("<i4")
 _Name = Annotated[str, Field(pattern=r"^\w+$")]
+_TURNED = 512  # records at a time, which fit the processor's cache
 _Number = Literal["b1", "i1", "i2", "i4", "i8", "f4", "f8"]
 
 
@@ -51,7 +52,12 @@ def pack(arrays: Sequence[Array]) -> bytes:
     size = arrays[0].itemsize
     rows = np.concatenate([*(array.view(np.uint8) for array in arrays), np.zeros(size, np.uint8)]).reshape(-1, size)
     changes = rows[:-1] - rows.take(_forerunners(ids, list(map(len, arrays))), axis=0)
-    return np.diff(ids, prepend=_ID.type(0)).tobytes() + changes.T.copy().tobytes()
+    packed = np.empty(len(ids) * (_ID.itemsize + size), np.uint8)
+    packed[: ids.nbytes] = np.diff(ids, prepend=_ID.type(0)).view(np.uint8)
+    planes = packed[ids.nbytes :].reshape(size, len(ids))
+    for start in range(0, len(ids), _TURNED):
+        planes[:, start : start + _TURNED] = changes[start : start + _TURNED].T
+    return packed.tobytes()
 
 
 def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[Array]:

@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from fractions import Fraction
 
 from ..frame import Decision, Event, Frame, Stage
 from ..match import Input, Match
@@ -32,14 +31,15 @@ class Recorder:
     def step(self, ticks: float = 1, has_time: Callable[[], bool] | None = None) -> None:
         """Play on as `Match.step` does, or only for as long as there is time."""
         match, end = self.match, self.match.tick + ticks
-        while match.tick < end and not match.outcome:
-            self.take_cues()
-            stop = min(end, self._due, self.script[0].tick if self.script else math.inf)
-            while match.tick < stop and not match.outcome:
-                match.step(1 if has_time else stop - match.tick)
-                if has_time and not has_time():
-                    stop = end = match.tick
-            self._film()
+        with match.stepping() as step:
+            while match.tick < end and not match.outcome:
+                self.take_cues()
+                stop = min(end, self._due, self.script[0].tick if self.script else math.inf)
+                while match.tick < stop and not match.outcome:
+                    step(1 if has_time else stop - match.tick)
+                    if has_time and not has_time():
+                        stop = end = match.tick
+                self._film()
 
     def run(self, ticks: int | None = None) -> Result:
         """Play on as `Match.run` does."""
@@ -89,4 +89,4 @@ class Recorder:
         rule, rate = self.stage.rules.viewer.recording, self.stage.rules.rules.tick_rate
         self._crowd = max(self._crowd, len(frame.figures))
         often = min(max((rule.watched_figures if self._is_watched else rule.figures) // self._crowd, 1), rule.frames)
-        self._due = min(next_beat(frame.tick, Fraction(rate) / often), next_beat(frame.tick, rate))
+        self._due = min(next_beat(frame.tick, rate, often), next_beat(frame.tick, rate))

@@ -4,7 +4,6 @@ import math
 from bisect import bisect
 from collections import deque
 from collections.abc import Hashable
-from fractions import Fraction
 from typing import NamedTuple
 
 from ..frame import Frame, Stage
@@ -17,13 +16,13 @@ from .odds import Forecaster
 from .remains import Remains
 
 
-def next_beat(tick: int, rate: float | Fraction) -> int:
-    """The first tick after `tick` that reaches a whole second. A chronicle needs the frame of each.
+def next_beat(tick: int, rate: float, parts: int = 1) -> int:
+    """The first tick after `tick` that reaches a whole second, or one of its `parts`.
 
     >>> next_beat(0, 10), next_beat(19, 10), next_beat(20, 10), next_beat(3, 2.5)
     (10, 20, 30, 5)
     """
-    return max(math.ceil((tick // rate + 1) * rate), tick + 1)
+    return max(math.ceil((tick * parts // rate + 1) * rate / parts), tick + 1)
 
 
 class Marker(NamedTuple):

@@ -1,6 +1,6 @@
-"""Units walk, take up room and push one another apart. All pushes are worked out before anyone moves."""
+"""Units walk, take up room and push one another apart. Every push comes from where they stood as the tick began."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from .basics import Chance, Position, Team
 from .crowd import Crowd
 from .system import System, Trait
 
-_BATCH = 256  # overlaps
+_BATCH = 256  # overlaps, or units
 
 
 class PushingRule(Rule):
@@ -49,10 +49,19 @@ class Overlap(Record):
     other: Int32
 
 
+class Walkers(NamedTuple):
+    motion: Rows[Motion]
+    position: Rows[Position]
+    teams: Rows[Team]
+    grid: Grid
+    rule: PushingRule
+    clock: Clock
+
+
 @kernel
-def push_apart(motion: Rows[Motion], crowd: Crowd, overlaps: Rows[Overlap], rule: PushingRule, clock: Clock) -> None:
-    """Overlaps are listed first and then dealt with, since a branch on each pair is one that no processor can guess."""
-    points, count = crowd.points, 0
+def walk(walkers: Walkers, crowd: Crowd, overlaps: Rows[Overlap]) -> None:
+    """It works in batches: listing overlaps needs no branch, and a batch is still in the cache when it moves."""
+    points, count, moved = crowd.points, 0, 0
     for slot in range(crowd.contents.points):
         x, y, radius = points[slot].x, points[slot].y, points[slot].radius
         reach = radius + crowd.contents.widest
@@ -63,14 +72,17 @@ def push_apart(motion: Rows[Motion], crowd: Crowd, overlaps: Rows[Overlap], rule
                 other = points[later]
                 overlaps[count].one, overlaps[count].other = slot, later
                 count += (other.x - x) ** 2 + (other.y - y) ** 2 < (radius + other.radius) ** 2
-        if count >= _BATCH or slot == crowd.contents.points - 1:
+        if max(count, slot - moved) >= _BATCH or slot == crowd.contents.points - 1:
             for number in range(count):
-                _collide(motion, points[overlaps[number].one], points[overlaps[number].other], rule, clock)
-            count = 0
+                _collide(walkers, points[overlaps[number].one], points[overlaps[number].other])
+            for done in range(moved, slot + 1):  # no later pair holds these
+                _step(walkers, points[done])
+            count, moved = 0, slot + 1
 
 
 @helper
-def _collide(motion: Rows[Motion], one: Point, other: Point, rule: PushingRule, clock: Clock) -> None:
+def _collide(walkers: Walkers, one: Point, other: Point) -> None:
+    motion, rule, clock = walkers.motion, walkers.rule, walkers.clock
     dx, dy, room = other.x - one.x, other.y - one.y, one.radius + other.radius
     distance = length(dx, dy)
     overlap = room - distance
@@ -94,35 +106,26 @@ def _collide(motion: Rows[Motion], one: Point, other: Point, rule: PushingRule, 
     second.hindrance = max(second.hindrance, -pressure * (second.wish_x * dx + second.wish_y * dy))
 
 
-@kernel
-def walk(
-    motion: Rows[Motion],
-    position: Rows[Position],
-    teams: Rows[Team],
-    crowd: Crowd,
-    grid: Grid,
-    rule: PushingRule,
-    clock: Clock,
-) -> None:
-    for slot in range(crowd.contents.points):
-        unit = crowd.points[slot]
-        walker, where = motion[unit.row], position[unit.row]
-        stride = walker.wish_speed * max(1.0 - walker.hindrance, rule.persistence) * clock.dt
-        dx, dy = walker.wish_x * stride, walker.wish_y * stride
-        # However many press on it, a unit is not flung farther than its own radius.
-        yielding = unit.radius / max(length(walker.push_x, walker.push_y), unit.radius)
-        dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
-        if walker.present and (dx != 0 or dy != 0):
-            where.x, where.y = slide(grid, unit.x, unit.y, dx, dy, unit.radius)
-        walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate
-        walker.push_x = walker.push_y = walker.hindrance = 0.0
-        walker.odometer += stride
-        teams[unit.group].walked += stride
+@helper
+def _step(walkers: Walkers, unit: Point) -> None:
+    rule, clock = walkers.rule, walkers.clock
+    walker, where = walkers.motion[unit.row], walkers.position[unit.row]
+    stride = walker.wish_speed * max(1.0 - walker.hindrance, rule.persistence) * clock.dt
+    dx, dy = walker.wish_x * stride, walker.wish_y * stride
+    # However many press on it, a unit is not flung farther than its own radius.
+    yielding = unit.radius / max(length(walker.push_x, walker.push_y), unit.radius)
+    dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
+    if walker.present and (dx != 0 or dy != 0):
+        where.x, where.y = slide(walkers.grid, unit.x, unit.y, dx, dy, unit.radius)
+    walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate
+    walker.push_x = walker.push_y = walker.hindrance = 0.0
+    walker.odometer += stride
+    walkers.teams[unit.group].walked += stride
 
 
 class Walk(System):
     traits = (Motion,)
-    kernels = (push_apart, walk)
+    kernels = (walk,)
 
     def adopt_rules(self) -> None:
         self.world.provide_rule(self.world.rules.rules.pushing)

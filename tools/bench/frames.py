@@ -34,9 +34,9 @@ class Stopwatch:
 
     def __init__(self, match: Match) -> None:
         self.seconds = 0.0
-        self._step, match.step = match.step, self.step
+        self._step, match.world.play = match.world.play, self.step
 
-    def step(self, ticks: float = 1) -> None:
+    def step(self, ticks: float) -> None:
         start = thread_time()
         self._step(ticks)
         self.seconds += thread_time() - start
