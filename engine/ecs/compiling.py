@@ -106,7 +106,7 @@ def cached(function: Any, source: Any, *details: object) -> Any:
     Numba's cache misses a change to a callee in another file, so the folder is named after all that is compiled in.
     """
     settings: Any = config
-    recipe = repr((_own_source(), settings.BOUNDSCHECK, *details, *_ingredients(source, set())))
+    recipe = repr((_own_source(), source.__module__, settings.BOUNDSCHECK, *details, *_ingredients(source, set())))
     name = f"{source.__name__}_{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
     function.__qualname__ = name  # or machine code from different runs could share a symbol
     usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / name)
