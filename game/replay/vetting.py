@@ -42,7 +42,7 @@ def _records(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]
         "order": (0, max(Order)),
     }
     particular = {
-        "figures": {"x": (0, width), "y": (0, height)},
+        "figures": {"x": (0, width - 1), "y": (0, height - 1)},
         "missiles": {},
         "companies": {"state": (0, len(stage.squad_states) - 1)},
     }
