@@ -125,7 +125,8 @@ class Battlefield(World):
         return new_neighbors(extent(self.landscape.grid), capacity, smallest, layers)
 
     def start_systems(self) -> None:
-        keys = {trait.key for trait in TRAITS if any(getattr(kind, trait.key, None) for kind in self.kinds.values())}
+        names = {*self.rules.units, *(place.kind for place in (*self.landscape.sites, *self.landscape.other_buildings))}
+        keys = {trait.key for trait in TRAITS if any(getattr(self.kinds[name], trait.key, None) for name in names)}
         for system in self.systems:
             system.adopt_rules()
             esper.remove_processor(type(system))

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import NamedTuple, Self
 
@@ -126,18 +126,17 @@ class Match:
 
     @contextmanager
     def stepping(self) -> Iterator[Callable[[float], None]]:
-        """A cheaper `step`, for a block that calls it often. Until the block ends, esper may not know of arrows."""
+        """A cheaper `step`, for a block that calls it often. Until the block ends, esper may be out of date."""
         try:
-            yield self._step
+            yield partial(self._timed, self.world.play)
         finally:
-            self.world.enter()
-            self.world.tell_esper()
+            self._timed(self.world.tell_esper)
 
-    def _step(self, ticks: float) -> None:
+    def _timed(self, work: Callable[..., None], *ticks: float) -> None:
         self.world.enter()
         started = time.thread_time()
         try:
-            self.world.play(ticks)
+            work(*ticks)
         except Exception as error:
             self.rules.plugins.blame(error)
             raise

@@ -35,6 +35,7 @@ class KernelProcessor(esper.Processor):
         for step in self.kernels if self.world.tick % self.interval == 0 else ():
             if count := self.world.call(step):
                 self.attend(count)
+                self.world.tell_esper()
 
 
 class Step(Record):

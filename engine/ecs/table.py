@@ -89,6 +89,7 @@ class Table:
         """For each row, a number that no other entity of this table ever has, or 0 where the row is free."""
         self.last_serial = 0
         self._free: list[int] = []
+        self._gone: list[int] = []  # entities
         self._bytes: dict[type[Packed], memoryview] = {}  # one row is written several times faster here than by NumPy
         self._blanks: list[tuple[memoryview, int, bytes]] = []
 
@@ -128,11 +129,11 @@ class Table:
         return rows
 
     def delete(self, rows: Iterable[int]) -> None:
+        """Free some rows. Their entities stay in esper until `tell_esper`, since many cost less than one at a time."""
         for row in rows:
             if (entity := self.entities[row]) == _ABSENT:
                 continue
-            if esper.entity_exists(entity):
-                esper.delete_entity(entity, True)
+            self._gone.append(entity)
             self.entities[row], self.serials[row] = _ABSENT, 0
             heapq.heappush(self._free, row)
             for column, size, zeros in self._blanks:
@@ -147,7 +148,9 @@ class Table:
                 esper.try_remove_component(self.entities[row], component)
 
     def tell_esper(self) -> None:
-        """Nothing comes or goes in this table without esper's knowing."""
+        for entity in filter(esper.entity_exists, self._gone):
+            esper.delete_entity(entity, True)
+        self._gone.clear()
 
     def follow_esper(self) -> None:
         """Drop the entities and components that were removed through esper itself."""
@@ -158,7 +161,7 @@ class Table:
 
     def load(self, columns: dict[type[Packed], Array], serials: Sequence[int], last_serial: int) -> None:
         """Take on saved contents, and make their entities in an emptied esper world."""
-        self.serials, self.last_serial = list(serials), last_serial
+        self.serials, self.last_serial, self._gone = list(serials), last_serial, []
         self._adopt({component: column.copy() for component, column in columns.items()})
         self._free = [row for row, serial in enumerate(serials) if not serial]
         present = [(component, column["present"].tolist()) for component, column in self.columns.items()]
@@ -181,6 +184,7 @@ class FleetingTable(Table):
     """
 
     def tell_esper(self) -> None:
+        super().tell_esper()
         ((component, column),) = self.columns.items()
         column.view(np.uint8).reshape(len(column), column.itemsize)[~column["present"]] = 0
         serials = column["id"].tolist()

@@ -59,7 +59,7 @@ class World:
         self.on_resize: list[Callable[[], None]] = []
         self._bound: dict[Kernel[..., Any], Bound] = {}
         self._slots: dict[object, dict[Any, Slot]] = {}  # for each resource, by the annotations that ask for it
-        self._fleeting: list[FleetingTable] = []
+        self._distinct_tables: list[Table] = []
         clock = blank(Clock, 1)
         clock[0] = (0, tick_rate, 1 / tick_rate, seed)
         self._ticks = clock["tick"]
@@ -113,9 +113,9 @@ class World:
         self._ticks[0] = self.tick = tick
 
     def tell_esper(self) -> None:
-        """Make and delete the entities that kernels have."""
+        """Make and delete the entities that kernels and tables have."""
         self._follow_esper()
-        for table in self._fleeting:
+        for table in self._distinct_tables:
             table.tell_esper()
         self.mark_unchanged()
 
@@ -123,10 +123,10 @@ class World:
         return self._add(Table(components))
 
     def add_fleeting_table(self, component: type[Packed]) -> FleetingTable:
-        self._fleeting.append(FleetingTable([component]))
-        return self._add(self._fleeting[-1])
+        return self._add(FleetingTable([component]))
 
     def _add(self, table: _T) -> _T:
+        self._distinct_tables.append(table)
         self.tables.update(dict.fromkeys(table.columns, table))
         self.publish(table)
         return table
@@ -152,11 +152,9 @@ class World:
 
     def delete(self, component: type[Packed], rows: Iterable[int]) -> None:
         """Delete the entities in some rows of the table that holds `component`."""
-        table = self.tables[component]
-        self._follow_esper()
-        table.tell_esper()
-        table.delete(rows)
-        self.mark_unchanged()
+        self.tell_esper()
+        self.tables[component].delete(rows)
+        self.tell_esper()
 
     def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
         """Give the entities in some rows a component, as `packed` made it, or with None take it away."""
@@ -190,7 +188,7 @@ class World:
 
     def _follow_esper(self) -> None:
         if esper.get_component(_Unused) is not self._unchanged:
-            for table in dict.fromkeys(self.tables.values()):
+            for table in self._distinct_tables:
                 table.follow_esper()
             self.mark_unchanged()
 

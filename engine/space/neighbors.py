@@ -10,7 +10,7 @@ import numpy as np
 
 from ..ecs import Array, Int32, Record, Rows, blank, helper
 
-_BUCKETS_PER_POINT = 6  # every rebuild visits every bucket, so few points get large buckets
+_BUCKETS_PER_POINT = 3  # every rebuild visits every bucket, so few points get large buckets
 
 
 class Point(Record):

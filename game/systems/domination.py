@@ -65,6 +65,7 @@ def _largest(heads: Array) -> int:
 class Dominate(SlowSystem):
     traits = (Domination,)
     kernels = (dominate,)
+    optional = True
     cadence = "domination"
 
     def adopt_rules(self) -> None:

@@ -56,4 +56,4 @@ class LandBlows(System):
         if world.events is not None:
             for row in fallen:
                 world.report(Happening.DIED, row, other=as_named(world[Health], row).attacker)
-        world.delete(Identity, fallen)
+        world.tables[Identity].delete(fallen)

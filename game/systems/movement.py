@@ -90,7 +90,7 @@ def _collide(walkers: Walkers, one: Point, other: Point) -> None:
         dx = draw(clock.seed, clock.tick, int(one.row), Chance.PUSH.value)
         dy = draw(clock.seed, clock.tick, int(other.row), Chance.PUSH.value)
         distance = length(dx, dy)
-    dx, dy = dx / distance, dy / distance
+    dx, dy = dx * (1 / distance), dy * (1 / distance)
     first, second = motion[one.row], motion[other.row]
     # Friends slip past one who holds back, and past each other head on, or they would lock in a gap for good.
     passing = (first.wish_x * second.wish_x + first.wish_y * second.wish_y < 0) | (

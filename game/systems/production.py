@@ -96,6 +96,7 @@ def _find_gate(maker: Production, bodies: Bodies, i: int, grid: Grid, clock: Clo
 class Produce(System):
     traits = (Production,)
     kernels = (produce,)
+    optional = True
 
     def adopt_rules(self) -> None:
         world = self.world

@@ -8,7 +8,7 @@ from pydantic import Field
 from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share
-from ...engine.space.neighbors import Neighbors, band_of, clear, insert, is_empty, sort, span
+from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
 from ..quantities import TILE, PositiveDistance
 from .basics import NOBODY, Bodies, CadenceRule, Team, exists
 from .health import Health
@@ -93,23 +93,15 @@ def _nearest_enemy(view: View, i: int, hint: int, reach: float) -> int:
 
 @helper
 def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float) -> tuple[int, float]:
-    """The row of the nearest visible point and its squared distance, if under `limit`. Bands go from near to far."""
-    index, found = view.targets, _NO_ROW
-    home, side = band_of(index, y), 1 / index.scale
-    for step in (1, -1):
-        band = home if step > 0 else home - 1
-        while 0 <= band < index.bands:
-            across = max(band * side - y, y - (band + 1) * side, 0.0)
-            if across * across >= limit:
-                break
-            along = math.sqrt(limit - across * across)
-            first, end = span(index, layer, band, x - along, x + along)
-            for slot in range(first, end):
-                point = index.points[slot]
-                squared = (point.x - x) ** 2 + (point.y - y) ** 2
-                if squared < limit and _is_visible(view, x, y, point.x, point.y):
-                    found, limit = int(point.row), squared
-            band += step
+    """The row of the nearest visible point and its squared distance, if under `limit`."""
+    index, found, reach = view.targets, _NO_ROW, math.sqrt(limit)
+    for band in bands(index, y - reach, y + reach):
+        first, end = span(index, layer, band, x - reach, x + reach)
+        for slot in range(first, end):
+            point = index.points[slot]
+            squared = (point.x - x) ** 2 + (point.y - y) ** 2
+            if squared < limit and _is_visible(view, x, y, point.x, point.y):
+                found, limit = int(point.row), squared
     return found, limit
 
 
@@ -123,4 +115,4 @@ class Look(System):
     kernels = (look,)
 
     def make_room(self, capacity: int) -> None:
-        self.world.provide(Targets, self.world.new_index(capacity, 5 * TILE, layers=2 * self.world.team_count))
+        self.world.provide(Targets, self.world.new_index(capacity, 2 * TILE, layers=2 * self.world.team_count))

@@ -39,7 +39,7 @@ class System(KernelProcessor):
     called: ClassVar[tuple[Kernel[..., Any], ...]] = ()
     """Kernels that it calls from Python. They are compiled with the others, and not in the middle of a match."""
     optional: ClassVar[bool] = False
-    """If so, it is not run unless some unit or building has one of its traits."""
+    """If so, it is not run unless some kind of unit, or a building on the map, has one of its traits."""
 
     def adopt_rules(self) -> None:
         """Provide what the kernels need from the rules. This runs before the first tick, and whenever rules change."""
