@@ -87,7 +87,12 @@ def has_exit(exits: int, way: int) -> bool:
 @helper
 def length(x: float, y: float) -> float:
     # Not `hypot`, whose last digit differs between C libraries.
-    return math.sqrt(x * x + y * y)
+    return math.sqrt(squared_length(x, y))
+
+
+@helper
+def squared_length(x: float, y: float) -> float:
+    return x * x + y * y  # `** 2` is compiled as a loop
 
 
 @helper

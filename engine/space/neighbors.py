@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ecs import Array, Int32, Record, Rows, blank, helper
+from .grid import squared_length
 
 _BUCKETS_PER_POINT = 3  # every rebuild visits every bucket, so few points get large buckets
 
@@ -117,4 +118,4 @@ def count_groups(index: Neighbors, x: float, y: float, radius: float, counts: Ar
         first, end = span(index, 0, band, x - radius, x + radius)
         for slot in range(first, end):
             point = index.points[slot]
-            counts[point.group] += (point.x - x) ** 2 + (point.y - y) ** 2 <= radius * radius
+            counts[point.group] += squared_length(point.x - x, point.y - y) <= radius * radius

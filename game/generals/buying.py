@@ -89,7 +89,7 @@ def choose_unit(
         score += mix[_EDGE, kind]
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
         if cost > books.gold + books.income * tactics.patience:
-            score = score - (cost + 1.0) * _OVERRIDING**2
+            score = score - (cost + 1.0) * _OVERRIDING * _OVERRIDING
         if score > best:
             best, books.wanted, books.ordering = score, kind, True
 

@@ -3,6 +3,7 @@
 import math
 
 from ...engine.ecs import Rows, helper, kernel
+from ...engine.space.grid import squared_length
 from ..systems.orders import NO_SQUAD, Order, assign
 from .senses import GeneralSenses
 from .staff import NO_SITE, Staff, has_foothold, is_secure, post, post_row
@@ -116,7 +117,7 @@ def _aim_defense(staff: Staff, team: int, senses: GeneralSenses) -> None:
     if senses.castle_attackers > 0 and defense.arrived > 0:
         nearest = math.inf
         for i in range(len(bodies.identity)):
-            squared = (bodies.position[i].x - guard.x) ** 2 + (bodies.position[i].y - guard.y) ** 2
+            squared = squared_length(bodies.position[i].x - guard.x, bodies.position[i].y - guard.y)
             if bodies.identity[i].is_unit and bodies.identity[i].team != team and squared < nearest:
                 nearest, defense.order = squared, Order.ATTACK_ENEMY.value
                 defense.target, defense.target_id = i, bodies.identity[i].id

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NewType
 
 from ...engine.ecs import helper, seconds_since
+from ...engine.space.grid import squared_length
 from ...engine.space.heap import Heap, pop, push
 from ..systems.orders import Member, Order, assign
 from .staff import Staff
@@ -65,7 +66,7 @@ def call_up(staff: Staff, queue: Queue, squad_row: int, count: int, call: int) -
             # Danger to the castle overrides any commitment.
             if call == Call.DEFENSE or not is_committed(staff, members[i], squad.team):
                 here = staff.bodies.position[i]
-                push(queue, (here.x - squad.x) ** 2 + (here.y - squad.y) ** 2, i)
+                push(queue, squared_length(here.x - squad.x, here.y - squad.y), i)
     while count > 0 and queue.fill.used > 0:
         i = pop(queue)
         if _may_take(staff, members[i], squad.team, call):  # its post may have run out of spare units by now

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, kernel
 from ...engine.rules import Rule
+from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import bands, span
 from ..quantities import Amount, PositiveDistance
 from .basics import Bodies
@@ -49,7 +50,7 @@ def radiate(
             for slot in range(first, end):
                 unit = crowd.points[slot]
                 if unit.group == bodies.identity[i].team and unit.row != i:
-                    if (unit.x - here.x) ** 2 + (unit.y - here.y) ** 2 <= rule.radius**2:
+                    if squared_length(unit.x - here.x, unit.y - here.y) <= rule.radius * rule.radius:
                         health[unit.row].incoming = min(health[unit.row].incoming, -rule.heal * clock.dt)
 
 

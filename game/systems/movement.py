@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Int32, Record, Rows, blank, draw, helper, kernel
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, length
+from ...engine.space.grid import Grid, length, squared_length
 from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
 from ..quantities import Factor, Share, Speed
@@ -71,7 +71,7 @@ def walk(walkers: Walkers, crowd: Crowd, overlaps: Rows[Overlap]) -> None:
             for later in range(max(first, slot + 1), end):
                 other = points[later]
                 overlaps[count].one, overlaps[count].other = slot, later
-                count += (other.x - x) ** 2 + (other.y - y) ** 2 < (radius + other.radius) ** 2
+                count += squared_length(other.x - x, other.y - y) < (radius + other.radius) * (radius + other.radius)
         if max(count, slot - moved) >= _BATCH or slot == crowd.contents.points - 1:
             for number in range(count):
                 _collide(walkers, points[overlaps[number].one], points[overlaps[number].other])

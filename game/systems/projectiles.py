@@ -117,7 +117,7 @@ def _first_hit(flight: Flight, reach: float, blows: Blows) -> tuple[int, float]:
             along = (unit.x - flight.x) * flight.heading_x + (unit.y - flight.y) * flight.heading_y
             across = (unit.x - flight.x) * flight.heading_y - (unit.y - flight.y) * flight.heading_x
             if abs(across) <= unit.radius:
-                depth = math.sqrt(unit.radius**2 - across**2)
+                depth = math.sqrt(unit.radius * unit.radius - across * across)
                 if along + depth >= 0 and along - depth <= reach:
                     victim, reach = int(unit.row), max(along - depth, 0.0)
     # It passes over buildings, apart from the one that it is meant for.

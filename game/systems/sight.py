@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, clear_share
+from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
 from ..quantities import TILE, PositiveDistance
 from .basics import NOBODY, Bodies, CadenceRule, Team, exists
@@ -77,7 +77,7 @@ def _nearest_enemy(view: View, i: int, hint: int, reach: float) -> int:
         return found
     if hint != _NO_ROW:
         last, there = view.bodies.identity[hint], view.bodies.position[hint]
-        squared = (there.x - here.x) ** 2 + (there.y - here.y) ** 2
+        squared = squared_length(there.x - here.x, there.y - here.y)
         hostile = last.is_unit and last.team != team and last.team != NOBODY
         if hostile and squared < limit and _is_visible(view, here.x, here.y, there.x, there.y):
             found, limit = hint, squared
@@ -99,7 +99,7 @@ def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float) 
         first, end = span(index, layer, band, x - reach, x + reach)
         for slot in range(first, end):
             point = index.points[slot]
-            squared = (point.x - x) ** 2 + (point.y - y) ** 2
+            squared = squared_length(point.x - x, point.y - y)
             if squared < limit and _is_visible(view, x, y, point.x, point.y):
                 found, limit = int(point.row), squared
     return found, limit

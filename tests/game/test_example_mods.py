@@ -102,7 +102,7 @@ def test_the_wounded_flee_and_the_fight_still_ends():
 
 def test_the_miser_takes_mines_and_attacks_only_when_richer():
     rules, attacks, captures = load_rules(["miser"]), [], 0
-    for seed in SEEDS:
+    for seed in range(12):  # it gets ahead in only some matches
         with Match(rules, "classic", seed, generals=["miser", "turtle"]) as match:
             match.frame()
             captures += match.run().teams[0].captures
