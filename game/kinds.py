@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .quantities import PositiveAmount
+from .quantities import TILE, PositiveAmount
 from .systems.domination import DominationRule
 from .systems.healing import AuraRule, RegenerationRule
 from .systems.health import HealthRule
@@ -46,6 +46,10 @@ class UnitRule(KindRule, MotionRule, PriceRule):
 
 class BuildingRule(KindRule):
     footprint: Literal[1, 3, 5, 7, 9] = Field(description="Tiles that it blocks along each side. Its ruin blocks too.")
+
+    @property
+    def half_side(self) -> float:
+        return self.footprint * TILE / 2
 
     @property
     def is_site(self) -> bool:

@@ -8,7 +8,7 @@ from pydantic import Field
 from ...engine.ecs import Packed, Record, Rows, helper
 from ...engine.rules import Rule
 from ...engine.space.grid import length
-from ..quantities import TILE, Interval
+from ..quantities import Interval
 
 NOBODY = 0
 
@@ -69,7 +69,7 @@ class Shape(Record):
     """A unit is a circle, and a building is a square of tiles."""
 
     radius: float
-    footprint: int
+    half_side: float  # pixels
 
 
 class Bodies(NamedTuple):
@@ -86,7 +86,7 @@ def exists(bodies: Bodies, row: int, body_id: int) -> bool:
 
 @helper
 def half_side(bodies: Bodies, row: int) -> float:
-    return bodies.shapes[bodies.identity[row].rule].footprint * TILE / 2
+    return bodies.shapes[bodies.identity[row].rule].half_side
 
 
 @helper
@@ -104,5 +104,7 @@ def gap_to_point(bodies: Bodies, row: int, x: float, y: float, square: float) ->
 @helper
 def gap(bodies: Bodies, one: int, other: int) -> float:
     """Pixels from edge to edge."""
-    there = bodies.position[other]
+    here, there = bodies.position[one], bodies.position[other]
+    if bodies.identity[one].is_unit and bodies.identity[other].is_unit:  # the same, for less
+        return length(there.x - here.x, there.y - here.y) - radius_of(bodies, one) - radius_of(bodies, other)
     return gap_to_point(bodies, one, there.x, there.y, half_side(bodies, other)) - radius_of(bodies, other)

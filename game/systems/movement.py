@@ -113,7 +113,8 @@ def _step(walkers: Walkers, unit: Point) -> None:
     stride = walker.wish_speed * max(1.0 - walker.hindrance, rule.persistence) * clock.dt
     dx, dy = walker.wish_x * stride, walker.wish_y * stride
     # However many press on it, a unit is not flung farther than its own radius.
-    yielding = unit.radius / max(length(walker.push_x, walker.push_y), unit.radius)
+    is_flung = squared_length(walker.push_x, walker.push_y) > unit.radius * unit.radius
+    yielding = unit.radius / length(walker.push_x, walker.push_y) if is_flung else 1.0
     dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
     if walker.present and (dx != 0 or dy != 0):
         where.x, where.y = slide(walkers.grid, unit.x, unit.y, dx, dy, unit.radius)
