@@ -6,7 +6,7 @@ from typing import Any
 import esper
 import numpy as np
 
-from ..engine.ecs import Array, Clock, Conductor, Prototype, World, as_named, packed, tabulate, ticks_in
+from ..engine.ecs import Array, Clock, Conductor, LastingTable, Prototype, World, as_named, packed, tabulate, ticks_in
 from ..engine.ecs.stopwatch import Stopwatch
 from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
@@ -143,7 +143,7 @@ class Battlefield(World):
         self._conductor.play(ticks, lambda: resources[Outcome] is None, by_esper=needs_python)
 
     def _found_teams(self) -> None:
-        self.add_table(Team, Plans)
+        self.add_table(Team, Plans, kind=LastingTable)
         self.create([packed(Team), packed(Plans)], self.team_count + 1)
         self[Team]["alive"][1:], self[Team]["gold"][1:] = True, self.rules.rules.starting_gold
 

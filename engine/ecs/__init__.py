@@ -6,19 +6,21 @@ from .conductor import Conductor, KernelProcessor
 from .kernels import Kernel, helper, kernel
 from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
-from .table import Packed, Prototype, StaleViewError, Table, packed
+from .table import FleetingTable, LastingTable, Packed, Prototype, StaleViewError, Table, packed
 from .world import Picked, World
 
 __all__ = [
     "Array",
     "Clock",
     "Conductor",
+    "FleetingTable",
     "Float32",
     "Int8",
     "Int16",
     "Int32",
     "Kernel",
     "KernelProcessor",
+    "LastingTable",
     "Packed",
     "Picked",
     "Prototype",

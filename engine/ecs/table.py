@@ -9,6 +9,7 @@ from typing import Any, ClassVar, TypeAlias
 import esper
 import numpy as np
 
+from ..errors import InputError
 from .records import Array, Record, blank, dtype_of
 
 _ABSENT = 0  # esper counts entities from 1
@@ -174,6 +175,16 @@ class Table:
         self.columns = {kind: column.view(dtype_of(kind)) for kind, column in columns.items()}
         self._bytes = {kind: column.view(np.uint8).data for kind, column in self.columns.items()}
         self._blanks = [(column, len(kind._zeros), kind._zeros) for kind, column in self._bytes.items()]
+
+
+class LastingTable(Table):
+    """Entities that the world cannot do without."""
+
+    def follow_esper(self) -> None:
+        for entity in filter(None, self.entities):
+            if not (esper.entity_exists(entity) and esper.has_components(entity, *self.columns)):
+                name = next(iter(self.columns)).__name__
+                raise InputError(f"entity {entity} is a {name}, which may be changed, but not deleted or taken apart")
 
 
 class FleetingTable(Table):

@@ -12,7 +12,7 @@ from .arguments import Shape, Slot
 from .clock import Clock
 from .kernels import Kernel, Runner
 from .records import Array, Rows, blank
-from .table import FleetingTable, Packed, Prototype, Table
+from .table import Packed, Prototype, Table
 
 Picked = NewType("Picked", Array)
 """Where a kernel lists the rows that need Python's attention. It returns how many it listed."""
@@ -119,13 +119,8 @@ class World:
             table.tell_esper()
         self.mark_unchanged()
 
-    def add_table(self, *components: type[Packed]) -> Table:
-        return self._add(Table(components))
-
-    def add_fleeting_table(self, component: type[Packed]) -> FleetingTable:
-        return self._add(FleetingTable([component]))
-
-    def _add(self, table: _T) -> _T:
+    def add_table(self, *components: type[Packed], kind: type[_T] = Table) -> _T:
+        table = kind(components)
         self._distinct_tables.append(table)
         self.tables.update(dict.fromkeys(table.columns, table))
         self.publish(table)

@@ -121,7 +121,7 @@ class TiledMap:
         lines += [f"# {_line(_LAYER + layer.name, blocking)}" for layer in self._drawing.layers[1:]]
         table = f"[{dotted(('maps', self._title, 'legend'))}]"
         if self._title != self._name:
-            where = f"save this beside the map as {self._title}.toml, and give that to --map"
+            where = f"save this beside the map as {self._title}.toml, and name that file in its place"
             table = f"{self._header(self._path.parent)}\n{table}"
         elif self._legend:
             where, table = "add these lines to the map's legend", f"# in {table}"

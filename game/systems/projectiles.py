@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from ...engine.ecs import Packed, Record, Rows, blank, draw, helper, kernel
+from ...engine.ecs import FleetingTable, Packed, Record, Rows, blank, draw, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, direction, length
 from ...engine.space.neighbors import bands, span
@@ -133,7 +133,7 @@ class Fly(System):
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
-        self._flights = world.add_fleeting_table(Flight)
+        self._flights = world.add_table(Flight, kind=FleetingTable)
         world.provide(Launches, blank(Launches, 1), saved=True)
 
     def adopt_rules(self) -> None:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Program, fire
 from ...engine.ai.senses import by_position
-from ...engine.ecs import Array, Packed, Record, Rows, blank, helper, kernel, seconds_since
+from ...engine.ecs import Array, LastingTable, Packed, Record, Rows, blank, helper, kernel, seconds_since
 from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import count_groups
@@ -205,7 +205,7 @@ class LeadSquads(SlowSystem):
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
-        world.add_table(Squad, Formation)
+        world.add_table(Squad, Formation, kind=LastingTable)
 
     def adopt_rules(self) -> None:
         super().adopt_rules()

@@ -185,3 +185,10 @@ def test_the_compiled_loop_plays_as_esper_does_however_it_is_stepped():
             hashes.add(match.run(0).state_hash)
     assert len(hashes) == 1
     assert len(arrows) > 100
+
+
+def test_deleting_a_team_is_refused_by_name():
+    with Match(load_rules()) as match:
+        esper.delete_entity(esper.get_component(Team)[0][0])
+        with pytest.raises(InputError, match="is a Team, which may be changed, but not deleted"):
+            match.step()

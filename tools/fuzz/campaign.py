@@ -38,7 +38,7 @@ class Campaign:
     def run(self) -> list[Path]:
         """Return the saved inputs that broke the reader."""
         if not find_spec("atheris"):
-            raise InputError("fuzzing needs atheris; install it with: pip install --group fuzz")
+            raise InputError("fuzzing needs atheris; with pip 25.1 or later, run: pip install --group fuzz")
         with writing(self.output):
             self.output.mkdir(parents=True, exist_ok=True)
         started = time.time()
