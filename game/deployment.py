@@ -1,4 +1,4 @@
-"""Drawing up the starting armies: foot soldiers in front, ranged units behind them, and the fast on the wings."""
+"""Putting units on the field. Armies have foot soldiers in front, ranged units behind, and the fast on the wings."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..engine.ecs import Array, kernel
-from ..engine.errors import InputError
+from ..engine.errors import InputError, unknown
 from ..engine.space.grid import Grid, cell_at, center_of, extent
 from .detachments import detach
 from .kinds import UnitRule
 from .lineup import Army
+from .quantities import MOST_UNITS
 from .scenarios import DeploymentRule
+from .systems.basics import Identity
 from .systems.navigation import Route
 
 if TYPE_CHECKING:
@@ -102,6 +104,22 @@ def _ranks(count: int, breadth: float, pitch: float, regiment: int) -> tuple[Arr
     lanes = file * math.ceil(files / regiment) // files
     right = (file + lanes) * pitch
     return right - right.max() / 2, rank * pitch
+
+
+def reinforce(world: "Battlefield", unit: str, team: int, at: tuple[float, float], count: int) -> list[int]:
+    """Add units on the open ground nearest to a point, and return their esper entities."""
+    if unit not in world.rules.units:
+        raise InputError(unknown("unit", unit, world.rules.units))
+    if not 1 <= team <= world.team_count:
+        raise InputError(f"this match has teams 1 to {world.team_count}, not {team}")
+    width, height = extent(world.landscape.grid)
+    if not (0 <= at[0] <= width and 0 <= at[1] <= height):
+        raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
+    if not 0 <= count <= MOST_UNITS:
+        raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {count}")
+    place = on_open_ground(world.landscape.grid, np.full(count, float(at[0])), np.full(count, float(at[1])))
+    rows = world.spawn(world.kind_numbers[unit], team, *place)
+    return [world.tables[Identity].entities[row] for row in rows]
 
 
 def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:

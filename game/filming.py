@@ -1,27 +1,21 @@
 """Making frames: what a spectator may know, copied out of the world."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.ai.senses import by_position
-from ..engine.ecs import Array, Kernel, Record, Rows, as_named, blank, helper, kernel
+from ..engine.ecs import Array, Kernel, Rows, blank, helper, kernel
 from .battlefield import Battlefield
-from .frame import Animation, Company, Decision, Event, Figure, Frame, Missile, Outcome, Standing
-from .generals.brain import BEHAVIORS
-from .generals.command import general_of, senses_of
-from .generals.staff import Activations
-from .quantities import SIDES
-from .systems.basics import Bodies, Identity, Team, exists
+from .census import standings_of
+from .frame import Animation, Company, Decision, Event, Figure, Frame, Missile, Outcome
+from .systems.basics import Bodies, Identity, exists
 from .systems.behavior import Behavior
-from .systems.domination import Domination
 from .systems.health import Health, HealthRule
 from .systems.movement import Motion
 from .systems.navigation import Mode, Route
 from .systems.orders import NO_SQUAD, Member, Order, Squad
 from .systems.projectiles import Flight
-from .systems.victory import Vital
 from .systems.weapons import Weapon, WeaponRule
 
 _PIXELS, _RADIANS, _SECONDS = 1 / 8, 1 / 32, 1 / 128  # steps; powers of two leave the low bytes of a float zero
@@ -39,12 +33,6 @@ class Cast(NamedTuple):
     members: Rows[Member]
 
 
-class Holdings(Record):
-    mines: int
-    castle_health: float
-    full_health: float
-
-
 def film(world: Battlefield) -> Frame:
     """The present moment, with the events since the last call."""
     happened, world.events = world.events or [], []
@@ -54,49 +42,12 @@ def film(world: Battlefield) -> Frame:
         figures=_portrayed(world, Figure, Identity, portray),
         missiles=_portrayed(world, Missile, Flight, portray_missiles),
         companies=_companies(world),
-        teams=_standings(world),
+        teams=standings_of(world),
         events=[event for event in happened if isinstance(event, Event)],
         decisions=[event for event in happened if isinstance(event, Decision)],
         outcome=world[Outcome],
         costs=world.stopwatch.lap(),
     )
-
-
-def head_count(world: Battlefield) -> list[dict[str, int]]:
-    """For each team, from nobody up, its living units by kind."""
-    return name_counts(world, _census(world)[1])
-
-
-def name_counts(world: Battlefield, counts: Array) -> list[dict[str, Any]]:
-    return [
-        {name: count for name, count in zip(world.kinds, row, strict=True) if count and name in world.rules.units}
-        for row in counts[: world.team_count + 1].tolist()
-    ]
-
-
-def _census(world: Battlefield) -> tuple[Array, Array]:
-    holdings, heads = blank(Holdings, SIDES), np.zeros((SIDES, len(world.kinds)), np.int64)
-    take_census.unchecked(*map(world.__getitem__, (Identity, Domination, Vital, Health, HealthRule)), holdings, heads)
-    return holdings, heads
-
-
-@kernel
-def take_census(
-    identity: Rows[Identity],
-    mines: Rows[Domination],
-    castles: Rows[Vital],
-    health: Rows[Health],
-    rules: Rows[HealthRule],
-    holdings: Rows[Holdings],
-    heads: Array,
-) -> None:
-    for i in range(len(identity)):
-        who, held = identity[i], holdings[identity[i].team]
-        heads[who.team, who.kind] += who.is_unit
-        held.mines += mines[i].present
-        if castles[i].present:
-            held.castle_health += health[i].current
-            held.full_health += rules[health[i].rule].health or 0.0
 
 
 @kernel
@@ -195,32 +146,3 @@ def portray_companies(squads: Rows[Squad], members: Rows[Member], companies: Row
             company.goal_x, company.goal_y = _rounded(squad.x, _PIXELS), _rounded(squad.y, _PIXELS)
             count += 1
     return count
-
-
-def _standings(world: Battlefield) -> list[Standing]:
-    holdings, heads = _census(world)
-    activations = by_position(world[Activations]).tolist()
-    standings = []
-    for number, army in enumerate(name_counts(world, heads)[1:], 1):
-        team, held = as_named(world[Team], number), as_named(holdings, number)
-        general, fallen = general_of(world, number), 0.0 if team.had_castle else None
-        castle_health = held.castle_health / held.full_health if held.full_health else fallen
-        standings.append(
-            Standing(
-                general=general.name,
-                alive=team.alive,
-                gold=team.gold,
-                income=team.income,
-                army=sum(army.values()),
-                army_by_kind=army,
-                mines=held.mines,
-                losses=team.losses,
-                castle_health=castle_health,
-                state=general.brain.state if castle_health is not None else "advance",
-                activations=dict(zip(BEHAVIORS, activations[number], strict=True)),
-                senses=senses_of(world, number),
-                workings=general.brain.workings(),
-                plan=general.brain.plan(),
-            )
-        )
-    return standings

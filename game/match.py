@@ -10,20 +10,17 @@ from numbers import Integral
 from typing import NamedTuple, Self
 
 import esper
-import numpy as np
 
 from ..engine.ecs import Snapshot, collector_paused, restore_snapshot, take_snapshot
 from ..engine.errors import InputError, check_lists, unknown
-from ..engine.space.grid import extent
 from .battlefield import Battlefield
-from .deployment import deploy, on_open_ground
+from .deployment import deploy, reinforce
 from .detachments import detach
 from .filming import film
 from .frame import Frame, Outcome, Stage
 from .landscape import Landscape
 from .lineup import Lineup, line_up
 from .maps import AskedMap
-from .quantities import MOST_UNITS
 from .reloading import RestartNeededError, obstacles, take_on
 from .result import Result, sum_up
 from .rulebook import Rulebook
@@ -233,20 +230,8 @@ class Match:
 
     def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
         """Add units on the open ground nearest to a point, and return their esper entities."""
-        world = self.world
-        if unit not in self.rules.units:
-            raise InputError(unknown("unit", unit, self.rules.units))
-        if not 1 <= team <= world.team_count:
-            raise InputError(f"this match has teams 1 to {world.team_count}, not {team}")
-        width, height = extent(world.landscape.grid)
-        if not (0 <= at[0] <= width and 0 <= at[1] <= height):
-            raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
-        if not 0 <= count <= MOST_UNITS:
-            raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {count}")
-        world.enter()
-        place = on_open_ground(world.landscape.grid, np.full(count, float(at[0])), np.full(count, float(at[1])))
-        rows = world.spawn(world.kind_numbers[unit], team, *place)
-        return [world.tables[Identity].entities[row] for row in rows]
+        self.world.enter()
+        return reinforce(self.world, unit, team, at, count)
 
     def order(self, units: Iterable[int], order: str, target: int | None = None) -> None:
         """Put units of one team in a squad of their own, which their general leaves alone.

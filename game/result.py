@@ -6,7 +6,7 @@ import numpy as np
 
 from ..engine.ecs import state_hash
 from .battlefield import Battlefield
-from .filming import head_count, name_counts
+from .census import head_count, name_counts
 from .frame import Outcome
 from .systems.basics import Team
 from .systems.tallies import Attacking, Dealt, DeathMap, Fielded

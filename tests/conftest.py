@@ -1,7 +1,29 @@
+import gc
+from functools import cache
+
 import pytest
 
+from crenel import game
 from crenel.game.viewer import shelf
 from crenel.tools.lab.store import FOLDER_VARIABLE
+
+_load_rules, _base_rules = game.load_rules, cache(game.load_rules)
+
+
+def load_rules(mods=(), settings=(), plugins=()):
+    """Hundreds of tests ask for the base game, which takes a tenth of a second to load and cannot be changed."""
+    is_base = all(given in ((), []) for given in (mods, settings, plugins))
+    return _base_rules() if is_base else _load_rules(mods, settings, plugins)
+
+
+game.load_rules = load_rules
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_heap():
+    """What earlier modules have imported and compiled lasts, so the collector need not search it again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

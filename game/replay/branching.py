@@ -73,7 +73,7 @@ def branch(
         raise UnbranchableError(f"to branch this replay, give its plug-ins with --plugin: {', '.join(needed)}")
     with ExitStack() as on_failure:
         copy = on_failure.enter_context(Tape.blank())
-        art = copy.borrow_art(tape)
+        art = copy.gallery.borrow(tape.gallery)
         first, *later = (
             Input(at, act.rules.open(tape.path.name, art, plugins if needed else None), act.generals)
             for at, act, _ in tape.scenes

@@ -16,7 +16,7 @@ from ...engine.record.series import Layout, pack, unpack
 from ...game import Match, Rulebook, load_rules
 from ...game.replay import Footage, Recorder, Tape, branch
 from ...game.replay.bundle import Bundle
-from ...game.replay.tape import SIGNATURE
+from ...game.replay.contents import SIGNATURE
 from .maps import text_map
 from .mutations import FRACTIONS, NUMBERS, mutate_bytes, mutate_json
 from .target import Target

@@ -53,7 +53,7 @@ def test_only_a_few_reels_are_in_memory(rules):
     with Footage.live(Match(rules, "duel", armies=[{"infantry": 60}] * 2)) as footage:
         footage.extend(300)
         footage.around(10)
-        assert sum(len(reel.frames) for reel in footage.tape._reels) <= 200
+        assert sum(len(reel.frames) for reel in footage.tape.reels) <= 200
 
 
 def test_it_opens_without_its_mod_its_art_or_its_map(tmp_path, record):
