@@ -12,8 +12,10 @@ _load_rules, _base_rules = game.load_rules, cache(game.load_rules)
 
 def load_rules(mods=(), settings=(), plugins=()):
     """Hundreds of tests ask for the base game, which takes a tenth of a second to load and cannot be changed."""
-    is_base = all(given in ((), []) for given in (mods, settings, plugins))
-    return _base_rules() if is_base else _load_rules(mods, settings, plugins)
+    if any(given not in ((), []) for given in (mods, settings, plugins)):
+        return _load_rules(mods, settings, plugins)
+    _base_rules()._with_maps.clear()  # it remembers the map files that it has read
+    return _base_rules()
 
 
 game.load_rules = load_rules
