@@ -73,7 +73,7 @@ class Runner:
     def _crew(self) -> Crew:
         if self.cluster:
             if not find_spec("distributed"):
-                raise InputError("--cluster needs Dask; in Crenel's folder, run: pip install '.[cluster]'")
+                raise InputError("--cluster needs Dask; run: pip install distributed")
             from .cluster import Cluster
 
             return Cluster(self.cluster)

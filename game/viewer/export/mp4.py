@@ -22,7 +22,7 @@ def find_ffmpeg() -> str:
 
         return get_ffmpeg_exe()
     except ImportError as error:
-        advice = "in Crenel's folder, run: pip install '.[video]' (a .gif needs nothing more)"
+        advice = "run: pip install imageio-ffmpeg (a .gif needs nothing more)"
         raise InputError(f"MP4 needs the video extra; {advice}") from error
     except RuntimeError as error:
         raise InputError(f"MP4 needs FFmpeg: {error}") from error

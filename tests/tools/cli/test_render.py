@@ -45,7 +45,7 @@ def test_mp4_names_its_extra_before_anything_is_loaded(crenel, monkeypatch):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     reply = crenel("render no-such-scenario -o a.mp4")
     assert reply.code == 2
-    assert "pip install '.[video]'" in reply.err
+    assert "pip install imageio-ffmpeg" in reply.err
 
 
 def test_a_replay_that_was_cut_short_says_so(crenel, tmp_path, monkeypatch):
