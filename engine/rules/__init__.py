@@ -3,6 +3,7 @@
 from .layers import Layer, read_layer, setting_layer, values_layer
 from .merging import merge
 from .problems import Problem, RulesError, Source, distinct, dotted
+from .reading import read_rules
 from .salvaging import Repairs, salvage
 from .schema import Doubts, Faults, Key, Rule
 from .syntax import parse_key
@@ -26,6 +27,7 @@ __all__ = [
     "merge",
     "parse_key",
     "read_layer",
+    "read_rules",
     "salvage",
     "setting_layer",
     "validate",
