@@ -1,6 +1,8 @@
 """The one kind of error that is the user's to mend."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -11,6 +13,16 @@ _MOST_GUESSES = 3
 
 class InputError(Exception):
     """Bad input. The message names the cause, and the command line prints it without a traceback."""
+
+
+@contextmanager
+def exiting_on_bad_input() -> Iterator[None]:
+    """End a program with the message of an `InputError` and the status 2, instead of a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
 
 
 def unknown(what: str, name: str, known: Iterable[str], meant: Sequence[str] = ()) -> str:

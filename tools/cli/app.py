@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from ...engine.errors import InputError
+from ...engine.errors import exiting_on_bad_input
 from . import options
 from .batch import batch
 from .bench import bench
@@ -104,8 +104,5 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a mod's names may not fit the terminal's encoding
-    try:
+    with exiting_on_bad_input():
         app(prog_name="crenel")
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
