@@ -57,7 +57,7 @@ class Canvas:
         canvas.keep(paint_scores, game, key=(game.turn, game.selected))
     """
 
-    def __init__(self, ctx: Context, icons: SpriteBatch) -> None:
+    def __init__(self, ctx: Context, icons: SpriteBatch | None = None) -> None:
         self.area = Box(0, 0, 1, 1)
         self.pointer: Point | None = None  # in points
         self._icon_batch = icons
@@ -124,6 +124,7 @@ class Canvas:
         self._painting.marks.append(shapes.tobytes())
 
     def icon(self, cell: int, box: Box, tint: int = WHITE) -> None:
+        assert self._icon_batch, "this canvas was made without icons"
         self._painting.icons.append(_fitted(self._icon_batch, cell, box, tint))
 
     def text(self, text: str, at: Point, font: Font, color: int, align: Align = "left") -> None:
@@ -151,7 +152,8 @@ class Canvas:
         for batch, sprite in painting.pictures:
             batch.draw(np.frombuffer(sprite, SPRITE), view)
         self._shape_batch.draw(np.frombuffer(b"".join(painting.marks), SHAPE), view)
-        self._icon_batch.draw(np.frombuffer(b"".join(painting.icons), SPRITE), view)
+        if self._icon_batch:
+            self._icon_batch.draw(np.frombuffer(b"".join(painting.icons), SPRITE), view)
         self._lettering.draw(b"".join(painting.glyphs), (self.area.width / view.pixel, self.area.height / view.pixel))
         self._painting = Painting.blank()._replace(texts=painting.texts, hotspots=painting.hotspots)
 
