@@ -1,9 +1,13 @@
 import gc
+import os
+import shutil
+import subprocess
 from functools import cache
 
 import pytest
 
 from crenel import game
+from crenel.engine.render.display import NoWindowError, hidden_window
 from crenel.game.viewer import shelf
 from crenel.tools.lab.store import FOLDER_VARIABLE
 
@@ -43,3 +47,32 @@ def store(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("store")
     monkeypatch.setenv(FOLDER_VARIABLE, str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def cannot_run():
+    """Skip a test that this machine lacks something for. In CI nothing may be lacking."""
+    return pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def display(cannot_run):
+    """An X server of the tests' own, so that they never move the real pointer."""
+    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+        cannot_run(f"window tests need {' and '.join(missing)}")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture(scope="module")
+def window(display, cannot_run):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISPLAY", display)
+        try:
+            with hidden_window("Under test", (900, 540)) as window:
+                window.set_visible(True)
+                yield window
+        except NoWindowError as error:
+            cannot_run(str(error))

@@ -1,5 +1,3 @@
-import os
-import shutil
 import subprocess
 import time
 from dataclasses import replace
@@ -7,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from crenel.engine.ecs import blank
-from crenel.engine.render.display import NoWindowError, hidden_window
 from crenel.game import Match, load_rules
 from crenel.game.frame import Figure
 from crenel.game.viewer.field.figures import Figures, Sighted
@@ -18,35 +15,6 @@ from crenel.game.viewer.wardrobe import Wardrobe, load_atlas
 @pytest.fixture(scope="session")
 def rules():
     return load_rules()
-
-
-@pytest.fixture(scope="session")
-def cannot_run():
-    """Skip a test that this machine lacks something for. In CI nothing may be lacking."""
-    return pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-
-
-@pytest.fixture(scope="session")
-def display(cannot_run):
-    """An X server of the tests' own, so that they never move the real pointer."""
-    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
-        cannot_run(f"window tests need {' and '.join(missing)}")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
-
-
-@pytest.fixture(scope="module")
-def window(display, cannot_run):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DISPLAY", display)
-        try:
-            with hidden_window("Under test", (900, 540)) as window:
-                window.set_visible(True)
-                yield window
-        except NoWindowError as error:
-            cannot_run(str(error))
 
 
 class Rehearsal:
