@@ -1,0 +1,1 @@
+"""Tetris, played by the engine's weighted score."""

@@ -1,0 +1,1 @@
+"""Tic-tac-toe against the engine's minimax."""
