@@ -22,6 +22,7 @@ from .diagram import diagram
 from .duel import duel
 from .examples import examples
 from .explain import explain
+from .groups import spliced
 from .new import new
 from .odds import odds
 from .output import note, say
@@ -41,32 +42,47 @@ from .workshop import workshop
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
+# A summary has at most 64 characters, to fit one line of an 80-column terminal.
+_PANELS = {
+    "For spectators": [
+        ("watch", watch, "Watch a match or a replay in a window."),
+        ("run", run, "Play one match without a window, and print how it ended."),
+        ("render", render, "Draw a match or a replay as a PNG, a GIF or an MP4."),
+        ("plot", plot, "Chart the armies and mines of a logged match."),
+        ("list", catalog, "Show the scenarios, maps, generals, units and mods."),
+    ],
+    "For modders": [
+        ("new", new, "Start a mod."),
+        ("check", check, "Report every mistake in some mods, with files and lines."),
+        ("explain", explain, "Show a rule's value, and where it comes from."),
+        ("diagram", diagram, "Show the state machine of a unit, squad or general."),
+        ("schema", schema, "Print the JSON Schema of a mod, for an editor."),
+        ("workshop", workshop, "Teach a neural general in a window."),
+        ("train", train, "Train a network, and save it as a general."),
+        ("coach", coach, "Evolve a stronger general."),
+    ],
+    "For designers": [
+        ("batch", batch, "Play many matches, and print win rates."),
+        ("duel", duel, "Fight units against each other at equal cost."),
+        ("tournament", tournament, "Rate the generals in a round robin."),
+        ("compare", compare, "Say what a mod changes."),
+        ("sweep", sweep, "Show how a result moves with a number of the rules."),
+        ("verify", verify, "Check that the game meets stated goals."),
+        ("tune", tune, "Find the smallest mod that meets them."),
+        ("odds", odds, "Fit the chances of winning that the timeline shows."),
+    ],
+    "For developers": [
+        ("path", path, "Find shortest paths on a map, and time the search."),
+        ("bench", bench, "Time the engine beside its peers."),
+        ("soak", soak, "Play random matches, and report any that breaks."),
+    ],
+}
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-app.command()(watch)
-app.command()(run)
-app.command()(batch)
-app.command()(duel)
-app.command()(compare)
-app.command()(sweep)
-app.command()(tournament)
-app.command()(verify)
-app.command()(tune)
-app.command("list")(catalog)
-app.command()(check)
-app.command()(new)
-app.command()(explain)
-app.command()(diagram)
-app.command()(schema)
-app.command()(render)
-app.command()(train)
-app.command()(workshop)
-app.command()(coach)
-app.command()(odds)
-app.command()(plot)
-app.command()(path)
-app.command()(bench)
-app.command()(soak)
-app.add_typer(examples, name="examples")
+for panel, commands in _PANELS.items():
+    for name, function, summary in commands:
+        app.command(name, short_help=summary, rich_help_panel=panel)(spliced(function))
+app.add_typer(examples, name="examples", rich_help_panel="For modders")
 
 
 @app.callback(invoke_without_command=True)

@@ -1,14 +1,15 @@
 """`crenel batch`: many matches, with the sides rotated."""
 
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...engine.words import clock, counted
 from ..lab.charts import Estimate, estimates_plot
 from ..lab.findings import GRAY, Findings, Table
 from . import options
 from .lab import Lab, lab_command
-from .wording import ENDINGS, matches_on, span
+from .lineup import Lineup
+from .wording import ENDINGS, matches_on, roster, span
 
 if TYPE_CHECKING:
     from ..lab.batch import Batch
@@ -16,34 +17,32 @@ if TYPE_CHECKING:
 
 @lab_command
 def batch(
+    lineup: Lineup,
     lab: Lab,
     scenario: options.Scenario = options.HEADLESS_SCENARIO,
     matches: options.Matches = options.USUAL_MATCHES,
-    seed: options.Seed = options.FIRST_SEED,
-    map_name: options.Map = None,
-    generals: options.Generals = None,
-    difficulty: options.Difficulty = None,
-    units: options.Units = None,
 ) -> Findings:
     """Play many matches, and print win rates with 95% intervals.
 
     Each seed, counting up from --seed, is played with every general on every side.
     """
-    from ...game import MatchSpec
     from ..lab.batch import play_batch
 
-    rules, map_name = lab.rules(map_name)
-    first = MatchSpec(
-        scenario, seed, map_name, options.names_from(generals), units, difficulty=options.names_from(difficulty)
-    )
-    return _findings(play_batch(rules, first, matches, lab.runner))
+    rules, first = lineup.prepare(scenario, lab)
+    played = play_batch(rules, first, matches, lab.runner)
+    return _findings(_labeled(played, first.armies), asdict(played))
 
 
-def _findings(played: "Batch") -> Findings:
-    fields = asdict(played)
-    if len({each.difficulty for each in played.generals}) > 1:
-        labeled = [replace(each, name=f"{each.name} ({each.difficulty})") for each in played.generals]
-        played = replace(played, generals=labeled)
+def _labeled(played: "Batch", armies: list[dict[str, int]] | None) -> "Batch":
+    """Handicaps and armies move with their generals, so where they differ they are part of the name."""
+    generals = played.generals
+    for traits in ([each.difficulty for each in generals], list(map(roster, armies or ()))):
+        if len(set(traits)) > 1:
+            generals = [replace(one, name=f"{one.name} ({trait})") for one, trait in zip(generals, traits, strict=True)]
+    return replace(played, generals=generals)
+
+
+def _findings(played: "Batch", fields: dict[str, Any]) -> Findings:
     generals = Table(
         "Generals",
         ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],

@@ -6,6 +6,7 @@ from typer import Argument
 
 from ...engine.errors import InputError, unknown
 from . import options
+from .layers import Layers
 from .output import print_json, print_table
 from .wording import number
 
@@ -18,14 +19,12 @@ Section: TypeAlias = dict[str, dict[str, str | float | None]]
 
 
 def catalog(
+    layers: Layers,
     section: Annotated[str | None, Argument(metavar="WHAT", help="Only one section, such as units or maps.")] = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the scenarios, maps, generals, difficulties, units, buildings and mods."""
-    sections = _sections(options.rules_from(mods, settings, plugins))
+    sections = _sections(layers.rules())
     if section is not None:
         if section not in sections:
             raise InputError(unknown("list", section, sections))

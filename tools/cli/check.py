@@ -6,6 +6,7 @@ from typer import Argument, Exit, Option
 
 from ...engine.words import counted
 from . import options
+from .layers import Layers
 from .output import print_json, say
 
 if TYPE_CHECKING:
@@ -13,21 +14,19 @@ if TYPE_CHECKING:
 
 
 def check(
+    layers: Layers,
     names: Annotated[
         list[str] | None,
         Argument(metavar="[MOD]...", help="Names or paths, laid over the base game in order, after any `--mod`."),
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Exit with 1 if there is a warning.")] = False,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Report every error and warning in some mods, each with its file and line."""
     from ...engine.rules import RulesError
 
     try:
-        rules = options.rules_from([*(mods or ()), *(names or ())], settings, plugins, most_warnings=None)
+        rules = layers.with_mods(*names or ()).rules(most_warnings=None)
     except RulesError as error:
         if as_json:
             print_json({"errors": list(map(_fields, error.problems)), "warnings": [], "unchecked": error.unchecked})

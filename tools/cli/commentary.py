@@ -7,7 +7,7 @@ from ...game.story.chronicle import Chronicle, next_beat
 from ...game.story.news import Weight
 from ...game.story.places import team_name
 from .output import say
-from .run import print_result, print_stage
+from .run_result import print_result, print_stage
 
 _REPORT_EVERY = 60  # seconds between looks at every team's totals, which the window always shows
 _STYLES = {Weight.MINOR: "", Weight.NOTABLE: "yellow", Weight.MAJOR: "bold"}

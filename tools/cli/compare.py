@@ -10,9 +10,9 @@ from ...engine.words import listed
 from ..lab.charts import Estimate, estimates_plot
 from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
 from . import contest, options
-from .contest import amount, shift, shifts
+from .contest import Terms
 from .lab import Lab, lab_command
-from .wording import matches_on
+from .wording import amount, matches_on, shift, shifts
 
 if TYPE_CHECKING:
     from ..lab.comparison import Change, Comparison
@@ -24,11 +24,12 @@ _MOST_NAMED = 4  # metrics in the answer
 
 @lab_command
 def compare(
+    terms: Terms,
     lab: Lab,
     mod: Annotated[str, Argument(metavar="MOD", help="A mod's name or path, or one change as KEY=VALUE.")],
     matches: Annotated[
         int | None,
-        Option("--matches", "-n", min=1, max=1_000_000, metavar="N", help="Play exactly this many of each."),
+        options.matches("Play exactly this many of each."),
     ] = None,
     margin: Annotated[
         float,
@@ -37,14 +38,6 @@ def compare(
             help="What does not matter: P points of a win rate, P% of the length, and P/2 points of unit use.",
         ),
     ] = 10,
-    scenario: contest.Scenario = None,
-    duel: contest.Duel = None,
-    budget: contest.Budget = options.USUAL_BUDGET,
-    seed: options.Seed = options.FIRST_SEED,
-    map_name: options.Map = None,
-    generals: options.Generals = None,
-    difficulty: options.Difficulty = None,
-    units: options.Units = None,
 ) -> Findings:
     """Play the same seeds and sides with a mod and without, and say what it changes.
 
@@ -52,15 +45,12 @@ def compare(
     """
     from ..lab.comparison import compare_rules
 
-    if "=" in mod and not os.path.exists(mod):  # noqa: PTH110 - `Path.exists` raises on too long a name
-        changed, _ = options.rules_and_map(lab.mods, [*(lab.settings or ()), mod], lab.plugins, map_name)
-    else:
-        changed, _ = lab.rules(map_name, mod)
-    rules, map_name = lab.rules(map_name)
-    asked = contest.contest_from(scenario, duel, budget, seed, map_name, generals, difficulty, units)
+    is_setting = "=" in mod and not os.path.exists(mod)  # noqa: PTH110 - `Path.exists` raises on too long a name
+    changed, _ = terms.contest(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
+    rules, asked = terms.contest(lab)
     base = asked.under(rules)
     found = compare_rules(base, asked.under(changed), margin / 100, matches, lab.runner)
-    seeds = seed, base.series(found.matches).last_seed
+    seeds = terms.seed, base.series(found.matches).last_seed
     notes = contest.mirror_notes(base, "the length and the units used")
     if found.same_rules:
         notes = ["Is the mod among those of --mod already, or does a --set undo it?"] * bool(lab.mods or lab.settings)

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from rich.text import Text
-from typer import Argument, Option
+from typer import Argument
 
 from . import options
-from .output import say
+from .layers import Layers
+from .output import print_json, say, wrote
 from .wording import number
 
 if TYPE_CHECKING:
@@ -15,25 +16,27 @@ if TYPE_CHECKING:
 
 
 def diagram(
+    layers: Layers,
     name: Annotated[str, Argument(metavar="NAME", help="A general, or a machine under `behaviors` or `squads`.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Draw it as a .svg, .png or .pdf.")
-    ] = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
+    output: Annotated[Path | None, options.output("F.svg", "Draw it as a .svg, .png or .pdf.")] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Show the state machine of a unit, squad or general, with all that it inherits."""
     from ..modding.machines import find_machine
 
-    machine = find_machine(options.rules_from(mods, settings, plugins), name)
-    if output is None:
-        (_print_graded if machine.graded else _print_machine)(machine.key, machine.table)
-        return
-    from ..modding.drawing import save_diagram
+    machine = find_machine(layers.rules(), name)
+    if output:
+        from ..modding.drawing import save_diagram
 
-    save_diagram(machine, output)
-    say(f"Wrote {output}")
+        save_diagram(machine, output)
+    files = wrote(output)
+    if as_json:
+        table = machine.table.model_dump(
+            mode="json", by_alias=True, include={"start", "states", "transitions", "params"}
+        )
+        print_json({"key": machine.key, **table, **({"start": None} if machine.graded else {}), "files": files})
+    elif not output:
+        (_print_graded if machine.graded else _print_machine)(machine.key, machine.table)
 
 
 def _print_machine(key: str, machine: "MachineRule") -> None:

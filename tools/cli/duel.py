@@ -60,7 +60,7 @@ def duel(
     from ..lab.duel import play_duel, play_matrix
     from . import duel_findings
 
-    rules, map_name = lab.rules(map_name)
+    rules, map_name = lab.rules_and_map(map_name)
     if banned:
         first = MatchSpec(scenario or options.HEADLESS_SCENARIO, seed, map_name, [general] * 2 if general else None)
         trials = {unit: ban_series(rules, first, unit, matches) for unit in banned}

@@ -2,14 +2,16 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from ...engine.errors import InputError
 from ...engine.words import counted
 from . import options
-from .output import note, print_json, print_table, say
+from .groups import spliced
+from .layers import Layers
+from .output import note, print_json, print_table, say, wrote
 from .wording import matches_on, number
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ def new(
     inputs: Annotated[str | None, Option(metavar="A,B|N", help="The inputs' names, or how many there are.")] = None,
     outputs: Annotated[str | None, Option(metavar="A,B|N", help="The same for the outputs.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Start an empty set. By default it has a general's columns: 4 behaviors and 4 senses in, 4 behaviors out."""
     from ...engine.ai.editing import typed_names
@@ -46,36 +49,45 @@ def new(
     usual = blank_set()
     input_names = usual.input_names if inputs is None else typed_names("input", inputs)
     output_names = usual.output_names if outputs is None else typed_names("output", outputs)
-    _save(TrainingSet.of(input_names, output_names, []), file, "Started a set.")
+    _save(TrainingSet.of(input_names, output_names, []), file, "Started a set.", as_json)
 
 
 @examples.command(context_settings=_NEGATIVE_NUMBERS)
-def add(file: _File, values: _Values) -> None:
+def add(file: _File, values: _Values, as_json: options.Json = False) -> None:
     """Add one row. With names, the other columns are 0."""
     from ...engine.ai.editing import added, typed_row
 
     before = _open(file)
-    _save(added(before, typed_row(before, values)), file, f"Added row {len(before) + 1}.")
+    _save(added(before, typed_row(before, values)), file, f"Added row {len(before) + 1}.", as_json)
 
 
 @examples.command("set", context_settings=_NEGATIVE_NUMBERS)
-def change(file: _File, row: Annotated[int, Argument(metavar="ROW", help="From 1.")], values: _Values) -> None:
+def change(
+    file: _File,
+    row: Annotated[int, Argument(metavar="ROW", help="From 1.")],
+    values: _Values,
+    as_json: options.Json = False,
+) -> None:
     """Change one row. With names, the other columns stay."""
     from ...engine.ai.editing import changed
 
     before = _open(file)
-    _save(changed(before, row, values), file, f"Changed row {row}, which was {_spelled(before, row)}.")
+    _save(changed(before, row, values), file, f"Changed row {row}, which was {_spelled(before, row)}.", as_json)
 
 
 @examples.command()
-def remove(file: _File, rows: Annotated[list[str], Argument(metavar="ROWS", help="Such as 3 or 5-8, from 1.")]) -> None:
+def remove(
+    file: _File,
+    rows: Annotated[list[str], Argument(metavar="ROWS", help="Such as 3 or 5-8, from 1.")],
+    as_json: options.Json = False,
+) -> None:
     """Remove rows, and print them in the form that `add` takes."""
     from ...engine.ai.editing import removed
 
     before = _open(file)
     numbers = sorted({row for words in rows for span in words.split(",") for row in _span(span, len(before))})
     after = removed(before, numbers)
-    _save(after, file, "\n".join(f"Removed row {row}: {_spelled(before, row)}" for row in numbers))
+    _save(after, file, "\n".join(f"Removed row {row}: {_spelled(before, row)}" for row in numbers), as_json)
 
 
 @examples.command("import")
@@ -83,6 +95,7 @@ def import_rows(
     file: _File,
     source: Annotated[Path, Argument(metavar="SOURCE", help="A spreadsheet's CSV, or another .trn file.")],
     outputs: Outputs = None,
+    as_json: options.Json = False,
 ) -> None:
     """Add the rows of another file that the set lacks. A new set takes that file's columns."""
     from ...engine.ai.editing import added, aligned, unseen
@@ -90,7 +103,7 @@ def import_rows(
 
     if not file.exists():
         imported = read_examples(source, outputs)
-        _save(imported, file, f"Imported {counted(len(imported), 'row')}.")
+        _save(imported, file, f"Imported {counted(len(imported), 'row')}.", as_json)
         return
     before = _open(file)
     imported = read_training_set(source, outputs, usual_outputs=len(before.output_names))
@@ -98,24 +111,28 @@ def import_rows(
     if set(imported.names) != set(before.names):
         note(f"The columns of {source} have other names than the set's; check them with `crenel examples show`.")
     held = f", and left out {len(imported) - len(rows):,} that the set holds" * (len(rows) < len(imported))
-    _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.")
+    _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.", as_json)
 
 
 @examples.command()
+@spliced
 def record(
+    layers: Layers,
     file: _File,
     general: Annotated[str, Argument(metavar="GENERAL", help="The one to learn from.")],
-    against: Annotated[str | None, Option(metavar="A,B", help="Its rivals, in place of the scenario's.")] = None,
-    scenario: Annotated[str, Option(metavar="NAME", help="What they play.")] = options.HEADLESS_SCENARIO,
+    against: Annotated[
+        str | None, Option(metavar="A,B", help="Its rivals, in place of the scenario's.", rich_help_panel=options.MATCH)
+    ] = None,
+    scenario: Annotated[
+        str, Option(metavar="NAME", help="What they play.", rich_help_panel=options.MATCH)
+    ] = options.HEADLESS_SCENARIO,
     matches: options.Matches = 20,
     decimals: Annotated[int, Option(min=0, max=4, metavar="N", help="Round the inputs to this many.")] = 1,
     most: Annotated[int, Option(min=1, max=20_000, metavar="N", help="Add at most this many rows.")] = 60,
     jobs: options.Jobs = None,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Add what a general does over many matches: its usual answer to each situation that the set lacks."""
     from ...engine.ai.editing import added, unseen
@@ -128,20 +145,23 @@ def record(
         return _open(file) if file.exists() else recording.blank_set()
 
     check_name(file)
-    rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
+    rules, map_name = layers.rules_and_map(map_name)
     first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
     series = Series(first, matches)
     seen = recording.record(rules, series, current(), recording.Sampling(decimals, most), options.runner_from(jobs))
-    say(f"{general} in {scenario}: {matches_on(matches, (seed, series.last_seed))}", "bold")
-    say(f"{counted(seen.decisions, 'decision')} in {counted(seen.situations, 'situation')}.")
+    if not as_json:
+        say(f"{general} in {scenario}: {matches_on(matches, (seed, series.last_seed))}", "bold")
+        say(f"{counted(seen.decisions, 'decision')} in {counted(seen.situations, 'situation')}.")
     if seen.undecided:
-        say(f"In {seen.undecided:,} of those it did not always choose the same, and its commonest choice stands.")
+        note(
+            f"In {counted(seen.undecided, 'situation')} it did not always choose the same; its commonest choice stands."
+        )
     if seen.saturated:
         names = ", ".join(seen.saturated)
         raise InputError(f"{names}: mostly above 1, and a network sees only 0..1; use shares and advantages as inputs")
     before = current()  # read again, to keep whatever was added during the matches
     rows = unseen(before, seen.rows, by_inputs=True)
-    _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.")
+    _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.", as_json)
 
 
 @examples.command()
@@ -151,14 +171,9 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """List the rows, and point out those that contradict each other or leave 0..1."""
-    from ...engine.ai.editing import contradictions, strays
-
     shown = read_examples(file, outputs)
     if as_json:
-        names = {"input_names": shown.input_names, "output_names": shown.output_names}
-        rows = {"examples": len(shown), "inputs": shown.inputs.tolist(), "outputs": shown.outputs.tolist()}
-        faults = {"contradictions": contradictions(shown), "out_of_range": [each._asdict() for each in strays(shown)]}
-        print_json(names | rows | faults)
+        print_json(_fields(shown))
         return
     say(_summary(shown, file), "bold")
     if shown.description:
@@ -208,13 +223,26 @@ def _open(file: Path) -> "TrainingSet":
     return read_training_set(file)
 
 
-def _save(examples: "TrainingSet", file: Path, news: str) -> None:
+def _save(examples: "TrainingSet", file: Path, news: str, as_json: bool) -> None:
     from ...engine.ai.examples import write_training_set
 
     write_training_set(examples, file)
-    say(news)
-    say(_summary(examples, file), "dim")
+    files = wrote(file)
+    if as_json:
+        print_json(_fields(examples) | {"files": files})
+    else:
+        say(news)
+        say(_summary(examples, file), "dim")
     point_out_faults(examples)
+
+
+def _fields(examples: "TrainingSet") -> dict[str, Any]:
+    from ...engine.ai.editing import contradictions, strays
+
+    names = {"input_names": examples.input_names, "output_names": examples.output_names}
+    rows = {"examples": len(examples), "inputs": examples.inputs.tolist(), "outputs": examples.outputs.tolist()}
+    faults = {"contradictions": contradictions(examples), "out_of_range": [each._asdict() for each in strays(examples)]}
+    return names | rows | faults
 
 
 def _summary(examples: "TrainingSet", file: Path) -> str:

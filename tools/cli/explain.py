@@ -8,6 +8,7 @@ from typer import Argument
 
 from ...data import FOLDER
 from . import options
+from .layers import Layers
 from .output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -17,18 +18,16 @@ _LONGEST_CELL = 60  # characters
 
 
 def explain(
+    layers: Layers,
     key: Annotated[str, Argument(metavar="KEY", help="A value or a table, such as units.archer.weapon.damage.")],
     scenario: Annotated[str | None, Argument(metavar="SCENARIO", help="Count this scenario's overrides too.")] = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the value of a rule, and each file and line that shaped it."""
     from ...engine.rules import dotted
     from ..modding.explaining import explain_key
 
-    rules = options.rules_from(mods, settings, plugins)
+    rules = layers.rules()
     found = explain_key(rules if scenario is None else rules.for_scenario(scenario), key)
     if not as_json:
         _print_explanation(found)

@@ -1,18 +1,17 @@
 """What the commands of the balance lab share: their options, their runner, and the ways in which they answer.
 
-A command takes a `Lab` and then its own options, plays through `lab.runner`, and returns `Findings`:
+A command takes a `Lab`, as `lab`, beside its own options, plays through `lab.runner`, and returns `Findings`:
 
     @lab_command
-    def draws(lab: Lab, scenario: options.Scenario, map_name: options.Map = None) -> Findings:
-        rules, map_name = lab.rules(map_name)
-        played = play_batch(rules, MatchSpec(scenario, 1, map_name), 100, lab.runner)
+    def draws(lineup: Lineup, lab: Lab, scenario: options.Scenario) -> Findings:
+        rules, first = lineup.prepare(scenario, lab)
+        played = play_batch(rules, first, 100, lab.runner)
         return Findings(title=scenario, answer=f"{played.draws} draws in 100.", fields={"draws": played.draws})
 
 It gets every field of `Lab` as an option. The CSV rows, the map of deaths and the commands that replay outliers all
 come from what passes through `lab.runner.play`, whichever rules are passed with it, so they cost a command no code.
 """
 
-import inspect
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Concatenate
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
@@ -28,10 +27,10 @@ from ...engine.errors import InputError
 from ...engine.files import check_replaceable
 from ..lab.findings import Findings
 from . import options
-from .output import note, print_findings, print_json, progress_bar
+from .layers import Layers
+from .output import note, print_findings, print_json, progress_bar, wrote
 
 if TYPE_CHECKING:
-    from ...game import Rulebook
     from ..lab.runner import Runner
     from ..lab.witness import Witness
 
@@ -53,21 +52,16 @@ _Report = Annotated[
 
 
 @dataclass(kw_only=True)
-class Lab:
-    mods: options.Mods = None
-    settings: options.Settings = None
-    plugins: options.Plugins = None
+class Lab(Layers):
     jobs: options.Jobs = None
     fresh: _Fresh = False
     cluster: _Cluster = None
     as_json: options.Json = False
     csv: _Csv = None
     report: _Report = None
+    files: list[Path] = field(default_factory=list, init=False)
+    """Those that the command itself has written."""
     _witnesses: list["Witness"] = field(default_factory=list, init=False)
-
-    def rules(self, map_name: str | None = None, *more_mods: str) -> tuple["Rulebook", str | None]:
-        """The rules asked for, and the map's name in them. `more_mods` go after `--mod` and before `--set`."""
-        return options.rules_and_map([*(self.mods or ()), *more_mods], self.settings, self.plugins, map_name)
 
     @property
     def runner(self) -> "Runner":
@@ -88,13 +82,14 @@ class Lab:
                 savers[self.report] = self._watch_for_report(self.report)
 
             def publish(findings: Findings) -> None:
+                saved = []
                 try:  # neither a closed pipe nor a full disk may cost the other form of the answer
-                    for save in savers.values():
+                    for path, save in savers.items():
                         save(findings)
+                        saved.append(path)
                 finally:
-                    print_json(findings.fields) if self.as_json else print_findings(findings)
-                for path in savers:
-                    note(f"Wrote {path}")
+                    files = wrote(*self.files, *saved)
+                    print_json({**findings.fields, "files": files}) if self.as_json else print_findings(findings)
 
             yield publish
 
@@ -115,16 +110,12 @@ class Lab:
         return lambda findings: save_report(findings, ledger, shlex.join(["crenel", *sys.argv[1:]]), path)
 
 
-def lab_command(find: Callable[Concatenate[Lab, ...], Findings]) -> Callable[..., None]:
-    shared = inspect.signature(Lab).parameters
-    _, *own = inspect.signature(find).parameters.values()
-
+def lab_command(find: Callable[..., Findings]) -> Callable[..., None]:
     @wraps(find)
-    def command(**given: Any) -> None:
-        lab = Lab(**{name: given.pop(name) for name in shared})
+    def command(lab: Lab, **given: Any) -> None:
         with lab.publishing() as publish:
             try:
-                findings = find(lab, **given)
+                findings = find(lab=lab, **given)
             except KeyboardInterrupt:
                 note(f"Stopped. The same command{' without --fresh' * lab.fresh} goes on from the results so far.")
                 raise
@@ -132,8 +123,4 @@ def lab_command(find: Callable[Concatenate[Lab, ...], Findings]) -> Callable[...
         if findings.met is False:
             raise Exit(1)
 
-    parameters = [*own, *shared.values()]
-    # Typer reads a command's options from these two.
-    vars(command)["__signature__"] = inspect.Signature(parameters)
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command

@@ -6,14 +6,20 @@ from typing import Annotated
 
 from typer import Argument
 
-from .output import say
+from . import options
+from .output import print_json, say, wrote
 
 
 def new(
     name: Annotated[Path, Argument(metavar="NAME", help="The folder to make. A name with .toml makes one file.")],
+    as_json: options.Json = False,
 ) -> None:
     """Write a small commented mod that adds a unit."""
     from ..modding.starter import write_starter
 
-    say(f"Wrote {write_starter(name)}. Open it in an editor, and watch its new unit fight:")
-    say(f"  crenel watch skirmish --mod {shlex.quote(str(name))}")
+    files = wrote(write_starter(name))
+    if as_json:
+        print_json({"mod": str(name), "files": files})
+    else:
+        say("Open it in an editor, and watch its new unit fight:")
+        say(f"  crenel watch skirmish --mod {shlex.quote(str(name))}")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rich import box
@@ -29,6 +30,14 @@ def say(line: str | Text = "", style: str = "") -> None:
 
 def note(line: str) -> None:
     _console(stderr=True).print(line, style="yellow", soft_wrap=True)
+
+
+def wrote(*paths: Path | None) -> list[str]:
+    """Note each file, and return their names for the `files` of `--json`. None is one that was not asked for."""
+    names = [str(path) for path in paths if path]
+    for name in names:
+        _console(stderr=True).print(f"Wrote {name}", soft_wrap=True)
+    return names
 
 
 def print_json(fields: Mapping[str, Any]) -> None:

@@ -3,17 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from .output import say
+from . import options
+from .output import print_json, wrote
 
 
 def plot(
     log: Annotated[Path, Argument(metavar="LOG.csv", help="What `crenel run --log` wrote.")],
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf. By default, the log's name with .png."),
+        options.output("F.png", "A .png, .svg or .pdf. By default, the log's name with .png."),
     ] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Draw each team's army, mines and activations over a match."""
     from ..lab.logs import read_log
@@ -22,4 +24,6 @@ def plot(
     match = read_log(log)
     output = output or log.with_suffix(".png")
     save_plot(match, output)
-    say(f"Wrote {output}")
+    files = wrote(output)
+    if as_json:
+        print_json({"files": files})

@@ -5,11 +5,14 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, Context, Option
 
+from ...engine.errors import InputError
 from ...engine.words import clock, listed
 from . import options
-from .output import note, progress_bar
+from .layers import Layers
+from .lineup import Lineup, refuse_beside_replay
+from .output import note, print_json, progress_bar, say, wrote
 
 if TYPE_CHECKING:
     from ...game.viewer.export.exporting import Exported
@@ -19,7 +22,9 @@ _CLIPS = "Clips"
 
 def render(
     context: Context,
-    output: Annotated[Path, Option("--output", "-o", metavar="F.png|gif|mp4", help="The file to write.")],
+    lineup: Lineup,
+    layers: Layers,
+    output: Annotated[Path, options.output("F.png|gif|mp4", "The file to write.")],
     source: Annotated[str, Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file.")] = "skirmish",
     at: Annotated[float | None, Option(metavar="SECONDS", help="The moment to show, or to start from.")] = None,
     size: Annotated[str | None, Option(metavar="WxH", help="Width and height in pixels.")] = None,
@@ -38,38 +43,19 @@ def render(
     steady: Annotated[
         bool, Option("--steady", help="Hold the camera still, for a much smaller GIF.", rich_help_panel=_CLIPS)
     ] = False,
-    seed: options.Seed = options.FIRST_SEED,
-    map_name: options.Map = None,
-    generals: options.Generals = None,
-    difficulty: options.Difficulty = None,
-    units: options.Units = None,
-    armies: options.Armies = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Draw a match or a replay as a PNG, a GIF or an MP4. It needs no display."""
     from ...game.replay import Footage, is_replay
-    from ...game.spec import MatchSpec
     from ...game.viewer.export import Request, export
     from ...game.viewer.export.mp4 import plays_everywhere
 
     request = Request(output, at, _sides(size), seconds, fps, speed, highlights, overview, steady, hud)
     if is_replay(source):
-        advice = "to film a change, record a branch with `crenel run`"
-        options.refuse_beside_replay(context, {"plugins", *options.SET_UP, *options.CHANGES}, advice)
+        refuse_beside_replay(context, "to film a change, record a branch with `crenel run`")
         footage = Footage.open(Path(source))
     else:
-        rules, map_name = options.rules_and_map(mods, settings, plugins, map_name)
-        spec = MatchSpec(
-            source,
-            seed,
-            map_name,
-            options.names_from(generals),
-            units,
-            options.armies_from(armies),
-            options.names_from(difficulty),
-        )
+        rules, spec = lineup.prepare(source, layers)
         footage = Footage.live(spec.start(rules))
     with footage:
         if footage.tape.is_cut:
@@ -77,14 +63,19 @@ def render(
         exported = export(footage, request, _progress)
     if request.format == "mp4" and not plays_everywhere(exported.size):
         note("An odd width or height needs 4:4:4 color, which some players lack. An even size plays everywhere.")
-    print(f"{output}: {source} {_summary(exported)}")
+    files = wrote(output)
+    if as_json:
+        cuts = [(cut.start, cut.end) for cut in exported.cuts]
+        print_json({"size": exported.size, "cuts": cuts, "clip_seconds": exported.seconds, "files": files})
+    else:
+        say(f"{output}: {source} {_summary(exported)}")
 
 
 def _sides(size: str | None) -> tuple[int, int] | None:
     if size is None:
         return None
     if not (sides := re.fullmatch(r"(\d{1,9})x(\d{1,9})", size)):
-        raise BadParameter(f"{size!r} is not a width and a height, such as 1920x1080", param_hint="--size")
+        raise InputError(f"--size: {size!r} is not a width and a height, as in --size 1920x1080")
     return int(sides[1]), int(sides[2])
 
 

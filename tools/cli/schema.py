@@ -7,25 +7,26 @@ from typer import Option
 
 from ...engine.files import replacing
 from . import options
-from .output import say
+from .layers import Layers
+from .output import wrote
 
 
 def schema(
     reference: Annotated[
         bool, Option("--reference", help="Give every key, sense and action as Markdown instead.")
     ] = False,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write it to a file.")] = None,
+    output: Annotated[Path | None, options.output("FILE", "Write it to a file.")] = None,
     plugins: options.Plugins = None,
 ) -> None:
     """Print the JSON Schema of a mod, with which an editor completes and checks keys."""
     from ..modding.reference import reference_text
     from ..modding.schema import schema_text
 
-    model = type(options.rules_from(None, None, plugins))
+    model = type(Layers(plugins=plugins).rules())
     text = reference_text(model) if reference else schema_text(model)
     if output is None:
         print(text, end="", flush=True)
         return
     with replacing(output, "crenel schema --reference" if reference else '"title": "Crenel mod"') as scratch:
         scratch.write_text(text, encoding="utf-8")
-    say(f"Wrote {output}")
+    wrote(output)

@@ -11,9 +11,9 @@ from ...engine.words import listed
 from ..lab.charts import Estimate, estimates_plot
 from ..lab.findings import BLUE, GRAY, Cell, Findings, Table
 from . import contest, options
-from .contest import amount, points, shift, shifts
+from .contest import Terms
 from .lab import Lab, lab_command
-from .wording import matches_on, number
+from .wording import amount, matches_on, number, points, shift, shifts
 
 if TYPE_CHECKING:
     from ..lab.metrics import Metric
@@ -27,6 +27,7 @@ _MOST_PLOTTED = 25  # keys
 
 @lab_command
 def sweep(
+    terms: Terms,
     lab: Lab,
     keys: Annotated[
         list[str] | None,
@@ -44,23 +45,8 @@ def sweep(
     nudge: Annotated[float, Option(metavar="PERCENT", help="How far --rank moves each number, down and up.")] = 10,
     matches: Annotated[
         int | None,
-        Option(
-            "--matches",
-            "-n",
-            min=1,
-            max=1_000_000,
-            metavar="N",
-            help=f"At each point. By default {_MATCHES}, or {_DUELS} duels.",
-        ),
+        options.matches(f"At each point. By default {_MATCHES}, or {_DUELS} duels."),
     ] = None,
-    scenario: contest.Scenario = None,
-    duel: contest.Duel = None,
-    budget: contest.Budget = options.USUAL_BUDGET,
-    seed: options.Seed = options.FIRST_SEED,
-    map_name: options.Map = None,
-    generals: options.Generals = None,
-    difficulty: options.Difficulty = None,
-    units: options.Units = None,
 ) -> Findings:
     """Show how a metric moves with one number of the rules, or two, or rank the numbers that matter most.
 
@@ -68,12 +54,11 @@ def sweep(
     """
     from ..lab.sweep import choose_metric, numbers_under, rank_keys, read_axis, sweep_axes
 
-    rules, map_name = lab.rules(map_name)
-    asked = contest.contest_from(scenario, duel, budget, seed, map_name, generals, difficulty, units)
+    rules, asked = terms.contest(lab)
     base = asked.under(rules)
     metric = choose_metric(base, metric_name, for_rank=rank)
-    matches = matches or (_DUELS if duel else _MATCHES)
-    seeds = seed, base.series(matches).last_seed
+    matches = matches or (_DUELS if terms.duel else _MATCHES)
+    seeds = terms.seed, base.series(matches).last_seed
     if rank:
         numbers = numbers_under(rules, asked, keys or ())
         runner = contest.point_by_point(lab.runner, 2 * sum(map(bool, numbers.values())))
@@ -82,11 +67,11 @@ def sweep(
         axes = [read_axis(rules.for_scenario(base.first.scenario), text) for text in keys or ()]
         runner = contest.point_by_point(lab.runner, prod(len(axis.values) for axis in axes))
         found = _swept(axes, sweep_axes(rules, asked, axes, matches, runner), metric)
-    terms = {"scenario": base.first.scenario, "entrants": base.entrants, "seeds": seeds, "matches": matches}
+    played = {"scenario": base.first.scenario, "entrants": base.entrants, "seeds": seeds, "matches": matches}
     return replace(
         found,
         title=f"{contest.billing(base)}: {matches_on(matches, seeds)}, at each point",
-        fields={**terms, "metric": metric.name, **found.fields},
+        fields={**played, "metric": metric.name, **found.fields},
         notes=[*found.notes, *contest.mirror_notes(base, "--metric seconds or use.UNIT")],
     )
 

@@ -20,14 +20,21 @@ if TYPE_CHECKING:
 def tournament(
     lab: Lab,
     scenario: options.Scenario = options.HEADLESS_SCENARIO,
-    generals: Annotated[str | None, Option(metavar="A,B,...", help="Who enters. By default, every general.")] = None,
+    generals: Annotated[
+        str | None,
+        Option(metavar="A,B,...", help="Who enters. By default, every general.", rich_help_panel=options.MATCH),
+    ] = None,
     maps: Annotated[
         list[str] | None,
-        Option("--map", "--maps", metavar="NAME|PATH,...", help="Repeatable. By default, every map with two castles."),
+        Option(
+            "--map",
+            "--maps",
+            metavar="NAME|PATH,...",
+            help="Repeatable. By default, every map with two castles.",
+            rich_help_panel=options.MATCH,
+        ),
     ] = None,
-    matches: Annotated[
-        int, Option("--matches", "-n", min=2, max=100_000, metavar="N", help="For each pair on each map; even.")
-    ] = 2,
+    matches: Annotated[int, options.matches("For each pair on each map; even.", least=2, most=100_000)] = 2,
     seed: options.Seed = options.FIRST_SEED,
     units: options.Units = None,
 ) -> Findings:
@@ -36,7 +43,7 @@ def tournament(
     from ..lab.ratings import MEAN_RATING
     from ..lab.tournament import maps_for_two, play_tournament
 
-    rules, _ = lab.rules()
+    rules = lab.rules()
     fields = []
     for asked in (name for names in maps or () for name in options.names_from(names) or ()):
         rules, name = rules.with_map(asked)

@@ -13,7 +13,7 @@ from ...engine.errors import InputError
 from ...engine.words import counted
 from . import options
 from .examples import Outputs, point_out_faults, read_examples
-from .output import gauge, note, print_json, print_table, say
+from .output import gauge, note, print_json, print_table, say, wrote
 from .wording import number
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def train(
             metavar="FILE", help="A .trn file or a CSV, or a saved network to --try. By default, the thesis's rows."
         ),
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="F.toml", help="Where to save it.")] = None,
+    output: Annotated[Path | None, options.output("F.toml", "Where to save it.")] = None,
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The general's. By default, the file's.")] = None,
     outputs: Outputs = None,
     plot: Annotated[Path | None, Option(metavar="F.png", help="Draw the error after each epoch.")] = None,
@@ -80,14 +80,15 @@ def train(
 
         save_error_curve(training, plot)
     answers = _try(training.network, tries or [])
+    files = wrote(output, plot)
     if as_json:
         counts = {"examples": len(examples), "epochs": training.epochs, "restarts": len(training.restarts)}
         outcome = {"error": training.error, "reached": training.reached, "general": general}
-        print_json(counts | outcome | {"seeds": spread, "tries": answers})
+        print_json(counts | outcome | {"seeds": spread, "tries": answers, "files": files})
     else:
         _print_training(training, spread)
         _print_tries(training.network, answers)
-        _print_files(output, general, plot)
+        _print_next_step(output, general)
     if spread["reached"] < seeds:
         note(f"Error {number(error)} was not reached. A large set often needs a lower --rate, such as 0.2.")
         raise Exit(1)
@@ -161,13 +162,11 @@ def _print_tries(network: "NetworkRule", answers: list[dict[str, list[float]]]) 
         print_table(["", "Name", *(f">Try {count}" for count in range(1, len(answers) + 1))], rows)
 
 
-def _print_files(output: Path | None, general: str | None, plot: Path | None) -> None:
+def _print_next_step(output: Path | None, general: str | None) -> None:
     say()
-    if plot:
-        say(f"Wrote {plot}")
     if not output:
         say("Add -o F.toml to save the network.")
     elif general:
-        say(f"Wrote {output}. Play it with: crenel watch classic --mod {quote(str(output))} --generals {general},fsm")
+        say(f"Try it: crenel watch classic --mod {quote(str(output))} --generals {general},fsm")
     else:
-        say(f"Wrote {output}. Try it with: crenel train {quote(str(output))} --try INPUTS")
+        say(f"Try it: crenel train {quote(str(output))} --try INPUTS")

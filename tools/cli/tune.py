@@ -12,9 +12,10 @@ from ...engine.files import check_replaceable
 from ...engine.words import counted
 from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
 from . import options
+from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
 from .output import note
-from .verify import GoalsFile, MostMatches, fields_of, played, plots_of, summary, table_of
+from .verify import GoalsFile, MostMatches
 from .wording import number
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ _MARK = "Written by `crenel tune`"
 def tune(
     lab: Lab,
     goals_file: GoalsFile,
-    output: Annotated[Path, Option("--output", "-o", metavar="MOD.toml", help="The mod to write.")],
+    output: Annotated[Path, options.output("MOD.toml", "The mod to write.")],
     trials: Annotated[
         int, Option(min=1, max=10_000, metavar="N", help="Give up if none of this many candidates passes.")
     ] = 100,
@@ -47,7 +48,7 @@ def tune(
     from ..lab.runner import Runner
     from ..lab.tuning import tune_goals
 
-    rules, _ = lab.rules()
+    rules = lab.rules()
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
     # The search's matches stay out of the report, and a bar for each few of them would only flicker.
@@ -59,6 +60,7 @@ def tune(
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
         under = ", ".join(layers) or "the base game"
         write_mod(output, as_tables(found.change), f"{_MARK} from {goals_file.name}, over {under}.")
+        lab.files.append(output)
         notes = _how_to_use(lab, goals_file, output, found.change)
     changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
     tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]

@@ -1,33 +1,20 @@
 """`crenel verify`: whether the game meets stated goals."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from ...engine.words import counted
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
+from ..lab.findings import Findings
 from . import options
+from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from ..lab.checks import Check
-    from ..lab.verification import Verification
 
 GoalsFile = Annotated[Path, Argument(metavar="GOALS.toml", help="What must be true of the game.")]
 MostMatches = Annotated[
     int | None,
-    Option("--matches", "-n", min=20, max=1_000_000, metavar="N", help="The most for each goal, in place of its own."),
+    options.matches("The most for each goal, in place of its own.", least=20),
 ]
-
-_TONES: dict[str, Tone] = {"met": "good", "failed": "bad", "open": "plain"}
-_COLORS = {"met": BLUE, "failed": ORANGE, "open": GRAY}
-_MOST_NAMED = 3
 
 
 @lab_command
@@ -46,7 +33,7 @@ def verify(
     from ..lab.goals import read_goals
     from ..lab.verification import verify_goals
 
-    rules, _ = lab.rules()
+    rules = lab.rules()
     found = verify_goals(rules, read_goals(goals_file, rules, matches).goals, seed, lab.runner)
     passed = not found.having("failed") and not (strict and found.having("open"))
     return Findings(
@@ -57,75 +44,3 @@ def verify(
         plots=plots_of(found.checks),
         met=None if passed and found.having("open") else passed,
     )
-
-
-def played(found: "Verification") -> str:
-    return f"{counted(found.matches, 'match', 'matches')} from seed {found.seed}"
-
-
-def summary(found: "Verification") -> str:
-    total, failed, unsettled = len(found.checks), found.having("failed"), found.having("open")
-    if failed:
-        return f"{len(failed)} of {counted(total, 'check')} failed. {_named(failed)}"
-    if unsettled:
-        tally = f"{total - len(unsettled)} met, and {len(unsettled)} still open"
-        return f"No check failed: {tally}. {_named(unsettled)} A higher --matches may settle that."
-    return f"Every goal is met, in {counted(total, 'check')}."
-
-
-def fields_of(found: "Verification") -> dict[str, Any]:
-    return asdict(found) | {"checks": [asdict(check) | {"verdict": check.verdict} for check in found.checks]}
-
-
-def table_of(title: str, found: "Verification") -> Table:
-    rows = [
-        [
-            check.goal,
-            check.label,
-            _span(check, check.wanted),
-            Cell(_amount(check, check.value), aside=f"[{_span(check, check.interval)}]"),
-            f"{check.matches:,}",
-            Cell(check.verdict, _TONES[check.verdict]),
-        ]
-        for check in found.checks
-    ]
-    caption = f"Intervals are at {100 * found.confidence:.4g}%, so that all hold together 95% of the time."
-    return Table(title, ["Goal", "Check", ">Wanted", ">Measured", ">Matches", "Verdict"], rows, caption)
-
-
-def plots_of(checks: Sequence["Check"]) -> list[Plot]:
-    """Checks in the same unit share a plot."""
-    groups: dict[str, list[Check]] = {}
-    for check in checks:
-        groups.setdefault("Rates and shares" if check.is_percent else check.label.capitalize(), []).append(check)
-    return [_plot(title, group) for title, group in groups.items()]
-
-
-def _plot(title: str, checks: Sequence["Check"]) -> Plot:
-    estimates = [
-        Estimate(f"{check.goal}: {check.label}", check.value, check.interval, _COLORS[check.verdict])
-        for check in checks
-    ]
-    plain = estimates_plot(title, estimates, form="{:.0%}" if checks[0].is_percent else "{:,.4g}")
-
-    def draw(chart: "Axes") -> None:
-        for row, (low, high) in enumerate(check.wanted for check in checks):
-            chart.barh(row, high - low, 0.8, low, fill=False, edgecolor=GRAY, linewidth=0.8)
-        plain.draw(chart)
-
-    return Plot(title, draw, "Boxes are the ranges wanted, and bars the intervals.", plain.height)
-
-
-def _named(checks: Sequence["Check"]) -> str:
-    return " ".join(
-        f"In {check.goal}, {check.label} is {_amount(check, check.value)} (wanted: {_span(check, check.wanted)})."
-        for check in checks[:_MOST_NAMED]
-    )
-
-
-def _amount(check: "Check", value: float) -> str:
-    return f"{100 * value:.1f}".removesuffix(".0") + "%" if check.is_percent else f"{round(value, 1):,.10g}"
-
-
-def _span(check: "Check", ends: tuple[float, float]) -> str:
-    return " to ".join(_amount(check, end) for end in ends)

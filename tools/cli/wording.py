@@ -31,3 +31,24 @@ def matches_on(matches: int, seeds: tuple[int, int]) -> str:
 
 def roster(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count) or "none"
+
+
+def amount(value: float, is_percent: bool) -> str:
+    """
+    >>> amount(0.256, True), amount(1234.56, False)
+    ('25.6%', '1,234.6')
+    """
+    return f"{value:.1%}" if is_percent else f"{value:,.1f}"
+
+
+def shift(value: float, is_percent: bool) -> str:
+    """A change in a percentage is in points."""
+    return f"{value * (100 if is_percent else 1):+z,.1f}"
+
+
+def shifts(interval: tuple[float, float], is_percent: bool) -> str:
+    return " to ".join(shift(end, is_percent) for end in interval)
+
+
+def points(is_percent: bool) -> str:
+    return " points" if is_percent else ""

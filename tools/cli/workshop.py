@@ -7,17 +7,16 @@ from typer import Argument, Option
 
 from . import options
 from .examples import Outputs, read_examples
+from .layers import Layers
 
 
 def workshop(
+    layers: Layers,
     file: Annotated[
         Path | None, Argument(metavar="FILE", help="A .trn file or a CSV. By default, the thesis's rows.")
     ] = None,
     folder: Annotated[Path, Option(metavar="DIR", file_okay=False, help="Where Save makes the mod's folder.")] = Path(),
     outputs: Outputs = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
-    plugins: options.Plugins = None,
 ) -> None:
     """Edit examples, train a network and try it in a window, and save it as a mod."""
     from ...game.schooling import THESIS_EXAMPLES
@@ -26,4 +25,4 @@ def workshop(
     from ...game.viewer.workshop.shelf import Shelf
 
     bench = Bench(read_examples(file or THESIS_EXAMPLES, outputs), Shelf(folder, file))
-    open_window(options.rules_from(mods, settings, plugins), Billing("", options.FIRST_SEED), bench=bench)
+    open_window(layers.rules(), Billing("", options.FIRST_SEED), bench=bench)

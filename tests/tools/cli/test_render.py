@@ -58,3 +58,9 @@ def test_a_replay_that_was_cut_short_says_so(crenel, tmp_path, monkeypatch):
     reply = crenel("render a.crenel -o a.png")
     assert "was cut short, and stops at 3 s" in reply.err
     assert (reply.code, reply.out) == (0, "a.png: a.crenel at 3 s, where the replay stops\n")
+    assert crenel("render a.crenel -o a.png --json").json == {
+        "size": [64, 64],
+        "cuts": [[3, 3]],
+        "clip_seconds": 0,
+        "files": ["a.png"],
+    }

@@ -8,7 +8,7 @@ def test_json_is_the_result_of_the_same_match_in_python(crenel):
     with Match(load_rules(), "skirmish", 5, generals=["turtle", "fsm"], units=12, map="lakeside") as match:
         expected = asdict(match.run(90))
     del expected["deaths"]
-    assert printed == expected | {"cpu_seconds": printed["cpu_seconds"]}
+    assert printed == expected | {"cpu_seconds": printed["cpu_seconds"], "files": []}
     assert (printed["ticks"], printed["reason"], printed["winner"]) == (90, "stopped", None)
 
 

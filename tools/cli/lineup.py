@@ -1,0 +1,67 @@
+"""The options that choose a match."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Context, Option
+
+from ...engine.errors import InputError
+from ...engine.words import listed
+from . import options
+from .groups import Group
+from .layers import Layers
+from .options import MATCH
+
+if TYPE_CHECKING:
+    from ...game import MatchSpec, Rulebook
+
+_Generals = Annotated[
+    str | None, Option("--generals", metavar="A,B", help="Who leads each team, from team 1.", rich_help_panel=MATCH)
+]
+_Difficulty = Annotated[
+    str | None,
+    Option("--difficulty", metavar="A,B", help="Each team's handicap: easy, normal or hard.", rich_help_panel=MATCH),
+]
+_Armies = Annotated[
+    list[str] | None,
+    Option("--army", metavar="UNIT=N,...", help="A team's exact army. Once for each team.", rich_help_panel=MATCH),
+]
+
+
+@dataclass(kw_only=True)
+class Lineup(Group):
+    seed: options.Seed = options.FIRST_SEED
+    map_name: options.Map = None
+    generals: _Generals = None
+    difficulty: _Difficulty = None
+    units: options.Units = None
+    armies: _Armies = None
+
+    def prepare(self, scenario: str, layers: Layers) -> tuple["Rulebook", "MatchSpec"]:
+        """The rules and the match that were asked for."""
+        from ...game import MatchSpec
+
+        rules, map_name = layers.rules_and_map(self.map_name)
+        generals, levels = options.names_from(self.generals), options.names_from(self.difficulty)
+        armies = [dict(map(_troops_from, army.split(","))) for army in self.armies] if self.armies else None
+        return rules, MatchSpec(scenario, self.seed, map_name, generals, self.units, armies, levels)
+
+
+def refuse_beside_replay(
+    context: Context, advice: str, *, but: Collection[str] = (), also: Collection[str] = ()
+) -> None:
+    """Refuse any option of the match or its rules that was typed. `but` and `also` are names of parameters."""
+    names = {field.name for field in (*fields(Lineup), *fields(Layers))}.difference(but).union(also)
+    sources = {
+        one.opts[0]: context.get_parameter_source(one.name) for one in context.command.params if one.name in names
+    }
+    if given := [option for option, source in sources.items() if source and source.name == "COMMANDLINE"]:
+        raise InputError(f"a replay has its own match and rules, so {listed(given)} cannot go with one; {advice}")
+
+
+def _troops_from(troops: str) -> tuple[str, int]:
+    if not (parts := re.fullmatch(r"(.+)=(\d{1,9})", troops.strip())):
+        raise InputError(f"--army: {troops!r} is not a unit and a count, as in --army archer=10,cavalry=2")
+    return parts[1], int(parts[2])
