@@ -15,19 +15,15 @@ from ...engine.files import check_replaceable, replacing, writing
 from ...engine.record.blocks import BlockFile
 from ..frame import Frame, Stage
 from ..match import Match
+from ..replay_names import SUFFIX
 from .act import Act
 from .contents import ACT, ACTS, END, REEL, SIGNATURE, Contents, Reel, Scene
 from .reel import MOST_FRAMES, wind
 
-SUFFIX = ".crenel"
 LARGEST_REPLAY = 8_000_000_000  # bytes
 
 _FULL_REEL = 8_000  # figures, over all its frames; a seek unpacks up to two reels
 _REELS_AT_HAND = 3
-
-
-def is_replay(name: str | Path) -> bool:
-    return Path(name).suffix.lower() == SUFFIX
 
 
 class Tape(Contents, AbstractContextManager["Tape"]):

@@ -17,6 +17,7 @@ from .output import note, print_json, wrote
 from .run_result import print_result, print_stage
 
 if TYPE_CHECKING:
+    from ...game import Match
     from ...game.replay import Recorder
 
 
@@ -41,7 +42,7 @@ def run(
 
     A replay is played again as it was up to --at, and from there with whatever is changed.
     """
-    from ...game.replay import Recorder, Tape, is_replay
+    from ...game.replay_names import is_replay
 
     if record and not is_replay(record):
         raise InputError(f"{record}: the name of a replay ends in .crenel")
@@ -56,7 +57,7 @@ def run(
                 raise InputError("--at is a moment of a replay; to stop a match early, use --ticks")
             rules, spec = lineup.prepare(scenario, layers)
             match = stack.enter_context(spec.start(rules))
-            recorder = Recorder(match, stack.enter_context(Tape.create(record))) if record else None
+            recorder = stack.enter_context(_recording(match, record)) if record else None
         if log:
             from ..lab.logs import run_logged
 
@@ -70,6 +71,14 @@ def run(
     else:
         print_stage(stage)
         print_result(result)
+
+
+@contextmanager
+def _recording(match: "Match", path: Path) -> Iterator["Recorder"]:
+    from ...game.replay import Recorder, Tape
+
+    with Tape.create(path) as tape:
+        yield Recorder(match, tape)
 
 
 @contextmanager

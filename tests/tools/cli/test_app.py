@@ -39,6 +39,12 @@ def test_help_imports_nothing_heavy(launch):
     assert not {line.split()[-1] for line in imports.splitlines()} & {"numpy", "numba", "pydantic", "arcade"}
 
 
+def test_a_plain_run_leaves_the_replay_package_unimported(launch):
+    out, imports = launch("run", "duel", "--ticks", "0", python=["-X", "importtime"]).communicate()
+    assert "Stopped at 0:00" in out
+    assert "crenel.game.replay" not in {line.split()[-1] for line in imports.splitlines()}
+
+
 @pytest.mark.parametrize(
     ("command", "complaint"),
     [
