@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...engine.errors import InputError
+from ...engine.errors import exiting_on_bad_input
 from .poses import drawing_names
 from .sheets import SPRITES, build_sheet
 
@@ -15,14 +15,11 @@ def main(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")] = SPRITES,
 ) -> None:
     """Build sprite sheets from the drawings in tools/art/drawings."""
-    try:
-        for name in names or drawing_names():
-            build_sheet(name, output)
-            typer.echo(output / f"{name}.png")
-    except InputError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from error
+    for name in names or drawing_names():
+        build_sheet(name, output)
+        typer.echo(output / f"{name}.png")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from ...engine.errors import exiting_on_bad_input
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
 from ...game import Match, load_rules
@@ -101,4 +102,5 @@ def summary(reviews: list[Review]) -> str:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from ...engine.ecs import Array
-from ...engine.errors import InputError
+from ...engine.errors import exiting_on_bad_input
 from ...engine.render.display import hidden_window
 from ...game import Match, load_rules
 from ...game.replay import Footage
@@ -84,22 +84,19 @@ def main(
     settings: Annotated[list[str] | None, typer.Option("--set", help="Change a rule, as KEY=VALUE.")] = None,
 ) -> None:
     """Play at normal speed and 60 frames a second, in a window that is never shown, and print milliseconds."""
-    try:
-        rules = load_rules(settings=settings or [])
-        width, height = rules.viewer.layout.window
-        with hidden_window("Benchmark", (width, height), offscreen=True) as window:
-            from ...game.viewer.theater import Theater
+    rules = load_rules(settings=settings or [])
+    width, height = rules.viewer.layout.window
+    with hidden_window("Benchmark", (width, height), offscreen=True) as window:
+        from ...game.viewer.theater import Theater
 
-            typer.echo(f"{f'{width}x{height}':28}{'mean':>7}{'median':>8}{'95%':>7}")
-            for name, case in CASES.items():
-                with Theater(window, rules, case.billing) as theater:
-                    for view, costs in measure(theater, case, frames, press or []).items():
-                        median, slow = np.percentile(costs, [50, 95])
-                        typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")
-    except InputError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from error
+        typer.echo(f"{f'{width}x{height}':28}{'mean':>7}{'median':>8}{'95%':>7}")
+        for name, case in CASES.items():
+            with Theater(window, rules, case.billing) as theater:
+                for view, costs in measure(theater, case, frames, press or []).items():
+                    median, slow = np.percentile(costs, [50, 95])
+                    typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import typer
 
+from ...engine.errors import exiting_on_bad_input
 from ...game import Match, load_rules
 from ...game.frame import Happening
 from ...game.replay import Footage
@@ -54,4 +55,5 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 from ...engine.ecs import Array
-from ...engine.errors import InputError
+from ...engine.errors import exiting_on_bad_input
 from ...engine.render.display import hidden_window
 from ...engine.rules import setting_layer
 from ...game import load_rules
@@ -70,21 +70,18 @@ def measure(theater: "Theater", case: Case, seeks: int) -> Array:
 
 def main(seeks: Annotated[int, typer.Option(min=1, help="Seeks to time in each match.")] = 40) -> None:
     """Seek at random, in a window that is never shown, and print milliseconds."""
-    try:
-        rules = load_rules()
-        width, height = rules.viewer.layout.window
-        with hidden_window("Benchmark", (width, height), offscreen=True) as window:
-            from ...game.viewer.theater import Theater
+    rules = load_rules()
+    width, height = rules.viewer.layout.window
+    with hidden_window("Benchmark", (width, height), offscreen=True) as window:
+        from ...game.viewer.theater import Theater
 
-            typer.echo(f"{f'{width}x{height}':20}{'median':>8}{'slowest':>9}")
-            for name, case in CASES.items():
-                with Theater(window, rules, case.billing) as theater:
-                    costs = measure(theater, case, seeks)
-                typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
-    except InputError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from error
+        typer.echo(f"{f'{width}x{height}':20}{'median':>8}{'slowest':>9}")
+        for name, case in CASES.items():
+            with Theater(window, rules, case.billing) as theater:
+                costs = measure(theater, case, seeks)
+            typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

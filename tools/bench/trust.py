@@ -15,6 +15,7 @@ import numpy as np
 import typer
 
 from ...engine.ecs import Array
+from ...engine.errors import exiting_on_bad_input
 from ...game import MatchSpec, Rulebook, load_rules
 from ..lab.comparison import Verdict, compare_until_settled, compared_metrics
 from ..lab.contest import Contest, Fixture
@@ -169,4 +170,5 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

@@ -24,7 +24,7 @@ def coach(
     from ..lab import coaching
 
     rules = layers.rules()
-    plan = coaching.read_plan(plan_file, rules)
+    plan = coaching.Plan.read(plan_file, rules)
     if output.exists() and output.samefile(plan_file):
         raise InputError(f"{output}: this is the plan; write the general to another file")
     rates = []

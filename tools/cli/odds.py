@@ -33,7 +33,7 @@ def odds(
     from ..lab import calibration, forecasting
 
     rules = layers.rules()
-    plan = forecasting.read_plan(plan_file or forecasting.USUAL_PLAN, rules)
+    plan = forecasting.Plan.read(plan_file or forecasting.USUAL_PLAN, rules)
     check_replaceable(output, _MARK)
     trials = forecasting.play(rules, plan, matches, seed, options.runner_from(jobs))
     weights = forecasting.fit(trials.fitting, [course.evidence for course in trials.fitting])

@@ -1,9 +1,8 @@
 """`crenel train`: from a training set to a network, and to a mod that makes a general of it."""
 
-from dataclasses import replace
+from dataclasses import asdict
 from pathlib import Path
 from shlex import quote
-from statistics import median
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from ...engine.ai.examples import TrainingSet
     from ...engine.ai.network import NetworkRule
     from ...engine.ai.training import Training
+    from ..lab.seeds import Spread
 
 _USUAL = Regimen()
 
@@ -84,12 +84,12 @@ def train(
     if as_json:
         counts = {"examples": len(examples), "epochs": training.epochs, "restarts": len(training.restarts)}
         outcome = {"error": training.error, "reached": training.reached, "general": general}
-        print_json(counts | outcome | {"seeds": spread, "tries": answers, "files": files})
+        print_json(counts | outcome | {"seeds": asdict(spread), "tries": answers, "files": files})
     else:
         _print_training(training, spread)
         _print_tries(training.network, answers)
         _print_next_step(output, general)
-    if spread["reached"] < seeds:
+    if spread.reached < seeds:
         note(f"Error {number(error)} was not reached. A large set often needs a lower --rate, such as 0.2.")
         raise Exit(1)
     return None
@@ -113,23 +113,15 @@ def _check_destination(examples: "TrainingSet", file: Path | None, output: Path,
     return name_general(output, name)
 
 
-def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", dict[str, Any]]:
-    """The training with the first seed, and how all the seeds fared."""
-    from ...engine.ai.training import Training
-    from ...game.schooling import thesis_epochs
+def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", "Spread"]:
+    from ..lab.seeds import train_seeds
 
-    first = Training(examples, regimen)
-    lengths: list[int] = []
-    reached = 0
     with gauge("Training", regimen.epochs) as show:
-        for seed in range(regimen.seed, regimen.seed + seeds):
-            training = Training(examples, replace(regimen, seed=seed)) if lengths else first
-            for error in training:
-                show(training.epochs, f"epochs, seed {seed}, error {error:.6f}")
-            lengths.append(training.epochs)
-            reached += training.reached
-    epochs = {"median_epochs": median(lengths), "most_epochs": max(lengths), "thesis_epochs": thesis_epochs(examples)}
-    return first, {"count": seeds, "reached": reached, **epochs}
+
+        def after_epoch(training: "Training", error: float) -> None:
+            show(training.epochs, f"epochs, seed {training.regimen.seed}, error {error:.6f}")
+
+        return train_seeds(examples, regimen, seeds, after_epoch)
 
 
 def _try(network: "NetworkRule", tries: list[str]) -> list[dict[str, list[float]]]:
@@ -141,15 +133,15 @@ def _try(network: "NetworkRule", tries: list[str]) -> list[dict[str, list[float]
     return [{"inputs": row.tolist(), "outputs": network.fire(row).output.tolist()} for row in rows]
 
 
-def _print_training(training: "Training", spread: dict[str, Any]) -> None:
+def _print_training(training: "Training", spread: "Spread") -> None:
     say(f"A network of {training.network.shape}, on {counted(len(training.examples), 'example')}", "bold")
     effort = f"{counted(training.epochs, 'epoch')} and {counted(len(training.restarts), 'restart')}"
     say(f"Seed {training.regimen.seed}: error {training.error:.3g} after {effort}.")
-    if spread["count"] > 1:
-        say(f"{spread['reached']:,} of {spread['count']:,} seeds reached error {number(training.regimen.error)}.")
-        say(f"The median took {number(spread['median_epochs'])} epochs, and the slowest {spread['most_epochs']:,}.")
-    if spread["thesis_epochs"]:
-        say(f"The thesis took {spread['thesis_epochs']} epochs on these examples.")
+    if spread.count > 1:
+        say(f"{spread.reached:,} of {spread.count:,} seeds reached error {number(training.regimen.error)}.")
+        say(f"The median took {number(spread.median_epochs)} epochs, and the slowest {spread.most_epochs:,}.")
+    if spread.thesis_epochs:
+        say(f"The thesis took {spread.thesis_epochs} epochs on these examples.")
 
 
 def _print_tries(network: "NetworkRule", answers: list[dict[str, list[float]]]) -> None:

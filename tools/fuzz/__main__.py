@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ...engine.errors import InputError
+from ...engine.errors import exiting_on_bad_input
 from .campaign import Campaign
 from .target import Reader, open_target
 
@@ -19,19 +19,16 @@ def main(
     again: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="Only try this saved input.")] = None,
 ) -> None:
     """Look for inputs that make a reader crash, hang or use too much memory."""
-    try:
-        if again:
-            with open_target(reader) as target:
-                typer.echo("read" if target.accepts(again.read_bytes()) else "refused with a message")
-            return
-        found = Campaign(reader, seconds, seed, output).run()
-    except InputError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from error
+    if again:
+        with open_target(reader) as target:
+            typer.echo("read" if target.accepts(again.read_bytes()) else "refused with a message")
+        return
+    found = Campaign(reader, seconds, seed, output).run()
     for path in found:
         typer.echo(f"To try it again: python -m crenel.tools.fuzz {reader} --again {shlex.quote(str(path))}")
     raise typer.Exit(bool(found))
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

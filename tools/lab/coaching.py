@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,9 +11,10 @@ from pydantic import Field
 from ...engine.ai.evolution import Evolution
 from ...engine.ecs import Array
 from ...engine.errors import unknown
-from ...engine.rules import Faults, Rule, RulesError, merge, parse_key, read_layer, validate
+from ...engine.rules import Faults, parse_key
 from ...engine.rules.layers import lookup
 from ...game import MatchSpec, Result, Rulebook
+from .plans import LabPlan
 from .runner import Runner
 
 _Bounds = (
@@ -24,7 +24,7 @@ _Range = _Bounds | Annotated[list[str], Field(min_length=2)]
 _HURRY = 0.3  # what a quick win or a slow defeat is worth, beside a win; it still guides once every match is won
 
 
-class Plan(Rule):
+class Plan(LabPlan):
     name: str = Field(description="The general to make.")
     description: str = Field(default="", description="Its line for lists and menus.")
     parent: str = Field(description="The general that it starts from.")
@@ -64,14 +64,6 @@ class Generation:
     """Of all its candidates together."""
     general: dict[str, Any]
     """The best guess after it, as a table for `generals`."""
-
-
-def read_plan(path: Path, rules: Rulebook) -> Plan:
-    tree = merge([read_layer(path)])
-    plan = validate(tree, Plan)
-    if problems := [tree.problem(*fault) for fault in plan.faults(rules)]:
-        raise RulesError(problems)
-    return plan
 
 
 def coach(rules: Rulebook, plan: Plan, runner: Runner) -> Iterator[Generation]:

@@ -15,10 +15,11 @@ from scipy.optimize import minimize
 
 from ...engine.ecs import Array
 from ...engine.errors import unknown
-from ...engine.rules import Faults, Rule, RulesError, merge, read_layer, validate
+from ...engine.rules import Faults, Rule
 from ...game import Frame, MatchSpec, Rulebook
 from ...game.quantities import MOST_UNITS, Interval
 from ...game.story.odds import Forecaster, has_castles, result, softmax
+from .plans import LabPlan
 from .runner import Runner
 
 USUAL_PLAN = Path(__file__).with_name("odds.toml")
@@ -34,7 +35,7 @@ class Setting(Rule):
     units: int | None = Field(default=None, ge=2, le=MOST_UNITS, description="Resizes its starting armies.")
 
 
-class Plan(Rule):
+class Plan(LabPlan):
     every: Interval = Field(description="Game seconds between the moments that are kept of a match.")
     generals: list[str] = Field(min_length=1, description="Each team's is drawn from these.")
     scenarios: dict[str, Setting] = Field(min_length=1, description="What is played.")
@@ -72,14 +73,6 @@ class Trials:
     """Other seeds, on the maps of the fit."""
     unseen: list[Course]
     """Other seeds again, on other maps."""
-
-
-def read_plan(path: Path, rules: Rulebook) -> Plan:
-    tree = merge([read_layer(path)])
-    plan = validate(tree, Plan)
-    if problems := [tree.problem(*fault) for fault in plan.faults(rules)]:
-        raise RulesError(problems)
-    return plan
 
 
 def play(rules: Rulebook, plan: Plan, matches: int, seed: int, runner: Runner) -> Trials:

@@ -4,7 +4,7 @@ import pytest
 from crenel.game import load_rules
 from crenel.game.story.odds import softmax
 from crenel.tools.lab.calibration import assess, findings
-from crenel.tools.lab.forecasting import USUAL_PLAN, Course, Trials, fit, fixtures, read_plan
+from crenel.tools.lab.forecasting import USUAL_PLAN, Course, Plan, Trials, fit, fixtures
 
 TRUTH = np.array([2.0, 0.5, 0.0])
 
@@ -49,7 +49,7 @@ def test_the_verdict_needs_a_clear_gain_over_the_baselines():
 
 def test_the_usual_plan_tests_on_maps_and_numbers_of_teams_that_it_does_not_fit_to():
     rules = load_rules()
-    plan = read_plan(USUAL_PLAN, rules)
+    plan = Plan.read(USUAL_PLAN, rules)
     seen, unseen = (list(fixtures(rules, plan, range(40), unseen=unseen)) for unseen in (False, True))
     assert not {spec.map for spec in seen} & {spec.map for spec in unseen}
     assert {len(spec.generals or ()) for spec in seen + unseen} == {2, 4, 8}
