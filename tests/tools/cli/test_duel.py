@@ -29,7 +29,7 @@ def test_the_matrix_holds_the_duel_of_each_pair(crenel):
     duels = crenel("duel -n 3 --budget 400 --json").json["duels"]
     pairs = [[band["unit"] for band in duel["bands"]] for duel in duels]
     assert sorted(map(sorted, pairs)) == [["archer", "cavalry"], ["archer", "infantry"], ["cavalry", "infantry"]]
-    assert duels[-1] == crenel("duel -n 3 --budget 400 --json", *pairs[-1]).json
+    assert duels[-1] | {"files": []} == crenel("duel -n 3 --budget 400 --json", *pairs[-1]).json
 
 
 def test_the_matrix_reads_by_rows_and_leaves_out_what_cannot_be_bought(crenel):
