@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ecs import Array, helper
-from .grid import STEP_LENGTH, Grid
+from .grid import STEP_LENGTH, Grid, extent
 
 LANDMARK_COUNT = 16  # a cell's distances fill one cache line
 CUT_OFF = -1
+UNITS = 2**30  # of a landmark's distances, in the longest way that there could be
 
 
 class Landmarks(NamedTuple):
@@ -36,6 +37,17 @@ def landmark_bound(landmarks: Landmarks, cell: int, goal: int) -> float:
         for landmark in range(LANDMARK_COUNT):
             most = max(most, abs(np.int32(distances[cell, landmark] - distances[goal, landmark])))
     return float(most) * landmarks.unit
+
+
+@helper
+def estimate(grid: Grid, landmarks: Landmarks, cell: int, goal: int) -> float:
+    """The better of the two bounds."""
+    (row, column), (goal_row, goal_column) = divmod(cell, grid.stride), divmod(goal, grid.stride)
+    return max(octile_bound(grid, column - goal_column, row - goal_row), landmark_bound(landmarks, cell, goal))
+
+
+def greatest_estimate(grid: Grid, landmarks: Landmarks) -> float:
+    return max(sum(extent(grid)) * grid.cheapest, landmarks.unit * UNITS)
 
 
 @helper

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..ecs import Array
-from .estimates import CUT_OFF, LANDMARK_COUNT, NO_LANDMARKS, Landmarks
+from .estimates import CUT_OFF, LANDMARK_COUNT, NO_LANDMARKS, UNITS, Landmarks
 from .grid import Grid, center_of
 from .search import Search, new_search
 from .ways import spread_from
@@ -13,7 +13,6 @@ from .ways import spread_from
 MOST_CELLS = 1_100_000  # at 64 bytes each. A map of 1,024 tiles a side is within it
 
 _MOST_REGIONS = 8  # that are measured in looking for the largest
-_UNITS = 2**30  # in the longest way that there could be
 
 
 def find_landmarks(grid: Grid) -> Landmarks:
@@ -22,7 +21,7 @@ def find_landmarks(grid: Grid) -> Landmarks:
         return NO_LANDMARKS
     search = new_search(grid)
     region, nearest = _largest_region(grid, search)
-    unit = (2 * float(nearest.max()) + grid.tile) / _UNITS
+    unit = (2 * float(nearest.max()) + grid.tile) / UNITS
     measured = np.empty((LANDMARK_COUNT, len(region)), np.int32)
     for number, row in enumerate(measured):
         _, distances = _spread(grid, search, int(region[nearest.argmax()]))

@@ -1,4 +1,4 @@
-"""Finding the way: distance fields for crowds with one goal, and A* for a single trip."""
+"""Finding the way: distance fields for crowds with one goal, and a search of its own for a single trip."""
 
 from ..ecs import Array, helper, kernel
 from .estimates import are_parted
@@ -61,7 +61,10 @@ def downhill(grid: Grid, field: Array, cell: int, wish_x: float, wish_y: float) 
 
 @helper
 def find_path(grid: Grid, search: Search, start: int, goal: int, limit: float) -> bool:
-    """Look for a shortest path that costs at most `limit`. If there is one, parents lead from `start` to `goal`."""
+    """Look for a path, which is found if one costs at most `limit`. Parents then lead from `start` to `goal`.
+
+    That is because the search runs backward, from `goal`. With A*, the path is a shortest one.
+    """
     if grid.blocked[start] or grid.blocked[goal] or are_parted(search.landmarks, start, goal):
         return False
     begin(grid, search, start)

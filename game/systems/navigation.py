@@ -1,4 +1,4 @@
-"""Turns where a unit wants to go into a velocity: down a shared field, or on a trip of its own by A*."""
+"""Turns where a unit wants to go into a velocity: down a shared field, or on a trip of its own."""
 
 import math
 from enum import IntEnum
@@ -11,6 +11,7 @@ from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import cell_at, clear_share, direction, evened, length
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
+from ...engine.space.strategies import StrategyName, strategy_named
 from ...engine.space.ways import find_path, next_waypoint, start_around
 from ..quantities import Distance, Interval
 from .basics import NOBODY, Bodies, Position, half_side
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 class NavigationRule(Rule):
     detour: Distance = Field(description="Pixels that a unit will walk to get at an enemy before it goes on instead.")
     replan: Interval = Field(description="Seconds after which a unit works out its way afresh.")
+    strategy: StrategyName = Field(
+        description="How a unit searches for its own way round an obstacle. Only `astar` always finds the shortest."
+    )
 
 
 class Mode(IntEnum):
@@ -196,4 +200,6 @@ class Steer(System):
     kernels = (steer,)
 
     def adopt_rules(self) -> None:
-        self.world.provide_rule(self.world.rules.rules.navigation)
+        navigation = self.world.rules.rules.navigation
+        self.world.provide_rule(navigation)
+        self.world[Search].progress.strategy = strategy_named(navigation.strategy)

@@ -1,4 +1,4 @@
-"""`crenel path`: shortest paths on a map, by the search that units use."""
+"""`crenel path`: paths on a map, by the search that units use and with any of its strategies."""
 
 import re
 from pathlib import Path
@@ -7,73 +7,128 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ...engine.errors import InputError
+from ...engine.space.strategies import Strategy, strategy_named
 from . import options
-from .output import note, print_json, say
+from .output import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from ...engine.ecs import Array
-    from ..lab.paths import Query, Solution
+    from ..lab.paths import Query, Solution, Tile
+
+_STRATEGIES = "astar, bfs, dfs or greedy; several, with commas between; or all. By default, that of the rules."
 
 
 def path(
     map_name: Annotated[str, Argument(metavar="MAP", help="A map, or a .toml, Tiled or MovingAI file.")],
     scen: Annotated[Path | None, Option("--scen", metavar="F.scen", help="A MovingAI file of scenarios.")] = None,
-    start: Annotated[str | None, Option("--from", metavar="X,Y", help="A tile, from 0,0 at the top left.")] = None,
-    goal: Annotated[str | None, Option("--to", metavar="X,Y", help="The tile to reach.")] = None,
+    start: Annotated[
+        str | None,
+        Option("--from", metavar="X,Y", help="A tile, from 0,0 at the top left. By default, beside the first castle."),
+    ] = None,
+    goal: Annotated[
+        str | None, Option("--to", metavar="X,Y", help="The tile to reach. By default, beside the second castle.")
+    ] = None,
+    names: Annotated[str | None, Option("--strategy", metavar="S", help=_STRATEGIES)] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Draw what each explored, as a .png, .svg or .pdf.")
+    ] = None,
     mods: options.Mods = None,
     settings: options.Settings = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the shortest path between two tiles, or for every scenario in a file, and time the search."""
-    from ..lab.paths import Query, read_scenarios, solve
+    """Find a path between two tiles, or for every scenario in a file, and compare the strategies of the search."""
+    from ..lab.paths import Query, default_ends, read_scenarios, solve
 
-    if scen is not None and start is None and goal is None:
-        queries = read_scenarios(scen)
-    elif scen is None and start is not None and goal is not None:
-        queries = [Query(_tile("--from", start), _tile("--to", goal))]
-    else:
-        raise InputError("give either --scen FILE, or both --from X,Y and --to X,Y")
-    cost = _costs(map_name, mods, settings)
+    if scen is not None and (start is not None or goal is not None):
+        raise InputError("give either --scen FILE, or --from X,Y and --to X,Y, but not both")
+    cost, castles, usual = _ground(map_name, mods, settings)
+    strategies = [usual] if names is None else _strategies(names)
+    if scen is None:
+        first, last = default_ends(cost, castles) if start is None or goal is None else ((0, 0), (0, 0))
+        queries = [Query(_tile("--from", start, first), _tile("--to", goal, last))]
+    elif not (queries := read_scenarios(scen)) and output:
+        raise InputError(f"{scen}: has no scenario to draw")
     height, width = cost.shape
     if other := next((query for query in queries if query.size not in (None, (width, height))), None):
         note(f"{other.origin}: was made for a map of another size than this one, of {width} by {height} tiles")
-    found = solve(cost, queries)
+    solutions = [solve(cost, queries, strategy) for strategy in strategies]
+    if output:
+        from ..lab.path_plots import draw_searches
+
+        draw_searches(cost, queries[-1], solutions, output)
     if as_json:
-        fields = {name: getattr(found, name) for name in ("lengths", "setup_seconds", "query_seconds", "expanded")}
-        print_json(fields | ({"optimal": found.count_optimal(queries)} if scen else {"path": found.last_path}))
+        each = [_fields(found, queries, scen is not None) for found in solutions]
+        print_json(each[0] if len(each) == 1 else {"strategies": each})
+        return
+    if scen:
+        _tally(solutions, queries)
     else:
-        say(_tally(found, queries) if scen else _describe(found), "bold")
-        search = f"Searching took {found.query_seconds * 1000:,.2f} ms and expanded {found.expanded:,} tiles"
-        say(f"{search}, after {found.setup_seconds * 1000:,.0f} ms of set-up.", "dim")
+        _describe(solutions, queries[0], cost)
+    say(f"\nSet-up took {solutions[0].setup_seconds * 1000:,.0f} ms.", "dim")
+    if output:
+        say(f"Wrote {output}")
 
 
-def _tile(option: str, text: str) -> tuple[int, int]:
+def _strategies(names: str) -> list[Strategy]:
+    if names.strip().lower() == "all":
+        return [Strategy.BREADTH_FIRST, Strategy.DEPTH_FIRST, Strategy.GREEDY, Strategy.ASTAR]
+    return list(dict.fromkeys(map(strategy_named, names.split(","))))
+
+
+def _tile(option: str, text: str | None, default: "Tile") -> "Tile":
+    if text is None:
+        return default
     if not (parts := re.fullmatch(r"\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*", text)):
         raise InputError(f"{option}: {text!r} is not a column and a row, as in {option} 12,30")
     return int(parts[1]), int(parts[2])
 
 
-def _costs(map_name: str, mods: options.Mods, settings: options.Settings) -> "Array":
+def _ground(map_name: str, mods: options.Mods, settings: options.Settings) -> "tuple[Array, list[Tile], Strategy]":
+    """The costs of a map's tiles, its castles, and the strategy of its rules."""
     from ...game.maps.naming import MOVINGAI_SUFFIX
-    from ..lab.paths import map_costs, read_costs
+    from ..lab.paths import castle_tiles, map_costs, read_costs
 
     if not map_name.lower().endswith(MOVINGAI_SUFFIX):
         rules, name = options.rules_and_map(mods, settings, None, map_name)
-        return map_costs(rules, str(name))
+        strategy = strategy_named(rules.rules.navigation.strategy)
+        return map_costs(rules, str(name)), castle_tiles(rules, str(name)), strategy
     if mods or settings:
         raise InputError("a MovingAI file is searched as it stands, so --mod and --set cannot go with one")
-    return read_costs(Path(map_name))
+    return read_costs(Path(map_name)), [], Strategy.ASTAR
 
 
-def _tally(found: "Solution", queries: "list[Query]") -> str:
-    optimal, pathless = found.count_optimal(queries), found.lengths.count(None)
-    counts = {"Scenarios": len(queries), "as long as the file says": optimal, "with no path": pathless}
-    counts["of another length"] = len(queries) - optimal - pathless
-    return "; ".join(f"{label}: {count:,}" for label, count in counts.items()) + "."
+def _fields(found: "Solution", queries: "list[Query]", is_file: bool) -> dict[str, object]:
+    fields = {name: getattr(found, name) for name in ("lengths", "setup_seconds", "query_seconds", "expanded")}
+    rest = {"optimal": found.count_optimal(queries)} if is_file else {"path": found.last_path}
+    return {"strategy": found.strategy.key, **fields, **rest}
 
 
-def _describe(found: "Solution") -> str:
-    (length,) = found.lengths
-    if length is None:
-        return "There is no path: an end is blocked, or walls part the two."
-    return f"Length: {length:,.2f} tiles at a cost of 1; steps: {len(found.last_path) - 1:,}."
+def _tally(solutions: "list[Solution]", queries: "list[Query]") -> None:
+    def row(found: "Solution") -> list[str]:
+        optimal, pathless = found.count_optimal(queries), found.lengths.count(None)
+        counts = f"{optimal:,}", f"{len(queries) - optimal - pathless:,}", f"{pathless:,}"
+        return [found.strategy.label, *counts, f"{sum(filter(None, found.lengths)):,.2f}", *_effort(found)]
+
+    say(f"Scenarios: {len(queries):,}.", "bold")
+    print_table(
+        ["Strategy", ">Optimal", ">Other", ">No path", ">Total length", ">Expanded", ">ms"], map(row, solutions)
+    )
+
+
+def _describe(solutions: "list[Solution]", query: "Query", cost: "Array") -> None:
+    from ..lab.paths import why_no_path
+
+    def row(found: "Solution") -> list[str]:
+        (length,) = found.lengths
+        way = ("-", "-") if length is None else (f"{length:,.2f}", f"{len(found.last_path) - 1:,}")
+        return [found.strategy.label, *way, *_effort(found)]
+
+    if solutions[0].last_path:
+        say("From {},{} to {},{}. Lengths are in tiles at a cost of 1.".format(*query.start, *query.goal), "bold")
+    else:
+        say(f"There is no path: {why_no_path(cost, query)}.", "bold")
+    print_table(["Strategy", ">Length", ">Steps", ">Expanded", ">ms"], map(row, solutions))
+
+
+def _effort(found: "Solution") -> tuple[str, str]:
+    return f"{found.expanded:,}", f"{found.query_seconds * 1000:,.2f}"

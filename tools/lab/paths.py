@@ -1,9 +1,9 @@
-"""Answering many queries for a shortest path, with the search that units use, and timing it."""
+"""Answering many queries for a path, with the search that units use, and timing it."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,15 +13,19 @@ from ...engine.space.grid import Grid, build_grid
 from ...engine.space.landmarks import find_landmarks
 from ...engine.space.movingai import PASSABLE, Query, read_movingai, read_scenarios
 from ...engine.space.search import NO_CELL, UNREACHED, Search, distance_to, new_search, parent_of
+from ...engine.space.strategies import Strategy
 from ...engine.space.ways import find_path
 from ...game import Rulebook
 from ...game.landscape import places_on, walking_cost
 from ...game.maps import LONGEST_SIDE
 from ...game.maps.rules import tiles_of
 
-__all__ = ["Query", "Solution", "map_costs", "read_costs", "read_scenarios", "solve"]
+__all__ = ["Query", "Solution", "Strategy", "map_costs", "read_costs", "read_scenarios", "solve"]
+
+Tile: TypeAlias = tuple[int, int]  # column and row
 
 TOLERANCE = 0.0051  # tiles. Some .scen files round to two decimals
+_MOST_VISITS = 4  # to the mean tile, that are recorded. A* expands a tile again when it finds a shorter way there
 
 
 class Solution(NamedTuple):
@@ -29,7 +33,11 @@ class Solution(NamedTuple):
     setup_seconds: float
     query_seconds: float
     expanded: int  # cells, over all queries
-    last_path: list[tuple[int, int]]  # the columns and rows of the last query's
+    strategy: Strategy
+    # Of the last query:
+    last_path: list[Tile]
+    last_expanded: int
+    last_explored: Array  # [order of expansion, column and row]
 
     def count_optimal(self, queries: Sequence[Query]) -> int:
         """How many lengths are those that their queries state."""
@@ -41,13 +49,13 @@ class Solution(NamedTuple):
 
 @kernel
 def trace(grid: Grid, search: Search, start: int, goal: int, path: Array) -> tuple[int, float, int]:
-    """Fill `path` with the cells of a shortest one. Returns how many they are, its cost, and the cells expanded."""
+    """Search from `start`, and fill `path` from `goal` back. Returns its cells, its cost, and the cells expanded."""
     count = search.progress.expanded = 0
-    cell = start if find_path(grid, search, start, goal, UNREACHED) else NO_CELL
+    cell = goal if find_path(grid, search, goal, start, UNREACHED) else NO_CELL
     while cell != NO_CELL:
         path[count], cell = cell, parent_of(grid, search, cell)
         count += 1
-    return count, distance_to(search, start), search.progress.expanded
+    return count, distance_to(search, goal), search.progress.expanded
 
 
 def read_costs(path: Path) -> Array:
@@ -64,13 +72,42 @@ def map_costs(rules: Rulebook, name: str) -> Array:
     return walking_cost(rules, chart.tiles(rules.terrain), places_on(chart))
 
 
-def solve(ground: Array | Path, queries: Sequence[Query]) -> Solution:
+def castle_tiles(rules: Rulebook, name: str) -> list[Tile]:
+    """Where each team of a map starts, in order."""
+    places = sorted(places_on(rules.maps[name]), key=lambda place: place.team)
+    return [(place.column, place.row) for place in places if rules.buildings[place.kind].vital and place.team]
+
+
+def default_ends(cost: Array, castles: Sequence[Tile]) -> tuple[Tile, Tile]:
+    """The tiles of the largest region that are nearest to the first two castles, or else to opposite corners."""
+    from scipy.ndimage import label
+
+    regions = np.zeros(cost.shape, np.int32)
+    if not label(cost > 0, output=regions):
+        raise InputError("every tile of this map is blocked")
+    tiles = np.argwhere(regions == np.bincount(regions.ravel())[1:].argmax() + 1)[:, ::-1]
+    first, second = np.array(castles[:2] if len(castles) > 1 else [(0, 0), cost.shape[::-1]])
+
+    def nearest(spot: Array, other: Array) -> Tile:
+        x, y = tiles[np.lexsort([np.square(tiles - each).sum(1) for each in (other, spot)])[0]].tolist()
+        return x, y
+
+    return nearest(first, second), nearest(second, first)
+
+
+def why_no_path(cost: Array, query: Query) -> str:
+    ends = {"start": query.start, "goal": query.goal}
+    blocked = [f"the {end}, {x},{y}, is blocked" for end, (x, y) in ends.items() if cost[y, x] == 0]
+    return " and ".join(blocked) or "walls part {},{} from {},{}".format(*query.start, *query.goal)
+
+
+def solve(ground: Array | Path, queries: Sequence[Query], strategy: Strategy = Strategy.ASTAR) -> Solution:
     """`ground` is a MovingAI file, or [row, column] of costs in which 0 blocks. Times are CPU, less compiling."""
     cost = read_costs(ground) if isinstance(ground, Path) else ground
     for query in queries:
         _check_within(cost, query)
-    _solve(np.ones((1, 1)), [Query((0, 0), (0, 0))])
-    return _solve(cost, queries)
+    _solve(np.ones((1, 1)), [Query((0, 0), (0, 0))], strategy)
+    return _solve(cost, queries, strategy)
 
 
 def _check_within(cost: Array, query: Query) -> None:
@@ -81,18 +118,24 @@ def _check_within(cost: Array, query: Query) -> None:
             raise InputError(f"{place}{x},{y} is off the map, which runs from 0,0 to {width - 1},{height - 1}")
 
 
-def _solve(cost: Array, queries: Sequence[Query]) -> Solution:
+def _solve(cost: Array, queries: Sequence[Query], strategy: Strategy) -> Solution:
     began = time.process_time()
     grid = build_grid(cost, np.zeros(cost.shape, bool), tile=1)
-    search, path = new_search(grid, find_landmarks(grid)), np.empty(len(grid.cost), np.int32)
+    path = np.empty(len(grid.cost), np.int32)
+    search = new_search(grid, find_landmarks(grid), strategy, trail=_MOST_VISITS * len(path))
     ready = time.process_time()
     lengths: list[float | None] = []
-    count = expanded = 0
+    count = cells = expanded = 0
     for query in queries:
         start, goal = ((y + 1) * grid.stride + x + 1 for x, y in (query.start, query.goal))
         count, length, cells = trace.unchecked(grid, search, start, goal, path)
         lengths.append(length if count else None)
         expanded += cells
     done = time.process_time()
-    last_path = [(cell % grid.stride - 1, cell // grid.stride - 1) for cell in path[:count].tolist()]
-    return Solution(lengths, ready - began, done - ready, expanded, last_path)
+    last_path = [(x, y) for x, y in _tiles(grid, path[:count][::-1]).tolist()]
+    explored = _tiles(grid, search.trail[:cells])
+    return Solution(lengths, ready - began, done - ready, expanded, strategy, last_path, cells, explored)
+
+
+def _tiles(grid: Grid, cells: Array) -> Array:
+    return np.column_stack((cells % grid.stride, cells // grid.stride)) - 1

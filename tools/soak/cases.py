@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import count
 
 from ...engine.rules import RulesError, values_layer
+from ...engine.space.strategies import Strategy
 from ...game import Match, Rulebook, load_rules
 from ...game.mods import SHIPPED
 from ...game.quantities import MOST_TEAMS
@@ -42,7 +43,7 @@ class Setting:
         dice = Dice(f"revision {self.number}")
         while True:
             tables = [dice.edit() for _ in range(4)] + [dice.one(dice.graft, dice.removal, dice.content)()]
-            if rules := _if_valid(self.rules, tables, self.scenario):
+            if rules := _if_valid(self.rules, [*tables, _draw_strategy(f"revision {self.number}")], self.scenario):
                 return rules
 
 
@@ -82,6 +83,7 @@ def draw_setting(number: int) -> Setting:
     for attempt in count():
         tables = _draw_mods(dice, max(wildness - attempt, 0), scenario)
         tables += _draw_stage(dice, shipped, scenario, ground)
+        tables.append(_draw_strategy(f"setting {number}"))
         if rules := _if_valid(shipped, tables, scenario):
             return Setting(number, mods, tables, rules, scenario)
     raise AssertionError
@@ -92,6 +94,11 @@ def _draw_mods(dice: Dice, wildness: int, scenario: str) -> list[Table]:
     tables += [dice.edit() for _ in range(wildness)]
     tables += [draw() for draw in (dice.graft, dice.removal) if dice.chance(wildness / 20)]
     return [dice.content(), *tables] if scenario == "trial" else tables
+
+
+def _draw_strategy(purpose: str) -> Table:
+    strategy = Dice(f"strategy of {purpose}").one(*Strategy, Strategy.ASTAR, Strategy.ASTAR)
+    return nested(("rules", "navigation", "strategy"), strategy.key)
 
 
 def _draw_stage(dice: Dice, rules: Rulebook, scenario: str, ground: str) -> list[Table]:

@@ -13,6 +13,7 @@ from ....engine.ecs import Array, Clock, Rows, blank, helper, kernel, tabulate
 from ....engine.space.grid import Grid, evened, length
 from ....engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search
 from ....engine.space.sliding import slide
+from ....engine.space.strategies import strategy_named
 from ....engine.space.ways import start_around
 from ...frame import Figure, Frame, Stage
 from ...quantities import TILE
@@ -94,7 +95,8 @@ class Wayfinder:
         fronts = Fronts(np.zeros((len(stage.generals), len(grid.cost)), np.float32))
         fields = Fields(grid, SiteFields(stage.landscape.fields), fronts, EvenCost(np.ones(len(grid.cost))))
         clock, navigation = blank(Clock, 1)[0], tabulate(NavigationRule, [rules.rules.navigation])[0]
-        self._planner = Planner(fields, new_search(grid, stage.landscape.landmarks), navigation, clock)
+        search = new_search(grid, stage.landscape.landmarks, strategy_named(rules.rules.navigation.strategy))
+        self._planner = Planner(fields, search, navigation, clock)
         self._ghost = ghost = Ghost(*(blank(declared, 1) for declared in (Route, Position, Motion, MotionRule)))
         clock.rate, ghost.motion[0].present = _RATE, True
         ghost.routes[0].pace = ghost.rules[0].speed = math.inf

@@ -1,4 +1,5 @@
 import math
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from crenel.engine.space.search import (
     start_from,
     want,
 )
+from crenel.engine.space.strategies import Strategy, StrategyName
 from crenel.engine.space.ways import downhill, find_path
 
 SIDE = 40
@@ -68,6 +70,13 @@ def patchwork(seed):
     return cost, random.permutation(cell(*np.nonzero(cost)))
 
 
+def path_from(grid, search, start):
+    path = [start]
+    while (parent := parent_of(grid, search, path[-1])) != NO_CELL:
+        path.append(parent)
+    return path
+
+
 def graph_of(cost):
     cost, steps = np.pad(cost, 1), []
     rows, columns = np.nonzero(cost)
@@ -101,11 +110,53 @@ def test_paths_are_as_short_as_scipy_finds_with_landmarks_or_without(seed):
         found = [shortest(grid, search, start, goal, math.inf) for start in starts]
         np.testing.assert_allclose(found, expected[starts], rtol=1e-9, atol=2 * marks.unit)
         if math.isfinite(found[-1]):
-            path = [starts[-1]]
-            while (parent := parent_of(grid, search, path[-1])) != NO_CELL:
-                path.append(parent)
+            path = path_from(grid, search, starts[-1])
             prices = graph[path[:-1], path[1:]]
             assert (path[-1], prices.min() > 0, prices.sum()) == (goal, True, pytest.approx(found[-1]))
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("strategy", [Strategy.BREADTH_FIRST, Strategy.DEPTH_FIRST, Strategy.GREEDY])
+def test_every_strategy_finds_a_path_if_one_is_within_its_limit(seed, strategy):
+    cost, cells = patchwork(seed)
+    grid, graph, (goal, *starts) = grid_of(cost), graph_of(cost), cells[:5].tolist()
+    least, steps = dijkstra(graph, indices=goal), dijkstra(graph, indices=goal, unweighted=True)
+    search = new_search(grid, find_landmarks(grid) if seed % 3 else NO_LANDMARKS, strategy, trail=len(grid.cost))
+    assert shortest(grid, search, goal, goal, math.inf) == 0
+    for start in starts:
+        assert math.isfinite(shortest(grid, search, start, goal, least[start] + 1)) == math.isfinite(least[start])
+        found = shortest(grid, search, start, goal, math.inf)
+        assert math.isfinite(found) == math.isfinite(least[start])
+        assert len(set(search.trail[: search.progress.expanded])) == search.progress.expanded
+        if math.isfinite(found):
+            path = path_from(grid, search, start)
+            prices = graph[path[:-1], path[1:]]
+            assert (path[-1], prices.min() > 0, prices.sum()) == (goal, True, pytest.approx(found))
+            assert strategy != Strategy.BREADTH_FIRST or len(path) - 1 == steps[start]
+
+
+def test_on_open_ground_greedy_expands_only_its_path_and_breadth_first_goes_ring_by_ring():
+    grid = grid_of(np.ones((SIDE, SIDE)))
+    greedy, broad = (
+        new_search(grid, strategy=each, trail=SIDE**2) for each in (Strategy.GREEDY, Strategy.BREADTH_FIRST)
+    )
+    for search in (greedy, broad):
+        shortest(grid, search, cell(39, 20), cell(0, 0), math.inf)
+    assert greedy.progress.expanded == 39
+    rings = np.maximum(*np.divmod(broad.trail[: broad.progress.expanded], grid.stride))
+    assert set(np.diff(rings)) == {0, 1}
+
+
+def test_a_field_is_the_same_under_every_strategy():
+    cost, cells = patchwork(1)
+    grid, field = grid_of(cost), np.zeros((SIDE + 2) ** 2)
+    for strategy in Strategy:
+        spread(grid, new_search(grid, strategy=strategy), cells[:1], NOTHING, field)
+        np.testing.assert_array_equal(field, field_of(grid, cells[:1]))
+
+
+def test_files_can_name_every_strategy():
+    assert get_args(StrategyName) == tuple(strategy.key for strategy in Strategy)
 
 
 def walled():

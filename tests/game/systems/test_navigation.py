@@ -4,6 +4,9 @@ import esper
 import numpy as np
 import pytest
 
+from crenel.engine.space.strategies import Strategy
+from crenel.game import Match
+
 
 def river(ford):
     return ["." * 30 + ("," if row == ford else "~") + "." * 29 for row in range(40)]
@@ -54,3 +57,27 @@ def test_an_advance_finds_an_enemy_far_out_of_sight(arena):
     field.spawn("cavalry", 1, (5, 35), 3, order=None)
     field.spawn("archer", 2, (55, 35))
     assert field.match.run().winner == 1
+
+
+@pytest.mark.parametrize("is_reloaded", [False, True])
+@pytest.mark.parametrize(("strategy", "goes_north"), [("astar", False), ("breadth_first", True)])
+def test_a_mod_picks_which_way_a_unit_goes_round_a_wall(arena, strategy, goes_north, is_reloaded):
+    """The way to the north has fewer steps, but they are through a forest."""
+    terrain = ["." * 26 + "TTTT" + ("~" if 17 < row < 25 else "T") + "TTTT" + "." * 25 for row in range(19)]
+    terrain += ["." * 30 + ("~" if row < 24 else ".") + "." * 29 for row in range(19, 40)]
+    mod = {"rules": {"navigation": {"strategy": strategy}}}
+    field = arena(terrain, mod={"terrain": {"forest": {"cost": 3}}} | ({} if is_reloaded else mod))
+    if is_reloaded:
+        field.match.reload(field.match.rules.amended("test", mod))
+    (quarry,) = field.spawn("archer", 2, (32, 20), passive=True)
+    (rider,) = field.spawn("cavalry", 1, (28, 20), order="attack_enemy", target=quarry)
+    while field.tile(rider)[0] < 30 and field.match.tick < 300:
+        field.run(0.1)
+    column, row = field.tile(rider)
+    assert (column >= 30, row < 20) == (True, goes_north)
+
+
+@pytest.mark.parametrize("strategy", [Strategy.BREADTH_FIRST, Strategy.DEPTH_FIRST, Strategy.GREEDY])
+def test_a_whole_match_is_fought_out_under_the_other_strategies(base, strategy):
+    with Match(base.amended("test", {"rules": {"navigation": {"strategy": strategy.key}}}), "skirmish", 1) as match:
+        assert match.run().winner is not None
