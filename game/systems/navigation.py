@@ -11,7 +11,7 @@ from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import cell_at, clear_share, direction, evened, length
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
-from ...engine.space.strategies import StrategyName, strategy_named
+from ...engine.space.strategies import Strategy, StrategyName, strategy_named
 from ...engine.space.ways import find_path, next_waypoint, start_around
 from ..quantities import Distance, Interval
 from .basics import NOBODY, Bodies, Position, half_side
@@ -153,14 +153,26 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
     elif route.plan != Plan.NONE and clock.tick < route.replan_tick:
         if route.plan == Plan.LOST or cell != cell_at(grid, route.waypoint_x, route.waypoint_y):
             return
+    is_same_trip = route.plan == Plan.DETOUR and goal == route.planned_to
     route.planned_to, route.replan_tick = goal, clock.tick + ticks_in(clock, planner.rule.replan)
     if clear_share(grid, grid.walking_room, here.x, here.y, dx, dy) == 1.0:
         route.plan = Plan.STRAIGHT.value
+    elif is_same_trip and _keeps_waypoint(route, here, cell, planner):
+        return
     elif find_path(grid, planner.search, cell, goal, limit):
         route.plan = Plan.DETOUR.value
         route.waypoint_x, route.waypoint_y = next_waypoint(grid, planner.search, cell, here.x, here.y)
     else:
         route.plan = Plan.LOST.value
+
+
+@helper
+def _keeps_waypoint(route: Route, here: Position, cell: int, planner: Planner) -> bool:
+    """A way that is not the shortest may lead back from partway to the waypoint, and so round in circles."""
+    grid, x, y = planner.fields.grid, route.waypoint_x, route.waypoint_y
+    if planner.search.progress.strategy == Strategy.ASTAR or cell == cell_at(grid, x, y):
+        return False
+    return clear_share(grid, grid.walking_room, here.x, here.y, x - here.x, y - here.y) == 1.0
 
 
 @kernel

@@ -6,17 +6,19 @@ import pytest
 
 from crenel.engine.space.strategies import Strategy
 from crenel.game import Match
+from crenel.game.viewer.insight.paths import Wayfinder
 
 
 def river(ford):
     return ["." * 30 + ("," if row == ford else "~") + "." * 29 for row in range(40)]
 
 
-def test_a_hunter_finds_the_far_ford(arena):
-    field = arena(river(ford=38))
+@pytest.mark.parametrize("strategy", Strategy)
+def test_a_hunter_finds_the_far_ford(arena, strategy):
+    field = arena(river(ford=38), rules={"navigation": {"strategy": strategy.key}})
     (quarry,) = field.spawn("archer", 2, (33, 5), passive=True)
     field.spawn("cavalry", 1, (27, 5), order="attack_enemy", target=quarry)
-    field.run(45)
+    field.run(400 if strategy == Strategy.DEPTH_FIRST else 45)
     assert not esper.entity_exists(quarry)
 
 
@@ -71,6 +73,10 @@ def test_a_mod_picks_which_way_a_unit_goes_round_a_wall(arena, strategy, goes_no
         field.match.reload(field.match.rules.amended("test", mod))
     (quarry,) = field.spawn("archer", 2, (32, 20), passive=True)
     (rider,) = field.spawn("cavalry", 1, (28, 20), order="attack_enemy", target=quarry)
+    field.run(0.5)
+    frame = field.match.frame()
+    overlay = Wayfinder(field.match.stage).path(frame, len(frame.figures) - 1)
+    assert (overlay.imag.min() < 18 * 32) == goes_north
     while field.tile(rider)[0] < 30 and field.match.tick < 300:
         field.run(0.1)
     column, row = field.tile(rider)

@@ -18,13 +18,10 @@ from crenel.game.viewer.playback import Playback
 WALLED = ["." * 30] * 3 + ["." * 14 + "~" + "." * 15] * 13 + ["." * 6 + "=" * 18 + "." * 6] + ["." * 30] * 3
 
 
-@pytest.mark.parametrize(
-    ("order", "strategy"),
-    [("take_mine", "astar"), ("attack_enemy", "astar"), ("attack_enemy", "breadth_first"), ("advance", "astar")],
-)
-def test_a_path_is_the_way_that_the_unit_then_takes(arena, order, strategy):
-    mod = {"units": {"cavalry": {"sight": 1}}, "rules": {"navigation": {"strategy": strategy}}}
-    field = arena(WALLED, [{"kind": "mine", "at": [27, 10]}], keeps=order == "take_mine", mod=mod)
+@pytest.mark.parametrize("order", ["take_mine", "attack_enemy", "advance"])
+def test_a_path_is_the_way_that_the_unit_then_takes(arena, order):
+    blind = {"cavalry": {"sight": 1}}
+    field = arena(WALLED, [{"kind": "mine", "at": [27, 10]}], keeps=order == "take_mine", units=blind)
     (enemy,) = field.spawn("infantry", 2, (20, 3 if order == "take_mine" else 9), passive=True)
     target = {"take_mine": field.find("mine")[0], "attack_enemy": enemy}.get(order)
     (rider,) = field.spawn("cavalry", 1, (8, 11), order=order, target=target)
