@@ -21,14 +21,16 @@ if TYPE_CHECKING:
 
 _Scenario = Annotated[
     str | None,
-    Option("--scenario", metavar="NAME", help=f"By default, {options.HEADLESS_SCENARIO}.", rich_help_panel=MATCH),
+    Option(
+        "--scenario",
+        metavar="NAME",
+        help=f"What is played. By default, {options.HEADLESS_SCENARIO}.",
+        rich_help_panel=MATCH,
+    ),
 ]
 _Duel = Annotated[
     str | None,
     Option("--duel", metavar="UNIT,UNIT", help="Fight an equal-cost duel instead.", rich_help_panel=MATCH),
-]
-_Budget = Annotated[
-    float, Option("--budget", metavar="GOLD", help="What each side of a duel spends.", rich_help_panel=MATCH)
 ]
 
 
@@ -38,7 +40,7 @@ class Terms(Lineup):
 
     scenario: _Scenario = None
     duel: _Duel = None
-    budget: _Budget = options.USUAL_BUDGET
+    budget: options.Budget = options.USUAL_BUDGET
 
     def contest(self, layers: Layers) -> tuple["Rulebook", "Contest"]:
         from ..lab.contest import Contest

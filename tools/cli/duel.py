@@ -35,7 +35,7 @@ def duel(
     units: Annotated[
         list[str] | None, Argument(metavar="UNIT UNIT", help="Two units. With none, each fights every other.")
     ] = None,
-    budget: Annotated[float, Option(metavar="GOLD", help="What each side spends.")] = options.USUAL_BUDGET,
+    budget: options.Budget = options.USUAL_BUDGET,
     matches: options.Matches = options.USUAL_MATCHES,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,

@@ -124,7 +124,7 @@ def record(
         str | None, Option(metavar="A,B", help="Its rivals, in place of the scenario's.", rich_help_panel=options.MATCH)
     ] = None,
     scenario: Annotated[
-        str, Option(metavar="NAME", help="What they play.", rich_help_panel=options.MATCH)
+        str, Option(metavar="NAME", help="What is played.", rich_help_panel=options.MATCH)
     ] = options.HEADLESS_SCENARIO,
     matches: options.Matches = 20,
     decimals: Annotated[int, Option(min=0, max=4, metavar="N", help="Round the inputs to this many.")] = 1,

@@ -33,6 +33,9 @@ Units = Annotated[
     int | None,
     Option("--units", metavar="N", help="Resize the starting armies to this many in all.", rich_help_panel=MATCH),
 ]
+Budget = Annotated[
+    float, Option("--budget", metavar="GOLD", help="What each side of a duel spends.", rich_help_panel=MATCH)
+]
 Mods = Annotated[
     list[str] | None,
     Option("--mod", metavar="NAME|PATH", help="Lay a mod over the base game. Repeatable.", rich_help_panel=_RULES),

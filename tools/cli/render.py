@@ -24,7 +24,7 @@ def render(
     context: Context,
     lineup: Lineup,
     layers: Layers,
-    output: Annotated[Path, options.output("F.png|gif|mp4", "The file to write.")],
+    output: Annotated[Path, options.output("F.png", "A .png, .gif or .mp4.")],
     source: Annotated[str, Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file.")] = "skirmish",
     at: Annotated[float | None, Option(metavar="SECONDS", help="The moment to show, or to start from.")] = None,
     size: Annotated[str | None, Option(metavar="WxH", help="Width and height in pixels.")] = None,
