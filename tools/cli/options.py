@@ -10,7 +10,6 @@ from typer import Argument, Option
 from .output import progress_bar
 
 if TYPE_CHECKING:
-    from ...game import Rulebook
     from ..lab.runner import Runner
 
 FIRST_SEED = 1
@@ -74,9 +73,3 @@ def runner_from(jobs: Jobs) -> "Runner":
     from ..lab.runner import Runner
 
     return Runner(jobs, progress_bar)
-
-
-def rules_and_map(mods: Mods, settings: Settings, plugins: Plugins, asked: Map) -> tuple["Rulebook", str | None]:
-    from .layers import Layers
-
-    return Layers(mods=mods, settings=settings, plugins=plugins).rules_and_map(asked)

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from ...engine.errors import InputError
 from ...engine.space.strategies import Strategy, strategy_named
 from . import options
+from .layers import Layers
 from .output import note, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def _ground(map_name: str, mods: options.Mods, settings: options.Settings) -> "t
     from ..lab.paths import castle_tiles, map_costs, read_costs
 
     if not map_name.lower().endswith(MOVINGAI_SUFFIX):
-        rules, name = options.rules_and_map(mods, settings, None, map_name)
+        rules, name = Layers(mods=mods, settings=settings).rules_and_map(map_name)
         strategy = strategy_named(rules.rules.navigation.strategy)
         return map_costs(rules, str(name)), castle_tiles(rules, str(name)), strategy
     if mods or settings:
