@@ -52,6 +52,8 @@ def compare(
     found = compare_rules(base, asked.under(changed), margin / 100, matches, lab.runner)
     seeds = terms.seed, base.series(found.matches).last_seed
     notes = contest.mirror_notes(base, "the length and the units used")
+    if any(one.verdict == "inconclusive" and not one.interval[0] <= 0 <= one.interval[1] for one in found.changes):
+        notes.append("So few seeds give no verdict, even where an interval leaves out 0.")
     if found.same_rules:
         notes = ["Is the mod among those of --mod already, or does a --set undo it?"] * bool(lab.mods or lab.settings)
     elif found.is_identical:
@@ -85,7 +87,7 @@ def _answer(found: "Comparison", margin: float) -> str:
         return f"Changed: {listed(moves + rest)}."
     if found.verdict == "inconclusive":
         return (
-            f"Inconclusive: no change shows, but one past the margin is not ruled out for"
+            f"Inconclusive: these matches neither prove a change nor rule out one past the margin, for"
             f" {listed([change.label for change in named] + rest)}. It needs about {found.more_matches:,} more matches"
             f" of each: -n {found.matches + found.more_matches}."
         )

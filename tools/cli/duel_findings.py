@@ -10,6 +10,7 @@ from ..lab.duel import Band, Duel, Matrix, Worth
 from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
 from .wording import matches_on, number, span
 
+_MORE = "A larger -n may tell."
 _BARS = "Bars are 95% intervals, and the dotted line is an even fight."
 
 
@@ -33,7 +34,7 @@ def of_duel(played: Duel) -> Findings:
     record = f"{played.win_rates[own]:.1%} of the fights ({span(played.intervals[own])})"
     leader, rival = names[own], names[1 - own]
     if played.victor is None:
-        answer = f"Neither clearly wins at equal cost: {leader} wins {record}."
+        answer = f"Neither clearly wins at equal cost: {leader} wins {record}. {_MORE}"
     else:
         answer = f"{leader} beats {rival} at equal cost, and wins {record}."
     estimates = list(map(Estimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
@@ -122,7 +123,7 @@ def _verdict(matrix: Matrix) -> str:
         return " ".join(flags)
     if undecided := sum(each.victor is None for each in matrix.duels):
         pairs = counted(len(matrix.duels), "pair")
-        return f"No unit is shown to be dominant or useless, with no clear winner in {undecided} of {pairs}."
+        return f"No unit is shown to be dominant or useless, with no clear winner in {undecided} of {pairs}. {_MORE}"
     counters = listed([f"{unit} beats {listed(beaten)}" for unit, beaten in matrix.beats.items()])
     return "No unit is dominant or useless" + (f": {counters}." if len(matrix.bands) == 3 else ".")
 

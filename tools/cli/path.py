@@ -125,7 +125,12 @@ def _describe(solutions: "list[Solution]", query: "Query", cost: "Array") -> Non
         return [found.strategy.label, *way, *_effort(found)]
 
     if solutions[0].last_path:
-        say("From {},{} to {},{}. Lengths are in tiles at a cost of 1.".format(*query.start, *query.goal), "bold")
+        say(
+            "From {},{} to {},{}. A length counts each tile at its cost, so a road is shorter.".format(
+                *query.start, *query.goal
+            ),
+            "bold",
+        )
     else:
         say(f"There is no path: {why_no_path(cost, query)}.", "bold")
     print_table(["Strategy", ">Length", ">Steps", ">Expanded", ">ms"], map(row, solutions))

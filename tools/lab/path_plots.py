@@ -77,5 +77,5 @@ def _key(is_even: bool) -> list[Artist]:
         Patch(label="expanded early", color=_ORDER(0.0)),
         Patch(label="late", color=_ORDER(1.0)),
         Patch(label="blocked", color=_WALL),
-        *([] if is_even else [Patch(label="slow ground", color=str(_DEAREST))]),
+        *([] if is_even else [Patch(label="darker ground is slower", color=str(_DEAREST))]),
     ]
