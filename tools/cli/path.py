@@ -10,7 +10,7 @@ from ...engine.errors import InputError
 from ...engine.space.strategies import Strategy, strategy_named
 from . import options
 from .layers import Layers
-from .output import note, print_json, print_table, say
+from .output import note, print_json, print_table, say, wrote
 
 if TYPE_CHECKING:
     from ...engine.ecs import Array
@@ -20,6 +20,7 @@ _STRATEGIES = "astar, bfs, dfs or greedy; several, with commas between; or all. 
 
 
 def path(
+    layers: Layers,
     map_name: Annotated[str, Argument(metavar="MAP", help="A map, or a .toml, Tiled or MovingAI file.")],
     scen: Annotated[Path | None, Option("--scen", metavar="F.scen", help="A MovingAI file of scenarios.")] = None,
     start: Annotated[
@@ -33,8 +34,6 @@ def path(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Draw what each explored, as a .png, .svg or .pdf.")
     ] = None,
-    mods: options.Mods = None,
-    settings: options.Settings = None,
     as_json: options.Json = False,
 ) -> None:
     """Find a path between two tiles, or for every scenario in a file, and compare the strategies of the search."""
@@ -42,7 +41,7 @@ def path(
 
     if scen is not None and (start is not None or goal is not None):
         raise InputError("give either --scen FILE, or --from X,Y and --to X,Y, but not both")
-    cost, castles, usual = _ground(map_name, mods, settings)
+    cost, castles, usual = _ground(map_name, layers)
     strategies = [usual] if names is None else _strategies(names)
     if scen is None:
         first, last = default_ends(cost, castles) if start is None or goal is None else ((0, 0), (0, 0))
@@ -57,17 +56,16 @@ def path(
         from ..lab.path_plots import draw_searches
 
         draw_searches(cost, queries[-1], solutions, output)
+    files = wrote(output)
     if as_json:
         each = [_fields(found, queries, scen is not None) for found in solutions]
-        print_json(each[0] if len(each) == 1 else {"strategies": each})
+        print_json((each[0] if len(each) == 1 else {"strategies": each}) | {"files": files})
         return
     if scen:
         _tally(solutions, queries)
     else:
         _describe(solutions, queries[0], cost)
     say(f"\nSet-up took {solutions[0].setup_seconds * 1000:,.0f} ms.", "dim")
-    if output:
-        say(f"Wrote {output}")
 
 
 def _strategies(names: str) -> list[Strategy]:
@@ -84,17 +82,17 @@ def _tile(option: str, text: str | None, default: "Tile") -> "Tile":
     return int(parts[1]), int(parts[2])
 
 
-def _ground(map_name: str, mods: options.Mods, settings: options.Settings) -> "tuple[Array, list[Tile], Strategy]":
+def _ground(map_name: str, layers: Layers) -> "tuple[Array, list[Tile], Strategy]":
     """The costs of a map's tiles, its castles, and the strategy of its rules."""
     from ...game.maps.naming import MOVINGAI_SUFFIX
     from ..lab.paths import castle_tiles, map_costs, read_costs
 
     if not map_name.lower().endswith(MOVINGAI_SUFFIX):
-        rules, name = Layers(mods=mods, settings=settings).rules_and_map(map_name)
+        rules, name = layers.rules_and_map(map_name)
         strategy = strategy_named(rules.rules.navigation.strategy)
         return map_costs(rules, str(name)), castle_tiles(rules, str(name)), strategy
-    if mods or settings:
-        raise InputError("a MovingAI file is searched as it stands, so --mod and --set cannot go with one")
+    if layers.mods or layers.settings or layers.plugins:
+        raise InputError("a MovingAI file is searched as it stands, so --mod, --set and --plugin cannot go with one")
     return read_costs(Path(map_name)), [], Strategy.ASTAR
 
 
