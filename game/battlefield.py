@@ -6,7 +6,7 @@ from typing import Any
 import esper
 import numpy as np
 
-from ..engine.ecs import Array, Clock, Conductor, LastingTable, Prototype, World, as_named, packed, tabulate, ticks_in
+from ..engine.ecs import Array, Clock, Conductor, LastingTable, Prototype, World, packed, tabulate, ticks_in
 from ..engine.ecs.stopwatch import Stopwatch
 from ..engine.rules import Rule
 from ..engine.space.grid import Grid, extent
@@ -102,11 +102,15 @@ class Battlefield(World):
             self[Squad][name][rows] = values
         return rows
 
-    def report(self, what: Happening, row: int, other: int = 0) -> None:
-        """Tell whoever listens what has happened to a unit or building."""
+    def report(self, what: Happening, rows: list[int], others: Array | None = None) -> None:
+        """Tell whoever listens what has happened to some units or buildings. `others` is a column of teams."""
         if self.events is not None:
-            who, where = as_named(self[Identity], row), as_named(self[Position], row)
-            self.emit(Event(self.tick + 1, what, who.team, other, who.id, who.kind, where.x, where.y))
+            who, where = self[Identity], self[Position]
+            teams, ids, kinds, xs, ys = who["team"], who["id"], who["kind"], where["x"], where["y"]
+            for row in rows:
+                team, other = teams.item(row), 0 if others is None else others.item(row)
+                figure = ids.item(row), kinds.item(row), xs.item(row), ys.item(row)
+                self.events.append(Event(self.tick + 1, what, team, other, *figure))
 
     def ticks_in(self, seconds: float) -> int:
         return ticks_in(self[Clock][0], seconds)

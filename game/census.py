@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.ai.senses import by_position
 from ..engine.ecs import Array, Record, Rows, as_named, blank, kernel
 from .battlefield import Battlefield
 from .frame import Standing
@@ -63,7 +62,6 @@ def take_census(
 
 def standings_of(world: Battlefield) -> list[Standing]:
     holdings, heads = _census(world)
-    activations = by_position(world[Activations]).tolist()
     standings = []
     for number, army in enumerate(name_counts(world, heads)[1:], 1):
         team, held = as_named(world[Team], number), as_named(holdings, number)
@@ -81,7 +79,7 @@ def standings_of(world: Battlefield) -> list[Standing]:
                 losses=team.losses,
                 castle_health=castle_health,
                 state=general.brain.state if castle_health is not None else "advance",
-                activations=dict(zip(BEHAVIORS, activations[number], strict=True)),
+                activations=dict(zip(BEHAVIORS, world[Activations].item(number), strict=True)),
                 senses=senses_of(world, number),
                 workings=general.brain.workings(),
                 plan=general.brain.plan(),

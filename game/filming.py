@@ -78,8 +78,8 @@ def portray(cast: Cast, figures: Rows[Figure]) -> int:
 def _pose(cast: Cast, i: int, figure: Figure) -> None:
     weapon, walker, here = cast.weapons[i], cast.motion[i], cast.bodies.position[i]
     dx, dy = cast.routes[i].heading_x, cast.routes[i].heading_y
-    if walker.wish_speed > 0:
-        figure.animation = Animation.WALK.value
+    figure.animation = Animation.WALK.value if walker.wish_speed > 0 else Animation.IDLE.value
+    figure.target, figure.since_blow = 0, 0.0
     if exists(cast.bodies, weapon.target, weapon.target_id):
         figure.target = weapon.target_id
         if weapon.attacking:
@@ -106,9 +106,10 @@ def _angle(dx: float, dy: float) -> float:
 
 
 def _portrayed(world: Battlefield, shown: type, component: type, painter: Kernel[..., int]) -> Array:
-    """A record for each entity that has a component, by rising id."""
-    world.provide(shown, records := blank(shown, len(world[component])))
-    records = records[: world.call(painter)]
+    """A record for each entity that has a component, by rising id. The `painter` must set every field."""
+    if shown not in world.resources or len(world[shown]) < len(world[component]):
+        world.provide(shown, blank(shown, len(world[component])))
+    records = world[shown][: world.call(painter)]
     return records.take(records["id"].argsort(kind="stable"))
 
 

@@ -20,6 +20,8 @@ from ..files import writing
 LARGEST_BLOCK = 128_000_000  # bytes, before and after compression
 MOST_BLOCKS = 1_000_000
 
+# What repeats is never far back, and with small tables the compressor leaves more of the processor's cache to others.
+_SQUEEZE = zstandard.ZstdCompressionParameters.from_level(1, window_log=17, hash_log=12)
 _WORD = struct.Struct("<I")
 _HEADER = struct.Struct("<4sqII")  # tag, key, and the length and checksum of what follows
 
@@ -57,15 +59,17 @@ class BlockFile:
 
     def __init__(self, file: IO[bytes], path: Path) -> None:
         self.file, self.path = file, path
-        self._compressor = zstandard.ZstdCompressor(level=1)
+        self._compressor = zstandard.ZstdCompressor(compression_params=_SQUEEZE)
 
     def begin(self, signature: Signature) -> None:
         self._write(signature.start)
 
-    def append(self, tag: bytes, key: int, content: bytes) -> Block:
-        if len(content) > LARGEST_BLOCK:
+    def append(self, tag: bytes, key: int, *parts: bytes | memoryview) -> Block:
+        """Its content is the parts, end to end."""
+        if (size := sum(map(len, parts))) > LARGEST_BLOCK:
             raise InputError(f"{self.path}: one part of it would be past the limit of {LARGEST_BLOCK:,} bytes")
-        packed = self._compressor.compress(content)
+        stream = self._compressor.compressobj(size)
+        packed = b"".join([*map(stream.compress, parts), stream.flush()])
         checksum = zlib.crc32(packed)
         header = _HEADER.pack(tag, key, len(packed), checksum)
         end = self._write(header + _WORD.pack(zlib.crc32(header)) + packed)

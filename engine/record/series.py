@@ -12,14 +12,14 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from ..ecs import Array
+from ..ecs import Array, kernel
 from ..errors import InputError
 
 LARGEST_SERIES = 256_000_000  # bytes, once unpacked: a record may be stored with far fewer fields than it is given
 
 _ID = np.dtype("<i4")
 _Name = Annotated[str, Field(pattern=r"^\w+$")]
-_TURNED = 512  # records at a time, which fit the processor's cache
+_TURNED = 256  # records at a time, which fit the processor's cache
 _Number = Literal["b1", "i1", "i2", "i4", "i8", "f4", "f8"]
 
 
@@ -46,18 +46,24 @@ class Layout:
         return sum(self.counts) * (_ID.itemsize + self.dtype.itemsize)
 
 
-def pack(arrays: Sequence[Array]) -> bytes:
+def pack(arrays: Sequence[Array]) -> memoryview:
     """In each array, `id` must rise."""
-    ids = np.concatenate([array["id"] for array in arrays]).astype(_ID)
-    size = arrays[0].itemsize
+    ids, size = np.concatenate([array["id"] for array in arrays], dtype=_ID), arrays[0].itemsize
     rows = np.concatenate([*(array.view(np.uint8) for array in arrays), np.zeros(size, np.uint8)]).reshape(-1, size)
-    changes = rows[:-1] - rows.take(_forerunners(ids, list(map(len, arrays))), axis=0)
     packed = np.empty(len(ids) * (_ID.itemsize + size), np.uint8)
-    packed[: ids.nbytes] = np.diff(ids, prepend=_ID.type(0)).view(np.uint8)
-    planes = packed[ids.nbytes :].reshape(size, len(ids))
-    for start in range(0, len(ids), _TURNED):
-        planes[:, start : start + _TURNED] = changes[start : start + _TURNED].T
-    return packed.tobytes()
+    steps = packed[: ids.nbytes].view(_ID)
+    steps[:1], steps[1:] = ids[:1], ids[1:] - ids[:-1]
+    write_changes.unchecked(rows, _forerunners(ids, list(map(len, arrays))), packed[ids.nbytes :])
+    return packed.data
+
+
+@kernel
+def write_changes(rows: Array, forerunners: Array, planes: Array) -> None:
+    count = len(forerunners)
+    for first in range(0, count, _TURNED):
+        for byte in range(rows.shape[1]):
+            for row in range(first, min(first + _TURNED, count)):
+                planes[byte * count + row] = rows[row, byte] - rows[forerunners[row], byte]
 
 
 def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[Array]:
@@ -82,8 +88,18 @@ def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[
 
 
 def _forerunners(ids: Array, counts: list[int]) -> Array:
-    """For each record, the index of the one with its id in the array before, or else -1."""
-    keys = (np.arange(len(counts)).repeat(counts) << 32) + ids
-    wanted = keys - (1 << 32)
-    found = keys.searchsorted(wanted)
-    return np.where(keys.take(found, mode="clip") == wanted, found, -1) if len(keys) else found
+    """For each record, the index of the one with its id in the array before, or else the index past the last."""
+    found = np.empty(len(ids), np.int64)
+    match_ids.unchecked(ids, np.array(counts, np.int64), found)
+    return found
+
+
+@kernel
+def match_ids(ids: Array, counts: Array, found: Array) -> None:
+    earlier = start = 0
+    for count in counts:
+        for row in range(start, start + count):
+            while earlier < start and ids[earlier] < ids[row]:
+                earlier += 1
+            found[row] = earlier if earlier < start and ids[earlier] == ids[row] else len(ids)
+        earlier, start = start, start + count

@@ -122,5 +122,5 @@ def general_of(world: "Battlefield", team: int) -> General:
 def senses_of(world: "Battlefield", team: int) -> dict[str, float]:
     """What a general sensed when it last thought."""
     general = general_of(world, team)
-    values = chain(world[GeneralSenses][team].tolist(), general.extra_senses, repeat(0.0))
+    values = chain(world[GeneralSenses].item(team), general.extra_senses, repeat(0.0))
     return dict(zip(general.rule.senses, values, strict=False))

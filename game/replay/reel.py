@@ -40,11 +40,12 @@ class _Head:
 _HEAD = TypeAdapter(_Head)
 
 
-def wind(frames: Sequence[Frame]) -> bytes:
+def wind(frames: Sequence[Frame]) -> list[bytes | memoryview]:
+    """The parts of a reel, in order."""
     series = [[getattr(frame, name) for frame in frames] for name in _RECORDS]
     notes = [_Notes(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
     head = _HEAD.dump_json(_Head(notes, *map(Layout.of, series)), warnings=False, fallback=float)
-    return b"".join([head, b"\n", *map(pack, series)])
+    return [head, b"\n", *map(pack, series)]
 
 
 def unwind(content: bytes, stage: Stage) -> list[Frame]:

@@ -29,8 +29,9 @@ _REELS_AT_HAND = 3
 class Tape(Contents, AbstractContextManager["Tape"]):
     """Get one from `blank`, `create` or `open`."""
 
-    def __init__(self, file: IO[bytes], path: Path) -> None:
+    def __init__(self, file: IO[bytes], path: Path, reels_at_hand: int = _REELS_AT_HAND) -> None:
         super().__init__(BlockFile(file, path))
+        self._most_at_hand = reels_at_hand
         self._at_hand: list[Reel] = []
 
     @classmethod
@@ -51,14 +52,14 @@ class Tape(Contents, AbstractContextManager["Tape"]):
         growing = path.with_suffix(f".part{SUFFIX}") if path.exists() else path
         cls.check_writable(growing)
         with writing(growing):
-            tape = cls(growing.open("w+b", buffering=0), growing)
+            tape = cls(growing.open("w+b", buffering=0), growing, reels_at_hand=0)  # nobody is watching it
         with tape:
             tape._blocks.begin(SIGNATURE)
             try:
                 yield tape
             finally:
                 tape._shelve()
-            tape._blocks.append(END, tape.last_tick, b"")
+            tape._blocks.append(END, tape.last_tick)
         with writing(path):
             growing.replace(path)
 
@@ -129,20 +130,21 @@ class Tape(Contents, AbstractContextManager["Tape"]):
             last = self.reels[-1].block
             assert last
             copy.truncate(last.offset + last.length)
-            BlockFile(copy, path).append(END, self.last_tick, b"")
+            BlockFile(copy, path).append(END, self.last_tick)
 
     def _shelve(self) -> None:
         if self.reels and not (reel := self.reels[-1]).block:
-            reel.block = self._blocks.append(REEL, reel.last, wind(reel.frames))
+            reel.block = self._blocks.append(REEL, reel.last, *wind(reel.frames))
             self._hold(reel)
 
     def _frames(self, reel: Reel) -> list[Frame]:
-        if reel.block and not reel.frames:
-            reel.frames = self.frames_in(reel, reel.block)
+        frames = reel.frames
+        if reel.block and not frames:
+            frames = reel.frames = self.frames_in(reel, reel.block)
             self._hold(reel)
-        return reel.frames
+        return frames
 
     def _hold(self, reel: Reel) -> None:
         self._at_hand.append(reel)
-        if len(self._at_hand) > _REELS_AT_HAND:
+        if len(self._at_hand) > self._most_at_hand:
             self._at_hand.pop(0).frames = []

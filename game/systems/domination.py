@@ -5,7 +5,7 @@ from typing import NewType
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Picked, Rows, as_named, helper, kernel
+from ...engine.ecs import Array, Picked, Rows, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.neighbors import count_groups
 from ..frame import Happening
@@ -73,6 +73,4 @@ class Dominate(SlowSystem):
         self.world.provide(HeadCount, np.zeros(SIDES, np.int64))
 
     def attend(self, count: int) -> None:
-        world = self.world
-        for row in world.picked(count) if world.events is not None else ():
-            world.report(Happening.CAPTURED, row, other=as_named(world[Domination], row).previous)
+        self.world.report(Happening.CAPTURED, self.world.picked(count), others=self.world[Domination]["previous"])

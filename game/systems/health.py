@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ...engine.ecs import Picked, Rows, as_named, kernel
+from ...engine.ecs import Picked, Rows, kernel
 from ...engine.rules import Rule
 from ..frame import Happening
 from ..quantities import Amount, PositiveAmount
@@ -53,7 +53,5 @@ class LandBlows(System):
 
     def attend(self, count: int) -> None:
         world, fallen = self.world, self.world.picked(count)
-        if world.events is not None:
-            for row in fallen:
-                world.report(Happening.DIED, row, other=as_named(world[Health], row).attacker)
+        world.report(Happening.DIED, fallen, others=world[Health]["attacker"])
         world.tables[Identity].delete(fallen)

@@ -110,5 +110,4 @@ class Produce(System):
         world = self.world
         for row in world.picked(count):
             maker, team = as_named(world[Production], row), as_named(world[Identity], row).team
-            (recruit,) = world.spawn(maker.kind, team, [maker.gate_x], [maker.gate_y])
-            world.report(Happening.TRAINED, recruit)
+            world.report(Happening.TRAINED, world.spawn(maker.kind, team, [maker.gate_x], [maker.gate_y]))

@@ -18,6 +18,15 @@ def test_matches_a_b_a_give_the_same_a(base):
     assert first == again != other
 
 
+def test_a_frame_owes_nothing_to_the_frames_before_it(base):
+    def last_of(steps):
+        with Match(base, "skirmish") as match:
+            frames = [match.step(ticks) or match.frame() for ticks in steps]
+        return frames[-1].figures.tobytes(), frames[-1].missiles.tobytes()
+
+    assert last_of([20] * 15) == last_of([300])
+
+
 def test_seeds_give_different_matches(base):
     assert len({play(base, "classic", seed, None).ticks for seed in range(4)}) == 4
 

@@ -63,9 +63,10 @@ def whole_matches(rules: Rulebook, plan: Plan, seed: int) -> Iterator[Figure]:
 def recording_cost(rules: Rulebook, plan: Plan, seed: int) -> Iterator[Figure]:
     units, plain, taped = plan.recording.units, [], []
     record(rules, battle(units, seed), 1)  # loads what makes frames
-    for turn in range(seed, seed + plan.repeats):
+    for turn in range(seed, seed + plan.recording.repeats):
         plain.append(play(rules, battle(units, turn), plan.ticks).cpu_seconds)
         taped.append(record(rules, battle(units, turn), plan.ticks).cpu_seconds)
     yield Figure(f"{units:,} units: not recorded", plain, " s")
     yield Figure(f"{units:,} units: recorded", taped, " s")
-    yield Figure("Added by recording", [100 * (ratio - 1) for ratio in ratios(taped, plain)], "%")
+    added = [100 * (ratio - 1) for ratio in ratios(taped, plain)]
+    yield Figure("Added by recording", added, "%", at_most=plan.recording.percent)

@@ -36,6 +36,8 @@ class Classic(Rule):
 
 class Recording(Rule):
     units: PositiveInt = Field(description="In the battle that is played with and without a recorder.")
+    repeats: PositiveInt = Field(description="Runs of each kind.")
+    percent: PositiveFloat = Field(description="Target: the most that recording may add to its CPU time.")
 
 
 class Paths(Rule):

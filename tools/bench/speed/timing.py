@@ -51,8 +51,12 @@ def record(rules: Rulebook, spec: MatchSpec, ticks: int) -> Run:
     with spec.start(rules) as match, TemporaryDirectory() as folder:
         began = process_time()
         with Tape.create(Path(folder, "match.crenel")) as tape:
-            result = Recorder(match, tape).run(ticks)
-        return Run(result.unit_ticks, process_time() - began, result.seconds)
+            recorder = Recorder(match, tape)
+            recorder.step(ticks)
+            recorder.catch_up()
+        spent = process_time() - began
+        result = match.run(0)
+    return Run(result.unit_ticks, spent, result.seconds)
 
 
 def tick_by_tick(rules: Rulebook, spec: MatchSpec, ticks: int) -> list[float]:
