@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PIL import PngImagePlugin
-
 from ..engine.errors import InputError, unknown
+from ..engine.png import open_png
 from ..engine.rules import Faults, Key, RulesError, Tree
 from .appearance import LARGEST_IMAGE, KeysRule, SpriteRule
 from .direction import SoundsRule
@@ -55,13 +54,8 @@ def _measure(path: Path, length: int, _changed: int) -> tuple[int, int]:
     """Read a PNG's size and test its checksums, without decoding it. A file that has changed is read again."""
     if length > LARGEST_SHEET:
         raise InputError(f"{path.name!r} is past the limit of {LARGEST_SHEET:,} bytes")
-    try:
-        with PngImagePlugin.PngImageFile(path) as image:
-            image.verify()
-    except (OSError, SyntaxError, ValueError, IndexError) as error:  # all are Pillow's for bad files
-        raise InputError(f"{path.name!r} cannot be read as a PNG ({error}); export it as one") from error
-    if max(image.size) > LARGEST_IMAGE:
-        raise InputError(f"{path.name!r} is {image.width}x{image.height}, past the limit of {LARGEST_IMAGE:,} a side")
+    with open_png(path, LARGEST_IMAGE) as image:
+        image.verify()
     return image.size
 
 

@@ -10,6 +10,7 @@ from PIL import Image
 
 from ..ecs import Array
 from ..errors import InputError
+from ..png import open_png
 from .box import Box
 
 LARGEST_SIDE = 8192  # pixels, for a sheet and for the atlas
@@ -56,13 +57,8 @@ class Atlas:
 
 
 def read_png(path: Path) -> Image.Image:
-    try:
-        with Image.open(path, formats=["PNG"]) as image:
-            if max(image.size) > LARGEST_SIDE:
-                raise InputError(f"{path}: is {image.width}x{image.height}, and the limit is {LARGEST_SIDE} a side")
-            return image.convert("RGBA")
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:  # all are Pillow's for bad files
-        raise InputError(f"{path}: cannot be read as a PNG: {error}") from error
+    with open_png(path, LARGEST_SIDE) as image:
+        return image.convert("RGBA")
 
 
 def pack(sheets: Mapping[str, Sheet]) -> Atlas:

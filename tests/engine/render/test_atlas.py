@@ -1,3 +1,4 @@
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -46,11 +47,20 @@ def test_a_mask_of_another_size_is_refused():
         pack({"scout": replace(plain_sheet(10, 10, 1), mask=Image.new("L", (5, 5)))})
 
 
+@pytest.mark.parametrize("kind", [b"gAMA", b"iCCP"])
+def test_a_bad_chunk_after_the_pixels_is_refused(tmp_path, kind):
+    Image.new("RGBA", (4, 4)).save(path := tmp_path / "odd.png")
+    png, empty = path.read_bytes(), bytes(4) + kind + zlib.crc32(kind).to_bytes(4)
+    path.write_bytes(png[:-12] + empty + png[-12:])
+    with pytest.raises(InputError, match="cannot be read as a PNG"):
+        read_png(path)
+
+
 def test_broken_and_oversized_files_are_refused(tmp_path):
     Image.effect_noise((64, 64), 50).save(tmp_path / "cut.png")
     (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:500])
     Image.new("1", (9000, 1)).save(tmp_path / "wide.png")
-    with pytest.raises(InputError, match=r"cut\.png: cannot be read as a PNG"):
+    with pytest.raises(InputError, match=r"cut\.png' cannot be read as a PNG"):
         read_png(tmp_path / "cut.png")
-    with pytest.raises(InputError, match="is 9000x1, and the limit is 8192"):
+    with pytest.raises(InputError, match="is 9000x1, past the limit of 8,192"):
         read_png(tmp_path / "wide.png")
