@@ -33,6 +33,9 @@ _OBJECTS = """<group offsetx="2" offsety="2"><objectgroup>
 <object id="2" name="castle" x="150" y="150"><properties><property name="team" value="2"/></properties>
 <polygon points="0,0 4,0 0,4"/></object><object id="3" gid="4" x="96" y="96" width="16" height="16"/>
 </objectgroup></group>"""
+_GENERATED = """[maps.a]
+generate = { seed = 1, size = [27, 25], teams = 2, mines = 3, water = 0.09, forest = 0.2, rock = 0.08 }
+"""
 
 
 def text_map() -> str:
@@ -62,6 +65,7 @@ class Maps(Target):
         texts = [
             text_map(),
             '[maps.a]\nfile = "field.map"\nlegend = { T = "forest" }\nplace = { teams = 2, mines = 1, apart = 400 }\n',
+            _GENERATED,
             _movingai(),
             _tmx(f'<data encoding="base64" compression="zlib">{_PACKED}</data>', _TILESET, _OBJECTS),
             _tmx(

@@ -17,6 +17,8 @@ from ...game import Match, Rulebook, load_rules
 from ...game.replay import Footage, Recorder, Tape, branch
 from ...game.replay.bundle import Bundle
 from ...game.replay.contents import SIGNATURE
+from ...game.replay.gallery import ART
+from .art import art_mod, mutate_art
 from .maps import text_map
 from .mutations import FRACTIONS, NUMBERS, mutate_bytes, mutate_json
 from .target import Target
@@ -48,9 +50,11 @@ class Replays(Target):
         super().__init__(folder, closing)
         check, known = Bundle.open, dict[str, Rulebook]()
 
-        def open_once(bundle: Bundle, *arguments: Any) -> Rulebook:
+        def open_once(bundle: Bundle, source: str, art: Path, *plugins: Any) -> Rulebook:
+            if any(art.iterdir()):
+                return check(bundle, source, art, *plugins)
             key = repr(bundle)
-            known[key] = known.pop(key, None) or check(bundle, *arguments)
+            known[key] = known.pop(key, None) or check(bundle, source, art, *plugins)
             if len(known) > _RULEBOOKS_KEPT:
                 del known[next(iter(known))]
             return known[key]
@@ -58,9 +62,10 @@ class Replays(Target):
         closing.enter_context(patch.object(Bundle, "open", open_once))
 
     def seeds(self) -> list[bytes]:
-        rules = load_rules([self.saved("small.toml", text_map().encode())], _SETTINGS)
+        small = self.saved("small.toml", text_map().encode())
+        plain, with_art = load_rules([small], _SETTINGS), load_rules([small, art_mod(self.folder)], _SETTINGS)
         path, seeds = self.folder / "seed.crenel", []
-        for generals in _LINEUPS:
+        for rules, generals in [*((plain, generals) for generals in _LINEUPS), (with_art, _LINEUPS[0])]:
             match = Match(rules, "skirmish", map="small", generals=generals, armies=[_ARMY] * 2)
             with match, Tape.create(path) as tape:
                 recorder = Recorder(match, tape)
@@ -76,6 +81,8 @@ class Replays(Target):
         if not parts or random.random() < 0.05:
             return mutate_bytes(data, random)
         wanted = b"REEL" if random.random() < self.in_frames else b"ACT "
+        if any(tag == ART for tag, _, _ in parts) and random.random() < 0.8:
+            wanted = ART
         number = random.choice([at for at, part in enumerate(parts) if part[0] == wanted] or [0])
         tag, key, content = parts[number]
         match random.randrange(20):
@@ -88,7 +95,8 @@ class Replays(Target):
             case 2:
                 parts[number] = tag, key, mutate_bytes(content, random)
             case _:
-                parts[number] = tag, key, (_mutate_reel if tag == b"REEL" else mutate_json)(content, random)
+                change = {b"REEL": _mutate_reel, ART: mutate_art}.get(tag, mutate_json)
+                parts[number] = tag, key, change(content, random)
         return seal(parts)
 
     def read(self, data: bytes) -> None:
