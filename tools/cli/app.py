@@ -88,7 +88,7 @@ app.add_typer(examples, name="examples", rich_help_panel="For modders")
 @app.callback(invoke_without_command=True)
 def crenel(
     context: typer.Context,
-    show_version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+    show_version: Annotated[bool, options.flag("--version", "Print the version and exit.")] = False,
 ) -> None:
     """AI generals fight over gold mines and castles. With no command, watch a skirmish."""
     if show_version:

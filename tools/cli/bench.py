@@ -22,7 +22,7 @@ _Seed = Annotated[int, Option(min=0, max=2**31 - 1000, metavar="N", help="Of the
 def bench(
     parts: _Parts = None,
     folder: _Folder = None,
-    quick: Annotated[bool, Option("--quick", help="Run small sizes, and judge no target.")] = False,
+    quick: Annotated[bool, options.flag("--quick", "Run small sizes, and judge no target.")] = False,
     seed: _Seed = options.FIRST_SEED,
     as_json: options.Json = False,
 ) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from ...engine.words import counted
 from . import options
@@ -19,7 +19,7 @@ def check(
         list[str] | None,
         Argument(metavar="[MOD]...", help="Names or paths, laid over the base game in order, after any `--mod`."),
     ] = None,
-    strict: Annotated[bool, Option("--strict", help="Exit 1 also when there is a warning.")] = False,
+    strict: Annotated[bool, options.flag("--strict", "Exit 1 also when there is a warning.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Report every error and warning in some mods, each with its file and line."""

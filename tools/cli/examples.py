@@ -36,7 +36,7 @@ def new(
     file: _File,
     inputs: Annotated[str | None, Option(metavar="A,B|N", help="The inputs' names, or how many there are.")] = None,
     outputs: Annotated[str | None, Option(metavar="A,B|N", help="The same for the outputs.")] = None,
-    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    force: Annotated[bool, options.flag("--force", "Replace the file if it exists.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Start an empty set. By default it has a general's columns: 4 behaviors and 4 senses in, 4 behaviors out."""

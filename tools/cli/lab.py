@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _PLAYING = "Where results come from"
 _OUTPUT = "Files to write"
 
-_Fresh = Annotated[bool, Option("--fresh", help="Play even what is in the result store.", rich_help_panel=_PLAYING)]
+_Fresh = Annotated[bool, options.flag("--fresh", "Play even what is in the result store.", _PLAYING)]
 _Cluster = Annotated[
     str | None,
     Option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers.", rich_help_panel=_PLAYING),

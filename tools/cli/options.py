@@ -51,7 +51,14 @@ Jobs = Annotated[
     int | None,
     Option("--jobs", "-j", min=1, max=512, metavar="J", help="Processes to play on. By default, one for each core."),
 ]
-Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+
+
+def flag(names: str, help_text: str, panel: str | None = None) -> Any:
+    """Typer's own help would show `<bool>` beside it, as if it took a value."""
+    return Option(names, metavar="", help=help_text, rich_help_panel=panel)
+
+
+Json = Annotated[bool, flag("--json", "Print the result as one JSON object.")]
 
 
 def output(metavar: str, help_text: str) -> Any:

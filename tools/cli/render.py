@@ -28,10 +28,10 @@ def render(
     source: Annotated[str, Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file.")] = "skirmish",
     at: Annotated[float | None, Option(metavar="SECONDS", help="The moment to show, or to start from.")] = None,
     size: Annotated[str | None, Option(metavar="WxH", help="Width and height in pixels.")] = None,
-    overview: Annotated[bool, Option("--overview", help="Show the whole map, and not the fighting.")] = False,
-    hud: Annotated[bool, Option(help="Show the panels.")] = True,
+    overview: Annotated[bool, options.flag("--overview", "Show the whole map, and not the fighting.")] = False,
+    hud: Annotated[bool, options.flag("--hud/--no-hud", "Show the panels.")] = True,
     highlights: Annotated[
-        bool, Option("--highlights", help="Cut together the best of the whole match.", rich_help_panel=_CLIPS)
+        bool, options.flag("--highlights", "Cut together the best of the whole match.", _CLIPS)
     ] = False,
     seconds: Annotated[
         float | None, Option(metavar="N", help="The length, unless the match ends sooner.", rich_help_panel=_CLIPS)
@@ -40,9 +40,7 @@ def render(
     speed: Annotated[
         float | None, Option(metavar="N", help="Game seconds in each second.", rich_help_panel=_CLIPS)
     ] = None,
-    steady: Annotated[
-        bool, Option("--steady", help="Hold the camera still, for a much smaller GIF.", rich_help_panel=_CLIPS)
-    ] = False,
+    steady: Annotated[bool, options.flag("--steady", "Hold the camera still, for a much smaller GIF.", _CLIPS)] = False,
     as_json: options.Json = False,
 ) -> None:
     """Draw a match or a replay as a PNG, a GIF or an MP4. It needs no display."""

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from ...engine.files import replacing
 from . import options
 from .layers import Layers
@@ -13,7 +11,7 @@ from .output import wrote
 
 def schema(
     reference: Annotated[
-        bool, Option("--reference", help="Give every key, sense and action as Markdown instead.")
+        bool, options.flag("--reference", "Give every key, sense and action as Markdown instead.")
     ] = False,
     output: Annotated[Path | None, options.output("FILE", "Write it to a file.")] = None,
     plugins: options.Plugins = None,

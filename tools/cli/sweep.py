@@ -41,7 +41,7 @@ def sweep(
             help="win_rate, draw_rate, seconds, median_seconds, use.UNIT, a duel's margin, and more.",
         ),
     ] = None,
-    rank: Annotated[bool, Option("--rank", help="Rank the numbers that matter most: by default, the units'.")] = False,
+    rank: Annotated[bool, options.flag("--rank", "Rank the numbers that matter most: by default, the units'.")] = False,
     nudge: Annotated[float, Option(metavar="PERCENT", help="How far --rank moves each number, down and up.")] = 10,
     matches: Annotated[
         int | None,

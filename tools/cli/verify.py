@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from ..lab.findings import Findings
 from . import options
@@ -23,7 +23,7 @@ def verify(
     goals_file: GoalsFile,
     matches: MostMatches = None,
     seed: options.Seed = options.FIRST_SEED,
-    strict: Annotated[bool, Option("--strict", help="Exit 1 also when a check stays open.")] = False,
+    strict: Annotated[bool, options.flag("--strict", "Exit 1 also when a check stays open.")] = False,
 ) -> Findings:
     """Check stated goals, and exit 1 if one fails.
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from ...engine.errors import InputError
+from . import options
 from .layers import Layers
 from .lineup import Lineup, refuse_beside_replay
 
@@ -20,7 +21,7 @@ def watch(
     ] = None,
     at: Annotated[float | None, Option(metavar="SECONDS", help="Start a replay at this moment.")] = None,
     channel: Annotated[
-        bool, Option("--channel", help="Play endless matches and keep score. What is not named changes each match.")
+        bool, options.flag("--channel", "Play endless matches and keep score. What is not named changes each match.")
     ] = False,
 ) -> None:
     """Watch a match or a replay in a window. Press H there for the keys."""
