@@ -173,7 +173,7 @@ def _chances(show: Broadcast, row: Box, title: str, seconds: float) -> None:
 def _status(show: Broadcast, scrubber: Scrubber, row: Box) -> None:
     canvas, theme, playback = show.studio.canvas, show.studio.theme, show.playback
     tag, recorder = row._replace(left=row.right - 62, width=62), playback.footage.recorder
-    times = f"{clock(scrubber.now)} / {clock(playback.played)}"
+    times = f"{clock(show.readout.seconds)} / {clock(playback.played)}"
     canvas.text(times, (tag.left - 8, row.center[1]), SMALL, theme.text, "right")
     if not recorder or recorder.after.outcome:
         canvas.text("Over" if recorder else "Replay", tag.center, _BOLD, theme.muted, "center")
