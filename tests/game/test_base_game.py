@@ -65,3 +65,9 @@ def test_a_two_team_map_is_the_same_from_both_sides(base, name):
     }
     with Match(base, map=name) as match:
         assert np.isfinite(match.world.landscape.travel).all()
+
+
+@pytest.mark.parametrize("name", [*TWO_TEAM_MAPS, "crown", "four-corners"])
+def test_on_every_map_both_sides_get_a_mine_before_they_meet(base, name):
+    with Match(base, "classic", map=name, generals=["fsm", "rusher"]) as match:
+        assert all(team.captures and not team.losses for team in match.run(200).teams)
