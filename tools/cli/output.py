@@ -1,6 +1,7 @@
 """How every command prints: results on stdout, and notes and progress on stderr."""
 
 import json
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +9,16 @@ from typing import Any, TypeVar
 
 from rich import box
 from rich.console import Console
+from rich.measure import measure_renderables
 from rich.padding import Padding
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.table import Column, Table
 from rich.text import Text
 
 from ..lab.findings import Cell, Findings
+from .fitting import fit, gap_for
 
+_INDENT = 2
 _T = TypeVar("_T")
 _TONES = {"plain": "", "good": "green", "bad": "red"}
 
@@ -45,16 +49,24 @@ def print_json(fields: Mapping[str, Any]) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
-    """A table under a blank line. A header that starts with `>` sets its column flush right."""
-    columns = [
-        Column(header.removeprefix(">"), justify="right" if header.startswith(">") else "left", overflow="fold")
-        for header in headers
-    ]
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
-    for row in rows:
-        table.add_row(*row)
-    say()
-    _console().print(Padding(table, (0, 0, 0, 2), expand=False))
+    """A table under a blank line, in parts if it is too wide. A header that starts with `>` sets its column right."""
+    console, titles, rows = _console(), [header.removeprefix(">") for header in headers], list(rows)
+    unbounded = console.options.update_width(sys.maxsize)
+    needs = [measure_renderables(console, unbounded, cells) for cells in zip(titles, *rows, strict=True)]
+    gap = gap_for(needs, room := console.width - _INDENT)
+    for widths in fit(needs, room, gap):
+        columns = [
+            Column(titles[at], justify="right" if headers[at].startswith(">") else "left", overflow="fold", width=width)
+            for at, width in widths.items()
+        ]
+        padding = (0, gap - 1, 0, 0)  # the box has a blank line between columns
+        table = Table(
+            *columns, box=box.SIMPLE_HEAD, padding=padding, show_edge=False, pad_edge=False, border_style="dim"
+        )
+        for row in rows:
+            table.add_row(*(row[at] for at in widths))
+        say()
+        console.print(Padding(table, (0, 0, 0, _INDENT), expand=False))
 
 
 def print_findings(findings: Findings) -> None:
