@@ -1,12 +1,14 @@
 """`crenel compare`: what a mod changes."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ...engine.words import listed
+from ...engine.errors import InputError
+from ...engine.words import counted, listed
 from ..lab.charts import Estimate, estimates_plot
 from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
 from . import contest, options
@@ -15,6 +17,7 @@ from .lab import Lab, lab_command
 from .wording import amount, matches_on, shift, shifts
 
 if TYPE_CHECKING:
+    from ...game import Rulebook
     from ..lab.comparison import Change, Comparison
 
 _TONES: dict[str, Tone] = {"changed": "bad", "no meaningful change": "good", "inconclusive": "plain"}
@@ -48,6 +51,7 @@ def compare(
     is_setting = "=" in mod and not os.path.exists(mod)  # noqa: PTH110 - `Path.exists` raises on too long a name
     changed, _ = terms.contest(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
     rules, asked = terms.contest(lab)
+    _check_both_have(asked.duel, rules, changed, mod)
     base = asked.under(rules)
     found = compare_rules(base, asked.under(changed), margin / 100, matches, lab.runner)
     seeds = terms.seed, base.series(found.matches).last_seed
@@ -75,6 +79,17 @@ def compare(
     )
 
 
+def _check_both_have(duel: Sequence[str], base: "Rulebook", changed: "Rulebook", mod: str) -> None:
+    from ..lab.duel import SCENARIO
+
+    before, after = (rules.for_scenario(SCENARIO).units for rules in (base, changed))
+    for unit in duel:
+        if (unit in before) != (unit in after):
+            advice = f"fight it with `crenel duel {' '.join(duel)}`{', under the mod' * (unit in after)}"
+            does = "adds" if unit in after else "removes"
+            raise InputError(f"{mod} {does} {unit}, so there is no twin duel; compare whole matches, or {advice}")
+
+
 def _answer(found: "Comparison", margin: float) -> str:
     if found.same_rules:
         return "No meaningful change: the mod leaves every rule of these matches as it was."
@@ -98,12 +113,18 @@ def _answer(found: "Comparison", margin: float) -> str:
 
 
 def _table(found: "Comparison") -> Table:
+    shown, unused = _shown(found), len(found.changes) - len(_shown(found))
     return Table(
         "Changes",
         ["Metric", ">Base", ">Mod", ">Change", ">95% interval", ">Margin", "Verdict"],
-        list(map(_row, found.changes)),
-        "Changes in percentages are in points. The intervals are wide enough for all of them to hold at once.",
+        list(map(_row, shown)),
+        "Changes in percentages are in points. The intervals are wide enough for all of them to hold at once."
+        + f" Left out: {counted(unused, 'unit')} that nobody fielded." * bool(unused),
     )
+
+
+def _shown(found: "Comparison") -> list["Change"]:
+    return [one for one in found.changes if one.base or one.mod or not one.metric.startswith("use.")]
 
 
 def _row(change: "Change") -> list[str | Cell]:
@@ -126,7 +147,7 @@ def _plots(found: "Comparison") -> list[Plot]:
             title,
             [
                 Estimate(one.label, one.change * scale, (low * scale, high * scale), _COLORS[_TONES[one.verdict]])
-                for one in found.changes
+                for one in _shown(found)
                 if one.is_percent == percent
                 for low, high in [one.interval]
             ],

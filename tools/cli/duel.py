@@ -1,6 +1,7 @@
 """`crenel duel`: equal-cost fights between two units or between all of them, and what a general loses without one."""
 
 from collections.abc import Iterable
+from math import comb
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ..lab.duel import Band
 
 _BANS = "Bans"
+_MANY_KINDS = 20
 
 _Bans = Annotated[
     list[str] | None,
@@ -69,6 +71,8 @@ def duel(
         played = play_duel(rules, units, budget, seed, matches, lab.runner, map_name)
         _note_unspent(dict.fromkeys(played.bands), budget)
         return duel_findings.of_duel(played)
+    if (kinds := sum(bool(unit.cost) for unit in rules.units.values())) > _MANY_KINDS:
+        note(f"{kinds:,} units make {comb(kinds, 2):,} pairs. To wait less, name two units or lower -n.")
     matrix = play_matrix(rules, budget, seed, matches, lab.runner, map_name)
     _note_unspent(matrix.bands + matrix.left_out, budget)
     return duel_findings.of_matrix(matrix)

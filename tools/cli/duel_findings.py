@@ -110,8 +110,10 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
 
 def _cost(ban: Ban) -> str:
     low, high = ban.interval
-    effect = "does worse" if high < 0.5 else "does better" if low > 0.5 else "may do as well as ever"
-    return f"Without {ban.unit}, {ban.general} {effect}: it scores {ban.score:.1%} ({span(ban.interval)})."
+    who, score = f"Without {ban.unit}, {ban.general}", f"{ban.score:.1%} ({span(ban.interval)})"
+    if low <= 0.5 <= high:
+        return f"{who} scores {score}, which is not clear of 50%. {_MORE}"
+    return f"{who} does {'worse' if high < 0.5 else 'better'}: it scores {score}."
 
 
 def _verdict(matrix: Matrix) -> str:

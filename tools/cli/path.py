@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ...engine.errors import InputError
 from ...engine.space.strategies import Strategy, strategy_named
+from ...engine.words import counted
 from . import options
 from .layers import Layers
 from .output import note, print_json, print_table, say, wrote
@@ -62,7 +63,7 @@ def path(
         print_json((each[0] if len(each) == 1 else {"strategies": each}) | {"files": files})
         return
     if scen:
-        _tally(solutions, queries)
+        _tally(solutions, queries, cost)
     else:
         _describe(solutions, queries[0], cost)
     say(f"\nSet-up took {solutions[0].setup_seconds * 1000:,.0f} ms.", "dim")
@@ -102,7 +103,7 @@ def _fields(found: "Solution", queries: "list[Query]", is_file: bool) -> dict[st
     return {"strategy": found.strategy.key, **fields, **rest}
 
 
-def _tally(solutions: "list[Solution]", queries: "list[Query]") -> None:
+def _tally(solutions: "list[Solution]", queries: "list[Query]", cost: "Array") -> None:
     def row(found: "Solution") -> list[str]:
         optimal, pathless = found.count_optimal(queries), found.lengths.count(None)
         counts = f"{optimal:,}", f"{len(queries) - optimal - pathless:,}", f"{pathless:,}"
@@ -112,6 +113,11 @@ def _tally(solutions: "list[Solution]", queries: "list[Query]") -> None:
     print_table(
         ["Strategy", ">Optimal", ">Other", ">No path", ">Total length", ">Expanded", ">ms"], map(row, solutions)
     )
+    if blocked := sum(any(cost[y, x] == 0 for x, y in (query.start, query.goal)) for query in queries):
+        say(f"  {counted(blocked, 'scenario')} cannot have a path, since the start or the goal is blocked.", "dim")
+    for found in solutions:
+        if found.strategy is Strategy.ASTAR and found.count_optimal(queries) + found.lengths.count(None) < len(queries):
+            say("  A* finds the shortest paths, so the file's lengths seem to be for another map.", "dim")
 
 
 def _describe(solutions: "list[Solution]", query: "Query", cost: "Array") -> None:

@@ -107,7 +107,7 @@ def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
     answer = f"The {metric.label} runs from {first} to {last}."
     lows, highs = zip(*(point.metrics[metric.name].interval for point in found), strict=True)
     if max(lows) <= min(highs):
-        return f"{answer} All the intervals overlap, so that may be luck; a larger -n would tell."
+        return f"{answer} All the intervals overlap, so no two points are shown to differ; a larger -n may tell."
     if len(axes) == 1 and metric.is_rate:
         steps = pairwise(values.items())
         crossings = [(low, high) for ((low,), one), ((high,), other) in steps if (one < 0.5) != (other < 0.5)]

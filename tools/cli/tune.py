@@ -1,6 +1,7 @@
 """`crenel tune`: the smallest mod that meets stated goals."""
 
 import shlex
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +15,7 @@ from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
 from . import options
 from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
-from .output import note
+from .output import note, progress_bar
 from .verify import GoalsFile, MostMatches
 from .wording import number
 
@@ -46,22 +47,25 @@ def tune(
     from ..lab.goals import read_goals
     from ..lab.knobs import as_tables
     from ..lab.runner import Runner
-    from ..lab.tuning import tune_goals
+    from ..lab.tuning import confirm, tune_goals
 
     rules = lab.rules()
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
-    # The search's matches stay out of the report, and a bar for each few of them would only flicker.
+    # A bar for each few of the search's matches would only flicker.
     quiet = Runner(lab.jobs, fresh=lab.fresh, cluster=lab.cluster)
-    numbers = count(1)
-    found = tune_goals(rules, goals, seed, trials, (quiet, lab.runner), lambda each: _tell(next(numbers), each))
-    notes = []
+    runners, numbers = (quiet, replace(quiet, progress=progress_bar)), count(1)
+    found = tune_goals(rules, goals, seed, trials, runners, lambda each: _tell(next(numbers), each))
+    if lab.csv or lab.report:  # they cover only the matches behind the answer, which are in the store by now
+        watched = replace(lab.runner, fresh=False, progress=quiet.progress)
+        confirm(rules, goals, found.change, found.verification.seed, watched)
+    notes = [f"Tried first, and did not hold on fresh seeds: {_worded(one) or 'no change'}." for one in found.refused]
     if found.confirmed:
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
         under = ", ".join(layers) or "the base game"
         write_mod(output, as_tables(found.change), f"{_MARK} from {goals_file.name}, over {under}.")
         lab.files.append(output)
-        notes = _how_to_use(lab, goals_file, output, found.change)
+        notes += _how_to_use(lab, goals_file, output, found.change)
     changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
     tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
     return Findings(

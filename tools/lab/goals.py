@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
@@ -19,6 +19,12 @@ _USUAL_SCENARIO = "classic"
 _USUAL_BUDGET = 2000
 
 
+def _as_range(ends: object) -> object:
+    if not isinstance(ends, list):
+        raise ValueError("must be a range, written [low, high]")
+    return ends
+
+
 def _in_order(ends: list[float]) -> list[float]:
     if ends[0] > ends[1]:
         raise ValueError(f"the low end comes first; write [{ends[1]:g}, {ends[0]:g}]")
@@ -31,7 +37,7 @@ def _as_shares(ends: list[float]) -> list[float]:
     return ends
 
 
-_RANGE = Field(min_length=2, max_length=2), AfterValidator(_in_order)
+_RANGE = Field(min_length=2, max_length=2), AfterValidator(_in_order), BeforeValidator(_as_range)
 _Shares = Annotated[list[float], *_RANGE, AfterValidator(_as_shares)]
 _Amounts = Annotated[list[Annotated[float, Field(ge=0)]], *_RANGE]
 _Margins = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], *_RANGE]

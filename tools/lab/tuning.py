@@ -67,6 +67,8 @@ class Tuning:
     confirmed: bool
     trials: list[Candidate]
     """The first is the rules as they were."""
+    refused: list[Change]
+    """Those before it that passed in the search, and did not hold on fresh seeds."""
 
 
 def size_of(change: Change) -> float:
@@ -87,16 +89,18 @@ def tune_goals(
     """
     search = Search(goals.knobs, lambda change: screen(rules, goals, change, seed, runners[0]), trials, seed, tell)
     search.find()
-    attempt = 0
+    refused: list[Change] = []
     while True:
-        attempt += 1
-        best = search.best or search.closest
-        changed = rules.amended("vary", as_tables(best.change))
-        fresh = seed + attempt * MOST_MATCHES
-        verification = verify_goals(changed, goals.goals, fresh, runners[1], until_failure=True)
+        best, attempt = search.best or search.closest, len(refused) + 1
+        verification = confirm(rules, goals, best.change, seed + attempt * MOST_MATCHES, runners[1])
         confirmed = all(_holds(check) and not check.shortfall for check in verification.checks)
         if confirmed or not search.best or attempt == _CONFIRMATIONS or not search.refuse(best):
-            return Tuning(best.change, verification, confirmed, search.tried)
+            return Tuning(best.change, verification, confirmed, search.tried, refused)
+        refused.append(best.change)
+
+
+def confirm(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Verification:
+    return verify_goals(rules.amended("vary", as_tables(change)), goals.goals, seed, runner, until_failure=True)
 
 
 def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Candidate:

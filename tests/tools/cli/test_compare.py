@@ -46,7 +46,8 @@ def test_the_answer_is_the_same_for_any_number_of_jobs(crenel):
     [
         ("no-such-mod", "no file or folder"),
         ("pikemen --duel archer", "two units"),
-        ("pikemen --duel archer,pikeman", "unknown unit 'pikeman'"),
+        ("pikemen --duel archer,pikeman", "pikemen adds pikeman, so there is no twin duel"),
+        ("pikemen --duel archer,wizard", "unknown unit 'wizard'"),
         ("pikemen --duel archer,infantry --generals fsm,fsm", "drop --scenario"),
         ("pikemen -n 1", "at least 2 matches"),
         ("pikemen --margin nan", "a margin must be"),
@@ -64,3 +65,9 @@ def test_a_mod_that_a_setting_undoes_is_known_to_change_nothing(crenel, tmp_path
     reply = crenel("compare --duel archer,infantry --budget 200 --set units.archer.health=70", tmp_path / "mod.toml")
     assert "leaves every rule of these matches as it was" in reply.out
     assert "does a --set undo it?" in reply.out
+
+
+def test_a_unit_that_nobody_fields_gets_no_row(crenel, tmp_path):
+    (mod := tmp_path / "giant.toml").write_text('units.giant = { extends = "infantry", cost = 100_000 }')
+    text = crenel("compare -n 2 -j 1 --set rules.time_limit=60", mod).out
+    assert "use of infantry" in text and "use of giant" not in text and "that nobody fielded" in text

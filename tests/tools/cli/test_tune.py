@@ -1,10 +1,13 @@
+import csv
 import json
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from crenel.game import load_rules
+from crenel.tools.lab import tuning
 
 GOALS = """
 vary."units.cavalry.weapon.damage" = [{}]
@@ -58,3 +61,19 @@ def test_a_bad_output_is_refused_before_the_search(crenel, output):
     reply = crenel("tune goals.toml --mod broken.toml -o", output)
     assert reply.code == 2
     assert reply.err.startswith(f"{output}: ")
+
+
+def test_the_rows_are_only_those_of_the_change_that_held(crenel, monkeypatch):
+    real, attempts = tuning.confirm, []
+
+    def fail_the_first(*arguments):
+        attempts.append(found := real(*arguments))
+        return found if attempts[1:] else replace(found, checks=[replace(found.checks[0], wanted=(2, 2))])
+
+    monkeypatch.setattr(tuning, "confirm", fail_the_first)
+    Path("goals.toml").write_text(GOALS.format("10, 20"))
+    reply = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 --csv rows.csv")
+    assert "Tried first, and did not hold on fresh seeds: units.cavalry.weapon.damage" in reply.out
+    with Path("rows.csv").open() as file:
+        seeds = [int(row["seed"]) for row in csv.DictReader(file)]
+    assert (len(seeds), min(seeds)) == (20, attempts[1].seed)

@@ -27,3 +27,8 @@ def test_the_exit_code_follows_the_verdict(crenel, tmp_path, wanted, options, co
 def test_the_base_games_goals_cover_the_counter_triangle_at_three_sizes():
     goals = read_goals(Path(__file__).parents[3] / "tools/lab/goals.toml", load_rules()).goals
     assert len({(*goal.duel, goal.budget) for goal in goals if goal.duel}) == 9
+
+
+def test_one_exact_value_cannot_be_proven(crenel, tmp_path):
+    (path := tmp_path / "exact.toml").write_text('[[goals]]\nduel = ["infantry", "cavalry"]\ndraw_rate = [0, 0]')
+    assert "give the range some width" in crenel("verify -n 20 -j 1", path).out

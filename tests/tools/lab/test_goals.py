@@ -49,7 +49,7 @@ def test_which_keys_stay_whole(read, line, whole):
         (DUEL + DUEL.replace("archer", "archr"), "5: goals[1].duel: unknown unit 'archr'; did you mean 'archer'?"),
         (DUEL.replace("0.7, 0.9", "70, 90"), "3: goals[0].win_rate: must lie from 0 to 1"),
         (DUEL.replace("0.7, 0.9", "0.9, 0.7"), "3: goals[0].win_rate: the low end comes first; write [0.7, 0.9]"),
-        (DUEL.replace("[0.7, 0.9]", "0.7"), "3: goals[0].win_rate: must be a list"),
+        (DUEL.replace("[0.7, 0.9]", "0.7"), "3: goals[0].win_rate: must be a range, written [low, high]"),
         (DUEL.replace("win_rate", "winrate"), "3: goals[0].winrate: unknown key 'winrate'; did you mean 'win_rate'?"),
         (DUEL + 'scenario = "siege"', "4: goals[0].scenario: is not for a duel"),
         (DUEL + "budget = 50", "goals[0]: a budget of 50 gold buys no archer"),
