@@ -9,17 +9,20 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.rules import setting_layer
+from ...engine.rules.layers import lookup
 from ...engine.words import listed
 from ..frame import Frame
 from ..match import Input, Match
 from ..mods import LoadOrder
 from ..plugins import Plugins
 from ..rulebook import Rulebook
+from ..scenarios import ScenarioRule
 from .footage import Footage
 from .recorder import Recorder
 from .tape import Tape
 
 _FATE = ["id", "kind", "team", "x", "y", "health"]
+_KEPT = ("map", "generals", "difficulty")  # of a scenario: a replay names its own
 _STRIDE = 100  # ticks between reports of progress
 
 
@@ -47,6 +50,16 @@ class Change:
             raise InputError(f"this match has {listed([mod.name for mod in order.mods])} already")
         return rules.topped([*layers, *map(setting_layer, self.settings)])
 
+    def check_bears_on(self, scenario: str, tick: int) -> None:
+        """Refuse a setting that could make no difference, or the branch would seem to show that it does not matter."""
+        for setting in self.settings:
+            values = setting_layer(setting).values
+            if any(lookup(values, ("scenarios", scenario, key)) is not None for key in _KEPT):
+                raise InputError(f"{setting}: a branch has the map, generals and handicaps of its match")
+            keys = [("scenarios", scenario, key) for key in ScenarioRule.model_fields if key != "overrides"]
+            if tick and any(lookup(values, key) is not None for key in [("rules", "starting_gold"), *keys]):
+                raise InputError(f"{setting}: this counts only as a match starts, so branch from 0:00")
+
     def leaders(self, generals: Sequence[str]) -> list[str]:
         if strays := self.generals.keys() - range(1, len(generals) + 1):
             raise InputError(f"this match has teams 1 to {len(generals)}, not {min(strays)}")
@@ -62,12 +75,15 @@ def branch(
 ) -> Footage:
     """A live match that has been played up to `tick` just as the original was, and has then taken on the change.
 
-    Whatever entered the original later, such as a reload, enters the branch too, under the same change.
+    Whatever entered the original later, such as a reload, enters the branch too, under the same change. From tick 0,
+    the change also bears on the starting gold and armies.
     `tell` hears what share of the work is done.
     """
     if original.recorder:
         original.recorder.catch_up()
     tape, tick = original.tape, min(max(tick, 0), original.end)
+    change, spec = change or Change(), tape.scenes[0].act.spec
+    change.check_bears_on(spec.scenario, tick)
     needed = tape.scenes[0].act.rules.plugins.names
     if needed and not (plugins and plugins.names):
         raise UnbranchableError(f"to branch this replay, give its plug-ins with --plugin: {', '.join(needed)}")
@@ -78,12 +94,12 @@ def branch(
             Input(at, act.rules.open(tape.path.name, art, plugins if needed else None), act.generals)
             for at, act, _ in tape.scenes
         )
-        script = _script([first, *later], tick, change or Change())
-        start = partial(tape.scenes[0].act.spec.start, first.rules)
+        script = _script([first, *later], tick, change)
         work = tape.last_tick + tick or 1
-        _check_repeats(start, later, tape, lambda done: tell(done / work))
+        _check_repeats(partial(spec.start, first.rules), later, tape, lambda done: tell(done / work))
 
-        recorder = Recorder(on_failure.enter_context(start()), copy, script, watched=True)
+        opening = change.applied_to(first.rules) if change and not tick else first.rules
+        recorder = Recorder(on_failure.enter_context(spec.start(opening)), copy, script, watched=True)
         footage = Footage(copy, recorder)
         while footage.end < tick and not recorder.match.outcome:
             footage.extend(min(footage.end + _STRIDE, tick))

@@ -85,3 +85,22 @@ def test_a_unit_that_a_later_reload_removes_can_be_changed_before_that(original)
     with branch(original, 10, Change(settings=["units.cavalry.speed=99"])) as other:
         other.extend(100)
         assert other.match.rules.units["cavalry"].speed == 99
+
+
+@pytest.mark.parametrize("setting", ["rules.starting_gold=5000", "scenarios.skirmish.armies.host.units=7"])
+def test_what_counts_only_at_the_start_is_refused_later(original, setting):
+    with pytest.raises(InputError, match="branch from 0:00"):
+        branch(original, 10, Change(settings=[setting]))
+
+
+def test_a_branch_from_the_start_has_other_starting_gold_and_can_be_branched_again(original):
+    with branch(original, 0, Change(settings=["rules.starting_gold=5000"])) as rich:
+        assert [team.gold for team in rich.around(0)[2].teams] == [5000, 5000]
+        rich.extend(100)
+        with branch(rich, 100) as again:
+            assert again.match.run(0).state_hash == rich.match.run(0).state_hash
+
+
+def test_a_branch_cannot_have_another_map(original):
+    with pytest.raises(InputError, match="has the map"):
+        branch(original, 0, Change(settings=["scenarios.skirmish.map=lakeside"]))
