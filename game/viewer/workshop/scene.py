@@ -45,6 +45,7 @@ class WorkshopScene(Screen):
         self.say(f"Edit the examples, train, and try it. Save writes a mod in {bench.shelf.parent}")
         self._is_asking = False
         self._once_trained: Callable[[], None] | None = None
+        self._doubted: Training | None = None  # one that was not saved at the first asking
         self._table = Box(0, 0, 0, 0)
         self._warming = Thread(target=_warm_up, daemon=True)
         self._warming.start()
@@ -212,11 +213,16 @@ class WorkshopScene(Screen):
         self.bench.stop() if self.bench.is_running else self.bench.train()
 
     def _write(self) -> None:
+        shelf, training = self.bench.shelf, self.bench.trained
+        is_short = training is not None and not training.reached
+        if is_short and shelf.has_work and self._doubted is not training:
+            self._doubted = training
+            raise InputError(f"Training fell short of the goal. Save again to replace what is in {shelf.path_to_type}")
         self.bench.save()
-        shelf = self.bench.shelf
         play = f"Play it: crenel watch classic --mod {quote(shelf.path_to_type)} --generals {shelf.name},fsm"
         unfit = "Its columns are not a general's, so it is no mod."
-        self.say(f"Saved in {shelf.path_to_type}. {play if self.bench.is_general else unfit}")
+        doubt = ", though training fell short of the goal" * is_short
+        self.say(f"Saved in {shelf.path_to_type}{doubt}. {play if self.bench.is_general else unfit}", is_error=is_short)
 
     def _leave(self) -> None:
         self.bench.stop()

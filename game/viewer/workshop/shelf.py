@@ -39,6 +39,10 @@ class Shelf:
         return f"./{self.folder.relative_to(here).as_posix()}" if self.folder.is_relative_to(here) else str(self.folder)
 
     @property
+    def has_work(self) -> bool:
+        return self._examples.is_file()
+
+    @property
     def _examples(self) -> Path:
         return self.folder / f"{self.name}{SUFFIX}"
 

@@ -35,6 +35,16 @@ def test_editing_and_saving_from_the_menu(user, theater, tmp_path, monkeypatch):
     user.waits_until(lambda: not bench.is_unsaved)
     assert sorted(path.name for path in (tmp_path / "pupil").iterdir()) == ["pupil.toml", "pupil.trn"]
 
+    monkeypatch.setattr(bench, "regimen", bench.regimen)  # later lessons take their settings from this bench
+    good = (tmp_path / "pupil/pupil.toml").read_text()
+    bench.set_parameter("epochs", "1")
+    user.clicks("Save")
+    user.waits_until(lambda: "Save again" in user.scene.message)
+    assert (tmp_path / "pupil/pupil.toml").read_text() == good
+    user.clicks("Save")
+    user.waits_until(lambda: "Saved in ./pupil, though training fell short" in user.scene.message)
+    assert (tmp_path / "pupil/pupil.toml").read_text() != good
+
 
 @pytest.mark.parametrize("seconds", [5, 3], ids=["live", "rewound"])
 def test_a_taught_network_takes_over(user, theater, rules, seconds):
