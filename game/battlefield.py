@@ -25,9 +25,12 @@ from .systems.basics import Identity, Position, Shape, Team
 from .systems.health import HealthRule
 from .systems.orders import Squad
 from .systems.squads import Formation
+from .systems.system import Trait
 from .systems.tallies import BY_KIND, DeathMap, Fielded, new_death_map
 
 TRAITS = [trait for system in SCHEDULE for trait in system.traits]
+if _strays := [trait.__name__ for trait in Trait.__subclasses__() if trait not in TRAITS]:
+    raise TypeError(f"no system in game/schedule.py has {', '.join(_strays)} among its traits, so nothing would run it")
 _EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
 _SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a run of seeds far from every other
