@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...engine.errors import InputError
 from ...engine.render.display import NoWindowError, hidden_window
 from ...engine.words import clock
 from ..replay import Footage
@@ -49,8 +48,6 @@ def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False, ben
 
 def watch_replay(rules: Rulebook, billing: Billing, path: Path, at: float = 0) -> None:
     """Show a replay from a moment on. The `rules` and `billing` are for the keys, for branching and for the menu."""
-    if not at >= 0:
-        raise InputError(f"the moment must be 0 seconds or more, not {at:g}")
     with open_replay(path) as footage:
         if footage.tape.is_cut:
             cut = clock(footage.tape.last_frame.seconds)

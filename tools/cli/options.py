@@ -3,10 +3,12 @@
 Those that go together are grouped in `layers.py`, `lineup.py`, `contest.py` and `lab.py`.
 """
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from ...engine.errors import InputError
 from .output import progress_bar
 
 if TYPE_CHECKING:
@@ -63,6 +65,20 @@ Json = Annotated[bool, flag("--json", "Print the result as one JSON object.")]
 
 def output(metavar: str, help_text: str) -> Any:
     return Option("--output", "-o", metavar=metavar, help=help_text)
+
+
+def moment(help_text: str) -> Any:
+    return Option("--at", metavar="SECONDS", parser=_seconds_from, help=f"{help_text} Also as M:SS.")
+
+
+def _seconds_from(text: str) -> float:
+    """
+    >>> _seconds_from("90"), _seconds_from("1:30.5")
+    (90.0, 90.5)
+    """
+    if not (parts := re.fullmatch(r"(?:(\d{1,9}):(?=[0-5]\d\b))?(\d*\.?\d+(?:e\d+)?|inf)", text.strip(), re.ASCII)):
+        raise InputError(f"--at must be 0 or more seconds, as in --at 90, or a time, as in --at 1:30, not {text!r}")
+    return 60 * int(parts[1] or 0) + float(parts[2])
 
 
 def matches(help_text: str, least: int = 1, most: int = 1_000_000) -> Any:

@@ -26,7 +26,7 @@ def render(
     layers: Layers,
     output: Annotated[Path, options.output("F.png", "A .png, .gif or .mp4.")],
     source: Annotated[str, Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file.")] = "skirmish",
-    at: Annotated[float | None, Option(metavar="SECONDS", help="The moment to show, or to start from.")] = None,
+    at: Annotated[float | None, options.moment("The moment to show, or to start from.")] = None,
     size: Annotated[str | None, Option(metavar="WxH", help="Width and height in pixels.")] = None,
     overview: Annotated[bool, options.flag("--overview", "Show the whole map, and not the fighting.")] = False,
     hud: Annotated[bool, options.flag("--hud/--no-hud", "Show the panels.")] = True,

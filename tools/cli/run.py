@@ -33,9 +33,7 @@ def run(
         Path | None, Option(metavar="F.csv", help="Write a row for each team at each second, for `crenel plot`.")
     ] = None,
     record: Annotated[Path | None, Option(metavar="F.crenel", help="Write a replay, for `crenel watch`.")] = None,
-    at: Annotated[
-        float | None, Option(min=0, metavar="SECONDS", help="When a replay takes on --generals, --mod and --set.")
-    ] = None,
+    at: Annotated[float | None, options.moment("When a replay takes on --generals, --mod and --set.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Play one match without a window, and print how it ended.
@@ -54,7 +52,7 @@ def run(
             match = recorder.match
         else:
             if at is not None:
-                raise InputError("--at is a moment of a replay; to stop a match early, use --ticks")
+                raise InputError("--at is a moment of a replay, whose name ends in .crenel; to stop early, use --ticks")
             rules, spec = lineup.prepare(scenario, layers)
             match = stack.enter_context(spec.start(rules))
             recorder = stack.enter_context(_recording(match, record)) if record else None

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Context
 
 from ...engine.errors import InputError
 from . import options
@@ -19,7 +19,7 @@ def watch(
         str | None,
         Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file. With none, start at the menu."),
     ] = None,
-    at: Annotated[float | None, Option(metavar="SECONDS", help="Start a replay at this moment.")] = None,
+    at: Annotated[float | None, options.moment("Start a replay at this moment.")] = None,
     channel: Annotated[
         bool, options.flag("--channel", "Play endless matches and keep score. What is not named changes each match.")
     ] = False,

@@ -13,7 +13,7 @@ from crenel.tools.cli.app import app
         ("gone.crenel", "there is no such file"),
         ("junk.crenel", "junk.crenel: "),
         ("junk.crenel --seed 1 --mod pikemen", "--seed and --mod cannot go with one"),
-        ("junk.crenel --at nan", "0 seconds or more"),
+        ("junk.crenel --at nan", "0 or more seconds"),
         ("skirmish --at 5", "--at is for a replay"),
     ],
 )
