@@ -114,7 +114,10 @@ class Table:
         self._free += range(self.capacity, self.capacity + extra)
         self.entities += [_ABSENT] * extra
         self.serials += [0] * extra
-        self._adopt({kind: np.append(column, blank(kind, extra)) for kind, column in self.columns.items()})
+        old = self._bytes
+        self._adopt({kind: blank(kind, self.capacity) for kind in self.columns})
+        for kind, content in old.items():
+            self._bytes[kind][: len(content)] = content
 
     def create(self, prototype: "Prototype", count: int) -> list[int]:
         """Make entities in the first free rows, and return those."""
