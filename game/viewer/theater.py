@@ -88,6 +88,7 @@ class Theater(AbstractContextManager["Theater"]):
         """A live match or a replay, which is closed when the spectator leaves it."""
         self._end_match()
         gc.collect()  # the last match's scenes hold textures in cycles, which look too small for Python to hurry over
+        gc.freeze()  # what is left lasts the match, and searching it again would stall a frame for over 0.1 s
         if footage.match:
             self._dress_for(footage.tape.scenes[-1].stage.rules)
         show = self._broadcast_of(footage, self.channel)
@@ -236,6 +237,7 @@ class Theater(AbstractContextManager["Theater"]):
         return rules.viewer.keys, bind_keys(rules.viewer.keys.model_dump()), self.studio.for_rules(rules)
 
     def _end_match(self) -> None:
+        gc.unfreeze()
         while self._battles:
             show = self._battles.pop().show
             self._habits = show.playback.speed, show.hidden
