@@ -11,7 +11,12 @@ from ..quantities import TILE
 
 Spot = tuple[float, float]
 
-_COMPASS = ("east", "southeast", "south", "southwest", "west", "northwest", "north", "northeast")
+_FINE_COMPASS = (
+    *("east", "east-southeast", "southeast", "south-southeast", "south", "south-southwest", "southwest"),
+    *("west-southwest", "west", "west-northwest", "northwest", "north-northwest", "north", "north-northeast"),
+    *("northeast", "east-northeast"),
+)
+_COMPASS = _FINE_COMPASS[::2]
 _CENTER = 0.12  # share of the map's width and height, each way from its middle
 
 
@@ -47,6 +52,8 @@ class Places:
         ring = ""
         if len(twins) == 2 and bearing:
             ring = "inner " if min(twins, key=self._remoteness) == spot_of(landmark) else "outer "
+        elif len(twins) > 2 and bearing:
+            bearing = self._bearing(spot_of(landmark), _FINE_COMPASS)
         return f"the {ring}{bearing or 'central'} {spoken(kind).lower()}"
 
     def _offset(self, spot: Spot) -> Spot:
@@ -56,11 +63,11 @@ class Places:
     def _remoteness(self, spot: Spot) -> float:
         return math.hypot(*self._offset(spot))
 
-    def _bearing(self, spot: Spot) -> str | None:
+    def _bearing(self, spot: Spot, compass: tuple[str, ...] = _COMPASS) -> str | None:
         x, y = self._offset(spot)
         if max(abs(x), abs(y)) < _CENTER:
             return None
-        return _COMPASS[round(math.atan2(y, x) / math.tau * len(_COMPASS))]
+        return compass[round(math.atan2(y, x) / math.tau * len(compass))]
 
 
 def team_name(stage: Stage, team: int) -> str:

@@ -5,17 +5,16 @@ from ..broadcast import Broadcast
 from .commentary import paint_commentary
 from .graphs import paint_graphs
 from .inspector import paint_inspector
-from .layout import lay_out
 from .legends import paint_legends
 from .mind import paint_mind
 from .minimap import paint_minimap
-from .scoreboard import paint_scoreboard
+from .scoreboard import clear_of_clock, paint_scoreboard
 
 PANELS = (paint_scoreboard, paint_graphs, paint_commentary, paint_minimap, paint_mind, paint_legends, paint_inspector)
 
 
 def paint_hud(show: Broadcast) -> None:
-    area, clear = show.studio.canvas.area, lay_out(show.studio).clear
+    area, clear = show.studio.canvas.area, clear_of_clock(show)
     width = clear.width if show.insight.is_mind_open else area.right - clear.left
     show.camera.uncovered = Box(
         clear.left / area.width, clear.top / area.height, width / area.width, clear.height / area.height

@@ -8,7 +8,7 @@ from ....engine.words import spoken
 from ...systems.orders import Order
 from ..broadcast import Broadcast
 from ..fonts import SMALL
-from .layout import lay_out
+from .scoreboard import clear_of_clock
 from .widgets import caption, plate
 
 LEGENDS = {
@@ -18,7 +18,6 @@ LEGENDS = {
 }
 _BOLD = SMALL._replace(bold=True)
 _ROW = 16
-_CLOCK = 64  # room for a clock that hangs into the field
 _COSTS_WIDTH = 236
 _MOST_FLAGS = 12
 _FLAG_RISE = 46
@@ -49,8 +48,8 @@ def paint_flags(show: Broadcast) -> None:
 
 
 def _paint(show: Broadcast) -> None:
-    studio, room = show.studio, lay_out(show.studio).clear
-    top = room.top + _CLOCK * (len(show.readout.teams) > 2)
+    studio, room = show.studio, clear_of_clock(show)
+    top = room.top
     for title, words in (legend for name, legend in LEGENDS.items() if name in show.insight.overlays):
         words = SMALL.fit(words, room.width - _BOLD.width(title) - 30)
         box = Box(room.left, top, _BOLD.width(title) + SMALL.width(words) + 30, 24)

@@ -20,11 +20,23 @@ def paint_scoreboard(show: Broadcast) -> None:
     show.studio.canvas.keep(_paint, show, key=show.readout.tick)
 
 
+def clear_of_clock(show: Broadcast) -> Box:
+    """The layout's `clear`, less the top if the clock hangs there."""
+    layout = lay_out(show.studio)
+    drop = 0 if _width_beside_clock(layout.cards, len(show.readout.teams)) else _HUNG_HEIGHT + GAP
+    return layout.clear._replace(top=layout.clear.top + drop, height=layout.clear.height - drop)
+
+
+def _width_beside_clock(row: Box, teams: int) -> float | None:
+    """Of a card, or None if the cards need the whole row."""
+    width = min((row.width - _CLOCK_WIDTHS[0]) / (2 * ((teams + 1) // 2)) - GAP, _CARD_WIDTHS[1])
+    return width if width >= _CARD_WIDTHS[0] else None
+
+
 def _paint(show: Broadcast) -> None:
     layout, teams = lay_out(show.studio), len(show.readout.teams)
     row, on_left = layout.cards, (teams + 1) // 2
-    width = min((row.width - _CLOCK_WIDTHS[0]) / (2 * on_left) - GAP, _CARD_WIDTHS[1])
-    if width >= _CARD_WIDTHS[0]:
+    if width := _width_beside_clock(row, teams):
         lefts = [row.left + place * (width + GAP) for place in range(on_left)]
         lefts += [row.right - width - place * (width + GAP) for place in reversed(range(teams - on_left))]
         middle = Box.around(row.center, min(row.width - 2 * on_left * (width + GAP), _CLOCK_WIDTHS[1]), row.height)
