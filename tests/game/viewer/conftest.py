@@ -71,6 +71,7 @@ class User:
     def does(self, *commands):
         """Run xdotool, and handle the events that it causes."""
         subprocess.run(["xdotool", *map(str, commands)], check=True)
+        self.window.get_location()  # a round trip to the server, after which every earlier event has arrived
         self.window.dispatch_events()
 
     def points(self, x, y, *then):
