@@ -56,10 +56,17 @@ def line_up(
     total = sum(sum(army.counts.values()) for army in drawn)
     if total > MOST_UNITS:
         raise InputError(f"{total:,} starting units are past the limit of {MOST_UNITS:,}")
-    stretch = math.sqrt(max(total / scenario.room_for, 1)) if scenario.room_for else 1.0
+    stretch = _stretch(rules, scenario, chosen_map, total)
     return Lineup(
         scenario_name, chosen_map, list(generals), _levels(rules, scenario, difficulty, len(generals)), drawn, stretch
     )
+
+
+def _stretch(rules: "Rulebook", scenario: ScenarioRule, map_name: str, units: int) -> float:
+    if not scenario.room_for:
+        return 1.0
+    own, chosen = (sum(map(len, rules.maps[name].rows)) for name in (scenario.map, map_name))
+    return math.sqrt(max(units / (scenario.room_for * max(chosen / (own or 1), 1)), 1))
 
 
 def _levels(rules: "Rulebook", scenario: ScenarioRule, asked: Sequence[str] | None, teams: int) -> list[str]:

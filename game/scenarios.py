@@ -44,7 +44,9 @@ class ScenarioRule(Rule):
     )
     objects: bool = Field(default=True, description="Whether the map's castles and mines are used.")
     room_for: Annotated[int, Field(ge=100)] | None = Field(
-        default=None, description="With more starting units than this, the map is stretched to give each as much room."
+        default=None,
+        description="With more starting units than this, its map is stretched to give each as much room. A larger map"
+        " has room for more.",
     )
     armies: dict[str, ArmyRule] = Field(default={}, description="The starting armies, by name.")
     works: dict[str, WorksRule] = Field(default={}, description="Buildings that are added round castles, by name.")
