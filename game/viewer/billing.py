@@ -18,11 +18,12 @@ class Billing(MatchSpec):
 
     def rehearse(self, rules: Rulebook) -> None:
         """Play a moment of the scenario unseen, so that a first start compiles now and not in a frozen window."""
+        from ..replay.reel import wind
         from .insight.warmup import warm_up  # SciPy is slow to import, and the terminal has no use for it
 
         with replace(self, units=None).start(rules) as match:
             match.step(1)
-            match.frame()
+            wind([match.frame()])
             warm_up(match.stage)
 
     def rematch(self) -> "Billing":
