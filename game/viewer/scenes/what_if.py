@@ -27,6 +27,8 @@ class WhatIfScene(Screen):
         self._original, self._playback = original, original.show.playback
         self._tick = min(int(self._playback.tick), self._playback.footage.end)
         self._seconds = self._tick / original.show.stage.rules.rules.tick_rate
+        if self._seconds < 1:  # it reads 0:00, and only the very start takes other starting gold and armies
+            self._tick = 0
         self.supposition = Supposition(original.show.stage, original.show.stage.rules.mod_names)
         self.entry = Entry()
         self.complaint = ""
