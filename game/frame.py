@@ -108,7 +108,7 @@ class Happening(StrEnum):
     DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
 
 
-@dataclass(slots=True)  # a frozen one takes four times as long to make, and every death makes one
+@dataclass(slots=True)  # a frozen one takes thrice as long to make, and every death makes one
 class Event:
     tick: int
     what: Happening

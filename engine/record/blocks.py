@@ -20,7 +20,7 @@ from ..files import writing
 LARGEST_BLOCK = 128_000_000  # bytes, before and after compression
 MOST_BLOCKS = 1_000_000
 
-# What repeats is never far back, and with small tables the compressor leaves more of the processor's cache to others.
+# What repeats is never far back, so small tables are quicker, and the file is hardly larger.
 _SQUEEZE = zstandard.ZstdCompressionParameters.from_level(1, window_log=17, hash_log=12)
 _WORD = struct.Struct("<I")
 _HEADER = struct.Struct("<4sqII")  # tag, key, and the length and checksum of what follows
