@@ -8,6 +8,7 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 
 from .errors import InputError
+from .overwriting import note_input
 
 # Pillow takes the last five for a bad file when they come from a header, but lets them through from later chunks.
 _BAD_FILE = (OSError, SyntaxError, ValueError, IndexError, TypeError, KeyError, EOFError, struct.error)
@@ -16,6 +17,7 @@ _BAD_FILE = (OSError, SyntaxError, ValueError, IndexError, TypeError, KeyError, 
 @contextmanager
 def open_png(path: Path, largest_side: int) -> Iterator[Image.Image]:
     """Pillow reads the pixels only when they are used, so use them inside the block."""
+    note_input(path)
     try:
         with PngImagePlugin.PngImageFile(path) as image:
             if max(image.size) > largest_side:

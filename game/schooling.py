@@ -91,7 +91,7 @@ def save(training: Training, path: Path, general: str | None) -> None:
         f"# {settings}\nformat = {FORMAT}\n\n"
     )
     tables = _as_general(training, general) if general else f"[network]\n{training.network.as_toml()}"
-    with replacing(path, "Written by `crenel train`") as scratch:
+    with replacing(path) as scratch:
         scratch.write_bytes((heading + tables).encode())
 
 

@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from crenel import game
+from crenel.engine import receipts
 from crenel.engine.render.display import NoWindowError, hidden_window
 from crenel.game.viewer import shelf
 from crenel.tools.lab.store import FOLDER_VARIABLE
@@ -38,6 +39,7 @@ def shared_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("store")))
         patch.setenv(shelf.FOLDER_VARIABLE, str(tmp_path_factory.mktemp("replays")))
+        patch.setenv(receipts.FOLDER_VARIABLE, str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -10,10 +10,7 @@ from .layers import FORMAT
 
 
 def write_mod(path: Path, values: dict[str, Any], remark: str) -> None:
-    """Write `values` as one file with its format version, under a comment.
-
-    It replaces only a file whose comment begins with the same three words.
-    """
+    """Write `values` as one file with its format version, under a comment."""
     comment = "".join(filter(str.isprintable, remark))
-    with replacing(path, " ".join(comment.split()[:3])) as scratch:
+    with replacing(path) as scratch:
         scratch.write_text(f"# {comment}\n{tomli_w.dumps({'format': FORMAT, **values})}", encoding="utf-8")

@@ -11,11 +11,11 @@ from typing import IO
 from platformdirs import user_cache_path
 
 from ...engine.errors import InputError
-from ...engine.files import check_replaceable, replacing, writing
+from ...engine.files import growing, probe_folder, replacing, writing
+from ...engine.overwriting import note_input
 from ...engine.record.blocks import BlockFile
 from ..frame import Frame, Stage
 from ..match import Match
-from ..replay_names import SUFFIX
 from .act import Act
 from .contents import ACT, ACTS, END, REEL, SIGNATURE, Contents, Reel, Scene
 from .reel import MOST_FRAMES, wind
@@ -40,6 +40,7 @@ class Tape(Contents, AbstractContextManager["Tape"]):
         folder = user_cache_path("crenel")
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
+            probe_folder(folder)
             tape = cls(TemporaryFile(buffering=0, dir=folder), folder)  # noqa: SIM115 - the tape closes it
         tape._blocks.begin(SIGNATURE)
         return tape
@@ -48,20 +49,16 @@ class Tape(Contents, AbstractContextManager["Tape"]):
     @contextmanager
     def create(cls, path: Path) -> Iterator["Tape"]:
         """One that is written as it grows. A replay that is there already stays until the new one is whole."""
-        cls.check_writable(path)
-        growing = path.with_suffix(f".part{SUFFIX}") if path.exists() else path
-        cls.check_writable(growing)
-        with writing(growing):
-            tape = cls(growing.open("w+b", buffering=0), growing, reels_at_hand=0)  # nobody is watching it
-        with tape:
-            tape._blocks.begin(SIGNATURE)
-            try:
-                yield tape
-            finally:
-                tape._shelve()
-            tape._blocks.append(END, tape.last_tick)
-        with writing(path):
-            growing.replace(path)
+        with growing(path) as part:
+            with writing(part):
+                tape = cls(part.open("w+b", buffering=0), part, reels_at_hand=0)  # nobody is watching it
+            with tape:
+                tape._blocks.begin(SIGNATURE)
+                try:
+                    yield tape
+                finally:
+                    tape._shelve()
+                tape._blocks.append(END, tape.last_tick)
 
     @classmethod
     def open(cls, path: Path) -> "Tape":
@@ -71,6 +68,7 @@ class Tape(Contents, AbstractContextManager["Tape"]):
                 raise InputError(f"{path}: there is no such file")
             if path.stat().st_size > LARGEST_REPLAY:
                 raise InputError(f"{path}: is past the limit of {LARGEST_REPLAY:,} bytes for a replay")
+            note_input(path)
             tape = cls(path.open("rb"), path)
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from error
@@ -78,11 +76,6 @@ class Tape(Contents, AbstractContextManager["Tape"]):
             on_failure.enter_context(tape).read()
             on_failure.pop_all()
         return tape
-
-    @staticmethod
-    def check_writable(path: Path) -> None:
-        """Refuse a place that cannot be written, or that holds anything but a replay."""
-        check_replaceable(path, SIGNATURE.title)
 
     def __exit__(self, *_: object) -> None:
         self.gallery.close()
@@ -124,7 +117,7 @@ class Tape(Contents, AbstractContextManager["Tape"]):
     def save(self, path: Path) -> None:
         """Write all that it has so far as a replay. It can go on growing."""
         self._shelve()
-        with replacing(path, SIGNATURE.title) as scratch, scratch.open("w+b") as copy:
+        with replacing(path) as scratch, scratch.open("w+b") as copy:
             self._blocks.file.seek(0)
             shutil.copyfileobj(self._blocks.file, copy)
             last = self.reels[-1].block

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import exiting_on_bad_input
+from ...engine.overwriting import as_command
 from .poses import drawing_names
 from .sheets import SPRITES, build_sheet
 
@@ -13,11 +14,13 @@ from .sheets import SPRITES, build_sheet
 def main(
     names: Annotated[list[str] | None, typer.Argument(help="Drawings to build. All of them by default.")] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")] = SPRITES,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that this tool did not write here.")] = False,
 ) -> None:
     """Build sprite sheets from the drawings in tools/art/drawings."""
-    for name in names or drawing_names():
-        build_sheet(name, output)
-        typer.echo(output / f"{name}.png")
+    with as_command("art", force):
+        for name in names or drawing_names():
+            build_sheet(name, output)
+            typer.echo(output / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ from scipy.io import wavfile
 
 from ... import data
 from ...engine.ecs import Array
+from ...engine.errors import exiting_on_bad_input
 from ...engine.files import replacing
+from ...engine.overwriting import as_command
 
 SOUNDS = Path(data.__file__).parent / "sounds"
 RATE = 22_050  # samples a second
@@ -53,13 +55,16 @@ def capture() -> Array:
 RECIPES = blow, shot, fall, collapse, capture
 
 
-def main(output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")] = SOUNDS) -> None:
+def main(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")] = SOUNDS,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that this tool did not write here.")] = False,
+) -> None:
     """Write each sound as a WAV file."""
     for recipe in RECIPES:
         wave = recipe()
         time = np.arange(len(wave)) / RATE
         wave = wave * np.minimum(np.minimum(time, time[::-1]) / _FADE, 1)
-        with replacing(output / f"{recipe.__name__}.wav") as scratch:
+        with as_command("art", force), replacing(output / f"{recipe.__name__}.wav") as scratch:
             wavfile.write(scratch, RATE, np.rint(wave / np.abs(wave).max() * _PEAK * 32767).astype(np.int16))
 
 
@@ -89,4 +94,5 @@ def _horn(seconds: float, hertz: float) -> Array:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with exiting_on_bad_input():
+        typer.run(main)

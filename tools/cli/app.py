@@ -81,7 +81,7 @@ _PANELS = {
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for panel, commands in _PANELS.items():
     for name, function, summary in commands:
-        app.command(name, short_help=summary, rich_help_panel=panel)(spliced(function))
+        app.command(name, short_help=summary, rich_help_panel=panel)(spliced(name, function))
 app.add_typer(examples, name="examples", rich_help_panel="For modders")
 
 

@@ -1,12 +1,11 @@
 """`crenel coach`: evolve a stronger general."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
-from ...engine.errors import InputError
+from ...engine.shell import command_line
 from . import options
 from .layers import Layers
 from .output import note, print_json, say, wrote
@@ -25,8 +24,6 @@ def coach(
 
     rules = layers.rules()
     plan = coaching.Plan.read(plan_file, rules)
-    if output.exists() and output.samefile(plan_file):
-        raise InputError(f"{output}: this is the plan; write the general to another file")
     rates = []
     for generation in coaching.coach(rules, plan, options.runner_from(jobs)):
         remark = f"Written by `crenel coach` from {plan_file.name}, after {generation.number} generations."
@@ -37,4 +34,5 @@ def coach(
     if as_json:
         print_json({"general": plan.name, "win_rates": rates, "files": files})
     else:
-        say(f"Try it: crenel batch --mod {shlex.quote(str(output))} --generals {plan.name},{plan.opponents[0]}", "bold")
+        words = ["crenel", "batch", "--mod", output, "--generals", f"{plan.name},{plan.opponents[0]}"]
+        say(f"Try it: {command_line(words)}", "bold")

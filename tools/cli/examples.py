@@ -1,12 +1,14 @@
 """`crenel examples`: making and editing the training sets that `crenel train` learns from."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from ...engine.errors import InputError
+from ...engine.files import check_writable, editing
 from ...engine.words import counted
 from . import options
 from .groups import spliced
@@ -31,12 +33,15 @@ Outputs = Annotated[
 examples = Typer(help="Make and edit the training sets that `crenel train` learns from.", no_args_is_help=True)
 
 
-@examples.command()
+def _command(name: str, **settings: Any) -> Callable[[Callable[..., None]], object]:
+    return lambda function: examples.command(name, context_settings=settings)(spliced(f"examples {name}", function))
+
+
+@_command("new")
 def new(
-    file: _File,
+    file: Annotated[Path, Argument(metavar="FILE.trn", help="The training set.", writable=True, dir_okay=False)],
     inputs: Annotated[str | None, Option(metavar="A,B|N", help="The inputs' names, or how many there are.")] = None,
     outputs: Annotated[str | None, Option(metavar="A,B|N", help="The same for the outputs.")] = None,
-    force: Annotated[bool, options.flag("--force", "Replace the file if it exists.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Start an empty set. By default it has a general's columns: 4 behaviors and 4 senses in, 4 behaviors out."""
@@ -44,24 +49,23 @@ def new(
     from ...engine.ai.examples import TrainingSet
     from ..lab.recording import blank_set
 
-    if file.exists() and not force:
-        raise InputError(f"{file}: it exists already; choose another name, or replace it with --force")
     usual = blank_set()
     input_names = usual.input_names if inputs is None else typed_names("input", inputs)
     output_names = usual.output_names if outputs is None else typed_names("output", outputs)
     _save(TrainingSet.of(input_names, output_names, []), file, "Started a set.", as_json)
 
 
-@examples.command(context_settings=_NEGATIVE_NUMBERS)
+@_command("add", **_NEGATIVE_NUMBERS)
 def add(file: _File, values: _Values, as_json: options.Json = False) -> None:
     """Add one row. With names, the other columns are 0."""
     from ...engine.ai.editing import added, typed_row
 
-    before = _open(file)
-    _save(added(before, typed_row(before, values)), file, f"Added row {len(before) + 1}.", as_json)
+    with editing(file):
+        before = _open(file)
+        _save(added(before, typed_row(before, values)), file, f"Added row {len(before) + 1}.", as_json)
 
 
-@examples.command("set", context_settings=_NEGATIVE_NUMBERS)
+@_command("set", **_NEGATIVE_NUMBERS)
 def change(
     file: _File,
     row: Annotated[int, Argument(metavar="ROW", help="From 1.")],
@@ -71,11 +75,12 @@ def change(
     """Change one row. With names, the other columns stay."""
     from ...engine.ai.editing import changed
 
-    before = _open(file)
-    _save(changed(before, row, values), file, f"Changed row {row}, which was {_spelled(before, row)}.", as_json)
+    with editing(file):
+        before = _open(file)
+        _save(changed(before, row, values), file, f"Changed row {row}, which was {_spelled(before, row)}.", as_json)
 
 
-@examples.command()
+@_command("remove")
 def remove(
     file: _File,
     rows: Annotated[list[str], Argument(metavar="ROWS", help="Such as 3 or 5-8, from 1.")],
@@ -84,13 +89,14 @@ def remove(
     """Remove rows, and print them in the form that `add` takes."""
     from ...engine.ai.editing import removed
 
-    before = _open(file)
-    numbers = sorted({row for words in rows for span in words.split(",") for row in _span(span, len(before))})
-    after = removed(before, numbers)
-    _save(after, file, "\n".join(f"Removed row {row}: {_spelled(before, row)}" for row in numbers), as_json)
+    with editing(file):
+        before = _open(file)
+        numbers = sorted({row for words in rows for span in words.split(",") for row in _span(span, len(before))})
+        after = removed(before, numbers)
+        _save(after, file, "\n".join(f"Removed row {row}: {_spelled(before, row)}" for row in numbers), as_json)
 
 
-@examples.command("import")
+@_command("import")
 def import_rows(
     file: _File,
     source: Annotated[Path, Argument(metavar="SOURCE", help="A spreadsheet's CSV, or another .trn file.")],
@@ -101,21 +107,21 @@ def import_rows(
     from ...engine.ai.editing import added, aligned, unseen
     from ...engine.ai.examples import read_training_set
 
-    if not file.exists():
-        imported = read_examples(source, outputs)
-        _save(imported, file, f"Imported {counted(len(imported), 'row')}.", as_json)
-        return
-    before = _open(file)
-    imported = read_training_set(source, outputs, usual_outputs=len(before.output_names))
-    rows = unseen(before, aligned(before, imported))
-    if set(imported.names) != set(before.names):
-        note(f"The columns of {source} have other names than the set's; check them with `crenel examples show`.")
-    held = f", and left out {len(imported) - len(rows):,} that the set holds" * (len(rows) < len(imported))
-    _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.", as_json)
+    with editing(file):
+        if not file.exists():
+            imported = read_examples(source, outputs)
+            _save(imported, file, f"Imported {counted(len(imported), 'row')}.", as_json)
+            return
+        before = _open(file)
+        imported = read_training_set(source, outputs, usual_outputs=len(before.output_names))
+        rows = unseen(before, aligned(before, imported))
+        if set(imported.names) != set(before.names):
+            note(f"The columns of {source} have other names than the set's; check them with `crenel examples show`.")
+        held = f", and left out {len(imported) - len(rows):,} that the set holds" * (len(rows) < len(imported))
+        _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.", as_json)
 
 
-@examples.command()
-@spliced
+@_command("record")
 def record(
     layers: Layers,
     file: _File,
@@ -145,6 +151,7 @@ def record(
         return _open(file) if file.exists() else recording.blank_set()
 
     check_name(file)
+    check_writable(file)
     rules, map_name = layers.rules_and_map(map_name)
     first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
     series = Series(first, matches)
@@ -159,12 +166,13 @@ def record(
     if seen.saturated:
         names = ", ".join(seen.saturated)
         raise InputError(f"{names}: mostly above 1, and a network sees only 0..1; use shares and advantages as inputs")
-    before = current()  # read again, to keep whatever was added during the matches
-    rows = unseen(before, seen.rows, by_inputs=True)
-    _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.", as_json)
+    with editing(file):
+        before = current()  # read again, to keep whatever was added during the matches
+        rows = unseen(before, seen.rows, by_inputs=True)
+        _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.", as_json)
 
 
-@examples.command()
+@_command("show")
 def show(
     file: Annotated[Path, Argument(metavar="FILE", help="A .trn file, or a CSV.")],
     outputs: Outputs = None,

@@ -12,7 +12,6 @@ It gets every field of `Lab` as an option. The CSV rows, the map of deaths and t
 come from what passes through `lab.runner.play`, whichever rules are passed with it, so they cost a command no code.
 """
 
-import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -23,8 +22,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from ...engine.errors import InputError
-from ...engine.files import check_replaceable
+from ...engine.shell import command_line
 from ..lab.findings import Findings
 from . import options
 from .layers import Layers
@@ -42,13 +40,8 @@ _Cluster = Annotated[
     str | None,
     Option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers.", rich_help_panel=_PLAYING),
 ]
-_Csv = Annotated[
-    Path | None, Option("--csv", metavar="F.csv", help="Write a row for each match.", rich_help_panel=_OUTPUT)
-]
-_Report = Annotated[
-    Path | None,
-    Option("--report", metavar="F.html", help="Write a page with plots and replays.", rich_help_panel=_OUTPUT),
-]
+_Csv = Annotated[Path | None, options.written("--csv", "F.csv", "Write a row for each match.", _OUTPUT)]
+_Report = Annotated[Path | None, options.written("--report", "F.html", "Write a page with plots and replays.", _OUTPUT)]
 
 
 @dataclass(kw_only=True)
@@ -71,9 +64,7 @@ class Lab(Layers):
 
     @contextmanager
     def publishing(self) -> Iterator[Callable[[Findings], None]]:
-        """Refuse files that cannot be written, and watch the matches. What this yields prints and saves the answer."""
-        if self.csv and self.report and self.csv.resolve() == self.report.resolve():
-            raise InputError(f"{self.csv}: --csv and --report need a file each")
+        """Watch the matches. What this yields prints and saves the answer."""
         with ExitStack() as stack:
             savers: dict[Path, Callable[[Findings], None]] = {}
             if self.csv:
@@ -83,10 +74,15 @@ class Lab(Layers):
 
             def publish(findings: Findings) -> None:
                 saved = []
-                try:  # neither a closed pipe nor a full disk may cost the other form of the answer
-                    for path, save in savers.items():
-                        save(findings)
-                        saved.append(path)
+
+                def save(path: Path) -> None:
+                    savers[path](findings)
+                    saved.append(path)
+
+                try:  # a closed pipe, a full disk or a locked file must not cost the other forms of the answer
+                    with ExitStack() as each:
+                        for path in reversed(savers):
+                            each.callback(save, path)
                 finally:
                     files = wrote(*self.files, *saved)
                     print_json({**findings.fields, "files": files}) if self.as_json else print_findings(findings)
@@ -102,12 +98,11 @@ class Lab(Layers):
 
     def _watch_for_report(self, path: Path) -> Callable[[Findings], None]:
         from ..lab.ledger import Ledger
-        from ..lab.report import MARK, save_report
+        from ..lab.report import save_report
 
-        check_replaceable(path, MARK)
         ledger = Ledger()
         self._witnesses.append(ledger.add)
-        return lambda findings: save_report(findings, ledger, shlex.join(["crenel", *sys.argv[1:]]), path)
+        return lambda findings: save_report(findings, ledger, command_line(["crenel", *sys.argv[1:]]), path)
 
 
 def lab_command(find: Callable[..., Findings]) -> Callable[..., None]:

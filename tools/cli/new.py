@@ -1,17 +1,19 @@
 """`crenel new`: the start of a mod."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
+from ...engine.shell import command_line
 from . import options
 from .output import print_json, say, wrote
 
 
 def new(
-    name: Annotated[Path, Argument(metavar="NAME", help="The folder to make. A name with .toml makes one file.")],
+    name: Annotated[
+        Path, Argument(metavar="NAME", help="The folder to make. A name with .toml makes one file.", writable=True)
+    ],
     as_json: options.Json = False,
 ) -> None:
     """Write a small commented mod that adds a unit."""
@@ -22,4 +24,4 @@ def new(
         print_json({"mod": str(name), "files": files})
     else:
         say("Open it in an editor, and watch its new unit fight:")
-        say(f"  crenel watch skirmish --mod {shlex.quote(str(name))}")
+        say(f"  {command_line(['crenel', 'watch', 'skirmish', '--mod', name])}")

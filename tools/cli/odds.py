@@ -1,17 +1,16 @@
 """`crenel odds`: fit the chances of winning that the timeline shows."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
+from ...engine.shell import command_line
 from . import options
 from .layers import Layers
 from .output import print_findings, print_json, say, wrote
 
 _USUAL_MATCHES = 600
-_MARK = "Fitted by `crenel"
 
 _Plan = Annotated[Path | None, Argument(metavar="[PLAN.toml]", help="Other scenarios, maps and generals to play.")]
 _Matches = Annotated[int, options.matches("To fit to. As many again test the fit.", least=10, most=5_000)]
@@ -27,23 +26,22 @@ def odds(
     as_json: options.Json = False,
 ) -> None:
     """Fit the model of each team's chance of winning, and test it on fresh seeds and unseen maps."""
-    from ...engine.files import check_replaceable
     from ...engine.rules import write_mod
     from ...game.story.odds import weight_tables
     from ..lab import calibration, forecasting
 
     rules = layers.rules()
     plan = forecasting.Plan.read(plan_file or forecasting.USUAL_PLAN, rules)
-    check_replaceable(output, _MARK)
     trials = forecasting.play(rules, plan, matches, seed, options.runner_from(jobs))
     weights = forecasting.fit(trials.fitting, [course.evidence for course in trials.fitting])
     # The weights hold only with the settings that they were fitted under, so those go with them.
     tables = rules.viewer.story.odds.model_dump() | weight_tables(weights)
-    write_mod(output, {"viewer": {"story": {"odds": tables}}}, f"{_MARK} odds` to {matches} matches from seed {seed}.")
+    remark = f"Fitted by `crenel odds` to {matches} matches from seed {seed}."
+    write_mod(output, {"viewer": {"story": {"odds": tables}}}, remark)
     findings = calibration.findings(trials, weights)
     files = wrote(output)
     if as_json:
         print_json({"odds": tables, **findings.fields, "files": files})
     else:
         print_findings(findings)
-        say(f"Try it: crenel watch --mod {shlex.quote(str(output))}", "bold")
+        say(f"Try it: {command_line(['crenel', 'watch', '--mod', output])}", "bold")

@@ -64,7 +64,12 @@ Json = Annotated[bool, flag("--json", "Print the result as one JSON object.")]
 
 
 def output(metavar: str, help_text: str) -> Any:
-    return Option("--output", "-o", metavar=metavar, help=help_text)
+    return written("--output -o", metavar, help_text)
+
+
+def written(names: str, metavar: str, help_text: str, panel: str | None = None) -> Any:
+    """A file that the command writes. With it come --force, and a check of the file before the command starts."""
+    return Option(*names.split(), metavar=metavar, help=help_text, rich_help_panel=panel, writable=True, dir_okay=False)
 
 
 def moment(help_text: str) -> Any:

@@ -32,9 +32,7 @@ def path(
         str | None, Option("--to", metavar="X,Y", help="The tile to reach. By default, beside the second castle.")
     ] = None,
     names: Annotated[str | None, Option("--strategy", metavar="S", help=_STRATEGIES)] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Draw what each explored, as a .png, .svg or .pdf.")
-    ] = None,
+    output: Annotated[Path | None, options.output("FILE", "Draw what each explored, as a .png, .svg or .pdf.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Find a path between two tiles, or for every scenario in a file, and compare the strategies of the search."""

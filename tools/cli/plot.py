@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from ...engine.files import check_replaceable
 from . import options
 from .output import print_json, wrote
 
@@ -22,7 +23,8 @@ def plot(
     from ..lab.plots import save_plot
 
     match = read_log(log)
-    output = output or log.with_suffix(".png")
+    if not output:
+        check_replaceable(output := log.with_suffix(".png"), is_named=False)
     save_plot(match, output)
     files = wrote(output)
     if as_json:

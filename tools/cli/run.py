@@ -30,9 +30,11 @@ def run(
     ] = options.HEADLESS_SCENARIO,
     ticks: Annotated[int | None, Option(min=0, metavar="N", help="Stop after this many ticks at the latest.")] = None,
     log: Annotated[
-        Path | None, Option(metavar="F.csv", help="Write a row for each team at each second, for `crenel plot`.")
+        Path | None, options.written("--log", "F.csv", "Write a row for each team at each second, for `crenel plot`.")
     ] = None,
-    record: Annotated[Path | None, Option(metavar="F.crenel", help="Write a replay, for `crenel watch`.")] = None,
+    record: Annotated[
+        Path | None, options.written("--record", "F.crenel", "Write a replay, for `crenel watch`.")
+    ] = None,
     at: Annotated[float | None, options.moment("When a replay takes on --generals, --mod and --set.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -82,11 +84,9 @@ def _recording(match: "Match", path: Path) -> Iterator["Recorder"]:
 @contextmanager
 def _branched(path: Path, at: float, generals: str | None, layers: Layers, record: Path | None) -> Iterator["Recorder"]:
     from ...game.plugins import name_plugins
-    from ...game.replay import Change, Footage, Tape, branch
+    from ...game.replay import Change, Footage, branch
 
     change = Change(dict(enumerate(options.names_from(generals) or (), 1)), layers.mods or (), layers.settings or ())
-    if record:
-        Tape.check_writable(record)
     with Footage.open(path) as original:
         rate = original.tape.scenes[0].stage.rules.rules.tick_rate
         if not at * rate <= original.end:

@@ -25,6 +25,6 @@ def schema(
     if output is None:
         print(text, end="", flush=True)
         return
-    with replacing(output, "crenel schema --reference" if reference else '"title": "Crenel mod"') as scratch:
+    with replacing(output) as scratch:
         scratch.write_text(text, encoding="utf-8")
     wrote(output)

@@ -2,13 +2,14 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from ...engine.ai.regimen import Regimen
 from ...engine.errors import InputError
+from ...engine.overwriting import running
+from ...engine.shell import command_line
 from ...engine.words import counted
 from . import options
 from .examples import Outputs, point_out_faults, read_examples
@@ -38,7 +39,7 @@ def train(
     output: Annotated[Path | None, options.output("F.toml", "Where to save it.")] = None,
     name: Annotated[str | None, Option("--name", metavar="NAME", help="The general's. By default, the file's.")] = None,
     outputs: Outputs = None,
-    plot: Annotated[Path | None, Option(metavar="F.png", help="Draw the error after each epoch.")] = None,
+    plot: Annotated[Path | None, options.written("--plot", "F.png", "Draw the error after each epoch.")] = None,
     tries: Annotated[
         list[str] | None,
         Option("--try", metavar="INPUTS", help="Print the answer to 1,0,0.5 or to NAME=0.5,NAME=1. Repeatable."),
@@ -59,7 +60,8 @@ def train(
 ) -> None:
     """Train a network by backpropagation, and save it as a general that is ready for --mod.
 
-    The defaults are the thesis's. If the error is not reached, it saves the best network found and exits with 1.
+    The defaults are the thesis's. If the error is not reached, it exits with 1, and saves the best network found
+    unless that would replace a saved one.
     """
     from ...game import schooling
 
@@ -70,9 +72,12 @@ def train(
     regimen = Regimen(rate, momentum, hidden, error, epochs, seed, patience)
     examples = read_examples(file or schooling.THESIS_EXAMPLES, outputs)
     point_out_faults(examples)
-    general = _check_destination(examples, file, output, name) if output else None
+    general = _check_destination(examples, output, name) if output else None
 
     training, spread = _train(examples, regimen, seeds)
+    if output and not training.reached and output.exists() and output.stat().st_size and not running().force:
+        note(f"{output} is left as it was, since this network fell short. To replace it anyway, add --force.")
+        output = general = None
     if output:
         schooling.save(training, output, general)
     if plot:
@@ -95,14 +100,12 @@ def train(
     return None
 
 
-def _check_destination(examples: "TrainingSet", file: Path | None, output: Path, name: str | None) -> str | None:
+def _check_destination(examples: "TrainingSet", output: Path, name: str | None) -> str | None:
     """Refuse a bad one before the work is done. Return the general's name, if the examples make one."""
     from ...game.schooling import UnfitError, general_columns, name_general
 
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the name of a saved network must end in .toml")
-    if file and output.resolve() == file.resolve():
-        raise InputError(f"{output}: that is the training set; save the network under another name")
     try:
         inputs, _ = general_columns(examples.input_names, examples.output_names)
     except UnfitError as unfit:
@@ -159,6 +162,6 @@ def _print_next_step(output: Path | None, general: str | None) -> None:
     if not output:
         say("Add -o F.toml to save the network.")
     elif general:
-        say(f"Try it: crenel watch classic --mod {quote(str(output))} --generals {general},fsm")
+        say(f"Try it: {command_line(['crenel', 'watch', 'classic', '--mod', output, '--generals', general + ',fsm'])}")
     else:
-        say(f"Try it: crenel train {quote(str(output))} --try INPUTS")
+        say(f"Try it: {command_line(['crenel', 'train', output, '--try', 'INPUTS'])}")

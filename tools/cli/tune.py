@@ -1,6 +1,5 @@
 """`crenel tune`: the smallest mod that meets stated goals."""
 
-import shlex
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ...engine.errors import InputError
-from ...engine.files import check_replaceable
+from ...engine.shell import command_line
 from ...engine.words import counted
 from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
 from . import options
@@ -24,8 +23,6 @@ if TYPE_CHECKING:
 
     from ...game import Rulebook
     from ..lab.tuning import Candidate, Change, Tuning
-
-_MARK = "Written by `crenel tune`"
 
 
 @lab_command
@@ -63,7 +60,7 @@ def tune(
     if found.confirmed:
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
         under = ", ".join(layers) or "the base game"
-        write_mod(output, as_tables(found.change), f"{_MARK} from {goals_file.name}, over {under}.")
+        write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
         lab.files.append(output)
         notes += _how_to_use(lab, goals_file, output, found.change)
     changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
@@ -91,7 +88,6 @@ def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
     sources = [goals_file, *(mod.path for mod in rules.mods)]
     if any(output.resolve().is_relative_to(source.resolve()) for source in sources):
         raise InputError(f"{output}: this would change the goals or a mod that is being tuned; name another file")
-    check_replaceable(output, _MARK)
 
 
 def _worded(change: "Change") -> str:
@@ -136,7 +132,7 @@ def _how_to_use(lab: Lab, goals_file: Path, output: Path, change: "Change") -> l
     }
     words = [word for option, values in given.items() for value in values for word in (option, value)]
     return [
-        f"Use it last among the mods: {shlex.join(['crenel', 'verify', str(goals_file), *words])}",
+        f"Use it last among the mods: {command_line(['crenel', 'verify', str(goals_file), *words])}",
         *(f"Leave out --set {setting}, which would undo it." for setting in undoing),
     ]
 

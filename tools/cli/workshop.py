@@ -15,7 +15,9 @@ def workshop(
     file: Annotated[
         Path | None, Argument(metavar="FILE", help="A .trn file or a CSV. By default, the thesis's rows.")
     ] = None,
-    folder: Annotated[Path, Option(metavar="DIR", file_okay=False, help="Where Save makes the mod's folder.")] = Path(),
+    folder: Annotated[
+        Path, Option(metavar="DIR", file_okay=False, writable=True, help="Where Save makes the mod's folder.")
+    ] = Path(),
     outputs: Outputs = None,
 ) -> None:
     """Edit examples, train a network and try it in a window, and save it as a mod."""

@@ -1,12 +1,12 @@
 """`python -m crenel.tools.fuzz READER` feeds a reader damaged inputs."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...engine.errors import exiting_on_bad_input
+from ...engine.shell import command_line
 from .campaign import Campaign
 from .target import Reader, open_target
 
@@ -25,7 +25,7 @@ def main(
         return
     found = Campaign(reader, seconds, seed, output).run()
     for path in found:
-        typer.echo(f"To try it again: python -m crenel.tools.fuzz {reader} --again {shlex.quote(str(path))}")
+        typer.echo(f"To try it again: python -m crenel.tools.fuzz {reader} --again {command_line([path])}")
     raise typer.Exit(bool(found))
 
 

@@ -56,7 +56,7 @@ def run_logged(match: Match, path: Path, ticks: int | None = None, recorder: Rec
     end = math.inf if ticks is None else match.tick + ticks
     out: set[int] = set()
     with (
-        replacing(path, ",".join(_HEADER[:4])) as scratch,
+        replacing(path) as scratch,
         scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)

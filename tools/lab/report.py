@@ -50,7 +50,7 @@ def save_report(findings: Findings, ledger: Ledger, command: str, path: Path) ->
         picture=_picture,
         as_cell=lambda cell: Cell(cell) if isinstance(cell, str) else cell,
     )
-    with replacing(path, MARK) as scratch:
+    with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace")
 
 

@@ -10,7 +10,6 @@ from ...engine.sheets import as_text
 from .witness import Played
 
 FORMAT = 1
-MARK = "format,match,scenario,"
 
 _MATCH = ("format", "match", "scenario", "map", "seed", "rules", "winner", "victor", "reason", "seconds", "state_hash")
 _TEAM = ("team", "general", "difficulty", "fielded", "units", "losses", "damage", "gold", "captures")
@@ -20,11 +19,12 @@ class Rows:
     """They wait on disk, since the header depends on the most teams that any match has."""
 
     def __init__(self, path: Path) -> None:
-        check_replaceable(path, MARK)
+        check_replaceable(path)
         self._path = path
         self._count = self._teams = 0
         with writing(path):
-            self._spool = TemporaryFile("w+", encoding="utf-8", errors="replace", newline="", dir=path.parent)  # noqa: SIM115
+            folder = path.resolve().parent  # which the check has probed
+            self._spool = TemporaryFile("w+", encoding="utf-8", errors="replace", newline="", dir=folder)  # noqa: SIM115
 
     def add(self, played: Played) -> None:
         self._count += 1
@@ -35,7 +35,7 @@ class Rows:
 
     def save(self) -> None:
         header = [*_MATCH, "replay", *(f"{name}_{team}" for team in range(1, self._teams + 1) for name in _TEAM)]
-        with replacing(self._path, MARK) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        with replacing(self._path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
             self._spool.seek(0)
             writer = csv.writer(file)
             writer.writerow(header)

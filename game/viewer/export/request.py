@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ....engine.errors import InputError
-from ....engine.files import check_replaceable, writing
+from ....engine.files import check_replaceable
 from ...clipping import LARGEST_IMAGE, MOST_GIF_FPS, MOST_MP4_FPS, SMALLEST_PICTURE, SPEEDS
 from .mp4 import find_ffmpeg
 
@@ -30,10 +30,7 @@ class Request:
             raise InputError(f"{self.path}: end the name in .png, .gif or .mp4")
         self._check_numbers()
         self._check_agreement()
-        check_replaceable(self.path, "")
-        with writing(self.path):
-            if self.path.is_dir():
-                raise InputError(f"{self.path}: is a folder; name a file")
+        check_replaceable(self.path)
         if self.format == "mp4":
             find_ffmpeg()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from shlex import quote
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from ....engine.ai.training import Training
 from ....engine.errors import InputError
 from ....engine.render.box import Box, Point
 from ....engine.render.target import Target
+from ....engine.shell import command_line
 from ....engine.words import counted
 from ..fonts import CLOCK, HEADING, SMALL
 from ..panels.widgets import MARGIN, button, paragraph, plate
@@ -219,7 +219,8 @@ class WorkshopScene(Screen):
             self._doubted = training
             raise InputError(f"Training fell short of the goal. Save again to replace what is in {shelf.path_to_type}")
         self.bench.save()
-        play = f"Play it: crenel watch classic --mod {quote(shelf.path_to_type)} --generals {shelf.name},fsm"
+        words = ["crenel", "watch", "classic", "--mod", shelf.path_to_type, "--generals", f"{shelf.name},fsm"]
+        play = f"Play it: {command_line(words)}"
         unfit = "Its columns are not a general's, so it is no mod."
         doubt = ", though training fell short of the goal" * is_short
         self.say(f"Saved in {shelf.path_to_type}{doubt}. {play if self.bench.is_general else unfit}", is_error=is_short)

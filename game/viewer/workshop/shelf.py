@@ -7,7 +7,8 @@ from pathlib import Path
 from ....engine.ai.examples import SUFFIX, write_training_set
 from ....engine.ai.training import Training
 from ....engine.errors import InputError
-from ....engine.files import writing
+from ....engine.files import check_replaceable, editing, writing
+from ....engine.overwriting import as_command, running
 from ... import schooling
 
 USUAL_NAME = "pupil"
@@ -51,15 +52,19 @@ class Shelf:
 
     def save(self, training: Training) -> None:
         general = schooling.name_general(self.folder, self.name) if schooling.makes_general(training.examples) else None
-        with writing(self.folder):
-            if not self._is_free():
-                raise InputError(f"{self.name} holds files that the workshop has not seen; choose another name")
+        mod = self._examples.with_suffix(".toml")
+        # It is the same command whichever way the window was opened, and a mod that it was opened with is its to save.
+        with as_command("workshop", running().force), writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_training_set(training.examples, self._examples)
-            self._stamps[self._examples] = self._examples.stat().st_mtime_ns
-        schooling.save(training, self._examples.with_suffix(".toml"), general)
+            with editing(self._examples):
+                if not (self._is_free() or running().force):
+                    raise InputError(f"{self.name} holds files that the workshop has not seen; choose another name")
+                check_replaceable(mod)
+                write_training_set(training.examples, self._examples)
+                self._stamps[self._examples] = self._examples.stat().st_mtime_ns
+            schooling.save(training, mod, general)
 
     def _is_free(self) -> bool:
         if self._examples.is_file():
             return self._stamps.get(self._examples) == self._examples.stat().st_mtime_ns
-        return not self.folder.exists() or (self.folder.is_dir() and not any(self.folder.iterdir()))
+        return not self.folder.exists() or (self.folder.is_dir() and not any(self.folder.glob("[!.]*")))

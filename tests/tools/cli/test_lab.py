@@ -74,7 +74,7 @@ def test_names_from_a_mod_stay_text(crenel, tmp_path):
 
 @pytest.mark.parametrize("option", ["--csv", "--report"])
 @pytest.mark.parametrize(
-    ("name", "cause"), [("none/out", "No such file"), ("", "Is a directory"), ("mine.txt", "did not write that file")]
+    ("name", "cause"), [("none/out", "No such file"), ("", "directory"), ("mine.txt", "did not write that file")]
 )
 def test_a_file_that_cannot_be_written_is_refused_before_any_match(crenel, tmp_path, option, name, cause):
     (tmp_path / "mine.txt").write_text("notes")

@@ -25,7 +25,7 @@ def test_it_writes_the_weights_as_a_mod_and_reports_on_other_matches(crenel, tmp
         ("plains", "meadow", "plan.toml:5: scenarios.duel.unseen: 'meadow' is among the maps of the fit"),
         ("fsm", "fms", "plan.toml:2: generals: "),
         ("duel", "dual", "did you mean"),
-        ("", "", "this command did not write that file"),
+        ("", "", "is an input of this command"),
     ],
 )
 def test_a_bad_plan_or_output_is_refused_before_any_match(crenel, tmp_path, old, new, cause):

@@ -17,5 +17,5 @@ def test_bad_paths_are_explained_and_leave_nothing_behind(crenel, tmp_path):
     assert "cannot be written" in crenel("run --log", tmp_path / "nowhere" / "match.csv").err
     assert "cannot be read" in crenel("plot", log).err
     crenel("run --ticks 0 --log", log)
-    assert "must end in one of .png" in crenel("plot", log, "-o", log).err
+    assert "must end in one of .png" in crenel("plot", log, "-o", tmp_path / "a.txt").err
     assert list(tmp_path.iterdir()) == [log]

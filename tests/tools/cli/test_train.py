@@ -72,7 +72,7 @@ def test_a_missed_goal_exits_with_1_and_keeps_the_best_network(crenel):
     ("words", "message"),
     [
         ("xor.csv", "--outputs"),
-        ("xor.csv --outputs 1 -o xor.csv", "must end in .toml"),
+        ("xor.csv --outputs 1 -o net.csv", "must end in .toml"),
         ("-o fsm.toml", "--name"),
         ("-o nowhere/net.toml", "nowhere"),
         ("--rate 0", "rate must be"),
