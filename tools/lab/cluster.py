@@ -14,7 +14,7 @@ from uuid import uuid4
 from distributed import Client, Future, KilledWorker
 
 from ...engine.errors import InputError
-from .crew import Crash, Task
+from .pool import Pool, Task, WorkerDeath
 
 PATIENCE = 10  # seconds to wait for the scheduler
 
@@ -24,38 +24,29 @@ _BACKLOG = 8  # tasks for each thread, to cover their way there and back
 _one_at_a_time = threading.Lock()
 
 
-class Cluster:
-    """A `Crew`. The scheduler itself hands a dead worker's tasks to the others."""
+class Cluster(Pool[Task]):
+    """The scheduler itself hands a dead worker's tasks to the others. Those that it gives up on get one more try."""
 
     def __init__(self, address: str) -> None:
+        super().__init__(_BACKLOG, most_deaths=2)
         self._address = address
-        self._playing: dict[Future, Task] = {}
         self._ended = SimpleQueue[Future]()
-        self._suspects: list[Task] = []
-        self._on_trial: Task | None = None
         for name in ("distributed", "distributed.client"):  # they log as tracebacks what is raised here as well
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from error
-        self._room, self._counted = _BACKLOG, -float("inf")
+        self._counted = -float("inf")
 
-    @property
-    def is_full(self) -> bool:
-        return bool(self._suspects or self._on_trial) or len(self._playing) >= self._room
-
-    def start(self, task: Task) -> None:
+    def _submit(self, task: Task) -> Future:
         # Each task carries its own rules. Data that is scattered once would be lost with the workers that hold it.
         with self._in_touch():
             future = self._client.submit(partial(_attempt, task), key=f"match-{uuid4().hex}")
-        self._playing[future] = task
         future.add_done_callback(self._ended.put)
+        return future
 
-    def collect(self) -> dict[Task, Any]:
-        if self._suspects and not self._playing:
-            self._on_trial = self._suspects.pop()
-            self.start(self._on_trial)
+    def _wait(self) -> dict[Future, Any]:
         with self._in_touch():
             if time.monotonic() > self._counted + _HEAD_COUNT_INTERVAL:
                 self._count_heads()
@@ -76,16 +67,12 @@ class Cluster:
         elif max(workers.values()) > 1:
             _warn("A worker plays one match at a time. To use every core, start them with --nworkers -1 --nthreads 1.")
 
-    def _answers(self, ended: list[Future]) -> dict[Task, Any]:
-        """When workers keep dying, Dask gives up on all that they held. Each of those gets a last try, alone."""
-        tried, self._on_trial = self._on_trial, None
-        lost = [one for one in ended if one.status == "error" and isinstance(one.exception(), KilledWorker)]
-        if lost and tried:
-            return {self._playing.pop(lost[0]): Crash("each worker that played it died")}
-        self._suspects += map(self._playing.pop, lost)
-        rest = [future for future in ended if future in self._playing]
+    def _answers(self, ended: list[Future]) -> dict[Future, Any]:
+        lost = {one for one in ended if one.status == "error" and isinstance(one.exception(), KilledWorker)}
+        rest = [future for future in ended if future not in lost]
         answers: Any = self._client.gather(rest)
-        return dict(zip(map(self._playing.pop, rest), answers, strict=True))
+        deaths = dict.fromkeys(lost, WorkerDeath("each worker that played it died"))
+        return dict(zip(rest, answers, strict=True)) | deaths
 
     @contextmanager
     def _in_touch(self) -> Iterator[None]:

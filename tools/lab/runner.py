@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from importlib.util import find_spec
@@ -13,7 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
 from ...game.parcel import PARCELS_KEPT, Parcel
-from .crew import Crash, Crew, Processes, Task
+from .pool import Crash, LocalPool, Pool, Task
 from .store import Store, usual_folder
 
 _T = TypeVar("_T")
@@ -67,24 +68,25 @@ class Runner:
     def _run(self, tasks: Iterator[Task], total: int, *, stored: bool) -> Iterator[Iterator[Any]]:
         with ExitStack() as stack:
             store = stack.enter_context(closing(Store(self.store))) if stored else None
-            line = _Line(stack.enter_context(closing(self._crew())), store, self.fresh)
-            yield stack.enter_context(closing(self.progress(line.answers(tasks), total)))
+            queue = _Queue(stack.enter_context(closing(self._pool(total))), store, self.fresh)
+            yield stack.enter_context(closing(self.progress(queue.answers(tasks), total)))
 
-    def _crew(self) -> Crew:
+    def _pool(self, total: int) -> Pool[Task]:
         if self.cluster:
             if not find_spec("distributed"):
                 raise InputError("--cluster needs Dask; run: pip install distributed")
             from .cluster import Cluster
 
             return Cluster(self.cluster)
-        return Processes(self.jobs or cores())  # even one job gets a worker, or a match could kill the command
+        # Even one job gets a worker, or a match could kill the command.
+        return LocalPool(min(self.jobs or cores(), max(total, 1)))
 
 
-class _Line:
+class _Queue:
     """Tasks wait in order, while their answers come in any order and are stored at once."""
 
-    def __init__(self, crew: Crew, store: Store | None, fresh: bool) -> None:
-        self._crew, self._store, self._fresh = crew, store, fresh
+    def __init__(self, pool: Pool[Task], store: Store | None, fresh: bool) -> None:
+        self._pool, self._store, self._fresh = pool, store, fresh
         self._waiting = deque[Task]()
         self._answers: dict[Task, Any] = {}
         self._rehearsed = False
@@ -92,7 +94,7 @@ class _Line:
     def answers(self, tasks: Iterator[Task]) -> Iterator[Any]:
         for task in tasks:
             self._add(task)
-            while self._crew.is_full:
+            while self._pool.is_full:
                 self._collect()
             while self._waiting and (self._waiting[0] in self._answers or len(self._waiting) > _MOST_AHEAD):
                 yield self._next()
@@ -107,10 +109,10 @@ class _Line:
         if not self._rehearsed:
             _rehearse(task)
             self._rehearsed = True
-        self._crew.start(task)
+        self._pool.start(task)
 
     def _collect(self) -> None:
-        for task, answer in self._crew.collect().items():
+        for task, answer in self._pool.collect().items():
             self._answers[task] = answer
             if self._store and not isinstance(answer, Crash):
                 self._store.keep(task, answer)
@@ -128,7 +130,7 @@ def _tasks(job: Job[Any], rules: Rulebook, specs: Iterable[MatchSpec]) -> Iterat
     pack = lru_cache(PARCELS_KEPT)(partial(Parcel.of, rules))
     for spec in specs:
         parcel = pack(spec.scenario, spec.map)
-        yield Task(job, parcel, replace(spec, map=parcel.map))
+        yield Task(job, parcel, deepcopy(replace(spec, map=parcel.map)))  # the caller may reuse its lists
 
 
 def _rehearse(task: Task) -> None:

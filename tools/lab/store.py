@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 from pydantic import TypeAdapter, ValidationError
 
 from ...game import Result
-from .crew import Task
+from .pool import Task
 
 FORMAT = 1
 FOLDER_VARIABLE = "CRENEL_STORE"

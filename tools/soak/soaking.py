@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from statistics import median
 
-from ..lab.crew import Crash, Processes
+from ..lab.pool import Crash, LocalPool
 from .cases import ROUND
 from .playing import Played
 from .shifts import Shift, Worked
@@ -69,19 +69,21 @@ def soak(
     found, plain = Soak(), len(cases) - round(len(cases) * bounds)
     for part, checks_bounds in ((cases[:plain], False), (cases[plain:], True)):
         if part:
-            with closing(Processes[Shift](jobs, most_deaths=1, afresh=True)) as crew:
+            with closing(LocalPool[Shift](jobs, most_deaths=1, afresh=True)) as pool:
                 rehearsal = Shift(part[:0], checks_bounds, patience)  # so that one worker compiles for all
                 for shifts in ([rehearsal], [replace(rehearsal, cases=some) for some in _rounds(part)]):
-                    _work(crew, shifts, found, progress)
+                    _work(pool, shifts, found, progress)
+                if pool.last_death and not found.failures:  # each shift that was lost went well when tried alone
+                    found.fail(f"no one case explains this: {pool.last_death.cause}", part, checks_bounds)
     if (growth := found.growth or 0) > MOST_GROWTH:
         found.fail(f"a worker's memory grew by {growth:,.0f} MB", cases, bounds)
     return found
 
 
-def _work(crew: Processes[Shift], shifts: list[Shift], found: Soak, progress: Callable[[Soak], None]) -> None:
+def _work(pool: LocalPool[Shift], shifts: list[Shift], found: Soak, progress: Callable[[Soak], None]) -> None:
     """A shift that kills its worker is played again, a case at a time, to find which case did."""
     fatal: dict[Shift, Crash] = {}
-    for shift, answer in _answers(crew, shifts):
+    for shift, answer in _answers(pool, shifts):
         if isinstance(answer, Worked):
             found.add(shift, answer)
         elif len(shift.cases) == 1:
@@ -92,19 +94,19 @@ def _work(crew: Processes[Shift], shifts: list[Shift], found: Soak, progress: Ca
         progress(found)
     for shift, crash in fatal.items():
         known = len(found.failures)
-        _work(crew, [replace(shift, cases=range(case, case + 1)) for case in shift.cases], found, progress)
+        _work(pool, [replace(shift, cases=range(case, case + 1)) for case in shift.cases], found, progress)
         if len(found.failures) == known:
             cases = shift.cases or range(shift.cases.start, shift.cases.start + 1)
             found.fail(f"no one case explains this: {crash.cause}", cases, shift.checks_bounds)
 
 
-def _answers(crew: Processes[Shift], shifts: Iterable[Shift]) -> Iterator[tuple[Shift, Worked | Crash]]:
+def _answers(pool: LocalPool[Shift], shifts: Iterable[Shift]) -> Iterator[tuple[Shift, Worked | Crash]]:
     waiting, under_way = deque(shifts), 0
     while waiting or under_way:
-        while waiting and not crew.is_full:
-            crew.start(waiting.popleft())
+        while waiting and not pool.is_full:
+            pool.start(waiting.popleft())
             under_way += 1
-        for answer in crew.collect().items():
+        for answer in pool.collect().items():
             under_way -= 1
             yield answer
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from crenel.game import MatchSpec, load_rules
-from crenel.tools.lab.crew import Processes
+from crenel.tools.lab.pool import LocalPool
 from crenel.tools.lab.runner import Runner
 from crenel.tools.lab.store import FILE_NAME
 
@@ -30,8 +30,8 @@ def expected(rules):
 @pytest.fixture
 def played(expected, monkeypatch):
     """The seed of each match that this process hands to a worker."""
-    seeds, usual = [], Processes.start
-    monkeypatch.setattr(Processes, "start", lambda crew, task: seeds.append(task.spec.seed) or usual(crew, task))
+    seeds, usual = [], LocalPool.start
+    monkeypatch.setattr(LocalPool, "start", lambda pool, task: seeds.append(task.spec.seed) or usual(pool, task))
     return seeds
 
 
@@ -100,7 +100,7 @@ def test_a_command_that_is_killed_goes_on_from_there(rules, played, expected):
 
     assert apart(killed) == [-signal.SIGKILL]
     assert hashes(rules) == expected
-    assert played == [8, 9, 10, 11]
+    assert played in ([8, 9, 10, 11], [9, 10, 11])  # the next may have ended with it
 
 
 @forking

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from crenel.tools.cli.app import app
-from crenel.tools.lab.crew import Processes
+from crenel.tools.lab.pool import LocalPool
 from crenel.tools.soak import playing, shifts
 from crenel.tools.soak.playing import Played
 from crenel.tools.soak.soaking import soak
@@ -19,8 +19,8 @@ from crenel.tools.soak.soaking import soak
 @pytest.fixture
 def plant(monkeypatch):
     """Every case does only this, given its number."""
-    usual = Processes.__init__
-    monkeypatch.setattr(Processes, "__init__", lambda crew, size, **terms: usual(crew, size, most_deaths=1))
+    usual = LocalPool.__init__
+    monkeypatch.setattr(LocalPool, "__init__", lambda pool, size, **terms: usual(pool, size, most_deaths=1))
     monkeypatch.setattr(shifts, "_warm_up", lambda _: gc.freeze())
     monkeypatch.setattr(playing, "draw_case", lambda number: number)
     return lambda act: monkeypatch.setattr(playing, "play", lambda case: Played(case, None, str(act(case))))
@@ -41,6 +41,15 @@ def test_a_crash_or_a_hang_names_its_case_and_the_rest_are_played(plant, act, fa
     assert failure.command == "crenel soak --seed 27 -n 1 --bounds 0"
     assert fault in failure.fault
     assert sorted(case.case for case in found.played) == list(range(20, 30))
+
+
+def test_a_crash_that_does_not_come_again_is_still_a_failure(plant, tmp_path):
+    (fuse := tmp_path / "fuse").touch()
+    plant(lambda case: case == 3 and fuse.exists() and (fuse.unlink() or os._exit(9)))
+    found = soak(range(60), 2, 0, 60)
+    (failure,) = found.failures
+    assert failure.fault.startswith("no one case explains this: 1 worker died in it, the last with exit code 9")
+    assert sorted(case.case for case in found.played) == list(range(60))
 
 
 @pytest.mark.parametrize("leaks", [False, True])
