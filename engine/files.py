@@ -27,8 +27,8 @@ class UnreadableError(InputError):
         return "{}: {}".format(*self.args)
 
 
-def read_text(path: Path, largest: int) -> str:
-    """Read a UTF-8 file of at most `largest` bytes. Every kind of line end becomes LF."""
+def read_bytes(path: Path, largest: int) -> bytes:
+    """Read a file of at most `largest` bytes."""
     try:
         size = path.stat().st_size
         if not path.is_file():
@@ -36,9 +36,15 @@ def read_text(path: Path, largest: int) -> str:
         note_input(path)
         if size > largest:
             raise UnreadableError(path, f"is past the limit of {largest:,} bytes for one file")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes()
     except OSError as error:
         raise UnreadableError(path, f"cannot be read: {error.strerror}") from error
+
+
+def read_text(path: Path, largest: int) -> str:
+    """Read a UTF-8 file of at most `largest` bytes. Every kind of line end becomes LF."""
+    try:
+        return read_bytes(path, largest).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise UnreadableError(path, "is not UTF-8 text; save it as UTF-8") from error
 
