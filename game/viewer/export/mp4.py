@@ -1,8 +1,8 @@
 """Writing H.264 video through FFmpeg."""
 
+import errno
 import subprocess
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -42,10 +42,13 @@ def write_mp4(path: Path, frames: Iterable[Image.Image], fps: float, size: tuple
         ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=complaints)
         assert ffmpeg.stdin
         try:
-            with suppress(BrokenPipeError), ffmpeg.stdin:  # if it stops reading, its complaint says why
+            with ffmpeg.stdin:
                 for frame in frames:
                     ffmpeg.stdin.write(frame.tobytes())
             ffmpeg.wait()
+        except OSError as error:  # if it stops reading, its complaint says why; Windows calls that EINVAL
+            if error.errno not in (errno.EPIPE, errno.EINVAL) or not ffmpeg.wait():
+                raise
         finally:
             ffmpeg.kill()  # after Ctrl-C, it must be gone before its file is removed
             ffmpeg.wait()

@@ -1,6 +1,8 @@
+import time
+
 import pytest
 
-from crenel.tools.bench.speed import peers
+from crenel.tools.bench.speed import clock, peers
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +17,17 @@ def test_without_peers_it_shows_ours_and_how_to_get_them(crenel):
     assert all(words in reply.out for words in ("160 units: Crenel", "maze: Crenel", "pip install --group bench"))
     assert "over MAgent2" not in reply.out
     assert "Timing paths" in reply.err
+
+
+def test_a_quick_run_measures_everything_on_the_coarse_clock_of_windows(crenel, monkeypatch):
+    monkeypatch.setattr(time, "process_time", lambda fine=time.process_time: fine() // 0.015625 * 0.015625)
+    clock.cpu_step.cache_clear()
+    try:
+        parts = crenel("bench battle classic recording paths --quick --json").json["parts"]
+    finally:
+        clock.cpu_step.cache_clear()
+    timed = [one for part in parts.values() for one in part if one["unit"] != "%" and "set-up" not in one["name"]]
+    assert min(value for one in timed for value in one["values"]) > 0
 
 
 def test_json_holds_the_named_parts(crenel):

@@ -5,12 +5,12 @@ import os
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
-from time import process_time
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ....engine.ecs import Array
+from .clock import now
 from .timing import Run
 
 Finder: TypeAlias = Callable[[tuple[int, int], tuple[int, int]], Any]
@@ -40,7 +40,7 @@ def play_magent(side: int, steps: int, seed: int, *, observed: bool) -> Run:
     shape = steps, len(armies), max(map(world.get_num, armies))
     choices = world.get_action_space(armies[0])[0]
     unit_ticks, script = 0, np.random.default_rng(seed).integers(choices, size=shape, dtype=np.int32)
-    began = process_time()
+    began = now()
     for step in script:
         for army, actions in zip(armies, step, strict=True):
             if observed:
@@ -49,7 +49,7 @@ def play_magent(side: int, steps: int, seed: int, *, observed: bool) -> Run:
             unit_ticks += world.get_num(army)
         world.step()
         world.clear_dead()
-    return Run(unit_ticks, process_time() - began)
+    return Run(unit_ticks, now() - began)
 
 
 def _w9_finder(is_open: Array) -> Finder:

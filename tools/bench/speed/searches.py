@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, geometric_mean
-from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....engine.ecs import Array
-from ...lab.paths import solve
+from ...lab.paths import Solution, solve
 from . import peers
+from .clock import cpu_step, now
 from .courses import Course
 from .figures import Figure, ratios
 from .plan import Plan
 
 _US = "Crenel"
+_LEAST_STEPS = 5  # of the CPU clock, for a timing of our search to count
 
 
 class Walk(NamedTuple):
@@ -33,14 +34,14 @@ def beside_finders(courses: Sequence[Course], plan: Plan) -> Iterator[Figure]:
         seconds: dict[str, list[float]] = defaultdict(list)
         for turn in range(plan.repeats):
             solution = solve(course.is_open.astype(float), course.queries)
-            seconds[_US].append(solution.query_seconds)
+            seconds[_US].append(_query_seconds(course, solution))
             setups.append(solution.setup_seconds)
             if turn == 0:
                 ours += solution.lengths
             for name, find in finders.items():
-                began = process_time()
+                began = now()
                 paths = [find(query.start, query.goal) for query in course.queries]
-                seconds[name].append(process_time() - began)
+                seconds[name].append(now() - began)
                 if turn == 0:
                     walks[name] += [walk(course.is_open, path) for path in paths]
         for name, spent in seconds.items():
@@ -60,6 +61,15 @@ def beside_finders(courses: Sequence[Course], plan: Plan) -> Iterator[Figure]:
             excess = fmean(ratios([one.length for one in walked], known)) - 1
             yield Figure(f"Mean excess length: {name}", [100 * excess], "%")
             yield Figure(f"Cut a corner: {name}", [100 * fmean(one.cuts_corner for one in walked)], "%")
+
+
+def _query_seconds(course: Course, solution: Solution) -> float:
+    """`solve` times itself in CPU seconds, so queries that are too quick for that clock are repeated."""
+    rounds = 1
+    while solution.query_seconds < _LEAST_STEPS * cpu_step():
+        rounds *= 8
+        solution = solve(course.is_open.astype(float), list(course.queries) * rounds)
+    return solution.query_seconds / rounds
 
 
 def walk(is_open: Array, path: Any) -> Walk:

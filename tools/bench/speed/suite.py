@@ -13,6 +13,7 @@ from ....engine.words import counted, listed
 from ....game import load_rules
 from ...lab.findings import Findings, Table
 from . import matches, peers
+from .clock import is_coarse
 from .courses import generate_courses, read_courses
 from .figures import COLUMNS, Figure
 from .plan import Plan, read_plan
@@ -103,6 +104,8 @@ def report(results: dict[str, list[Figure]], plan: Plan, seed: int, *, quick: bo
         "ratio is taken within each turn. A unit-tick is one living unit for one tick. Our battles run for "
         f"{plan.ticks} ticks from the start, or to their end, on seeds from {seed} up."
     ]
+    if is_coarse():
+        notes.append("This system's CPU clock is coarse, so all but our path searches were timed by the wall clock.")
     if missing:
         notes.append(f"Not installed, so left out: {listed(missing)}. Run {peers.HOW_TO_INSTALL}.")
     parts = {name: [one.fields(judged=not quick) for one in figures] for name, figures in results.items()}

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
 from typing import NamedTuple, TypeVar
 
 from ....game import MatchSpec, Rulebook, load_rules
 from ....game.replay import Recorder, Tape
+from .clock import now
 
 _T = TypeVar("_T")
 _WARM_UP_UNITS = 100
@@ -39,9 +39,9 @@ def warm_up(rules: Rulebook) -> None:
 
 def play(rules: Rulebook, spec: MatchSpec, ticks: int | None = None) -> Run:
     with spec.start(rules) as match:
-        began = process_time()
+        began = now()
         match.step(ticks or float("inf"))
-        spent = process_time() - began
+        spent = now() - began
         result = match.run(0)
     return Run(result.unit_ticks, spent, result.seconds)
 
@@ -49,12 +49,12 @@ def play(rules: Rulebook, spec: MatchSpec, ticks: int | None = None) -> Run:
 def record(rules: Rulebook, spec: MatchSpec, ticks: int) -> Run:
     """Play onto a tape. Opening and finishing its file are timed too."""
     with spec.start(rules) as match, TemporaryDirectory() as folder:
-        began = process_time()
+        began = now()
         with Tape.create(Path(folder, "match.crenel")) as tape:
             recorder = Recorder(match, tape)
             recorder.step(ticks)
             recorder.catch_up()
-        spent = process_time() - began
+        spent = now() - began
         result = match.run(0)
     return Run(result.unit_ticks, spent, result.seconds)
 
@@ -64,9 +64,9 @@ def tick_by_tick(rules: Rulebook, spec: MatchSpec, ticks: int) -> list[float]:
     costs = []
     with spec.start(rules) as match:
         while match.tick < ticks and not match.outcome:
-            began = process_time()
+            began = now()
             match.step(1)
-            costs.append(process_time() - began)
+            costs.append(now() - began)
     return costs
 
 

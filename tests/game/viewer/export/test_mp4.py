@@ -1,3 +1,7 @@
+import errno
+import subprocess
+from unittest.mock import MagicMock
+
 import imageio_ffmpeg
 import pytest
 from PIL import Image
@@ -18,3 +22,13 @@ def test_a_failure_of_ffmpeg_is_reported(tmp_path, rules):
     frames = [Image.new("RGB", (64, 64))] * 200
     with pytest.raises(OSError, match=r"FFmpeg failed: .*No such file"):
         write_mp4(tmp_path / "gone" / "a.mp4", frames, 12, (64, 64), rules.viewer.export.mp4)
+
+
+@pytest.mark.parametrize(("code", "complaint"), [(1, "FFmpeg failed: exit code 1"), (0, "Invalid argument")])
+def test_the_broken_pipe_of_windows_is_put_down_to_ffmpeg_if_that_failed(tmp_path, rules, monkeypatch, code, complaint):
+    imageio_ffmpeg.get_ffmpeg_exe()  # it runs FFmpeg once, and remembers
+    ffmpeg = MagicMock(returncode=code, wait=lambda: code)
+    ffmpeg.stdin.write.side_effect = OSError(errno.EINVAL, "Invalid argument")
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: ffmpeg)
+    with pytest.raises(OSError, match=complaint):
+        write_mp4(tmp_path / "a.mp4", [Image.new("RGB", (64, 64))], 12, (64, 64), rules.viewer.export.mp4)
