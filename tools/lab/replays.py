@@ -1,12 +1,12 @@
 """The command line that shows a match again, under the very rules that it had."""
 
 import json
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
 from ...engine.rules import Key, dotted
+from ...engine.shell import command_line
 from ...game import MatchSpec, Rulebook
 from ...game.mods import SHIPPED
 
@@ -54,7 +54,7 @@ class Changes:
             "--set": self.settings,
         }
         pairs = ((option, str(value)) for option, values in options.items() for value in values if value is not None)
-        return shlex.join(["crenel", "watch", spec.scenario, *(word for pair in pairs for word in pair)])
+        return command_line(["crenel", "watch", spec.scenario, *(word for pair in pairs for word in pair)])
 
 
 def _settings(value: Any, key: Key) -> Iterator[str]:

@@ -116,6 +116,17 @@ def test_it_saves_what_the_command_would_as_a_mod(bench, tmp_path):
     assert (again.examples.inputs[0, 7], again.shelf.folder) == (0.1, tmp_path / "pupil")
 
 
+def test_a_mod_that_was_edited_is_kept_and_so_are_its_examples(bench, tmp_path):
+    trained(bench)
+    bench.save()
+    examples, mod = tmp_path / "pupil/pupil.trn", tmp_path / "pupil/pupil.toml"
+    mod.write_text(edited := mod.read_text() + "# mine")
+    before = examples.stat().st_ino
+    with pytest.raises(InputError, match="changed since"):
+        bench.save()
+    assert (mod.read_text(), examples.stat().st_ino) == (edited, before)
+
+
 def test_it_replaces_no_file_that_it_has_not_seen(bench, tmp_path):
     trained(bench)
     bench.save()

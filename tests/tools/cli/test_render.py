@@ -19,7 +19,7 @@ def empty_folder(tmp_path, monkeypatch):
     [
         ("-o a.jpg", "end the name in .png, .gif or .mp4"),
         ("-o gone/a.gif", "cannot be written"),
-        ("-o folder.gif", "is a folder"),
+        ("-o folder.gif", "directory"),
         ("-o a.png --at -1", "--at must be 0 or more"),
         ("-o a.png --at nan", "--at must be 0 or more"),
         ("-o a.png --size 90000x360", "from 64 to 8192 pixels"),
