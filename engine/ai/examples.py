@@ -16,7 +16,7 @@ from ..files import replacing
 from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
 from ..rules.syntax import find_comments
-from ..sheets import MOST_COLUMNS, plain_name, read_sheet
+from ..sheets import MOST_COLUMNS, is_numeric, plain_name, read_sheet
 
 SUFFIX = ".trn"
 NEXT = "next_"
@@ -140,23 +140,30 @@ def _read_trn(path: Path) -> TrainingSet:
 
 
 def _read_csv(path: Path, outputs: int) -> TrainingSet:
-    sheet = read_sheet(path, LARGEST_FILE)
-    columns = list(range(sheet.width))
-    for column in filter(sheet.is_words, range(sheet.width)):
-        columns.remove(column)
-        logging.getLogger(__name__).warning("%s: %s: left out, since it holds no numbers", path, sheet.name(column))
+    sheet, note = read_sheet(path, LARGEST_FILE), logging.getLogger(__name__).warning
+    table, columns = list(sheet.rows()), []
+    for column in sheet.columns:
+        cells = [row.cells[column] for row in table]
+        if len(cells) > 1 and any(cells) and not any(map(is_numeric, cells)):
+            note("%s: %s: left out, since it holds no numbers", path, sheet.name(column))
+        else:
+            columns.append(column)
     fed_back = [column for column in columns if plain_name(sheet.name(column)).startswith(NEXT)]
     if len(fed_back) == outputs:
         columns.sort(key=fed_back.__contains__)
-    rows = [[sheet.number(row, column) for column in columns] for row in sheet.rows]
+    number = sheet.number_reader(columns)
+    rows = [[number(row, column) for column in columns] for row in table]
     inputs = len(columns) - outputs
     if inputs < 1 or outputs < 1:
         found = f"{len(columns)} column{'s' * (len(columns) != 1)} of numbers"
         raise InputError(f"{path}: {found} cannot hold inputs and {outputs} outputs; say how many with --outputs")
-    if sheet.header:
-        names = [sheet.name(column) for column in columns]
-        return TrainingSet.of(names[:inputs], names[inputs:], rows)
-    return TrainingSet.of(numbered("input", inputs), numbered("output", outputs), rows)
+    if not sheet.header:
+        note("%s: it has no header, so its last %d of %d columns are taken as outputs", path, outputs, len(columns))
+        return TrainingSet.of(numbered("input", inputs), numbered("output", outputs), rows)
+    names = [sheet.name(column) for column in columns]
+    if set(fed_back) - set(columns[inputs:]) or len(set(map(plain_name, names))) < len(names):
+        note("%s: its names do not tell the outputs, so the last are taken: %s", path, ", ".join(names[inputs:]))
+    return TrainingSet.of(names[:inputs], names[inputs:], rows)
 
 
 def numbered(word: str, count: int) -> list[str]:

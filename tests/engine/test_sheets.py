@@ -13,8 +13,9 @@ def read(tmp_path_factory):
     def names_and_numbers(text, encoding="utf-8"):
         path.write_bytes(text.encode(encoding))
         sheet = read_sheet(path, 10_000)
-        numbers = [[sheet.number(row, column) for column in range(sheet.width)] for row in sheet.rows]
-        return sheet.header and sheet.header.cells, numbers
+        number = sheet.number_reader(sheet.columns)
+        numbers = [[number(row, column) for column in sheet.columns] for row in sheet.rows()]
+        return sheet.header and list(map(sheet.name, sheet.columns)), numbers
 
     return names_and_numbers
 
@@ -54,7 +55,8 @@ def test_thousands_are_read_once_the_decimal_mark_is_known(read):
         ("a,b,c\n1,,0\n", ":2: b: this cell is empty"),
         ("a,b\n1,0\n1\n", ":3: line 1 has 2 cells, and this one has 1"),
         ("a,b\n0,5,1\n", "put any decimal commas in quotes"),
-        (",a,b\n0,1,1\n", ":1: column 1 has values and no name"),
+        (",a,b\n0,1,1\n", ":2: column 1 has a value and no name"),
+        ('a,b\n1,"0\n1,0\n', ":2: not valid CSV: .* check the quotes"),
         (" \n,,\n", "empty"),
         ("1," * 2_000, "limit of 1,024 columns"),
         ("1\n" * 6_000, "limit of 10,000 bytes"),
@@ -65,9 +67,22 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_place(read, text, compla
         read(text)
 
 
-def test_other_encodings_are_refused_with_the_fix(read):
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        read("saída,b\n1,0\n", "cp1252")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["saída", "Größe", "é", "prix €", "°C", "½", "£", "œuf", "“a”", "coding: latin_1"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_short_file_with_one_accented_name_reads_in_each_of_excels_encodings(read, name, encoding, separator):
+    assert read(f"{name},b\r\n1,0\r\n".replace(",", separator), encoding) == ([name, "b"], [[1, 0]])
+
+
+def test_what_is_not_text_is_refused_with_the_fix(read):
+    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+        read("PK\x03\x04\x81\x8d", "latin-1")
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize("header", ["", "wind, m/s;rain, mm\n"])
+def test_decimal_commas_do_not_pass_for_separators(read, header, separator):
+    assert read(f"{header}0,5;1,5\n0,25;2,5\n".replace(";", separator))[1] == [[0.5, 1.5], [0.25, 2.5]]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -3,10 +3,10 @@
 import csv
 import math
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,21 +17,19 @@ from ...engine.files import replacing
 from ...engine.rules.problems import shown
 from ...engine.sheets import Row, Sheet, as_text, plain_name, read_sheet
 from ...game import Frame, Match, Result, Stage
-from ...game.generals.brain import BEHAVIORS, SENSES
+from ...game.generals.brain import BEHAVIORS
 from ...game.quantities import MOST_TEAMS
 from ...game.replay import Recorder
 
 FORMAT = 1
-LARGEST_LOG = 50_000_000  # bytes
+LARGEST_LOG = 2_000_000_000  # bytes; the longest match of 8 teams writes about 250 MB
 
 _DECIMALS = 4
 _TOTALS = ("army", "gold", "income", "mines", "losses", "castle_health")  # fields of a `Standing`
 _WORDS = ("general", "color", "match")
-_HEADER = (
-    *("format", "seconds", "team", "general", "state", *_TOTALS, *BEHAVIORS),
-    *(f"sense_{name}" for name in SENSES),
-    *("color", "match"),
-)
+_HEADER = ("format", "seconds", "team", "general", "state", *_TOTALS, *BEHAVIORS)  # and then senses, color and match
+_LONGEST_NAME = 100  # characters, since every row repeats the names
+_NOT_FINITE = ("nan", "inf", "-inf")  # what a plug-in's brain may give as an activation
 _CURVES = ("seconds", "army", "mines", *BEHAVIORS)
 _LARGEST_VALUE = 1e15  # an axis overflows long before a float does
 
@@ -60,7 +58,8 @@ def run_logged(match: Match, path: Path, ticks: int | None = None, recorder: Rec
         scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(_HEADER)
+        senses = match.frame().teams[0].senses  # with those of plug-ins
+        writer.writerow([*_HEADER, *(f"sense_{name}" for name in senses), "color", "match"])
         while True:
             # It steps first, since nothing is sensed before a tick.
             (recorder or match).step(min(match.world.ticks_in(1), end - match.tick))
@@ -72,11 +71,11 @@ def run_logged(match: Match, path: Path, ticks: int | None = None, recorder: Rec
 
 
 def _rows(stage: Stage, frame: Frame, out: set[int]) -> Iterator[list[object]]:
-    title = as_text(f"{stage.scenario} on {stage.map}, seed {stage.seed}")
+    title = as_text(f"{stage.scenario[:_LONGEST_NAME]} on {stage.map[-_LONGEST_NAME:]}, seed {stage.seed}")
     for number, (team, look) in enumerate(zip(frame.teams, stage.rules.viewer.teams, strict=False), 1):
         if number not in out:
             values = [*(getattr(team, name) for name in _TOTALS), *team.activations.values(), *team.senses.values()]
-            names = as_text(team.general), as_text(team.state)
+            names = (as_text(str(name)[:_LONGEST_NAME]) for name in (team.general, team.state))
             yield [FORMAT, _cell(frame.seconds), number, *names, *map(_cell, values), look.color, title]
 
 
@@ -86,39 +85,67 @@ def _cell(value: float | None) -> str:
 
 def read_log(path: Path) -> Log:
     """Read what the plots need. Columns go by name, and rows may be in any order."""
-    sheet = read_sheet(path, LARGEST_LOG)
+    sheet = _without_unnamed_senses(read_sheet(path, LARGEST_LOG))
     names = [plain_name(name) for name in sheet.header.cells] if sheet.header else []
     columns = {name: names.index(name) for name in names}
-    if "format" in columns and sheet.rows and (version := sheet.number(sheet.rows[0], columns["format"])) != FORMAT:
-        raise sheet.refusal(sheet.rows[0], columns["format"], f"this release reads format {FORMAT}, not {version:g}")
+    number = sheet.number_reader([columns[name] for name in ("format", "team", *_CURVES) if name in columns])
+    first = next(sheet.rows(), None)
+    if "format" in columns and first and (version := number(first, columns["format"])) != FORMAT:
+        raise sheet.refusal(first, columns["format"], f"this release reads format {FORMAT}, not {version:g}")
     for name in ("format", "team", *_CURVES, *_WORDS):
         if names.count(name) != 1:
             fault = "more than one column" if name in names else "no column"
             raise InputError(f"{path}: it has {fault} named {name!r}; `crenel run --log FILE.csv` writes a log")
-    if not sheet.rows:
+    if not first:
         raise InputError(f"{path}: this log has no rows")
-    teams: dict[int, list[Row]] = defaultdict(list)
-    for row in sheet.rows:
-        team = sheet.number(row, columns["team"])
+    curves = [(columns[name], _NOT_FINITE if name in BEHAVIORS else ()) for name in _CURVES]
+    firsts: dict[int, Row] = {}
+    values: dict[int, array[float]] = defaultdict(lambda: array("d"))
+    for row in sheet.rows():
+        team = number(row, columns["team"])
         if team not in range(1, MOST_TEAMS + 1):
             raise sheet.refusal(row, columns["team"], f"teams are 1 to {MOST_TEAMS}, not {team:g}")
-        teams[int(team)].append(row)
-    title = sheet.text(sheet.rows[0], columns["match"])
-    return Log(title, [_team_log(sheet, columns, team, teams[team]) for team in sorted(teams)])
+        firsts.setdefault(int(team), row)
+        cells = (float(row.cells[at]) if row.cells[at] in words else number(row, at) for at, words in curves)
+        values[int(team)].extend([row.line, *cells])
+    teams = [_team_log(sheet, columns, team, firsts[team], np.array(values[team])) for team in sorted(firsts)]
+    return Log(_text(first, columns["match"]), teams)
 
 
-def _team_log(sheet: Sheet, columns: dict[str, int], team: int, rows: list[Row]) -> TeamLog:
-    color = sheet.text(rows[0], columns["color"])
+def _without_unnamed_senses(sheet: Sheet) -> Sheet:
+    """Version 0.1.0 wrote the senses of plug-ins before a row's last two cells, and left them out of the header."""
+    if sheet.first.cells[-2:] != ["color", "match"]:
+        return sheet
+    named = len(sheet.first.cells) - 2
+
+    def trimmed(row: Row) -> Row:
+        has_more = len(row.cells) > named + 2 and row.cells[-2].startswith("#")
+        return Row(row.line, row.cells[:named] + row.cells[-2:]) if has_more else row
+
+    return replace(sheet, uneven_rows=lambda: map(trimmed, sheet.uneven_rows()))
+
+
+def _team_log(sheet: Sheet, columns: dict[str, int], team: int, first: Row, values: Numbers) -> TeamLog:
+    """`values` holds, for one row after another, its line and then each curve."""
+    color = _text(first, columns["color"])
     if not re.fullmatch("#[0-9a-fA-F]{6}", color):
-        raise sheet.refusal(rows[0], columns["color"], f"{shown(color)} is not a color; write it like #2f7de1")
-    curves = {name: np.array([sheet.number(row, columns[name]) for row in rows]) for name in _CURVES}
-    for name, values in curves.items():
-        if (sizes := np.abs(values)).max() > _LARGEST_VALUE:
-            raise sheet.refusal(rows[sizes.argmax()], columns[name], f"{sizes.max():g} is too large to draw")
-    order = curves["seconds"].argsort(kind="stable")
-    for earlier, later in pairwise(order):
-        if curves["seconds"][earlier] == curves["seconds"][later]:
-            message = f"line {rows[earlier].line} has the same team and time; a log holds one match, and each row once"
-            raise sheet.refusal(rows[later], columns["seconds"], message)
-    general = sheet.text(rows[0], columns["general"])
-    return TeamLog(team, general, color, {name: values[order] for name, values in curves.items()})
+        raise sheet.refusal(first, columns["color"], f"{shown(color)} is not a color; write it like #2f7de1")
+    table = values.reshape(-1, 1 + len(_CURVES))
+    lines, *series = table[table[:, 1].argsort(kind="stable")].T
+    curves = dict(zip(_CURVES, series, strict=True))
+
+    def refusal(index: int, name: str, message: str) -> InputError:
+        return sheet.refusal(Row(int(lines[index]), []), columns[name], message)
+
+    for name in ("seconds", "army", "mines"):
+        if (sizes := np.abs(curves[name])).max() > _LARGEST_VALUE:
+            raise refusal(int(sizes.argmax()), name, f"{sizes.max():g} is too large to draw")
+    for earlier in np.flatnonzero(np.diff(curves["seconds"]) == 0):
+        message = f"line {lines[earlier]:.0f} has the same team and time; a log holds one match, and each row once"
+        raise refusal(earlier + 1, "seconds", message)
+    return TeamLog(team, _text(first, columns["general"]), color, curves)
+
+
+def _text(row: Row, column: int) -> str:
+    """Undo `as_text`."""
+    return row.cells[column].removeprefix("'")

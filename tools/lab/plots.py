@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...engine.ai.examples import Numbers
 from ...engine.errors import InputError
 from ...engine.files import replacing
 from ...game.generals.brain import BEHAVIORS
@@ -45,6 +47,7 @@ _DOTS_PER_INCH = 110
 _PITCH = 1.25  # from one lane to the next, where an activation spans 1
 _PALEST = 0.72  # luma
 _LONGEST_NAME = 24  # characters
+_SLICES = 1_000  # of a long curve, which is more than the pixels across a chart
 
 
 class _Lane(NamedTuple):
@@ -75,6 +78,10 @@ def house_style() -> Iterator[None]:
 def draw(log: Log) -> Figure:
     """Two charts abreast: armies and mines, attack and defense, and then one for each general."""
     teams = log.teams
+    start, end = min(team.curves["seconds"][0] for team in teams), max(team.curves["seconds"][-1] for team in teams)
+    if start == end:  # a single moment is drawn as bars
+        wide = {"seconds": np.array([start - 0.5, start + 0.5])}
+        teams = [replace(team, curves={k: v.repeat(2) for k, v in team.curves.items()} | wide) for team in teams]
     heights = [_CHART, _LANE * len(teams), *[_LANE * len(BEHAVIORS)] * math.ceil(len(teams) / 2)]
     figure = Figure((_WIDTH, sum(heights) + _MARGIN * (len(heights) + 1)), layout="constrained")
     charts = figure.subplots(len(heights), 2, sharex=True, height_ratios=heights).ravel()
@@ -84,13 +91,17 @@ def draw(log: Log) -> Figure:
     _draw_lanes(attack, "Attack activation", [_Lane(_name(team), team, "attack_castle") for team in teams])
     _draw_lanes(defense, "Defense activation", [_Lane(_name(team), team, "defend_castle") for team in teams])
     for chart, team in zip(minds, teams, strict=False):
-        title = f"{_name(team)}: {'one state at a time' if _is_stepped(team) else 'blended behaviors'}"
+        title = f"{_name(team)}: {_manner(team)}"
         _draw_lanes(chart, title, [_Lane(behavior, team, behavior) for behavior in BEHAVIORS])
     for chart in minds[len(teams) :]:
         chart.remove()
     for chart in figure.axes:
         chart.tick_params(labelbottom=True)
-    army.set_xlim(0, max(1, *(team.curves["seconds"][-1] for team in teams)))
+    if start == end:
+        army.set(xlim=(start - 1, start + 1), xticks=[start])
+    else:
+        army.set_xlim(0 if start < 2 else start, end)  # the log of a branch starts late
+        army.ticklabel_format(axis="x", useOffset=False)
     for chart in figure.axes[-2:]:
         chart.set_xlabel("seconds")
     figure.suptitle(shortened(log.match, 4 * _LONGEST_NAME), x=0.008, ha="left", size=13, weight="bold")
@@ -100,7 +111,9 @@ def draw(log: Log) -> Figure:
 
 def _draw_armies(chart: Axes, teams: Sequence[TeamLog]) -> None:
     for team in teams:
-        chart.step(team.curves["seconds"], team.curves["army"], where="post", color=_color(team), label=_name(team))
+        label = f" {_name(team)}"  # a legend leaves out a label that starts with _
+        curve = _thinned(team.curves["seconds"], team.curves["army"])
+        chart.step(*curve, where="post", color=_color(team), label=label, marker=_marker(team))
     _count_up(chart, "Army size")
 
 
@@ -108,6 +121,8 @@ def _draw_mines(chart: Axes, teams: Sequence[TeamLog]) -> None:
     """Stacked, since the counts are small and lines would lie on one another."""
     seconds = np.unique(np.concatenate([team.curves["seconds"] for team in teams]))
     held = [np.interp(seconds, team.curves["seconds"], team.curves["mines"], right=0) for team in teams]
+    kept = np.unique(np.concatenate([_thinned(np.arange(len(seconds)), top)[0] for top in np.cumsum(held, axis=0)]))
+    seconds, held = seconds[kept], np.array(held)[:, kept]
     chart.stackplot(seconds, held, colors=[_color(team) for team in teams], step="post", alpha=0.7, linewidth=0)
     _count_up(chart, "Mines held")
 
@@ -122,15 +137,37 @@ def _draw_lanes(chart: Axes, title: str, lanes: Sequence[_Lane]) -> None:
     """A lane runs from 0 at its foot to 1 at its top, so no curve hides another."""
     feet = -_PITCH * np.arange(len(lanes))
     for foot, (_, team, behavior) in zip(feet, lanes, strict=True):
-        seconds, top = team.curves["seconds"], foot + team.curves[behavior].clip(0, 1)
+        seconds, top = _thinned(team.curves["seconds"], foot + team.curves[behavior].clip(0, 1))
         step = "post" if _is_stepped(team) else None
         chart.axhspan(foot, foot + 1, color=_TRACK, linewidth=0)
         chart.fill_between(seconds, foot, top, step=step, color=_color(team), alpha=0.45, linewidth=0)
-        chart.plot(seconds, top, drawstyle="steps-post" if step else "default", color=_color(team), linewidth=1)
+        style = "steps-post" if step else "default"
+        chart.plot(seconds, top, drawstyle=style, color=_color(team), linewidth=1, marker=_marker(team))
     chart.set_yticks(feet + 0.5, [lane.label for lane in lanes])
     chart.set(title=title, ylim=(feet[-1] - 0.15, 1.1))
     chart.tick_params(left=False)
     chart.spines["left"].set_visible(False)
+
+
+def _thinned(seconds: Numbers, values: Numbers) -> tuple[Numbers, Numbers]:
+    """Keep the first, lowest, highest and last point of each slice, which looks the same and draws quickly."""
+    size = math.ceil(len(values) / _SLICES)
+    slices = np.pad(values, (0, -len(values) % size), "edge").reshape(-1, size)
+    kept = np.arange(0, len(values), size) + np.stack(
+        np.broadcast_arrays(0, slices.argmin(1), slices.argmax(1), size - 1)
+    )
+    kept = np.unique(kept.clip(max=len(values) - 1))
+    return seconds[kept], values[kept]
+
+
+def _marker(team: TeamLog) -> str:
+    """A team that fell at once has one point, which makes no line."""
+    return "." if len(team.curves["seconds"]) == 1 else ""
+
+
+def _manner(team: TeamLog) -> str:
+    most_at_once = np.sum([team.curves[behavior] > 0 for behavior in BEHAVIORS], axis=0).max()
+    return ("no behavior active", "one state at a time", "blended behaviors")[min(most_at_once, 2)]
 
 
 def _color(team: TeamLog) -> tuple[float, float, float]:

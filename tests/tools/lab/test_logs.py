@@ -1,10 +1,12 @@
 import csv
 
 import pytest
+import tomli_w
 
 from crenel.engine.errors import InputError
 from crenel.game import Match, load_rules
 from crenel.tools.lab.logs import read_log, run_logged
+from crenel.tools.lab.plots import save_plot
 
 
 @pytest.fixture
@@ -63,3 +65,60 @@ def test_a_damaged_log_is_explained(log, old, new, complaint):
     log.write_text(log.read_text().replace(old, new))
     with pytest.raises(InputError, match=complaint):
         read_log(log)
+
+
+PLUGIN = """
+from typing import Literal
+from pydantic import Field
+from crenel.game import Brain, GeneralRule, Plugin, Reason
+
+plugin = Plugin()
+
+@plugin.sense
+def luck(match, team):
+    "Seven."
+    return 7
+
+@plugin.brain
+class Wild(GeneralRule):
+    brain: Literal["wild"] = Field(description="Gives what no activation should be.")
+
+    def build(self):
+        return WildBrain()
+
+class WildBrain(Brain):
+    graded, state = True, "take_mine"
+
+    def think(self, senses, activations):
+        activations[:] = float("nan"), float("inf"), -1e300, 0.5
+
+    def reason(self, senses):
+        return Reason("", "", {})
+"""
+
+
+def test_the_senses_and_brains_of_plug_ins_are_logged_and_plotted(tmp_path):
+    (tmp_path / "wild.py").write_text(PLUGIN)
+    rules = load_rules(settings=['generals.wild.brain="wild"'], plugins=[tmp_path / "wild.py"])
+    with Match(rules, generals=["wild", "fsm"]) as match:
+        run_logged(match, tmp_path / "log.csv", 20)
+    assert {row["sense_luck"] for row in rows_of(tmp_path / "log.csv")} == {"7"}
+    log = read_log(tmp_path / "log.csv")
+    assert log.teams[0].curves["defend_castle"].tolist() == [0.5, 0.5]
+    save_plot(log, tmp_path / "log.png")
+
+
+def test_the_first_release_s_log_of_a_plug_in_is_read(log):
+    log.write_text(log.read_text().replace(",#", ",7,0.5,#"))
+    read = read_log(log)
+    assert (read.match[:7], read.teams[1].curves["seconds"].tolist()) == ("classic", [1, 2, 3, 4, 4.5])
+
+
+@pytest.mark.parametrize("name", ["0,5", "1;2;3|4|5", 'a"b\r\nc', "\N{DRAGON}", "x" * 140_000], ids=range(5))
+@pytest.mark.parametrize("ticks", [0, 1, 15])
+def test_any_name_and_any_length_of_match_reads_back(tmp_path, name, ticks):
+    (tmp_path / "mod.toml").write_text(tomli_w.dumps({"generals": {name: {"extends": "fsm"}}}), encoding="utf-8")
+    with Match(load_rules([tmp_path / "mod.toml"]), generals=[name, "neural"]) as match:
+        run_logged(match, tmp_path / "log.csv", ticks)
+    team = read_log(tmp_path / "log.csv").teams[0]
+    assert (team.general, team.curves["seconds"][-1]) == (name[:100], ticks / 10)

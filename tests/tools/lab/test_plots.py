@@ -26,3 +26,33 @@ def test_states_are_stepped_and_blends_are_smooth():
 def test_names_are_never_read_as_formulas(tmp_path):
     save_plot(Log(r"$\nothing$", [team(1, general="$^$"), team(2, general="<b>")]), tmp_path / "plot.svg")
     assert r"$\nothing$" in (tmp_path / "plot.svg").read_text()
+
+
+def timed(seconds, **curves):
+    zeros = dict.fromkeys(["army", "mines", *BEHAVIORS], np.zeros(len(seconds)))
+    return TeamLog(1, "_fsm", "#2f7de1", {"seconds": np.array(seconds, float), **zeros, **curves})
+
+
+def test_a_long_curve_is_thinned_and_keeps_its_extremes():
+    army = np.full(86_400, 10.0)
+    army[[12_345, 54_321]] = 99, 1
+    line = draw(Log("", [timed(range(86_400), army=army)])).axes[0].lines[0]
+    assert len(line.get_xdata()) <= 4_000
+    assert {(12_345, 99), (54_321, 1), (86_399, 10)} <= set(map(tuple, line.get_xydata()))
+
+
+@pytest.mark.parametrize(("seconds", "span"), [([1, 2, 3], (0, 3)), ([601, 602], (601, 602)), ([0], (-1, 1))])
+def test_the_axis_fits_a_match_a_branch_and_a_single_moment(seconds, span):
+    army = draw(Log("", [timed(seconds)])).axes[0]
+    assert army.get_xlim() == span
+    assert np.ptp(army.lines[0].get_xdata()) > 0
+
+
+def test_the_legend_names_every_team():
+    assert [text.get_text().strip() for text in draw(Log("", [timed([1, 2])])).legends[0].texts] == ["_fsm (team 1)"]
+
+
+@pytest.mark.parametrize(("active", "words"), [(0, "no behavior"), (1, "one state at a time"), (2, "blended")])
+def test_a_title_tells_how_many_behaviors_were_active_at_once(active, words):
+    log = Log("", [timed([1, 2], **dict.fromkeys(list(BEHAVIORS)[:active], np.ones(2)))])
+    assert words in draw(log).axes[-1].get_title()
