@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ import numpy as np
 import tomli_w
 
 from ..data import FOLDER
-from ..engine.ai.examples import NEXT, TrainingSet, read_training_set
+from ..engine.ai.editing import aligned
+from ..engine.ai.examples import NEXT, Numbers, TrainingSet, numbered, read_training_set
 from ..engine.ai.network import NetworkRule
 from ..engine.ai.training import Training
-from ..engine.errors import InputError, unknown
+from ..engine.errors import InputError, listed, unknown
 from ..engine.files import replacing
 from ..engine.rules import Problem, RulesError, merge, read_layer, validate
 from ..engine.rules.families import DEFAULT
@@ -29,6 +31,10 @@ THESIS_EXAMPLES = FOLDER / "training" / "thesis.trn"
 
 _THESIS_EPOCHS = 143
 _THESIS_INPUTS = [*BEHAVIORS, "castle_danger", "mine_attack_advantage", "army_advantage", "mine_hold_advantage"]
+_THESIS_HEADINGS = [  # of the same columns, as its table prints them
+    *("evoluir_exercito", "atacar_mina", "atacar_castelo_inimigo", "defender_castelo"),
+    *("vulnerabilidade_e_castelo", "vantagem_ataque_mina", "vantagem_sobre_inimigo", "vantagem_dominio_mina"),
+]
 
 
 class UnfitError(InputError):
@@ -38,12 +44,11 @@ class UnfitError(InputError):
 def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list[str], list[str]]:
     """The senses and behaviors that these columns stand for, or an `UnfitError` that says why they are not a general's.
 
-    Columns go by name. Where the names are another language's or missing, those of the thesis are taken in order.
+    Columns go by name, which may be the thesis's own. Numbered ones, as in a CSV with no header, are in its order.
     """
-    inputs, outputs = [plain_name(name) for name in inputs], [plain_name(name).removeprefix(NEXT) for name in outputs]
     behaviors = _resolve("output", outputs, BEHAVIORS, list(BEHAVIORS))
     if sorted(behaviors) != sorted(BEHAVIORS):
-        raise UnfitError(f"its outputs must be the four behaviors, once each: {', '.join(BEHAVIORS)}")
+        raise UnfitError(f"its outputs are {listed(outputs)}, and must be these, once each: {', '.join(BEHAVIORS)}")
     return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors
 
 
@@ -54,13 +59,56 @@ def makes_general(examples: TrainingSet) -> bool:
         return False
 
 
+def column_notes(examples: TrainingSet) -> list[str]:
+    """What to tell of a set's columns. Those that are meant for a general, but cannot be matched, are refused."""
+    try:
+        matched = general_columns(examples.input_names, examples.output_names)
+    except UnfitError as unfit:
+        names = [_english(name).removeprefix(NEXT) for name in examples.names]
+        inputs, outputs = names[: len(examples.input_names)], names[len(examples.input_names) :]
+        is_like_thesis = len(inputs) == len(_THESIS_INPUTS) and set(outputs) <= set(inputs)
+        is_meant = is_like_thesis or set(names) & set(BEHAVIORS) or 2 * len(set(names) & set(SIGNALS)) >= len(names)
+        if is_meant and len(outputs) == len(BEHAVIORS):
+            raise
+        return [f"This network can be saved and tried, but cannot be a general: {unfit}"]
+    sides = zip(("input", "output"), (examples.input_names, examples.output_names), matched, strict=True)
+    return [
+        f"The {side}s have no names, and are taken to be, in order: {', '.join(meant)}."
+        for side, names, meant in sides
+        if _is_numbered(side, names)
+    ]
+
+
+def matched_rows(examples: TrainingSet, other: TrainingSet) -> Numbers:
+    """The rows of `other` in the columns of `examples`, by whichever of their names a general's columns go."""
+    is_named = not (_is_numbered("input", other.input_names) or _is_numbered("output", other.output_names))
+    if is_named and makes_general(examples) and makes_general(other):
+        examples, other = _in_english(examples), _in_english(other)
+    return aligned(examples, other)
+
+
+def _in_english(examples: TrainingSet) -> TrainingSet:
+    inputs, outputs = general_columns(examples.input_names, examples.output_names)
+    return replace(examples, input_names=tuple(inputs), output_names=tuple(NEXT + name for name in outputs))
+
+
+def _english(name: str) -> str:
+    plain = plain_name(name)
+    return dict(zip(_THESIS_HEADINGS, _THESIS_INPUTS, strict=True)).get(plain.removeprefix(NEXT), plain)
+
+
+def _is_numbered(side: str, names: Sequence[str]) -> bool:
+    return list(names) == numbered(side, len(names))
+
+
 def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Sequence[str]) -> list[str]:
-    strange = [name for name in names if name not in known]
-    if not strange:
-        return list(names)
-    if len(names) == len(usual) and all(name in (own, *strange) for name, own in zip(names, usual, strict=True)):
+    if _is_numbered(side, names) and len(names) == len(usual):
         return list(usual)
-    raise UnfitError(unknown(side, strange[0], known))
+    meant = [_english(name).removeprefix(NEXT if side == "output" else "") for name in names]
+    if strange := [name for name, english in zip(names, meant, strict=True) if english not in known]:
+        rename = f"columns are matched by name, so rename {listed(strange)}"
+        raise UnfitError(f"{rename}: {unknown(side, strange[0], known)}")
+    return meant
 
 
 def thesis_epochs(examples: TrainingSet) -> int | None:

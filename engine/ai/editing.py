@@ -1,5 +1,6 @@
 """Changing a training set, and finding what a network could never learn from it. Rows count from 1, as shown."""
 
+import logging
 import math
 import re
 from collections import defaultdict
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, unknown
+from ..errors import InputError, listed, unknown
 from ..sheets import MOST_COLUMNS, plain_name
 from .examples import Numbers, TrainingSet, numbered
 
@@ -65,19 +66,32 @@ def unseen(examples: TrainingSet, rows: Numbers, *, by_inputs: bool = False) -> 
 
 
 def aligned(examples: TrainingSet, other: TrainingSet) -> Numbers:
-    """The rows of `other`, in the columns of `examples`: by name if it has the same names, and else by position."""
+    """The rows of `other`, in the columns of `examples`, which are matched by name."""
     if (len(other.input_names), len(other.names)) != (len(examples.input_names), len(examples.names)):
         raise InputError(f"these rows have {shape(other)}, and the set has {shape(examples)}")
-    ours, theirs = ([plain_name(name) for name in each.names] for each in (examples, other))
-    if len(set(ours)) == len(ours) and set(ours) == set(theirs):
-        return other.rows[:, [theirs.index(name) for name in ours]]
-    for column, name in enumerate(theirs):
-        if name != ours[column] and name in ours:
-            raise InputError(
-                f"{name!r} is column {column + 1} of these rows and column {ours.index(name) + 1} of the set, and "
-                "other names differ; give the columns the same names, or the same order"
-            )
-    return other.rows
+    if order := _order(examples.names, other.names):
+        return other.rows[:, order]
+    inputs = other.inputs[:, _matched("input", examples.input_names, other.input_names)]
+    return np.hstack([inputs, other.outputs[:, _matched("output", examples.output_names, other.output_names)]])
+
+
+def _order(ours: Sequence[str], theirs: Sequence[str]) -> list[int] | None:
+    """Where each of our names is among theirs, if that is beyond doubt."""
+    ours, theirs = list(map(plain_name, ours)), list(map(plain_name, theirs))
+    if ours == theirs:
+        return list(range(len(ours)))
+    return list(map(theirs.index, ours)) if len(set(ours)) == len(ours) and set(ours) == set(theirs) else None
+
+
+def _matched(side: str, ours: Sequence[str], theirs: Sequence[str]) -> list[int]:
+    if order := _order(ours, theirs):
+        return order
+    if numbered(side, len(ours)) not in (list(ours), list(theirs)):
+        found = f"the {side}s of these rows are {listed(theirs)}, and the set's are {listed(ours)}"
+        raise InputError(f"{found}; columns are matched by name, so give each the set's name for it, once")
+    pairs = [f"{their} as {our}" for our, their in zip(ours, theirs, strict=True)]
+    logging.getLogger(__name__).warning("With no names to match, the %ss are taken in order: %s", side, listed(pairs))
+    return list(range(len(ours)))
 
 
 def typed_names(side: str, text: str) -> list[str]:

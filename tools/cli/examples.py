@@ -104,8 +104,9 @@ def import_rows(
     as_json: options.Json = False,
 ) -> None:
     """Add the rows of another file that the set lacks. A new set takes that file's columns."""
-    from ...engine.ai.editing import added, aligned, unseen
+    from ...engine.ai.editing import added, unseen
     from ...engine.ai.examples import read_training_set
+    from ...game.schooling import matched_rows
 
     with editing(file):
         if not file.exists():
@@ -114,9 +115,7 @@ def import_rows(
             return
         before = _open(file)
         imported = read_training_set(source, outputs, usual_outputs=len(before.output_names))
-        rows = unseen(before, aligned(before, imported))
-        if set(imported.names) != set(before.names):
-            note(f"The columns of {source} have other names than the set's; check them with `crenel examples show`.")
+        rows = unseen(before, matched_rows(before, imported))
         held = f", and left out {len(imported) - len(rows):,} that the set holds" * (len(rows) < len(imported))
         _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.", as_json)
 

@@ -71,11 +71,13 @@ def train(
         return print_json({"tries": answers}) if as_json else _print_tries(network, answers)
     regimen = Regimen(rate, momentum, hidden, error, epochs, seed, patience)
     examples = read_examples(file or schooling.THESIS_EXAMPLES, outputs)
+    _point_out_columns(examples, file, saving=bool(output))
     point_out_faults(examples)
     general = _check_destination(examples, output, name) if output else None
 
     training, spread = _train(examples, regimen, seeds)
-    if output and not training.reached and output.exists() and output.stat().st_size and not running().force:
+    is_kept = output and not (training.reached or running().force) and output.exists() and output.stat().st_size
+    if is_kept:
         note(f"{output} is left as it was, since this network fell short. To replace it anyway, add --force.")
         output = general = None
     if output:
@@ -93,27 +95,33 @@ def train(
     else:
         _print_training(training, spread)
         _print_tries(training.network, answers)
-        _print_next_step(output, general)
+        if not is_kept:
+            _print_next_step(output, general)
     if spread.reached < seeds:
         note(f"Error {number(error)} was not reached. A large set often needs a lower --rate, such as 0.2.")
         raise Exit(1)
     return None
 
 
+def _point_out_columns(examples: "TrainingSet", file: Path | None, saving: bool) -> None:
+    from ...game.schooling import UnfitError, column_notes, makes_general
+
+    try:
+        notes = column_notes(examples)
+    except UnfitError as unfit:
+        raise InputError(f"{file}: {unfit}") from None
+    if saving or makes_general(examples):
+        for line in notes:
+            note(line)
+
+
 def _check_destination(examples: "TrainingSet", output: Path, name: str | None) -> str | None:
     """Refuse a bad one before the work is done. Return the general's name, if the examples make one."""
-    from ...game.schooling import UnfitError, general_columns, name_general
+    from ...game.schooling import makes_general, name_general
 
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the name of a saved network must end in .toml")
-    try:
-        inputs, _ = general_columns(examples.input_names, examples.output_names)
-    except UnfitError as unfit:
-        note(f"This network can be saved and tried, but cannot be a general: {unfit}")
-        return None
-    if inputs != list(examples.input_names):
-        note(f"The inputs are taken to be, in order: {', '.join(inputs)}.")
-    return name_general(output, name)
+    return name_general(output, name) if makes_general(examples) else None
 
 
 def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", "Spread"]:

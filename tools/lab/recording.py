@@ -1,5 +1,6 @@
 """Turning what a general does over many matches into examples, from which a network can learn to imitate it."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ import numpy as np
 from ...engine.ai.examples import Numbers, TrainingSet, read_training_set
 from ...engine.errors import InputError
 from ...game import MatchSpec, Rulebook
-from ...game.schooling import THESIS_EXAMPLES, UnfitError, general_columns
+from ...game.schooling import THESIS_EXAMPLES, UnfitError, column_notes, general_columns
 from .runner import Runner
 from .series import Series
 
@@ -61,6 +62,8 @@ def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Samplin
         columns = _Columns(*general_columns(into.input_names, into.output_names))
     except UnfitError as unfit:
         raise InputError(f"a match cannot fill the columns of this set: {unfit}") from None
+    for note in column_notes(into):
+        logging.getLogger(__name__).warning(note)
     job = partial(_decisions, series.first.generals[0], columns)
     inputs = len(into.input_names)
     # For each situation and strongest output: the sum of each output, and then how many decisions there were.

@@ -10,7 +10,7 @@ import numpy as np
 
 from ....engine.ai.examples import SUFFIX, read_training_set
 from ....engine.ai.training import Training
-from ....engine.errors import InputError
+from ....engine.errors import InputError, listed
 from ...frame import Frame, Stage, Standing
 from ...generals.neural import NeuralRule
 from ...match import Input, Match
@@ -84,7 +84,8 @@ class Lesson:
         rule, standing = self._rule, self.standing
         columns = list(bench.senses), list(bench.behaviors)
         if not bench.is_general:
-            raise InputError("The examples beside this general do not have a general's inputs and outputs.")
+            names = listed(bench.examples.names)
+            raise InputError(f"The examples beside this general do not have a general's inputs and outputs: {names}.")
         if not bench.training and columns == (rule.network.inputs, rule.network.outputs):
             bench.network = rule.network
         listener = rule.model_copy(update={"network": rule.network.model_copy(update={"inputs": columns[0]})})

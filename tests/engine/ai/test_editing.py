@@ -31,11 +31,23 @@ def test_only_new_rows_or_new_inputs_are_unseen():
     assert editing.unseen(examples, rows, by_inputs=True).tolist() == [[1, 1, 1]]
 
 
-def test_columns_match_by_name_or_else_by_position_but_never_by_a_guess():
+def test_columns_match_by_name():
     assert editing.aligned(gate(), gate([1, 2, 3], names="CBA")).tolist() == [[3, 2, 1]]
-    assert editing.aligned(gate(), gate([1, 2, 3], names="xyz")).tolist() == [[1, 2, 3]]
-    with pytest.raises(InputError, match="'b' is column 1 of these rows and column 2 of the set"):
-        editing.aligned(gate(), gate([1, 2, 3], names="bxc"))
+    assert editing.aligned(gate(names="aba"), gate([1, 2, 3], names="baa")).tolist() == [[2, 1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("names", "words"), [("xyc", "inputs of these rows are x, y, and the set's are a, b"), ("abz", "outputs .* are z,")]
+)
+def test_other_names_are_refused_and_listed(names, words):
+    with pytest.raises(InputError, match=words):
+        editing.aligned(gate(), gate([1, 2, 3], names=names))
+
+
+def test_columns_with_no_names_go_in_order_and_it_says_so(caplog):
+    assert editing.aligned(gate(), gate([1, 2, 3], names=["input_1", "input_2", "output_1"])).tolist() == [[1, 2, 3]]
+    assert "input_1 as a, input_2 as b" in caplog.text
+    assert "output_1 as c" in caplog.text
 
 
 def test_a_repeated_name_cannot_be_typed():

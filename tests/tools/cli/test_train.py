@@ -30,12 +30,28 @@ def test_every_one_of_100_seeds_reaches_the_error_of_the_thesis(crenel):
     assert "The thesis took 143" in reply.out
 
 
+PRINTED = [
+    *("Evoluir exercito", "Atacar mina", "Atacar castelo inimigo", "Defender castelo", "Vulnerabilidade e castelo"),
+    *("Vantagem ataque mina", "Vantagem sobre inimigo", "Vantagem dominio mina"),
+]
+
+
+@pytest.mark.parametrize("saving", ["", "-o net.toml"])
+def test_outputs_with_unknown_names_are_refused_and_listed(crenel, saving):
+    names = [*read_training_set(THESIS_EXAMPLES).input_names, "defend", "attack", "mine", "build"]
+    Path("rows.csv").write_text(",".join(names) + "\n1,0,0,0,0,0,0,0,0,0,0,1\n")
+    reply = crenel(f"train rows.csv {saving}")
+    assert reply.code == 2
+    assert "defend, attack, mine, build" in reply.err
+    assert not Path("net.toml").exists()
+
+
 @pytest.mark.parametrize(
     ("head", "between", "point"),
     [
         ("", ",", "."),
         ("\ufeff", ";", ","),
-        ("IN\t\t\t\t\t\t\t\tOUT\t\t\t\n" + "\t".join("abcdefghabcd") + "\n", "\t", "."),
+        ("IN\t\t\t\t\t\t\t\tOUT\t\t\t\n" + "\t".join([*PRINTED, *PRINTED[:4]]) + "\n", "\t", "."),
     ],
 )
 def test_any_form_of_the_same_rows_trains_the_same_network(crenel, head, between, point):
