@@ -26,7 +26,7 @@ class SpriteRule(Rule):
     file: str = Field(description="A PNG with a row for each animation and a column for each frame.")
     team_mask: str | None = Field(
         default=None,
-        description="A grayscale PNG of the same size. Where it is white, the sheet takes the team's color.",
+        description="A PNG of the same size. Where it is white and opaque, the sheet takes the team's color.",
     )
     frame: Extent = Field(description="Width and height of one frame, in pixels of the sheet.")
     anchor: list[float] = Field(

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from ..ecs import Array
 from ..errors import InputError
-from ..png import open_png
+from ..png import as_rgba, open_png
 from .box import Box
 
 LARGEST_SIDE = 8192  # pixels, for a sheet and for the atlas
@@ -58,7 +58,13 @@ class Atlas:
 
 def read_png(path: Path) -> Image.Image:
     with open_png(path, LARGEST_SIDE) as image:
-        return image.convert("RGBA")
+        return as_rgba(image)
+
+
+def read_mask(path: Path) -> Image.Image:
+    """Brightness times opacity, so that what is clear counts as black whatever color it hides."""
+    image = read_png(path)
+    return ImageChops.multiply(image.convert("L"), image.getchannel("A"))
 
 
 def pack(sheets: Mapping[str, Sheet]) -> Atlas:
@@ -101,13 +107,14 @@ def _shelve(cuts: list[Box]) -> tuple[list[Box], tuple[int, int]]:
     """A spot for each cut, and the size of an image that holds them all."""
     padded = [cut.grown(_GUTTER) for cut in cuts]
     square = sum(box.width * box.height for box in padded) ** 0.5
-    width = min(max([square, 1, *(box.width for box in padded)]), LARGEST_SIDE)
-    spots, x, y, bottom = list(cuts), _GUTTER, _GUTTER, 1
-    for index in sorted(range(len(cuts)), key=lambda index: -cuts[index].height):
-        if x + cuts[index].width + _GUTTER > width:
-            x, y = _GUTTER, bottom
-        spots[index] = spot = cuts[index]._replace(left=x, top=y)
-        x, bottom = spot.right + _GUTTER, max(bottom, spot.bottom + _GUTTER)
-        if max(x, bottom) > LARGEST_SIDE:
-            raise InputError(f"the sprites do not fit in {LARGEST_SIDE}x{LARGEST_SIDE} pixels; use smaller sheets")
-    return spots, (int(width), int(bottom))
+    for width in (min(max([square, 1, *(box.width for box in padded)]), LARGEST_SIDE), LARGEST_SIDE):
+        spots, x, y, bottom = list(cuts), _GUTTER, _GUTTER, 1
+        for index in sorted(range(len(cuts)), key=lambda index: -cuts[index].height):
+            if x + cuts[index].width + _GUTTER > width:
+                x, y = _GUTTER, bottom
+            spots[index] = spot = cuts[index]._replace(left=x, top=y)
+            x, bottom = spot.right + _GUTTER, max(bottom, spot.bottom + _GUTTER)
+        if max([bottom, *(box.width for box in padded)]) <= LARGEST_SIDE:
+            return spots, (int(width), int(bottom))
+    room = f"{LARGEST_SIDE}x{LARGEST_SIDE} pixels, with {_GUTTER} around each frame"
+    raise InputError(f"the sprites do not fit in {room}; use smaller sheets")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...engine.ecs import Array
-from ...engine.render.atlas import Atlas, Clip, Sheet, Strip, pack, read_png
+from ...engine.render.atlas import Atlas, Clip, Sheet, Strip, pack, read_mask, read_png
 from ..frame import Stage
 from ..quantities import TILE
 
@@ -52,7 +52,7 @@ def _sheet(rules: "Rulebook", name: str) -> Sheet:
         anchor=(rule.anchor[0], rule.anchor[1]),
         scale=rule.scale,
         strips={key: Strip(row.row, row.frames, row.frame_time) for key, row in rule.animations.items()},
-        mask=read_png(rules.file("sprites", name, "team_mask")).convert("L") if rule.team_mask else None,
+        mask=read_mask(rules.file("sprites", name, "team_mask")) if rule.team_mask else None,
     )
 
 
