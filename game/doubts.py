@@ -37,6 +37,8 @@ def find_doubts(rules: Rulebook, tree: Tree, known: Mapping[str, Any]) -> list[P
     for name in rules.maps:
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
             doubts += reach_doubts(rules, name)
+            file: Key = ("maps", name, "file")
+            doubts += (([file], message) for message in rules.maps[name].warnings)
     return [_warning(tree.problem(tree.latest(keys), message + _distant_rows(tree, keys))) for keys, message in doubts]
 
 
@@ -151,6 +153,8 @@ def _scenario_doubts(rules: Rulebook) -> Doubts:
             yield [(*key, "difficulty"), (*key, "generals")], message
         if scenario.works and not scenario.objects:
             yield [(*key, "works"), (*key, "objects")], "works stand round castles, and objects = false leaves none"
+        elif scenario.works and not rules.castle_teams(scenario.map):
+            yield [(*key, "works"), (*key, "map")], f"works stand round castles, and map {scenario.map!r} has none"
         for part, army in scenario.armies.items():
             if army.units and not any(army.roster.values()):
                 yield [(*key, "armies", part, "roster")], "has no weight above 0, so all units get an equal share"

@@ -1,30 +1,24 @@
 """Maps from the Tiled editor, as plain arrays: layers of tiles, what each tile is called, and where objects stand."""
 
-import io
+import cmath
 import math
-import zlib
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pytiled_parser as tiled
-from pytiled_parser.tiled_object import Tile as TileObject
 
 from ..ecs import Array
 from ..errors import InputError
-from .vetting import MOST_TILES, vet
+from .tiled_files import TiledFiles
+from .tiled_format import TiledChunk, TiledLayer, TiledMapFile, TiledObject, TiledTile, TiledTileset, decode_gids
 
 NO_TILE = 0
+MOST_TILES = 2_048**2  # in all layers together
 _UNFLIPPED = 0x0FFF_FFFF  # the top four bits of a tile's number say how it is flipped
-# pytiled-parser checks nothing, so a damaged file raises whatever it runs into.
-_DAMAGE = (
-    *(ArithmeticError, AssertionError, AttributeError, EOFError, LookupError, OSError, RuntimeError, TypeError),
-    *(ValueError, tiled.UnknownFormat, zlib.error),
-)
 
 
 class Tile(NamedTuple):
@@ -34,15 +28,15 @@ class Tile(NamedTuple):
     properties: Mapping[str, Any]
 
 
-class Layer(NamedTuple):
+class TileLayer(NamedTuple):
     name: str
     visible: bool
     properties: Mapping[str, Any]
     numbers: Array  # [row, column] of keys in the drawing's `tiles`, or NO_TILE
 
 
-class Marker(NamedTuple):
-    """An object. Its label is its class, or else that of its tile, or else its name."""
+class PlacedObject(NamedTuple):
+    """A visible object. Its label is its class, or else that of its template or its tile, or else its name."""
 
     id: int
     label: str
@@ -52,129 +46,176 @@ class Marker(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    layers: list[Layer]  # from the bottom up, all of one size
+    layers: list[TileLayer]  # from the bottom up, all of one size
     tiles: dict[int, Tile]  # those that the layers use
-    markers: list[Marker]
+    objects: list[PlacedObject]
     names: dict[str, set[str]]  # for each tileset, its classes and colors, used or not
 
 
-def read_tiled(path: Path, root: Path, longest_side: int) -> Drawing:
-    """Read a map and the files that it names, which must lie under `root`. An infinite map is cut to what is drawn."""
-    try:
-        return _drawing(path, vet(path, root), longest_side)
-    except _DAMAGE as error:
-        reason = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path}: not a readable Tiled map ({reason}); save it again in Tiled 1.2 or later") from None
+def read_tiled(path: Path, root: Path, longest_side: int, on_open: Callable[[Path], None] = lambda _: None) -> Drawing:
+    """Read a map and the files that it names, which must lie under `root`. An infinite map is cut to what is drawn.
+
+    `on_open` hears of each file before it is read, and of one that is missing.
+    """
+    return _drawing(TiledFiles(path, root, on_open), longest_side)
 
 
 @lru_cache(maxsize=16)
-def _drawing(path: Path, texts: tuple[str, ...], longest_side: int) -> Drawing:
-    """It is parsed again only when one of its `texts` has changed."""
-    with redirect_stdout(io.StringIO()):  # pytiled-parser prints a stray word for some templates
-        source = tiled.parse_map(path, "utf-8-sig")
+def _drawing(files: TiledFiles, longest_side: int) -> Drawing:
+    path, source = files.path, files.map
     if source.orientation not in ("orthogonal", "isometric"):
         raise InputError(f"{path}: is {source.orientation}; only orthogonal and isometric maps have a square grid")
-    leaves = list(_leaves(source.layers, visible=True, offset=0j))
-    drawn = [(layer, shown, list(_patches(path, layer))) for layer, shown, _ in leaves if hasattr(layer, "chunks")]
-    patches = [patch for *_, parts in drawn for patch in parts]
-    if not patches:
+    layers, corner = _tile_layers(files, longest_side)
+    index = _TileIndex(files)
+    used = {int(number) for layer in layers for number in np.unique(layer.numbers)} - {NO_TILE}
+    # A group that holds the ground moves it along with the objects on it.
+    ground = next(leaf.group_offset for leaf in files.leaves if leaf.layer.has_tiles)
+    objects = []
+    for layer, visible, offset in files.leaves:
+        for instance in layer.objects if visible else ():
+            thing, tileset = index.complete(instance)
+            if thing.visible:
+                at = _middle(source, thing, tileset, offset + complex(layer.offsetx, layer.offsety) - ground) - corner
+                column, row = (math.floor(round(part, 9)) for part in (at.real, at.imag))
+                objects.append(PlacedObject(thing.id, thing.type or thing.name, thing.properties, column, row))
+    return Drawing(layers, {number: index.tile(number) for number in sorted(used)}, objects, index.names())
+
+
+def _tile_layers(files: TiledFiles, longest_side: int) -> tuple[list[TileLayer], complex]:
+    """The layers at one size, and the editor's column and row of their top left corner."""
+    path, source = files.path, files.map
+    leaves = [(leaf, _chunks(source, leaf.layer)) for leaf in files.leaves if leaf.layer.has_tiles]
+    if sum(chunk.width * chunk.height for _, chunks in leaves for chunk in chunks) > MOST_TILES:
+        raise InputError(f"{path}: its layers hold more than the limit of {MOST_TILES:,} tiles in all")
+    drawn = [(leaf, list(_patches(path, leaf.layer, chunks))) for leaf, chunks in leaves]
+    boxes = [(x, y, x + part.shape[1], y + len(part)) for _, patches in drawn for x, y, part in patches]
+    if not boxes:
         raise InputError(f"{path}: has no tiles; paint some on a tile layer")
-    left, top = (min(patch[axis] for patch in patches) if source.infinite else 0 for axis in (0, 1))
-    width = max(x + part.shape[1] for x, _, part in patches) - left if source.infinite else int(source.map_size.width)
-    height = max(y + len(part) for _, y, part in patches) - top if source.infinite else int(source.map_size.height)
+    left, top, right, bottom = (pick(box[side] for box in boxes) for side, pick in enumerate((min, min, max, max)))
+    if not source.infinite:
+        if min(left, top) < 0 or right > source.width or bottom > source.height:
+            raise InputError(f"{path}: has tiles outside its size of {source.width:,} by {source.height:,}")
+        left, top, right, bottom = 0, 0, source.width, source.height
+    width, height = right - left, bottom - top
     if max(width, height) > longest_side or width * height * len(drawn) > MOST_TILES:
         limits = f"{longest_side:,} tiles a side, or {MOST_TILES:,} in all layers"
         raise InputError(f"{path}: spans {width:,} by {height:,} tiles, which is past the limit of {limits}")
     layers = []
-    for layer, shown, parts in drawn:
+    for leaf, patches in drawn:
         numbers = np.full((height, width), NO_TILE, np.uint32)
-        for x, y, part in parts:
+        for x, y, part in patches:
             numbers[y - top : y - top + len(part), x - left : x - left + part.shape[1]] = part
-        layers.append(Layer(str(layer.name), shown, layer.properties or {}, numbers))
-    used = {int(number) for layer in layers for number in np.unique(layer.numbers)} - {NO_TILE}
-    markers = [
-        _marker(source, thing, offset, complex(left, top))
-        for layer, shown, offset in leaves
-        for thing in getattr(layer, "tiled_objects", ())
-        if shown and thing.visible
-    ]
-    names = {str(tileset.name): _names(tileset) for tileset in source.tilesets.values()}
-    return Drawing(layers, {number: _tile(source, number) for number in sorted(used)}, markers, names)
+        layers.append(TileLayer(leaf.layer.name, leaf.visible, leaf.layer.properties, numbers))
+    return layers, complex(left, top)
 
 
-def _names(tileset: tiled.Tileset) -> set[str]:
-    colors = {str(color.name) for wang_set in tileset.wang_sets or () for color in wang_set.wang_colors}
-    return colors | {str(tile.class_) for tile in (tileset.tiles or {}).values() if tile.class_}
+def _chunks(source: TiledMapFile, layer: TiledLayer) -> list[TiledChunk]:
+    """Those with data. The layer of a finite map is one chunk."""
+    whole = TiledChunk(width=layer.width or source.width, height=layer.height or source.height, data=layer.data)
+    return [chunk for chunk in (whole, *layer.chunks) if chunk.data]
 
 
-def _leaves(layers: list[Any], visible: bool, offset: complex) -> Iterator[tuple[Any, bool, complex]]:
-    """Each layer that is not a group, with whether it shows and how far it is shifted."""
-    for layer in layers:
-        state = visible and layer.visible, offset + complex(*layer.offset)
-        if isinstance(layer, tiled.LayerGroup):
-            yield from _leaves(layer.layers or [], *state)
-        else:
-            yield layer, *state
-
-
-def _patches(path: Path, layer: Any) -> Iterator[tuple[int, int, Array]]:
-    """The painted rectangles of a tile layer, each after the column and row of its corner."""
-    whole = [((0, 0), layer.size, layer.data)] if layer.data else []
-    for (x, y), size, data in [*whole, *((part.coordinates, part.size, part.data) for part in layer.chunks or ())]:
-        if (count := sum(map(len, data))) != size.width * size.height:
-            raise InputError(f"{path}: layer {layer.name!r} holds {count} tiles, not {size.width} by {size.height}")
-        numbers = np.array(data, np.uint32) & _UNFLIPPED
+def _patches(path: Path, layer: TiledLayer, chunks: list[TiledChunk]) -> Iterator[tuple[int, int, Array]]:
+    """The painted rectangle of each chunk, after the column and row of its corner."""
+    for chunk in chunks:
+        try:
+            numbers = decode_gids(layer, chunk) & _UNFLIPPED
+        except InputError as error:
+            raise InputError(f"{path}: layer {layer.name!r} {error}; save it again in Tiled") from None
         rows, columns = np.nonzero(numbers)
         if len(rows):
             top, left = int(rows.min()), int(columns.min())
-            yield x + left, y + top, numbers[top : rows.max() + 1, left : columns.max() + 1]
+            yield chunk.x + left, chunk.y + top, numbers[top : rows.max() + 1, left : columns.max() + 1]
 
 
-def _tileset(source: tiled.TiledMap, number: int) -> tiled.Tileset:
-    """The tileset that holds a tile. A collection of images may have ids past its count."""
-    tileset = source.tilesets.get(max((first for first in source.tilesets if first <= number), default=0))
-    if tileset is None or not (
-        number - tileset.firstgid < tileset.tile_count or number - tileset.firstgid in (tileset.tiles or ())
-    ):
-        raise InputError(f"{source.map_file}: uses tile number {number}, which is in none of its tilesets")
-    return tileset
+class _TileIndex:
+    """Finds tiles by their numbers, which a map and each of its templates give out separately."""
+
+    def __init__(self, files: TiledFiles) -> None:
+        self._files = files
+        self._firsts = sorted(files.tilesets)
+        tables = files.tilesets, *(tilesets for _, tilesets in files.templates.values())
+        tilesets = {id(tileset): tileset for table in tables for tileset in table.values()}
+        self._tiles = {(key, tile.id): tile for key, tileset in tilesets.items() for tile in tileset.tiles}
+        self._colors: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+        self._names: defaultdict[str, set[str]] = defaultdict(set)
+        for key, tileset in {id(tileset): tileset for tileset in files.tilesets.values()}.items():
+            self._names[tileset.name] |= {tile.type for tile in tileset.tiles if tile.type}
+            for wang_set in tileset.wangsets:
+                colors = {number: color.name for number, color in enumerate(wang_set.colors, 1)}
+                self._names[tileset.name] |= set(colors.values())
+                for tile in wang_set.wangtiles:
+                    self._colors[key, tile.tileid].update(colors[color] for color in tile.wangid if color in colors)
+
+    def names(self) -> dict[str, set[str]]:
+        return dict(self._names)
+
+    def tile(self, number: int) -> Tile:
+        tileset, tile = self._find(number, "")
+        names = tile.type, *dict(self._colors[id(tileset), tile.id].most_common(1))
+        return Tile(tileset.name, tile.id, list(filter(None, names)), tile.properties)
+
+    def complete(self, thing: TiledObject) -> tuple[TiledObject, TiledTileset | None]:
+        """An object with all that it inherits from its template and then its tile, and the tileset of that tile."""
+        numbered_by = "" if thing.gid else thing.template
+        if thing.template:
+            thing = _instance_of(self._files.templates[thing.template][0].object, thing)
+        if not thing.gid & _UNFLIPPED:
+            return thing, None
+        tileset, tile = self._find(thing.gid & _UNFLIPPED, numbered_by)
+        inherited = {
+            "type": thing.type or tile.type,
+            "properties": tile.properties | thing.properties,
+            "width": thing.width or tile.width or tile.imagewidth or tileset.tilewidth,
+            "height": thing.height or tile.height or tile.imageheight or tileset.tileheight,
+        }
+        return thing.model_copy(update=inherited), tileset
+
+    def _find(self, number: int, template: str) -> tuple[TiledTileset, TiledTile]:
+        tilesets = self._files.templates[template][1] if template else self._files.tilesets
+        firsts = list(tilesets) if template else self._firsts
+        if position := bisect_right(firsts, number):
+            tileset, local = tilesets[firsts[position - 1]], number - firsts[position - 1]
+            # A collection of images may have ids past its count.
+            if (tile := self._tiles.get((id(tileset), local))) or local < (tileset.tilecount or math.inf):
+                return tileset, tile or TiledTile(id=local)
+        user = f"its template {template!r} " if template else ""
+        raise InputError(f"{self._files.path}: {user}uses tile number {number}, which is in none of its tilesets")
 
 
-def _tile(source: tiled.TiledMap, number: int) -> Tile:
-    tileset = _tileset(source, number)
-    local = number - tileset.firstgid
-    tile = (tileset.tiles or {}).get(local) or tiled.Tile(id=local)
-    colors = Counter(
-        wang_set.wang_colors[color - 1].name
-        for wang_set in tileset.wang_sets or ()
-        if local in wang_set.wang_tiles
-        for color in wang_set.wang_tiles[local].wang_id
-        if color
-    )
-    names = [str(name) for name in (tile.class_, *dict(colors.most_common(1))) if name]
-    return Tile(str(tileset.name), local, names, tile.properties or {})
+def _instance_of(template: TiledObject, instance: TiledObject) -> TiledObject:
+    """As in Tiled, an empty name, class, tile or size overrides nothing, but a rotation of 0 does."""
+    keys = ["id", "x", "y", *(key for key in ("name", "type", "gid") if getattr(instance, key))]
+    keys += instance.model_fields_set & {"rotation", "visible"}
+    keys += ["width", "height"] if instance.width and instance.height else []
+    keys += ["polygon", "polyline"] if instance.polygon or instance.polyline else []
+    overrides = {key: getattr(instance, key) for key in keys}
+    return template.model_copy(update=overrides | {"properties": template.properties | instance.properties})
 
 
-def _marker(source: tiled.TiledMap, thing: Any, offset: complex, corner: complex) -> Marker:
-    """Points are complex numbers here, so that one product turns them."""
+def _middle(source: TiledMapFile, thing: TiledObject, tileset: TiledTileset | None, offset: complex) -> complex:
+    """The column and row of an object's middle, as a complex number, so that one product turns a point.
+
+    An isometric map measures objects along its axes, but offsets, rotations and pictures on the screen.
+    """
     isometric = source.orientation == "isometric"
-    label, properties = thing.class_, thing.properties or {}
-    middle = complex(*thing.size) / 2
-    if points := getattr(thing, "points", None):
-        middle = sum(complex(*point) for point in points) / len(points)
-    if isinstance(thing, TileObject):
-        alignment = None
-        if thing.new_tileset is None:  # or else its number is a template's, which the parser leaves unresolved
-            tile = _tile(source, thing.gid & _UNFLIPPED)
-            label, properties = label or next(iter(tile.names), ""), {**tile.properties, **properties}
-            alignment = _tileset(source, thing.gid & _UNFLIPPED).alignment
-        anchor = "bottomleft" if alignment in (None, "unspecified") else alignment
-        across, down = ("left" in anchor) - ("right" in anchor), ("top" in anchor) - ("bottom" in anchor)
-        # An isometric tile stands on its lowest corner, and its size is the picture's and not the ground's.
-        middle = -1 - 1j if isometric else complex(middle.real * across, middle.imag * down)
-    turn = math.radians(thing.rotation)
-    at = complex(*thing.coordinates) + middle * complex(round(math.cos(turn), 9), round(math.sin(turn), 9))
-    at += 0 if isometric else offset
-    column = at.real / source.tile_size[isometric] - corner.real
-    row = at.imag / source.tile_size.height - corner.imag
-    return Marker(thing.id, str(label or thing.name), properties, math.floor(column), math.floor(row))
+    # One step along a row and one down a column, on the screen.
+    across, down = complex(source.tilewidth), 1j * source.tileheight
+    if isometric:
+        across, down = (across + down) / 2, (down - across) / 2
+
+    def on_screen(point: complex) -> complex:
+        return (point.real * across + point.imag * down) / source.tileheight if isometric else point
+
+    if tileset:
+        anchor = tileset.objectalignment.replace("unspecified", "bottom" if isometric else "bottomleft")
+        right, below = ("left" in anchor) - ("right" in anchor), ("top" in anchor) - ("bottom" in anchor)
+        middle = complex(thing.width * right, thing.height * below) / 2
+        middle += 1j * (thing.height / 2 - 1) if isometric else 0  # there a picture stands on its lowest point
+    elif points := thing.polygon or thing.polyline:
+        middle = on_screen(sum(complex(point.x, point.y) for point in points) / len(points))
+    else:
+        middle = on_screen(complex(thing.width, thing.height) / 2)
+    at = on_screen(complex(thing.x, thing.y)) + offset + middle * cmath.rect(1, math.radians(thing.rotation))
+    x, y = at.real / source.tilewidth, at.imag / source.tileheight
+    return complex(y + x, y - x) if isometric else complex(x, y)

@@ -11,6 +11,7 @@ from ...engine.rules import Faults, Key, RulesError, Tree
 from ...engine.space import movingai
 from .generation import Generation
 from .naming import KINDS_OF_FILE, MOVINGAI_SUFFIX, TILED_SUFFIXES
+from .opened import note_map_file
 from .placement import Plot, Standing, place_sites
 from .rules import (
     LONGEST_SIDE,
@@ -147,7 +148,8 @@ def _object_faults(rules: "Rulebook", chart: Chart) -> Faults:
 def _from_file(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Generator[tuple[Key, str], None, Chart]:
     key = ("maps", name, "file")
     path = tree.file(key)
-    drawn: dict[str, ObjectRule] = {}
+    note_map_file(path)
+    drawn: list[tuple[str, ObjectRule]] = []
     if path.suffix.lower() == MOVINGAI_SUFFIX:
         faults = [(("legend", key), "must be one character of the map") for key in chart.legend if len(key) != 1]
         rows = [] if faults else _movingai_rows(rules, path, chart.legend)
@@ -156,13 +158,14 @@ def _from_file(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Gene
 
         source = TiledMap(rules, name, chart.legend, path, tree.mod_folder(key))
         faults = list(source.legend_faults())
-        rows, drawn = ([], {}) if faults else (source.rows(), source.objects())
+        rows, drawn = ([], []) if faults else (source.rows(), source.objects())
+        chart._warnings = source.warnings
     else:
         raise InputError(f"{path.name!r} must be a {KINDS_OF_FILE} file")
     if len(drawn) + len(chart.listed) > MOST_OBJECTS:
         raise InputError(f"{path}: is past the limit of {MOST_OBJECTS:,} buildings")
-    found = Chart(rows, [*chart.listed, *drawn.values()])
-    faults = faults or list(_in_file(_object_faults(rules, found), len(chart.listed), list(drawn)))
+    found = Chart(rows, [*chart.listed, *(thing for _, thing in drawn)])
+    faults = faults or list(_in_file(_object_faults(rules, found), len(chart.listed), [place for place, _ in drawn]))
     faults = faults or list(_kind_faults(rules, "place", chart.place) if chart.place else ())
     yield from faults
     named = rules.buildings.keys() >= {thing.kind for thing in chart.listed}  # or else it is among the bad references

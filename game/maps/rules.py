@@ -97,6 +97,12 @@ class MapRule(Rule):
     )
 
     _resolved: Chart | Recipe = PrivateAttr(Chart([], []))
+    _warnings: list[str] = PrivateAttr([])
+
+    @property
+    def warnings(self) -> list[str]:
+        """What its file allows, but can hardly mean."""
+        return self._warnings
 
     @property
     def rows(self) -> list[str]:

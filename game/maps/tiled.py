@@ -13,9 +13,10 @@ import numpy as np
 
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, dotted
-from ...engine.space.tiled import NO_TILE, Layer, Marker, Tile, read_tiled
-from ...engine.space.vetting import OutsideError
+from ...engine.space.tiled import NO_TILE, PlacedObject, Tile, TileLayer, read_tiled
+from ...engine.space.tiled_files import OutsideError
 from ..quantities import MOST_TEAMS
+from .opened import note_map_file
 from .rules import LONGEST_SIDE, ObjectRule, rows_of
 
 if TYPE_CHECKING:
@@ -27,15 +28,21 @@ _SPAN = re.compile(r" *([0-9]{1,9})(?: *- *([0-9]{1,9}))? *")
 _UNKNOWN = -1
 _MOST_LINES = 24  # of advice for one tileset
 _MISSPELLED = 0.8  # how like a building's name an object's class must be
+_CLASS_DEFAULT = (
+    "Tiled leaves a class's default out of the map, so set the property team on the object itself, its template or its"
+    " tile"
+)
 
 
 class TiledMap:
     def __init__(self, rules: "Rulebook", name: str, legend: Mapping[str, str], path: Path, root: Path) -> None:
         self._rules, self._name, self._legend, self._path = rules, name, legend, path
         self._terrains = list(rules.terrain)
+        self.warnings: list[str] = []
+        """Those that `objects` has found."""
         self._spans = {key: spans for key in legend if (spans := _parse_ids(key))}
         try:
-            self._drawing = read_tiled(path, root, LONGEST_SIDE)
+            self._drawing = read_tiled(path, root, LONGEST_SIDE, note_map_file)
         except OutsideError as error:
             both = Path(os.path.commonpath([root, error.target]))
             advice = f"move it in, or keep the map's TOML in a folder that holds both, as {both / path.stem}.toml:"
@@ -75,18 +82,27 @@ class TiledMap:
             raise InputError(f"{self._path}: {what}. {self._advice(np.unique(lowest[ground == _UNKNOWN]).tolist())}")
         return rows_of(ground, [rule.symbol for rule in self._rules.terrain.values()])
 
-    def objects(self) -> dict[str, ObjectRule]:
-        """Its buildings, each under the words that find it in the file. Other objects are left out."""
+    def objects(self) -> list[tuple[str, ObjectRule]]:
+        """Its buildings, each after the words that find it in the file. Other objects are left out."""
         kinds = {name.casefold(): name for name in self._rules.buildings}
-        found = {}
-        for marker in self._drawing.markers:
-            label, at = marker.label.strip().casefold(), [marker.column, marker.row]
-            place = f"{self._path}: object {marker.id} at {at}"
+        found = []
+        for thing in self._drawing.objects:
+            label, at = thing.label.strip().casefold(), [thing.column, thing.row]
+            place = f"{self._path}: object {thing.id} at {at}"
             if label in kinds:
-                found[place] = ObjectRule(kind=kinds[label], team=_team(marker, place), at=at)
+                found.append((place, self._building(kinds[label], thing, place)))
             elif get_close_matches(label, kinds, 1, _MISSPELLED):
-                raise InputError(f"{place}: {unknown('building', marker.label, self._rules.buildings)}")
+                raise InputError(f"{place}: {unknown('building', thing.label, self._rules.buildings)}")
         return found
+
+    def _building(self, name: str, thing: PlacedObject, place: str) -> ObjectRule:
+        kind, team = self._rules.buildings[name], _team(thing, place)
+        if team is None and not kind.domination:
+            if kind.vital:
+                raise InputError(f"{place}: a {name} needs a team. {_CLASS_DEFAULT}")
+            if (kind.weapon or kind.income) and "team" not in thing.properties:
+                self.warnings.append(f"{place}: this {name} has no team. {_CLASS_DEFAULT}; 0 makes it neutral")
+        return ObjectRule(kind=name, team=team, at=[thing.column, thing.row])
 
     def _terrain_of(self, tile: Tile) -> str | None:
         for key, (tileset, spans) in reversed(self._spans.items()):
@@ -95,9 +111,9 @@ class TiledMap:
         meanings = (self._legend.get(name) or self._called(name) for name in tile.names)
         return self._stated(tile, f"tile {tile.id} of {tile.tileset!r}") or next(filter(None, meanings), None)
 
-    def _stated(self, thing: Tile | Layer, place: str) -> str | None:
+    def _stated(self, thing: Tile | TileLayer, place: str) -> str | None:
         """The terrain that a custom property gives."""
-        value = str(_property(thing.properties, _PROPERTY) or "")
+        value = str(thing.properties.get(_PROPERTY) or "")
         if value and not self._called(value):
             raise InputError(f"{self._path}: {place}: {unknown('terrain', value, self._terrains)}")
         return self._called(value)
@@ -140,12 +156,8 @@ class TiledMap:
         return f"[{dotted(('maps', self._title))}]\n{_line('file', self._path.relative_to(folder).as_posix())}\n"
 
 
-def _property(properties: Mapping[str, object], name: str) -> object:
-    return next((value for key, value in properties.items() if str(key).casefold() == name), None)
-
-
-def _team(marker: Marker, place: str) -> int | None:
-    value = _property(marker.properties, "team")
+def _team(thing: PlacedObject, place: str) -> int | None:
+    value = thing.properties.get("team")
     teams = {str(team): team or None for team in range(MOST_TEAMS + 1)}  # 0 is what Tiled gives a new property
     text = "0" if value in (None, "") else str(value).strip().removesuffix(".0")
     if text not in teams:

@@ -41,4 +41,8 @@ class Layers(Group):
         layers = self
         if asked and asked.lower().endswith(".toml") and (found := map_layer(asked)):
             layers, asked = replace(self, mods=[*(mod for mod in self.mods or () if mod != asked), asked]), found[1]
-        return layers.rules().with_map(asked)
+        loaded = layers.rules()
+        rules, name = loaded.with_map(asked)
+        for warning in rules.maps[name].warnings if name and rules is not loaded else ():
+            note(f"warning: {warning}")
+        return rules, name

@@ -51,7 +51,7 @@ terrain = '''\n{chr(10).join(_ROWS)}\n'''
 
 
 class Maps(Target):
-    watched = ("crenel.game.maps", "crenel.engine.space.tiled", "crenel.engine.space.vetting", "pytiled_parser")
+    watched = ("crenel.game.maps", *(f"crenel.engine.space.tiled{part}" for part in ("", "_files", "_format")))
 
     def __init__(self, folder: Path, closing: ExitStack) -> None:
         super().__init__(folder, closing)

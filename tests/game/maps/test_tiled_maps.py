@@ -2,9 +2,11 @@ import base64
 import gzip
 import json
 import zlib
+from itertools import count
 
 import numpy as np
 import pytest
+import zstandard
 
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
@@ -20,6 +22,9 @@ TEAM = '<properties><property name="team" type="int" value="{}"/></properties>'
 SITES = f"""<object id="1" type="castle" x="0" y="0" width="16" height="16">{TEAM.format(1)}</object>
 <object id="2" name="Castle" x="56" y="8">{TEAM.format(2)}<point/></object>
 <object id="3" gid="4" x="16" y="32" width="16" height="16"/><object id="4" type="note" x="0" y="0"/>"""
+EMPTY_LAYERS = '<layer/><layer><data encoding="csv"/></layer><imagelayer/><objectgroup/><group><group/></group>'
+TYPES = "string", "int", "float", "bool", "color", "file", "object", "class"
+UNSET = "".join(f'<property name="{kind}" type="{kind}"/>' for kind in TYPES)
 FLIPPED = 0xA000_0000
 GROUND = [1, 2, 5, 1, 1, 1 | FLIPPED, 1, 1]
 
@@ -31,7 +36,7 @@ def layer(data, name="ground", more=""):
 
 def packed(numbers, pack=zlib):
     text = base64.b64encode(pack.compress(np.array(numbers, "<u4").tobytes())).decode()
-    return f'<data encoding="base64" compression="{pack.__name__}">{text}</data>'
+    return f'<data encoding="base64" compression="{pack.__name__.replace("zstandard", "zstd")}">{text}</data>'
 
 
 def chunks(*corners):
@@ -64,9 +69,18 @@ def load(tmp_path):
         tmx(),
         tmx(layer(packed(GROUND))),
         tmx(layer(packed(GROUND, gzip))),
+        tmx(layer(packed(GROUND, zstandard))),
+        tmx(layer(f'<data encoding="base64"> {base64.b64encode(np.array(GROUND, "<u4")).decode()} </data>')),
+        tmx(layer("<data>" + "".join(f'<tile gid="{gid}"/>' for gid in GROUND) + "</data>")),
         tmx(chunks((-8, -3)), infinite=1, offset=(-128, -32)),
+        tmx(chunks((0, -1)) + EMPTY_LAYERS, infinite=1),
+        tmx(EMPTY_LAYERS + layer(GROUND)),
+        tmx(tileset=TILESET.replace(' tilecount="8" columns="8"', "")),
+        tmx(layer(GROUND, more='class="soil"')).replace('type="castle"', 'class="castle"'),
+        tmx(f'<group offsetx="64">{layer(GROUND)}</group>', offset=(64, 0)),
+        tmx().replace("<properties>", f"<properties>{UNSET}"),
     ],
-    ids=["csv", "zlib", "gzip", "infinite"],
+    ids=count(),
 )
 def test_terrain_comes_from_properties_classes_and_colors_and_buildings_from_objects(load, text):
     chart = load(text)
@@ -92,6 +106,13 @@ def test_json_is_read_with_its_tileset_and_template(load, tmp_path):
     body = {"tilewidth": 16, "tileheight": 16, "tilesets": [{"firstgid": 1, "source": "land.tsx"}], "layers": layers}
     chart = load(json.dumps(head | body), "place.mines = 0", "a.tmj")
     assert (chart.rows, [thing.at for thing in chart.objects]) == ([".~=.", "...."], [[3, 1]])
+
+
+def test_a_tower_with_no_team_is_warned_of_unless_it_is_made_neutral(load, tmp_path):
+    for team, times in (("", 1), (TEAM.format(0), 0), (TEAM.format(2), 0)):
+        load(tmx(objects=f'{SITES}<object id="7" type="tower" x="40" y="24">{team}</object>'))
+        warnings = [str(warning) for warning in load_rules([tmp_path / "mod"]).warnings]
+        assert sum("object 7 at [2, 1]: this tower has no team. Tiled leaves" in one for one in warnings) == times
 
 
 def test_the_topmost_tile_with_a_terrain_decides(load):
@@ -124,16 +145,26 @@ def test_the_advice_for_unknown_tiles_can_be_pasted(load):
         (tmx().replace('"castle"', '"castel"'), "", "object 1 .* did you mean 'castle'"),
         (tmx().replace('value="2"', 'value="9"'), "", "object 2 .* team must be a whole number from 1 to 8"),
         (tmx().replace("orthogonal", "hexagonal"), "", "is hexagonal"),
-        (tmx().replace('nextlayerid="9"', ""), "", "lacks 'nextlayerid'"),
+        (tmx().replace('tilewidth="16" tileheight="16" infinite', "infinite"), "", "tilewidth: field required"),
+        (tmx().replace('x="56"', 'x="nan"'), "", r"layers.1.layers.0.objects.1.x: "),
+        (tmx().replace(TEAM.format(1), ""), "", "object 1 .* needs a team. Tiled leaves a class's default out"),
+        (tmx().replace('type="int" value="1"', 'type="class"'), "", "team must be a whole number"),
+        (tmx(objects='<object type="mine"/>' * 2), "", "already holds a mine"),
+        (tmx(layer([1, 1, 1, "x", 1, 1, 1, 1])), "", "layer 'ground' has damaged tile data"),
+        (tmx(layer(packed(GROUND).replace("zlib", "lzma"))), "", "'lzma' is not zlib, gzip or zstd"),
+        (tmx(layer(packed(np.zeros(10**6), zstandard))), "", "more tiles than 4 by 2"),
+        (tmx(layer(GROUND).replace('height="2"', 'height="9999999"')), "", "limit of 4,194,304 tiles"),
+        ('{"layers":[' * 40 + "]}" * 40, "", "limit of 32 levels"),
+        ("[" * 10**5, "", "limit of 32 levels"),
         ("", "", "a.tmx: is empty"),
         (tmx()[:-20], "", r"a.tmx:\d+: not valid XML"),
         (tmx(layer(GROUND[1:])), "", "holds 7 tiles, not 4 by 2"),
         (tmx(layer([9] * 8)), "", "in none of its tilesets"),
         ('<!DOCTYPE map [<!ENTITY a "b">]>' + tmx(), "", "XML entity"),
-        (tmx(layer(packed(np.zeros(2048**2 + 1)))), "", "limit of 4,194,304 tiles"),
+        (tmx(layer(packed(np.zeros(10**6)))), "", "more tiles than 4 by 2"),
         (tmx(chunks((0, 0), (10**9, 10**9)), infinite=1), "", "limit of 2,048 tiles a side"),
         (tmx("<group>" * 40 + "</group>" * 40), "", "limit of 32 levels"),
-        (tmx(objects='<object template="a.tmx"/>'), "", "limit of 32 levels"),
+        (tmx(objects='<object template="a.tmx"/>'), "", "a.tmx: is not a Tiled template"),
         (tmx(tileset='<tileset firstgid="1" source="../land.tsx"/>'), "", "outside the folder"),
         (tmx(objects='<object template="keep.tx"/>'), "", "keep.tx: names '../land.tsx', which is outside"),
         (tmx(objects='<object template="lost.tx"/>'), "", "no such file"),
@@ -142,6 +173,6 @@ def test_the_advice_for_unknown_tiles_can_be_pasted(load):
 )
 def test_a_mistake_or_an_excess_is_named(load, tmp_path, text, more, complaint):
     (tmp_path / "land.tsx").write_text(TILESET)
-    (tmp_path / "mod/keep.tx").write_text('<template><tileset source="../land.tsx"/></template>')
+    (tmp_path / "mod/keep.tx").write_text('<template><tileset source="../land.tsx"/><object/></template>')
     with pytest.raises(InputError, match=complaint):
         load(text, more)
