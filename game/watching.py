@@ -8,11 +8,12 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from ..engine.errors import InputError
+from .maps.opened import FileStamp, noting_map_files, stamp_of
 from .rulebook import Rulebook
 
 _QUIET = 100  # milliseconds without a change after which an editor is taken to have finished saving
 _LONGEST_BURST = 400
-_SUFFIXES = {"", ".toml", ".png", ".map", ".tmx", ".tsx", ".tmj", ".tsj", ".json"}  # "" is a new folder
+_SUFFIXES = {"", ".toml", ".png", ".map", ".tmx", ".tmj", ".json"}  # "" is a new folder
 
 
 class RulesWatch(AbstractContextManager["RulesWatch"]):
@@ -21,6 +22,9 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
     def __init__(self, rules: Rulebook) -> None:
         self._news: SimpleQueue[Rulebook | InputError] = SimpleQueue()
         self._stop = threading.Event()
+        self._map_files: dict[
+            Path, FileStamp
+        ] = {}  # polled, since they may lie in any folder, or in one yet to be made
         self._thread = threading.Thread(target=self._watch, args=(rules,), daemon=True)
         self._thread.start()
 
@@ -44,7 +48,7 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
                 folders = rules.folders()
                 for _ in self._saves(folders):
                     try:
-                        news = rules = rules.reread()
+                        news = rules = self._reread(rules)
                         essence = _essence(rules), rules.warnings
                     except InputError as error:
                         news, essence = error, str(error)
@@ -55,6 +59,17 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
                         break
         except OSError as error:  # such as the system's limit on watched folders
             logging.getLogger("crenel").warning("Saved files will not be reloaded: %s", error)
+
+    def _reread(self, rules: Rulebook) -> Rulebook:
+        """A load that fails may not reach every map file, so those of the last one stay watched."""
+        earlier = {path: stamp_of(path) for path in self._map_files}
+        with noting_map_files() as opened:
+            try:
+                rules = rules.reread()
+                earlier.clear()
+            finally:
+                self._map_files = earlier | opened
+        return rules
 
     def _saves(self, folders: set[Path]) -> Iterator[None]:
         """Yields once the watch has begun, for whatever was saved just before, and then after each change."""
@@ -70,11 +85,16 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
             yield_on_timeout=True,
             stop_event=self._stop,
         )
+        last = None
         for number, changes in enumerate(bursts):
-            if changes or number == 0:
+            stamps = {path: stamp_of(path) for path in self._map_files}
+            if changes or number == 0 or last == stamps != self._map_files:  # changed, and then left alone
                 yield
+            last = stamps
 
 
 def _essence(rules: Rulebook) -> object:
     """What tells two loads apart."""
-    return rules.model_dump(), rules.sheet_stamps()
+    variants = rules, *map(rules.for_scenario, rules.scenarios)
+    read_maps = [(chart.rows, chart.objects) for variant in variants for chart in variant.maps.values() if chart.file]
+    return rules.model_dump(), rules.sheet_stamps(), read_maps

@@ -74,3 +74,20 @@ def test_a_new_map_offers_a_restart(theater, user, tmp_path):
     user.does("key", "r")
     user.waits_until(lambda: type(user.scene).__name__ == "BattleScene" and user.scene.show.stage.map == "riverlands")
     assert theater.notice is None
+
+
+def test_a_saved_map_file_is_offered_and_played_on_a_restart(window, user, base, tmp_path):
+    from crenel.game.viewer.theater import Theater
+
+    path, text = tmp_path / "a.map", "type octile\nheight 20\nwidth 40\nmap\n" + ("." * 40 + "\n") * 20
+    path.write_text(text)
+    rules, name = base.with_map(path)
+    with Theater(window, rules, Billing("classic", 1, name)) as theater:
+        first = theater.show_battle(Footage.live(theater.billing.start(rules)))
+        path.write_text(text.replace(".", "W", 1))
+        user.waits_until(lambda: theater.notice)
+        assert "the map or its terrain has changed" in " ".join(user.reads())
+        user.does("key", "r")
+        user.waits_until(lambda: user.scene is not first and hasattr(user.scene, "showing"))
+        stage = user.scene.show.stage
+        assert stage.terrains[stage.tiles[0, 0]] == "water"
