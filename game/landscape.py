@@ -1,9 +1,9 @@
 """The part of a match that never changes: the tiles, where buildings stand, and the ways to castles and mines."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,26 +16,12 @@ from ..engine.space.landmarks import find_landmarks
 from ..engine.space.search import Search, new_search
 from ..engine.space.ways import spread_from
 from .maps import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
+from .places import Place, square
 from .quantities import MOST_TEAMS, TILE
-from .scenarios import WorksRule
+from .works import Work, place_works
 
 if TYPE_CHECKING:
     from .rulebook import Rulebook
-
-
-class Place(NamedTuple):
-    kind: str
-    team: int
-    column: int
-    row: int
-
-    @property
-    def x(self) -> float:
-        return (self.column + 0.5) * TILE
-
-    @property
-    def y(self) -> float:
-        return (self.row + 0.5) * TILE
 
 
 @dataclass(frozen=True)
@@ -50,16 +36,25 @@ class Landscape:
 
 
 def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
+    return survey_land(rules, *tiles_and_places(rules, scenario_name, map_name, teams, stretch))
+
+
+def tiles_and_places(
+    rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float
+) -> tuple[Array, list[Place]]:
+    """The ground, and the map's buildings followed by the scenario's works."""
     scenario, chart = rules.scenarios[scenario_name], rules.maps[map_name]
     tiles = _stretched(chart.tiles(rules.terrain), stretch)
     places = places_on(chart, teams, stretch) if scenario.objects else []
-    sites = [place for place in places if rules.buildings[place.kind].is_site]
-    cost = walking_cost(rules, tiles, places)
-    for works in scenario.works.values():
-        for castle in sites:
-            if castle.team and castle.team in (works.teams or [castle.team]):
-                places += _raise_works(works, castle, rules.buildings[works.kind].footprint, cost)
-    return survey_land(rules, tiles, places)
+    castles = [place for place in places if place.team and rules.buildings[place.kind].is_site]
+    wanted = [
+        Work(name, rule, castle, number, rules.buildings[rule.kind].footprint, rules.buildings[castle.kind].footprint)
+        for name, rule in scenario.works.items()
+        for castle in castles
+        if castle.team in (rule.teams or [castle.team])
+        for number in range(rule.count)
+    ]
+    return tiles, places + place_works(wanted, walking_cost(rules, tiles, places), map_name)
 
 
 def survey_land(rules: "Rulebook", tiles: Array, places: list[Place]) -> Landscape:
@@ -117,29 +112,6 @@ def _rounded(tiles: Array, reach: int) -> Array:
         padded = np.pad(votes, [(reach, reach) if side == axis else (0, 0) for side in range(3)], mode="edge")
         votes = sliding_window_view(padded, 2 * reach + 1, axis).sum(-1, np.int32)
     return terrains[votes.argmax(0)]
-
-
-def square(tiles: Array, place: Place, side: int) -> Array:
-    """The part of a square round a place that lies on the map."""
-    reach = side // 2
-    return tiles[
-        max(place.row - reach, 0) : max(place.row + reach + 1, 0),
-        max(place.column - reach, 0) : max(place.column + reach + 1, 0),
-    ]
-
-
-def _raise_works(works: WorksRule, castle: Place, footprint: int, cost: Array) -> Iterator[Place]:
-    """Ring a castle, starting astride the side that faces the middle. Each needs open ground all round."""
-    facing = math.atan2(cost.shape[0] / 2 - castle.row - 0.5, cost.shape[1] / 2 - castle.column - 0.5)
-    for number in range(works.count):
-        angle = facing + math.tau * (number + 0.5) / works.count
-        for tiles_out in range(round(works.distance / TILE), 0, -1):
-            column, row = round(tiles_out * math.cos(angle)), round(tiles_out * math.sin(angle))
-            place = Place(works.kind, castle.team, castle.column + column, castle.row + row)
-            if np.count_nonzero(square(cost, place, footprint + 2)) == (footprint + 2) ** 2:
-                square(cost, place, footprint)[:] = 0
-                yield place
-                break
 
 
 def _site_fields(grid: Grid, search: Search, sites: list[Place], halves: list[float]) -> Array:

@@ -27,7 +27,7 @@ from .doubts import find_doubts, find_idle
 from .extending import rulebook_with, with_plugin_hint
 from .mods import SHIPPED, LoadOrder, Mod, shipped_mods
 from .plugins import Plugins, name_plugins
-from .references import INTERLOCKED, find_faults, find_unchecked
+from .references import INTERLOCKED, find_faults, find_unchecked, works_faults
 from .rulebook import Rulebook
 
 __all__ = ["Sources", "base_layer", "load_rules", "rules_from_layers", "shipped_mods"]
@@ -121,6 +121,12 @@ class Sources:
                 unchecked += error.unchecked
         if problems := [*self._stack.order.problems, *_across_scenarios(found)]:
             raise RulesError(problems, unchecked)
+        # This is not in `_check`, through which a replay's rules pass: its buildings have their places already.
+        books = {name: self.rulebook(name) for name in self.rulebook(None).scenarios}
+        if problems := [
+            self.tree(book).problem(*one) for name, book in books.items() for one in works_faults(book, name)
+        ]:
+            raise RulesError(problems)
         return self.rulebook(None)
 
     def rulebook(self, scenario: str | None) -> Rulebook:

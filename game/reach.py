@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..engine.rules import Doubts, Key
-from .landscape import Place, places_on, square, walking_cost
+from .landscape import places_on, walking_cost
+from .places import Place, square
 from .rulebook import Rulebook
 
 

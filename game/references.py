@@ -7,7 +7,7 @@ from ..engine.ai.senses import describe_senses
 from ..engine.errors import InputError, unknown
 from ..engine.rules import Faults, Key, Repairs, Source, Tree, dotted
 from .assets import key_faults, sheet_faults, sound_faults
-from .landscape import places_on, stretched_sides, walking_cost
+from .landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from .lineup import line_up, seating_complaint
 from .maps import resolve_maps
 from .rulebook import Rulebook
@@ -15,6 +15,7 @@ from .scenarios import ScenarioRule
 from .systems.behavior import UNIT_ACTIONS, UnitSenses
 from .systems.orders import ORDERS
 from .systems.squads import SQUAD_ACTIONS, SquadSenses
+from .works import NoRoomError
 
 INTERLOCKED = ("behaviors", "squads", "generals", "maps")
 """The families in which one table of an entry names or needs another."""
@@ -46,6 +47,16 @@ def find_unchecked(rules: Rulebook, tree: Tree, repairs: Repairs) -> list[Key]:
         *(("maps", name) for name, chart in rules.maps.items() if not chart.is_resolved),
         *(("scenarios", name) for name, rule in rules.scenarios.items() if not _can_line_up(rules, rule, repairs)),
     ]
+
+
+def works_faults(rules: Rulebook, name: str) -> Faults:
+    """Whether a scenario's works fit on its own map. The rules are that scenario's, and have no other fault."""
+    if rules.scenarios[name].works:
+        lineup = line_up(rules, name, None, None, None, None, None)
+        try:
+            tiles_and_places(rules, name, lineup.map, len(lineup.generals), lineup.stretch)
+        except NoRoomError as error:
+            yield ("scenarios", name, "works", error.name, "count"), error.reason
 
 
 def _name_faults(rules: Rulebook, tree: Tree, unsound: Set[Key]) -> Faults:

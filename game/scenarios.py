@@ -22,10 +22,10 @@ class ArmyRule(Rule):
 class WorksRule(Rule):
     teams: list[TeamNumber] | None = Field(default=None, description="Who gets them. Every team, if left out.")
     kind: str = Field(description="A building.")
-    count: Annotated[int, Field(ge=0, le=64)] = Field(
-        description="How many stand round the castle, where there is room."
+    count: Annotated[int, Field(ge=0, le=64)] = Field(description="How many stand round the castle.")
+    distance: PositiveDistance = Field(
+        description="Pixels from the castle. One with no room there stands nearer, or else on the nearest open ground."
     )
-    distance: PositiveDistance = Field(description="Pixels from the castle.")
 
 
 class DeploymentRule(Rule):

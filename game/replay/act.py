@@ -9,10 +9,11 @@ from pydantic import Field
 
 from ...engine.errors import InputError
 from ..frame import Stage
-from ..landscape import Place, survey_land
+from ..landscape import survey_land
 from ..maps import LONGEST_SIDE
 from ..maps.rules import MOST_OBJECTS, rows_of, tiles_of
 from ..match import Match
+from ..places import Place
 from ..quantities import MOST_TEAMS
 from ..spec import MatchSpec
 from .bundle import Bundle

@@ -10,6 +10,7 @@ from ...engine.space.strategies import Strategy
 from ...game import Match, Rulebook, load_rules
 from ...game.mods import SHIPPED
 from ...game.quantities import MOST_TEAMS
+from ...game.references import works_faults
 from .numbers import nested
 from .oddities import MOST_TROOPS, Dice, Table, base_rules
 
@@ -123,7 +124,6 @@ def _draw_stage(dice: Dice, rules: Rulebook, scenario: str, ground: str) -> list
 def _if_valid(rules: Rulebook, tables: list[Table], scenario: str) -> Rulebook | None:
     try:
         rules = rules.topped([values_layer("soak", table) for table in tables])
-        rules.for_scenario(scenario)
+        return None if any(works_faults(rules.for_scenario(scenario), scenario)) else rules
     except RulesError:
         return None
-    return rules
