@@ -1,7 +1,11 @@
 """The rules of one scenario on one map, packed so that any process can play by them without reading a file."""
 
 import hashlib
+import os
 import pickle
+import platform
+import sys
+import time
 import zlib
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -20,7 +24,7 @@ from .rulebook import Rulebook
 
 PARCELS_KEPT = 16
 
-_LIBRARIES = ("esper", "numba", "numpy")
+_LIBRARIES = ("esper", "llvmlite", "numba", "numpy", "pydantic")
 _DRAWING_CODE = ("render", "viewer")  # the import contracts keep the simulation from these
 _DRAWING_TABLES = ("sprites", "viewer")
 _IDLE_KEYS = {
@@ -39,7 +43,9 @@ class Parcel:
     """Two parcels with one fingerprint give the same matches, wherever their rules came from and however they look."""
 
     fingerprint: str
-    """Of the rules, the map's contents, the plug-ins' source and the simulation's code."""
+    """Of the rules, the map's contents, the plug-ins' source, the simulation's code and the platform."""
+    reusable: bool
+    """Whether the fingerprint covers all that decides a match. A plug-in can import and read anything."""
     code: str
     map: str | None
     """The name by which a match asks for its map, which may have been given as a path."""
@@ -61,8 +67,10 @@ class Parcel:
         }
         lineages = {family: rules.tree.lineages[family] for family in ("units", "buildings")}
         sources = [script.source for script in rules.plugins.scripts]
+        in_play = tables if sources else _in_play(tables)
         return cls(
-            fingerprint=_digest([_in_play(tables), charts, lineages, sources, simulation_code()]),
+            fingerprint=_digest([in_play, charts, lineages, sources, simulation_code(), _platform()]),
+            reusable=not sources and not _edited_since_import(),
             code=simulation_code(),
             map=map_name,
             contents=zlib.compress(pickle.dumps((tables, charts, lineages, rules.plugins))),
@@ -71,20 +79,38 @@ class Parcel:
     def open(self) -> Rulebook:
         """Rules that are good for playing that scenario on that map. They cannot be amended, explained or drawn."""
         if self.code != simulation_code():
-            raise InputError(f"the worker has another version of Crenel, or of one of {', '.join(_LIBRARIES)}")
+            raise InputError(
+                f"the worker has another version of Crenel, of Python, or of one of {', '.join(_LIBRARIES)}"
+            )
         return _unpack(self.contents)
 
 
 @cache
 def simulation_code() -> str:
     """A fingerprint that is the same for every installation of the same code and libraries."""
-    sources = {
-        f"{root.name}/{path.relative_to(root).as_posix()}": path.read_text(encoding="utf-8")
+    sources = {name: path.read_text(encoding="utf-8") for name, path in _source_files().items()}
+    python = sys.version_info[:2]  # `sum` rounds differently from 3.12 on
+    return _digest([sorted(sources.items()), python, [version(library) for library in _LIBRARIES]])
+
+
+def _source_files() -> dict[str, Path]:
+    return {
+        f"{root.name}/{path.relative_to(root).as_posix()}": path
         for root in (Path(*engine.__path__), Path(*game.__path__))
         for path in root.rglob("[!.]*.py")
         if path.relative_to(root).parts[0] not in _DRAWING_CODE
     }
-    return _digest([sorted(sources.items()), [version(library) for library in _LIBRARIES]])
+
+
+@cache  # as `simulation_code` is, which then stays true of the running code
+def _edited_since_import() -> bool:
+    return any(engine.IMPORTED_AT < path.stat().st_mtime <= time.time() for path in _source_files().values())
+
+
+def _platform() -> list[object]:
+    """What can change the machine code of a kernel, or the C library behind it."""
+    settings = sorted(setting for setting in os.environ.items() if setting[0].startswith("NUMBA_"))
+    return [sys.platform, platform.machine(), settings]
 
 
 def _digest(values: list[object]) -> str:

@@ -1,6 +1,8 @@
+import os
 import pickle
 import shutil
 import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -117,6 +119,29 @@ def test_the_code_counts_but_not_the_viewer(tmp_path, monkeypatch):
         return parcels.simulation_code.__wrapped__()
 
     assert after("match.py", "a = 1") == after("viewer/theme.py", "") != after("match.py", "a = 2")
+
+
+@pytest.mark.parametrize(("age", "reusable"), [(120, True), (30, False), (-3600, True)])
+def test_results_are_not_reused_if_the_source_was_saved_after_its_import(base, tmp_path, monkeypatch, age, reusable):
+    parcels.simulation_code()
+    (tmp_path / "match.py").touch()
+    os.utime(tmp_path / "match.py", (time.time() - age,) * 2)
+    monkeypatch.setattr(parcels.engine, "IMPORTED_AT", time.time() - 60)
+    monkeypatch.setattr(parcels, "_source_files", lambda: {"match.py": tmp_path / "match.py"})
+    monkeypatch.setattr(parcels, "_edited_since_import", parcels._edited_since_import.__wrapped__)
+    assert Parcel.of(base, "duel", None).reusable == reusable
+
+
+def test_python_the_libraries_and_numbas_settings_count(base, monkeypatch):
+    codes, usual = {parcels.simulation_code.__wrapped__()}, fingerprint(base)
+    for newer in ("llvmlite", "pydantic"):
+        monkeypatch.setattr(parcels, "version", lambda library, newer=newer: library == newer)
+        codes.add(parcels.simulation_code.__wrapped__())
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 99))
+        codes.add(parcels.simulation_code.__wrapped__())
+    monkeypatch.setenv("NUMBA_OPT", "1")
+    assert (len(codes), fingerprint(base) != usual) == (4, True)
 
 
 def test_other_code_has_another_fingerprint_and_refuses_it(base, monkeypatch):

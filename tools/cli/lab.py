@@ -16,17 +16,17 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from ...engine.shell import command_line
+from ...engine.words import counted
 from ..lab.findings import Findings
 from . import options
 from .layers import Layers
-from .output import note, print_findings, print_json, progress_bar, wrote
+from .output import note, print_findings, print_json, progress_bar, say, wrote
 
 if TYPE_CHECKING:
     from ..lab.runner import Runner
@@ -56,8 +56,9 @@ class Lab(Layers):
     """Those that the command itself has written."""
     _witnesses: list["Witness"] = field(default_factory=list, init=False)
 
-    @property
+    @cached_property
     def runner(self) -> "Runner":
+        """For a variant, use `replace` on it, so that its results are counted."""
         from ..lab.witness import WatchedRunner
 
         return WatchedRunner(self.jobs, progress_bar, self.fresh, self.cluster, witnesses=self._witnesses)
@@ -84,10 +85,18 @@ class Lab(Layers):
                         for path in reversed(savers):
                             each.callback(save, path)
                 finally:
-                    files = wrote(*self.files, *saved)
-                    print_json({**findings.fields, "files": files}) if self.as_json else print_findings(findings)
+                    self._print(findings, wrote(*self.files, *saved))
 
             yield publish
+
+    def _print(self, findings: Findings, files: list[str]) -> None:
+        usage = self.runner.usage
+        if self.as_json:
+            print_json({**findings.fields, "stored": usage.stored, "files": files})
+        else:
+            print_findings(findings)
+            why = " Matches with a plug-in are always played." if self.plugins else ""
+            say(f"\n{usage.stored:,} of {counted(usage.results, 'result')} came from the store.{why}", "dim")
 
     def _watch_for_csv(self, path: Path, stack: ExitStack) -> Callable[[Findings], None]:
         from ..lab.rows import Rows
@@ -102,7 +111,7 @@ class Lab(Layers):
 
         ledger = Ledger()
         self._witnesses.append(ledger.add)
-        return lambda findings: save_report(findings, ledger, command_line(["crenel", *sys.argv[1:]]), path)
+        return lambda findings: save_report(findings, ledger, sys.argv[1:], path)
 
 
 def lab_command(find: Callable[..., Findings]) -> Callable[..., None]:
@@ -112,7 +121,8 @@ def lab_command(find: Callable[..., Findings]) -> Callable[..., None]:
             try:
                 findings = find(lab=lab, **given)
             except KeyboardInterrupt:
-                note(f"Stopped. The same command{' without --fresh' * lab.fresh} goes on from the results so far.")
+                advice = f" The same command{' without --fresh' * lab.fresh} goes on from the results so far."
+                note("Stopped." if lab.plugins else f"Stopped.{advice}")
                 raise
             publish(findings)
         if findings.met is False:

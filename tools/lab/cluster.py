@@ -80,7 +80,7 @@ class Cluster(Pool[Task]):
             yield
         except (Exception, CancelledError) as error:  # Dask has no class of error of its own
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
-            advice = "Check that it is running, with this version of Crenel everywhere. The results so far are kept."
+            advice = "Check that it is running, with this version of Crenel everywhere."
             raise InputError(f"the cluster at {self._address} failed: {cause}\n{advice}") from error
 
 

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.words import clock, counted, listed
+from ...game.mods import Mod
+from .local_paths import paths_in_rules
 from .replays import Changes
 from .witness import Played
 
@@ -69,8 +72,10 @@ class Ledger:
         self.first: Played | None = None
         self.fixtures: dict[object, Fixture] = {}
         self.grounds: dict[object, Ground] = {}
-        self.mod_files: dict[str, str] = {}
-        """The text of each, under its path."""
+        self.mods: dict[Path, Mod] = {}
+        self.paths: set[str] = set()
+        """Of all the files behind the rules, which the report has to shorten."""
+        self._last_sources: tuple[Changes, str | None] | None = None
         self.lengths: Counter[int] = Counter()
         """By whole seconds."""
         self._extremes: dict[str, tuple[float, Outlier]] = {}
@@ -79,6 +84,7 @@ class Ledger:
         self.matches += 1
         self.first = self.first or played
         self.lengths[int(played.result.seconds)] += 1
+        self._add_sources(played)
         self._add_to_fixture(played)
         self._add_to_ground(played)
         for why, measure in _EXTREMES.items():
@@ -102,12 +108,17 @@ class Ledger:
                     example = fixture.examples[victor]
                     yield share, example._replace(why=f"{example.why} ({count:,} in {fixture.matches:,})")
 
+    def _add_sources(self, played: Played) -> None:
+        if (sources := (played.changes, played.spec.map)) != self._last_sources:
+            self._last_sources = sources
+            self.mods |= {mod.path: mod for mod in played.rules.mods}
+            self.paths.update(paths_in_rules(played.rules.with_map(played.spec.map)[0]))
+
     def _add_to_fixture(self, played: Played) -> None:
         seed, entrants = played.spec.seed, tuple(sorted(played.entrants))
         key = played.changes, played.lineup.scenario, played.lineup.map, entrants
         if key not in self.fixtures and len(self.fixtures) < MOST_FIXTURES:
             self.fixtures[key] = Fixture(*key, (seed, seed))
-            self.mod_files |= {file.name: file.text for mod in played.rules.mods for file in mod.layer.documents}
         if fixture := self.fixtures.get(key):
             fixture.seeds = min(seed, fixture.seeds[0]), max(seed, fixture.seeds[1])
             fixture.victors[played.victor] += 1

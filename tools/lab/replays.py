@@ -27,14 +27,16 @@ class Changes:
     def of(cls, rules: Rulebook) -> Self:
         settings: list[str] = []
         map_files: list[tuple[str, str]] = []
+        mods = [mod.name if mod.path.parent == SHIPPED else str(mod.path) for mod in rules.mods]
         for layer in rules.amendments:
             (document,) = layer.documents
             name = next(iter(layer.values.get("maps", ())), None) if layer.values.keys() == {"maps"} else None
             if name and (document.folder / name).is_file() and layer.values["maps"] == {name: {"file": name}}:
                 map_files.append((name, document.name))
+            elif document.text and any("file" in one for one in layer.values.get("maps", {}).values()):
+                mods.append(document.name)  # a map's TOML file: in a setting, its `file` would start from elsewhere
             elif layer.values:
                 settings += _settings(layer.values, ())
-        mods = (mod.name if mod.path.parent == SHIPPED else str(mod.path) for mod in rules.mods)
         return cls(rules.plugins.names, tuple(mods), tuple(settings), tuple(map_files))
 
     def __str__(self) -> str:

@@ -1,20 +1,30 @@
-"""One web page, with no scripts and nothing to fetch, that holds an answer and all that is needed to check it."""
+"""One web page, with no scripts and nothing to fetch, that holds an answer and all that is needed to check it.
+
+It is meant to be mailed, so every text on it passes through a `PathShortener`, and mods appear without their comments.
+"""
 
 import base64
+import html
 import io
+import re
+from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
 import matplotlib as mpl
 import tomli_w
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from ...engine.files import replacing
+from ...engine.shell import command_line
 from ...engine.words import counted
 from .findings import Cell, Findings, Plot, Table
 from .ledger import Ledger
 from .ledger_plots import death_plots, lengths_plot
+from .local_paths import PathShortener, paths_in_command
 from .plots import house_style
 from .witness import Played
 
@@ -33,13 +43,16 @@ _PAGES = jinja2.Environment(
 )
 
 
-def save_report(findings: Findings, ledger: Ledger, command: str, path: Path) -> None:
-    """`command` is the line that made the findings."""
+def save_report(findings: Findings, ledger: Ledger, arguments: Sequence[str], path: Path) -> None:
+    """`arguments` are those of the command that made the findings."""
+    shorten = PathShortener([*ledger.paths, *paths_in_command(arguments)])
+    # What is `Markup` is the output of a macro, which has been through this already.
+    pages = _PAGES.overlay(finalize=lambda value: value if isinstance(value, Markup) else shorten(str(value)))
     first = ledger.first
-    page = _PAGES.get_template("report.html").render(
+    page = pages.get_template("report.html").render(
         generator=f"{MARK} {FORMAT}",
         version=version("crenel"),
-        command=command,
+        command=command_line(["crenel", *_without_cluster(arguments)]),
         findings=findings,
         matches=counted(ledger.matches, "match", "matches"),
         lengths=first and lengths_plot(ledger.lengths),
@@ -47,21 +60,29 @@ def save_report(findings: Findings, ledger: Ledger, command: str, path: Path) ->
         outliers=ledger.outliers(),
         fixtures=_fixtures(ledger),
         texts=_texts(first, ledger) if first else {},
-        picture=_picture,
+        picture=partial(_picture, shorten),
         as_cell=lambda cell: Cell(cell) if isinstance(cell, str) else cell,
     )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _picture(plot: Plot) -> str:
+def _without_cluster(arguments: Sequence[str]) -> list[str]:
+    """Its address is private, and makes no difference to the answer."""
+    pairs = zip(["", *arguments], arguments, strict=False)
+    return [word for before, word in pairs if "--cluster" not in (before, word.partition("=")[0])]
+
+
+def _picture(shorten: PathShortener, plot: Plot) -> Markup:
     """As the address of an image, in which a browser would run nothing even if a name got past the escaping."""
     drawing = io.BytesIO()
     with house_style(), mpl.rc_context({"svg.hashsalt": "crenel", "svg.fonttype": "none", "font.size": 10}):
         figure = Figure((_WIDTH, plot.height), layout="constrained")
         plot.draw(figure.add_subplot())
         figure.savefig(drawing, format="svg", metadata={"Date": None}, bbox_inches="tight")
-    return f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue().translate(None, _NOT_XML)).decode()}"
+    svg = drawing.getvalue().translate(None, _NOT_XML).decode()
+    svg = re.sub(r"(?<=>)[^<]+", lambda text: html.escape(shorten(html.unescape(text[0])), quote=False), svg)
+    return Markup("data:image/svg+xml;base64,") + base64.b64encode(svg.encode()).decode()
 
 
 def _fixtures(ledger: Ledger) -> Table:
@@ -85,7 +106,9 @@ def _fixtures(ledger: Ledger) -> Table:
 
 
 def _texts(first: Played, ledger: Ledger) -> dict[str, str]:
-    """Each file of each mod, and then the first match's rules as they came out."""
+    """The values in each file of each mod, and then the first match's rules as they came out."""
     rules = first.rules.with_map(first.spec.map)[0].for_scenario(first.spec.scenario)
     values = {name: table for name, table in rules.tree.values.items() if name not in _ONLY_FOR_THE_EYE}
-    return ledger.mod_files | {"Every rule of the first match": tomli_w.dumps(values, multiline_strings=True)}
+    files = {file.name: file.values for mod in ledger.mods.values() for file in mod.layer.documents}
+    tables = files | {"Every rule of the first match": values}
+    return {name: tomli_w.dumps(table, multiline_strings=True) for name, table in tables.items()}

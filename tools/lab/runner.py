@@ -15,7 +15,7 @@ from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
 from ...game.parcel import PARCELS_KEPT, Parcel
 from .pool import Crash, LocalPool, Pool, Task
-from .store import Store, usual_folder
+from .store import Store, Stored, StoreUsage, usual_folder
 
 _T = TypeVar("_T")
 
@@ -53,6 +53,8 @@ class Runner:
     """The address of a Dask scheduler, whose workers then play in place of local processes."""
     store: Path = field(default_factory=usual_folder)
     """The folder that results are kept in."""
+    usage: StoreUsage = field(default_factory=StoreUsage)
+    """Shared by all the runners of one command, as it is by a copy that `replace` makes."""
 
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
@@ -67,8 +69,8 @@ class Runner:
     @contextmanager
     def _run(self, tasks: Iterator[Task], total: int, *, stored: bool) -> Iterator[Iterator[Any]]:
         with ExitStack() as stack:
-            store = stack.enter_context(closing(Store(self.store))) if stored else None
-            queue = _Queue(stack.enter_context(closing(self._pool(total))), store, self.fresh)
+            store = stack.enter_context(closing(Store(self.store, self.usage))) if stored else None
+            queue = _Queue(stack.enter_context(closing(self._pool(total))), store, self.fresh, self.usage)
             yield stack.enter_context(closing(self.progress(queue.answers(tasks), total)))
 
     def _pool(self, total: int) -> Pool[Task]:
@@ -85,8 +87,8 @@ class Runner:
 class _Queue:
     """Tasks wait in order, while their answers come in any order and are stored at once."""
 
-    def __init__(self, pool: Pool[Task], store: Store | None, fresh: bool) -> None:
-        self._pool, self._store, self._fresh = pool, store, fresh
+    def __init__(self, pool: Pool[Task], store: Store | None, fresh: bool, usage: StoreUsage) -> None:
+        self._pool, self._store, self._fresh, self._usage = pool, store, fresh, usage
         self._waiting = deque[Task]()
         self._answers: dict[Task, Any] = {}
         self._rehearsed = False
@@ -103,8 +105,8 @@ class _Queue:
 
     def _add(self, task: Task) -> None:
         self._waiting.append(task)
-        if self._store and not self._fresh and (result := self._store.find(task)):
-            self._answers[task] = result
+        if self._store and not self._fresh and (stored := self._store.find(task)):
+            self._answers[task] = stored
             return
         if not self._rehearsed:
             _rehearse(task)
@@ -123,6 +125,10 @@ class _Queue:
             self._collect()
         if isinstance(answer := self._answers.pop(task), Crash):
             raise CrashError(task.spec, answer.cause)
+        self._usage.results += 1
+        if isinstance(answer, Stored):
+            self._usage.stored += answer.is_old
+            return answer.result
         return answer
 
 

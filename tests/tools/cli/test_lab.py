@@ -35,12 +35,16 @@ def test_the_csv_has_a_row_for_each_match_whatever_the_jobs(crenel, tmp_path):
         "duel archer cavalry --budget 400 --set units.archer.speed={multiply=1.5} --map field.map",
         "duel --ban cavalry --set rules.time_limit=40 --set rules.starting_gold=2000",
         "batch skirmish --generals turtle,rusher --difficulty easy,hard --units 8 --mod brief.toml --map lakeside",
+        "tournament skirmish --generals turtle,rusher --units 8 --mod brief.toml --map maps/yard.toml",
     ],
 )
 def test_a_replay_command_plays_the_same_match(crenel, tmp_path, monkeypatch, words):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "brief.toml").write_text("rules.time_limit = 20")
     (tmp_path / "field.map").write_text("type octile\nheight 20\nwidth 30\nmap\n" + ("." * 30 + "\n") * 20)
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/yard.toml").write_text('maps.yard.file = "yard.map"')
+    (tmp_path / "maps/yard.map").write_text((tmp_path / "field.map").read_text())
     assert crenel(f"{words} -n 2 -j 1 --csv rows.csv").code == 0
     row = rows_of(tmp_path / "rows.csv")[1]
     assert replayed(crenel, row["replay"])["state_hash"] == row["state_hash"]
@@ -59,7 +63,7 @@ def test_the_page_leads_with_the_answer_and_fetches_nothing(crenel, tmp_path):
 def test_names_from_a_mod_stay_text(crenel, tmp_path):
     name = "=1+<script>$x^{$'\x07"
     mod = tmp_path / "odd.toml"
-    mod.write_text('# </pre><script>\n[generals."=1+<script>$x^{$\'\\u0007"]\nextends = "fsm"')
+    mod.write_text('mod.description = "</pre>"\n[generals."=1+<script>$x^{$\'\\u0007"]\nextends = "fsm"')
     files = "--csv", tmp_path / "rows.csv", "--report", tmp_path / "page.html"
     assert crenel("batch duel -n 2 -j 1 --mod", mod, "--generals", f"{name},fsm", *files).code == 0
     row = rows_of(tmp_path / "rows.csv")[0]
@@ -67,7 +71,7 @@ def test_names_from_a_mod_stay_text(crenel, tmp_path):
     assert replayed(crenel, row["replay"])["teams"][0]["general"] == name
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "<script" not in page
-    assert "# &lt;/pre&gt;&lt;script&gt;" in page
+    assert "&lt;/pre&gt;" in page
     pictures = [ElementTree.fromstring(base64.b64decode(code)) for code in re.findall(r'base64,([^"]*)', page)]
     assert name[:-1] in "".join(pictures[0].itertext())
 
@@ -88,6 +92,13 @@ def test_a_failed_command_leaves_the_last_files_alone(crenel, tmp_path):
         assert crenel(f"{BRIEF} -j 1 --csv", folder / "rows.csv").code == 0
     assert crenel("duel archer nobody --csv", folder / "rows.csv", "--report", folder / "page.html").code == 2
     assert [len(rows_of(path)) for path in folder.iterdir()] == [4]
+
+
+def test_the_output_says_how_many_results_came_from_the_store(crenel):
+    batch = "batch duel --units 4 -j 1"
+    assert crenel(f"{batch} -n 2").out.endswith("\n0 of 2 results came from the store.\n")
+    assert crenel(f"{batch} -n 4").out.endswith("\n2 of 4 results came from the store.\n")
+    assert [crenel(f"{batch} -n 6 --json {more}").json["stored"] for more in ("", "", "--fresh")] == [4, 6, 0]
 
 
 def test_a_closed_pipe_does_not_cost_the_files(crenel, tmp_path, monkeypatch):

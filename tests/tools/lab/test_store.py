@@ -8,13 +8,35 @@ from dataclasses import replace
 import pytest
 
 from crenel.game import MatchSpec, load_rules
+from crenel.game import parcel as parcels
+from crenel.tools.lab import store as stores
 from crenel.tools.lab.pool import LocalPool
 from crenel.tools.lab.runner import Runner
 from crenel.tools.lab.store import FILE_NAME
 
+READS_A_FILE = """
+import pathlib, esper
+from crenel.game import Plugin, Team
+
+plugin = Plugin()
+
+@plugin.processor(before="Walk")
+class Pay(esper.Processor):
+    def __init__(self, match):
+        self.gold = int(pathlib.Path(__file__).with_name("gold.txt").read_text())
+
+    def process(self):
+        for _, team in esper.get_component(Team):
+            team.gold = self.gold
+"""
 SPECS = [MatchSpec("duel", seed, armies=[{"infantry": 2}, {"cavalry": 2}]) for seed in range(12)]
 
 forking = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+
+
+@pytest.fixture(autouse=True)
+def unedited_source(monkeypatch):
+    monkeypatch.setattr(parcels, "_edited_since_import", lambda: False)
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +110,51 @@ def test_other_rules_or_another_spec_are_another_match(rules, played):
     play(rules, [first, *(replace(first, **{name: value}) for name, value in changes.items())])
     play(rules.amended("test", {"units": {"cavalry": {"speed": 70}}}), [first])
     assert len(played) == len(changes) + 2
+
+
+def test_a_match_with_a_plugin_is_never_reused(tmp_path, store):
+    (tmp_path / "pay.py").write_text(READS_A_FILE)
+    rules = load_rules(plugins=[tmp_path / "pay.py"])
+    for gold in (3, 7):
+        (tmp_path / "gold.txt").write_text(str(gold))
+        assert play(rules, SPECS[:1])[0].teams[0].gold == gold
+    assert sql(store, "SELECT count(*) FROM results") == [(0,)]
+
+
+def test_a_command_counts_only_what_was_stored_before_it_and_what_it_took(rules):
+    play(rules, SPECS[:4])
+    runner = Runner(1)
+    for copy, taken in ((runner, 6), (replace(runner, jobs=2), 6), (runner, 1)):
+        with copy.play(rules, SPECS[:6], 6) as results:
+            assert [next(results).seed for _ in range(taken)] == list(range(taken))
+    assert (runner.usage.stored, runner.usage.results) == (4 + 4 + 1, 13)
+
+
+@pytest.mark.parametrize("is_new", [False, True], ids=["in use", "not yet set up"])
+def test_a_locked_store_is_waited_for_once(rules, expected, store, caplog, monkeypatch, is_new):
+    waits, connect = [], sqlite3.connect
+
+    class Watched(sqlite3.Connection):
+        def execute(self, *statement):
+            (patience,) = super().execute("PRAGMA busy_timeout").fetchone()
+            try:
+                return super().execute(*statement)
+            except sqlite3.OperationalError:
+                waits.extend([patience] * bool(patience))
+                raise
+
+    if not is_new:
+        play(rules, SPECS[:3])
+    monkeypatch.setattr(stores, "_PATIENCE", 0.05)
+    monkeypatch.setattr(sqlite3, "connect", lambda *path, **terms: connect(*path, **terms, factory=Watched))
+    runner = Runner(1)
+    with closing(connect(store / FILE_NAME, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        for _ in range(2):
+            with runner.play(rules, SPECS, len(SPECS)) as results:
+                assert [result.state_hash for result in results] == expected
+    assert (len(waits), runner.usage.stored) == (1, 0 if is_new else 6)
+    assert caplog.text.count("database is locked") == 1
 
 
 @forking
