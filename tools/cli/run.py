@@ -61,7 +61,13 @@ def run(
         if log:
             from ..lab.logs import run_logged
 
-            result = run_logged(match, log, ticks, recorder)
+            end = None if ticks is None else match.tick + ticks
+            try:
+                result = run_logged(match, log, ticks, recorder)
+            except InputError:
+                if match.outcome or match.tick == end:  # a log that was locked meanwhile must not cost the replay
+                    stack.close()
+                raise
         else:
             result = (recorder or match).run(ticks)
         stage = match.stage

@@ -30,6 +30,6 @@ def test_it_writes_the_weights_as_a_mod_and_reports_on_other_matches(crenel, tmp
 )
 def test_a_bad_plan_or_output_is_refused_before_any_match(crenel, tmp_path, old, new, cause):
     (plan := tmp_path / "plan.toml").write_text(PLAN.replace(old, new))
-    reply = crenel("odds", plan, "-o", plan)
+    reply = crenel("odds", plan, "-o", tmp_path / "mod.toml" if old else plan)
     assert reply.code == 2
     assert cause in reply.err

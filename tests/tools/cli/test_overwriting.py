@@ -166,13 +166,22 @@ def test_training_that_falls_short_keeps_the_saved_network(crenel):
     assert Path("net.toml").read_text() == Path("first.toml").read_text()
 
 
-def test_a_csv_that_is_locked_meanwhile_costs_neither_its_rows_nor_the_report(crenel, monkeypatch):
+@pytest.fixture
+def locked_meanwhile(monkeypatch):
     def replace(source, target, real=Path.replace):
         if target.name == "a.csv":
             raise PermissionError(13, "Access is denied")
         return real(source, target)
 
     monkeypatch.setattr(Path, "replace", replace)
+
+
+def test_a_log_that_is_locked_meanwhile_costs_neither_its_rows_nor_the_replay(crenel, match, locked_meanwhile):
+    assert crenel("run match.crenel --ticks 5 --log a.csv --record a.crenel").code == 2
+    assert (Path("a.new.csv").exists(), crenel("run a.crenel --at 0.5 --ticks 0").err) == (True, "")
+
+
+def test_a_csv_that_is_locked_meanwhile_costs_neither_its_rows_nor_the_report(crenel, locked_meanwhile):
     reply = crenel(f"{DUEL} --csv a.csv --report a.html")
     assert (reply.code, "archer" in reply.out, "a.new.csv" in reply.err) == (2, True, True)
     assert (Path("a.new.csv").read_text().count("archer") > 1, Path("a.html").exists()) == (True, True)

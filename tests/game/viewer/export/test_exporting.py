@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from crenel.engine.errors import InputError
+from crenel.engine.overwriting import as_command
 from crenel.engine.render.box import Box
 from crenel.game import Match
 from crenel.game.replay import Footage
@@ -66,7 +67,7 @@ def test_ctrl_c_leaves_the_folder_as_it_was(siege, tmp_path, name):
             raise KeyboardInterrupt
 
     (tmp_path / name).write_text("earlier")
-    with pytest.raises(KeyboardInterrupt):
+    with as_command("render", force=True), pytest.raises(KeyboardInterrupt):
         export(siege, Request(tmp_path / name, size=SMALL, hud=False), impatient)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "earlier"}
 
