@@ -52,7 +52,7 @@ def save_report(findings: Findings, ledger: Ledger, arguments: Sequence[str], pa
     page = pages.get_template("report.html").render(
         generator=f"{MARK} {FORMAT}",
         version=version("crenel"),
-        command=command_line(["crenel", *_without_cluster(arguments)]),
+        command=command_line(["crenel", *map(shorten, _without_cluster(arguments))]),
         findings=findings,
         matches=counted(ledger.matches, "match", "matches"),
         lengths=first and lengths_plot(ledger.lengths),
