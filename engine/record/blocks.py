@@ -79,7 +79,7 @@ class BlockFile:
         """Each block that is there in full. Only headers are read."""
         size = self.file.seek(0, os.SEEK_END)
         offset = self._check_start(signature)
-        for _ in range(MOST_BLOCKS):
+        for _ in range(MOST_BLOCKS + 1):  # the last turn finds the end
             self.file.seek(offset)
             header, checksum = self.file.read(_HEADER.size), self.file.read(_WORD.size)
             if len(checksum) < _WORD.size:

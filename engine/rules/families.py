@@ -42,7 +42,7 @@ class Family:
         """Take in what one layer says about this family."""
         if not self._is_table(table, origin):
             return
-        if len(self._stubs.keys() | table.keys()) > MOST_ENTRIES:
+        if len((self._stubs.keys() | table.keys()) - {EVERY}) > MOST_ENTRIES:
             self._patcher.report(origin, f"is past the limit of {MOST_ENTRIES:,} entries")
             return
         self.origins.append(origin)

@@ -86,7 +86,7 @@ def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
     for file in files:
         try:
             documents.append(_read_document(file, root))
-            size += len(documents[-1].text)
+            size += file.stat().st_size
         except RulesError as error:
             problems += error.problems
         if size > LARGEST_LAYER:

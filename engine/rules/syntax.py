@@ -158,13 +158,13 @@ def _check_brackets(text: str) -> None:
         elif awaited and mark == awaited[-1]:
             awaited.pop()
         line += mark == "\n"
-        if len(awaited) + dots > DEEPEST:
+        if len(awaited) + (dots if dots > 1 else 0) > DEEPEST:  # one dot may be a decimal point
             raise TomlError(_TOO_DEEP, line)
 
 
 def check_contents(value: Any, depth: int = 0) -> None:
     """Hold values to the limits of TOML, wherever they were read from."""
-    if depth > DEEPEST:
+    if depth > DEEPEST and isinstance(value, dict | list):
         raise TomlError(_TOO_DEEP)
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise TomlError("a whole number is past TOML's limit of 64 bits")

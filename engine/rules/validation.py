@@ -1,5 +1,6 @@
 """Checking a tree against its schema, and saying what is wrong in plain words."""
 
+from collections.abc import Sized
 from functools import cache
 
 from ..errors import guess, unknown
@@ -30,8 +31,8 @@ _COMPLAINTS = {
     "string_pattern_mismatch": "must match the pattern {pattern}, and {value} does not",
     "string_too_long": "is past the limit of {max_length:,} characters",
     "string_too_short": "must have {min_length} or more characters",
-    "too_long": "may have at most {max_length:,} items, not {actual_length}",
-    "too_short": "needs at least {min_length} items, not {actual_length}",
+    "too_long": "may have at most {max_length:,} items, not {count:,}",
+    "too_short": "needs at least {min_length} items, not {count:,}",
     "value_error": "{error}",
 }
 
@@ -132,7 +133,8 @@ def _complaint(tree: Tree, failure: Failure) -> str:
         tags = [tag.strip("'") for tag in failure.context["expected_tags"].split(", ")]
         return unknown(name, failure.context["tag"], tags)
     if failure.kind in _COMPLAINTS:
-        return _COMPLAINTS[failure.kind].format(value=shown(failure.value), **failure.context)
+        count = len(failure.value) if isinstance(failure.value, Sized) else None  # pydantic may stop counting early
+        return _COMPLAINTS[failure.kind].format(value=shown(failure.value), count=count, **failure.context)
     return failure.fallback
 
 

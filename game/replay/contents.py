@@ -99,7 +99,7 @@ class Contents:
             raise DamagedError(self.path, "its frames are out of order")
 
     def _add_scene(self, block: Block) -> None:
-        if len(self.scenes) == MOST_ACTS:
+        if len(self.scenes) > MOST_ACTS:  # the first is no change
             raise InputError(f"{self.path}: is past the limit of {MOST_ACTS:,} changes of rules")
         content, art = self._blocks.read(block), self.gallery.unpack()
         with self._blaming():

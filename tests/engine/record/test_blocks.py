@@ -46,3 +46,11 @@ def test_a_small_block_that_would_swell_past_the_limit_is_refused(written, monke
     monkeypatch.setattr(blocks, "LARGEST_BLOCK", 400)
     with pytest.raises(InputError, match="past the limit of 400 bytes"):
         read(written)
+
+
+def test_a_file_may_have_as_many_blocks_as_the_limit_says(written, monkeypatch):
+    monkeypatch.setattr(blocks, "MOST_BLOCKS", 3)
+    assert read(written) == CONTENTS
+    monkeypatch.setattr(blocks, "MOST_BLOCKS", 2)
+    with pytest.raises(InputError, match="limit of 2 blocks"):
+        read(written)

@@ -112,6 +112,7 @@ def test_a_long_lineage_is_refused(stack):
 
 def test_too_many_entries_are_refused(stack, monkeypatch):
     monkeypatch.setattr(families, "MOST_ENTRIES", 4)
+    assert not stack(BASE, 'cars."*".speed = 1').problems
     (problem,) = stack(BASE, "cars.taxi = {}").problems
     assert str(problem) == "2.toml:1: cars: is past the limit of 4 entries"
 

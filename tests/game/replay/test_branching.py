@@ -104,3 +104,13 @@ def test_a_branch_from_the_start_has_other_starting_gold_and_can_be_branched_aga
 def test_a_branch_cannot_have_another_map(original):
     with pytest.raises(InputError, match="has the map"):
         branch(original, 0, Change(settings=["scenarios.skirmish.map=lakeside"]))
+
+
+def test_a_replay_may_have_as_many_changes_of_rules_as_the_limit_says(saved, original, monkeypatch):
+    changes = len(original.tape.scenes) - 1
+    monkeypatch.setattr("crenel.game.replay.contents.MOST_ACTS", changes)
+    with Footage.open(saved[0]) as footage:
+        assert footage.end == original.end
+    monkeypatch.setattr("crenel.game.replay.contents.MOST_ACTS", changes - 1)
+    with pytest.raises(InputError, match=f"limit of {changes - 1} changes"):
+        Footage.open(saved[0])
