@@ -142,7 +142,7 @@ def _team_log(sheet: Sheet, columns: dict[str, int], team: int, first: Row, valu
             raise refusal(int(sizes.argmax()), name, f"{sizes.max():g} is too large to draw")
     for earlier in np.flatnonzero(np.diff(curves["seconds"]) == 0):
         message = f"line {lines[earlier]:.0f} has the same team and time; a log holds one match, and each row once"
-        raise refusal(earlier + 1, "seconds", message)
+        raise refusal(int(earlier) + 1, "seconds", message)
     return TeamLog(team, _text(first, columns["general"]), color, curves)
 
 

@@ -13,6 +13,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from ...engine.ai.examples import Numbers
@@ -46,7 +48,7 @@ _WIDTH, _CHART, _LANE, _MARGIN = 11, 1.9, 0.36, 0.55  # inches
 _DOTS_PER_INCH = 110
 _PITCH = 1.25  # from one lane to the next, where an activation spans 1
 _PALEST = 0.72  # luma
-_LONGEST_NAME = 24  # characters
+_LONGEST_NAME, _LONGEST_TITLE = 8, 50  # ems
 _SLICES = 1_000  # of a long curve, which is more than the pixels across a chart
 
 
@@ -104,16 +106,17 @@ def draw(log: Log) -> Figure:
         army.ticklabel_format(axis="x", useOffset=False)
     for chart in figure.axes[-2:]:
         chart.set_xlabel("seconds")
-    figure.suptitle(shortened(log.match, 4 * _LONGEST_NAME), x=0.008, ha="left", size=13, weight="bold")
+    figure.suptitle(_fitted(log.match, _LONGEST_TITLE), x=0.008, ha="left", size=13, weight="bold")
     figure.legend(loc="outside lower center", ncols=min(len(teams), 4))
     return figure
 
 
 def _draw_armies(chart: Axes, teams: Sequence[TeamLog]) -> None:
-    for team in teams:
+    """Each line is thinner than the one under it, so that equal armies both show."""
+    for team, width in zip(teams, np.linspace(3, 1.2, len(teams)), strict=True):
         label = f" {_name(team)}"  # a legend leaves out a label that starts with _
         curve = _thinned(team.curves["seconds"], team.curves["army"])
-        chart.step(*curve, where="post", color=_color(team), label=label, marker=_marker(team))
+        chart.step(*curve, where="post", color=_color(team), label=label, linewidth=width, marker=_marker(team))
     _count_up(chart, "Army size")
 
 
@@ -121,8 +124,8 @@ def _draw_mines(chart: Axes, teams: Sequence[TeamLog]) -> None:
     """Stacked, since the counts are small and lines would lie on one another."""
     seconds = np.unique(np.concatenate([team.curves["seconds"] for team in teams]))
     held = [np.interp(seconds, team.curves["seconds"], team.curves["mines"], right=0) for team in teams]
-    kept = np.unique(np.concatenate([_thinned(np.arange(len(seconds)), top)[0] for top in np.cumsum(held, axis=0)]))
-    seconds, held = seconds[kept], np.array(held)[:, kept]
+    kept = np.isin(seconds, np.concatenate([_thinned(seconds, top)[0] for top in np.cumsum(held, axis=0)]))
+    seconds, held = seconds[kept], [counts[kept] for counts in held]
     chart.stackplot(seconds, held, colors=[_color(team) for team in teams], step="post", alpha=0.7, linewidth=0)
     _count_up(chart, "Mines held")
 
@@ -182,4 +185,11 @@ def _is_stepped(team: TeamLog) -> bool:
 
 
 def _name(team: TeamLog) -> str:
-    return f"{shortened(team.general, _LONGEST_NAME)} (team {team.team})"
+    return f"{_fitted(team.general, _LONGEST_NAME)} (team {team.team})"
+
+
+def _fitted(text: str, ems: int) -> str:
+    """Shorten by width and not by count, since wide letters would leave the charts no room."""
+    font, measure = FontProperties(size=1), text_to_path.get_text_width_height_descent
+    tries = (shortened(text, length) for length in range(min(len(text), 3 * ems), 0, -1))
+    return next((short for short in tries if measure(short, font, ismath=False)[0] <= ems), "")

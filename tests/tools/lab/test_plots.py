@@ -3,7 +3,7 @@ import pytest
 
 from crenel.game.generals.brain import BEHAVIORS
 from crenel.tools.lab.logs import Log, TeamLog
-from crenel.tools.lab.plots import draw, save_plot
+from crenel.tools.lab.plots import draw, house_style, save_plot
 
 
 def team(number, activations=(0, 1, 0), general="fsm"):
@@ -56,3 +56,11 @@ def test_the_legend_names_every_team():
 def test_a_title_tells_how_many_behaviors_were_active_at_once(active, words):
     log = Log("", [timed([1, 2], **dict.fromkeys(list(BEHAVIORS)[:active], np.ones(2)))])
     assert words in draw(log).axes[-1].get_title()
+
+
+def test_long_names_leave_the_charts_their_room():
+    with house_style():
+        figure = draw(Log("W" * 200, [team(number, general="W" * 100) for number in range(1, 9)]))
+        figure.draw_without_rendering()
+    assert min(chart.get_position().width for chart in figure.axes) > 0.25
+    assert figure.get_tightbbox().width <= figure.get_figwidth()
