@@ -127,11 +127,13 @@ def typed_row(examples: TrainingSet, words: Sequence[str], start: Numbers | None
     for name, equals, text in (word.rpartition("=") for word in words):
         if not equals:
             raise InputError(f"{text!r} has no name; name every value, as NAME=0.5, or none")
-        if name not in examples.names:
+        columns = [at for at, own in enumerate(examples.names) if own == name]
+        columns = columns or [at for at, own in enumerate(examples.names) if plain_name(own) == plain_name(name)]
+        if not columns:
             raise InputError(unknown("column", name, set(examples.names)))
-        if examples.names.count(name) > 1:
+        if len(columns) > 1:
             raise InputError(f"more than one column is named {name!r}; give all the numbers in order, without names")
-        row[examples.names.index(name)] = typed_number(text)
+        row[columns[0]] = typed_number(text)
     return row
 
 

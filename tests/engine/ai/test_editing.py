@@ -53,3 +53,7 @@ def test_columns_with_no_names_go_in_order_and_it_says_so(caplog):
 def test_a_repeated_name_cannot_be_typed():
     with pytest.raises(InputError, match="more than one column"):
         editing.typed_row(gate(names="aba"), ["a=1"])
+
+
+def test_a_name_may_be_typed_in_any_letter_case():
+    assert editing.typed_row(gate(names=["Wind Speed", "b", "B"]), ["wind_speed=1", "B=2"]).tolist() == [1, 0, 2]
