@@ -127,7 +127,7 @@ def _rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
         for cells in reader:
             if strict and len(cells) > MOST_COLUMNS:
                 raise InputError(f"{path}:{end + 1}: this row is past the limit of {MOST_COLUMNS:,} columns")
-            if any(cells := list(map(str.strip, cells))):
+            if any(cells := [cell.strip() for cell in cells]):
                 yield Row(end + 1, cells)
             end = reader.line_num
     except csv.Error as error:
