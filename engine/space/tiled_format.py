@@ -16,6 +16,7 @@ from ..ecs import Array
 from ..errors import InputError
 
 DEEPEST = 32
+MOST_PARTS = 500_000  # objects, points, properties and so on, in one file
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 _GID = np.dtype("<u4")
 # The JSON list in which each XML element belongs.
@@ -215,7 +216,7 @@ def _table(path: Path, text: str) -> Any:
             table = _from_xml(root) | {"type": root.tag}
         else:
             table = json.loads(text)
-        _check_depth(table, DEEPEST)
+        parts = _count_parts(table, DEEPEST)
     except ElementTree.ParseError as error:
         raise InputError(f"{path}:{error.position[0]}: not valid XML: {error}") from None
     except json.JSONDecodeError as error:
@@ -224,16 +225,21 @@ def _table(path: Path, text: str) -> Any:
         raise InputError(f"{path}: holds a number that is too long to read") from None
     except RecursionError:
         raise InputError(f"{path}: is nested past the limit of {DEEPEST} levels") from None
+    if parts > MOST_PARTS:
+        raise InputError(f"{path}: is past the limit of {MOST_PARTS:,} objects, points, properties and other parts")
     return table
 
 
-def _check_depth(value: Any, levels: int) -> None:
-    """A list of tables counts as one level, as it is in XML."""
+def _count_parts(value: Any, levels: int) -> int:
+    """Count tables and lists, which may nest only so many `levels`. A list of tables is one level, as it is in XML."""
     if levels < 0:
         raise RecursionError
-    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        if isinstance(part, dict | list):
-            _check_depth(part, levels - (isinstance(part, dict) or isinstance(value, list)))
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + sum(
+        _count_parts(part, levels - (isinstance(part, dict) or isinstance(value, list)))
+        for part in inner
+        if isinstance(part, dict | list)
+    )
 
 
 def _from_xml(element: ElementTree.Element) -> dict[str, Any]:

@@ -91,8 +91,14 @@ class TiledMap:
             place = f"{self._path}: object {thing.id} at {at}"
             if label in kinds:
                 found.append((place, self._building(kinds[label], thing, place)))
+            elif label in self._rules.units:
+                self.warnings.append(f"{place}: {label} is a unit, and is left out; add it to a scenario's armies")
             elif get_close_matches(label, kinds, 1, _MISSPELLED):
                 raise InputError(f"{place}: {unknown('building', thing.label, self._rules.buildings)}")
+        for tile in self._drawing.tiles.values():
+            if tile.names and tile.names[0].casefold() in kinds and not self._terrain_of(tile):
+                what = f"tile {tile.id} of {tile.tileset!r} is painted on a tile layer, where it is no {tile.names[0]}"
+                self.warnings.append(f"{self._path}: {what}; insert it on an object layer")
         return found
 
     def _building(self, name: str, thing: PlacedObject, place: str) -> ObjectRule:

@@ -115,6 +115,13 @@ def test_a_tower_with_no_team_is_warned_of_unless_it_is_made_neutral(load, tmp_p
         assert sum("object 7 at [2, 1]: this tower has no team. Tiled leaves" in one for one in warnings) == times
 
 
+def test_a_unit_or_a_painted_building_is_left_out_with_a_warning(load):
+    assert not load(tmx()).warnings
+    unit, painted = load(tmx(layer(GROUND) + layer([4] + [0] * 7), f'{SITES}<object type="Archer"/>')).warnings
+    assert "archer is a unit" in unit
+    assert "tile 3 of 'land' is painted on a tile layer, where it is no mine" in painted
+
+
 def test_the_topmost_tile_with_a_terrain_decides(load):
     layers = layer(GROUND) + layer([0, 1, 7, 0, 0, 0, 0, 0], "decor") + layer([2] * 8, "draft", 'visible="0"')
     layers += layer([0, 0, 0, 0, 0, 0, 0, 8], "walls", 'visible="0"')
@@ -155,6 +162,7 @@ def test_the_advice_for_unknown_tiles_can_be_pasted(load):
         (tmx(layer(packed(np.zeros(10**6), zstandard))), "", "more tiles than 4 by 2"),
         (tmx(layer(GROUND).replace('height="2"', 'height="9999999"')), "", "limit of 4,194,304 tiles"),
         ('{"layers":[' * 40 + "]}" * 40, "", "limit of 32 levels"),
+        ("[" + "{}," * 500_000 + "{}]", "", "limit of 500,000 objects"),
         ("[" * 10**5, "", "limit of 32 levels"),
         ("", "", "a.tmx: is empty"),
         (tmx()[:-20], "", r"a.tmx:\d+: not valid XML"),
