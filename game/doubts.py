@@ -37,8 +37,7 @@ def find_doubts(rules: Rulebook, tree: Tree, known: Mapping[str, Any]) -> list[P
     for name in rules.maps:
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
             doubts += reach_doubts(rules, name)
-            file: Key = ("maps", name, "file")
-            doubts += (([file], message) for message in rules.maps[name].warnings)
+            doubts.extend(([("maps", name, "file")], message) for message in rules.maps[name].warnings)
     return [_warning(tree.problem(tree.latest(keys), message + _distant_rows(tree, keys))) for keys, message in doubts]
 
 
