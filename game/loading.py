@@ -132,11 +132,12 @@ class Sources:
     def rulebook(self, scenario: str | None) -> Rulebook:
         if scenario not in self._made:
             if scenario is None:
-                self._made[None] = self._check(self._tree)
+                self._made.setdefault(None, self._check(self._tree))  # another thread may have been first
             elif scenario not in self.rulebook(None).scenarios:
                 raise InputError(unknown("scenario", scenario, self.rulebook(None).scenarios))
             else:
-                self._made[scenario] = self._variant(scenario) if scenario in self._variants else self._made[None]
+                made = self._variant(scenario) if scenario in self._variants else self._made[None]
+                self._made.setdefault(scenario, made)
         return self._made[scenario][0]
 
     def topped(self, layers: Sequence[Layer]) -> Rulebook:
@@ -170,7 +171,7 @@ class Sources:
         return self._layers if scenario is None else self._overridden(scenario)
 
     def tree(self, rules: Rulebook) -> Tree:
-        return next(tree for made, tree in self._made.values() if made is rules)
+        return next(tree for made, tree in list(self._made.values()) if made is rules)
 
     @cached_property
     def warnings(self) -> list[Problem]:
@@ -197,7 +198,7 @@ class Sources:
         return [name for name, scenario in scenarios.items() if scenario.get("overrides")]
 
     def _scenario_of(self, rules: Rulebook) -> str | None:
-        return next(name for name, (made, _) in self._made.items() if made is rules)
+        return next(name for name, (made, _) in list(self._made.items()) if made is rules)
 
     def _variant(self, scenario: str) -> tuple[Rulebook, Tree]:
         return self._check(_merged(self._overridden(scenario)))

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import esper
 
-from ..engine.ecs import Snapshot, collector_paused, restore_snapshot, take_snapshot
+from ..engine.ecs import Snapshot, collector_paused, exclusive, restore_snapshot, take_snapshot
 from ..engine.errors import InputError, check_lists, unknown
 from .battlefield import Battlefield
 from .deployment import deploy, reinforce
@@ -59,6 +59,7 @@ class Match:
     `map` is a name, or the path of a TOML, Tiled or MovingAI file.
     """
 
+    @exclusive
     @collector_paused()
     def __init__(
         self,
@@ -129,6 +130,7 @@ class Match:
         finally:
             self._timed(self.world.tell_esper)
 
+    @exclusive
     def _timed(self, work: Callable[..., None], *ticks: float) -> None:
         self.world.enter()
         started = time.thread_time()
@@ -139,6 +141,7 @@ class Match:
             raise
         self._cpu_seconds += time.thread_time() - started
 
+    @exclusive
     def run(self, ticks: int | None = None) -> Result:
         """Play to the end, or for at most `ticks` more."""
         self.step(math.inf if ticks is None else ticks)
@@ -169,15 +172,18 @@ class Match:
         *_, units, armies, _ = self._asked
         return units, [dict(army) for army in armies] if armies else None
 
+    @exclusive
     def frame(self) -> Frame:
         """The present moment, with all that has happened since the last frame. Nothing is kept before the first."""
         self.world.enter()
         return film(self.world)
 
+    @exclusive
     def time_systems(self, on: bool) -> None:
         """Start or stop measuring `Frame.costs`, which changes nothing in the match."""
         self.world.stopwatch.watch([*self.world.systems, *self.world.extra_systems] if on else [])
 
+    @exclusive
     def reload(self, rules: Rulebook, generals: Sequence[str] | None = None) -> bool:
         """Play on under new rules, and new generals if any, and say whether the rules would have begun it differently.
 
@@ -205,11 +211,13 @@ class Match:
         vars(self).pop("stage", None)
         return (lineup, ours.rules.starting_gold) != (self._lineup, self._starting_gold)
 
+    @exclusive
     def snapshot(self) -> Moment:
         world = self.world
         terms = self._lineup, world.generals, world.seed, world.rules, world.landscape
         return Moment(take_snapshot(world), *terms, list(self.inputs))
 
+    @exclusive
     @collector_paused()
     def restore(self, moment: Moment) -> None:
         """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
@@ -228,11 +236,13 @@ class Match:
         self.inputs = list(moment.inputs)
         vars(self).pop("stage", None)
 
+    @exclusive
     def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
         """Add units on the open ground nearest to a point, and return their esper entities."""
         self.world.enter()
         return reinforce(self.world, unit, team, at, count)
 
+    @exclusive
     def order(self, units: Iterable[int], order: str, target: int | None = None) -> None:
         """Put units of one team in a squad of their own, which their general leaves alone.
 

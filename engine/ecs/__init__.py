@@ -7,6 +7,7 @@ from .kernels import Kernel, helper, kernel
 from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
 from .table import FleetingTable, LastingTable, Packed, Prototype, StaleViewError, Table, packed
+from .threads import exclusive
 from .world import Picked, World
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "collector_paused",
     "draw",
     "dtype_of",
+    "exclusive",
     "helper",
     "kernel",
     "packed",

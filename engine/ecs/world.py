@@ -13,6 +13,7 @@ from .clock import Clock
 from .kernels import Kernel, Runner
 from .records import Array, Rows, blank
 from .table import Packed, Prototype, Table
+from .threads import exclusive
 
 Picked = NewType("Picked", Array)
 """Where a kernel lists the rows that need Python's attention. It returns how many it listed."""
@@ -20,7 +21,7 @@ Picked = NewType("Picked", Array)
 _T = TypeVar("_T", bound=Table)
 _C = TypeVar("_C", bound=Packed)
 _NUMBERS = (int, float)
-_names = (f"crenel-{number}" for number in itertools.count())
+_names = map("crenel-{}".format, itertools.count())
 _hints = cache(get_type_hints)
 
 
@@ -69,12 +70,12 @@ class World:
         self.enter()
 
     def enter(self) -> None:
-        """Make this the world that esper's functions act on."""
+        """Make this the world that esper's functions act on, in the calling thread."""
         if self._closed:
             raise RuntimeError("this world is closed")
-        if esper.current_world != self.name:
-            esper.switch_world(self.name)
+        esper.switch_world(self.name)
 
+    @exclusive
     def close(self) -> None:
         if not self._closed:
             if esper.current_world == self.name:

@@ -1,12 +1,11 @@
 """Playing on the workers of a Dask cluster, which share no disk with this machine."""
 
 import logging
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any
 from uuid import uuid4
@@ -20,8 +19,6 @@ PATIENCE = 10  # seconds to wait for the scheduler
 
 _HEAD_COUNT_INTERVAL = 2  # seconds; workers come and go
 _BACKLOG = 8  # tasks for each thread, to cover their way there and back
-
-_one_at_a_time = threading.Lock()
 
 
 class Cluster(Pool[Task]):
@@ -42,7 +39,7 @@ class Cluster(Pool[Task]):
     def _submit(self, task: Task) -> Future:
         # Each task carries its own rules. Data that is scattered once would be lost with the workers that hold it.
         with self._in_touch():
-            future = self._client.submit(partial(_attempt, task), key=f"match-{uuid4().hex}")
+            future = self._client.submit(task.attempt, key=f"match-{uuid4().hex}")
         future.add_done_callback(self._ended.put)
         return future
 
@@ -82,11 +79,6 @@ class Cluster(Pool[Task]):
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             advice = "Check that it is running, with this version of Crenel everywhere."
             raise InputError(f"the cluster at {self._address} failed: {cause}\n{advice}") from error
-
-
-def _attempt(task: Task) -> Any:
-    with _one_at_a_time:  # Dask runs tasks on threads, and esper has one current world for a whole process
-        return task.attempt()
 
 
 @cache  # once is enough
