@@ -30,6 +30,11 @@ class TeamResult:
     attacking: dict[str, float] = field(default_factory=dict)
     """The seconds for which its units have had a target in range, summed by kind."""
 
+    @property
+    def surviving_share(self) -> float:
+        """Its living units, out of all that it has had."""
+        return self.units / (sum(self.fielded.values()) or 1)
+
 
 @dataclass(frozen=True)
 class Result:

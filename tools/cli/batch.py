@@ -1,7 +1,7 @@
 """`crenel batch`: many matches, with the sides rotated."""
 
-from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from ...engine.words import clock, counted
 from ..lab.charts import Estimate, estimates_plot
@@ -9,7 +9,7 @@ from ..lab.findings import GRAY, Findings, Table
 from . import options
 from .lab import Lab, lab_command
 from .lineup import Lineup
-from .wording import ENDINGS, matches_on, roster, span
+from .wording import ENDINGS, matches_on, span
 
 if TYPE_CHECKING:
     from ..lab.batch import Batch
@@ -29,66 +29,68 @@ def batch(
     from ..lab.batch import play_batch
 
     rules, first = lineup.prepare(scenario, lab)
-    played = play_batch(rules, first, matches, lab.runner)
-    return _findings(_labeled(played, first.armies), asdict(played))
+    return _findings(play_batch(rules, first, matches, lab.runner))
 
 
-def _labeled(played: "Batch", armies: list[dict[str, int]] | None) -> "Batch":
-    """Handicaps and armies move with their generals, so where they differ they are part of the name."""
-    generals = played.generals
-    for traits in ([each.difficulty for each in generals], list(map(roster, armies or ()))):
-        if len(set(traits)) > 1:
-            generals = [replace(one, name=f"{one.name} ({trait})") for one, trait in zip(generals, traits, strict=True)]
-    return replace(played, generals=generals)
-
-
-def _findings(played: "Batch", fields: dict[str, Any]) -> Findings:
+def _findings(played: "Batch") -> Findings:
+    is_mirror = len({each.label for each in played.generals}) == 1
+    names = [
+        f"{each.label} as team {team}" if is_mirror else each.label for team, each in enumerate(played.generals, 1)
+    ]
     generals = Table(
         "Generals",
         ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
         [
-            [each.name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
-            for each in played.generals
+            [name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
+            for name, each in zip(names, played.generals, strict=True)
         ],
     )
-    decided = played.sides if played.draws < played.matches else []
-    sides = Table(
-        "Sides",
-        ["Side", ">Wins", ">Share of wins", ">95% interval"],
-        [
-            [f"team {team}", f"{wins:,}", f"{side.share:.1%}", span(side.interval)]
-            for team, (wins, side) in enumerate(zip(played.wins_by_side, decided, strict=False), 1)
-        ],
-    )
+    sides = played.sides if played.side_matches else []
     estimates = [
-        *(Estimate(each.name, each.win_rate, each.interval) for each in played.generals),
-        *(Estimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(decided, 1)),
+        *(Estimate(name, each.win_rate, each.interval) for name, each in zip(names, played.generals, strict=True)),
+        *(Estimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(sides, 1)),
     ]
-    caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's out of those that were won."
+    caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's is its share of wins."
     endings = ", ".join(f"{count:,} by {ENDINGS[reason]}" for reason, count in played.reasons.items())
+    notes = [
+        f"Ended: {endings}.",
+        f"{counted(played.draws, 'draw')}. The median match lasts {clock(played.median_seconds)}.",
+    ]
+    if not sides and played.draws < played.matches:
+        notes.append("These matches cannot show whether a side is favored. To see that, play a general against itself.")
     return Findings(
         title=f"{played.scenario} on {played.map}: {matches_on(played.matches, played.seeds)}",
-        answer=_answer(played),
-        fields=fields,
-        tables=[generals, sides] if decided else [generals],
-        notes=[
-            f"Ended: {endings}.",
-            f"{counted(played.draws, 'draw')}. The median match lasts {clock(played.median_seconds)}.",
-        ],
+        answer=_answer(played, is_mirror),
+        fields=asdict(played),
+        tables=[generals, _sides(played)] if sides else [generals],
+        notes=notes,
         plots=[estimates_plot("Who wins", estimates, mark=1 / len(played.generals), caption=caption)],
     )
 
 
-def _answer(played: "Batch") -> str:
+def _sides(played: "Batch") -> Table:
+    caption = "The intervals all hold at once."
+    if left_out := sum(played.wins_by_side) - played.side_matches:
+        caption += (
+            f" They leave out {counted(left_out, 'match', 'matches')} that can show no bias, since one general won"
+            " that seed from every side or it was not played from all."
+        )
+    rows = [
+        [f"team {team}", f"{round(side.share * played.side_matches):,}", f"{side.share:.1%}", span(side.interval)]
+        for team, side in enumerate(played.sides, 1)
+    ]
+    return Table("Sides", ["Side", ">Wins", ">Share of wins", ">95% interval"], rows, caption)
+
+
+def _answer(played: "Batch", is_mirror: bool) -> str:
     if played.draws == played.matches:
         return "Nobody wins: every match is a draw."
-    best, *others = sorted(played.generals, key=lambda each: -each.wins)
+    favored = f" The side of team {played.favored_side} is favored." if played.favored_side else ""
+    contenders = [each for each in played.generals if played.strongest in (None, each.label)]
+    best = max(contenders, key=lambda each: each.wins)
+    if is_mirror:
+        return f"{best.label} plays itself, so only the sides differ.{favored or ' No side is shown to be favored.'}"
     record = f"{best.win_rate:.1%} of the matches ({span(best.interval)})"
-    if all(best.interval[0] > other.interval[1] for other in others):
-        answer = f"{best.name} is the strongest, and wins {record}."
-    elif all(other.name == best.name for other in others):
-        answer = f"{best.name} plays itself, and no entrant is clearly ahead: the best wins {record}."
-    else:
-        answer = f"No general is clearly the strongest: {best.name} wins {record}."
-    favored = (team for team, side in enumerate(played.sides, 1) if side.interval[0] > 1 / len(played.sides))
-    return answer + "".join(f" The side of team {team} is favored." for team in favored)
+    if not played.strongest:
+        return f"No general is clearly the strongest: {best.label} wins {record}.{favored}"
+    return f"{best.label} is the strongest, and {'its best team wins' if contenders[1:] else 'wins'} {record}.{favored}"

@@ -46,14 +46,14 @@ def compare(
 
     It stops after 50, 150, 350 or 700 seeds, as soon as it has a verdict.
     """
-    from ..lab.comparison import compare_rules
+    from ..lab.comparison import compare_rules, paired
 
     is_setting = "=" in mod and not os.path.exists(mod)  # noqa: PTH110 - `Path.exists` raises on too long a name
     changed, _ = terms.contest(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
     rules, asked = terms.contest(lab)
     _check_both_have(asked.duel, rules, changed, mod)
-    base = asked.under(rules)
-    found = compare_rules(base, asked.under(changed), margin / 100, matches, lab.runner)
+    base, modded = paired(asked.under(rules), asked.under(changed))
+    found = compare_rules(base, modded, margin / 100, matches, lab.runner)
     seeds = terms.seed, base.series(found.matches).last_seed
     notes = contest.mirror_notes(base, "the length and the units used")
     if any(one.verdict == "inconclusive" and not one.interval[0] <= 0 <= one.interval[1] for one in found.changes):
@@ -64,7 +64,7 @@ def compare(
         notes.insert(0, "Each figure was exactly the same in every match. These matches may not turn on the mod.")
     return Findings(
         title=f"{mod} and the base, {contest.billing(base)}: {matches_on(found.matches, seeds)}, for each",
-        answer=_answer(found, margin),
+        answer=_answer(found, margin, "survivors" if base.bands else "unit use"),
         fields={
             "mod": mod,
             "scenario": base.first.scenario,
@@ -80,9 +80,9 @@ def compare(
 
 
 def _check_both_have(duel: Sequence[str], base: "Rulebook", changed: "Rulebook", mod: str) -> None:
-    from ..lab.duel import SCENARIO
+    from ..lab.armies import DUEL
 
-    before, after = (rules.for_scenario(SCENARIO).units for rules in (base, changed))
+    before, after = (rules.for_scenario(DUEL).units for rules in (base, changed))
     for unit in duel:
         if (unit in before) != (unit in after):
             advice = f"fight it with `crenel duel {' '.join(duel)}`{', under the mod' * (unit in after)}"
@@ -90,7 +90,7 @@ def _check_both_have(duel: Sequence[str], base: "Rulebook", changed: "Rulebook",
             raise InputError(f"{mod} {does} {unit}, so there is no twin duel; compare whole matches, or {advice}")
 
 
-def _answer(found: "Comparison", margin: float) -> str:
+def _answer(found: "Comparison", margin: float, shares: str) -> str:
     if found.same_rules:
         return "No meaningful change: the mod leaves every rule of these matches as it was."
     deciding = [change for change in found.changes if change.verdict is found.verdict]
@@ -108,7 +108,7 @@ def _answer(found: "Comparison", margin: float) -> str:
         )
     return (
         f"No meaningful change: win rates are within {margin:g} points of the base, the length within {margin:g}%,"
-        f" and unit use within {margin / 2:g} points."
+        f" and {shares} within {margin / 2:g} points."
     )
 
 

@@ -64,7 +64,7 @@ def point_by_point(runner: "Runner", points: int) -> "Runner":
 
 def billing(fixture: "Fixture") -> str:
     rivals = " against ".join(fixture.entrants) if len(fixture.entrants) == 2 else listed(fixture.entrants)
-    return f"{rivals} in {'a duel' if fixture.stakes else fixture.first.scenario}"
+    return f"{rivals} in {'a duel' if fixture.bands else fixture.first.scenario}"
 
 
 def mirror_notes(fixture: "Fixture", what_moves: str) -> list[str]:

@@ -14,7 +14,7 @@ from .output import note
 from .wording import number
 
 if TYPE_CHECKING:
-    from ..lab.duel import Band
+    from ..lab.armies import Band
 
 _BANS = "Bans"
 _MANY_KINDS = 20
@@ -66,20 +66,23 @@ def duel(
     if banned:
         first = MatchSpec(scenario or options.HEADLESS_SCENARIO, seed, map_name, [general] * 2 if general else None)
         trials = {unit: ban_series(rules, first, unit, matches) for unit in banned}
-        return duel_findings.of_bans([play_ban(*trial, unit, lab.runner) for unit, trial in trials.items()])
+        bans = [play_ban(*trial, unit, lab.runner, len(trials)) for unit, trial in trials.items()]
+        return duel_findings.of_bans(bans)
     if units:
         played = play_duel(rules, units, budget, seed, matches, lab.runner, map_name)
-        _note_unspent(dict.fromkeys(played.bands), budget)
+        _note_rounding(dict.fromkeys(played.bands), budget)
         return duel_findings.of_duel(played)
     if (kinds := sum(bool(unit.cost) for unit in rules.units.values())) > _MANY_KINDS:
         note(f"{kinds:,} units make {comb(kinds, 2):,} pairs. To wait less, name two units or lower -n.")
     matrix = play_matrix(rules, budget, seed, matches, lab.runner, map_name)
-    _note_unspent(matrix.bands + matrix.left_out, budget)
+    _note_rounding(matrix.bands + matrix.left_out, budget)
     return duel_findings.of_matrix(matrix)
 
 
-def _note_unspent(bands: Iterable["Band"], budget: float) -> None:
+def _note_rounding(bands: Iterable["Band"], budget: float) -> None:
     for band in bands:
-        if band.unspent:
-            rest = f"which leaves {number(band.unspent)} unspent" if band.count else "so it is left out"
-            note(f"{number(budget)} gold buys {band.count or 'no'} {band.unit} at {number(band.cost)} each, {rest}.")
+        terms = f"{band.unit} at {number(band.cost)} each"
+        if not band.count:
+            note(f"{number(budget)} gold buys no {terms}, so it is left out.")
+        elif band.count % 1:
+            note(f"{number(budget)} gold buys {band.count:,.2f} {terms}, so their number varies from seed to seed.")

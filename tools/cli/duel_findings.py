@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ...engine.words import clock, counted, listed
+from ..lab.armies import Band
 from ..lab.bans import Ban
 from ..lab.charts import Estimate, estimates_plot
-from ..lab.duel import Band, Duel, Matrix, Worth
+from ..lab.duel import Duel, Matrix, Worth
 from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
 from .wording import matches_on, number, span
 
@@ -20,7 +21,7 @@ def of_duel(played: Duel) -> Findings:
     names = [
         f"{band.unit} of team {team}" if first == second else band.unit for team, band in enumerate(played.bands, 1)
     ]
-    troops = [f"{band.count:,} {name}" for band, name in zip(played.bands, names, strict=True)]
+    troops = [f"{_count(band)} {name}" for band, name in zip(played.bands, names, strict=True)]
     columns = zip(troops, played.wins, played.win_rates, played.intervals, played.survivors, strict=True)
     wins = Table(
         "Wins",
@@ -30,25 +31,34 @@ def of_duel(played: Duel) -> Findings:
             for band, wins, rate, interval, left in columns
         ],
     )
-    own = _leader(played)
-    record = f"{played.win_rates[own]:.1%} of the fights ({span(played.intervals[own])})"
-    leader, rival = names[own], names[1 - own]
-    if played.victor is None:
-        answer = f"Neither clearly wins at equal cost: {leader} wins {record}. {_MORE}"
-    else:
-        answer = f"{leader} beats {rival} at equal cost, and wins {record}."
     estimates = list(map(Estimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
     return Findings(
         title=f"{first.unit} against {second.unit}, {_terms(played)}",
-        answer=answer,
+        answer=_answer(played),
         fields=asdict(played),
         tables=[wins, _worth_table(played.bands, played.worth)],
         notes=[
-            f"Margin for {names[0]}: {played.margin:+.1%} of the budget left standing.",
+            f"Margin for {names[0]}: {played.margin:+.1%} of a band left standing.",
             f"{counted(played.draws, 'draw')}. The median fight lasts {clock(played.median_seconds)}.",
         ],
         plots=[estimates_plot("Who wins", estimates, mark=0.5, caption=_BARS)],
     )
+
+
+def _answer(played: Duel) -> str:
+    own = _leader(played)
+    leader, rival = played.bands[own].unit, played.bands[1 - own].unit
+    record = f"{played.win_rates[own]:.1%} of the fights ({span(played.intervals[own])})"
+    favored = f" The side of team {played.favored_side} is favored." if played.favored_side else ""
+    if played.draws == played.matches:
+        return "Nobody wins: every fight is a draw."
+    if leader == rival:
+        return f"{leader} fights itself, so only the sides differ.{favored or ' No side is shown to be favored.'}"
+    if played.victor:
+        return f"{leader} beats {rival} at equal cost, and wins {record}.{favored}"
+    if played.intervals[own][1] < 0.5:
+        return f"Neither wins most fights: {leader} wins {record}, with {counted(played.draws, 'draw')}.{favored}"
+    return f"Neither clearly wins at equal cost: {leader} wins {record}. {_MORE}{favored}"
 
 
 def of_matrix(matrix: Matrix) -> Findings:
@@ -109,11 +119,10 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
 
 
 def _cost(ban: Ban) -> str:
-    low, high = ban.interval
     who, score = f"Without {ban.unit}, {ban.general}", f"{ban.score:.1%} ({span(ban.interval)})"
-    if low <= 0.5 <= high:
-        return f"{who} scores {score}, which is not clear of 50%. {_MORE}"
-    return f"{who} does {'worse' if high < 0.5 else 'better'}: it scores {score}."
+    if not ban.is_clear:
+        return f"{who} scores {score}, which luck could explain. {_MORE}"
+    return f"{who} does {'worse' if ban.score < 0.5 else 'better'}: it scores {score}."
 
 
 def _verdict(matrix: Matrix) -> str:
@@ -148,7 +157,7 @@ def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> Table:
 
 def _cell(played: Duel, own: int) -> Cell:
     low, high = played.intervals[own]
-    tone = "plain" if played.victor is None else "good" if played.victor == own else "bad"
+    tone = "plain" if played.victor is None else "good" if played.victor == played.bands[own].unit else "bad"
     return Cell(f"{played.win_rates[own]:.0%}", tone, f"[{100 * low:.0f}-{100 * high:.0f}]")
 
 
@@ -157,7 +166,11 @@ def _leader(played: Duel) -> int:
 
 
 def _troops(band: Band) -> str:
-    return f"{band.count:,} {band.unit}"
+    return f"{_count(band)} {band.unit}"
+
+
+def _count(band: Band) -> str:
+    return number(round(band.count, 2))
 
 
 def _terms(played: Duel) -> str:

@@ -28,11 +28,11 @@ def summary(found: "Verification") -> str:
     if failed:
         return f"{len(failed)} of {counted(total, 'check')} failed. {_named(failed)}"
     if unsettled:
-        tally = f"{total - len(unsettled)} met, and {len(unsettled)} still open"
-        advice = "A higher --matches may settle that."
+        tally = f"{len(unsettled)} of {counted(total, 'check')} stayed open"
+        advice = "A wider range or a higher --matches may settle that."
         if any(check.wanted[0] == check.wanted[1] for check in unsettled):
             advice = "No number of matches can prove one exact value; give the range some width, as in [0, 0.02]."
-        return f"No check failed: {tally}. {_named(unsettled)} {advice}"
+        return f"The goals are not shown to be met: {tally}. {_named(unsettled)} {advice}"
     return f"Every goal is met, in {counted(total, 'check')}."
 
 

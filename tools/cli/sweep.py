@@ -1,7 +1,6 @@
 """`crenel sweep`: a metric against one number of the rules, or two, or a ranking of many."""
 
 from dataclasses import replace
-from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,7 +16,7 @@ from .wording import amount, matches_on, number, points, shift, shifts
 
 if TYPE_CHECKING:
     from ..lab.metrics import Metric
-    from ..lab.sweep import Axis, Point, Ranking
+    from ..lab.sweep import Axis, Effect, Point, Ranking
 
 _DUELS, _MATCHES = 60, 30  # at each point, by default
 _BAR = 20  # characters
@@ -95,6 +94,8 @@ def _fields(point: "Point", metric: "Metric") -> dict[str, Any]:
 
 
 def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
+    from ..lab.sweep import crossing_of, differ
+
     values = {point.at: point.metrics[metric.name].value for point in found}
     least, most = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
     if values[least] == values[most]:
@@ -104,15 +105,11 @@ def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
         + listed([f"{axis.name} = {number(value)}" for axis, value in zip(axes, at, strict=True)])
         for at in sorted((least, most))
     )
+    if not differ(found, metric.name):
+        return f"No two points are shown to differ; a larger -n may tell. The {metric.label} read {first} and {last}."
     answer = f"The {metric.label} runs from {first} to {last}."
-    lows, highs = zip(*(point.metrics[metric.name].interval for point in found), strict=True)
-    if max(lows) <= min(highs):
-        return f"{answer} All the intervals overlap, so no two points are shown to differ; a larger -n may tell."
-    if len(axes) == 1 and metric.is_rate:
-        steps = pairwise(values.items())
-        crossings = [(low, high) for ((low,), one), ((high,), other) in steps if (one < 0.5) != (other < 0.5)]
-        if crossings:
-            return f"{answer} It passes 50% between {number(crossings[0][0])} and {number(crossings[-1][1])}."
+    if len(axes) == 1 and metric.is_rate and (crossing := crossing_of(found, metric.name)):
+        return f"{answer} It passes 50% between {number(crossing[0])} and {number(crossing[1])}."
     return answer
 
 
@@ -136,9 +133,8 @@ def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
     cells: dict[tuple[float, ...], Cell] = {}
     for point in found:
         value, (low, high) = point.metrics[metric.name]
-        tone = (
-            "plain" if not metric.name.startswith("win_rate") or low <= 0.5 <= high else "good" if low > 0.5 else "bad"
-        )
+        least, most = point.joint[metric.name] if metric.name.startswith("win_rate") else (0, 1)
+        tone = "good" if least > 0.5 else "bad" if most < 0.5 else "plain"
         scale = 100 if metric.is_percent else 1
         cells[point.at] = Cell(amount(value, metric.is_percent), tone, f"[{low * scale:z,.0f}, {high * scale:z,.0f}]")
     return Table(
@@ -149,15 +145,23 @@ def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
     )
 
 
+def _top_effect(effects: list["Effect"], metric: "Metric") -> str:
+    from ..lab.sweep import most_important
+
+    if not (clear := [effect for effect in effects if effect.is_clear]):
+        return f"No number clearly moves the {metric.label}; try a larger --nudge or -n."
+    top, *others = clear[:3]
+    size = f"{shift(top.change.value, metric.is_percent)}{points(metric.is_percent)}"
+    move = f"from {number(top.low)} to {number(top.high)}, it moves the {metric.label} by {size}."
+    if top is most_important(effects):
+        return f"{top.key} matters most: {move}" + (f" Also: {listed([one.key for one in others])}." if others else "")
+    close = [effect.key for effect in effects if effect is not top and not top.outweighs(effect)]
+    rivals = listed(close[:2] + [f"{len(close) - 2} more"] * (len(close) > 2))
+    return f"{top.key} matters: {move} It is not shown to matter more than {rivals}."
+
+
 def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:
     percent, effects = metric.is_percent, ranking.effects
-    answer = f"No number clearly moves the {metric.label}; try a larger --nudge or -n."
-    if clear := [effect for effect in effects if effect.is_clear]:
-        top, *others = clear[:3]
-        answer = (
-            f"{top.key} matters most: from {number(top.low)} to {number(top.high)}, it moves the {metric.label} by"
-            f" {shift(top.change.value, percent)}{points(percent)}."
-        ) + (f" Next: {listed([effect.key for effect in others])}." if others else "")
     rows = [
         [
             Cell(effect.key, "good" if effect.is_clear else "plain"),
@@ -173,7 +177,7 @@ def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:
     caption = f"{title}{points(percent) and ', in points'}. The intervals all hold at once; those in color exclude 0."
     return Findings(
         title="",
-        answer=answer,
+        answer=_top_effect(effects, metric),
         fields={
             "effects": [
                 {**one._asdict(), "change": one.change.value, "interval": one.change.interval} for one in effects

@@ -66,9 +66,10 @@ def tournament(
 def _answer(played: "Tournament") -> str:
     best, *others = played.generals
     rating = f"a rating of {best.rating:.0f} ({_span(best)})"
-    if close := [other.name for other in others if other.interval[1] >= best.interval[0]]:
-        return f"No general is clearly the best: {best.name} has {rating}, which overlaps with {listed(close)}."
-    return f"{best.name} leads with {rating}, clear of {others[0].name} at {others[0].rating:.0f}."
+    if played.leader:
+        return f"{best.name} leads with {rating}, clear of {others[0].name} at {others[0].rating:.0f}."
+    close = [other.name for other in others if other.interval[1] >= best.interval[0]]
+    return f"No general is clearly the best: {best.name} has {rating}, which overlaps with {listed(close)}."
 
 
 def _span(standing: "Standing") -> str:
@@ -92,14 +93,17 @@ def _head_to_head(played: "Tournament") -> Table:
     return Table(
         "Head to head",
         ["Score of", *(f">{name}" for name in names)],
-        [[one.name, *("-" if rival == one.name else _cell(one, rival) for rival in names)] for one in played.generals],
-        "The row's share of the points. Those in color are clear of 50%.",
+        [
+            [one.name, *("-" if rival is one else _cell(one, rival) for rival in played.generals)]
+            for one in played.generals
+        ],
+        "The row's share of the points. Those in color are clear of 50%, allowing for the number of pairs.",
     )
 
 
-def _cell(standing: "Standing", rival: str) -> Cell:
-    low, high = standing.against_intervals[rival]
-    return Cell(f"{standing.against[rival]:.0%}", "good" if low > 0.5 else "bad" if high < 0.5 else "plain")
+def _cell(own: "Standing", rival: "Standing") -> Cell:
+    tone = "good" if rival.name in own.beats else "bad" if own.name in rival.beats else "plain"
+    return Cell(f"{own.against[rival.name]:.0%}", tone)
 
 
 def _by_map(played: "Tournament") -> Table:
@@ -111,10 +115,10 @@ def _by_map(played: "Tournament") -> Table:
 
 
 def _upsets(played: "Tournament") -> list[str]:
-    """One number for each general cannot show that a weaker one has the measure of a stronger."""
+    """One number for each general cannot show that a weaker one beats a stronger."""
     return [
         f"{lower.name} is rated below {higher.name}, yet takes {lower.against[higher.name]:.0%} of the points from it."
         for place, higher in enumerate(played.generals)
         for lower in played.generals[place + 1 :]
-        if lower.against_intervals[higher.name][0] > 0.5
+        if higher.name in lower.beats
     ]

@@ -1,7 +1,8 @@
 """`crenel tune`: the smallest mod that meets stated goals."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,7 @@ from typer import Option
 
 from ...engine.errors import InputError
 from ...engine.shell import command_line
-from ...engine.words import counted
+from ...engine.words import counted, listed
 from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
 from . import options
 from .goal_findings import fields_of, played, plots_of, summary, table_of
@@ -22,7 +23,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from ...game import Rulebook
+    from ..lab.knobs import Knob
+    from ..lab.tuned_mod import ChangedValue
     from ..lab.tuning import Candidate, Change, Tuning
+
+_MOST_NAMED = 3  # of the values that follow from a change
 
 
 @lab_command
@@ -42,19 +47,20 @@ def tune(
     """
     from ...engine.rules import write_mod
     from ..lab.goals import read_goals
-    from ..lab.knobs import as_tables
     from ..lab.runner import Runner
+    from ..lab.tuned_mod import as_tables, changed_values
     from ..lab.tuning import confirm, tune_goals
 
     rules = lab.rules()
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
+    undoing = _settings_of_knobs(lab.settings or (), goals.knobs, rules)
     # A bar for each few of the search's matches would only flicker.
-    quiet = Runner(lab.jobs, fresh=lab.fresh, cluster=lab.cluster)
+    quiet = Runner(lab.jobs, fresh=lab.fresh, cluster=lab.cluster, usage=lab.runner.usage)
     runners, numbers = (quiet, replace(quiet, progress=progress_bar)), count(1)
     found = tune_goals(rules, goals, seed, trials, runners, lambda each: _tell(next(numbers), each))
     if lab.csv or lab.report:  # they cover only the matches behind the answer, which are in the store by now
-        watched = replace(lab.runner, fresh=False, progress=quiet.progress)
+        watched = replace(lab.runner, fresh=False, progress=quiet.progress, usage=replace(quiet.usage))
         confirm(rules, goals, found.change, found.verification.seed, watched)
     notes = [f"Tried first, and did not hold on fresh seeds: {_worded(one) or 'no change'}." for one in found.refused]
     if found.confirmed:
@@ -62,17 +68,19 @@ def tune(
         under = ", ".join(layers) or "the base game"
         write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
         lab.files.append(output)
-        notes += _how_to_use(lab, goals_file, output, found.change)
-    changes = [[knob.name, number(knob.start), number(value)] for knob, value in found.change.items()]
+        notes += _how_to_use(lab, goals_file, output, [one for one, knob in undoing.items() if knob in found.change])
+    effects = changed_values(rules, found.change)
+    changes = [[_place(one), number(one.before), number(one.after)] for one in effects]
     tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
     return Findings(
         title=f"{goals_file.name}: {counted(len(found.trials), 'candidate')}, and then {played(found.verification)}",
-        answer=_answer(found, output),
+        answer=_answer(found, output, effects),
         fields={
             "passed": found.confirmed,
             "proven": found.confirmed and not found.verification.having("open"),
             "mod": str(output) if found.confirmed else None,
             "changes": [{"key": knob.name, "from": knob.start, "to": value} for knob, value in found.change.items()],
+            "effects": [{"key": key, "scenario": where, "from": old, "to": new} for key, where, old, new in effects],
             "trials": len(found.trials),
             **fields_of(found.verification),
         },
@@ -101,7 +109,11 @@ def _tell(trial: int, candidate: "Candidate") -> None:
     note(f"Candidate {trial}, {_worded(candidate.change) or 'no change'}, {outcome}.")
 
 
-def _answer(found: "Tuning", output: Path) -> str:
+def _place(value: "ChangedValue") -> str:
+    return f"{value.key} in {value.scenario}" if value.scenario else value.key
+
+
+def _answer(found: "Tuning", output: Path, effects: list["ChangedValue"]) -> str:
     fresh = summary(found.verification)
     if not found.confirmed:
         closest = f"with {_worded(found.change)}" if found.change else "to change nothing"
@@ -110,21 +122,33 @@ def _answer(found: "Tuning", output: Path) -> str:
             "Widen the ranges, vary other keys, or allow more --trials."
         )
     written = f"{output} changes {_worded(found.change)}" if found.change else f"{output} is an empty mod"
+    named = {knob.name for knob in found.change}
+    if others := [one for one in effects if one.path not in named]:
+        moves = [f"{_place(one)} from {number(one.before)} to {number(one.after)}" for one in others[:_MOST_NAMED]]
+        written += f", and so {listed(moves + [f'{len(others) - _MOST_NAMED} more'] * (len(others) > _MOST_NAMED))}"
     if found.verification.having("open"):
         return f"{written}. On fresh seeds each value lay in its range, but that is not yet proven. {fresh}"
     return f"{written}{'. That held on fresh seeds' if found.change else ': nothing needs to change'}. {fresh}"
 
 
-def _how_to_use(lab: Lab, goals_file: Path, output: Path, change: "Change") -> list[str]:
-    """`--set` applies after every mod, so one that names a tuned key would undo the tuning."""
+def _settings_of_knobs(settings: Iterable[str], knobs: list["Knob"], rules: "Rulebook") -> dict[str, "Knob"]:
+    """`--set` applies after every mod, so one that reaches a tuned key must be left out when the mod is used."""
     from ...engine.rules import setting_layer
     from ...engine.rules.layers import lookup
+    from ..lab.knobs import nested
+    from ..lab.tuned_mod import tuned
 
-    undoing = [
-        setting
-        for setting in lab.settings or ()
-        if any(lookup(setting_layer(setting).values, knob.key) is not None for knob in change)
-    ]
+    found = {}
+    for setting, knob in product(settings, knobs):
+        layer = setting_layer(setting)
+        if layer.values == nested({knob.key: lookup(layer.values, knob.key)}):
+            found[setting] = knob
+        elif any(knob.is_changed_by(layer, tuned(rules, {knob: knob.at(end)})) for end in (0, 1)):
+            raise InputError(f"--set {setting} would apply on top of the tuned {knob.name}; put it in a mod instead")
+    return found
+
+
+def _how_to_use(lab: Lab, goals_file: Path, output: Path, undoing: list[str]) -> list[str]:
     given = {
         "--plugin": lab.plugins or (),
         "--mod": [*(lab.mods or ()), str(output)],

@@ -13,7 +13,7 @@ from .lab import Lab, lab_command
 GoalsFile = Annotated[Path, Argument(metavar="GOALS.toml", help="What must be true of the game.")]
 MostMatches = Annotated[
     int | None,
-    options.matches("The most for each goal, in place of its own.", least=20),
+    options.matches("The cap for each goal, in place of its own.", least=20),
 ]
 
 
@@ -23,24 +23,24 @@ def verify(
     goals_file: GoalsFile,
     matches: MostMatches = None,
     seed: options.Seed = options.FIRST_SEED,
-    strict: Annotated[bool, options.flag("--strict", "Exit 1 also when a check stays open.")] = False,
+    strict: Annotated[bool, options.flag("--strict", "Stop at the first check that fails.")] = False,
 ) -> Findings:
-    """Check stated goals, and exit 1 if one fails.
+    """Check stated goals, and exit 0 only if all are shown to be met.
 
     A check is met when its whole interval is inside the range, and fails when all of it is outside. Until then it is
-    open, and gets more matches.
+    open, and gets more matches, up to a cap: 10,000 by default.
     """
     from ..lab.goals import read_goals
     from ..lab.verification import verify_goals
 
     rules = lab.rules()
-    found = verify_goals(rules, read_goals(goals_file, rules, matches).goals, seed, lab.runner)
-    passed = not found.having("failed") and not (strict and found.having("open"))
+    found = verify_goals(rules, read_goals(goals_file, rules, matches).goals, seed, lab.runner, until_failure=strict)
+    passed = found.having("met") == found.checks
     return Findings(
         title=f"{goals_file.name}: {played(found)}",
         answer=summary(found),
         fields={"passed": passed, **fields_of(found)},
         tables=[table_of("Checks", found)],
         plots=plots_of(found.checks),
-        met=None if passed and found.having("open") else passed,
+        met=passed,
     )

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ...engine.errors import InputError, unknown
 from ...game import MatchSpec, Rulebook
-from .rates import Rate
+from .rates import RISK, Rate
 from .runner import Runner
 from .series import Series
 
@@ -25,6 +25,8 @@ class Ban:
     score: float
     """Its share of the wins, with a draw as half of one. A ban that costs nothing leaves it at 0.5."""
     interval: tuple[float, float]
+    is_clear: bool
+    """Whether the score differs from 0.5, allowing for the number of bans that were tried."""
     usual_share: float
     """How much of its army that unit is when it is free to choose."""
 
@@ -45,8 +47,8 @@ def ban_series(rules: Rulebook, first: MatchSpec, unit: str, matches: int) -> tu
     return rules.amended("--ban", {"difficulties": {name: handicap}}), Series(spec, matches)
 
 
-def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner) -> Ban:
-    """Play what `ban_series` gave."""
+def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner, bans: int = 1) -> Ban:
+    """Play what `ban_series` gave, as one of so many `bans`."""
     first = series.first
     assert first.generals
     halves, outcomes, fielded = Rate(), Counter[int](), Counter[str]()
@@ -58,6 +60,7 @@ def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner) -> Ban:
                 fielded.update(result.teams[1 - banned].fielded)
             halves.add_round(sum(earned), 2 * len(earned))
             outcomes.update(earned)
+    low, high = halves.interval_at(RISK / bans)
     return Ban(
         unit=unit,
         general=first.generals[0],
@@ -69,5 +72,6 @@ def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner) -> Ban:
         draws=outcomes[1],
         score=halves.value,
         interval=halves.interval,
+        is_clear=not low <= 0.5 <= high,
         usual_share=fielded[unit] / (fielded.total() or 1),
     )

@@ -1,15 +1,17 @@
 """Which general wins a scenario, and whether a side is favored."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...game import MatchSpec, Rulebook
 from .runner import Runner
-from .series import Score, Series
+from .series import Score, Series, entrant_names, with_entrants
 
 
 @dataclass(frozen=True)
 class GeneralScore:
     name: str
+    label: str
+    """Its name, with its handicap and army where those differ from another's."""
     difficulty: str
     wins: int
     win_rate: float
@@ -22,8 +24,9 @@ class GeneralScore:
 @dataclass(frozen=True)
 class SideScore:
     share: float
-    """Out of the matches that someone won."""
+    """Out of the `side_matches`."""
     interval: tuple[float, float]
+    """Those of all the sides hold at once."""
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,23 @@ class Batch:
     matches: int
     draws: int
     generals: list[GeneralScore]
+    strongest: str | None
+    """The label of the entrant that is shown to win most, if there is one."""
     wins_by_side: list[int]
+    side_matches: int
+    """Those that someone won, on the seeds that can show a bias: not those which one entrant won from every side."""
     sides: list[SideScore]
+    favored_side: int | None
     reasons: dict[str, int]
     median_seconds: float
 
 
 def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) -> Batch:
     """Play `first`, and more like it with the generals rotated and on the seeds that follow."""
+    first = with_entrants(rules, first)
     with first.start(rules) as match:
         stage = match.stage
-    series = Series(replace(first, generals=stage.generals), matches)
+    series = Series(first, matches)
     with runner.play(rules, series, matches) as results:
         score = Score(series, results)
     return Batch(
@@ -55,13 +64,16 @@ def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) 
         matches=matches,
         draws=score.draws,
         generals=[
-            GeneralScore(name, level, wins.hits, wins.value, wins.interval, wasted)
-            for name, level, wins, wasted in zip(
-                stage.generals, stage.difficulty, score.wins, score.wasted_march, strict=True
+            GeneralScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
+            for name, label, level, wins, wasted in zip(
+                stage.generals, entrant_names(first), stage.difficulty, score.wins, score.wasted_march, strict=True
             )
         ],
-        wins_by_side=[side.hits for side in score.sides],
-        sides=[SideScore(side.value, side.interval) for side in score.sides],
+        strongest=score.strongest,
+        wins_by_side=score.wins_by_side,
+        side_matches=sum(side.hits for side in score.sides),
+        sides=[SideScore(side.value, ends) for side, ends in zip(score.sides, score.side_intervals, strict=True)],
+        favored_side=score.favored_side,
         reasons=dict(score.reasons.most_common()),
         median_seconds=score.median_seconds,
     )

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ...game import Result, Rulebook
+from .contest import Fixture
 from .estimates import Estimate, Sample
 from .goals import Goal
 from .metrics import Kind, Metric, Seated, metrics_of, tabulate
@@ -18,6 +19,7 @@ from .runner import Runner
 from .series import Series
 
 _FEWEST_ROUNDS = 4
+_MOSTLY_DECIDED = [0.0, 0.5]  # the draw rate at which a margin means something
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Check:
     value: float
     interval: tuple[float, float]
     matches: int
+    is_shown: bool = True
+    """A check that only guards against draws is left out while there are none."""
 
     @property
     def verdict(self) -> Literal["met", "failed", "open"]:
@@ -47,13 +51,20 @@ class Check:
         return min(max(self.value, self.wanted[0]), self.wanted[1]) - self.value
 
 
-class Evidence:
-    """The matches that a goal has had, from one seed on."""
+class _Range(NamedTuple):
+    metric: Metric
+    wanted: list[float]
+    of_decided: bool = False  # out of the matches that someone won, and not out of all
+    is_guard: bool = False  # the goal does not ask for it, but draws could meet the goal without it
 
-    def __init__(self, goal: Goal, rules: Rulebook, seed: int) -> None:
+
+class Evidence:
+    """The matches of one fixture that a goal has had, from one seed on."""
+
+    def __init__(self, goal: Goal, fixture: Fixture, ranges: Iterable[_Range]) -> None:
         self.goal = goal
-        self._fixture = goal.fixture(rules, seed)
-        self._ranges = list(self._read_ranges())
+        self._fixture = fixture
+        self._ranges = list(ranges)
         self._table = np.empty((0, len(self._ranges) + 2))
 
     @property
@@ -71,54 +82,79 @@ class Evidence:
         return float(self._table[:, -1].mean())
 
     def lacking(self, matches: int) -> int:
-        """How many more bring it to `matches` or to its goal's limit, rounded up to whole rounds."""
+        """How many more bring it to `matches`, rounded up to whole rounds."""
         size = self._fixture.round_size
-        return max(math.ceil(min(matches, self.goal.matches) / size), _FEWEST_ROUNDS) * size - self.played
+        return max(math.ceil(matches / size), _FEWEST_ROUNDS) * size - self.played
 
     def series(self, matches: int) -> Series:
         return self._fixture.series(matches, self.played)
 
     def add(self, results: Iterable[Result]) -> None:
-        metrics = [*(metric for metric, _ in self._ranges), _DECIDED, _LEAD]
+        metrics = [*(each.metric for each in self._ranges), _DECIDED, _LEAD]
         self._table = np.vstack([self._table, tabulate(metrics, results, self._fixture.round_size)])
 
     def checks(self, risk: float) -> list[Check]:
         """`risk` is the chance that any one interval misses."""
         *samples, decided, _ = (Sample(column, self._fixture.round_size) for column in self._table.T)
         checks = []
-        for (metric, (low, high)), sample in zip(self._ranges, samples, strict=True):
-            is_side = metric.name.startswith("side_share")
-            estimate = _share_of(sample, decided, risk) if is_side else metric.estimate(sample, risk)
+        for (metric, (low, high), of_decided, is_guard), sample in zip(self._ranges, samples, strict=True):
+            estimate = _share_of(sample, decided, risk) if of_decided else metric.estimate(sample, risk)
             names = self.goal.title, metric.name, metric.label
-            checks.append(Check(*names, metric.is_percent, (low, high), *estimate, self.played))
+            is_shown = not (is_guard and decided.values.all())
+            checks.append(Check(*names, metric.is_percent, (low, high), *estimate, self.played, is_shown))
         return checks
 
-    def _read_ranges(self) -> Iterator[tuple[Metric, list[float]]]:
-        goal, known = self.goal, metrics_of(self._fixture)
-        for name in ("win_rate", "draw_rate", "margin", "median_seconds", "captures"):
-            if wanted := getattr(goal, name):
-                yield known[name], wanted
-        for reason, wanted in goal.endings.items():
-            yield Metric(f"endings.{reason}", f"ended by {reason}", Kind.RATE, partial(_ended, reason)), wanted
-        for unit, wanted in goal.unit_share.items():
-            yield known[f"use.{unit}"], wanted
-        if goal.side_share:
-            low, high = goal.side_share
-            teams = len(self._fixture.entrants)
-            # Of two sides, one's share tells the other's, so a range that is even about a half needs one check.
-            for team in range(1, 2 if teams == 2 and math.isclose(low + high, 1) else teams + 1):
-                label = f"team {team}'s share of wins"
-                yield Metric(f"side_share.{team}", label, Kind.RATE, partial(_won_on, team)), goal.side_share
+
+def evidence_for(goals: Iterable[Goal], rules: Rulebook, seed: int) -> list[Evidence]:
+    """Sides are judged by mirror matches, since the stronger of two rivals wins from either, fair or not."""
+    cases = []
+    for goal in goals:
+        fixture = goal.fixture(rules, seed)
+        ranges = list(_ranges(goal, fixture))
+        if fixture.is_mirror:
+            cases.append(Evidence(goal, fixture, [*ranges, *_side_ranges(goal, fixture, "")]))
+            continue
+        cases.append(Evidence(goal, fixture, ranges))
+        for mirror in fixture.mirrors():
+            cases.append(Evidence(goal, mirror, _side_ranges(goal, mirror, f" when {mirror.entrants[0]} plays itself")))
+    return [case for case in cases if case.size]
 
 
-def gather(rules: Rulebook, cases: Sequence[Evidence], matches: int, runner: Runner) -> None:
-    """Bring each case up to `matches`. All of them are waited for, so short matches count no sooner than long ones."""
-    due = [(case, more) for case in cases if (more := case.lacking(matches)) > 0]
+def gather(rules: Rulebook, totals: Sequence[tuple[Evidence, int]], runner: Runner) -> None:
+    """Bring each case up to its total. All are waited for, so short matches count no sooner than long ones."""
+    due = [(case, more) for case, matches in totals if (more := case.lacking(matches)) > 0]
     if due:
         specs = chain.from_iterable([case.series(more) for case, more in due])
         with runner.play(rules, specs, sum(more for _, more in due)) as results:
             for case, more in due:
                 case.add(islice(results, more))
+
+
+def _ranges(goal: Goal, fixture: Fixture) -> Iterator[_Range]:
+    known = metrics_of(fixture)
+    for name in ("win_rate", "draw_rate", "margin", "median_seconds", "captures"):
+        if wanted := getattr(goal, name):
+            yield _Range(known[name], wanted)
+    # Draws hold a win rate down. That may serve a goal of "seldom wins", but no goal of an even match.
+    if goal.win_rate and goal.win_rate[1] < 1 and (goal.win_rate[0] > 0 or goal.win_rate[1] >= 0.5):
+        wins = known["win_rate"]
+        decided = replace(wins, name="win_rate.decided", label=f"{wins.label}, draws left out")
+        yield _Range(decided, goal.win_rate, of_decided=True, is_guard=True)
+    if goal.margin and not goal.draw_rate:
+        yield _Range(known["draw_rate"], _MOSTLY_DECIDED, is_guard=True)
+    for reason, wanted in goal.endings.items():
+        yield _Range(Metric(f"endings.{reason}", f"ended by {reason}", Kind.RATE, partial(_ended, reason)), wanted)
+    for unit, wanted in goal.unit_share.items():
+        yield _Range(known[f"use.{unit}"], wanted)
+
+
+def _side_ranges(goal: Goal, mirror: Fixture, when: str) -> Iterator[_Range]:
+    if goal.side_share:
+        teams = len(mirror.entrants)
+        # Of two sides, one's share tells the other's, so a range that is even about a half needs one check.
+        for team in range(1, 2 if teams == 2 and math.isclose(sum(goal.side_share), 1) else teams + 1):
+            metric = Metric(f"side_share.{team}", f"team {team}'s share of wins{when}", Kind.RATE, partial(_won, team))
+            yield _Range(metric, goal.side_share, of_decided=True)
 
 
 def _share_of(part: Sample, whole: Sample, risk: float) -> Estimate:
@@ -132,12 +168,12 @@ def _ended(reason: str, match: Seated) -> float:
     return match.result.reason == reason
 
 
-def _won_on(team: int, match: Seated) -> float:
+def _won(team: int, match: Seated) -> float:
     return match.result.winner == team
 
 
 def _lead(match: Seated) -> float:
-    own, *rivals = (team.units / (sum(team.fielded.values()) or 1) for team in match.teams)
+    own, *rivals = (team.surviving_share for team in match.teams)
     return own - max(rivals)
 
 

@@ -17,8 +17,9 @@ from ...engine.errors import InputError
 from ...engine.words import listed
 from ...game.parcel import Parcel
 from .contest import Fixture
-from .estimates import RISK, Sample
+from .estimates import Sample
 from .metrics import Kind, Metric, measure, metrics_of
+from .rates import RISK
 from .runner import Runner
 
 LOOKS = {50: 0.05, 150: 0.05, 350: 0.15, 700: 0.75}
@@ -64,11 +65,24 @@ class Comparison:
     """Whether the mod leaves all that is in play as it was, so that no match could differ."""
 
 
-def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | None, runner: Runner) -> Comparison:
-    """`margin` is a share: of all matches for a rate, and of the base's for a length. It is halved for other shares."""
-    if base.entrants != mod.entrants:
+def paired(base: Fixture, mod: Fixture) -> tuple[Fixture, Fixture]:
+    """The two with the same seatings, also where only one of them gives the entrants different handicaps."""
+    if base.first.generals != mod.first.generals:
         seatings = f"{listed(base.entrants)} to {listed(mod.entrants)}"
         raise InputError(f"the mod changes who plays, from {seatings}; name the same for both with --generals")
+    names = [
+        before if before == after else f"{before}, then {after}"
+        for before, after in zip(base.entrants, mod.entrants, strict=True)
+    ]
+    size = math.lcm(base.round_size, mod.round_size)
+    return replace(base, entrants=names, round_size=size), replace(mod, entrants=names, round_size=size)
+
+
+def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | None, runner: Runner) -> Comparison:
+    """The two must be `paired`.
+
+    `margin` is a share: of all matches for a rate, and of the base's for a length. It is halved for other shares.
+    """
     metrics = compared_metrics(base, mod)
 
     def play(played: int, more: int) -> Array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from ...engine.errors import InputError
 from ...game import MatchSpec, Rulebook
-from .duel import SCENARIO, buy_bands
-from .series import Series
+from .armies import DUEL, Band, armies_for, buy_bands
+from .series import Series, entrant_names, mirror_of, seatings, with_entrants
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,10 @@ class Fixture:
     rules: Rulebook
     first: MatchSpec
     entrants: list[str]
-    """Generals, or the units of a duel."""
+    """Generals, as `entrant_names` gives them, or the units of a duel."""
     round_size: int
-    stakes: list[float]
-    """In a duel, each entrant's price for one unit, as a share of the budget."""
+    bands: Sequence[Band] = ()
+    """Empty, unless it is a duel."""
 
     @property
     def is_mirror(self) -> bool:
@@ -29,7 +29,16 @@ class Fixture:
         """The matches that follow those played, which must be whole rounds."""
         if played + matches <= self.round_size:
             raise InputError(f"an interval takes more than one seed, so play at least {2 * self.round_size} matches")
-        return Series(replace(self.first, seed=self.first.seed + played // self.round_size), matches)
+        first = replace(self.first, seed=self.first.seed + played // self.round_size)
+        return Series(first, matches, self.bands, self.round_size)
+
+    def mirrors(self) -> list["Fixture"]:
+        """Each entrant against itself, in which only the sides differ."""
+        teams, places = len(self.entrants), {name: place for place, name in enumerate(self.entrants)}
+        return [
+            Fixture(self.rules, mirror_of(self.first, place), [name] * teams, 1, [*self.bands[place : place + 1]] * 2)
+            for name, place in places.items()
+        ]
 
 
 @dataclass(frozen=True)
@@ -41,13 +50,10 @@ class Contest:
     budget: float = 0
 
     def under(self, rules: Rulebook) -> Fixture:
+        if not self.duel:
+            first = with_entrants(rules, self.first)
+            return Fixture(rules, first, entrant_names(first), seatings(first))
         bands = buy_bands(rules, self.duel, self.budget)
-        first = self.first
-        if bands:
-            first = replace(first, scenario=SCENARIO, armies=[{band.unit: band.count} for band in bands])
-        with first.start(rules) as match:
-            generals = match.stage.generals
-        if not bands:
-            first = replace(first, generals=generals)
-        stakes = [band.cost / self.budget for band in bands]
-        return Fixture(rules, first, list(self.duel or generals), Series(first, 1).round_size, stakes)
+        first = replace(self.first, scenario=DUEL, armies=armies_for(bands, self.first.seed))
+        first.start(rules).close()  # refuses what cannot be played
+        return Fixture(rules, first, list(self.duel), seatings(first), bands)

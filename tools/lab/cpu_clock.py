@@ -1,4 +1,4 @@
-"""The benchmark's clock."""
+"""The clock by which short work is timed."""
 
 import time
 from functools import cache

@@ -2,29 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
-from fractions import Fraction
+from dataclasses import astuple, dataclass
 from itertools import chain, combinations, islice
 from operator import add
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError
 from ...game import MatchSpec, Result, Rulebook
-from ...game.quantities import MOST_UNITS
+from .armies import DUEL, Band, buy_band, buy_bands
+from .rates import RISK
 from .runner import Runner
 from .series import Score, Series, rotated
-
-SCENARIO = "duel"
-_LARGEST_BAND = MOST_UNITS // 2
-
-
-@dataclass(frozen=True)
-class Band:
-    """As many of one unit as the budget buys."""
-
-    unit: str
-    cost: float
-    count: int
-    unspent: float
 
 
 @dataclass(frozen=True)
@@ -50,19 +37,17 @@ class Duel:
     wins: list[int]
     win_rates: list[float]
     intervals: list[tuple[float, float]]
+    victor: str | None
+    """The unit that is shown to win most of the fights, if there is one. A mirror duel has none."""
     wins_by_side: list[int]
+    favored_side: int | None
     draws: int
     survivors: list[float]
     """Units left at the end, on average."""
     margin: float
-    """The first band's surviving share of the budget less the second's, on average."""
+    """The first band's surviving share less the second's, on average."""
     median_seconds: float
     worth: list[Worth]
-
-    @property
-    def victor(self) -> int | None:
-        """The band whose whole interval is above one half, if there is one."""
-        return next((band for band, (low, _) in enumerate(self.intervals) if low > 0.5), None)
 
 
 @dataclass(frozen=True)
@@ -83,17 +68,18 @@ class Matrix:
 
 
 @dataclass
-class _Books:
-    """A band's sums over some fights. The last three are in gold."""
+class _Totals:
+    """A band's sums over some fights."""
 
     damage: float = 0
     seconds: float = 0
-    spent: float = 0
-    lost: float = 0
-    destroyed: float = 0
+    spent: float = 0  # gold
+    lost: float = 0  # gold
+    destroyed: float = 0  # gold
+    surviving: float = 0  # shares of the band
 
-    def __add__(self, other: "_Books") -> "_Books":
-        return _Books(*map(add, astuple(self), astuple(other)))
+    def __add__(self, other: "_Totals") -> "_Totals":
+        return _Totals(*map(add, astuple(self), astuple(other)))
 
     @property
     def worth(self) -> Worth:
@@ -111,7 +97,7 @@ def play_duel(
     map_name: str | None = None,
 ) -> Duel:
     first, second = buy_bands(rules, units, budget)
-    ((duel, _),) = _fight(rules, [(first, second)], budget, MatchSpec(SCENARIO, seed, map_name), matches, runner)
+    ((duel, _),) = _fight(rules, [(first, second)], budget, MatchSpec(DUEL, seed, map_name), matches, runner)
     return duel
 
 
@@ -119,19 +105,19 @@ def play_matrix(
     rules: Rulebook, budget: float, seed: int, matches: int, runner: Runner, map_name: str | None = None
 ) -> Matrix:
     """Play `matches` between each two units that are for sale."""
-    offers = [_buy(rules, name, budget) for name, unit in rules.for_scenario(SCENARIO).units.items() if unit.cost]
+    offers = [buy_band(rules, name, budget) for name, unit in rules.for_scenario(DUEL).units.items() if unit.cost]
     bands = [band for band in offers if band.count]
     if len(bands) < 2:
         raise InputError(f"a matrix needs two kinds of unit, and a budget of {budget:,.10g} gold buys {len(bands)}")
     pairs = list(combinations(bands, 2))
-    fought = list(_fight(rules, pairs, budget, MatchSpec(SCENARIO, seed, map_name), matches, runner))
-    totals = {band: _Books() for band in bands}
+    fought = list(_fight(rules, pairs, budget, MatchSpec(DUEL, seed, map_name), matches, runner))
+    totals = {band: _Totals() for band in bands}
     beats: dict[str, list[str]] = {band.unit: [] for band in bands}
-    for duel, books in fought:
-        for band, sums in zip(duel.bands, books, strict=True):
+    for duel, pair in fought:
+        for band, sums in zip(duel.bands, pair, strict=True):
             totals[band] += sums
         if duel.victor is not None:
-            beats[duel.bands[duel.victor].unit].append(duel.bands[1 - duel.victor].unit)
+            beats[duel.victor] += [band.unit for band in duel.bands if band.unit != duel.victor]
     defeats = Counter(chain.from_iterable(beats.values()))
     return Matrix(
         bands=bands,
@@ -144,70 +130,49 @@ def play_matrix(
     )
 
 
-def buy_bands(rules: Rulebook, units: Sequence[str], budget: float) -> list[Band]:
-    """One of each unit, and none of them empty."""
-    bands = [_buy(rules, unit, budget) for unit in units]
-    for band in bands:
-        if not band.count:
-            raise InputError(f"a budget of {budget:,.10g} gold buys no {band.unit}, which costs {band.cost:,.10g}")
-    return bands
-
-
-def _buy(rules: Rulebook, name: str, budget: float) -> Band:
-    units = rules.for_scenario(SCENARIO).units
-    if name not in units:
-        raise InputError(unknown("unit", name, units))
-    cost = units[name].cost
-    if not cost:
-        raise InputError(
-            f"{name} is not for sale, so a budget cannot buy it; price it with --set units.{name}.cost=200"
-        )
-    if not budget > 0:
-        raise InputError(f"a budget must be more than 0 gold, not {budget:g}")
-    if budget / cost >= _LARGEST_BAND + 1:
-        raise InputError(f"a budget of {budget:,.10g} gold buys more {name} than the limit of {_LARGEST_BAND:,} a side")
-    count, unspent = divmod(Fraction(str(budget)), Fraction(str(cost)))  # as floats, 2000 // 0.1 is 19999
-    return Band(name, cost, count, float(unspent))
-
-
 def _fight(
     rules: Rulebook, pairs: list[tuple[Band, Band]], budget: float, first: MatchSpec, matches: int, runner: Runner
-) -> Iterator[tuple[Duel, list[_Books]]]:
-    schedule = [Series(replace(first, armies=[{band.unit: band.count} for band in pair]), matches) for pair in pairs]
+) -> Iterator[tuple[Duel, list[_Totals]]]:
+    """The pairs share one risk of naming a victor by luck."""
+    schedule = [Series(first, matches, pair) for pair in pairs]
     with runner.play(rules, chain.from_iterable(schedule), len(schedule) * matches) as results:
-        for pair, series in zip(pairs, schedule, strict=True):
-            books = [_Books(), _Books()]
-            score = Score(series, _entered(islice(results, matches), pair, books))
-            yield _sum_up(pair, budget, series, score, books), books
+        for series in schedule:
+            totals = [_Totals(), _Totals()]
+            score = Score(series, _added_up(islice(results, matches), series, totals))
+            yield _sum_up(budget, series, score, totals, RISK / len(pairs)), totals
 
 
-def _entered(results: Iterable[Result], bands: tuple[Band, Band], books: list[_Books]) -> Iterator[Result]:
-    """Pass the results of a series on, once they are in the books."""
+def _added_up(results: Iterable[Result], series: Series, totals: list[_Totals]) -> Iterator[Result]:
+    """Pass the results of a series on, once they are added to the totals."""
+    size = series.round_size
     for number, result in enumerate(results):
-        teams = rotated(result.teams, -number)
-        for band, team, sums, rivals in zip(bands, teams, books, reversed(books), strict=True):
+        teams = rotated(result.teams, -(number % size))
+        for band, team, sums, rivals in zip(series.bands, teams, totals, reversed(totals), strict=True):
             sums.damage += team.damage.get(band.unit, 0)
             sums.seconds += team.attacking.get(band.unit, 0)
-            sums.spent += band.count * band.cost
+            sums.spent += team.fielded[band.unit] * band.cost
             sums.lost += team.losses * band.cost
+            sums.surviving += team.surviving_share
             rivals.destroyed += team.losses * band.cost
         yield result
 
 
-def _sum_up(bands: tuple[Band, Band], budget: float, series: Series, score: Score, books: list[_Books]) -> Duel:
-    survivors = [left[band.unit] / series.matches for band, left in zip(bands, score.survivors, strict=True)]
+def _sum_up(budget: float, series: Series, score: Score, totals: list[_Totals], risk: float) -> Duel:
+    victors = (unit for unit, wins in score.wins_by_name.items() if wins.interval_at(risk)[0] > 0.5)
     return Duel(
-        bands=list(bands),
+        bands=list(series.bands),
         budget=budget,
         seeds=(series.first.seed, series.last_seed),
         matches=series.matches,
         wins=[wins.hits for wins in score.wins],
         win_rates=[wins.value for wins in score.wins],
         intervals=[wins.interval for wins in score.wins],
-        wins_by_side=[side.hits for side in score.sides],
+        victor=next(victors, None),
+        wins_by_side=score.wins_by_side,
+        favored_side=score.favored_side,
         draws=score.draws,
-        survivors=survivors,
-        margin=(survivors[0] * bands[0].cost - survivors[1] * bands[1].cost) / budget,
+        survivors=[left[band.unit] / series.matches for band, left in zip(series.bands, score.survivors, strict=True)],
+        margin=(totals[0].surviving - totals[1].surviving) / series.matches,
         median_seconds=score.median_seconds,
-        worth=[sums.worth for sums in books],
+        worth=[sums.worth for sums in totals],
     )

@@ -11,10 +11,8 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from ...engine.ecs import Array
-from .rates import Rate
+from .rates import RISK, Rate
 
-RISK = 0.05
-"""The chance that an interval misses."""
 _FEWEST_UNLIKE = 3  # rounds that differ from the usual one, for a spread to be believed
 
 

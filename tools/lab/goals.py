@@ -1,20 +1,21 @@
 """A goals file: what must be true of the game, and which keys may change to make it so."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
 from ...game import MatchSpec, Rulebook
+from .armies import DUEL
 from .contest import Contest, Fixture
-from .duel import SCENARIO as DUEL
 from .knobs import Knob, read_knobs
 
 MOST_GOALS = 100
 FEWEST_MATCHES, MOST_MATCHES = 20, 1_000_000
 
+_OVERTIME = 20  # how many times its `matches` a goal may get while a check stays open
 _USUAL_SCENARIO = "classic"
 _USUAL_BUDGET = 2000
 
@@ -48,9 +49,9 @@ class Targets(Rule):
 
     win_rate: _Shares | None = Field(default=None, description="Of the first unit or general, out of all matches.")
     draw_rate: _Shares | None = Field(default=None, description="The share of matches that nobody wins.")
-    side_share: _Shares | None = Field(default=None, description="Each side's share of the matches that someone won.")
+    side_share: _Shares | None = Field(default=None, description="Each side's share of the wins in mirror matches.")
     margin: _Margins | None = Field(
-        default=None, description="In a duel, the first unit's surviving share of the budget less the second's."
+        default=None, description="In a duel, the first unit's surviving share less the second's."
     )
     median_seconds: _Amounts | None = Field(default=None, description="The length of the median match.")
     captures: _Amounts | None = Field(default=None, description="How often a team takes a mine in a match, on average.")
@@ -75,7 +76,23 @@ class Goal(Targets):
     difficulty: list[str] | None = Field(default=None, description="The handicap of each general.")
     units: int | None = Field(default=None, description="Resizes the scenario's starting armies to this many in all.")
     map: str | None = Field(default=None, description="The name of a map to play on.")
-    matches: int = Field(default=1000, ge=FEWEST_MATCHES, le=MOST_MATCHES, description="The most to play for it.")
+    matches: int = Field(
+        default=500,
+        ge=FEWEST_MATCHES,
+        le=MOST_MATCHES,
+        description=f"How many should settle it. While a check stays open, it gets up to {_OVERTIME} times as many.",
+    )
+    _cap: int | None = PrivateAttr(None)
+
+    @property
+    def cap(self) -> int:
+        """The most matches that it may get."""
+        return self._cap or min(self.matches * _OVERTIME, MOST_MATCHES)
+
+    def capped(self, matches: int) -> Self:
+        goal = self.model_copy(update={"matches": matches})
+        goal._cap = matches
+        return goal
 
     def fixture(self, rules: Rulebook, seed: int) -> Fixture:
         first = MatchSpec(self.scenario, seed, self.map, self.generals, self.units, difficulty=self.difficulty)
@@ -133,10 +150,11 @@ class Goals(NamedTuple):
 
 
 def read_goals(path: Path, rules: Rulebook, matches: int | None = None, *, to_tune: bool = False) -> Goals:
-    """Raises an error that lists every mistake with its line. `matches` replaces each goal's own limit."""
+    """Raises an error that lists every mistake with its line. `matches` replaces each goal's own cap."""
     tree = merge([read_layer(path)])
     written = validate(tree, _File)
-    knobs, faults = read_knobs(written.vary, rules)
+    played = {DUEL if goal.duel else goal.scenario for goal in written.goals}
+    knobs, faults = read_knobs(written.vary, rules, played & rules.scenarios.keys())
     problems: list[tuple[Key, str]] = [(("vary", *key), message) for key, message in faults]
     for number, goal in enumerate(written.goals):
         problems += [(("goals", number, *key), message) for key, message in goal.faults(rules)]
@@ -145,5 +163,4 @@ def read_goals(path: Path, rules: Rulebook, matches: int | None = None, *, to_tu
         problems.append((("vary",), f"there is nothing to tune; under [vary], name keys and ranges, as in {example}"))
     if problems:
         raise RulesError(tree.problem(*problem) for problem in problems)
-    goals = [goal.model_copy(update={"matches": matches or goal.matches}) for goal in written.goals]
-    return Goals(goals, knobs)
+    return Goals([goal.capped(matches) if matches else goal for goal in written.goals], knobs)

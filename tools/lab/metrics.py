@@ -13,7 +13,6 @@ from ...game import Result
 from ...game.result import TeamResult
 from .contest import Fixture
 from .estimates import (
-    RISK,
     Estimate,
     Sample,
     bounded_mean_of,
@@ -24,6 +23,7 @@ from .estimates import (
     share_of,
     skewed_mean_of,
 )
+from .rates import RISK
 from .runner import Runner
 from .series import rotated
 
@@ -95,10 +95,9 @@ def metrics_of(fixture: Fixture, *others: Fixture) -> dict[str, Metric]:
         Metric("seconds", "mean length in seconds", Kind.AMOUNT, _seconds),
         Metric("median_seconds", "median length in seconds", Kind.MEDIAN, _seconds, is_compared=False),
     ]
-    if fixture.stakes:
+    if fixture.bands:
         found += _each_entrant("survivors", "survivors of {}", Kind.SHARE, _survivors, names)
-        margin = partial(_margin, fixture.stakes)
-        found.append(Metric("margin", f"margin for {names[0]}", Kind.BALANCE, margin, is_compared=False))
+        found.append(Metric("margin", f"margin for {names[0]}", Kind.BALANCE, _margin, is_compared=False))
     else:
         units = {unit: None for one in (fixture, *others) for unit in one.rules.for_scenario(one.first.scenario).units}
         found += [Metric(f"use.{unit}", f"use of {unit}", Kind.SHARE, partial(_use, unit)) for unit in units]
@@ -155,12 +154,11 @@ def _seconds(match: Seated) -> float:
 
 
 def _survivors(entrant: int, match: Seated) -> float:
-    team = match.teams[entrant]
-    return team.units / (sum(team.fielded.values()) or 1)
+    return match.teams[entrant].surviving_share
 
 
-def _margin(stakes: list[float], match: Seated) -> float:
-    return match.teams[0].units * stakes[0] - match.teams[1].units * stakes[1]
+def _margin(match: Seated) -> float:
+    return _survivors(0, match) - _survivors(1, match)
 
 
 def _use(unit: str, match: Seated) -> float:

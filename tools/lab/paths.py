@@ -1,6 +1,5 @@
 """Answering many queries for a path, with the search that units use, and timing it."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -19,6 +18,7 @@ from ...game import Rulebook
 from ...game.landscape import places_on, walking_cost
 from ...game.maps import LONGEST_SIDE
 from ...game.maps.rules import tiles_of
+from .cpu_clock import now
 
 __all__ = ["Query", "Solution", "Strategy", "map_costs", "read_costs", "read_scenarios", "solve"]
 
@@ -119,11 +119,11 @@ def _check_within(cost: Array, query: Query) -> None:
 
 
 def _solve(cost: Array, queries: Sequence[Query], strategy: Strategy) -> Solution:
-    began = time.process_time()
+    began = now()
     grid = build_grid(cost, np.zeros(cost.shape, bool), tile=1)
     path = np.empty(len(grid.cost), np.int32)
     search = new_search(grid, find_landmarks(grid), strategy, trail=_MOST_VISITS * len(path))
-    ready = time.process_time()
+    ready = now()
     lengths: list[float | None] = []
     count = cells = expanded = 0
     for query in queries:
@@ -131,7 +131,7 @@ def _solve(cost: Array, queries: Sequence[Query], strategy: Strategy) -> Solutio
         count, length, cells = trace.unchecked(grid, search, start, goal, path)
         lengths.append(length if count else None)
         expanded += cells
-    done = time.process_time()
+    done = now()
     last_path = [(x, y) for x, y in _tiles(grid, path[:count][::-1]).tolist()]
     explored = _tiles(grid, search.trail[:cells])
     return Solution(lengths, ready - began, done - ready, expanded, strategy, last_path, cells, explored)

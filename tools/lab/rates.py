@@ -9,6 +9,9 @@ import math
 from collections import Counter
 from statistics import NormalDist
 
+RISK = 0.05
+"""The chance that an interval misses."""
+
 
 class Rate:
     """How often something happened.
@@ -38,7 +41,7 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.interval_at(0.05)
+        return self.interval_at(RISK)
 
     def interval_at(self, risk: float) -> tuple[float, float]:
         """`risk` is the chance that it misses."""

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, ndtri
 
-from .estimates import RISK, Estimate
+from .estimates import Estimate
+from .rates import RISK
 
 MEAN_RATING = 1500
 _POINTS = 400 / math.log(10)  # for each unit of log odds

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, unknown
@@ -14,8 +14,9 @@ from ...engine.rules.layers import lookup
 from ...game import Rulebook
 from ..modding.explaining import explain_key
 from .contest import Contest, Fixture
-from .estimates import RISK, Estimate, Sample
+from .estimates import Estimate, Sample
 from .metrics import Kind, Metric, measure, metrics_of
+from .rates import RISK
 from .runner import Runner
 
 MOST_POINTS = 1_000
@@ -38,6 +39,8 @@ class Point(NamedTuple):
     at: tuple[float, ...]
     """A value for each axis."""
     metrics: dict[str, Estimate]
+    joint: dict[str, tuple[float, float]]
+    """For each metric, a wider interval: those of all the points hold at once."""
 
 
 class Effect(NamedTuple):
@@ -51,6 +54,10 @@ class Effect(NamedTuple):
     def is_clear(self) -> bool:
         low, high = self.change.interval
         return low > 0 or high < 0
+
+    def outweighs(self, other: "Effect") -> bool:
+        """Whether it is the larger wherever in their intervals the two lie."""
+        return self.is_clear and min(map(abs, self.change.interval)) > max(map(abs, other.change.interval))
 
 
 class Ranking(NamedTuple):
@@ -81,7 +88,7 @@ def read_axis(rules: Rulebook, text: str) -> Axis:
 def choose_metric(fixture: Fixture, name: str | None, *, for_rank: bool = False) -> Metric:
     """With no name, one that can move: no rule favors a side in a mirror, and a duel's win rate sticks at 0 or 1."""
     metrics = metrics_of(fixture)
-    name = name or ("seconds" if fixture.is_mirror else "margin" if for_rank and fixture.stakes else "win_rate")
+    name = name or ("seconds" if fixture.is_mirror else "margin" if for_rank and fixture.bands else "win_rate")
     if name not in metrics:
         raise InputError(unknown("metric", name, metrics))
     if for_rank and metrics[name].kind is Kind.MEDIAN:
@@ -105,8 +112,35 @@ def sweep_axes(rules: Rulebook, contest: Contest, axes: Sequence[Axis], matches:
         fixture = contest.under(varied)
         metrics = list(metrics_of(fixture).values())
         columns = zip(metrics, measure(fixture, metrics, matches, runner).T, strict=True)
-        points.append(Point(at, {one.name: one.estimate(Sample(row, fixture.round_size)) for one, row in columns}))
+        points.append(point_of(at, {one: Sample(column, fixture.round_size) for one, column in columns}, count))
     return points
+
+
+def point_of(at: tuple[float, ...], samples: dict[Metric, Sample], points: int) -> Point:
+    own = {metric.name: metric.estimate(sample) for metric, sample in samples.items()}
+    return Point(
+        at, own, {metric.name: metric.estimate(one, RISK / points).interval for metric, one in samples.items()}
+    )
+
+
+def differ(points: Sequence[Point], metric: str) -> bool:
+    """Whether any two are shown to."""
+    lows, highs = zip(*(point.joint[metric] for point in points), strict=True)
+    return max(lows) > min(highs)
+
+
+def crossing_of(points: Sequence[Point], metric: str) -> tuple[float, float] | None:
+    """Along one axis, the values between which a rate is shown to pass one half."""
+    ends = ((point.at[0], *point.joint[metric]) for point in points)
+    clear = [(at, low > 0.5) for at, low, high in ends if not low <= 0.5 <= high]
+    crossings = [(start, end) for (start, one), (end, other) in pairwise(clear) if one != other]
+    return (crossings[0][0], crossings[-1][1]) if crossings else None
+
+
+def most_important(effects: Sequence[Effect]) -> Effect | None:
+    """The one that is shown to be larger than every other, if there is one."""
+    clear = (one for one in effects if one.is_clear)
+    return next((one for one in clear if all(other is one or one.outweighs(other) for other in effects)), None)
 
 
 def numbers_under(rules: Rulebook, contest: Contest, keys: Sequence[str]) -> dict[Key, float]:

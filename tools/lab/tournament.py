@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, islice, product
+from math import comb
 from typing import NamedTuple
 
 from ...engine.errors import InputError, unknown
 from ...game import MatchSpec, Rulebook
 from ...game.lineup import seating_complaint
-from .rates import Rate
+from .rates import RISK, Rate
 from .ratings import Bout, rate_players
 from .runner import Runner
 from .series import Series
@@ -29,6 +30,8 @@ class Standing:
     against: dict[str, float]
     """Its share of the points against each rival. A draw is half a point."""
     against_intervals: dict[str, tuple[float, float]]
+    beats: list[str]
+    """The rivals from which it is shown to take most of the points, allowing for the number of pairs."""
     on_maps: dict[str, float]
 
 
@@ -41,6 +44,12 @@ class Tournament:
     draws: int
     generals: list[Standing]
     """The best first."""
+
+    @property
+    def leader(self) -> Standing | None:
+        """The general whose whole interval is above every other's, if there is one."""
+        best, *others = self.generals
+        return best if all(best.interval[0] > other.interval[1] for other in others) else None
 
 
 class _Round(NamedTuple):
@@ -115,6 +124,7 @@ def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Ro
         wins[one.general] += one.wins
         losses[one.general] += one.losses
         played[one.general] += _PAIR
+    risk = RISK / comb(len(generals), _PAIR)
     return [
         Standing(
             name=name,
@@ -125,6 +135,7 @@ def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Ro
             losses=losses[name],
             against={rival: against[name, rival].value for rival in generals if rival != name},
             against_intervals={rival: against[name, rival].interval for rival in generals if rival != name},
+            beats=[rival for rival in generals if against[name, rival].interval_at(risk)[0] > 0.5],
             on_maps={map_name: on_maps[name, map_name].value for map_name in maps},
         )
         for name, (rating, interval) in zip(generals, rate_players(len(generals), bouts), strict=True)

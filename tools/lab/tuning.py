@@ -14,10 +14,11 @@ import optuna
 
 from ...engine.errors import InputError
 from ...game import Rulebook
-from .checks import Check, Evidence, gather
+from .checks import Check, Evidence, evidence_for, gather
 from .goals import MOST_MATCHES, Goals
-from .knobs import Knob, as_tables
+from .knobs import Knob
 from .runner import Runner
+from .tuned_mod import tuned
 from .verification import Verification, verify_goals
 
 Change: TypeAlias = dict[Knob, float]
@@ -100,19 +101,19 @@ def tune_goals(
 
 
 def confirm(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Verification:
-    return verify_goals(rules.amended("vary", as_tables(change)), goals.goals, seed, runner, until_failure=True)
+    return verify_goals(tuned(rules, change), goals.goals, seed, runner, until_failure=True)
 
 
 def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Candidate:
     try:
-        rules = rules.amended("vary", as_tables(change))
-        cases = [Evidence(goal, rules, seed) for goal in goals.goals]
+        rules = tuned(rules, change)
+        cases = evidence_for(goals.goals, rules, seed)
     except InputError as error:  # each value is allowed by itself, but a price may pass a budget, say
         return Candidate(change, [], float("inf"), passed=False, refusal=str(error))
     found: dict[Evidence, list[Check]] = {}
     unsettled = cases
     for matches in _SCREENING:
-        gather(rules, unsettled, matches, runner)
+        gather(rules, [(case, min(matches, case.goal.matches)) for case in unsettled], runner)
         found |= {case: case.checks(_SCREENING_RISK) for case in unsettled}
         if any(check.verdict == "failed" for case in unsettled for check in found[case]):
             break

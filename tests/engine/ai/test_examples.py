@@ -28,8 +28,8 @@ def test_a_set_reads_back_exactly(tmp_path_factory, names, rows):
 
 def test_a_file_has_its_version_and_a_line_for_each_example_and_keeps_its_comments(tmp_path):
     examples = read(tmp_path, "set.trn", HEAD + "[[examples]]  # a gate\ninputs = [1, 0.5]\noutputs = [0]\n")
-    write_training_set(examples, tmp_path / "set.trn")
-    lines = (tmp_path / "set.trn").read_text().splitlines()
+    write_training_set(examples, tmp_path / "copy.trn")
+    lines = (tmp_path / "copy.trn").read_text().splitlines()
     assert lines[:2] == ["# a gate", "format = 1"]
     assert "  { inputs = [1, 0.5], outputs = [0] }," in lines
 

@@ -10,8 +10,8 @@ PAGE = Path(__file__).parents[3] / "docs/balance.md"
 SMALL = {
     "duel": "-n 2 -j 1",
     "sweep": "-n 4 -j 1 --budget 400",
-    "verify": "-n 20 -j 1",
-    "tune": "-n 20 -j 1",
+    "verify": "-j 1",
+    "tune": "-j 1",
     "compare": "-n 4 -j 1 --set rules.time_limit=60",
     "run": "--ticks 50",
 }
@@ -28,7 +28,6 @@ def test_the_guide(crenel, tmp_path, monkeypatch):
         for line in block.replace("crenel watch", "crenel run").splitlines():
             _, command, *words = shlex.split(line, comments=True)
             fails = line.endswith("# exit 1")
-            # To fail a goal takes more matches than to leave it open.
-            reply = crenel(f"{command} {'-n 80 -j 1' if fails else SMALL[command]}", *words)
+            reply = crenel(f"{command} {SMALL[command]}", *words)
             assert reply.code == fails, f"{line}\n{reply.out}{reply.err}"
     assert "range" in Path("fairer-archers.toml").read_text(encoding="utf-8")

@@ -42,3 +42,28 @@ def test_a_handicap_is_named_and_moves_with_its_general(crenel):
         ("easy", 0),
         ("hard", 2),
     ]
+
+
+@pytest.fixture
+def doomed(tmp_path):
+    (mod := tmp_path / "doomed.toml").write_text(
+        'difficulties.doomed.health = 0.05\nscenarios.duel.difficulty = ["doomed", "normal"]'
+    )
+    return mod
+
+
+def test_a_scenarios_handicap_moves_with_its_general_too(crenel, doomed):
+    batch = crenel("batch duel -n 20 -j 1 --json --mod", doomed).json
+    assert [(one["label"], one["wins"]) for one in batch["generals"]] == [("fsm (doomed)", 0), ("fsm (normal)", 20)]
+    assert (batch["strongest"], batch["favored_side"]) == ("fsm (normal)", None)
+
+
+def test_so_it_does_in_a_comparison_with_rules_that_have_none(crenel, doomed):
+    wins = crenel("compare --scenario duel -n 40 -j 1 --json", doomed).json["changes"][0]
+    assert (wins["label"], wins["base"], wins["mod"]) == ("win rate of fsm, then fsm (doomed)", 0.5, 0)
+
+
+def test_a_mirror_match_speaks_only_of_the_sides(crenel):
+    command = "batch duel -n 12 -j 1 --set scenarios.duel.armies.more={teams=[2],units=30,roster={archer=1}}"
+    assert "fsm plays itself, so only the sides differ. The side of team 2 is favored." in crenel(command).out
+    assert [crenel(command, "--json").json[field] for field in ("strongest", "favored_side")] == [None, 2]

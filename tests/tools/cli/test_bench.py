@@ -2,7 +2,8 @@ import time
 
 import pytest
 
-from crenel.tools.bench.speed import clock, peers
+from crenel.tools.bench.speed import peers
+from crenel.tools.lab import cpu_clock as clock
 
 
 @pytest.fixture(autouse=True)

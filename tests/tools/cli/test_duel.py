@@ -7,16 +7,22 @@ def test_wins_and_margin_belong_to_the_unit_named_first(crenel):
     terms = f"-n 4 --budget 500 --json {CHAMPION} --set units.infantry.cost=200"
     duel, swapped = (crenel(f"duel {units} {terms}").json for units in ("infantry cavalry", "cavalry infantry"))
     assert (duel["matches"], duel["wins"], duel["draws"], duel["wins_by_side"]) == (4, [4, 0], 0, [2, 2])
-    assert duel["margin"] == pytest.approx(400 / 500)
+    assert duel["margin"] == 1
     assert (swapped["wins"], swapped["margin"]) == ([0, 4], -duel["margin"])
 
 
 def test_a_budget_that_does_not_divide_is_pointed_out(crenel):
     reply = crenel("duel archer infantry -n 1 --budget 600 --set units.archer.cost=250 --set units.infantry.cost=200")
-    assert "600 gold buys 2 archer at 250 each, which leaves 100 unspent." in reply.err
+    assert "600 gold buys 2.40 archer at 250 each, so their number varies from seed to seed." in reply.err
     assert "infantry" not in reply.err
-    assert "2 archer" in reply.out
+    assert "2.4 archer" in reply.out
     assert "3 infantry" in reply.out
+
+
+def test_the_verdict_does_not_hang_on_what_a_budget_leaves_over(crenel):
+    for budget in (2000, 2100):
+        duel = crenel(f"duel archer infantry -n 60 --budget {budget} --set units.archer.cost=202 --json").json
+        assert (duel["victor"], duel["win_rates"][0] > 0.8) == ("archer", True)
 
 
 def test_fractional_prices_divide_as_written(crenel):
@@ -29,7 +35,7 @@ def test_the_matrix_holds_the_duel_of_each_pair(crenel):
     duels = crenel("duel -n 3 --budget 400 --json").json["duels"]
     pairs = [[band["unit"] for band in duel["bands"]] for duel in duels]
     assert sorted(map(sorted, pairs)) == [["archer", "cavalry"], ["archer", "infantry"], ["cavalry", "infantry"]]
-    assert duels[-1] | {"files": []} == crenel("duel -n 3 --budget 400 --json", *pairs[-1]).json
+    assert duels[-1] | {"files": [], "stored": 3} == crenel("duel -n 3 --budget 400 --json", *pairs[-1]).json
 
 
 def test_the_matrix_reads_by_rows_and_leaves_out_what_cannot_be_bought(crenel):
@@ -97,5 +103,6 @@ def test_a_ban_that_makes_no_sense_is_refused_before_any_match(crenel, words, ca
 
 def test_a_mirror_duel_tells_its_bands_apart(crenel):
     out = crenel("duel archer archer -n 2 --budget 200").out
+    assert "archer fights itself, so only the sides differ" in out
     assert "1 archer of team 2" in out
     assert "Margin for archer of team 1" in out

@@ -38,7 +38,7 @@ def test_the_mod_mends_a_broken_one_and_holds_only_what_changed(crenel):
 
 def test_a_range_too_narrow_to_settle_is_not_called_proven(crenel):
     Path("goals.toml").write_text(GOALS.format("18, 20").replace("[0.4, 1]", "[0.9, 1]"))
-    fields = crenel("tune goals.toml -o fix.toml --set rules.salt=1 --json").json
+    fields = crenel("tune goals.toml -o fix.toml -n 20 --set rules.salt=1 --json").json
     assert (fields["passed"], fields["proven"], fields["checks"][0]["verdict"]) == (True, False, "open")
     assert "--set rules.salt=1" in Path("fix.toml").read_text()
 
@@ -72,8 +72,16 @@ def test_the_rows_are_only_those_of_the_change_that_held(crenel, monkeypatch):
 
     monkeypatch.setattr(tuning, "confirm", fail_the_first)
     Path("goals.toml").write_text(GOALS.format("10, 20"))
-    reply = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 --csv rows.csv")
+    reply = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 -n 20 --csv rows.csv")
     assert "Tried first, and did not hold on fresh seeds: units.cavalry.weapon.damage" in reply.out
     with Path("rows.csv").open() as file:
         seeds = [int(row["seed"]) for row in csv.DictReader(file)]
     assert (len(seeds), min(seeds)) == (20, attempts[1].seed)
+
+
+def test_a_setting_that_would_apply_on_top_of_the_mod_is_refused_or_left_out(crenel):
+    Path("goals.toml").write_text(GOALS.format("18, 20"))
+    reply = crenel("tune goals.toml -o fix.toml --set units.*.weapon.damage={multiply=2}")
+    assert (reply.code, "put it in a mod instead" in reply.err) == (2, True)
+    reply = crenel("tune goals.toml -o fix.toml -j 1 --set units.cavalry.weapon.damage=90")
+    assert "Leave out --set units.cavalry.weapon.damage=90" in reply.out

@@ -12,7 +12,7 @@ from crenel.tools.lab.goals import read_goals
     [
         ("0.2, 1", "", 0, "met"),
         ("0, 0.2", "", 1, "failed"),
-        ("0.9, 1", "", 0, "open"),
+        ("0.9, 1", "", 1, "open"),
         ("0.9, 1", "--strict", 1, "open"),
     ],
 )

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from crenel.game import MatchSpec, load_rules
+from crenel.game.result import TeamResult
 from crenel.tools.lab.contest import Contest
 from crenel.tools.lab.metrics import metrics_of, tabulate
 
@@ -13,7 +14,7 @@ def rules():
 
 
 def result(winner, *teams):
-    sides = [SimpleNamespace(units=units, fielded=fielded) for units, fielded in teams]
+    sides = [TeamResult("", 0, units, 0, 0, 0, {}, fielded) for units, fielded in teams]
     return SimpleNamespace(winner=winner, teams=sides)
 
 

@@ -43,9 +43,10 @@ def test_a_short_recording_keeps_every_kind_of_change():
     assert changes(recorded(most=len(every)).rows) == every
 
 
-def test_columns_are_filled_by_name_and_foreign_ones_by_position():
+def test_columns_are_filled_by_name_and_foreign_ones_are_refused():
     assert recorded(TrainingSet.of(["Castle health"], list(BEHAVIORS), [])).rows[0, 0] == 1
-    assert recorded(TrainingSet.of("abcdefgh", "abcd", [])).rows.tolist() == recorded().rows.tolist()
+    with pytest.raises(InputError, match="columns are matched by name"):
+        recorded(TrainingSet.of("abcdefgh", "abcd", []))
     with pytest.raises(InputError, match="did you mean 'castle_danger'"):
         recorded(TrainingSet.of(["castle_dangr"], list(BEHAVIORS), []))
 

@@ -71,15 +71,25 @@ def test_a_series_needs_a_match_and_enough_seeds():
 def test_wins_and_survivors_follow_a_general_from_side_to_side():
     score = score_of(series_of("abc", 7), lambda spec: spec.generals.index("b") + 1)
     assert [rate.hits for rate in score.wins] == [0, 7, 0]
-    assert [rate.hits for rate in score.sides] == [2, 3, 2]
+    assert score.wins_by_side == [2, 3, 2]
     assert score.survivors == [{"a": 7}, {"b": 7}, {"c": 7}]
 
 
-@pytest.mark.parametrize("generals", ["ab", "aa"])
+@pytest.mark.parametrize("generals", ["ab", "aa", "abab", "aaaa"])
 def test_a_favored_side_favors_no_general(generals):
-    score = score_of(series_of(generals, 10), lambda spec: 1)
-    assert [rate.value for rate in score.wins] == [0.5, 0.5]
-    assert [rate.value for rate in score.sides] == [1, 0]
+    score = score_of(series_of(generals, 40), lambda spec: 1)
+    assert (score.strongest, score.favored_side, score.sides[0].value) == (None, 1, 1)
+
+
+def test_seeds_that_one_general_wins_from_every_side_say_nothing_of_the_sides():
+    score = score_of(series_of("ab", 201), lambda spec: spec.generals.index("a") + 1 if spec.seed > 29 else 2)
+    assert (score.strongest, score.wins_by_side) == ("a", [81, 120])
+    assert ([side.hits for side in score.sides], score.favored_side) == ([0, 40], 2)
+
+
+def test_generals_that_are_alike_count_as_one_in_naming_the_strongest():
+    score = score_of(series_of("abca", 80), lambda spec: spec.generals.index("a") + 1)
+    assert (score.strongest, score.wins_by_name["a"].value) == ("a", 0.5)
 
 
 def test_draws_lower_win_rates_but_not_side_shares():

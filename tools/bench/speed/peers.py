@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ....engine.ecs import Array
-from .clock import now
+from ...lab.cpu_clock import now
 from .timing import Run
 
 Finder: TypeAlias = Callable[[tuple[int, int], tuple[int, int]], Any]

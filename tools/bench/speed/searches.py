@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array
+from ...lab.cpu_clock import cpu_step, now
 from ...lab.paths import Solution, solve
 from . import peers
-from .clock import cpu_step, now
 from .courses import Course
 from .figures import Figure, ratios
 from .plan import Plan

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from ....engine.errors import InputError, unknown
 from ....engine.words import counted, listed
 from ....game import load_rules
+from ...lab.cpu_clock import is_coarse
 from ...lab.findings import Findings, Table
 from . import matches, peers
-from .clock import is_coarse
 from .courses import generate_courses, read_courses
 from .figures import COLUMNS, Figure
 from .plan import Plan, read_plan

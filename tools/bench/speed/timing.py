@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from ....game import MatchSpec, Rulebook, load_rules
 from ....game.replay import Recorder, Tape
-from .clock import now
+from ...lab.cpu_clock import now
 
 _T = TypeVar("_T")
 _WARM_UP_UNITS = 100

@@ -1,0 +1,158 @@
+"""`python -m crenel.tools.bench.verdicts` measures how often the lab prints each verdict where it is false.
+
+Each case runs the lab's own code on simulated matches, with the truth as near to the verdict as it can be while false.
+`trust.py` does the same for `compare`, and for the intervals themselves.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import cache, partial
+from random import Random
+from statistics import fmean
+from typing import Annotated, TypeAlias
+
+import numpy as np
+import typer
+
+from ...game import MatchSpec, Result, Rulebook, load_rules
+from ...game.result import TeamResult
+from ..lab.bans import play_ban
+from ..lab.contest import Contest
+from ..lab.duel import play_duel, play_matrix
+from ..lab.estimates import Sample
+from ..lab.goals import Goal
+from ..lab.metrics import Metric, metrics_of
+from ..lab.rates import RISK
+from ..lab.runner import Runner
+from ..lab.series import Score, Series
+from ..lab.sweep import Effect, Point, crossing_of, differ, most_important, point_of
+from ..lab.tournament import play_tournament
+from ..lab.verification import verify_goals
+
+Case: TypeAlias = Callable[[Random], bool]
+"""Runs once, and says whether the verdict was printed."""
+
+
+@dataclass(frozen=True)
+class Simulated(Runner):
+    """Each team wins in proportion to the strength of its general or unit, which is 1 unless it is listed."""
+
+    random: Random = field(default_factory=Random)
+    strengths: dict[str, float] = field(default_factory=dict)
+    draws: float = 0
+
+    def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
+        return nullcontext(map(self.result_of, specs))
+
+    def result_of(self, spec: MatchSpec) -> Result:
+        names = [next(iter(army)) for army in spec.armies] if spec.armies else spec.generals or []
+        (winner,) = self.random.choices(range(1, len(names) + 1), [self.strengths.get(name, 1) for name in names])
+        teams = [TeamResult(name, 0, 0, 0, 0, 0, {}, {name: 1}) for name in names]
+        return Result(spec.seed, None if self.random.random() < self.draws else winner, "army", 1, 1, "", 0, 0, teams)
+
+
+@cache
+def _rules() -> Rulebook:
+    return load_rules(["pikemen", "siegecraft"])  # five units
+
+
+@cache
+def _win_rate() -> Metric:
+    return metrics_of(Contest(MatchSpec("duel", 1), ["archer", "infantry"], 1000).under(_rules()))["win_rate"]
+
+
+def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Random) -> bool:
+    series = Series(MatchSpec("classic", 1, generals=list(generals)), 100)
+    return (
+        getattr(Score(series, map(Simulated(random=random, strengths=strengths).result_of, series)), verdict)
+        is not None
+    )
+
+
+def _duel(random: Random) -> bool:
+    return play_duel(_rules(), ["archer", "infantry"], 2000, 1, 100, Simulated(random=random)).victor is not None
+
+
+def _matrix(verdict: str, strengths: dict[str, float], random: Random) -> bool:
+    matrix = play_matrix(_rules(), 2000, 1, 100, Simulated(random=random, strengths=strengths))
+    return any(matrix.beats.values() if verdict == "beats" else getattr(matrix, verdict))
+
+
+def _bans(random: Random) -> bool:
+    series = Series(MatchSpec("classic", 1, generals=["fsm", "fsm"], difficulty=["banned", "normal"]), 100)
+    return any(play_ban(_rules(), series, "archer", Simulated(random=random), bans=3).is_clear for _ in range(3))
+
+
+def _tournament(verdict: str, strengths: dict[str, float], random: Random) -> bool:
+    generals, runner = ["fsm", "rusher", "turtle", "fuzzy", "utility"], Simulated(random=random, strengths=strengths)
+    played = play_tournament(_rules(), MatchSpec("classic", 1), generals, ["riverlands"], 40, runner)
+    return played.leader is not None if verdict == "leader" else any(one.beats for one in played.generals)
+
+
+def _wins(random: Random, chance: float) -> Sample:
+    return Sample(np.array([float(random.random() < chance) for _ in range(60)]), 2)
+
+
+def _sweep(verdict: Callable[[list[Point], str], object], chances: Sequence[float], random: Random) -> bool:
+    points = [point_of((at,), {_win_rate(): _wins(random, one)}, len(chances)) for at, one in enumerate(chances)]
+    return bool(verdict(points, "win_rate"))
+
+
+def _rank(verdict: Callable[[list[Effect]], object], shifts: Sequence[float], random: Random) -> bool:
+    pairs = ((_wins(random, 0.5 - shift / 2), _wins(random, 0.5 + shift / 2)) for shift in shifts)
+    return bool(verdict([Effect("", 0, 1, _win_rate().change(*pair, RISK / len(shifts))) for pair in pairs]))
+
+
+def _verify(verdict: str, wanted: list[float], strength: float, draws: float, random: Random) -> bool:
+    goal = Goal(duel=["archer", "infantry"], win_rate=wanted, matches=40)
+    found = verify_goals(_rules(), [goal], 1, Simulated(random=random, strengths={"archer": strength}, draws=draws))
+    return found.having("met") == found.checks if verdict == "met" else bool(found.having(verdict))
+
+
+_TWO_BEST = {"archer": 9.0, "infantry": 9.0, "fsm": 9.0, "rusher": 9.0}
+_TWO_WORST = {"archer": 0.1, "infantry": 0.1}
+
+CASES: dict[tuple[str, str], Case] = {
+    ("batch: is the strongest", "two equal generals"): partial(_batch, "strongest", "ab", {}),
+    ("batch: is the strongest", "the best two of four are equal"): partial(
+        _batch, "strongest", "abcd", {"a": 9, "b": 9}
+    ),
+    ("batch: a side is favored", "a fair mirror match"): partial(_batch, "favored_side", "aa", {}),
+    ("batch: a side is favored", "four fair sides"): partial(_batch, "favored_side", "a" * 4, {}),
+    ("batch: a side is favored", "eight fair sides"): partial(_batch, "favored_side", "a" * 8, {}),
+    ("batch: a side is favored", "fair sides, unequal generals"): partial(_batch, "favored_side", "ab", {"a": 3}),
+    ("duel: beats", "two equal units"): _duel,
+    ("duel: any beats any", "five equal units"): partial(_matrix, "beats", {}),
+    ("duel: is dominant", "the best two are equal"): partial(_matrix, "dominant", _TWO_BEST),
+    ("duel: is useless", "the worst two are equal"): partial(_matrix, "useless", _TWO_WORST),
+    ("duel --ban: does worse or better", "three bans that cost nothing"): _bans,
+    ("tournament: leads", "the best two are equal"): partial(_tournament, "leader", _TWO_BEST),
+    ("tournament: any is clear of 50%", "five equal generals"): partial(_tournament, "beats", {}),
+    ("sweep: runs from ... to", "20 equal points"): partial(_sweep, differ, [0.5] * 20),
+    ("sweep: passes 50%", "it rises to 49%, and stays"): partial(_sweep, crossing_of, [0.1, 0.3] + [0.49] * 8),
+    ("sweep --rank: matters", "ten numbers with no effect"): partial(
+        _rank, lambda effects: any(one.is_clear for one in effects), [0] * 10
+    ),
+    ("sweep --rank: matters most", "two equal effects"): partial(_rank, most_important, [0.6, 0.6, 0, 0]),
+    ("verify, tune: met", "59% for 60% or more"): partial(_verify, "met", [0.6, 1], 59 / 41, 0),
+    ("verify, tune: met", "50% won and 49% drawn, for 35% to 65%"): partial(_verify, "met", [0.35, 0.65], 50, 0.49),
+    ("verify, tune: failed", "60% for 60% or more"): partial(_verify, "failed", [0.6, 1], 60 / 40, 0),
+}
+
+
+def false_rate(case: Case, runs: int, seed: int = 1) -> float:
+    random = Random(seed)
+    return fmean(case(random) for _ in range(runs))
+
+
+def main(
+    runs: Annotated[int, typer.Option(min=1, help="Trials for each figure.")] = 1000,
+    seed: Annotated[int, typer.Option(min=0)] = 1,
+) -> None:
+    for (verdict, truth), case in CASES.items():
+        print(f"| {verdict} | {truth} | {false_rate(case, runs, seed):.1%} |", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
