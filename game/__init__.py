@@ -1,16 +1,17 @@
 """The game: castles, mines, armies and their generals."""
 
-from .frame import Frame, Outcome, Stage
 from .generals.brain import Brain, GeneralRule, Reason
 from .generals.command import General
-from .loading import load_rules, shipped_mods
-from .match import Match
-from .plugins import Plugin
-from .reloading import RestartNeededError
-from .result import Result, TeamResult
-from .rulebook import Rulebook
-from .spec import MatchSpec
-from .systems.basics import Identity, Position, Team
+from .match.match import Match
+from .match.reloading import RestartNeededError
+from .match.spec import MatchSpec
+from .match.stage import Stage
+from .model.frame import Frame, Outcome
+from .model.result import Result, TeamResult
+from .rules.loading import load_rules, shipped_mods
+from .rules.plugin_loading import Plugin
+from .rules.rulebook import Rulebook
+from .systems.components import Identity, Position, Team
 from .systems.health import Health
 from .systems.movement import Motion
 from .systems.projectiles import Flight

@@ -2,7 +2,6 @@
 
 from .generals.command import Command
 from .systems.behavior import Behave
-from .systems.crowd import FileUnits
 from .systems.domination import Dominate
 from .systems.healing import Heal
 from .systems.health import LandBlows
@@ -14,12 +13,13 @@ from .systems.projectiles import Fly
 from .systems.sight import Look
 from .systems.squads import LeadSquads
 from .systems.system import System
+from .systems.unit_index import IndexUnits
 from .systems.victory import Judge
-from .systems.weapons import Wield
+from .systems.weapons import Attack
 
 SCHEDULE: tuple[type[System], ...] = (
     # Sense. Nobody moves or dies until the end of the tick, so all that follows sees one and the same field.
-    FileUnits,
+    IndexUnits,
     Look,
     Dominate,
     Pay,
@@ -31,7 +31,7 @@ SCHEDULE: tuple[type[System], ...] = (
     Steer,
     # Act.
     Heal,
-    Wield,
+    Attack,
     Fly,
     Walk,
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.

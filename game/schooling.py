@@ -11,19 +11,19 @@ import numpy as np
 import tomli_w
 
 from ..data import FOLDER
-from ..engine.ai.editing import aligned
+from ..engine.ai.example_editing import aligned
 from ..engine.ai.examples import NEXT, Numbers, TrainingSet, numbered, read_training_set
 from ..engine.ai.network import NetworkRule
 from ..engine.ai.training import Training
 from ..engine.errors import InputError, listed, unknown
-from ..engine.files import replacing
+from ..engine.io.files import replacing
+from ..engine.io.spreadsheets import plain_name
 from ..engine.rules import Problem, RulesError, merge, read_layer, validate
 from ..engine.rules.families import DEFAULT
 from ..engine.rules.layers import FORMAT
-from ..engine.sheets import plain_name
 from .generals.brain import BEHAVIORS
 from .generals.neural import SIGNALS, NeuralRule
-from .loading import load_rules
+from .rules.loading import load_rules
 
 PARENT = "neural"
 """The shipped general that trained ones extend, for its commitment and tactics."""

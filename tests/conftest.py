@@ -7,10 +7,10 @@ from functools import cache
 import pytest
 
 from crenel import game
-from crenel.engine import receipts
+from crenel.engine.io import receipts
 from crenel.engine.render.display import NoWindowError, hidden_window
-from crenel.game.viewer import shelf
-from crenel.tools.lab.store import FOLDER_VARIABLE
+from crenel.game.viewer import replay_folder as shelf
+from crenel.tools.lab.run.store import FOLDER_VARIABLE
 
 _load_rules, _base_rules = game.load_rules, cache(game.load_rules)
 

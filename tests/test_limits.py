@@ -10,12 +10,12 @@ from crenel.engine.ai.examples import TrainingSet
 from crenel.engine.ai.regimen import Regimen
 from crenel.engine.ai.training import Training
 from crenel.engine.errors import InputError
-from crenel.engine.png import open_png
+from crenel.engine.io.png import open_png
+from crenel.engine.io.spreadsheets import read_sheet
 from crenel.engine.render import atlas
 from crenel.engine.render.box import Box
 from crenel.engine.rules import Rule, layers, merge, read_layer, syntax, validate
 from crenel.engine.rules.conditions import read_syntax
-from crenel.engine.sheets import read_sheet
 from crenel.game import load_rules
 
 

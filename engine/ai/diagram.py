@@ -19,11 +19,11 @@ _BOW = 0.14  # how far two opposed arrows part, as a share of their length
 _PULL = 0.35  # how far a chord bends to the middle, to clear the boxes that it passes
 
 
-class Box(NamedTuple):
+class StateBox(NamedTuple):
     center: complex
     size: complex
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: "StateBox") -> bool:
         apart, room = self.center - other.center, (self.size + other.size) / 2
         return abs(apart.real) < room.real and abs(apart.imag) < room.imag
 
@@ -36,7 +36,7 @@ class Arrow:
     target: str
     rows: tuple[str, ...]  # in the order in which they are tried
     curve: tuple[complex, ...]  # from the edge of one box to the edge of the other
-    label: Box  # room for a line for each row
+    label: StateBox  # room for a line for each row
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Diagram:
     """Everything lies between 0 and `size`."""
 
     size: complex
-    states: dict[str, Box]
+    states: dict[str, StateBox]
     arrows: list[Arrow]
 
 
@@ -54,7 +54,7 @@ def lay_out(machine: MachineRule, box: complex = 130 + 46j, letter: complex = 7 
     ring = _ring_order(machine, [link for link in links if link[0] not in (ANY_STATE, link[1])])
     radius = box.real * max(0.9, 0.2 + 0.26 * len(ring))
     outward = {name: -cmath.rect(1, math.tau * place / len(ring)) for place, name in enumerate(ring)}
-    states = {name: Box(radius * complex(way.real * _STRETCH, way.imag), box) for name, way in outward.items()}
+    states = {name: StateBox(radius * complex(way.real * _STRETCH, way.imag), box) for name, way in outward.items()}
     curves: dict[tuple[str, str], tuple[complex, ...]] = {}
     for source, target in links:
         end = states[target]
@@ -108,7 +108,7 @@ def _upright(outward: complex) -> complex:
     return way / abs(way)
 
 
-def _curve(controls: list[complex], ends: list[Box]) -> tuple[complex, ...]:
+def _curve(controls: list[complex], ends: list[StateBox]) -> tuple[complex, ...]:
     """A Bezier curve, less what lies in or close to the boxes at its ends."""
 
     def at(share: float) -> complex:
@@ -118,7 +118,7 @@ def _curve(controls: list[complex], ends: list[Box]) -> tuple[complex, ...]:
         return points[0]
 
     def is_clear(share: float) -> bool:
-        return not any(end.overlaps(Box(at(share), end.size.imag * (0.12 + 0.12j))) for end in ends)
+        return not any(end.overlaps(StateBox(at(share), end.size.imag * (0.12 + 0.12j))) for end in ends)
 
     def edge(inside: float) -> float:
         outside = 0.5
@@ -134,7 +134,7 @@ def _curve(controls: list[complex], ends: list[Box]) -> tuple[complex, ...]:
 def _label(
     links: dict[tuple[str, str], tuple[str, ...]],
     curves: dict[tuple[str, str], tuple[complex, ...]],
-    taken: list[Box],
+    taken: list[StateBox],
     letter: complex,
 ) -> Iterator[Arrow]:
     """Slide each label along its arrow, from the middle, to where it hides the least."""
@@ -142,24 +142,24 @@ def _label(
     for link, rows in links.items():
         curve, size = curves[link], complex(letter.real * (max(map(len, rows)) + 1), letter.imag * len(rows))
         steps = sorted(range(_STEPS // 4, _STEPS - _STEPS // 4 + 1, 2), key=lambda step: abs(step - _STEPS // 2))
-        spots = [Box(curve[step], size) for step in steps]
+        spots = [StateBox(curve[step], size) for step in steps]
         if link[0] == link[1]:  # a loop is too small to carry its label, which goes beside it
-            spots = [Box(spots[0].center + math.copysign(size.real / 2, (spots[0].center - curve[0]).real), size)]
+            spots = [StateBox(spots[0].center + math.copysign(size.real / 2, (spots[0].center - curve[0]).real), size)]
         if not crowded:
-            others = [Box(dot, 0) for other in links if other != link for dot in curves[other][::2]]
+            others = [StateBox(dot, 0) for other in links if other != link for dot in curves[other][::2]]
             spots.sort(key=lambda spot: (sum(map(spot.overlaps, taken)), sum(map(spot.overlaps, others))))
         taken.append(spots[0])
         yield Arrow(*link, rows, curve, spots[0])
 
 
-def _from_corner(states: dict[str, Box], arrows: list[Arrow]) -> Diagram:
+def _from_corner(states: dict[str, StateBox], arrows: list[Arrow]) -> Diagram:
     boxes = [*states.values(), *(arrow.label for arrow in arrows)]
     points = [box.center + side * box.size / 2 for box in boxes for side in (-1, 1)]
     points += [point for arrow in arrows for point in arrow.curve]
     low, high = (complex(end(p.real for p in points), end(p.imag for p in points)) for end in (min, max))
 
-    def moved(box: Box) -> Box:
-        return Box(box.center - low, box.size)
+    def moved(box: StateBox) -> StateBox:
+        return StateBox(box.center - low, box.size)
 
     return Diagram(
         high - low,

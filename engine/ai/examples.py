@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ..errors import InputError
-from ..files import replacing
+from ..io.files import replacing
+from ..io.spreadsheets import MOST_COLUMNS, is_numeric, plain_name, read_sheet
 from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
 from ..rules.syntax import find_comments
-from ..sheets import MOST_COLUMNS, is_numeric, plain_name, read_sheet
 
 SUFFIX = ".trn"
 NEXT = "next_"

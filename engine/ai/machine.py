@@ -15,7 +15,7 @@ NO_TRANSITION = -1
 _FIRST_VERDICT = -2
 
 
-class Comparison(Record):
+class ComparisonRow(Record):
     left: int  # a position among the senses
     left_scale: float
     left_offset: float
@@ -35,7 +35,7 @@ class State(Record):
 class Program(NamedTuple):
     """Any number of machines over the same senses and actions. States and transitions are numbered across all."""
 
-    comparisons: Rows[Comparison]
+    comparisons: Rows[ComparisonRow]
     states: Rows[State]
     destinations: Array  # the state that each transition enters
 
@@ -110,7 +110,7 @@ def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], ac
     rows = [(actions.index(rules[machine].states[state].do), entry(machine, state)) for machine, state in states]
     destinations = [state_number[machine, rules[machine].transitions[row].to] for machine, row in transitions]
     arrays: Any = (
-        np.array(comparisons, dtype_of(Comparison)),
+        np.array(comparisons, dtype_of(ComparisonRow)),
         np.array(rows, dtype_of(State)),
         np.array(destinations, np.int64),
     )

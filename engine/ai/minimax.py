@@ -49,7 +49,7 @@ class Node(Record):
     beta: float  # and the other
 
 
-class Tally(Record):
+class SearchCounts(Record):
     pruning: bool
     budget: int  # nodes
     nodes: int  # positions reached by a move
@@ -62,7 +62,7 @@ class Tally(Record):
 class Tree(NamedTuple):
     """All the memory that a search needs."""
 
-    tally: Rows[Tally]  # one row
+    tally: Rows[SearchCounts]  # one row
     path: Rows[Node]
     lines: Array  # [ply, ply]: the best moves from each node on the path, up to a NO_MOVE
     line: Array  # those of the last search that was finished
@@ -70,7 +70,7 @@ class Tree(NamedTuple):
 
 def new_tree(depth: int, budget: int = NO_LIMIT, *, pruning: bool = True) -> Tree:
     """Room to search `depth` moves ahead, through at most `budget` nodes."""
-    tally = blank(Tally, 1)
+    tally = blank(SearchCounts, 1)
     tally["pruning"], tally["budget"] = pruning, budget
     lines = np.full((depth + 1, depth + 1), NO_MOVE, np.int64)
     return Tree(tally, blank(Node, depth + 1), lines, lines[0].copy())

@@ -29,7 +29,7 @@ _Weights: TypeAlias = Annotated[
 ]
 
 
-class Layers(NamedTuple):
+class NetworkLayers(NamedTuple):
     """An array for each layer. Weights have a row for each neuron: one for each thing that it hears, then its bias."""
 
     hidden: Array
@@ -62,19 +62,19 @@ def _fire_layer(weights: Array, heard: Array, firing: Array) -> None:
 
 
 @helper
-def feed_forward(weights: Layers, inputs: Array, firing: Layers) -> None:
+def feed_forward(weights: NetworkLayers, inputs: Array, firing: NetworkLayers) -> None:
     _fire_layer(weights.hidden, inputs, firing.hidden)
     _fire_layer(weights.output, firing.hidden, firing.output)
 
 
 @kernel
-def _fire(weights: Layers, inputs: Array, firing: Layers) -> None:
+def _fire(weights: NetworkLayers, inputs: Array, firing: NetworkLayers) -> None:
     feed_forward(weights, inputs, firing)
 
 
-def at_rest(weights: Layers) -> Layers:
+def at_rest(weights: NetworkLayers) -> NetworkLayers:
     """A zero for each neuron."""
-    return Layers(np.zeros(len(weights.hidden)), np.zeros(len(weights.output)))
+    return NetworkLayers(np.zeros(len(weights.hidden)), np.zeros(len(weights.output)))
 
 
 class NetworkRule(Rule):
@@ -84,7 +84,7 @@ class NetworkRule(Rule):
     output_weights: _Weights = Field(description="For each output: a weight for each hidden neuron, then its bias.")
 
     @classmethod
-    def of(cls, inputs: Sequence[str], outputs: Sequence[str], weights: Layers) -> "NetworkRule":
+    def of(cls, inputs: Sequence[str], outputs: Sequence[str], weights: NetworkLayers) -> "NetworkRule":
         hidden, output = weights.hidden.tolist(), weights.output.tolist()
         return cls(inputs=list(inputs), outputs=list(outputs), hidden_weights=hidden, output_weights=output)
 
@@ -93,10 +93,10 @@ class NetworkRule(Rule):
         """The sizes of its layers, such as `8-26-4`."""
         return f"{len(self.inputs)}-{len(self.hidden_weights)}-{len(self.outputs)}"
 
-    def weights(self) -> Layers:
-        return Layers(np.array(self.hidden_weights, np.float64), np.array(self.output_weights, np.float64))
+    def weights(self) -> NetworkLayers:
+        return NetworkLayers(np.array(self.hidden_weights, np.float64), np.array(self.output_weights, np.float64))
 
-    def fire(self, inputs: Sequence[float] | Array) -> Layers:
+    def fire(self, inputs: Sequence[float] | Array) -> NetworkLayers:
         """How strongly each hidden neuron and each output fires, from 0 to 1."""
         values, weights = np.array(inputs, np.float64), self.weights()
         if values.shape != (len(self.inputs),):

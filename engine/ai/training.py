@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..ecs import Array, draw, helper, kernel
+from ..ecs import Array, helper, kernel, random_signed
 from ..errors import InputError
 from .examples import TrainingSet
-from .network import MOST_NEURONS, Layers, NetworkRule, at_rest, check_values, feed_forward
+from .network import MOST_NEURONS, NetworkLayers, NetworkRule, at_rest, check_values, feed_forward
 from .regimen import Regimen
 
 MOST_WEIGHTS = 100_000
@@ -33,10 +33,10 @@ class _Lesson(NamedTuple):
 
 
 class _Pupil(NamedTuple):
-    weights: Layers
-    steps: Layers  # each weight's last change
-    firing: Layers
-    blame: Layers  # how much the error falls as each neuron's sum rises
+    weights: NetworkLayers
+    steps: NetworkLayers  # each weight's last change
+    firing: NetworkLayers
+    blame: NetworkLayers  # how much the error falls as each neuron's sum rises
 
 
 @kernel
@@ -50,7 +50,7 @@ def _scatter(weights: Array, steps: Array, seed: int, attempt: int, purpose: int
     neurons, width = weights.shape
     for neuron in range(neurons):
         for i in range(width):
-            weights[neuron, i] = _FIRST_WEIGHTS * draw(seed, attempt, neuron * width + i, purpose)
+            weights[neuron, i] = _FIRST_WEIGHTS * random_signed(seed, attempt, neuron * width + i, purpose)
             steps[neuron, i] = 0.0
 
 
@@ -104,7 +104,7 @@ class Training:
         """The epochs after which it started again."""
         self.error = math.inf
         """The least so far, which is that of `network`."""
-        weights, steps, self._best = (Layers(*map(np.zeros, shapes)) for _ in range(3))
+        weights, steps, self._best = (NetworkLayers(*map(np.zeros, shapes)) for _ in range(3))
         self._pupil = _Pupil(weights, steps, at_rest(weights), at_rest(weights))
         inputs, outputs = (np.array(part, np.float64, order="C") for part in (examples.inputs, examples.outputs))
         self._lesson = _Lesson(inputs, outputs, float(regimen.rate), float(regimen.momentum))
@@ -133,7 +133,7 @@ class Training:
             if error < self._mark * _HEADWAY:
                 self._mark, self._marked = error, self.epochs
             if error < self.error:
-                self.error, self._best = error, Layers(*map(np.copy, self._pupil.weights))
+                self.error, self._best = error, NetworkLayers(*map(np.copy, self._pupil.weights))
             yield error
 
     def finish(self) -> "Training":

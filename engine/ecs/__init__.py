@@ -1,28 +1,27 @@
 """Entities in esper, their numbers in NumPy, and the inner loops in Numba."""
 
-from .clock import Clock, draw, seconds_since, ticks_in
-from .collecting import collector_paused
-from .conductor import Conductor, KernelProcessor
-from .kernels import Kernel, helper, kernel
-from .records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
+from ..jit.kernels import Kernel, helper, kernel
+from ..jit.records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
+from .clock import Clock, random_signed, seconds_since, ticks_in
+from .garbage_collection import collector_paused
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
-from .table import FleetingTable, LastingTable, Packed, Prototype, StaleViewError, Table, packed
+from .table import KernelTable, Packed, PermanentTable, Prototype, StaleViewError, Table, packed
 from .threads import exclusive
+from .tick_loop import KernelProcessor, TickLoop
 from .world import Picked, World
 
 __all__ = [
     "Array",
     "Clock",
-    "Conductor",
-    "FleetingTable",
     "Float32",
     "Int8",
     "Int16",
     "Int32",
     "Kernel",
     "KernelProcessor",
-    "LastingTable",
+    "KernelTable",
     "Packed",
+    "PermanentTable",
     "Picked",
     "Prototype",
     "Record",
@@ -30,16 +29,17 @@ __all__ = [
     "Snapshot",
     "StaleViewError",
     "Table",
+    "TickLoop",
     "World",
     "as_named",
     "blank",
     "collector_paused",
-    "draw",
     "dtype_of",
     "exclusive",
     "helper",
     "kernel",
     "packed",
+    "random_signed",
     "restore_snapshot",
     "seconds_since",
     "state_hash",

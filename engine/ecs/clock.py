@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .kernels import helper
-from .records import Record
+from ..jit.kernels import helper
+from ..jit.records import Record
 
 # SplitMix64's constants (Steele, Lea and Flood, 2014).
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -39,7 +39,7 @@ def _stir(state: np.uint64, word: int) -> np.uint64:
 
 
 @helper
-def draw(seed: int, when: int, who: int, purpose: int) -> float:
+def random_signed(seed: int, when: int, who: int, purpose: int) -> float:
     """A number from -1 up to 1. Draws share no stream, so their order, and other worlds' draws, change nothing."""
     state = _stir(_stir(_stir(_stir(np.uint64(0), seed), when), who), purpose)
     return float(state >> _SPARE_BITS) / 2.0**52 - 1.0

@@ -8,7 +8,7 @@ from typing import Any
 import esper
 import numpy as np
 
-from .records import Array
+from ..jit.records import Array
 from .table import Packed, Table
 from .world import World
 

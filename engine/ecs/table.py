@@ -10,7 +10,7 @@ import esper
 import numpy as np
 
 from ..errors import InputError
-from .records import Array, Record, blank, dtype_of
+from ..jit.records import Array, Record, blank, dtype_of
 
 _ABSENT = 0  # esper counts entities from 1
 
@@ -180,7 +180,7 @@ class Table:
         self._blanks = [(column, len(kind._zeros), kind._zeros) for kind, column in self._bytes.items()]
 
 
-class LastingTable(Table):
+class PermanentTable(Table):
     """Entities that the world cannot do without."""
 
     def follow_esper(self) -> None:
@@ -190,7 +190,7 @@ class LastingTable(Table):
                 raise InputError(f"entity {entity} is a {name}, which may be changed, but not deleted or taken apart")
 
 
-class FleetingTable(Table):
+class KernelTable(Table):
     """Short-lived entities of one component, which kernels make and end for themselves.
 
     A kernel takes a row by setting `present` and an `id` that is new, and frees it by clearing `present`. esper hears

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, NewType, TypeVar, get_args, get_origin, get_
 import esper
 import numpy as np
 
-from .arguments import Shape, Slot
+from ..jit.arguments import Shape, Slot
+from ..jit.kernels import CompiledKernel, Kernel
+from ..jit.records import Array, Rows, blank
 from .clock import Clock
-from .kernels import Kernel, Runner
-from .records import Array, Rows, blank
 from .table import Packed, Prototype, Table
 from .threads import exclusive
 
@@ -205,7 +205,7 @@ class World:
             slots[need] = Slot(self.find(need))
         return slots[need]
 
-    def _prepare(self, kernel: Kernel[..., Any]) -> Runner:
+    def _prepare(self, kernel: Kernel[..., Any]) -> CompiledKernel:
         wanted, needs = [need for need in kernel.parameters if need not in _NUMBERS], []
 
         def shape(need: Any) -> Shape:

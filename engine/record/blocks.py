@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 import zstandard
 
 from ..errors import InputError
-from ..files import writing
+from ..io.files import writing
 
 LARGEST_BLOCK = 128_000_000  # bytes, before and after compression
 MOST_BLOCKS = 1_000_000

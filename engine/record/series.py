@@ -24,7 +24,7 @@ _Number = Literal["b1", "i1", "i2", "i4", "i8", "f4", "f8"]
 
 
 @dataclass(frozen=True)
-class Layout:
+class SeriesLayout:
     """What it takes to unpack a series."""
 
     fields: Annotated[dict[_Name, _Number], Field(min_length=1, max_length=100)]
@@ -32,7 +32,7 @@ class Layout:
     """Of the records in each array."""
 
     @classmethod
-    def of(cls, arrays: Sequence[Array]) -> "Layout":
+    def of(cls, arrays: Sequence[Array]) -> "SeriesLayout":
         dtype = arrays[0].dtype
         return cls({name: dtype[name].str[1:] for name in dtype.names or ()}, list(map(len, arrays)))  # pyright: ignore
 
@@ -66,7 +66,7 @@ def write_changes(rows: Array, forerunners: Array, planes: Array) -> None:
                 planes[byte * count + row] = rows[row, byte] - rows[forerunners[row], byte]
 
 
-def unpack(packed: bytes | memoryview, layout: Layout, dtype: np.dtype) -> list[Array]:
+def unpack(packed: bytes | memoryview, layout: SeriesLayout, dtype: np.dtype) -> list[Array]:
     """Give `layout.size` bytes. A field of `dtype` that was not stored is zero, so records can gain fields."""
     count, size = sum(layout.counts), layout.dtype.itemsize
     names = [name for name in dtype.names or () if name in layout.fields]

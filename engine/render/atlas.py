@@ -10,7 +10,7 @@ from PIL import Image, ImageChops
 
 from ..ecs import Array
 from ..errors import InputError
-from ..png import as_rgba, open_png
+from ..io.png import as_rgba, open_png
 from .box import Box
 
 LARGEST_SIDE = 8192  # pixels, for a sheet and for the atlas

@@ -12,7 +12,7 @@ from .box import Box, Point
 from .colors import CLEAR, WHITE
 from .lettering import Align, Font, Lettering
 from .quads import SHAPE, SPRITE, packer
-from .target import Target
+from .render_target import RenderTarget
 
 Arguments = TypeVarTuple("Arguments")
 _pack_shape, _pack_sprite = packer(SHAPE), packer(SPRITE)
@@ -63,9 +63,9 @@ class Canvas:
         self._icon_batch = icons
         self._shape_batch = ShapeBatch(ctx)
         self._lettering = Lettering(ctx)
-        self._format: tuple[Target, float] | None = None
+        self._format: tuple[RenderTarget, float] | None = None
         self._kept: dict[Hashable, Kept] = {}  # what this frame has asked to keep
-        self.begin(Target((1, 1)), 1)
+        self.begin(RenderTarget((1, 1)), 1)
 
     @property
     def texts(self) -> dict[str, Point]:
@@ -77,7 +77,7 @@ class Canvas:
         """Those of this frame so far, from the bottom up."""
         return self._painting.hotspots
 
-    def begin(self, target: Target, scale: float) -> None:
+    def begin(self, target: RenderTarget, scale: float) -> None:
         if self._lettering.is_crowded:
             self._lettering.wipe()
             self.forget()

@@ -11,8 +11,8 @@ from scipy import ndimage
 from ..ecs import Array
 from .box import Box, View
 from .colors import channels
-from .coverage import Coat, Paint, coats
 from .instances import Instances
+from .terrain_fields import Coat, Paint, coats
 
 _RUN = np.dtype([(name, np.float32) for name in Box._fields])
 _NOISE_SIDE = 512

@@ -8,7 +8,7 @@ import arcade
 from ..errors import InputError, unknown
 from .box import Point
 from .canvas import Canvas, Hotspot
-from .target import Target
+from .render_target import RenderTarget
 
 _LONGEST_FRAME = 0.25  # seconds; after a longer stall, time goes on from there instead of leaping
 _TREMBLE = 4  # points by which the pointer may move during a click
@@ -37,8 +37,8 @@ class Scene(arcade.View):
         self._dragged = 0.0  # points, since the button went down
 
     @property
-    def target(self) -> Target:
-        return Target((max(self.window.width, 1), max(self.window.height, 1)), self.window.get_pixel_ratio())
+    def target(self) -> RenderTarget:
+        return RenderTarget((max(self.window.width, 1), max(self.window.height, 1)), self.window.get_pixel_ratio())
 
     @property
     def hovering(self) -> Point | None:
@@ -54,7 +54,7 @@ class Scene(arcade.View):
     def update(self, seconds: float) -> None:
         """Let time pass."""
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         raise NotImplementedError
 
     def click(self, at: Point) -> None:

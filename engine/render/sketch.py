@@ -7,8 +7,8 @@ import arcade
 from .box import Box, Point
 from .canvas import Canvas
 from .colors import channels
+from .render_target import RenderTarget
 from .scene import Scene, bind_keys
-from .target import Target
 
 
 class Sketch(Scene):
@@ -23,7 +23,7 @@ class Sketch(Scene):
         """Fill the canvas. `page` has the sketch's own size, and is shown as large as fits in the window."""
         raise NotImplementedError
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         width, height = self._size
         self.clear(self._background)
         self.canvas.begin(target, min(target.size[0] / width, target.size[1] / height))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import CHOICES, listed, unknown
-from .nodes import Gap, Node, Origin, Table
+from .nodes import GapNode, Node, Origin, TableNode
 from .patches import EVERY, Patcher, Phase
 from .problems import shown
 
@@ -59,7 +59,7 @@ class Family:
         if every:
             self._add_to_all(every, origin.at(EVERY))
 
-    def resolve(self) -> tuple[Table, Table]:
+    def resolve(self) -> tuple[TableNode, TableNode]:
         """Return the concrete entries, and the abstract ones that none of those extends."""
         if DEFAULT in self._entries:
             for name, entry in self._entries.items():
@@ -75,14 +75,14 @@ class Family:
         used = {ancestor for name, lineage in self.lineages.items() if name not in abstract for ancestor in lineage}
         unused = abstract - used
         return (
-            Table(tuple(self.origins), {name: node for name, node in nodes.items() if name not in abstract}),
-            Table(tuple(self.origins), {name: node for name, node in nodes.items() if name in unused}),
+            TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if name not in abstract}),
+            TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if name in unused}),
         )
 
-    def parents(self) -> Table:
+    def parents(self) -> TableNode:
         """Return the abstract entries, once they are resolved."""
         nodes = {name: self._resolved[name] for name, entry in self._entries.items() if entry.abstract}
-        return Table(tuple(self.origins), {name: node for name, node in nodes.items() if node})
+        return TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if node})
 
     def _is_table(self, value: Any, origin: Origin) -> bool:
         if not isinstance(value, dict):
@@ -96,7 +96,7 @@ class Family:
             return
         gap = self._stubs.get(name)
         entry = self._entries.setdefault(name, _Entry(removal=gap.origins if gap else ()))
-        self._stubs[name] = Table((origin,), {})
+        self._stubs[name] = TableNode((origin,), {})
         patch = dict(patch)
         parent, abstract = patch.pop("extends", None), patch.pop("abstract", entry.abstract)
         if isinstance(parent, str):
@@ -121,7 +121,7 @@ class Family:
 
     def _remove(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
         gap = self._patcher.remove(self._stubs.get(name), patch, origin)
-        if isinstance(gap, Gap):
+        if isinstance(gap, GapNode):
             self._stubs[name] = gap
             self._entries.pop(name, None)
 
@@ -139,7 +139,7 @@ class Family:
     def _complaint(self, lineage: list[str], parent: str) -> str | None:
         if parent in lineage:
             return f"inheritance runs in a circle: {' -> '.join([*lineage[lineage.index(parent) :], parent])}"
-        if isinstance(gap := self._stubs.get(parent), Gap):
+        if isinstance(gap := self._stubs.get(parent), GapNode):
             return f"{parent!r} was removed at {gap.origins[-1].source()}; set abstract = true to keep it as a parent"
         if parent not in self._entries:
             return self._stranger(parent, sorted(self._entries.keys() - {lineage[-1]}))
@@ -164,7 +164,7 @@ class Family:
             entry = self._entries[name]
             node = self._resolve(entry.extends[0]) if entry.extends else None
             # An heir's keys may come from its parent, but the heir itself is found where it is declared.
-            node = Table(entry.removal, node.children if isinstance(node, Table) else {})
+            node = TableNode(entry.removal, node.children if isinstance(node, TableNode) else {})
             for patch, origin in sorted(entry.patches, key=lambda patch: patch[1].rank):
                 node = self._patcher.merge(node, patch, origin)
             self._resolved[name] = node

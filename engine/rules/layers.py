@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import UnreadableError, read_text
+from ..io.files import UnreadableError, read_text
 from .problems import Problem, RulesError, Source, shown
 from .schema import Key
 from .syntax import TomlError, find_lines, find_row, parse, parse_key

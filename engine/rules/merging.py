@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable
 
 from .families import Family
 from .layers import Layer
-from .nodes import Node, Origin, Table
+from .nodes import Node, Origin, TableNode
 from .patches import Patcher, Phase
 from .schema import Key
-from .tree import Tree
+from .tree import RuleTree
 
 
-def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Collection[Key] = ()) -> Tree:
-    """Lay each layer over those before it. Mistakes wait in `Tree.problems` for `validate` to raise.
+def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Collection[Key] = ()) -> RuleTree:
+    """Lay each layer over those before it. Mistakes wait in `RuleTree.problems` for `validate` to raise.
 
     Tables merge deeply and all else replaces. `remove = true` drops a table or a value. `{ add = }` and
     `{ multiply = }` change a number in the order of the layers, until a plain value resets it.
@@ -31,13 +31,13 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
         for name, family in registers.items():
             if name in layer.values:
                 family.add(layer.values[name], origin.at(name))
-    if not isinstance(root, Table):
-        root = Table((), {})
-    templates, parents = Table(root.origins, {}), Table(root.origins, {})
+    if not isinstance(root, TableNode):
+        root = TableNode((), {})
+    templates, parents = TableNode(root.origins, {}), TableNode(root.origins, {})
     for name, family in registers.items():
         if family.origins:
             root.children[name], templates.children[name] = family.resolve()
             parents.children[name] = family.parents()
     patcher.report_unreached()
     lineages = {name: family.lineages for name, family in registers.items()}
-    return Tree(root, templates, parents, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))
+    return RuleTree(root, templates, parents, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))

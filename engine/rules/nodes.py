@@ -31,7 +31,7 @@ class Origin(NamedTuple):
         return Problem(*self.source(), written if key is None else key, message, written)
 
 
-class Step(NamedTuple):
+class NodeStep(NamedTuple):
     """One `add` or `multiply`."""
 
     rank: int
@@ -40,13 +40,13 @@ class Step(NamedTuple):
 
 
 @dataclass(slots=True)
-class Value:
+class ValueNode:
     """Anything but a table, with the arithmetic still to be done on it."""
 
     origins: tuple[Origin, ...]  # oldest first, here and in the other nodes
     start: Any
     live: tuple[Origin, ...]  # the edits that still count: the last plain value, and the arithmetic on it
-    steps: tuple[Step, ...] = ()
+    steps: tuple[NodeStep, ...] = ()
 
     def result(self) -> Any:
         """Do the arithmetic, in decimal: 200 times 1.1 is the whole number 220, as the writer meant."""
@@ -62,7 +62,7 @@ class Value:
 
 
 @dataclass(slots=True)
-class Table:
+class TableNode:
     """Named nodes."""
 
     origins: tuple[Origin, ...]
@@ -70,17 +70,17 @@ class Table:
 
     def result(self) -> dict[str, Any]:
         """Return plain values."""
-        return {name: child.result() for name, child in self.children.items() if not isinstance(child, Gap)}
+        return {name: child.result() for name, child in self.children.items() if not isinstance(child, GapNode)}
 
 
 @dataclass(slots=True)
-class Gap:
+class GapNode:
     """What `remove = true` leaves behind, so that a later message can say where the thing went."""
 
     origins: tuple[Origin, ...]
 
 
-Node: TypeAlias = Value | Table | Gap
+Node: TypeAlias = ValueNode | TableNode | GapNode
 
 
 def is_number(value: object) -> bool:

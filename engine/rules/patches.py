@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from ..errors import CHOICES, guess, listed
-from .nodes import Gap, Node, Origin, Step, Table, Value, is_number
+from .nodes import GapNode, Node, NodeStep, Origin, TableNode, ValueNode, is_number
 from .problems import Problem, dotted, shown
 from .schema import Key
 
@@ -55,21 +55,21 @@ class Patcher:
             return self.remove(node, patch, origin)
         if verb == "compute":
             return self._compute(node, patch, origin)
-        return Value(_succeeding(node, origin), patch, (origin,))
+        return ValueNode(_succeeding(node, origin), patch, (origin,))
 
     def merge(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
         """Apply each key of `patch` to the table `node`."""
-        before = node.children if isinstance(node, Table) else {}
+        before = node.children if isinstance(node, TableNode) else {}
         children = dict(before)
         for name, value in patch.items():
             place = origin.at(name)
             if self.can_edit(before, name, value, place) and (child := self.apply(before.get(name), value, place)):
                 children[name] = child
         phase = origin.rank % len(Phase)
-        if isinstance(node, Table):
-            return Table(_joined(node, origin) if phase == Phase.NAMED else node.origins, children)
+        if isinstance(node, TableNode):
+            return TableNode(_joined(node, origin) if phase == Phase.NAMED else node.origins, children)
         if children or (not patch and phase != Phase.EVERY_ARITHMETIC):
-            return Table(_succeeding(node, origin), children)
+            return TableNode(_succeeding(node, origin), children)
         return node  # every edit was skipped or refused, so none may leave an empty table behind
 
     def remove(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
@@ -82,7 +82,7 @@ class Patcher:
         if node is None:
             self.report(origin, "there is nothing here to remove")
             return None
-        return Gap((origin.at("remove"),))
+        return GapNode((origin.at("remove"),))
 
     def report(self, origin: Origin, message: str) -> None:
         """Note a problem with the edit at `origin`."""
@@ -99,7 +99,7 @@ class Patcher:
         verb = self._verb(patch, origin.key)
         if name in known or verb in ("set", "merge") or origin.rank % len(Phase) != Phase.NAMED:
             return True
-        names = sorted(other for other, node in known.items() if not isinstance(node, Gap))
+        names = sorted(other for other, node in known.items() if not isinstance(node, GapNode))
         if origin.key[:2] in self.parents:
             advice = f"; to reach its heirs' own, write this under {dotted((origin.key[0], EVERY))}."
         else:
@@ -125,17 +125,17 @@ class Patcher:
             self.report(origin, "give either add or multiply, not both")
         elif not is_number(operand):
             self.report(origin.at(operation), f"must be a finite number, not {shown(operand)}")
-        elif isinstance(node, Value) and is_number(node.start):
-            steps = sorted([*node.steps, Step(origin.rank, operation, operand)], key=_BY_RANK)
-            return Value(_joined(node, origin), node.start, (*node.live, origin), tuple(steps))
-        elif isinstance(node, Gap):
+        elif isinstance(node, ValueNode) and is_number(node.start):
+            steps = sorted([*node.steps, NodeStep(origin.rank, operation, operand)], key=_BY_RANK)
+            return ValueNode(_joined(node, origin), node.start, (*node.live, origin), tuple(steps))
+        elif isinstance(node, GapNode):
             self.report(origin, f"{operation} needs a number, and this was removed at {node.origins[-1].source()}")
         else:
             self.report(origin, f"{operation} needs a number, and this is {shown(node and node.result())}")
         return node
 
     def _reaches(self, node: Node | None, verb: str, origin: Origin) -> bool:
-        reached = node is not None if verb == "remove" else isinstance(node, Value) and is_number(node.start)
+        reached = node is not None if verb == "remove" else isinstance(node, ValueNode) and is_number(node.start)
         self._reached[origin] = reached or self._reached.get(origin, False)
         return reached
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from .failures import Model
 from .layers import read_layer, setting_layer
 from .merging import merge
+from .schema_errors import Model
 from .validation import validate
 
 

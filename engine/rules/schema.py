@@ -11,7 +11,7 @@ Key: TypeAlias = tuple[str | int, ...]
 Faults: TypeAlias = Iterator[tuple[Key, str]]
 """What is wrong, and at which key."""
 
-Doubts: TypeAlias = Iterator[tuple[list[Key], str]]
+Warnings: TypeAlias = Iterator[tuple[list[Key], str]]
 """What is allowed but can hardly be meant, and the keys that bring it about. The last one edited is blamed."""
 
 

@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from .layers import lookup
-from .nodes import Gap, Node, Origin, Table, Value
+from .nodes import GapNode, Node, Origin, TableNode, ValueNode
 from .patches import Phase
 from .problems import Problem, RulesError, Source
 from .schema import Key
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class RuleTree:
     """What `merge` returns."""
 
-    root: Table
-    templates: Table  # abstract entries with no concrete heir: not among the values, but checked all the same
-    parents: Table  # all the abstract entries
+    root: TableNode
+    templates: TableNode  # abstract entries with no concrete heir: not among the values, but checked all the same
+    parents: TableNode  # all the abstract entries
     lineages: dict[str, dict[str, tuple[str, ...]]]
     problems: tuple[Problem, ...]
     unsettled: frozenset[Key]  # tables that lack keys because of those problems
@@ -36,9 +36,9 @@ class Tree:
     def origins(self, key: Key) -> list[Origin]:
         """List the edits behind `sources`."""
         node, rest = self._find(key)
-        if isinstance(node, Value) and rest and lookup(node.start, rest) is not None:
+        if isinstance(node, ValueNode) and rest and lookup(node.start, rest) is not None:
             return [node.origins[-1].at(*rest)]
-        return [] if rest or isinstance(node, Gap) else list(node.origins)
+        return [] if rest or isinstance(node, GapNode) else list(node.origins)
 
     def problem(self, key: Key, message: str) -> Problem:
         """Place a message at the newest source of `key`, or of the nearest table around it."""
@@ -46,7 +46,7 @@ class Tree:
         if not node.origins:
             return Problem("", None, key, message)
         origin = node.origins[0 if node is self.root else -1]  # a mod is not to blame for what the base lacks
-        if isinstance(node, Gap):
+        if isinstance(node, GapNode):
             return origin.problem(message, key)
         return origin.at(*rest).problem(message, key)
 
@@ -66,8 +66,8 @@ class Tree:
     def elders(self, *entry: str | int) -> list[str]:
         """List the tables beside an entry, at any depth, that earlier layers had made by the time it was declared."""
         table, rest = _descend(self.root, entry[:-1])
-        entries = table.children if isinstance(table, Table) and not rest else {}
-        born = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, Table)}
+        entries = table.children if isinstance(table, TableNode) and not rest else {}
+        born = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, TableNode)}
         return [other for other, rank in born.items() if rank < born.get(str(entry[-1]), 0)]
 
     def overridden(self) -> Iterator[tuple[Origin, list[str]]]:
@@ -79,27 +79,27 @@ class Tree:
                 for key, origin in _edits(_children(self.parents, family)[name], ()):
                     if heirs and origin.rank >= len(Phase) and origin.key[:2] == (family, name):
                         nodes = (_descend(concrete[heir], key)[0] for heir in heirs)
-                        if not any(isinstance(node, Value) and origin in node.live for node in nodes):
+                        if not any(isinstance(node, ValueNode) and origin in node.live for node in nodes):
                             yield origin, heirs
 
     def removed(self, key: Key) -> Source | None:
         """Say where `key`, or a table around it, was removed."""
         node, _ = self._find(key)
-        return node.origins[-1].source() if isinstance(node, Gap) else None
+        return node.origins[-1].source() if isinstance(node, GapNode) else None
 
     def disinherited(self, key: Key) -> Source | None:
         """Say where the table at `key` was removed from an ancestor of its entry."""
         for name in self.lineage(*map(str, key[:2]))[1:] if key[2:] else ():
             for entries in (self.root, self.parents):
                 node, _ = _descend(entries, (key[0], name, *key[2:]))
-                if isinstance(node, Gap):
+                if isinstance(node, GapNode):
                     return node.origins[-1].source()
         return None
 
     def removals(self, family: str) -> dict[str, Source]:
         """Say where each removed entry of a family was removed."""
         entries = _children(self.root, family)
-        return {name: node.origins[-1].source() for name, node in entries.items() if isinstance(node, Gap)}
+        return {name: node.origins[-1].source() for name, node in entries.items() if isinstance(node, GapNode)}
 
     def remade(self, key: Key) -> Source | None:
         """Say where the table at `key` was removed, if a later layer has begun it anew."""
@@ -114,7 +114,7 @@ class Tree:
     def file(self, key: Key) -> Path:
         """Find the file that the string at `key` names, relative to the TOML file that set it and inside its mod."""
         node, rest = self._find(key)
-        name = lookup(node.start, rest) if isinstance(node, Value) else None
+        name = lookup(node.start, rest) if isinstance(node, ValueNode) else None
         if not isinstance(name, str):
             raise RulesError([self.problem(key, "must be the name of a file")])
         origin = node.origins[-1]
@@ -141,20 +141,20 @@ class Tree:
         return min(_descend(self.root, key), _descend(self.templates, key), key=lambda found: len(found[1]))
 
 
-def _children(root: Table, family: str) -> dict[str, Node]:
+def _children(root: TableNode, family: str) -> dict[str, Node]:
     table = root.children.get(family)
-    return table.children if isinstance(table, Table) else {}
+    return table.children if isinstance(table, TableNode) else {}
 
 
 def _edits(node: Node, key: Key) -> Iterator[tuple[Key, Origin]]:
-    if isinstance(node, Value):
+    if isinstance(node, ValueNode):
         yield from ((key, origin) for origin in node.live)
-    elif isinstance(node, Table):
+    elif isinstance(node, TableNode):
         for name, child in node.children.items():
             yield from _edits(child, (*key, name))
 
 
 def _descend(node: Node, key: Key) -> tuple[Node, Key]:
-    while key and isinstance(node, Table) and key[0] in node.children:
+    while key and isinstance(node, TableNode) and key[0] in node.children:
         node, key = node.children[str(key[0])], key[1:]
     return node, key

@@ -4,11 +4,11 @@ from collections.abc import Sized
 from functools import cache
 
 from ..errors import guess, unknown
-from .failures import MISSING, UNKNOWN, Failure, Model, attempt
 from .families import DEFAULT
 from .problems import Problem, RulesError, dotted, shown
 from .schema import Faults, Key
-from .tree import Tree
+from .schema_errors import MISSING, UNKNOWN, Failure, Model, attempt
+from .tree import RuleTree
 
 _EXPECTED = {
     "bool_type": "true or false",
@@ -37,7 +37,7 @@ _COMPLAINTS = {
 }
 
 
-def validate(tree: Tree, model: type[Model]) -> Model:
+def validate(tree: RuleTree, model: type[Model]) -> Model:
     """Build `model` from the tree, or raise one `RulesError` with every problem of merging and of the schema."""
     result, failures = attempt(model, tree.values)
     templates = tree.templates.result()
@@ -51,7 +51,7 @@ def validate(tree: Tree, model: type[Model]) -> Model:
     return result
 
 
-def _faults(tree: Tree, failures: list[Failure]) -> Faults:
+def _faults(tree: RuleTree, failures: list[Failure]) -> Faults:
     missing = {failure.key for failure in failures if failure.kind in MISSING}
     # Each branch of a union fails by itself. One that got past the value's type has the more useful complaint.
     entered = {f.key[:end] for f in failures for end in range(len(f.key) + (f.kind not in _EXPECTED))}
@@ -76,7 +76,7 @@ def _faults(tree: Tree, failures: list[Failure]) -> Faults:
             yield key, _wrong_type(branches)
 
 
-def _predates(tree: Tree, key: Key, tag: Key) -> bool:
+def _predates(tree: RuleTree, key: Key, tag: Key) -> bool:
     """Tell whether `key` was there already, from a parent or an earlier layer, when `tag` was changed."""
     keyed, tagged = tree.origins(key), tree.origins(tag)
     if not keyed or len(tagged) < 2:
@@ -85,7 +85,7 @@ def _predates(tree: Tree, key: Key, tag: Key) -> bool:
     return keyed[0].rank < tagged[-1].rank or keyed[0].key[1] in ancestors
 
 
-def _lacks(tree: Tree, gaps: list[Failure]) -> Faults:
+def _lacks(tree: RuleTree, gaps: list[Failure]) -> Faults:
     """A new entry that is far from whole is often a patch for another one, misspelled."""
     incomplete = {gap.key[:-1] for gap in gaps if not tree.removed(gap.key)}
     meant = cache(lambda entry: guess(str(entry[-1]), _others(tree, entry)) if entry in incomplete else "")
@@ -101,7 +101,7 @@ def _lacks(tree: Tree, gaps: list[Failure]) -> Faults:
         yield entry, f"is a new entry that lacks {', '.join(names)}{meant(entry)}"
 
 
-def _others(tree: Tree, entry: Key) -> set[str]:
+def _others(tree: RuleTree, entry: Key) -> set[str]:
     """The names that may have been meant. One that extends a parent, or was removed before, is new on purpose."""
     family, name = str(entry[0]), str(entry[-1])
     if tree.remade(entry) or (len(entry) == 2 and set(tree.lineage(family, name)) - {name, DEFAULT}):
@@ -110,7 +110,7 @@ def _others(tree: Tree, entry: Key) -> set[str]:
     return {other for elder in elders for other in ([elder] if entry[2:] else tree.lineage(family, elder))} - {name}
 
 
-def _is_explained(tree: Tree, key: Key, missing: set[Key]) -> bool:
+def _is_explained(tree: RuleTree, key: Key, missing: set[Key]) -> bool:
     """Tell whether a key is missing only because of a problem that is reported elsewhere."""
     names = tree.lineage(*map(str, key[:2])) if len(key) > 2 else ()
     inherited = [(*key[:1], name, *key[2:]) for name in names[1:]]
@@ -119,7 +119,7 @@ def _is_explained(tree: Tree, key: Key, missing: set[Key]) -> bool:
     )
 
 
-def _complaint(tree: Tree, failure: Failure) -> str:
+def _complaint(tree: RuleTree, failure: Failure) -> str:
     name = str(failure.key[-1]) if failure.key else ""
     if failure.kind in MISSING:
         if removal := tree.remade(failure.key[:-1]):

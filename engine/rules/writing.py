@@ -5,7 +5,7 @@ from typing import Any
 
 import tomli_w
 
-from ..files import replacing
+from ..io.files import replacing
 from .layers import FORMAT
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..ecs import Record, Rows, blank, dtype_of, helper
 
 
-class _Slot(Record):
+class _HeapEntry(Record):
     priority: float
     payload: int
 
@@ -17,12 +17,12 @@ class _Fill(Record):
 
 
 class Heap(NamedTuple):
-    slots: Rows[_Slot]
+    slots: Rows[_HeapEntry]
     fill: _Fill
 
 
 def new_heap(capacity: int) -> Heap:
-    slots: Any = np.empty(capacity, dtype_of(_Slot))
+    slots: Any = np.empty(capacity, dtype_of(_HeapEntry))
     return Heap(slots, blank(_Fill, 1)[0])
 
 

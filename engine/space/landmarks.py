@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..ecs import Array
-from .estimates import CUT_OFF, LANDMARK_COUNT, NO_LANDMARKS, UNITS, Landmarks
 from .grid import Grid, center_of
+from .heuristics import CUT_OFF, LANDMARK_COUNT, NO_LANDMARKS, UNITS, Landmarks
+from .pathfinding import spread_from
 from .search import Search, new_search
-from .ways import spread_from
 
 MOST_CELLS = 1_100_000  # at 64 bytes each. A map of 1,024 tiles a side is within it
 

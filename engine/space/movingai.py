@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..files import read_text
+from ..io.files import read_text
 
 PASSABLE = ".GS"
 WATER = "W"

@@ -22,7 +22,7 @@ class Point(Record):
     group: Int32
 
 
-class _Contents(Record):
+class _IndexSize(Record):
     points: int
     widest: float  # radius
 
@@ -32,7 +32,7 @@ class Neighbors(NamedTuple):
     starts: Array  # where each bucket begins in `points`
     loose: Rows[Point]  # in the order of insertion
     buckets: Array  # of each loose point
-    contents: _Contents
+    contents: _IndexSize
     columns: int
     bands: int
     scale: float  # buckets a pixel
@@ -45,7 +45,7 @@ def new_neighbors(size: tuple[float, float], capacity: int, smallest: float, lay
     starts = np.zeros(layers * bands * columns + 2, np.int32)
     points, loose = blank(Point, capacity), blank(Point, capacity)
     return Neighbors(
-        points, starts, loose, np.zeros(capacity, np.int32), blank(_Contents, 1)[0], columns, bands, 1 / side
+        points, starts, loose, np.zeros(capacity, np.int32), blank(_IndexSize, 1)[0], columns, bands, 1 / side
     )
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ecs import Array, Int16, Int32, Record, Rows, blank, helper
-from .estimates import NO_LANDMARKS, Landmarks, estimate, greatest_estimate, landmark_bound, octile_bound
 from .frontier import Frontier, clear, foremost, new_frontier, put, withdraw
 from .grid import STEP_LENGTH, STEP_X, STEP_Y, Grid, has_exit
+from .heuristics import NO_LANDMARKS, Landmarks, estimate, greatest_estimate, landmark_bound, octile_bound
 from .strategies import Strategy
 
 NO_CELL = -1
@@ -31,7 +31,7 @@ _NO_BUCKET = 1 << 62
 _GREEDY_FINENESS, _MOST_GREEDY_BUCKETS = 4, 1 << 18
 
 
-class Node(Record):
+class SearchNode(Record):
     """What is known of a cell. It counts only if it bears the running search's number, so nothing needs clearing."""
 
     distance: float
@@ -51,7 +51,7 @@ class Progress(Record):
 
 
 class Search(NamedTuple):
-    nodes: Rows[Node]
+    nodes: Rows[SearchNode]
     frontier: Frontier
     progress: Progress
     landmarks: Landmarks
@@ -68,7 +68,7 @@ def new_search(
     # In a greedy search, estimates of every size wait at once.
     spanning = min(math.ceil(_GREEDY_FINENESS * progress.span / (grid.tile * grid.cheapest)), _MOST_GREEDY_BUCKETS)
     frontier = new_frontier(cells, max(buckets, spanning))
-    return Search(blank(Node, cells), frontier, progress, landmarks, np.zeros(trail, np.int32))
+    return Search(blank(SearchNode, cells), frontier, progress, landmarks, np.zeros(trail, np.int32))
 
 
 @helper
@@ -201,7 +201,7 @@ def _first_turn(grid: Grid, cell: int, way: int) -> int:
 
 
 @helper
-def _node(search: Search, cell: int) -> Node:
+def _node(search: Search, cell: int) -> SearchNode:
     node = search.nodes[cell]
     if node.number != search.progress.number:
         node.number, node.distance, node.is_waiting, node.is_wanted = search.progress.number, UNREACHED, False, False

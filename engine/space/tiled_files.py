@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..files import read_text
+from ..io.files import read_text
 from .tiled_format import TiledFile, TiledLayer, TiledMapFile, TiledTemplate, TiledTileset, parse_tiled
 
 MOST_BYTES = 16_000_000  # of all those files together

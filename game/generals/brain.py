@@ -10,10 +10,10 @@ from pydantic import Field
 from ...engine.ai.senses import describe_senses
 from ...engine.ecs import Array
 from ...engine.rules import Faults, Rule
-from ..quantities import Interval, Seconds
-from .scouting import Outlook
+from ..model.quantities import Interval, Seconds
+from .plans import TacticsRule
 from .senses import GeneralSenses
-from .staff import TacticsRule
+from .site_senses import SiteReadings
 
 BEHAVIORS = {
     "build_army": "Pick the mine that is easiest to take, and gather a party for it.",
@@ -61,13 +61,13 @@ class Brain(ABC):
         """It replaces a brain that was in `state`, after the rules were reloaded."""
 
 
-class Strategist(Brain):
+class MinePickingBrain(Brain):
     """A brain that picks the mine for itself, in place of its tactics, and has one behavior on at a time."""
 
     graded = False
 
     @abstractmethod
-    def pick_mine(self, senses: Array, outlook: Outlook) -> int:
+    def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
         """An open site or NO_SITE, or during a raid the same as before. With a castle, this precedes `think`."""
 
     def switch_to(self, behavior: str, activations: Array) -> None:

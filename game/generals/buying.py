@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NewType
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Rows, draw, helper, kernel
+from ...engine.ecs import Array, Rows, helper, kernel, random_signed
 from ...engine.rules import Rule
-from ..quantities import SIDES, Factor, Share
-from ..systems.basics import Chance
+from ..model.quantities import SIDES, Factor, Share
+from ..systems.components import Chance
 from ..systems.movement import MotionRule
 from ..systems.production import Market, price
-from .staff import Staff
+from .plans import GeneralColumns
 
 if TYPE_CHECKING:
-    from ..kinds import UnitRule
+    from ..model.kinds import UnitRule
 
 Matchups = NewType("Matchups", Array)
 """[kind, other kind]: the share of the first that survives a fight for equal gold, or less that of the second."""
@@ -63,7 +63,7 @@ def judge_matchups(units: Sequence["UnitRule"], bonuses: Array, least_damage: fl
 
 @kernel
 def choose_unit(
-    staff: Staff, market: Market, matchups: Matchups, mix: Mix, motion: Rows[MotionRule], team: int
+    staff: GeneralColumns, market: Market, matchups: Matchups, mix: Mix, motion: Rows[MotionRule], team: int
 ) -> None:
     """Tell the team's castles what to make next."""
     books, tactics = market.teams[team], staff.tactics[team]
@@ -82,7 +82,7 @@ def choose_unit(
         cost = price(market, kind, team)
         if cost == 0:
             continue
-        score = tactics.caprice * draw(
+        score = tactics.caprice * random_signed(
             staff.roster.clock.seed, books.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
         )
         score += haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
@@ -95,7 +95,7 @@ def choose_unit(
 
 
 @helper
-def _count_mix(staff: Staff, mix: Mix, team: int) -> None:
+def _count_mix(staff: GeneralColumns, mix: Mix, team: int) -> None:
     """The share of each kind in its own army and in its rivals'. With no enemy in the field, all are equally likely."""
     kinds, identity = mix.shape[1], staff.bodies.identity
     own, enemies = 0.0, 0.0

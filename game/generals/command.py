@@ -11,22 +11,22 @@ import numpy as np
 from ...engine.ai.senses import by_position
 from ...engine.ecs import Array, blank, tabulate
 from ...engine.space.heap import new_heap
-from ..frame import Decision
-from ..quantities import SIDES
-from ..systems.basics import Team
+from ..model.frame import Decision
+from ..model.quantities import SIDES
+from ..systems.components import Team
 from ..systems.system import System
-from .brain import Brain, GeneralRule, Strategist
+from .brain import Brain, GeneralRule, MinePickingBrain
 from .buying import Matchups, Mix, choose_unit
-from .scouting import Districts, Outlook, count_districts, new_outlook, scout
+from .plans import Activations, Plans, TacticsRule, Travel
 from .senses import GeneralSenses, sense
+from .site_senses import Districts, SiteReadings, count_districts, new_outlook, scout
 from .sites import size_sites
-from .staff import Activations, Plans, TacticsRule, Travel
+from .squad_transfers import Queue
 from .tactics import give_orders
 from .targets import survey
-from .troops import Queue
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 
 @dataclass
@@ -70,12 +70,14 @@ class Command(System):
         world.provide(Matchups, world.rules.matchups)
         world.provide(Mix, np.zeros((3, len(world.rules.matchups))))
         size_sites(world)
-        self._strategists = {team for team in self._intervals if isinstance(general_of(world, team).brain, Strategist)}
+        self._strategists = {
+            team for team in self._intervals if isinstance(general_of(world, team).brain, MinePickingBrain)
+        }
         world[Plans]["picks_mines"][1:] = [team in self._strategists for team in self._intervals]
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
         if self._strategists:
             world.provide(Districts, np.zeros((len(world[Travel]), SIDES)))
-            world.provide(Outlook, new_outlook(world[Travel]))
+            world.provide(SiteReadings, new_outlook(world[Travel]))
             world.bind(count_districts)
             world.bind(scout)
 
@@ -108,8 +110,8 @@ class Command(System):
 
     def _let_pick_mine(self, general: General, team: int, senses: Array) -> None:
         world, brain = self.world, general.brain
-        if isinstance(brain, Strategist) and world.call(scout, team):
-            chosen, mine = world[Plans]["mine"], brain.pick_mine(senses, world[Outlook])
+        if isinstance(brain, MinePickingBrain) and world.call(scout, team):
+            chosen, mine = world[Plans]["mine"], brain.pick_mine(senses, world[SiteReadings])
             if mine != chosen[team]:
                 chosen[team] = mine
                 world.call(sense, team, general.since)  # many senses are about the chosen mine

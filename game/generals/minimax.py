@@ -10,11 +10,11 @@ from pydantic import Field
 from ...engine.ai.minimax import NO_MOVE, Tree, best_line, deepen, new_tree
 from ...engine.ecs import Array, Rows, dtype_of, helper, kernel
 from ...engine.rules import Faults
-from ..quantities import Factor
-from .brain import GeneralRule, Reason, Strategist
-from .scouting import Outlook, new_outlook
+from ..model.quantities import Factor
+from .brain import GeneralRule, MinePickingBrain, Reason
+from .plans import NO_SITE
 from .senses import GeneralSenses
-from .staff import NO_SITE
+from .site_senses import SiteReadings, new_outlook
 from .wargame import CASTLES, THEM, US, WAIT, Wargame, WargameRule, army_of, evaluate, new_wargame, our_turn, play
 from .wording import fact, sentence
 
@@ -41,7 +41,7 @@ class MinimaxRule(GeneralRule):
     regroup: Factor = Field(description="It calls off a march on a mine once this many stand idle for each marcher.")
     model: WargameRule = Field(description="What it believes about the game.")
 
-    def build(self) -> Strategist:
+    def build(self) -> MinePickingBrain:
         return MinimaxBrain(self)
 
     def senses_read(self) -> list[str]:
@@ -52,7 +52,7 @@ class MinimaxRule(GeneralRule):
 
 
 @kernel
-def look_ahead(tree: Tree, game: Wargame, outlook: Outlook, readings: Rows[GeneralSenses]) -> None:
+def look_ahead(tree: Tree, game: Wargame, outlook: SiteReadings, readings: Rows[GeneralSenses]) -> None:
     _lay_board(game, outlook, readings[0])
     _place_armies(game, outlook, readings[0])
     deepen(tree, game, play, evaluate, our_turn)
@@ -68,7 +68,7 @@ def _replay(tree: Tree, game: Wargame) -> None:
 
 
 @helper
-def _lay_board(game: Wargame, outlook: Outlook, senses: GeneralSenses) -> None:
+def _lay_board(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
     """The castles, and then mines from the nearest on, as pruning works best when good moves come first."""
     rule, setting, plans, places = game.rule[0], game.setting[0], outlook.plans[0], game.places
     places[US].site, places[US].health = plans.home, senses.castle_health
@@ -88,7 +88,7 @@ def _lay_board(game: Wargame, outlook: Outlook, senses: GeneralSenses) -> None:
 
 
 @helper
-def _nearest_left(game: Wargame, outlook: Outlook) -> int:
+def _nearest_left(game: Wargame, outlook: SiteReadings) -> int:
     """Its own mines get no more than half of a crowded board, so that there is always room for one to take."""
     own = 0
     for place in range(CASTLES, game.setting[0].places):
@@ -108,7 +108,7 @@ def _nearest_left(game: Wargame, outlook: Outlook) -> int:
 
 
 @helper
-def _place_armies(game: Wargame, outlook: Outlook, senses: GeneralSenses) -> None:
+def _place_armies(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
     """Our army is the units that are free to go. Theirs is their largest band, and the rest stay where they are."""
     rule, setting, turn = game.rule[0], game.setting[0], game.turns[0]
     ours, theirs = army_of(game, 0, US), army_of(game, 0, THEM)
@@ -141,7 +141,7 @@ def _place_armies(game: Wargame, outlook: Outlook, senses: GeneralSenses) -> Non
     ours.origin, ours.arrival, theirs.origin, theirs.arrival = ours.goal, 0.0, theirs.goal, 0.0
 
 
-class MinimaxBrain(Strategist):
+class MinimaxBrain(MinePickingBrain):
     def __init__(self, rule: MinimaxRule) -> None:
         self._rule = rule
         self._tree = new_tree(rule.depth, rule.nodes)
@@ -153,7 +153,7 @@ class MinimaxBrain(Strategist):
         look_ahead.entry((self._tree, self._game, new_outlook(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))
         _replay.entry((self._tree, self._game))
 
-    def pick_mine(self, senses: Array, outlook: Outlook) -> int:
+    def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
         readings = senses.view(_SENSE_RECORD)
         plans, now, rule = outlook.plans[0], readings[0], self._rule
         if now.castle_danger > rule.alarm:
@@ -171,7 +171,7 @@ class MinimaxBrain(Strategist):
             return self._mine_in_mind(outlook)
         return plans.mine
 
-    def _mine_in_mind(self, outlook: Outlook) -> int:
+    def _mine_in_mind(self, outlook: SiteReadings) -> int:
         """The one that it is to march on, or else the nearest that is left to take, so that recruits gather near it."""
         places = self._game.places
         if self._plan == "take_mine":

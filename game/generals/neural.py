@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from ...engine.ai.network import Layers, NetworkRule, at_rest, feed_forward
+from ...engine.ai.network import NetworkLayers, NetworkRule, at_rest, feed_forward
 from ...engine.ecs import Array, helper, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults
@@ -85,10 +85,10 @@ def _listen(wiring: Wiring, last: Array, senses: Array, inputs: Array) -> None:
 
 class _Cortex(NamedTuple):
     wiring: Wiring
-    weights: Layers
+    weights: NetworkLayers
     inputs: Array
     earlier: Array  # the inputs of the decision before
-    firing: Layers
+    firing: NetworkLayers
     last: Array  # activations
 
 

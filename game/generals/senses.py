@@ -5,12 +5,12 @@ from typing import Annotated
 
 from ...engine.ecs import Record, Rows, helper, kernel
 from ...engine.space.grid import length
-from ..systems.basics import NOBODY
+from ..systems.components import NOBODY
 from ..systems.health import Health, HealthRule
 from ..systems.projectiles import Flight
-from .staff import NO_SITE, Staff, enemies_at, post
+from .plans import NO_SITE, GeneralColumns, enemies_at, post
+from .squad_transfers import Call, available
 from .targets import pick_targets
-from .troops import Call, available
 
 
 class GeneralSenses(Record):
@@ -60,7 +60,7 @@ def advantage(own: float, enemy: float) -> float:
 @kernel
 def sense(
     readings: Rows[GeneralSenses],
-    staff: Staff,
+    staff: GeneralColumns,
     health: Rows[Health],
     health_rules: Rows[HealthRule],
     flights: Rows[Flight],
@@ -104,13 +104,13 @@ def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> flo
 
 
 @helper
-def _health_of(staff: Staff, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
+def _health_of(staff: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
     return 0.0 if site == NO_SITE else health_share(health, rules, staff.sites[site].row)
 
 
 @helper
 def _sense_strength(
-    senses: GeneralSenses, staff: Staff, health: Rows[Health], rules: Rows[HealthRule], team: int
+    senses: GeneralSenses, staff: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], team: int
 ) -> None:
     plans, bodies = staff.plans[team], staff.bodies
     senses.strength = senses.enemy_strength = senses.mine_threat = 0.0
@@ -129,7 +129,7 @@ def _sense_strength(
 
 
 @helper
-def _sense_mines(senses: GeneralSenses, staff: Staff, team: int, idle: int) -> None:
+def _sense_mines(senses: GeneralSenses, staff: GeneralColumns, team: int, idle: int) -> None:
     senses.mines = senses.enemy_mines = senses.free_mines = 0.0
     for number in range(len(staff.sites)):
         site = staff.sites[number]

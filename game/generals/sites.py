@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...engine.ecs import blank
-from ..quantities import SIDES, TILE
-from ..systems.basics import Identity
-from ..systems.fields import NO_FIELD, SiteFields, front_field, site_field
+from ..model.quantities import SIDES, TILE
+from ..systems.components import Identity
+from ..systems.distance_fields import NO_FIELD, SiteFields, front_field, site_field
 from ..systems.orders import Order, Squad
-from .staff import NO_SITE, Plans, Presence, Site, Travel
+from .plans import NO_SITE, Plans, Presence, Site, Travel
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 
 def found_sites(world: "Battlefield", rows: list[int]) -> None:

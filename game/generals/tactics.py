@@ -5,13 +5,13 @@ import math
 from ...engine.ecs import Rows, helper, kernel
 from ...engine.space.grid import squared_length
 from ..systems.orders import NO_SQUAD, Order, assign
+from .plans import NO_SITE, GeneralColumns, has_foothold, is_secure, post, post_row
 from .senses import GeneralSenses
-from .staff import NO_SITE, Staff, has_foothold, is_secure, post, post_row
-from .troops import Call, Queue, available, call_up, send_back
+from .squad_transfers import Call, Queue, available, call_up, send_back
 
 
 @kernel
-def give_orders(staff: Staff, readings: Rows[GeneralSenses], queue: Queue, team: int) -> None:
+def give_orders(staff: GeneralColumns, readings: Rows[GeneralSenses], queue: Queue, team: int) -> None:
     plans, senses, squads = staff.plans[team], readings[team], staff.roster.squads
     if plans.home == NO_SITE:
         _enlist_the_unled(staff, team, plans.vanguard)
@@ -40,7 +40,7 @@ def give_orders(staff: Staff, readings: Rows[GeneralSenses], queue: Queue, team:
 
 
 @helper
-def _quotas(staff: Staff, team: int, senses: GeneralSenses) -> tuple[int, int]:
+def _quotas(staff: GeneralColumns, team: int, senses: GeneralSenses) -> tuple[int, int]:
     """How many units should defend the castle, and how many attack the enemy's."""
     will, tactics = staff.activations[team], staff.tactics[team]
     if staff.plans[team].graded:
@@ -53,12 +53,12 @@ def _quotas(staff: Staff, team: int, senses: GeneralSenses) -> tuple[int, int]:
 
 
 @helper
-def _wants_mine(staff: Staff, team: int) -> bool:
+def _wants_mine(staff: GeneralColumns, team: int) -> bool:
     return staff.activations[team].take_mine > staff.activations[team].build_army
 
 
 @helper
-def _raid(staff: Staff, queue: Queue, team: int) -> None:
+def _raid(staff: GeneralColumns, queue: Queue, team: int) -> None:
     """Taking a mine is all or nothing: the whole party goes, and the raid lasts until it has won, died or fled."""
     plans = staff.plans[team]
     if plans.mine == NO_SITE:
@@ -71,7 +71,7 @@ def _raid(staff: Staff, queue: Queue, team: int) -> None:
 
 
 @helper
-def _give_up_lost_posts(staff: Staff, queue: Queue, team: int, rally: int) -> None:
+def _give_up_lost_posts(staff: GeneralColumns, queue: Queue, team: int, rally: int) -> None:
     """Recall whoever is bound for a place that the general neither holds nor wants."""
     plans = staff.plans[team]
     for site in range(len(staff.sites)):
@@ -82,7 +82,7 @@ def _give_up_lost_posts(staff: Staff, queue: Queue, team: int, rally: int) -> No
 
 
 @helper
-def _rally_site(staff: Staff, team: int, senses: GeneralSenses) -> int:
+def _rally_site(staff: GeneralColumns, team: int, senses: GeneralSenses) -> int:
     """Recruits gather at the secure site that lies best for whatever comes next."""
     plans = staff.plans[team]
     aim = plans.enemy_castle if plans.mine == NO_SITE or senses.attackers > 0 else plans.mine
@@ -96,7 +96,7 @@ def _rally_site(staff: Staff, team: int, senses: GeneralSenses) -> int:
 
 
 @helper
-def _enlist_the_unled(staff: Staff, team: int, squad_row: int) -> None:
+def _enlist_the_unled(staff: GeneralColumns, team: int, squad_row: int) -> None:
     """Give an order to new units, and to those whose opening charge is over."""
     roster = staff.roster
     for i in range(len(roster.members)):
@@ -107,7 +107,7 @@ def _enlist_the_unled(staff: Staff, team: int, squad_row: int) -> None:
 
 
 @helper
-def _aim_defense(staff: Staff, team: int, senses: GeneralSenses) -> None:
+def _aim_defense(staff: GeneralColumns, team: int, senses: GeneralSenses) -> None:
     """Defenders first come home, and then go for the attacker that is nearest to the castle."""
     plans, bodies = staff.plans[team], staff.bodies
     defense, guard = staff.roster.squads[plans.defense], post(staff, plans.home, team)

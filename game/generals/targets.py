@@ -2,18 +2,18 @@
 
 import math
 
-from ...engine.ecs import draw, helper, kernel
+from ...engine.ecs import helper, kernel, random_signed
 from ...engine.space.neighbors import count_groups
-from ..systems.basics import NOBODY, Chance, exists
-from ..systems.crowd import Crowd
-from ..systems.orders import call_roll
-from .staff import NO_SITE, Staff, enemies_at, is_secure, post, post_row
+from ..systems.components import NOBODY, Chance, exists
+from ..systems.orders import count_members
+from ..systems.unit_index import UnitIndex
+from .plans import NO_SITE, GeneralColumns, enemies_at, is_secure, post, post_row
 
 
 @kernel
-def survey(staff: Staff, crowd: Crowd) -> bool:
+def survey(staff: GeneralColumns, crowd: UnitIndex) -> bool:
     """Bring the counts up to date, once for all the generals who think in this tick. Then Python always has work."""
-    call_roll(staff.roster)
+    count_members(staff.roster)
     for number in range(len(staff.sites)):
         site = staff.sites[number]
         site.standing = exists(staff.bodies, site.row, site.id)
@@ -23,7 +23,7 @@ def survey(staff: Staff, crowd: Crowd) -> bool:
 
 
 @helper
-def pick_targets(staff: Staff, team: int) -> int:
+def pick_targets(staff: GeneralColumns, team: int) -> int:
     """Choose a home, a rival and a mine, and return how many units stand idle."""
     plans = staff.plans[team]
     plans.home = NO_SITE
@@ -47,7 +47,7 @@ def pick_targets(staff: Staff, team: int) -> int:
 
 
 @helper
-def _pick_rival(staff: Staff, team: int) -> None:
+def _pick_rival(staff: GeneralColumns, team: int) -> None:
     plans, teams = staff.plans[team], staff.roster.teams
     if plans.enemy_castle != NO_SITE and staff.sites[plans.enemy_castle].standing:
         if staff.roster.squads[plans.assault].members > 0:
@@ -67,7 +67,7 @@ def _pick_rival(staff: Staff, team: int) -> None:
 
 
 @helper
-def _pick_mine(staff: Staff, team: int) -> None:
+def _pick_mine(staff: GeneralColumns, team: int) -> None:
     plans, tactics = staff.plans[team], staff.tactics[team]
     best, chosen = math.inf, NO_SITE
     for site in range(len(staff.sites)):
@@ -81,17 +81,17 @@ def _pick_mine(staff: Staff, team: int) -> None:
 
 
 @helper
-def is_open(staff: Staff, site: int, team: int) -> bool:
+def is_open(staff: GeneralColumns, site: int, team: int) -> bool:
     """Whether a site is a mine that the team has yet to take."""
     return staff.sites[site].is_mine and staff.sites[site].standing and not is_secure(staff, site, team)
 
 
 @helper
-def _whim(staff: Staff, team: int, site: int) -> float:
+def _whim(staff: GeneralColumns, team: int, site: int) -> float:
     return (staff.tactics[team].whim + 1e-3) * liking(staff, team, site)
 
 
 @helper
-def liking(staff: Staff, team: int, site: int) -> float:
+def liking(staff: GeneralColumns, team: int, site: int) -> float:
     """From 0 to 1. It breaks ties by the seed, so that the order of a map's objects favors nobody."""
-    return draw(staff.roster.clock.seed, team, site, Chance.SITE.value)
+    return random_signed(staff.roster.clock.seed, team, site, Chance.SITE.value)

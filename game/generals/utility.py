@@ -12,9 +12,9 @@ from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, terms, weight_
 from ...engine.ecs import Array, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Rule
-from .brain import BEHAVIORS, GeneralRule, Reason, Strategist
-from .scouting import SITE_SENSES, Outlook
-from .staff import NO_SITE
+from .brain import BEHAVIORS, GeneralRule, MinePickingBrain, Reason
+from .plans import NO_SITE
+from .site_senses import SITE_SENSES, SiteReadings
 from .wording import fact, number, plain, sentence
 
 MOST_OPTIONS = 64
@@ -57,7 +57,7 @@ class UtilityRule(GeneralRule):
             np.array([line_up(option.weights, self.senses) for option in options]),
         )
 
-    def build(self) -> Strategist:
+    def build(self) -> MinePickingBrain:
         return UtilityBrain(self)
 
     def senses_read(self) -> list[str]:
@@ -100,7 +100,7 @@ def best_option(options: Options, senses: Array, scores: Array, current: int) ->
     return chosen
 
 
-class UtilityBrain(Strategist):
+class UtilityBrain(MinePickingBrain):
     def __init__(self, rule: UtilityRule) -> None:
         self._rule = rule
         self._names = list(rule.options)
@@ -112,7 +112,7 @@ class UtilityBrain(Strategist):
         best_mine.entry((self._mine_weights, np.zeros((0, 0)), np.zeros(0, np.bool_), self._mine))
         best_option.entry((rule.table, np.zeros(0), self._scores, self._option))
 
-    def pick_mine(self, senses: Array, outlook: Outlook) -> int:
+    def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
         if outlook.plans[0].raiding:
             return outlook.plans[0].mine
         return best_mine.unchecked(self._mine_weights, outlook.values, outlook.open, self._mine)

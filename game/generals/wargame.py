@@ -13,7 +13,7 @@ from pydantic import Field
 from ...engine.ai.minimax import NO_MOVE
 from ...engine.ecs import Array, Record, Rows, blank, helper, tabulate
 from ...engine.rules import Rule
-from ..quantities import Amount, Factor, Interval, PositiveAmount, Seconds, Share, Speed
+from ..model.quantities import Amount, Factor, Interval, PositiveAmount, Seconds, Share, Speed
 
 MOST_MINES = 30
 US, THEM = 0, 1
@@ -42,7 +42,7 @@ class WargameRule(Rule):
     loyalty: Factor = Field(description="Units added to the worth of carrying on with an attack.")
 
 
-class Army(Record):
+class WargameArmy(Record):
     strength: float
     reserve: float  # recruits on their way to it
     income: float  # strength a second
@@ -58,14 +58,14 @@ class Turn(Record):
     over: bool
 
 
-class Place(Record):
+class WargameSite(Record):
     site: int
     income: float  # strength a second
     health: float  # a castle's share
     open: bool  # whether the first move may lead here
 
 
-class Setting(Record):
+class WargameSetup(Record):
     places: int  # in use
     garrison: float  # that an army leaves at a mine
     least_attack: float
@@ -74,24 +74,24 @@ class Setting(Record):
 
 class Wargame(NamedTuple):
     rule: Rows[WargameRule]  # one row
-    setting: Rows[Setting]  # one row
-    places: Rows[Place]
+    setting: Rows[WargameSetup]  # one row
+    places: Rows[WargameSite]
     marches: Array  # [place, place]: seconds
     # A position for each ply.
     turns: Rows[Turn]
-    armies: Rows[Army]  # two for each
+    armies: Rows[WargameArmy]  # two for each
     holds: Array  # [ply, place]: the garrison, which is negative if it is theirs
 
 
 def new_wargame(rule: WargameRule, depth: int) -> Wargame:
     places, plies = CASTLES + rule.mines, depth + 2  # `evaluate` works in the ply past the last
-    board = blank(Place, places), np.zeros((places, places))
-    positions = blank(Turn, plies), blank(Army, 2 * plies), np.zeros((plies, places))
-    return Wargame(tabulate(WargameRule, [rule]), blank(Setting, 1), *board, *positions)
+    board = blank(WargameSite, places), np.zeros((places, places))
+    positions = blank(Turn, plies), blank(WargameArmy, 2 * plies), np.zeros((plies, places))
+    return Wargame(tabulate(WargameRule, [rule]), blank(WargameSetup, 1), *board, *positions)
 
 
 @helper
-def army_of(game: Wargame, ply: int, side: int) -> Army:
+def army_of(game: Wargame, ply: int, side: int) -> WargameArmy:
     return game.armies[2 * ply + side]
 
 
@@ -191,7 +191,7 @@ def _next_arrival(game: Wargame, ply: int) -> None:
 
 
 @helper
-def _fight(game: Wargame, army: Army, side: int, defenders: float) -> float:
+def _fight(game: Wargame, army: WargameArmy, side: int, defenders: float) -> float:
     """By Lanchester's square law. Returns the share of the defenders that is left. A beaten army starts anew."""
     odds = game.rule[0].respect if side == US else 1 / game.rule[0].respect
     surplus = army.strength**2 - (odds * defenders) ** 2

@@ -16,13 +16,13 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.errors import unknown
 from ...engine.rules import Faults
-from ..kinds import BuildingRule
-from .canvas import Canvas, grown
-from .rules import Chart, GenerateRule, ObjectRule, TerrainRule, rows_of
-from .survey import Spot, Survey, square
+from ..model.kinds import BuildingRule
+from .rules import GenerateRule, ObjectRule, ResolvedMap, TerrainRule, rows_of
+from .symmetric_grid import SymmetricGrid, grown
+from .walking_distances import Spot, Survey, square
 
 
-class Ground(IntEnum):
+class TerrainRole(IntEnum):
     """Each is the terrain of its name, unless the legend says otherwise."""
 
     grass, road, bridge, ford, forest, water, rock = range(7)
@@ -36,11 +36,18 @@ _FORD_RADIUS = 3.2
 _LONGEST_BRIDGE = 8
 _SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _SPOTS_TRIED = 12  # for each mine, of which the one with most room is taken
-_ROAD_COSTS = {Ground.road: 0.6, Ground.bridge: 0.6, Ground.ford: 2, Ground.forest: 2, Ground.water: 4, Ground.rock: 12}
+_ROAD_COSTS = {
+    TerrainRole.road: 0.6,
+    TerrainRole.bridge: 0.6,
+    TerrainRole.ford: 2,
+    TerrainRole.forest: 2,
+    TerrainRole.water: 4,
+    TerrainRole.rock: 12,
+}
 
 
 @dataclass(frozen=True)
-class Generation:
+class MapGenerator:
     rule: GenerateRule
     symbols: list[str]  # for each Ground
     reach: int  # tiles from the middle of the larger building to its edge
@@ -52,19 +59,19 @@ class Generation:
         legend: Mapping[str, str],
         terrain: Mapping[str, TerrainRule],
         buildings: Mapping[str, BuildingRule],
-    ) -> "Generation":
-        symbols = [getattr(terrain.get(legend.get(ground.name, ground.name)), "symbol", "") for ground in Ground]
+    ) -> "MapGenerator":
+        symbols = [getattr(terrain.get(legend.get(ground.name, ground.name)), "symbol", "") for ground in TerrainRole]
         sides = [buildings[kind].footprint for kind in (rule.castle, rule.mine) if kind in buildings]
         return cls(rule, symbols, max(sides, default=1) // 2)
 
     def faults(self, legend: Mapping[str, str], terrain: Mapping[str, TerrainRule]) -> Faults:
-        for key in sorted(legend.keys() - Ground.__members__.keys()):
-            yield ("legend", key), unknown("kind of ground", key, Ground.__members__)
-        for ground in Ground:
+        for key in sorted(legend.keys() - TerrainRole.__members__.keys()):
+            yield ("legend", key), unknown("kind of ground", key, TerrainRole.__members__)
+        for ground in TerrainRole:
             name, remedy = legend.get(ground.name, ground.name), f'name another with legend.{ground.name} = "..."'
             if name not in terrain:
                 yield ("generate",), f"needs a terrain called {name}; {remedy}"
-            elif ground <= Ground.bridge and not terrain[name].cost:
+            elif ground <= TerrainRole.bridge and not terrain[name].cost:
                 yield ("generate",), f"needs {name} to be open ground; give it a cost, or {remedy}"
         teams, mines, (width, height) = self.rule.teams, self.rule.mines, self.rule.size
         shared = mines - mines % teams
@@ -82,25 +89,25 @@ class Generation:
             yield ("generate", "size"), f"{teams} castles and {mines} mines need {needed:,} tiles; enlarge it"
 
     @cached_property
-    def chart(self) -> Chart:
+    def chart(self) -> ResolvedMap:
         rule = self.rule
-        canvas = Canvas(rule.size[0], rule.size[1], rule.teams, Random(rule.seed))
+        canvas = SymmetricGrid(rule.size[0], rule.size[1], rule.teams, Random(rule.seed))
         castles = self._castles(canvas)
         river = self._river(canvas, castles[0])
         mines = self._mines(canvas, castles, river)
         clearing = grown(canvas.marks([*castles, *mines]), self.reach + _CLEARING + 0.5)
         tiles = self._country(canvas, river, clearing)
-        tiles[river & grown(clearing, 1)] = Ground.ford
+        tiles[river & grown(clearing, 1)] = TerrainRole.ford
         for site in (*castles, *mines):
-            tiles[square(site, max(self.reach, 1))] = Ground.grass
+            tiles[square(site, max(self.reach, 1))] = TerrainRole.grass
         _lay_roads(canvas, tiles, river, _routes(castles, mines, canvas.middle))
         _add_ford(canvas, tiles, river)
         _fill_pockets(tiles, castles[0])
         objects = [ObjectRule(kind=rule.castle, team=team, at=[x, y]) for team, (y, x) in enumerate(castles, 1)]
         objects += [ObjectRule(kind=rule.mine, at=[x, y]) for y, x in mines]
-        return Chart(rows_of(tiles, self.symbols), objects)
+        return ResolvedMap(rows_of(tiles, self.symbols), objects)
 
-    def _castles(self, canvas: Canvas) -> list[Spot]:
+    def _castles(self, canvas: SymmetricGrid) -> list[Spot]:
         """Team 1's is by the left edge, or the top one if the map is tall, and well off every line of symmetry."""
         low, high = {2: (0.15, 0.85), 4: (0.1, 0.25), 8: (0.27, 0.31)}[self.rule.teams]
         along = int(min(canvas.shape) * (low + (high - low) * canvas.random()))
@@ -108,7 +115,7 @@ class Generation:
         along = min(max(along, self.reach + 1), min(canvas.shape) - self.reach - 2)
         return canvas.copies((along, inset) if canvas.shape[0] <= canvas.shape[1] else (inset, along))
 
-    def _river(self, canvas: Canvas, castle: Spot) -> Array:
+    def _river(self, canvas: SymmetricGrid, castle: Spot) -> Array:
         """It follows the border between the realms, which noise makes wander. It is as wide as the water allows."""
         rows, columns = np.indices(canvas.shape)
         distance = np.sqrt((rows - castle[0]) ** 2 + (columns - castle[1]) ** 2)
@@ -123,7 +130,7 @@ class Generation:
         budget = _RIVER_SHARE * self.rule.water * border.size
         return next((course for course in courses if course.sum() <= budget), np.zeros_like(border))
 
-    def _mines(self, canvas: Canvas, castles: list[Spot], river: Array) -> list[Spot]:
+    def _mines(self, canvas: SymmetricGrid, castles: list[Spot], river: Array) -> list[Spot]:
         rounds, odd = divmod(self.rule.mines, self.rule.teams)
         mines = [canvas.middle] * odd
         margin = self.reach + _CLEARING
@@ -138,32 +145,32 @@ class Generation:
             mines += max(orbits, key=lambda new: min(_squared(new[0], other) for other in (*new[1:], *sites)))
         return mines
 
-    def _country(self, canvas: Canvas, river: Array, clearing: Array) -> Array:
+    def _country(self, canvas: SymmetricGrid, river: Array, clearing: Array) -> Array:
         """Crags gather at the edges, with woods at their feet. Lakes lie low."""
         rows, columns = np.indices(canvas.shape)
         inward = np.minimum(np.minimum(rows, rows[::-1]), np.minimum(columns, columns[:, ::-1]))
         rim = np.maximum(1 - inward / 7, 0)
         height = canvas.shared(canvas.noise(10) + 0.4 * canvas.noise(4)) + 0.45 * rim * rim
         growth = canvas.shared(canvas.noise(6) + 0.35 * canvas.noise(2.5)) + 0.6 * height
-        tiles = np.where(river, Ground.water, Ground.grass)
+        tiles = np.where(river, TerrainRole.water, TerrainRole.grass)
         banks = grown(river, 2)
         for ground, score, share, barred in (
-            (Ground.water, -height, self.rule.water, clearing | banks),
-            (Ground.rock, height, self.rule.rock, clearing | banks),
-            (Ground.forest, growth, self.rule.forest, clearing),
+            (TerrainRole.water, -height, self.rule.water, clearing | banks),
+            (TerrainRole.rock, height, self.rule.rock, clearing | banks),
+            (TerrainRole.forest, growth, self.rule.forest, clearing),
         ):
-            free = (tiles == Ground.grass) & ~barred
+            free = (tiles == TerrainRole.grass) & ~barred
             count = min(int(share * tiles.size) - np.count_nonzero(tiles == ground), np.count_nonzero(free))
             if count > 0:
                 tiles[free & (score >= np.sort(score[free])[-count])] = ground
         return tiles
 
 
-def _add_ford(canvas: Canvas, tiles: Array, river: Array) -> None:
+def _add_ford(canvas: SymmetricGrid, tiles: Array, river: Array) -> None:
     """One for each team, well away from the other crossings."""
-    deep = river & (tiles == Ground.water)
+    deep = river & (tiles == TerrainRole.water)
     if (reaches := deep & ~grown(river & ~deep, 2 * _FORD_RADIUS)).any():
-        tiles[deep & grown(canvas.marks(canvas.copies(canvas.pick(reaches))), _FORD_RADIUS)] = Ground.ford
+        tiles[deep & grown(canvas.marks(canvas.copies(canvas.pick(reaches))), _FORD_RADIUS)] = TerrainRole.ford
 
 
 def _routes(castles: list[Spot], mines: list[Spot], middle: Spot) -> list[tuple[Spot, Spot]]:
@@ -186,7 +193,7 @@ def _routes(castles: list[Spot], mines: list[Spot], middle: Spot) -> list[tuple[
     return routes + flanks[:1]
 
 
-def _lay_roads(canvas: Canvas, tiles: Array, river: Array, routes: list[tuple[Spot, Spot]]) -> None:
+def _lay_roads(canvas: SymmetricGrid, tiles: Array, river: Array, routes: list[tuple[Spot, Spot]]) -> None:
     """Each takes the easiest way, so it skirts hills, crosses water where that is narrow, and joins other roads."""
     bumps = 1 + 1.2 * canvas.noise(5)
     joined: set[frozenset[Spot]] = set()
@@ -194,18 +201,20 @@ def _lay_roads(canvas: Canvas, tiles: Array, river: Array, routes: list[tuple[Sp
         if frozenset((one, other)) in joined:
             continue
         joined.update(map(frozenset, zip(canvas.copies(one), canvas.copies(other), strict=True)))
-        costs = np.array([_ROAD_COSTS.get(ground, 1) for ground in Ground])[tiles] * bumps
-        costs[grown(tiles == Ground.water, 1.5) & (tiles == Ground.grass)] *= 2  # or its verge would be in the water
+        costs = np.array([_ROAD_COSTS.get(ground, 1) for ground in TerrainRole])[tiles] * bumps
+        costs[grown(tiles == TerrainRole.water, 1.5) & (tiles == TerrainRole.grass)] *= (
+            2  # or its verge would be in the water
+        )
         if canvas.middle not in (one, other):  # or every road would lead there, and none would need a bridge
             costs[square(canvas.middle, min(canvas.middle) // 3)] *= 6
         paved = np.zeros(tiles.shape, bool)
-        for row, column in _descent(Survey(costs).walk(other), one, river & (tiles == Ground.water)):
-            if tiles[row, column] not in (Ground.road, Ground.bridge):
+        for row, column in _descent(Survey(costs).walk(other), one, river & (tiles == TerrainRole.water)):
+            if tiles[row, column] not in (TerrainRole.road, TerrainRole.bridge):
                 paved[row : row + 2, column : column + 2] = True
         paved = canvas.everywhere(paved)
-        wet = river & np.isin(tiles, (Ground.water, Ground.bridge, Ground.ford))
-        tiles[paved & wet & (tiles == Ground.water)] = Ground.bridge
-        tiles[paved & ~wet] = Ground.road
+        wet = river & np.isin(tiles, (TerrainRole.water, TerrainRole.bridge, TerrainRole.ford))
+        tiles[paved & wet & (tiles == TerrainRole.water)] = TerrainRole.bridge
+        tiles[paved & ~wet] = TerrainRole.road
 
 
 def _descent(field: Array, spot: Spot, water: Array) -> list[Spot]:
@@ -235,8 +244,8 @@ def _span(water: Array, spot: Spot, step: Spot) -> list[Spot]:
 
 def _fill_pockets(tiles: Array, start: Spot) -> None:
     """Ground that no unit could reach becomes rock."""
-    walkable = ~np.isin(tiles, (Ground.water, Ground.rock))
-    tiles[walkable & np.isinf(Survey(walkable).walk(start))] = Ground.rock
+    walkable = ~np.isin(tiles, (TerrainRole.water, TerrainRole.rock))
+    tiles[walkable & np.isinf(Survey(walkable).walk(start))] = TerrainRole.rock
 
 
 def _squared(one: Spot, other: Spot) -> int:

@@ -13,9 +13,9 @@ import numpy as np
 
 from ...engine.ecs import Array
 from ...engine.errors import InputError
-from ..quantities import TILE
+from ..model.quantities import TILE
 from .rules import ObjectRule, PlaceRule, tiles_of
-from .survey import Spot, Survey, square
+from .walking_distances import Spot, Survey, square
 
 _STEPS = 16  # to a tile. Distances are whole numbers of these, so that every machine makes the same choices
 _FAR = 2**30
@@ -28,25 +28,25 @@ _YARD = 2  # open tiles round a building, where the ground has room for more tha
 _SHORTFALL = 0.25  # how much it counts against a layout that its castles are too close, beside unfairness
 
 
-class _Layout(NamedTuple):
+class _Placement(NamedTuple):
     castles: list[Spot]
     mines: list[Spot]
     flaw: float
 
 
-class Standing(NamedTuple):
+class ExistingSites(NamedTuple):
     spot: Spot
     footprint: int
 
 
-class Plot(NamedTuple):
+class PlacementMap(NamedTuple):
     """A map as it is before anything is placed."""
 
     rows: tuple[str, ...]
     costs: tuple[tuple[str, float], ...]  # of each symbol; 0 blocks
-    buildings: tuple[Standing, ...]
-    castles: tuple[Standing, ...]  # one for each team
-    mines: tuple[Standing, ...]
+    buildings: tuple[ExistingSites, ...]
+    castles: tuple[ExistingSites, ...]  # one for each team
+    mines: tuple[ExistingSites, ...]
 
     def cost(self) -> Array:
         symbols, costs = zip(*self.costs, strict=True)
@@ -57,7 +57,7 @@ class Plot(NamedTuple):
 
 
 @lru_cache(maxsize=16)  # each scenario's rules, and each reload, ask again
-def place_sites(plot: Plot, rule: PlaceRule, castle_side: int, mine_side: int) -> list[ObjectRule]:
+def place_sites(plot: PlacementMap, rule: PlaceRule, castle_side: int, mine_side: int) -> list[ObjectRule]:
     """Return castles if the plot has none, and mines likewise. A small map gets fewer mines."""
     cost, castles = plot.cost(), plot.castles
     placer = _Placer(cost, plot, rule, castle_side, mine_side)
@@ -88,7 +88,7 @@ def unfairness(walks: Array) -> float:
 
 
 class _Placer:
-    def __init__(self, cost: Array, plot: Plot, rule: PlaceRule, castle_side: int, mine_side: int) -> None:
+    def __init__(self, cost: Array, plot: PlacementMap, rule: PlaceRule, castle_side: int, mine_side: int) -> None:
         from scipy import ndimage  # only those who import a map wait for it
 
         self._rule, self._survey, self._random = rule, Survey(cost), Random(0)
@@ -110,21 +110,21 @@ class _Placer:
 
         self._castle_room, self._mine_room = room_for(self._castle_side), room_for(self._mine_side)
 
-    def lay_out(self) -> _Layout | None:
+    def lay_out(self) -> _Placement | None:
         castles, walks = (self._castles, self._castle_walks) if self._castles else self._choose_castles()
         if not castles:
             return None
         wanted = 0 if self._mine_walks else self._rule.mines
         mines = self._choose_mines(castles, walks, wanted)
         if self._castles:
-            return _Layout(castles, mines, 0)
+            return _Placement(castles, mines, 0)
         to_mines = [[walk[mine] for mine in mines] for walk in walks]
         if self._mine_walks:
             to_mines = [[walk[castle] for walk in self._mine_walks] for castle in castles]
         to_rivals = np.sort([[walk[castle] for castle in castles] for walk in walks])[:, 1:]
         shortfall = max(1 - int(to_rivals.min()) / self._apart, 0)
         flaw = max(unfairness(np.array(to_mines)), unfairness(to_rivals)) + _SHORTFALL * shortfall
-        return _Layout(castles, mines, flaw + (wanted - len(mines)) / max(wanted, 1))
+        return _Placement(castles, mines, flaw + (wanted - len(mines)) / max(wanted, 1))
 
     @property
     def _apart(self) -> float:

@@ -7,25 +7,25 @@ from statistics import mode
 from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError, unknown
-from ...engine.rules import Faults, Key, RulesError, Tree
+from ...engine.rules import Faults, Key, RulesError, RuleTree
 from ...engine.space import movingai
-from .generation import Generation
-from .naming import KINDS_OF_FILE, MOVINGAI_SUFFIX, TILED_SUFFIXES
-from .opened import note_map_file
-from .placement import Plot, Standing, place_sites
+from .by_path import KINDS_OF_FILE, MOVINGAI_SUFFIX, TILED_SUFFIXES
+from .generation import MapGenerator
+from .opened_files import note_map_file
+from .placement import ExistingSites, PlacementMap, place_sites
 from .rules import (
     LONGEST_SIDE,
     MOST_FIELD_CELLS,
     MOST_OBJECTS,
-    Chart,
     MapRule,
     ObjectRule,
     PlaceRule,
+    ResolvedMap,
     SitesRule,
 )
 
 if TYPE_CHECKING:
-    from ..rulebook import Rulebook
+    from ..rules.rulebook import Rulebook
 
 _MOST_ROWS_BLAMED = 10
 _FORMS = ("terrain", "file", "generate")
@@ -37,20 +37,20 @@ _MOVINGAI_LEGEND = {
 }
 
 
-def resolve_maps(rules: "Rulebook", tree: Tree) -> Faults:
+def resolve_maps(rules: "Rulebook", tree: RuleTree) -> Faults:
     """Give every map its rows and objects."""
     for name, chart in rules.maps.items():
         for key, message in _resolve(rules, tree, name, chart):
             yield ("maps", name, *key), message
 
 
-def _resolve(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Faults:
+def _resolve(rules: "Rulebook", tree: RuleTree, name: str, chart: MapRule) -> Faults:
     if faults := list(_form_faults(rules, chart)):
         yield from faults
     elif chart.generate:
         if not rules.buildings.keys() >= set(chart.generate.kinds.values()):
             return  # it is among the bad references
-        generation = Generation.of(chart.generate, chart.legend, rules.terrain, rules.buildings)
+        generation = MapGenerator.of(chart.generate, chart.legend, rules.terrain, rules.buildings)
         if faults := [
             *_kind_faults(rules, "generate", chart.generate),
             *generation.faults(chart.legend, rules.terrain),
@@ -63,9 +63,9 @@ def _resolve(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Faults
         faults = list(islice(_text_faults(rules, tree, rows), _MOST_ROWS_BLAMED))
         yield from faults
         if not faults:
-            chart._resolved = Chart(rows, chart.listed)
+            chart._resolved = ResolvedMap(rows, chart.listed)
         if rows and all(len(row.split()) == 1 for row in rows):  # or else even its size is in doubt
-            yield from _object_faults(rules, Chart(rows, chart.listed))
+            yield from _object_faults(rules, ResolvedMap(rows, chart.listed))
     else:
         try:
             chart._resolved = yield from _from_file(rules, tree, name, chart)
@@ -100,7 +100,7 @@ def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
             yield (table, key), f"{kind!r} is no {key}, since it has no `{needs}`"
 
 
-def _text_faults(rules: "Rulebook", tree: Tree, rows: list[str]) -> Faults:
+def _text_faults(rules: "Rulebook", tree: RuleTree, rows: list[str]) -> Faults:
     symbols = {rule.symbol: name for name, rule in rules.terrain.items()}
     if not rows:
         yield ("terrain",), "is empty; write a line of symbols for each row"
@@ -125,7 +125,7 @@ def _text_faults(rules: "Rulebook", tree: Tree, rows: list[str]) -> Faults:
             )
 
 
-def _object_faults(rules: "Rulebook", chart: Chart) -> Faults:
+def _object_faults(rules: "Rulebook", chart: ResolvedMap) -> Faults:
     """The rows may be ragged. What lies under an object is judged only in those of the usual length."""
     blocking = {rule.symbol: name for name, rule in rules.terrain.items() if rule.cost is None}
     width, height = mode(map(len, chart.rows)), len(chart.rows)
@@ -145,7 +145,9 @@ def _object_faults(rules: "Rulebook", chart: Chart) -> Faults:
         yield ("objects",), f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}"
 
 
-def _from_file(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Generator[tuple[Key, str], None, Chart]:
+def _from_file(
+    rules: "Rulebook", tree: RuleTree, name: str, chart: MapRule
+) -> Generator[tuple[Key, str], None, ResolvedMap]:
     key = ("maps", name, "file")
     path = tree.file(key)
     note_map_file(path)
@@ -164,12 +166,12 @@ def _from_file(rules: "Rulebook", tree: Tree, name: str, chart: MapRule) -> Gene
         raise InputError(f"{path.name!r} must be a {KINDS_OF_FILE} file")
     if len(drawn) + len(chart.listed) > MOST_OBJECTS:
         raise InputError(f"{path}: is past the limit of {MOST_OBJECTS:,} buildings")
-    found = Chart(rows, [*chart.listed, *(thing for _, thing in drawn)])
+    found = ResolvedMap(rows, [*chart.listed, *(thing for _, thing in drawn)])
     faults = faults or list(_in_file(_object_faults(rules, found), len(chart.listed), [place for place, _ in drawn]))
     faults = faults or list(_kind_faults(rules, "place", chart.place) if chart.place else ())
     yield from faults
     named = rules.buildings.keys() >= {thing.kind for thing in chart.listed}  # or else it is among the bad references
-    return Chart([], []) if faults or not named else (yield from _with_sites(rules, found, chart.place))
+    return ResolvedMap([], []) if faults or not named else (yield from _with_sites(rules, found, chart.place))
 
 
 def _movingai_rows(rules: "Rulebook", path: Path, legend: Mapping[str, str]) -> list[str]:
@@ -188,7 +190,9 @@ def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[K
                 yield key, message
 
 
-def _with_sites(rules: "Rulebook", chart: Chart, asked: PlaceRule | None) -> Generator[tuple[Key, str], None, Chart]:
+def _with_sites(
+    rules: "Rulebook", chart: ResolvedMap, asked: PlaceRule | None
+) -> Generator[tuple[Key, str], None, ResolvedMap]:
     """Add castles if it has none, and mines if it has none."""
     place = asked or PlaceRule()
     castles = [thing for thing in chart.objects if rules.buildings[thing.kind].vital and thing.team]
@@ -206,12 +210,14 @@ def _with_sites(rules: "Rulebook", chart: Chart, asked: PlaceRule | None) -> Gen
     sides = {name: rule.footprint for name, rule in rules.buildings.items()}
     homes = {castle.team: castle for castle in reversed(castles)}.values()
     standing = (
-        tuple(Standing((thing.at[1], thing.at[0]), sides[thing.kind]) for thing in things)
+        tuple(ExistingSites((thing.at[1], thing.at[0]), sides[thing.kind]) for thing in things)
         for things in (chart.objects, homes, mines)
     )
-    plot = Plot(tuple(chart.rows), tuple((rule.symbol, rule.cost or 0.0) for rule in rules.terrain.values()), *standing)
+    plot = PlacementMap(
+        tuple(chart.rows), tuple((rule.symbol, rule.cost or 0.0) for rule in rules.terrain.values()), *standing
+    )
     added = place_sites(plot, place, sides[place.castle], sides.get(place.mine, 1))  # pyright: ignore - it is frozen
     room = sum(thing.team is None for thing in added)
     if "mines" in place.model_fields_set and not mines and room < place.mines:
         yield ("place", "mines"), f"the map has room for only {room}"
-    return Chart(chart.rows, [*chart.objects, *added])
+    return ResolvedMap(chart.rows, [*chart.objects, *added])

@@ -10,8 +10,8 @@ from pydantic import Field, PrivateAttr
 
 from ...engine.ecs import Array
 from ...engine.rules import Rule
-from ..appearance import TerrainLook
-from ..quantities import MOST_TEAMS, TeamNumber
+from ..model.quantities import MOST_TEAMS, TeamNumber
+from ..model.viewer_rules.appearance import TerrainLook
 
 LONGEST_SIDE = 2_048  # tiles
 MOST_OBJECTS = 2_000
@@ -65,7 +65,7 @@ class GenerateRule(SitesRule):
     rock: _Cover = Field(default=0.08, description="The share of rock, before roads are cut.")
 
 
-class Chart(NamedTuple):
+class ResolvedMap(NamedTuple):
     """What every form of map comes to."""
 
     rows: list[str]
@@ -76,7 +76,7 @@ class Recipe(Protocol):
     """A map that is sound, but that is not worth making until it is used."""
 
     @cached_property
-    def chart(self) -> Chart: ...
+    def chart(self) -> ResolvedMap: ...
 
 
 class MapRule(Rule):
@@ -96,7 +96,7 @@ class MapRule(Rule):
         default=[], alias="objects", max_length=MOST_OBJECTS, description="The buildings on it."
     )
 
-    _resolved: Chart | Recipe = PrivateAttr(Chart([], []))
+    _resolved: ResolvedMap | Recipe = PrivateAttr(ResolvedMap([], []))
     _warnings: list[str] = PrivateAttr([])
 
     @property
@@ -112,7 +112,7 @@ class MapRule(Rule):
     @property
     def is_resolved(self) -> bool:
         """Whether it has rows, or can make them. A map with mistakes may not."""
-        return not isinstance(self._resolved, Chart) or bool(self._resolved.rows)
+        return not isinstance(self._resolved, ResolvedMap) or bool(self._resolved.rows)
 
     @property
     def objects(self) -> list[ObjectRule]:
@@ -138,8 +138,8 @@ class MapRule(Rule):
         return f"add one with team = {team} to its objects"
 
     @property
-    def _chart(self) -> Chart:
-        return self._resolved if isinstance(self._resolved, Chart) else self._resolved.chart
+    def _chart(self) -> ResolvedMap:
+        return self._resolved if isinstance(self._resolved, ResolvedMap) else self._resolved.chart
 
 
 def tiles_of(rows: Sequence[str], symbols: Iterable[str]) -> Array:

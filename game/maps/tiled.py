@@ -15,12 +15,12 @@ from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, dotted
 from ...engine.space.tiled import NO_TILE, PlacedObject, Tile, TileLayer, read_tiled
 from ...engine.space.tiled_files import OutsideError
-from ..quantities import MOST_TEAMS
-from .opened import note_map_file
+from ..model.quantities import MOST_TEAMS
+from .opened_files import note_map_file
 from .rules import LONGEST_SIDE, ObjectRule, rows_of
 
 if TYPE_CHECKING:
-    from ..rulebook import Rulebook
+    from ..rules.rulebook import Rulebook
 
 _ANY, _EMPTY, _LAYER = "*", "empty", "layer:"
 _PROPERTY = "terrain"

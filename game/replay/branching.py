@@ -11,12 +11,12 @@ from ...engine.errors import InputError
 from ...engine.rules import setting_layer
 from ...engine.rules.layers import lookup
 from ...engine.words import listed
-from ..frame import Frame
-from ..match import Input, Match
-from ..mods import LoadOrder
-from ..plugins import Plugins
-from ..rulebook import Rulebook
-from ..scenarios import ScenarioRule
+from ..match.match import Input, Match
+from ..model.frame import Frame
+from ..model.scenarios import ScenarioRule
+from ..rules.mods import LoadOrder
+from ..rules.plugin_loading import Plugins
+from ..rules.rulebook import Rulebook
 from .footage import Footage
 from .recorder import Recorder
 from .tape import Tape

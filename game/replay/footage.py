@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from ..frame import Frame, Stage
-from ..match import Match
+from ..match.match import Match
+from ..match.stage import Stage
+from ..model.frame import Frame
 from ..story.chronicle import Chronicle
 from .recorder import Recorder
 from .tape import Tape

@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ..frame import Decision, Event, Frame, Stage
-from ..match import Input, Match
-from ..result import Result
+from ..match.match import Input, Match
+from ..match.stage import Stage
+from ..model.frame import Decision, Event, Frame
+from ..model.result import Result
 from ..story.chronicle import next_beat
 from .tape import Tape
 

@@ -11,14 +11,15 @@ from typing import IO
 from platformdirs import user_cache_path
 
 from ...engine.errors import InputError
-from ...engine.files import growing, probe_folder, replacing, writing
-from ...engine.overwriting import note_input
+from ...engine.io.files import growing, probe_folder, replacing, writing
+from ...engine.io.overwriting import note_input
 from ...engine.record.blocks import BlockFile
-from ..frame import Frame, Stage
-from ..match import Match
-from .act import Act
-from .contents import ACT, ACTS, END, REEL, SIGNATURE, Contents, Reel, Scene
-from .reel import MOST_FRAMES, wind
+from ..match.match import Match
+from ..match.stage import Stage
+from ..model.frame import Frame
+from .block_index import ACT, ACTS, END, REEL, SIGNATURE, BlockIndex, FrameBlock, Segment
+from .frame_packing import MOST_FRAMES, pack_frames
+from .stage_record import StageRecord
 
 LARGEST_REPLAY = 8_000_000_000  # bytes
 
@@ -26,13 +27,13 @@ _FULL_REEL = 8_000  # figures, over all its frames; a seek unpacks up to two ree
 _REELS_AT_HAND = 3
 
 
-class Tape(Contents, AbstractContextManager["Tape"]):
+class Tape(BlockIndex, AbstractContextManager["Tape"]):
     """Get one from `blank`, `create` or `open`."""
 
     def __init__(self, file: IO[bytes], path: Path, reels_at_hand: int = _REELS_AT_HAND) -> None:
         super().__init__(BlockFile(file, path))
         self._most_at_hand = reels_at_hand
-        self._at_hand: list[Reel] = []
+        self._at_hand: list[FrameBlock] = []
 
     @classmethod
     def blank(cls) -> "Tape":
@@ -87,13 +88,13 @@ class Tape(Contents, AbstractContextManager["Tape"]):
 
     def begin_act(self, match: Match) -> None:
         self._shelve()
-        act = Act.of(match, self.gallery.keep)
+        act = StageRecord.of(match, self.gallery.keep)
         self._blocks.append(ACT, match.tick, ACTS.dump_json(act))
-        self.scenes.append(Scene(match.tick, act, match.stage))
+        self.scenes.append(Segment(match.tick, act, match.stage))
 
     def append(self, frame: Frame) -> None:
         if not self.reels or self.reels[-1].block:
-            self.reels.append(Reel(self.scenes[-1].stage, frame.tick))
+            self.reels.append(FrameBlock(self.scenes[-1].stage, frame.tick))
         reel = self.reels[-1]
         reel.frames.append(frame)
         reel.last = frame.tick
@@ -127,17 +128,17 @@ class Tape(Contents, AbstractContextManager["Tape"]):
 
     def _shelve(self) -> None:
         if self.reels and not (reel := self.reels[-1]).block:
-            reel.block = self._blocks.append(REEL, reel.last, *wind(reel.frames))
+            reel.block = self._blocks.append(REEL, reel.last, *pack_frames(reel.frames))
             self._hold(reel)
 
-    def _frames(self, reel: Reel) -> list[Frame]:
+    def _frames(self, reel: FrameBlock) -> list[Frame]:
         frames = reel.frames
         if reel.block and not frames:
             frames = reel.frames = self.frames_in(reel, reel.block)
             self._hold(reel)
         return frames
 
-    def _hold(self, reel: Reel) -> None:
+    def _hold(self, reel: FrameBlock) -> None:
         self._at_hand.append(reel)
         if len(self._at_hand) > self._most_at_hand:
             self._at_hand.pop(0).frames = []

@@ -6,14 +6,15 @@ from collections import deque
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ..frame import Frame, Stage
+from ..match.stage import Stage
+from ..model.frame import Frame
 from .commentary import Commentator, Remark
+from .decision_log import DecisionLog
+from .event_positions import Remains
 from .history import History
 from .lead import judge
-from .memoir import Memoir
 from .news import Milestone, News, Reporter
 from .odds import Forecaster
-from .remains import Remains
 
 
 def next_beat(tick: int, rate: float, parts: int = 1) -> int:
@@ -41,7 +42,7 @@ class Chronicle:
     def __init__(self, stage: Stage) -> None:
         rule = stage.rules.viewer.story
         self.history = History(len(stage.generals), rule.samples)
-        self.memoir = Memoir(len(stage.generals))
+        self.memoir = DecisionLog(len(stage.generals))
         self.remains = Remains()
         self.markers: deque[Marker] = deque(maxlen=rule.commentary.kept)
         """Every capture, battle and siege, whether or not there was time to remark on it."""

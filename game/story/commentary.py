@@ -4,9 +4,9 @@ import math
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from ..model.viewer_rules.story import CommentaryRule
 from .news import News, Weight
-from .places import Spot
-from .rules import CommentaryRule
+from .place_names import Spot
 
 _PATIENCE = 2  # pauses for which minor news waits its turn before it is stale
 

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..frame import Event
-from .places import Spot
+from ..model.frame import Event
+from .place_names import Spot
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...engine.ecs import Array
-from ..frame import Frame
+from ..model.frame import Frame
 from .lead import Lead
 
 SAMPLE = np.dtype([(name, np.float32) for name in ("army", "income", "mines", "share", "odds")])

@@ -4,10 +4,11 @@ from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...engine.words import brief, counted
-from ..frame import Frame, Stage, Standing
+from ..match.stage import Stage
+from ..model.frame import Frame, Standing
 
 if TYPE_CHECKING:
-    from ..rulebook import Rulebook
+    from ..rules.rulebook import Rulebook
 
 
 class Lead(NamedTuple):

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from ...engine.ecs import Array
 from ...engine.words import counted, listed, spoken
-from ..frame import Event, Frame, Happening, Stage
+from ..match.stage import Stage
+from ..model.frame import Event, EventKind, Frame
 from ..systems.orders import Order
 from .fights import Fight, Fights
 from .lead import Lead
-from .places import Places, Spot, nearest, spot_of, team_name
+from .place_names import Places, Spot, nearest, spot_of, team_name
 
 
 class Weight(IntEnum):
@@ -52,7 +53,7 @@ class Reporter:
         self._struck: dict[int, float] = {}  # when each was last hurt
 
     def hear(self, stage: Stage, event: Event) -> None:
-        if event.what is not Happening.DIED or not event.team:
+        if event.what is not EventKind.DIED or not event.team:
             return
         kind = stage.kinds[event.kind]
         if kind in stage.rules.units:
@@ -138,7 +139,7 @@ class Desk:
             )
 
     def marches(self) -> Iterator[News]:
-        companies = self._frame.companies
+        companies = self._frame.squads
         for team, standing in enumerate(self._frame.teams, 1):
             # A castle may always have its guards, which is no news.
             is_alarmed = max(standing.activations, key=standing.activations.__getitem__) == "defend_castle"

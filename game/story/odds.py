@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.ecs import Array
-from ..frame import Frame, Happening, Stage
-from ..quantities import SIDES
+from ..match.stage import Stage
+from ..model.frame import EventKind, Frame
+from ..model.quantities import SIDES
+from ..model.viewer_rules.story import OddsRule
 from .lead import usual_cost
-from .rules import OddsRule
 
 
 class Measures(NamedTuple):
@@ -102,7 +103,7 @@ def result(frame: Frame) -> Array:
     numbers = range(1, len(frame.teams) + 1)
     winner = [frame.outcome.winner] if frame.outcome and frame.outcome.winner else []
     left = [number for number in numbers if frame.teams[number - 1].alive]
-    fallen = [event.team for event in frame.events if event.what == Happening.DEFEATED and event.tick == frame.tick]
+    fallen = [event.team for event in frame.events if event.what == EventKind.DEFEATED and event.tick == frame.tick]
     return softmax(np.zeros(len(numbers)), np.isin(numbers, winner or left or fallen or numbers))
 
 

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Program, fire
 from ...engine.ai.senses import by_position
-from ...engine.ecs import Array, Clock, Record, Rows, blank, draw, helper, kernel, seconds_since
+from ...engine.ecs import Array, Clock, Record, Rows, blank, helper, kernel, random_signed, seconds_since
 from ...engine.rules import Rule
 from ...engine.space.grid import length
-from ..quantities import Share
-from .basics import Bodies, Chance, exists, gap, half_side
-from .fields import NO_FIELD, Fields, distance_down
+from ..model.quantities import Share
+from .components import Bodies, Chance, exists, gap, half_side
+from .distance_fields import NO_FIELD, Fields, distance_down
 from .health import Health, HealthRule
 from .movement import MotionRule
 from .navigation import Mode, Route
@@ -86,7 +86,7 @@ class Behavior(Trait, key="speed"):
     spot: float  # pixels from the goal at which it stops
 
 
-class Faculties(NamedTuple):
+class UnitColumns(NamedTuple):
     bodies: Bodies
     sights: Rows[Sight]
     weapons: Rows[Weapon]
@@ -100,7 +100,7 @@ class Faculties(NamedTuple):
     motion_rules: Rows[MotionRule]
 
 
-class Wits(NamedTuple):
+class UnitMachine(NamedTuple):
     program: UnitProgram
     first_states: FirstStates
     senses: UnitSenses
@@ -110,7 +110,7 @@ class Wits(NamedTuple):
 
 
 @kernel
-def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: Faculties, wits: Wits, clock: Clock) -> None:
+def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: UnitColumns, wits: UnitMachine, clock: Clock) -> None:
     for i in range(len(behaviors)):
         mind, member = behaviors[i], unit.members[i]
         if not mind.present:
@@ -122,7 +122,7 @@ def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: Faculties, wits
         if mind.squad != member.squad or mind.order != squad.order:
             mind.squad, mind.order, mind.since = member.squad, squad.order, clock.tick
             mind.state, mind.transition = wits.first_states[mind.rule, squad.order], NO_TRANSITION
-            lot = abs(draw(clock.seed, clock.tick, unit.bodies.identity[i].id, Chance.GUARD_SPOT.value))
+            lot = abs(random_signed(clock.seed, clock.tick, unit.bodies.identity[i].id, Chance.GUARD_SPOT.value))
             mind.spot = squad.clearance + (squad.radius - squad.clearance) * wits.guard.spread * lot
         _sense(unit, i, squad, mind, wits.senses)
         if wits.reads_details:
@@ -134,7 +134,7 @@ def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: Faculties, wits
 
 
 @helper
-def _sense(unit: Faculties, i: int, squad: Squad, mind: Behavior, senses: UnitSenses) -> None:
+def _sense(unit: UnitColumns, i: int, squad: Squad, mind: Behavior, senses: UnitSenses) -> None:
     bodies, sight, member = unit.bodies, unit.sights[i], unit.members[i]
     here = bodies.position[i]
     senses.sight = unit.sight_rules[mind.rule].sight or 0.0
@@ -160,7 +160,7 @@ def _sense(unit: Faculties, i: int, squad: Squad, mind: Behavior, senses: UnitSe
 
 
 @helper
-def _sense_details(unit: Faculties, i: int, mind: Behavior, senses: UnitSenses, clock: Clock) -> None:
+def _sense_details(unit: UnitColumns, i: int, mind: Behavior, senses: UnitSenses, clock: Clock) -> None:
     """The senses in `_DETAILS`."""
     senses.speed = unit.motion_rules[mind.rule].speed
     senses.reloading = max(unit.weapons[i].cooldown, 0.0)
@@ -179,7 +179,7 @@ def _sense_details(unit: Faculties, i: int, mind: Behavior, senses: UnitSenses, 
 
 
 @helper
-def _act(unit: Faculties, i: int, squad: Squad, action: int, senses: UnitSenses) -> None:
+def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses) -> None:
     route, weapon, member, sight = unit.routes[i], unit.weapons[i], unit.members[i], unit.sights[i]
     route.mode, route.field, route.pace = Mode.STAND.value, squad.field, math.inf
     weapon.commanded, weapon.target_id = action != Action.HOLD, 0
@@ -205,14 +205,14 @@ def _act(unit: Faculties, i: int, squad: Squad, action: int, senses: UnitSenses)
 
 
 @helper
-def _press_on(unit: Faculties, i: int) -> None:
+def _press_on(unit: UnitColumns, i: int) -> None:
     """With no one point to aim for, keep the heading where ways are equal."""
     route, here, tile = unit.routes[i], unit.bodies.position[i], unit.fields.grid.tile
     route.x, route.y = here.x + route.heading_x * tile, here.y + route.heading_y * tile
 
 
 @helper
-def _chase(unit: Faculties, i: int, target: int, in_range: bool) -> None:
+def _chase(unit: UnitColumns, i: int, target: int, in_range: bool) -> None:
     route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
     unit.weapons[i].target, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
     unit.members[i].fighting = True

@@ -8,11 +8,11 @@ from pydantic import Field
 from ...engine.ecs import Array, Picked, Rows, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.neighbors import count_groups
-from ..frame import Happening
-from ..quantities import SIDES, PositiveDistance
-from .basics import NOBODY, Bodies, Team
-from .crowd import Crowd
+from ..model.frame import EventKind
+from ..model.quantities import SIDES, PositiveDistance
+from .components import NOBODY, Bodies, Team
 from .system import SlowSystem, Trait
+from .unit_index import UnitIndex
 
 HeadCount = NewType("HeadCount", Array)
 """Scratch space for a number of units for each team."""
@@ -33,7 +33,7 @@ def dominate(
     rules: Rows[DominationRule],
     bodies: Bodies,
     teams: Rows[Team],
-    crowd: Crowd,
+    crowd: UnitIndex,
     heads: HeadCount,
     taken: Picked,
 ) -> int:
@@ -73,4 +73,4 @@ class Dominate(SlowSystem):
         self.world.provide(HeadCount, np.zeros(SIDES, np.int64))
 
     def attend(self, count: int) -> None:
-        self.world.report(Happening.CAPTURED, self.world.picked(count), others=self.world[Domination]["previous"])
+        self.world.report(EventKind.CAPTURED, self.world.picked(count), others=self.world[Domination]["previous"])

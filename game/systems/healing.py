@@ -6,11 +6,11 @@ from ...engine.ecs import Clock, Rows, kernel
 from ...engine.rules import Rule
 from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import bands, span
-from ..quantities import Amount, PositiveDistance
-from .basics import Bodies
-from .crowd import Crowd
+from ..model.quantities import Amount, PositiveDistance
+from .components import Bodies
 from .health import Health
 from .system import System, Trait
+from .unit_index import UnitIndex
 
 
 class RegenerationRule(Rule):
@@ -39,7 +39,7 @@ def regenerate(healers: Rows[Regeneration], rules: Rows[RegenerationRule], healt
 
 @kernel
 def radiate(
-    auras: Rows[Aura], rules: Rows[AuraRule], health: Rows[Health], bodies: Bodies, crowd: Crowd, clock: Clock
+    auras: Rows[Aura], rules: Rows[AuraRule], health: Rows[Health], bodies: Bodies, crowd: UnitIndex, clock: Clock
 ) -> None:
     for i in range(len(auras)):
         if not auras[i].present:

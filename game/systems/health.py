@@ -4,9 +4,9 @@ from pydantic import Field
 
 from ...engine.ecs import Picked, Rows, kernel
 from ...engine.rules import Rule
-from ..frame import Happening
-from ..quantities import Amount, PositiveAmount
-from .basics import Bodies, Identity, Team
+from ..model.frame import EventKind
+from ..model.quantities import Amount, PositiveAmount
+from .components import Bodies, Identity, Team
 from .system import System, Trait
 from .tallies import DeathMap, mark_death
 
@@ -53,5 +53,5 @@ class LandBlows(System):
 
     def attend(self, count: int) -> None:
         world, fallen = self.world, self.world.picked(count)
-        world.report(Happening.DIED, fallen, others=world[Health]["attacker"])
+        world.report(EventKind.DIED, fallen, others=world[Health]["attacker"])
         world.tables[Identity].delete(fallen)

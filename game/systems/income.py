@@ -4,9 +4,9 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, kernel
 from ...engine.rules import Rule
-from ..difficulty import DifficultyRule
-from ..quantities import Amount
-from .basics import NOBODY, Identity, Team
+from ..model.difficulty import DifficultyRule
+from ..model.quantities import Amount
+from .components import NOBODY, Identity, Team
 from .system import System, Trait
 
 

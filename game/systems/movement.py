@@ -4,15 +4,15 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Int32, Record, Rows, blank, draw, helper, kernel
+from ...engine.ecs import Clock, Int32, Record, Rows, blank, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, length, squared_length
 from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
-from ..quantities import Factor, Share, Speed
-from .basics import Chance, Position, Team
-from .crowd import Crowd
+from ..model.quantities import Factor, Share, Speed
+from .components import Chance, Position, Team
 from .system import System, Trait
+from .unit_index import UnitIndex
 
 _BATCH = 256  # overlaps, or units
 
@@ -59,7 +59,7 @@ class Walkers(NamedTuple):
 
 
 @kernel
-def walk(walkers: Walkers, crowd: Crowd, overlaps: Rows[Overlap]) -> None:
+def walk(walkers: Walkers, crowd: UnitIndex, overlaps: Rows[Overlap]) -> None:
     """It works in batches: listing overlaps needs no branch, and a batch is still in the cache when it moves."""
     points, count, moved = crowd.points, 0, 0
     for slot in range(crowd.contents.points):
@@ -87,8 +87,8 @@ def _collide(walkers: Walkers, one: Point, other: Point) -> None:
     distance = length(dx, dy)
     overlap = room - distance
     if distance == 0:
-        dx = draw(clock.seed, clock.tick, int(one.row), Chance.PUSH.value)
-        dy = draw(clock.seed, clock.tick, int(other.row), Chance.PUSH.value)
+        dx = random_signed(clock.seed, clock.tick, int(one.row), Chance.PUSH.value)
+        dy = random_signed(clock.seed, clock.tick, int(other.row), Chance.PUSH.value)
         distance = length(dx, dy)
     dx, dy = dx * (1 / distance), dy * (1 / distance)
     first, second = motion[one.row], motion[other.row]

@@ -10,18 +10,18 @@ from pydantic import Field
 from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import cell_at, clear_share, direction, evened, length
+from ...engine.space.pathfinding import find_path, next_waypoint, start_around
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
 from ...engine.space.strategies import Strategy, StrategyName, strategy_named
-from ...engine.space.ways import find_path, next_waypoint, start_around
-from ..quantities import Distance, Interval
-from .basics import NOBODY, Bodies, Position, half_side
-from .fields import NO_FIELD, EvenCost, Fields, Fronts, distance_down, front_field, heading_down
+from ..model.quantities import Distance, Interval
+from .components import NOBODY, Bodies, Position, half_side
+from .distance_fields import NO_FIELD, EvenCost, Fields, Fronts, distance_down, front_field, heading_down
 from .health import Health
 from .movement import Motion, MotionRule
 from .system import SlowSystem, System, Trait
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 
 class NavigationRule(Rule):
@@ -39,7 +39,7 @@ class Mode(IntEnum):
     AWAY = 3  # from (x, y)
 
 
-class Plan(IntEnum):
+class TripPlan(IntEnum):
     NONE = 0
     STRAIGHT = 1
     DETOUR = 2  # by the waypoint
@@ -90,10 +90,10 @@ def steer(
             _plan_trip(route, here, cell, planner)
         if route.mode == Mode.AWAY:
             _head(route, here.x - route.x, here.y - route.y)
-        elif route.mode == Mode.FOLLOW or route.plan == Plan.LOST:
+        elif route.mode == Mode.FOLLOW or route.plan == TripPlan.LOST:
             _follow(route, here, cell, planner)
         else:
-            to_x, to_y = (route.x, route.y) if route.plan == Plan.STRAIGHT else (route.waypoint_x, route.waypoint_y)
+            to_x, to_y = (route.x, route.y) if route.plan == TripPlan.STRAIGHT else (route.waypoint_x, route.waypoint_y)
             _head(route, to_x - here.x, to_y - here.y)
             speed = min(speed, length(to_x - here.x, to_y - here.y) * planner.clock.rate)
         if route.followed != NO_FIELD and speed > grid.tile * planner.clock.rate:
@@ -134,7 +134,7 @@ def _follow(route: Route, here: Position, cell: int, planner: Planner) -> None:
         route.heading_x, route.heading_y = heading_down(planner.fields, route.field, cell, wish_x, wish_y)
         route.followed = route.field
     if route.mode == Mode.FOLLOW:
-        route.plan = Plan.NONE.value
+        route.plan = TripPlan.NONE.value
 
 
 @helper
@@ -144,26 +144,26 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
     # With no field to fall back on, no way round is too long.
     limit = math.inf if route.field == NO_FIELD else planner.rule.detour
     if dx * dx + dy * dy > limit * limit:
-        route.plan, route.replan_tick = Plan.LOST.value, 0
+        route.plan, route.replan_tick = TripPlan.LOST.value, 0
         return
     goal = min(max(cell_at(grid, route.x, route.y), 0), len(grid.blocked) - 1)
-    if route.plan == Plan.STRAIGHT:
+    if route.plan == TripPlan.STRAIGHT:
         if cell == route.planned_from and goal == route.planned_to and clock.tick < route.replan_tick:
             return
-    elif route.plan != Plan.NONE and clock.tick < route.replan_tick:
-        if route.plan == Plan.LOST or cell != cell_at(grid, route.waypoint_x, route.waypoint_y):
+    elif route.plan != TripPlan.NONE and clock.tick < route.replan_tick:
+        if route.plan == TripPlan.LOST or cell != cell_at(grid, route.waypoint_x, route.waypoint_y):
             return
-    is_same_trip = route.plan == Plan.DETOUR and goal == route.planned_to
+    is_same_trip = route.plan == TripPlan.DETOUR and goal == route.planned_to
     route.planned_to, route.replan_tick = goal, clock.tick + ticks_in(clock, planner.rule.replan)
     if clear_share(grid, grid.walking_room, here.x, here.y, dx, dy) == 1.0:
-        route.plan = Plan.STRAIGHT.value
+        route.plan = TripPlan.STRAIGHT.value
     elif is_same_trip and _keeps_waypoint(route, here, cell, planner):
         return
     elif find_path(grid, planner.search, cell, goal, limit):
-        route.plan = Plan.DETOUR.value
+        route.plan = TripPlan.DETOUR.value
         route.waypoint_x, route.waypoint_y = next_waypoint(grid, planner.search, cell, here.x, here.y)
     else:
-        route.plan = Plan.LOST.value
+        route.plan = TripPlan.LOST.value
 
 
 @helper
@@ -182,7 +182,9 @@ def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fiel
     for team in range(1, len(fields.fronts) + 1):
         begin(grid, search, NO_CELL)
         for i in range(len(routes)):
-            if routes[i].field == front_field(team) and (routes[i].mode == Mode.FOLLOW or routes[i].plan == Plan.LOST):
+            if routes[i].field == front_field(team) and (
+                routes[i].mode == Mode.FOLLOW or routes[i].plan == TripPlan.LOST
+            ):
                 want(search, cell_at(grid, bodies.position[i].x, bodies.position[i].y))
         if search.progress.wanted == 0:
             continue

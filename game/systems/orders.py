@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...engine.ecs import Clock, Packed, Rows, helper
-from .basics import Identity, Team
+from .components import Identity, Team
 from .movement import Motion
 from .system import Trait
 
@@ -70,7 +70,7 @@ class Member(Trait, key="speed"):
         return {"pace": math.inf}
 
 
-class Roster(NamedTuple):
+class SquadColumns(NamedTuple):
     squads: Rows[Squad]
     members: Rows[Member]
     identity: Rows[Identity]
@@ -80,7 +80,7 @@ class Roster(NamedTuple):
 
 
 @helper
-def assign(roster: Roster, unit: int, squad: int) -> None:
+def assign(roster: SquadColumns, unit: int, squad: int) -> None:
     """Move a unit to a squad. If its last order came to nothing, the walking that it did for it was wasted."""
     member, odometer = roster.members[unit], roster.motion[unit].odometer
     if not member.arrived and not member.fought:
@@ -97,7 +97,7 @@ def assign(roster: Roster, unit: int, squad: int) -> None:
 
 
 @helper
-def call_roll(roster: Roster) -> None:
+def count_members(roster: SquadColumns) -> None:
     for row in range(len(roster.squads)):
         roster.squads[row].members = roster.squads[row].arrived = roster.squads[row].fighting = 0
     for i in range(len(roster.members)):

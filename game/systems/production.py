@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Picked, Rows, as_named, draw, helper, kernel
+from ...engine.ecs import Clock, Picked, Rows, as_named, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, cell_at, center_of
-from ..frame import Happening
-from ..quantities import SIDES, Count, PositiveAmount, Seconds
-from .basics import Bodies, Chance, Identity, Team, half_side
+from ..model.frame import EventKind
+from ..model.quantities import SIDES, Count, PositiveAmount, Seconds
+from .components import Bodies, Chance, Identity, Team, half_side
 from .system import System, Trait
 
 
@@ -86,7 +86,7 @@ def _find_gate(maker: Production, bodies: Bodies, i: int, grid: Grid, clock: Clo
             cell = middle + down * grid.stride + right
             column = middle % grid.stride + right
             if 0 <= cell < len(grid.blocked) and 0 <= column < grid.stride and not grid.blocked[cell]:
-                lot = draw(clock.seed, clock.tick, cell, Chance.GATE.value)
+                lot = random_signed(clock.seed, clock.tick, cell, Chance.GATE.value)
                 if lot > best:
                     best = lot
                     maker.gate_x, maker.gate_y = center_of(grid, cell)
@@ -110,4 +110,4 @@ class Produce(System):
         world = self.world
         for row in world.picked(count):
             maker, team = as_named(world[Production], row), as_named(world[Identity], row).team
-            world.report(Happening.TRAINED, world.spawn(maker.kind, team, [maker.gate_x], [maker.gate_y]))
+            world.report(EventKind.TRAINED, world.spawn(maker.kind, team, [maker.gate_x], [maker.gate_y]))

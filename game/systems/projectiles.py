@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from ...engine.ecs import FleetingTable, Packed, Record, Rows, blank, draw, helper, kernel
+from ...engine.ecs import KernelTable, Packed, Record, Rows, blank, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, direction, length
 from ...engine.space.neighbors import bands, span
-from ..quantities import Share, Speed
-from .basics import Chance, exists, gap_to_point
+from ..model.quantities import Share, Speed
+from .components import Chance, exists, gap_to_point
 from .movement import Motion
 from .system import System
-from .weapons import NO_VICTIM, Blows, Volley, Weapon, strike
+from .weapons import NO_VICTIM, CombatColumns, Volley, Weapon, strike
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 
 class ProjectileRule(Rule):
@@ -51,7 +51,7 @@ def launch(
     rules: Rows[ProjectileRule],
     weapons: Rows[Weapon],
     motion: Rows[Motion],
-    blows: Blows,
+    blows: CombatColumns,
     volley: Volley,
     launches: Launches,
 ) -> int:
@@ -74,8 +74,8 @@ def launch(
             flight.x, flight.y = bodies.position[i].x, bodies.position[i].y
             dx, dy = bodies.position[weapon.target].x - flight.x, bodies.position[weapon.target].y - flight.y
             ahead = rule.lead * length(dx, dy) / rule.speed
-            along = 1.0 + rule.scatter * draw(clock.seed, clock.tick, flight.id, Chance.AIM_ALONG.value)
-            across = rule.scatter * draw(clock.seed, clock.tick, flight.id, Chance.AIM_ACROSS.value)
+            along = 1.0 + rule.scatter * random_signed(clock.seed, clock.tick, flight.id, Chance.AIM_ALONG.value)
+            across = rule.scatter * random_signed(clock.seed, clock.tick, flight.id, Chance.AIM_ACROSS.value)
             aim_x = dx * along - dy * across + motion[weapon.target].vx * ahead
             aim_y = dy * along + dx * across + motion[weapon.target].vy * ahead
             flight.span = length(aim_x, aim_y)
@@ -84,7 +84,7 @@ def launch(
 
 
 @kernel
-def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, grid: Grid) -> None:
+def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: CombatColumns, grid: Grid) -> None:
     for i in range(len(flights)):
         flight = flights[i]
         if not flight.present:
@@ -103,7 +103,7 @@ def fly(flights: Rows[Flight], rules: Rows[ProjectileRule], blows: Blows, grid: 
 
 
 @helper
-def _first_hit(flight: Flight, reach: float, blows: Blows) -> tuple[int, float]:
+def _first_hit(flight: Flight, reach: float, blows: CombatColumns) -> tuple[int, float]:
     """The first enemy on the whole of this tick's path, however long, and how far along it stands."""
     crowd = blows.crowd
     victim, pad = NO_VICTIM, crowd.contents.widest
@@ -133,7 +133,7 @@ class Fly(System):
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
-        self._flights = world.add_table(Flight, kind=FleetingTable)
+        self._flights = world.add_table(Flight, kind=KernelTable)
         world.provide(Launches, blank(Launches, 1), saved=True)
 
     def adopt_rules(self) -> None:

@@ -9,8 +9,8 @@ from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
-from ..quantities import TILE, PositiveDistance
-from .basics import NOBODY, Bodies, CadenceRule, Team, exists
+from ..model.quantities import TILE, PositiveDistance
+from .components import NOBODY, Bodies, CadenceRule, Team, exists
 from .health import Health
 from .system import System, Trait
 
@@ -29,7 +29,7 @@ class Sight(Trait, key="sight", rule=SightRule):
     target_id: int  # or 0 when it sees no enemy
 
 
-class View(NamedTuple):
+class SightColumns(NamedTuple):
     bodies: Bodies
     targets: Targets
     grid: Grid
@@ -38,7 +38,12 @@ class View(NamedTuple):
 
 @kernel
 def look(
-    sights: Rows[Sight], rules: Rows[SightRule], view: View, health: Rows[Health], clock: Clock, cadence: CadenceRule
+    sights: Rows[Sight],
+    rules: Rows[SightRule],
+    view: SightColumns,
+    health: Rows[Health],
+    clock: Clock,
+    cadence: CadenceRule,
 ) -> None:
     # Everyone looks in the same tick: taking turns would let some see the enemy first.
     all_look = clock.tick % ticks_in(clock, cadence.sight) == 0
@@ -58,7 +63,7 @@ def look(
 
 
 @helper
-def _file_targets(view: View, health: Rows[Health]) -> None:
+def _file_targets(view: SightColumns, health: Rows[Health]) -> None:
     clear(view.targets)
     for i in range(len(health)):
         who, where = view.bodies.identity[i], view.bodies.position[i]
@@ -69,7 +74,7 @@ def _file_targets(view: View, health: Rows[Health]) -> None:
 
 
 @helper
-def _nearest_enemy(view: View, i: int, hint: int, reach: float) -> int:
+def _nearest_enemy(view: SightColumns, i: int, hint: int, reach: float) -> int:
     """Starting from a `hint` makes the search short."""
     team, here, rivals = view.bodies.identity[i].team, view.bodies.position[i], len(view.teams) - 1
     found, limit = _NO_ROW, reach * reach
@@ -92,7 +97,7 @@ def _nearest_enemy(view: View, i: int, hint: int, reach: float) -> int:
 
 
 @helper
-def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float) -> tuple[int, float]:
+def _nearest_in_layer(view: SightColumns, layer: int, x: float, y: float, limit: float) -> tuple[int, float]:
     """The row of the nearest visible point and its squared distance, if under `limit`."""
     index, found, reach = view.targets, _NO_ROW, math.sqrt(limit)
     for band in bands(index, y - reach, y + reach):
@@ -106,7 +111,7 @@ def _nearest_in_layer(view: View, layer: int, x: float, y: float, limit: float) 
 
 
 @helper
-def _is_visible(view: View, x: float, y: float, to_x: float, to_y: float) -> bool:
+def _is_visible(view: SightColumns, x: float, y: float, to_x: float, to_y: float) -> bool:
     return clear_share(view.grid, view.grid.seeing_room, x, y, to_x - x, to_y - y) == 1.0
 
 

@@ -9,22 +9,22 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Program, fire
 from ...engine.ai.senses import by_position
-from ...engine.ecs import Array, LastingTable, Packed, Record, Rows, blank, helper, kernel, seconds_since
+from ...engine.ecs import Array, Packed, PermanentTable, Record, Rows, blank, helper, kernel, seconds_since
 from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import count_groups
-from ..quantities import Distance, PositiveDistance
-from .basics import Position
-from .crowd import Crowd
+from ..model.quantities import Distance, PositiveDistance
+from .components import Position
 from .domination import HeadCount
 from .health import Health, HealthRule
 from .movement import MotionRule
-from .orders import ORDERS, Member, Order, Roster, Squad, call_roll
+from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
 from .system import SlowSystem
+from .unit_index import UnitIndex
 from .weapons import Ranged
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 SquadProgram = NewType("SquadProgram", Program)
 FirstSquadStates = NewType("FirstSquadStates", Array)
@@ -50,7 +50,7 @@ class SquadSenses(Record):
     state_time: Annotated[float, "Seconds in this state."]
 
 
-class Tactic(IntEnum):
+class SquadAction(IntEnum):
     GATHER = 0
     MARCH = 1
     CHARGE = 2
@@ -76,8 +76,8 @@ class Formation(Packed):
     line: float  # their places along the way, summed
 
 
-class Ranks(NamedTuple):
-    roster: Roster
+class FormationColumns(NamedTuple):
+    roster: SquadColumns
     formations: Rows[Formation]
     position: Rows[Position]
     health: Rows[Health]
@@ -87,26 +87,26 @@ class Ranks(NamedTuple):
     rule: FormationRule
 
 
-class Drill(NamedTuple):
+class SquadMachine(NamedTuple):
     program: SquadProgram
     first_states: FirstSquadStates
     senses: SquadSenses
     values: SquadSenseValues  # the same memory, by position
-    crowd: Crowd
+    crowd: UnitIndex
     heads: HeadCount
 
 
 @kernel
-def lead_squads(ranks: Ranks, drill: Drill) -> None:
+def lead_squads(ranks: FormationColumns, drill: SquadMachine) -> None:
     squads, members = ranks.roster.squads, ranks.roster.members
-    call_roll(ranks.roster)
+    count_members(ranks.roster)
     _find_leaders(ranks)
     for row in range(len(squads)):
         squad = squads[row]
         if squad.members > 0 and squad.machine_order != squad.order:
             squad.machine_order = squad.order
             _enter(ranks, squad, drill.first_states[squad.team, squad.order])
-        elif squad.members > 0 and drill.program.states[squad.state].action != Tactic.GATHER:
+        elif squad.members > 0 and drill.program.states[squad.state].action != SquadAction.GATHER:
             squad.meet_x, squad.meet_y = ranks.position[squad.leader].x, ranks.position[squad.leader].y
     _measure(ranks)
     for row in range(len(squads)):
@@ -118,7 +118,7 @@ def lead_squads(ranks: Ranks, drill: Drill) -> None:
 
 
 @helper
-def _find_leaders(ranks: Ranks) -> None:
+def _find_leaders(ranks: FormationColumns) -> None:
     for row in range(len(ranks.formations)):
         formation = ranks.formations[row]
         formation.front = formation.slowest = math.inf
@@ -131,7 +131,7 @@ def _find_leaders(ranks: Ranks) -> None:
 
 
 @helper
-def _measure(ranks: Ranks) -> None:
+def _measure(ranks: FormationColumns) -> None:
     for i in range(len(ranks.roster.members)):
         member = ranks.roster.members[i]
         if not member.present:
@@ -146,7 +146,7 @@ def _measure(ranks: Ranks) -> None:
 
 
 @helper
-def _decide(ranks: Ranks, drill: Drill, squad: Squad, formation: Formation) -> None:
+def _decide(ranks: FormationColumns, drill: SquadMachine, squad: Squad, formation: Formation) -> None:
     senses, leader = drill.senses, ranks.position[squad.leader]
     senses.members, senses.goal_distance = squad.members, formation.front
     senses.gathered, senses.health = formation.gathered / squad.members, formation.health / squad.members
@@ -159,23 +159,23 @@ def _decide(ranks: Ranks, drill: Drill, squad: Squad, formation: Formation) -> N
     transition = fire(drill.program, squad.state, drill.values)
     if transition != NO_TRANSITION:
         _enter(ranks, squad, drill.program.destinations[transition])
-    squad.retreating = drill.program.states[squad.state].action == Tactic.RETREAT
+    squad.retreating = drill.program.states[squad.state].action == SquadAction.RETREAT
 
 
 @helper
-def _enter(ranks: Ranks, squad: Squad, state: int) -> None:
+def _enter(ranks: FormationColumns, squad: Squad, state: int) -> None:
     squad.state, squad.since = state, ranks.roster.clock.tick
     squad.meet_x, squad.meet_y = ranks.position[squad.leader].x, ranks.position[squad.leader].y
 
 
 @helper
-def _place(ranks: Ranks, i: int, tactic: int) -> None:
+def _place(ranks: FormationColumns, i: int, tactic: int) -> None:
     member = ranks.roster.members[i]
     squad, formation = ranks.roster.squads[member.squad], ranks.formations[member.squad]
-    member.pace, member.meeting = math.inf, tactic == Tactic.GATHER
-    if tactic == Tactic.GATHER and _is_gathered(ranks, i, squad):
+    member.pace, member.meeting = math.inf, tactic == SquadAction.GATHER
+    if tactic == SquadAction.GATHER and _is_gathered(ranks, i, squad):
         member.pace = 0.0
-    elif tactic == Tactic.MARCH:
+    elif tactic == SquadAction.MARCH:
         # In depths behind the line: laggards run, those in their place keep the pace, and those ahead slow to a halt.
         lag = (_place_along(ranks, member, squad) - formation.line / formation.marchers) / _depth(ranks, squad)
         if lag < 0.5:
@@ -184,18 +184,18 @@ def _place(ranks: Ranks, i: int, tactic: int) -> None:
 
 
 @helper
-def _depth(ranks: Ranks, squad: Squad) -> float:
+def _depth(ranks: FormationColumns, squad: Squad) -> float:
     return ranks.rule.spacing * math.sqrt(squad.members)
 
 
 @helper
-def _place_along(ranks: Ranks, member: Member, squad: Squad) -> float:
+def _place_along(ranks: FormationColumns, member: Member, squad: Squad) -> float:
     """Its distance to the goal, as if ranged units stood in the line that they should keep behind."""
     return member.distance - 2 * _depth(ranks, squad) * ranks.ranged[member.rule]
 
 
 @helper
-def _is_gathered(ranks: Ranks, i: int, squad: Squad) -> bool:
+def _is_gathered(ranks: FormationColumns, i: int, squad: Squad) -> bool:
     return length(ranks.position[i].x - squad.meet_x, ranks.position[i].y - squad.meet_y) <= 2 * _depth(ranks, squad)
 
 
@@ -205,7 +205,7 @@ class LeadSquads(SlowSystem):
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
-        world.add_table(Squad, Formation, kind=LastingTable)
+        world.add_table(Squad, Formation, kind=PermanentTable)
 
     def adopt_rules(self) -> None:
         super().adopt_rules()

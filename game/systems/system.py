@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ...engine.ecs import Kernel, KernelProcessor, Packed
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 
 class Trait(Packed):

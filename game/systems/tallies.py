@@ -6,7 +6,7 @@ from typing import NamedTuple, NewType
 import numpy as np
 
 from ...engine.ecs import Array, helper
-from ..quantities import TILE
+from ..model.quantities import TILE
 
 Fielded = NewType("Fielded", Array)
 """[team, kind]: how many have been made."""

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple, NewType
 import numpy as np
 
 from ...engine.ecs import Clock, Rows, helper, kernel
-from ..frame import Event, Happening, Outcome
-from ..quantities import SIDES
-from .basics import NOBODY, Identity, Team
+from ..model.frame import Event, EventKind, Outcome
+from ..model.quantities import SIDES
+from .components import NOBODY, Identity, Team
 from .domination import Domination
 from .production import Market, Production, price
 from .projectiles import Flight
@@ -15,7 +15,7 @@ from .system import System, Trait
 from .weapons import Weapon
 
 if TYPE_CHECKING:
-    from ..battlefield import Battlefield
+    from ..match.world_setup import Battlefield
 
 
 LastTick = NewType("LastTick", int)
@@ -25,7 +25,7 @@ class Vital(Trait, key="vital"):
     pass
 
 
-class Prospects(NamedTuple):
+class ActivityColumns(NamedTuple):
     identity: Rows[Identity]
     makers: Rows[Production]
     weapons: Rows[Weapon]
@@ -34,7 +34,7 @@ class Prospects(NamedTuple):
 
 
 @kernel
-def judge(teams: Rows[Team], vitals: Rows[Vital], prospects: Prospects, clock: Clock, last: LastTick) -> bool:
+def judge(teams: Rows[Team], vitals: Rows[Vital], prospects: ActivityColumns, clock: Clock, last: LastTick) -> bool:
     """Whether a team may be out, or the match over."""
     units, all_stand = _count(teams, vitals, prospects.identity), True
     for number in range(1, len(teams)):
@@ -44,7 +44,7 @@ def judge(teams: Rows[Team], vitals: Rows[Vital], prospects: Prospects, clock: C
 
 
 @kernel
-def take_stock(teams: Rows[Team], vitals: Rows[Vital], prospects: Prospects) -> bool:
+def count_teams(teams: Rows[Team], vitals: Rows[Vital], prospects: ActivityColumns) -> bool:
     """Count what each team has, and say whether anything can still happen."""
     return _count(teams, vitals, prospects.identity) > 0 or _can_anyone_act(prospects)
 
@@ -71,7 +71,7 @@ def is_beaten(team: Team) -> bool:
 
 
 @helper
-def _can_anyone_act(prospects: Prospects) -> bool:
+def _can_anyone_act(prospects: ActivityColumns) -> bool:
     """With no unit on the field: whether a shot is still to land, or a unit still to come."""
     for i in range(len(prospects.flights)):
         if prospects.flights[i].present:
@@ -92,7 +92,7 @@ def _can_anyone_act(prospects: Prospects) -> bool:
 class Judge(System):
     traits = (Vital,)
     kernels = (judge,)
-    called = (take_stock,)
+    called = (count_teams,)
 
     def __init__(self, world: "Battlefield") -> None:
         super().__init__(world)
@@ -112,11 +112,11 @@ class Judge(System):
         teams = {number: self.world.view(Team, number) for number in range(1, self.world.team_count + 1)}
         beaten = [number for number, team in teams.items() if is_beaten(team)]
         if not beaten:
-            return None if self.world.call(take_stock) else Outcome(None, "stalemate")
+            return None if self.world.call(count_teams) else Outcome(None, "stalemate")
         for number in beaten:
             teams[number].alive = teams[number].ordering = False
             self._clear_away(number)
-        self.world.call(take_stock)
+        self.world.call(count_teams)
         standing = [number for number, team in teams.items() if team.alive]
         reason = "castle" if any(teams[number].had_castle for number in beaten) else "army"
         return Outcome(standing[0] if standing else None, reason) if len(standing) < 2 else None
@@ -124,7 +124,7 @@ class Judge(System):
     def _clear_away(self, team: int) -> None:
         """A beaten team's mines go free, and all else of it leaves the field."""
         world = self.world
-        world.emit(Event(world.tick + 1, Happening.DEFEATED, team))
+        world.emit(Event(world.tick + 1, EventKind.DEFEATED, team))
         owners = world[Identity]["team"]
         owners[(owners == team) & world[Domination]["present"]] = NOBODY
         world.delete(Identity, np.flatnonzero(owners == team).tolist())

@@ -5,17 +5,17 @@ from typing import NamedTuple, NewType
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Clock, Rows, draw, helper, kernel
+from ...engine.ecs import Array, Clock, Rows, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import bands, span
-from ..quantities import SIDES, Amount, Distance, Factor, Interval, Share
-from .basics import Bodies, Chance, exists, gap
-from .crowd import Crowd
+from ..model.quantities import SIDES, Amount, Distance, Factor, Interval, Share
+from .components import Bodies, Chance, exists, gap
 from .health import Health, HealthRule
 from .sight import Sight
 from .system import System, Trait
 from .tallies import Attacking, Dealt
+from .unit_index import UnitIndex
 
 _DUE = 1e-9  # seconds; rounding must not put off a blow by a whole tick
 
@@ -55,23 +55,23 @@ class Weapon(Trait, key="weapon", rule=WeaponRule):
     shots: int  # projectiles loosed this tick, and not yet in the air
 
 
-class Blows(NamedTuple):
+class CombatColumns(NamedTuple):
     bodies: Bodies
     health: Rows[Health]
     armor: Rows[HealthRule]
     weapons: Rows[WeaponRule]
     bonuses: Bonuses
-    crowd: Crowd
+    crowd: UnitIndex
     combat: CombatRule
     clock: Clock
     dealt: Dealt
 
 
 @helper
-def strike(blows: Blows, rule: int, team: int, source_id: int, victim: int, x: float, y: float) -> None:
+def strike(blows: CombatColumns, rule: int, team: int, source_id: int, victim: int, x: float, y: float) -> None:
     """Land a blow of the weapon in row `rule` of the stat tables at a point, on a victim or on bare ground."""
     clock, crowd, splash = blows.clock, blows.crowd, blows.weapons[rule].splash
-    force = 1.0 + blows.combat.damage_spread * draw(clock.seed, clock.tick, source_id, Chance.DAMAGE.value)
+    force = 1.0 + blows.combat.damage_spread * random_signed(clock.seed, clock.tick, source_id, Chance.DAMAGE.value)
     if victim != NO_VICTIM:
         _wound(blows, rule, team, victim, force)
     if splash > 0:
@@ -85,7 +85,7 @@ def strike(blows: Blows, rule: int, team: int, source_id: int, victim: int, x: f
 
 
 @helper
-def _wound(blows: Blows, rule: int, team: int, victim: int, force: float) -> None:
+def _wound(blows: CombatColumns, rule: int, team: int, victim: int, force: float) -> None:
     life = blows.health[victim]
     if life.present:
         damage = blows.weapons[rule].damage * force * blows.bonuses[rule // SIDES, life.rule // SIDES]
@@ -96,8 +96,13 @@ def _wound(blows: Blows, rule: int, team: int, victim: int, force: float) -> Non
 
 
 @kernel
-def wield(
-    weapons: Rows[Weapon], sights: Rows[Sight], blows: Blows, ranged: Ranged, volley: Volley, attacking: Attacking
+def attack(
+    weapons: Rows[Weapon],
+    sights: Rows[Sight],
+    blows: CombatColumns,
+    ranged: Ranged,
+    volley: Volley,
+    attacking: Attacking,
 ) -> None:
     bodies = blows.bodies
     volley[0] = 0
@@ -127,9 +132,9 @@ def wield(
             weapon.cooldown = max(weapon.cooldown, 0.0)
 
 
-class Wield(System):
+class Attack(System):
     traits = (Weapon,)
-    kernels = (wield,)
+    kernels = (attack,)
 
     def adopt_rules(self) -> None:
         world = self.world

@@ -7,8 +7,9 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
-from ..frame import Frame, Stage
-from .shots import Scout, Spots, Subject
+from ..match.stage import Stage
+from ..model.frame import Frame
+from .camera_subjects import Scout, Spots, Subject
 
 _GLANCE_SECONDS = 0.25  # between looks at the field
 _LINGER_SECONDS = 0.7  # in which the worth of a subject that has gone quiet falls by a factor of e

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 from ...engine.render.display import NoWindowError, hidden_window
 from ...engine.words import clock
 from ..replay import Footage
-from ..rulebook import Rulebook
-from .billing import SHOWCASE, Billing
-from .channel import Channel
-from .shelf import open_replay
+from ..rules.rulebook import Rulebook
+from .endless_matches import Channel
+from .match_setup import SHOWCASE, MatchSetup
+from .replay_folder import open_replay
 
 if TYPE_CHECKING:
-    from .theater import Theater
-    from .workshop.bench import Bench
+    from .app import App
+    from .workshop.draft import Bench
 
-__all__ = ["SHOWCASE", "Billing", "NoWindowError", "open_window", "watch_replay"]
+__all__ = ["SHOWCASE", "MatchSetup", "NoWindowError", "open_window", "watch_replay"]
 
 _TITLE = "Crenel"
 
 
-def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False, bench: "Bench | None" = None) -> None:
+def open_window(rules: Rulebook, billing: MatchSetup, *, channel: bool = False, bench: "Bench | None" = None) -> None:
     """Show a match, the menu if it names no scenario, or a `channel` of endless matches, until the window is closed.
 
     With a `bench`, it starts in the workshop.
@@ -46,7 +46,7 @@ def open_window(rules: Rulebook, billing: Billing, *, channel: bool = False, ben
             theater.workshop.open(bench)
 
 
-def watch_replay(rules: Rulebook, billing: Billing, path: Path, at: float = 0) -> None:
+def watch_replay(rules: Rulebook, billing: MatchSetup, path: Path, at: float = 0) -> None:
     """Show a replay from a moment on. The `rules` and `billing` are for the keys, for branching and for the menu."""
     with open_replay(path) as footage:
         if footage.tape.is_cut:
@@ -57,13 +57,13 @@ def watch_replay(rules: Rulebook, billing: Billing, path: Path, at: float = 0) -
 
 
 @contextmanager
-def _theater(rules: Rulebook, billing: Billing) -> Iterator["Theater"]:
+def _theater(rules: Rulebook, billing: MatchSetup) -> Iterator["App"]:
     """The window shows, and runs until it is closed, once the block has put something on."""
     width, height = rules.viewer.layout.window
     with hidden_window(_TITLE, (width, height)) as window:
-        from .theater import Theater
+        from .app import App
 
-        with Theater(window, rules, billing) as theater:
+        with App(window, rules, billing) as theater:
             yield theater
             window.set_visible(True)
             window.run()

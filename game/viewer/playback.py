@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from ..frame import Frame
+from ..model.frame import Frame
 from ..replay import Footage
 
 _LEAST_BUDGET = 0.010  # seconds that a drawn frame may spend on ticks

@@ -2,7 +2,7 @@
 
 import math
 
-from .broadcast import Broadcast
+from .match_view import MatchView
 
 _SLACK = 1.0  # seconds past a marker within which "previous" means the one before it, or playing would trap it there
 
@@ -10,7 +10,7 @@ _SLACK = 1.0  # seconds past a marker within which "previous" means the one befo
 class Scrubber:
     """It never goes past what has been played, so none of its moves waits for the simulation."""
 
-    def __init__(self, show: Broadcast) -> None:
+    def __init__(self, show: MatchView) -> None:
         self.is_dragging = False
         self._show, self._playback = show, show.playback
         self._wanted: float | None = None

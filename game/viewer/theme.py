@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...engine.render.colors import WHITE, channels, color, mixed
-from ..appearance import ViewerRule
+from ..model.viewer_rules.appearance import ViewerRule
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
 _VISIBLE = 110  # the same, in a health bar

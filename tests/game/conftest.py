@@ -3,9 +3,9 @@ import pytest
 import tomli_w
 
 from crenel.game import Health, Match, Position, Team, Weapon, load_rules
-from crenel.game.quantities import TILE
-from crenel.game.systems.basics import Identity
+from crenel.game.model.quantities import TILE
 from crenel.game.systems.behavior import Behavior
+from crenel.game.systems.components import Identity
 
 OPEN = ["." * 60] * 40
 IDLE = {"brain": "fsm", "start": "build_army"}

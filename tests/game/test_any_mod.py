@@ -11,7 +11,7 @@ from crenel.engine.rules import RulesError, dotted
 from crenel.game import Match, load_rules
 from crenel.tools.soak.checks import Inspector
 from crenel.tools.soak.numbers import nested, numbers
-from crenel.tools.soak.oddities import MOST_TROOPS, Dice
+from crenel.tools.soak.random_mods import MOST_TROOPS, Dice
 
 BASE = load_rules()
 EXAMPLES = int(os.environ.get("CRENEL_EXAMPLES", "30"))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import exiting_on_bad_input
-from ...engine.overwriting import as_command
+from ...engine.io.overwriting import as_command
 from .poses import drawing_names
 from .sheets import SPRITES, build_sheet
 

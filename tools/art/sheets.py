@@ -7,7 +7,7 @@ from PIL import Image
 
 from ... import data
 from ...engine.errors import InputError
-from ...engine.files import replacing
+from ...engine.io.files import replacing
 from .poses import read_animations
 from .rig import Rig
 

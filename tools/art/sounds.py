@@ -11,8 +11,8 @@ from scipy.io import wavfile
 from ... import data
 from ...engine.ecs import Array
 from ...engine.errors import exiting_on_bad_input
-from ...engine.files import replacing
-from ...engine.overwriting import as_command
+from ...engine.io.files import replacing
+from ...engine.io.overwriting import as_command
 
 SOUNDS = Path(data.__file__).parent / "sounds"
 RATE = 22_050  # samples a second

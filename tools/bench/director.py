@@ -12,8 +12,9 @@ from ...engine.errors import exiting_on_bad_input
 from ...engine.render.box import Box, Point
 from ...engine.render.camera import Camera
 from ...game import Match, load_rules
-from ...game.frame import Frame, Happening, Stage
-from ...game.quantities import TILE
+from ...game.match.stage import Stage
+from ...game.model.frame import EventKind, Frame
+from ...game.model.quantities import TILE
 from ...game.viewer.director import Director
 
 SIZES = (1280, 720), (1920, 1080)
@@ -67,7 +68,7 @@ def review(stage: Stage, frames: Iterable[Frame], size: Point) -> Review:
 def _count_deaths(found: Review, frame: Frame, view: Box) -> None:
     middle = Box.around(view.center, view.width * _MIDDLE[0], view.height * _MIDDLE[1])
     for event in frame.events:
-        if event.what is Happening.DIED:
+        if event.what is EventKind.DIED:
             found.deaths += 1
             found.seen += view.holds((event.x, event.y))
             found.central += middle.holds((event.x, event.y))

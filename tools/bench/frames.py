@@ -12,21 +12,24 @@ from ...engine.errors import exiting_on_bad_input
 from ...engine.render.display import hidden_window
 from ...game import Match, load_rules
 from ...game.replay import Footage
-from ...game.viewer.billing import Billing
+from ...game.viewer.match_setup import MatchSetup
 
 if TYPE_CHECKING:
-    from ...game.viewer.theater import Theater
+    from ...game.viewer.app import App
 
 _FRAME = 1 / 60  # seconds
 _WARM_UP = 30  # frames, in which glyphs are cut and shaders compiled
 
 
 class Case(NamedTuple):
-    billing: Billing
+    billing: MatchSetup
     at: float  # game seconds, by which the fighting is general
 
 
-CASES = {"skirmish": Case(Billing("skirmish", 1), 12), "20,000 units": Case(Billing("battle", 1, units=20_000), 30)}
+CASES = {
+    "skirmish": Case(MatchSetup("skirmish", 1), 12),
+    "20,000 units": Case(MatchSetup("battle", 1, units=20_000), 30),
+}
 
 
 class Stopwatch:
@@ -42,9 +45,9 @@ class Stopwatch:
         self.seconds += thread_time() - start
 
 
-def play(theater: "Theater", ticking: Stopwatch, frames: int) -> Array:
+def play(theater: "App", ticking: Stopwatch, frames: int) -> Array:
     """The milliseconds of each frame: all that the window's loop does for it, less ticks and rasterizing."""
-    from ...engine.render.dry import dry_run
+    from ...engine.render.dry_run import dry_run
 
     scene, costs = theater.window.current_view, []
     assert scene
@@ -57,7 +60,7 @@ def play(theater: "Theater", ticking: Stopwatch, frames: int) -> Array:
     return 1000 * np.array(costs[_WARM_UP:])
 
 
-def measure(theater: "Theater", case: Case, frames: int, actions: Sequence[str]) -> dict[str, Array]:
+def measure(theater: "App", case: Case, frames: int, actions: Sequence[str]) -> dict[str, Array]:
     """The cost of frames as the director shoots them, then of the whole map, and of the most sprites that can show."""
     from ...game.viewer.scenes.battle import BattleScene
 
@@ -87,11 +90,11 @@ def main(
     rules = load_rules(settings=settings or [])
     width, height = rules.viewer.layout.window
     with hidden_window("Benchmark", (width, height), offscreen=True) as window:
-        from ...game.viewer.theater import Theater
+        from ...game.viewer.app import App
 
         typer.echo(f"{f'{width}x{height}':28}{'mean':>7}{'median':>8}{'95%':>7}")
         for name, case in CASES.items():
-            with Theater(window, rules, case.billing) as theater:
+            with App(window, rules, case.billing) as theater:
                 for view, costs in measure(theater, case, frames, press or []).items():
                     median, slow = np.percentile(costs, [50, 95])
                     typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")

@@ -9,7 +9,7 @@ import typer
 
 from ...engine.errors import exiting_on_bad_input
 from ...game import Match, load_rules
-from ...game.frame import Happening
+from ...game.model.frame import EventKind
 from ...game.replay import Footage
 from ...game.viewer.export.cuts import Span
 from ...game.viewer.export.highlights import choose_highlights
@@ -29,7 +29,7 @@ def review(footage: Footage) -> Review:
     rules, span = footage.tape.scenes[0].stage.rules, Span.of(footage)
     rule, rate = rules.viewer.export, rules.rules.tick_rate
     cuts = choose_highlights(footage, rule.highlights, rule.highlights.seconds - rule.linger, 1)
-    ticks = [event.tick for _, frame in footage.tape for event in frame.events if event.what is Happening.DIED]
+    ticks = [event.tick for _, frame in footage.tape for event in frame.events if event.what is EventKind.DIED]
     fallen = np.bincount(ticks, minlength=footage.end + 1).cumsum() / (len(ticks) or 1)
     length = min(round(rule.highlights.seconds * rate), footage.end)
     stretches = fallen[length:] - fallen[:-length]

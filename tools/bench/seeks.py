@@ -15,14 +15,14 @@ from ...engine.render.display import hidden_window
 from ...engine.rules import setting_layer
 from ...game import load_rules
 from ...game.replay import Footage
-from ...game.viewer.billing import Billing
+from ...game.viewer.match_setup import MatchSetup
 
 if TYPE_CHECKING:
-    from ...game.viewer.theater import Theater
+    from ...game.viewer.app import App
 
 
 class Case(NamedTuple):
-    billing: Billing
+    billing: MatchSetup
     seconds: float  # to play, unless the match ends sooner
     reload: str = ""  # a setting that enters halfway
     is_replay: bool = False
@@ -30,18 +30,18 @@ class Case(NamedTuple):
 
 _NEW_LOOK = "terrain.grass.look.color=#889944"
 CASES = {
-    "skirmish": Case(Billing("skirmish", 1), 120),
-    "a whole classic": Case(Billing("classic", 1), 1e6),
-    "20,000 units": Case(Billing("battle", 1, units=20_000), 30),
-    "across a reload": Case(Billing("skirmish", 1), 120, "units.archer.speed=90"),
-    "across new looks": Case(Billing("skirmish", 1), 120, _NEW_LOOK),
-    "the same, replayed": Case(Billing("skirmish", 1), 120, _NEW_LOOK, is_replay=True),
+    "skirmish": Case(MatchSetup("skirmish", 1), 120),
+    "a whole classic": Case(MatchSetup("classic", 1), 1e6),
+    "20,000 units": Case(MatchSetup("battle", 1, units=20_000), 30),
+    "across a reload": Case(MatchSetup("skirmish", 1), 120, "units.archer.speed=90"),
+    "across new looks": Case(MatchSetup("skirmish", 1), 120, _NEW_LOOK),
+    "the same, replayed": Case(MatchSetup("skirmish", 1), 120, _NEW_LOOK, is_replay=True),
 }
 
 
-def measure(theater: "Theater", case: Case, seeks: int) -> Array:
+def measure(theater: "App", case: Case, seeks: int) -> Array:
     """The milliseconds of each, less rasterizing. They go to the two halves of the match in turn."""
-    from ...engine.render.dry import dry_run
+    from ...engine.render.dry_run import dry_run
 
     footage = Footage.live(match := case.billing.start(theater.rules))
     scene, draw, costs = theater.show_battle(footage), random.Random(1), []
@@ -73,11 +73,11 @@ def main(seeks: Annotated[int, typer.Option(min=1, help="Seeks to time in each m
     rules = load_rules()
     width, height = rules.viewer.layout.window
     with hidden_window("Benchmark", (width, height), offscreen=True) as window:
-        from ...game.viewer.theater import Theater
+        from ...game.viewer.app import App
 
         typer.echo(f"{f'{width}x{height}':20}{'median':>8}{'slowest':>9}")
         for name, case in CASES.items():
-            with Theater(window, rules, case.billing) as theater:
+            with App(window, rules, case.billing) as theater:
                 costs = measure(theater, case, seeks)
             typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
 

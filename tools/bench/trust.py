@@ -17,12 +17,12 @@ import typer
 from ...engine.ecs import Array
 from ...engine.errors import exiting_on_bad_input
 from ...game import MatchSpec, Rulebook, load_rules
-from ..lab.comparison import Verdict, compare_until_settled, compared_metrics
-from ..lab.contest import Contest, Fixture
-from ..lab.estimates import Sample
-from ..lab.metrics import Metric, measure, metrics_of
-from ..lab.ratings import MEAN_RATING, Bout, expected_score, rate_players
-from ..lab.runner import Runner
+from ..lab.experiments.comparison import Verdict, compare_until_settled, compared_metrics
+from ..lab.experiments.contest import Contest, Fixture
+from ..lab.experiments.metrics import Metric, measure, metrics_of
+from ..lab.run.runner import Runner
+from ..lab.stats.estimates import Sample
+from ..lab.stats.ratings import MEAN_RATING, Bout, expected_score, rate_players
 
 _MARGIN = 0.1
 _POOL = 20_000  # made-up rounds

@@ -16,19 +16,19 @@ import numpy as np
 import typer
 
 from ...game import MatchSpec, Result, Rulebook, load_rules
-from ...game.result import TeamResult
-from ..lab.bans import play_ban
-from ..lab.contest import Contest
-from ..lab.duel import play_duel, play_matrix
-from ..lab.estimates import Sample
-from ..lab.goals import Goal
-from ..lab.metrics import Metric, metrics_of
-from ..lab.rates import RISK
-from ..lab.runner import Runner
-from ..lab.series import Score, Series
-from ..lab.sweep import Effect, Point, crossing_of, differ, most_important, point_of
-from ..lab.tournament import play_tournament
-from ..lab.verification import verify_goals
+from ...game.model.result import TeamResult
+from ..lab.experiments.bans import play_ban
+from ..lab.experiments.contest import Contest
+from ..lab.experiments.duel import play_duel, play_matrix
+from ..lab.experiments.goals import Goal
+from ..lab.experiments.metrics import Metric, metrics_of
+from ..lab.experiments.series import Score, Series
+from ..lab.experiments.sweep import Effect, Point, crossing_of, differ, most_important, point_of
+from ..lab.experiments.tournament import play_tournament
+from ..lab.experiments.verification import verify_goals
+from ..lab.run.runner import Runner
+from ..lab.stats.estimates import Sample
+from ..lab.stats.rates import RISK
 
 Case: TypeAlias = Callable[[Random], bool]
 """Runs once, and says whether the verdict was printed."""

@@ -100,10 +100,10 @@ def crenel(
 
 def _show_off() -> None:
     from ...game import load_rules
-    from ...game.viewer.launch import SHOWCASE, Billing, NoWindowError, open_window
+    from ...game.viewer.launch import SHOWCASE, MatchSetup, NoWindowError, open_window
     from .commentary import tell
 
-    rules, billing = load_rules(), Billing(SHOWCASE, options.FIRST_SEED)
+    rules, billing = load_rules(), MatchSetup(SHOWCASE, options.FIRST_SEED)
     try:
         open_window(rules, billing)
     except NoWindowError as error:

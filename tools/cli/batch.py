@@ -4,20 +4,20 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ...engine.words import clock, counted
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.findings import GRAY, Findings, Table
+from ..lab.report.charts import Estimate, estimates_plot
+from ..lab.report.findings import GRAY, Findings, Table
 from . import options
 from .lab import Lab, lab_command
-from .lineup import Lineup
+from .lineup import MatchOptions
 from .wording import ENDINGS, matches_on, span
 
 if TYPE_CHECKING:
-    from ..lab.batch import Batch
+    from ..lab.experiments.batch import Batch
 
 
 @lab_command
 def batch(
-    lineup: Lineup,
+    lineup: MatchOptions,
     lab: Lab,
     scenario: options.Scenario = options.HEADLESS_SCENARIO,
     matches: options.Matches = options.USUAL_MATCHES,
@@ -26,7 +26,7 @@ def batch(
 
     Each seed, counting up from --seed, is played with every general on every side.
     """
-    from ..lab.batch import play_batch
+    from ..lab.experiments.batch import play_batch
 
     rules, first = lineup.prepare(scenario, lab)
     return _findings(play_batch(rules, first, matches, lab.runner))

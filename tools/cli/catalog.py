@@ -6,20 +6,20 @@ from typer import Argument
 
 from ...engine.errors import InputError, unknown
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import print_json, print_table
 from .wording import number
 
 if TYPE_CHECKING:
     from ...game import Rulebook
-    from ...game.kinds import KindRule
+    from ...game.model.kinds import KindRule
 
 Section: TypeAlias = dict[str, dict[str, str | float | None]]
 """Facts by name and column."""
 
 
 def catalog(
-    layers: Layers,
+    layers: RuleOptions,
     section: Annotated[str | None, Argument(metavar="WHAT", help="Only one section, such as units or maps.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -38,7 +38,7 @@ def catalog(
 
 
 def _sections(rules: "Rulebook") -> dict[str, Section]:
-    from ...game.mods import LoadOrder, shipped_mods
+    from ...game.rules.mods import LoadOrder, shipped_mods
 
     return {
         "scenarios": {

@@ -6,7 +6,7 @@ from typer import Argument, Exit
 
 from ...engine.words import counted
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import print_json, say
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    layers: Layers,
+    layers: RuleOptions,
     names: Annotated[
         list[str] | None,
         Argument(metavar="[MOD]...", help="Names or paths, laid over the base game in order, after any `--mod`."),

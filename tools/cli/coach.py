@@ -5,14 +5,14 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...engine.shell import command_line
+from ...engine.io.shell import command_line
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import note, print_json, say, wrote
 
 
 def coach(
-    layers: Layers,
+    layers: RuleOptions,
     plan_file: Annotated[Path, Argument(metavar="PLAN.toml", help="Which general to start from, and what to vary.")],
     output: Annotated[Path, options.output("MOD.toml", "The mod to write the general to.")],
     jobs: options.Jobs = None,
@@ -20,7 +20,7 @@ def coach(
 ) -> None:
     """Evolve a general's values against a field of opponents. The mod is rewritten after each generation."""
     from ...engine.rules import write_mod
-    from ..lab import coaching
+    from ..lab.experiments import coaching
 
     rules = layers.rules()
     plan = coaching.Plan.read(plan_file, rules)

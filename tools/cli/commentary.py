@@ -2,10 +2,10 @@
 
 from ...engine.words import clock, counted
 from ...game import Frame, Match, Stage
-from ...game.story.account import account
 from ...game.story.chronicle import Chronicle, next_beat
 from ...game.story.news import Weight
-from ...game.story.places import team_name
+from ...game.story.place_names import team_name
+from ...game.story.result_text import account
 from .output import say
 from .run_result import print_result, print_stage
 

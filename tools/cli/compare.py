@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 from ...engine.errors import InputError
 from ...engine.words import counted, listed
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
+from ..lab.report.charts import Estimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
 from . import contest, options
 from .contest import Terms
 from .lab import Lab, lab_command
@@ -18,7 +18,7 @@ from .wording import amount, matches_on, shift, shifts
 
 if TYPE_CHECKING:
     from ...game import Rulebook
-    from ..lab.comparison import Change, Comparison
+    from ..lab.experiments.comparison import Change, Comparison
 
 _TONES: dict[str, Tone] = {"changed": "bad", "no meaningful change": "good", "inconclusive": "plain"}
 _COLORS = {"bad": ORANGE, "good": BLUE, "plain": GRAY}
@@ -46,7 +46,7 @@ def compare(
 
     It stops after 50, 150, 350 or 700 seeds, as soon as it has a verdict.
     """
-    from ..lab.comparison import compare_rules, paired
+    from ..lab.experiments.comparison import compare_rules, paired
 
     is_setting = "=" in mod and not os.path.exists(mod)  # noqa: PTH110 - `Path.exists` raises on too long a name
     changed, _ = terms.contest(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
@@ -80,7 +80,7 @@ def compare(
 
 
 def _check_both_have(duel: Sequence[str], base: "Rulebook", changed: "Rulebook", mod: str) -> None:
-    from ..lab.armies import DUEL
+    from ..lab.experiments.armies import DUEL
 
     before, after = (rules.for_scenario(DUEL).units for rules in (base, changed))
     for unit in duel:

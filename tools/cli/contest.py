@@ -9,15 +9,15 @@ from typer import Option
 from ...engine.errors import InputError
 from ...engine.words import listed
 from . import options
-from .layers import Layers
-from .lineup import Lineup
+from .layers import RuleOptions
+from .lineup import MatchOptions
 from .options import MATCH
 from .output import progress_bar
 
 if TYPE_CHECKING:
     from ...game import Rulebook
-    from ..lab.contest import Contest, Fixture
-    from ..lab.runner import Runner
+    from ..lab.experiments.contest import Contest, Fixture
+    from ..lab.run.runner import Runner
 
 _Scenario = Annotated[
     str | None,
@@ -35,15 +35,15 @@ _Duel = Annotated[
 
 
 @dataclass(kw_only=True)
-class Terms(Lineup):
+class Terms(MatchOptions):
     """A match, or a duel in its place."""
 
     scenario: _Scenario = None
     duel: _Duel = None
     budget: options.Budget = options.USUAL_BUDGET
 
-    def contest(self, layers: Layers) -> tuple["Rulebook", "Contest"]:
-        from ..lab.contest import Contest
+    def contest(self, layers: RuleOptions) -> tuple["Rulebook", "Contest"]:
+        from ..lab.experiments.contest import Contest
 
         bands = options.names_from(self.duel) or []
         if bands and len(bands) != 2:

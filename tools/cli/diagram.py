@@ -7,7 +7,7 @@ from rich.text import Text
 from typer import Argument
 
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import print_json, say, wrote
 from .wording import number
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def diagram(
-    layers: Layers,
+    layers: RuleOptions,
     name: Annotated[str, Argument(metavar="NAME", help="A general, or a machine under `behaviors` or `squads`.")],
     output: Annotated[Path | None, options.output("F.svg", "Draw it as a .svg, .png or .pdf.")] = None,
     as_json: options.Json = False,

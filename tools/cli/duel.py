@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ...engine.errors import InputError
-from ..lab.findings import Findings
+from ..lab.report.findings import Findings
 from . import options
 from .lab import Lab, lab_command
 from .output import note
 from .wording import number
 
 if TYPE_CHECKING:
-    from ..lab.armies import Band
+    from ..lab.experiments.armies import Band
 
 _BANS = "Bans"
 _MANY_KINDS = 20
@@ -58,8 +58,8 @@ def duel(
     if not banned and (general or scenario):
         raise InputError("--general and --scenario are for measuring a ban; add --ban UNIT")
     from ...game import MatchSpec
-    from ..lab.bans import ban_series, play_ban
-    from ..lab.duel import play_duel, play_matrix
+    from ..lab.experiments.bans import ban_series, play_ban
+    from ..lab.experiments.duel import play_duel, play_matrix
     from . import duel_findings
 
     rules, map_name = lab.rules_and_map(map_name)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ...engine.words import clock, counted, listed
-from ..lab.armies import Band
-from ..lab.bans import Ban
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.duel import Duel, Matrix, Worth
-from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
+from ..lab.experiments.armies import Band
+from ..lab.experiments.bans import Ban
+from ..lab.experiments.duel import Duel, Matrix, Worth
+from ..lab.report.charts import Estimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
 from .wording import matches_on, number, span
 
 _MORE = "A larger -n may tell."

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 
 from ...engine.errors import InputError
-from ...engine.files import check_writable, editing
+from ...engine.io.files import check_writable, editing
 from ...engine.words import counted
 from . import options
 from .groups import spliced
-from .layers import Layers
+from .layers import RuleOptions
 from .output import note, print_json, print_table, say, wrote
 from .wording import matches_on, number
 
@@ -45,9 +45,9 @@ def new(
     as_json: options.Json = False,
 ) -> None:
     """Start an empty set. By default it has a general's columns: 4 behaviors and 4 senses in, 4 behaviors out."""
-    from ...engine.ai.editing import typed_names
+    from ...engine.ai.example_editing import typed_names
     from ...engine.ai.examples import TrainingSet
-    from ..lab.recording import blank_set
+    from ..lab.experiments.example_recording import blank_set
 
     usual = blank_set()
     input_names = usual.input_names if inputs is None else typed_names("input", inputs)
@@ -58,7 +58,7 @@ def new(
 @_command("add", **_NEGATIVE_NUMBERS)
 def add(file: _File, values: _Values, as_json: options.Json = False) -> None:
     """Add one row. With names, the other columns are 0."""
-    from ...engine.ai.editing import added, typed_row
+    from ...engine.ai.example_editing import added, typed_row
 
     with editing(file):
         before = _open(file)
@@ -73,7 +73,7 @@ def change(
     as_json: options.Json = False,
 ) -> None:
     """Change one row. With names, the other columns stay."""
-    from ...engine.ai.editing import changed
+    from ...engine.ai.example_editing import changed
 
     with editing(file):
         before = _open(file)
@@ -87,7 +87,7 @@ def remove(
     as_json: options.Json = False,
 ) -> None:
     """Remove rows, and print them in the form that `add` takes."""
-    from ...engine.ai.editing import removed
+    from ...engine.ai.example_editing import removed
 
     with editing(file):
         before = _open(file)
@@ -104,7 +104,7 @@ def import_rows(
     as_json: options.Json = False,
 ) -> None:
     """Add the rows of another file that the set lacks. A new set takes that file's columns."""
-    from ...engine.ai.editing import added, unseen
+    from ...engine.ai.example_editing import added, unseen
     from ...engine.ai.examples import read_training_set
     from ...game.schooling import matched_rows
 
@@ -122,7 +122,7 @@ def import_rows(
 
 @_command("record")
 def record(
-    layers: Layers,
+    layers: RuleOptions,
     file: _File,
     general: Annotated[str, Argument(metavar="GENERAL", help="The one to learn from.")],
     against: Annotated[
@@ -140,11 +140,11 @@ def record(
     as_json: options.Json = False,
 ) -> None:
     """Add what a general does over many matches: its usual answer to each situation that the set lacks."""
-    from ...engine.ai.editing import added, unseen
+    from ...engine.ai.example_editing import added, unseen
     from ...engine.ai.examples import check_name
     from ...game import MatchSpec
-    from ..lab import recording
-    from ..lab.series import Series
+    from ..lab.experiments import example_recording as recording
+    from ..lab.experiments.series import Series
 
     def current() -> "TrainingSet":
         return _open(file) if file.exists() else recording.blank_set()
@@ -199,7 +199,7 @@ def show(
 
 def point_out_faults(examples: "TrainingSet") -> None:
     """Note on stderr what a network cannot learn."""
-    from ...engine.ai.editing import contradictions, strays
+    from ...engine.ai.example_editing import contradictions, strays
 
     clashes = [
         f"Rows {', '.join(map(str, rows[:-1]))} and {rows[-1]} contradict each other: same inputs, different outputs."
@@ -244,7 +244,7 @@ def _save(examples: "TrainingSet", file: Path, news: str, as_json: bool) -> None
 
 
 def _fields(examples: "TrainingSet") -> dict[str, Any]:
-    from ...engine.ai.editing import contradictions, strays
+    from ...engine.ai.example_editing import contradictions, strays
 
     names = {"input_names": examples.input_names, "output_names": examples.output_names}
     rows = {"examples": len(examples), "inputs": examples.inputs.tolist(), "outputs": examples.outputs.tolist()}
@@ -253,7 +253,7 @@ def _fields(examples: "TrainingSet") -> dict[str, Any]:
 
 
 def _summary(examples: "TrainingSet", file: Path) -> str:
-    from ...engine.ai.editing import shape
+    from ...engine.ai.example_editing import shape
 
     return f"{file}: {counted(len(examples), 'example')}, with {shape(examples)}"
 

@@ -8,7 +8,7 @@ from typer import Argument
 
 from ...data import FOLDER
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _LONGEST_CELL = 60  # characters
 
 
 def explain(
-    layers: Layers,
+    layers: RuleOptions,
     key: Annotated[str, Argument(metavar="KEY", help="A value or a table, such as units.archer.weapon.damage.")],
     scenario: Annotated[str | None, Argument(metavar="SCENARIO", help="Count this scenario's overrides too.")] = None,
     as_json: options.Json = False,

@@ -5,14 +5,14 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ...engine.words import counted
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.findings import BLUE, GRAY, ORANGE, Cell, Plot, Table, Tone
+from ..lab.report.charts import Estimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Plot, Table, Tone
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from ..lab.checks import Check
-    from ..lab.verification import Verification
+    from ..lab.experiments.checks import Check
+    from ..lab.experiments.verification import Verification
 
 _TONES: dict[str, Tone] = {"met": "good", "failed": "bad", "open": "plain"}
 _COLORS = {"met": BLUE, "failed": ORANGE, "open": GRAY}

@@ -13,8 +13,8 @@ from typing import Annotated, Any, get_args
 
 from typer.models import ParameterInfo
 
-from ...engine.files import check_replaceable
-from ...engine.overwriting import as_command
+from ...engine.io.files import check_replaceable
+from ...engine.io.overwriting import as_command
 from . import options
 
 _Force = Annotated[bool, options.flag("--force", "Replace a file even if it is not this command's untouched output.")]

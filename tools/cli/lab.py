@@ -23,14 +23,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from ...engine.words import counted
-from ..lab.findings import Findings
+from ..lab.report.findings import Findings
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import note, print_findings, print_json, progress_bar, say, wrote
 
 if TYPE_CHECKING:
-    from ..lab.runner import Runner
-    from ..lab.witness import Witness
+    from ..lab.run.observers import Witness
+    from ..lab.run.runner import Runner
 
 _PLAYING = "Where results come from"
 _OUTPUT = "Files to write"
@@ -45,7 +45,7 @@ _Report = Annotated[Path | None, options.written("--report", "F.html", "Write a 
 
 
 @dataclass(kw_only=True)
-class Lab(Layers):
+class Lab(RuleOptions):
     jobs: options.Jobs = None
     fresh: _Fresh = False
     cluster: _Cluster = None
@@ -59,7 +59,7 @@ class Lab(Layers):
     @cached_property
     def runner(self) -> "Runner":
         """For a variant, use `replace` on it, so that its results are counted."""
-        from ..lab.witness import WatchedRunner
+        from ..lab.run.observers import WatchedRunner
 
         return WatchedRunner(self.jobs, progress_bar, self.fresh, self.cluster, witnesses=self._witnesses)
 
@@ -99,15 +99,15 @@ class Lab(Layers):
             say(f"\n{usage.stored:,} of {counted(usage.results, 'result')} came from the store.{why}", "dim")
 
     def _watch_for_csv(self, path: Path, stack: ExitStack) -> Callable[[Findings], None]:
-        from ..lab.rows import Rows
+        from ..lab.report.csv_rows import Rows
 
         rows = stack.enter_context(closing(Rows(path)))
         self._witnesses.append(rows.add)
         return lambda _: rows.save()
 
     def _watch_for_report(self, path: Path) -> Callable[[Findings], None]:
-        from ..lab.ledger import Ledger
-        from ..lab.report import save_report
+        from ..lab.report.html_page import save_report
+        from ..lab.report.match_summary import Ledger
 
         ledger = Ledger()
         self._witnesses.append(ledger.add)

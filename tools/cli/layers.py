@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True)
-class Layers(Group):
+class RuleOptions(Group):
     mods: options.Mods = None
     settings: options.Settings = None
     plugins: options.Plugins = None

@@ -11,7 +11,7 @@ from ...engine.errors import InputError
 from ...engine.words import listed
 from . import options
 from .groups import Group
-from .layers import Layers
+from .layers import RuleOptions
 from .options import MATCH
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _Armies = Annotated[
 
 
 @dataclass(kw_only=True)
-class Lineup(Group):
+class MatchOptions(Group):
     seed: options.Seed = options.FIRST_SEED
     map_name: options.Map = None
     generals: _Generals = None
@@ -39,7 +39,7 @@ class Lineup(Group):
     units: options.Units = None
     armies: _Armies = None
 
-    def prepare(self, scenario: str, layers: Layers) -> tuple["Rulebook", "MatchSpec"]:
+    def prepare(self, scenario: str, layers: RuleOptions) -> tuple["Rulebook", "MatchSpec"]:
         """The rules and the match that were asked for."""
         from ...game import MatchSpec
 
@@ -53,7 +53,7 @@ def refuse_beside_replay(
     context: Context, advice: str, *, but: Collection[str] = (), also: Collection[str] = ()
 ) -> None:
     """Refuse any option of the match or its rules that was typed. `but` and `also` are names of parameters."""
-    names = {field.name for field in (*fields(Lineup), *fields(Layers))}.difference(but).union(also)
+    names = {field.name for field in (*fields(MatchOptions), *fields(RuleOptions))}.difference(but).union(also)
     sources = {
         one.opts[0]: context.get_parameter_source(one.name) for one in context.command.params if one.name in names
     }

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...engine.shell import command_line
+from ...engine.io.shell import command_line
 from . import options
 from .output import print_json, say, wrote
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...engine.shell import command_line
+from ...engine.io.shell import command_line
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import print_findings, print_json, say, wrote
 
 _USUAL_MATCHES = 600
@@ -17,7 +17,7 @@ _Matches = Annotated[int, options.matches("To fit to. As many again test the fit
 
 
 def odds(
-    layers: Layers,
+    layers: RuleOptions,
     output: Annotated[Path, options.output("MOD.toml", "The mod to write the weights to.")],
     plan_file: _Plan = None,
     matches: _Matches = _USUAL_MATCHES,
@@ -28,7 +28,8 @@ def odds(
     """Fit the model of each team's chance of winning, and test it on fresh seeds and unseen maps."""
     from ...engine.rules import write_mod
     from ...game.story.odds import weight_tables
-    from ..lab import calibration, forecasting
+    from ..lab.experiments import forecasting
+    from ..lab.stats import calibration
 
     rules = layers.rules()
     plan = forecasting.Plan.read(plan_file or forecasting.USUAL_PLAN, rules)

@@ -12,7 +12,7 @@ from ...engine.errors import InputError
 from .output import progress_bar
 
 if TYPE_CHECKING:
-    from ..lab.runner import Runner
+    from ..lab.run.runner import Runner
 
 FIRST_SEED = 1
 HEADLESS_SCENARIO = "classic"
@@ -98,6 +98,6 @@ def names_from(names: str | None) -> list[str] | None:
 
 
 def runner_from(jobs: Jobs) -> "Runner":
-    from ..lab.runner import Runner
+    from ..lab.run.runner import Runner
 
     return Runner(jobs, progress_bar)

@@ -15,7 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..lab.findings import Cell, Findings
+from ..lab.report.findings import Cell, Findings
 from .fitting import fit, gap_for
 
 _INDENT = 2

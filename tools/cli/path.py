@@ -10,7 +10,7 @@ from ...engine.errors import InputError
 from ...engine.space.strategies import Strategy, strategy_named
 from ...engine.words import counted
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import note, print_json, print_table, say, wrote
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _STRATEGIES = "astar, bfs, dfs or greedy; several, with commas between; or all. 
 
 
 def path(
-    layers: Layers,
+    layers: RuleOptions,
     map_name: Annotated[str, Argument(metavar="MAP", help="A map, or a .toml, Tiled or MovingAI file.")],
     scen: Annotated[Path | None, Option("--scen", metavar="F.scen", help="A MovingAI file of scenarios.")] = None,
     start: Annotated[
@@ -52,7 +52,7 @@ def path(
         note(f"{other.origin}: was made for a map of another size than this one, of {width} by {height} tiles")
     solutions = [solve(cost, queries, strategy) for strategy in strategies]
     if output:
-        from ..lab.path_plots import draw_searches
+        from ..lab.report.path_plots import draw_searches
 
         draw_searches(cost, queries[-1], solutions, output)
     files = wrote(output)
@@ -81,9 +81,9 @@ def _tile(option: str, text: str | None, default: "Tile") -> "Tile":
     return int(parts[1]), int(parts[2])
 
 
-def _ground(map_name: str, layers: Layers) -> "tuple[Array, list[Tile], Strategy]":
+def _ground(map_name: str, layers: RuleOptions) -> "tuple[Array, list[Tile], Strategy]":
     """The costs of a map's tiles, its castles, and the strategy of its rules."""
-    from ...game.maps.naming import MOVINGAI_SUFFIX
+    from ...game.maps.by_path import MOVINGAI_SUFFIX
     from ..lab.paths import castle_tiles, map_costs, read_costs
 
     if not map_name.lower().endswith(MOVINGAI_SUFFIX):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...engine.files import check_replaceable
+from ...engine.io.files import check_replaceable
 from . import options
 from .output import print_json, wrote
 
@@ -19,8 +19,8 @@ def plot(
     as_json: options.Json = False,
 ) -> None:
     """Draw each team's army, mines and activations over a match."""
-    from ..lab.logs import read_log
-    from ..lab.plots import save_plot
+    from ..lab.report.log_plots import save_plot
+    from ..lab.report.match_log import read_log
 
     match = read_log(log)
     if not output:

@@ -10,8 +10,8 @@ from typer import Argument, Context, Option
 from ...engine.errors import InputError
 from ...engine.words import clock, listed
 from . import options
-from .layers import Layers
-from .lineup import Lineup, refuse_beside_replay
+from .layers import RuleOptions
+from .lineup import MatchOptions, refuse_beside_replay
 from .output import note, print_json, progress_bar, say, wrote
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ _CLIPS = "Clips"
 
 def render(
     context: Context,
-    lineup: Lineup,
-    layers: Layers,
+    lineup: MatchOptions,
+    layers: RuleOptions,
     output: Annotated[Path, options.output("F.png", "A .png, .gif or .mp4.")],
     source: Annotated[str, Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file.")] = "skirmish",
     at: Annotated[float | None, options.moment("The moment to show, or to start from.")] = None,

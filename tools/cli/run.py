@@ -11,8 +11,8 @@ from typer import Argument, Context, Option
 from ...engine.errors import InputError
 from ...engine.words import clock
 from . import options
-from .layers import Layers
-from .lineup import Lineup, refuse_beside_replay
+from .layers import RuleOptions
+from .lineup import MatchOptions, refuse_beside_replay
 from .output import note, print_json, wrote
 from .run_result import print_result, print_stage
 
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 def run(
     context: Context,
-    lineup: Lineup,
-    layers: Layers,
+    lineup: MatchOptions,
+    layers: RuleOptions,
     scenario: Annotated[
         str, Argument(metavar="SCENARIO|REPLAY", help="One that `crenel list` shows, or a .crenel file to branch from.")
     ] = options.HEADLESS_SCENARIO,
@@ -59,7 +59,7 @@ def run(
             match = stack.enter_context(spec.start(rules))
             recorder = stack.enter_context(_recording(match, record)) if record else None
         if log:
-            from ..lab.logs import run_logged
+            from ..lab.report.match_log import run_logged
 
             end = None if ticks is None else match.tick + ticks
             try:
@@ -88,9 +88,11 @@ def _recording(match: "Match", path: Path) -> Iterator["Recorder"]:
 
 
 @contextmanager
-def _branched(path: Path, at: float, generals: str | None, layers: Layers, record: Path | None) -> Iterator["Recorder"]:
-    from ...game.plugins import name_plugins
+def _branched(
+    path: Path, at: float, generals: str | None, layers: RuleOptions, record: Path | None
+) -> Iterator["Recorder"]:
     from ...game.replay import Change, Footage, branch
+    from ...game.rules.plugin_loading import name_plugins
 
     change = Change(dict(enumerate(options.names_from(generals) or (), 1)), layers.mods or (), layers.settings or ())
     with Footage.open(path) as original:

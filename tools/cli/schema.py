@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from ...engine.files import replacing
+from ...engine.io.files import replacing
 from . import options
-from .layers import Layers
+from .layers import RuleOptions
 from .output import wrote
 
 
@@ -20,7 +20,7 @@ def schema(
     from ..modding.reference import reference_text
     from ..modding.schema import schema_text
 
-    model = type(Layers(plugins=plugins).rules())
+    model = type(RuleOptions(plugins=plugins).rules())
     text = reference_text(model) if reference else schema_text(model)
     if output is None:
         print(text, end="", flush=True)

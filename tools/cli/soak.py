@@ -34,7 +34,7 @@ def soak(
 
     Each case follows from its number alone. The digest of their results is the same on every machine.
     """
-    from ..lab.runner import cores
+    from ..lab.run.runner import cores
     from ..soak import soaking
 
     if not 0 <= bounds <= 1:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ...engine.words import listed
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.findings import BLUE, GRAY, Cell, Findings, Table
+from ..lab.report.charts import Estimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, Cell, Findings, Table
 from . import contest, options
 from .contest import Terms
 from .lab import Lab, lab_command
 from .wording import amount, matches_on, number, points, shift, shifts
 
 if TYPE_CHECKING:
-    from ..lab.metrics import Metric
-    from ..lab.sweep import Axis, Effect, Point, Ranking
+    from ..lab.experiments.metrics import Metric
+    from ..lab.experiments.sweep import Axis, Effect, Point, Ranking
 
 _DUELS, _MATCHES = 60, 30  # at each point, by default
 _BAR = 20  # characters
@@ -51,7 +51,7 @@ def sweep(
 
     Every point plays the same seeds. The metric is the first entrant's win rate, or in a mirror match the length.
     """
-    from ..lab.sweep import choose_metric, numbers_under, rank_keys, read_axis, sweep_axes
+    from ..lab.experiments.sweep import choose_metric, numbers_under, rank_keys, read_axis, sweep_axes
 
     rules, asked = terms.contest(lab)
     base = asked.under(rules)
@@ -76,7 +76,7 @@ def sweep(
 
 
 def _swept(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Findings:
-    from ..lab.sweep_plots import curve, heat_map
+    from ..lab.report.sweep_plots import curve, heat_map
 
     is_grid = len(axes) == 2 and len(axes[1].values) <= _WIDEST_GRID
     return Findings(
@@ -94,7 +94,7 @@ def _fields(point: "Point", metric: "Metric") -> dict[str, Any]:
 
 
 def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
-    from ..lab.sweep import crossing_of, differ
+    from ..lab.experiments.sweep import crossing_of, differ
 
     values = {point.at: point.metrics[metric.name].value for point in found}
     least, most = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
@@ -146,7 +146,7 @@ def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
 
 
 def _top_effect(effects: list["Effect"], metric: "Metric") -> str:
-    from ..lab.sweep import most_important
+    from ..lab.experiments.sweep import most_important
 
     if not (clear := [effect for effect in effects if effect.is_clear]):
         return f"No number clearly moves the {metric.label}; try a larger --nudge or -n."

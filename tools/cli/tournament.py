@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ...engine.words import counted, listed
-from ..lab.charts import Estimate, estimates_plot
-from ..lab.findings import Cell, Findings, Table
+from ..lab.report.charts import Estimate, estimates_plot
+from ..lab.report.findings import Cell, Findings, Table
 from . import options
 from .lab import Lab, lab_command
 from .wording import matches_on
 
 if TYPE_CHECKING:
-    from ..lab.tournament import Standing, Tournament
+    from ..lab.experiments.tournament import Standing, Tournament
 
 
 @lab_command
@@ -40,8 +40,8 @@ def tournament(
 ) -> Findings:
     """Play every general against every other on every map, and rate them on the Elo scale with 95% intervals."""
     from ...game import MatchSpec
-    from ..lab.ratings import MEAN_RATING
-    from ..lab.tournament import maps_for_two, play_tournament
+    from ..lab.experiments.tournament import maps_for_two, play_tournament
+    from ..lab.stats.ratings import MEAN_RATING
 
     rules = lab.rules()
     fields = []

@@ -8,8 +8,8 @@ from typer import Argument, Exit, Option
 
 from ...engine.ai.regimen import Regimen
 from ...engine.errors import InputError
-from ...engine.overwriting import running
-from ...engine.shell import command_line
+from ...engine.io.overwriting import running
+from ...engine.io.shell import command_line
 from ...engine.words import counted
 from . import options
 from .examples import Outputs, point_out_faults, read_examples
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ...engine.ai.examples import TrainingSet
     from ...engine.ai.network import NetworkRule
     from ...engine.ai.training import Training
-    from ..lab.seeds import Spread
+    from ..lab.experiments.training_seeds import Spread
 
 _USUAL = Regimen()
 
@@ -83,7 +83,7 @@ def train(
     if output:
         schooling.save(training, output, general)
     if plot:
-        from ..lab.error_curve import save_error_curve
+        from ..lab.report.error_curve import save_error_curve
 
         save_error_curve(training, plot)
     answers = _try(training.network, tries or [])
@@ -125,7 +125,7 @@ def _check_destination(examples: "TrainingSet", output: Path, name: str | None) 
 
 
 def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", "Spread"]:
-    from ..lab.seeds import train_seeds
+    from ..lab.experiments.training_seeds import train_seeds
 
     with gauge("Training", regimen.epochs) as show:
 
@@ -136,7 +136,7 @@ def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Trai
 
 
 def _try(network: "NetworkRule", tries: list[str]) -> list[dict[str, list[float]]]:
-    from ...engine.ai.editing import typed_row
+    from ...engine.ai.example_editing import typed_row
     from ...engine.ai.examples import TrainingSet
 
     columns = TrainingSet.of(network.inputs, [], [])

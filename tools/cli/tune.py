@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ...engine.errors import InputError
-from ...engine.shell import command_line
+from ...engine.io.shell import command_line
 from ...engine.words import counted, listed
-from ..lab.findings import BLUE, GRAY, Findings, Plot, Table
+from ..lab.report.findings import BLUE, GRAY, Findings, Plot, Table
 from . import options
 from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from ...game import Rulebook
-    from ..lab.knobs import Knob
-    from ..lab.tuned_mod import ChangedValue
-    from ..lab.tuning import Candidate, Change, Tuning
+    from ..lab.experiments.knobs import Knob
+    from ..lab.experiments.tuned_mod import ChangedValue
+    from ..lab.experiments.tuning import Candidate, Change, Tuning
 
 _MOST_NAMED = 3  # of the values that follow from a change
 
@@ -46,10 +46,10 @@ def tune(
     If there is none, nothing is written and the exit code is 1.
     """
     from ...engine.rules import write_mod
-    from ..lab.goals import read_goals
-    from ..lab.runner import Runner
-    from ..lab.tuned_mod import as_tables, changed_values
-    from ..lab.tuning import confirm, tune_goals
+    from ..lab.experiments.goals import read_goals
+    from ..lab.experiments.tuned_mod import as_tables, changed_values
+    from ..lab.experiments.tuning import confirm, tune_goals
+    from ..lab.run.runner import Runner
 
     rules = lab.rules()
     goals = read_goals(goals_file, rules, matches, to_tune=True)
@@ -135,8 +135,8 @@ def _settings_of_knobs(settings: Iterable[str], knobs: list["Knob"], rules: "Rul
     """`--set` applies after every mod, so one that reaches a tuned key must be left out when the mod is used."""
     from ...engine.rules import setting_layer
     from ...engine.rules.layers import lookup
-    from ..lab.knobs import nested
-    from ..lab.tuned_mod import tuned
+    from ..lab.experiments.knobs import nested
+    from ..lab.experiments.tuned_mod import tuned
 
     found = {}
     for setting, knob in product(settings, knobs):

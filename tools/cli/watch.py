@@ -7,14 +7,14 @@ from typer import Argument, Context
 
 from ...engine.errors import InputError
 from . import options
-from .layers import Layers
-from .lineup import Lineup, refuse_beside_replay
+from .layers import RuleOptions
+from .lineup import MatchOptions, refuse_beside_replay
 
 
 def watch(
     context: Context,
-    lineup: Lineup,
-    layers: Layers,
+    lineup: MatchOptions,
+    layers: RuleOptions,
     scenario: Annotated[
         str | None,
         Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file. With none, start at the menu."),
@@ -26,14 +26,14 @@ def watch(
 ) -> None:
     """Watch a match or a replay in a window. Press H there for the keys."""
     from ...game.replay import is_replay
-    from ...game.viewer.launch import Billing, open_window, watch_replay
+    from ...game.viewer.launch import MatchSetup, open_window, watch_replay
 
     if scenario and is_replay(scenario):
         advice = "to try a change, press What if in the window"
         refuse_beside_replay(context, advice, but={"plugins"}, also={"channel"})
-        watch_replay(layers.rules(), Billing("", lineup.seed), Path(scenario), at or 0)
+        watch_replay(layers.rules(), MatchSetup("", lineup.seed), Path(scenario), at or 0)
         return
     if at is not None:
         raise InputError("--at is for a replay, whose name ends in .crenel")
     rules, spec = lineup.prepare(scenario or "", layers)
-    open_window(rules, Billing(**vars(spec)), channel=channel)
+    open_window(rules, MatchSetup(**vars(spec)), channel=channel)

@@ -7,11 +7,11 @@ from typer import Argument, Option
 
 from . import options
 from .examples import Outputs, read_examples
-from .layers import Layers
+from .layers import RuleOptions
 
 
 def workshop(
-    layers: Layers,
+    layers: RuleOptions,
     file: Annotated[
         Path | None, Argument(metavar="FILE", help="A .trn file or a CSV. By default, the thesis's rows.")
     ] = None,
@@ -22,9 +22,9 @@ def workshop(
 ) -> None:
     """Edit examples, train a network and try it in a window, and save it as a mod."""
     from ...game.schooling import THESIS_EXAMPLES
-    from ...game.viewer.launch import Billing, open_window
-    from ...game.viewer.workshop.bench import Bench
-    from ...game.viewer.workshop.shelf import Shelf
+    from ...game.viewer.launch import MatchSetup, open_window
+    from ...game.viewer.workshop.draft import Bench
+    from ...game.viewer.workshop.mod_folder import Shelf
 
     bench = Bench(read_examples(file or THESIS_EXAMPLES, outputs), Shelf(folder, file))
-    open_window(layers.rules(), Billing("", options.FIRST_SEED), bench=bench)
+    open_window(layers.rules(), MatchSetup("", options.FIRST_SEED), bench=bench)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import exiting_on_bad_input
-from ...engine.shell import command_line
+from ...engine.io.shell import command_line
 from .campaign import Campaign
 from .target import Reader, open_target
 

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from types import FunctionType
 
 from ...engine.errors import InputError
-from ...engine.files import writing
+from ...engine.io.files import writing
 from .target import Reader, Target, make_target
 
 MOST_MEGABYTES = 2_048

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...engine.ai.fuzzy import FuzzyMachineRule, InferenceRule, SetRule, compile_fuzzy, infer
 from ...engine.ai.machine import compile_machines
-from ...engine.ai.machine_review import review
 from ...engine.ai.machine_rules import MachineRule
+from ...engine.ai.machine_warnings import review
 from ...engine.errors import InputError
 from ...engine.rules.conditions import names_in
 from .target import Target

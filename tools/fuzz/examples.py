@@ -10,7 +10,7 @@ from .target import Target
 
 
 class Examples(Target):
-    watched = ("crenel.engine.ai.examples", "crenel.engine.sheets", "crenel.engine.rules")
+    watched = ("crenel.engine.ai.examples", "crenel.engine.io.spreadsheets", "crenel.engine.rules")
 
     def seeds(self) -> list[bytes]:
         logger = logging.getLogger(read_training_set.__module__)  # it warns of each column of remarks

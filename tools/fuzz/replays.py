@@ -12,12 +12,12 @@ import numpy as np
 
 from ...engine.errors import InputError
 from ...engine.record.blocks import BlockFile
-from ...engine.record.series import Layout, pack, unpack
+from ...engine.record.series import SeriesLayout, pack, unpack
 from ...game import Match, Rulebook, load_rules
 from ...game.replay import Footage, Recorder, Tape, branch
-from ...game.replay.bundle import Bundle
-from ...game.replay.contents import SIGNATURE
-from ...game.replay.gallery import ART
+from ...game.replay.art_store import ART
+from ...game.replay.block_index import SIGNATURE
+from ...game.replay.stored_rules import StoredRules
 from .art import art_mod, mutate_art
 from .maps import text_map
 from .mutations import FRACTIONS, NUMBERS, mutate_bytes, mutate_json
@@ -48,9 +48,9 @@ class Replays(Target):
     def __init__(self, folder: Path, closing: ExitStack) -> None:
         """Most inputs have the rules of a seed, and checking those again would take most of the time."""
         super().__init__(folder, closing)
-        check, known = Bundle.open, dict[str, Rulebook]()
+        check, known = StoredRules.open, dict[str, Rulebook]()
 
-        def open_once(bundle: Bundle, source: str, art: Path, *plugins: Any) -> Rulebook:
+        def open_once(bundle: StoredRules, source: str, art: Path, *plugins: Any) -> Rulebook:
             if any(art.iterdir()):
                 return check(bundle, source, art, *plugins)
             key = repr(bundle)
@@ -59,7 +59,7 @@ class Replays(Target):
                 del known[next(iter(known))]
             return known[key]
 
-        closing.enter_context(patch.object(Bundle, "open", open_once))
+        closing.enter_context(patch.object(StoredRules, "open", open_once))
 
     def seeds(self) -> list[bytes]:
         small = self.saved("small.toml", text_map().encode())
@@ -139,7 +139,7 @@ def _mutate_reel(content: bytes, random: Random) -> bytes:
 def _mutate_records(head: bytes, packed: bytes, random: Random) -> bytes:
     """Give one field an odd value, in one record of each frame or in all."""
     tables = json.loads(head)
-    *before, layout = (Layout(**tables[name]) for name in _SERIES[: random.choice((1, 1, 2, 3))])
+    *before, layout = (SeriesLayout(**tables[name]) for name in _SERIES[: random.choice((1, 1, 2, 3))])
     start = sum(one.size for one in before)
     arrays = unpack(packed[start : start + layout.size], layout, layout.dtype)
     field, value = random.choice(list(layout.fields)), random.choice(NUMBERS[:10] + FRACTIONS)

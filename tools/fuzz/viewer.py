@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, get_args
 from ...engine.errors import InputError
 from ...engine.render.display import hidden_window
 from ...game import load_rules
+from ...game.model.viewer_rules.inspector import Overlay
 from ...game.replay import Footage
-from ...game.scrutiny import Overlay
 from .replays import Replays
 
 if TYPE_CHECKING:
-    from ...game.viewer.broadcast import Broadcast
+    from ...game.viewer.match_view import MatchView
 
 _SIZE = 1280, 720  # room for every panel
 
@@ -25,24 +25,24 @@ class Viewer(Replays):
         super().__init__(folder, closing)
         self._ctx = closing.enter_context(hidden_window("Crenel", (1, 1), offscreen=True)).ctx
         # These import Arcade, and that must come after the choice of a display.
-        from ...engine.render.dry import dry_run
-        from ...engine.render.target import Offscreen
-        from ...game.viewer.studio import Studio
+        from ...engine.render.dry_run import dry_run
+        from ...engine.render.render_target import Offscreen
+        from ...game.viewer.resources import Resources
 
         closing.enter_context(dry_run())
-        self._studio, self._target = Studio(self._ctx, load_rules()), Offscreen(self._ctx, _SIZE).target
+        self._studio, self._target = Resources(self._ctx, load_rules()), Offscreen(self._ctx, _SIZE).target
 
     def use(self, footage: Footage) -> None:
-        from ...game.viewer.broadcast import Broadcast
+        from ...game.viewer.match_view import MatchView
 
-        show = Broadcast(self._studio, footage, _SIZE)
+        show = MatchView(self._studio, footage, _SIZE)
         self._studio = show.studio  # whose art serves again, unless the next input changes the look
         try:
             self._draw(show)
         except InputError as error:
             raise AssertionError("it was refused only once it was on the screen") from error
 
-    def _draw(self, show: "Broadcast") -> None:
+    def _draw(self, show: "MatchView") -> None:
         from ...game.viewer.export.captions import paint_winner
         from ...game.viewer.panels.hud import paint_hud
 

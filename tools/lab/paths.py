@@ -11,12 +11,12 @@ from ...engine.errors import InputError, unknown
 from ...engine.space.grid import Grid, build_grid
 from ...engine.space.landmarks import find_landmarks
 from ...engine.space.movingai import PASSABLE, Query, read_movingai, read_scenarios
+from ...engine.space.pathfinding import find_path
 from ...engine.space.search import NO_CELL, UNREACHED, Search, distance_to, new_search, parent_of
 from ...engine.space.strategies import Strategy
-from ...engine.space.ways import find_path
 from ...game import Rulebook
-from ...game.landscape import places_on, walking_cost
 from ...game.maps import LONGEST_SIDE
+from ...game.maps.landscape import places_on, walking_cost
 from ...game.maps.rules import tiles_of
 from .cpu_clock import now
 

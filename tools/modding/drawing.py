@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch, Polygon
 
-from ...engine.ai.diagram import Arrow, Box, lay_out
+from ...engine.ai.diagram import Arrow, StateBox, lay_out
 from ...engine.ai.machine_rules import ANY_STATE, MachineRule
 from ...engine.errors import InputError
-from ..lab.plots import save_figure
+from ..lab.report.log_plots import save_figure
 from .machines import Machine
 
 # Lengths are in points, so that they compare with the sizes of type.
@@ -59,7 +59,7 @@ def draw_diagram(drawn: Machine) -> Figure:
     return figure
 
 
-def _draw_state(chart: Axes, box: Box, name: str, action: str, is_start: bool) -> None:
+def _draw_state(chart: Axes, box: StateBox, name: str, action: str, is_start: bool) -> None:
     corner = box.center - box.size / 2
     outline = {"edgecolor": _START if is_start else _MUTED, "linewidth": 2.2 if is_start else 1, "facecolor": _FILL}
     shape = "round,pad=0,rounding_size=9"

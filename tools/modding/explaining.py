@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, unknown
-from ...engine.rules import Key, Source, Tree, dotted, parse_key
+from ...engine.rules import Key, RuleTree, Source, dotted, parse_key
 from ...engine.rules.layers import lookup
 from ...game import Rulebook
 from .shapes import describe, shape_of
@@ -73,7 +73,7 @@ def _without_unset(value: Any) -> Any:
     return value
 
 
-def _follow(tree: Tree, value: Any, names: Key) -> tuple[Key, Any]:
+def _follow(tree: RuleTree, value: Any, names: Key) -> tuple[Key, Any]:
     key: Key = ()
     for name in map(str, names):
         if isinstance(value, list) and name in map(str, range(len(value))):
@@ -89,7 +89,7 @@ def _follow(tree: Tree, value: Any, names: Key) -> tuple[Key, Any]:
     return key, value
 
 
-def _complaint(tree: Tree, key: Key, value: Any, name: str, rest: Key) -> str:
+def _complaint(tree: RuleTree, key: Key, value: Any, name: str, rest: Key) -> str:
     if value is None:
         return f"{dotted(key)} is not set"
     if isinstance(value, list):
@@ -110,7 +110,7 @@ def _leaves(key: Key, table: dict[str, Any]) -> Iterator[tuple[Key, Any]]:
             yield (*key, name), value
 
 
-def _edits(tree: Tree, keys: list[Key]) -> list[Edit]:
+def _edits(tree: RuleTree, keys: list[Key]) -> list[Edit]:
     origins = dict.fromkeys(origin for key in keys for origin in tree.origins(key))
     return [
         Edit(origin.source(), origin.layer.prefix + origin.key, lookup(origin.layer.values, origin.key))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ...game import Rulebook
-from ...game.generals.scouting import SITE_SENSES
+from ...game.generals.site_senses import SITE_SENSES
 from .machines import LEVELS
 from .schema import DIRECTIVES, mod_tables
 from .shapes import Shape, member_of

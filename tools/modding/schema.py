@@ -8,7 +8,7 @@ import json
 from ...engine.rules.layers import FORMAT
 from ...engine.rules.patches import EVERY
 from ...game import Rulebook
-from ...game.mods import ModRule
+from ...game.rules.mods import ModRule
 from .machines import LEVELS
 from .shapes import Shape, member_of, shape_of
 

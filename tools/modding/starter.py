@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ...engine.files import check_replaceable, replacing, writing
-from ...engine.overwriting import running
+from ...engine.io.files import check_replaceable, replacing, writing
+from ...engine.io.overwriting import running
 from .schema import schema_text
 
 _TEMPLATE = Path(__file__).with_suffix(".toml")

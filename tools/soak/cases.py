@@ -8,11 +8,11 @@ from itertools import count
 from ...engine.rules import RulesError, values_layer
 from ...engine.space.strategies import Strategy
 from ...game import Match, Rulebook, load_rules
-from ...game.mods import SHIPPED
-from ...game.quantities import MOST_TEAMS
-from ...game.references import works_faults
+from ...game.model.quantities import MOST_TEAMS
+from ...game.rules.mods import SHIPPED
+from ...game.rules.references import works_faults
 from .numbers import nested
-from .oddities import MOST_TROOPS, Dice, Table, base_rules
+from .random_mods import MOST_TROOPS, Dice, Table, base_rules
 
 ROUND = 25
 """Cases in a row that share their rules and map, which take longer to make than a match takes to play."""

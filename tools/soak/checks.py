@@ -10,11 +10,11 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.space.grid import extent
 from ...game import Match
-from ...game.battlefield import Battlefield
+from ...game.generals.plans import Activations
 from ...game.generals.senses import GeneralSenses
-from ...game.generals.staff import Activations
-from ...game.quantities import SIDES
-from ...game.systems.basics import NOBODY, Identity, Position, Team
+from ...game.match.world_setup import Battlefield
+from ...game.model.quantities import SIDES
+from ...game.systems.components import NOBODY, Identity, Position, Team
 from ...game.systems.health import Health
 from ...game.systems.navigation import Route
 from ...game.systems.orders import Member

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ...engine.ecs import state_hash
 from ...game import Match
-from ...game.reloading import RestartNeededError
-from ...game.systems.basics import Team
+from ...game.match.reloading import RestartNeededError
+from ...game.systems.components import Team
 from .cases import Case, Upset, draw_case
 from .checks import BrokenError, Inspector
 

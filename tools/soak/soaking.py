@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from statistics import median
 
-from ..lab.pool import Crash, LocalPool
+from ..lab.run.pool import Crash, LocalPool
 from .cases import ROUND
 from .playing import Played
-from .shifts import Shift, Worked
+from .worker import Shift, Worked
 
 MOST_GROWTH = 50  # megabytes
 _LEAST_READINGS = 12  # of one worker's memory, for a trend to show

@@ -7,9 +7,9 @@ from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ....engine.errors import InputError
-from ....engine.files import replacing
+from ....engine.io.files import replacing
 from ....engine.render.display import hidden_window
-from ...clipping import ExportRule
+from ...model.viewer_rules.export import ExportRule
 from ...replay import Footage
 from .cuts import Cut, Span
 from .gif import write_gif
@@ -18,7 +18,7 @@ from .mp4 import write_mp4
 from .request import Request
 
 if TYPE_CHECKING:
-    from .crew import Crew
+    from .offscreen import Crew
 
 Progress: TypeAlias = Callable[[Iterator[Any], int, str], Generator[Any, None, None]]
 """Passes items on, given how many there are at most and a title."""
@@ -49,7 +49,7 @@ def export(footage: Footage, request: Request, progress: Progress = _unseen) -> 
 @contextmanager
 def _crew(footage: Footage, size: tuple[int, int], request: Request) -> Iterator["Crew"]:
     with hidden_window("Crenel", (1, 1), offscreen=True) as window:
-        from .crew import Crew  # which imports Arcade, and that must come after the choice of a display
+        from .offscreen import Crew  # which imports Arcade, and that must come after the choice of a display
 
         yield Crew(window.ctx, footage, size, request)
 

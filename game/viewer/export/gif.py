@@ -8,7 +8,7 @@ from PIL import Image
 from PIL.GifImagePlugin import getdata, getheader
 
 from ....engine.ecs import Array
-from ...clipping import GifRule
+from ...model.viewer_rules.export import GifRule
 
 _SAMPLE_SIZE = 480, 270
 _UNCHANGED = 255  # the transparent index

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from ....engine.ecs import Array
-from ...clipping import HighlightsRule, WorthRule
-from ...frame import Happening
+from ...model.frame import EventKind
+from ...model.viewer_rules.export import HighlightsRule, WorthRule
 from ...replay import Footage
 from ...story.lead import judge
 from .cuts import Cut, Span
@@ -35,7 +35,7 @@ def choose_highlights(footage: Footage, rule: HighlightsRule, seconds: float, sp
 def worth_by_tick(footage: Footage, rule: WorthRule) -> Array:
     """How much there is to see in each tick, from the footage's first."""
     deaths, sieges, captures, swings = measures = np.zeros((4, footage.end - footage.start + 1))
-    counted, earlier = {Happening.DIED: deaths, Happening.CAPTURED: captures}, None
+    counted, earlier = {EventKind.DIED: deaths, EventKind.CAPTURED: captures}, None
     for stage, frame in footage.tape:
         tick = frame.tick - footage.start
         for event in frame.events:

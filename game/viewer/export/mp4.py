@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from PIL import Image
 
 from ....engine.errors import InputError
-from ...clipping import Mp4Rule
+from ...model.viewer_rules.export import Mp4Rule
 
 # Players guess at colors that are not labeled, and a browser starts sooner with the index in front.
 _LABELS = "scale=out_color_matrix=bt709,setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ....engine.errors import InputError
-from ....engine.files import check_replaceable
-from ...clipping import LARGEST_IMAGE, MOST_GIF_FPS, MOST_MP4_FPS, SMALLEST_PICTURE, SPEEDS
+from ....engine.io.files import check_replaceable
+from ...model.viewer_rules.export import LARGEST_IMAGE, MOST_GIF_FPS, MOST_MP4_FPS, SMALLEST_PICTURE, SPEEDS
 from .mp4 import find_ffmpeg
 
 

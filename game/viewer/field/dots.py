@@ -7,8 +7,8 @@ import numpy as np
 from ....engine.ecs import Array
 from ....engine.render.colors import BLACK, WHITE, mixed
 from ....engine.render.quads import SHAPE, shapes
-from ..wardrobe import Wardrobe
-from .tween import Tween
+from ..sprite_table import Wardrobe
+from .interpolation import Tween
 
 _SMALLEST = 1.5  # pixels of radius on the screen
 _LARGE = 3.6  # the same, while there is room

@@ -7,10 +7,10 @@ import numpy as np
 from ....engine.ecs import Array
 from ....engine.render.colors import BLACK, faded
 from ....engine.render.quads import circles, joined, shapes, sprites
-from ...appearance import EffectsRule
-from ...frame import Animation
+from ...model.frame import Animation
+from ...model.viewer_rules.appearance import EffectsRule
+from ..sprite_table import Pose, Wardrobe
 from ..theme import Theme
-from ..wardrobe import Pose, Wardrobe
 
 _POSES = np.array([Pose[animation.name] for animation in Animation])
 _STEEP = 0.85  # the sine of a heading past which a figure is seen from behind or from the front

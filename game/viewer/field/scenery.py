@@ -8,9 +8,9 @@ from ....engine.ecs import Array
 from ....engine.render.atlas import Atlas, Clip
 from ....engine.render.box import Box
 from ....engine.render.quads import SPRITE, back_to_front, joined, sprites
-from ...appearance import TerrainLook
-from ...quantities import TILE
-from .tween import inside
+from ...model.quantities import TILE
+from ...model.viewer_rules.appearance import TerrainLook
+from .interpolation import inside
 
 _SCATTER = 0.38  # tiles from the middle of its tile that a sprite may stand
 _VARIETY = 0.85, 1.12  # least and greatest size

@@ -4,10 +4,10 @@ from collections import Counter, deque
 
 from ....engine.render.box import Point, View
 from ....engine.render.camera import Camera
-from ...frame import Frame
+from ...model.frame import Frame
 from ..playback import Playback
-from ..studio import Studio
-from ..wardrobe import Wardrobe
+from ..resources import Resources
+from ..sprite_table import Wardrobe
 from .overlays import Overlays
 from .picking import Pursuit, index_of, pick, place_of
 
@@ -15,7 +15,7 @@ _LAPS = 40  # frames over which the systems' costs are averaged
 
 
 class Insight:
-    def __init__(self, studio: Studio, playback: Playback, camera: Camera, wardrobe: Wardrobe) -> None:
+    def __init__(self, studio: Resources, playback: Playback, camera: Camera, wardrobe: Wardrobe) -> None:
         self.general = 1  # the team whose mind shows
         self.shows_mind: bool | None = None  # None leaves it to the size of the window
         self.picked = 0  # the id of a figure
@@ -28,7 +28,7 @@ class Insight:
         for overlay in set(self._rule.overlays):
             self.toggle_overlay(overlay)
 
-    def restage(self, studio: Studio, wardrobe: Wardrobe) -> None:
+    def restage(self, studio: Resources, wardrobe: Wardrobe) -> None:
         stage = self._playback.stage
         self.painter = Overlays(studio, stage, wardrobe)
         self._rule, self._wardrobe = stage.rules.viewer.insight, wardrobe

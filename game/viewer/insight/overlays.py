@@ -14,12 +14,13 @@ from ....engine.render.box import Box, Point, View
 from ....engine.render.colors import BLACK, WHITE, channels, faded
 from ....engine.render.quads import SHAPE, circles, joined, lines, shapes, sprites
 from ....engine.render.strokes import arrowheads, dashes, polyline
-from ...frame import Frame, Stage
-from ...quantities import TILE
+from ...match.stage import Stage
+from ...model.frame import Frame
+from ...model.quantities import TILE
 from ...systems.navigation import Mode
-from ..field.tween import find, inside
-from ..studio import Studio
-from ..wardrobe import Wardrobe
+from ..field.interpolation import find, inside
+from ..resources import Resources
+from ..sprite_table import Wardrobe
 from .paths import Wayfinder, is_under_way
 from .regions import Region, Territories, covered
 
@@ -38,7 +39,7 @@ class Overlays:
     `point` is the length of a point of the screen, in pixels of the map.
     """
 
-    def __init__(self, studio: Studio, stage: Stage, wardrobe: Wardrobe) -> None:
+    def __init__(self, studio: Resources, stage: Stage, wardrobe: Wardrobe) -> None:
         self._studio, self._stage, self._wardrobe = studio, stage, wardrobe
         self._colors = studio.theme.bars
         kinds = [stage.rules.kind(name) for name in stage.kinds]

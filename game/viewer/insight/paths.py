@@ -11,16 +11,17 @@ import numpy as np
 
 from ....engine.ecs import Array, Clock, Rows, blank, helper, kernel, tabulate
 from ....engine.space.grid import Grid, evened, length
+from ....engine.space.pathfinding import start_around
 from ....engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search
 from ....engine.space.sliding import slide
 from ....engine.space.strategies import strategy_named
-from ....engine.space.ways import start_around
-from ...frame import Figure, Frame, Stage
-from ...quantities import TILE
-from ...systems.basics import NOBODY, Position
-from ...systems.fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down
+from ...match.stage import Stage
+from ...model.frame import Figure, Frame
+from ...model.quantities import TILE
+from ...systems.components import NOBODY, Position
+from ...systems.distance_fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down
 from ...systems.movement import Motion, MotionRule
-from ...systems.navigation import Mode, NavigationRule, Plan, Planner, Route, steer
+from ...systems.navigation import Mode, NavigationRule, Planner, Route, TripPlan, steer
 
 _STRIDE = 10.0  # pixels between two points of a path
 _RATE = 4.0  # strides a second, by which a ghost replans about as often as a unit does
@@ -44,14 +45,14 @@ def haunt(ghost: Ghost, planner: Planner, figure: Figure, radius: float, points:
     """Walk on from a figure until that brings it no nearer, and return how many of `points` that filled."""
     route, here, walker, grid = ghost.routes[0], ghost.position[0], ghost.motion[0], planner.fields.grid
     here.x, here.y, route.x, route.y = figure.x, figure.y, figure.goal_x, figure.goal_y
-    route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, Plan.NONE.value, NO_FIELD
+    route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, TripPlan.NONE.value, NO_FIELD
     # With no one point to aim for, a unit's goal is a tile ahead of it.
     presses_on = route.mode == Mode.FOLLOW and length(route.x - here.x, route.y - here.y) < 1.5 * grid.tile
     nearest, count, was_direct = math.inf, 1, False
     for step in range(len(points)):
         points[step] = complex(here.x, here.y)
         _steer(ghost.routes, ghost.position, ghost.motion, ghost.rules, planner)
-        is_direct = route.field == NO_FIELD or (route.mode == Mode.TRIP and route.plan != Plan.LOST)
+        is_direct = route.field == NO_FIELD or (route.mode == Mode.TRIP and route.plan != TripPlan.LOST)
         left = length(route.x - here.x, route.y - here.y)
         left = left if is_direct else distance_down(planner.fields, route.field, here.x, here.y)
         if left < nearest or is_direct != was_direct:

@@ -7,10 +7,10 @@ import numpy as np
 
 from ....engine.render.box import Point
 from ....engine.render.camera import Camera
-from ...frame import Frame
-from ..field.tween import Tween
+from ...model.frame import Frame
+from ..field.interpolation import Tween
 from ..playback import Playback
-from ..wardrobe import Wardrobe
+from ..sprite_table import Wardrobe
 
 _SOLID = 0.4  # share of a sprite's width, to either side of its spot, that takes a click
 _BEHIND = 1e6  # added to a building's distance, so that a unit in front of it can be picked

@@ -10,8 +10,9 @@ from scipy import ndimage
 from ....engine.ecs import Array, kernel
 from ....engine.render.box import Box
 from ....engine.space.search import UNREACHED
-from ...frame import Frame, Stage
-from ...quantities import TILE
+from ...match.stage import Stage
+from ...model.frame import Frame
+from ...model.quantities import TILE
 
 _MOST_CELLS = 112  # along a side of the grid of territories
 _ROUNDING = 1.1  # cells of blur at a border

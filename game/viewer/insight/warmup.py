@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...frame import Stage
+from ...match.stage import Stage
 from .paths import Wayfinder
 from .regions import stamp
 

@@ -19,15 +19,15 @@ from ...generals.neural import NeuralRule
 from ...generals.utility import UtilityRule
 from ...generals.wording import number, wording
 from ..fonts import SMALL
-from ..studio import Studio
+from ..resources import Resources
+from .brain_state import PILL, TINY, Thought, node
 from .state_diagram import paint_machine
-from .thought import PILL, TINY, Thought, node
 
 _LEAST_ROW = 13
 _MOST_WIRES = 160  # of a layer; the strongest show
 
 
-Painter: TypeAlias = Callable[[Studio, Box, Thought], None]
+Painter: TypeAlias = Callable[[Resources, Box, Thought], None]
 
 
 def picture_of(thought: Thought) -> tuple[str, Painter]:
@@ -51,7 +51,7 @@ def picture_of(thought: Thought) -> tuple[str, Painter]:
     return ("Its workings", _paint_scores) if thought.standing.workings else ("Its changes of mind", paint_machine)
 
 
-def paint_neurons(studio: Studio, box: Box, network: NetworkRule, inputs: Array) -> Array:
+def paint_neurons(studio: Resources, box: Box, network: NetworkRule, inputs: Array) -> Array:
     """A network firing, from its inputs down the left of a box to the right. The outputs are returned, not drawn."""
     canvas, theme = studio.canvas, studio.theme
     weights, firing = network.weights(), network.fire(inputs)
@@ -71,7 +71,7 @@ def paint_neurons(studio: Studio, box: Box, network: NetworkRule, inputs: Array)
     return firing.output
 
 
-def _paint_network(studio: Studio, box: Box, thought: Thought) -> None:
+def _paint_network(studio: Resources, box: Box, thought: Thought) -> None:
     canvas, theme, rule = studio.canvas, studio.theme, thought.rule
     assert isinstance(rule, NeuralRule)
     network, left = rule.network, box.left + 84
@@ -84,7 +84,7 @@ def _paint_network(studio: Studio, box: Box, thought: Thought) -> None:
     _behaviors(studio, box, dict(zip(network.outputs, outputs.tolist(), strict=True)), thought.ink)
 
 
-def _paint_scores(studio: Studio, box: Box, thought: Thought) -> None:
+def _paint_scores(studio: Resources, box: Box, thought: Thought) -> None:
     """A bar for each rule or option, wired to the behaviors that it speaks for."""
     canvas, theme, rule, scores = studio.canvas, studio.theme, thought.rule, thought.standing.workings
     wires: dict[str, Mapping[str, float]] = {name: {} for name in scores}
@@ -117,7 +117,7 @@ def _paint_scores(studio: Studio, box: Box, thought: Thought) -> None:
             canvas.marks(polyline(curve, 1 + 1.4 * glow, fill=mixed(theme.line, theme.accent, glow)))
 
 
-def _paint_plan(studio: Studio, box: Box, thought: Thought) -> None:
+def _paint_plan(studio: Resources, box: Box, thought: Thought) -> None:
     """Its own moves on the left and the enemy's on the right, down through time."""
     canvas, theme, found = studio.canvas, studio.theme, thought.standing.workings
     if not thought.standing.plan:
@@ -142,7 +142,7 @@ def _paint_plan(studio: Studio, box: Box, thought: Thought) -> None:
         node(studio, pill, label, 1 if place == 0 and found else 0.3 * is_ours, thought.ink)
 
 
-def _behaviors(studio: Studio, box: Box, levels: Mapping[str, float], ink: int) -> dict[str, complex]:
+def _behaviors(studio: Resources, box: Box, levels: Mapping[str, float], ink: int) -> dict[str, complex]:
     """A node for each, down the right of a box. Returns where a wire meets each."""
     ends = dict(zip(levels, (box.right - PILL[0] + 1j * _rows(box, len(levels))).tolist(), strict=True))
     for name, end in ends.items():

@@ -7,8 +7,8 @@ from ....engine.render.colors import WHITE, faded, mixed
 from ....engine.words import clock
 from ...story.commentary import Remark
 from ...story.news import Weight
-from ..broadcast import Broadcast
 from ..fonts import SMALL
+from ..match_view import MatchView
 from .graphs import locate_graphs
 from .layout import GAP, lay_out
 
@@ -19,7 +19,7 @@ _MAJOR = SMALL._replace(bold=True)
 _FRESH = 0.25  # the share of its time on the screen in which a remark is at its brightest
 
 
-def paint_commentary(show: Broadcast) -> None:
+def paint_commentary(show: MatchView) -> None:
     if "commentary" in show.hidden:
         return
     seconds, stays = show.readout.seconds, show.stage.rules.viewer.story.remark_seconds
@@ -28,7 +28,7 @@ def paint_commentary(show: Broadcast) -> None:
     show.studio.canvas.keep(_paint, show, tuple(remarks), fresh, key="graphs" in show.hidden)
 
 
-def _paint(show: Broadcast, remarks: tuple[Remark, ...], fresh: int) -> None:
+def _paint(show: MatchView, remarks: tuple[Remark, ...], fresh: int) -> None:
     canvas, theme, column = show.studio.canvas, show.studio.theme, lay_out(show.studio).left
     top = column.top if "graphs" in show.hidden else locate_graphs(show).bottom + GAP
     for place, remark in enumerate(remarks):
@@ -49,6 +49,6 @@ def _paint(show: Broadcast, remarks: tuple[Remark, ...], fresh: int) -> None:
         top = box.bottom + 3
 
 
-def _visit(show: Broadcast, remark: Remark, _: Point) -> None:
+def _visit(show: MatchView, remark: Remark, _: Point) -> None:
     reach = show.stage.rules.viewer.story.commentary.reach
     show.glide_to(Box.around(remark.at, 2 * reach, reach * 1.4) if remark.at else show.camera.world)

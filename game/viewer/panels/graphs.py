@@ -9,8 +9,8 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, faded
 from ....engine.render.quads import circles, lines
 from ....engine.words import brief, clock
-from ..broadcast import Broadcast
 from ..fonts import SMALL
+from ..match_view import MatchView
 from .layout import lay_out
 from .widgets import plate
 
@@ -21,17 +21,17 @@ _STEPS = {"army": 3, "income": 7, "share": 3}  # between two points of a line; i
 _TITLE = SMALL._replace(bold=True)
 
 
-def locate_graphs(show: Broadcast) -> Box:
+def locate_graphs(show: MatchView) -> Box:
     column = lay_out(show.studio).left
     return column._replace(height=min(_HEIGHT, column.height * _SHARE))
 
 
-def paint_graphs(show: Broadcast) -> None:
+def paint_graphs(show: MatchView) -> None:
     if "graphs" not in show.hidden:
         show.studio.canvas.keep(_paint, show, key=int(show.readout.seconds))
 
 
-def _paint(show: Broadcast) -> None:
+def _paint(show: MatchView) -> None:
     box = locate_graphs(show)
     plate(show.studio, box, 0.88)
     height = (box.height - 12) / 2
@@ -39,7 +39,7 @@ def _paint(show: Broadcast) -> None:
         paint_graph(show, Box(box.left + 10, box.top + 3 + place * height, box.width - 20, height), measure)
 
 
-def paint_graph(show: Broadcast, box: Box, measure: str, timed: bool = False) -> None:
+def paint_graph(show: MatchView, box: Box, measure: str, timed: bool = False) -> None:
     """One of `TITLES`, from the start of the match to the readout. If `timed`, its axis says when those are."""
     canvas, theme, history = show.studio.canvas, show.studio.theme, show.playback.chronicle.history
     values = history.until(show.readout.seconds)[measure]
@@ -65,7 +65,7 @@ def paint_graph(show: Broadcast, box: Box, measure: str, timed: bool = False) ->
     canvas.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=inks))
 
 
-def _legend(show: Broadcast, row: Box, latest: list[float]) -> bool:
+def _legend(show: MatchView, row: Box, latest: list[float]) -> bool:
     """Each team's latest value in its color, if they fit."""
     widths = [_TITLE.width(brief(value)) + 7 for value in latest]
     if sum(widths) > row.width / 2:

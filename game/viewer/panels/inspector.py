@@ -7,15 +7,16 @@ import numpy as np
 from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, faded
 from ....engine.words import counted, listed, spoken
-from ...frame import Frame, Stage
 from ...generals.wording import number, plain
-from ...kinds import KindRule
-from ...quantities import TILE
-from ...story.places import Places
+from ...match.stage import Stage
+from ...model.frame import Frame
+from ...model.kinds import KindRule
+from ...model.quantities import TILE
+from ...story.place_names import Places
 from ...systems.orders import Order
-from ..broadcast import Broadcast
 from ..fonts import HEADING, SMALL
 from ..insight.picking import index_of
+from ..match_view import MatchView
 from .layout import lay_out
 from .widgets import button, closer, meter, plate
 
@@ -27,13 +28,13 @@ _ABOVE = 30  # room left for the note over the buttons
 _VALUE = SMALL._replace(bold=True)
 
 
-def paint_inspector(show: Broadcast) -> None:
+def paint_inspector(show: MatchView) -> None:
     insight = show.insight
     if insight.picked and (index := index_of(show.readout, insight.picked)) is not None:
         show.studio.canvas.keep(_paint, show, index, key=(show.readout.tick, insight.is_following))
 
 
-def _paint(show: Broadcast, index: int) -> None:
+def _paint(show: MatchView, index: int) -> None:
     studio, stage, frame, room = show.studio, show.stage, show.readout, lay_out(show.studio).clear
     canvas, theme, figure = studio.canvas, studio.theme, frame.figures[index]
     name, team = stage.kinds[figure["kind"]], int(figure["team"])
@@ -87,7 +88,7 @@ def _paint(show: Broadcast, index: int) -> None:
         canvas.text(value, (x + _STAT, y), _VALUE, theme.text, "right")
 
 
-def _title(show: Broadcast, figure: Any) -> str:
+def _title(show: MatchView, figure: Any) -> str:
     name, team = show.stage.kinds[figure["kind"]], figure["team"]
     return f"{show.studio.theme.names[team]} {plain(name)}" if team else spoken(name)
 
@@ -110,10 +111,10 @@ def _stats(kind: KindRule) -> list[tuple[str, str]]:
     return [(label, number(value)) for label, value in stats.items() if value is not None]
 
 
-def _doings(show: Broadcast, index: int) -> list[tuple[str, str]]:
+def _doings(show: MatchView, index: int) -> list[tuple[str, str]]:
     stage, frame, figure = show.stage, show.readout, show.readout.figures[index]
     order, squad, state, fired = "None", "None", "Stands, and fights what comes in range", "Nothing since its order"
-    for company in frame.companies[(frame.companies["id"] == figure["squad"]) & (frame.companies["order"] > 0)]:
+    for company in frame.squads[(frame.squads["id"] == figure["squad"]) & (frame.squads["order"] > 0)]:
         order = spoken(Order(company["order"]).name)
         squad = f"{counted(int(company['members']), 'unit')}, set to {plain(stage.squad_states[company['state']][1])}"
     if figure["state"] >= 0:
@@ -128,13 +129,13 @@ def _doings(show: Broadcast, index: int) -> list[tuple[str, str]]:
     return [("Order", order), ("Squad", squad), ("State", state), ("Fired", fired), ("Path", path)]
 
 
-def _holdings(show: Broadcast, figure: Any, kind: KindRule) -> list[tuple[str, str]]:
+def _holdings(show: MatchView, figure: Any, kind: KindRule) -> list[tuple[str, str]]:
     frame, stage, team, names = show.readout, show.stage, int(figure["team"]), show.studio.theme.names
     radius = kind.domination.radius if kind.domination else stage.rules.rules.castles.alarm_radius
     near = _census(stage, frame, figure, radius)
     lines = [("Owner", names[team]), ("Near", _by_team(show, near, "No units"))]
     if kind.vital or kind.domination:
-        companies = frame.companies
+        companies = frame.squads
         bound = companies[(companies["goal_x"] == figure["x"]) & (companies["goal_y"] == figure["y"])]
         lines.append(("Sent", _by_team(show, np.bincount(bound["team"], bound["members"]).tolist(), "No units")))
     if kind.vital and team:
@@ -152,6 +153,6 @@ def _census(stage: Stage, frame: Frame, around: Any, radius: float) -> list[floa
     return np.bincount(figures["team"][near & is_unit.take(figures["kind"])]).tolist()
 
 
-def _by_team(show: Broadcast, counts: list[float], nobody: str) -> str:
+def _by_team(show: MatchView, counts: list[float], nobody: str) -> str:
     names = show.studio.theme.names
     return listed([f"{count:,.0f} {names[team]}" for team, count in enumerate(counts) if count] or [nobody])

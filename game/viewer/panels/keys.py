@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from ....engine.render.box import Box
 from ....engine.words import spoken
-from ...appearance import KeysRule
+from ...model.viewer_rules.appearance import KeysRule
 from ..fonts import BODY, HEADING, SMALL, STRONG
-from ..studio import Studio
+from ..resources import Resources
 from .widgets import MARGIN, plate, veil
 
 _ROW, _LEAST_ROW = 28, 20
@@ -36,7 +36,7 @@ _MOUSE = (
 )
 
 
-def paint_keys(studio: Studio, keys: KeysRule, close: Callable[[], None]) -> None:
+def paint_keys(studio: Resources, keys: KeysRule, close: Callable[[], None]) -> None:
     canvas, theme = studio.canvas, studio.theme
     actions = type(keys).model_fields
     room = canvas.area.grown(-MARGIN)

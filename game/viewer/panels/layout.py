@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ....engine.render.box import Box
-from ..studio import Studio
+from ..resources import Resources
 from .widgets import MARGIN
 
 GAP = 8  # between two panels
@@ -29,7 +29,7 @@ class Layout(NamedTuple):
     clear: Box  # the middle, which none of the others covers; with many teams the clock hangs into its top
 
 
-def lay_out(studio: Studio) -> Layout:
+def lay_out(studio: Resources) -> Layout:
     """The layout of the frame that has begun. `Box.project` from `studio.canvas.area` takes it to other units."""
     inner, longest = studio.canvas.area.grown(-MARGIN), studio.rules.viewer.layout.minimap
     width, height = min(longest, inner.width * _LEFT_SHARE), min(longest, inner.height * _MINIMAP_SHARE)

@@ -6,8 +6,8 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, faded, mixed
 from ....engine.words import spoken
 from ...systems.orders import Order
-from ..broadcast import Broadcast
 from ..fonts import SMALL
+from ..match_view import MatchView
 from .scoreboard import clear_of_clock
 from .widgets import caption, plate
 
@@ -23,17 +23,17 @@ _MOST_FLAGS = 12
 _FLAG_RISE = 46
 
 
-def paint_legends(show: Broadcast) -> None:
+def paint_legends(show: MatchView) -> None:
     if overlays := show.insight.overlays:
         canvas = show.studio.canvas
         canvas.keep(_paint, show, key=(sorted(overlays), "costs" in overlays and show.readout.tick // 5))
 
 
-def paint_flags(show: Broadcast) -> None:
+def paint_flags(show: MatchView) -> None:
     """Over the leaders of the largest squads, their orders. Call it last: they keep out from under other panels."""
     if "orders" not in show.insight.overlays:
         return
-    canvas, theme, companies = show.studio.canvas, show.studio.theme, show.readout.companies
+    canvas, theme, companies = show.studio.canvas, show.studio.theme, show.readout.squads
     taken = [spot.box for spot in canvas.hotspots]
     fields = ["team", "order", "members", "x", "y"]
     for team, order, members, x, y in companies[fields][(-companies["members"]).argsort(kind="stable")][
@@ -47,7 +47,7 @@ def paint_flags(show: Broadcast) -> None:
             taken.append(box)
 
 
-def _paint(show: Broadcast) -> None:
+def _paint(show: MatchView) -> None:
     studio, room = show.studio, clear_of_clock(show)
     top = room.top
     for title, words in (legend for name, legend in LEGENDS.items() if name in show.insight.overlays):
@@ -61,7 +61,7 @@ def _paint(show: Broadcast) -> None:
         _costs(show, Box(room.left, top, _COSTS_WIDTH, room.bottom - top - 180))
 
 
-def _costs(show: Broadcast, room: Box) -> None:
+def _costs(show: MatchView, room: Box) -> None:
     """The systems in the order in which they run. Where they do not all fit, the cheapest are summed."""
     canvas, theme, costs = show.studio.canvas, show.studio.theme, show.insight.costs()
     total, fit = sum(costs.values()), max(int((room.height - 34) // _ROW), 3)

@@ -9,14 +9,14 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, CLEAR, faded, mixed
 from ....engine.render.quads import shapes
 from ....engine.words import clock, spoken
-from ...frame import Decision
 from ...generals.wording import wording
-from ...story.places import Places, nearest
-from ..broadcast import Broadcast
+from ...model.frame import Decision
+from ...story.place_names import Places, nearest
 from ..fonts import BODY, HEADING, SMALL, STRONG
+from ..match_view import MatchView
+from .brain_state import TINY, Thought
 from .brains import picture_of
 from .layout import lay_out
-from .thought import TINY, Thought
 from .widgets import button, caption, closer, paragraph, plate
 
 _PAD = 12
@@ -29,7 +29,7 @@ _PROSE = BODY._replace(size=13)
 _RECENT = 6  # decisions whose senses show, for a brain that does not say which it reads
 
 
-def paint_mind(show: Broadcast) -> None:
+def paint_mind(show: MatchView) -> None:
     insight, frame = show.insight, show.readout
     if not insight.is_mind_open:
         return
@@ -38,19 +38,19 @@ def paint_mind(show: Broadcast) -> None:
     show.studio.canvas.keep(_paint, show, insight.general, key=(int(frame.seconds), standing.senses, alive))
 
 
-def paint_mind_opener(show: Broadcast) -> None:
+def paint_mind_opener(show: MatchView) -> None:
     if not show.insight.is_mind_open:
         show.studio.canvas.keep(_paint_opener, show, key=None)
 
 
-def _paint_opener(show: Broadcast) -> None:
+def _paint_opener(show: MatchView) -> None:
     column = lay_out(show.studio).right
     box = Box(column.right - 136, column.top, 136, 36)
     plate(show.studio, box)
     button(show.studio, box.grown(-5), "Generals' minds", show.insight.toggle_mind)
 
 
-def _paint(show: Broadcast, team: int) -> None:
+def _paint(show: MatchView, team: int) -> None:
     studio, standing, column = show.studio, show.readout.teams[team - 1], lay_out(show.studio).right
     decisions = show.playback.chronicle.memoir.decisions(team, show.readout.tick)
     rule, reword = show.stage.rules.generals[standing.general], partial(_with_place_names, show)
@@ -87,7 +87,7 @@ def _paint(show: Broadcast, team: int) -> None:
         _senses(show, caption(studio, boxes[3], "What it senses", _CAPTION, note), thought, shown, rows)
 
 
-def _with_place_names(show: Broadcast, words: str) -> str:
+def _with_place_names(show: MatchView, words: str) -> str:
     """A brain knows a mine by its number among the sites, and the commentary by the compass."""
     sites = {str(number): site for number, site in enumerate(show.stage.landscape.sites, 1)}
 
@@ -99,7 +99,7 @@ def _with_place_names(show: Broadcast, words: str) -> str:
     return re.sub(r"(?<=march on )mine (\d+)", named, words)
 
 
-def _header(show: Broadcast, panel: Box, team: int) -> None:
+def _header(show: MatchView, panel: Box, team: int) -> None:
     """Whose mind it is, and a tab for each team."""
     canvas, theme, teams = show.studio.canvas, show.studio.theme, show.readout.teams
     y, pitch = panel.top + _HEADER / 2 + 1, min(_TAB + 4, panel.width * 0.4 / len(teams))
@@ -123,7 +123,7 @@ def _header(show: Broadcast, panel: Box, team: int) -> None:
         canvas.text(SMALL.fit(general, start - left), (left, y + 2), SMALL, theme.muted)
 
 
-def _decision(show: Broadcast, box: Box, thought: Thought) -> None:
+def _decision(show: MatchView, box: Box, thought: Thought) -> None:
     canvas, theme, last = show.studio.canvas, show.studio.theme, thought.last
     card = Box(box.left - 4, box.top, box.width + 8, box.height - 2)
     canvas.box(card, mixed(theme.panel, thought.ink, 0.13), radius=6)
@@ -148,7 +148,7 @@ def _told(decision: Decision | None) -> str:
     return f"{words[:1].upper()}{words[1:].rstrip('.')}."
 
 
-def _activations(show: Broadcast, box: Box, thought: Thought, team: int) -> None:
+def _activations(show: MatchView, box: Box, thought: Thought, team: int) -> None:
     """For each behavior, a strip of its activation up to now, which is at the right."""
     canvas, theme, span = show.studio.canvas, show.studio.theme, show.stage.rules.viewer.insight.history
     history, now = (
@@ -179,7 +179,7 @@ def _senses_read(thought: Thought) -> list[str]:
     return sorted(read, key=lambda name: not (thought.last and name in thought.last.values))
 
 
-def _senses(show: Broadcast, box: Box, thought: Thought, shown: list[str], rows: int) -> None:
+def _senses(show: MatchView, box: Box, thought: Thought, shown: list[str], rows: int) -> None:
     canvas, theme, senses = show.studio.canvas, show.studio.theme, thought.standing.senses
     plain, gap = (SMALL, 16) if box.width > 280 else (TINY, 10)
     pitch = (box.width + gap) / -(-len(shown) // rows)

@@ -6,7 +6,7 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, WHITE, faded
 from ....engine.render.minimap import Minimap
 from ....engine.render.quads import circles, shapes
-from ..broadcast import Broadcast
+from ..match_view import MatchView
 from .layout import lay_out
 from .widgets import plate
 
@@ -17,12 +17,12 @@ _PULSES = 3  # in the life of a ping
 _PING_RADII = 10, 15, 22  # by the weight of the news
 
 
-def locate_minimap(show: Broadcast) -> Minimap:
+def locate_minimap(show: MatchView) -> Minimap:
     """The minimap, in the units of the canvas."""
     return Minimap.fitted(show.camera.world, lay_out(show.studio).minimap.grown(-_FRAME))
 
 
-def paint_minimap(show: Broadcast) -> None:
+def paint_minimap(show: MatchView) -> None:
     canvas, minimap = show.studio.canvas, locate_minimap(show)
     canvas.keep(_paint_map, show, minimap, key=show.readout.tick)
     _paint_pings(show, minimap)
@@ -30,7 +30,7 @@ def paint_minimap(show: Broadcast) -> None:
     canvas.marks(shapes(*seen.center, seen.width, seen.height, radius=2, stroke=WHITE, border=1.3))
 
 
-def _paint_pings(show: Broadcast, minimap: Minimap) -> None:
+def _paint_pings(show: MatchView, minimap: Minimap) -> None:
     """Rings that spread from the place of each fresh remark."""
     now, lasts = show.playback.seconds, show.stage.rules.viewer.story.ping_seconds
     for remark in show.playback.chronicle.remarks(now - lasts, now):
@@ -44,7 +44,7 @@ def _paint_pings(show: Broadcast, minimap: Minimap) -> None:
             show.studio.canvas.marks(ring)
 
 
-def _paint_map(show: Broadcast, minimap: Minimap) -> None:
+def _paint_map(show: MatchView, minimap: Minimap) -> None:
     canvas, colors, wardrobe = show.studio.canvas, show.studio.theme.teams, show.field.wardrobe
     plate(show.studio, minimap.box.grown(_FRAME))
     canvas.picture(show.field.countryside.thumbnail, minimap.box)

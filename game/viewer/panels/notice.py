@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ....engine.render.box import Box
 from ..fonts import BODY, STRONG
-from ..studio import Studio
+from ..resources import Resources
 from .layout import lay_out
 from .widgets import MARGIN, paragraph, plate
 
@@ -23,7 +23,7 @@ class Notice:
     is_error: bool = False
 
 
-def paint_notice(studio: Studio, notice: Notice | None) -> None:
+def paint_notice(studio: Resources, notice: Notice | None) -> None:
     if notice is None or notice.seconds <= 0:
         return
     canvas, theme = studio.canvas, studio.theme

@@ -5,10 +5,10 @@ from itertools import accumulate
 from ....engine.render.box import Box
 from ....engine.words import clock, listed, spoken
 from ...story.lead import Lead, judge
-from ..broadcast import Broadcast
 from ..fonts import CLOCK, SMALL, STRONG
-from .cards import paint_card
+from ..match_view import MatchView
 from .layout import GAP, lay_out
+from .team_card import paint_card
 from .widgets import plate, swatch
 
 _CARD_WIDTHS = 200, 336  # the least beside the clock, and the most
@@ -16,11 +16,11 @@ _CLOCK_WIDTHS = 260, 340
 _HUNG_HEIGHT = 58  # of the clock, when the cards leave it no room in their row
 
 
-def paint_scoreboard(show: Broadcast) -> None:
+def paint_scoreboard(show: MatchView) -> None:
     show.studio.canvas.keep(_paint, show, key=show.readout.tick)
 
 
-def clear_of_clock(show: Broadcast) -> Box:
+def clear_of_clock(show: MatchView) -> Box:
     """The layout's `clear`, less the top if the clock hangs there."""
     layout = lay_out(show.studio)
     drop = 0 if _width_beside_clock(layout.cards, len(show.readout.teams)) else _HUNG_HEIGHT + GAP
@@ -33,7 +33,7 @@ def _width_beside_clock(row: Box, teams: int) -> float | None:
     return width if width >= _CARD_WIDTHS[0] else None
 
 
-def _paint(show: Broadcast) -> None:
+def _paint(show: MatchView) -> None:
     layout, teams = lay_out(show.studio), len(show.readout.teams)
     row, on_left = layout.cards, (teams + 1) // 2
     if width := _width_beside_clock(row, teams):
@@ -50,7 +50,7 @@ def _paint(show: Broadcast) -> None:
     _clock(show, middle)
 
 
-def _clock(show: Broadcast, box: Box) -> None:
+def _clock(show: MatchView, box: Box) -> None:
     canvas, theme, stage = show.studio.canvas, show.studio.theme, show.stage
     plate(show.studio, box)
     inner, y = box.grown(-12), box.top + box.height * 0.28
@@ -72,7 +72,7 @@ def _clock(show: Broadcast, box: Box) -> None:
     _lead(show, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
 
 
-def _lead(show: Broadcast, line: Box, lead: Lead) -> None:
+def _lead(show: MatchView, line: Box, lead: Lead) -> None:
     canvas, theme = show.studio.canvas, show.studio.theme
     if not lead.team:
         pair = listed([theme.names[team] for team in sorted(lead.front)])

@@ -16,8 +16,8 @@ from ....engine.render.strokes import arrowheads, polyline
 from ....engine.words import spoken
 from ...generals.fsm import FsmRule
 from ..fonts import SMALL
-from ..studio import Studio
-from .thought import PILL, TINY, Thought, node
+from ..resources import Resources
+from .brain_state import PILL, TINY, Thought, node
 
 _MOST_LINKS = 24  # of a machine that is pieced together from decisions
 _RECENT = 200  # decisions from which it is
@@ -27,7 +27,7 @@ _LABEL = SMALL._replace(size=10)
 Link: TypeAlias = tuple[str, str, str]  # a row of a machine, the state that it leaves, and the one that it enters
 
 
-def paint_machine(studio: Studio, box: Box, thought: Thought) -> None:
+def paint_machine(studio: Resources, box: Box, thought: Thought) -> None:
     canvas, theme, last = studio.canvas, studio.theme, thought.last
     spots, curves, size = _arrange(_diagram(*_machine_of(thought)), box)
     font = TINY._replace(size=max(TINY.size * size.real / PILL[0], 9))

@@ -14,8 +14,8 @@ from ....engine.render.quads import circles, joined, lines, shapes
 from ....engine.words import clock
 from ...story.chronicle import Marker
 from ...story.news import Milestone
-from ..broadcast import Broadcast
 from ..fonts import SMALL
+from ..match_view import MatchView
 from ..scrubber import Scrubber
 from .layout import lay_out
 from .widgets import button, plate
@@ -48,7 +48,7 @@ class Track(NamedTuple):
         return self.start + (self.end - self.start) * min(max((x - self.box.left) / self.box.width, 0), 1)
 
 
-def locate_track(show: Broadcast) -> Track:
+def locate_track(show: MatchView) -> Track:
     playback, box = show.playback, lay_out(show.studio).timeline
     start = playback.footage.start / show.stage.rules.rules.tick_rate
     is_growing = playback.footage.recorder and not playback.footage.recorder.after.outcome
@@ -67,7 +67,7 @@ def thinned(markers: Iterable[Marker], track: Track) -> list[Marker]:
     return [marker for _, marker in slots.values()]
 
 
-def paint_timeline(show: Broadcast, scrubber: Scrubber) -> None:
+def paint_timeline(show: MatchView, scrubber: Scrubber) -> None:
     canvas, playback, track = show.studio.canvas, show.playback, locate_track(show)
     canvas.keep(_paint_match, show, scrubber, track, key=math.ceil(playback.played))
     now, middle, height = track.x(scrubber.now), track.box.center[1], track.box.height
@@ -77,11 +77,11 @@ def paint_timeline(show: Broadcast, scrubber: Scrubber) -> None:
     canvas.keep(_paint_header, show, scrubber, track, key=(state, _pointed(show, track)))
 
 
-def _shade(show: Broadcast) -> int:
+def _shade(show: MatchView) -> int:
     return faded(show.studio.theme.panel, 0.55)
 
 
-def _pointed(show: Broadcast, track: Track) -> Point | None:
+def _pointed(show: MatchView, track: Track) -> Point | None:
     canvas = show.studio.canvas
     point = canvas.pointer and canvas.locate(canvas.pointer)
     return point if point and _grip(track).holds(point) else None
@@ -91,7 +91,7 @@ def _grip(track: Track) -> Box:
     return Box(track.box.left - _PAD, track.lane.top, track.box.width + 2 * _PAD, track.box.bottom + 5 - track.lane.top)
 
 
-def _paint_match(show: Broadcast, scrubber: Scrubber, track: Track) -> None:
+def _paint_match(show: MatchView, scrubber: Scrubber, track: Track) -> None:
     canvas, theme, box = show.studio.canvas, show.studio.theme, track.box
     plate(show.studio, lay_out(show.studio).timeline)
     canvas.box(box, faded(BLACK, 0.35))
@@ -111,7 +111,7 @@ def _paint_match(show: Broadcast, scrubber: Scrubber, track: Track) -> None:
         canvas.marks(_badge(marker.milestone, at, theme.inks[marker.team]))
 
 
-def _odds(show: Broadcast, moments: Array) -> Array:
+def _odds(show: MatchView, moments: Array) -> Array:
     """[team, moment]."""
     history = show.playback.chronicle.history
     samples = history.until(show.playback.played)["odds"]
@@ -129,7 +129,7 @@ def _badge(milestone: Milestone, at: Point, ink: int) -> Array:
     return joined([shapes(x, y + 1.5, 10, 7, fill=ink), shapes([x - 4, x, x + 4], y - 3, 2, 4, fill=ink)])
 
 
-def _paint_header(show: Broadcast, scrubber: Scrubber, track: Track) -> None:
+def _paint_header(show: MatchView, scrubber: Scrubber, track: Track) -> None:
     """The present odds. Under the pointer, those of another moment, or what a marker stands for."""
     canvas, theme = show.studio.canvas, show.studio.theme
     row = Box(track.box.left, lay_out(show.studio).timeline.top + 3, track.box.width, _HEADER - 4)
@@ -156,7 +156,7 @@ def _snap(scrubber: Scrubber, seconds: float, _: Point) -> None:
     scrubber.go_to(seconds)
 
 
-def _chances(show: Broadcast, row: Box, title: str, seconds: float) -> None:
+def _chances(show: MatchView, row: Box, title: str, seconds: float) -> None:
     """Every team's, or else as many of the likeliest as fit."""
     canvas, theme, y = show.studio.canvas, show.studio.theme, row.center[1]
     canvas.text(title, (row.left, y), SMALL, theme.muted)
@@ -170,7 +170,7 @@ def _chances(show: Broadcast, row: Box, title: str, seconds: float) -> None:
         left += _BOLD.width(words[team]) + 10
 
 
-def _status(show: Broadcast, scrubber: Scrubber, row: Box) -> None:
+def _status(show: MatchView, scrubber: Scrubber, row: Box) -> None:
     canvas, theme, playback = show.studio.canvas, show.studio.theme, show.playback
     tag, recorder = row._replace(left=row.right - 62, width=62), playback.footage.recorder
     times = f"{clock(show.readout.seconds)} / {clock(playback.played)}"

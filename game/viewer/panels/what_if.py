@@ -7,11 +7,11 @@ from functools import partial
 
 from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, faded
-from ....engine.render.entry import Entry
+from ....engine.render.text_entry import TextEntry
 from ..fonts import BODY, HEADING, SMALL
-from ..studio import Studio
-from ..supposition import Supposition
-from .playbill import paint_mods
+from ..resources import Resources
+from ..what_if_form import Supposition
+from .setup_panel import paint_mods
 from .widgets import button, paragraph, plate, stepper, veil
 
 _WIDTH = 640
@@ -23,10 +23,10 @@ _EXAMPLE = "KEY=VALUE, such as units.archer.weapon.range=250"
 
 
 def paint_what_if(
-    studio: Studio,
+    studio: Resources,
     when: str,
     supposition: Supposition,
-    entry: Entry,
+    entry: TextEntry,
     mods: Mapping[str, str],
     complaint: str,
     buttons: Mapping[str, Callable[[], None]],
@@ -65,7 +65,7 @@ def paint_what_if(
         button(studio, cell, label, press, place == 0)
 
 
-def _field(studio: Studio, box: Box, entry: Entry) -> None:
+def _field(studio: Resources, box: Box, entry: TextEntry) -> None:
     """A text that is too long for it slides, to keep the caret in view."""
     canvas, theme, inner = studio.canvas, studio.theme, box.grown(-8)
     canvas.box(box, faded(BLACK, 0.4), 5, theme.accent, 1)
@@ -80,7 +80,7 @@ def _field(studio: Studio, box: Box, entry: Entry) -> None:
     canvas.box(Box.around((caret + 1, y), 1.5, 17), theme.accent)
 
 
-def _suggestions(studio: Studio, room: Box, suggestions: list[str], entry: Entry) -> None:
+def _suggestions(studio: Resources, room: Box, suggestions: list[str], entry: TextEntry) -> None:
     canvas, theme = studio.canvas, studio.theme
     if not suggestions:
         return

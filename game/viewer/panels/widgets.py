@@ -5,14 +5,14 @@ from collections.abc import Callable
 from ....engine.render.box import Box, Point
 from ....engine.render.colors import BLACK, WHITE, faded, mixed
 from ..fonts import BODY, SMALL, STRONG
-from ..studio import Studio
+from ..resources import Resources
 
 MARGIN = 12  # between a panel and the edge of the window
 _LABEL = 56  # width of the label of a stepper
 _LINE = 19  # height of a line of a paragraph
 
 
-def plate(studio: Studio, box: Box, opacity: float = 0.93) -> None:
+def plate(studio: Resources, box: Box, opacity: float = 0.93) -> None:
     """The background of a panel, which also keeps clicks from the field behind it."""
     canvas, theme = studio.canvas, studio.theme
     canvas.box(box._replace(top=box.top + 3), faded(BLACK, 0.45), radius=10, blur=16)
@@ -20,12 +20,12 @@ def plate(studio: Studio, box: Box, opacity: float = 0.93) -> None:
     canvas.hotspot(box)
 
 
-def veil(studio: Studio, opacity: float) -> None:
+def veil(studio: Resources, opacity: float) -> None:
     """Dim the whole field."""
     studio.canvas.box(studio.canvas.area.grown(2), faded(studio.theme.backdrop, opacity))
 
 
-def button(studio: Studio, box: Box, label: str, press: Callable[[], object], primary: bool = False) -> None:
+def button(studio: Resources, box: Box, label: str, press: Callable[[], object], primary: bool = False) -> None:
     canvas, theme = studio.canvas, studio.theme
     fill = theme.accent if primary else theme.raised
     hovered = canvas.hotspot(box, lambda _: press())
@@ -34,19 +34,19 @@ def button(studio: Studio, box: Box, label: str, press: Callable[[], object], pr
         canvas.text(label, box.center, STRONG, theme.panel if primary else theme.text, "center")
 
 
-def meter(studio: Studio, box: Box, share: float, team: int) -> None:
+def meter(studio: Resources, box: Box, share: float, team: int) -> None:
     studio.canvas.box(box, faded(BLACK, 0.55), radius=3)
     if share > 0:
         swatch(studio, box._replace(width=max(box.width * share, box.height)), team)
 
 
-def swatch(studio: Studio, box: Box, team: int) -> None:
+def swatch(studio: Resources, box: Box, team: int) -> None:
     """A team's color, lightened and edged so that a dark one shows on a panel."""
     studio.canvas.box(box, studio.theme.bars[team], radius=3, stroke=studio.theme.inks[team], border=1)
 
 
 def stepper(
-    studio: Studio, box: Box, label: str, value: str, shift: Callable[[int], object], ink: int | None = None
+    studio: Resources, box: Box, label: str, value: str, shift: Callable[[int], object], ink: int | None = None
 ) -> None:
     """A labeled value between two buttons, which call `shift` with -1 and 1."""
     canvas, theme, y = studio.canvas, studio.theme, box.center[1]
@@ -60,7 +60,7 @@ def stepper(
     button(studio, later, "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", lambda: shift(1))
 
 
-def paragraph(studio: Studio, box: Box, text: str, color: int) -> None:
+def paragraph(studio: Resources, box: Box, text: str, color: int) -> None:
     """As many lines of `text` as fit."""
     lines, room = BODY.wrap(text, box.width), int(box.height // _LINE)
     if len(lines) > room > 0:
@@ -69,7 +69,7 @@ def paragraph(studio: Studio, box: Box, text: str, color: int) -> None:
         studio.canvas.text(line, (box.left, box.top + (index + 0.5) * _LINE), BODY, color)
 
 
-def caption(studio: Studio, box: Box, title: str, height: float, note: str = "") -> Box:
+def caption(studio: Resources, box: Box, title: str, height: float, note: str = "") -> Box:
     """A small heading across the top of a box, with a note at its end. Returns the rest of the box."""
     canvas, theme, y = studio.canvas, studio.theme, box.top + height / 2 + 1
     font = SMALL._replace(size=10, bold=True)
@@ -81,7 +81,7 @@ def caption(studio: Studio, box: Box, title: str, height: float, note: str = "")
     return Box(box.left, box.top + height, box.width, box.height - height)
 
 
-def closer(studio: Studio, at: Point, press: Callable[[], object]) -> None:
+def closer(studio: Resources, at: Point, press: Callable[[], object]) -> None:
     hovered = studio.canvas.hotspot(Box.around(at, 22, 22), lambda _: press())
     ink = studio.theme.text if hovered else studio.theme.muted
     studio.canvas.text("\N{MULTIPLICATION SIGN}", at, BODY._replace(size=20), ink, "center")

@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, get_args
 
 from ....engine.errors import InputError
 from ....engine.render.box import Point
-from ....engine.render.target import Target
-from ...scrutiny import Overlay
-from ..panels.booth import paint_booth
+from ....engine.render.render_target import RenderTarget
+from ...model.viewer_rules.inspector import Overlay
+from ..branch_stack import Showing
 from ..panels.hud import paint_hud
 from ..panels.keys import paint_keys
 from ..panels.legends import paint_flags
 from ..panels.mind import paint_mind_opener
 from ..panels.notice import Notice
+from ..panels.playback_buttons import paint_transport
 from ..panels.timeline import paint_timeline
-from ..panels.transport import paint_transport
+from ..panels.toggles import paint_booth
 from ..scrubber import Scrubber
-from ..showing import Showing
-from ..workshop.invitation import paint_invitation
-from .screen import Screen
+from ..workshop.teach_button import paint_invitation
+from .base import Screen
 
 if TYPE_CHECKING:
-    from ..theater import Theater
+    from ..app import App
 
 _NOTCHES_A_SECOND = 7  # while a zoom key is held
 _FAILURE_SECONDS = 20  # for which a failure shows
@@ -33,7 +33,7 @@ _SECOND_THOUGHTS = 4  # seconds within which a second press leaves a live match
 
 
 class BattleScene(Screen):
-    def __init__(self, theater: "Theater", showing: Showing) -> None:
+    def __init__(self, theater: "App", showing: Showing) -> None:
         super().__init__(theater)
         self.showing = showing
         self.show = show = showing.show
@@ -92,7 +92,7 @@ class BattleScene(Screen):
             if self._since_end > self.studio.rules.viewer.effects.result_delay:
                 self._conclude()
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         if self.show.studio is not self.studio:  # it has come to a moment with other art
             self.show.studio.canvas.pointer, self.theater.studio = self.canvas.pointer, self.show.studio
             self.refresh()

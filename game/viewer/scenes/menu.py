@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 
 from ....engine.render.box import Box, Point
 from ....engine.render.colors import faded
-from ....engine.render.target import Target
+from ....engine.render.render_target import RenderTarget
 from ....engine.words import spoken
-from ..billing import Billing
-from ..field.countryside import Countryside
+from ..field.terrain import Countryside
 from ..fonts import BODY, HEADING, SMALL, TITLE
-from ..panels.playbill import paint_playbill
+from ..match_setup import MatchSetup
+from ..menu_choice import Selection
+from ..panels.setup_panel import paint_playbill
 from ..panels.widgets import button, plate, veil
-from ..selection import Selection
+from .base import Screen
 from .replays import ReplaysScene
-from .screen import Screen
 
 if TYPE_CHECKING:
-    from ..theater import Theater
+    from ..app import App
 
 _LIST = 230, 516  # width and height of the plate of scenarios
 _SHEET_WIDTH = 632
@@ -27,7 +27,7 @@ _PAN_SECONDS = 14  # for one radian of the backdrop's circuit
 
 
 class MenuScene(Screen):
-    def __init__(self, theater: "Theater", complaint: str = "") -> None:
+    def __init__(self, theater: "App", complaint: str = "") -> None:
         super().__init__(theater)
         self.selection = selection = Selection(theater.rules, theater.billing, complaint)
         self._seconds = 0.0
@@ -48,12 +48,12 @@ class MenuScene(Screen):
     def scroll(self, notches: float, at: Point) -> None:
         self.selection.shift_scenario(-round(notches))
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         self._draw_backdrop(target)
         self.canvas.keep(self._paint, self._countryside(), key=(self.selection.billing, self.selection.complaint))
         self.finish()
 
-    def _draw_backdrop(self, target: Target) -> None:
+    def _draw_backdrop(self, target: RenderTarget) -> None:
         countryside = self._countryside()
         self.studio.begin(target)
         countryside.draw(target.showing(self._backdrop(countryside.area, target.size)), self._seconds)
@@ -115,7 +115,7 @@ class MenuScene(Screen):
         self.theater.show(ReplaysScene(self.theater, self._draw_backdrop))
 
     def _start_channel(self) -> None:
-        self.theater.show_channel(Billing("", self.selection.billing.seed))
+        self.theater.show_channel(MatchSetup("", self.selection.billing.seed))
 
     def _toggle_mod(self, name: str) -> None:
         self.theater.toggle_mod(name, self.selection.billing)

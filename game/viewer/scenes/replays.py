@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from ....engine.render.box import Box, Point
 from ....engine.render.colors import faded
-from ....engine.render.target import Target
+from ....engine.render.render_target import RenderTarget
 from ..fonts import BODY, HEADING, SMALL
 from ..panels.widgets import button, paragraph, plate, veil
-from ..shelf import Saved, open_replay, replay_folder, saved_replays
-from .muster import MusterScene
-from .screen import Screen
+from ..replay_folder import Saved, open_replay, replay_folder, saved_replays
+from .base import Screen
+from .loading import MusterScene
 
 if TYPE_CHECKING:
-    from ..theater import Theater
+    from ..app import App
 
 _SIZE = 760, 516
 _ROW = 32
@@ -24,7 +24,7 @@ _PAGE = 10  # rows
 class ReplaysScene(Screen):
     takes_news = False
 
-    def __init__(self, theater: "Theater", draw_backdrop: Callable[[Target], None]) -> None:
+    def __init__(self, theater: "App", draw_backdrop: Callable[[RenderTarget], None]) -> None:
         super().__init__(theater)
         self._draw_backdrop = draw_backdrop
         self._replays = saved_replays()
@@ -42,7 +42,7 @@ class ReplaysScene(Screen):
     def scroll(self, notches: float, at: Point) -> None:
         self._shift(-round(notches))
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         self._draw_backdrop(target)
         self.canvas.keep(self._paint, key=(self._chosen, self._complaint))
         self.finish()

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ....engine.render.target import Target
-from ..panels.verdict import paint_verdict
+from ....engine.render.render_target import RenderTarget
+from ..panels.result import paint_verdict
+from .base import Screen
 from .battle import BattleScene
-from .screen import Screen
 
 if TYPE_CHECKING:
-    from ..theater import Theater
+    from ..app import App
 
 _WAYS_BACK = "step_back", "jump_back", "previous_marker"
 
 
 class ResultScene(Screen):
-    def __init__(self, theater: "Theater", battle: BattleScene) -> None:
+    def __init__(self, theater: "App", battle: BattleScene) -> None:
         super().__init__(theater)
         self._battle, self._show = battle, battle.show
         self._wait = self.studio.rules.viewer.channel.interval if self._show.channel else math.inf
@@ -31,7 +31,7 @@ class ResultScene(Screen):
         if self._wait <= 0:
             self.theater.show_next()
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         self._show.draw_field(target)
         self.canvas.keep(self._paint, key=(self._onward()[0], self._show.readout.tick))
         self.finish()

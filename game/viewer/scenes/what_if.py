@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING
 
 from arcade import key
 
-from ....engine.render.entry import Entry
-from ....engine.render.target import Target
+from ....engine.render.render_target import RenderTarget
+from ....engine.render.text_entry import TextEntry
 from ....engine.words import clock
 from ...replay import Footage, branch
+from ..branch_stack import Showing
 from ..panels.what_if import paint_what_if
-from ..showing import Showing
-from ..supposition import Supposition, described
-from .muster import MusterScene
-from .screen import Screen
+from ..what_if_form import Supposition, described
+from .base import Screen
+from .loading import MusterScene
 
 if TYPE_CHECKING:
-    from ..theater import Theater
+    from ..app import App
 
 
 class WhatIfScene(Screen):
     takes_news = False
 
-    def __init__(self, theater: "Theater", original: Showing) -> None:
+    def __init__(self, theater: "App", original: Showing) -> None:
         super().__init__(theater)
         self._original, self._playback = original, original.show.playback
         self._tick = min(int(self._playback.tick), self._playback.footage.end)
@@ -30,11 +30,11 @@ class WhatIfScene(Screen):
         if self._seconds < 1:  # it reads 0:00, and only the very start takes other starting gold and armies
             self._tick = 0
         self.supposition = Supposition(original.show.stage, original.show.stage.rules.mod_names)
-        self.entry = Entry()
+        self.entry = TextEntry()
         self.complaint = ""
         self._is_drawn = False  # until then, what is typed is the key that opened it
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         self._is_drawn = True
         self._original.show.draw_field(target)
         buttons = {"Branch": self._branch, "Cancel": self.theater.resume}

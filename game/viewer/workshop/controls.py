@@ -8,8 +8,8 @@ from ....engine.render.lettering import Font
 from ....engine.words import spoken
 from ...generals.wording import WORDINGS
 from ..fonts import SMALL
-from ..studio import Studio
-from .typist import Typist
+from ..resources import Resources
+from .cell_editor import Typist
 
 PAD = 12  # inside a plate
 CAPTION = 24
@@ -21,7 +21,7 @@ def label_of(column: str) -> str:
     return WORDINGS[column].label if column in WORDINGS else spoken(column)
 
 
-def slider(studio: Studio, box: Box, value: float, slide: Callable[[float], object], ink: int) -> None:
+def slider(studio: Resources, box: Box, value: float, slide: Callable[[float], object], ink: int) -> None:
     """From 0 to 1, in hundredths."""
     canvas, theme = studio.canvas, studio.theme
     track, share = Box.around(box.center, box.width - _KNOB, 4), min(max(float(value), 0), 1)
@@ -36,7 +36,9 @@ def slider(studio: Studio, box: Box, value: float, slide: Callable[[float], obje
     canvas.box(knob, WHITE if hovered else mixed(theme.muted, ink, share), _KNOB, theme.panel, 1.5)
 
 
-def cell(studio: Studio, box: Box, typist: Typist, name: Hashable, value: str, accept: Callable[[str], object]) -> None:
+def cell(
+    studio: Resources, box: Box, typist: Typist, name: Hashable, value: str, accept: Callable[[str], object]
+) -> None:
     """A click opens it, and `accept` gets what was typed."""
     canvas, theme = studio.canvas, studio.theme
     hovered, is_open = canvas.hotspot(box, lambda _: typist.open(name, accept)), typist.cell == name
@@ -49,7 +51,7 @@ def cell(studio: Studio, box: Box, typist: Typist, name: Hashable, value: str, a
         )
 
 
-def typed(studio: Studio, box: Box, text: str, font: Font) -> None:
+def typed(studio: Resources, box: Box, text: str, font: Font) -> None:
     """As much of the end of a text as fits, and a caret."""
     while font.width(text) > box.width - 8:
         text = text[1:]

@@ -11,15 +11,16 @@ import numpy as np
 from ....engine.ai.examples import SUFFIX, read_training_set
 from ....engine.ai.training import Training
 from ....engine.errors import InputError, listed
-from ...frame import Frame, Stage, Standing
 from ...generals.neural import NeuralRule
-from ...match import Input, Match
-from ...plugins import Plugins
+from ...match.match import Input, Match
+from ...match.stage import Stage
+from ...model.frame import Frame, Standing
 from ...replay import Footage, branch
-from ...rulebook import Rulebook
+from ...rules.plugin_loading import Plugins
+from ...rules.rulebook import Rulebook
 from ...schooling import PARENT, THESIS_EXAMPLES, general_table
-from .bench import Bench
-from .shelf import Shelf
+from .draft import Bench
+from .mod_folder import Shelf
 
 _TAUGHT = "taught_{team}"  # each team's is a general of its own, so a lesson changes no other team
 

@@ -11,22 +11,22 @@ from ....engine.ai.examples import TrainingSet
 from ....engine.ai.regimen import Regimen
 from ....engine.ai.training import Training
 from ....engine.errors import InputError
+from ....engine.io.shell import command_line
 from ....engine.render.box import Box, Point
-from ....engine.render.target import Target
-from ....engine.shell import command_line
+from ....engine.render.render_target import RenderTarget
 from ....engine.words import counted
 from ..fonts import CLOCK, HEADING, SMALL
 from ..panels.widgets import MARGIN, button, paragraph, plate
-from ..scenes.screen import Screen
-from .bench import Bench
+from ..scenes.base import Screen
+from .cell_editor import Typist
 from .controls import PAD, cell
+from .draft import Bench
 from .table import paint_table
 from .trainer import paint_trainer
 from .trial import Trial, paint_trial
-from .typist import Typist
 
 if TYPE_CHECKING:
-    from ..theater import Theater
+    from ..app import App
 
 _LARGEST = 1380, 800
 _HEADER = 46
@@ -37,7 +37,7 @@ _COMMAND = arcade.key.MOD_CTRL | arcade.key.MOD_ACCEL
 
 
 class WorkshopScene(Screen):
-    def __init__(self, theater: "Theater", bench: Bench, origin: arcade.View | None) -> None:
+    def __init__(self, theater: "App", bench: Bench, origin: arcade.View | None) -> None:
         super().__init__(theater)
         self.bench, self.typist, self.origin = bench, Typist(bench), origin
         self.trial = Trial("Try it", self.studio.theme.accent, keeps_to_it=False)
@@ -128,7 +128,7 @@ class WorkshopScene(Screen):
         else:
             self.trial.page -= round(notches)
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         studio, bench = self.studio, self.bench
         studio.begin(target)
         room = self.canvas.area.grown(-MARGIN)

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from ....engine.ai.editing import contradictions, strays
+from ....engine.ai.example_editing import contradictions, strays
 from ....engine.ai.examples import TrainingSet
 from ....engine.render.box import Box, Point
 from ....engine.render.colors import BLACK, CLEAR, faded, mixed
 from ....engine.words import counted, listed, spoken
-from ..panels.thought import TINY
+from ..panels.brain_state import TINY
 from ..panels.widgets import button, caption, plate
-from ..studio import Studio
-from .bench import Bench
+from ..resources import Resources
+from .cell_editor import Typist
 from .controls import CAPTION, PAD, label_of, typed
-from .typist import Typist
+from .draft import Bench
 
 _ROW = 19
 _HEADS = 44
@@ -25,7 +25,7 @@ _HEAD = TINY._replace(size=10)
 
 
 def paint_table(
-    studio: Studio, box: Box, bench: Bench, typist: Typist, buttons: Mapping[str, Callable[[], None]]
+    studio: Resources, box: Box, bench: Bench, typist: Typist, buttons: Mapping[str, Callable[[], None]]
 ) -> None:
     examples = bench.examples
     plate(studio, box, 0.95)
@@ -67,7 +67,7 @@ def _faults(examples: TrainingSet) -> tuple[set[int], str]:
     return {row for rows in clashes for row in rows}, next(disagreements, "") or next(outliers, "")
 
 
-def _heads(studio: Studio, lanes: Mapping[int, Box], bench: Bench) -> None:
+def _heads(studio: Resources, lanes: Mapping[int, Box], bench: Bench) -> None:
     canvas, theme, inputs = studio.canvas, studio.theme, len(bench.senses)
     labels = [*map(label_of, bench.senses), *map(spoken, bench.behaviors)]
     for title, ink, is_output in (("When it is told", theme.text, False), ("It should answer", theme.accent, True)):
@@ -82,7 +82,7 @@ def _heads(studio: Studio, lanes: Mapping[int, Box], bench: Bench) -> None:
             canvas.text(line, (lane.center[0], lane.top - 9 - 11 * place), _HEAD, theme.muted, "center")
 
 
-def _rows(studio: Studio, lanes: Mapping[int, Box], bench: Bench, typist: Typist, clashing: set[int]) -> None:
+def _rows(studio: Resources, lanes: Mapping[int, Box], bench: Bench, typist: Typist, clashing: set[int]) -> None:
     canvas, theme, first, grid = studio.canvas, studio.theme, typist.first_row, next(iter(lanes.values()))
     height = grid.height / typist.room[0]
     for row, values in enumerate(bench.examples.rows[first - 1 :][: typist.room[0]].tolist(), first):
@@ -103,7 +103,7 @@ def _rows(studio: Studio, lanes: Mapping[int, Box], bench: Bench, typist: Typist
                 canvas.text(TINY.fit(f"{round(value, 3):g}", box.width - 2), box.center, TINY, ink, "center")
 
 
-def _scroll_bar(studio: Studio, box: Box, typist: Typist, count: int) -> None:
+def _scroll_bar(studio: Resources, box: Box, typist: Typist, count: int) -> None:
     def press(at: Point) -> None:
         typist.scroll(round((at[1] - box.top) / box.height * count - typist.room[0] / 2) + 1 - typist.first_row)
 

@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING
 from ....engine.ai.training import Training
 from ....engine.errors import InputError
 from ....engine.render.box import Box
-from ....engine.render.target import Target
+from ....engine.render.render_target import RenderTarget
 from ....engine.words import clock, spoken
 from ...replay import Change, Footage
 from ..fonts import HEADING
 from ..panels.notice import Notice
 from ..panels.widgets import meter
-from .bench import Bench
+from .draft import Bench
 from .lessons import Lesson
 from .scene import WorkshopScene
 from .trial import Trial
 
 if TYPE_CHECKING:
+    from ..app import App
     from ..scenes.battle import BattleScene
-    from ..theater import Theater
 
 
 class TeachingScene(WorkshopScene):
-    def __init__(self, theater: "Theater", bench: Bench, battle: "BattleScene", lesson: Lesson) -> None:
+    def __init__(self, theater: "App", bench: Bench, battle: "BattleScene", lesson: Lesson) -> None:
         super().__init__(theater, bench, battle)
         self.battle, self.lesson = battle, lesson
         self._team, standing = self.studio.theme.names[lesson.team], lesson.standing
@@ -52,7 +52,7 @@ class TeachingScene(WorkshopScene):
             self.theater.show_branch(branch.result(), Change(), f"{self._team} is taught")
             self._announce()
 
-    def draw(self, target: Target) -> None:
+    def draw(self, target: RenderTarget) -> None:
         if not self._branch:
             return super().draw(target)
         self.studio.begin(target)

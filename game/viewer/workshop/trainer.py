@@ -14,12 +14,12 @@ from ....engine.render.quads import circles
 from ....engine.render.strokes import dashes, polyline
 from ....engine.words import counted
 from ..fonts import SMALL
-from ..panels.thought import TINY
+from ..panels.brain_state import TINY
 from ..panels.widgets import button, caption, plate
-from ..studio import Studio
-from .bench import Bench
+from ..resources import Resources
+from .cell_editor import Typist
 from .controls import CAPTION, PAD, cell
-from .typist import Typist
+from .draft import Bench
 
 _PARAMETERS = {
     "rate": "Rate",
@@ -37,7 +37,7 @@ _LEAST_EPOCHS = 50  # across the chart
 _LEAST_ERROR = 1e-9
 
 
-def paint_trainer(studio: Studio, box: Box, bench: Bench, typist: Typist, train: Callable[[], None]) -> None:
+def paint_trainer(studio: Resources, box: Box, bench: Bench, typist: Typist, train: Callable[[], None]) -> None:
     canvas, theme = studio.canvas, studio.theme
     plate(studio, box, 0.95)
     inner = Box(box.left + PAD, box.top + 4, box.width - 2 * PAD, box.height - 4 - PAD)
@@ -68,7 +68,7 @@ def _progress(bench: Bench) -> str:
     return f"{'Out of date' if not bench.trained else 'Learned' if training.reached else 'Short of the goal'}: {effort}"
 
 
-def _curve(studio: Studio, box: Box, training: Training) -> None:
+def _curve(studio: Resources, box: Box, training: Training) -> None:
     """On a scale of powers of ten, with the goal dashed and a line at each restart."""
     canvas, theme, goal = studio.canvas, studio.theme, training.regimen.error
     epochs = np.unique(np.linspace(0, training.epochs - 1, _MOST_POINTS).astype(int))

@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 
 from ....engine.ai.examples import Numbers
-from ....engine.ai.network import Layers, NetworkRule
+from ....engine.ai.network import NetworkLayers, NetworkRule
 from ....engine.render.box import Box
 from ....engine.render.colors import CLEAR
 from ....engine.words import spoken
 from ..fonts import SMALL
+from ..panels.brain_state import TINY, node
 from ..panels.brains import paint_neurons
-from ..panels.thought import TINY, node
 from ..panels.widgets import button, caption, plate
-from ..studio import Studio
-from .bench import Bench
+from ..resources import Resources
 from .controls import CAPTION, PAD, label_of, slider
+from .draft import Bench
 
 _LEAST_INPUT = 30  # height of a row
 _WANTED = 25
@@ -35,7 +35,9 @@ class Trial:
     page: int = 0  # of a set with more inputs or outputs than fit
 
 
-def paint_trial(studio: Studio, box: Box, bench: Bench, trial: Trial, teach: Callable[[], None], fires: bool) -> None:
+def paint_trial(
+    studio: Resources, box: Box, bench: Bench, trial: Trial, teach: Callable[[], None], fires: bool
+) -> None:
     plate(studio, box, 0.95)
     outputs = _page(len(bench.wanted), _MOST_OUTPUTS, trial.page)
     tall = CAPTION + _WANTED * len(outputs) + 48
@@ -82,11 +84,11 @@ def _part_of(network: NetworkRule, told: Numbers, inputs: range, outputs: range)
     hidden, output = network.weights()
     unseen = np.r_[told, 1]
     unseen[inputs] = 0
-    weights = Layers(np.c_[hidden[:, inputs], hidden @ unseen], output[outputs])
+    weights = NetworkLayers(np.c_[hidden[:, inputs], hidden @ unseen], output[outputs])
     return NetworkRule.of([network.inputs[n] for n in inputs], [network.outputs[n] for n in outputs], weights)
 
 
-def _inputs(studio: Studio, box: Box, bench: Bench, shown: range) -> None:
+def _inputs(studio: Resources, box: Box, bench: Bench, shown: range) -> None:
     canvas, theme = studio.canvas, studio.theme
     for place, column in enumerate(shown):
         y, value = box.top + (place + 0.5) * box.height / len(shown), bench.inputs[column]
@@ -97,7 +99,7 @@ def _inputs(studio: Studio, box: Box, bench: Bench, shown: range) -> None:
         slider(studio, Box(box.left - 4, y - 2, box.width + 8, 18), value, slide, theme.text)
 
 
-def _wanted(studio: Studio, box: Box, bench: Bench, shown: range) -> None:
+def _wanted(studio: Resources, box: Box, bench: Bench, shown: range) -> None:
     canvas, theme = studio.canvas, studio.theme
     for place, output in enumerate(shown):
         name, value = Box(box.left, box.top + place * _WANTED + 2, 112, _WANTED - 4), bench.wanted[output]
@@ -109,7 +111,7 @@ def _wanted(studio: Studio, box: Box, bench: Bench, shown: range) -> None:
         canvas.text(TINY.fit(f"{value:.2f}", 30), (box.right, name.center[1]), TINY, theme.muted, "right")
 
 
-def _switch(studio: Studio, box: Box, trial: Trial) -> None:
+def _switch(studio: Resources, box: Box, trial: Trial) -> None:
     canvas, theme, is_on = studio.canvas, studio.theme, trial.keeps_to_it
     hovered = canvas.hotspot(box, lambda _: setattr(trial, "keeps_to_it", not is_on))
     lamp = Box.around((box.left + 7, box.center[1]), 12, 12)

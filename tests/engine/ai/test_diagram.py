@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crenel.engine.ai.diagram import Box, lay_out
+from crenel.engine.ai.diagram import StateBox, lay_out
 from crenel.engine.ai.machine_rules import MachineRule
 
 
@@ -26,11 +26,11 @@ def test_every_row_joins_its_boxes_and_crosses_no_other(table):
     diagram = lay_out(table)
     assert not any(a.overlaps(b) for a, b in combinations(diagram.states.values(), 2))
     assert sorted(row for arrow in diagram.arrows for row in arrow.rows) == sorted(table.transitions)
-    page = Box(diagram.size / 2, diagram.size + 1 + 1j)
+    page = StateBox(diagram.size / 2, diagram.size + 1 + 1j)
     for arrow in diagram.arrows:
-        assert diagram.states[arrow.target].overlaps(Box(arrow.curve[-1], 10 + 10j))
-        assert arrow.source == "*" or diagram.states[arrow.source].overlaps(Box(arrow.curve[0], 10 + 10j))
-        for dot in (Box(point, 0) for point in arrow.curve):
+        assert diagram.states[arrow.target].overlaps(StateBox(arrow.curve[-1], 10 + 10j))
+        assert arrow.source == "*" or diagram.states[arrow.source].overlaps(StateBox(arrow.curve[0], 10 + 10j))
+        for dot in (StateBox(point, 0) for point in arrow.curve):
             assert page.overlaps(dot)
             assert not any(box.overlaps(dot) for box in diagram.states.values())
 

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crenel.engine.ai.network import Layers, NetworkRule, sigmoid
+from crenel.engine.ai.network import NetworkLayers, NetworkRule, sigmoid
 from crenel.engine.errors import InputError
 
 
 def random_network(seed):
     chance = np.random.default_rng(seed)
     return NetworkRule.of(
-        ["a", 'b "c"', "é"], ["x", "y"], Layers(chance.normal(size=(5, 4)), chance.normal(size=(2, 6)))
+        ["a", 'b "c"', "é"], ["x", "y"], NetworkLayers(chance.normal(size=(5, 4)), chance.normal(size=(2, 6)))
     )
 
 

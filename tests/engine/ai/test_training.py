@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from crenel.engine.ai.examples import TrainingSet
-from crenel.engine.ai.network import Layers, NetworkRule
+from crenel.engine.ai.network import NetworkLayers, NetworkRule
 from crenel.engine.ai.regimen import Regimen
 from crenel.engine.ai.training import Training
 from crenel.engine.errors import InputError
@@ -29,7 +29,7 @@ def test_a_step_goes_down_the_gradient_and_repeats_a_share_of_the_last():
     first, second, third = (np.concatenate([*map(np.ravel, training.network.weights())]) for _ in training)
 
     def loss(flat):  # the mean over two outputs is the usual half of the sum
-        weights = Layers(flat[:9].reshape(3, 3), flat[9:].reshape(2, 4))
+        weights = NetworkLayers(flat[:9].reshape(3, 3), flat[9:].reshape(2, 4))
         return error_of(NetworkRule.of(one.input_names, one.output_names, weights), one)
 
     gradient = np.array([(loss(second + nudge) - loss(second - nudge)) / 2e-6 for nudge in np.eye(17) * 1e-6])

@@ -8,9 +8,10 @@ from scipy.sparse.csgraph import dijkstra
 
 from crenel.engine.ecs import Array, kernel
 from crenel.engine.space import landmarks
-from crenel.engine.space.estimates import CUT_OFF, NO_LANDMARKS
 from crenel.engine.space.grid import Grid, build_grid, center_of, evened
+from crenel.engine.space.heuristics import CUT_OFF, NO_LANDMARKS
 from crenel.engine.space.landmarks import find_landmarks
+from crenel.engine.space.pathfinding import downhill, find_path
 from crenel.engine.space.search import (
     NO_CELL,
     Search,
@@ -23,7 +24,6 @@ from crenel.engine.space.search import (
     want,
 )
 from crenel.engine.space.strategies import Strategy, StrategyName
-from crenel.engine.space.ways import downhill, find_path
 
 SIDE = 40
 NOTHING = np.zeros(0, np.int64)

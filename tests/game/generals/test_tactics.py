@@ -13,8 +13,8 @@ def front(arena, mines=(), general="fsm", **tables):
 
 
 def strength(field, *orders):
-    companies = field.match.frame().companies
-    return sum(squad.members for squad in companies if squad.team == 1 and squad.order in orders)
+    squads = field.match.frame().squads
+    return sum(squad.members for squad in squads if squad.team == 1 and squad.order in orders)
 
 
 def test_the_party_goes_to_the_mine_that_is_easiest_to_take(arena):

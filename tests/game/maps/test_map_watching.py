@@ -3,7 +3,7 @@ import time
 import pytest
 
 from crenel.game import load_rules
-from crenel.game.watching import RulesWatch
+from crenel.game.rules.file_watcher import RulesWatch
 
 OBJECTS = "".join(
     f'<object type="castle" x="{x}" y="1"><properties><property name="team" value="{team}"/></properties></object>'

@@ -14,7 +14,7 @@ def essence():
     """All that a frame holds, in a form that can be compared."""
 
     def of(frame):
-        arrays = frame.figures, frame.missiles, frame.companies
+        arrays = frame.figures, frame.projectiles, frame.squads
         return frame.tick, *(one.tobytes() for one in arrays), frame.teams, frame.events, frame.decisions, frame.outcome
 
     return of

@@ -3,9 +3,9 @@ from itertools import count
 import numpy as np
 import pytest
 
-from crenel.game.frame import Event, Happening
+from crenel.game.model.frame import Event, EventKind
 from crenel.game.story.chronicle import Chronicle
-from crenel.game.story.places import Places, nearest, spot_of
+from crenel.game.story.place_names import Places, nearest, spot_of
 
 
 class Booth:
@@ -26,7 +26,7 @@ class Booth:
         for _ in range(seconds):
             now, spot, kinds = next(self._seconds), spot_of(self.middle if at is None else at), self.stage.kinds
             events = [
-                Event(now * 10, Happening.DIED, team, 3 - team, 0, kinds.index(kind), *spot) for team, kind in deaths
+                Event(now * 10, EventKind.DIED, team, 3 - team, 0, kinds.index(kind), *spot) for team, kind in deaths
             ]
             frame, deaths = self._frame_at(now, **teams, figures=self.figures.copy(), events=events), ()
             texts += [remark.text for remark in self.chronicle.observe(self.stage, frame)]

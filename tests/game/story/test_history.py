@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from crenel.game.frame import Outcome
-from crenel.game.story.account import account
+from crenel.game.model.frame import Outcome
 from crenel.game.story.history import History
 from crenel.game.story.lead import Lead
+from crenel.game.story.result_text import account
 
 EVEN = np.array([0.5, 0.5])
 

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crenel.game import Match, load_rules
-from crenel.game.frame import Event, Happening, Outcome
+from crenel.game.model.frame import Event, EventKind, Outcome
+from crenel.game.model.viewer_rules.story import OddsWeights
 from crenel.game.story.chronicle import Chronicle
 from crenel.game.story.odds import Forecaster
-from crenel.game.story.rules import OddsWeights
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None)
 amounts = st.floats(0, 1e12)
@@ -105,7 +105,7 @@ def test_a_finished_match_gives_its_result_and_a_draw_is_shared(odds_of):
     out = realm(0, alive=False, castle_health=0)
     assert odds_of([out, realm()], outcome=Outcome(2, "castle")).tolist() == [0, 1]
     assert odds_of([realm(9), out, realm()], outcome=Outcome(None, "time_limit")).tolist() == [0.5, 0, 0.5]
-    last = [Event(3, Happening.DEFEATED, 1), Event(9, Happening.DEFEATED, 2), Event(9, Happening.DEFEATED, 3)]
+    last = [Event(3, EventKind.DEFEATED, 1), Event(9, EventKind.DEFEATED, 2), Event(9, EventKind.DEFEATED, 3)]
     assert odds_of([out] * 3, outcome=Outcome(None, "castle"), tick=9, events=last).tolist() == [0, 0.5, 0.5]
 
 

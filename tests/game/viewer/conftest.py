@@ -6,10 +6,10 @@ import pytest
 
 from crenel.engine.ecs import blank
 from crenel.game import Match, load_rules
-from crenel.game.frame import Figure
+from crenel.game.model.frame import Figure
 from crenel.game.viewer.field.figures import Figures, Sighted
+from crenel.game.viewer.sprite_table import Wardrobe, load_atlas
 from crenel.game.viewer.theme import Theme
-from crenel.game.viewer.wardrobe import Wardrobe, load_atlas
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pytest
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer.match_setup import MatchSetup
 from crenel.tools.art.sounds import SOUNDS
 
 MIDDLE = 450, 270
@@ -13,9 +13,9 @@ MIDDLE = 450, 270
 
 @pytest.fixture(scope="module")
 def theater(window, rules):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
-    with Theater(window, rules, Billing("skirmish", seed=7)) as theater:
+    with App(window, rules, MatchSetup("skirmish", seed=7)) as theater:
         theater.show_battle(Footage.live(theater.billing.start(rules)))
         yield theater
 

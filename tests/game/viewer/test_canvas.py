@@ -10,11 +10,11 @@ from crenel.engine.render.quads import GLYPH
 
 class Panel:
     def __init__(self, window, rules):
-        from crenel.engine.render.target import Offscreen
+        from crenel.engine.render.render_target import Offscreen
         from crenel.game.viewer.fonts import BODY
-        from crenel.game.viewer.studio import Studio
+        from crenel.game.viewer.resources import Resources
 
-        self.canvas, self.font, self.calls = Studio(window.ctx, rules).canvas, BODY, 0
+        self.canvas, self.font, self.calls = Resources(window.ctx, rules).canvas, BODY, 0
         self._screen = Offscreen(window.ctx, (200, 100))
 
     def paint(self):

@@ -14,14 +14,14 @@ SIZE = 200, 200
 
 @pytest.fixture(scope="module")
 def studio(window, rules):
-    from crenel.game.viewer.studio import Studio
+    from crenel.game.viewer.resources import Resources
 
-    return Studio(window.ctx, rules)
+    return Resources(window.ctx, rules)
 
 
 def picture(studio, play, center, *figures):
-    from crenel.engine.render.target import Offscreen
-    from crenel.game.viewer.field.diorama import Diorama
+    from crenel.engine.render.render_target import Offscreen
+    from crenel.game.viewer.field.field_renderer import Diorama
 
     frame, chronicle = play.frame(0, *figures), Chronicle(play.stage)
     still = SimpleNamespace(stage=play.stage, before=frame, after=frame, seconds=0, blend=1, chronicle=chronicle)

@@ -7,7 +7,7 @@ import pytest
 from crenel.engine.render.box import Box
 from crenel.engine.render.camera import Camera
 from crenel.game import Match
-from crenel.game.frame import Animation
+from crenel.game.model.frame import Animation
 from crenel.game.viewer.director import Director
 from crenel.tools.bench.director import SIZES, frames_of, review
 

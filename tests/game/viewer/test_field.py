@@ -9,14 +9,14 @@ import pytest
 from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
 from crenel.engine.words import brief
-from crenel.game.frame import Animation, Event, Happening, Missile, Outcome
-from crenel.game.story.remains import Remains
-from crenel.game.viewer.field.aftermath import Aftermath
+from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView
+from crenel.game.story.event_positions import Remains
 from crenel.game.viewer.field.dots import Dots
+from crenel.game.viewer.field.event_effects import Aftermath
 from crenel.game.viewer.field.figures import Figures
-from crenel.game.viewer.field.missiles import missile_sprites
-from crenel.game.viewer.field.tween import Tween
-from crenel.game.viewer.wardrobe import Wardrobe
+from crenel.game.viewer.field.interpolation import Tween
+from crenel.game.viewer.field.projectiles import missile_sprites
+from crenel.game.viewer.sprite_table import Wardrobe
 
 EVERYWHERE = Box(-1e6, -1e6, 2e6, 2e6)
 
@@ -73,7 +73,7 @@ def test_the_fallen_fade_and_ruins_stay(play):
     aftermath = Aftermath(play.stage, remains, play.wardrobe, play.theme.teams)
     castle = play.stage.kinds.index("castle")
     before = play.frame(9, {"id": 1, "kind": "castle"}, {"id": 2, "facing": 3}, {"id": 3, "team": 2})
-    events = [Event(10, Happening.DIED, 1, 2, id=1, kind=castle), Event(10, Happening.DEFEATED, 1)]
+    events = [Event(10, EventKind.DIED, 1, 2, id=1, kind=castle), Event(10, EventKind.DEFEATED, 1)]
     after = play.frame(10, {"id": 3, "team": 2}, events=events)
     for frame in (before, after):
         remains.observe(play.stage, frame)
@@ -91,7 +91,7 @@ def test_an_arrow_climbs_and_falls_above_its_shadow(play):
     arrows = (
         {"id": n, "kind": "archer", "x": flown, "flown": flown, "span": 200} for n, flown in enumerate((20, 100, 180))
     )
-    frame = play.frame(1, missiles=play.records(Missile, *arrows))
+    frame = play.frame(1, projectiles=play.records(ProjectileView, *arrows))
     moment = SimpleNamespace(stage=play.stage, before=frame, after=frame, blend=1, seconds=0)
     shadows, flying = np.split(missile_sprites(moment, play.wardrobe, play.theme.teams, EVERYWHERE), 2)
     rising, highest, falling = shadows["y"] - flying["y"]

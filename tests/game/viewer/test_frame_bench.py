@@ -1,15 +1,15 @@
 """The benchmarks of frames and seeks, which are tested here because they need the viewer's window."""
 
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer.match_setup import MatchSetup
 from crenel.tools.bench import seeks
 from crenel.tools.bench.frames import Case, measure
 
 
 def test_it_plays_the_asked_frames_of_a_match_in_each_view(window, rules):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
-    case = Case(Billing("skirmish", 1), at=2)
-    with Theater(window, rules, case.billing) as theater:
+    case = Case(MatchSetup("skirmish", 1), at=2)
+    with App(window, rules, case.billing) as theater:
         costs = measure(theater, case, frames=3, actions=["mute"])
         assert theater.is_muted
         assert window.current_view.show.playback.seconds > case.at
@@ -17,9 +17,9 @@ def test_it_plays_the_asked_frames_of_a_match_in_each_view(window, rules):
 
 
 def test_it_times_seeks_on_both_sides_of_a_reload(window, rules):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
-    case = seeks.Case(Billing("skirmish", 1), 4, "units.archer.speed=90")
-    with Theater(window, rules, case.billing) as theater:
+    case = seeks.Case(MatchSetup("skirmish", 1), 4, "units.archer.speed=90")
+    with App(window, rules, case.billing) as theater:
         assert len(seeks.measure(theater, case, 3)) == 3
         assert window.current_view.show.stage.rules.units["archer"].speed != 90

@@ -5,7 +5,7 @@ from PIL import Image
 
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer.match_setup import MatchSetup
 
 MOD = """
 [units.archer]
@@ -22,11 +22,11 @@ animations.idle.row = 0
 
 @pytest.fixture
 def theater(window, user, tmp_path):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
     (tmp_path / "mod.toml").write_text(MOD.format(health=50))
     Image.new("RGBA", (32, 32), "black").save(tmp_path / "block.png")
-    with Theater(window, load_rules([tmp_path / "mod.toml"]), Billing("skirmish", 1)) as theater:
+    with App(window, load_rules([tmp_path / "mod.toml"]), MatchSetup("skirmish", 1)) as theater:
         user.points(450, 270)
         theater.show_battle(Footage.live(theater.billing.start(theater.rules)))
         user.waits(0.5)
@@ -77,12 +77,12 @@ def test_a_new_map_offers_a_restart(theater, user, tmp_path):
 
 
 def test_a_saved_map_file_is_offered_and_played_on_a_restart(window, user, base, tmp_path):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
     path, text = tmp_path / "a.map", "type octile\nheight 20\nwidth 40\nmap\n" + ("." * 40 + "\n") * 20
     path.write_text(text)
     rules, name = base.with_map(path)
-    with Theater(window, rules, Billing("classic", 1, name)) as theater:
+    with App(window, rules, MatchSetup("classic", 1, name)) as theater:
         first = theater.show_battle(Footage.live(theater.billing.start(rules)))
         path.write_text(text.replace(".", "W", 1))
         user.waits_until(lambda: theater.notice)

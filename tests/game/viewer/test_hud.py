@@ -6,19 +6,19 @@ from itertools import combinations
 import pytest
 
 from crenel.engine.render.box import Box
-from crenel.engine.render.target import Target
+from crenel.engine.render.render_target import RenderTarget
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer.match_setup import MatchSetup
 
 
 @pytest.fixture(scope="module")
 def theater(window, tmp_path_factory):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
     (mod := tmp_path_factory.mktemp("mod") / "mod.toml").write_text("")
     rules = load_rules([mod], ["viewer.effects.result_delay=0.2", "viewer.channel.interval=1"])
-    with Theater(window, rules, Billing("skirmish", seed=7)) as theater:
+    with App(window, rules, MatchSetup("skirmish", seed=7)) as theater:
         yield theater
 
 
@@ -37,7 +37,7 @@ def in_battle(user):
 
 
 def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(theater, user):
-    show = watch(theater, user, Billing("skirmish", 7), at=0)
+    show = watch(theater, user, MatchSetup("skirmish", 7), at=0)
     while not (placed := [remark for remark in show.playback.chronicle.remarks() if remark.at]):
         show.seek(show.playback.seconds + 1)
     remark = show.playback.chronicle.remarks()[-1]
@@ -59,9 +59,9 @@ def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(theater, us
 def test_cards_keep_to_the_top_and_no_panel_covers_another(theater, user, teams):
     from crenel.game.viewer.panels.hud import paint_hud
 
-    show = watch(theater, user, Billing("four-kings", 1, "crown", ["fsm"] * teams), at=30)
+    show = watch(theater, user, MatchSetup("four-kings", 1, "crown", ["fsm"] * teams), at=30)
     for size in [(480, 320), (800, 600), (1280, 720), (2560, 1080)]:
-        show.studio.begin(Target(size))
+        show.studio.begin(RenderTarget(size))
         paint_hud(show)
         canvas = show.studio.canvas
         assert all(canvas.locate(canvas.texts[name])[1] < 40 for name in show.studio.theme.names[1 : teams + 1])
@@ -82,7 +82,7 @@ def test_the_menu_picks_map_general_difficulty_seed_and_mod_and_reloads_keep_the
         )
         user.points(*spot.box.center, "click", 1)
 
-    theater.billing = Billing("skirmish", 7, "crossing", ["fsm", "turtle"], difficulty=["easy", "normal"])
+    theater.billing = MatchSetup("skirmish", 7, "crossing", ["fsm", "turtle"], difficulty=["easy", "normal"])
     theater.show_menu()
     for label in ("fsm", "7", "Crossing"):
         steps_on(label)

@@ -7,10 +7,10 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.game import Match
-from crenel.game.frame import Figure
-from crenel.game.quantities import TILE
+from crenel.game.model.frame import Figure
+from crenel.game.model.quantities import TILE
 from crenel.game.replay import Footage
-from crenel.game.story.memoir import Memoir
+from crenel.game.story.decision_log import DecisionLog
 from crenel.game.viewer.insight.paths import Wayfinder
 from crenel.game.viewer.insight.regions import Territories, covered
 from crenel.game.viewer.playback import Playback
@@ -73,7 +73,7 @@ def test_a_memoir_answers_for_any_earlier_moment_at_any_speed(rules):
 
 
 def test_a_memoir_holds_a_plug_ins_wild_activations_to_their_range(play):
-    frame, memoir = play.frame(0), Memoir(2)
+    frame, memoir = play.frame(0), DecisionLog(2)
     wild = dict(zip(frame.teams[0].activations, [-1, 7, float("nan"), 1], strict=True))
     memoir.observe(replace(frame, teams=[replace(team, activations=wild) for team in frame.teams]))
     assert memoir.activations(1, 0, 10).tolist() == [[0, 1, 0, 1]]

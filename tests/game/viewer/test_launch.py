@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from crenel.game.viewer.launch import Billing, NoWindowError, open_window
+from crenel.game.viewer.launch import MatchSetup, NoWindowError, open_window
 
 COMMAND = [sys.executable, "-c", "from crenel.tools.cli import main; main()"]
 
@@ -64,7 +64,7 @@ def test_watch_opens_on_the_menu_and_escape_quits(display, window):
 def test_no_display_is_one_line(rules, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     with pytest.raises(NoWindowError, match=r"^there is no display[^\n]*$"):
-        open_window(rules, Billing("skirmish", 1))
+        open_window(rules, MatchSetup("skirmish", 1))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from crenel.engine.render.box import Box
 from crenel.game import Match, load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer.match_setup import MatchSetup
 
 PLUGIN = """
 from typing import Literal
@@ -39,12 +39,12 @@ PICTURES = {
 
 @pytest.fixture(scope="module")
 def theater(window, tmp_path_factory):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
     plugin = tmp_path_factory.mktemp("plugin") / "fickle.py"
     plugin.write_text(PLUGIN)
     rules = load_rules(settings=['generals.fickle.brain="fickle"', "viewer.camera.edge=0"], plugins=[plugin])
-    with Theater(window, rules, Billing("skirmish", seed=7)) as theater:
+    with App(window, rules, MatchSetup("skirmish", seed=7)) as theater:
         yield theater
 
 
@@ -74,11 +74,11 @@ def click_on(user, figure):
 
 
 def picture(window, show, density=1):
-    from crenel.engine.render.target import Offscreen, Target
+    from crenel.engine.render.render_target import Offscreen, RenderTarget
 
     size = tuple(round(side) for side in show.camera.screen[2:])
     canvas = Offscreen(window.ctx, (size[0] * density, size[1] * density))
-    return np.asarray(canvas.capture(lambda _: show.draw_field(Target(size, density)))).astype(int)
+    return np.asarray(canvas.capture(lambda _: show.draw_field(RenderTarget(size, density)))).astype(int)
 
 
 def test_keys_and_buttons_open_the_mind_panel_and_turn_it(user, show):
@@ -96,7 +96,7 @@ def test_keys_and_buttons_open_the_mind_panel_and_turn_it(user, show):
 
 
 def test_it_opens_unasked_where_there_is_room_and_has_a_picture_for_every_brain(user, theater):
-    from crenel.engine.render.target import Target
+    from crenel.engine.render.render_target import RenderTarget
     from crenel.game.viewer.panels.mind import paint_mind
 
     theater.show_menu()
@@ -108,7 +108,7 @@ def test_it_opens_unasked_where_there_is_room_and_has_a_picture_for_every_brain(
     for team, words in enumerate(PICTURES.values(), 1):
         show.insight.general = team
         show.camera.resize((1280, 720))
-        show.studio.begin(Target((1280, 720)))
+        show.studio.begin(RenderTarget((1280, 720)))
         paint_mind(show)
         assert words <= show.studio.canvas.texts.keys()
 
@@ -181,10 +181,10 @@ def test_each_overlay_has_its_key(user, show, window):
 
 @pytest.mark.parametrize("size", [(480, 320), (800, 500), (1920, 1080)])
 def test_the_list_of_keys_fits_whole(theater, size):
-    from crenel.engine.render.target import Target
+    from crenel.engine.render.render_target import RenderTarget
     from crenel.game.viewer.panels.keys import paint_keys
 
-    theater.studio.begin(Target(size))
+    theater.studio.begin(RenderTarget(size))
     paint_keys(theater.studio, theater.key_names, print)
     texts = theater.studio.canvas.texts
     assert all(map(Box(0, 0, *size).grown(-8).holds, texts.values()))

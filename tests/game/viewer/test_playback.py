@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crenel.game import Match
-from crenel.game.frame import Happening
+from crenel.game.model.frame import EventKind
 from crenel.game.replay import Footage
 from crenel.game.viewer.playback import Playback
 
@@ -80,7 +80,7 @@ def test_no_speed_changes_the_match_or_loses_an_event(rules, moves):
 
     figures, events = watch(moves)
     assert (figures, events) == watch([])
-    assert any(event.what is Happening.DIED for event in events)
+    assert any(event.what is EventKind.DIED for event in events)
 
 
 def test_graphs_and_remarks_are_the_same_at_any_speed_and_when_the_machine_lags(rules):

@@ -8,16 +8,16 @@ from crenel.game import load_rules
 from crenel.game.replay import Footage
 from crenel.game.story.chronicle import Marker
 from crenel.game.story.news import Milestone
-from crenel.game.viewer import shelf
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer import replay_folder as shelf
+from crenel.game.viewer.match_setup import MatchSetup
 
 
 @pytest.fixture(scope="module")
 def theater(window, tmp_path_factory):
-    from crenel.game.viewer.theater import Theater
+    from crenel.game.viewer.app import App
 
     (mod := tmp_path_factory.mktemp("mod") / "mod.toml").write_text("")
-    with Theater(window, load_rules([mod]), Billing("skirmish", seed=7)) as theater:
+    with App(window, load_rules([mod]), MatchSetup("skirmish", seed=7)) as theater:
         yield theater
 
 
@@ -42,7 +42,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def unrasterized(window, request):
     """Software rendering is most of the cost of these tests, and few of them look at pixels."""
-    from crenel.engine.render.dry import dry_run
+    from crenel.engine.render.dry_run import dry_run
 
     if "pixels" in request.fixturenames:
         yield
@@ -138,7 +138,7 @@ def test_crowded_markers_give_way_to_the_weightiest(window):
 
 def test_a_saved_match_opens_from_the_menu_and_keeps_the_users_keys(theater, user, folder):
     rules = load_rules(settings=['viewer.keys.pause=["Z"]'])
-    theater.show_battle(Footage.live(Billing("skirmish", 3).start(rules))).show.seek(5)
+    theater.show_battle(Footage.live(MatchSetup("skirmish", 3).start(rules))).show.seek(5)
     user.does("key", "F5", "key", "F5")
     saved = sorted(folder.iterdir())
     assert len(saved) == 2

@@ -9,10 +9,10 @@ from crenel.engine.ai.training import Training
 from crenel.engine.errors import InputError
 from crenel.game import Match, load_rules, schooling
 from crenel.game.replay import Footage, branch
-from crenel.game.viewer.workshop.bench import Bench
+from crenel.game.viewer.workshop.cell_editor import Typist
+from crenel.game.viewer.workshop.draft import Bench
 from crenel.game.viewer.workshop.lessons import Lesson, with_lessons
-from crenel.game.viewer.workshop.shelf import Shelf
-from crenel.game.viewer.workshop.typist import Typist
+from crenel.game.viewer.workshop.mod_folder import Shelf
 
 ATTACK, DEFEND = 2, 3
 

@@ -3,16 +3,16 @@
 import pytest
 
 from crenel.game.replay import Footage
-from crenel.game.viewer.billing import Billing
+from crenel.game.viewer.match_setup import MatchSetup
 
-BILLING = Billing("classic", seed=1, generals=["fsm", "neural"])
+BILLING = MatchSetup("classic", seed=1, generals=["fsm", "neural"])
 
 
 @pytest.fixture(scope="module")
 def theater(window, rules):
-    from crenel.game.viewer.theater import Theater  # this needs OpenGL, which the fixture has found by now
+    from crenel.game.viewer.app import App  # this needs OpenGL, which the fixture has found by now
 
-    with Theater(window, rules, BILLING) as theater:
+    with App(window, rules, BILLING) as theater:
         yield theater
 
 

@@ -6,8 +6,8 @@ import pytest
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
 from crenel.tools.bench.speed import matches, peers, timing
-from crenel.tools.bench.speed.courses import generate_courses, read_courses
 from crenel.tools.bench.speed.figures import Figure
+from crenel.tools.bench.speed.path_queries import generate_courses, read_courses
 from crenel.tools.bench.speed.plan import read_plan
 from crenel.tools.bench.speed.searches import beside_finders, walk
 from crenel.tools.bench.speed.suite import report

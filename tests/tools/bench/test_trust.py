@@ -5,8 +5,8 @@ import pytest
 
 from crenel.game import MatchSpec, load_rules
 from crenel.tools.bench.trust import made_up, try_comparisons, try_intervals, try_ratings
-from crenel.tools.lab.contest import Contest
-from crenel.tools.lab.metrics import metrics_of
+from crenel.tools.lab.experiments.contest import Contest
+from crenel.tools.lab.experiments.metrics import metrics_of
 
 
 @pytest.fixture(scope="module", params=[("fsm", 0), ("rusher", 0), ("rusher", 1)], ids=str)

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from crenel.game import load_rules, shipped_mods
-from crenel.game.doubts import find_doubts
+from crenel.game.rules.warnings import find_warnings
 
 WALLED = """\
 [maps.pen]
@@ -52,7 +52,7 @@ def test_what_is_shipped_is_clean(crenel, mod):
 
 def test_the_base_game_s_own_machines_and_maps_raise_no_doubt():
     rules = load_rules()
-    assert find_doubts(rules, rules.tree, {family: {} for family in rules.tree.values}) == []
+    assert find_warnings(rules, rules.tree, {family: {} for family in rules.tree.values}) == []
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from crenel.engine import receipts
 from crenel.engine.ai.examples import read_training_set
+from crenel.engine.io import receipts
 from crenel.tools.cli.app import app
 
 GOALS = """

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from crenel.tools.lab.findings import Findings, Plot
-from crenel.tools.lab.ledger import Ledger
-from crenel.tools.lab.report import save_report
+from crenel.tools.lab.report.findings import Findings, Plot
+from crenel.tools.lab.report.html_page import save_report
+from crenel.tools.lab.report.match_summary import Ledger
 
 FIELD = "type octile\nheight 40\nwidth 40\nmap\n" + ("." * 40 + "\n") * 40
 GOALS = """# secret goal

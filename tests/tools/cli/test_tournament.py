@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from crenel.game import MatchSpec, load_rules
-from crenel.tools.lab.tournament import play_tournament
+from crenel.tools.lab.experiments.tournament import play_tournament
 
 
 def test_wins_follow_their_general_across_sides_and_no_seed_serves_twice():

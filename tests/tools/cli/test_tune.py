@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from crenel.game import load_rules
-from crenel.tools.lab import tuning
+from crenel.tools.lab.experiments import tuning
 
 GOALS = """
 vary."units.cavalry.weapon.damage" = [{}]

@@ -8,12 +8,12 @@ import pytest
 
 from crenel.game import Health, Match, Position
 from crenel.game.generals.senses import GeneralSenses
-from crenel.game.systems.basics import Identity, Team
+from crenel.game.systems.components import Identity, Team
 from crenel.game.systems.income import IncomeRule
 from crenel.game.systems.orders import Member
 from crenel.tools.soak.checks import BrokenError, Inspector
-from crenel.tools.soak.oddities import base_rules
 from crenel.tools.soak.playing import play_twice
+from crenel.tools.soak.random_mods import base_rules
 
 
 @pytest.fixture

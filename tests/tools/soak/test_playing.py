@@ -3,7 +3,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
-from crenel.game.rulebook import BRAINS
+from crenel.game.rules.rulebook import BRAINS
 from crenel.tools.soak.cases import ROUND, Upset, draw_case
 from crenel.tools.soak.playing import play
 

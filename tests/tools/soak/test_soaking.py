@@ -10,8 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from crenel.tools.cli.app import app
-from crenel.tools.lab.pool import LocalPool
-from crenel.tools.soak import playing, shifts
+from crenel.tools.lab.run.pool import LocalPool
+from crenel.tools.soak import playing
+from crenel.tools.soak import worker as shifts
 from crenel.tools.soak.playing import Played
 from crenel.tools.soak.soaking import soak
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from ...lab.findings import Cell
+from ...lab.report.findings import Cell
 
 COLUMNS = (">Median", ">Range", "Target")  # after the name
 

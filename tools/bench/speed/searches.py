@@ -11,8 +11,8 @@ from ....engine.ecs import Array
 from ...lab.cpu_clock import cpu_step, now
 from ...lab.paths import Solution, solve
 from . import peers
-from .courses import Course
 from .figures import Figure, ratios
+from .path_queries import Course
 from .plan import Plan
 
 _US = "Crenel"

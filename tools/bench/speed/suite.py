@@ -12,10 +12,10 @@ from ....engine.errors import InputError, unknown
 from ....engine.words import counted, listed
 from ....game import load_rules
 from ...lab.cpu_clock import is_coarse
-from ...lab.findings import Findings, Table
+from ...lab.report.findings import Findings, Table
 from . import matches, peers
-from .courses import generate_courses, read_courses
 from .figures import COLUMNS, Figure
+from .path_queries import generate_courses, read_courses
 from .plan import Plan, read_plan
 from .searches import beside_finders
 from .timing import warm_up

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from crenel.engine.errors import InputError
-from crenel.engine.overwriting import as_command
+from crenel.engine.io.overwriting import as_command
 from crenel.engine.render.box import Box
 from crenel.game import Match
 from crenel.game.replay import Footage
@@ -19,12 +19,12 @@ SMALL = 96, 64
 @pytest.fixture(scope="module", autouse=True)
 def one_studio(window, rules):
     """Opening a window and loading the art would take most of each test's time."""
-    from crenel.game.viewer.export import crew
+    from crenel.game.viewer.export import offscreen as crew
 
     studio = crew.Studio(window.ctx, rules)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(exporting, "hidden_window", lambda *_, **__: nullcontext(window))
-        patch.setattr(crew, "Studio", lambda *_: studio)
+        patch.setattr(crew, "Resources", lambda *_: studio)
         yield
 
 
@@ -73,7 +73,7 @@ def test_ctrl_c_leaves_the_folder_as_it_was(siege, tmp_path, name):
 
 
 def test_a_small_picture_shows_figures_and_not_dots(siege, window, rules, tmp_path):
-    from crenel.game.viewer.export.crew import Crew
+    from crenel.game.viewer.export.offscreen import Crew
 
     crew = Crew(window.ctx, siege, SMALL, Request(tmp_path / "a.png", hud=False))
     assert crew.photograph(20).size == SMALL
@@ -81,7 +81,7 @@ def test_a_small_picture_shows_figures_and_not_dots(siege, window, rules, tmp_pa
 
 
 def test_the_first_picture_is_framed_clear_of_the_panels(siege, window, tmp_path):
-    from crenel.game.viewer.export.crew import Crew
+    from crenel.game.viewer.export.offscreen import Crew
 
     crew = Crew(window.ctx, siege, (320, 180), Request(tmp_path / "a.png", overview=True))
     crew.photograph(5)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crenel.game import Match
-from crenel.game.clipping import WorthRule
+from crenel.game.model.viewer_rules.export import WorthRule
 from crenel.game.replay import Footage
 from crenel.game.viewer.export.cuts import Span
 from crenel.game.viewer.export.highlights import best_windows, choose_highlights, joined, worth_by_tick

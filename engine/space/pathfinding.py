@@ -1,0 +1,89 @@
+"""Finding the way: distance fields for crowds with one goal, and a search of its own for a single trip."""
+
+from ..ecs import Array, helper, kernel
+from .grid import STEP_LENGTH, STEP_X, STEP_Y, Grid, cell_at, center_of, clear_share, has_exit, length
+from .heuristics import are_parted
+from .search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, parent_of, start_from, step_cost, want
+
+_EQUAL = 0.05  # pixels of cost within which two ways tie; fields are single precision
+_LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
+
+
+@helper
+def start_around(grid: Grid, search: Search, x: float, y: float, half_side: float) -> None:
+    """Start a search from the open tiles that touch a square, or from the tile under a point."""
+    middle, reach = cell_at(grid, x, y), int(half_side / grid.tile + 0.5)
+    if reach == 0:
+        if not grid.blocked[middle]:
+            start_from(search, middle, 0.0)
+        return
+    row, column = divmod(middle, grid.stride)
+    for down in range(max(row - reach, 0), min(row + reach + 1, len(grid.blocked) // grid.stride)):
+        for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
+            cell = down * grid.stride + right
+            if not grid.blocked[cell]:
+                cell_x, cell_y = center_of(grid, cell)
+                start_from(search, cell, length(cell_x - x, cell_y - y))
+
+
+@kernel
+def spread_from(grid: Grid, search: Search, x: float, y: float, half_side: float, field: Array) -> None:
+    begin(grid, search, NO_CELL)
+    start_around(grid, search, x, y, half_side)
+    explore(grid, search, NO_CELL, UNREACHED)
+    copy_distances(search, field)
+
+
+@helper
+def downhill(grid: Grid, field: Array, cell: int, wish_x: float, wish_y: float) -> tuple[float, float]:
+    """The direction of a shortest way down `field`, or zero at its bottom and where it does not reach.
+
+    Among equal ways it takes the nearest to the wished direction, so no compass direction is favored. A wish that lies
+    between two equal ways is granted, which is what lets bodies cross open ground in straight lines.
+    """
+    shortest, chosen, agreement = 0, -1, -2.0
+    for way in range(8):
+        beside = cell + STEP_Y[way] * grid.stride + STEP_X[way]
+        if not has_exit(int(grid.exits[cell]), way) or field[beside] >= field[cell]:
+            continue
+        if field[beside] + step_cost(grid, cell, beside, way) <= field[cell] * (1 + 2e-7) + _EQUAL:
+            shortest |= 1 << way
+            along = (STEP_X[way] * wish_x + STEP_Y[way] * wish_y) / STEP_LENGTH[way]
+            if along > agreement:
+                chosen, agreement = way, along
+    if chosen < 0:
+        return 0.0, 0.0
+    turn = 1 if STEP_X[chosen] * wish_y > STEP_Y[chosen] * wish_x else -1
+    if agreement > 0.7 and has_exit(shortest, chosen + turn):
+        return wish_x, wish_y
+    return STEP_X[chosen] / STEP_LENGTH[chosen], STEP_Y[chosen] / STEP_LENGTH[chosen]
+
+
+@helper
+def find_path(grid: Grid, search: Search, start: int, goal: int, limit: float) -> bool:
+    """Look for a path, which is found if one costs at most `limit`. Parents then lead from `start` to `goal`.
+
+    That is because the search runs backward, from `goal`. With A*, the path is a shortest one.
+    """
+    if grid.blocked[start] or grid.blocked[goal] or are_parted(search.landmarks, start, goal):
+        return False
+    begin(grid, search, start)
+    start_from(search, goal, 0.0)
+    want(search, start)
+    return explore(grid, search, start, limit)
+
+
+@helper
+def next_waypoint(grid: Grid, search: Search, start: int, x: float, y: float) -> tuple[float, float]:
+    """The farthest point of the path just found to which a body at (x, y), in `start`, can walk straight."""
+    cell = start
+    waypoint = center_of(grid, start)
+    for ahead in range(_LOOK_AHEAD):
+        cell = parent_of(grid, search, cell)
+        if cell == NO_CELL:
+            break
+        to_x, to_y = center_of(grid, cell)
+        if ahead > 0 and clear_share(grid, grid.walking_room, x, y, to_x - x, to_y - y) < 1.0:
+            break
+        waypoint = to_x, to_y
+    return waypoint

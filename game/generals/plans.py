@@ -1,0 +1,130 @@
+"""What a general keeps track of: the castles and mines, its plans, and the parameters of its tactics."""
+
+from typing import NamedTuple, NewType
+
+from pydantic import Field
+
+from ...engine.ecs import Array, Packed, Record, Rows, helper
+from ...engine.rules import Rule
+from ..model.quantities import Count, Distance, Factor, PositiveDistance, Seconds
+from ..systems.components import Bodies
+from ..systems.orders import Squad, SquadColumns
+
+NO_SITE = -1
+
+Presence = NewType("Presence", Array)
+"""[site, team]: units within a mine's radius or a castle's alarm radius."""
+Travel = NewType("Travel", Array)
+"""[site, site]: the cost of the way from one to the other, or infinity."""
+
+
+class CastlesRule(Rule):
+    alarm_radius: PositiveDistance = Field(description="An enemy within this many pixels is attacking the castle.")
+    guard_radius: PositiveDistance = Field(description="A unit within this many pixels has arrived at the castle.")
+
+
+class TacticsRule(Rule):
+    garrison: Count = Field(description="Units that stay at a mine once it is held.")
+    least_attack: Count = Field(description="The fewest units with which it sets out for the enemy castle.")
+    least_wave: Count = Field(description="The fewest units that it sends after an attack to reinforce it.")
+    attack_ratio: Factor = Field(
+        description="A state machine attacks with this many units for each that the enemy has."
+    )
+    defense_ratio: Factor = Field(description="A state machine calls back this many units for each attacker.")
+    least_defense: Factor = Field(
+        description="A graded general calls back at least this many units for each attacker, whatever its activation."
+    )
+    defender_weight: Distance = Field(description="When it picks a mine or a rival, each defender is this many pixels.")
+    home_weight: Factor = Field(description="How much a mine's distance from home counts, beside that from the party.")
+    persistence: Distance = Field(description="Pixels by which another mine must be easier before it changes its pick.")
+    whim: Distance = Field(description="Up to this many pixels of like or dislike for each site, drawn from the seed.")
+    variety: Factor = Field(description="How much it shies from buying what it already has, beside buying counters.")
+    scouts: Count = Field(
+        description="While its army is smaller than this, it buys the fastest unit, to race for mines."
+    )
+    haste: Factor = Field(description="How much it prefers fast units, beside buying counters.")
+    caprice: Factor = Field(description="How much chance counts in a purchase, beside buying counters.")
+    patience: Seconds = Field(description="It saves for no unit that takes longer than this to afford.")
+
+
+class Site(Record):
+    """A castle or a mine. Each team has one squad for each, its post there."""
+
+    row: int
+    id: int
+    x: float
+    y: float
+    is_mine: bool
+    radius: float
+    kept: bool  # whether it stays owned with nobody there
+    standing: bool
+    owner: int
+    first_post: int  # the row of team 1's squad
+
+
+class Activations(Record):
+    build_army: float
+    take_mine: float
+    attack_castle: float
+    defend_castle: float
+
+
+class Plans(Packed):
+    graded: bool  # whether activations are shares of the army, or only one is on and takes what it needs
+    picks_mines: bool  # whether its brain does, in place of its tactics
+    commitment: float  # seconds
+    # Sites.
+    home: int
+    muster: int  # where most of its idle units stand, or else home
+    mine: int  # the chosen one
+    enemy_castle: int
+    # Squads.
+    defense: int
+    vanguard: int  # advances on the nearest enemy, where there is no castle to attack or none to return to
+    assault: int  # the post at the enemy castle, or the vanguard
+    rival: int  # team
+    raiding: bool  # whether a party is out for the chosen mine
+    defending: bool  # at its last decision
+
+
+class GeneralColumns(NamedTuple):
+    roster: SquadColumns
+    bodies: Bodies
+    plans: Rows[Plans]
+    activations: Rows[Activations]  # by team
+    tactics: Rows[TacticsRule]  # by team
+    sites: Rows[Site]
+    presence: Presence
+    travel: Travel
+
+
+@helper
+def post_row(staff: GeneralColumns, site: int, team: int) -> int:
+    return staff.sites[site].first_post + team - 1
+
+
+@helper
+def post(staff: GeneralColumns, site: int, team: int) -> Squad:
+    return staff.roster.squads[post_row(staff, site, team)]
+
+
+@helper
+def enemies_at(staff: GeneralColumns, site: int, team: int) -> int:
+    count = 0
+    for other in range(1, staff.presence.shape[1]):
+        count += staff.presence[site, other]
+    return count - staff.presence[site, team]
+
+
+@helper
+def has_foothold(staff: GeneralColumns, site: int, team: int) -> bool:
+    """Whether a site is the team's own castle, or a mine where its post has arrived or that stays its own."""
+    place = staff.sites[site]
+    if not place.is_mine:
+        return place.owner == team
+    return place.standing and (post(staff, site, team).arrived > 0 or (place.kept and place.owner == team))
+
+
+@helper
+def is_secure(staff: GeneralColumns, site: int, team: int) -> bool:
+    return has_foothold(staff, site, team) and enemies_at(staff, site, team) == 0

@@ -1,0 +1,110 @@
+"""What a general senses of each castle and mine, when its brain picks the mine for itself."""
+
+import math
+from typing import Annotated, NamedTuple, NewType
+
+import numpy as np
+
+from ...engine.ai.senses import by_position, describe_senses
+from ...engine.ecs import Array, Record, Rows, blank, helper, kernel
+from ..systems.components import NOBODY
+from ..systems.health import Health, HealthRule
+from ..systems.income import IncomeRule
+from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, post
+from .senses import GeneralSenses, health_share
+from .targets import is_open, liking
+
+Districts = NewType("Districts", Array)
+"""[site, team]: the strength of the units that are nearer to this site than to any other. Team 0 holds the sum."""
+
+
+class SiteSenses(Record):
+    distance: Annotated[float, "Pixels from where most of its idle units stand."]
+    home_distance: Annotated[float, "Pixels from its castle."]
+    enemy_distance: Annotated[float, "Pixels from the enemy's castle."]
+    gold: Annotated[float, "The gold that it pays each second."]
+    owned: Annotated[float, "1 if it is the general's own."]
+    enemy_owned: Annotated[float, "1 if it is any rival's."]
+    garrison: Annotated[float, "Its own units that must stay there."]
+    defenders: Annotated[float, "Units of any rival within its radius."]
+    friends: Annotated[float, "The strength of its own units that are nearer to it than to any other site."]
+    enemies: Annotated[float, "The same for its rivals."]
+    shortfall: Annotated[float, "By how much `enemies` exceeds its idle units, or 0."]
+    responders: Annotated[float, "The strength of rivals that are nearer to it than its idle units are."]
+    chosen: Annotated[float, "1 if it is the mine that it picked last."]
+    whim: Annotated[float, "A like or dislike from 0 to 1, drawn from the seed."]
+
+
+SITE_SENSES = describe_senses(SiteSenses)
+
+
+class SiteReadings(NamedTuple):
+    """One general's view of all the sites."""
+
+    sites: Rows[SiteSenses]
+    values: Array  # the same memory, by position
+    open: Array  # whether each is a mine that is left to take, and can be reached
+    travel: Array  # [site, site]
+    plans: Rows[Plans]  # one row, with its sites and whether it is raiding
+
+
+def new_outlook(travel: Array) -> SiteReadings:
+    sites = blank(SiteSenses, len(travel))
+    return SiteReadings(sites, by_position(sites), np.zeros(len(travel), np.bool_), travel, blank(Plans, 1))
+
+
+@kernel
+def count_districts(staff: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], districts: Districts) -> None:
+    """Once for all the generals who think in this tick."""
+    for site in range(len(districts)):
+        for team in range(districts.shape[1]):
+            districts[site, team] = 0.0
+    for i in range(len(staff.bodies.identity) if len(districts) else 0):
+        if staff.bodies.identity[i].is_unit:
+            here, least, nearest = staff.bodies.position[i], math.inf, 0
+            for site in range(len(districts)):
+                squared = (staff.sites[site].x - here.x) ** 2 + (staff.sites[site].y - here.y) ** 2
+                if squared < least:
+                    least, nearest = squared, site
+            districts[nearest, staff.bodies.identity[i].team] += health_share(health, rules, i)
+            districts[nearest, NOBODY] += health_share(health, rules, i)
+
+
+@kernel
+def scout(
+    outlook: SiteReadings,
+    staff: GeneralColumns,
+    readings: Rows[GeneralSenses],
+    incomes: Rows[IncomeRule],
+    districts: Districts,
+    team: int,
+) -> bool:
+    """Fill in a general's outlook, and say whether it has one: without a castle there is nothing to plan."""
+    plans, own = staff.plans[team], outlook.plans[0]
+    if plans.home == NO_SITE:
+        return False
+    own.home, own.muster, own.enemy_castle = plans.home, plans.muster, plans.enemy_castle
+    own.mine, own.raiding = plans.mine, plans.raiding
+    for number in range(len(staff.sites)):
+        senses, site, squad = outlook.sites[number], staff.sites[number], post(staff, number, team)
+        senses.distance, senses.home_distance = staff.travel[plans.muster, number], staff.travel[plans.home, number]
+        senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else staff.travel[plans.enemy_castle, number]
+        senses.gold = incomes[staff.bodies.identity[site.row].rule].gold if site.standing else 0.0
+        senses.owned, senses.enemy_owned = site.owner == team, site.owner != team and site.owner != NOBODY
+        senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(staff, number, team)
+        senses.friends, senses.enemies = districts[number, team], districts[number, NOBODY] - districts[number, team]
+        senses.shortfall = max(senses.enemies - readings[team].idle, 0.0)
+        senses.chosen, senses.whim = number == plans.mine, liking(staff, team, number)
+        outlook.open[number] = is_open(staff, number, team) and senses.distance + senses.home_distance < math.inf
+    _count_responders(outlook)
+    return True
+
+
+@helper
+def _count_responders(outlook: SiteReadings) -> None:
+    for number in range(len(outlook.sites)):
+        senses = outlook.sites[number]
+        senses.responders = 0.0
+        for other in range(len(outlook.sites)):
+            if outlook.travel[number, other] <= senses.distance:
+                senses.responders += outlook.sites[other].enemies

@@ -1,0 +1,129 @@
+"""The part of a match that never changes: the tiles, where buildings stand, and the ways to castles and mines."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...engine.ecs import Array
+from ...engine.errors import InputError
+from ...engine.space.grid import Grid, build_grid
+from ...engine.space.heuristics import Landmarks
+from ...engine.space.landmarks import find_landmarks
+from ...engine.space.pathfinding import spread_from
+from ...engine.space.search import Search, new_search
+from ..model.placed_building import PlacedBuilding, square
+from ..model.quantities import MOST_TEAMS, TILE
+from . import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
+from .works import Work, place_works
+
+if TYPE_CHECKING:
+    from ..rules.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Landscape:
+    tiles: Array  # [row, column] of positions in the rules' terrain
+    grid: Grid
+    landmarks: Landmarks
+    sites: list[PlacedBuilding]  # castles and mines
+    other_buildings: list[PlacedBuilding]
+    fields: Array  # [site, cell]
+    travel: Array  # [site, site]
+
+
+def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
+    return survey_land(rules, *tiles_and_places(rules, scenario_name, map_name, teams, stretch))
+
+
+def tiles_and_places(
+    rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float
+) -> tuple[Array, list[PlacedBuilding]]:
+    """The ground, and the map's buildings followed by the scenario's works."""
+    scenario, chart = rules.scenarios[scenario_name], rules.maps[map_name]
+    tiles = _stretched(chart.tiles(rules.terrain), stretch)
+    places = places_on(chart, teams, stretch) if scenario.objects else []
+    castles = [place for place in places if place.team and rules.buildings[place.kind].is_site]
+    wanted = [
+        Work(name, rule, castle, number, rules.buildings[rule.kind].footprint, rules.buildings[castle.kind].footprint)
+        for name, rule in scenario.works.items()
+        for castle in castles
+        if castle.team in (rule.teams or [castle.team])
+        for number in range(rule.count)
+    ]
+    return tiles, places + place_works(wanted, walking_cost(rules, tiles, places), map_name)
+
+
+def survey_land(rules: "Rulebook", tiles: Array, places: list[PlacedBuilding]) -> Landscape:
+    sites = [place for place in places if rules.buildings[place.kind].is_site]
+    if len(sites) * tiles.size > MOST_FIELD_CELLS:
+        raise InputError(f"with so many units, tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}")
+    opaque = np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles]
+    grid = build_grid(walking_cost(rules, tiles, places), opaque, TILE)
+    halves = [rules.buildings[site.kind].footprint * TILE / 2 for site in sites]
+    fields = _site_fields(grid, new_search(grid), sites, halves)
+    others = [place for place in places if not rules.buildings[place.kind].is_site]
+    return Landscape(tiles, grid, find_landmarks(grid), sites, others, fields, _travel(grid, fields, sites, halves))
+
+
+def places_on(chart: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[PlacedBuilding]:
+    """Where a map's buildings stand in a match of so many teams."""
+    return [
+        PlacedBuilding(thing.kind, thing.team or 0, *(int((at + 0.5) * stretch) for at in thing.at))
+        for thing in chart.objects
+        if (thing.team or 0) <= teams
+    ]
+
+
+def walking_cost(rules: "Rulebook", tiles: Array, places: list[PlacedBuilding]) -> Array:
+    """[row, column]: the cost of crossing each tile, or 0 where terrain or a building blocks."""
+    cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
+    for place in places:
+        square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
+    return cost
+
+
+def stretched_sides(size: Iterable[int], stretch: float) -> list[int]:
+    sides = [math.ceil(side * stretch) for side in size]
+    if max(sides) > LONGEST_SIDE:
+        raise InputError(f"to hold so many units, this map would pass the limit of {LONGEST_SIDE:,} tiles a side")
+    return sides
+
+
+def _stretched(tiles: Array, stretch: float) -> Array:
+    picks = []
+    for old, new in zip(tiles.shape, stretched_sides(tiles.shape, stretch), strict=True):
+        # The far half mirrors the near one, so that rounding cannot spoil a symmetric map.
+        near = (2 * np.arange(new) + 1) * old // (2 * new)
+        picks.append(np.where(2 * np.arange(new) < new, near, old - 1 - near[::-1]))
+    return _rounded(tiles[np.ix_(*picks)], int(stretch / 2))
+
+
+def _rounded(tiles: Array, reach: int) -> Array:
+    """Wear down the stair steps that stretching leaves: each tile takes the terrain that is commonest around it."""
+    if not reach:
+        return tiles
+    terrains = np.unique(tiles)
+    votes = (tiles == terrains[:, None, None]).astype(np.int32)
+    for axis in (1, 2, 1, 2):
+        padded = np.pad(votes, [(reach, reach) if side == axis else (0, 0) for side in range(3)], mode="edge")
+        votes = sliding_window_view(padded, 2 * reach + 1, axis).sum(-1, np.int32)
+    return terrains[votes.argmax(0)]
+
+
+def _site_fields(grid: Grid, search: Search, sites: list[PlacedBuilding], halves: list[float]) -> Array:
+    fields = np.empty((len(sites), len(grid.cost)), np.float32)
+    for field, site, half in zip(fields, sites, halves, strict=True):
+        spread_from.unchecked(grid, search, site.x, site.y, half, field)
+    return fields
+
+
+def _travel(grid: Grid, fields: Array, sites: list[PlacedBuilding], halves: list[float]) -> Array:
+    charts = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
+    travel = np.zeros((len(sites), len(sites)))
+    for row, site, half in zip(travel, sites, halves, strict=True):
+        row[:] = square(charts, site, int(2 * half / TILE) + 2).min(axis=(0, 1))
+    return travel

@@ -1,0 +1,1 @@
+"""A running match: its set-up, commands, frames, snapshots and reloading."""

@@ -1,0 +1,149 @@
+"""Putting units on the field. Armies have foot soldiers in front, ranged units behind, and the fast on the wings."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ...engine.ecs import Array, kernel
+from ...engine.errors import InputError, unknown
+from ...engine.space.grid import Grid, cell_at, center_of, extent
+from ..model.kinds import UnitRule
+from ..model.quantities import MOST_UNITS
+from ..model.scenarios import DeploymentRule
+from ..rules.lineup import Army
+from ..systems.components import Identity
+from ..systems.navigation import Route
+from .manual_orders import detach
+
+if TYPE_CHECKING:
+    from .world_setup import Battlefield
+
+_EDGE = 0.9  # of the field's breadth, that an army may fill
+
+
+class _Block(NamedTuple):
+    """Units of one kind, in pixels to the right of the army's middle and back from its front."""
+
+    kind: str
+    right: Array
+    back: Array
+
+
+def deploy(world: "Battlefield", armies: list[Army], rule: DeploymentRule) -> None:
+    random = np.random.default_rng(world.luck)
+    width, height = extent(world.landscape.grid)
+    for army in armies:
+        (x, y), (ahead_x, ahead_y) = _stand(world, army)
+        room = _EDGE * min(height / max(abs(ahead_x), 1e-9), width / max(abs(ahead_y), 1e-9))
+        blocks = list(_draw_up(army.counts, world.rules.units, rule, room))
+        # At a castle it is the rear rank that has a fixed place.
+        shift = max((block.back.max() for block in blocks), default=0) if army.standoff is None else 0
+        troops: list[int] = []
+        for kind, right, back in blocks:
+            noise = (2 * random.random((2, len(right))) - 1) * rule.scatter
+            xs = x - ahead_y * right - ahead_x * (back - shift) + noise[0]
+            ys = y + ahead_x * right - ahead_y * (back - shift) + noise[1]
+            rows = world.spawn(world.kind_numbers[kind], army.team, *on_open_ground(world.landscape.grid, xs, ys))
+            world[Route]["heading_x"][rows], world[Route]["heading_y"][rows] = ahead_x, ahead_y
+            troops += rows
+        if troops and army.charge:
+            detach(world, troops, "advance", None, until=world.ticks_in(army.charge))
+
+
+def _stand(world: "Battlefield", army: Army) -> tuple[Array, Array]:
+    """Where an army stands, and the direction that it faces."""
+    middle = np.array(extent(world.landscape.grid)) / 2
+    castle = next((site for site in world.landscape.sites if site.team == army.team), None)
+    # Teams without castles stand evenly round the middle, team 1 on the left.
+    angle = math.tau * (army.team - 1) / world.team_count
+    ahead = np.round([math.cos(angle), math.sin(angle)], 9)
+    home = np.array([castle.x, castle.y]) if castle else middle - ahead * middle * _EDGE
+    if distance := math.sqrt(((middle - home) ** 2).sum()):
+        ahead = (middle - home) / distance
+    if army.standoff is not None:
+        return middle - ahead * army.standoff, ahead
+    clearance = world.rules.buildings[castle.kind].footprint if castle else 0
+    return home + ahead * clearance * world.landscape.grid.tile, ahead
+
+
+def _draw_up(
+    counts: Mapping[str, int], units: Mapping[str, UnitRule], rule: DeploymentRule, room: float
+) -> Iterator[_Block]:
+    kinds = sorted(
+        (name for name in counts if counts[name]), key=lambda name: (units[name].is_ranged, units[name].speed)
+    )
+    if not kinds:
+        return
+    pitch = {name: 2 * units[name].radius * rule.spacing for name in kinds}
+    area = {name: counts[name] * pitch[name] ** 2 for name in kinds}
+    usual_speed = math.fsum(units[name].speed * counts[name] for name in kinds) / sum(counts.values())
+    wings = [name for name in kinds[1:] if not units[name].is_ranged and units[name].speed > usual_speed]
+    breadth = min(math.sqrt(math.fsum(area.values()) * rule.breadth), room * rule.regiment / (rule.regiment + 1))
+    wing_breadth = breadth * math.fsum(area[name] for name in wings) / math.fsum(area.values()) / 2
+    center_edge = back = 0.0
+    for name in kinds:
+        if name not in wings:
+            right, rank = _ranks(counts[name], breadth - 2 * wing_breadth, pitch[name], rule.regiment)
+            yield _Block(name, right, back + rank)
+            center_edge, back = max(center_edge, right.max() + pitch[name]), back + rank.max() + 2 * pitch[name]
+    back = 0.0
+    for name in wings:
+        right, rank = _ranks((counts[name] + 1) // 2, wing_breadth, pitch[name], rule.regiment)
+        right += center_edge + pitch[name] - right.min()
+        yield _Block(name, np.r_[right, -right][: counts[name]], back + np.r_[rank, rank][: counts[name]])
+        back += rank.max() + 2 * pitch[name]
+
+
+def _ranks(count: int, breadth: float, pitch: float, regiment: int) -> tuple[Array, Array]:
+    """Places in ranks, each centered, with a lane between regiments."""
+    files = min(max(round(breadth / pitch), 1), count)
+    rank, file = np.divmod(np.arange(count), files)
+    file = file + np.where(rank == count // files, (files - count % files) // 2, 0)
+    lanes = file * math.ceil(files / regiment) // files
+    right = (file + lanes) * pitch
+    return right - right.max() / 2, rank * pitch
+
+
+def reinforce(world: "Battlefield", unit: str, team: int, at: tuple[float, float], count: int) -> list[int]:
+    """Add units on the open ground nearest to a point, and return their esper entities."""
+    if unit not in world.rules.units:
+        raise InputError(unknown("unit", unit, world.rules.units))
+    if not 1 <= team <= world.team_count:
+        raise InputError(f"this match has teams 1 to {world.team_count}, not {team}")
+    width, height = extent(world.landscape.grid)
+    if not (0 <= at[0] <= width and 0 <= at[1] <= height):
+        raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
+    if not 0 <= count <= MOST_UNITS:
+        raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {count}")
+    place = on_open_ground(world.landscape.grid, np.full(count, float(at[0])), np.full(count, float(at[1])))
+    rows = world.spawn(world.kind_numbers[unit], team, *place)
+    return [world.tables[Identity].entities[row] for row in rows]
+
+
+def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
+    """The points, each moved to the nearest open tile if it is off the map or on a blocked one."""
+    width, height = extent(grid)
+    if grid.blocked.all():
+        raise InputError("this map has no open ground for units to stand on")
+    xs, ys = np.clip(xs, 1.0, width - 1.0), np.clip(ys, 1.0, height - 1.0)
+    _leave_walls.unchecked(grid, xs, ys)
+    return xs, ys
+
+
+@kernel
+def _leave_walls(grid: Grid, xs: Array, ys: Array) -> None:
+    rows = len(grid.blocked) // grid.stride
+    for i in range(len(xs)):
+        x, y, reach = xs[i], ys[i], 1
+        row, column = divmod(cell_at(grid, x, y), grid.stride)
+        while grid.blocked[cell_at(grid, xs[i], ys[i])]:
+            nearest = math.inf
+            for down in range(max(row - reach, 0), min(row + reach + 1, rows)):
+                for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
+                    open_x, open_y = center_of(grid, down * grid.stride + right)
+                    squared = (open_x - x) ** 2 + (open_y - y) ** 2
+                    if squared < nearest and not grid.blocked[down * grid.stride + right]:
+                        nearest, xs[i], ys[i] = squared, open_x, open_y
+            reach *= 2

@@ -1,0 +1,119 @@
+"""Giving a running match new rules. Entities keep their state, and take on their new stats, traits and tables."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...engine.ai.machine import NO_TRANSITION, Machines
+from ...engine.ecs import Array
+from ...engine.errors import InputError
+from ..maps.landscape import Landscape
+from ..model.quantities import SIDES
+from ..rules.rulebook import Rulebook
+from ..systems.behavior import Behavior, FirstStates
+from ..systems.components import Identity, Team
+from ..systems.health import Health, HealthRule
+from ..systems.orders import Order, Squad
+from ..systems.production import Production
+from ..systems.projectiles import Flight
+from ..systems.squads import FirstSquadStates
+from ..systems.tallies import BY_KIND
+from .world_setup import TRAITS, Battlefield
+
+_GONE = -1
+
+
+class RestartNeededError(InputError):
+    """The new rules are sound, but a running match cannot take them on."""
+
+
+def obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
+    """What has changed among the things that stay the same for a whole match."""
+    old = world.landscape
+    if rules.rules.tick_rate != world.tick_rate:
+        yield "the tick rate has changed"
+    if rules.rules.salt != world.rules.rules.salt:
+        yield "the salt has changed"
+    drawn = np.array(list(world.rules.terrain))[old.tiles], np.array(list(rules.terrain))[landscape.tiles]
+    if not np.array_equal(*drawn) or not all(map(np.array_equal, old.grid, landscape.grid)):
+        yield "the map or its terrain has changed"
+    elif (old.sites, old.other_buildings) != (landscape.sites, landscape.other_buildings):
+        yield "the map's buildings have changed"
+    elif any(bool(world.kinds[at.kind].domination) != bool(rules.kinds[at.kind].domination) for at in old.sites):
+        yield "a castle has become a mine, or a mine a castle"
+
+
+def take_on(world: Battlefield, rules: Rulebook, landscape: Landscape) -> None:
+    """Switch to rules that have no `obstacles`."""
+    old = world.rules
+    _dismiss(world, [number for number, name in enumerate(old.units) if name not in rules.units])
+    health = world[Health]
+    was = world[HealthRule]["health"][health["rule"]]
+    _renumber_kinds(world, _renumbering(list(old.kinds), list(rules.kinds)), len(rules.kinds))
+    world.set_rules(rules, landscape)
+    # Each keeps its share of health.
+    health["current"] *= world[HealthRule]["health"][health["rule"]] / np.where(health["present"], was, 1)
+    _refit(world, old)
+    world.start_systems()
+
+    minds, squads = world[Behavior], world[Squad]
+    firsts = world[FirstStates][minds["rule"], minds["order"]]
+    minds["order"][~_carry_states(minds["state"], firsts, old.unit_machines, rules.unit_machines)] = Order.NONE
+    transitions = np.r_[_renumbering(old.unit_machines.transitions, rules.unit_machines.transitions), NO_TRANSITION]
+    has_order = minds["order"] != Order.NONE
+    minds["transition"][has_order] = transitions[minds["transition"][has_order]]
+    firsts = world[FirstSquadStates][squads["team"], squads["machine_order"]]
+    squads["machine_order"][~_carry_states(squads["state"], firsts, old.squad_machines, rules.squad_machines)] = (
+        Order.NONE
+    )
+
+
+def _dismiss(world: Battlefield, kinds: list[int]) -> None:
+    """Units that are no longer in the rules leave the field, with their shots."""
+    for component in (Identity, Flight):
+        column = world[component]
+        world.delete(component, np.flatnonzero(column["present"] & np.isin(column["kind"], kinds)).tolist())
+    world[Production]["busy"] &= ~np.isin(world[Production]["kind"], kinds)
+
+
+def _renumbering(old: Sequence[object], new: Sequence[object]) -> Array:
+    numbers = {name: number for number, name in enumerate(new)}
+    return np.array([numbers.get(name, _GONE) for name in old], np.int64)
+
+
+def _renumber_kinds(world: Battlefield, numbers: Array, count: int) -> None:
+    kept = numbers != _GONE
+    for tally, number in BY_KIND.items():
+        renumbered = np.zeros((SIDES, count), number)
+        renumbered[:, numbers[kept]] = world[tally][:, kept]
+        world.provide(tally, renumbered)
+    world[Team]["ordering"] &= kept[world[Team]["wanted"]]
+    numbers = np.maximum(numbers, 0)  # what is gone is only remembered, and not in play
+    for component, field in ((Identity, "kind"), (Flight, "kind"), (Production, "kind"), (Team, "wanted")):
+        column = world[component]
+        column[field] = numbers[column[field]] * column["present"]
+    for component in (Identity, Flight, *TRAITS):
+        column = world[component]
+        kind, side = np.divmod(column["rule"], SIDES)
+        column["rule"] = (numbers[kind] * SIDES + side) * column["present"]
+
+
+def _refit(world: Battlefield, old: Rulebook) -> None:
+    """Give living entities the traits that their kind has gained, and take away those that it has lost."""
+    identity = world[Identity]
+    for rule in np.unique(identity["rule"][identity["present"]]).tolist():
+        kind, side = divmod(rule, SIDES)
+        name, parts = list(world.kinds)[kind], dict(world.prototype(kind, side))
+        rows = np.flatnonzero(identity["present"] & (identity["rule"] == rule)).tolist()
+        for trait in TRAITS:
+            if bool(getattr(old.kinds[name], trait.key, None)) != (trait in parts):
+                world.refit(trait, rows, parts.get(trait))
+        world.add_extras(kind, rows, replacing=True)
+
+
+def _carry_states(states: Array, firsts: Array, old: Machines, new: Machines) -> Array:
+    """Renumber states in place, and say which still exist in the machine that their owner now runs."""
+    machines = np.array([new.starts[machine] for machine, _ in new.states])
+    numbers = _renumbering(old.states, new.states)[states]
+    states[:] = np.maximum(numbers, 0)
+    return (numbers != _GONE) & (machines[states] == firsts)

@@ -1,0 +1,27 @@
+"""Which match to play, as plain data that can be sent to another process."""
+
+from dataclasses import dataclass
+
+from ..model.result import Result
+from ..rules.rulebook import Rulebook
+from .match import Match
+
+
+@dataclass(frozen=True)
+class MatchSpec:
+    """The arguments of a `Match`. With the rules, they settle its result. What is None is left to the scenario."""
+
+    scenario: str
+    seed: int
+    map: str | None = None
+    generals: list[str] | None = None
+    units: int | None = None
+    armies: list[dict[str, int]] | None = None
+    difficulty: list[str] | None = None
+
+    def start(self, rules: Rulebook) -> Match:
+        return Match(rules, **vars(self))
+
+    def play(self, rules: Rulebook) -> Result:
+        with self.start(rules) as match:
+            return match.run()

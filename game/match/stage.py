@@ -1,0 +1,26 @@
+"""The part of a match that a spectator needs, and that is the same in every frame."""
+
+from dataclasses import dataclass
+
+from ...engine.ecs import Array
+from ..maps.landscape import Landscape
+from ..rules.rulebook import Rulebook
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """What stays the same from frame to frame."""
+
+    rules: Rulebook
+    scenario: str
+    map: str
+    seed: int
+    generals: list[str]  # team 1 first
+    difficulty: list[str]
+    tiles: Array  # [row, column] of indexes into `terrains`
+    terrains: list[str]
+    landscape: Landscape  # the walls and distance fields, from which any unit's path follows
+    kinds: list[str]  # for `rules.kind(name)`
+    states: list[tuple[str, str]]  # (behavior, state)
+    transitions: list[tuple[str, str]]  # (behavior, row)
+    squad_states: list[tuple[str, str]]

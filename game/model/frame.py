@@ -1,0 +1,150 @@
+"""What a spectator can know about a match. The viewer draws these, and never touches the world.
+
+Positions are pixels from the map's top left, with y growing downward. Teams count from 1, and 0 is nobody.
+Places, angles and times are rounded more finely than the eye can tell, which lets a replay keep them in few bytes.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+
+import numpy as np
+
+from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record
+
+
+class Animation(IntEnum):
+    IDLE = 0
+    WALK = 1
+    ATTACK = 2
+
+
+class Figure(Record):
+    """A unit or building."""
+
+    id: Int32  # never used again within a match
+    kind: Int16  # index into `Stage.kinds`
+    team: Int8  # for a mine, its owner
+    x: Float32
+    y: Float32
+    facing: Float32  # radians from the right, toward the bottom
+    health: Float32  # share of the maximum; 1 for what cannot be hurt
+    animation: Int8
+    since_blow: Float32  # seconds since it last struck or shot, while it attacks
+    state: Int16  # index into `Stage.states`, or -1
+    transition: Int16  # the last that fired, as an index into `Stage.transitions`, or -1
+    squad: Int16  # the `id` of a `SquadView`, or -1
+    target: Int32  # the `id` of the enemy that it faces, or 0
+    goal_x: Float32  # where it is heading
+    goal_y: Float32
+    gait: Int8  # how it gets there: a `Mode` of navigation
+    field: Int16  # the distance field that it follows, or falls back on
+
+
+class ProjectileView(Record):
+    """A projectile in flight."""
+
+    id: Int32
+    kind: Int16  # of the shooter, whose weapon names the projectile
+    team: Int8
+    x: Float32
+    y: Float32
+    facing: Float32
+    flown: Float32  # pixels from where it was loosed
+    span: Float32  # pixels from there to the point that it flies to
+
+
+class SquadView(Record):
+    """A squad that has members."""
+
+    id: Int16
+    team: Int8
+    order: Int8  # an `Order`
+    state: Int16  # index into `Stage.squad_states`
+    members: Int32
+    x: Float32  # of its leader
+    y: Float32
+    goal_x: Float32
+    goal_y: Float32
+
+
+def find(records: Array, ids: Array) -> tuple[Array, Array]:
+    """The index of each id in `records`, which rise by id, and whether it is there at all."""
+    if not len(records):
+        return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
+    known, ids = np.ascontiguousarray(records["id"]), np.ascontiguousarray(ids)
+    index = np.minimum(known.searchsorted(ids), len(known) - 1)
+    return index, known.take(index) == ids
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One team's totals, and what its general has in mind."""
+
+    general: str
+    alive: bool
+    gold: float
+    income: float  # gold a second
+    army: int
+    army_by_kind: dict[str, int]
+    mines: int
+    losses: int
+    castle_health: float | None  # share of the maximum, or None for a team that never had a castle
+    state: str  # the general's state, or its strongest behavior
+    activations: dict[str, float]
+    senses: dict[str, float]
+    workings: dict[str, float]  # what its brain made of them: rules' truths, options' scores or a network's inputs
+    plan: list[str]  # the moves that it foresees, in words
+
+
+class EventKind(StrEnum):
+    TRAINED = "trained"  # `team` gained a unit
+    DIED = "died"  # a unit or building of `team` fell to `other`
+    CAPTURED = "captured"  # a mine passed from `other` to `team`; either may be nobody
+    DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
+
+
+@dataclass(slots=True)  # a frozen one takes thrice as long to make, and every death makes one
+class Event:
+    tick: int
+    what: EventKind
+    team: int
+    other: int = 0
+    id: int = 0  # of the figure concerned, with its kind and place
+    kind: int = -1
+    x: float = 0.0
+    y: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A general changed its mind."""
+
+    tick: int
+    team: int
+    before: str
+    after: str
+    rule: str  # the name of the row or rule that weighed most
+    reason: str  # in words, with the numbers
+    values: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    winner: int | None
+    reason: str  # castle, army, time_limit or stalemate
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One moment, with all that has happened since the frame before."""
+
+    tick: int
+    seconds: float
+    figures: Array  # of `Figure`, by rising id
+    projectiles: Array  # of `ProjectileView`, by rising id
+    squads: Array  # of `SquadView`
+    teams: list[Standing]  # team 1 first
+    events: list[Event]
+    decisions: list[Decision]
+    outcome: Outcome | None
+    costs: dict[str, float]  # seconds spent in each system since the frame before; empty unless they are being timed

@@ -1,0 +1,43 @@
+"""How a match went."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class TeamResult:
+    general: str
+    gold: float
+    units: int
+    losses: int
+    wasted_march: float
+    """The share of its walking that was for orders which its general withdrew before the units arrived or fought."""
+    captures: int
+    """How often a mine became its own."""
+    survivors: dict[str, int]
+    fielded: dict[str, int]
+    """All the units that it has had, by kind."""
+    damage: dict[str, float] = field(default_factory=dict)
+    """What its units have dealt after defense, by kind. A last blow counts in full."""
+    attacking: dict[str, float] = field(default_factory=dict)
+    """The seconds for which its units have had a target in range, summed by kind."""
+
+    @property
+    def surviving_share(self) -> float:
+        """Its living units, out of all that it has had."""
+        return self.units / (sum(self.fielded.values()) or 1)
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    winner: int | None
+    reason: str
+    """`castle`, `army`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
+    ticks: int
+    seconds: float
+    state_hash: str
+    unit_ticks: int
+    cpu_seconds: float
+    teams: list[TeamResult]
+    deaths: list[list[int]] = field(default_factory=list)
+    """[column, row, units] for each square in which any died, on a grid of at most 40 by 40 over the map."""

@@ -1,0 +1,56 @@
+"""A scenario: a map, who leads each team, what each starts with, and the rules that it changes."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...engine.rules import Rule
+from .quantities import MOST_TEAMS, Amount, Count, Distance, PositiveDistance, Seconds, TeamNumber
+
+
+class ArmyRule(Rule):
+    teams: list[TeamNumber] | None = Field(default=None, description="Who gets such an army. Every team, if left out.")
+    units: Count = Field(description="How many units it has.")
+    roster: dict[str, Amount] = Field(description="The weight of each kind of unit in it. A removed unit drops out.")
+    standoff: Annotated[float, Field(ge=-10_000, le=10_000)] | None = Field(
+        default=None,
+        description="Pixels by which its front stands short of the map's middle. If left out, it starts at its castle.",
+    )
+    charge: Seconds = Field(default=0, description="Seconds for which it advances before its general takes over.")
+
+
+class WorksRule(Rule):
+    teams: list[TeamNumber] | None = Field(default=None, description="Who gets them. Every team, if left out.")
+    kind: str = Field(description="A building.")
+    count: Annotated[int, Field(ge=0, le=64)] = Field(description="How many stand round the castle.")
+    distance: PositiveDistance = Field(
+        description="Pixels from the castle. One with no room there stands nearer, or else on the nearest open ground."
+    )
+
+
+class DeploymentRule(Rule):
+    spacing: Annotated[float, Field(ge=1, le=10)] = Field(description="Room for each unit, in its own widths.")
+    scatter: Distance = Field(description="Pixels by which each unit stands off its exact place, by the seed.")
+    breadth: Annotated[float, Field(ge=0.1, le=100)] = Field(description="How many times wider than deep an army is.")
+    regiment: Annotated[int, Field(ge=1, le=1000)] = Field(description="Files between the lanes that part regiments.")
+
+
+class ScenarioRule(Rule):
+    description: str = Field(default="", description="A line for lists and menus.")
+    map: str = Field(description="Its map.")
+    generals: list[str] = Field(min_length=2, max_length=MOST_TEAMS, description="Who leads each team, from team 1.")
+    difficulty: list[str] = Field(
+        min_length=1, max_length=MOST_TEAMS, description="Each team's handicap. A short list repeats."
+    )
+    objects: bool = Field(default=True, description="Whether the map's castles and mines are used.")
+    room_for: Annotated[int, Field(ge=100)] | None = Field(
+        default=None,
+        description="With more starting units than this, its map is stretched to give each as much room. A larger map"
+        " has room for more.",
+    )
+    armies: dict[str, ArmyRule] = Field(default={}, description="The starting armies, by name.")
+    works: dict[str, WorksRule] = Field(default={}, description="Buildings that are added round castles, by name.")
+    deployment: DeploymentRule = Field(description="How the starting armies are drawn up.")
+    overrides: dict[str, Any] = Field(
+        default={}, description="Rules that differ in this scenario, written as in a mod. Later mods apply on top."
+    )

@@ -1,0 +1,1 @@
+"""The TOML tables that the viewer reads. None of them changes a match."""

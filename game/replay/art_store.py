@@ -1,0 +1,62 @@
+"""The sheets and sounds of a match's mods, each kept once in its tape, under a name that is made from its content."""
+
+import hashlib
+import re
+import shutil
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...engine.errors import InputError
+from ...engine.io.files import writing
+from ...engine.record.blocks import Block, BlockFile, DamagedError
+
+ART = b"ART "
+MOST_ART = 1_000_000_000  # bytes
+
+
+class ArtStore:
+    def __init__(self, blocks: BlockFile) -> None:
+        self._blocks = blocks
+        self._pieces: dict[str, Block] = {}
+        self._size = 0
+
+    def close(self) -> None:
+        if "_scratch" in vars(self):
+            self._scratch.cleanup()
+
+    def keep(self, path: Path) -> str:
+        """Store a file, and return its name."""
+        content = path.read_bytes()
+        name = hashlib.sha256(content).hexdigest()[:32] + (".png" if content.startswith(b"\x89PNG") else ".wav")
+        if name not in self._pieces:
+            self._pieces[name] = self._blocks.append(ART, len(content), f"{name}\n".encode() + content)
+        return name
+
+    def admit(self, block: Block) -> None:
+        """Take on a piece that is in the file already."""
+        name, _, content = self._blocks.read(block).partition(b"\n")
+        self._size += len(content)
+        if self._size > MOST_ART:
+            raise InputError(f"{self._blocks.path}: its art is past the limit of {MOST_ART:,} bytes")
+        if not re.fullmatch(rb"[0-9a-f]{32}\.(png|wav)", name):
+            raise DamagedError(self._blocks.path, "a piece of its art has a bad name")
+        self._pieces[name.decode()] = block
+
+    def unpack(self) -> Path:
+        """A folder with every piece in it, which lasts until it is closed."""
+        folder = Path(self._scratch.name).resolve()
+        for name, block in self._pieces.items():
+            if not (path := folder / name).exists():
+                with writing(path):
+                    path.write_bytes(self._blocks.read(block).partition(b"\n")[2])
+        return folder
+
+    def borrow(self, other: "ArtStore") -> Path:
+        """Copy another's pieces into its own folder, so that they outlast the other."""
+        with writing(folder := self.unpack()):
+            return Path(shutil.copytree(other.unpack(), folder, dirs_exist_ok=True))
+
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="crenel-")

@@ -1,0 +1,133 @@
+"""What is where in a replay's file, and reading it with suspicion."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from ...engine.errors import InputError
+from ...engine.record.blocks import Block, BlockFile, DamagedError, Signature
+from ...engine.rules import RulesError, dotted
+from ..match.stage import Stage
+from ..model.frame import Frame
+from .art_store import ART, ArtStore
+from .frame_checks import check_frames
+from .frame_packing import MOST_FRAMES, unpack_frames
+from .stage_record import StageRecord
+
+SIGNATURE = Signature("Crenel replay", 1)
+MOST_ACTS = 1_000
+ACT, REEL, END = b"ACT ", b"REEL", b"END "
+ACTS = TypeAdapter(StageRecord)
+
+
+class Segment(NamedTuple):
+    """An act, where it starts, and its stage."""
+
+    tick: int
+    act: StageRecord
+    stage: Stage
+
+
+@dataclass(eq=False)
+class FrameBlock:
+    stage: Stage
+    last: int  # tick
+    block: Block | None = None  # None until it is full
+    frames: list[Frame] = field(default_factory=list)  # empty while it is only in the file
+    since: int = 0  # the earliest tick that it may hold
+
+
+class BlockIndex:
+    def __init__(self, blocks: BlockFile) -> None:
+        self.path = blocks.path
+        self.scenes: list[Segment] = []
+        self.reels: list[FrameBlock] = []
+        self.gallery = ArtStore(blocks)
+        self.is_cut = False
+        """Whether its file stops short, as after a crash."""
+        self._blocks = blocks
+
+    @property
+    def last_tick(self) -> int:
+        return self.reels[-1].last
+
+    def frames_in(self, reel: FrameBlock, block: Block) -> list[Frame]:
+        content = self._blocks.read(block)
+        with self._blaming():
+            frames = unpack_frames(content, reel.stage)
+            check_frames(frames, reel.stage)
+            ticks = [frame.tick for frame in frames]
+            if ticks != sorted(set(ticks)) or ticks[0] < reel.since or ticks[-1] != reel.last:
+                raise InputError("its frames are out of order")
+        return frames
+
+    def read(self) -> None:
+        """Find all that is in the file."""
+        self.is_cut = True
+        for block in self._blocks.scan(SIGNATURE):
+            if block.tag == REEL and self.scenes:
+                self._add_reel(block)
+            elif block.tag == ACT:
+                self._add_scene(block)
+            elif block.tag == ART:
+                self.gallery.admit(block)
+            elif block.tag == END:
+                self.is_cut = False
+                break
+            else:
+                raise DamagedError(self.path, f"the block at byte {block.offset:,} is out of place")
+        if not self.reels:
+            raise InputError(f"{self.path}: this replay was cut short before its first frame")
+
+    def _add_reel(self, block: Block) -> None:
+        stage = self.scenes[-1].stage
+        self._check_order(block, stage)
+        self.reels.append(FrameBlock(stage, block.key, block, since=self._latest))
+
+    @property
+    def _latest(self) -> int:
+        """The tick that the blocks so far have come to."""
+        return max(self.last_tick if self.reels else 0, self.scenes[-1].tick if self.scenes else 0)
+
+    def _check_order(self, block: Block, stage: Stage) -> None:
+        # Frames are at most a second apart, except that a recording may start in the middle of a match.
+        rules = stage.rules.rules
+        seconds = MOST_FRAMES + 1 if self.scenes else rules.time_limit + 1
+        if not 0 <= block.key - self._latest <= seconds * (rules.tick_rate + 1):
+            raise DamagedError(self.path, "its frames are out of order")
+
+    def _add_scene(self, block: Block) -> None:
+        if len(self.scenes) > MOST_ACTS:  # the first is no change
+            raise InputError(f"{self.path}: is past the limit of {MOST_ACTS:,} changes of rules")
+        content, art = self._blocks.read(block), self.gallery.unpack()
+        with self._blaming():
+            act = ACTS.validate_json(content)
+            stage = act.stage(self.path.name, art)
+            first = self.scenes[0].stage if self.scenes else stage
+            if _lasting(stage) != _lasting(first):
+                raise InputError("its teams, its map or its tick rate change on the way")
+        self._check_order(block, stage)
+        self.scenes.append(Segment(block.key, act, stage))
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise DamagedError(self.path, f"{dotted(first['loc'])}: {first['msg'].lower()}") from error
+        except RulesError as error:
+            problem = error.problems[0]
+            advice = "if a later release wrote it, upgrade"
+            raise InputError(
+                f"{self.path}: its rules cannot be read: {dotted(problem.key)}: {problem.message}; {advice}"
+            ) from error
+        except InputError as error:
+            raise DamagedError(self.path, str(error)) from error
+
+
+def _lasting(stage: Stage) -> object:
+    return len(stage.generals), stage.tiles.shape, stage.rules.rules.tick_rate

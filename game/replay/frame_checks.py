@@ -1,0 +1,89 @@
+"""Frames from a file must make sense on their stage, since the viewer and its kernels use their numbers as indexes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ...engine.ecs import Array
+from ...engine.errors import InputError
+from ..generals.brain import BEHAVIORS
+from ..generals.neural import NeuralRule
+from ..match.stage import Stage
+from ..model.frame import Animation, Event, EventKind, Frame, Standing
+from ..model.quantities import TILE
+from ..systems.distance_fields import front_field, site_field
+from ..systems.navigation import Mode
+from ..systems.orders import Order
+
+_FAR = 1e6  # pixels past the edge of any map; an aim, or a place to stand, may lie a little outside
+_MOST = 1e15
+
+
+def check_frames(frames: Sequence[Frame], stage: Stage) -> None:
+    for what, is_sound in chain(_records(frames, stage), *(_notes(frame, stage) for frame in frames)):
+        if not is_sound:
+            raise InputError(f"near tick {frames[0].tick}, it has impossible {what}")
+
+
+def _records(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]]:
+    teams, (height, width) = len(stage.generals), np.multiply(stage.tiles.shape, TILE)
+    ranges = {
+        **dict.fromkeys(("x", "y", "goal_x", "goal_y", "facing"), (-_FAR, _FAR)),
+        **dict.fromkeys(("id", "members", "since_blow", "flown", "span"), (0, _MOST)),
+        "kind": (0, len(stage.kinds) - 1),
+        "team": (0, teams),
+        "health": (0, 1),
+        "animation": (0, max(Animation)),
+        "state": (-1, len(stage.states) - 1),
+        "transition": (-1, len(stage.transitions) - 1),
+        "gait": (0, max(Mode)),
+        "field": (front_field(teams), site_field(len(stage.landscape.sites) - 1)),
+        "order": (0, max(Order)),
+    }
+    particular = {
+        "figures": {"x": (0, width - 1), "y": (0, height - 1)},
+        "projectiles": {},
+        "squads": {"state": (0, len(stage.squad_states) - 1)},
+    }
+    for name, own in particular.items():
+        arrays: list[Array] = [getattr(frame, name) for frame in frames]
+        records = np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
+        for field, (low, high) in (ranges | own).items():
+            if len(records) and field in (records.dtype.names or ()):
+                yield f"{name} ({field})", bool(low <= records[field].min() and records[field].max() <= high)
+        places = (np.arange(len(arrays)).repeat(list(map(len, arrays))) << 32) + records["id"]
+        yield f"{name} (their order)", bool((np.diff(places) > 0).all())
+
+
+def _notes(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
+    teams = range(1, len(stage.generals) + 1)
+    yield "teams", len(frame.teams) == len(teams) and all(_is_standing(team, stage) for team in frame.teams)
+    yield "events", all(_is_event(event, stage) and 0 <= event.tick <= frame.tick for event in frame.events)
+    yield "decisions", all(made.team in teams and 0 <= made.tick <= frame.tick for made in frame.decisions)
+    yield "outcomes", frame.outcome.winner in (None, *teams) if frame.outcome else any(one.alive for one in frame.teams)
+
+
+def _is_standing(team: Standing, stage: Stage) -> bool:
+    counts = team.army, team.mines, team.losses, *team.army_by_kind.values()
+    return (
+        team.general in stage.rules.generals
+        and (
+            not isinstance(stage.rules.generals[team.general], NeuralRule)  # whose network is fired again, to draw it
+            or all(0 <= level <= 1 for level in team.workings.values())
+        )
+        and team.army_by_kind.keys() <= stage.rules.units.keys()
+        and list(team.activations) == list(BEHAVIORS)
+        and all(0 <= count <= _MOST for count in counts)
+        and all(abs(number) <= _MOST for number in (team.gold, team.income, team.castle_health or 0))
+    )
+
+
+def _is_event(event: Event, stage: Stage) -> bool:
+    return (
+        0 <= min(event.team, event.other) <= max(event.team, event.other) <= len(stage.generals)
+        and (-1 if event.what is EventKind.DEFEATED else 0) <= event.kind < len(stage.kinds)
+        and 0 <= event.id < 2**31
+        and math.hypot(event.x, event.y) <= _FAR
+    )

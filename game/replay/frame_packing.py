@@ -1,0 +1,66 @@
+"""A few seconds of frames as bytes, and back: a line of JSON, and then the packed figures, projectiles and squads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, TypeAdapter
+
+from ...engine.ecs import dtype_of
+from ...engine.errors import InputError
+from ...engine.record.series import SeriesLayout, pack, unpack
+from ..match.stage import Stage
+from ..model.frame import Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView, Standing
+
+MOST_FRAMES = 50
+
+_RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView}
+
+
+@dataclass(frozen=True)
+class _Notes:
+    """All of a frame that is not an array."""
+
+    tick: Annotated[int, Field(ge=0, lt=2**63)]
+    teams: list[Standing]
+    events: list[Event]
+    decisions: list[Decision]
+    outcome: Outcome | None
+
+
+@dataclass(frozen=True)
+class _Head:
+    __pydantic_config__ = ConfigDict(ser_json_inf_nan="constants")  # a plug-in's brain may show any number
+
+    frames: Annotated[list[_Notes], Field(min_length=1, max_length=MOST_FRAMES)]
+    figures: SeriesLayout
+    projectiles: Annotated[SeriesLayout, Field(alias="missiles")]  # the keys in the file
+    squads: Annotated[SeriesLayout, Field(alias="companies")]
+
+
+_HEAD = TypeAdapter(_Head)
+
+
+def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
+    """The parts of a reel, in order."""
+    series = [[getattr(frame, name) for frame in frames] for name in _RECORDS]
+    notes = [_Notes(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
+    head = _HEAD.dump_json(_Head(notes, *map(SeriesLayout.of, series)), by_alias=True, warnings=False, fallback=float)
+    return [head, b"\n", *map(pack, series)]
+
+
+def unpack_frames(content: bytes, stage: Stage) -> list[Frame]:
+    """Raises pydantic's `ValidationError` or an `InputError` if it is not a reel."""
+    line, _, packed = content.partition(b"\n")
+    head, rest, series = _HEAD.validate_json(line), memoryview(packed), []
+    for name, declared in _RECORDS.items():
+        layout: SeriesLayout = getattr(head, name)
+        if len(layout.counts) != len(head.frames) or layout.size > len(rest):
+            raise InputError(f"some {name} are missing")
+        series.append(unpack(rest[: layout.size], layout, dtype_of(declared)))
+        rest = rest[layout.size :]
+    rate = stage.rules.rules.tick_rate
+    return [
+        Frame(seconds=notes.tick / rate, **dict(zip(_RECORDS, arrays, strict=True)), **vars(notes), costs={})
+        for notes, *arrays in zip(head.frames, *series, strict=True)
+    ]

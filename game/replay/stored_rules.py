@@ -1,0 +1,106 @@
+"""The rules of one match as plain data, from which they can be made again on a machine that lacks their files.
+
+The layers are kept as they were written, so a mod that is laid on top later acts just as it would have at the start.
+How the base game looks is left out: that comes from the release which opens the replay, along with its art.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...data import FOLDER
+from ...engine.rules import Key, Layer
+from ...engine.rules.layers import Document
+from ...engine.rules.syntax import check_contents
+from ..maps import MapRule
+from ..rules.loading import base_layer, rules_from_layers
+from ..rules.mods import SHIPPED
+from ..rules.plugin_loading import Plugins
+from ..rules.plugin_stubs import Additions, Understudies
+from ..rules.rulebook import Rulebook
+
+_LOOKS = ("sprites", "viewer")
+_GONE = {"remove": True}
+_Tables = dict[str, Any]
+_current_base = cache(base_layer)
+
+
+@dataclass(frozen=True)
+class StoredRules:
+    layers: Annotated[list[_Tables], Field(min_length=1, max_length=10_000)]
+    """The base game first, with the scenario's overrides in their places."""
+    mods: list[str]
+    plugins: Additions
+
+    @classmethod
+    def of(cls, rules: Rulebook, map_name: str, keep: Callable[[Path], str]) -> "StoredRules":
+        """`keep` stores a sheet or a sound, and returns the name that it will have."""
+        base, *others = (_without_overrides(layer.values) for layer in rules.layers)
+        top: _Tables = {}
+        for key in filter(rules.tree.is_modded, _art(rules)):
+            path = rules.file(*map(str, key))
+            if not path.is_relative_to(FOLDER.resolve()) or path.is_relative_to(SHIPPED.resolve()):
+                _put(top, key, keep(path))
+        for name, chart in rules.maps.items():
+            if chart.file or (chart.generate and name == map_name):  # a later release may generate another map
+                _put(top, ("maps", name), _as_text(chart, rules.tree.values["maps"][name]))
+        base = {name: table for name, table in base.items() if name not in _LOOKS}
+        return cls([base, *others, top], rules.mod_names, Additions.of(rules.plugins))
+
+    def open(self, source: str, art: Path, plugins: Plugins | None = None) -> Rulebook:
+        """Its files can only be those in the folder `art`. Without its `plugins`, the rules can be read but not played.
+
+        Messages give `source` as the place of each value.
+        """
+        for layer in self.layers:
+            check_contents(layer)
+        base, *others = (Layer(values, (Document(source, "", values, art, art),)) for values in self.layers)
+        current = _current_base()
+        # Settings that are newer than the replay have the values that they were released with.
+        values = _filled(base.values, {"rules": current.values["rules"]})
+        looks = {name: current.values[name] for name in _LOOKS}
+        stored = {name: table for name, table in base.values.items() if name not in _LOOKS}
+        base = Layer(
+            values | looks, (Document(source, "", stored, art, art), *current.documents), mods=tuple(self.mods)
+        )
+        return rules_from_layers([base, *others], plugins or Understudies.for_(self.plugins))
+
+
+def _art(rules: Rulebook) -> Iterator[Key]:
+    for name, sprite in rules.sprites.items():
+        yield from (("sprites", name, part) for part in ("file", "team_mask") if getattr(sprite, part))
+    yield from (("viewer", "sounds", name, "file") for name in rules.viewer.sounds.names)
+
+
+def _as_text(chart: MapRule, written: _Tables) -> _Tables:
+    objects = [thing.model_dump(exclude_none=True) for thing in chart.objects]
+    other_forms = {key: _GONE for key in ("file", "generate", "legend", "place") if key in written}
+    return {**other_forms, "terrain": "\n".join(chart.rows), "objects": objects}
+
+
+def _without_overrides(values: _Tables) -> _Tables:
+    if "scenarios" not in values:
+        return values
+    scenarios = {
+        name: {key: value for key, value in table.items() if key != "overrides"} if isinstance(table, dict) else table
+        for name, table in values["scenarios"].items()
+    }
+    return values | {"scenarios": scenarios}
+
+
+def _filled(tables: _Tables, defaults: _Tables) -> _Tables:
+    filled = dict(tables)
+    for name, default in defaults.items():
+        if isinstance(own := filled.setdefault(name, default), dict) and isinstance(default, dict):
+            filled[name] = _filled(own, default)
+    return filled
+
+
+def _put(tables: _Tables, key: Sequence[str | int], value: object) -> None:
+    for name in key[:-1]:
+        tables = tables.setdefault(str(name), {})
+    tables[str(key[-1])] = value

@@ -1,0 +1,145 @@
+"""What a caller asks for, checked against the rules: the map, the generals, and the exact starting armies."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ...engine.errors import InputError, unknown
+from ..model.quantities import MOST_TEAMS, MOST_UNITS
+from ..model.scenarios import ScenarioRule
+
+if TYPE_CHECKING:
+    from .rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Army:
+    team: int
+    counts: dict[str, int]
+    standoff: float | None
+    charge: float
+
+
+@dataclass(frozen=True)
+class Lineup:
+    scenario: str
+    map: str
+    generals: list[str]
+    difficulty: list[str]
+    armies: list[Army]
+    stretch: float  # of the map
+
+
+def line_up(
+    rules: "Rulebook",
+    scenario_name: str,
+    map_name: str | None,
+    generals: Sequence[str] | None,
+    units: int | None,
+    armies: Sequence[Mapping[str, int]] | None,
+    difficulty: Sequence[str] | None,
+) -> Lineup:
+    scenario = rules.scenarios[scenario_name]
+    chosen_map = map_name or scenario.map
+    if chosen_map not in rules.maps:
+        raise InputError(unknown("map", chosen_map, rules.maps))
+    castles = rules.castle_teams(chosen_map) if scenario.objects else set()
+    if generals is None:
+        teams = len(armies) if armies else max(len(castles), 2) if map_name and castles else len(scenario.generals)
+        generals = [scenario.generals[team % len(scenario.generals)] for team in range(teams)]
+    if complaint := seating_complaint(rules, scenario, chosen_map, generals):
+        raise InputError(complaint)
+    drawn = (
+        _given(rules, scenario, armies, len(generals)) if armies else _shared_out(rules, scenario, len(generals), units)
+    )
+    total = sum(sum(army.counts.values()) for army in drawn)
+    if total > MOST_UNITS:
+        raise InputError(f"{total:,} starting units are past the limit of {MOST_UNITS:,}")
+    stretch = _stretch(rules, scenario, chosen_map, total)
+    return Lineup(
+        scenario_name, chosen_map, list(generals), _levels(rules, scenario, difficulty, len(generals)), drawn, stretch
+    )
+
+
+def _stretch(rules: "Rulebook", scenario: ScenarioRule, map_name: str, units: int) -> float:
+    if not scenario.room_for:
+        return 1.0
+    own, chosen = (sum(map(len, rules.maps[name].rows)) for name in (scenario.map, map_name))
+    return math.sqrt(max(units / (scenario.room_for * max(chosen / (own or 1), 1)), 1))
+
+
+def _levels(rules: "Rulebook", scenario: ScenarioRule, asked: Sequence[str] | None, teams: int) -> list[str]:
+    if asked is not None and len(asked) not in (1, teams):
+        raise InputError(f"give one difficulty for all, or one for each of the {teams} teams, not {len(asked)}")
+    levels = asked or scenario.difficulty
+    for level in levels:
+        if level not in rules.difficulties:
+            raise InputError(unknown("difficulty", level, rules.difficulties))
+    return [levels[team % len(levels)] for team in range(teams)]
+
+
+def seating_complaint(rules: "Rulebook", scenario: ScenarioRule, map_name: str, generals: Sequence[str]) -> str | None:
+    """Why these generals cannot play a scenario on a map, if they cannot."""
+    if not 2 <= len(generals) <= MOST_TEAMS:
+        return f"a match needs 2 to {MOST_TEAMS} generals, not {len(generals)}"
+    for name in generals:
+        if name not in rules.generals:
+            return unknown("general", name, rules.generals)
+    castles = rules.castle_teams(map_name)
+    homeless = [team for team in range(1, len(generals) + 1) if team not in castles]
+    if scenario.objects and homeless and (castles or rules.castle_teams(scenario.map)):
+        advice = rules.maps[map_name].how_to_seat(homeless[0], len(generals))
+        return f"map {map_name!r} has no castle for team {homeless[0]}; {advice}"
+    return None
+
+
+def _given(rules: "Rulebook", scenario: ScenarioRule, armies: Sequence[Mapping[str, int]], teams: int) -> list[Army]:
+    if len(armies) != teams:
+        raise InputError(f"there are {teams} generals, but {len(armies)} armies")
+    for name, count in (entry for army in armies for entry in army.items()):
+        if name not in rules.units:
+            raise InputError(unknown("unit", name, rules.units))
+        if count < 0:
+            raise InputError(f"an army cannot have {count} of {name!r}")
+    model = next(iter(scenario.armies.values()), None)
+    place = (model.standoff, model.charge) if model else (None, 0)
+    return [Army(team, dict(counts), *place) for team, counts in enumerate(armies, 1)]
+
+
+def _shared_out(rules: "Rulebook", scenario: ScenarioRule, teams: int, units: int | None) -> list[Army]:
+    armies = [
+        (team, army)
+        for team in range(1, teams + 1)
+        for army in scenario.armies.values()
+        if team in (army.teams or [team])
+    ]
+    sizes = [army.units for _, army in armies]
+    if units is not None:
+        if not any(sizes):
+            raise InputError("this scenario has no starting armies to resize")
+        if not teams <= units <= MOST_UNITS:
+            raise InputError(f"the number of units must be from {teams} to the limit of {MOST_UNITS:,}, not {units:,}")
+        sizes = apportion(units, sizes)
+    drawn = []
+    for (team, army), size in zip(armies, sizes, strict=True):
+        weights = {name: weight for name, weight in army.roster.items() if name in rules.units and weight}
+        # When mods have removed all of a roster, the army is made of what there is.
+        weights = weights or dict.fromkeys(rules.units, 1.0)
+        counts = dict(zip(weights, apportion(size, list(weights.values())), strict=True))
+        drawn.append(Army(team, counts, army.standoff, army.charge))
+    return drawn
+
+
+def apportion(total: int, weights: Sequence[float]) -> list[int]:
+    """Whole shares of `total`, by largest remainder.
+
+    >>> apportion(10, [1, 1, 2])
+    [3, 2, 5]
+    """
+    whole = math.fsum(weights)  # `sum` rounds differently from Python 3.12 on
+    exact = [total * (weight / whole) for weight in weights]
+    shares = [int(share) for share in exact]
+    for i in sorted(range(len(exact)), key=lambda i: shares[i] - exact[i])[: total - sum(shares)]:
+        shares[i] += 1
+    return shares

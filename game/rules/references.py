@@ -1,0 +1,206 @@
+"""The mistakes that no single table shows: names that lead nowhere, and parts that do not fit together."""
+
+from collections.abc import Iterable, Mapping, Set
+from itertools import chain
+
+from ...engine.ai.senses import describe_senses
+from ...engine.errors import InputError, unknown
+from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted
+from ..maps import resolve_maps
+from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
+from ..maps.works import NoRoomError
+from ..model.scenarios import ScenarioRule
+from ..systems.behavior import UNIT_ACTIONS, UnitSenses
+from ..systems.orders import ORDERS
+from ..systems.squads import SQUAD_ACTIONS, SquadSenses
+from .asset_checks import key_faults, sheet_faults, sound_faults
+from .lineup import line_up, seating_complaint
+from .rulebook import Rulebook
+
+INTERLOCKED = ("behaviors", "squads", "generals", "maps")
+"""The families in which one table of an entry names or needs another."""
+
+_NOUNS = {"difficulties": "difficulty", "squads": "squad machine"}
+_MOST_USERS_LISTED = 10
+
+
+def find_faults(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> Faults:
+    """Nothing is said of the parts that have failed their schema and needed `repairs`, or of what hangs on them."""
+    faults = chain(
+        _name_faults(rules, tree, repairs.unsound),
+        _kind_faults(rules, tree),
+        _machine_faults(rules),
+        _map_faults(rules, tree),
+        _scenario_faults(rules, tree, repairs),
+        *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
+        sound_faults(rules.viewer.sounds, tree),
+        key_faults(rules.viewer.keys),
+    )
+    located = ((repairs.written(key), message) for key, message in faults)
+    return ((key, message) for key, message in located if not repairs.covers(key))
+
+
+def find_unchecked(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> list[Key]:
+    """The parts that `find_faults` has had to pass over, wholly or partly."""
+    return [
+        *repairs.unchecked(tree),
+        *(("maps", name) for name, chart in rules.maps.items() if not chart.is_resolved),
+        *(("scenarios", name) for name, rule in rules.scenarios.items() if not _can_line_up(rules, rule, repairs)),
+    ]
+
+
+def works_faults(rules: Rulebook, name: str) -> Faults:
+    """Whether a scenario's works fit on its own map. The rules are that scenario's, and have no other fault."""
+    if rules.scenarios[name].works:
+        lineup = line_up(rules, name, None, None, None, None, None)
+        try:
+            tiles_and_places(rules, name, lineup.map, len(lineup.generals), lineup.stretch)
+        except NoRoomError as error:
+            yield ("scenarios", name, "works", error.name, "count"), error.reason
+
+
+def _name_faults(rules: Rulebook, tree: RuleTree, unsound: Set[Key]) -> Faults:
+    bereft: dict[Key, list[Key]] = {}
+    for key, family, name in references(rules):
+        entries: Mapping[str, object] = getattr(rules, family)
+        if name in entries or not unsound.isdisjoint([(family, name), key[:2]]):
+            continue
+        if not (removal := tree.removed((family, name))):
+            is_abstract = name in tree.lineages.get(family, ())
+            complaint = unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
+            yield key, f"{name!r} is abstract, only to be extended; name an heir of it" if is_abstract else complaint
+        elif key[-2:-1] == ("roster",):
+            continue
+        elif tree.rank(key) > tree.rank((family, name)):
+            yield key, f"{name!r} was removed at {removal}"
+        else:
+            bereft.setdefault((family, name), []).append(key)
+    for entry, users in bereft.items():
+        yield entry, f"is removed here, but {_still_needed(tree, entry, users)}"
+
+
+def _still_needed(tree: RuleTree, entry: Key, users: list[Key]) -> str:
+    if entry in users:
+        return "its order needs it; keep it, or give every unit another under behaviors"
+    entries = list(dict.fromkeys(dotted(key[:2]) for key in users))
+    rest = len(entries) - _MOST_USERS_LISTED
+    names = ", ".join(entries[:_MOST_USERS_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+    first = tree.problem(users[0], "")
+    return f"still used by {names} (as {dotted(users[0])} at {Source(first.file, first.line)}); change or remove those"
+
+
+def _machine_faults(rules: Rulebook) -> Faults:
+    for name, machine in rules.behaviors.items():
+        yield from _under(("behaviors", name), machine.machine_faults(describe_senses(UnitSenses), UNIT_ACTIONS))
+    for name, machine in rules.squads.items():
+        yield from _under(("squads", name), machine.machine_faults(describe_senses(SquadSenses), SQUAD_ACTIONS))
+    for name, general in rules.generals.items():
+        yield from _under(("generals", name), general.faults())
+
+
+def _map_faults(rules: Rulebook, tree: RuleTree) -> Faults:
+    symbols: dict[str, str] = {}
+    for name, terrain in rules.terrain.items():
+        if (other := symbols.setdefault(terrain.symbol, name)) != name:
+            keys = ("terrain", name, "symbol"), ("terrain", other, "symbol")
+            yield tree.latest(keys), f"{terrain.symbol!r} stands for both {other} and {name}"
+    if len(symbols) < len(tree.values["terrain"]):
+        return  # without its legend, no map can be read
+    yield from resolve_maps(rules, tree)
+
+
+def _can_line_up(rules: Rulebook, scenario: ScenarioRule, repairs: Repairs) -> bool:
+    """Whether its map and generals are sound enough to be tried together."""
+    chart = rules.maps.get(scenario.map)
+    if chart is None or not chart.is_resolved or not rules.generals.keys() >= set(scenario.generals):
+        return False
+    kinds = {thing.kind for thing in chart.objects}
+    needs = [("maps", scenario.map), *(("buildings", kind, "vital") for kind in kinds)]
+    is_repaired = any(repairs.covers(key) for key in needs) or any(key[:2] == needs[0] for key in repairs.changes)
+    return rules.buildings.keys() >= kinds and not is_repaired
+
+
+def _scenario_faults(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> Faults:
+    for name, scenario in rules.scenarios.items():
+        if not _can_line_up(rules, scenario, repairs):
+            continue
+        chart = rules.maps[scenario.map]
+        keys = ("scenarios", name, "map"), ("maps", scenario.map)
+        if complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals):
+            yield tree.latest([*keys, ("scenarios", name, "generals")]), complaint
+            continue
+        places = places_on(chart, len(scenario.generals)) if scenario.objects else []
+        if not walking_cost(rules, chart.tiles(rules.terrain), places).any():
+            yield tree.latest(keys), f"{scenario.map!r} has no open ground for units to stand on"
+        if rules.difficulties.keys() >= set(scenario.difficulty):
+            try:
+                stretched_sides(chart.size, line_up(rules, name, None, None, None, None, None).stretch)
+            except InputError as error:
+                yield ("scenarios", name, "armies"), str(error)
+
+
+def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
+    """Each key that names an entry, with that entry's family and name."""
+    for family, kinds in (("units", rules.units), ("buildings", rules.buildings)):
+        for name, kind in kinds.items():
+            yield (family, name, "sprite"), "sprites", kind.sprite
+            if kind.weapon and kind.weapon.projectile:
+                yield (family, name, "weapon", "projectile"), "projectiles", kind.weapon.projectile
+    for name, unit in rules.units.items():
+        for order in ORDERS:
+            key = ("units", name, "behaviors", order) if order in unit.behaviors else ("behaviors", order)
+            yield key, "behaviors", unit.behavior_for(order)
+    for name, projectile in rules.projectiles.items():
+        yield ("projectiles", name, "sprite"), "sprites", projectile.sprite
+    for name, terrain in rules.terrain.items():
+        if look := terrain.look:
+            yield from ((("terrain", name, "look", "scenery", sprite), "sprites", sprite) for sprite in look.scenery)
+            if look.over:
+                yield ("terrain", name, "look", "over"), "terrain", look.over
+    for name, general in rules.generals.items():
+        yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
+    for name, level in rules.difficulties.items():
+        yield from ((("difficulties", name, "banned", n), "units", unit) for n, unit in enumerate(level.banned))
+    yield from _map_references(rules)
+    yield from _scenario_references(rules)
+
+
+def _map_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
+    for name, chart in rules.maps.items():
+        for key, kind in chart.generate.kinds.items() if chart.generate else ():
+            yield ("maps", name, "generate", key), "buildings", kind
+        for number, thing in enumerate(chart.listed):
+            yield ("maps", name, "objects", number, "kind"), "buildings", thing.kind
+
+
+def _scenario_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
+    for name, scenario in rules.scenarios.items():
+        key = ("scenarios", name)
+        yield (*key, "map"), "maps", scenario.map
+        yield from (((*key, "generals", seat), "generals", who) for seat, who in enumerate(scenario.generals))
+        yield from (((*key, "difficulty", n), "difficulties", level) for n, level in enumerate(scenario.difficulty))
+        yield from (((*key, "works", part, "kind"), "buildings", works.kind) for part, works in scenario.works.items())
+        for part, army in scenario.armies.items():
+            yield from (((*key, "armies", part, "roster", unit), "units", unit) for unit in army.roster)
+
+
+def _kind_faults(rules: Rulebook, tree: RuleTree) -> Faults:
+    lineages = {name for family in ("units", "buildings") for line in tree.lineages[family].values() for name in line}
+    for name, kind in rules.kinds.items():
+        family = "buildings" if name in rules.buildings else "units"
+        if name in rules.buildings and name in rules.units:
+            yield (family, name), "is also the name of a unit; call one of them something else"
+        if kind.weapon and kind.sight is None:
+            yield (family, name, "weapon"), "needs sight to find its targets; add sight = N"
+        for victim in kind.weapon.bonus if kind.weapon else ():
+            # Like a roster, a bonus simply drops what a mod has removed.
+            if victim not in lineages and not (tree.removed(("units", victim)) or tree.removed(("buildings", victim))):
+                yield (family, name, "weapon", "bonus", victim), unknown("unit or building", victim, lineages)
+        if kind.regeneration and kind.health is None:
+            yield (family, name, "regeneration"), "has nothing to heal without health; add health = N"
+        if kind.vital and kind.health is None:
+            yield (family, name, "vital"), "can never fall without health; add health = N"
+
+
+def _under(key: Key, faults: Faults) -> Faults:
+    return (((*key, *rest), message) for rest, message in faults)

@@ -1,0 +1,65 @@
+"""Which sounds a match makes: only those of what is on the screen, and never many at once."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...engine.ecs import Array
+from ...engine.render.box import Box
+from ..match.stage import Stage
+from ..model.frame import Animation, EventKind, Frame
+from ..model.viewer_rules.director import SoundRule
+from .field.interpolation import inside
+from .sprite_table import Wardrobe
+
+_FULL_VOICE = 1200  # pixels of the map across the screen; a wider view is quieter
+_DETUNE = 0.09  # how far the pitch of a sound strays, so that no two blows in a row are alike
+
+
+class Cue(NamedTuple):
+    sound: str
+    volume: float
+    pitch: float
+
+
+class Foley:
+    def __init__(self, stage: Stage, wardrobe: Wardrobe) -> None:
+        self._sounds = stage.rules.viewer.sounds
+        self._tick_seconds = 1 / stage.rules.rules.tick_rate
+        self._shoots, self._is_unit = wardrobe.shoots, wardrobe.is_unit
+        self._rests: dict[str, float] = {}  # seconds until each sound may play again
+        self._heard: Frame | None = None
+
+    def skip(self, frame: Frame) -> None:
+        """A frame that was leapt to is silent, or dragging along the timeline would rattle."""
+        self._heard = frame
+
+    def listen(self, frame: Frame, view: Box, seconds: float) -> list[Cue]:
+        """What to play as `frame` shows, some seconds of the spectator's after the last call."""
+        self._rests = {sound: rest - seconds for sound, rest in self._rests.items() if rest > seconds}
+        if frame is self._heard or not self._sounds.volume:
+            return []
+        self._heard, cues = frame, []
+        volume = self._sounds.volume * math.sqrt(min(_FULL_VOICE / view.width, 1))
+        for sound in (*self._events(frame, view), *self._weapons(frame.figures, view)):
+            if sound not in self._rests:
+                rule: SoundRule = getattr(self._sounds, sound)
+                self._rests[sound] = rule.gap
+                cues.append(Cue(sound, volume * rule.volume, 1 + _DETUNE * math.sin(frame.tick * 2.4)))
+        return cues
+
+    def _events(self, frame: Frame, view: Box) -> Iterator[str]:
+        for event in frame.events:
+            if event.what is EventKind.DIED and view.holds((event.x, event.y)):
+                yield "fall" if self._is_unit[event.kind] else "collapse"
+            elif event.what is EventKind.CAPTURED and event.team and view.holds((event.x, event.y)):
+                yield "capture"
+
+    def _weapons(self, figures: Array, view: Box) -> Iterator[str]:
+        fighters = figures.compress(figures["animation"] == Animation.ATTACK)
+        strikers = fighters.compress(fighters["since_blow"] <= self._tick_seconds)
+        shoots = self._shoots.take(strikers["kind"].take(inside(view, strikers["x"], strikers["y"])))
+        if shoots.any():
+            yield "shot"
+        if not shoots.all():
+            yield "blow"

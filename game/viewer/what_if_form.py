@@ -1,0 +1,61 @@
+"""What the spectator would have different, as it is put together in the dialog. It needs no OpenGL."""
+
+from collections.abc import Collection, Iterator
+from os.path import commonprefix
+from typing import Any
+
+from ...engine.rules import Key, dotted
+from ...engine.words import spoken
+from ..match.stage import Stage
+from ..replay import Change
+
+_NO_BEARING = {"viewer", "sprites", "maps", "scenarios"}  # on a match that is under way, so they are not suggested
+
+
+class Supposition:
+    """`in_play` names the mods that the match has already."""
+
+    def __init__(self, stage: Stage, in_play: Collection[str]) -> None:
+        self.stage, self.in_play = stage, in_play
+        self.generals = list(stage.generals)
+        self.mods: list[str] = []
+        tables = {name: table for name, table in stage.rules.tree.values.items() if name not in _NO_BEARING}
+        self._values = {dotted(key): value for key, value in _leaves(tables, ())}
+
+    def shift_general(self, index: int, steps: int) -> None:
+        names = list(self.stage.rules.generals)
+        self.generals[index] = names[(names.index(self.generals[index]) + steps) % len(names)]
+
+    def toggle_mod(self, name: str) -> None:
+        self.mods = [other for other in self.mods if other != name] if name in self.mods else [*self.mods, name]
+
+    def change(self, setting: str) -> Change:
+        pairs = enumerate(zip(self.stage.generals, self.generals, strict=True), 1)
+        generals = {team: new for team, (old, new) in pairs if new != old}
+        return Change(generals, tuple(self.mods), (setting.strip(),) if setting.strip() else ())
+
+    def suggestions(self, typed: str) -> list[str]:
+        """Each way to finish the part of a key that is being typed, up to its "." or "="."""
+        rests = (f"{key}="[len(typed) :] for key in self._values if key.startswith(typed))
+        return sorted({typed + "".join(rest.partition(".")[:2]) for rest in rests})
+
+    def completed(self, typed: str) -> str:
+        return commonprefix(self.suggestions(typed)) or typed  # noqa: RUF071 - keys are not paths
+
+    def present_value(self, typed: str) -> Any:
+        """That of the key in what is typed, or None."""
+        return self._values.get(typed.partition("=")[0].strip())
+
+
+def described(change: Change, stage: Stage) -> str:
+    teams = stage.rules.viewer.teams
+    leaders = [f"{general} leads {teams[team - 1].name}" for team, general in change.generals.items()]
+    return ", ".join([*leaders, *map(spoken, change.mods), *change.settings]) or "nothing changed"
+
+
+def _leaves(value: Any, key: Key) -> Iterator[tuple[Key, Any]]:
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _leaves(inner, (*key, name))
+    else:
+        yield key, value

@@ -1,0 +1,152 @@
+import os
+import pickle
+import shutil
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+
+from crenel.engine.errors import InputError
+from crenel.game import MatchSpec, load_rules
+from crenel.game.rules import packed_rules as parcels
+from crenel.game.rules.packed_rules import PackedRules
+
+PLUGIN = "from crenel.game import Plugin\nplugin = Plugin()\n"
+
+
+@pytest.fixture(scope="module")
+def base():
+    return load_rules()
+
+
+def fingerprint(rules, asked=None):
+    return PackedRules.of(rules, "duel", asked).fingerprint
+
+
+def glimpse(rules, spec):
+    with spec.start(rules) as match:
+        return replace(match.run(60), cpu_seconds=0)
+
+
+def write_map(path, corner="."):
+    path.write_text("type octile\nheight 40\nwidth 40\nmap\n" + corner + ("." * 40 + "\n")[1:] + ("." * 40 + "\n") * 39)
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        MatchSpec("classic", 3, "random"),
+        MatchSpec("siege", 3),
+        MatchSpec("skirmish", 3, generals=["neural", "fuzzy"]),
+        MatchSpec("duel", 3, armies=[{"pikeman": 5}, {"cavalry": 5}]),
+    ],
+    ids=lambda spec: spec.scenario,
+)
+def test_it_plays_as_the_rules_that_it_was_made_of(spec):
+    rules = load_rules(["pikemen"])
+    assert glimpse(PackedRules.of(rules, spec.scenario, spec.map).open(), spec) == glimpse(rules, spec)
+
+
+def test_it_needs_none_of_their_files(tmp_path):
+    (tmp_path / "extra.py").write_text(PLUGIN)
+    (tmp_path / "mod.toml").write_text("units.archer.speed = 50")
+    rules = load_rules([tmp_path / "mod.toml"], plugins=[tmp_path / "extra.py"])
+    spec = MatchSpec("skirmish", 1, write_map(tmp_path / "field.map"))
+    expected, sent = glimpse(rules, spec), pickle.dumps(PackedRules.of(rules, spec.scenario, spec.map))
+    shutil.rmtree(tmp_path)
+    parcel = pickle.loads(sent)
+    assert glimpse(parcel.open(), replace(spec, map=parcel.map)) == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "counts"),
+    [
+        ({"units": {"archer": {"speed": 45.5}}}, True),
+        ({"terrain": {"forest": {"cost": 9}}}, True),
+        ({"scenarios": {"duel": {"overrides": {"rules": {"time_limit": 7}}}}}, True),
+        ({"scenarios": {"duel": {"deployment": {"scatter": 33}}}}, True),
+        ({"scenarios": {"siege": {"overrides": {"rules": {"time_limit": 7}}}}}, False),
+        ({"units": {"archer": {"sprite": "cavalry"}}}, False),
+        ({"generals": {"fsm": {"description": "Other words."}}}, False),
+        ({"viewer": {"effects": {"arc": 0.2}}}, False),
+    ],
+    ids=str,
+)
+def test_its_fingerprint_follows_what_can_change_a_match(base, change, counts):
+    assert (fingerprint(base.amended("test", change)) != fingerprint(base)) == counts
+
+
+def test_ancestry_counts_since_bonuses_follow_it(base):
+    def heir_of(parent):
+        middle = {"extends": "infantry", "abstract": True}
+        return base.amended("test", {"units": {"guard": middle, "heir": {"extends": parent}}})
+
+    assert fingerprint(heir_of("guard")) != fingerprint(heir_of("infantry"))
+
+
+def test_a_map_counts_by_its_contents(tmp_path):
+    first, edited, undone = (fingerprint(load_rules(), write_map(tmp_path / "a.map", corner)) for corner in ".@.")
+    assert first == undone != edited
+
+
+def test_a_plugin_counts_by_the_source_that_was_loaded(tmp_path):
+    path = tmp_path / "extra.py"
+    path.write_text(PLUGIN)
+    rules = load_rules(plugins=[path])
+    before = fingerprint(rules)
+    path.write_text(PLUGIN + "LUCK = 2\n")
+    assert fingerprint(rules) == before != fingerprint(load_rules(plugins=[path]))
+
+
+def test_a_plugin_in_a_package_brings_the_source_of_all_of_it(tmp_path, monkeypatch):
+    (tmp_path / "lucky").mkdir()
+    for name, text in {"__init__": PLUGIN, "odds": "LUCK = 2"}.items():
+        (tmp_path / "lucky" / f"{name}.py").write_text(text)
+    monkeypatch.syspath_prepend(tmp_path)
+    (script,) = load_rules(plugins=["lucky"]).plugins.scripts
+    del sys.modules["lucky"]
+    assert b"LUCK = 2" in script.source
+
+
+def test_the_code_counts_but_not_the_viewer(tmp_path, monkeypatch):
+    (tmp_path / "viewer").mkdir()
+    monkeypatch.setattr(parcels.game, "__path__", [str(tmp_path)])
+
+    def after(name, text):
+        (tmp_path / name).write_text(text)
+        return parcels.simulation_code.__wrapped__()
+
+    assert after("match.py", "a = 1") == after("viewer/theme.py", "") != after("match.py", "a = 2")
+
+
+@pytest.mark.parametrize(("age", "reusable"), [(120, True), (30, False), (-3600, True)])
+def test_results_are_not_reused_if_the_source_was_saved_after_its_import(base, tmp_path, monkeypatch, age, reusable):
+    parcels.simulation_code()
+    (tmp_path / "match.py").touch()
+    os.utime(tmp_path / "match.py", (time.time() - age,) * 2)
+    monkeypatch.setattr(parcels.engine, "IMPORTED_AT", time.time() - 60)
+    monkeypatch.setattr(parcels, "_source_files", lambda: {"match.py": tmp_path / "match.py"})
+    monkeypatch.setattr(parcels, "_edited_since_import", parcels._edited_since_import.__wrapped__)
+    assert PackedRules.of(base, "duel", None).reusable == reusable
+
+
+def test_python_the_libraries_and_numbas_settings_count(base, monkeypatch):
+    codes, usual = {parcels.simulation_code.__wrapped__()}, fingerprint(base)
+    for newer in ("llvmlite", "pydantic"):
+        monkeypatch.setattr(parcels, "version", lambda library, newer=newer: library == newer)
+        codes.add(parcels.simulation_code.__wrapped__())
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 99))
+        codes.add(parcels.simulation_code.__wrapped__())
+    monkeypatch.setenv("NUMBA_OPT", "1")
+    assert (len(codes), fingerprint(base) != usual) == (4, True)
+
+
+def test_other_code_has_another_fingerprint_and_refuses_it(base, monkeypatch):
+    parcel = PackedRules.of(base, "duel", None)
+    monkeypatch.setattr(parcels, "simulation_code", lambda: "newer")
+    assert fingerprint(base) != parcel.fingerprint
+    with pytest.raises(InputError, match="another version"):
+        parcel.open()

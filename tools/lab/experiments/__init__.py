@@ -1,0 +1,1 @@
+"""The lab's experiments: which matches each plays, and what it concludes."""

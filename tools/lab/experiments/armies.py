@@ -1,0 +1,78 @@
+"""Armies of equal cost, for duels.
+
+A budget seldom buys whole units. Always rounding down would let the remainder decide a duel: at 202 gold each, 2,000
+gold buys nine units to face ten. So each seed rounds its own way, and on average each side spends the whole budget.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ....engine.errors import InputError, unknown
+from ....game import Rulebook
+from ....game.model.quantities import MOST_UNITS
+
+DUEL = "duel"
+"""The scenario in which duels are fought."""
+
+_LARGEST_BAND = MOST_UNITS // 2
+_STEPS = (Fraction(math.sqrt(5) / 2), Fraction(math.sqrt(2)))  # multiples of an irrational spread evenly, modulo 1
+
+
+@dataclass(frozen=True)
+class Band:
+    """What the budget buys of one unit."""
+
+    unit: str
+    cost: float
+    count: float
+    """On average over the fights, or 0 if the budget does not pay for one."""
+    unspent: float
+    """All of the budget if the count is 0, and otherwise none."""
+
+
+def buy_band(rules: Rulebook, unit: str, budget: float) -> Band:
+    units = rules.for_scenario(DUEL).units
+    if unit not in units:
+        raise InputError(unknown("unit", unit, units))
+    cost = units[unit].cost
+    if not cost:
+        raise InputError(
+            f"{unit} is not for sale, so a budget cannot buy it; price it with --set units.{unit}.cost=200"
+        )
+    if not budget > 0:
+        raise InputError(f"a budget must be more than 0 gold, not {budget:g}")
+    if budget / cost > _LARGEST_BAND:
+        raise InputError(f"a budget of {budget:,.10g} gold buys more {unit} than the limit of {_LARGEST_BAND:,} a side")
+    count = _as_written(budget) / _as_written(cost)
+    if count < 1:
+        return Band(unit, cost, 0, budget)
+    return Band(unit, cost, int(count) if count.denominator == 1 else float(count), 0)
+
+
+def buy_bands(rules: Rulebook, units: Sequence[str], budget: float) -> list[Band]:
+    """One of each unit, and none of them empty."""
+    bands = [buy_band(rules, unit, budget) for unit in units]
+    for band in bands:
+        if not band.count:
+            raise InputError(f"a budget of {budget:,.10g} gold buys no {band.unit}, which costs {band.cost:,.10g}")
+    return bands
+
+
+def armies_for(bands: Sequence[Band], seed: int) -> list[dict[str, int]]:
+    """The dearer unit's count is rounded first, and the other side gets as much gold as that many cost.
+
+    >>> bands = [Band("ogre", 800, 2.5, 0), Band("imp", 200, 10, 0)]
+    >>> armies_for(bands, seed=1), armies_for(bands, seed=5)
+    ([{'ogre': 2}, {'imp': 8}], [{'ogre': 3}, {'imp': 12}])
+    """
+    first, second = (seed * step % 1 for step in _STEPS)
+    dearer = max(bands, key=lambda band: band.cost)
+    gold = math.floor(Fraction(dearer.count) + first) * _as_written(dearer.cost)
+    return [{band.unit: min(math.floor(gold / _as_written(band.cost) + second), _LARGEST_BAND)} for band in bands]
+
+
+def _as_written(number: float) -> Fraction:
+    """As floats, 0.3 / 0.1 is less than 3."""
+    return Fraction(str(number))

@@ -1,0 +1,77 @@
+"""What a general loses when it may not buy one unit, measured against itself with a free choice."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from ....engine.errors import InputError, unknown
+from ....game import MatchSpec, Rulebook
+from ..run.runner import Runner
+from ..stats.rates import RISK, Rate
+from .series import Series
+
+
+@dataclass(frozen=True)
+class Ban:
+    unit: str
+    general: str
+    scenario: str
+    map: str
+    seeds: tuple[int, int]
+    matches: int
+    wins: int
+    """Under the ban."""
+    draws: int
+    score: float
+    """Its share of the wins, with a draw as half of one. A ban that costs nothing leaves it at 0.5."""
+    interval: tuple[float, float]
+    is_clear: bool
+    """Whether the score differs from 0.5, allowing for the number of bans that were tried."""
+    usual_share: float
+    """How much of its army that unit is when it is free to choose."""
+
+
+def ban_series(rules: Rulebook, first: MatchSpec, unit: str, matches: int) -> tuple[Rulebook, Series]:
+    """The ban is a handicap on the first entrant. `first` names the general, or leaves it to the scenario."""
+    with first.start(rules) as match:
+        stage, buildings = match.stage, [*match.world.landscape.sites, *match.world.landscape.other_buildings]
+    units, level = stage.rules.units, stage.difficulty[0]
+    if unit not in units:
+        raise InputError(unknown("unit", unit, units))
+    if not units[unit].cost:
+        raise InputError(f"{unit} is not for sale, so a ban on it would change nothing")
+    if not any(stage.rules.buildings[place.kind].production for place in buildings):
+        raise InputError(f"nothing is bought in {stage.scenario} on {stage.map}, so a ban would change nothing")
+    name, handicap = f"no-{unit}", {"extends": level, "banned": [*stage.rules.difficulties[level].banned, unit]}
+    spec = replace(first, generals=stage.generals[:1] * 2, difficulty=[name, level])
+    return rules.amended("--ban", {"difficulties": {name: handicap}}), Series(spec, matches)
+
+
+def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner, bans: int = 1) -> Ban:
+    """Play what `ban_series` gave, as one of so many `bans`."""
+    first = series.first
+    assert first.generals
+    halves, outcomes, fielded = Rate(), Counter[int](), Counter[str]()
+    with runner.play(rules, series, series.matches) as results:
+        for _, played in groupby(results, key=lambda result: result.seed):
+            earned = []
+            for banned, result in enumerate(played):  # the ban lies on team 1, and then on team 2
+                earned.append(1 if result.winner is None else 2 * (result.winner == banned + 1))
+                fielded.update(result.teams[1 - banned].fielded)
+            halves.add_round(sum(earned), 2 * len(earned))
+            outcomes.update(earned)
+    low, high = halves.interval_at(RISK / bans)
+    return Ban(
+        unit=unit,
+        general=first.generals[0],
+        scenario=first.scenario,
+        map=first.map or rules.scenarios[first.scenario].map,
+        seeds=(first.seed, series.last_seed),
+        matches=series.matches,
+        wins=outcomes[2],
+        draws=outcomes[1],
+        score=halves.value,
+        interval=halves.interval,
+        is_clear=not low <= 0.5 <= high,
+        usual_share=fielded[unit] / (fielded.total() or 1),
+    )

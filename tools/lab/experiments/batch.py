@@ -1,0 +1,79 @@
+"""Which general wins a scenario, and whether a side is favored."""
+
+from dataclasses import dataclass
+
+from ....game import MatchSpec, Rulebook
+from ..run.runner import Runner
+from .series import Score, Series, entrant_names, with_entrants
+
+
+@dataclass(frozen=True)
+class GeneralScore:
+    name: str
+    label: str
+    """Its name, with its handicap and army where those differ from another's."""
+    difficulty: str
+    wins: int
+    win_rate: float
+    """Out of all the matches, draws included."""
+    interval: tuple[float, float]
+    wasted_march: float
+    """The mean over the matches."""
+
+
+@dataclass(frozen=True)
+class SideScore:
+    share: float
+    """Out of the `side_matches`."""
+    interval: tuple[float, float]
+    """Those of all the sides hold at once."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    scenario: str
+    map: str
+    seeds: tuple[int, int]
+    """The first and the last."""
+    matches: int
+    draws: int
+    generals: list[GeneralScore]
+    strongest: str | None
+    """The label of the entrant that is shown to win most, if there is one."""
+    wins_by_side: list[int]
+    side_matches: int
+    """Those that someone won, on the seeds that can show a bias: not those which one entrant won from every side."""
+    sides: list[SideScore]
+    favored_side: int | None
+    reasons: dict[str, int]
+    median_seconds: float
+
+
+def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) -> Batch:
+    """Play `first`, and more like it with the generals rotated and on the seeds that follow."""
+    first = with_entrants(rules, first)
+    with first.start(rules) as match:
+        stage = match.stage
+    series = Series(first, matches)
+    with runner.play(rules, series, matches) as results:
+        score = Score(series, results)
+    return Batch(
+        scenario=stage.scenario,
+        map=stage.map,
+        seeds=(first.seed, series.last_seed),
+        matches=matches,
+        draws=score.draws,
+        generals=[
+            GeneralScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
+            for name, label, level, wins, wasted in zip(
+                stage.generals, entrant_names(first), stage.difficulty, score.wins, score.wasted_march, strict=True
+            )
+        ],
+        strongest=score.strongest,
+        wins_by_side=score.wins_by_side,
+        side_matches=sum(side.hits for side in score.sides),
+        sides=[SideScore(side.value, ends) for side, ends in zip(score.sides, score.side_intervals, strict=True)],
+        favored_side=score.favored_side,
+        reasons=dict(score.reasons.most_common()),
+        median_seconds=score.median_seconds,
+    )

@@ -1,0 +1,125 @@
+"""Making a stronger general, by evolving the values of an existing one against a field of opponents."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from ....engine.ai.evolution import Evolution
+from ....engine.ecs import Array
+from ....engine.errors import unknown
+from ....engine.rules import Faults, parse_key
+from ....engine.rules.layers import lookup
+from ....game import MatchSpec, Result, Rulebook
+from ..run.runner import Runner
+from .plans import LabPlan
+
+_Bounds = (
+    Annotated[list[int], Field(min_length=2, max_length=2)] | Annotated[list[float], Field(min_length=2, max_length=2)]
+)
+_Range = _Bounds | Annotated[list[str], Field(min_length=2)]
+_HURRY = 0.3  # what a quick win or a slow defeat is worth, beside a win; it still guides once every match is won
+
+
+class Plan(LabPlan):
+    name: str = Field(description="The general to make.")
+    description: str = Field(default="", description="Its line for lists and menus.")
+    parent: str = Field(description="The general that it starts from.")
+    scenario: str = Field(description="What is played.")
+    maps: list[str] = Field(min_length=1, description="Where. Leave out any that it is to be tested on.")
+    opponents: list[str] = Field(min_length=1, description="Against whom. Name one twice to weigh it double.")
+    generations: int = Field(ge=1, le=10_000, description="Steps of the search.")
+    population: int = Field(ge=4, le=1_000, description="Candidates in each generation.")
+    matches: int = Field(ge=1, le=100_000, description="Matches for each candidate. All get the same ones.")
+    seed: int = Field(ge=0, le=2**62, description="Of the search, and of the first match.")
+    vary: dict[str, _Range] = Field(
+        min_length=1,
+        description="For keys of the general: [low, high], whole if both are written whole, or a list of names.",
+    )
+
+    def faults(self, rules: Rulebook) -> Faults:
+        for key, what, names, known in [
+            ("parent", "general", [self.parent], rules.generals.keys() - {self.name}),
+            ("scenario", "scenario", [self.scenario], rules.scenarios),
+            ("maps", "map", self.maps, rules.maps),
+            ("opponents", "general", self.opponents, rules.generals),
+        ]:
+            yield from (((key,), unknown(what, name, known)) for name in names if name not in known)
+        parent = rules.generals[self.parent].model_dump(by_alias=True) if self.parent in rules.generals else None
+        for key, span in self.vary.items() if parent else ():
+            value = lookup(parent, parse_key(key))
+            if not isinstance(value, str if isinstance(span[0], str) else int | float):
+                yield ("vary", key), f"{self.parent!r} has no such {'name' if isinstance(span[0], str) else 'number'}"
+            elif span[0] == span[1]:
+                yield ("vary", key), "needs two different ends"
+
+
+@dataclass(frozen=True)
+class Generation:
+    number: int
+    win_rate: float
+    """Of all its candidates together."""
+    general: dict[str, Any]
+    """The best guess after it, as a table for `generals`."""
+
+
+def coach(rules: Rulebook, plan: Plan, runner: Runner) -> Iterator[Generation]:
+    parent = rules.generals[plan.parent].model_dump(by_alias=True)
+    start = [_share(span, lookup(parent, parse_key(key))) for key, span in plan.vary.items()]
+    search = Evolution(np.array(start), plan.seed)
+    names = [f"{plan.name}-{number}" for number in range(plan.population)]
+    fixtures = _fixtures(plan)
+    time_limit = rules.for_scenario(plan.scenario).rules.time_limit
+    for number in range(1, plan.generations + 1):
+        candidates = search.ask(plan.population)
+        tables = {name: _general(plan, candidate) for name, candidate in zip(names, candidates, strict=True)}
+        games = list(itertools.islice(fixtures, plan.matches))
+        # Fixture by fixture, so that a worker seldom has to lay out another map.
+        specs = [
+            MatchSpec(plan.scenario, seed, chart, [name, rival] if team == 1 else [rival, name])
+            for seed, chart, rival, team in games
+            for name in names
+        ]
+        with runner.play(rules.amended("vary", {"generals": tables}), specs, len(specs)) as results:
+            teams = (team for *_, team in games for _ in names)
+            marks = np.array([_mark(result, team, time_limit) for result, team in zip(results, teams, strict=True)])
+        search.tell(candidates, marks.reshape(len(games), len(names)).mean(axis=0))
+        yield Generation(number, float((marks >= 1).mean()), _general(plan, search.center))
+
+
+def _fixtures(plan: Plan) -> Iterator[tuple[int, str, str, int]]:
+    """Seed, map, opponent and side, with every combination as often as any other."""
+    pairings = itertools.cycle(itertools.product((1, 2), plan.maps, plan.opponents))
+    return ((seed, chart, rival, team) for seed, (team, chart, rival) in enumerate(pairings, plan.seed))
+
+
+def _mark(result: Result, team: int, time_limit: float) -> float:
+    length = min(result.seconds / time_limit, 1.0)
+    return 1 + _HURRY * (1 - length) if result.winner == team else _HURRY * length
+
+
+def _share(span: Sequence[Any], value: Any) -> float:
+    if isinstance(span[0], str):
+        return 0.5
+    return (value - span[0]) / (span[1] - span[0])
+
+
+def _value(span: Sequence[Any], share: float) -> Any:
+    if isinstance(span[0], str):
+        return span[min(int(share * len(span)), len(span) - 1)]
+    value = span[0] + share * (span[1] - span[0])
+    return round(value) if isinstance(span[0], int) else float(f"{value:.3g}")
+
+
+def _general(plan: Plan, shares: Array) -> dict[str, Any]:
+    general: dict[str, Any] = {"extends": plan.parent, "description": plan.description}
+    for (key, span), share in zip(plan.vary.items(), shares.tolist(), strict=True):
+        *tables, last = map(str, parse_key(key))
+        table = general
+        for name in tables:
+            table = table.setdefault(name, {})
+        table[last] = _value(span, share)
+    return general

@@ -1,0 +1,170 @@
+"""What can be measured in a match, by name."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engine.ecs import Array
+from ....game import Result
+from ....game.model.result import TeamResult
+from ..run.runner import Runner
+from ..stats.estimates import (
+    Estimate,
+    Sample,
+    bounded_mean_of,
+    mean_of,
+    median_of,
+    rate_change_of,
+    rate_of,
+    share_of,
+    skewed_mean_of,
+)
+from ..stats.rates import RISK
+from .contest import Fixture
+from .series import rotated
+
+
+class Kind(Enum):
+    WINS = auto()
+    RATE = auto()  # of any other event
+    SHARE = auto()  # from 0 to 1 in each match
+    BALANCE = auto()  # from -1 to 1
+    AMOUNT = auto()
+    MEDIAN = auto()
+
+
+_LARGEST_CHANGE = {Kind.SHARE: 1.0, Kind.BALANCE: 2.0}
+
+
+class Seated(NamedTuple):
+    """A result as the entrants see it, whichever side they had."""
+
+    result: Result
+    teams: list[TeamResult]
+    winner: int | None
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    kind: Kind
+    read: Callable[[Seated], float]
+    is_compared: bool = True
+    """Whether `compare` shows it. Each one that does makes the others' intervals wider."""
+
+    @property
+    def is_rate(self) -> bool:
+        return self.kind in (Kind.WINS, Kind.RATE)
+
+    @property
+    def is_percent(self) -> bool:
+        return self.kind not in (Kind.AMOUNT, Kind.MEDIAN)
+
+    def estimate(self, sample: Sample, risk: float = RISK) -> Estimate:
+        if self.is_rate:
+            return rate_of(sample, risk)
+        if self.kind is Kind.SHARE:
+            return share_of(sample, risk)
+        if self.kind is Kind.MEDIAN:
+            return median_of(sample, risk)
+        if self.kind is Kind.BALANCE:
+            return bounded_mean_of(sample, -1.0, 1.0, risk)
+        mean, (low, high) = skewed_mean_of(sample, risk)
+        return Estimate(mean, (max(low, 0.0), high))
+
+    def change(self, before: Sample, after: Sample, risk: float = RISK) -> Estimate:
+        """Of the mean, between the same seeds and sides."""
+        if largest := _LARGEST_CHANGE.get(self.kind):
+            return bounded_mean_of(after - before, -largest, largest, risk)
+        return (rate_change_of if self.is_rate else mean_of)(after - before, risk)
+
+
+def metrics_of(fixture: Fixture, *others: Fixture) -> dict[str, Metric]:
+    """Those that suit a fixture, with the units that it or the others have."""
+    names = _names(fixture)
+    found = list(_each_entrant("win_rate", "win rate of {}", Kind.WINS, _won, names))
+    if not fixture.is_mirror:
+        found.append(Metric("side", "win rate of team 1", Kind.RATE, lambda match: match.result.winner == 1))
+    found += [
+        Metric("draw_rate", "draw rate", Kind.RATE, lambda match: match.winner is None),
+        Metric("seconds", "mean length in seconds", Kind.AMOUNT, _seconds),
+        Metric("median_seconds", "median length in seconds", Kind.MEDIAN, _seconds, is_compared=False),
+    ]
+    if fixture.bands:
+        found += _each_entrant("survivors", "survivors of {}", Kind.SHARE, _survivors, names)
+        found.append(Metric("margin", f"margin for {names[0]}", Kind.BALANCE, _margin, is_compared=False))
+    else:
+        units = {unit: None for one in (fixture, *others) for unit in one.rules.for_scenario(one.first.scenario).units}
+        found += [Metric(f"use.{unit}", f"use of {unit}", Kind.SHARE, partial(_use, unit)) for unit in units]
+        found += [
+            Metric(name, label, kind, partial(_mean_of_teams, name), is_compared=False)
+            for name, label, kind in [
+                ("losses", "units lost by a team", Kind.AMOUNT),
+                ("captures", "mines captured by a team", Kind.AMOUNT),
+                ("wasted_march", "wasted march", Kind.SHARE),
+            ]
+        ]
+    return {metric.name: metric for metric in found}
+
+
+def measure(fixture: Fixture, metrics: Sequence[Metric], matches: int, runner: Runner, played: int = 0) -> Array:
+    """[match, metric], for the matches that follow those played."""
+    with runner.play(fixture.rules, fixture.series(matches, played), matches) as results:
+        return tabulate(metrics, results, fixture.round_size)
+
+
+def tabulate(metrics: Sequence[Metric], results: Iterable[Result], round_size: int) -> Array:
+    """[match, metric], from results in the order of a series."""
+    matches = (_seat(result, number % round_size) for number, result in enumerate(results))
+    rows = ([metric.read(match) for metric in metrics] for match in matches)
+    return np.fromiter(rows, np.dtype((np.float64, (len(metrics),))))
+
+
+def _seat(result: Result, steps: int) -> Seated:
+    winner = None if result.winner is None else (result.winner - 1 + steps) % len(result.teams)
+    return Seated(result, rotated(result.teams, -steps), winner)
+
+
+def _names(fixture: Fixture) -> list[str]:
+    """In a mirror match only the sides differ."""
+    names = fixture.entrants
+    if fixture.is_mirror:
+        return [f"team {team}" for team in range(1, len(names) + 1)]
+    return [name if names.count(name) == 1 else f"{name} #{place}" for place, name in enumerate(names, 1)]
+
+
+def _each_entrant(
+    name: str, label: str, kind: Kind, read: Callable[[int, Seated], float], entrants: list[str]
+) -> Iterator[Metric]:
+    for place, entrant in enumerate(entrants):
+        yield Metric(f"{name}.{place + 1}" if place else name, label.format(entrant), kind, partial(read, place))
+
+
+def _won(entrant: int, match: Seated) -> float:
+    return match.winner == entrant
+
+
+def _seconds(match: Seated) -> float:
+    return match.result.seconds
+
+
+def _survivors(entrant: int, match: Seated) -> float:
+    return match.teams[entrant].surviving_share
+
+
+def _margin(match: Seated) -> float:
+    return _survivors(0, match) - _survivors(1, match)
+
+
+def _use(unit: str, match: Seated) -> float:
+    fielded = [team.fielded for team in match.teams]
+    return sum(counts.get(unit, 0) for counts in fielded) / (sum(sum(counts.values()) for counts in fielded) or 1)
+
+
+def _mean_of_teams(field: str, match: Seated) -> float:
+    return sum(getattr(team, field) for team in match.teams) / len(match.teams)

@@ -1,0 +1,215 @@
+"""How the metrics move with one number of the rules, or with two, and which numbers move them most."""
+
+import math
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from itertools import pairwise, product, takewhile
+from typing import Any, NamedTuple
+
+from ....engine.errors import InputError, unknown
+from ....engine.rules import Key, dotted
+from ....engine.rules.layers import lookup
+from ....game import Rulebook
+from ...modding.explaining import explain_key
+from ..run.runner import Runner
+from ..stats.estimates import Estimate, Sample
+from ..stats.rates import RISK
+from .contest import Contest, Fixture
+from .metrics import Kind, Metric, measure, metrics_of
+
+MOST_POINTS = 1_000
+_SOURCE = "sweep"
+
+
+@dataclass(frozen=True)
+class Axis:
+    key: Key
+    values: list[float]
+    current: float | None
+    """What the rules have now."""
+
+    @property
+    def name(self) -> str:
+        return dotted(self.key)
+
+
+class Point(NamedTuple):
+    at: tuple[float, ...]
+    """A value for each axis."""
+    metrics: dict[str, Estimate]
+    joint: dict[str, tuple[float, float]]
+    """For each metric, a wider interval: those of all the points hold at once."""
+
+
+class Effect(NamedTuple):
+    key: str
+    low: float
+    high: float
+    change: Estimate
+    """In the metric, from the low value to the high one."""
+
+    @property
+    def is_clear(self) -> bool:
+        low, high = self.change.interval
+        return low > 0 or high < 0
+
+    def outweighs(self, other: "Effect") -> bool:
+        """Whether it is the larger wherever in their intervals the two lie."""
+        return self.is_clear and min(map(abs, self.change.interval)) > max(map(abs, other.change.interval))
+
+
+class Ranking(NamedTuple):
+    effects: list[Effect]
+    """The largest first. Their intervals all hold together, 95 times in 100."""
+    left_out: list[str]
+    """Keys that are 0, or that the rules allow to move neither way."""
+
+
+def read_axis(rules: Rulebook, text: str) -> Axis:
+    """Read `KEY=LOW:HIGH:STEP`. A whole value stays whole, and steps of 0.1 gather no rounding error."""
+    name, _, numbers = text.rpartition("=")
+    try:
+        low, high, step = bounds = [Decimal(number) for number in numbers.split(":")]
+    except (InvalidOperation, ValueError):
+        raise InputError(f"{text!r} is no range; write KEY=LOW:HIGH:STEP, as in units.archer.speed=30:60:5") from None
+    if not all(bound.is_finite() and math.isfinite(bound) for bound in bounds) or high < low or float(step) <= 0:
+        raise InputError(f"{text}: LOW must be at most HIGH and STEP more than 0, all of them finite")
+    if high - low >= step * MOST_POINTS:
+        raise InputError(f"{text}: is past the limit of {MOST_POINTS:,} points; take a larger step")
+    found = explain_key(rules, name)
+    if found.value is not None and not _is_number(found.value):
+        raise InputError(f"{dotted(found.key)}: is not a number, so it cannot be swept")
+    values = (low + step * count for count in range(int((high - low) / step) + 1))
+    return Axis(found.key, [int(value) if value == int(value) else float(value) for value in values], found.value)
+
+
+def choose_metric(fixture: Fixture, name: str | None, *, for_rank: bool = False) -> Metric:
+    """With no name, one that can move: no rule favors a side in a mirror, and a duel's win rate sticks at 0 or 1."""
+    metrics = metrics_of(fixture)
+    name = name or ("seconds" if fixture.is_mirror else "margin" if for_rank and fixture.bands else "win_rate")
+    if name not in metrics:
+        raise InputError(unknown("metric", name, metrics))
+    if for_rank and metrics[name].kind is Kind.MEDIAN:
+        raise InputError(f"--rank pairs each match with its twin, which takes a mean; use seconds for {name}")
+    return metrics[name]
+
+
+def sweep_axes(rules: Rulebook, contest: Contest, axes: Sequence[Axis], matches: int, runner: Runner) -> list[Point]:
+    """Play the same seeds at every point, so that a curve shows the rules and not the luck."""
+    if len({axis.key for axis in axes}) != len(axes) or len(axes) not in (1, 2):
+        raise InputError("a sweep takes one KEY=LOW:HIGH:STEP, or two with different keys, or else --rank")
+    if (count := math.prod(len(axis.values) for axis in axes)) > MOST_POINTS:
+        raise InputError(f"{count:,} points are past the limit of {MOST_POINTS:,}; take larger steps")
+    for axis in axes:  # a value that the rules refuse should not turn up after minutes of play
+        contest.under(_with(rules, axis.key, axis.values[-1]))
+    points = []
+    for at in product(*(axis.values for axis in axes)):
+        varied = rules
+        for axis, value in zip(axes, at, strict=True):
+            varied = _with(varied, axis.key, value)
+        fixture = contest.under(varied)
+        metrics = list(metrics_of(fixture).values())
+        columns = zip(metrics, measure(fixture, metrics, matches, runner).T, strict=True)
+        points.append(point_of(at, {one: Sample(column, fixture.round_size) for one, column in columns}, count))
+    return points
+
+
+def point_of(at: tuple[float, ...], samples: dict[Metric, Sample], points: int) -> Point:
+    own = {metric.name: metric.estimate(sample) for metric, sample in samples.items()}
+    return Point(
+        at, own, {metric.name: metric.estimate(one, RISK / points).interval for metric, one in samples.items()}
+    )
+
+
+def differ(points: Sequence[Point], metric: str) -> bool:
+    """Whether any two are shown to."""
+    lows, highs = zip(*(point.joint[metric] for point in points), strict=True)
+    return max(lows) > min(highs)
+
+
+def crossing_of(points: Sequence[Point], metric: str) -> tuple[float, float] | None:
+    """Along one axis, the values between which a rate is shown to pass one half."""
+    ends = ((point.at[0], *point.joint[metric]) for point in points)
+    clear = [(at, low > 0.5) for at, low, high in ends if not low <= 0.5 <= high]
+    crossings = [(start, end) for (start, one), (end, other) in pairwise(clear) if one != other]
+    return (crossings[0][0], crossings[-1][1]) if crossings else None
+
+
+def most_important(effects: Sequence[Effect]) -> Effect | None:
+    """The one that is shown to be larger than every other, if there is one."""
+    clear = (one for one in effects if one.is_clear)
+    return next((one for one in clear if all(other is one or one.outweighs(other) for other in effects)), None)
+
+
+def numbers_under(rules: Rulebook, contest: Contest, keys: Sequence[str]) -> dict[Key, float]:
+    """Each number at or under `keys`. With none, those of the units that play."""
+    keys = keys or [dotted(("units", unit)) for unit in contest.duel] or ["units"]
+    numbers = dict(_numbers(rules.for_scenario(contest.under(rules).first.scenario), keys))
+    if 2 * len(numbers) > MOST_POINTS:
+        raise InputError(f"{len(numbers):,} keys are past the limit of {MOST_POINTS // 2:,}; name smaller tables")
+    return numbers
+
+
+def rank_keys(
+    rules: Rulebook,
+    contest: Contest,
+    numbers: dict[Key, float],
+    metric: str,
+    nudge: float,
+    matches: int,
+    runner: Runner,
+) -> Ranking:
+    """Move each number down and up by the share `nudge`, one at a time."""
+    if not 0 < nudge < 1:
+        raise InputError(f"a nudge must be more than 0% and less than 100%, not {100 * nudge:g}%")
+    ranking = Ranking([], [])
+    for key, value in numbers.items():
+        (low, lower), (high, higher) = (_nudged(rules, contest, key, value, by) for by in (-nudge, nudge))
+        if low == high:
+            ranking.left_out.append(dotted(key))
+            continue
+        before, after = (
+            Sample(measure(fixture, [metrics_of(fixture)[metric]], matches, runner)[:, 0], fixture.round_size)
+            for fixture in (lower, higher)
+        )
+        change = metrics_of(lower)[metric].change(before, after, RISK / len(numbers))
+        ranking.effects.append(Effect(dotted(key), low, high, change))
+    ranking.effects.sort(key=lambda effect: -abs(effect.change.value))
+    return ranking
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _numbers(rules: Rulebook, keys: Sequence[str]) -> Iterator[tuple[Key, float]]:
+    for text in keys:
+        found = explain_key(rules, text)
+        numbers = [(one.key, one.value) for one in found.settings or [found] if _is_number(one.value)]
+        if not numbers:
+            raise InputError(f"{dotted(found.key)}: has no number to rank")
+        yield from numbers
+
+
+def _nudged(rules: Rulebook, contest: Contest, key: Key, value: float, by: float) -> tuple[float, Fixture]:
+    """The first that the rules allow: the exact value, a whole one, or the one they have."""
+    exact = float(f"{value * (1 + by):.6g}")
+    for tried in (exact, math.ceil(exact) if exact > value else math.floor(exact)):
+        try:
+            return tried, contest.under(_with(rules, key, tried))
+        except InputError:
+            continue
+    return value, contest.under(rules)
+
+
+def _with(rules: Rulebook, key: Key, value: Any) -> Rulebook:
+    names = tuple(takewhile(lambda part: isinstance(part, str), key))
+    if names != key:  # a mod can only replace a list whole
+        whole = deepcopy(explain_key(rules, dotted(names)).value)
+        lookup(whole, key[len(names) : -1])[key[-1]] = value
+        value = whole
+    for name in reversed(names):
+        value = {name: value}
+    return rules.amended(_SOURCE, value)

@@ -1,0 +1,70 @@
+"""Whether goals are met, from as few matches as it takes.
+
+Matches are played in stages, each twice the size of the last, and only for goals with a check that is still open.
+Every check at every stage is a chance to be wrong, so they share one risk among them (Bonferroni's correction).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ....game import Rulebook
+from ..run.runner import Runner
+from ..stats.rates import RISK
+from .checks import Check, Evidence, evidence_for, gather
+from .goals import Goal
+
+_FIRST_STAGE = 40  # matches
+
+
+@dataclass(frozen=True)
+class Verification:
+    checks: list[Check]
+    """In the order of the goals, each as it stood when it was settled."""
+    confidence: float
+    """Of each interval. That of all of them together is 95%."""
+    seed: int
+    """The first of each goal."""
+    matches: int
+
+    def having(self, verdict: str) -> list[Check]:
+        return [check for check in self.checks if check.verdict == verdict]
+
+
+def verify_goals(
+    rules: Rulebook, goals: Sequence[Goal], seed: int, runner: Runner, *, until_failure: bool = False
+) -> Verification:
+    cases = evidence_for(goals, rules, seed)
+    risk = RISK / sum(case.size * len(_stages(case.goal.cap)) for case in cases)
+    found: dict[Evidence, list[Check]] = {}
+    unsettled = cases
+    for matches in _stages(max(goal.cap for goal in goals)):
+        gather(rules, [(case, min(matches, case.goal.cap)) for case in unsettled], runner)
+        for case in unsettled:
+            latest = case.checks(risk)
+            pairs = zip(found.get(case, latest), latest, strict=True)
+            found[case] = [new if old.verdict == "open" else old for old, new in pairs]
+        if until_failure and any(check.verdict == "failed" for checks in found.values() for check in checks):
+            break
+        unsettled = [case for case in unsettled if any(_is_worth_more(check, case.goal) for check in found[case])]
+    checks = [check for case in cases for check in _shown(found[case])]
+    return Verification(checks, 1 - risk, seed, sum(case.played for case in cases))
+
+
+def _is_worth_more(check: Check, goal: Goal) -> bool:
+    """No number of matches can prove one exact value, so such a check does not play on to the cap."""
+    return check.verdict == "open" and (check.wanted[0] < check.wanted[1] or check.matches < goal.matches)
+
+
+def _shown(checks: list[Check]) -> list[Check]:
+    """With no draws, a guard against them shows only if it alone keeps the goal from being met."""
+    all_met = all(check.verdict == "met" for check in checks if check.is_shown)
+    return [check for check in checks if check.is_shown or (all_met and check.verdict != "met")]
+
+
+def _stages(most: int) -> list[int]:
+    """
+    >>> _stages(300), _stages(20)
+    ([40, 80, 160, 300], [20])
+    """
+    doublings = (_FIRST_STAGE << times for times in range(most.bit_length()))
+    return [*(matches for matches in doublings if matches < most), most]

@@ -1,0 +1,114 @@
+"""One web page, with no scripts and nothing to fetch, that holds an answer and all that is needed to check it.
+
+It is meant to be mailed, so every text on it passes through a `PathShortener`, and mods appear without their comments.
+"""
+
+import base64
+import html
+import io
+import re
+from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+import matplotlib as mpl
+import tomli_w
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from ....engine.io.files import replacing
+from ....engine.io.shell import command_line
+from ....engine.words import counted
+from ..run.observers import Played
+from .findings import Cell, Findings, Plot, Table
+from .local_paths import PathShortener, paths_in_command
+from .log_plots import house_style
+from .match_summary import Ledger
+from .summary_plots import death_plots, lengths_plot
+
+FORMAT = 1
+MARK = "Crenel report, format"
+
+_WIDTH = 9  # inches
+_ONLY_FOR_THE_EYE = ("sprites", "viewer")
+_NOT_XML = bytes(range(32)).replace(b"\n", b"")  # one of these in a name would blank its picture
+_PAGES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def save_report(findings: Findings, ledger: Ledger, arguments: Sequence[str], path: Path) -> None:
+    """`arguments` are those of the command that made the findings."""
+    shorten = PathShortener([*ledger.paths, *paths_in_command(arguments)])
+    # What is `Markup` is the output of a macro, which has been through this already.
+    pages = _PAGES.overlay(finalize=lambda value: value if isinstance(value, Markup) else shorten(str(value)))
+    first = ledger.first
+    page = pages.get_template("report.html").render(
+        generator=f"{MARK} {FORMAT}",
+        version=version("crenel"),
+        command=command_line(["crenel", *map(shorten, _without_cluster(arguments))]),
+        findings=findings,
+        matches=counted(ledger.matches, "match", "matches"),
+        lengths=first and lengths_plot(ledger.lengths),
+        deaths=death_plots(ledger.grounds.values()),
+        outliers=ledger.outliers(),
+        fixtures=_fixtures(ledger),
+        texts=_texts(first, ledger) if first else {},
+        picture=partial(_picture, shorten),
+        as_cell=lambda cell: Cell(cell) if isinstance(cell, str) else cell,
+    )
+    with replacing(path) as scratch:
+        scratch.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _without_cluster(arguments: Sequence[str]) -> list[str]:
+    """Its address is private, and makes no difference to the answer."""
+    pairs = zip(["", *arguments], arguments, strict=False)
+    return [word for before, word in pairs if "--cluster" not in (before, word.partition("=")[0])]
+
+
+def _picture(shorten: PathShortener, plot: Plot) -> Markup:
+    """As the address of an image, in which a browser would run nothing even if a name got past the escaping."""
+    drawing = io.BytesIO()
+    with house_style(), mpl.rc_context({"svg.hashsalt": "crenel", "svg.fonttype": "none", "font.size": 10}):
+        figure = Figure((_WIDTH, plot.height), layout="constrained")
+        plot.draw(figure.add_subplot())
+        figure.savefig(drawing, format="svg", metadata={"Date": None}, bbox_inches="tight")
+    svg = drawing.getvalue().translate(None, _NOT_XML).decode()
+    svg = re.sub(r"(?<=>)[^<]+", lambda text: html.escape(shorten(html.unescape(text[0])), quote=False), svg)
+    return Markup("data:image/svg+xml;base64,") + base64.b64encode(svg.encode()).decode()
+
+
+def _fixtures(ledger: Ledger) -> Table:
+    fixtures = ledger.fixtures.values()
+    rest = ledger.matches - sum(each.matches for each in fixtures)
+    return Table(
+        "What was played",
+        ["Match", "Where", "Rules", ">Seeds", ">Matches"],
+        [
+            [
+                " against ".join(each.entrants),
+                f"{each.scenario} on {each.map}",
+                str(each.changes),
+                "{} to {}".format(*each.seeds),
+                f"{each.matches:,}",
+            ]
+            for each in fixtures
+        ],
+        f"{counted(rest, 'more match', 'more matches')} did not fit here; --csv lists them all." if rest else "",
+    )
+
+
+def _texts(first: Played, ledger: Ledger) -> dict[str, str]:
+    """The values in each file of each mod, and then the first match's rules as they came out."""
+    rules = first.rules.with_map(first.spec.map)[0].for_scenario(first.spec.scenario)
+    values = {name: table for name, table in rules.tree.values.items() if name not in _ONLY_FOR_THE_EYE}
+    files = {file.name: file.values for mod in ledger.mods.values() for file in mod.layer.documents}
+    tables = files | {"Every rule of the first match": values}
+    return {name: tomli_w.dumps(table, multiline_strings=True) for name, table in tables.items()}

@@ -1,0 +1,1 @@
+"""Playing many matches: worker pools, the cluster and the result store."""

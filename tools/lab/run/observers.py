@@ -1,0 +1,68 @@
+"""Seeing each match on its way from the runner to whoever asked for it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import tee
+from typing import TypeAlias
+
+from ....game import MatchSpec, Result, Rulebook
+from ....game.rules.lineup import Lineup, line_up
+from .replay_commands import Changes
+from .runner import Runner
+
+
+@dataclass(frozen=True)
+class Played:
+    rules: Rulebook
+    changes: Changes
+    spec: MatchSpec
+    result: Result
+
+    @cached_property
+    def lineup(self) -> Lineup:
+        spec = self.spec
+        rules, map_name = self.rules.with_map(spec.map)
+        rules = rules.for_scenario(spec.scenario)
+        return line_up(rules, spec.scenario, map_name, spec.generals, spec.units, spec.armies, spec.difficulty)
+
+    @cached_property
+    def entrants(self) -> list[str]:
+        """What each team is called: by its army if that was given or else by its general, and by any handicap."""
+        armies = [" + ".join(f"{count:,} {unit}" for unit, count in army.items()) for army in self.spec.armies or ()]
+        names, levels = armies or self.lineup.generals, self.lineup.difficulty
+        if len(set(levels)) == 1:
+            return names
+        return [f"{name} ({level})" for name, level in zip(names, levels, strict=True)]
+
+    @property
+    def victor(self) -> str | None:
+        return self.entrants[self.result.winner - 1] if self.result.winner else None
+
+    @property
+    def replay(self) -> str:
+        return self.changes.replay(self.spec)
+
+
+Witness: TypeAlias = Callable[[Played], None]
+
+
+@dataclass(frozen=True)
+class WatchedRunner(Runner):
+    witnesses: Sequence[Witness] = ()
+    """Each is shown the matches whose results are taken, in that order. What was only played ahead stays unseen."""
+
+    @contextmanager
+    def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> Iterator[Iterator[Result]]:
+        changes = Changes.of(rules)
+        ahead, behind = tee(specs)
+
+        def shown(result: Result) -> Result:
+            played = Played(rules, changes, next(behind), result)
+            for witness in self.witnesses:
+                witness(played)
+            return result
+
+        with super().play(rules, ahead, total) as results:
+            yield map(shown, results)

@@ -1,0 +1,1 @@
+"""Intervals and ratings, from numbers alone."""
