@@ -11,6 +11,7 @@ import esper
 import numpy as np
 
 from ..jit.arguments import invoke
+from ..jit.compiling import INTERPRETED
 from ..jit.kernels import Kernel, kernel
 from ..jit.records import Record, Rows, blank, dtype_of
 from .clock import Clock
@@ -83,7 +84,7 @@ class TickLoop:
         Afterwards, and before anyone looks at esper, call `World.tell_esper`.
         """
         world, end = self._world, math.ceil(min(self._world.tick + ticks, _FOREVER))
-        if by_esper or esper._processors != self._processors:
+        if by_esper or INTERPRETED or esper._processors != self._processors:
             while world.tick < end and goes_on():
                 world.advance()
         elif goes_on():

@@ -25,6 +25,9 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
 from platformdirs import user_cache_path
 
+INTERPRETED: bool = bool(vars(config)["DISABLE_JIT"])
+"""With NUMBA_DISABLE_JIT=1, kernels run as plain Python, so that a debugger can step through them."""
+
 _alive: list[object] = []  # machine code is freed with its dispatcher
 
 
