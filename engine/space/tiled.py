@@ -52,6 +52,13 @@ class Drawing(NamedTuple):
     names: dict[str, set[str]]  # for each tileset, its classes and colors, used or not
 
 
+class _TilePicture(NamedTuple):
+    """How Tiled draws the tile of an object."""
+
+    alignment: str
+    offset: complex  # in pixels, before the object's rotation
+
+
 def read_tiled(path: Path, root: Path, longest_side: int, on_open: Callable[[Path], None] = lambda _: None) -> Drawing:
     """Read a map and the files that it names, which must lie under `root`. An infinite map is cut to what is drawn.
 
@@ -73,9 +80,9 @@ def _drawing(files: TiledFiles, longest_side: int) -> Drawing:
     objects = []
     for layer, visible, offset in files.leaves:
         for instance in layer.objects if visible else ():
-            thing, tileset = index.complete(instance)
+            thing, picture = index.complete(instance)
             if thing.visible:
-                at = _middle(source, thing, tileset, offset + complex(layer.offsetx, layer.offsety) - ground) - corner
+                at = _middle(source, thing, picture, offset + complex(layer.offsetx, layer.offsety) - ground) - corner
                 column, row = (math.floor(round(part, 9)) for part in (at.real, at.imag))
                 objects.append(PlacedObject(thing.id, thing.type or thing.name, thing.properties, column, row))
     return Drawing(layers, {number: index.tile(number) for number in sorted(used)}, objects, index.names())
@@ -155,21 +162,28 @@ class _TileIndex:
         names = tile.type, *dict(self._colors[id(tileset), tile.id].most_common(1))
         return Tile(tileset.name, tile.id, list(filter(None, names)), tile.properties)
 
-    def complete(self, thing: TiledObject) -> tuple[TiledObject, TiledTileset | None]:
-        """An object with all that it inherits from its template and then its tile, and the tileset of that tile."""
+    def complete(self, thing: TiledObject) -> tuple[TiledObject, _TilePicture | None]:
+        """An object with all that it inherits from its template and then its tile, and how that tile is drawn."""
         numbered_by = "" if thing.gid else thing.template
         if thing.template:
             thing = _instance_of(self._files.templates[thing.template][0].object, thing)
         if not thing.gid & _UNFLIPPED:
             return thing, None
         tileset, tile = self._find(thing.gid & _UNFLIPPED, numbered_by)
+        width = tile.width or tile.imagewidth or tileset.tilewidth
+        height = tile.height or tile.imageheight or tileset.tileheight
         inherited = {
             "type": thing.type or tile.type,
             "properties": tile.properties | thing.properties,
-            "width": thing.width or tile.width or tile.imagewidth or tileset.tilewidth,
-            "height": thing.height or tile.height or tile.imageheight or tileset.tileheight,
+            "width": thing.width or width,
+            "height": thing.height or height,
         }
-        return thing.model_copy(update=inherited), tileset
+        # The tileset's offset grows with the picture.
+        scale_x, scale_y = inherited["width"] / max(width, 1), inherited["height"] / max(height, 1)
+        if tileset.fillmode == "preserve-aspect-fit":
+            scale_x = scale_y = min(scale_x, scale_y)
+        offset = complex(tileset.tileoffset.x * scale_x, tileset.tileoffset.y * scale_y)
+        return thing.model_copy(update=inherited), _TilePicture(tileset.objectalignment, offset)
 
     def _find(self, number: int, template: str) -> tuple[TiledTileset, TiledTile]:
         tilesets = self._files.templates[template][1] if template else self._files.tilesets
@@ -193,7 +207,7 @@ def _instance_of(template: TiledObject, instance: TiledObject) -> TiledObject:
     return template.model_copy(update=overrides | {"properties": template.properties | instance.properties})
 
 
-def _middle(source: TiledMapFile, thing: TiledObject, tileset: TiledTileset | None, offset: complex) -> complex:
+def _middle(source: TiledMapFile, thing: TiledObject, picture: _TilePicture | None, offset: complex) -> complex:
     """The column and row of an object's middle, as a complex number, so that one product turns a point.
 
     An isometric map measures objects along its axes, but offsets, rotations and pictures on the screen.
@@ -207,10 +221,10 @@ def _middle(source: TiledMapFile, thing: TiledObject, tileset: TiledTileset | No
     def on_screen(point: complex) -> complex:
         return (point.real * across + point.imag * down) / source.tileheight if isometric else point
 
-    if tileset:
-        anchor = tileset.objectalignment.replace("unspecified", "bottom" if isometric else "bottomleft")
+    if picture:
+        anchor = picture.alignment.replace("unspecified", "bottom" if isometric else "bottomleft")
         right, below = ("left" in anchor) - ("right" in anchor), ("top" in anchor) - ("bottom" in anchor)
-        middle = complex(thing.width * right, thing.height * below) / 2
+        middle = complex(thing.width * right, thing.height * below) / 2 + picture.offset
         middle += 1j * (thing.height / 2 - 1) if isometric else 0  # there a picture stands on its lowest point
     elif points := thing.polygon or thing.polyline:
         middle = on_screen(sum(complex(point.x, point.y) for point in points) / len(points))

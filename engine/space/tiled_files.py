@@ -10,6 +10,7 @@ from ..io.files import read_text
 from .tiled_format import TiledFile, TiledLayer, TiledMapFile, TiledTemplate, TiledTileset, parse_tiled
 
 MOST_BYTES = 16_000_000  # of all those files together
+_BUILT_IN = (":/", "qrc:/")  # inside Tiled itself, such as the markers of automapping, which mean nothing here
 
 _parse = lru_cache(maxsize=32)(parse_tiled)  # each scenario's rules read a map again
 
@@ -60,6 +61,8 @@ class TiledFiles:
         return template, {entry.firstgid: self._tileset(path, entry)} if (entry := template.tileset) else {}
 
     def _tileset(self, owner: Path, entry: TiledTileset) -> TiledTileset:
+        if entry.source.startswith(_BUILT_IN):
+            return TiledTileset(name=Path(entry.source).stem)
         return self._read(self._follow(owner, entry.source), TiledTileset) if entry.source else entry
 
     def _follow(self, owner: Path, link: str) -> Path:

@@ -133,6 +133,8 @@ class TiledTileset(_Element):
     tileheight: _Pixels = 0
     tilecount: _Count = 0  # or 0 if it is not known
     objectalignment: str = "unspecified"
+    tileoffset: TiledPoint = Field(default_factory=TiledPoint)
+    fillmode: str = "stretch"
     tiles: _List[TiledTile] = []
     wangsets: _List[TiledWangSet] = []
 
@@ -262,7 +264,7 @@ def _from_xml(element: ElementTree.Element) -> dict[str, Any]:
                 table[child.tag] = [dict(zip("xy", point, strict=False)) for point in points]
             case "image":
                 table |= {"imagewidth": child.get("width"), "imageheight": child.get("height")}
-            case tag if element.tag == "template":
+            case tag if tag == "tileoffset" or element.tag == "template":
                 table[tag] = _from_xml(child)
             case tag if tag in _LISTS and isinstance(table.setdefault(_LISTS[tag], []), list):
                 table[_LISTS[tag]].append(_from_xml(child))

@@ -42,6 +42,17 @@ def resolve_maps(rules: "Rulebook", tree: RuleTree) -> Faults:
     for name, chart in rules.maps.items():
         for key, message in _resolve(rules, tree, name, chart):
             yield ("maps", name, *key), message
+        if not chart.generate:
+            chart._warnings = [*chart.warnings, *_teams_without_castles(rules, name)]
+
+
+def _teams_without_castles(rules: "Rulebook", name: str) -> Iterator[str]:
+    """A team with no castle cannot play on a map that has castles, so its buildings would never be seen."""
+    teams = rules.castle_teams(name)
+    for thing in rules.maps[name].objects if teams else ():
+        if thing.team and thing.team not in teams:
+            found = f"the {thing.kind} at {thing.at} is left out of every match, since team {thing.team} has no castle"
+            yield f"{found}; add one, or change its team"
 
 
 def _resolve(rules: "Rulebook", tree: RuleTree, name: str, chart: MapRule) -> Faults:

@@ -56,7 +56,7 @@ class TiledMap:
             if key in names:
                 continue
             if key not in self._spans:
-                ids = f'. For tile ids, write "{min(tilesets)}:0-7,12"'
+                ids = f'. For tile ids, write "{next(iter(tilesets))}:0-7,12"'
                 yield ("legend", key), unknown("class, terrain color or layer", key, names) + ids
             elif (tileset := self._spans[key][0]) not in tilesets:
                 yield ("legend", key), unknown("tileset", tileset, tilesets)

@@ -123,6 +123,23 @@ def test_the_alignment_of_a_templates_tileset_counts(read, alignment, at):
     assert read({"template": "parts/mine"}, things={"objectalignment": alignment}) == [("mine", 2, *at)]
 
 
+@pytest.mark.parametrize("form", ["xml", "json"])
+@pytest.mark.parametrize(
+    ("thing", "tileset", "at"),
+    [
+        ({}, {}, (12, 8)),
+        ({"gid": FIRST | FLIPPED}, {}, (12, 8)),
+        ({"width": 32, "height": 48}, {}, (15, 5)),
+        ({"width": 32, "height": 48}, {"fillmode": "preserve-aspect-fit"}, (15, 6)),
+        ({"rotation": 90}, {}, (11, 12)),
+        ({"gid": 0, "template": "parts/mine"}, {}, (15, 7)),
+    ],
+)
+def test_a_tilesets_offset_is_scaled_and_turned_with_the_object(read, form, thing, tileset, at):
+    things = tileset | {"tileoffset": {"x": 32, "y": -16}}
+    assert read({"gid": FIRST} | thing, [form] * 3, things=things)[0][2:] == at
+
+
 def test_the_offsets_of_nested_groups_add_up(read):
     random = Random(1)
     for depth in range(12):

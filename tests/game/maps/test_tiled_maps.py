@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 import pytest
+import tomli_w
 import zstandard
 
 from crenel.engine.errors import InputError
@@ -115,11 +116,29 @@ def test_a_tower_with_no_team_is_warned_of_unless_it_is_made_neutral(load, tmp_p
         assert sum("object 7 at [2, 1]: this tower has no team. Tiled leaves" in one for one in warnings) == times
 
 
+@pytest.mark.parametrize(("team", "times"), [(2, 0), (3, 1)])
+def test_a_building_of_a_team_with_no_castle_is_warned_of_in_any_form_of_map(load, tmp_path, team, times):
+    drawn = load(tmx(objects=f'{SITES}<object type="tower" x="40" y="24">{TEAM.format(team)}</object>'))
+    objects = [thing.model_dump(exclude_none=True) for thing in drawn.objects]
+    typed = {"maps": {"b": {"terrain": "\n".join(drawn.rows), "objects": objects}}}
+    (tmp_path / "typed.toml").write_text(tomli_w.dumps(typed))
+    for mod in ("mod", "typed.toml"):
+        warnings = [warning.message for warning in load_rules([tmp_path / mod]).warnings]
+        assert sum("tower at [2, 1] is left out of every match, since team 3" in one for one in warnings) == times
+
+
 def test_a_unit_or_a_painted_building_is_left_out_with_a_warning(load):
     assert not load(tmx()).warnings
     unit, painted = load(tmx(layer(GROUND) + layer([4] + [0] * 7), f'{SITES}<object type="Archer"/>')).warnings
     assert "archer is a unit" in unit
     assert "tile 3 of 'land' is painted on a tile layer, where it is no mine" in painted
+
+
+@pytest.mark.parametrize("source", [":/automap-tiles.tsx", "qrc:/automap-tiles.tsx"])
+def test_the_tileset_that_is_built_into_tiled_is_decoration(load, source):
+    tilesets = f'{TILESET}<tileset firstgid="9" source="{source}"/>'
+    rows = load(tmx()).rows
+    assert load(tmx(tileset=tilesets)).rows == load(tmx(layer(GROUND) + layer([10] * 8), tileset=tilesets)).rows == rows
 
 
 def test_the_topmost_tile_with_a_terrain_decides(load):
