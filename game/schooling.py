@@ -1,6 +1,7 @@
 """From a trained network to a mod that defines a general, and back from a saved file to its network."""
 
 import re
+import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
@@ -155,6 +156,11 @@ def general_table(training: Training, name: str, parent: str = PARENT) -> dict[s
 def _as_general(training: Training, name: str) -> str:
     general = general_table(training, name)
     return tomli_w.dumps({"generals": {name: general | {"network": {}}}}) + NetworkRule(**general["network"]).as_toml()
+
+
+def saved_generals(path: Path) -> list[str]:
+    """The names of the generals in a file that `save` wrote, if there is one."""
+    return list(tomllib.loads(path.read_text(encoding="utf-8")).get("generals", ())) if path.exists() else []
 
 
 def load_network(path: Path) -> NetworkRule:

@@ -117,11 +117,16 @@ def _point_out_columns(examples: "TrainingSet", file: Path | None, saving: bool)
 
 def _check_destination(examples: "TrainingSet", output: Path, name: str | None) -> str | None:
     """Refuse a bad one before the work is done. Return the general's name, if the examples make one."""
-    from ...game.schooling import makes_general, name_general
+    from ...game.schooling import makes_general, name_general, saved_generals
 
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the name of a saved network must end in .toml")
-    return name_general(output, name) if makes_general(examples) else None
+    if makes_general(examples):
+        return name_general(output, name)
+    if not running().force and (generals := saved_generals(output)):
+        found = f"holds the general {generals[0]!r}, and these examples make only a bare network"
+        raise InputError(f"{output}: {found}; choose another name, or replace it with --force")
+    return None
 
 
 def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", "Spread"]:

@@ -1,5 +1,6 @@
 """A first mod, which works as it is and shows what to change."""
 
+import logging
 from pathlib import Path
 
 from ...engine.errors import InputError
@@ -23,7 +24,8 @@ def write_starter(path: Path) -> Path:
     schema = mod.with_name(_SCHEMA)
     try:
         check_replaceable(schema)
-    except InputError:  # the user's own schema, which may have their plug-ins' keys, serves the new mod as well
+    except InputError as error:  # the user's own schema, which may have their plug-ins' keys, serves this mod too
+        logging.getLogger(__name__).warning("The schema is kept as it was. %s", error)
         return mod
     with replacing(schema) as scratch:
         scratch.write_text(schema_text(), encoding="utf-8")

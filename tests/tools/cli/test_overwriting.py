@@ -148,11 +148,21 @@ def test_a_recording_leaves_a_file_named_like_its_part_alone(crenel, match):
     assert Path("match.part.crenel").read_text() == "mine"
 
 
-def test_a_new_mod_leaves_the_users_schema_and_folder_alone(crenel):
+def test_a_new_mod_leaves_the_users_schema_and_folder_alone(crenel, caplog):
     Path("crenel.schema.json").write_text("mine")
     assert crenel("new a.toml").code == 0
+    assert "The schema is kept as it was. crenel.schema.json: already exists" in caplog.text
     assert Path("crenel.schema.json").read_text() == "mine"
     assert_refused(crenel, "new .", "already exists")
+
+
+def test_a_bare_network_replaces_a_general_only_by_force(crenel):
+    assert crenel("train -o good.toml").code == 0
+    general, reply = Path("good.toml").read_text(), crenel(f"{TRAIN} -o good.toml")
+    assert (reply.code, Path("good.toml").read_text()) == (2, general)
+    assert "holds the general 'good'" in reply.err
+    assert crenel(f"{TRAIN} -o good.toml --force").code == crenel(f"{TRAIN} -o good.toml").code == 0
+    assert "[network]" in Path("good.toml").read_text()
 
 
 def test_training_that_falls_short_keeps_the_saved_network(crenel):
