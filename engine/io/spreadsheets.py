@@ -117,6 +117,9 @@ def read_sheet(path: Path, largest: int) -> Spreadsheet:
     header, start = _heading(sample)
     table = [header] if header else sample[start:]
     columns = sorted({column for row in table for column, cell in enumerate(row.cells) if cell})
+    if not header and (skipped := next((row for row in sample[:start] if _has_names(row, len(columns))), None)):
+        advice = f"give each a name, with {shown(separator)} between them as in the rows, or remove the line"
+        raise InputError(f"{path}:{skipped.line}: this line seems to name the {len(columns)} columns; {advice}")
     return Spreadsheet(
         path, header, table[0], columns, separator, lambda: islice(rows(separator, strict=True), start, None)
     )
@@ -151,6 +154,14 @@ def _heading(rows: list[Row]) -> tuple[Row | None, int]:
     if 2 * sum(map(is_numeric, header.cells)) >= _filled(header):
         return None, rows.index(header)
     return header, rows.index(header) + 1
+
+
+def _has_names(row: Row, columns: int) -> bool:
+    """Whether a line that is no usable header has names for some columns, or for all with another separator."""
+    words = [cell for cell in row.cells if cell and not is_numeric(cell)]
+    text = " ".join(words)
+    parts = len(re.findall(f"[^{_SEPARATORS}]+", text))
+    return len(words) > 1 or parts > max(columns / 2, 1) or len(text.lstrip("#").split()) == columns > 2
 
 
 def _is_values(row: Row) -> bool:

@@ -38,6 +38,20 @@ def test_a_header_is_optional(read):
     assert read("My rows\n0,5;1\n1;0\n") == (None, [[0.5, 1], [1, 0]])
 
 
+@pytest.mark.parametrize(
+    "names", ["d,c,b,a,e", "d\tc\tb\ta\te", "d|c|b", '"d;c;b;a;e"', "# d c b a e", ";;;b;a", "Title\nd, c, b, a, e"]
+)
+def test_names_of_columns_are_never_skipped_as_a_title(read, names):
+    line = names.count("\n") + 1
+    with pytest.raises(InputError, match=f':{line}: this line seems to name the 5 columns; .* with ";" between'):
+        read(f"{names}\n1;0;0;1;0\n0;1;1;0;1\n")
+
+
+@pytest.mark.parametrize("title", ["Trial 3, March", "sep=;", "Year;2008", "My rows;;;;"])
+def test_a_title_above_rows_with_no_header_is_skipped(read, title):
+    assert read(f"{title}\n1;0;0;1;0\n") == (None, [[1, 0, 0, 1, 0]])
+
+
 def test_thousands_are_read_once_the_decimal_mark_is_known(read):
     assert read("a;b\n1.250;0,5\n")[1] == [[1250, 0.5]]
 
