@@ -9,7 +9,7 @@ import pytest
 from crenel import game
 from crenel.engine.io import receipts
 from crenel.engine.render.display import NoWindowError, hidden_window
-from crenel.game.viewer import replay_folder as shelf
+from crenel.game.viewer.state import replay_folder
 from crenel.tools.lab.run.store import FOLDER_VARIABLE
 
 _load_rules, _base_rules = game.load_rules, cache(game.load_rules)
@@ -38,7 +38,7 @@ def shared_store(tmp_path_factory):
     """Where fixtures that outlive a test keep results, so that the user's own store is never touched."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("store")))
-        patch.setenv(shelf.FOLDER_VARIABLE, str(tmp_path_factory.mktemp("replays")))
+        patch.setenv(replay_folder.FOLDER_VARIABLE, str(tmp_path_factory.mktemp("replays")))
         patch.setenv(receipts.FOLDER_VARIABLE, str(tmp_path_factory.mktemp("state")))
         yield
 

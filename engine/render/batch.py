@@ -6,7 +6,7 @@ from PIL import Image
 
 from ..ecs import Array
 from .atlas import Atlas
-from .box import View
+from .box import Viewport
 from .instances import Instances
 from .quads import SHAPE, SPRITE
 
@@ -18,7 +18,7 @@ class ShapeBatch:
     def __init__(self, ctx: Context) -> None:
         self._instances = Instances(ctx, "shape", SHAPE)
 
-    def draw(self, shapes: Array, view: View, halo: float = 0) -> None:
+    def draw(self, shapes: Array, view: Viewport, halo: float = 0) -> None:
         """A `halo` is a dark outline of that width, which shapes that touch share."""
         self._instances.load(shapes)
         if halo:
@@ -38,7 +38,7 @@ class SpriteBatch:
         table = ctx.texture((2 * _CELLS_PER_ROW, rows), dtype="f4", data=cells.tobytes())
         self._textures = [_mipmapped(ctx, atlas.pixels), _mipmapped(ctx, atlas.mask), table]
 
-    def draw(self, sprites: Array, view: View) -> None:
+    def draw(self, sprites: Array, view: Viewport) -> None:
         if len(sprites):
             self._instances.load(sprites)
             self.draw_loaded(self._instances, view)
@@ -49,7 +49,7 @@ class SpriteBatch:
         instances.load(sprites)
         return instances
 
-    def draw_loaded(self, instances: Instances, view: View) -> None:
+    def draw_loaded(self, instances: Instances, view: Viewport) -> None:
         for unit, texture in enumerate(self._textures):
             texture.use(unit)
         instances.draw(view, pixels=0, mask=1, cells=2)

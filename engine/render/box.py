@@ -38,6 +38,14 @@ class Box(NamedTuple):
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
 
+    def indented(self, left: float, top: float = 0) -> "Box":
+        """What is left when so much is cut off the left and the top."""
+        return Box(self.left + left, self.top + top, self.width - left, self.height - top)
+
+    def columns(self, count: int, gap: float) -> list["Box"]:
+        pitch = (self.width + gap) / max(count, 1)
+        return [self._replace(left=self.left + place * pitch, width=pitch - gap) for place in range(count)]
+
     def nearest(self, point: Point) -> Point:
         return min(max(point[0], self.left), self.right), min(max(point[1], self.top), self.bottom)
 
@@ -54,7 +62,7 @@ class Box(NamedTuple):
         )
 
 
-class View(NamedTuple):
+class Viewport(NamedTuple):
     """What fills the target of a draw."""
 
     box: Box

@@ -1,6 +1,6 @@
 """An immediate-mode interface: each frame says afresh what is on the screen and what a click there does."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, TypeVarTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..ecs import Array
 from .batch import ShapeBatch, SpriteBatch
 from .box import Box, Point
 from .colors import CLEAR, WHITE
-from .lettering import Align, Font, Lettering
+from .lettering import Align, Font, GlyphSheet
 from .quads import SHAPE, SPRITE, packer
 from .render_target import RenderTarget
 
@@ -24,7 +24,7 @@ class Hotspot(NamedTuple):
     drags: bool  # whether `press` is called again as the pointer is dragged
 
 
-class Painting(NamedTuple):
+class DrawList(NamedTuple):
     """All that has been painted, with quads as the bytes of their records."""
 
     boxes: list[bytes]
@@ -36,13 +36,13 @@ class Painting(NamedTuple):
     hotspots: list[Hotspot]
 
     @classmethod
-    def blank(cls) -> "Painting":
+    def blank(cls) -> "DrawList":
         return cls([], [], [], [], [], [], [])
 
 
-class Kept(NamedTuple):
+class CachedPanel(NamedTuple):
     key: object
-    painting: Painting
+    draw_list: DrawList
     pointer: Point | None  # where it was, if it was over any of the painting's hotspots
 
 
@@ -62,36 +62,36 @@ class Canvas:
         self.pointer: Point | None = None  # in points
         self._icon_batch = icons
         self._shape_batch = ShapeBatch(ctx)
-        self._lettering = Lettering(ctx)
+        self._glyph_sheet = GlyphSheet(ctx)
         self._format: tuple[RenderTarget, float] | None = None
-        self._kept: dict[Hashable, Kept] = {}  # what this frame has asked to keep
+        self._kept: dict[Hashable, CachedPanel] = {}  # what this frame has asked to keep
         self.begin(RenderTarget((1, 1)), 1)
 
     @property
     def texts(self) -> dict[str, Point]:
         """Each text of this frame, with the point of the window that it is anchored at."""
-        return {text: (x * self._scale, y * self._scale) for text, (x, y) in self._painting.texts}
+        return {text: (x * self._scale, y * self._scale) for text, (x, y) in self._draw_list.texts}
 
     @property
     def hotspots(self) -> list[Hotspot]:
         """Those of this frame so far, from the bottom up."""
-        return self._painting.hotspots
+        return self._draw_list.hotspots
 
     def begin(self, target: RenderTarget, scale: float) -> None:
-        if self._lettering.is_crowded:
-            self._lettering.wipe()
+        if self._glyph_sheet.is_full:
+            self._glyph_sheet.clear()
             self.forget()
         self._earlier, self._kept = self._kept if self._format == (target, scale) else {}, {}
         self._format, self._scale = (target, scale), scale
         self.area = Box(0, 0, target.size[0] / scale, target.size[1] / scale)
-        self._view = target.showing(self.area)
-        self._painting = Painting.blank()
+        self._view = target.viewport(self.area)
+        self._draw_list = DrawList.blank()
 
     def forget(self, hotspots: bool = True) -> None:
         """Drop what is kept, and the `hotspots` of the last frame."""
         self._earlier, self._kept = {}, {}
         if hotspots:
-            self._painting = Painting.blank()
+            self._draw_list = DrawList.blank()
 
     def keep(self, paint: Callable[[*Arguments], object], *arguments: *Arguments, key: object) -> None:
         """Call `paint(*arguments)`, or else repeat what that painted in the last frame, hotspots included.
@@ -102,40 +102,46 @@ class Canvas:
         """
         slot = paint, arguments
         kept = self._earlier.get(slot)
-        if not kept or kept.key != key or kept.pointer != self._pointer_over(kept.painting):
-            whole, self._painting = self._painting, Painting.blank()
+        if not kept or kept.key != key or kept.pointer != self._pointer_over(kept.draw_list):
+            whole, self._draw_list = self._draw_list, DrawList.blank()
             paint(*arguments)
-            kept, self._painting = Kept(key, self._painting, self._pointer_over(self._painting)), whole
+            kept, self._draw_list = CachedPanel(key, self._draw_list, self._pointer_over(self._draw_list)), whole
         self._kept[slot] = kept
-        for layer, part in zip(self._painting, kept.painting, strict=True):
+        for layer, part in zip(self._draw_list, kept.draw_list, strict=True):
             layer += part  # pyright: ignore[reportOperatorIssue]
 
     def box(
         self, box: Box, fill: int, radius: float = 0, stroke: int = CLEAR, border: float = 0, blur: float = 0
     ) -> None:
         shape = _pack_shape(*box.center, box.width, box.height, radius, border, blur, 0, fill, stroke)
-        self._painting.boxes.append(shape)
+        self._draw_list.boxes.append(shape)
 
     def picture(self, picture: SpriteBatch, box: Box) -> None:
         """Show the first cell of a batch of its own."""
-        self._painting.pictures.append((picture, _fitted(picture, 0, box, WHITE)))
+        self._draw_list.pictures.append((picture, _fitted(picture, 0, box, WHITE)))
 
     def marks(self, shapes: Array) -> None:
-        self._painting.marks.append(shapes.tobytes())
+        self._draw_list.marks.append(shapes.tobytes())
 
     def icon(self, cell: int, box: Box, tint: int = WHITE) -> None:
         assert self._icon_batch, "this canvas was made without icons"
-        self._painting.icons.append(_fitted(self._icon_batch, cell, box, tint))
+        self._draw_list.icons.append(_fitted(self._icon_batch, cell, box, tint))
 
     def text(self, text: str, at: Point, font: Font, color: int, align: Align = "left") -> None:
         pixel = self._view.pixel
         spot, font = (float(at[0]) / pixel, float(at[1]) / pixel), Font(font.name, font.size / pixel, font.bold)
-        self._painting.glyphs.append(self._lettering.set(text, spot, font, color, align))
-        self._painting.texts.append((text, at))
+        self._draw_list.glyphs.append(self._glyph_sheet.set(text, spot, font, color, align))
+        self._draw_list.texts.append((text, at))
+
+    def text_lines(
+        self, lines: Iterable[str], first: Point, pitch: float, font: Font, color: int, align: Align = "left"
+    ) -> None:
+        for number, line in enumerate(lines):
+            self.text(line, (first[0], first[1] + number * pitch), font, color, align)
 
     def hotspot(self, box: Box, press: Callable[[Point], object] = lambda _: None, drags: bool = False) -> bool:
         """Take the clicks in `box` from whatever is beneath it, and tell whether the pointer is there."""
-        self._painting.hotspots.append(Hotspot(box, press, drags))
+        self._draw_list.hotspots.append(Hotspot(box, press, drags))
         return self.pointer is not None and box.holds(self.locate(self.pointer))
 
     def locate(self, point: Point) -> Point:
@@ -143,22 +149,24 @@ class Canvas:
         return point[0] / self._scale, point[1] / self._scale
 
     def hotspot_at(self, point: Point) -> Hotspot | None:
-        return _topmost(self._painting.hotspots, self.locate(point))
+        return _topmost(self._draw_list.hotspots, self.locate(point))
 
     def draw(self) -> None:
         """What is painted after this can be drawn in turn, and covers all of it, text included."""
-        view, painting = self._view, self._painting
-        self._shape_batch.draw(np.frombuffer(b"".join(painting.boxes), SHAPE), view)
-        for batch, sprite in painting.pictures:
+        view, draw_list = self._view, self._draw_list
+        self._shape_batch.draw(np.frombuffer(b"".join(draw_list.boxes), SHAPE), view)
+        for batch, sprite in draw_list.pictures:
             batch.draw(np.frombuffer(sprite, SPRITE), view)
-        self._shape_batch.draw(np.frombuffer(b"".join(painting.marks), SHAPE), view)
+        self._shape_batch.draw(np.frombuffer(b"".join(draw_list.marks), SHAPE), view)
         if self._icon_batch:
-            self._icon_batch.draw(np.frombuffer(b"".join(painting.icons), SPRITE), view)
-        self._lettering.draw(b"".join(painting.glyphs), (self.area.width / view.pixel, self.area.height / view.pixel))
-        self._painting = Painting.blank()._replace(texts=painting.texts, hotspots=painting.hotspots)
+            self._icon_batch.draw(np.frombuffer(b"".join(draw_list.icons), SPRITE), view)
+        self._glyph_sheet.draw(
+            b"".join(draw_list.glyphs), (self.area.width / view.pixel, self.area.height / view.pixel)
+        )
+        self._draw_list = DrawList.blank()._replace(texts=draw_list.texts, hotspots=draw_list.hotspots)
 
-    def _pointer_over(self, painting: Painting) -> Point | None:
-        return self.pointer if self.pointer and _topmost(painting.hotspots, self.locate(self.pointer)) else None
+    def _pointer_over(self, draw_list: DrawList) -> Point | None:
+        return self.pointer if self.pointer and _topmost(draw_list.hotspots, self.locate(self.pointer)) else None
 
 
 def _topmost(hotspots: list[Hotspot], point: Point) -> Hotspot | None:

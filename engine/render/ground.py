@@ -9,38 +9,38 @@ from arcade.gl import Context, Texture2D
 from scipy import ndimage
 
 from ..ecs import Array
-from .box import Box, View
+from .box import Box, Viewport
 from .colors import channels
 from .instances import Instances
-from .terrain_fields import Coat, Paint, coats
+from .terrain_fields import GroundPass, TerrainStyle, ground_passes
 
 _RUN = np.dtype([(name, np.float32) for name in Box._fields])
 _NOISE_SIDE = 512
 _NOISE_GRAINS = (22, 9, 3.5, 1.3)  # pixels of blur in each channel
 
 
-class Ground:
-    def __init__(self, ctx: Context, tiles: Array, tile: float, paints: Sequence[Paint]) -> None:
+class GroundRenderer:
+    def __init__(self, ctx: Context, tiles: Array, tile: float, paints: Sequence[TerrainStyle]) -> None:
         self.area = Box(0, 0, tiles.shape[1] * tile, tiles.shape[0] * tile)
         self._noise = _noise(ctx)
         self._tile = tile
-        self._passes = [self._prepare(ctx, coat) for coat in coats(tiles, paints)]
+        self._passes = [self._prepare(ctx, ground_pass) for ground_pass in ground_passes(tiles, paints)]
 
-    def draw(self, view: View, seconds: float) -> None:
+    def draw(self, view: Viewport, seconds: float) -> None:
         self._noise.use(1)
         for runs, field, colors in self._passes:
             if field:
                 field.use(0)
             runs.draw(view, field=0, noise=1, size=self.area[2:], tile=self._tile, seconds=seconds, **colors)
 
-    def _prepare(self, ctx: Context, coat: Coat) -> tuple[Instances, Texture2D | None, dict[str, Any]]:
-        paint = coat.paint
-        runs = Instances(ctx, "ground", _RUN, "BASE" if coat.field is None else paint.surface.upper())
-        runs.load((coat.runs * self._tile).astype(np.float32))
+    def _prepare(self, ctx: Context, ground_pass: GroundPass) -> tuple[Instances, Texture2D | None, dict[str, Any]]:
+        paint = ground_pass.paint
+        runs = Instances(ctx, "ground", _RUN, "BASE" if ground_pass.field is None else paint.surface.upper())
+        runs.load((ground_pass.runs * self._tile).astype(np.float32))
         colors = {name: [part / 255 for part in channels(getattr(paint, name))] for name in ("color", "patches", "rim")}
-        if coat.field is None:
+        if ground_pass.field is None:
             return runs, None, colors
-        field = ctx.texture(coat.field.shape[1::-1], components=3, data=coat.field.tobytes())
+        field = ctx.texture(ground_pass.field.shape[1::-1], components=3, data=ground_pass.field.tobytes())
         field.wrap_x = field.wrap_y = ctx.CLAMP_TO_EDGE
         if paint.surface == "planks":
             field.filter = ctx.NEAREST, ctx.NEAREST

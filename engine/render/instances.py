@@ -8,7 +8,7 @@ import numpy as np
 from arcade.gl import BufferDescription, Context, Program
 
 from ..ecs import Array
-from .box import View
+from .box import Viewport
 
 _SHADERS = Path(__file__).parent / "shaders"
 _FORMATS = {np.dtype(np.float32): "1f", np.dtype(np.uint32): "4f1"}  # a number, and a color
@@ -45,7 +45,7 @@ class Instances:
             self._buffer.orphan(records.nbytes)  # fresh memory, so as not to wait for a draw that reads the old
             self._buffer.write(np.require(records.view(np.uint8), requirements="W").data)  # Arcade asks that of a view
 
-    def draw(self, view: View, **uniforms: Any) -> None:
+    def draw(self, view: Viewport, **uniforms: Any) -> None:
         if not self._count:
             return
         for name, value in {"view": view.box, "pixel": view.pixel, **uniforms}.items():

@@ -10,7 +10,7 @@ from arcade import resources
 from arcade.gl import Context
 from PIL import Image, ImageDraw, ImageFont
 
-from .box import Box, Point, View
+from .box import Box, Point, Viewport
 from .instances import Instances
 from .quads import GLYPH, packer
 
@@ -40,15 +40,17 @@ class Font(NamedTuple):
         kept = bisect(range(len(text)), room, key=lambda end: self.width(text[: end + 1] + "…"))
         return text[:kept].rstrip() + "…"
 
-    def wrap(self, text: str, room: float) -> list[str]:
-        """`text` as lines that fit in `room`."""
+    def wrap(self, text: str, room: float, most: int = _LONGEST) -> list[str]:
+        """`text` as lines that fit in `room`. If there would be more than `most`, the last ends in an ellipsis."""
         lines: list[str] = []
         for word in text[:_LONGEST].split():
             if lines and self.width(f"{lines[-1]} {word}") <= room:
                 lines[-1] += f" {word}"
             else:
                 lines.append(self.fit(word, room))
-        return lines
+        if len(lines) > most > 0:
+            lines[most - 1 :] = [self.fit(" ".join(lines[most - 1 :]), room)]
+        return lines[: max(most, 0)]
 
 
 @lru_cache(maxsize=64)
@@ -88,20 +90,20 @@ class Glyph(NamedTuple):
     advance: float
 
 
-class Lettering:
+class GlyphSheet:
     """Draws each glyph onto a sheet when it is first asked for, and sets text from those."""
 
     def __init__(self, ctx: Context) -> None:
         self._instances = Instances(ctx, "glyph", GLYPH)
         self._sheet = ctx.texture((_SHEET, _SHEET), components=1, filter=(ctx.NEAREST, ctx.NEAREST))
-        self.wipe()
+        self.clear()
 
     @property
-    def is_crowded(self) -> bool:
-        """Whether it is time to `wipe`, as it is after a window has been dragged through many sizes."""
+    def is_full(self) -> bool:
+        """Whether it is time to `clear`, as it is after a window has been dragged through many sizes."""
         return self._bottom > _SHEET // 2
 
-    def wipe(self) -> None:
+    def clear(self) -> None:
         """Start a fresh sheet. Text that was set before this can no longer be drawn."""
         self._glyphs: dict[Font, dict[str, Glyph]] = {}
         self.set = lru_cache(maxsize=2048)(self._set)
@@ -112,7 +114,7 @@ class Lettering:
         text = text[:_LONGEST]
         measured, font = [font.width(letter) for letter in text], Font(font.name, max(round(font.size), 1), font.bold)
         known = self._glyphs.setdefault(font, {})
-        glyphs = [known.get(letter) or known.setdefault(letter, self._cut(font, letter)) for letter in text]
+        glyphs = [known.get(letter) or known.setdefault(letter, self._rasterize(font, letter)) for letter in text]
         *pens, length = accumulate(_tightened([glyph.advance for glyph in glyphs], measured), initial=0)
         x, y = round(at[0] - length * _ANCHORS[align]), round(at[1] + font.size * _CAP_HEIGHT / 2)
         return b"".join(
@@ -123,9 +125,9 @@ class Lettering:
     def draw(self, glyphs: bytes, size: Point) -> None:
         self._sheet.use(0)
         self._instances.load(np.frombuffer(glyphs, GLYPH))
-        self._instances.draw(View(Box(0, 0, *size), 1), sheet=0)
+        self._instances.draw(Viewport(Box(0, 0, *size), 1), sheet=0)
 
-    def _cut(self, font: Font, letter: str) -> Glyph:
+    def _rasterize(self, font: Font, letter: str) -> Glyph:
         left, top, right, bottom = map(int, _face(font).getbbox(letter, anchor="ls"))
         width, height = right - left, bottom - top
         if self._right + width > _SHEET:

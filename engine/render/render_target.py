@@ -6,15 +6,15 @@ from typing import NamedTuple
 from arcade.gl import Context
 from PIL import Image
 
-from .box import Box, Point, View
+from .box import Box, Point, Viewport
 
 
 class RenderTarget(NamedTuple):
     size: Point  # in points, as the pointer's position is
     density: float = 1.0  # pixels for each point
 
-    def showing(self, box: Box) -> View:
-        return View(box, box.width / (self.size[0] * self.density))
+    def viewport(self, box: Box) -> Viewport:
+        return Viewport(box, box.width / (self.size[0] * self.density))
 
 
 class Offscreen:

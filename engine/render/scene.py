@@ -11,7 +11,7 @@ from .canvas import Canvas, Hotspot
 from .render_target import RenderTarget
 
 _LONGEST_FRAME = 0.25  # seconds; after a longer stall, time goes on from there instead of leaping
-_TREMBLE = 4  # points by which the pointer may move during a click
+_CLICK_SLACK = 4  # points by which the pointer may move during a click
 
 
 def bind_keys(names: Mapping[str, Sequence[str]]) -> dict[int, str]:
@@ -115,7 +115,7 @@ class Scene(arcade.View):
             self.drag(point[0] - before[0], point[1] - before[1])
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if self._pressed and not self._grabbed and self._dragged <= _TREMBLE and button == arcade.MOUSE_BUTTON_LEFT:
+        if self._pressed and not self._grabbed and self._dragged <= _CLICK_SLACK and button == arcade.MOUSE_BUTTON_LEFT:
             self.click(self._point_at(x, y))
         self._grabbed, self._pressed = None, False
 

@@ -9,11 +9,11 @@ from scipy import ndimage
 from ..ecs import Array
 
 _ROUNDING = 0.43  # tiles of blur at an outline; with more, a lone tile would vanish
-_SHELVING = 1.1  # tiles of blur from a shore to the depths
+_DEPTH_BLUR = 1.1  # tiles of blur from a shore to the depths
 _MOST_SAMPLES = 500_000  # in a field; a larger map gets fewer for each tile
 
 
-class Paint(NamedTuple):
+class TerrainStyle(NamedTuple):
     """How one terrain looks."""
 
     color: int
@@ -24,22 +24,22 @@ class Paint(NamedTuple):
     over: int | None  # the terrain that is drawn beneath it
 
 
-class Coat(NamedTuple):
+class GroundPass(NamedTuple):
     """One pass of drawing the ground."""
 
-    paint: Paint
+    paint: TerrainStyle
     field: Array | None  # [row, column] of the channels that ground.glsl describes; None covers the whole map
     runs: Array  # [run] of column, row, width and height, in tiles: all that the pass can touch
 
 
-def coats(tiles: Array, paints: Sequence[Paint]) -> Iterator[Coat]:
+def ground_passes(tiles: Array, paints: Sequence[TerrainStyle]) -> Iterator[GroundPass]:
     """The passes that draw `tiles`, whose values index `paints`, from the bottom up."""
     present = set(np.unique(tiles).tolist())
     present |= {under for index in present if (under := paints[index].over) is not None}
     order = sorted(present, key=lambda index: (paints[index].over is not None, paints[index].layer, index))
     ground = np.array([index if paint.over is None else paint.over for index, paint in enumerate(paints)])[tiles]
     detail = int(np.clip(np.sqrt(_MOST_SAMPLES / tiles.size), 1, 4))
-    yield Coat(paints[order[0]], None, np.array([[0, 0, *tiles.shape[::-1]]]))
+    yield GroundPass(paints[order[0]], None, np.array([[0, 0, *tiles.shape[::-1]]]))
     for position, index in enumerate(order):
         paint, own = paints[index], (tiles == index) | (ground == index)
         if paint.surface == "planks":
@@ -50,12 +50,12 @@ def coats(tiles: Array, paints: Sequence[Paint]) -> Iterator[Coat]:
         elif paint.over is None:
             # A terrain runs on beneath higher ones, or the lowest would show in the crack between two rounded edges.
             outline = _share(own, own | np.isin(ground, order[:position]), detail)
-            channels = [outline, _blurred(own, detail, _SHELVING), np.ones_like(outline)]
+            channels = [outline, _blurred(own, detail, _DEPTH_BLUR), np.ones_like(outline)]
         else:
             below = own | (ground == paint.over)
             outline = _blurred(below, detail, _ROUNDING)
-            channels = [outline, outline * _blurred(own, detail, _SHELVING), _share(own, below, detail)]
-        yield Coat(paint, (np.dstack(channels) * np.float32(255)).astype(np.uint8), _runs(own))
+            channels = [outline, outline * _blurred(own, detail, _DEPTH_BLUR), _share(own, below, detail)]
+        yield GroundPass(paint, (np.dstack(channels) * np.float32(255)).astype(np.uint8), _runs(own))
 
 
 def _blurred(mask: Array, detail: int, tiles: float) -> Array:

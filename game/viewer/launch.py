@@ -11,59 +11,61 @@ from ...engine.render.display import NoWindowError, hidden_window
 from ...engine.words import clock
 from ..replay import Footage
 from ..rules.rulebook import Rulebook
-from .endless_matches import Channel
-from .match_setup import SHOWCASE, MatchSetup
-from .replay_folder import open_replay
+from .state.endless_matches import Channel
+from .state.match_setup import SHOWCASE, MatchSetup
+from .state.replay_folder import open_replay
 
 if TYPE_CHECKING:
     from .app import App
-    from .workshop.draft import Bench
+    from .workshop.draft import NetworkDraft
 
 __all__ = ["SHOWCASE", "MatchSetup", "NoWindowError", "open_window", "watch_replay"]
 
 _TITLE = "Crenel"
 
 
-def open_window(rules: Rulebook, billing: MatchSetup, *, channel: bool = False, bench: "Bench | None" = None) -> None:
+def open_window(
+    rules: Rulebook, setup: MatchSetup, *, channel: bool = False, draft: "NetworkDraft | None" = None
+) -> None:
     """Show a match, the menu if it names no scenario, or a `channel` of endless matches, until the window is closed.
 
-    With a `bench`, it starts in the workshop.
+    With a `draft`, it starts in the workshop.
     Raises `NoWindowError`, before any match is made, if this machine cannot open one.
     """
-    rules, map_name = rules.with_map(billing.map)
-    billing = replace(billing, map=map_name)
-    series = Channel(billing) if channel else None
-    first = series.billing(rules) if series else billing.settled(rules)
-    first.seating(rules)  # a mistake on the command line is told there
-    with _theater(rules, first) as theater:
-        theater.channel = series
-        if channel or billing.scenario:
+    rules, map_name = rules.with_map(setup.map)
+    setup = replace(setup, map=map_name)
+    series = Channel(setup) if channel else None
+    first = series.next_setup(rules) if series else setup.with_scenario(rules)
+    first.lineup(rules)  # a mistake on the command line is told there
+    with _app(rules, first) as app:
+        app.channel = series
+        if channel or setup.scenario:
             first.rehearse(rules)
-            theater.show_battle(Footage.live(first.start(rules)))
+            app.show_battle(Footage.live(first.start(rules)))
         else:
-            theater.show_menu()
-        if bench:
-            theater.workshop.open(bench)
+            app.show_menu()
+        if draft:
+            app.workshop.open(draft)
 
 
-def watch_replay(rules: Rulebook, billing: MatchSetup, path: Path, at: float = 0) -> None:
-    """Show a replay from a moment on. The `rules` and `billing` are for the keys, for branching and for the menu."""
+def watch_replay(rules: Rulebook, setup: MatchSetup, path: Path, at: float = 0) -> None:
+    """Show a replay from a moment on. The `rules` and `setup` are for the keys, for branching and for the menu."""
     with open_replay(path) as footage:
         if footage.tape.is_cut:
             cut = clock(footage.tape.last_frame.seconds)
             logging.getLogger("crenel").warning("%s: this replay was cut short, and plays up to %s", path, cut)
-        with _theater(rules, billing.settled(rules)) as theater:
-            theater.show_battle(footage).scrubber.go_to(at)
+        with _app(rules, setup.with_scenario(rules)) as app:
+            app.show_battle(footage).scrubber.go_to(at)
 
 
 @contextmanager
-def _theater(rules: Rulebook, billing: MatchSetup) -> Iterator["App"]:
+def _app(rules: Rulebook, setup: MatchSetup) -> Iterator["App"]:
     """The window shows, and runs until it is closed, once the block has put something on."""
     width, height = rules.viewer.layout.window
     with hidden_window(_TITLE, (width, height)) as window:
         from .app import App
 
-        with App(window, rules, billing) as theater:
-            yield theater
+        with App(window, rules, setup) as app:
+            yield app
             window.set_visible(True)
             window.run()

@@ -15,7 +15,7 @@ from ...game import Match, load_rules
 from ...game.match.stage import Stage
 from ...game.model.frame import EventKind, Frame
 from ...game.model.quantities import TILE
-from ...game.viewer.director import Director
+from ...game.viewer.view.director import Director
 
 SIZES = (1280, 720), (1920, 1080)
 _DRAWS_A_TICK = 3

@@ -12,7 +12,7 @@ from ...engine.errors import exiting_on_bad_input
 from ...engine.render.display import hidden_window
 from ...game import Match, load_rules
 from ...game.replay import Footage
-from ...game.viewer.match_setup import MatchSetup
+from ...game.viewer.state.match_setup import MatchSetup
 
 if TYPE_CHECKING:
     from ...game.viewer.app import App
@@ -22,7 +22,7 @@ _WARM_UP = 30  # frames, in which glyphs are cut and shaders compiled
 
 
 class Case(NamedTuple):
-    billing: MatchSetup
+    setup: MatchSetup
     at: float  # game seconds, by which the fighting is general
 
 
@@ -45,11 +45,11 @@ class Stopwatch:
         self.seconds += thread_time() - start
 
 
-def play(theater: "App", ticking: Stopwatch, frames: int) -> Array:
+def play(app: "App", ticking: Stopwatch, frames: int) -> Array:
     """The milliseconds of each frame: all that the window's loop does for it, less ticks and rasterizing."""
     from ...engine.render.dry_run import dry_run
 
-    scene, costs = theater.window.current_view, []
+    scene, costs = app.window.current_view, []
     assert scene
     with dry_run():
         for _ in range(_WARM_UP + frames):
@@ -60,25 +60,25 @@ def play(theater: "App", ticking: Stopwatch, frames: int) -> Array:
     return 1000 * np.array(costs[_WARM_UP:])
 
 
-def measure(theater: "App", case: Case, frames: int, actions: Sequence[str]) -> dict[str, Array]:
+def measure(app: "App", case: Case, frames: int, actions: Sequence[str]) -> dict[str, Array]:
     """The cost of frames as the director shoots them, then of the whole map, and of the most sprites that can show."""
     from ...game.viewer.scenes.battle import BattleScene
 
-    match = case.billing.start(theater.rules)
-    theater.show_battle(Footage.live(match))
-    scene, ticking = theater.window.current_view, Stopwatch(match)
+    match = case.setup.start(app.rules)
+    app.show_battle(Footage.live(match))
+    scene, ticking = app.window.current_view, Stopwatch(match)
     assert isinstance(scene, BattleScene)
     for action in actions:
         if action not in scene.actions:
             raise typer.BadParameter(f"{action!r} is not one of {', '.join(scene.actions)}", param_hint="--press")
         scene.actions[action]()
-    show = scene.show
-    show.seek(case.at)
-    costs = {"director": play(theater, ticking, frames)}
-    show.camera.look_at(show.camera.center, theater.rules.viewer.camera.dots_below * 1.001)
-    costs["most sprites"] = play(theater, ticking, frames)
-    show.cut_to(show.camera.world)
-    return costs | {"whole map": play(theater, ticking, frames)}
+    view = scene.view
+    view.seek(case.at)
+    costs = {"director": play(app, ticking, frames)}
+    view.camera.look_at(view.camera.center, app.rules.viewer.camera.dots_below * 1.001)
+    costs["most sprites"] = play(app, ticking, frames)
+    view.cut_to(view.camera.world)
+    return costs | {"whole map": play(app, ticking, frames)}
 
 
 def main(
@@ -94,8 +94,8 @@ def main(
 
         typer.echo(f"{f'{width}x{height}':28}{'mean':>7}{'median':>8}{'95%':>7}")
         for name, case in CASES.items():
-            with App(window, rules, case.billing) as theater:
-                for view, costs in measure(theater, case, frames, press or []).items():
+            with App(window, rules, case.setup) as app:
+                for view, costs in measure(app, case, frames, press or []).items():
                     median, slow = np.percentile(costs, [50, 95])
                     typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")
 

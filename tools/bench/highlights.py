@@ -11,7 +11,7 @@ from ...engine.errors import exiting_on_bad_input
 from ...game import Match, load_rules
 from ...game.model.frame import EventKind
 from ...game.replay import Footage
-from ...game.viewer.export.cuts import Span
+from ...game.viewer.export.cuts import FootageSpan
 from ...game.viewer.export.highlights import choose_highlights
 
 
@@ -26,7 +26,7 @@ class Review(NamedTuple):
 
 
 def review(footage: Footage) -> Review:
-    rules, span = footage.tape.scenes[0].stage.rules, Span.of(footage)
+    rules, span = footage.tape.scenes[0].stage.rules, FootageSpan.of(footage)
     rule, rate = rules.viewer.export, rules.rules.tick_rate
     cuts = choose_highlights(footage, rule.highlights, rule.highlights.seconds - rule.linger, 1)
     ticks = [event.tick for _, frame in footage.tape for event in frame.events if event.what is EventKind.DIED]

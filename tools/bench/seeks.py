@@ -15,14 +15,14 @@ from ...engine.render.display import hidden_window
 from ...engine.rules import setting_layer
 from ...game import load_rules
 from ...game.replay import Footage
-from ...game.viewer.match_setup import MatchSetup
+from ...game.viewer.state.match_setup import MatchSetup
 
 if TYPE_CHECKING:
     from ...game.viewer.app import App
 
 
 class Case(NamedTuple):
-    billing: MatchSetup
+    setup: MatchSetup
     seconds: float  # to play, unless the match ends sooner
     reload: str = ""  # a setting that enters halfway
     is_replay: bool = False
@@ -39,29 +39,29 @@ CASES = {
 }
 
 
-def measure(theater: "App", case: Case, seeks: int) -> Array:
+def measure(app: "App", case: Case, seeks: int) -> Array:
     """The milliseconds of each, less rasterizing. They go to the two halves of the match in turn."""
     from ...engine.render.dry_run import dry_run
 
-    footage = Footage.live(match := case.billing.start(theater.rules))
-    scene, draw, costs = theater.show_battle(footage), random.Random(1), []
-    show = scene.show
-    show.playback.paused = True
+    footage = Footage.live(match := case.setup.start(app.rules))
+    scene, draw, costs = app.show_battle(footage), random.Random(1), []
+    view = scene.view
+    view.playback.paused = True
     with dry_run(), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scene.on_draw()
         if case.reload:
-            show.seek(case.seconds / 2)
-            match.reload(theater.rules.topped([setting_layer(case.reload)]))
-            show.restage(show.studio.for_rules(match.stage.rules))
-        show.seek(case.seconds)
+            view.seek(case.seconds / 2)
+            match.reload(app.rules.topped([setting_layer(case.reload)]))
+            view.set_stage(view.resources.for_rules(match.stage.rules))
+        view.seek(case.seconds)
         if case.is_replay:
             footage.save(path := Path(folder, "match.crenel"))
-            scene = theater.show_battle(Footage.open(path))
-            scene.show.playback.paused = True
+            scene = app.show_battle(Footage.open(path))
+            scene.view.playback.paused = True
         scene.on_draw()
         for number in range(seeks):
             start = thread_time()
-            scene.scrubber.go_to((number % 2 + draw.random()) / 2 * scene.show.playback.played)
+            scene.scrubber.go_to((number % 2 + draw.random()) / 2 * scene.view.playback.played)
             scene.on_update(1 / 60)
             scene.on_draw()
             costs.append(thread_time() - start)
@@ -77,8 +77,8 @@ def main(seeks: Annotated[int, typer.Option(min=1, help="Seeks to time in each m
 
         typer.echo(f"{f'{width}x{height}':20}{'median':>8}{'slowest':>9}")
         for name, case in CASES.items():
-            with App(window, rules, case.billing) as theater:
-                costs = measure(theater, case, seeks)
+            with App(window, rules, case.setup) as app:
+                costs = measure(app, case, seeks)
             typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
 
 

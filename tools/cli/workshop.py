@@ -23,8 +23,8 @@ def workshop(
     """Edit examples, train a network and try it in a window, and save it as a mod."""
     from ...game.schooling import THESIS_EXAMPLES
     from ...game.viewer.launch import MatchSetup, open_window
-    from ...game.viewer.workshop.draft import Bench
-    from ...game.viewer.workshop.mod_folder import Shelf
+    from ...game.viewer.workshop.draft import NetworkDraft
+    from ...game.viewer.workshop.mod_folder import ModFolder
 
-    bench = Bench(read_examples(file or THESIS_EXAMPLES, outputs), Shelf(folder, file))
-    open_window(layers.rules(), MatchSetup("", options.FIRST_SEED), bench=bench)
+    draft = NetworkDraft(read_examples(file or THESIS_EXAMPLES, outputs), ModFolder(folder, file))
+    open_window(layers.rules(), MatchSetup("", options.FIRST_SEED), draft=draft)

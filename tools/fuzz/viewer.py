@@ -12,7 +12,7 @@ from ...game.replay import Footage
 from .replays import Replays
 
 if TYPE_CHECKING:
-    from ...game.viewer.match_view import MatchView
+    from ...game.viewer.view.match_view import MatchView
 
 _SIZE = 1280, 720  # room for every panel
 
@@ -27,36 +27,36 @@ class Viewer(Replays):
         # These import Arcade, and that must come after the choice of a display.
         from ...engine.render.dry_run import dry_run
         from ...engine.render.render_target import Offscreen
-        from ...game.viewer.resources import Resources
+        from ...game.viewer.assets.resources import Resources
 
         closing.enter_context(dry_run())
-        self._studio, self._target = Resources(self._ctx, load_rules()), Offscreen(self._ctx, _SIZE).target
+        self._resources, self._target = Resources(self._ctx, load_rules()), Offscreen(self._ctx, _SIZE).target
 
     def use(self, footage: Footage) -> None:
-        from ...game.viewer.match_view import MatchView
+        from ...game.viewer.view.match_view import MatchView
 
-        show = MatchView(self._studio, footage, _SIZE)
-        self._studio = show.studio  # whose art serves again, unless the next input changes the look
+        view = MatchView(self._resources, footage, _SIZE)
+        self._resources = view.resources  # whose art serves again, unless the next input changes the look
         try:
-            self._draw(show)
+            self._draw(view)
         except InputError as error:
             raise AssertionError("it was refused only once it was on the screen") from error
 
-    def _draw(self, show: "MatchView") -> None:
+    def _draw(self, view: "MatchView") -> None:
         from ...game.viewer.export.captions import paint_winner
         from ...game.viewer.panels.hud import paint_hud
 
-        show.insight.overlays = set(get_args(Overlay))
-        last = show.playback.footage.tape.last_frame.seconds
+        view.insight.overlays = set(get_args(Overlay))
+        last = view.playback.footage.tape.last_frame.seconds
         for number, seconds in enumerate((0, last / 3, last * 2 / 3, last)):
-            show.seek(seconds)
-            show.update(0.05)
-            show.insight.show_general(number % len(show.readout.teams) + 1)
-            ids = show.readout.figures["id"].tolist()
-            show.insight.picked = ids[number * (len(ids) - 1) // 3] if ids else 0
-            show.draw_field(self._target)
-            paint_hud(show)
-            if outcome := show.playback.after.outcome:
-                paint_winner(show, outcome)
-            show.studio.canvas.draw()
+            view.seek(seconds)
+            view.update(0.05)
+            view.insight.show_general(number % len(view.readout.teams) + 1)
+            ids = view.readout.figures["id"].tolist()
+            view.insight.picked = ids[number * (len(ids) - 1) // 3] if ids else 0
+            view.draw_field(self._target)
+            paint_hud(view)
+            if outcome := view.playback.after.outcome:
+                paint_winner(view, outcome)
+            view.ui.draw()
         self._ctx.gc()

@@ -5,49 +5,49 @@ from ....engine.words import clock
 from ...model.frame import Outcome
 from ...story.place_names import Places
 from ...story.result_text import headline
-from ..fonts import BANNER, CLOCK, HEADING
-from ..match_view import MatchView
-from ..panels.widgets import MARGIN, plate
+from ..assets.layout import MARGIN
+from ..assets.ui import BANNER, CLOCK, HEADING
+from ..view.match_view import MatchView
 from .cuts import Cut
 
 _PAD = 18
 _CAPTION_HEIGHT, _BANNER_HEIGHT = 46, 68
 
 
-def caption_for(show: MatchView, cut: Cut) -> str:
+def caption_for(view: MatchView, cut: Cut) -> str:
     """Fresh news of something that is in view, or else where the view is. It gives away nothing that is to come."""
-    fresh = show.stage.rules.viewer.export.highlights.caption_seconds
-    for remark in reversed(show.playback.chronicle.remarks(cut.start - fresh, cut.start)):
-        if remark.at and show.camera.visible.holds(remark.at):
+    fresh = view.stage.rules.viewer.export.highlights.caption_seconds
+    for remark in reversed(view.playback.chronicle.remarks(cut.start - fresh, cut.start)):
+        if remark.at and view.camera.visible.holds(remark.at):
             return remark.text
-    place = Places(show.stage, show.readout).near(show.camera.center)
+    place = Places(view.stage, view.readout).near(view.camera.center)
     return place[:1].upper() + place[1:]
 
 
-def paint_caption(show: MatchView, text: str) -> None:
-    canvas, theme, time = show.studio.canvas, show.studio.theme, clock(show.readout.seconds)
+def paint_caption(view: MatchView, text: str) -> None:
+    ui, time = view.ui, clock(view.readout.seconds)
     indent = CLOCK.width(time) + 2 * _PAD
-    text = HEADING.fit(text, _room(show).width - indent - _PAD)
-    box = _plate(show, indent + (HEADING.width(text) + _PAD if text else 0), _CAPTION_HEIGHT)
-    canvas.text(time, (box.left + _PAD, box.center[1]), CLOCK, theme.accent)
-    canvas.text(text, (box.left + indent, box.center[1]), HEADING, theme.text)
+    text = HEADING.fit(text, _room(view).width - indent - _PAD)
+    box = _plate(view, indent + (HEADING.width(text) + _PAD if text else 0), _CAPTION_HEIGHT)
+    ui.text(time, (box.left + _PAD, box.center[1]), CLOCK, ui.theme.accent)
+    ui.text(text, (box.left + indent, box.center[1]), HEADING, ui.theme.text)
 
 
-def paint_winner(show: MatchView, outcome: Outcome) -> None:
-    title = BANNER.fit(headline(show.stage, outcome), _room(show).width - 4 * _PAD)
-    box = _plate(show, BANNER.width(title) + 4 * _PAD, _BANNER_HEIGHT)
-    show.studio.canvas.text(title, box.center, BANNER, show.studio.theme.inks[outcome.winner or 0], "center")
+def paint_winner(view: MatchView, outcome: Outcome) -> None:
+    title = BANNER.fit(headline(view.stage, outcome), _room(view).width - 4 * _PAD)
+    box = _plate(view, BANNER.width(title) + 4 * _PAD, _BANNER_HEIGHT)
+    view.ui.text(title, box.center, BANNER, view.ui.theme.team_text[outcome.winner or 0], "center")
 
 
-def _plate(show: MatchView, width: float, height: float) -> Box:
-    room = _room(show)
+def _plate(view: MatchView, width: float, height: float) -> Box:
+    room = _room(view)
     box = Box(room.center[0] - width / 2, room.bottom - height, width, height)
-    plate(show.studio, box)
+    view.ui.panel(box)
     return box
 
 
-def _room(show: MatchView) -> Box:
+def _room(view: MatchView) -> Box:
     """The middle of the canvas, as far as no panel covers it."""
-    area, clear = show.studio.canvas.area, show.camera.uncovered
+    area, clear = view.ui.area, view.camera.uncovered
     side = max(clear.left, 1 - clear.right)
     return Box(side * area.width, 0, (1 - 2 * side) * area.width, clear.bottom * area.height).grown(-MARGIN)

@@ -17,7 +17,7 @@ class Cut(NamedTuple):
         return (self.start + self.end) / 2
 
 
-class Span(NamedTuple):
+class FootageSpan(NamedTuple):
     """The game seconds that there is footage of."""
 
     start: float
@@ -25,7 +25,7 @@ class Span(NamedTuple):
     is_finished: bool  # whether the match ends there
 
     @classmethod
-    def of(cls, footage: Footage) -> "Span":
+    def of(cls, footage: Footage) -> "FootageSpan":
         stage, _, last = footage.around(footage.end)
         rate = stage.rules.rules.tick_rate
         return cls(footage.start / rate, footage.end / rate, last.outcome is not None)

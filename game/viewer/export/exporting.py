@@ -11,14 +11,14 @@ from ....engine.io.files import replacing
 from ....engine.render.display import hidden_window
 from ...model.viewer_rules.export import ExportRule
 from ...replay import Footage
-from .cuts import Cut, Span
+from .cuts import Cut, FootageSpan
 from .gif import write_gif
 from .highlights import choose_highlights
 from .mp4 import write_mp4
 from .request import Request
 
 if TYPE_CHECKING:
-    from .offscreen import Crew
+    from .offscreen import OffscreenRenderer
 
 Progress: TypeAlias = Callable[[Iterator[Any], int, str], Generator[Any, None, None]]
 """Passes items on, given how many there are at most and a title."""
@@ -29,43 +29,49 @@ _PALETTE_SAMPLES = 8
 class Exported(NamedTuple):
     size: tuple[int, int]
     cuts: list[Cut]  # a picture has one, of no length
-    span: Span
+    span: FootageSpan
     seconds: float = 0  # that it lasts
 
 
-def _unseen(items: Iterator[Any], *_: object) -> Generator[Any, None, None]:
+def _no_progress(items: Iterator[Any], *_: object) -> Generator[Any, None, None]:
     yield from items
 
 
-def export(footage: Footage, request: Request, progress: Progress = _unseen) -> Exported:
+def export(footage: Footage, request: Request, progress: Progress = _no_progress) -> Exported:
     """Write the file whole, or leave its path as it was."""
     rule = footage.tape.scenes[0].stage.rules.viewer.export
     usual = {"png": rule.png, "gif": rule.gif, "mp4": rule.mp4}[request.format]
     size = request.size or (usual.width, usual.height)
-    with _crew(footage, size, request) as crew:
-        return (_picture if request.format == "png" else _clip)(crew, request, rule, size, progress)
+    with _offscreen_renderer(footage, size, request) as renderer:
+        return (_picture if request.format == "png" else _clip)(renderer, request, rule, size, progress)
 
 
 @contextmanager
-def _crew(footage: Footage, size: tuple[int, int], request: Request) -> Iterator["Crew"]:
+def _offscreen_renderer(footage: Footage, size: tuple[int, int], request: Request) -> Iterator["OffscreenRenderer"]:
     with hidden_window("Crenel", (1, 1), offscreen=True) as window:
-        from .offscreen import Crew  # which imports Arcade, and that must come after the choice of a display
+        from .offscreen import (
+            OffscreenRenderer,  # which imports Arcade, and that must come after the choice of a display
+        )
 
-        yield Crew(window.ctx, footage, size, request)
+        yield OffscreenRenderer(window.ctx, footage, size, request)
 
 
-def _picture(crew: "Crew", request: Request, rule: ExportRule, size: tuple[int, int], progress: Progress) -> Exported:
+def _picture(
+    renderer: "OffscreenRenderer", request: Request, rule: ExportRule, size: tuple[int, int], progress: Progress
+) -> Exported:
     at = rule.at if request.at is None else request.at
-    span = _play(crew.show.playback.footage, at, progress)
-    image = crew.photograph(at)
+    span = _play(renderer.view.playback.footage, at, progress)
+    image = renderer.draw_picture(at)
     with replacing(request.path) as scratch:
         image.save(scratch)
-    shown = min(crew.show.playback.seconds, span.end)
+    shown = min(renderer.view.playback.seconds, span.end)
     return Exported(size, [Cut(shown, shown, shown)], span)
 
 
-def _clip(crew: "Crew", request: Request, rule: ExportRule, size: tuple[int, int], progress: Progress) -> Exported:
-    usual, footage = rule.gif if request.format == "gif" else rule.mp4, crew.show.playback.footage
+def _clip(
+    renderer: "OffscreenRenderer", request: Request, rule: ExportRule, size: tuple[int, int], progress: Progress
+) -> Exported:
+    usual, footage = rule.gif if request.format == "gif" else rule.mp4, renderer.view.playback.footage
     seconds = request.seconds or (rule.highlights.seconds if request.highlights else usual.seconds)
     fps, speed = request.fps or usual.fps, request.speed or rule.speed
     if request.highlights:
@@ -80,17 +86,20 @@ def _clip(crew: "Crew", request: Request, rule: ExportRule, size: tuple[int, int
     ends = list(accumulate((cut.end - cut.start) / speed for cut in cuts))
     ends[-1] = max(min(ends[-1] + linger, seconds), 1 / fps)
     marks = [0, *(round(end * fps) for end in ends)]
-    takes = (crew.film(cut, last - first, fps, speed) for cut, (first, last) in zip(cuts, pairwise(marks), strict=True))
-    frames = progress(chain.from_iterable(takes), marks[-1], "Drawing")
+    clips = (
+        renderer.draw_clip(cut, last - first, fps, speed)
+        for cut, (first, last) in zip(cuts, pairwise(marks), strict=True)
+    )
+    frames = progress(chain.from_iterable(clips), marks[-1], "Drawing")
     with replacing(request.path) as scratch, closing(frames):
         if request.format == "gif":
-            write_gif(scratch, frames, fps, map(crew.photograph, _moments(cuts, _PALETTE_SAMPLES)), rule.gif)
+            write_gif(scratch, frames, fps, map(renderer.draw_picture, _moments(cuts, _PALETTE_SAMPLES)), rule.gif)
         else:
             write_mp4(scratch, frames, fps, size, rule.mp4)
     return Exported(size, cuts, span, marks[-1] / fps)
 
 
-def _play(footage: Footage, until: float, progress: Progress) -> Span:
+def _play(footage: Footage, until: float, progress: Progress) -> FootageSpan:
     """Play a live match as far as a game second, or to its end."""
     if match := footage.match:
         rules = match.stage.rules.rules
@@ -100,10 +109,10 @@ def _play(footage: Footage, until: float, progress: Progress) -> Span:
                 footage.extend(second * rules.tick_rate)
                 if match.outcome:
                     break
-    return Span.of(footage)
+    return FootageSpan.of(footage)
 
 
-def _stretch(span: Span, at: float | None, usual: float, length: float) -> Cut:
+def _stretch(span: FootageSpan, at: float | None, usual: float, length: float) -> Cut:
     """With no moment asked for, a match that is too short for the usual one is filmed from earlier."""
     if at is not None and at >= span.end:
         what = "the match ends" if span.is_finished else "the replay stops"

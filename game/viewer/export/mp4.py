@@ -38,8 +38,8 @@ def write_mp4(path: Path, frames: Iterable[Image.Image], fps: float, size: tuple
     source = "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*size), "-r", str(fps), "-i", "-"
     quality = "-pix_fmt", "yuv420p" if plays_everywhere(size) else "yuv444p", "-crf", str(rule.crf)
     command = [find_ffmpeg(), "-v", "error", "-y", *source, *_ENCODING, *quality, f"file:{path}"]
-    with TemporaryFile("w+", errors="replace") as complaints:
-        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=complaints)
+    with TemporaryFile("w+", errors="replace") as errors:
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors)
         assert ffmpeg.stdin
         try:
             with ffmpeg.stdin:
@@ -53,5 +53,5 @@ def write_mp4(path: Path, frames: Iterable[Image.Image], fps: float, size: tuple
             ffmpeg.kill()  # after Ctrl-C, it must be gone before its file is removed
             ffmpeg.wait()
         if ffmpeg.returncode:
-            complaints.seek(0)
-            raise OSError(f"FFmpeg failed: {complaints.readline().strip() or f'exit code {ffmpeg.returncode}'}")
+            errors.seek(0)
+            raise OSError(f"FFmpeg failed: {errors.readline().strip() or f'exit code {ffmpeg.returncode}'}")

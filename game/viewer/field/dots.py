@@ -7,7 +7,7 @@ import numpy as np
 from ....engine.ecs import Array
 from ....engine.render.colors import BLACK, WHITE, mixed
 from ....engine.render.quads import SHAPE, shapes
-from ..sprite_table import Wardrobe
+from ..assets.sprite_table import SpriteTable
 from .interpolation import Tween
 
 _SMALLEST = 1.5  # pixels of radius on the screen
@@ -21,11 +21,11 @@ _DARKER, _LIGHTER = 0.3, 0.38
 
 
 class Dots:
-    def __init__(self, wardrobe: Wardrobe, team_colors: Array) -> None:
-        self._wardrobe = wardrobe
+    def __init__(self, sprite_table: SpriteTable, team_colors: Array) -> None:
+        self._sprite_table = sprite_table
         shades = [
-            (WHITE, _LIGHTER) if is_swift else (BLACK, _DARKER * shoots)
-            for is_swift, shoots in zip(wardrobe.is_swift, wardrobe.shoots, strict=True)
+            (WHITE, _LIGHTER) if is_fast else (BLACK, _DARKER * shoots)
+            for is_fast, shoots in zip(sprite_table.is_fast, sprite_table.shoots, strict=True)
         ]
         self._fills = np.array([[mixed(team, *shade) for team in team_colors] for shade in shades], np.uint32)
         self._rims = np.array([[mixed(fill, BLACK, 0.3) for fill in row] for row in self._fills], np.uint32)
@@ -42,12 +42,12 @@ class Dots:
         return self._dots
 
     def _make(self, figures: Array, point: float) -> None:
-        wardrobe, teams = self._wardrobe, self._fills.shape[1]
+        sprite_table, teams = self._sprite_table, self._fills.shape[1]
         kind = figures["kind"].astype(np.intp)
-        self._units = units = np.flatnonzero(wardrobe.is_unit.take(kind))
+        self._units = units = np.flatnonzero(sprite_table.is_unit.take(kind))
         least = max(_LARGE * min(_CROWD / max(len(units), 1), 1) ** 0.25, _SMALLEST) * point
-        width = (2 * np.maximum(wardrobe.radius * _BODY, least)).repeat(teams)
-        length = width * np.where(wardrobe.is_swift, _DASH, 1).repeat(teams)
+        width = (2 * np.maximum(sprite_table.radius * _BODY, least)).repeat(teams)
+        length = width * np.where(sprite_table.is_fast, _DASH, 1).repeat(teams)
         fill, rim = self._fills.ravel(), self._rims.ravel()
         looks = shapes(np.zeros(len(width)), 0, length, width, radius=width, fill=fill, stroke=rim, border=width * _RIM)
         self._dots = looks.take((kind * teams + figures["team"]).take(units))

@@ -11,7 +11,7 @@ from ....engine.render.quads import SHAPE, SPRITE, circles, sprites
 from ...match.stage import Stage
 from ...model.frame import Frame
 from ...story.event_positions import Remains, Trail
-from ..sprite_table import Pose, Wardrobe
+from ..assets.sprite_table import Pose, SpriteTable
 from .interpolation import inside
 
 _MOST_SHOWN = 6000  # of each sort; past this, the first to fall make room
@@ -21,15 +21,17 @@ _RIPPLE_SECONDS = 1.5
 _NO_SHAPES, _NO_SPRITES = np.zeros(0, SHAPE), np.zeros(0, SPRITE)
 
 
-class Aftermath:
-    def __init__(self, stage: Stage, remains: Remains, wardrobe: Wardrobe, team_colors: Array) -> None:
-        self._remains, self._wardrobe, self._colors = remains, wardrobe, team_colors
+class EventEffects:
+    def __init__(self, stage: Stage, remains: Remains, sprite_table: SpriteTable, team_colors: Array) -> None:
+        self._remains, self._sprite_table, self._colors = remains, sprite_table, team_colors
         self._numbers = {name: number for number, name in enumerate(stage.kinds)}
         self._rate = stage.rules.rules.tick_rate
         self._lying = stage.rules.viewer.effects.fallen_seconds
-        self._lasts = np.where(wardrobe.can_fall, np.where(wardrobe.is_unit, self._lying, np.inf), _VANISH_SECONDS)
+        self._lasts = np.where(
+            sprite_table.has_death, np.where(sprite_table.is_unit, self._lying, np.inf), _VANISH_SECONDS
+        )
 
-    def set_scene(self, before: Frame, after: Frame) -> None:
+    def set_frames(self, before: Frame, after: Frame) -> None:
         """Gather what may show between two frames."""
 
         def gather(trail: Trail, seconds: float) -> Array:
@@ -56,7 +58,7 @@ class Aftermath:
         live = (share >= 0) & (share < 1) & (self._captures["team"] > 0)
         mines, rest = self._captures[live], 1 - share[live]
         radius, stroke = (
-            self._wardrobe.domain[mines["kind"]] * (1 - rest**2),
+            self._sprite_table.capture_radius[mines["kind"]] * (1 - rest**2),
             faded(self._colors[mines["team"]], rest**2),
         )
         return circles(mines["x"], mines["y"], radius, stroke=stroke, border=2 + 5 * rest)
@@ -67,7 +69,7 @@ class Aftermath:
         traces = traces.take(inside(area, traces["x"], traces["y"]))
         age = seconds - traces["since"]
         opacity = np.clip((1 - age / self._lasts.take(traces["kind"])) / _FADING, 0, 1)
-        cell, mirror = self._wardrobe.dress(traces["kind"], Pose.DEATH, age, False, traces["facing"])
-        dulled = -0.25 * np.clip(age, 0, 1) * self._wardrobe.is_unit.take(traces["kind"])  # so the living stand out
+        cell, mirror = self._sprite_table.cells_for(traces["kind"], Pose.DEATH, age, False, traces["facing"])
+        dulled = -0.25 * np.clip(age, 0, 1) * self._sprite_table.is_unit.take(traces["kind"])  # so the living stand out
         tint = faded(self._colors.take(traces["team"]), opacity)
         return sprites(traces["x"], traces["y"], cell, scale_x=mirror, flash=dulled, tint=tint).compress(opacity > 0)

@@ -9,65 +9,67 @@ from ....engine.render.colors import BLACK, faded
 from ....engine.render.quads import circles, joined, shapes, sprites
 from ...model.frame import Animation
 from ...model.viewer_rules.appearance import EffectsRule
-from ..sprite_table import Pose, Wardrobe
-from ..theme import Theme
+from ..assets.sprite_table import Pose, SpriteTable
+from ..assets.theme import Theme
 
 _POSES = np.array([Pose[animation.name] for animation in Animation])
 _STEEP = 0.85  # the sine of a heading past which a figure is seen from behind or from the front
 _STAGGER = np.float32(0.377)  # seconds between the steps of one id and the next, so that no army marches in lockstep
 
 
-class Sighted(NamedTuple):
+class PlacedFigures(NamedTuple):
     """Some figures, and where they are at this moment."""
 
     figures: Array
     x: Array
     y: Array
 
-    def only(self, chosen: Array) -> "Sighted":
+    def only(self, chosen: Array) -> "PlacedFigures":
         index = np.flatnonzero(chosen)
-        return Sighted(self.figures.take(index), self.x.take(index), self.y.take(index))
+        return PlacedFigures(self.figures.take(index), self.x.take(index), self.y.take(index))
 
 
-class Figures:
-    def __init__(self, wardrobe: Wardrobe, theme: Theme, effects: EffectsRule) -> None:
-        self._wardrobe = wardrobe
+class FigureRenderer:
+    def __init__(self, sprite_table: SpriteTable, theme: Theme, effects: EffectsRule) -> None:
+        self._sprite_table = sprite_table
         self._colors, self._bars = theme.teams, theme.bars
         self._effects = effects
 
-    def sprites(self, seen: Sighted, seconds: float, ahead: float) -> Array:
+    def sprites(self, seen: PlacedFigures, seconds: float, ahead: float) -> Array:
         """The figures at a moment that their frame is `ahead` of by some seconds."""
         figures = seen.figures
         kind, animation, facing = figures["kind"].astype(np.intp), figures["animation"], figures["facing"].copy()
         rise = np.sin(facing)
         pose = _POSES.take(animation) + (animation != Animation.IDLE) * ((rise < -_STEEP) + 2 * (rise > _STEEP))
         loops = animation != Animation.ATTACK
-        buildings = np.flatnonzero(~self._wardrobe.is_unit.take(kind))
+        buildings = np.flatnonzero(~self._sprite_table.is_unit.take(kind))
         for worn, below in ((Pose.DAMAGED, self._effects.damaged_below), (Pose.BURNING, self._effects.burning_below)):
             pose[buildings[figures["health"][buildings] < below]] = worn
-        loops[buildings] |= (pose[buildings] >= Pose.DAMAGED) | ~self._wardrobe.can_strike[kind[buildings]]
+        loops[buildings] |= (pose[buildings] >= Pose.DAMAGED) | ~self._sprite_table.has_attack[kind[buildings]]
         cycle = seconds + (figures["id"] & 63).astype(np.float32) * _STAGGER
         time = np.where(loops, cycle, figures["since_blow"] - ahead)
-        cell, mirror = self._wardrobe.dress(kind, pose, time, loops, facing)
+        cell, mirror = self._sprite_table.cells_for(kind, pose, time, loops, facing)
         return sprites(seen.x, seen.y, cell, scale_x=mirror, tint=self._colors.take(figures["team"]))
 
-    def health_bars(self, seen: Sighted, point: float, enlarged: float = 1) -> Array:
+    def health_bars(self, seen: PlacedFigures, point: float, enlarged: float = 1) -> Array:
         """A bar over each castle, and over whatever else is wounded."""
-        wardrobe = self._wardrobe
-        figures, x, y = seen.only((seen.figures["health"] < 1) | wardrobe.is_vital.take(seen.figures["kind"]))
+        sprite_table = self._sprite_table
+        figures, x, y = seen.only((seen.figures["health"] < 1) | sprite_table.is_vital.take(seen.figures["kind"]))
         kind, health = figures["kind"].astype(np.intp), figures["health"]
-        width = np.where(wardrobe.is_unit, wardrobe.radius * 1.8, wardrobe.width * 0.6 * enlarged).take(kind)
-        height = np.where(wardrobe.is_unit, max(2, 1.5 * point), max(6, 4 * point)).take(kind)
-        y = y + wardrobe.top.take(kind) * enlarged - height
+        width = np.where(sprite_table.is_unit, sprite_table.radius * 1.8, sprite_table.width * 0.6 * enlarged).take(
+            kind
+        )
+        height = np.where(sprite_table.is_unit, max(2, 1.5 * point), max(6, 4 * point)).take(kind)
+        y = y + sprite_table.top.take(kind) * enlarged - height
         rim = 2 * max(0.8, 0.8 * point)
         frames = shapes(x, y, width + rim, height + rim, radius=rim, fill=faded(BLACK, 0.65))
         fill = self._bars.take(figures["team"])
         return joined([frames, shapes(x - width * (1 - health) / 2, y, width * health, height, radius=0.5, fill=fill)])
 
-    def domains(self, seen: Sighted, point: float) -> Array:
+    def capture_circles(self, seen: PlacedFigures, point: float) -> Array:
         """The circle within which each mine is contested, in its owner's color."""
         figures, x, y = seen
         color, owned = self._colors.take(figures["team"]), figures["team"] > 0
-        radius = self._wardrobe.domain.take(figures["kind"])
+        radius = self._sprite_table.capture_radius.take(figures["kind"])
         band = circles(x, y, radius, stroke=faded(color, 0.1 + 0.12 * owned), border=max(14, 4 * point))
         return joined([band, circles(x, y, radius, stroke=faded(color, 0.55 + 0.3 * owned), border=max(2, point))])

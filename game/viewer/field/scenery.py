@@ -18,12 +18,12 @@ _VARIETY = 0.85, 1.12  # least and greatest size
 
 class Scenery:
     def __init__(self, tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas) -> None:
-        self._sprites = back_to_front(joined([np.zeros(0, SPRITE), *_strew(tiles, looks, atlas)]))
+        self._sprites = back_to_front(joined([np.zeros(0, SPRITE), *_scatter(tiles, looks, atlas)]))
         self._x, self._y = self._sprites["x"].copy(), self._sprites["y"].copy()
         tall = self._sprites[atlas.bounds[self._sprites["cell"].astype(int), 1] < -TILE * 0.75]
-        self._screened: Array = np.zeros(tiles.shape, bool)
+        self._is_behind_scenery: Array = np.zeros(tiles.shape, bool)
         for rows_up in (0, 1):
-            self._screened[self._tiles_at(tall["x"], tall["y"] - rows_up * TILE)] = True
+            self._is_behind_scenery[self._tiles_at(tall["x"], tall["y"] - rows_up * TILE)] = True
 
     def within(self, area: Box) -> Array:
         """The sprites that stand in `area`, from back to front."""
@@ -32,23 +32,23 @@ class Scenery:
 
     def may_hide(self, x: Array, y: Array) -> Array:
         """Whether something tall stands in front of each point."""
-        return self._screened[self._tiles_at(x, y)]
+        return self._is_behind_scenery[self._tiles_at(x, y)]
 
     def _tiles_at(self, x: Array, y: Array) -> tuple[Array, Array]:
-        rows, columns = self._screened.shape
+        rows, columns = self._is_behind_scenery.shape
         return np.clip(y / TILE, 0, rows - 1).astype(np.intp), np.clip(x / TILE, 0, columns - 1).astype(np.intp)
 
 
-def _strew(tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas) -> Iterator[Array]:
+def _scatter(tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas) -> Iterator[Array]:
     random = np.random.default_rng(0)
     for index, look in enumerate(looks):
         places = np.argwhere(tiles == index)
         for name, density in look.scenery.items():
             counts = (density + random.random(len(places))).astype(int)
-            yield _plant(places.repeat(counts, axis=0), atlas.clips[name]["idle"], random)
+            yield _variants_at(places.repeat(counts, axis=0), atlas.clips[name]["idle"], random)
 
 
-def _plant(places: Array, variants: Clip, random: np.random.Generator) -> Array:
+def _variants_at(places: Array, variants: Clip, random: np.random.Generator) -> Array:
     y, x = ((places + 0.5 + random.uniform(-_SCATTER, _SCATTER, places.shape)) * TILE).T
     size, shade = random.uniform(*_VARIETY, len(x)), random.uniform(-0.12, 0, len(x))
     cell = variants.first + random.integers(variants.frames, size=len(x))

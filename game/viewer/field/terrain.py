@@ -7,32 +7,34 @@ import numpy as np
 from ....engine.ecs import Array
 from ....engine.render.atlas import Sheet, Strip, pack
 from ....engine.render.batch import SpriteBatch
-from ....engine.render.box import View
+from ....engine.render.box import Viewport
 from ....engine.render.colors import BLACK, CLEAR, color, mixed
-from ....engine.render.ground import Ground
+from ....engine.render.ground import GroundRenderer
 from ....engine.render.quads import shapes
 from ....engine.render.render_target import Offscreen, RenderTarget
-from ....engine.render.terrain_fields import Paint
+from ....engine.render.terrain_fields import TerrainStyle
 from ...model.quantities import TILE
 from ...model.viewer_rules.appearance import TerrainLook
-from ..resources import Resources
+from ..assets.resources import Resources
 from .scenery import Scenery
 
 _PLAIN = TerrainLook(color="#8c8c84")  # for a terrain with no look
 _THUMBNAIL = 512  # pixels on the longer side
-_SPECKS = 14  # pixels of the map in one of the screen; from farther away, scenery is too small to be worth drawing
-_MOST_OF_IT = 0.3  # share of the map in view, past which picking the scenery to draw costs more than it saves
+_SCENERY_LIMIT = (
+    14  # pixels of the map in one of the screen; from farther away, scenery is too small to be worth drawing
+)
+_DRAW_ALL_SHARE = 0.3  # share of the map in view, past which picking the scenery to draw costs more than it saves
 _OVERHANG = 4 * TILE  # scenery that stands this far outside the view may still reach into it
 
 
-class Countryside:
-    def __init__(self, studio: Resources, tiles: Array, terrains: list[str]) -> None:
-        looks = [studio.rules.terrain[name].look or _PLAIN for name in terrains]
-        self.ground = Ground(studio.ctx, tiles, TILE, [_paint(look, terrains) for look in looks])
-        self.scenery = Scenery(tiles, looks, studio.sprites.atlas)
+class TerrainRenderer:
+    def __init__(self, resources: Resources, tiles: Array, terrains: list[str]) -> None:
+        looks = [resources.rules.terrain[name].look or _PLAIN for name in terrains]
+        self.ground = GroundRenderer(resources.ctx, tiles, TILE, [_paint(look, terrains) for look in looks])
+        self.scenery = Scenery(tiles, looks, resources.sprites.atlas)
         self.area = self.ground.area
-        self._studio = studio
-        self._all_scenery = studio.sprites.loaded(self.scenery.within(self.area))
+        self._resources = resources
+        self._all_scenery = resources.sprites.loaded(self.scenery.within(self.area))
 
     def surround(self, width: float) -> Array:
         """Backdrop around the map, to cover what is drawn on the ground but reaches past its edge."""
@@ -40,19 +42,19 @@ class Countryside:
         middle = self.area.grown(width / 2)
         xs, ys = [x, x, middle.left, middle.right], [middle.top, middle.bottom, y, y]
         widths, heights = np.repeat([area.width, width], 2), np.repeat([width, area.height], 2)
-        return shapes(xs, ys, widths, heights, fill=self._studio.theme.backdrop)
+        return shapes(xs, ys, widths, heights, fill=self._resources.theme.backdrop)
 
-    def draw(self, view: View, seconds: float) -> None:
+    def draw(self, view: Viewport, seconds: float) -> None:
         self.ground.draw(view, seconds)
         self.draw_scenery(view)
 
-    def draw_scenery(self, view: View) -> None:
-        if view.pixel < _SPECKS:
+    def draw_scenery(self, view: Viewport) -> None:
+        if view.pixel < _SCENERY_LIMIT:
             area = view.box.grown(_OVERHANG)
-            if area.width * area.height > _MOST_OF_IT * self.area.width * self.area.height:
-                self._studio.sprites.draw_loaded(self._all_scenery, view)
+            if area.width * area.height > _DRAW_ALL_SHARE * self.area.width * self.area.height:
+                self._resources.sprites.draw_loaded(self._all_scenery, view)
             else:
-                self._studio.sprites.draw(self.scenery.within(area), view)
+                self._resources.sprites.draw(self.scenery.within(area), view)
 
     @cached_property
     def thumbnail(self) -> SpriteBatch:
@@ -61,16 +63,16 @@ class Countryside:
         size = max(round(self.area.width * scale), 1), max(round(self.area.height * scale), 1)
 
         def draw(target: RenderTarget) -> None:
-            self.draw(target.showing(self.area), 0)
+            self.draw(target.viewport(self.area), 0)
 
-        image = Offscreen(self._studio.ctx, size).capture(draw)
+        image = Offscreen(self._resources.ctx, size).capture(draw)
         sheet = Sheet(image.convert("RGBA"), size, (0, 0), 1, {"idle": Strip(0, 1, 1)})
-        return SpriteBatch(self._studio.ctx, pack({"map": sheet}))
+        return SpriteBatch(self._resources.ctx, pack({"map": sheet}))
 
 
-def _paint(look: TerrainLook, terrains: list[str]) -> Paint:
+def _paint(look: TerrainLook, terrains: list[str]) -> TerrainStyle:
     main = color(look.color)
     patches = color(look.patches) if look.patches else mixed(main, BLACK, 0.12)
     rail = mixed(main, BLACK, 0.45) if look.surface == "planks" else CLEAR
     over = terrains.index(look.over) if look.over in terrains else None
-    return Paint(main, patches, color(look.rim) if look.rim else rail, look.surface, look.layer, over)
+    return TerrainStyle(main, patches, color(look.rim) if look.rim else rail, look.surface, look.layer, over)

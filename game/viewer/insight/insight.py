@@ -2,36 +2,36 @@
 
 from collections import Counter, deque
 
-from ....engine.render.box import Point, View
+from ....engine.render.box import Point, Viewport
 from ....engine.render.camera import Camera
 from ...model.frame import Frame
-from ..playback import Playback
-from ..resources import Resources
-from ..sprite_table import Wardrobe
+from ..assets.resources import Resources
+from ..assets.sprite_table import SpriteTable
+from ..state.playback import Playback
 from .overlays import Overlays
-from .picking import Pursuit, index_of, pick, place_of
+from .picking import FollowCamera, index_of, pick, place_of
 
-_LAPS = 40  # frames over which the systems' costs are averaged
+_TIMED_FRAMES = 40  # frames over which the systems' costs are averaged
 
 
 class Insight:
-    def __init__(self, studio: Resources, playback: Playback, camera: Camera, wardrobe: Wardrobe) -> None:
+    def __init__(self, resources: Resources, playback: Playback, camera: Camera, sprite_table: SpriteTable) -> None:
         self.general = 1  # the team whose mind shows
         self.shows_mind: bool | None = None  # None leaves it to the size of the window
         self.picked = 0  # the id of a figure
         self.overlays: set[str] = set()
         self._playback, self._camera = playback, camera
-        self._pursuit: Pursuit | None = None
-        self._laps: deque[tuple[int, dict[str, float]]] = deque(maxlen=_LAPS)
-        self.restage(studio, wardrobe)
+        self._follower: FollowCamera | None = None
+        self._timings: deque[tuple[int, dict[str, float]]] = deque(maxlen=_TIMED_FRAMES)
+        self.set_stage(resources, sprite_table)
         playback.listeners.append(self._observe)
         for overlay in set(self._rule.overlays):
             self.toggle_overlay(overlay)
 
-    def restage(self, studio: Resources, wardrobe: Wardrobe) -> None:
+    def set_stage(self, resources: Resources, sprite_table: SpriteTable) -> None:
         stage = self._playback.stage
-        self.painter = Overlays(studio, stage, wardrobe)
-        self._rule, self._wardrobe = stage.rules.viewer.insight, wardrobe
+        self.painter = Overlays(resources, stage, sprite_table)
+        self._rule, self._sprite_table = stage.rules.viewer.insight, sprite_table
 
     @property
     def is_mind_open(self) -> bool:
@@ -42,7 +42,7 @@ class Insight:
 
     @property
     def is_following(self) -> bool:
-        return self._pursuit is not None
+        return self._follower is not None
 
     def toggle_mind(self) -> None:
         self.shows_mind = not self.is_mind_open
@@ -56,7 +56,7 @@ class Insight:
     def toggle_overlay(self, name: str) -> None:
         self.overlays ^= {name}
         if name == "costs" and (match := self._playback.footage.match):
-            self._laps.clear()
+            self._timings.clear()
             match.time_systems(name in self.overlays)
 
     def click(self, at: Point) -> None:
@@ -65,7 +65,7 @@ class Insight:
         as_dots = camera.zoom < self._playback.stage.rules.viewer.camera.dots_below
         self.release()
         self.picked = pick(
-            self._playback, self._wardrobe, camera.to_world(at), self._rule.pick_radius / camera.zoom, as_dots
+            self._playback, self._sprite_table, camera.to_world(at), self._rule.pick_radius / camera.zoom, as_dots
         )
         if (index := index_of(frame, self.picked)) is not None:
             self.general = int(frame.figures[index]["team"]) or self.general
@@ -73,29 +73,29 @@ class Insight:
     def release(self) -> bool:
         """Let go of the figure that is picked, and say whether one showed."""
         showed = index_of(self._playback.after, self.picked) is not None
-        self.picked, self._pursuit = 0, None
+        self.picked, self._follower = 0, None
         return showed
 
     def toggle_follow(self) -> None:
         """With nothing picked, it takes the figure nearest to the middle of the screen."""
         if not place_of(self._playback, self.picked):
-            self.picked = pick(self._playback, self._wardrobe, self._camera.center, float("inf"), as_dots=True)
-        self._pursuit = None if self._pursuit else Pursuit(self._camera)
+            self.picked = pick(self._playback, self._sprite_table, self._camera.center, float("inf"), as_dots=True)
+        self._follower = None if self._follower else FollowCamera(self._camera)
 
     def update(self, seconds: float) -> None:
-        if self._pursuit:
+        if self._follower:
             place = place_of(self._playback, self.picked)
-            if not (place and self._pursuit.close_in(place, seconds, self._rule.follow_ease)):
-                self._pursuit = None
+            if not (place and self._follower.follow(place, seconds, self._rule.follow_ease)):
+                self._follower = None
 
     def costs(self) -> dict[str, float]:
         """Seconds that each system has lately taken for a tick, in the order in which they run."""
-        ticks, spent = sum(ticks for ticks, _ in self._laps), Counter[str]()
-        for _, lap in self._laps:
-            spent.update(lap)
+        ticks, spent = sum(ticks for ticks, _ in self._timings), Counter[str]()
+        for _, timing in self._timings:
+            spent.update(timing)
         return {name: seconds / ticks for name, seconds in spent.items()}
 
-    def draw(self, readout: Frame, view: View) -> None:
+    def draw(self, readout: Frame, view: Viewport) -> None:
         point = 1 / self._camera.zoom
         if self.overlays:
             self.painter.draw(readout, view, point, self.overlays)
@@ -105,4 +105,4 @@ class Insight:
 
     def _observe(self, before: Frame, after: Frame) -> None:
         if after.costs and after.tick > before.tick:
-            self._laps.append((after.tick - before.tick, after.costs))
+            self._timings.append((after.tick - before.tick, after.costs))

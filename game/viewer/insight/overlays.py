@@ -10,7 +10,7 @@ from PIL import Image
 from ....engine.ecs import Array
 from ....engine.render.atlas import Sheet, Strip, pack
 from ....engine.render.batch import SpriteBatch
-from ....engine.render.box import Box, Point, View
+from ....engine.render.box import Box, Point, Viewport
 from ....engine.render.colors import BLACK, WHITE, channels, faded
 from ....engine.render.quads import SHAPE, circles, joined, lines, shapes, sprites
 from ....engine.render.strokes import arrowheads, dashes, polyline
@@ -18,10 +18,10 @@ from ...match.stage import Stage
 from ...model.frame import Frame
 from ...model.quantities import TILE
 from ...systems.navigation import Mode
+from ..assets.resources import Resources
+from ..assets.sprite_table import SpriteTable
 from ..field.interpolation import find, inside
-from ..resources import Resources
-from ..sprite_table import Wardrobe
-from .paths import Wayfinder, is_under_way
+from .paths import PathPredictor, is_under_way
 from .regions import Region, Territories, covered
 
 _NOTHING = np.zeros(0, SHAPE)
@@ -30,7 +30,7 @@ _BAND = 5 * TILE  # units of one squad in a square of this side, or a larger one
 _MOST_MARKS = 300  # lines to targets, or rings of short reach
 _CELLS_ACROSS = 64  # of the grid on which ranges are joined
 _FINEST = 24.0  # pixels a cell of that grid; a shorter reach than two of them gets a ring of its own
-_SURVEY_SECONDS = 1
+_TERRITORY_SECONDS = 1
 
 
 class Overlays:
@@ -39,19 +39,19 @@ class Overlays:
     `point` is the length of a point of the screen, in pixels of the map.
     """
 
-    def __init__(self, studio: Resources, stage: Stage, wardrobe: Wardrobe) -> None:
-        self._studio, self._stage, self._wardrobe = studio, stage, wardrobe
-        self._colors = studio.theme.bars
+    def __init__(self, resources: Resources, stage: Stage, sprite_table: SpriteTable) -> None:
+        self._resources, self._stage, self._sprite_table = resources, stage, sprite_table
+        self._colors = resources.theme.bars
         kinds = [stage.rules.kind(name) for name in stage.kinds]
         self._sight = np.array([kind.sight or 0 for kind in kinds], np.float32)
         ranges = np.array([kind.weapon.range if kind.weapon else np.nan for kind in kinds], np.float32)
-        self._reach = np.nan_to_num(ranges + wardrobe.radius + wardrobe.front)  # a range is from the edge
+        self._reach = np.nan_to_num(ranges + sprite_table.radius + sprite_table.front)  # a range is from the edge
         self._kept: dict[str, tuple[object, Array]] = {}
         self._tint: SpriteBatch | None = None
 
     @cached_property
-    def wayfinder(self) -> Wayfinder:
-        return Wayfinder(self._stage)
+    def path_predictor(self) -> PathPredictor:
+        return PathPredictor(self._stage)
 
     @cached_property
     def _territories(self) -> Territories:
@@ -60,37 +60,37 @@ class Overlays:
     def forget(self) -> None:
         """Time has leapt."""
         self._kept.clear()
-        if "wayfinder" in vars(self):
-            self.wayfinder.forget()
+        if "path_predictor" in vars(self):
+            self.path_predictor.forget()
 
-    def draw(self, frame: Frame, view: View, point: float, shown: set[str]) -> None:
+    def draw(self, frame: Frame, view: Viewport, point: float, shown: set[str]) -> None:
         scale = 2 ** (round(4 * math.log2(point)) / 4)  # in steps, so that a zoom does not redo them in every frame
         step = max(2 ** math.ceil(math.log2(view.box.width / _CELLS_ACROSS)), _FINEST)
         area = Box(*(8 * step * round(side / (8 * step)) for side in view.box.grown(8 * step)))
         parts = [_NOTHING]
         if "territory" in shown:
-            parts.append(self._keep("territory", frame.seconds // _SURVEY_SECONDS, scale, self._territory, frame))
+            parts.append(self._keep("territory", frame.seconds // _TERRITORY_SECONDS, scale, self._territory, frame))
             if self._tint:
                 self._tint.draw(sprites(0, 0, 0), view)
         if "ranges" in shown:
             parts.append(self._keep("ranges", (frame.tick, area), scale, self._ranges, frame, area, step))
         if "orders" in shown:
             parts.append(self._keep("orders", frame.tick, scale, self._orders, frame))
-        self._studio.shapes.draw(joined(parts), view)
+        self._resources.shapes.draw(joined(parts), view)
 
-    def draw_picked(self, frame: Frame, index: int, at: Point, view: View, point: float) -> None:
+    def draw_picked(self, frame: Frame, index: int, at: Point, view: Viewport, point: float) -> None:
         """The path of one of the frame's figures, and rings around where it now is."""
-        figure, wardrobe = frame.figures[index], self._wardrobe
-        kind, accent = figure["kind"], self._studio.theme.accent
+        figure, sprite_table = frame.figures[index], self._sprite_table
+        kind, accent = figure["kind"], self._resources.theme.accent
         path = self._keep("picked", (frame.tick, index), point, self._own_path, frame, index)
         rings = self._keep("rings", kind, point, self._rings, kind).copy()
         rings["x"] += at[0]
         rings["y"] += at[1]
-        width = max(wardrobe.radius[kind] * 3.2, wardrobe.front[kind] * 3.4, 20 * point)
-        height = width * (0.62 if wardrobe.is_unit[kind] and point < 2 else 1)
+        width = max(sprite_table.radius[kind] * 3.2, sprite_table.front[kind] * 3.4, 20 * point)
+        height = width * (0.62 if sprite_table.is_unit[kind] and point < 2 else 1)
         foot = shapes([at[0]] * 2, at[1], width, height, radius=height, stroke=[_SHADE, accent], border=2.2 * point)
         foot[0]["y"] += point
-        self._studio.shapes.draw(joined([path, rings, foot]), view)
+        self._resources.shapes.draw(joined([path, rings, foot]), view)
 
     def _keep(
         self, name: str, key: object, point: float, make: Callable[..., Iterator[Array]], *given: object
@@ -100,15 +100,15 @@ class Overlays:
         return self._kept[name][1]
 
     def _own_path(self, frame: Frame, index: int, point: float) -> Iterator[Array]:
-        yield from _arrows([self.wayfinder.path(frame, index)], [self._studio.theme.accent], 2.6 * point)
-        yield self._aims(frame, frame.figures[index : index + 1], 2 * point)
+        yield from _arrows([self.path_predictor.path(frame, index)], [self._resources.theme.accent], 2.6 * point)
+        yield self._target_lines(frame, frame.figures[index : index + 1], 2 * point)
 
     def _rings(self, kind: int, point: float) -> Iterator[Array]:
         around = np.exp(1j * np.linspace(0, math.tau, 129))
         if self._sight[kind]:
             yield dashes(self._sight[kind] * around, 1.5 * point, 7 * point, fill=faded(WHITE, 0.85))
         if self._reach[kind]:
-            yield polyline(self._reach[kind] * around, 1.5 * point, fill=self._studio.theme.alarm)
+            yield polyline(self._reach[kind] * around, 1.5 * point, fill=self._resources.theme.alarm)
 
     def _orders(self, frame: Frame, point: float) -> Iterator[Array]:
         figures, most = frame.figures, self._stage.rules.viewer.insight.most_paths
@@ -118,16 +118,16 @@ class Overlays:
         leaders = walkers[np.unique(bands << 16 | figures["squad"][walkers], return_index=True)[1]]
         leaders = leaders[:: len(leaders) // most + 1]
         fighters = figures.compress(figures["target"] > 0)
-        yield self._aims(frame, fighters[:: len(fighters) // _MOST_MARKS + 1], 1.2 * point)
-        paths = [self.wayfinder.path(frame, index) for index in leaders.tolist()]
+        yield self._target_lines(frame, fighters[:: len(fighters) // _MOST_MARKS + 1], 1.2 * point)
+        paths = [self.path_predictor.path(frame, index) for index in leaders.tolist()]
         yield from _arrows(paths, self._colors.take(figures["team"][leaders]).tolist(), 2.4 * point)
 
-    def _aims(self, frame: Frame, figures: Array, width: float) -> Array:
+    def _target_lines(self, frame: Frame, figures: Array, width: float) -> Array:
         """A line from each of some figures to the enemy that it is after."""
         index, known = find(frame.figures, figures["target"])
-        hunters, prey = figures.compress(known), frame.figures.take(index[known])
-        start, end = (ends["x"] + 1j * ends["y"] for ends in (hunters, prey))
-        return lines(start, end, width, fill=faded(self._colors.take(hunters["team"]), 0.75))
+        attackers, targets = figures.compress(known), frame.figures.take(index[known])
+        start, end = (ends["x"] + 1j * ends["y"] for ends in (attackers, targets))
+        return lines(start, end, width, fill=faded(self._colors.take(attackers["team"]), 0.75))
 
     def _ranges(self, frame: Frame, area: Box, step: float, point: float) -> Iterator[Array]:
         farthest = float(max(self._sight.max(), self._reach.max()))
@@ -165,7 +165,9 @@ class Overlays:
         strength = np.interp(depths.max(0), (-0.25, 0.1, 0.5), (0, 1.7, 1))
         pixels[..., 3] = 255 * np.minimum(strength * self._stage.rules.viewer.insight.territory_tint, 1)
         image, anchor = Image.fromarray(pixels), (0.5 - corner.real / step, 0.5 - corner.imag / step)
-        return SpriteBatch(self._studio.ctx, pack({"": Sheet(image, image.size, anchor, step, {"": Strip(0, 1, 1)})}))
+        return SpriteBatch(
+            self._resources.ctx, pack({"": Sheet(image, image.size, anchor, step, {"": Strip(0, 1, 1)})})
+        )
 
 
 def _edged(points: Array, color: int, width: float) -> tuple[Array, Array]:
@@ -178,8 +180,8 @@ def _arrows(paths: list[Array], colors: list[int], width: float) -> Iterator[Arr
     ]
     if drawn:
         starts, ends = (np.concatenate([path[part] for path, _ in drawn]) for part in (np.s_[:-1], np.s_[1:]))
-        counts, inks = [len(path) - 1 for path, _ in drawn], np.array([color for _, color in drawn], np.uint32)
+        counts, team_text = [len(path) - 1 for path, _ in drawn], np.array([color for _, color in drawn], np.uint32)
         tips, behind = (np.array([path[place] for path, _ in drawn]) for place in (-1, -2))
-        for stroke, fills in ((width * 1.8, np.full_like(inks, _SHADE)), (width, inks)):
+        for stroke, fills in ((width * 1.8, np.full_like(team_text, _SHADE)), (width, team_text)):
             yield lines(starts, ends, stroke, fill=fills.repeat(counts))
             yield arrowheads(behind, tips, 4 * width, stroke, fills)

@@ -31,7 +31,7 @@ _PATIENCE = 60  # strides without getting nearer, after which a ghost has arrive
 _steer = helper(inspect.unwrap(steer))
 
 
-class Ghost(NamedTuple):
+class SimulatedUnit(NamedTuple):
     """One row of each."""
 
     routes: Rows[Route]
@@ -41,9 +41,9 @@ class Ghost(NamedTuple):
 
 
 @kernel
-def haunt(ghost: Ghost, planner: Planner, figure: Figure, radius: float, points: Array) -> int:
+def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: float, points: Array) -> int:
     """Walk on from a figure until that brings it no nearer, and return how many of `points` that filled."""
-    route, here, walker, grid = ghost.routes[0], ghost.position[0], ghost.motion[0], planner.fields.grid
+    route, here, walker, grid = unit.routes[0], unit.position[0], unit.motion[0], planner.fields.grid
     here.x, here.y, route.x, route.y = figure.x, figure.y, figure.goal_x, figure.goal_y
     route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, TripPlan.NONE.value, NO_FIELD
     # With no one point to aim for, a unit's goal is a tile ahead of it.
@@ -51,7 +51,7 @@ def haunt(ghost: Ghost, planner: Planner, figure: Figure, radius: float, points:
     nearest, count, was_direct = math.inf, 1, False
     for step in range(len(points)):
         points[step] = complex(here.x, here.y)
-        _steer(ghost.routes, ghost.position, ghost.motion, ghost.rules, planner)
+        _steer(unit.routes, unit.position, unit.motion, unit.rules, planner)
         is_direct = route.field == NO_FIELD or (route.mode == Mode.TRIP and route.plan != TripPlan.LOST)
         left = length(route.x - here.x, route.y - here.y)
         left = left if is_direct else distance_down(planner.fields, route.field, here.x, here.y)
@@ -68,7 +68,9 @@ def haunt(ghost: Ghost, planner: Planner, figure: Figure, radius: float, points:
 
 
 @kernel
-def chart(grid: Grid, even_cost: Array, search: Search, enemies: Rows[Figure], halves: Array, front: Array) -> None:
+def fill_front_field(
+    grid: Grid, even_cost: Array, search: Search, enemies: Rows[Figure], halves: Array, front: Array
+) -> None:
     """The distance field that an advancing team follows. `halves` has half the side of each kind."""
     grid = evened(grid, even_cost)
     begin(grid, search, NO_CELL)
@@ -82,7 +84,7 @@ def is_under_way(figures: Array) -> Array:
     return (figures["gait"] == Mode.FOLLOW) | (figures["gait"] == Mode.TRIP)
 
 
-class Wayfinder:
+class PathPredictor:
     def __init__(self, stage: Stage) -> None:
         rules, grid = stage.rules, stage.landscape.grid
         kinds = [rules.kind(name) for name in stage.kinds]
@@ -90,7 +92,7 @@ class Wayfinder:
         self._halves = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float64)
         self._is_mortal = np.array([bool(kind.health) for kind in kinds])
         self._cadence = rules.rules.cadence.fronts
-        self._charted: dict[int, float] = {}  # for each team, the beat of that cadence that its front is from
+        self._front_periods: dict[int, float] = {}  # for each team, the beat of that cadence that its front is from
         self._points = np.zeros(_MOST_STRIDES, np.complex128)
 
         fronts = Fronts(np.zeros((len(stage.generals), len(grid.cost)), np.float32))
@@ -98,33 +100,33 @@ class Wayfinder:
         clock, navigation = blank(Clock, 1)[0], tabulate(NavigationRule, [rules.rules.navigation])[0]
         search = new_search(grid, stage.landscape.landmarks, strategy_named(rules.rules.navigation.strategy))
         self._planner = Planner(fields, search, navigation, clock)
-        self._ghost = ghost = Ghost(*(blank(declared, 1) for declared in (Route, Position, Motion, MotionRule)))
-        clock.rate, ghost.motion[0].present = _RATE, True
-        ghost.routes[0].pace = ghost.rules[0].speed = math.inf
+        self._unit = unit = SimulatedUnit(*(blank(declared, 1) for declared in (Route, Position, Motion, MotionRule)))
+        clock.rate, unit.motion[0].present = _RATE, True
+        unit.routes[0].pace = unit.rules[0].speed = math.inf
 
     def compile(self) -> None:
         """Do now what would otherwise hold up the first path."""
-        haunt.entry((self._ghost, self._planner, blank(Figure, 1)[0], 0.0, self._points))
-        chart.entry(self._chart_arguments(blank(Figure, 0), 1))
+        trace_path.entry((self._unit, self._planner, blank(Figure, 1)[0], 0.0, self._points))
+        fill_front_field.entry(self._front_arguments(blank(Figure, 0), 1))
 
     def forget(self) -> None:
-        self._charted.clear()
+        self._front_periods.clear()
 
     def path(self, frame: Frame, index: int) -> Array:
         """Points as x + yj, from one of the frame's figures on. For one that is going nowhere, there are none."""
         figure = frame.figures[index]
         if not is_under_way(figure):
             return self._points[:0]
-        team, beat = int(figure["team"]), frame.seconds // self._cadence
-        if figure["field"] < NO_FIELD and self._charted.get(team) != beat:
-            self._charted[team], teams = beat, frame.figures["team"]
+        team, period = int(figure["team"]), frame.seconds // self._cadence
+        if figure["field"] < NO_FIELD and self._front_periods.get(team) != period:
+            self._front_periods[team], teams = period, frame.figures["team"]
             enemies = frame.figures.compress(
                 (teams != team) & (teams != NOBODY) & self._is_mortal[frame.figures["kind"]]
             )
-            chart.unchecked(*self._chart_arguments(enemies, team))
-        count = haunt.unchecked(self._ghost, self._planner, figure, self._radii[figure["kind"]], self._points)
+            fill_front_field.unchecked(*self._front_arguments(enemies, team))
+        count = trace_path.unchecked(self._unit, self._planner, figure, self._radii[figure["kind"]], self._points)
         return self._points[:count].copy()
 
-    def _chart_arguments(self, enemies: Array, team: int) -> tuple[object, ...]:
+    def _front_arguments(self, enemies: Array, team: int) -> tuple[object, ...]:
         fields = self._planner.fields
         return fields.grid, fields.even_cost, self._planner.search, enemies, self._halves, fields.fronts[team - 1]

@@ -8,9 +8,9 @@ import numpy as np
 from ....engine.render.box import Point
 from ....engine.render.camera import Camera
 from ...model.frame import Frame
+from ..assets.sprite_table import SpriteTable
 from ..field.interpolation import Tween
-from ..playback import Playback
-from ..sprite_table import Wardrobe
+from ..state.playback import Playback
 
 _SOLID = 0.4  # share of a sprite's width, to either side of its spot, that takes a click
 _BEHIND = 1e6  # added to a building's distance, so that a unit in front of it can be picked
@@ -33,25 +33,25 @@ def place_of(playback: Playback, figure: int) -> Point | None:
     return x, y
 
 
-def pick(playback: Playback, wardrobe: Wardrobe, at: Point, slack: float, as_dots: bool) -> int:
+def pick(playback: Playback, sprite_table: SpriteTable, at: Point, slack: float, as_dots: bool) -> int:
     """The id of the figure whose picture is at a point of the map, or else within `slack` of it, or else 0."""
     figures = playback.after.figures
     if not len(figures):
         return 0
     x, y = Tween(playback.before, playback.after).positions(playback.blend)
-    is_dot = wardrobe.is_unit & as_dots
-    top = np.where(is_dot, -wardrobe.radius, wardrobe.top).take(figures["kind"])
-    bottom = np.where(is_dot, wardrobe.radius, wardrobe.front).take(figures["kind"])
-    side = np.where(is_dot, wardrobe.radius, wardrobe.width * _SOLID).take(figures["kind"])
+    is_dot = sprite_table.is_unit & as_dots
+    top = np.where(is_dot, -sprite_table.radius, sprite_table.top).take(figures["kind"])
+    bottom = np.where(is_dot, sprite_table.radius, sprite_table.front).take(figures["kind"])
+    side = np.where(is_dot, sprite_table.radius, sprite_table.width * _SOLID).take(figures["kind"])
     across, down = abs(at[0] - x), abs(at[1] - y - (top + bottom) / 2)
     outside = np.hypot(np.maximum(across - side, 0), np.maximum(down - (bottom - top) / 2, 0))
     if (hits := np.flatnonzero(outside == 0)).size:
-        rank = np.hypot(across[hits], down[hits]) + _BEHIND * ~wardrobe.is_unit[figures["kind"][hits]]
+        rank = np.hypot(across[hits], down[hits]) + _BEHIND * ~sprite_table.is_unit[figures["kind"][hits]]
         return int(figures["id"][hits[rank.argmin()]])
     return int(figures["id"][outside.argmin()]) if outside.min() <= slack else 0
 
 
-class Pursuit:
+class FollowCamera:
     """The camera on the heels of something, until anyone else moves it. A zoom is no move."""
 
     def __init__(self, camera: Camera) -> None:
@@ -59,7 +59,7 @@ class Pursuit:
         camera.look_at(camera.center)
         self._left = camera.center, camera.zoom
 
-    def close_in(self, place: Point, seconds: float, ease: float) -> bool:
+    def follow(self, place: Point, seconds: float, ease: float) -> bool:
         """Move toward a place, and say whether the pursuit goes on."""
         camera, (center, zoom) = self._camera, self._left
         is_moved = math.isclose(camera.zoom, zoom) and math.dist(camera.center, center) * zoom > 0.5

@@ -75,8 +75,8 @@ class Territories:
         if self._nearest is not None:
             holders = (self._sites[:, None] == buildings["x"] + 1j * buildings["y"]) @ buildings["team"]
             rows, columns = self._nearest.shape
-            settled = owners[:rows, :columns]
-            np.copyto(settled, holders[self._nearest], where=settled == 0)
+            overlap = owners[:rows, :columns]
+            np.copyto(overlap, holders[self._nearest], where=overlap == 0)
         held = {team: owners == team for team in teams}
         return {
             team: armies[0]._replace(depths=ndimage.gaussian_filter(mask.astype(float), _ROUNDING) - 0.5)

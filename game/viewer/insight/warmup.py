@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...match.stage import Stage
-from .paths import Wayfinder
+from .paths import PathPredictor
 from .regions import stamp
 
 
 def warm_up(stage: Stage) -> None:
-    Wayfinder(stage).compile()
+    PathPredictor(stage).compile()
     stamp.entry((np.zeros((2, 2)), np.zeros((2, 3))))

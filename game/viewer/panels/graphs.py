@@ -9,10 +9,8 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, faded
 from ....engine.render.quads import circles, lines
 from ....engine.words import brief, clock
-from ..fonts import SMALL
-from ..match_view import MatchView
-from .layout import lay_out
-from .widgets import plate
+from ..assets.ui import SMALL
+from ..view.match_view import MatchView
 
 TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of strength"}
 _HEIGHT, _SHARE = 168, 0.47  # the most that the panel takes of its column
@@ -21,58 +19,58 @@ _STEPS = {"army": 3, "income": 7, "share": 3}  # between two points of a line; i
 _TITLE = SMALL._replace(bold=True)
 
 
-def locate_graphs(show: MatchView) -> Box:
-    column = lay_out(show.studio).left
+def locate_graphs(view: MatchView) -> Box:
+    column = view.ui.layout.left
     return column._replace(height=min(_HEIGHT, column.height * _SHARE))
 
 
-def paint_graphs(show: MatchView) -> None:
-    if "graphs" not in show.hidden:
-        show.studio.canvas.keep(_paint, show, key=int(show.readout.seconds))
+def paint_graphs(view: MatchView) -> None:
+    if "graphs" not in view.hidden:
+        view.ui.keep(_paint, view, key=int(view.readout.seconds))
 
 
-def _paint(show: MatchView) -> None:
-    box = locate_graphs(show)
-    plate(show.studio, box, 0.88)
+def _paint(view: MatchView) -> None:
+    box = locate_graphs(view)
+    view.ui.panel(box, 0.88)
     height = (box.height - 12) / 2
-    for place, measure in enumerate(("army", "share" if show.readout.teams[0].castle_health is None else "income")):
-        paint_graph(show, Box(box.left + 10, box.top + 3 + place * height, box.width - 20, height), measure)
+    for place, measure in enumerate(("army", "share" if view.readout.teams[0].castle_health is None else "income")):
+        paint_graph(view, Box(box.left + 10, box.top + 3 + place * height, box.width - 20, height), measure)
 
 
-def paint_graph(show: MatchView, box: Box, measure: str, timed: bool = False) -> None:
+def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) -> None:
     """One of `TITLES`, from the start of the match to the readout. If `timed`, its axis says when those are."""
-    canvas, theme, history = show.studio.canvas, show.studio.theme, show.playback.chronicle.history
-    values = history.until(show.readout.seconds)[measure]
+    ui, history = view.ui, view.playback.chronicle.history
+    values = history.until(view.readout.seconds)[measure]
     last = (len(values) - 1) * history.stride
     top = 1 if measure == "share" else round_up(float(values.max()))
-    canvas.text(TITLES[measure], (box.left, box.top + 10), _TITLE, theme.text)
-    if timed or measure == "share" or not _legend(show, box._replace(height=20), values[-1].tolist()):
+    ui.text(TITLES[measure], (box.left, box.top + 10), _TITLE, ui.theme.text)
+    if timed or measure == "share" or not _legend(view, box._replace(height=20), values[-1].tolist()):
         scale = "0 to 100%" if measure == "share" else f"0 to {brief(top)}"
-        canvas.text(scale, (box.right, box.top + 10), SMALL, theme.muted, "right")
-    well = Box(box.left, box.top + 19, box.width, box.height - 19 - 16 * timed)
-    canvas.box(well, faded(BLACK, 0.3), radius=4)
-    canvas.box(Box.around(well.center, well.width, 1), faded(theme.line, 0.5))
+        ui.text(scale, (box.right, box.top + 10), SMALL, ui.theme.muted, "right")
+    inset = Box(box.left, box.top + 19, box.width, box.height - 19 - 16 * timed)
+    ui.box(inset, faded(BLACK, 0.3), radius=4)
+    ui.box(Box.around(inset.center, inset.width, 1), faded(ui.theme.line, 0.5))
     if timed:
-        canvas.text(clock(0), (well.left, box.bottom - 6), SMALL, theme.muted)
-        canvas.text(clock(show.readout.seconds), (well.right, box.bottom - 6), SMALL, theme.muted, "right")
+        ui.text(clock(0), (inset.left, box.bottom - 6), SMALL, ui.theme.muted)
+        ui.text(clock(view.readout.seconds), (inset.right, box.bottom - 6), SMALL, ui.theme.muted, "right")
 
-    plot = well.grown(-3)
+    plot = inset.grown(-3)
     width = plot.width * last / max(last, 1 if timed else _LEAST_SPAN)
     values = _thinned(values, int(width / _STEPS[measure]) + 2)
     points = (plot.left + np.linspace(0, width, len(values))) + 1j * (plot.bottom - values.T / top * plot.height)
-    inks = np.array(theme.inks[1 : len(points) + 1], np.uint32)
-    canvas.marks(lines(points[:, :-1], points[:, 1:], 2, fill=inks.repeat(len(values) - 1)))
-    canvas.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=inks))
+    team_text = np.array(ui.theme.team_text[1 : len(points) + 1], np.uint32)
+    ui.marks(lines(points[:, :-1], points[:, 1:], 2, fill=team_text.repeat(len(values) - 1)))
+    ui.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=team_text))
 
 
-def _legend(show: MatchView, row: Box, latest: list[float]) -> bool:
+def _legend(view: MatchView, row: Box, latest: list[float]) -> bool:
     """Each team's latest value in its color, if they fit."""
     widths = [_TITLE.width(brief(value)) + 7 for value in latest]
     if sum(widths) > row.width / 2:
         return False
     for team, value in enumerate(latest, 1):
         at = row.right - sum(widths[team:]), row.center[1]
-        show.studio.canvas.text(brief(value), at, _TITLE, show.studio.theme.inks[team], "right")
+        view.ui.text(brief(value), at, _TITLE, view.ui.theme.team_text[team], "right")
     return True
 
 

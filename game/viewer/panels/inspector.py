@@ -14,11 +14,9 @@ from ...model.kinds import KindRule
 from ...model.quantities import TILE
 from ...story.place_names import Places
 from ...systems.orders import Order
-from ..fonts import HEADING, SMALL
+from ..assets.ui import HEADING, SMALL
 from ..insight.picking import index_of
-from ..match_view import MatchView
-from .layout import lay_out
-from .widgets import button, closer, meter, plate
+from ..view.match_view import MatchView
 
 _WIDTH, _NARROW = 540, 480
 _ROW = 17
@@ -28,69 +26,69 @@ _ABOVE = 30  # room left for the note over the buttons
 _VALUE = SMALL._replace(bold=True)
 
 
-def paint_inspector(show: MatchView) -> None:
-    insight = show.insight
-    if insight.picked and (index := index_of(show.readout, insight.picked)) is not None:
-        show.studio.canvas.keep(_paint, show, index, key=(show.readout.tick, insight.is_following))
+def paint_inspector(view: MatchView) -> None:
+    insight = view.insight
+    if insight.picked and (index := index_of(view.readout, insight.picked)) is not None:
+        view.ui.keep(_paint, view, index, key=(view.readout.tick, insight.is_following))
 
 
-def _paint(show: MatchView, index: int) -> None:
-    studio, stage, frame, room = show.studio, show.stage, show.readout, lay_out(show.studio).clear
-    canvas, theme, figure = studio.canvas, studio.theme, frame.figures[index]
+def _paint(view: MatchView, index: int) -> None:
+    ui, stage, frame, room = view.ui, view.stage, view.readout, view.ui.layout.clear
+    figure = frame.figures[index]
     name, team = stage.kinds[figure["kind"]], int(figure["team"])
     kind, is_unit = stage.rules.kind(name), name in stage.rules.units
     stats = _stats(kind)
-    doings = _doings(show, index) if is_unit else _holdings(show, figure, kind)
+    facts = _unit_rows(view, index) if is_unit else _building_rows(view, figure, kind)
     width = min(_WIDTH if is_unit else _WIDTH - _STAT, room.width)
-    rows = max(len(doings), -(-len(stats) // 2) if is_unit else len(stats))
+    rows = max(len(facts), -(-len(stats) // 2) if is_unit else len(stats))
     columns = min(-(-len(stats) // rows), 2 if room.width >= _NARROW else 1)
     height = _HEADER + rows * _ROW + 10
     box = Box(
-        min(max(canvas.area.center[0] - width / 2, room.left), room.right - width),
+        min(max(ui.area.center[0] - width / 2, room.left), room.right - width),
         room.bottom - _ABOVE - height,
         width,
         height,
     )
-    plate(studio, box, 0.95)
+    ui.panel(box, 0.95)
 
     portrait = Box(box.left + 10, box.top + 8, 38, 38)
-    canvas.box(portrait, faded(BLACK, 0.3), radius=6)
-    canvas.icon(show.field.wardrobe.icon[int(figure["kind"])], portrait.grown(-2), theme.teams[team])
+    ui.box(portrait, faded(BLACK, 0.3), radius=6)
+    ui.icon(view.field.sprite_table.icon[int(figure["kind"])], portrait.grown(-2), ui.theme.teams[team])
     left, right = portrait.right + 10, box.right - 36 - 88 * is_unit
-    title = HEADING.fit(_title(show, figure), right - left)
-    canvas.text(title, (left, box.top + 19), HEADING, theme.inks[team])
+    title = HEADING.fit(_title(view, figure), right - left)
+    ui.text(title, (left, box.top + 19), HEADING, ui.theme.team_text[team])
     if kind.health:
         full = kind.health * (stage.rules.difficulties[stage.difficulty[team - 1]].health if team else 1)
         words, bar = (
             f"{np.ceil(figure['health'] * full - 1e-3):,.0f} of {full:,.0f} health",
             min(120, (right - left) * 0.4),
         )
-        meter(studio, Box(left, box.top + 35, bar, 6), float(figure["health"]), team)
-        canvas.text(words, (left + bar + 8, box.top + 38), SMALL, theme.muted)
+        ui.meter(Box(left, box.top + 35, bar, 6), float(figure["health"]), team)
+        ui.text(words, (left + bar + 8, box.top + 38), SMALL, ui.theme.muted)
     elif kind.domination:
         place = Places(stage, frame).name(figure)
-        canvas.text(place.capitalize(), (left, box.top + 38), SMALL, theme.muted)
-    closer(studio, (box.right - 19, box.top + 21), show.insight.release)
+        ui.text(place.capitalize(), (left, box.top + 38), SMALL, ui.theme.muted)
+    ui.close_button((box.right - 19, box.top + 21), view.insight.release)
     if is_unit:
-        following = show.insight.is_following
+        following = view.insight.is_following
         label = "Following" if following else "Follow"
-        button(studio, Box(right + 4, box.top + 9, 84, 24), label, show.insight.toggle_follow, primary=following)
+        ui.button(Box(right + 4, box.top + 9, 84, 24), label, view.insight.toggle_follow, primary=following)
 
     top, edge = box.top + _HEADER + _ROW / 2 + 2, box.right - columns * _STAT - 12
-    for place, (label, words) in enumerate(doings):
-        canvas.text(label, (box.left + 12, top + place * _ROW), SMALL, theme.muted)
-        canvas.text(SMALL.fit(words, edge - box.left - 66), (box.left + 58, top + place * _ROW), SMALL, theme.text)
+    for place, (label, words) in enumerate(facts):
+        ui.text(label, (box.left + 12, top + place * _ROW), SMALL, ui.theme.muted)
+        ui.text(SMALL.fit(words, edge - box.left - 66), (box.left + 58, top + place * _ROW), SMALL, ui.theme.text)
     if stats:
-        canvas.box(Box(edge, top - 7, 1, rows * _ROW - 3), theme.line)
+        ui.box(Box(edge, top - 7, 1, rows * _ROW - 3), ui.theme.line)
     for place, (label, value) in enumerate(stats[: rows * columns]):
         x, y = edge + place // rows * _STAT, top + place % rows * _ROW
-        canvas.text(label, (x + 12, y), SMALL, theme.muted)
-        canvas.text(value, (x + _STAT, y), _VALUE, theme.text, "right")
+        ui.text(label, (x + 12, y), SMALL, ui.theme.muted)
+        ui.text(value, (x + _STAT, y), _VALUE, ui.theme.text, "right")
 
 
-def _title(show: MatchView, figure: Any) -> str:
-    name, team = show.stage.kinds[figure["kind"]], figure["team"]
-    return f"{show.studio.theme.names[team]} {plain(name)}" if team else spoken(name)
+def _title(view: MatchView, figure: Any) -> str:
+    name, team = view.stage.kinds[figure["kind"]], figure["team"]
+    return f"{view.ui.theme.names[team]} {plain(name)}" if team else spoken(name)
 
 
 def _stats(kind: KindRule) -> list[tuple[str, str]]:
@@ -111,48 +109,50 @@ def _stats(kind: KindRule) -> list[tuple[str, str]]:
     return [(label, number(value)) for label, value in stats.items() if value is not None]
 
 
-def _doings(show: MatchView, index: int) -> list[tuple[str, str]]:
-    stage, frame, figure = show.stage, show.readout, show.readout.figures[index]
+def _unit_rows(view: MatchView, index: int) -> list[tuple[str, str]]:
+    stage, frame, figure = view.stage, view.readout, view.readout.figures[index]
     order, squad, state, fired = "None", "None", "Stands, and fights what comes in range", "Nothing since its order"
-    for company in frame.squads[(frame.squads["id"] == figure["squad"]) & (frame.squads["order"] > 0)]:
-        order = spoken(Order(company["order"]).name)
-        squad = f"{counted(int(company['members']), 'unit')}, set to {plain(stage.squad_states[company['state']][1])}"
+    for squad_row in frame.squads[(frame.squads["id"] == figure["squad"]) & (frame.squads["order"] > 0)]:
+        order = spoken(Order(squad_row["order"]).name)
+        squad = (
+            f"{counted(int(squad_row['members']), 'unit')}, set to {plain(stage.squad_states[squad_row['state']][1])}"
+        )
     if figure["state"] >= 0:
         state = spoken(stage.states[figure["state"]][1])
     if (target := index_of(frame, int(figure["target"]))) is not None:
-        state += f", against {_title(show, frame.figures[target])}"
+        state += f", against {_title(view, frame.figures[target])}"
     if figure["transition"] >= 0:
         machine, row = stage.transitions[figure["transition"]]
         fired = f"{spoken(row)}: {plain(stage.rules.behaviors[machine].transitions[row].when)}"
-    way = float(np.abs(np.diff(show.insight.painter.wayfinder.path(frame, index))).sum()) / TILE
+    way = float(np.abs(np.diff(view.insight.painter.path_predictor.path(frame, index))).sum()) / TILE
     path = f"{counted(max(round(way), 1), 'tile')} to go" if way else "None"
     return [("Order", order), ("Squad", squad), ("State", state), ("Fired", fired), ("Path", path)]
 
 
-def _holdings(show: MatchView, figure: Any, kind: KindRule) -> list[tuple[str, str]]:
-    frame, stage, team, names = show.readout, show.stage, int(figure["team"]), show.studio.theme.names
+def _building_rows(view: MatchView, figure: Any, kind: KindRule) -> list[tuple[str, str]]:
+    frame, stage, team, names = view.readout, view.stage, int(figure["team"]), view.ui.theme.names
     radius = kind.domination.radius if kind.domination else stage.rules.rules.castles.alarm_radius
-    near = _census(stage, frame, figure, radius)
-    lines = [("Owner", names[team]), ("Near", _by_team(show, near, "No units"))]
+    near = _units_near(stage, frame, figure, radius)
+    lines = [("Owner", names[team]), ("Near", _by_team(view, near, "No units"))]
     if kind.vital or kind.domination:
-        companies = frame.squads
-        bound = companies[(companies["goal_x"] == figure["x"]) & (companies["goal_y"] == figure["y"])]
-        lines.append(("Sent", _by_team(show, np.bincount(bound["team"], bound["members"]).tolist(), "No units")))
+        squads = frame.squads
+        bound = squads[(squads["goal_x"] == figure["x"]) & (squads["goal_y"] == figure["y"])]
+        lines.append(("Sent", _by_team(view, np.bincount(bound["team"], bound["members"]).tolist(), "No units")))
     if kind.vital and team:
         standing = frame.teams[team - 1]
         lines.append(("Plan", f"{spoken(standing.state)}, with {standing.gold:,.0f} gold in hand"))
     if (target := index_of(frame, int(figure["target"]))) is not None:
-        lines.append(("Target", _title(show, frame.figures[target])))
+        lines.append(("Target", _title(view, frame.figures[target])))
     return lines
 
 
-def _census(stage: Stage, frame: Frame, around: Any, radius: float) -> list[float]:
+def _units_near(stage: Stage, frame: Frame, around: Any, radius: float) -> list[float]:
     """Each team's units within a radius."""
     figures, is_unit = frame.figures, np.array([name in stage.rules.units for name in stage.kinds])
     near = np.hypot(figures["x"] - around["x"], figures["y"] - around["y"]) <= radius
     return np.bincount(figures["team"][near & is_unit.take(figures["kind"])]).tolist()
 
 
-def _by_team(show: MatchView, counts: list[float], nobody: str) -> str:
-    names = show.studio.theme.names
+def _by_team(view: MatchView, counts: list[float], nobody: str) -> str:
+    names = view.ui.theme.names
     return listed([f"{count:,.0f} {names[team]}" for team, count in enumerate(counts) if count] or [nobody])

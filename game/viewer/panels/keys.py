@@ -6,9 +6,8 @@ from collections.abc import Callable
 from ....engine.render.box import Box
 from ....engine.words import spoken
 from ...model.viewer_rules.appearance import KeysRule
-from ..fonts import BODY, HEADING, SMALL, STRONG
-from ..resources import Resources
-from .widgets import MARGIN, plate, veil
+from ..assets.layout import MARGIN
+from ..assets.ui import BODY, HEADING, SMALL, STRONG, Ui
 
 _ROW, _LEAST_ROW = 28, 20
 _COLUMN = 390
@@ -36,32 +35,31 @@ _MOUSE = (
 )
 
 
-def paint_keys(studio: Resources, keys: KeysRule, close: Callable[[], None]) -> None:
-    canvas, theme = studio.canvas, studio.theme
+def paint_keys(ui: Ui, keys: KeysRule, close: Callable[[], None]) -> None:
     actions = type(keys).model_fields
-    room = canvas.area.grown(-MARGIN)
+    room = ui.area.grown(-MARGIN)
     columns = max(math.ceil(len(actions) / ((room.height - _FRAME[1]) // _LEAST_ROW)), 2)
     rows = math.ceil(len(actions) / columns)
     column, row = min((room.width - _FRAME[0]) / columns, _COLUMN), min((room.height - _FRAME[1]) / rows, _ROW)
     box = Box.around(room.center, columns * column + _FRAME[0], rows * row + _FRAME[1])
     font, indent = BODY if column == _COLUMN else SMALL, min(column * 0.34, 118)
-    veil(studio, 0.5)
-    plate(studio, box, 0.97)
-    canvas.hotspot(canvas.area, lambda _: close())
-    canvas.text("Keys", (box.center[0], box.top + 30), HEADING, theme.accent, "center")
+    ui.dim(0.5)
+    ui.panel(box, 0.97)
+    ui.hotspot(ui.area, lambda _: close())
+    ui.text("Keys", (box.center[0], box.top + 30), HEADING, ui.theme.accent, "center")
     for index, (action, field) in enumerate(actions.items()):
         left, y = box.left + 24 + index // rows * column, box.top + 62 + index % rows * row
-        canvas.text(
-            font.fit((field.description or "").rstrip("."), column - indent), (left + indent, y), font, theme.text
+        ui.text(
+            font.fit((field.description or "").rstrip("."), column - indent), (left + indent, y), font, ui.theme.text
         )
         for name in _main_keys(getattr(keys, action)):
             label = STRONG.fit(key_cap(name), 48)
             cap = Box(left, y - 9, max(STRONG.width(label) + 12, 24), 18)
-            canvas.box(cap, theme.raised, radius=4, stroke=theme.line, border=1)
-            canvas.text(label, cap.center, STRONG, theme.text, "center")
+            ui.box(cap, ui.theme.raised, radius=4, stroke=ui.theme.line, border=1)
+            ui.text(label, cap.center, STRONG, ui.theme.text, "center")
             left = cap.right + 4
     for place, line in enumerate(_MOUSE):
-        canvas.text(line, (box.center[0], box.bottom - 44 + 18 * place), SMALL, theme.muted, "center")
+        ui.text(line, (box.center[0], box.bottom - 44 + 18 * place), SMALL, ui.theme.muted, "center")
 
 
 def key_cap(name: str) -> str:

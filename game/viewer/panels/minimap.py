@@ -6,9 +6,7 @@ from ....engine.render.box import Box
 from ....engine.render.colors import BLACK, WHITE, faded
 from ....engine.render.minimap import Minimap
 from ....engine.render.quads import circles, shapes
-from ..match_view import MatchView
-from .layout import lay_out
-from .widgets import plate
+from ..view.match_view import MatchView
 
 _FRAME = 5  # width of the plate around the map
 _MOST_DOTS = 1500  # of a larger army, an even sample shows
@@ -17,50 +15,50 @@ _PULSES = 3  # in the life of a ping
 _PING_RADII = 10, 15, 22  # by the weight of the news
 
 
-def locate_minimap(show: MatchView) -> Minimap:
+def locate_minimap(view: MatchView) -> Minimap:
     """The minimap, in the units of the canvas."""
-    return Minimap.fitted(show.camera.world, lay_out(show.studio).minimap.grown(-_FRAME))
+    return Minimap.fitted(view.camera.world, view.ui.layout.minimap.grown(-_FRAME))
 
 
-def paint_minimap(show: MatchView) -> None:
-    canvas, minimap = show.studio.canvas, locate_minimap(show)
-    canvas.keep(_paint_map, show, minimap, key=show.readout.tick)
-    _paint_pings(show, minimap)
-    seen = minimap.outline(show.camera.visible)
-    canvas.marks(shapes(*seen.center, seen.width, seen.height, radius=2, stroke=WHITE, border=1.3))
+def paint_minimap(view: MatchView) -> None:
+    ui, minimap = view.ui, locate_minimap(view)
+    ui.keep(_paint_map, view, minimap, key=view.readout.tick)
+    _paint_pings(view, minimap)
+    seen = minimap.outline(view.camera.visible)
+    ui.marks(shapes(*seen.center, seen.width, seen.height, radius=2, stroke=WHITE, border=1.3))
 
 
-def _paint_pings(show: MatchView, minimap: Minimap) -> None:
+def _paint_pings(view: MatchView, minimap: Minimap) -> None:
     """Rings that spread from the place of each fresh remark."""
-    now, lasts = show.playback.seconds, show.stage.rules.viewer.story.ping_seconds
-    for remark in show.playback.chronicle.remarks(now - lasts, now):
+    now, lasts = view.playback.seconds, view.stage.rules.viewer.story.ping_seconds
+    for remark in view.playback.chronicle.remarks(now - lasts, now):
         if remark.at:
             phase = (now - remark.seconds) / lasts * _PULSES % 1
-            ink = faded(show.studio.theme.inks[remark.team], 1 - phase**2)
+            color = faded(view.ui.theme.team_text[remark.team], 1 - phase**2)
             radius = 4 + phase * _PING_RADII[remark.weight]
             ring = circles(
-                *minimap.to_map(remark.at), radius, fill=faded(WHITE, 0.5 * (1 - phase)), stroke=ink, border=2
+                *minimap.to_map(remark.at), radius, fill=faded(WHITE, 0.5 * (1 - phase)), stroke=color, border=2
             )
-            show.studio.canvas.marks(ring)
+            view.ui.marks(ring)
 
 
-def _paint_map(show: MatchView, minimap: Minimap) -> None:
-    canvas, colors, wardrobe = show.studio.canvas, show.studio.theme.teams, show.field.wardrobe
-    plate(show.studio, minimap.box.grown(_FRAME))
-    canvas.picture(show.field.countryside.thumbnail, minimap.box)
-    canvas.hotspot(minimap.box, lambda point: show.camera.look_at(minimap.to_world(point)), drags=True)
+def _paint_map(view: MatchView, minimap: Minimap) -> None:
+    ui, colors, sprite_table = view.ui, view.ui.theme.teams, view.field.sprite_table
+    view.ui.panel(minimap.box.grown(_FRAME))
+    ui.picture(view.field.terrain.thumbnail, minimap.box)
+    ui.hotspot(minimap.box, lambda point: view.camera.look_at(minimap.to_world(point)), drags=True)
 
-    figures = show.readout.figures
-    is_unit = wardrobe.is_unit.take(figures["kind"])
+    figures = view.readout.figures
+    is_unit = sprite_table.is_unit.take(figures["kind"])
     units = figures.take(np.flatnonzero(is_unit & (figures["id"] % (len(figures) // _MOST_DOTS + 1) == 0)))
     x, y = minimap.to_map((units["x"], units["y"]))
-    canvas.marks(circles(x, y, 2.4, fill=faded(BLACK, 0.6)))
-    canvas.marks(circles(x, y, 1.6, fill=colors.take(units["team"])))
+    ui.marks(circles(x, y, 2.4, fill=faded(BLACK, 0.6)))
+    ui.marks(circles(x, y, 1.6, fill=colors.take(units["team"])))
 
     for building in figures.compress(~is_unit):
         kind, team = int(building["kind"]), int(building["team"])
-        size = _CASTLE if wardrobe.is_vital[kind] else _BUILDING
+        size = _CASTLE if sprite_table.is_vital[kind] else _BUILDING
         spot = Box.around(minimap.to_map((building["x"], building["y"])), size, size)
-        if wardrobe.domain[kind]:
-            canvas.marks(circles(*spot.center, size * 0.66, fill=colors[team], stroke=faded(BLACK, 0.7), border=1))
-        canvas.icon(wardrobe.icon[kind], spot, colors[team])
+        if sprite_table.capture_radius[kind]:
+            ui.marks(circles(*spot.center, size * 0.66, fill=colors[team], stroke=faded(BLACK, 0.7), border=1))
+        ui.icon(sprite_table.icon[kind], spot, colors[team])

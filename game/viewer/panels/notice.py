@@ -4,10 +4,8 @@ import math
 from dataclasses import dataclass
 
 from ....engine.render.box import Box
-from ..fonts import BODY, STRONG
-from ..resources import Resources
-from .layout import lay_out
-from .widgets import MARGIN, paragraph, plate
+from ..assets.layout import MARGIN
+from ..assets.ui import BODY, STRONG, Ui
 
 _WIDTH = 760
 _LINE = 19
@@ -23,19 +21,18 @@ class Notice:
     is_error: bool = False
 
 
-def paint_notice(studio: Resources, notice: Notice | None) -> None:
+def paint_notice(ui: Ui, notice: Notice | None) -> None:
     if notice is None or notice.seconds <= 0:
         return
-    canvas, theme = studio.canvas, studio.theme
-    room = min(_WIDTH, canvas.area.width - 2 * MARGIN) - 32
+    room = min(_WIDTH, ui.area.width - 2 * MARGIN) - 32
     lines = [line for detail in notice.details.splitlines()[:_MOST_LINES] for line in BODY.wrap(detail, room)]
     if len(lines) > _MOST_LINES or notice.details.count("\n") >= _MOST_LINES:
         lines[_MOST_LINES - 1 :] = ["\N{HORIZONTAL ELLIPSIS} and more, which the terminal shows."]
     width = min(max([STRONG.width(notice.title), *map(BODY.width, lines)]), room) + 32
     height = 38 + len(lines) * _LINE
-    box = Box(canvas.area.center[0] - width / 2, lay_out(studio).clear.bottom - _RISE - height, width, height)
-    plate(studio, box, 1)
-    color = theme.alarm if notice.is_error else theme.accent
-    canvas.text(STRONG.fit(notice.title, room), (box.left + 16, box.top + 19), STRONG, color)
+    box = Box(ui.area.center[0] - width / 2, ui.layout.clear.bottom - _RISE - height, width, height)
+    ui.panel(box, 1)
+    color = ui.theme.alarm if notice.is_error else ui.theme.accent
+    ui.text(STRONG.fit(notice.title, room), (box.left + 16, box.top + 19), STRONG, color)
     for number, line in enumerate(lines):
-        paragraph(studio, Box(box.left + 16, box.top + 31 + number * _LINE, room, _LINE), line, theme.text)
+        ui.paragraph(Box(box.left + 16, box.top + 31 + number * _LINE, room, _LINE), line, ui.theme.text)

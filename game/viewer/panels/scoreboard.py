@@ -5,25 +5,24 @@ from itertools import accumulate
 from ....engine.render.box import Box
 from ....engine.words import clock, listed, spoken
 from ...story.lead import Lead, judge
-from ..fonts import CLOCK, SMALL, STRONG
-from ..match_view import MatchView
-from .layout import GAP, lay_out
+from ..assets.layout import GAP
+from ..assets.ui import CLOCK, SMALL, STRONG
+from ..view.match_view import MatchView
 from .team_card import paint_card
-from .widgets import plate, swatch
 
 _CARD_WIDTHS = 200, 336  # the least beside the clock, and the most
 _CLOCK_WIDTHS = 260, 340
 _HUNG_HEIGHT = 58  # of the clock, when the cards leave it no room in their row
 
 
-def paint_scoreboard(show: MatchView) -> None:
-    show.studio.canvas.keep(_paint, show, key=show.readout.tick)
+def paint_scoreboard(view: MatchView) -> None:
+    view.ui.keep(_paint, view, key=view.readout.tick)
 
 
-def clear_of_clock(show: MatchView) -> Box:
+def clear_of_clock(view: MatchView) -> Box:
     """The layout's `clear`, less the top if the clock hangs there."""
-    layout = lay_out(show.studio)
-    drop = 0 if _width_beside_clock(layout.cards, len(show.readout.teams)) else _HUNG_HEIGHT + GAP
+    layout = view.ui.layout
+    drop = 0 if _width_beside_clock(layout.cards, len(view.readout.teams)) else _HUNG_HEIGHT + GAP
     return layout.clear._replace(top=layout.clear.top + drop, height=layout.clear.height - drop)
 
 
@@ -33,8 +32,8 @@ def _width_beside_clock(row: Box, teams: int) -> float | None:
     return width if width >= _CARD_WIDTHS[0] else None
 
 
-def _paint(show: MatchView) -> None:
-    layout, teams = lay_out(show.studio), len(show.readout.teams)
+def _paint(view: MatchView) -> None:
+    layout, teams = view.ui.layout, len(view.readout.teams)
     row, on_left = layout.cards, (teams + 1) // 2
     if width := _width_beside_clock(row, teams):
         lefts = [row.left + place * (width + GAP) for place in range(on_left)]
@@ -46,42 +45,41 @@ def _paint(show: MatchView) -> None:
         wide = min(2 * (layout.clear.right - row.center[0]), _CLOCK_WIDTHS[1])
         middle = Box(row.center[0] - wide / 2, layout.clear.top, wide, _HUNG_HEIGHT)
     for team, left in enumerate(lefts, 1):
-        paint_card(show, row._replace(left=left, width=width), team)
-    _clock(show, middle)
+        paint_card(view, row._replace(left=left, width=width), team)
+    _clock(view, middle)
 
 
-def _clock(show: MatchView, box: Box) -> None:
-    canvas, theme, stage = show.studio.canvas, show.studio.theme, show.stage
-    plate(show.studio, box)
+def _clock(view: MatchView, box: Box) -> None:
+    ui, stage = view.ui, view.stage
+    view.ui.panel(box)
     inner, y = box.grown(-12), box.top + box.height * 0.28
-    canvas.text(clock(show.readout.seconds), (box.center[0], y), CLOCK, theme.text, "center")
-    number = f"Match {show.channel.number(stage)}" if show.channel else f"Seed {stage.seed}"
+    ui.text(clock(view.readout.seconds), (box.center[0], y), CLOCK, ui.theme.text, "center")
+    number = f"Match {view.channel.number(stage)}" if view.channel else f"Seed {stage.seed}"
     room = inner.width / 2 - 40
-    canvas.text(SMALL.fit(spoken(stage.scenario), room), (inner.left, y), SMALL, theme.muted)
-    canvas.text(SMALL.fit(number, room), (inner.right, y), SMALL, theme.muted, "right")
+    ui.text(SMALL.fit(spoken(stage.scenario), room), (inner.left, y), SMALL, ui.theme.muted)
+    ui.text(SMALL.fit(number, room), (inner.right, y), SMALL, ui.theme.muted, "right")
 
-    lead = judge(stage, show.readout)
+    lead = judge(stage, view.readout)
     bar = inner._replace(top=box.top + box.height * 0.54, height=box.height / 12)
     for team, (start, share) in enumerate(zip(accumulate(lead.shares, initial=0), lead.shares, strict=False), 1):
         if share:
-            swatch(
-                show.studio,
+            view.ui.swatch(
                 bar._replace(left=bar.left + bar.width * start, width=max(bar.width * share - 1.5, 1)),
                 team,
             )
-    _lead(show, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
+    _lead(view, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
 
 
-def _lead(show: MatchView, line: Box, lead: Lead) -> None:
-    canvas, theme = show.studio.canvas, show.studio.theme
+def _lead(view: MatchView, line: Box, lead: Lead) -> None:
+    ui = view.ui
     if not lead.team:
-        pair = listed([theme.names[team] for team in sorted(lead.front)])
-        canvas.text(SMALL.fit(f"{pair} are even in strength", line.width), line.center, SMALL, theme.muted, "center")
+        pair = listed([ui.theme.names[team] for team in sorted(lead.front)])
+        ui.text(SMALL.fit(f"{pair} are even in strength", line.width), line.center, SMALL, ui.theme.muted, "center")
         return
-    who = STRONG.fit(f"{theme.names[lead.team]} leads", line.width / 2)
+    who = STRONG.fit(f"{ui.theme.names[lead.team]} leads", line.width / 2)
     room = line.width - STRONG.width(who) - 8
     why = listed(lead.grounds[:2])
     why = why if SMALL.width(why) <= room else SMALL.fit(lead.grounds[0], room)
     left = line.left + (room - SMALL.width(why)) / 2
-    canvas.text(who, (left, line.top), STRONG, theme.inks[lead.team])
-    canvas.text(why, (left + STRONG.width(who) + 8, line.top + 1), SMALL, theme.text)
+    ui.text(who, (left, line.top), STRONG, ui.theme.team_text[lead.team])
+    ui.text(why, (left + STRONG.width(who) + 8, line.top + 1), SMALL, ui.theme.text)

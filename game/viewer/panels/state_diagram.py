@@ -15,9 +15,8 @@ from ....engine.render.quads import shapes
 from ....engine.render.strokes import arrowheads, polyline
 from ....engine.words import spoken
 from ...generals.fsm import FsmRule
-from ..fonts import SMALL
-from ..resources import Resources
-from .brain_state import PILL, TINY, Thought, node
+from ..assets.ui import SMALL, TINY, Ui
+from .brain_state import PILL, BrainState
 
 _MOST_LINKS = 24  # of a machine that is pieced together from decisions
 _RECENT = 200  # decisions from which it is
@@ -27,13 +26,13 @@ _LABEL = SMALL._replace(size=10)
 Link: TypeAlias = tuple[str, str, str]  # a row of a machine, the state that it leaves, and the one that it enters
 
 
-def paint_machine(studio: Resources, box: Box, thought: Thought) -> None:
-    canvas, theme, last = studio.canvas, studio.theme, thought.last
-    spots, curves, size = _arrange(_diagram(*_machine_of(thought)), box)
+def paint_machine(ui: Ui, box: Box, brain: BrainState) -> None:
+    last = brain.last
+    spots, curves, size = _arrange(_diagram(*_machine_of(brain)), box)
     font = TINY._replace(size=max(TINY.size * size.real / PILL[0], 9))
     for name, spot in spots.items():
-        pill, is_on = Box.around((spot.real, spot.imag), size.real, size.imag), name == thought.standing.state
-        node(studio, pill, font.fit(spoken(name), pill.width - 4), float(is_on), thought.ink, font.size)
+        pill, is_on = Box.around((spot.real, spot.imag), size.real, size.imag), name == brain.standing.state
+        ui.node(pill, font.fit(spoken(name), pill.width - 4), float(is_on), brain.color, font)
 
     def is_live(arrow: Arrow) -> bool:
         return bool(
@@ -42,9 +41,9 @@ def paint_machine(studio: Resources, box: Box, thought: Thought) -> None:
 
     curves = sorted(curves, key=lambda entry: is_live(entry[0]))
     for arrow, curve in curves:
-        color, width = (theme.accent, 2.4) if is_live(arrow) else (mixed(theme.line, theme.muted, 0.4), 1.2)
-        canvas.marks(polyline(curve, width, fill=color))
-        canvas.marks(arrowheads(curve[-2], curve[-1], 4 + 1.5 * width, width, color))
+        color, width = (ui.theme.accent, 2.4) if is_live(arrow) else (mixed(ui.theme.line, ui.theme.muted, 0.4), 1.2)
+        ui.marks(polyline(curve, width, fill=color))
+        ui.marks(arrowheads(curve[-2], curve[-1], 4 + 1.5 * width, width, color))
     is_roomy, taken = box.height >= _LABELED[0] and len(curves) <= _LABELED[1], []
     for arrow, curve in reversed(curves):
         name = spoken(last.rule if last and is_live(arrow) else arrow.rows[0]).lower()
@@ -62,8 +61,8 @@ def paint_machine(studio: Resources, box: Box, thought: Thought) -> None:
         tags = [Box.around(box.nearest((at.real, at.imag)), _LABEL.width(label) + 6, 13) for at in places]
         if tag := next((tag for tag in tags if not any(map(tag.overlaps, taken))), None):
             taken.append(tag)
-            canvas.marks(shapes(*tag.center, tag.width, tag.height, radius=5, fill=theme.panel))
-            canvas.text(label, tag.center, _LABEL, theme.accent if is_live(arrow) else theme.muted, "center")
+            ui.marks(shapes(*tag.center, tag.width, tag.height, radius=5, fill=ui.theme.panel))
+            ui.text(label, tag.center, _LABEL, ui.theme.accent if is_live(arrow) else ui.theme.muted, "center")
 
 
 def _arrange(diagram: Diagram, box: Box) -> tuple[dict[str, complex], list[tuple[Arrow, Array]], complex]:
@@ -94,15 +93,15 @@ def _arrange(diagram: Diagram, box: Box) -> tuple[dict[str, complex], list[tuple
     return spots, curves, size
 
 
-def _machine_of(thought: Thought) -> tuple[tuple[str, ...], tuple[Link, ...]]:
+def _machine_of(brain: BrainState) -> tuple[tuple[str, ...], tuple[Link, ...]]:
     """Its states and rows. For a brain with no table, they are those that it has shown so far."""
-    if isinstance(thought.rule, FsmRule):
-        machine = thought.rule.machine
+    if isinstance(brain.rule, FsmRule):
+        machine = brain.rule.machine
         rows = [(name, source, row.to) for name, row in machine.transitions.items() for source in row.named_sources()]
         return tuple(dict.fromkeys([machine.start, *machine.states])), tuple(rows)
-    taken = dict.fromkeys((made.rule, made.before, made.after) for made in reversed(thought.decisions[-_RECENT:]))
+    taken = dict.fromkeys((made.rule, made.before, made.after) for made in reversed(brain.decisions[-_RECENT:]))
     links = sorted(list(taken)[:_MOST_LINKS])
-    states = sorted({thought.standing.state, *(state for _, *ends in links for state in ends)})
+    states = sorted({brain.standing.state, *(state for _, *ends in links for state in ends)})
     return tuple(states[:MOST_STATES]), tuple(links)
 
 

@@ -3,38 +3,38 @@
 from typing import TYPE_CHECKING
 
 from ....engine.render.scene import Scene
+from ..assets.ui import Ui
 from ..panels.notice import paint_notice
-from ..resources import Resources
 
 if TYPE_CHECKING:
     from ..app import App
 
 
 class Screen(Scene):
-    takes_news = True
+    allows_reload = True
     """Whether a save of a mod may be applied while it shows."""
 
-    def __init__(self, theater: "App") -> None:
-        super().__init__(theater.studio.canvas, theater.keys)
-        self.theater = theater
+    def __init__(self, app: "App") -> None:
+        super().__init__(app.resources.ui, app.keys)
+        self.app = app
         self.actions["fullscreen"] = lambda: self.window.set_fullscreen(not self.window.fullscreen)
 
     @property
-    def studio(self) -> Resources:
-        return self.theater.studio
+    def ui(self) -> Ui:
+        return self.app.resources.ui
 
     def refresh(self) -> None:
-        """The rules were reloaded, and with them maybe the studio and the keys."""
-        self.canvas, self.keys = self.studio.canvas, self.theater.keys
+        """The rules were reloaded, and with them maybe the ui and the keys."""
+        self.canvas, self.keys = self.ui, self.app.keys
 
     def on_update(self, delta_time: float) -> None:
-        if self.theater.notice:
-            self.theater.notice.seconds -= delta_time
+        if self.app.notice:
+            self.app.notice.seconds -= delta_time
         super().on_update(delta_time)
-        self.theater.take_news()
+        self.app.poll_rule_files()
 
     def finish(self) -> None:
         """Draw the canvas, with the notice over it."""
-        self.canvas.draw()
-        paint_notice(self.studio, self.theater.notice)
-        self.canvas.draw()
+        self.ui.draw()
+        paint_notice(self.ui, self.app.notice)
+        self.ui.draw()

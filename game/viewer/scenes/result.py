@@ -6,50 +6,50 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ....engine.render.render_target import RenderTarget
-from ..panels.result import paint_verdict
+from ..panels.result import paint_result
 from .base import Screen
 from .battle import BattleScene
 
 if TYPE_CHECKING:
     from ..app import App
 
-_WAYS_BACK = "step_back", "jump_back", "previous_marker"
+_REWIND_ACTIONS = "step_back", "jump_back", "previous_marker"
 
 
 class ResultScene(Screen):
-    def __init__(self, theater: "App", battle: BattleScene) -> None:
-        super().__init__(theater)
-        self._battle, self._show = battle, battle.show
-        self._wait = self.studio.rules.viewer.channel.interval if self._show.channel else math.inf
-        self.actions |= {name: partial(self._look_around, name) for name in _WAYS_BACK}
+    def __init__(self, app: "App", battle: BattleScene) -> None:
+        super().__init__(app)
+        self._battle, self._view = battle, battle.view
+        self._wait = self.app.resources.rules.viewer.channel.interval if self._view.channel else math.inf
+        self.actions |= {name: partial(self._look_around, name) for name in _REWIND_ACTIONS}
         self.actions |= {name: battle.actions[name] for name in ("restart", "save", "original")}
-        self.actions |= {"confirm": self._onward()[1], "back": theater.show_menu}
+        self.actions |= {"confirm": self._next_step()[1], "back": app.show_menu}
 
     def update(self, seconds: float) -> None:
-        self._show.update(seconds)
+        self._view.update(seconds)
         self._wait -= seconds
         if self._wait <= 0:
-            self.theater.show_next()
+            self.app.show_next()
 
     def draw(self, target: RenderTarget) -> None:
-        self._show.draw_field(target)
-        self.canvas.keep(self._paint, key=(self._onward()[0], self._show.readout.tick))
+        self._view.draw_field(target)
+        self.ui.keep(self._paint, key=(self._next_step()[0], self._view.readout.tick))
         self.finish()
 
-    def _onward(self) -> tuple[str, Callable[[], None]]:
-        if self._battle.showing.original:
-            return "Back to the original", self.theater.leave_branch
-        if self._battle.showing.is_from_replay:
+    def _next_step(self) -> tuple[str, Callable[[], None]]:
+        if self._battle.open_match.original:
+            return "Back to the original", self.app.leave_branch
+        if self._battle.open_match.is_from_replay:
             return "Watch again", self._battle.actions["restart"]
-        return f"Next match in {math.ceil(self._wait)}" if self._show.channel else "Rematch", self.theater.show_next
+        return f"Next match in {math.ceil(self._wait)}" if self._view.channel else "Rematch", self.app.show_next
 
     def _look_around(self, action: str = "") -> None:
-        self.theater.show(self._battle)
+        self.app.show(self._battle)
         if action:
             self._battle.actions[action]()
 
     def _paint(self) -> None:
-        label, onward = self._onward()
+        label, go_on = self._next_step()
         others = {"Look around": self._look_around, "Save replay": self.actions["save"], "Menu": self.actions["back"]}
-        if outcome := self._show.playback.after.outcome:
-            paint_verdict(self._show, outcome, {label: onward, **others})
+        if outcome := self._view.playback.after.outcome:
+            paint_result(self._view, outcome, {label: go_on, **others})

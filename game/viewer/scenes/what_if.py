@@ -9,37 +9,37 @@ from ....engine.render.render_target import RenderTarget
 from ....engine.render.text_entry import TextEntry
 from ....engine.words import clock
 from ...replay import Footage, branch
-from ..branch_stack import Showing
 from ..panels.what_if import paint_what_if
-from ..what_if_form import Supposition, described
+from ..state.what_if_form import WhatIfForm, described
+from ..view.branch_stack import OpenMatch
 from .base import Screen
-from .loading import MusterScene
+from .loading import LoadingScene
 
 if TYPE_CHECKING:
     from ..app import App
 
 
 class WhatIfScene(Screen):
-    takes_news = False
+    allows_reload = False
 
-    def __init__(self, theater: "App", original: Showing) -> None:
-        super().__init__(theater)
-        self._original, self._playback = original, original.show.playback
+    def __init__(self, app: "App", original: OpenMatch) -> None:
+        super().__init__(app)
+        self._original, self._playback = original, original.view.playback
         self._tick = min(int(self._playback.tick), self._playback.footage.end)
-        self._seconds = self._tick / original.show.stage.rules.rules.tick_rate
+        self._seconds = self._tick / original.view.stage.rules.rules.tick_rate
         if self._seconds < 1:  # it reads 0:00, and only the very start takes other starting gold and armies
             self._tick = 0
-        self.supposition = Supposition(original.show.stage, original.show.stage.rules.mod_names)
+        self.form = WhatIfForm(original.view.stage, original.view.stage.rules.mod_names)
         self.entry = TextEntry()
-        self.complaint = ""
+        self.error_text = ""
         self._is_drawn = False  # until then, what is typed is the key that opened it
 
     def draw(self, target: RenderTarget) -> None:
         self._is_drawn = True
-        self._original.show.draw_field(target)
-        buttons = {"Branch": self._branch, "Cancel": self.theater.resume}
-        mods = self.theater.mods.descriptions
-        paint_what_if(self.studio, clock(self._seconds), self.supposition, self.entry, mods, self.complaint, buttons)
+        self._original.view.draw_field(target)
+        buttons = {"Branch": self._branch, "Cancel": self.app.resume}
+        mods = self.app.mods.descriptions
+        paint_what_if(self.ui, clock(self._seconds), self.form, self.entry, mods, self.error_text, buttons)
         self.finish()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
@@ -47,30 +47,30 @@ class WhatIfScene(Screen):
         if symbol in (key.ENTER, key.NUM_ENTER):
             self._branch()
         elif symbol == key.ESCAPE:
-            self.theater.resume()
+            self.app.resume()
         elif symbol == key.TAB:
-            self.entry.set(self.supposition.completed(self.entry.text))
-            self.complaint = ""
+            self.entry.set(self.form.completed(self.entry.text))
+            self.error_text = ""
 
     def on_text(self, text: str) -> None:
         if self._is_drawn and text.isprintable():
             self.entry.insert(text)
-            self.complaint = ""
+            self.error_text = ""
 
     def on_text_motion(self, motion: int) -> None:
         self.entry.move(motion)
 
     def _branch(self) -> None:
-        theater, change = self.theater, self.supposition.change(self.entry.text)
+        app, change = self.app, self.form.change(self.entry.text)
 
         def work(tell: Callable[[float], None]) -> Footage:
-            return branch(self._playback.footage, self._tick, change, theater.rules.plugins, tell)
+            return branch(self._playback.footage, self._tick, change, app.rules.plugins, tell)
 
         def done(footage: Footage) -> None:
-            theater.show_branch(footage, change, described(change, self.supposition.stage))
+            app.show_branch(footage, change, described(change, self.form.stage))
 
-        theater.show(MusterScene(theater, "What if", work, done, self._complain))
+        app.show(LoadingScene(app, "What if", work, done, self._show_error))
 
-    def _complain(self, complaint: str) -> None:
-        self.complaint = complaint.replace("--set: ", "")
-        self.theater.show(self)
+    def _show_error(self, error_text: str) -> None:
+        self.error_text = error_text.replace("--set: ", "")
+        self.app.show(self)

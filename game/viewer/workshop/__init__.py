@@ -1,1 +1,1 @@
-"""Making a neural general. `bench`, `shelf`, `lessons` and `typist` hold the state, and need no OpenGL."""
+"""Making a neural general. `draft`, `mod_folder`, `lessons` and `editor` hold the state, and need no OpenGL."""

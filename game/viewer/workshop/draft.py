@@ -15,20 +15,20 @@ from ....engine.ai.training import Training
 from ....engine.errors import InputError
 from ....engine.io.spreadsheets import plain_name
 from ...schooling import general_columns, makes_general
-from .mod_folder import Shelf
+from .mod_folder import ModFolder
 
 _MOST_UNDOS = 200
 _REACH = 0.2  # examples that are closer than this in every input are too alike to be taught different answers
 _FIRST_PACE = 70  # epochs a second. Unchecked, a small set is learned between two frames, with nothing to watch
-_HASTE = 2  # and this many more a second for each epoch so far
+_ACCELERATION = 2  # and this many more a second for each epoch so far
 _BUDGET = 0.012  # seconds that a frame may spend on epochs
 
 
-class Bench:
+class NetworkDraft:
     """Rows count from 1, and columns from 0."""
 
-    def __init__(self, examples: TrainingSet, shelf: Shelf, network: NetworkRule | None = None) -> None:
-        self.examples, self.shelf, self.regimen = examples, shelf, Regimen()
+    def __init__(self, examples: TrainingSet, mod_folder: ModFolder, network: NetworkRule | None = None) -> None:
+        self.examples, self.mod_folder, self.regimen = examples, mod_folder, Regimen()
         self.network = network
         """The best of the last training, or before any the one that it was given."""
         self.training: Training | None = None
@@ -38,11 +38,11 @@ class Bench:
         self.senses, self.behaviors = general_columns(inputs, outputs) if self.is_general else (inputs, outputs)
         self.inputs: Numbers = np.zeros(len(inputs))
         self.wanted: Numbers = np.zeros(len(outputs))
-        self._fed_back = [plain_name(name).removeprefix(NEXT) for name in self.behaviors]
+        self._feedback_names = [plain_name(name).removeprefix(NEXT) for name in self.behaviors]
         self._earlier: deque[TrainingSet] = deque(maxlen=_MOST_UNDOS)
         self._later: list[TrainingSet] = []
         self._saved = examples, self.regimen
-        self._owed = 0.0  # epochs
+        self._epochs_due = 0.0  # epochs
         if len(examples):
             self.try_row(1)
 
@@ -60,7 +60,7 @@ class Bench:
 
     @property
     def feeds_back(self) -> bool:
-        return any(name in self._fed_back for name in self.senses)
+        return any(name in self._feedback_names for name in self.senses)
 
     @property
     def is_example_new(self) -> bool:
@@ -101,7 +101,7 @@ class Bench:
 
         A recurrent network is next told of its own answer. `keep_to_it` adds that situation too, with the same answer.
         """
-        echo = dict(zip(self._fed_back, self.wanted, strict=True))
+        echo = dict(zip(self._feedback_names, self.wanted, strict=True))
         after = [echo.get(name, value) for name, value in zip(self.senses, self.inputs, strict=True)]
         examples, added, dropped = self.examples, 0, 0
         for inputs in (self.inputs, after)[: 1 + keep_to_it]:
@@ -123,7 +123,7 @@ class Bench:
 
     def train(self) -> None:
         """Start from new weights, as `crenel train` does. `advance` does the work."""
-        self.training, self.is_running, self._owed = Training(self.examples, self.regimen), True, 1.0
+        self.training, self.is_running, self._epochs_due = Training(self.examples, self.regimen), True, 1.0
 
     def stop(self) -> None:
         self.is_running = False
@@ -132,17 +132,17 @@ class Bench:
         """Train for one frame. The pace cannot change the result."""
         if not (self.is_running and (training := self.training)):
             return
-        self._owed += seconds * (_FIRST_PACE + _HASTE * training.epochs)
+        self._epochs_due += seconds * (_FIRST_PACE + _ACCELERATION * training.epochs)
         epochs, deadline = iter(training), timer() + _BUDGET
-        while self.is_running and self._owed >= 1:
+        while self.is_running and self._epochs_due >= 1:
             self.is_running = next(epochs, None) is not None
-            self._owed = self._owed - 1 if timer() < deadline else 0
+            self._epochs_due = self._epochs_due - 1 if timer() < deadline else 0
         self.network = training.network
 
     def save(self) -> None:
         if not self.trained:
             raise InputError("the network has yet to be trained on these examples")
-        self.shelf.save(self.trained)
+        self.mod_folder.save(self.trained)
         self._saved = self.examples, self.regimen
 
     def discard(self) -> None:

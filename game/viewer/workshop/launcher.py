@@ -7,9 +7,9 @@ from ....engine.ai.examples import read_training_set
 from ....engine.errors import InputError
 from ...schooling import THESIS_EXAMPLES
 from ..panels.notice import Notice
-from .draft import Bench
-from .lessons import Lesson
-from .mod_folder import Shelf
+from .draft import NetworkDraft
+from .lessons import MatchLesson
+from .mod_folder import ModFolder
 from .scene import WorkshopScene
 from .teaching import TeachingScene
 
@@ -19,44 +19,44 @@ if TYPE_CHECKING:
 
 
 class Workshop:
-    def __init__(self, theater: "App") -> None:
-        self._theater = theater
-        self.bench: Bench | None = None
+    def __init__(self, app: "App") -> None:
+        self._app = app
+        self.draft: NetworkDraft | None = None
         """The one that the menu opens."""
-        self.pupils: dict[tuple[int, str], Bench] = {}
+        self.drafts: dict[tuple[int, str], NetworkDraft] = {}
         """One for each team and general that has had a lesson."""
-        theater.window.push_handlers(on_close=self._ask_before_closing)
+        app.window.push_handlers(on_close=self._ask_before_closing)
 
     def close(self) -> None:
-        self._theater.window.remove_handler("on_close", self._ask_before_closing)
+        self._app.window.remove_handler("on_close", self._ask_before_closing)
 
-    def open(self, bench: Bench | None = None) -> None:
-        self.bench = bench or self.bench or Bench(read_training_set(THESIS_EXAMPLES), Shelf(Path()))
-        self._theater.show(WorkshopScene(self._theater, self.bench, self._theater.window.current_view))
+    def open(self, draft: NetworkDraft | None = None) -> None:
+        self.draft = draft or self.draft or NetworkDraft(read_training_set(THESIS_EXAMPLES), ModFolder(Path()))
+        self._app.show(WorkshopScene(self._app, self.draft, self._app.window.current_view))
 
     def teach(self, battle: "BattleScene") -> None:
         """Give a lesson to the general whose mind shows, at the moment that shows."""
-        show, playback = battle.show, battle.show.playback
+        view, playback = battle.view, battle.view.playback
         try:
-            lesson = Lesson(playback.footage, playback.stage, playback.after, show.insight.general)
+            lesson = MatchLesson(playback.footage, playback.stage, playback.after, view.insight.general)
             pupil = lesson.team, lesson.parent
-            if pupil not in self.pupils:
-                is_offered = self.bench and self.bench.is_general and not lesson.is_neural
-                self.pupils[pupil] = self.bench if self.bench and is_offered else lesson.new_bench(Path())
-            lesson.pose(self.pupils[pupil])
+            if pupil not in self.drafts:
+                is_offered = self.draft and self.draft.is_general and not lesson.is_neural
+                self.drafts[pupil] = self.draft if self.draft and is_offered else lesson.new_draft(Path())
+            lesson.pose(self.drafts[pupil])
         except InputError as error:
-            seconds = 2 * show.studio.rules.viewer.effects.notice_seconds
-            self._theater.notice = Notice("It cannot be taught now", str(error), seconds)
+            seconds = 2 * view.resources.rules.viewer.effects.notice_seconds
+            self._app.notice = Notice("It cannot be taught now", str(error), seconds)
         else:
             playback.paused = True
-            self._theater.show(TeachingScene(self._theater, self.pupils[pupil], battle, lesson))
+            self._app.show(TeachingScene(self._app, self.drafts[pupil], battle, lesson))
 
     def _ask_before_closing(self) -> bool:
         """True keeps the window open."""
-        unsaved = next((bench for bench in (self.bench, *self.pupils.values()) if bench and bench.is_unsaved), None)
+        unsaved = next((draft for draft in (self.draft, *self.drafts.values()) if draft and draft.is_unsaved), None)
         if unsaved:
-            scene = self._theater.window.current_view
-            if not (isinstance(scene, WorkshopScene) and scene.bench is unsaved):
-                self._theater.show(scene := WorkshopScene(self._theater, unsaved, scene))
+            scene = self._app.window.current_view
+            if not (isinstance(scene, WorkshopScene) and scene.draft is unsaved):
+                self._app.show(scene := WorkshopScene(self._app, unsaved, scene))
             scene.ask_before_closing()
         return bool(unsaved)

@@ -10,7 +10,8 @@ import numpy as np
 
 from ....engine.ai.examples import SUFFIX, read_training_set
 from ....engine.ai.training import Training
-from ....engine.errors import InputError, listed
+from ....engine.errors import InputError
+from ....engine.words import name_list
 from ...generals.neural import NeuralRule
 from ...match.match import Input, Match
 from ...match.stage import Stage
@@ -19,14 +20,14 @@ from ...replay import Footage, branch
 from ...rules.plugin_loading import Plugins
 from ...rules.rulebook import Rulebook
 from ...schooling import PARENT, THESIS_EXAMPLES, general_table
-from .draft import Bench
-from .mod_folder import Shelf
+from .draft import NetworkDraft
+from .mod_folder import ModFolder
 
 _TAUGHT = "taught_{team}"  # each team's is a general of its own, so a lesson changes no other team
 
 
 @dataclass(frozen=True)
-class Lesson:
+class MatchLesson:
     """One team's general, at one moment of some footage."""
 
     footage: Footage
@@ -73,26 +74,26 @@ class Lesson:
         assert isinstance(rule, NeuralRule)
         return rule
 
-    def new_bench(self, folder: Path) -> Bench:
+    def new_draft(self, folder: Path) -> NetworkDraft:
         """With the examples that lie beside the general's network, or else the thesis's."""
         saved = self.stage.rules.tree.problem(("generals", self.parent, "network", "hidden_weights"), "").cause.file
         own = Path(f"{str(saved).removesuffix('.toml')}{SUFFIX}")
         source = own if own.is_file() else THESIS_EXAMPLES
-        return Bench(read_training_set(source), Shelf(folder, source))
+        return NetworkDraft(read_training_set(source), ModFolder(folder, source))
 
-    def pose(self, bench: Bench) -> None:
+    def pose(self, draft: NetworkDraft) -> None:
         """Set a bench to what the network is about to be told, and to what the general is doing."""
         rule, standing = self._rule, self.standing
-        columns = list(bench.senses), list(bench.behaviors)
-        if not bench.is_general:
-            names = listed(bench.examples.names)
+        columns = list(draft.senses), list(draft.behaviors)
+        if not draft.is_general:
+            names = name_list(draft.examples.names)
             raise InputError(f"The examples beside this general do not have a general's inputs and outputs: {names}.")
-        if not bench.training and columns == (rule.network.inputs, rule.network.outputs):
-            bench.network = rule.network
+        if not draft.training and columns == (rule.network.inputs, rule.network.outputs):
+            draft.network = rule.network
         listener = rule.model_copy(update={"network": rule.network.model_copy(update={"inputs": columns[0]})})
         senses = dict.fromkeys(rule.senses, 0.0) | standing.senses
-        bench.inputs = listener.inputs_from(senses, standing.activations)
-        bench.wanted = np.array([standing.activations[name] for name in bench.behaviors]).round(2)
+        draft.inputs = listener.inputs_from(senses, standing.activations)
+        draft.wanted = np.array([standing.activations[name] for name in draft.behaviors]).round(2)
 
     def play_on(
         self, training: Training, plugins: Plugins | None = None, tell: Callable[[float], object] = lambda _: None

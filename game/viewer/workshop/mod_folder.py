@@ -14,7 +14,7 @@ from ... import schooling
 USUAL_NAME = "pupil"
 
 
-class Shelf:
+class ModFolder:
     """It writes only to a new folder, or to one whose examples it opened or saved and nobody has changed since."""
 
     def __init__(self, parent: Path, source: Path | None = None) -> None:

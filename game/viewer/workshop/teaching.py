@@ -10,13 +10,12 @@ from ....engine.render.box import Box
 from ....engine.render.render_target import RenderTarget
 from ....engine.words import clock, spoken
 from ...replay import Change, Footage
-from ..fonts import HEADING
+from ..assets.ui import HEADING
 from ..panels.notice import Notice
-from ..panels.widgets import meter
-from .draft import Bench
-from .lessons import Lesson
+from .draft import NetworkDraft
+from .lessons import MatchLesson
 from .scene import WorkshopScene
-from .trial import Trial
+from .try_panel import TryPanel
 
 if TYPE_CHECKING:
     from ..app import App
@@ -24,14 +23,14 @@ if TYPE_CHECKING:
 
 
 class TeachingScene(WorkshopScene):
-    def __init__(self, theater: "App", bench: Bench, battle: "BattleScene", lesson: Lesson) -> None:
-        super().__init__(theater, bench, battle)
+    def __init__(self, app: "App", draft: NetworkDraft, battle: "BattleScene", lesson: MatchLesson) -> None:
+        super().__init__(app, draft, battle)
         self.battle, self.lesson = battle, lesson
-        self._team, standing = self.studio.theme.names[lesson.team], lesson.standing
+        self._team, standing = self.ui.theme.names[lesson.team], lesson.standing
         title = f"{self._team} at {clock(lesson.frame.seconds)}"
-        self.trial = Trial(title, self.studio.theme.inks[lesson.team], keeps_to_it=True)
-        self.buttons["Play on"] = self._conclude
-        self._posed = bench.wanted.tolist()
+        self.try_panel = TryPanel(title, self.ui.theme.team_text[lesson.team], keeps_to_it=True)
+        self.buttons["Play on"] = self._finish
+        self._posed = draft.wanted.tolist()
         self._branch: Future[Footage] | None = None
         self._progress = 0.0
         how = "in a branch of this match" if not lesson.is_latest else "with the new network"
@@ -49,34 +48,34 @@ class TeachingScene(WorkshopScene):
         super().update(seconds)
         if (branch := self._branch) and branch.done():
             self._branch = None
-            self.theater.show_branch(branch.result(), Change(), f"{self._team} is taught")
+            self.app.show_branch(branch.result(), Change(), f"{self._team} is taught")
             self._announce()
 
     def draw(self, target: RenderTarget) -> None:
         if not self._branch:
             return super().draw(target)
-        self.studio.begin(target)
-        x, y = self.canvas.area.center
+        self.ui.start_frame(target)
+        x, y = self.ui.area.center
         words = f"Playing the match again, up to {clock(self.lesson.frame.seconds)}"
-        self.canvas.text(words, (x, y - 24), HEADING, self.studio.theme.accent, "center")
-        meter(self.studio, Box.around((x, y + 12), 320, 8), self._progress, self.lesson.team)
-        return self.canvas.draw()
+        self.ui.text(words, (x, y - 24), HEADING, self.ui.theme.accent, "center")
+        self.ui.meter(Box.around((x, y + 12), 320, 8), self._progress, self.lesson.team)
+        return self.ui.draw()
 
-    def _conclude(self) -> None:
+    def _finish(self) -> None:
         """An answer that was chosen is meant as a lesson, even if it was never added."""
-        if self.bench.wanted.tolist() != self._posed and self.bench.is_example_new:
+        if self.draft.wanted.tolist() != self._posed and self.draft.is_example_new:
             self._teach()
         self.when_trained(self._play_on)
 
     def _play_on(self) -> None:
-        if not (training := self.bench.trained):
+        if not (training := self.draft.trained):
             raise InputError("the network has yet to be trained on these examples")
         if self.lesson.is_latest:
-            show = self.battle.show
+            view = self.battle.view
             self.lesson.play_on(training)
-            show.restage(show.studio)
-            show.playback.paused = False
-            self.theater.show(self.battle)
+            view.set_stage(view.resources)
+            view.playback.paused = False
+            self.app.show(self.battle)
             self._announce()
         else:
             self._branch = Future()
@@ -84,12 +83,12 @@ class TeachingScene(WorkshopScene):
 
     def _make_branch(self, training: Training, branch: Future[Footage]) -> None:
         try:
-            plugins = self.theater.rules.plugins
+            plugins = self.app.rules.plugins
             branch.set_result(self.lesson.play_on(training, plugins, lambda share: setattr(self, "_progress", share)))
         except Exception as error:  # raised again by `update`, on the window's thread
             branch.set_exception(error)
 
     def _announce(self) -> None:
-        training, seconds = self.bench.training, self.studio.rules.viewer.effects.notice_seconds
-        doubt = "" if training and training.reached else "Its training fell short of the goal, so it may not obey."
-        self.theater.notice = Notice(f"{self._team} plays on with the new network", doubt, seconds * (1 + bool(doubt)))
+        training, seconds = self.draft.training, self.app.resources.rules.viewer.effects.notice_seconds
+        caveat = "" if training and training.reached else "Its training fell short of the goal, so it may not obey."
+        self.app.notice = Notice(f"{self._team} plays on with the new network", caveat, seconds * (1 + bool(caveat)))

@@ -13,13 +13,10 @@ from ....engine.render.colors import BLACK, faded
 from ....engine.render.quads import circles
 from ....engine.render.strokes import dashes, polyline
 from ....engine.words import counted
-from ..fonts import SMALL
-from ..panels.brain_state import TINY
-from ..panels.widgets import button, caption, plate
-from ..resources import Resources
-from .cell_editor import Typist
+from ..assets.ui import SMALL, TINY, Ui
+from .cell_editor import CellEditor
 from .controls import CAPTION, PAD, cell
-from .draft import Bench
+from .draft import NetworkDraft
 
 _PARAMETERS = {
     "rate": "Rate",
@@ -37,40 +34,39 @@ _LEAST_EPOCHS = 50  # across the chart
 _LEAST_ERROR = 1e-9
 
 
-def paint_trainer(studio: Resources, box: Box, bench: Bench, typist: Typist, train: Callable[[], None]) -> None:
-    canvas, theme = studio.canvas, studio.theme
-    plate(studio, box, 0.95)
+def paint_trainer(ui: Ui, box: Box, draft: NetworkDraft, editor: CellEditor, train: Callable[[], None]) -> None:
+    ui.panel(box, 0.95)
     inner = Box(box.left + PAD, box.top + 4, box.width - 2 * PAD, box.height - 4 - PAD)
-    inner = caption(studio, inner, "Training", CAPTION, _progress(bench))
+    inner = ui.caption(inner, "Training", CAPTION, _progress(draft))
     down = max((inner.height - _CELL[1] - 16) / 2, _STEP[1])
     for place, (name, label) in enumerate(_PARAMETERS.items()):
-        well = Box(inner.left + place % 3 * _STEP[0], inner.top + 16 + place // 3 * down, *_CELL)
-        value = getattr(bench.regimen, name)
-        canvas.text(label, (well.center[0], well.top - 8), TINY, theme.muted, "center")
+        inset = Box(inner.left + place % 3 * _STEP[0], inner.top + 16 + place // 3 * down, *_CELL)
+        value = getattr(draft.regimen, name)
+        ui.text(label, (inset.center[0], inset.top - 8), TINY, ui.theme.muted, "center")
         text = str(value) if isinstance(value, int) else spelled([value])
-        cell(studio, well, typist, name, text, partial(bench.set_parameter, name))
+        cell(ui, inset, editor, name, text, partial(draft.set_parameter, name))
     start = Box(inner.left + _STEP[0], inner.top + 2 * down + 7, _STEP[0] + _CELL[0], _CELL[1] + 9)
-    button(studio, start, "Stop" if bench.is_running else "Train", train, primary=not bench.trained)
+    ui.button(start, "Stop" if draft.is_running else "Train", train, primary=not draft.trained)
     chart = Box(start.right + PAD, inner.top + 2, inner.right - start.right - PAD, inner.height - 2)
-    canvas.box(chart, faded(BLACK, 0.3), radius=5)
-    if bench.training and bench.training.epochs:
-        _curve(studio, Box(chart.left + 42, chart.top + 10, chart.width - 54, chart.height - 28), bench.training)
+    ui.box(chart, faded(BLACK, 0.3), radius=5)
+    if draft.training and draft.training.epochs:
+        _curve(ui, Box(chart.left + 42, chart.top + 10, chart.width - 54, chart.height - 28), draft.training)
     else:
-        canvas.text("Train, and watch the error fall.", chart.center, SMALL, theme.muted, "center")
+        ui.text("Train, and watch the error fall.", chart.center, SMALL, ui.theme.muted, "center")
 
 
-def _progress(bench: Bench) -> str:
-    if not ((training := bench.training) and training.epochs):
+def _progress(draft: NetworkDraft) -> str:
+    if not ((training := draft.training) and training.epochs):
         return ""
     effort = f"error {training.error:.3g} after {counted(training.epochs, 'epoch')}"
-    if bench.is_running:
+    if draft.is_running:
         return effort.capitalize()
-    return f"{'Out of date' if not bench.trained else 'Learned' if training.reached else 'Short of the goal'}: {effort}"
+    return f"{'Out of date' if not draft.trained else 'Learned' if training.reached else 'Short of the goal'}: {effort}"
 
 
-def _curve(studio: Resources, box: Box, training: Training) -> None:
+def _curve(ui: Ui, box: Box, training: Training) -> None:
     """On a scale of powers of ten, with the goal dashed and a line at each restart."""
-    canvas, theme, goal = studio.canvas, studio.theme, training.regimen.error
+    goal = training.regimen.error
     epochs = np.unique(np.linspace(0, training.epochs - 1, _MOST_POINTS).astype(int))
     powers = np.log10(np.maximum([training.errors[epoch] for epoch in epochs], _LEAST_ERROR))
     high = max(math.ceil(powers.max()), 0)
@@ -79,14 +75,14 @@ def _curve(studio: Resources, box: Box, training: Training) -> None:
     scale = Box(0, high, span, low - high)
     for power in range(high, low - 1, -math.ceil((high - low) / 5)):
         _, y = scale.project((0, power), box)
-        canvas.box(Box(box.left, y, box.width, 1), faded(theme.line, 0.4))
-        canvas.text(f"{10.0**power:g}", (box.left - 4, y), TINY._replace(size=10), theme.muted, "right")
+        ui.box(Box(box.left, y, box.width, 1), faded(ui.theme.line, 0.4))
+        ui.text(f"{10.0**power:g}", (box.left - 4, y), TINY._replace(size=10), ui.theme.muted, "right")
     for restart in training.restarts:
-        canvas.box(Box(scale.project((restart, 0), box)[0], box.top, 1, box.height), faded(theme.alarm, 0.5))
-    canvas.text(counted(span, "epoch"), (box.right, box.bottom + 10), TINY._replace(size=10), theme.muted, "right")
+        ui.box(Box(scale.project((restart, 0), box)[0], box.top, 1, box.height), faded(ui.theme.alarm, 0.5))
+    ui.text(counted(span, "epoch"), (box.right, box.bottom + 10), TINY._replace(size=10), ui.theme.muted, "right")
     if goal >= _LEAST_ERROR:
         _, y = scale.project((0, math.log10(goal)), box)
-        canvas.marks(dashes(np.array([box.left, box.right]) + 1j * y, 1, 4, fill=theme.muted))
+        ui.marks(dashes(np.array([box.left, box.right]) + 1j * y, 1, 4, fill=ui.theme.muted))
     points = np.array([complex(*scale.project(at, box)) for at in zip(epochs + 1, powers, strict=True)])
-    canvas.marks(polyline(points, 1.8, fill=theme.accent))
-    canvas.marks(circles(np.real(points[-1:]), np.imag(points[-1:]), 3, fill=theme.accent))
+    ui.marks(polyline(points, 1.8, fill=ui.theme.accent))
+    ui.marks(circles(np.real(points[-1:]), np.imag(points[-1:]), 3, fill=ui.theme.accent))

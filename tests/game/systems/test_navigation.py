@@ -6,7 +6,7 @@ import pytest
 
 from crenel.engine.space.strategies import Strategy
 from crenel.game import Match
-from crenel.game.viewer.insight.paths import Wayfinder
+from crenel.game.viewer.insight.paths import PathPredictor
 
 
 def river(ford):
@@ -75,7 +75,7 @@ def test_a_mod_picks_which_way_a_unit_goes_round_a_wall(arena, strategy, goes_no
     (rider,) = field.spawn("cavalry", 1, (28, 20), order="attack_enemy", target=quarry)
     field.run(0.5)
     frame = field.match.frame()
-    overlay = Wayfinder(field.match.stage).path(frame, len(frame.figures) - 1)
+    overlay = PathPredictor(field.match.stage).path(frame, len(frame.figures) - 1)
     assert (overlay.imag.min() < 18 * 32) == goes_north
     while field.tile(rider)[0] < 30 and field.match.tick < 300:
         field.run(0.1)

@@ -7,9 +7,9 @@ import pytest
 from crenel.engine.ecs import blank
 from crenel.game import Match, load_rules
 from crenel.game.model.frame import Figure
-from crenel.game.viewer.field.figures import Figures, Sighted
-from crenel.game.viewer.sprite_table import Wardrobe, load_atlas
-from crenel.game.viewer.theme import Theme
+from crenel.game.viewer.assets.sprite_table import SpriteTable, load_atlas
+from crenel.game.viewer.assets.theme import Theme
+from crenel.game.viewer.field.figures import FigureRenderer, PlacedFigures
 
 
 @pytest.fixture(scope="session")
@@ -17,15 +17,15 @@ def rules():
     return load_rules()
 
 
-class Rehearsal:
+class FrameMaker:
     """Frames made to order, on a real stage."""
 
     def __init__(self, rules):
         with Match(rules, "skirmish", seed=1) as match:
             self.stage, self._frame = match.stage, match.frame()
         self.atlas, self.theme = load_atlas(rules), Theme(rules.viewer)
-        self.wardrobe = Wardrobe(self.stage, self.atlas)
-        self.painter = Figures(self.wardrobe, self.theme, rules.viewer.effects)
+        self.sprite_table = SpriteTable(self.stage, self.atlas)
+        self.painter = FigureRenderer(self.sprite_table, self.theme, rules.viewer.effects)
 
     def records(self, declared, *rows):
         records = blank(declared, len(rows))
@@ -40,7 +40,7 @@ class Rehearsal:
 
     def seen(self, *figures):
         records = self.records(Figure, *figures)
-        return Sighted(records, records["x"], records["y"])
+        return PlacedFigures(records, records["x"], records["y"])
 
     def showing(self, sprites):
         """The sheet, animation and frame of each sprite."""
@@ -55,7 +55,7 @@ class Rehearsal:
 
 @pytest.fixture(scope="session")
 def play(rules):
-    return Rehearsal(rules)
+    return FrameMaker(rules)
 
 
 class User:

@@ -11,10 +11,10 @@ from crenel.engine.render.quads import GLYPH
 class Panel:
     def __init__(self, window, rules):
         from crenel.engine.render.render_target import Offscreen
-        from crenel.game.viewer.fonts import BODY
-        from crenel.game.viewer.resources import Resources
+        from crenel.game.viewer.assets.resources import Resources
+        from crenel.game.viewer.assets.ui import BODY
 
-        self.canvas, self.font, self.calls = Resources(window.ctx, rules).canvas, BODY, 0
+        self.canvas, self.font, self.calls = Resources(window.ctx, rules).ui, BODY, 0
         self._screen = Offscreen(window.ctx, (200, 100))
 
     def paint(self):
@@ -62,7 +62,7 @@ def test_text_is_centered_and_as_wide_as_its_font_says(panel):
 
 def test_letters_keep_their_spacing_at_half_a_pixel(panel):
     def spacing(x):
-        glyphs = panel.canvas._lettering.set("Take mine", (x, 0), panel.font, WHITE, "left")
+        glyphs = panel.canvas._glyph_sheet.set("Take mine", (x, 0), panel.font, WHITE, "left")
         return np.diff(np.frombuffer(glyphs, GLYPH)["left"]).tolist()
 
     assert spacing(10.5) == spacing(10)

@@ -11,12 +11,12 @@ from crenel.engine.render.colors import channels
 from crenel.engine.words import brief
 from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView
 from crenel.game.story.event_positions import Remains
+from crenel.game.viewer.assets.sprite_table import SpriteTable
 from crenel.game.viewer.field.dots import Dots
-from crenel.game.viewer.field.event_effects import Aftermath
-from crenel.game.viewer.field.figures import Figures
+from crenel.game.viewer.field.event_effects import EventEffects
+from crenel.game.viewer.field.figures import FigureRenderer
 from crenel.game.viewer.field.interpolation import Tween
-from crenel.game.viewer.field.projectiles import missile_sprites
-from crenel.game.viewer.sprite_table import Wardrobe
+from crenel.game.viewer.field.projectiles import projectile_sprites
 
 EVERYWHERE = Box(-1e6, -1e6, 2e6, 2e6)
 
@@ -54,8 +54,8 @@ def test_a_castle_shows_its_damage_and_is_never_mirrored(play):
 
 def test_a_sheet_with_only_idle_serves_for_everything(play):
     clips = {**play.atlas.clips, "infantry": {"idle": play.atlas.clips["infantry"]["idle"]}}
-    painter = Figures(
-        Wardrobe(play.stage, replace(play.atlas, clips=clips)), play.theme, play.stage.rules.viewer.effects
+    painter = FigureRenderer(
+        SpriteTable(play.stage, replace(play.atlas, clips=clips)), play.theme, play.stage.rules.viewer.effects
     )
     sprites = painter.sprites(play.seen(*({"animation": pose, "facing": 1.6} for pose in Animation)), 0, 0)
     assert play.showing(sprites) == [("infantry", "idle", 0)] * 3
@@ -70,21 +70,23 @@ def test_castles_and_the_wounded_have_bars_as_long_as_their_health(play):
 
 def test_the_fallen_fade_and_ruins_stay(play):
     remains = Remains()
-    aftermath = Aftermath(play.stage, remains, play.wardrobe, play.theme.teams)
+    event_effects = EventEffects(play.stage, remains, play.sprite_table, play.theme.teams)
     castle = play.stage.kinds.index("castle")
     before = play.frame(9, {"id": 1, "kind": "castle"}, {"id": 2, "facing": 3}, {"id": 3, "team": 2})
     events = [Event(10, EventKind.DIED, 1, 2, id=1, kind=castle), Event(10, EventKind.DEFEATED, 1)]
     after = play.frame(10, {"id": 3, "team": 2}, events=events)
     for frame in (before, after):
         remains.observe(play.stage, frame)
-    aftermath.set_scene(before, before)
-    assert len(aftermath.fallen(0.9, EVERYWHERE)) == len(aftermath.ruins(0.9, EVERYWHERE)) == 0  # not after a rewind
-    aftermath.set_scene(before, after)
-    fallen = aftermath.fallen(0.9, EVERYWHERE)
+    event_effects.set_frames(before, before)
+    assert (
+        len(event_effects.fallen(0.9, EVERYWHERE)) == len(event_effects.ruins(0.9, EVERYWHERE)) == 0
+    )  # not after a rewind
+    event_effects.set_frames(before, after)
+    fallen = event_effects.fallen(0.9, EVERYWHERE)
     assert (play.showing(fallen), fallen["scale_x"][0]) == ([("infantry", "death", 0)], -1)
-    assert len(aftermath.fallen(600, EVERYWHERE)) == 0
+    assert len(event_effects.fallen(600, EVERYWHERE)) == 0
     last = play.atlas.clips["castle"]["death"].frames - 1
-    assert play.showing(aftermath.ruins(600, EVERYWHERE)) == [("castle", "death", last)]
+    assert play.showing(event_effects.ruins(600, EVERYWHERE)) == [("castle", "death", last)]
 
 
 def test_an_arrow_climbs_and_falls_above_its_shadow(play):
@@ -93,7 +95,7 @@ def test_an_arrow_climbs_and_falls_above_its_shadow(play):
     )
     frame = play.frame(1, projectiles=play.records(ProjectileView, *arrows))
     moment = SimpleNamespace(stage=play.stage, before=frame, after=frame, blend=1, seconds=0)
-    shadows, flying = np.split(missile_sprites(moment, play.wardrobe, play.theme.teams, EVERYWHERE), 2)
+    shadows, flying = np.split(projectile_sprites(moment, play.sprite_table, play.theme.teams, EVERYWHERE), 2)
     rising, highest, falling = shadows["y"] - flying["y"]
     assert highest > rising == pytest.approx(falling)
     assert np.sign(flying["angle"]).tolist() == [-1, 0, 1]
@@ -103,7 +105,7 @@ def test_from_afar_shooters_are_darker_and_riders_are_lighter_dashes_along_their
     units = ({"id": n, "kind": kind, "facing": 1} for n, kind in enumerate(("archer", "infantry", "cavalry", "castle")))
     frame = play.frame(1, *units)
     tween = Tween(frame, frame)
-    dots = Dots(play.wardrobe, play.theme.teams).shapes(tween, *tween.positions(1), point=3)
+    dots = Dots(play.sprite_table, play.theme.teams).shapes(tween, *tween.positions(1), point=3)
     archer, infantry, cavalry = (sum(channels(fill)) for fill in dots["fill"])
     assert archer < infantry < cavalry
     assert (dots["width"] > dots["height"]).tolist() == [False, False, True]

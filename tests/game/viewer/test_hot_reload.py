@@ -5,7 +5,7 @@ from PIL import Image
 
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.match_setup import MatchSetup
+from crenel.game.viewer.state.match_setup import MatchSetup
 
 MOD = """
 [units.archer]
@@ -21,39 +21,39 @@ animations.idle.row = 0
 
 
 @pytest.fixture
-def theater(window, user, tmp_path):
+def app(window, user, tmp_path):
     from crenel.game.viewer.app import App
 
     (tmp_path / "mod.toml").write_text(MOD.format(health=50))
     Image.new("RGBA", (32, 32), "black").save(tmp_path / "block.png")
-    with App(window, load_rules([tmp_path / "mod.toml"]), MatchSetup("skirmish", 1)) as theater:
+    with App(window, load_rules([tmp_path / "mod.toml"]), MatchSetup("skirmish", 1)) as app:
         user.points(450, 270)
-        theater.show_battle(Footage.live(theater.billing.start(theater.rules)))
+        app.show_battle(Footage.live(app.setup.start(app.rules)))
         user.waits(0.5)
-        user.scene.show.playback.paused = True
-        yield theater
+        user.scene.view.playback.paused = True
+        yield app
 
 
 def archer_health(user):
-    return user.scene.show.stage.rules.units["archer"].health
+    return user.scene.view.stage.rules.units["archer"].health
 
 
-def test_a_save_applies_a_mistake_shows_and_the_last_good_rules_stay(theater, user, tmp_path):
-    tick = user.scene.show.playback.after.tick
+def test_a_save_applies_a_mistake_shows_and_the_last_good_rules_stay(app, user, tmp_path):
+    tick = user.scene.view.playback.after.tick
     (tmp_path / "mod.toml").write_text(MOD.format(health=70))
     user.waits_until(lambda: archer_health(user) == 70)
     assert "Rules reloaded" in user.reads()
-    assert user.scene.show.playback.after.tick == tick
+    assert user.scene.view.playback.after.tick == tick
     (tmp_path / "mod.toml").write_text(MOD.format(health=-1))
-    user.waits_until(lambda: theater.notice.is_error)
+    user.waits_until(lambda: app.notice.is_error)
     assert "units.archer.health" in " ".join(user.reads())
     assert archer_health(user) == 70
     (tmp_path / "mod.toml").write_text(MOD.format(health=50))
     user.waits_until(lambda: archer_health(user) == 50)
-    assert not theater.notice.is_error
+    assert not app.notice.is_error
 
 
-def test_new_art_shows(theater, user, tmp_path):
+def test_new_art_shows(app, user, tmp_path):
     def magenta():
         import arcade
 
@@ -62,18 +62,18 @@ def test_new_art_shows(theater, user, tmp_path):
 
     assert magenta() == 0
     Image.new("RGBA", (32, 32), "magenta").save(tmp_path / "block.png")
-    user.waits_until(lambda: theater.notice)
+    user.waits_until(lambda: app.notice)
     assert magenta() > 1000
 
 
-def test_a_new_map_offers_a_restart(theater, user, tmp_path):
+def test_a_new_map_offers_a_restart(app, user, tmp_path):
     (tmp_path / "mod.toml").write_text("scenarios.skirmish.map = 'riverlands'")
-    user.waits_until(lambda: theater.notice)
+    user.waits_until(lambda: app.notice)
     assert "Press R to restart with the new rules" in user.reads()
-    assert user.scene.show.stage.map == "crossing"
+    assert user.scene.view.stage.map == "crossing"
     user.does("key", "r")
-    user.waits_until(lambda: type(user.scene).__name__ == "BattleScene" and user.scene.show.stage.map == "riverlands")
-    assert theater.notice is None
+    user.waits_until(lambda: type(user.scene).__name__ == "BattleScene" and user.scene.view.stage.map == "riverlands")
+    assert app.notice is None
 
 
 def test_a_saved_map_file_is_offered_and_played_on_a_restart(window, user, base, tmp_path):
@@ -82,12 +82,12 @@ def test_a_saved_map_file_is_offered_and_played_on_a_restart(window, user, base,
     path, text = tmp_path / "a.map", "type octile\nheight 20\nwidth 40\nmap\n" + ("." * 40 + "\n") * 20
     path.write_text(text)
     rules, name = base.with_map(path)
-    with App(window, rules, MatchSetup("classic", 1, name)) as theater:
-        first = theater.show_battle(Footage.live(theater.billing.start(rules)))
+    with App(window, rules, MatchSetup("classic", 1, name)) as app:
+        first = app.show_battle(Footage.live(app.setup.start(rules)))
         path.write_text(text.replace(".", "W", 1))
-        user.waits_until(lambda: theater.notice)
+        user.waits_until(lambda: app.notice)
         assert "the map or its terrain has changed" in " ".join(user.reads())
         user.does("key", "r")
         user.waits_until(lambda: user.scene is not first and hasattr(user.scene, "showing"))
-        stage = user.scene.show.stage
+        stage = user.scene.view.stage
         assert stage.terrains[stage.tiles[0, 0]] == "water"

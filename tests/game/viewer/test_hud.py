@@ -9,44 +9,44 @@ from crenel.engine.render.box import Box
 from crenel.engine.render.render_target import RenderTarget
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.match_setup import MatchSetup
+from crenel.game.viewer.state.match_setup import MatchSetup
 
 
 @pytest.fixture(scope="module")
-def theater(window, tmp_path_factory):
+def app(window, tmp_path_factory):
     from crenel.game.viewer.app import App
 
     (mod := tmp_path_factory.mktemp("mod") / "mod.toml").write_text("")
     rules = load_rules([mod], ["viewer.effects.result_delay=0.2", "viewer.channel.interval=1"])
-    with App(window, rules, MatchSetup("skirmish", seed=7)) as theater:
-        yield theater
+    with App(window, rules, MatchSetup("skirmish", seed=7)) as app:
+        yield app
 
 
-def watch(theater, user, billing, at):
-    theater.show_menu()
+def watch(app, user, setup, at):
+    app.show_menu()
     user.points(450, 270)
-    theater.show_battle(Footage.live(billing.start(theater.rules)))
-    user.scene.show.seek(at)
-    user.scene.show.playback.paused = True
-    return user.scene.show
+    app.show_battle(Footage.live(setup.start(app.rules)))
+    user.scene.view.seek(at)
+    user.scene.view.playback.paused = True
+    return user.scene.view
 
 
 def in_battle(user):
     user.waits_until(lambda: type(user.scene).__name__ == "BattleScene")
-    return user.scene.show
+    return user.scene.view
 
 
-def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(theater, user):
-    show = watch(theater, user, MatchSetup("skirmish", 7), at=0)
-    while not (placed := [remark for remark in show.playback.chronicle.remarks() if remark.at]):
-        show.seek(show.playback.seconds + 1)
-    remark = show.playback.chronicle.remarks()[-1]
+def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(app, user):
+    view = watch(app, user, MatchSetup("skirmish", 7), at=0)
+    while not (placed := [remark for remark in view.playback.chronicle.remarks() if remark.at]):
+        view.seek(view.playback.seconds + 1)
+    remark = view.playback.chronicle.remarks()[-1]
     assert remark == placed[-1]
     opening = next(text for text in user.reads() if len(text) > 9 and remark.text.startswith(text))
-    show.camera.look_at((0, 0), 3)
+    view.camera.look_at((0, 0), 3)
     user.clicks(opening)
     user.waits(1.5)
-    assert show.camera.visible.grown(-150).holds(remark.at)
+    assert view.camera.visible.grown(-150).holds(remark.at)
 
     assert "Army" in user.reads()
     user.does("key", "g")
@@ -56,62 +56,62 @@ def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(theater, us
 
 
 @pytest.mark.parametrize("teams", [2, 3, 5, 8])
-def test_cards_keep_to_the_top_and_no_panel_covers_another(theater, user, teams):
+def test_cards_keep_to_the_top_and_no_panel_covers_another(app, user, teams):
     from crenel.game.viewer.panels.hud import paint_hud
 
-    show = watch(theater, user, MatchSetup("four-kings", 1, "crown", ["fsm"] * teams), at=30)
+    view = watch(app, user, MatchSetup("four-kings", 1, "crown", ["fsm"] * teams), at=30)
     for size in [(480, 320), (800, 600), (1280, 720), (2560, 1080)]:
-        show.studio.begin(RenderTarget(size))
-        paint_hud(show)
-        canvas = show.studio.canvas
-        assert all(canvas.locate(canvas.texts[name])[1] < 40 for name in show.studio.theme.names[1 : teams + 1])
-        panels = [spot.box for spot in canvas._painting.hotspots if not spot.drags]
+        view.ui.start_frame(RenderTarget(size))
+        paint_hud(view)
+        canvas = view.ui
+        assert all(canvas.locate(canvas.texts[name])[1] < 40 for name in view.resources.theme.names[1 : teams + 1])
+        panels = [spot.box for spot in canvas._draw_list.hotspots if not spot.drags]
         assert all(Box(*box.within(canvas.area)) == pytest.approx(box) for box in panels)
         overlapping = [(under, over) for under, over in combinations(panels, 2) if under.overlaps(over)]
         assert all(over.within(under) == pytest.approx(over) for under, over in overlapping)  # a panel's own buttons
 
 
-def test_the_menu_picks_map_general_difficulty_seed_and_mod_and_reloads_keep_the_mod(theater, user):
+def test_the_menu_picks_map_general_difficulty_seed_and_mod_and_reloads_keep_the_mod(app, user):
     def steps_on(label):
         """Click the button at the right end of the stepper that shows a value."""
         x, y = user.reads()[label]
         spot = next(
             spot
-            for spot in user.scene.canvas._painting.hotspots
+            for spot in user.scene.canvas._draw_list.hotspots
             if x < spot.box.left < x + 150 and spot.box.holds((spot.box.left, y))
         )
         user.points(*spot.box.center, "click", 1)
 
-    theater.billing = MatchSetup("skirmish", 7, "crossing", ["fsm", "turtle"], difficulty=["easy", "normal"])
-    theater.show_menu()
+    app.setup = MatchSetup("skirmish", 7, "crossing", ["fsm", "turtle"], difficulty=["easy", "normal"])
+    app.show_menu()
     for label in ("fsm", "7", "Crossing"):
         steps_on(label)
     assert "8" in user.reads()
     user.clicks("Easy")
     user.clicks("Pikemen")
-    chosen = user.scene.selection.lineup
+    chosen = user.scene.choice.lineup
     user.clicks("Start the battle")
     stage = in_battle(user).stage
     assert (stage.map, len(stage.generals), stage.seed, stage.difficulty.count("easy")) == ("crown", 8, 8, 3)
     assert (stage.generals, stage.difficulty) == (chosen.generals, chosen.difficulty)
     assert stage.generals[0] != "fsm"
 
-    theater.rules.mods[0].path.write_text("units.pikeman.cost = 1\nunits.archer.health = 11")
-    user.waits_until(lambda: user.scene.show.stage.rules.units["archer"].health == 11)
-    assert user.scene.show.stage.rules.units["pikeman"].cost > 1  # the menu's mod is on top
+    app.rules.mods[0].path.write_text("units.pikeman.cost = 1\nunits.archer.health = 11")
+    user.waits_until(lambda: user.scene.view.stage.rules.units["archer"].health == 11)
+    assert user.scene.view.stage.rules.units["pikeman"].cost > 1  # the menu's mod is on top
 
 
-def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(theater, user):
-    theater.show_menu()
+def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(app, user):
+    app.show_menu()
     user.clicks("Endless matches")
-    show = in_battle(user)
+    view = in_battle(user)
     user.does("key", "plus")
-    show.seek(100_000)
+    view.seek(100_000)
     user.waits(0.4)
     assert {"Next match in 1", "1 match", "Army", "Share of strength"} <= user.reads().keys()
-    first = weakref.ref(show)
-    del show
-    show = in_battle(user)
-    assert show.playback.speed == 2
+    first = weakref.ref(view)
+    del view
+    view = in_battle(user)
+    assert view.playback.speed == 2
     assert "Match 2" in user.reads()
     assert first() is None

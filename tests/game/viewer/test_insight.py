@@ -11,9 +11,9 @@ from crenel.game.model.frame import Figure
 from crenel.game.model.quantities import TILE
 from crenel.game.replay import Footage
 from crenel.game.story.decision_log import DecisionLog
-from crenel.game.viewer.insight.paths import Wayfinder
+from crenel.game.viewer.insight.paths import PathPredictor
 from crenel.game.viewer.insight.regions import Territories, covered
-from crenel.game.viewer.playback import Playback
+from crenel.game.viewer.state.playback import Playback
 
 WALLED = ["." * 30] * 3 + ["." * 14 + "~" + "." * 15] * 13 + ["." * 6 + "=" * 18 + "." * 6] + ["." * 30] * 3
 
@@ -27,7 +27,7 @@ def test_a_path_is_the_way_that_the_unit_then_takes(arena, order):
     (rider,) = field.spawn("cavalry", 1, (8, 11), order=order, target=target)
     field.run(2.1)
     frame = field.match.frame()
-    path = Wayfinder(field.match.stage).path(frame, len(frame.figures) - 1)
+    path = PathPredictor(field.match.stage).path(frame, len(frame.figures) - 1)
     trail = []
     for _ in range(100):
         field.run(0.2)
@@ -40,7 +40,7 @@ def test_a_path_is_the_way_that_the_unit_then_takes(arena, order):
 
 
 def test_what_stands_has_no_path(play):
-    assert not len(Wayfinder(play.stage).path(play.frame(0, {"x": 500, "y": 500}), 0))
+    assert not len(PathPredictor(play.stage).path(play.frame(0, {"x": 500, "y": 500}), 0))
 
 
 def test_overlapping_ranges_have_one_outline_at_their_radius(play):

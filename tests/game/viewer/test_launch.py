@@ -71,8 +71,8 @@ def test_no_display_is_one_line(rules, monkeypatch):
     ("changes", "complaint"),
     [({"DISPLAY": "nonsense"}, "'nonsense' does not answer"), ({"MESA_GL_VERSION_OVERRIDE": "2.1"}, "OpenGL 3.3")],
 )
-def test_a_dead_display_or_an_old_driver_is_explained(display, window, changes, complaint):
+def test_a_dead_display_or_an_old_driver_is_explained(display, window, changes, error_text):
     result = crenel("watch", "skirmish", **{"DISPLAY": display, **changes})
     assert result.returncode == 2
-    assert complaint in result.stderr
+    assert error_text in result.stderr
     assert len(result.stderr.splitlines()) <= 2

@@ -6,7 +6,7 @@ import pytest
 from crenel.engine.render.box import Box
 from crenel.game import Match, load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.match_setup import MatchSetup
+from crenel.game.viewer.state.match_setup import MatchSetup
 
 PLUGIN = """
 from typing import Literal
@@ -38,50 +38,50 @@ PICTURES = {
 
 
 @pytest.fixture(scope="module")
-def theater(window, tmp_path_factory):
+def app(window, tmp_path_factory):
     from crenel.game.viewer.app import App
 
     plugin = tmp_path_factory.mktemp("plugin") / "fickle.py"
     plugin.write_text(PLUGIN)
     rules = load_rules(settings=['generals.fickle.brain="fickle"', "viewer.camera.edge=0"], plugins=[plugin])
-    with App(window, rules, MatchSetup("skirmish", seed=7)) as theater:
-        yield theater
+    with App(window, rules, MatchSetup("skirmish", seed=7)) as app:
+        yield app
 
 
 @pytest.fixture
-def show(theater, user):
+def view(app, user):
     user.points(450, 270)
-    theater.show_menu()
-    theater.show_battle(Footage.live(Match(theater.rules, "skirmish", 7)))
-    show = user.scene.show
-    show.seek(3)
-    show.playback.paused = True
-    return show
+    app.show_menu()
+    app.show_battle(Footage.live(Match(app.rules, "skirmish", 7)))
+    view = user.scene.view
+    view.seek(3)
+    view.playback.paused = True
+    return view
 
 
-def close_on(show, kind, zoom=1.5):
+def close_on(view, kind, zoom=1.5):
     """Red's most central figure of a kind, or anyone's mine, which is brought on screen a little off the middle."""
-    figures, (x, y) = show.readout.figures, show.camera.world.center
-    figures = figures[(figures["kind"] == show.stage.kinds.index(kind)) & ((figures["team"] == 2) | (kind == "mine"))]
+    figures, (x, y) = view.readout.figures, view.camera.world.center
+    figures = figures[(figures["kind"] == view.stage.kinds.index(kind)) & ((figures["team"] == 2) | (kind == "mine"))]
     figure = figures[np.hypot(figures["x"] - x, figures["y"] - y).argmin()]
-    show.camera.look_at((float(figure["x"]) + 20, float(figure["y"]) + 30), zoom)
+    view.camera.look_at((float(figure["x"]) + 20, float(figure["y"]) + 30), zoom)
     return figure
 
 
 def click_on(user, figure):
     user.reads()
-    user.points(*user.scene.show.camera.to_screen((float(figure["x"]), float(figure["y"]) - 12)), "click", 1)
+    user.points(*user.scene.view.camera.to_screen((float(figure["x"]), float(figure["y"]) - 12)), "click", 1)
 
 
-def picture(window, show, density=1):
+def picture(window, view, density=1):
     from crenel.engine.render.render_target import Offscreen, RenderTarget
 
-    size = tuple(round(side) for side in show.camera.screen[2:])
+    size = tuple(round(side) for side in view.camera.screen[2:])
     canvas = Offscreen(window.ctx, (size[0] * density, size[1] * density))
-    return np.asarray(canvas.capture(lambda _: show.draw_field(RenderTarget(size, density)))).astype(int)
+    return np.asarray(canvas.capture(lambda _: view.draw_field(RenderTarget(size, density)))).astype(int)
 
 
-def test_keys_and_buttons_open_the_mind_panel_and_turn_it(user, show):
+def test_keys_and_buttons_open_the_mind_panel_and_turn_it(user, view):
     assert "Blue's mind" not in user.reads()  # this window is too small for it to open unasked
     user.does("key", "m")
     assert "Blue's mind" in user.reads()
@@ -92,51 +92,49 @@ def test_keys_and_buttons_open_the_mind_panel_and_turn_it(user, show):
     assert "Blue's mind" in user.reads()
     user.clicks("\N{MULTIPLICATION SIGN}")
     user.clicks("Generals' minds")
-    assert show.insight.is_mind_open
+    assert view.insight.is_mind_open
 
 
-def test_it_opens_unasked_where_there_is_room_and_has_a_picture_for_every_brain(user, theater):
+def test_it_opens_unasked_where_there_is_room_and_has_a_picture_for_every_brain(user, app):
     from crenel.engine.render.render_target import RenderTarget
     from crenel.game.viewer.panels.mind import paint_mind
 
-    theater.show_menu()
-    theater.show_battle(
-        Footage.live(Match(theater.rules, "four-kings", map="crown", generals=[*PICTURES, "rusher", "turtle"]))
-    )
-    show = user.scene.show
-    show.seek(20)
+    app.show_menu()
+    app.show_battle(Footage.live(Match(app.rules, "four-kings", map="crown", generals=[*PICTURES, "rusher", "turtle"])))
+    view = user.scene.view
+    view.seek(20)
     for team, words in enumerate(PICTURES.values(), 1):
-        show.insight.general = team
-        show.camera.resize((1280, 720))
-        show.studio.begin(RenderTarget((1280, 720)))
-        paint_mind(show)
-        assert words <= show.studio.canvas.texts.keys()
+        view.insight.general = team
+        view.camera.resize((1280, 720))
+        view.ui.start_frame(RenderTarget((1280, 720)))
+        paint_mind(view)
+        assert words <= view.ui.texts.keys()
 
 
-def test_a_click_inspects_a_unit_a_castle_or_a_mine_and_a_drag_does_not(user, show):
-    click_on(user, close_on(show, "archer"))
+def test_a_click_inspects_a_unit_a_castle_or_a_mine_and_a_drag_does_not(user, view):
+    click_on(user, close_on(view, "archer"))
     assert {"Red archer", "48 of 48 health", "Order", "Squad", "State", "Fired", "Path"} <= user.reads().keys()
-    assert show.insight.general == 2
-    click_on(user, close_on(show, "castle"))
+    assert view.insight.general == 2
+    click_on(user, close_on(view, "castle"))
     assert "5,000 of 5,000 health" in user.reads()
-    click_on(user, mine := close_on(show, "mine"))
+    click_on(user, mine := close_on(view, "mine"))
     assert {"Owner", "Gold/s"} <= user.reads().keys()
     user.points(400, 150, "mousedown", 1, "mousemove_relative", 30, 0, "mouseup", 1)
-    assert show.insight.picked == mine["id"]
+    assert view.insight.picked == mine["id"]
     user.does("key", "Escape")
-    assert (show.insight.picked, user.scene.show) == (0, show)
+    assert (view.insight.picked, user.scene.view) == (0, view)
 
 
-def test_picking_is_exact_after_a_resize_and_at_twice_the_density(user, show, window):
+def test_picking_is_exact_after_a_resize_and_at_twice_the_density(user, view, window):
     user.does("windowsize", window._window, 630, 400)
     user.waits_until(lambda: window.size == (630, 400))
     user.reads()
-    unit = close_on(show, "infantry", zoom=2)
-    plain = picture(window, show, density=2)
+    unit = close_on(view, "infantry", zoom=2)
+    plain = picture(window, view, density=2)
     click_on(user, unit)
-    assert show.insight.picked == unit["id"]
-    x, y = (2 * side for side in show.camera.to_screen((float(unit["x"]), float(unit["y"]))))
-    gold = np.abs((marked := picture(window, show, density=2)) - (0xF0, 0xC5, 0x5A)).max(2) < 8
+    assert view.insight.picked == unit["id"]
+    x, y = (2 * side for side in view.camera.to_screen((float(unit["x"]), float(unit["y"]))))
+    gold = np.abs((marked := picture(window, view, density=2)) - (0xF0, 0xC5, 0x5A)).max(2) < 8
     rows, columns = np.nonzero(gold & (marked != plain).any(2))
     ring = np.abs(np.hypot(columns - x, rows - y) - 55) < 20
     assert np.median([columns[ring].min(), columns[ring].max()]) == pytest.approx(x, abs=6)
@@ -144,48 +142,48 @@ def test_picking_is_exact_after_a_resize_and_at_twice_the_density(user, show, wi
     user.waits_until(lambda: window.size == (900, 540))
 
 
-def test_following_keeps_a_unit_in_the_middle_through_a_zoom_until_the_camera_is_moved(user, show):
+def test_following_keeps_a_unit_in_the_middle_through_a_zoom_until_the_camera_is_moved(user, view):
     from crenel.game.viewer.insight.picking import place_of
 
-    click_on(user, rider := close_on(show, "cavalry"))
+    click_on(user, rider := close_on(view, "cavalry"))
     user.does("key", "v", "key", "space", "click", 4)
     user.waits(2)
-    assert (show.camera.zoom, "Following" in user.reads()) == (pytest.approx(1.8), True)
-    assert show.camera.center == pytest.approx(place_of(show.playback, rider["id"]), abs=15)
+    assert (view.camera.zoom, "Following" in user.reads()) == (pytest.approx(1.8), True)
+    assert view.camera.center == pytest.approx(place_of(view.playback, rider["id"]), abs=15)
     user.does("keydown", "Left")
     user.waits(0.1)
     user.does("keyup", "Left")
-    assert not show.insight.is_following
+    assert not view.insight.is_following
     user.clicks("Follow")
-    assert show.insight.is_following
+    assert view.insight.is_following
     user.does("key", "c")
     user.waits(0.1)
-    assert (show.insight.is_following, show.director.is_on) == (False, True)
+    assert (view.insight.is_following, view.director.is_on) == (False, True)
 
 
-def test_each_overlay_has_its_key(user, show, window):
-    show.cut_to(show.camera.world)
-    plain = picture(window, show)
+def test_each_overlay_has_its_key(user, view, window):
+    view.cut_to(view.camera.world)
+    plain = picture(window, view)
     for key, legend in enumerate(["Orders", "Ranges", "Territory"], 1):
         user.does("key", key)
         assert legend in user.reads()
-        assert (picture(window, show) != plain).any(2).sum() > 500
+        assert (picture(window, view) != plain).any(2).sum() > 500
         user.does("key", key)
-    assert (picture(window, show) == plain).all()
+    assert (picture(window, view) == plain).all()
     user.does("key", 4, "key", "period")
     assert "COST OF A TICK" in user.reads()
-    assert show.insight.costs()["Walk"] > 0
+    assert view.insight.costs()["Walk"] > 0
     user.does("key", 4, "key", "period")
-    assert show.playback.after.costs == {}
+    assert view.playback.after.costs == {}
 
 
 @pytest.mark.parametrize("size", [(480, 320), (800, 500), (1920, 1080)])
-def test_the_list_of_keys_fits_whole(theater, size):
+def test_the_list_of_keys_fits_whole(app, size):
     from crenel.engine.render.render_target import RenderTarget
     from crenel.game.viewer.panels.keys import paint_keys
 
-    theater.studio.begin(RenderTarget(size))
-    paint_keys(theater.studio, theater.key_names, print)
-    texts = theater.studio.canvas.texts
+    app.resources.ui.start_frame(RenderTarget(size))
+    paint_keys(app.resources, app.key_names, print)
+    texts = app.resources.ui.texts
     assert all(map(Box(0, 0, *size).grown(-8).holds, texts.values()))
-    assert {key.description.rstrip(".") for key in type(theater.rules.viewer.keys).model_fields.values()} <= set(texts)
+    assert {key.description.rstrip(".") for key in type(app.rules.viewer.keys).model_fields.values()} <= set(texts)

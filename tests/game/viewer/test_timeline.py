@@ -8,34 +8,34 @@ from crenel.game import load_rules
 from crenel.game.replay import Footage
 from crenel.game.story.chronicle import Marker
 from crenel.game.story.news import Milestone
-from crenel.game.viewer import replay_folder as shelf
-from crenel.game.viewer.match_setup import MatchSetup
+from crenel.game.viewer.state import replay_folder as mod_folder
+from crenel.game.viewer.state.match_setup import MatchSetup
 
 
 @pytest.fixture(scope="module")
-def theater(window, tmp_path_factory):
+def app(window, tmp_path_factory):
     from crenel.game.viewer.app import App
 
     (mod := tmp_path_factory.mktemp("mod") / "mod.toml").write_text("")
-    with App(window, load_rules([mod]), MatchSetup("skirmish", seed=7)) as theater:
-        yield theater
+    with App(window, load_rules([mod]), MatchSetup("skirmish", seed=7)) as app:
+        yield app
 
 
 @pytest.fixture
-def watch(theater, user):
+def watch(app, user):
     def watch(seconds):
         user.points(450, 200)
-        show = theater.show_battle(Footage.live(theater.billing.start(theater.rules))).show
-        show.seek(seconds)
-        show.playback.paused, theater.notice = True, None
-        return show
+        view = app.show_battle(Footage.live(app.setup.start(app.rules))).view
+        view.seek(seconds)
+        view.playback.paused, app.notice = True, None
+        return view
 
     return watch
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(shelf.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(mod_folder.FOLDER_VARIABLE, str(tmp_path))
     return tmp_path
 
 
@@ -70,13 +70,13 @@ def reaches(user, name):
 def test_seeking_900_300_900_shows_the_same_frame(watch, user, pixels):
     from crenel.game.viewer.panels.hud import paint_hud
 
-    show = watch(91)
+    view = watch(91)
     user.does("key", "m", "key", "1", "key", "2", "key", "3")
-    show.studio.begin(user.scene.target)
-    paint_hud(show)  # this tells the director what the panels cover
+    view.ui.start_frame(user.scene.target)
+    paint_hud(view)  # this tells the director what the panels cover
     seen = []
     for tick in (900, 300, 900):
-        show.seek(tick / 10)
+        view.seek(tick / 10)
         seen.append(pixels().tobytes())
     assert [picture == seen[0] for picture in seen] == [True, False, True]
 
@@ -86,14 +86,14 @@ def test_the_graphs_are_the_same_at_1x_and_8x(watch, user, pixels):
     from crenel.game.viewer.panels.timeline import locate_track
 
     def graphs(speed):
-        show = watch(0)
-        show.playback.paused = False
-        show.playback.choose_speed(speed)
-        while show.playback.played < 15:
-            user.scene.on_update(min(0.1, (15 - show.playback.seconds) / speed))
-        show.seek(15)
-        show.cut_to(show.camera.world)
-        picture, boxes = pixels(), (locate_graphs(show), locate_track(show).box)
+        view = watch(0)
+        view.playback.paused = False
+        view.playback.choose_speed(speed)
+        while view.playback.played < 15:
+            user.scene.on_update(min(0.1, (15 - view.playback.seconds) / speed))
+        view.seek(15)
+        view.cut_to(view.camera.world)
+        picture, boxes = pixels(), (locate_graphs(view), locate_track(view).box)
         return [picture.crop((box.left, box.top, box.right, box.bottom)).tobytes() for box in boxes]
 
     assert [slow == fast for slow, fast in zip(graphs(1), graphs(8), strict=True)] == [True, True]
@@ -102,9 +102,9 @@ def test_the_graphs_are_the_same_at_1x_and_8x(watch, user, pixels):
 def test_a_drag_keys_and_markers_move_through_the_match(watch, user):
     from crenel.game.viewer.panels.timeline import locate_track
 
-    show = watch(40)
+    view = watch(40)
     assert "Live" in user.reads()
-    track, playback = locate_track(show), show.playback
+    track, playback = locate_track(view), view.playback
     playback.paused = False
     user.points(track.x(30), track.box.center[1], "mousedown", 1)
     user.points(track.x(20), 100)
@@ -136,24 +136,24 @@ def test_crowded_markers_give_way_to_the_weightiest(window):
     assert sorted(thinned([*captures, siege], Track(Box(0, 0, 100, 10), 0, 100))) == [captures[0], siege]
 
 
-def test_a_saved_match_opens_from_the_menu_and_keeps_the_users_keys(theater, user, folder):
+def test_a_saved_match_opens_from_the_menu_and_keeps_the_users_keys(app, user, folder):
     rules = load_rules(settings=['viewer.keys.pause=["Z"]'])
-    theater.show_battle(Footage.live(MatchSetup("skirmish", 3).start(rules))).show.seek(5)
+    app.show_battle(Footage.live(MatchSetup("skirmish", 3).start(rules))).view.seek(5)
     user.does("key", "F5", "key", "F5")
     saved = sorted(folder.iterdir())
     assert len(saved) == 2
-    assert theater.notice.details in map(str, saved)
+    assert app.notice.details in map(str, saved)
     saved[0].write_bytes(saved[0].read_bytes()[:-3])
     (folder / "junk.crenel").write_text("junk" * 20)
-    theater.notice = None
-    theater.show_menu()
+    app.notice = None
+    app.show_menu()
     user.clicks("Replays")
     user.clicks("junk")
     reaches(user, "ReplaysScene")
     assert any(text.startswith("junk.crenel: ") for text in user.reads())
 
     user.clicks(saved[0].stem)
-    playback = reaches(user, "BattleScene").show.playback
+    playback = reaches(user, "BattleScene").view.playback
     assert {"This replay was cut short", "Seed 3", "Replay"} <= user.reads().keys()
     user.does("key", "End", "key", "space")
     assert playback.paused
@@ -164,7 +164,7 @@ def test_a_saved_match_opens_from_the_menu_and_keeps_the_users_keys(theater, use
     assert "Replays" in user.reads()
 
 
-def test_a_branch_takes_a_typed_value_keeps_it_under_a_save_and_leaves_the_original(watch, theater, user):
+def test_a_branch_takes_a_typed_value_keeps_it_under_a_save_and_leaves_the_original(watch, app, user):
     original = watch(6)
     original.seek(3)
     user.does("key", "i")
@@ -175,19 +175,19 @@ def test_a_branch_takes_a_typed_value_keeps_it_under_a_save_and_leaves_the_origi
     reaches(user, "WhatIfScene")
     assert any(text.startswith("units.archer.speed: ") for text in user.reads())
     user.does("key", "BackSpace", "key", "Left", "key", "Delete", "type", "99")
-    user.scene.supposition.shift_general(1, 1)
-    general = user.scene.supposition.generals[1]
+    user.scene.form.shift_general(1, 1)
+    general = user.scene.form.generals[1]
     user.clicks("Branch")
     scene = reaches(user, "BattleScene")
-    assert scene.showing.label == f"Branch from 0:03: {general} leads Red, units.archer.speed=99"
-    assert scene.show.stage.generals[1] == general
+    assert scene.open_match.label == f"Branch from 0:03: {general} leads Red, units.archer.speed=99"
+    assert scene.view.stage.generals[1] == general
 
-    scene.show.playback.paused = True
-    theater.rules.mods[0].path.write_text("units.archer = { health = 11, speed = 5 }")
-    user.waits_until(lambda: scene.show.stage.rules.units["archer"].health == 11)
-    assert scene.show.stage.rules.units["archer"].speed == 99
+    scene.view.playback.paused = True
+    app.rules.mods[0].path.write_text("units.archer = { health = 11, speed = 5 }")
+    user.waits_until(lambda: scene.view.stage.rules.units["archer"].health == 11)
+    assert scene.view.stage.rules.units["archer"].speed == 99
     user.clicks("Back to the original")
-    assert user.scene.show is original
+    assert user.scene.view is original
     assert (original.playback.played, original.stage.rules.units["archer"].speed) == (6, 5)
 
 
@@ -195,13 +195,13 @@ def test_a_full_disk_halts_the_match_and_what_was_played_can_be_watched(watch, u
     def refuse(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    show = watch(6)
-    monkeypatch.setattr(show.playback.footage.tape._blocks.file, "write", refuse)
-    show.playback.paused = False
-    user.waits_until(lambda: show.playback.paused)
+    view = watch(6)
+    monkeypatch.setattr(view.playback.footage.tape._blocks.file, "write", refuse)
+    view.playback.paused = False
+    user.waits_until(lambda: view.playback.paused)
     assert "No space left on device" in " ".join(user.reads())
-    played = show.playback.played
+    played = view.playback.played
     user.does("key", "space")
     user.waits(0.5)
     user.does("key", "bracketleft")
-    assert (show.playback.played, show.playback.seconds) == (played, pytest.approx(max(played - 10, 0)))
+    assert (view.playback.played, view.playback.seconds) == (played, pytest.approx(max(played - 10, 0)))

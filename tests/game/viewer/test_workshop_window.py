@@ -3,41 +3,41 @@
 import pytest
 
 from crenel.game.replay import Footage
-from crenel.game.viewer.match_setup import MatchSetup
+from crenel.game.viewer.state.match_setup import MatchSetup
 
-BILLING = MatchSetup("classic", seed=1, generals=["fsm", "neural"])
+SETUP = MatchSetup("classic", seed=1, generals=["fsm", "neural"])
 
 
 @pytest.fixture(scope="module")
-def theater(window, rules):
+def app(window, rules):
     from crenel.game.viewer.app import App  # this needs OpenGL, which the fixture has found by now
 
-    with App(window, rules, BILLING) as theater:
-        yield theater
+    with App(window, rules, SETUP) as app:
+        yield app
 
 
-def test_editing_and_saving_from_the_menu(user, theater, tmp_path, monkeypatch):
+def test_editing_and_saving_from_the_menu(user, app, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    theater.show_menu()
+    app.show_menu()
     user.clicks("Workshop")
-    bench = user.scene.bench
+    draft = user.scene.draft
     user.clicks("0.9")
     user.does("key", "2", "Return")
     assert any("momentum must be" in text for text in user.reads())
     user.does("key", "Down", "Right", "period", "1", "Return", "Escape")
-    assert bench.examples.inputs[0, 1] == 0.1
+    assert draft.examples.inputs[0, 1] == 0.1
     assert "Start the battle" in user.reads()
 
     user.clicks("Quit")
     user.window.dispatch_events()
     user.clicks("Keep working")
     user.clicks("Save")
-    user.waits_until(lambda: not bench.is_unsaved)
+    user.waits_until(lambda: not draft.is_unsaved)
     assert sorted(path.name for path in (tmp_path / "pupil").iterdir()) == ["pupil.toml", "pupil.trn"]
 
-    monkeypatch.setattr(bench, "regimen", bench.regimen)  # later lessons take their settings from this bench
+    monkeypatch.setattr(draft, "regimen", draft.regimen)  # later lessons take their settings from this bench
     good = (tmp_path / "pupil/pupil.toml").read_text()
-    bench.set_parameter("epochs", "1")
+    draft.set_parameter("epochs", "1")
     user.clicks("Save")
     user.waits_until(lambda: "Save again" in user.scene.message)
     assert (tmp_path / "pupil/pupil.toml").read_text() == good
@@ -47,10 +47,10 @@ def test_editing_and_saving_from_the_menu(user, theater, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("seconds", [5, 3], ids=["live", "rewound"])
-def test_a_taught_network_takes_over(user, theater, rules, seconds):
-    theater.show_battle(Footage.live(BILLING.start(rules)))
-    user.scene.show.seek(5)
-    user.scene.show.seek(seconds)
+def test_a_taught_network_takes_over(user, app, rules, seconds):
+    app.show_battle(Footage.live(SETUP.start(rules)))
+    user.scene.view.seek(5)
+    user.scene.view.seek(seconds)
     user.points(450, 270, "key", "t")
     assert "not neural" in user.scene.message
     places = user.reads()
@@ -58,5 +58,5 @@ def test_a_taught_network_takes_over(user, theater, rules, seconds):
     user.points(*places["Play on"], "click", 1)
     user.waits_until(lambda: type(user.scene).__name__ == "BattleScene")
     user.waits(1)
-    teams = user.scene.show.playback.after.teams
+    teams = user.scene.view.playback.after.teams
     assert (teams[0].general, teams[0].state, teams[1].general) == ("taught_1", "defend_castle", "neural")

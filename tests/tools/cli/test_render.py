@@ -5,7 +5,7 @@ import pytest
 from crenel.game import Match, load_rules
 from crenel.game.replay import Footage
 from crenel.game.viewer import export
-from crenel.game.viewer.export.cuts import Cut, Span
+from crenel.game.viewer.export.cuts import Cut, FootageSpan
 from crenel.game.viewer.export.exporting import Exported
 
 
@@ -54,7 +54,9 @@ def test_a_replay_that_was_cut_short_says_so(crenel, tmp_path, monkeypatch):
         footage.extend(30)
         footage.save(path)
     path.write_bytes(path.read_bytes()[:-3])
-    monkeypatch.setattr(export, "export", lambda footage, *_: Exported((64, 64), [Cut(3, 3, 3)], Span.of(footage)))
+    monkeypatch.setattr(
+        export, "export", lambda footage, *_: Exported((64, 64), [Cut(3, 3, 3)], FootageSpan.of(footage))
+    )
     reply = crenel("render a.crenel -o a.png")
     assert "was cut short, and stops at 3 s" in reply.err
     assert (reply.code, reply.out) == (0, "a.png: a.crenel at 3 s, where the replay stops\n")

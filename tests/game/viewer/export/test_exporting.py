@@ -11,20 +11,20 @@ from crenel.engine.render.box import Box
 from crenel.game import Match
 from crenel.game.replay import Footage
 from crenel.game.viewer.export import Request, export, exporting
-from crenel.game.viewer.export.cuts import Span
+from crenel.game.viewer.export.cuts import FootageSpan
 
 SMALL = 96, 64
 
 
 @pytest.fixture(scope="module", autouse=True)
-def one_studio(window, rules):
+def shared_resources(window, rules):
     """Opening a window and loading the art would take most of each test's time."""
-    from crenel.game.viewer.export import offscreen as crew
+    from crenel.game.viewer.export import offscreen as renderer
 
-    studio = crew.Studio(window.ctx, rules)
+    resources = renderer.Resources(window.ctx, rules)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(exporting, "hidden_window", lambda *_, **__: nullcontext(window))
-        patch.setattr(crew, "Resources", lambda *_: studio)
+        patch.setattr(renderer, "Resources", lambda *_: resources)
         yield
 
 
@@ -54,7 +54,7 @@ def test_highlights_last_as_long_as_asked_and_end_on_the_winner(siege, tmp_path)
 
 
 def test_a_clip_from_past_the_end_is_refused(siege, tmp_path):
-    with pytest.raises(InputError, match=f"the match ends at {Span.of(siege).end:g} s"):
+    with pytest.raises(InputError, match=f"the match ends at {FootageSpan.of(siege).end:g} s"):
         export(siege, Request(tmp_path / "a.gif", at=9999, size=SMALL))
     assert not list(tmp_path.iterdir())
 
@@ -73,19 +73,19 @@ def test_ctrl_c_leaves_the_folder_as_it_was(siege, tmp_path, name):
 
 
 def test_a_small_picture_shows_figures_and_not_dots(siege, window, rules, tmp_path):
-    from crenel.game.viewer.export.offscreen import Crew
+    from crenel.game.viewer.export.offscreen import OffscreenRenderer
 
-    crew = Crew(window.ctx, siege, SMALL, Request(tmp_path / "a.png", hud=False))
-    assert crew.photograph(20).size == SMALL
-    assert crew.show.camera.zoom > rules.viewer.camera.dots_below
+    renderer = OffscreenRenderer(window.ctx, siege, SMALL, Request(tmp_path / "a.png", hud=False))
+    assert renderer.draw_picture(20).size == SMALL
+    assert renderer.view.camera.zoom > rules.viewer.camera.dots_below
 
 
 def test_the_first_picture_is_framed_clear_of_the_panels(siege, window, tmp_path):
-    from crenel.game.viewer.export.offscreen import Crew
+    from crenel.game.viewer.export.offscreen import OffscreenRenderer
 
-    crew = Crew(window.ctx, siege, (320, 180), Request(tmp_path / "a.png", overview=True))
-    crew.photograph(5)
-    camera = crew.show.camera
+    renderer = OffscreenRenderer(window.ctx, siege, (320, 180), Request(tmp_path / "a.png", overview=True))
+    renderer.draw_picture(5)
+    camera = renderer.view.camera
     assert camera.uncovered.width < 0.9
     for corner in (0, 0), (camera.world.right, camera.world.bottom):
         assert camera.uncovered.grown(0.01).holds(camera.visible.project(corner, Box(0, 0, 1, 1)))

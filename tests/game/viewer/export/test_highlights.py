@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from crenel.game import Match
 from crenel.game.model.viewer_rules.export import WorthRule
 from crenel.game.replay import Footage
-from crenel.game.viewer.export.cuts import Span
+from crenel.game.viewer.export.cuts import FootageSpan
 from crenel.game.viewer.export.highlights import best_windows, choose_highlights, joined, worth_by_tick
 from crenel.tools.bench.highlights import review
 
@@ -37,7 +37,7 @@ def test_cuts_are_in_order_add_up_and_end_on_the_finish(siege, rules, seconds, s
     assert sum(cut.end - cut.start for cut in cuts) == pytest.approx(seconds * speed)
     assert all(0 <= cut.start <= cut.focus <= cut.end for cut in cuts)
     assert all(one.end < other.start for one, other in pairwise(cuts))
-    assert cuts[-1].end == Span.of(siege).end
+    assert cuts[-1].end == FootageSpan.of(siege).end
 
 
 def test_highlights_hold_more_deaths_than_a_stretch_taken_at_random(siege):

@@ -25,10 +25,12 @@ def test_a_failure_of_ffmpeg_is_reported(tmp_path, rules):
 
 
 @pytest.mark.parametrize(("code", "complaint"), [(1, "FFmpeg failed: exit code 1"), (0, "Invalid argument")])
-def test_the_broken_pipe_of_windows_is_put_down_to_ffmpeg_if_that_failed(tmp_path, rules, monkeypatch, code, complaint):
+def test_the_broken_pipe_of_windows_is_put_down_to_ffmpeg_if_that_failed(
+    tmp_path, rules, monkeypatch, code, error_text
+):
     imageio_ffmpeg.get_ffmpeg_exe()  # it runs FFmpeg once, and remembers
     ffmpeg = MagicMock(returncode=code, wait=lambda: code)
     ffmpeg.stdin.write.side_effect = OSError(errno.EINVAL, "Invalid argument")
     monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: ffmpeg)
-    with pytest.raises(OSError, match=complaint):
+    with pytest.raises(OSError, match=error_text):
         write_mp4(tmp_path / "a.mp4", [Image.new("RGB", (64, 64))], 12, (64, 64), rules.viewer.export.mp4)

@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Callable
 
-from ..model.frame import Frame
-from ..replay import Footage
+from ...model.frame import Frame
+from ...replay import Footage
 
 _LEAST_BUDGET = 0.010  # seconds that a drawn frame may spend on ticks
 _MOST_BUDGET = 0.040
-_ENCORE = 60  # seconds past the end by which every effect has played out
+_EFFECTS_SECONDS = 60  # seconds past the end by which every effect has played out
 _PACE_MEMORY = 1.0  # seconds over which the speed that is achieved is averaged
 
 
@@ -75,7 +75,7 @@ class Playback:
 
     def seek(self, seconds: float) -> None:
         """Go to any moment. Past what has been played, a live match is played on, however long that takes."""
-        tick = round(min(seconds, self.stage.rules.rules.time_limit + _ENCORE) * self._rate)
+        tick = round(min(seconds, self.stage.rules.rules.time_limit + _EFFECTS_SECONDS) * self._rate)
         self._extend(tick - 1)  # the last tick has a pair of frames to itself, as it has in play
         self._reach(tick)
 

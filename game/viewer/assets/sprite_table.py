@@ -1,17 +1,15 @@
 """The rules' sprite sheets as one atlas, and which of its cells each kind of figure wears."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ...engine.ecs import Array
-from ...engine.render.atlas import Atlas, Clip, Sheet, Strip, pack, read_mask, read_png
-from ..match.stage import Stage
-from ..model.quantities import TILE
-
-if TYPE_CHECKING:
-    from ..rules.rulebook import Rulebook
+from ....engine.ecs import Array
+from ....engine.render.atlas import Atlas, Clip, Sheet, Strip, pack, read_mask, read_png
+from ...match.stage import Stage
+from ...model.quantities import TILE
+from ...rules.rulebook import Rulebook
 
 
 class Pose(IntEnum):
@@ -29,22 +27,22 @@ class Pose(IntEnum):
     BURNING = 9
 
 
-_STAND_INS = {  # for what a sheet lacks; the last resort is always IDLE
+_FALLBACKS = {  # for what a sheet lacks; the last resort is always IDLE
     Pose.WALK_UP: Pose.WALK,
     Pose.WALK_DOWN: Pose.WALK,
     Pose.ATTACK_UP: Pose.ATTACK,
     Pose.ATTACK_DOWN: Pose.ATTACK,
     Pose.BURNING: Pose.DAMAGED,
 }
-_SWIFT = 1.4  # times the median speed of the kinds of unit
+_FAST = 1.4  # times the median speed of the kinds of unit
 _SIDE_VIEWS = {Pose.IDLE, Pose.WALK, Pose.ATTACK, Pose.DEATH}
 
 
-def load_atlas(rules: "Rulebook") -> Atlas:
+def load_atlas(rules: Rulebook) -> Atlas:
     return pack({name: _sheet(rules, name) for name in rules.sprites})
 
 
-def _sheet(rules: "Rulebook", name: str) -> Sheet:
+def _sheet(rules: Rulebook, name: str) -> Sheet:
     rule = rules.sprites[name]
     return Sheet(
         image=read_png(rules.file("sprites", name, "file")),
@@ -56,11 +54,11 @@ def _sheet(rules: "Rulebook", name: str) -> Sheet:
     )
 
 
-def _worn(clips: dict[str, Clip], pose: Pose) -> Pose:
-    return pose if pose.name.lower() in clips else _worn(clips, _STAND_INS.get(pose, Pose.IDLE))
+def _available(clips: dict[str, Clip], pose: Pose) -> Pose:
+    return pose if pose.name.lower() in clips else _available(clips, _FALLBACKS.get(pose, Pose.IDLE))
 
 
-class Wardrobe:
+class SpriteTable:
     """Arrays with an entry for each of `Stage.kinds`, so that a whole army is looked up at once."""
 
     def __init__(self, stage: Stage, atlas: Atlas) -> None:
@@ -73,31 +71,31 @@ class Wardrobe:
         self.front = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float32)  # wall's y
         self.shoots = np.array([bool(kind.weapon and kind.weapon.projectile) for kind in kinds])
         speeds = np.array([getattr(kind, "speed", 0) for kind in kinds], np.float32)
-        self.is_swift = speeds > _SWIFT * np.median(speeds[self.is_unit] if self.is_unit.any() else 0)
-        self.domain = np.array([kind.domination.radius if kind.domination else 0 for kind in kinds], np.float32)
+        self.is_fast = speeds > _FAST * np.median(speeds[self.is_unit] if self.is_unit.any() else 0)
+        self.capture_radius = np.array([kind.domination.radius if kind.domination else 0 for kind in kinds], np.float32)
         self.icon = np.array([clips["idle"].first for clips in sheets])
         self.top, self.width = atlas.bounds[self.icon, 1], atlas.bounds[self.icon, 2]
         self.reach = float(np.abs(atlas.bounds).max(initial=0))  # no sprite shows farther from where it stands
-        self.can_fall = np.array([_worn(clips, Pose.DEATH) == Pose.DEATH for clips in sheets])
-        self.can_strike = np.array([_worn(clips, Pose.ATTACK) == Pose.ATTACK for clips in sheets])
+        self.has_death = np.array([_available(clips, Pose.DEATH) == Pose.DEATH for clips in sheets])
+        self.has_attack = np.array([_available(clips, Pose.ATTACK) == Pose.ATTACK for clips in sheets])
 
-        worn = [(clips, _worn(clips, pose)) for clips in sheets for pose in Pose]
+        worn = [(clips, _available(clips, pose)) for clips in sheets for pose in Pose]
         self._clips = np.array([clips[pose.name.lower()] for clips, pose in worn], np.float32).T.copy()
         self._turns = np.array([pose in _SIDE_VIEWS for _, pose in worn]) & self.is_unit.repeat(len(Pose))
 
         shots = [kind.weapon and kind.weapon.projectile for kind in kinds]
         sprites = [atlas.clips[rules.projectiles[shot].sprite]["idle"] if shot else Clip(0, 1, 1) for shot in shots]
-        self._missiles = np.array(sprites, np.float32).T
+        self._projectiles = np.array(sprites, np.float32).T
 
-    def dress(self, kind: Array, pose: Any, seconds: Any, loops: Any, facing: Array) -> tuple[Array, Array]:
+    def cells_for(self, kind: Array, pose: Any, seconds: Any, loops: Any, facing: Array) -> tuple[Array, Array]:
         """The cell that shows `seconds` into each pose, and -1 or 1 for whether to mirror it."""
         entry = kind.astype(np.intp) * len(Pose) + pose
         mirrored = self._turns.take(entry) & (np.cos(facing) < 0)
         return _cells(self._clips.take(entry, axis=1), seconds, loops), 1 - 2 * mirrored.view(np.int8)
 
-    def missile(self, kind: Array, seconds: float) -> Array:
+    def projectile_cells(self, kind: Array, seconds: float) -> Array:
         """The cell of the projectile that each kind shoots."""
-        return _cells(self._missiles.take(kind, axis=1), seconds, True)
+        return _cells(self._projectiles.take(kind, axis=1), seconds, True)
 
 
 def _cells(clips: Array, seconds: Any, loops: Any) -> Array:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...engine.render.colors import WHITE, channels, color, mixed
-from ..model.viewer_rules.appearance import ViewerRule
+from ....engine.render.colors import WHITE, channels, color, mixed
+from ...model.viewer_rules.appearance import ViewerRule
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
 _VISIBLE = 110  # the same, in a health bar
@@ -19,7 +19,7 @@ class Theme:
         # These are indexed by team, so nobody comes first.
         self.names = ["Nobody", *(team.name for team in rule.teams)]
         self.teams = np.array([color(colors.neutral), *(color(team.color) for team in rule.teams)], np.uint32)
-        self.inks = [_lightened(team, _READABLE) for team in self.teams]
+        self.team_text = [_lightened(team, _READABLE) for team in self.teams]
         self.bars = np.array([_lightened(team, _VISIBLE) for team in self.teams], np.uint32)
 
 

@@ -1,10 +1,10 @@
 """The shipped mods that the menu offers, on top of those that the command line gave."""
 
-from ..rules.mods import LoadOrder, shipped_mods
-from ..rules.rulebook import Rulebook
+from ...rules.mods import LoadOrder, shipped_mods
+from ...rules.rulebook import Rulebook
 
 
-class Repertoire:
+class OfferedMods:
     def __init__(self, rules: Rulebook) -> None:
         self.descriptions = {mod.name: mod.about.description for mod in LoadOrder(shipped_mods().values()).mods}
         self.given = [mod.name for mod in rules.mods]  # these cannot be switched off

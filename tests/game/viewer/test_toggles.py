@@ -5,54 +5,54 @@ import pytest
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.viewer.match_setup import MatchSetup
+from crenel.game.viewer.state.match_setup import MatchSetup
 from crenel.tools.art.sounds import SOUNDS
 
 MIDDLE = 450, 270
 
 
 @pytest.fixture(scope="module")
-def theater(window, rules):
+def app(window, rules):
     from crenel.game.viewer.app import App
 
-    with App(window, rules, MatchSetup("skirmish", seed=7)) as theater:
-        theater.show_battle(Footage.live(theater.billing.start(rules)))
-        yield theater
+    with App(window, rules, MatchSetup("skirmish", seed=7)) as app:
+        app.show_battle(Footage.live(app.setup.start(rules)))
+        yield app
 
 
-def test_the_director_starts_on_and_yields_to_each_way_of_moving_the_camera(theater, user):
+def test_the_director_starts_on_and_yields_to_each_way_of_moving_the_camera(app, user):
     from crenel.game.viewer.panels.minimap import locate_minimap
 
     user.points(*MIDDLE)
     user.waits(0.2)
     assert "Director on" in user.reads()
-    show = user.scene.show
-    scale = user.window.width / show.studio.canvas.area.width
+    view = user.scene.view
+    scale = user.window.width / view.ui.area.width
     moves = [
         lambda: (user.does("keydown", "Left"), user.waits(0.1), user.does("keyup", "Left")),
         lambda: user.points(*MIDDLE, "click", 4),
         lambda: user.points(*MIDDLE, "mousedown", 1, "mousemove_relative", 40, 0, "mouseup", 1),
-        lambda: user.points(*(side * scale for side in locate_minimap(show).box.center), "click", 1),
+        lambda: user.points(*(side * scale for side in locate_minimap(view).box.center), "click", 1),
         lambda: user.does("key", "o"),
         lambda: user.does("key", "c"),
     ]
     for move in moves:
         move()
-        assert not show.director.is_on
+        assert not view.director.is_on
         user.does("key", "c")
         user.waits(0.1)
-        assert show.director.is_on
+        assert view.director.is_on
     user.clicks("Director on")
     assert "Director off" in user.reads()
 
 
-def test_the_mute_key_silences_this_match_and_the_next(theater, user, monkeypatch):
+def test_the_mute_key_silences_this_match_and_the_next(app, user, monkeypatch):
     played = []
-    monkeypatch.setattr(theater.studio.speaker, "play", lambda *cue: played.append(cue))
+    monkeypatch.setattr(app.resources.speaker, "play", lambda *cue: played.append(cue))
 
     def fight():
-        user.scene.show.seek(15)
-        user.scene.show.director.cut(user.scene.show.readout)
+        user.scene.view.seek(15)
+        user.scene.view.director.cut(user.scene.view.readout)
         user.waits(2)
 
     user.does("key", "x", "key", "r")

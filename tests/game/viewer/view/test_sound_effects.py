@@ -2,14 +2,14 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.game.model.frame import Animation, Event, EventKind
-from crenel.game.viewer.sound_effects import Foley
+from crenel.game.viewer.view.sound_effects import SoundEffects
 
 VIEW = Box(0, 0, 1000, 600)
 STRIKING = {"animation": Animation.ATTACK, "x": 500, "y": 300}
 
 
 def heard(play, *figures, events=(), view=VIEW):
-    cues = Foley(play.stage, play.wardrobe).listen(play.frame(1, *figures, events=list(events)), view, 0.1)
+    cues = SoundEffects(play.stage, play.sprite_table).listen(play.frame(1, *figures, events=list(events)), view, 0.1)
     return {cue.sound: cue.volume for cue in cues}
 
 
@@ -31,11 +31,11 @@ def test_a_wider_view_is_quieter(play):
 
 
 def test_a_whole_army_at_any_speed_sounds_no_more_often_than_the_gap_allows(play):
-    foley, gap = Foley(play.stage, play.wardrobe), play.stage.rules.viewer.sounds.blow.gap
-    cues = [cue for tick in range(200) for cue in foley.listen(play.frame(tick, *[STRIKING] * 5), VIEW, 0.01)]
+    sound_effects, gap = SoundEffects(play.stage, play.sprite_table), play.stage.rules.viewer.sounds.blow.gap
+    cues = [cue for tick in range(200) for cue in sound_effects.listen(play.frame(tick, *[STRIKING] * 5), VIEW, 0.01)]
     assert len(cues) == pytest.approx(2 / gap, abs=1)
 
 
 def test_a_pause_is_silent(play):
-    foley, frame = Foley(play.stage, play.wardrobe), play.frame(1, STRIKING)
-    assert [len(foley.listen(frame, VIEW, 1)) for _ in range(3)] == [1, 0, 0]
+    sound_effects, frame = SoundEffects(play.stage, play.sprite_table), play.frame(1, STRIKING)
+    assert [len(sound_effects.listen(frame, VIEW, 1)) for _ in range(3)] == [1, 0, 0]

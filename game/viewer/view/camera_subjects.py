@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import uniform_filter, uniform_filter1d
 
-from ...engine.ecs import Array
-from ...engine.render.box import Box, Point
-from ..match.stage import Stage
-from ..model.frame import Animation, Frame
-from .field.interpolation import find, inside
+from ....engine.ecs import Array
+from ....engine.render.box import Box, Point
+from ...match.stage import Stage
+from ...model.frame import Animation, Frame
+from ..field.interpolation import find, inside
 
 _MOST_JUDGED = 1200  # units; of a larger army, an even sample stands for all
 _CELLS = 12  # across a shot, in the grids that find enemies near each other and the best place for it
 _NEAR = 7  # cells across the square within which enemies are about to meet
-_STRAYS = 0.03  # share of a subject's interest that its bounds may leave out on each side
+_OUTLIERS = 0.03  # share of a subject's interest that its bounds may leave out on each side
 
 
 class Subject(NamedTuple):
@@ -50,7 +50,7 @@ class Spots(NamedTuple):
         return self.within(Box.around(((column + 0.5) * cell, (row + 0.5) * cell), *size))
 
 
-class Scout:
+class InterestScorer:
     """Weighs the figures of a frame, as `viewer.director.interest` says."""
 
     def __init__(self, stage: Stage) -> None:
@@ -71,9 +71,9 @@ class Scout:
 
         index, known = find(everyone, figures["target"].compress(striking))
         struck = everyone.take(index.compress(known))
-        peril = np.where(self._is_vital.take(struck["kind"]), interest.besieged, interest.struck)
-        peril *= 1 + interest.dying * (1 - struck["health"])
-        return Spots(np.append(x, struck["x"]), np.append(y, struck["y"]), np.append(worth, peril))
+        target_worth = np.where(self._is_vital.take(struck["kind"]), interest.besieged, interest.struck)
+        target_worth *= 1 + interest.dying * (1 - struck["health"])
+        return Spots(np.append(x, struck["x"]), np.append(y, struck["y"]), np.append(worth, target_worth))
 
 
 def _opposition(x: Array, y: Array, team: Array, cell: float) -> Array:
@@ -96,4 +96,4 @@ def _binned(x: Array, y: Array, cell: float) -> tuple[Array, tuple[int, int]]:
 def _extent(values: Array, weights: Array) -> list[float]:
     order = values.argsort()
     shares = weights.take(order).cumsum()
-    return values.take(order.take(shares.searchsorted(shares[-1] * np.array([_STRAYS, 1 - _STRAYS])))).tolist()
+    return values.take(order.take(shares.searchsorted(shares[-1] * np.array([_OUTLIERS, 1 - _OUTLIERS])))).tolist()

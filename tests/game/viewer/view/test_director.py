@@ -8,7 +8,7 @@ from crenel.engine.render.box import Box
 from crenel.engine.render.camera import Camera
 from crenel.game import Match
 from crenel.game.model.frame import Animation
-from crenel.game.viewer.director import Director
+from crenel.game.viewer.view.director import Director
 from crenel.tools.bench.director import SIZES, frames_of, review
 
 WEST, EAST = (700, 1500), (3300, 600)
@@ -21,7 +21,7 @@ def brawl(at, pairs, first_id=1):
         yield {"id": n + 1, "team": 2, "x": x + 10, "y": y, "animation": Animation.ATTACK, "target": n}
 
 
-class Shoot:
+class Recording:
     def __init__(self, play, *figures, side=4000):
         self.play = play
         self.camera = Camera(Box(0, 0, side, side * 0.6), (1280, 720), closest=4)
@@ -47,13 +47,13 @@ def test_in_a_skirmish_most_deaths_are_seen_in_close_long_and_smooth_shots(rules
 
 
 def test_it_holds_a_shot_and_then_goes_to_a_clearly_larger_fight(play):
-    shoot = Shoot(play, *brawl(WEST, 4))
+    shoot = Recording(play, *brawl(WEST, 4))
     assert shoot.watch(3, *brawl(WEST, 4), *brawl(EAST, 20, 101)).center == pytest.approx(WEST, abs=25)
     assert shoot.watch(6, *brawl(WEST, 4), *brawl(EAST, 20, 101)).center == pytest.approx(EAST, abs=26)
 
 
 def test_it_keeps_still_while_a_fight_mills_about_and_another_is_a_little_larger(play):
-    shoot = Shoot(play, *brawl(WEST, 4))
+    shoot = Recording(play, *brawl(WEST, 4))
     shot = shoot.camera.visible
     assert shoot.watch(10, *brawl((WEST[0] + 25, WEST[1]), 4), *brawl(EAST, 5, 101)) == pytest.approx(shot)
 
@@ -61,18 +61,18 @@ def test_it_keeps_still_while_a_fight_mills_about_and_another_is_a_little_larger
 def test_it_goes_where_enemies_are_about_to_meet_before_a_larger_army_at_peace(play):
     host = [{"id": n, "x": WEST[0], "y": WEST[1], "animation": Animation.WALK} for n in range(1, 30)]
     rivals = [{"id": 100 + n, "team": 1 + n % 2, "x": EAST[0] + n % 2 * 150, "y": EAST[1]} for n in range(8)]
-    assert Shoot(play, *host, *rivals).camera.visible.holds(EAST)
+    assert Recording(play, *host, *rivals).camera.visible.holds(EAST)
 
 
 def test_on_a_vast_field_wide_shots_take_turns_with_close_ones(play):
     front = [figure for n in range(40) for figure in brawl((9000, 4000 + 100 * n), 1, 1 + 2 * n)]
-    shoot = Shoot(play, *front, side=20_000)
+    shoot = Recording(play, *front, side=20_000)
     wide, close, again = (shoot.watch(seconds, *front).width for seconds in (8, 9, 9))
     assert wide > 4 * close < again
 
 
 def test_an_empty_field_leaves_the_camera_where_it_is(play):
-    shoot = Shoot(play, *brawl(WEST, 1))
+    shoot = Recording(play, *brawl(WEST, 1))
     assert shoot.watch(6).center == pytest.approx(WEST, abs=25)
 
 
@@ -86,7 +86,7 @@ def test_an_empty_field_leaves_the_camera_where_it_is(play):
     ],
 )
 def test_it_yields_to_any_other_move_and_takes_over_from_there(play, move):
-    shoot = Shoot(play, *brawl(WEST, 4))
+    shoot = Recording(play, *brawl(WEST, 4))
     move(shoot.camera)
     left = shoot.camera.visible
     assert shoot.watch(6, *brawl(EAST, 4)) == left

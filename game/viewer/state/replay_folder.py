@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from ...engine.io.files import writing
-from ..replay import SUFFIX, Footage
+from ....engine.io.files import writing
+from ...replay import SUFFIX, Footage
 
 FOLDER_VARIABLE = "CRENEL_REPLAYS"
 _LONGEST_TITLE = 60  # characters of a name that come from the match
 
 
-class Saved(NamedTuple):
+class SavedReplay(NamedTuple):
     when: datetime
     path: Path
     size: int  # bytes
@@ -27,7 +27,7 @@ def replay_folder() -> Path:
     return Path(os.environ.get(FOLDER_VARIABLE) or user_data_path("crenel") / "replays").absolute()
 
 
-def shelve(footage: Footage, note: str = "") -> Path:
+def save_to_folder(footage: Footage, note: str = "") -> Path:
     """Save a match so far, under a name that no file has."""
     stage, folder = footage.tape.scenes[-1].stage, replay_folder()
     teams = "-vs-".join(stage.generals) if len(stage.generals) == 2 else f"{len(stage.generals)}-teams"
@@ -41,19 +41,19 @@ def shelve(footage: Footage, note: str = "") -> Path:
     return path
 
 
-def saved_replays() -> list[Saved]:
+def saved_replays() -> list[SavedReplay]:
     """Newest first."""
     found = []
     for path in replay_folder().glob(f"[!.]*{SUFFIX}"):
         with suppress(OSError):  # such as a link that leads nowhere
             status = path.stat()
-            found.append(Saved(datetime.fromtimestamp(status.st_mtime), path, status.st_size))
+            found.append(SavedReplay(datetime.fromtimestamp(status.st_mtime), path, status.st_size))
     return sorted(found, reverse=True)
 
 
 def open_replay(path: Path) -> Footage:
     """Read a replay, and compile now what its overlays need, and not in a frozen window."""
-    from .insight.warmup import warm_up  # SciPy is slow to import
+    from ..insight.warmup import warm_up  # SciPy is slow to import
 
     footage = Footage.open(path)
     warm_up(footage.tape.scenes[0].stage)

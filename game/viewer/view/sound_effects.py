@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...engine.ecs import Array
-from ...engine.render.box import Box
-from ..match.stage import Stage
-from ..model.frame import Animation, EventKind, Frame
-from ..model.viewer_rules.director import SoundRule
-from .field.interpolation import inside
-from .sprite_table import Wardrobe
+from ....engine.ecs import Array
+from ....engine.render.box import Box
+from ...match.stage import Stage
+from ...model.frame import Animation, EventKind, Frame
+from ...model.viewer_rules.director import SoundRule
+from ..assets.sprite_table import SpriteTable
+from ..field.interpolation import inside
 
-_FULL_VOICE = 1200  # pixels of the map across the screen; a wider view is quieter
-_DETUNE = 0.09  # how far the pitch of a sound strays, so that no two blows in a row are alike
+_FULL_VOLUME_WIDTH = 1200  # pixels of the map across the screen; a wider view is quieter
+_PITCH_SPREAD = 0.09  # how far the pitch of a sound strays, so that no two blows in a row are alike
 
 
 class Cue(NamedTuple):
@@ -22,12 +22,12 @@ class Cue(NamedTuple):
     pitch: float
 
 
-class Foley:
-    def __init__(self, stage: Stage, wardrobe: Wardrobe) -> None:
+class SoundEffects:
+    def __init__(self, stage: Stage, sprite_table: SpriteTable) -> None:
         self._sounds = stage.rules.viewer.sounds
         self._tick_seconds = 1 / stage.rules.rules.tick_rate
-        self._shoots, self._is_unit = wardrobe.shoots, wardrobe.is_unit
-        self._rests: dict[str, float] = {}  # seconds until each sound may play again
+        self._shoots, self._is_unit = sprite_table.shoots, sprite_table.is_unit
+        self._cooldowns: dict[str, float] = {}  # seconds until each sound may play again
         self._heard: Frame | None = None
 
     def skip(self, frame: Frame) -> None:
@@ -36,16 +36,16 @@ class Foley:
 
     def listen(self, frame: Frame, view: Box, seconds: float) -> list[Cue]:
         """What to play as `frame` shows, some seconds of the spectator's after the last call."""
-        self._rests = {sound: rest - seconds for sound, rest in self._rests.items() if rest > seconds}
+        self._cooldowns = {sound: rest - seconds for sound, rest in self._cooldowns.items() if rest > seconds}
         if frame is self._heard or not self._sounds.volume:
             return []
         self._heard, cues = frame, []
-        volume = self._sounds.volume * math.sqrt(min(_FULL_VOICE / view.width, 1))
+        volume = self._sounds.volume * math.sqrt(min(_FULL_VOLUME_WIDTH / view.width, 1))
         for sound in (*self._events(frame, view), *self._weapons(frame.figures, view)):
-            if sound not in self._rests:
+            if sound not in self._cooldowns:
                 rule: SoundRule = getattr(self._sounds, sound)
-                self._rests[sound] = rule.gap
-                cues.append(Cue(sound, volume * rule.volume, 1 + _DETUNE * math.sin(frame.tick * 2.4)))
+                self._cooldowns[sound] = rule.gap
+                cues.append(Cue(sound, volume * rule.volume, 1 + _PITCH_SPREAD * math.sin(frame.tick * 2.4)))
         return cues
 
     def _events(self, frame: Frame, view: Box) -> Iterator[str]:

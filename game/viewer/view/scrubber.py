@@ -10,9 +10,9 @@ _SLACK = 1.0  # seconds past a marker within which "previous" means the one befo
 class Scrubber:
     """It never goes past what has been played, so none of its moves waits for the simulation."""
 
-    def __init__(self, show: MatchView) -> None:
+    def __init__(self, view: MatchView) -> None:
         self.is_dragging = False
-        self._show, self._playback = show, show.playback
+        self._view, self._playback = view, view.playback
         self._wanted: float | None = None
 
     @property
@@ -20,10 +20,10 @@ class Scrubber:
         return min(self._playback.seconds, self._playback.played)
 
     def go_to(self, seconds: float) -> None:
-        self._show.seek(min(seconds, self._playback.played))
+        self._view.seek(min(seconds, self._playback.played))
 
     def jump(self, direction: int) -> None:
-        self.go_to(self.now + direction * self._show.stage.rules.viewer.timeline.jump)
+        self.go_to(self.now + direction * self._view.stage.rules.viewer.timeline.jump)
 
     def to_previous_marker(self) -> None:
         limit = self.now - (0 if self._playback.paused else _SLACK)
@@ -45,7 +45,7 @@ class Scrubber:
         """The camera keeps still during a drag, and the director cuts when it ends."""
         if self._wanted is not None:
             wanted, self._wanted = self._wanted, None
-            self._show.seek(min(wanted, self._playback.played), cuts=False)
+            self._view.seek(min(wanted, self._playback.played), cuts=False)
         if self.is_dragging and not is_held:
             self.is_dragging = False
             self.go_to(self.now)

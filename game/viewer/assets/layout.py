@@ -1,11 +1,11 @@
-"""Who gets which part of the screen, so that no panel covers another."""
+"""The part of the screen that each panel of a match gets, so that none covers another."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ....engine.render.box import Box
-from ..resources import Resources
-from .widgets import MARGIN
 
+MARGIN = 12  # between a panel and the edge of the window
 GAP = 8  # between two panels
 _CARDS_HEIGHT = 72
 _BUTTONS_HEIGHT = 40
@@ -29,9 +29,10 @@ class Layout(NamedTuple):
     clear: Box  # the middle, which none of the others covers; with many teams the clock hangs into its top
 
 
-def lay_out(studio: Resources) -> Layout:
-    """The layout of the frame that has begun. `Box.project` from `studio.canvas.area` takes it to other units."""
-    inner, longest = studio.canvas.area.grown(-MARGIN), studio.rules.viewer.layout.minimap
+@lru_cache(maxsize=4)
+def lay_out(area: Box, longest: float) -> Layout:
+    """The layout of a canvas, where `longest` is the greatest side of the minimap."""
+    inner = area.grown(-MARGIN)
     width, height = min(longest, inner.width * _LEFT_SHARE), min(longest, inner.height * _MINIMAP_SHARE)
     cards = inner._replace(height=_CARDS_HEIGHT)
     minimap = Box(inner.left, inner.bottom - height, width, height)

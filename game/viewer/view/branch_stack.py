@@ -3,31 +3,31 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...engine.words import clock
-from ..replay import Change
-from ..rules.rulebook import Rulebook
+from ....engine.words import clock
+from ...replay import Change
+from ...rules.rulebook import Rulebook
 from .match_view import MatchView
 
 
 @dataclass
-class Showing:
+class OpenMatch:
     """A branch has the `original` that it left at `since` game seconds, with a `change`."""
 
-    show: MatchView
-    original: "Showing | None" = None
+    view: MatchView
+    original: "OpenMatch | None" = None
     change: Change = field(default_factory=Change)
     words: str = ""  # for the change
     since: float = 0
     has_missed_a_save: bool = False  # of a mod, while a branch of it was on
 
-    def __iter__(self) -> Iterator["Showing"]:
+    def __iter__(self) -> Iterator["OpenMatch"]:
         """From the first match to this one."""
         yield from self.original or ()
         yield self
 
     @property
     def is_from_replay(self) -> bool:
-        return not next(iter(self)).show.playback.footage.match
+        return not next(iter(self)).view.playback.footage.match
 
     @property
     def label(self) -> str:

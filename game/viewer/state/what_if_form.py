@@ -4,22 +4,22 @@ from collections.abc import Collection, Iterator
 from os.path import commonprefix
 from typing import Any
 
-from ...engine.rules import Key, dotted
-from ...engine.words import spoken
-from ..match.stage import Stage
-from ..replay import Change
+from ....engine.rules import Key, dotted
+from ....engine.words import spoken
+from ...match.stage import Stage
+from ...replay import Change
 
-_NO_BEARING = {"viewer", "sprites", "maps", "scenarios"}  # on a match that is under way, so they are not suggested
+_UNSUGGESTED = {"viewer", "sprites", "maps", "scenarios"}  # on a match that is under way, so they are not suggested
 
 
-class Supposition:
+class WhatIfForm:
     """`in_play` names the mods that the match has already."""
 
     def __init__(self, stage: Stage, in_play: Collection[str]) -> None:
         self.stage, self.in_play = stage, in_play
         self.generals = list(stage.generals)
         self.mods: list[str] = []
-        tables = {name: table for name, table in stage.rules.tree.values.items() if name not in _NO_BEARING}
+        tables = {name: table for name, table in stage.rules.tree.values.items() if name not in _UNSUGGESTED}
         self._values = {dotted(key): value for key, value in _leaves(tables, ())}
 
     def shift_general(self, index: int, steps: int) -> None:

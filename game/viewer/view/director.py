@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 
-from ...engine.ecs import Array
-from ...engine.render.box import Box, Point
-from ...engine.render.camera import Camera
-from ..match.stage import Stage
-from ..model.frame import Frame
-from .camera_subjects import Scout, Spots, Subject
+from ....engine.ecs import Array
+from ....engine.render.box import Box, Point
+from ....engine.render.camera import Camera
+from ...match.stage import Stage
+from ...model.frame import Frame
+from .camera_subjects import InterestScorer, Spots, Subject
 
-_GLANCE_SECONDS = 0.25  # between looks at the field
+_CHOICE_SECONDS = 0.25  # between looks at the field
 _LINGER_SECONDS = 0.7  # in which the worth of a subject that has gone quiet falls by a factor of e
 _CLEAR = 0.8  # share of the screen's width and height that a subject may fill, since panels lie over the edges
 _MIDDLE = 0.4  # share of them that holds its center, even if the shot must then look past the edge of the map
 _MARGIN = 90  # pixels of the map around a subject
-_STATURE = 25  # pixels by which the middle of a figure is above its spot
+_FIGURE_RISE = 25  # pixels by which the middle of a figure is above its spot
 _DRIFT = 0.07  # share of a shot's width that its subject may stray before the camera follows
 _REFRAME = 1.25  # factor by which a shot must be too wide before the camera closes in
 
@@ -32,21 +32,21 @@ class Director:
         self.shots = 0  # how many it has begun
         self._camera = camera
         self._is_close = False
-        self.restage(stage)
+        self.set_stage(stage)
         self.take_over()
 
     @property
     def is_on(self) -> bool:
         return self._camera.is_automatic
 
-    def restage(self, stage: Stage) -> None:
-        self._rule, self._scout = stage.rules.viewer.director, Scout(stage)
+    def set_stage(self, stage: Stage) -> None:
+        self._rule, self._scorer = stage.rules.viewer.director, InterestScorer(stage)
         self._dots_below = stage.rules.viewer.camera.dots_below
 
     def take_over(self) -> None:
         """Go on from wherever the camera is, to the best subject."""
         self._subject: Subject | None = None
-        self._held = self._since_glance = math.inf
+        self._held = self._since_choice = math.inf
         self._shot = self._camera.visible
         self._rest_on(self._shot)
 
@@ -59,19 +59,19 @@ class Director:
     def cut(self, frame: Frame) -> None:
         """Be on the best subject at once, as at the start or after a leap in time."""
         self.take_over()
-        self._glance(frame)
+        self._choose_shot(frame)
         self._rest_on(self._shot)
 
     def update(self, frame: Frame, seconds: float) -> None:
         if not self.is_on:
             return
         self._held += seconds
-        self._since_glance += seconds
-        if self._since_glance >= _GLANCE_SECONDS and not frame.outcome:
-            self._glance(frame)
+        self._since_choice += seconds
+        if self._since_choice >= _CHOICE_SECONDS and not frame.outcome:
+            self._choose_shot(frame)
         self._move(seconds)
 
-    def _glance(self, frame: Frame) -> None:
+    def _choose_shot(self, frame: Frame) -> None:
         rule, widest = self._rule, self._widest()
         # Where even one shot is too far out to show figures, wide shots take turns with close ones.
         is_vast = self._camera.screen.width / widest < self._dots_below
@@ -80,22 +80,22 @@ class Director:
         if self._is_close:
             widest = min(2 * rule.narrowest, widest)
         size = widest * _CLEAR, widest * _CLEAR / self._aspect()
-        spots = self._scout.survey(frame, widest)
+        spots = self._scorer.survey(frame, widest)
         subject = None if is_stale else self._followed(spots, size)
         if self._held >= rule.hold and (rival := spots.best(size)):
             if subject is None or rival.worth > rule.loyalty * subject.worth:
                 subject, self._held = rival, 0
                 self.shots += 1
-        self._subject, self._since_glance = subject, 0
+        self._subject, self._since_choice = subject, 0
         if subject:
-            self._frame(subject.bounds._replace(top=subject.bounds.top - _STATURE).grown(_MARGIN), widest)
+            self._frame(subject.bounds._replace(top=subject.bounds.top - _FIGURE_RISE).grown(_MARGIN), widest)
 
     def _followed(self, spots: Spots, size: Point) -> Subject | None:
         """What has become of the subject."""
         if not self._subject:
             return None
         bounds, worth = spots.within(Box.around(self._subject.bounds.center, *size)) or self._subject._replace(worth=0)
-        return Subject(bounds, max(worth, self._subject.worth * math.exp(-self._since_glance / _LINGER_SECONDS)))
+        return Subject(bounds, max(worth, self._subject.worth * math.exp(-self._since_choice / _LINGER_SECONDS)))
 
     def _frame(self, bounds: Box, widest: float) -> None:
         """Change the shot only by as much as it must, so that the camera rests while a fight mills about."""

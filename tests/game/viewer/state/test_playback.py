@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from crenel.game import Match
 from crenel.game.model.frame import EventKind
 from crenel.game.replay import Footage
-from crenel.game.viewer.playback import Playback
+from crenel.game.viewer.state.playback import Playback
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from ...engine.errors import InputError
-from ..match.spec import MatchSpec
-from ..model.quantities import MOST_TEAMS
-from ..rules.lineup import Lineup, line_up, seating_complaint
-from ..rules.rulebook import Rulebook
+from ....engine.errors import InputError
+from ...match.spec import MatchSpec
+from ...model.quantities import MOST_TEAMS
+from ...rules.lineup import Lineup, line_up, seating_complaint
+from ...rules.rulebook import Rulebook
 
 SHOWCASE = "skirmish"
 
@@ -18,8 +18,8 @@ class MatchSetup(MatchSpec):
 
     def rehearse(self, rules: Rulebook) -> None:
         """Play a moment of the scenario unseen, so that a first start compiles now and not in a frozen window."""
-        from ..replay.frame_packing import pack_frames
-        from .insight.warmup import warm_up  # SciPy is slow to import, and the terminal has no use for it
+        from ...replay.frame_packing import pack_frames
+        from ..insight.warmup import warm_up  # SciPy is slow to import, and the terminal has no use for it
 
         with replace(self, units=None).start(rules) as match:
             match.step(1)
@@ -29,28 +29,28 @@ class MatchSetup(MatchSpec):
     def rematch(self) -> "MatchSetup":
         return replace(self, seed=self.seed + 1)
 
-    def settled(self, rules: Rulebook) -> "MatchSetup":
+    def with_scenario(self, rules: Rulebook) -> "MatchSetup":
         """With a scenario, if it had none."""
         usual = SHOWCASE if SHOWCASE in rules.scenarios else next(iter(rules.scenarios), "")
         return replace(self, scenario=self.scenario or usual)
 
-    def seating(self, rules: Rulebook) -> Lineup:
+    def lineup(self, rules: Rulebook) -> Lineup:
         """The map, the generals and their handicaps, with the scenario's for what is left out."""
         rules = rules.for_scenario(self.scenario)
         return line_up(rules, self.scenario, self.map, self.generals, self.units, self.armies, self.difficulty)
 
-    def suits(self, rules: Rulebook) -> bool:
+    def is_playable(self, rules: Rulebook) -> bool:
         try:
-            return bool(self.seating(rules))
+            return bool(self.lineup(rules))
         except InputError:
             return False
 
-    def salvaged(self, rules: Rulebook) -> "MatchSetup":
+    def adapted_to(self, rules: Rulebook) -> "MatchSetup":
         """As much of it as other rules allow, since a mod that is switched off takes its generals with it."""
         plainer = self, replace(self, generals=None, difficulty=None), MatchSetup(self.scenario, self.seed)
-        return next((one for one in plainer if one.suits(rules)), MatchSetup("", self.seed).settled(rules))
+        return next((one for one in plainer if one.is_playable(rules)), MatchSetup("", self.seed).with_scenario(rules))
 
-    def seats(self, rules: Rulebook, map_name: str) -> list[int]:
+    def team_counts(self, rules: Rulebook, map_name: str) -> list[int]:
         """The numbers of teams that can play the scenario on a map."""
         scenario, general = rules.scenarios[self.scenario], next(iter(rules.generals))
         counts = range(2, MOST_TEAMS + 1)
@@ -58,25 +58,25 @@ class MatchSetup(MatchSpec):
 
     def maps(self, rules: Rulebook) -> list[str]:
         """Those on which the scenario can be played."""
-        return [name for name in rules.maps if self.seats(rules, name)]
+        return [name for name in rules.maps if self.team_counts(rules, name)]
 
-    def like_maps(self, rules: Rulebook) -> list[str]:
+    def similar_maps(self, rules: Rulebook) -> list[str]:
         """The scenario's map and, if it is fought over castles, the others that are made for as many teams."""
         if not rules.scenarios[self.scenario].objects:
-            return [self.seating(rules).map]
-        teams = len(self.generals or self.seating(rules).generals)
-        seats = {name: self.seats(rules, name) for name in rules.maps}
-        enough = {name: counts[-1] for name, counts in seats.items() if teams in counts}
-        return [name for name, most in enough.items() if most == min(enough.values())] or [self.seating(rules).map]
+            return [self.lineup(rules).map]
+        teams = len(self.generals or self.lineup(rules).generals)
+        team_counts = {name: self.team_counts(rules, name) for name in rules.maps}
+        enough = {name: counts[-1] for name, counts in team_counts.items() if teams in counts}
+        return [name for name, most in enough.items() if most == min(enough.values())] or [self.lineup(rules).map]
 
     def on_map(self, rules: Rulebook, name: str) -> "MatchSetup":
         """The same match on another map, with a team for each of its castles."""
         has_castles = rules.scenarios[self.scenario].objects and rules.castle_teams(name)
-        teams = self.seats(rules, name)[-1] if has_castles else len(self.seating(rules).generals)
+        teams = self.team_counts(rules, name)[-1] if has_castles else len(self.lineup(rules).generals)
         return replace(self.for_teams(rules, teams), map=name)
 
     def for_teams(self, rules: Rulebook, teams: int) -> "MatchSetup":
         """With teams left out, or with more that are led as the first ones are."""
-        lineup = self.seating(rules)
+        lineup = self.lineup(rules)
         generals, levels = (list(islice(cycle(names), teams)) for names in (lineup.generals, lineup.difficulty))
         return replace(self, generals=generals, difficulty=levels)

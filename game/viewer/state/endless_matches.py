@@ -4,14 +4,14 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..match.match import LARGEST_SEED
-from ..match.stage import Stage
-from ..model.frame import Outcome
-from ..rules.rulebook import Rulebook
+from ...match.match import LARGEST_SEED
+from ...match.stage import Stage
+from ...model.frame import Outcome
+from ...rules.rulebook import Rulebook
 from .match_setup import MatchSetup
 
 
-class Record(NamedTuple):
+class GeneralScore(NamedTuple):
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -23,23 +23,23 @@ class Channel:
     def __init__(self, first: MatchSetup) -> None:
         self.played = 0
         self._first = first
-        self._records: dict[str, Record] = {}
+        self._records: dict[str, GeneralScore] = {}
 
-    def billing(self, rules: Rulebook) -> MatchSetup:
+    def next_setup(self, rules: Rulebook) -> MatchSetup:
         """The match to play now."""
         first, draw = self._first, random.Random(self._seed)
         offers = [replace(first, scenario=name) for name in rules.viewer.channel.scenarios if not first.scenario]
-        offers = [offer for offer in offers if offer.suits(rules)] or [first.settled(rules)]
-        billing = replace(offers[self.played % len(offers)], seed=self._seed)
-        billing.seating(rules)  # so that a bad name is reported as one
+        offers = [offer for offer in offers if offer.is_playable(rules)] or [first.with_scenario(rules)]
+        setup = replace(offers[self.played % len(offers)], seed=self._seed)
+        setup.lineup(rules)  # so that a bad name is reported as one
         if not first.map:
-            billing = replace(billing, map=draw.choice(billing.like_maps(rules)))
+            setup = replace(setup, map=draw.choice(setup.similar_maps(rules)))
         if first.generals:
             turn = self.played % len(first.generals)
-            levels = first.difficulty and _turned(first.difficulty, turn)
-            return replace(billing, generals=_turned(first.generals, turn), difficulty=levels)
-        teams, names = len(billing.seating(rules).generals), list(rules.generals)
-        return replace(billing, generals=draw.sample(names * -(-teams // len(names)), teams))
+            levels = first.difficulty and _rotated(first.difficulty, turn)
+            return replace(setup, generals=_rotated(first.generals, turn), difficulty=levels)
+        teams, names = len(setup.lineup(rules).generals), list(rules.generals)
+        return replace(setup, generals=draw.sample(names * -(-teams // len(names)), teams))
 
     def number(self, stage: Stage) -> int:
         """Which match that is, from 1."""
@@ -53,12 +53,12 @@ class Channel:
         for team, general in enumerate(stage.generals, 1):
             wins, draws, losses = self.record(general)
             won, drawn = team == outcome.winner, not outcome.winner
-            self._records[general] = Record(wins + won, draws + drawn, losses + (not won and not drawn))
+            self._records[general] = GeneralScore(wins + won, draws + drawn, losses + (not won and not drawn))
 
-    def record(self, general: str) -> Record:
-        return self._records.get(general, Record())
+    def record(self, general: str) -> GeneralScore:
+        return self._records.get(general, GeneralScore())
 
-    def table(self) -> list[tuple[str, Record]]:
+    def table(self) -> list[tuple[str, GeneralScore]]:
         """The generals who have played, best first."""
         return sorted(self._records.items(), key=lambda entry: (-entry[1].wins, entry[1].losses, entry[0]))
 
@@ -67,5 +67,5 @@ class Channel:
         return (self._first.seed + self.played) % (LARGEST_SEED + 1)
 
 
-def _turned(names: list[str], steps: int) -> list[str]:
+def _rotated(names: list[str], steps: int) -> list[str]:
     return names[steps:] + names[:steps]

@@ -1,0 +1,1 @@
+"""What every scene draws with: sprites, sounds, colors, fonts and widgets."""

@@ -1,0 +1,35 @@
+"""The sprites, interface and sounds that scenes use, loaded once for a set of rules."""
+
+from pathlib import Path
+
+from arcade.gl import Context
+
+from ....engine.render.batch import ShapeBatch, SpriteBatch
+from ....engine.render.speaker import Speaker
+from ...rules.rulebook import Rulebook
+from .sprite_table import load_atlas
+from .ui import Ui
+
+
+class Resources:
+    def __init__(self, ctx: Context, rules: Rulebook) -> None:
+        self.ctx = ctx
+        self.rules = rules
+        self._looks = _looks(rules)
+        self.sprites = SpriteBatch(ctx, load_atlas(rules))
+        self.shapes = ShapeBatch(ctx)
+        self.ui = Ui(ctx, self.sprites, rules.viewer)
+        self.theme = self.ui.theme
+        self.speaker = Speaker(_sound_files(rules))
+
+    def for_rules(self, rules: Rulebook) -> "Resources":
+        """These resources, or new ones if `rules` change the art, the sounds or the viewer's settings."""
+        return self if _looks(rules) == self._looks else Resources(self.ctx, rules)
+
+
+def _looks(rules: Rulebook) -> object:
+    return rules.sprites, rules.terrain, rules.viewer, rules.sheet_stamps(), _sound_files(rules)
+
+
+def _sound_files(rules: Rulebook) -> dict[str, Path]:
+    return {name: rules.file("viewer", "sounds", name, "file") for name in rules.viewer.sounds.names}

@@ -1,0 +1,1 @@
+"""What is being played and what the spectator has chosen. Nothing here draws."""
