@@ -49,6 +49,11 @@ class ScenarioRule(Rule):
         " has room for more.",
     )
     armies: dict[str, ArmyRule] = Field(default={}, description="The starting armies, by name.")
+    armies_move: bool = Field(
+        default=False,
+        description="Whether the balance lab moves each team's starting units from side to side with its general, as it"
+        " does an `--army`. They then all stand where the first of `armies` would.",
+    )
     works: dict[str, WorksRule] = Field(default={}, description="Buildings that are added round castles, by name.")
     deployment: DeploymentRule = Field(description="How the starting armies are drawn up.")
     overrides: dict[str, Any] = Field(

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from random import Random
 from statistics import fmean
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import typer
@@ -18,7 +18,7 @@ import typer
 from ...game import MatchSpec, Result, Rulebook, load_rules
 from ...game.model.result import TeamResult
 from ..lab.experiments.bans import play_ban
-from ..lab.experiments.contest import Contest
+from ..lab.experiments.contest import Contest, Fixture
 from ..lab.experiments.duel import play_duel, play_matrix
 from ..lab.experiments.goals import Goal
 from ..lab.experiments.metrics import Metric, metrics_of
@@ -41,13 +41,19 @@ class Simulated(Runner):
     random: Random = field(default_factory=Random)
     strengths: dict[str, float] = field(default_factory=dict)
     draws: float = 0
+    first_side: float = 1
+    """Multiplies the strength of team 1."""
+    neighbor: str = ""
+    """A general that ruins the team after its own."""
 
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         return nullcontext(map(self.result_of, specs))
 
     def result_of(self, spec: MatchSpec) -> Result:
         names = [next(iter(army)) for army in spec.armies] if spec.armies else spec.generals or []
-        (winner,) = self.random.choices(range(1, len(names) + 1), [self.strengths.get(name, 1) for name in names])
+        weights = [self.strengths.get(name, 1) * (names[side - 1] != self.neighbor) for side, name in enumerate(names)]
+        weights[0] *= self.first_side
+        (winner,) = self.random.choices(range(1, len(names) + 1), weights)
         teams = [TeamResult(name, 0, 0, 0, 0, 0, {}, {name: 1}) for name in names]
         return Result(spec.seed, None if self.random.random() < self.draws else winner, "army", 1, 1, "", 0, 0, teams)
 
@@ -62,12 +68,10 @@ def _win_rate() -> Metric:
     return metrics_of(Contest(MatchSpec("duel", 1), ["archer", "infantry"], 1000).under(_rules()))["win_rate"]
 
 
-def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Random) -> bool:
-    series = Series(MatchSpec("classic", 1, generals=list(generals)), 100)
-    return (
-        getattr(Score(series, map(Simulated(random=random, strengths=strengths).result_of, series)), verdict)
-        is not None
-    )
+def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Random, **more: Any) -> bool:
+    series = Series(MatchSpec("classic", random.getrandbits(32), generals=list(generals)), 100)
+    results = map(Simulated(random=random, strengths=strengths, **more).result_of, series)
+    return getattr(Score(series, series.by_entrant(results)), verdict) is not None
 
 
 def _duel(random: Random) -> bool:
@@ -80,8 +84,8 @@ def _matrix(verdict: str, strengths: dict[str, float], random: Random) -> bool:
 
 
 def _bans(random: Random) -> bool:
-    series = Series(MatchSpec("classic", 1, generals=["fsm", "fsm"], difficulty=["banned", "normal"]), 100)
-    return any(play_ban(_rules(), series, "archer", Simulated(random=random), bans=3).is_clear for _ in range(3))
+    fixture = Fixture(_rules(), MatchSpec("classic", 1, generals=["fsm", "fsm"]), ["banned", "free"])
+    return any(play_ban(fixture, "archer", 100, Simulated(random=random), bans=3).is_clear for _ in range(3))
 
 
 def _tournament(verdict: str, strengths: dict[str, float], random: Random) -> bool:
@@ -104,9 +108,12 @@ def _rank(verdict: Callable[[list[Effect]], object], shifts: Sequence[float], ra
     return bool(verdict([Effect("", 0, 1, _win_rate().change(*pair, RISK / len(shifts))) for pair in pairs]))
 
 
-def _verify(verdict: str, wanted: list[float], strength: float, draws: float, random: Random) -> bool:
+def _verify(
+    verdict: str, wanted: list[float], strength: float, draws: float, random: Random, first_side: float = 1
+) -> bool:
     goal = Goal(duel=["archer", "infantry"], win_rate=wanted, matches=40)
-    found = verify_goals(_rules(), [goal], 1, Simulated(random=random, strengths={"archer": strength}, draws=draws))
+    runner = Simulated(random=random, strengths={"archer": strength}, draws=draws, first_side=first_side)
+    found = verify_goals(_rules(), [goal], 1, runner)
     return found.having("met") == found.checks if verdict == "met" else bool(found.having(verdict))
 
 
@@ -117,6 +124,9 @@ CASES: dict[tuple[str, str], Case] = {
     ("batch: is the strongest", "two equal generals"): partial(_batch, "strongest", "ab", {}),
     ("batch: is the strongest", "the best two of four are equal"): partial(
         _batch, "strongest", "abcd", {"a": 9, "b": 9}
+    ),
+    ("batch: is the strongest", "two equal generals, and a third that ruins its neighbor"): partial(
+        _batch, "strongest", "abx", {"x": 0.1}, neighbor="x"
     ),
     ("batch: a side is favored", "a fair mirror match"): partial(_batch, "favored_side", "aa", {}),
     ("batch: a side is favored", "four fair sides"): partial(_batch, "favored_side", "a" * 4, {}),
@@ -137,6 +147,9 @@ CASES: dict[tuple[str, str], Case] = {
     ("sweep --rank: matters most", "two equal effects"): partial(_rank, most_important, [0.6, 0.6, 0, 0]),
     ("verify, tune: met", "59% for 60% or more"): partial(_verify, "met", [0.6, 1], 59 / 41, 0),
     ("verify, tune: met", "50% won and 49% drawn, for 35% to 65%"): partial(_verify, "met", [0.35, 0.65], 50, 0.49),
+    ("verify, tune: met", "odds of 3 to 1, hidden by a side with 30 to 1, for 35% to 65%"): partial(
+        _verify, "met", [0.35, 0.65], 3, 0, first_side=30
+    ),
     ("verify, tune: failed", "60% for 60% or more"): partial(_verify, "failed", [0.6, 1], 60 / 40, 0),
 }
 

@@ -33,21 +33,24 @@ def batch(
 
 
 def _findings(played: "Batch") -> Findings:
-    is_mirror = len({each.label for each in played.generals}) == 1
-    names = [
-        f"{each.label} as team {team}" if is_mirror else each.label for team, each in enumerate(played.generals, 1)
-    ]
+    is_mirror = len(played.entrants) == 1
+    rows = {f"{each.label} ({each.teams} teams)" if each.teams > 1 else each.label: each for each in played.entrants}
+    if is_mirror:
+        rows = {f"{each.label} as team {team}": each for team, each in enumerate(played.generals, 1)}
     generals = Table(
         "Generals",
         ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
         [
             [name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
-            for name, each in zip(names, played.generals, strict=True)
+            for name, each in rows.items()
         ],
+        "Teams that are alike share a row, with their wins in all and their mean rates."
+        if len(rows) < len(played.generals)
+        else "",
     )
     sides = played.sides if played.side_matches else []
     estimates = [
-        *(Estimate(name, each.win_rate, each.interval) for name, each in zip(names, played.generals, strict=True)),
+        *(Estimate(name, each.win_rate, each.interval) for name, each in rows.items()),
         *(Estimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(sides, 1)),
     ]
     caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's is its share of wins."
@@ -55,6 +58,7 @@ def _findings(played: "Batch") -> Findings:
     notes = [
         f"Ended: {endings}.",
         f"{counted(played.draws, 'draw')}. The median match lasts {clock(played.median_seconds)}.",
+        *played.notes,
     ]
     if not sides and played.draws < played.matches:
         notes.append("These matches cannot show whether a side is favored. To see that, play a general against itself.")
@@ -86,11 +90,11 @@ def _answer(played: "Batch", is_mirror: bool) -> str:
     if played.draws == played.matches:
         return "Nobody wins: every match is a draw."
     favored = f" The side of team {played.favored_side} is favored." if played.favored_side else ""
-    contenders = [each for each in played.generals if played.strongest in (None, each.label)]
-    best = max(contenders, key=lambda each: each.wins)
+    best = max(played.entrants, key=lambda each: each.win_rate)
     if is_mirror:
         return f"{best.label} plays itself, so only the sides differ.{favored or ' No side is shown to be favored.'}"
     record = f"{best.win_rate:.1%} of the matches ({span(best.interval)})"
+    record += f" with each of its {best.teams} teams, on average" if best.teams > 1 else ""
     if not played.strongest:
         return f"No general is clearly the strongest: {best.label} wins {record}.{favored}"
-    return f"{best.label} is the strongest, and {'its best team wins' if contenders[1:] else 'wins'} {record}.{favored}"
+    return f"{best.label} is the strongest, and wins {record}.{favored}"

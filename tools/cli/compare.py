@@ -46,7 +46,8 @@ def compare(
 
     It stops after 50, 150, 350 or 700 seeds, as soon as it has a verdict.
     """
-    from ..lab.experiments.comparison import compare_rules, paired
+    from ..lab.experiments.comparison import compare_rules
+    from ..lab.experiments.contest import paired
 
     is_setting = "=" in mod and not os.path.exists(mod)  # noqa: PTH110 - `Path.exists` raises on too long a name
     changed, _ = terms.contest(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
@@ -56,6 +57,12 @@ def compare(
     found = compare_rules(base, modded, margin / 100, matches, lab.runner)
     seeds = terms.seed, base.series(found.matches).last_seed
     notes = contest.mirror_notes(base, "the length and the units used")
+    notes += dict.fromkeys([*base.notes, *modded.notes])
+    if not base.is_mirror and all(one.metric != "side" for one in found.changes):
+        notes.append(
+            "One rival wins from either side, so these matches cannot show whether the mod favors a side. To see that,"
+            " compare a mirror match."
+        )
     if any(one.verdict == "inconclusive" and not one.interval[0] <= 0 <= one.interval[1] for one in found.changes):
         notes.append("So few seeds give no verdict, even where an interval leaves out 0.")
     if found.same_rules:

@@ -58,15 +58,15 @@ def duel(
     if not banned and (general or scenario):
         raise InputError("--general and --scenario are for measuring a ban; add --ban UNIT")
     from ...game import MatchSpec
-    from ..lab.experiments.bans import ban_series, play_ban
+    from ..lab.experiments.bans import ban_fixture, play_ban
     from ..lab.experiments.duel import play_duel, play_matrix
     from . import duel_findings
 
     rules, map_name = lab.rules_and_map(map_name)
     if banned:
         first = MatchSpec(scenario or options.HEADLESS_SCENARIO, seed, map_name, [general] * 2 if general else None)
-        trials = {unit: ban_series(rules, first, unit, matches) for unit in banned}
-        bans = [play_ban(*trial, unit, lab.runner, len(trials)) for unit, trial in trials.items()]
+        fixtures = {unit: ban_fixture(rules, first, unit) for unit in banned}
+        bans = [play_ban(fixture, unit, matches, lab.runner, len(fixtures)) for unit, fixture in fixtures.items()]
         return duel_findings.of_bans(bans)
     if units:
         played = play_duel(rules, units, budget, seed, matches, lab.runner, map_name)
@@ -85,4 +85,4 @@ def _note_rounding(bands: Iterable["Band"], budget: float) -> None:
         if not band.count:
             note(f"{number(budget)} gold buys no {terms}, so it is left out.")
         elif band.count % 1:
-            note(f"{number(budget)} gold buys {band.count:,.2f} {terms}, so their number varies from seed to seed.")
+            note(f"{number(budget)} gold buys no whole number of {terms}, so the numbers vary from seed to seed.")

@@ -12,6 +12,8 @@ from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
 from .wording import matches_on, number, span
 
 _MORE = "A larger -n may tell."
+_ALL_DRAWN = "Nobody wins: every fight is a draw."
+_ONE_KIND = "A duel has one kind a side, so it misses what a unit adds to a mixed army; --ban measures that."
 _BARS = "Bars are 95% intervals, and the dotted line is an even fight."
 
 
@@ -40,6 +42,7 @@ def of_duel(played: Duel) -> Findings:
         notes=[
             f"Margin for {names[0]}: {played.margin:+.1%} of a band left standing.",
             f"{counted(played.draws, 'draw')}. The median fight lasts {clock(played.median_seconds)}.",
+            *played.notes,
         ],
         plots=[estimates_plot("Who wins", estimates, mark=0.5, caption=_BARS)],
     )
@@ -51,7 +54,7 @@ def _answer(played: Duel) -> str:
     record = f"{played.win_rates[own]:.1%} of the fights ({span(played.intervals[own])})"
     favored = f" The side of team {played.favored_side} is favored." if played.favored_side else ""
     if played.draws == played.matches:
-        return "Nobody wins: every fight is a draw."
+        return _ALL_DRAWN
     if leader == rival:
         return f"{leader} fights itself, so only the sides differ.{favored or ' No side is shown to be favored.'}"
     if played.victor:
@@ -84,9 +87,7 @@ def of_matrix(matrix: Matrix) -> Findings:
         answer=_verdict(matrix),
         fields=asdict(matrix),
         tables=[counters, _worth_table(matrix.bands, matrix.worth)],
-        notes=["A duel has one kind a side, so it misses what a unit adds to a mixed army; --ban measures that."]
-        if matrix.useless
-        else [],
+        notes=[*[_ONE_KIND] * bool(matrix.useless), *matrix.duels[0].notes],
         plots=[
             estimates_plot("Who counters whom", sorted(margins, key=lambda each: -each.value), mark=0.5, caption=_BARS)
         ],
@@ -114,12 +115,15 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
         answer=" ".join(map(_cost, sorted(bans, key=lambda ban: ban.score))),
         fields={"bans": list(map(asdict, bans))},
         tables=[table],
+        notes=first.notes,
         plots=[estimates_plot("The score under a ban", estimates, mark=0.5, caption=_BARS)],
     )
 
 
 def _cost(ban: Ban) -> str:
     who, score = f"Without {ban.unit}, {ban.general}", f"{ban.score:.1%} ({span(ban.interval)})"
+    if ban.draws == ban.matches:
+        return f"{who} draws every match, which shows nothing about the ban."
     if not ban.is_clear:
         return f"{who} scores {score}, which luck could explain. {_MORE}"
     return f"{who} does {'worse' if ban.score < 0.5 else 'better'}: it scores {score}."
@@ -132,9 +136,14 @@ def _verdict(matrix: Matrix) -> str:
     ]
     if flags:
         return " ".join(flags)
+    if all(each.draws == each.matches for each in matrix.duels):
+        return _ALL_DRAWN
     if undecided := sum(each.victor is None for each in matrix.duels):
         pairs = counted(len(matrix.duels), "pair")
-        return f"No unit is shown to be dominant or useless, with no clear winner in {undecided} of {pairs}. {_MORE}"
+        more = f" {_MORE}" * any(
+            each.victor is None and each.intervals[_leader(each)][1] > 0.5 for each in matrix.duels
+        )
+        return f"No unit is shown to be dominant or useless, with no clear winner in {undecided} of {pairs}.{more}"
     counters = listed([f"{unit} beats {listed(beaten)}" for unit, beaten in matrix.beats.items()])
     return "No unit is dominant or useless" + (f": {counters}." if len(matrix.bands) == 3 else ".")
 
@@ -170,7 +179,8 @@ def _troops(band: Band) -> str:
 
 
 def _count(band: Band) -> str:
-    return number(round(band.count, 2))
+    shown = round(band.count, 2)
+    return ("about " if band.count % 1 and not shown % 1 else "") + number(shown)
 
 
 def _terms(played: Duel) -> str:

@@ -26,18 +26,25 @@ def played(found: "Verification") -> str:
 def summary(found: "Verification") -> str:
     total, failed, unsettled = len(found.checks), found.having("failed"), found.having("open")
     if failed:
-        return f"{len(failed)} of {counted(total, 'check')} failed. {_named(failed)}"
+        why = " The side decides too many matches for them to show how even the entrants are."
+        why *= any(check.metric.endswith(".rivals") for check in failed)
+        return f"{len(failed)} of {counted(total, 'check')} failed. {_named(failed)}{why}"
     if unsettled:
         tally = f"{len(unsettled)} of {counted(total, 'check')} stayed open"
         advice = "A wider range or a higher --matches may settle that."
         if any(check.wanted[0] == check.wanted[1] for check in unsettled):
             advice = "No number of matches can prove one exact value; give the range some width, as in [0, 0.02]."
+        if not all(check.is_measured for check in unsettled):
+            advice = "Every one of those matches was a draw; see whether the time limit is too short."
         return f"The goals are not shown to be met: {tally}. {_named(unsettled)} {advice}"
     return f"Every goal is met, in {counted(total, 'check')}."
 
 
 def fields_of(found: "Verification") -> dict[str, Any]:
-    return asdict(found) | {"checks": [asdict(check) | {"verdict": check.verdict} for check in found.checks]}
+    checks = [
+        asdict(one) | {"verdict": one.verdict, "value": one.value if one.is_measured else None} for one in found.checks
+    ]
+    return asdict(found) | {"checks": checks}
 
 
 def table_of(title: str, found: "Verification") -> Table:
@@ -46,7 +53,9 @@ def table_of(title: str, found: "Verification") -> Table:
             check.goal,
             check.label,
             _span(check, check.wanted),
-            Cell(_amount(check, check.value), aside=f"[{_span(check, check.interval)}]"),
+            Cell(_amount(check, check.value), aside=f"[{_span(check, check.interval)}]")
+            if check.is_measured
+            else "no wins",
             f"{check.matches:,}",
             Cell(check.verdict, _TONES[check.verdict]),
         ]
@@ -59,7 +68,7 @@ def table_of(title: str, found: "Verification") -> Table:
 def plots_of(checks: Sequence["Check"]) -> list[Plot]:
     """Checks in the same unit share a plot."""
     groups: dict[str, list[Check]] = {}
-    for check in checks:
+    for check in (check for check in checks if check.is_measured):
         groups.setdefault("Rates and shares" if check.is_percent else check.label.capitalize(), []).append(check)
     return [_plot(title, group) for title, group in groups.items()]
 
@@ -82,6 +91,8 @@ def _plot(title: str, checks: Sequence["Check"]) -> Plot:
 def _named(checks: Sequence["Check"]) -> str:
     return " ".join(
         f"In {check.goal}, {check.label} is {_amount(check, check.value)} (wanted: {_span(check, check.wanted)})."
+        if check.is_measured
+        else f"In {check.goal}, nobody wins, so there is no measure of {check.label}."
         for check in checks[:_MOST_NAMED]
     )
 

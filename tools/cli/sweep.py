@@ -71,7 +71,7 @@ def sweep(
         found,
         title=f"{contest.billing(base)}: {matches_on(matches, seeds)}, at each point",
         fields={**played, "metric": metric.name, **found.fields},
-        notes=[*found.notes, *contest.mirror_notes(base, "--metric seconds or use.UNIT")],
+        notes=[*found.notes, *base.notes, *contest.mirror_notes(base, "--metric seconds or use.UNIT")],
     )
 
 

@@ -58,7 +58,7 @@ def tournament(
         answer=_answer(played),
         fields=asdict(played),
         tables=[_ratings(played), _head_to_head(played), *([_by_map(played)] if len(played.maps) > 1 else [])],
-        notes=_upsets(played),
+        notes=[*_upsets(played), *played.notes],
         plots=[estimates_plot("Ratings", dots, mark=MEAN_RATING, form="{:.0f}", caption="With 95% intervals.")],
     )
 

@@ -36,14 +36,21 @@ def tune(
     goals_file: GoalsFile,
     output: Annotated[Path, options.output("MOD.toml", "The mod to write.")],
     trials: Annotated[
-        int, Option(min=1, max=10_000, metavar="N", help="Give up if none of this many candidates passes.")
+        int,
+        Option(
+            min=1,
+            max=10_000,
+            metavar="N",
+            help="Give up if none of this many candidates passes. Refining one that does takes more.",
+        ),
     ] = 100,
     matches: MostMatches = None,
     seed: options.Seed = options.FIRST_SEED,
 ) -> Findings:
     """Find the smallest change within [vary] that meets the goals, confirm it on fresh seeds, and write it as a mod.
 
-    If there is none, nothing is written and the exit code is 1.
+    If there is none, nothing is written and the exit code is 1. It is 0 for a change that measured inside each range,
+    even if a range is too narrow to prove that; `crenel verify` would then exit 1.
     """
     from ...engine.rules import write_mod
     from ..lab.experiments.goals import read_goals
@@ -62,7 +69,8 @@ def tune(
     if lab.csv or lab.report:  # they cover only the matches behind the answer, which are in the store by now
         watched = replace(lab.runner, fresh=False, progress=quiet.progress, usage=replace(quiet.usage))
         confirm(rules, goals, found.change, found.verification.seed, watched)
-    notes = [f"Tried first, and did not hold on fresh seeds: {_worded(one) or 'no change'}." for one in found.refused]
+    notes = [f"Also tried, and did not hold on fresh seeds: {_worded(one) or 'no change'}." for one in found.refused]
+    notes += found.verification.notes
     if found.confirmed:
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
         under = ", ".join(layers) or "the base game"
@@ -72,8 +80,10 @@ def tune(
     effects = changed_values(rules, found.change)
     changes = [[_place(one), number(one.before), number(one.after)] for one in effects]
     tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
+    tried = counted(min(len(found.trials), trials), "candidate")
+    tried += f", {len(found.trials) - trials:,} more to refine what passed" * (len(found.trials) > trials)
     return Findings(
-        title=f"{goals_file.name}: {counted(len(found.trials), 'candidate')}, and then {played(found.verification)}",
+        title=f"{goals_file.name}: {tried}, and then {played(found.verification)}",
         answer=_answer(found, output, effects),
         fields={
             "passed": found.confirmed,
@@ -124,7 +134,11 @@ def _answer(found: "Tuning", output: Path, effects: list["ChangedValue"]) -> str
     written = f"{output} changes {_worded(found.change)}" if found.change else f"{output} is an empty mod"
     named = {knob.name for knob in found.change}
     if others := [one for one in effects if one.path not in named]:
-        moves = [f"{_place(one)} from {number(one.before)} to {number(one.after)}" for one in others[:_MOST_NAMED]]
+        keys = [list(found.change)[-1].name, *(one.key for one in others)]
+        moves = [  # a key that was just named is not repeated
+            f"{_place(one).removeprefix(f'{last} ')} from {number(one.before)} to {number(one.after)}"
+            for one, last in zip(others[:_MOST_NAMED], keys, strict=False)
+        ]
         written += f", and so {listed(moves + [f'{len(others) - _MOST_NAMED} more'] * (len(others) > _MOST_NAMED))}"
     if found.verification.having("open"):
         return f"{written}. On fresh seeds each value lay in its range, but that is not yet proven. {fresh}"

@@ -41,6 +41,7 @@ def verify(
         answer=summary(found),
         fields={"passed": passed, **fields_of(found)},
         tables=[table_of("Checks", found)],
+        notes=found.notes,
         plots=plots_of(found.checks),
         met=passed,
     )

@@ -60,10 +60,41 @@ def test_a_scenarios_handicap_moves_with_its_general_too(crenel, doomed):
 
 def test_so_it_does_in_a_comparison_with_rules_that_have_none(crenel, doomed):
     wins = crenel("compare --scenario duel -n 40 -j 1 --json", doomed).json["changes"][0]
-    assert (wins["label"], wins["base"], wins["mod"]) == ("win rate of fsm, then fsm (doomed)", 0.5, 0)
+    assert (wins["label"], wins["base"], wins["mod"]) == ("win rate of fsm (doomed with the mod)", 0.5, 0)
 
 
 def test_a_mirror_match_speaks_only_of_the_sides(crenel):
     command = "batch duel -n 12 -j 1 --set scenarios.duel.armies.more={teams=[2],units=30,roster={archer=1}}"
     assert "fsm plays itself, so only the sides differ. The side of team 2 is favored." in crenel(command).out
     assert [crenel(command, "--json").json[field] for field in ("strongest", "favored_side")] == [None, 2]
+
+
+MORE = "--set scenarios.duel.armies.more={teams=[2],units=30,roster={archer=1}}"
+
+
+def test_a_scenarios_armies_stay_with_the_sides_and_it_says_so(crenel):
+    assert "The armies of duel differ by side, and stay there" in crenel(f"batch duel -n 2 -j 1 {MORE}").out
+    assert "armies and works of siege" in crenel("batch siege -n 1 -j 1 --set rules.time_limit=1").out
+    assert crenel("batch duel -n 1 -j 1 --json").json["notes"] == []
+
+
+def test_a_scenario_can_give_its_armies_to_the_entrants(crenel):
+    batch = crenel(f"batch duel -n 20 -j 1 --json {MORE} --set scenarios.duel.armies_move=true").json
+    assert batch["strongest"] == "fsm (33 archer, 3 cavalry, 4 infantry)"
+    assert (batch["wins_by_side"], batch["notes"]) == ([10, 10], [])
+
+
+def test_armies_that_differ_only_in_how_they_are_written_make_a_mirror_match(crenel):
+    command = "batch duel -n 4 -j 1 --json --army archer=3,infantry=2 --army"
+    same, reordered = (crenel(command, army).json for army in ("archer=3,infantry=2", "infantry=2,cavalry=0,archer=3"))
+    assert same | {"stored": 4} == reordered
+    assert (same["seeds"], len(same["entrants"])) == ([1, 4], 1)
+    assert "names archer twice" in crenel(command, "archer=1,archer=2").err
+
+
+def test_entrants_that_are_alike_share_a_row_and_the_answer_gives_their_mean(crenel):
+    command = "batch duel -n 30 -j 1 --generals fsm,fsm,fsm --army archer=9 --army archer=1 --army archer=9"
+    out, (strong, weak) = crenel(command).out, crenel(command, "--json").json["entrants"]
+    assert (strong["teams"], strong["win_rate"], weak["teams"]) == (2, strong["wins"] / 60, 1)
+    assert out.count("fsm (9 archer) (2 teams)") == 1
+    assert f"wins {strong['win_rate']:.1%} of the matches" in out

@@ -71,3 +71,10 @@ def test_a_unit_that_nobody_fields_gets_no_row(crenel, tmp_path):
     (mod := tmp_path / "giant.toml").write_text('units.giant = { extends = "infantry", cost = 100_000 }')
     text = crenel("compare -n 2 -j 1 --set rules.time_limit=60", mod).out
     assert "use of infantry" in text and "use of giant" not in text and "that nobody fielded" in text
+
+
+def test_a_rival_that_wins_from_either_side_gives_no_verdict_on_sides(crenel):
+    command = "compare rules.salt=1 -n 20 -j 1 --scenario duel --army archer=5 --army"
+    assert "side" not in verdicts(crenel(command, "archer=1", "--json").json)
+    assert "cannot show whether the mod favors a side" in crenel(command, "archer=1").out
+    assert "side" in verdicts(crenel(command, "archer=5", "--generals", "fsm,rusher", "--json").json)

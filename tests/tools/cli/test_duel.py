@@ -13,7 +13,7 @@ def test_wins_and_margin_belong_to_the_unit_named_first(crenel):
 
 def test_a_budget_that_does_not_divide_is_pointed_out(crenel):
     reply = crenel("duel archer infantry -n 1 --budget 600 --set units.archer.cost=250 --set units.infantry.cost=200")
-    assert "600 gold buys 2.40 archer at 250 each, so their number varies from seed to seed." in reply.err
+    assert "600 gold buys no whole number of archer at 250 each, so the numbers vary from seed to seed." in reply.err
     assert "infantry" not in reply.err
     assert "2.4 archer" in reply.out
     assert "3 infantry" in reply.out
@@ -106,3 +106,29 @@ def test_a_mirror_duel_tells_its_bands_apart(crenel):
     assert "archer fights itself, so only the sides differ" in out
     assert "1 archer of team 2" in out
     assert "Margin for archer of team 1" in out
+
+
+def test_a_count_that_is_nearly_whole_is_not_shown_as_whole(crenel):
+    assert "about 2 archer" in crenel("duel archer infantry -n 2 -j 1 --budget 399").out
+
+
+@pytest.mark.parametrize("words", ["--ban archer", "--budget 200"])
+def test_more_matches_are_not_advised_when_all_are_drawn(crenel, words):
+    out = crenel(f"duel {words} -n 2 -j 1 --set rules.time_limit=1").out
+    assert "draw" in out and "larger -n" not in out
+
+
+@pytest.mark.parametrize(
+    ("command", "scenario"),
+    [
+        ("duel archer infantry -n 4 --budget 400", "duel"),
+        ("duel --ban archer -n 2", "classic"),
+        ("tournament duel --generals fsm,rusher", "duel"),
+    ],
+)
+def test_a_scenarios_unequal_handicaps_belong_to_no_unit_or_named_general(crenel, command, scenario):
+    unequal = f'--set difficulties.easy.health=0.05 --set scenarios.{scenario}.difficulty=["easy","hard"]'
+    plain, found = (crenel(f"{command} -j 1 --json {more}").json for more in ("", unequal))
+    plain, found = (one["bans"][0] if "bans" in one else one for one in (plain, found))
+    assert "both sides play at normal" in found["notes"][0]
+    assert found | {"notes": []} == plain

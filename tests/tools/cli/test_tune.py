@@ -73,7 +73,7 @@ def test_the_rows_are_only_those_of_the_change_that_held(crenel, monkeypatch):
     monkeypatch.setattr(tuning, "confirm", fail_the_first)
     Path("goals.toml").write_text(GOALS.format("10, 20"))
     reply = crenel("tune goals.toml --mod broken.toml -o fix.toml -j 1 -n 20 --csv rows.csv")
-    assert "Tried first, and did not hold on fresh seeds: units.cavalry.weapon.damage" in reply.out
+    assert "Also tried, and did not hold on fresh seeds: units.cavalry.weapon.damage" in reply.out
     with Path("rows.csv").open() as file:
         seeds = [int(row["seed"]) for row in csv.DictReader(file)]
     assert (len(seeds), min(seeds)) == (20, attempts[1].seed)

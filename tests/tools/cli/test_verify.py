@@ -32,3 +32,10 @@ def test_the_base_games_goals_cover_the_counter_triangle_at_three_sizes():
 def test_one_exact_value_cannot_be_proven(crenel, tmp_path):
     (path := tmp_path / "exact.toml").write_text('[[goals]]\nduel = ["infantry", "cavalry"]\ndraw_rate = [0, 0]')
     assert "give the range some width" in crenel("verify -n 20 -j 1", path).out
+
+
+def test_with_no_wins_a_share_of_wins_has_no_value(crenel, tmp_path):
+    (path := tmp_path / "sides.toml").write_text("[[goals]]\nside_share = [0.4, 0.6]")
+    out = " ".join(crenel("verify -n 20 -j 1 --set rules.time_limit=1", path).out.split())
+    assert "nobody wins, so there is no measure of team 1's share of wins" in out
+    assert "is 0%" not in out and "--matches" not in out

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from ....engine.errors import InputError, unknown
 from ....game import Rulebook
@@ -17,7 +18,8 @@ DUEL = "duel"
 """The scenario in which duels are fought."""
 
 _LARGEST_BAND = MOST_UNITS // 2
-_STEPS = (Fraction(math.sqrt(5) / 2), Fraction(math.sqrt(2)))  # multiples of an irrational spread evenly, modulo 1
+# Multiples of an irrational spread evenly, modulo 1. As ratios of whole numbers, they are exact for any seed.
+_STEPS = [step.as_integer_ratio() for step in (math.sqrt(5) / 2, math.sqrt(2))]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def buy_band(rules: Rulebook, unit: str, budget: float) -> Band:
         raise InputError(f"a budget must be more than 0 gold, not {budget:g}")
     if budget / cost > _LARGEST_BAND:
         raise InputError(f"a budget of {budget:,.10g} gold buys more {unit} than the limit of {_LARGEST_BAND:,} a side")
-    count = _as_written(budget) / _as_written(cost)
+    count = _ratio(budget, cost)
     if count < 1:
         return Band(unit, cost, 0, budget)
     return Band(unit, cost, int(count) if count.denominator == 1 else float(count), 0)
@@ -67,12 +69,22 @@ def armies_for(bands: Sequence[Band], seed: int) -> list[dict[str, int]]:
     >>> armies_for(bands, seed=1), armies_for(bands, seed=5)
     ([{'ogre': 2}, {'imp': 8}], [{'ogre': 3}, {'imp': 12}])
     """
-    first, second = (seed * step % 1 for step in _STEPS)
+    first, second = (seed * above % below / below for above, below in _STEPS)
     dearer = max(bands, key=lambda band: band.cost)
-    gold = math.floor(Fraction(dearer.count) + first) * _as_written(dearer.cost)
-    return [{band.unit: min(math.floor(gold / _as_written(band.cost) + second), _LARGEST_BAND)} for band in bands]
+    count = _rounded(dearer.count, first)
+    ratios = (_ratio(dearer.cost, band.cost) for band in bands)
+    return [
+        {band.unit: min(_rounded(count * ratio.numerator / ratio.denominator, second), _LARGEST_BAND)}
+        for band, ratio in zip(bands, ratios, strict=True)
+    ]
 
 
-def _as_written(number: float) -> Fraction:
-    """As floats, 0.3 / 0.1 is less than 3."""
-    return Fraction(str(number))
+def _rounded(count: float, luck: float) -> int:
+    """Up as often as its fraction says, for a `luck` that is spread evenly from 0 to 1."""
+    return int(count) + (count % 1 >= 1 - luck)
+
+
+@lru_cache
+def _ratio(above: float, below: float) -> Fraction:
+    """Of the numbers as they are written. As floats, 0.3 / 0.1 is less than 3."""
+    return Fraction(str(above)) / Fraction(str(below))

@@ -1,6 +1,7 @@
 """What a general loses when it may not buy one unit, measured against itself with a free choice."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -8,7 +9,8 @@ from ....engine.errors import InputError, unknown
 from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
-from .series import Series
+from .contest import Fixture
+from .entrants import lineup_of, with_equal_sides
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,12 @@ class Ban:
     """Whether the score differs from 0.5, allowing for the number of bans that were tried."""
     usual_share: float
     """How much of its army that unit is when it is free to choose."""
+    notes: Sequence[str]
 
 
-def ban_series(rules: Rulebook, first: MatchSpec, unit: str, matches: int) -> tuple[Rulebook, Series]:
+def ban_fixture(rules: Rulebook, first: MatchSpec, unit: str) -> Fixture:
     """The ban is a handicap on the first entrant. `first` names the general, or leaves it to the scenario."""
+    first, notes = with_equal_sides(rules, replace(first, generals=lineup_of(rules, first).generals[:1] * 2))
     with first.start(rules) as match:
         stage, buildings = match.stage, [*match.world.landscape.sites, *match.world.landscape.other_buildings]
     units, level = stage.rules.units, stage.difficulty[0]
@@ -43,21 +47,21 @@ def ban_series(rules: Rulebook, first: MatchSpec, unit: str, matches: int) -> tu
     if not any(stage.rules.buildings[place.kind].production for place in buildings):
         raise InputError(f"nothing is bought in {stage.scenario} on {stage.map}, so a ban would change nothing")
     name, handicap = f"no-{unit}", {"extends": level, "banned": [*stage.rules.difficulties[level].banned, unit]}
-    spec = replace(first, generals=stage.generals[:1] * 2, difficulty=[name, level])
-    return rules.amended("--ban", {"difficulties": {name: handicap}}), Series(spec, matches)
+    rules = rules.amended("--ban", {"difficulties": {name: handicap}})
+    return Fixture(rules, replace(first, difficulty=[name, level]), [name, level], notes=notes)
 
 
-def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner, bans: int = 1) -> Ban:
-    """Play what `ban_series` gave, as one of so many `bans`."""
-    first = series.first
+def play_ban(fixture: Fixture, unit: str, matches: int, runner: Runner, bans: int = 1) -> Ban:
+    """Play what `ban_fixture` gave, as one of so many `bans`."""
+    rules, first, series = fixture.rules, fixture.first, fixture.series(matches)
     assert first.generals
     halves, outcomes, fielded = Rate(), Counter[int](), Counter[str]()
-    with runner.play(rules, series, series.matches) as results:
-        for _, played in groupby(results, key=lambda result: result.seed):
+    with runner.play(rules, series, matches) as results:
+        for _, played in groupby(series.by_entrant(results), key=lambda match: match.result.seed):
             earned = []
-            for banned, result in enumerate(played):  # the ban lies on team 1, and then on team 2
-                earned.append(1 if result.winner is None else 2 * (result.winner == banned + 1))
-                fielded.update(result.teams[1 - banned].fielded)
+            for _, (_, free), winner in played:
+                earned.append(1 if winner is None else 2 * (winner == 0))
+                fielded.update(free.fielded)
             halves.add_round(sum(earned), 2 * len(earned))
             outcomes.update(earned)
     low, high = halves.interval_at(RISK / bans)
@@ -74,4 +78,5 @@ def play_ban(rules: Rulebook, series: Series, unit: str, runner: Runner, bans: i
         interval=halves.interval,
         is_clear=not low <= 0.5 <= high,
         usual_share=fielded[unit] / (fielded.total() or 1),
+        notes=fixture.notes,
     )

@@ -1,10 +1,14 @@
 """Which general wins a scenario, and whether a side is favored."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
-from .series import Score, Series, entrant_names, with_entrants
+from .contest import Contest
+from .entrants import lineup_of
+from .series import Score
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class GeneralScore:
     interval: tuple[float, float]
     wasted_march: float
     """The mean over the matches."""
+    teams: int = 1
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Batch:
     matches: int
     draws: int
     generals: list[GeneralScore]
+    entrants: list[GeneralScore]
+    """The same, with those that are alike merged: their wins in all, and their mean rates."""
     strongest: str | None
     """The label of the entrant that is shown to win most, if there is one."""
     wins_by_side: list[int]
@@ -47,28 +54,34 @@ class Batch:
     favored_side: int | None
     reasons: dict[str, int]
     median_seconds: float
+    notes: Sequence[str]
 
 
 def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) -> Batch:
     """Play `first`, and more like it with the generals rotated and on the seeds that follow."""
-    first = with_entrants(rules, first)
-    with first.start(rules) as match:
-        stage = match.stage
-    series = Series(first, matches)
+    fixture = Contest(first).under(rules)
+    lineup, series = lineup_of(rules, first), fixture.series(matches)
     with runner.play(rules, series, matches) as results:
-        score = Score(series, results)
+        score = Score(series, series.by_entrant(results))
+    generals = [
+        GeneralScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
+        for name, label, level, wins, wasted in zip(
+            lineup.generals, fixture.entrants, lineup.difficulty, score.wins, score.wasted_march, strict=True
+        )
+    ]
+    entrants = []
+    for label, wins in score.wins_by_name.items():
+        alike = [each for each in generals if each.label == label]
+        merged = replace(alike[0], wins=wins.hits, win_rate=wins.value, interval=wins.interval, teams=len(alike))
+        entrants.append(replace(merged, wasted_march=fmean(each.wasted_march for each in alike)))
     return Batch(
-        scenario=stage.scenario,
-        map=stage.map,
+        scenario=lineup.scenario,
+        map=lineup.map,
         seeds=(first.seed, series.last_seed),
         matches=matches,
         draws=score.draws,
-        generals=[
-            GeneralScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
-            for name, label, level, wins, wasted in zip(
-                stage.generals, entrant_names(first), stage.difficulty, score.wins, score.wasted_march, strict=True
-            )
-        ],
+        generals=generals,
+        entrants=entrants,
         strongest=score.strongest,
         wins_by_side=score.wins_by_side,
         side_matches=sum(side.hits for side in score.sides),
@@ -76,4 +89,5 @@ def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) 
         favored_side=score.favored_side,
         reasons=dict(score.reasons.most_common()),
         median_seconds=score.median_seconds,
+        notes=fixture.notes,
     )

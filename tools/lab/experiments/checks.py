@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,11 +15,12 @@ from ..stats.estimates import Estimate, Sample
 from ..stats.rates import Rate
 from .contest import Fixture
 from .goals import Goal
-from .metrics import Kind, Metric, Seated, metrics_of, tabulate
-from .series import Series
+from .metrics import Kind, Metric, metrics_of, tabulate
+from .series import EntrantResults, Series
 
 _FEWEST_ROUNDS = 4
 _MOSTLY_DECIDED = [0.0, 0.5]  # the draw rate at which a margin means something
+_MOST_BY_SIDE = 0.6  # of the matches that the side may decide, for a result to say something of the entrants
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class Check:
     interval: tuple[float, float]
     matches: int
     is_shown: bool = True
-    """A check that only guards against draws is left out while there are none."""
+    """A guard against draws is left out while there are none, and one against unfair sides until it fails."""
+    is_measured: bool = True
+    """False for a share of the wins, while nobody has won."""
 
     @property
     def verdict(self) -> Literal["met", "failed", "open"]:
@@ -55,7 +58,7 @@ class _Range(NamedTuple):
     metric: Metric
     wanted: list[float]
     of_decided: bool = False  # out of the matches that someone won, and not out of all
-    is_guard: bool = False  # the goal does not ask for it, but draws could meet the goal without it
+    guards: Literal["draws", "sides"] | None = None  # the goal does not ask for it, but these could meet it falsely
 
 
 class Evidence:
@@ -63,6 +66,7 @@ class Evidence:
 
     def __init__(self, goal: Goal, fixture: Fixture, ranges: Iterable[_Range]) -> None:
         self.goal = goal
+        self.notes = fixture.notes
         self._fixture = fixture
         self._ranges = list(ranges)
         self._table = np.empty((0, len(self._ranges) + 2))
@@ -81,6 +85,10 @@ class Evidence:
         """How far ahead the first entrant ends, from -1 to 1. It still moves when a win rate is stuck at 0 or 1."""
         return float(self._table[:, -1].mean())
 
+    @property
+    def is_all_drawn(self) -> bool:
+        return not self._table[:, -2].any()
+
     def lacking(self, matches: int) -> int:
         """How many more bring it to `matches`, rounded up to whole rounds."""
         size = self._fixture.round_size
@@ -89,19 +97,20 @@ class Evidence:
     def series(self, matches: int) -> Series:
         return self._fixture.series(matches, self.played)
 
-    def add(self, results: Iterable[Result]) -> None:
+    def add(self, series: Series, results: Iterable[Result]) -> None:
         metrics = [*(each.metric for each in self._ranges), _DECIDED, _LEAD]
-        self._table = np.vstack([self._table, tabulate(metrics, results, self._fixture.round_size)])
+        self._table = np.vstack([self._table, tabulate(metrics, series, results)])
 
     def checks(self, risk: float) -> list[Check]:
         """`risk` is the chance that any one interval misses."""
         *samples, decided, _ = (Sample(column, self._fixture.round_size) for column in self._table.T)
         checks = []
-        for (metric, (low, high), of_decided, is_guard), sample in zip(self._ranges, samples, strict=True):
+        for (metric, (low, high), of_decided, guards), sample in zip(self._ranges, samples, strict=True):
             estimate = _share_of(sample, decided, risk) if of_decided else metric.estimate(sample, risk)
             names = self.goal.title, metric.name, metric.label
-            is_shown = not (is_guard and decided.values.all())
-            checks.append(Check(*names, metric.is_percent, (low, high), *estimate, self.played, is_shown))
+            check = Check(*names, metric.is_percent, (low, high), *estimate, self.played)
+            is_shown = check.verdict == "failed" if guards == "sides" else not (guards and decided.values.all())
+            checks.append(replace(check, is_shown=is_shown, is_measured=not (of_decided and self.is_all_drawn)))
         return checks
 
 
@@ -112,22 +121,25 @@ def evidence_for(goals: Iterable[Goal], rules: Rulebook, seed: int) -> list[Evid
         fixture = goal.fixture(rules, seed)
         ranges = list(_ranges(goal, fixture))
         if fixture.is_mirror:
-            cases.append(Evidence(goal, fixture, [*ranges, *_side_ranges(goal, fixture, "")]))
+            cases.append(Evidence(goal, fixture, [*ranges, *_side_ranges(goal.side_share, fixture)]))
             continue
         cases.append(Evidence(goal, fixture, ranges))
         for mirror in fixture.mirrors():
-            cases.append(Evidence(goal, mirror, _side_ranges(goal, mirror, f" when {mirror.entrants[0]} plays itself")))
+            cases.append(
+                Evidence(
+                    goal, mirror, _side_ranges(goal.side_share, mirror, f" when {mirror.entrants[0]} plays itself")
+                )
+            )
     return [case for case in cases if case.size]
 
 
 def gather(rules: Rulebook, totals: Sequence[tuple[Evidence, int]], runner: Runner) -> None:
     """Bring each case up to its total. All are waited for, so short matches count no sooner than long ones."""
-    due = [(case, more) for case, matches in totals if (more := case.lacking(matches)) > 0]
+    due = {case: case.series(more) for case, matches in totals if (more := case.lacking(matches)) > 0}
     if due:
-        specs = chain.from_iterable([case.series(more) for case, more in due])
-        with runner.play(rules, specs, sum(more for _, more in due)) as results:
-            for case, more in due:
-                case.add(islice(results, more))
+        with runner.play(rules, chain(*due.values()), sum(series.matches for series in due.values())) as results:
+            for case, series in due.items():
+                case.add(series, results)
 
 
 def _ranges(goal: Goal, fixture: Fixture) -> Iterator[_Range]:
@@ -139,22 +151,30 @@ def _ranges(goal: Goal, fixture: Fixture) -> Iterator[_Range]:
     if goal.win_rate and goal.win_rate[1] < 1 and (goal.win_rate[0] > 0 or goal.win_rate[1] >= 0.5):
         wins = known["win_rate"]
         decided = replace(wins, name="win_rate.decided", label=f"{wins.label}, draws left out")
-        yield _Range(decided, goal.win_rate, of_decided=True, is_guard=True)
+        yield _Range(decided, goal.win_rate, of_decided=True, guards="draws")
     if goal.margin and not goal.draw_rate:
-        yield _Range(known["draw_rate"], _MOSTLY_DECIDED, is_guard=True)
+        yield _Range(known["draw_rate"], _MOSTLY_DECIDED, guards="draws")
+    # A side that always wins gives each entrant an even share of the wins, and a margin of 0.
+    even = 1 / len(fixture.entrants)
+    low, high = goal.win_rate or (1, 1)
+    allows_even = low <= even <= high or 0 < low <= high < 1 or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1])
+    if allows_even and not fixture.is_mirror:
+        most = even + _MOST_BY_SIDE * (1 - even)
+        for each in _side_ranges([round(1 - most, 9) if even == 0.5 else 0.0, most], fixture):
+            yield each._replace(metric=replace(each.metric, name=f"{each.metric.name}.rivals"), guards="sides")
     for reason, wanted in goal.endings.items():
         yield _Range(Metric(f"endings.{reason}", f"ended by {reason}", Kind.RATE, partial(_ended, reason)), wanted)
     for unit, wanted in goal.unit_share.items():
         yield _Range(known[f"use.{unit}"], wanted)
 
 
-def _side_ranges(goal: Goal, mirror: Fixture, when: str) -> Iterator[_Range]:
-    if goal.side_share:
-        teams = len(mirror.entrants)
+def _side_ranges(wanted: list[float] | None, fixture: Fixture, when: str = "") -> Iterator[_Range]:
+    if wanted:
+        teams = len(fixture.entrants)
         # Of two sides, one's share tells the other's, so a range that is even about a half needs one check.
-        for team in range(1, 2 if teams == 2 and math.isclose(sum(goal.side_share), 1) else teams + 1):
+        for team in range(1, 2 if teams == 2 and math.isclose(sum(wanted), 1) else teams + 1):
             metric = Metric(f"side_share.{team}", f"team {team}'s share of wins{when}", Kind.RATE, partial(_won, team))
-            yield _Range(metric, goal.side_share, of_decided=True)
+            yield _Range(metric, wanted, of_decided=True)
 
 
 def _share_of(part: Sample, whole: Sample, risk: float) -> Estimate:
@@ -164,15 +184,15 @@ def _share_of(part: Sample, whole: Sample, risk: float) -> Estimate:
     return Estimate(rate.value, rate.interval_at(risk))
 
 
-def _ended(reason: str, match: Seated) -> float:
+def _ended(reason: str, match: EntrantResults) -> float:
     return match.result.reason == reason
 
 
-def _won(team: int, match: Seated) -> float:
+def _won(team: int, match: EntrantResults) -> float:
     return match.result.winner == team
 
 
-def _lead(match: Seated) -> float:
+def _lead(match: EntrantResults) -> float:
     own, *rivals = (team.surviving_share for team in match.teams)
     return own - max(rivals)
 

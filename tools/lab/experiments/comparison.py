@@ -14,7 +14,6 @@ import numpy as np
 
 from ....engine.ecs import Array
 from ....engine.errors import InputError
-from ....engine.words import listed
 from ....game.rules.packed_rules import PackedRules
 from ..run.runner import Runner
 from ..stats.estimates import Sample
@@ -26,6 +25,7 @@ LOOKS = {50: 0.05, 150: 0.05, 350: 0.15, 700: 0.75}
 """After so many rounds, so much of the risk is spent. The last finds a shift of 10 points four times in five, even
 between rivals whose two matches of a round always agree."""
 
+_LOPSIDED = 0.7  # of the wins. A rival that takes more wins from either side, which hides a bias
 _FEWEST_ROUNDS = 6  # five that all go one way are luck once in 16 times
 
 
@@ -63,19 +63,6 @@ class Comparison:
     """Whether every match gave the same numbers with the mod as without."""
     same_rules: bool = False
     """Whether the mod leaves all that is in play as it was, so that no match could differ."""
-
-
-def paired(base: Fixture, mod: Fixture) -> tuple[Fixture, Fixture]:
-    """The two with the same seatings, also where only one of them gives the entrants different handicaps."""
-    if base.first.generals != mod.first.generals:
-        seatings = f"{listed(base.entrants)} to {listed(mod.entrants)}"
-        raise InputError(f"the mod changes who plays, from {seatings}; name the same for both with --generals")
-    names = [
-        before if before == after else f"{before}, then {after}"
-        for before, after in zip(base.entrants, mod.entrants, strict=True)
-    ]
-    size = math.lcm(base.round_size, mod.round_size)
-    return replace(base, entrants=names, round_size=size), replace(mod, entrants=names, round_size=size)
 
 
 def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | None, runner: Runner) -> Comparison:
@@ -116,7 +103,7 @@ def compare_until_settled(
     for total, share in early:
         found = look(total, share)
         # Between rivals, who wins is the main question, and a change elsewhere does not answer it.
-        wins = [one.verdict for one, metric in zip(found.changes, metrics, strict=True) if metric.kind is Kind.WINS]
+        wins = [one.verdict for one in found.changes if one.metric.startswith("win_rate")]
         if found.verdict is not Verdict.UNSURE and (round_size == 1 or Verdict.UNSURE not in wins):
             return found
     return look(*last)
@@ -129,6 +116,9 @@ def _judge(table: Array, metrics: Sequence[Metric], round_size: int, margin: flo
         _weigh(metric, Sample(base, round_size), Sample(mod, round_size), margin, risk / 2 / groups.count(group))
         for metric, group, base, mod in zip(metrics, groups, table[0].T, table[1].T, strict=True)
     ]
+    wins = table[..., groups].sum(axis=1)
+    if (wins.max(axis=1) > _LOPSIDED * wins.sum(axis=1)).any():
+        changes = [change for change in changes if change.metric != "side" or change.verdict is Verdict.CHANGED]
     verdicts = {change.verdict for change in changes}
     verdict = next(one for one in (Verdict.CHANGED, Verdict.UNSURE, Verdict.SAME) if one in verdicts)
     more = max(change.more_matches for change in changes) if verdict is Verdict.UNSURE else 0

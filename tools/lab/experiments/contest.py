@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ....engine.errors import InputError
+from ....engine.words import listed
 from ....game import MatchSpec, Rulebook
 from .armies import DUEL, Band, armies_for, buy_bands
-from .series import Series, entrant_names, mirror_of, seatings, with_entrants
+from .entrants import side_notes, with_entrants, with_equal_sides
+from .series import Series, entrant_names, entrant_traits, round_size_of, seated
 
 
 @dataclass(frozen=True)
@@ -17,9 +19,14 @@ class Fixture:
     first: MatchSpec
     entrants: list[str]
     """Generals, as `entrant_names` gives them, or the units of a duel."""
-    round_size: int
     bands: Sequence[Band] = ()
     """Empty, unless it is a duel."""
+    notes: Sequence[str] = ()
+    """On what the scenario gives one side and not another."""
+
+    @property
+    def round_size(self) -> int:
+        return round_size_of(self.entrants)
 
     @property
     def is_mirror(self) -> bool:
@@ -27,16 +34,16 @@ class Fixture:
 
     def series(self, matches: int, played: int = 0) -> Series:
         """The matches that follow those played, which must be whole rounds."""
-        if played + matches <= self.round_size:
-            raise InputError(f"an interval takes more than one seed, so play at least {2 * self.round_size} matches")
         first = replace(self.first, seed=self.first.seed + played // self.round_size)
-        return Series(first, matches, self.bands, self.round_size)
+        return Series(first, matches, self.bands, self.entrants)
 
     def mirrors(self) -> list["Fixture"]:
         """Each entrant against itself, in which only the sides differ."""
         teams, places = len(self.entrants), {name: place for place, name in enumerate(self.entrants)}
         return [
-            Fixture(self.rules, mirror_of(self.first, place), [name] * teams, 1, [*self.bands[place : place + 1]] * 2)
+            Fixture(
+                self.rules, seated(self.first, [place] * teams), [name] * teams, [*self.bands[place : place + 1]] * 2
+            )
             for name, place in places.items()
         ]
 
@@ -52,8 +59,24 @@ class Contest:
     def under(self, rules: Rulebook) -> Fixture:
         if not self.duel:
             first = with_entrants(rules, self.first)
-            return Fixture(rules, first, entrant_names(first), seatings(first))
+            return Fixture(rules, first, entrant_names(first), notes=side_notes(rules, first))
         bands = buy_bands(rules, self.duel, self.budget)
         first = replace(self.first, scenario=DUEL, armies=armies_for(bands, self.first.seed))
-        first.start(rules).close()  # refuses what cannot be played
-        return Fixture(rules, first, list(self.duel), seatings(first), bands)
+        first, notes = with_equal_sides(rules, first)
+        return Fixture(rules, first, list(self.duel), bands, notes)
+
+
+def paired(base: Fixture, mod: Fixture) -> tuple[Fixture, Fixture]:
+    """The two with the same names and seatings, also where the mod changes an entrant's handicap or army."""
+    if base.bands:
+        return base, mod
+    if base.first.generals != mod.first.generals:
+        seatings = f"{listed(base.entrants)} to {listed(mod.entrants)}"
+        raise InputError(f"the mod changes who plays, from {seatings}; name the same for both with --generals")
+    names = list(base.entrants)
+    traits = zip(base.first.generals or (), entrant_traits(base.first), entrant_traits(mod.first), strict=True)
+    for place, (general, before, after) in enumerate(traits):
+        if before != after:
+            cases = [f"{own} {when} the mod" for own, when in ((before, "without"), (after, "with")) if own]
+            names[place] = f"{general} ({'; '.join(cases)})"
+    return replace(base, entrants=names), replace(mod, entrants=names)

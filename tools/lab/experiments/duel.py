@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
-from itertools import chain, combinations, islice
+from itertools import chain, combinations
 from operator import add
 
 from ....engine.errors import InputError
-from ....game import MatchSpec, Result, Rulebook
+from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK
-from .armies import DUEL, Band, buy_band, buy_bands
-from .series import Score, Series, rotated
+from .armies import DUEL, Band, buy_band
+from .contest import Contest
+from .series import EntrantResults, Score, Series
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Duel:
     """The first band's surviving share less the second's, on average."""
     median_seconds: float
     worth: list[Worth]
+    notes: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class _Totals:
     lost: float = 0  # gold
     destroyed: float = 0  # gold
     surviving: float = 0  # shares of the band
+    survivors: int = 0
 
     def __add__(self, other: "_Totals") -> "_Totals":
         return _Totals(*map(add, astuple(self), astuple(other)))
@@ -96,8 +99,7 @@ def play_duel(
     runner: Runner,
     map_name: str | None = None,
 ) -> Duel:
-    first, second = buy_bands(rules, units, budget)
-    ((duel, _),) = _fight(rules, [(first, second)], budget, MatchSpec(DUEL, seed, map_name), matches, runner)
+    ((duel, _),) = _fight(rules, [units], budget, MatchSpec(DUEL, seed, map_name), matches, runner)
     return duel
 
 
@@ -109,7 +111,7 @@ def play_matrix(
     bands = [band for band in offers if band.count]
     if len(bands) < 2:
         raise InputError(f"a matrix needs two kinds of unit, and a budget of {budget:,.10g} gold buys {len(bands)}")
-    pairs = list(combinations(bands, 2))
+    pairs = list(combinations([band.unit for band in bands], 2))
     fought = list(_fight(rules, pairs, budget, MatchSpec(DUEL, seed, map_name), matches, runner))
     totals = {band: _Totals() for band in bands}
     beats: dict[str, list[str]] = {band.unit: [] for band in bands}
@@ -131,33 +133,37 @@ def play_matrix(
 
 
 def _fight(
-    rules: Rulebook, pairs: list[tuple[Band, Band]], budget: float, first: MatchSpec, matches: int, runner: Runner
+    rules: Rulebook, pairs: Sequence[Sequence[str]], budget: float, first: MatchSpec, matches: int, runner: Runner
 ) -> Iterator[tuple[Duel, list[_Totals]]]:
     """The pairs share one risk of naming a victor by luck."""
-    schedule = [Series(first, matches, pair) for pair in pairs]
+    fixtures = [Contest(first, pair, budget).under(rules) for pair in pairs]
+    schedule = [fixture.series(matches) for fixture in fixtures]
     with runner.play(rules, chain.from_iterable(schedule), len(schedule) * matches) as results:
-        for series in schedule:
+        for fixture, series in zip(fixtures, schedule, strict=True):
             totals = [_Totals(), _Totals()]
-            score = Score(series, _added_up(islice(results, matches), series, totals))
-            yield _sum_up(budget, series, score, totals, RISK / len(pairs)), totals
+            score = Score(series, _added_up(series.by_entrant(results), series.bands, totals))
+            yield _sum_up(budget, series, score, totals, RISK / len(pairs), fixture.notes), totals
 
 
-def _added_up(results: Iterable[Result], series: Series, totals: list[_Totals]) -> Iterator[Result]:
-    """Pass the results of a series on, once they are added to the totals."""
-    size = series.round_size
-    for number, result in enumerate(results):
-        teams = rotated(result.teams, -(number % size))
-        for band, team, sums, rivals in zip(series.bands, teams, totals, reversed(totals), strict=True):
+def _added_up(
+    matches: Iterable[EntrantResults], bands: Sequence[Band], totals: list[_Totals]
+) -> Iterator[EntrantResults]:
+    """Pass the results on, once they are added to the totals."""
+    for match in matches:
+        for band, team, sums, rivals in zip(bands, match.teams, totals, reversed(totals), strict=True):
             sums.damage += team.damage.get(band.unit, 0)
             sums.seconds += team.attacking.get(band.unit, 0)
             sums.spent += team.fielded[band.unit] * band.cost
             sums.lost += team.losses * band.cost
             sums.surviving += team.surviving_share
+            sums.survivors += team.survivors.get(band.unit, 0)
             rivals.destroyed += team.losses * band.cost
-        yield result
+        yield match
 
 
-def _sum_up(budget: float, series: Series, score: Score, totals: list[_Totals], risk: float) -> Duel:
+def _sum_up(
+    budget: float, series: Series, score: Score, totals: list[_Totals], risk: float, notes: Sequence[str]
+) -> Duel:
     victors = (unit for unit, wins in score.wins_by_name.items() if wins.interval_at(risk)[0] > 0.5)
     return Duel(
         bands=list(series.bands),
@@ -171,8 +177,9 @@ def _sum_up(budget: float, series: Series, score: Score, totals: list[_Totals], 
         wins_by_side=score.wins_by_side,
         favored_side=score.favored_side,
         draws=score.draws,
-        survivors=[left[band.unit] / series.matches for band, left in zip(series.bands, score.survivors, strict=True)],
+        survivors=[sums.survivors / series.matches for sums in totals],
         margin=(totals[0].surviving - totals[1].surviving) / series.matches,
         median_seconds=score.median_seconds,
         worth=[sums.worth for sums in totals],
+        notes=notes,
     )

@@ -9,8 +9,7 @@ from ....engine.errors import InputError, unknown
 from ....engine.rules import Key, Layer, RulesError, dotted, parse_key, values_layer
 from ....engine.rules.layers import lookup
 from ....engine.rules.nodes import is_number
-from ....engine.rules.problems import shown
-from ....engine.words import listed
+from ....engine.words import listed, shown
 from ....game import Rulebook
 from ....game.rules.loading import rules_from_layers
 

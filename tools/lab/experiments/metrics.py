@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from ....engine.ecs import Array
+from ....engine.errors import InputError
 from ....game import Result
-from ....game.model.result import TeamResult
 from ..run.runner import Runner
 from ..stats.estimates import (
     Estimate,
@@ -25,7 +24,7 @@ from ..stats.estimates import (
 )
 from ..stats.rates import RISK
 from .contest import Fixture
-from .series import rotated
+from .series import EntrantResults, Series
 
 
 class Kind(Enum):
@@ -40,20 +39,12 @@ class Kind(Enum):
 _LARGEST_CHANGE = {Kind.SHARE: 1.0, Kind.BALANCE: 2.0}
 
 
-class Seated(NamedTuple):
-    """A result as the entrants see it, whichever side they had."""
-
-    result: Result
-    teams: list[TeamResult]
-    winner: int | None
-
-
 @dataclass(frozen=True)
 class Metric:
     name: str
     label: str
     kind: Kind
-    read: Callable[[Seated], float]
+    read: Callable[[EntrantResults], float]
     is_compared: bool = True
     """Whether `compare` shows it. Each one that does makes the others' intervals wider."""
 
@@ -88,9 +79,8 @@ def metrics_of(fixture: Fixture, *others: Fixture) -> dict[str, Metric]:
     """Those that suit a fixture, with the units that it or the others have."""
     names = _names(fixture)
     found = list(_each_entrant("win_rate", "win rate of {}", Kind.WINS, _won, names))
-    if not fixture.is_mirror:
-        found.append(Metric("side", "win rate of team 1", Kind.RATE, lambda match: match.result.winner == 1))
     found += [
+        Metric("side", "win rate of team 1", Kind.RATE, lambda match: match.result.winner == 1, not fixture.is_mirror),
         Metric("draw_rate", "draw rate", Kind.RATE, lambda match: match.winner is None),
         Metric("seconds", "mean length in seconds", Kind.AMOUNT, _seconds),
         Metric("median_seconds", "median length in seconds", Kind.MEDIAN, _seconds, is_compared=False),
@@ -114,20 +104,17 @@ def metrics_of(fixture: Fixture, *others: Fixture) -> dict[str, Metric]:
 
 def measure(fixture: Fixture, metrics: Sequence[Metric], matches: int, runner: Runner, played: int = 0) -> Array:
     """[match, metric], for the matches that follow those played."""
-    with runner.play(fixture.rules, fixture.series(matches, played), matches) as results:
-        return tabulate(metrics, results, fixture.round_size)
+    if played + matches <= fixture.round_size:
+        raise InputError(f"an interval takes more than one seed, so play at least {2 * fixture.round_size} matches")
+    series = fixture.series(matches, played)
+    with runner.play(fixture.rules, series, matches) as results:
+        return tabulate(metrics, series, results)
 
 
-def tabulate(metrics: Sequence[Metric], results: Iterable[Result], round_size: int) -> Array:
-    """[match, metric], from results in the order of a series."""
-    matches = (_seat(result, number % round_size) for number, result in enumerate(results))
-    rows = ([metric.read(match) for metric in metrics] for match in matches)
+def tabulate(metrics: Sequence[Metric], series: Series, results: Iterable[Result]) -> Array:
+    """[match, metric]"""
+    rows = ([metric.read(match) for metric in metrics] for match in series.by_entrant(results))
     return np.fromiter(rows, np.dtype((np.float64, (len(metrics),))))
-
-
-def _seat(result: Result, steps: int) -> Seated:
-    winner = None if result.winner is None else (result.winner - 1 + steps) % len(result.teams)
-    return Seated(result, rotated(result.teams, -steps), winner)
 
 
 def _names(fixture: Fixture) -> list[str]:
@@ -139,32 +126,32 @@ def _names(fixture: Fixture) -> list[str]:
 
 
 def _each_entrant(
-    name: str, label: str, kind: Kind, read: Callable[[int, Seated], float], entrants: list[str]
+    name: str, label: str, kind: Kind, read: Callable[[int, EntrantResults], float], entrants: list[str]
 ) -> Iterator[Metric]:
     for place, entrant in enumerate(entrants):
         yield Metric(f"{name}.{place + 1}" if place else name, label.format(entrant), kind, partial(read, place))
 
 
-def _won(entrant: int, match: Seated) -> float:
+def _won(entrant: int, match: EntrantResults) -> float:
     return match.winner == entrant
 
 
-def _seconds(match: Seated) -> float:
+def _seconds(match: EntrantResults) -> float:
     return match.result.seconds
 
 
-def _survivors(entrant: int, match: Seated) -> float:
+def _survivors(entrant: int, match: EntrantResults) -> float:
     return match.teams[entrant].surviving_share
 
 
-def _margin(match: Seated) -> float:
+def _margin(match: EntrantResults) -> float:
     return _survivors(0, match) - _survivors(1, match)
 
 
-def _use(unit: str, match: Seated) -> float:
+def _use(unit: str, match: EntrantResults) -> float:
     fielded = [team.fielded for team in match.teams]
     return sum(counts.get(unit, 0) for counts in fielded) / (sum(sum(counts.values()) for counts in fielded) or 1)
 
 
-def _mean_of_teams(field: str, match: Seated) -> float:
+def _mean_of_teams(field: str, match: EntrantResults) -> float:
     return sum(getattr(team, field) for team in match.teams) / len(match.teams)

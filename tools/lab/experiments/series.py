@@ -1,89 +1,95 @@
-"""A series of matches in which the entrants take turns on each side, and its score.
-
-An entrant is a general with its handicap, and with its army if one was given. The scenario's own armies and works are
-laid out for a side, as its castle is, and stay there.
-"""
+"""A series of matches in which the entrants take turns on each side, and its score."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, groupby, islice
+from random import Random
 from statistics import median
-from typing import TypeVar
+from typing import NamedTuple
 
 from ....engine.errors import InputError
-from ....game import MatchSpec, Result, Rulebook
+from ....game import MatchSpec, Result
 from ....game.match.match import LARGEST_SEED
+from ....game.model.result import TeamResult
 from ..stats.rates import RISK, Rate
 from .armies import Band, armies_for
-
-_T = TypeVar("_T")
 
 _OF_AN_ENTRANT = ("generals", "difficulty", "armies")  # fields of a `MatchSpec`
 
 
-def rotated(items: Sequence[_T], steps: int) -> list[_T]:
-    """The items from the one at `steps`, and round to the start.
-
-    >>> rotated("abc", 1), rotated("abc", -1)
-    (['b', 'c', 'a'], ['c', 'a', 'b'])
-    """
-    steps %= len(items)
-    return [*items[steps:], *items[:steps]]
-
-
-def with_entrants(rules: Rulebook, spec: MatchSpec) -> MatchSpec:
-    """The same match, with the generals and handicaps that it left to the scenario written out, so they can move."""
-    with spec.start(rules) as match:
-        generals, levels = match.stage.generals, match.stage.difficulty
-    return replace(spec, generals=generals, difficulty=levels if len(set(levels)) > 1 else spec.difficulty)
+def entrant_traits(spec: MatchSpec) -> list[str]:
+    """Each entrant's handicap and army, as far as those are not the same for all."""
+    armies = [", ".join(f"{n:,} {unit}" for unit, n in sorted(army.items()) if n) for army in spec.armies or ()]
+    differing = [traits for traits in (spec.difficulty or [], armies) if len(set(traits)) > 1]
+    return [
+        ", ".join(traits[team] or "no army" for traits in differing) for team in range(len(spec.generals or armies))
+    ]
 
 
 def entrant_names(spec: MatchSpec) -> list[str]:
-    """Each general's name, with its handicap and army where those differ. Entrants that are alike have one name.
+    """Entrants are *alike* if they get the same name here. If all are, it is a mirror match.
 
     >>> entrant_names(MatchSpec("classic", 1, generals=["fsm", "fsm"], difficulty=["easy", "hard"]))
     ['fsm (easy)', 'fsm (hard)']
     """
-    names = list(spec.generals or ())
-    armies = [", ".join(f"{n:,} {unit}" for unit, n in army.items() if n) or "none" for army in spec.armies or ()]
-    for traits in (spec.difficulty or [], armies):
-        if len(set(traits)) > 1:
-            names = [f"{name} ({trait})" for name, trait in zip(names, traits, strict=True)]
-    return names
+    traits = entrant_traits(spec)
+    if not spec.generals:
+        return traits
+    return [f"{name} ({own})" if own else name for name, own in zip(spec.generals, traits, strict=True)]
 
 
-def mirror_of(spec: MatchSpec, entrant: int) -> MatchSpec:
-    """The match with that entrant on every side."""
-    seats = {name: getattr(spec, name) for name in _OF_AN_ENTRANT}
-    return replace(spec, **{name: rotated(items, entrant)[:1] * len(items) for name, items in seats.items() if items})
+def round_size_of(entrants: Sequence[str]) -> int:
+    """A mirror match would only repeat itself if its entrants changed sides."""
+    return len(entrants) if len(set(entrants)) > 1 else 1
 
 
-def seatings(first: MatchSpec) -> int:
-    """How many ways of seating its entrants differ: two for two rivals, and one for a mirror match."""
-    teams = len(first.generals or first.armies or ())
-    return next(steps for steps in range(1, teams + 1) if _seated(first, steps) == first)
+def seatings(entrants: Sequence[str], seed: int) -> list[list[int]]:
+    """For each match of one seed's round, the number of the entrant on each side.
+
+    The entrants go round the sides, so each has each side once. With three or more, the seed picks the order of the
+    sides, or an entrant would always have the same neighbors.
+
+    >>> seatings("ab", seed=1), seatings("abc", seed=1)
+    ([[0, 1], [1, 0]], [[0, 2, 1], [1, 0, 2], [2, 1, 0]])
+    """
+    teams, size = len(entrants), round_size_of(entrants)
+    sides = list(range(teams))
+    # Those that are alike follow one another, so that no seating comes twice.
+    queue = sorted(sides, key=lambda entrant: entrants.index(entrants[entrant]))
+    if size > 2:
+        random = Random(seed)
+        sides.sort(key=lambda _: random.random())  # of its methods, only this is the same in every Python
+    return [[queue[(side + turn) % teams] for side in sides] for turn in range(size)]
 
 
-def _seated(first: MatchSpec, steps: int) -> MatchSpec:
-    seats = {name: getattr(first, name) for name in _OF_AN_ENTRANT}
-    return replace(first, **{name: rotated(items, steps) for name, items in seats.items() if items})
+def seated(spec: MatchSpec, seating: Sequence[int]) -> MatchSpec:
+    """The match with these of its entrants on the sides."""
+    given = ((field, getattr(spec, field) or ()) for field in _OF_AN_ENTRANT)
+    moved = {field: [items[entrant] for entrant in seating] for field, items in given if len(items) > 1}
+    return MatchSpec(**vars(spec) | moved)
+
+
+class EntrantResults(NamedTuple):
+    """A match's result by entrant, whichever side each had."""
+
+    result: Result
+    teams: list[TeamResult]
+    winner: int | None  # counted from 0
 
 
 @dataclass(frozen=True)
 class Series:
-    """Each match moves every entrant on by one side.
-
-    A round plays one seed with every seating that differs. The last round is cut short to play exactly `matches`.
-    """
+    """A round plays one seed with each of its `seatings`. The last round is cut short to play exactly `matches`."""
 
     first: MatchSpec
     """It names the entrants, by its generals or its armies."""
     matches: int
     bands: Sequence[Band] = ()
     """In a duel, what each seed's armies are bought from."""
-    turns: int | None = None
-    """Matches in a round, where that must be more than the seatings."""
+    names: Sequence[str] = ()
+    """Of the entrants, in place of those that `first` gives them."""
 
     def __post_init__(self) -> None:
         if self.matches < 1:
@@ -91,50 +97,55 @@ class Series:
         if self.first.seed <= LARGEST_SEED < self.last_seed:
             raise InputError(f"{self.matches} matches from seed {self.first.seed} would pass the last, {LARGEST_SEED}")
 
-    @property
-    def entrants(self) -> int:
-        return len(self.bands or self.first.generals or self.first.armies or ())
+    @cached_property
+    def entrants(self) -> Sequence[str]:
+        return self.names or entrant_names(self.first)
 
     @property
     def round_size(self) -> int:
-        return self.turns or seatings(self._opening(self.first.seed))
+        return round_size_of(self.entrants)
 
     @property
     def last_seed(self) -> int:
         return self.first.seed + (self.matches - 1) // self.round_size
 
     def __iter__(self) -> Iterator[MatchSpec]:
-        size = self.round_size
-        return (
-            _seated(self._opening(self.first.seed + number // size), number % size) for number in range(self.matches)
-        )
+        rounds = map(self._round, count(self.first.seed))
+        return islice((spec for specs in rounds for spec in specs), self.matches)
 
-    def _opening(self, seed: int) -> MatchSpec:
-        return replace(self.first, seed=seed, armies=armies_for(self.bands, seed) if self.bands else self.first.armies)
+    def by_entrant(self, results: Iterable[Result]) -> Iterator[EntrantResults]:
+        """Take this series' results, which must come next and in its order, and no more."""
+        order = (seating for seed in count(self.first.seed) for seating in seatings(self.entrants, seed))
+        for seating, result in zip(islice(order, self.matches), results, strict=False):
+            teams = [result.teams[seating.index(entrant)] for entrant in range(len(seating))]
+            yield EntrantResults(result, teams, None if result.winner is None else seating[result.winner - 1])
+
+    def _round(self, seed: int) -> list[MatchSpec]:
+        armies = armies_for(self.bands, seed) if self.bands else self.first.armies
+        spec = MatchSpec(**vars(self.first) | {"seed": seed, "armies": armies})
+        return [seated(spec, seating) for seating in seatings(self.entrants, seed)]
 
 
 class Score:
-    """What the results of a series add up to. They must come in the order of its matches."""
+    """What the results of a series add up to."""
 
-    def __init__(self, series: Series, results: Iterable[Result]) -> None:
-        names = [band.unit for band in series.bands] or entrant_names(series.first)
+    def __init__(self, series: Series, matches: Iterable[EntrantResults]) -> None:
+        names = series.entrants
         self.wins = [Rate() for _ in names]
         """For each entrant, out of all the matches."""
         self.wins_by_name = {name: Rate() for name in names}
-        """The same, with entrants that are alike taken together."""
+        """The same, with entrants that are alike taken together: their mean."""
         self.wins_by_side = [0] * len(names)
         self.sides = [Rate() for _ in names]
         """For each side, out of the matches that someone won in the rounds that can show a bias."""
         self.draws = 0
         self.reasons: Counter[str] = Counter()
-        self.survivors = [Counter[str]() for _ in names]
-        """For each entrant, its units by kind that were left at the end, summed over the matches."""
         self.wasted_march = [0.0] * len(names)
         """For each entrant, the mean over the matches."""
         self._names, self._matches, self._round_size = names, series.matches, series.round_size
         self._lengths: Counter[float] = Counter()
-        for _, played in groupby(enumerate(results), key=lambda numbered: numbered[1].seed):
-            self._add_round(dict(played))
+        for _, played in groupby(matches, key=lambda match: match.result.seed):
+            self._add_round(list(played))
 
     @property
     def median_seconds(self) -> float:
@@ -154,8 +165,8 @@ class Score:
             return None
         from scipy.special import bdtrc  # slow to import, and seldom needed
 
-        # With many sides and few wins for each, the interval alone is too bold.
-        return best + 1 if bdtrc(wins[best] - 1, sum(wins), even) < RISK * even else None
+        # With many sides and few wins for each, the interval alone is too bold. The test is two-sided.
+        return best + 1 if 2 * bdtrc(wins[best] - 1, sum(wins), even) < RISK * even else None
 
     @property
     def strongest(self) -> str | None:
@@ -163,17 +174,11 @@ class Score:
         (name, best), *others = sorted(self.wins_by_name.items(), key=lambda entry: -entry[1].value)
         return name if others and all(best.interval[0] > other.interval[1] for _, other in others) else None
 
-    def _add_round(self, played: dict[int, Result]) -> None:
-        seats = range(len(self.wins))
-        sides: list[int] = []
-        winners: list[int] = []
-        for number, result in played.items():
-            seating = rotated(seats, number % self._round_size)
-            if result.winner is not None:
-                sides.append(result.winner - 1)
-                winners.append(seating[result.winner - 1])
-            for entrant, team in zip(seating, result.teams, strict=True):
-                self.survivors[entrant].update(team.survivors)
+    def _add_round(self, played: list[EntrantResults]) -> None:
+        sides = [match.result.winner - 1 for match in played if match.result.winner]
+        winners = [match.winner for match in played if match.winner is not None]
+        for result, teams, _ in played:
+            for entrant, team in enumerate(teams):
                 self.wasted_march[entrant] += team.wasted_march / self._matches
             self.reasons[result.reason] += 1
             self._lengths[result.seconds] += 1
@@ -183,7 +188,7 @@ class Score:
         # An entrant that wins from every side splits the wins evenly, however unfair the sides are. A round that
         # was cut short would credit a side with its entrant's strength.
         is_sweep = len(winners) == len(played) > 1 and len(set(winners)) == 1
-        for seat in seats:
+        for seat in range(len(self.wins)):
             self.wins[seat].add_round(winners.count(seat), len(played))
             self.wins_by_side[seat] += sides.count(seat)
             if len(played) == self._round_size and not is_sweep:

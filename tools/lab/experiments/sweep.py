@@ -16,7 +16,7 @@ from ...modding.explaining import explain_key
 from ..run.runner import Runner
 from ..stats.estimates import Estimate, Sample
 from ..stats.rates import RISK
-from .contest import Contest, Fixture
+from .contest import Contest, Fixture, paired
 from .metrics import Kind, Metric, measure, metrics_of
 
 MOST_POINTS = 1_000
@@ -172,7 +172,7 @@ def rank_keys(
             continue
         before, after = (
             Sample(measure(fixture, [metrics_of(fixture)[metric]], matches, runner)[:, 0], fixture.round_size)
-            for fixture in (lower, higher)
+            for fixture in paired(lower, higher)
         )
         change = metrics_of(lower)[metric].change(before, after, RISK / len(numbers))
         ranking.effects.append(Effect(dotted(key), low, high, change))

@@ -13,6 +13,7 @@ from ....game.rules.lineup import seating_complaint
 from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
 from ..stats.ratings import Bout, rate_players
+from .entrants import with_equal_sides
 from .series import Series
 
 MOST_GENERALS = 64
@@ -44,6 +45,7 @@ class Tournament:
     draws: int
     generals: list[Standing]
     """The best first."""
+    notes: list[str]
 
     @property
     def leader(self) -> Standing | None:
@@ -77,6 +79,7 @@ def play_tournament(
 ) -> Tournament:
     """Play `matches` for each pair on each map. No seed serves twice, which keeps the rounds independent."""
     _check(rules, first, generals, maps, matches)
+    first, notes = with_equal_sides(rules, replace(first, map=maps[0], generals=list(generals[:_PAIR])))
     seeds = matches // _PAIR
     meetings = list(product(maps, combinations(generals, _PAIR)))
     schedule = [
@@ -92,7 +95,7 @@ def play_tournament(
     standings = sorted(_standings(generals, maps, rounds), key=lambda standing: -standing.rating)
     draws = sum(standing.draws for standing in standings) // _PAIR
     played = len(schedule) * matches
-    return Tournament(first.scenario, list(maps), (first.seed, schedule[-1].last_seed), played, draws, standings)
+    return Tournament(first.scenario, list(maps), (first.seed, schedule[-1].last_seed), played, draws, standings, notes)
 
 
 def _check(rules: Rulebook, first: MatchSpec, generals: Sequence[str], maps: Sequence[str], matches: int) -> None:

@@ -1,12 +1,13 @@
 """Searching for the smallest change that meets the goals.
 
 Every candidate is screened on the same seeds, so a lucky one can come out on top. That is why the best is then
-verified on seeds that the search has never seen.
+verified on seeds that the search has never seen. If it does not hold there, the search bisects on from what that larger
+sample measured.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import TypeAlias
 
@@ -30,8 +31,9 @@ _PROBES = (0, 1 / 3, 2 / 3, 1)  # shares of a range
 _FINEST = 0.02  # of a range; a change is not trimmed more finely than this
 _POLISH = 10  # trials that look for a smaller change, once one is found
 _IDLE_DRAWS = 30  # in a row that bring nothing to play, after which the ranges count as exhausted
-_CONFIRMATIONS = 3
-_CAUTION = 0.05  # of a range; how much farther a change goes, for each one that has failed on fresh seeds
+_CONFIRMATIONS = 6
+_NO_WINS = 3.0  # the miss of a check on wins, if every match was a draw; any real result is closer
+_CAUTION = 0.05  # of a range; the step from a change that failed on fresh seeds, times the number that have
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,12 @@ class Candidate:
         return size_of(self.change)
 
     @property
-    def faults(self) -> set[tuple[int, bool]]:
+    def faults(self) -> set[tuple[object, ...]]:
         """The checks that kept it from passing, each with whether its value was too high."""
         failed = any(check.verdict == "failed" for check in self.checks)
         return {
-            (number, check.value > sum(check.wanted) / 2)
-            for number, check in enumerate(self.checks)
+            (check.goal, check.label, check.wanted, check.value > sum(check.wanted) / 2)
+            for check in self.checks
             if (check.verdict == "failed" if failed else not _holds(check))
         }
 
@@ -69,7 +71,7 @@ class Tuning:
     trials: list[Candidate]
     """The first is the rules as they were."""
     refused: list[Change]
-    """Those before it that passed in the search, and did not hold on fresh seeds."""
+    """The others that were tried on fresh seeds, and did not hold."""
 
 
 def size_of(change: Change) -> float:
@@ -90,14 +92,16 @@ def tune_goals(
     """
     search = Search(goals.knobs, lambda change: screen(rules, goals, change, seed, runners[0]), trials, seed, tell)
     search.find()
-    refused: list[Change] = []
-    while True:
-        best, attempt = search.best or search.closest, len(refused) + 1
-        verification = confirm(rules, goals, best.change, seed + attempt * MOST_MATCHES, runners[1])
-        confirmed = all(_holds(check) and not check.shortfall for check in verification.checks)
-        if confirmed or not search.best or attempt == _CONFIRMATIONS or not search.refuse(best):
-            return Tuning(best.change, verification, confirmed, search.tried, refused)
-        refused.append(best.change)
+    change: Change | None = (search.best or search.closest).change
+    has_passed, attempts = bool(search.best), list[tuple[Change, Verification]]()
+    while change is not None and len(attempts) < _CONFIRMATIONS:
+        found = confirm(rules, goals, change, seed + (len(attempts) + 1) * MOST_MATCHES, runners[1])
+        if all(_holds(check) and not check.shortfall for check in found.checks):
+            return Tuning(change, found, True, search.tried, [other for other, _ in attempts])
+        attempts.append((change, found))
+        change = search.after_refusal(change, found.checks) if has_passed else None
+    closest, found = min(attempts, key=lambda attempt: sum(map(_miss, attempt[1].checks)))
+    return Tuning(closest, found, False, search.tried, [other for other, _ in attempts if other != closest])
 
 
 def confirm(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Verification:
@@ -113,23 +117,26 @@ def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Run
     found: dict[Evidence, list[Check]] = {}
     unsettled = cases
     for matches in _SCREENING:
-        gather(rules, [(case, min(matches, case.goal.matches)) for case in unsettled], runner)
+        gather(rules, [(case, min(matches, case.goal.cap)) for case in unsettled], runner)
         found |= {case: case.checks(_SCREENING_RISK) for case in unsettled}
         if any(check.verdict == "failed" for case in unsettled for check in found[case]):
             break
         unsettled = [case for case in unsettled if any(check.verdict == "open" for check in found[case])]
     checks = list(chain.from_iterable(found.values()))
-    miss = sum(_miss(check, case.lead) for case in cases for check in found[case])
+    miss = sum(_miss(check, case.lead, is_all_drawn=case.is_all_drawn) for case in cases for check in found[case])
     return Candidate(change, checks, miss, all(map(_holds, checks)))
 
 
 def _holds(check: Check) -> bool:
     """A range that is too narrow for the matches allowed stays open. Then its middle at least must be plausible."""
     least, most = check.interval
-    return check.verdict == "met" or (check.verdict == "open" and least <= sum(check.wanted) / 2 <= most)
+    is_plausible = check.is_measured and least <= sum(check.wanted) / 2 <= most
+    return check.verdict == "met" or (check.verdict == "open" and is_plausible)
 
 
-def _miss(check: Check, lead: float) -> float:
+def _miss(check: Check, lead: float = 0, *, is_all_drawn: bool = False) -> float:
+    if not check.is_measured or (is_all_drawn and check.metric == "win_rate" and check.shortfall):
+        return _NO_WINS
     gap = abs(check.shortfall) / (1 if check.is_percent else max(check.value, check.wanted[0], 1))
     if check.metric == "win_rate" and check.shortfall * lead < 0:
         return gap + abs(lead)  # losing every match narrowly is nearer to winning than being routed is
@@ -148,7 +155,8 @@ class Search:
         tell: Callable[[Candidate], object] = lambda _: None,
     ) -> None:
         self.tried: list[Candidate] = []
-        self._refused: list[Change] = []
+        self._too_small: list[Change] = []  # as fresh seeds showed
+        self._too_large: list[Change] = []
         self._knobs, self._screen, self._trials, self._tell = knobs, screen, trials, tell
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
@@ -177,22 +185,34 @@ class Search:
         self._explore(lambda: bool(self.best and self.best.change) and len(self.tried) < last)
         self._trim()
 
-    def refuse(self, candidate: Candidate) -> bool:
-        """It did not hold on fresh seeds, and so neither would less of it. Say whether another takes its place."""
-        self._refused.append(candidate.change)
-        caution = _CAUTION * len(self._refused)
-        bolder = {
-            knob: knob.nearest(value + math.copysign(caution * (knob.high - knob.low), value - knob.start))
-            for knob, value in candidate.change.items()
-        }
-        if not self._known(bolder):
-            self._try(bolder)
-        if not self.best:
-            self.find()
-        return self.best is not None
+    def after_refusal(self, change: Change, checks: list[Check]) -> Change | None:
+        """What to verify next, now that fresh seeds gave these checks, of which some do not hold."""
+        at_start = {(one.goal, one.label, one.wanted): one.shortfall for one in self.tried[0].checks}
+        is_too_small = any(
+            at_start.get((one.goal, one.label, one.wanted), 0) * (sum(one.wanted) / 2 - one.value) > 0
+            for one in checks
+            if one.shortfall or not _holds(one)
+        )
+        (self._too_small if is_too_small else self._too_large).append(change)
+        self.tried = [replace(one, checks=checks, passed=False) if one.change == change else one for one in self.tried]
+        less, more = (
+            next((one for one in reversed(refused) if one.keys() == change.keys()), None)
+            for refused in (self._too_small, self._too_large)
+        )
+        following = {}
+        for knob, value in change.items():
+            step = math.copysign(_CAUTION * len(self._too_small or self._too_large), value - knob.start)
+            step *= (knob.high - knob.low) * (1 if is_too_small else -1)
+            following[knob] = knob.nearest((less[knob] + more[knob]) / 2 if less and more else value + step)
+        is_onward = all((following[knob] - knob.start) * (change[knob] - knob.start) > 0 for knob in change)
+        if is_onward and following not in self._too_small + self._too_large:
+            if not (self._known(following) or self._try(following)).refusal:
+                return following
+        self.find()
+        return self.best.change if self.best else None
 
     def _stands(self, candidate: Candidate) -> bool:
-        return candidate.passed and not any(_is_part_of(candidate.change, refused) for refused in self._refused)
+        return candidate.passed and not any(_is_part_of(candidate.change, change) for change in self._too_small)
 
     def _close_in(self, knob: Knob) -> None:
         """Between two values that fall short in different ways, there may be one that is right."""

@@ -25,6 +25,7 @@ class Verification:
     seed: int
     """The first of each goal."""
     matches: int
+    notes: list[str]
 
     def having(self, verdict: str) -> list[Check]:
         return [check for check in self.checks if check.verdict == verdict]
@@ -47,16 +48,18 @@ def verify_goals(
             break
         unsettled = [case for case in unsettled if any(_is_worth_more(check, case.goal) for check in found[case])]
     checks = [check for case in cases for check in _shown(found[case])]
-    return Verification(checks, 1 - risk, seed, sum(case.played for case in cases))
+    notes = list(dict.fromkeys(note for case in cases for note in case.notes))
+    return Verification(checks, 1 - risk, seed, sum(case.played for case in cases), notes)
 
 
 def _is_worth_more(check: Check, goal: Goal) -> bool:
-    """No number of matches can prove one exact value, so such a check does not play on to the cap."""
-    return check.verdict == "open" and (check.wanted[0] < check.wanted[1] or check.matches < goal.matches)
+    """No number of matches can prove one exact value or a share of no wins, so those do not play on to the cap."""
+    can_settle = check.is_measured and check.wanted[0] < check.wanted[1]
+    return check.verdict == "open" and (can_settle or check.matches < goal.matches)
 
 
 def _shown(checks: list[Check]) -> list[Check]:
-    """With no draws, a guard against them shows only if it alone keeps the goal from being met."""
+    """A hidden guard shows after all if only guards keep the goal from being met."""
     all_met = all(check.verdict == "met" for check in checks if check.is_shown)
     return [check for check in checks if check.is_shown or (all_met and check.verdict != "met")]
 

@@ -15,7 +15,7 @@ from ....engine.ai.examples import Numbers
 from ....engine.errors import InputError
 from ....engine.io.files import replacing
 from ....engine.io.spreadsheets import Row, Spreadsheet, as_text, plain_name, read_sheet
-from ....engine.rules.problems import shown
+from ....engine.words import shown
 from ....game import Frame, Match, Result, Stage
 from ....game.generals.brain import BEHAVIORS
 from ....game.model.quantities import MOST_TEAMS

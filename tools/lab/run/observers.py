@@ -29,9 +29,12 @@ class Played:
 
     @cached_property
     def entrants(self) -> list[str]:
-        """What each team is called: by its army if that was given or else by its general, and by any handicap."""
+        """Each team's name: its given army or else its general, with the general and handicap if they differ."""
         armies = [" + ".join(f"{count:,} {unit}" for unit, count in army.items()) for army in self.spec.armies or ()]
-        names, levels = armies or self.lineup.generals, self.lineup.difficulty
+        generals, levels = self.lineup.generals, self.lineup.difficulty
+        names = armies or generals
+        if armies and len(set(generals)) > 1:
+            names = [f"{general} with {army}" for general, army in zip(generals, armies, strict=True)]
         if len(set(levels)) == 1:
             return names
         return [f"{name} ({level})" for name, level in zip(names, levels, strict=True)]

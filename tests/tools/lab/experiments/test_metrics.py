@@ -20,7 +20,7 @@ def result(winner, *teams):
 
 def read(fixture, results, *names):
     metrics = metrics_of(fixture)
-    return tabulate([metrics[name] for name in names], results, fixture.round_size).T.tolist()
+    return tabulate([metrics[name] for name in names], fixture.series(len(results)), results).T.tolist()
 
 
 def test_a_win_follows_its_entrant_across_the_sides_and_a_draw_is_nobodys(rules):

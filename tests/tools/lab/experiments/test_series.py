@@ -1,3 +1,5 @@
+from collections import Counter
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
@@ -6,7 +8,7 @@ from hypothesis import strategies as st
 
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec
-from crenel.tools.lab.experiments.series import Score, Series
+from crenel.tools.lab.experiments.series import Score, Series, seatings
 
 
 def series_of(generals, matches, seed=10):
@@ -18,33 +20,61 @@ def plan(generals, matches):
 
 
 def score_of(series, winner):
-    """Score made-up results, in which each team is left with one unit named after its general."""
-    return Score(
-        series,
-        (
-            SimpleNamespace(
-                seed=spec.seed,
-                winner=winner(spec),
-                reason="castle" if winner(spec) else "time_limit",
-                seconds=spec.seed**2,
-                teams=[SimpleNamespace(survivors={name: 1}, wasted_march=0) for name in spec.generals],
-            )
-            for spec in series
-        ),
+    results = (
+        SimpleNamespace(
+            seed=spec.seed,
+            winner=winner(spec),
+            reason="castle" if winner(spec) else "time_limit",
+            seconds=spec.seed**2,
+            teams=[SimpleNamespace(wasted_march=name == "c") for name in spec.generals],
+        )
+        for spec in series
     )
+    return Score(series, series.by_entrant(results))
 
 
 def test_rivals_play_each_seed_from_both_sides():
     assert plan("ab", 5) == [(10, "ab"), (10, "ba"), (11, "ab"), (11, "ba"), (12, "ab")]
 
 
-def test_more_teams_rotate():
-    assert plan("abc", 4) == [(10, "abc"), (10, "bca"), (10, "cab"), (11, "abc")]
+@settings(derandomize=True)
+@given(st.text("abc", min_size=2, max_size=8).filter(lambda names: len(set(names)) > 1), st.integers(0, 2**63 - 1))
+def test_a_round_puts_each_entrant_on_each_side(generals, seed):
+    square = seatings(generals, seed)
+    assert all(sorted(line) == list(range(len(generals))) for line in [*square, *zip(*square, strict=True)])
 
 
-def test_a_seating_that_repeats_gets_a_new_seed():
+def test_every_seating_comes_up_as_often_as_any_other():
+    counts = Counter(generals for _, generals in plan("abcd", 4800))
+    assert len(counts) == 24
+    assert 150 < min(counts.values()) <= max(counts.values()) < 250
+
+
+def test_a_neighbor_makes_no_general_the_strongest():
+    score = score_of(series_of("abcx", 280), lambda spec: (spec.generals.index("x") + 2) % 4 + 1)
+    assert score.strongest is None
+
+
+def test_a_mirror_match_gets_a_new_seed_each_time():
     assert plan("aa", 3) == [(10, "aa"), (11, "aa"), (12, "aa")]
-    assert plan("abab", 3) == [(10, "abab"), (10, "baba"), (11, "abab")]
+
+
+@pytest.mark.parametrize("other", [{"b": 2, "a": 3}, {"a": 3, "b": 2, "c": 0}])
+def test_armies_are_alike_however_they_are_written(other):
+    series = Series(MatchSpec("any", 1, generals=["fsm"] * 2, armies=[{"a": 3, "b": 2}, other]), 2)
+    assert (series.entrants, series.round_size) == (["fsm", "fsm"], 1)
+
+
+def test_the_exact_test_of_a_side_is_two_sided():
+    """For 22 of 100 wins among eight sides, the chance of so many or more is 0.58%, which is past 5% / 8 if doubled."""
+    others = cycle(range(2, 9))
+    favored = [
+        score_of(
+            series_of("a" * 8, 100), lambda spec, wins=wins: 1 if spec.seed < 10 + wins else next(others)
+        ).favored_side
+        for wins in (22, 23)
+    ]
+    assert favored == [None, 1]
 
 
 def test_armies_change_sides_too():
@@ -68,11 +98,11 @@ def test_a_series_needs_a_match_and_enough_seeds():
         series_of("ab", 3, seed=2**63 - 1)
 
 
-def test_wins_and_survivors_follow_a_general_from_side_to_side():
-    score = score_of(series_of("abc", 7), lambda spec: spec.generals.index("b") + 1)
-    assert [rate.hits for rate in score.wins] == [0, 7, 0]
-    assert score.wins_by_side == [2, 3, 2]
-    assert score.survivors == [{"a": 7}, {"b": 7}, {"c": 7}]
+def test_wins_and_wasted_march_follow_a_general_from_side_to_side():
+    score = score_of(series_of("abc", 6), lambda spec: spec.generals.index("b") + 1)
+    assert [rate.hits for rate in score.wins] == [0, 6, 0]
+    assert score.wins_by_side == [2, 2, 2]
+    assert score.wasted_march == pytest.approx([0, 0, 1])
 
 
 @pytest.mark.parametrize("generals", ["ab", "aa", "abab", "aaaa"])

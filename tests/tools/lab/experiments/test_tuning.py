@@ -1,6 +1,11 @@
+import pytest
+
+from crenel.game import load_rules
+from crenel.tools.bench.verdicts import Simulated
 from crenel.tools.lab.experiments.checks import Check
+from crenel.tools.lab.experiments.goals import read_goals
 from crenel.tools.lab.experiments.knobs import Knob
-from crenel.tools.lab.experiments.tuning import Candidate, Search
+from crenel.tools.lab.experiments.tuning import Candidate, Search, tune_goals
 
 DAMAGE = Knob(("damage",), 58, 10, 90, whole=True)
 HEALTH = Knob(("health",), 50, 0, 100, whole=True)
@@ -50,8 +55,30 @@ def test_a_range_with_few_values_is_soon_exhausted():
     assert len(searched(lambda **_: 0, 1, 2, [Knob(("health",), 50, 1, 3, whole=True)]).tried) == 4
 
 
-def test_a_refused_candidate_gives_way_to_a_bolder_one_even_with_no_trials_left():
+@pytest.mark.parametrize("window", [(18, 21), (30, 30), (33, 34), (39, 39)])
+def test_the_search_bisects_on_from_what_fresh_seeds_measure_even_with_no_trials_left(window):
     search = searched(lambda damage, **_: damage, 10, 37, [DAMAGE], trials=3)
-    assert search.best.change == {DAMAGE: 37}
-    assert search.refuse(search.best)
-    assert search.best.change == {DAMAGE: 33}
+    change = search.best.change
+    assert change == {DAMAGE: 37}
+    for _ in range(6):
+        if window[0] <= change[DAMAGE] <= window[1]:
+            return
+        value = change[DAMAGE] - sum(window) / 2 + 23.5 + 20 * (-1) ** (change[DAMAGE] < window[0])
+        change = search.after_refusal(change, [Check("", "", "", False, (10, 37), value, (value, value), 0)])
+    pytest.fail(f"it ended at {change}")
+
+
+def test_a_change_under_which_nobody_wins_is_never_the_closest(tmp_path):
+    (path := tmp_path / "goals.toml").write_text(
+        'vary."rules.time_limit" = [5, 900]\n[[goals]]\ngenerals = ["champion", "fsm"]\nwin_rate = [0.35, 0.65]'
+    )
+
+    class Lopsided(Simulated):
+        def play(self, rules, specs, total):
+            draws = rules.rules.time_limit < 100
+            return Simulated(strengths={"champion": 1e9}, draws=draws).play(rules, specs, total)
+
+    rules = load_rules()
+    found = tune_goals(rules, read_goals(path, rules), 1, 5, (Lopsided(), Lopsided()))
+    assert not found.confirmed
+    assert [check.value for check in found.verification.checks] == [1]

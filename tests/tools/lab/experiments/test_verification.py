@@ -84,6 +84,7 @@ def test_sides_are_shares_of_wins_and_draws_are_shares_of_matches(rules):
     assert {check.metric: (check.value, check.verdict) for check in found.checks} == {
         "win_rate": (0.25, "met"),
         "win_rate.decided": (0.5, "failed"),
+        "side_share.1.rivals": (1, "failed"),
         "draw_rate": (0.5, "failed"),
         "median_seconds": (pytest.approx(304, abs=1), "met"),
         "captures": (5, "met"),
@@ -121,3 +122,17 @@ def test_sides_are_judged_by_mirror_matches_when_one_general_always_wins(rules, 
 
     found = verify_goals(rules, [Goal(generals=["champion", "fsm"], side_share=[0.4, 0.6])], 1, MadeUp(decide))
     assert [check.verdict for check in found.checks] == [verdict] * 2
+
+
+@pytest.mark.parametrize("wanted", [{"win_rate": [0.4, 0.6]}, {"win_rate": [0.4, 1]}, {"margin": [-0.2, 0.2]}])
+@pytest.mark.parametrize("side", [1, 2])
+def test_a_side_that_always_wins_does_not_make_a_match_even(rules, wanted, side):
+    found = verify_goals(rules, [Goal(duel=["archer", "infantry"], **wanted)], 1, MadeUp(lambda _: side))
+    assert [check.verdict for check in found.checks] == ["met", "failed"]
+    assert found.checks[1].metric == "side_share.1.rivals"
+
+
+def test_a_share_of_no_wins_is_not_measured_and_does_not_play_on_to_the_cap(rules):
+    goal = Goal(duel=["archer", "archer"], side_share=[0.4, 0.6], matches=40)
+    (check,) = verify_goals(rules, [goal], 1, MadeUp(lambda _: None)).checks
+    assert (check.verdict, check.is_measured, check.matches) == ("open", False, 40)

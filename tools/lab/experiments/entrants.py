@@ -1,0 +1,70 @@
+"""What belongs to an entrant, and so changes sides with it, and what stays with a side.
+
+An entrant is a general with its handicap, and with its army if that came from `--army` or the scenario has
+`armies_move`. Other armies, and works, are laid out for a side, as its castle is.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from ....engine.words import listed
+from ....game import MatchSpec, Rulebook
+from ....game.rules.lineup import Lineup, line_up
+
+_NO_HANDICAP = "normal"
+
+
+def lineup_of(rules: Rulebook, spec: MatchSpec) -> Lineup:
+    rules, map_name = rules.with_map(spec.map)
+    rules = rules.for_scenario(spec.scenario)
+    return line_up(rules, spec.scenario, map_name, spec.generals, spec.units, spec.armies, spec.difficulty)
+
+
+def with_entrants(rules: Rulebook, spec: MatchSpec) -> MatchSpec:
+    """The same match, with all that the scenario gives its entrants written out, so that it can change sides."""
+    lineup = lineup_of(rules, spec)
+    if len(set(lineup.difficulty)) > 1:
+        spec = replace(spec, difficulty=lineup.difficulty)
+    armies = [Counter[str]() for _ in lineup.generals]
+    for army in lineup.armies:
+        armies[army.team - 1].update(army.counts)
+    armies_move = rules.for_scenario(spec.scenario).scenarios[spec.scenario].armies_move
+    if spec.armies or (armies_move and any(army != armies[0] for army in armies)):
+        # The order of an army's kinds can change a match, so equal armies are all written as the first of them is.
+        nobody = dict.fromkeys(lineup.armies[0].counts, 0)
+        spec = replace(spec, units=None, armies=[dict(+armies[armies.index(army)]) or nobody for army in armies])
+    return replace(spec, generals=lineup.generals)
+
+
+def with_equal_sides(rules: Rulebook, spec: MatchSpec) -> tuple[MatchSpec, list[str]]:
+    """For entrants that the scenario does not know, such as two units. The notes say what was taken from its sides."""
+    lineup, notes = lineup_of(rules, spec), []
+    teams, scenario = len(lineup.generals), spec.scenario
+    if len(set(lineup.difficulty)) > 1:
+        level = _NO_HANDICAP if _NO_HANDICAP in rules.for_scenario(scenario).difficulties else lineup.difficulty[0]
+        spec = replace(spec, difficulty=[level] * teams)
+        notes.append(f"The unequal handicaps of {scenario} belong to no entrant here, so both sides play at {level}.")
+    if spec.armies and len(set(lineup.generals)) > 1:
+        spec = replace(spec, generals=lineup.generals[:1] * teams)
+        notes.append(f"The generals of {scenario} belong to neither unit, so {lineup.generals[0]} leads both sides.")
+    return spec, notes + side_notes(rules, spec)
+
+
+def side_notes(rules: Rulebook, spec: MatchSpec) -> list[str]:
+    """A note, if the scenario gives its sides different armies or works that do not move with the entrants."""
+    lineup, scenario = lineup_of(rules, spec), rules.for_scenario(spec.scenario).scenarios[spec.scenario]
+    teams = range(1, len(lineup.generals) + 1)
+    armies = [
+        [(+Counter(army.counts), army.standoff, army.charge) for army in lineup.armies if army.team == team]
+        for team in teams
+        if not spec.armies
+    ]
+    works = [
+        sorted((one.kind, one.count, one.distance) for one in scenario.works.values() if team in (one.teams or teams))
+        for team in teams
+    ]
+    differing = [
+        what for what, sides in (("armies", armies), ("works", works)) if any(one != sides[0] for one in sides)
+    ]
+    note = f"The {listed(differing)} of {spec.scenario} differ by side, and stay there while the generals change sides."
+    return [note] if differing else []
