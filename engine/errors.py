@@ -1,18 +1,23 @@
-"""The one kind of error that is the user's to mend."""
+"""`InputError`, the exception for all bad input, and the wording of a message about an unknown name."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import lru_cache
 
+from .words import name_list
+
 CHOICES = " Choose from: "
-_MOST_NAMES_LISTED = 16
 _MOST_GUESSES = 3
 
 
 class InputError(Exception):
     """Bad input. The message names the cause, and the command line prints it without a traceback."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Let a worker process send back any subclass, whatever arguments that takes."""
+        return self.__new__, (type(self), *self.args), vars(self)
 
 
 @contextmanager
@@ -26,7 +31,7 @@ def exiting_on_bad_input() -> Iterator[None]:
 
 
 def unknown(what: str, name: str, known: Iterable[str], meant: Sequence[str] = ()) -> str:
-    """Say that `name` is none of the `known` names, with the choices and the likeliest, unless `meant` knows better.
+    """Say that `name` is none of the `known` names, and suggest the nearest, or else those in `meant`.
 
     >>> unknown("color", "gren", ["red", "green"])
     "unknown color 'gren'; did you mean 'green'? Choose from: green, red"
@@ -35,13 +40,12 @@ def unknown(what: str, name: str, known: Iterable[str], meant: Sequence[str] = (
     if not names:
         return f"unknown {what} {name!r}; none is defined"
     offer = f"; did you mean {' or '.join(map(repr, meant[:_MOST_GUESSES]))}?" if meant else guess(name, names)
-    return f"unknown {what} {name!r}{offer or '.'}{CHOICES}{listed(names)}"
+    return f"unknown {what} {name!r}{offer or '.'}{CHOICES}{name_list(names)}"
 
 
-def listed(names: Sequence[str]) -> str:
-    """Join names with commas. Of very many, the last are only counted."""
-    rest = len(names) - _MOST_NAMES_LISTED
-    return ", ".join(names[:_MOST_NAMES_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+def check_known(what: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(unknown(what, name, known))
 
 
 def guess(name: str, known: Iterable[str]) -> str:

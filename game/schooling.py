@@ -16,12 +16,13 @@ from ..engine.ai.example_editing import aligned
 from ..engine.ai.examples import NEXT, Numbers, TrainingSet, numbered, read_training_set
 from ..engine.ai.network import NetworkRule
 from ..engine.ai.training import Training
-from ..engine.errors import InputError, listed, unknown
-from ..engine.io.files import replacing
+from ..engine.errors import InputError, unknown
+from ..engine.io.files import write_text
 from ..engine.io.spreadsheets import plain_name
 from ..engine.rules import Problem, RulesError, merge, read_layer, validate
 from ..engine.rules.families import DEFAULT
 from ..engine.rules.layers import FORMAT
+from ..engine.words import name_list
 from .generals.brain import BEHAVIORS
 from .generals.neural import SIGNALS, NeuralRule
 from .rules.loading import load_rules
@@ -49,7 +50,7 @@ def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list
     """
     behaviors = _resolve("output", outputs, BEHAVIORS, list(BEHAVIORS))
     if sorted(behaviors) != sorted(BEHAVIORS):
-        raise UnfitError(f"its outputs are {listed(outputs)}, and must be these, once each: {', '.join(BEHAVIORS)}")
+        raise UnfitError(f"its outputs are {name_list(outputs)}, and must be these, once each: {', '.join(BEHAVIORS)}")
     return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors
 
 
@@ -107,7 +108,7 @@ def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Seq
         return list(usual)
     meant = [_english(name).removeprefix(NEXT if side == "output" else "") for name in names]
     if strange := [name for name, english in zip(names, meant, strict=True) if english not in known]:
-        rename = f"columns are matched by name, so rename {listed(strange)}"
+        rename = f"columns are matched by name, so rename {name_list(strange)}"
         raise UnfitError(f"{rename}: {unknown(side, strange[0], known)}")
     return meant
 
@@ -140,8 +141,7 @@ def save(training: Training, path: Path, general: str | None) -> None:
         f"# {settings}\nformat = {FORMAT}\n\n"
     )
     tables = _as_general(training, general) if general else f"[network]\n{training.network.as_toml()}"
-    with replacing(path) as scratch:
-        scratch.write_bytes((heading + tables).encode())
+    write_text(path, heading + tables)
 
 
 def general_table(training: Training, name: str, parent: str = PARENT) -> dict[str, Any]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, listed, unknown
+from ..errors import InputError, unknown
 from ..io.spreadsheets import MOST_COLUMNS, plain_name
+from ..words import counted, name_list
 from .examples import Numbers, TrainingSet, numbered
 
 
@@ -87,10 +88,10 @@ def _matched(side: str, ours: Sequence[str], theirs: Sequence[str]) -> list[int]
     if order := _order(ours, theirs):
         return order
     if numbered(side, len(ours)) not in (list(ours), list(theirs)):
-        found = f"the {side}s of these rows are {listed(theirs)}, and the set's are {listed(ours)}"
+        found = f"the {side}s of these rows are {name_list(theirs)}, and the set's are {name_list(ours)}"
         raise InputError(f"{found}; columns are matched by name, so give each the set's name for it, once")
-    pairs = [f"{their} as {our}" for our, their in zip(ours, theirs, strict=True)]
-    logging.getLogger(__name__).warning("With no names to match, the %ss are taken in order: %s", side, listed(pairs))
+    pairs = name_list([f"{their} as {our}" for our, their in zip(ours, theirs, strict=True)])
+    logging.getLogger(__name__).warning("With no names to match, the %ss are taken in order: %s", side, pairs)
     return list(range(len(ours)))
 
 
@@ -156,8 +157,7 @@ def strays(examples: TrainingSet) -> list[Stray]:
 
 
 def shape(examples: TrainingSet) -> str:
-    inputs, outputs = len(examples.input_names), len(examples.output_names)
-    return f"{inputs} input{'s' * (inputs != 1)} and {outputs} output{'s' * (outputs != 1)}"
+    return f"{counted(len(examples.input_names), 'input')} and {counted(len(examples.output_names), 'output')}"
 
 
 def _index(examples: TrainingSet, number: int) -> int:

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ..errors import InputError
-from ..io.files import replacing
+from ..io.files import write_text
 from ..io.spreadsheets import MOST_COLUMNS, is_numeric, plain_name, read_sheet
 from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
 from ..rules.syntax import find_comments
+from ..words import counted
 
 SUFFIX = ".trn"
 NEXT = "next_"
@@ -101,11 +102,10 @@ def write_training_set(examples: TrainingSet, path: Path) -> None:
         for inputs, outputs in zip(examples.inputs, examples.outputs, strict=True)
     )
     comments = "".join(f"{comment}\n" for comment in examples.comments)
-    data = f"{comments}{tomli_w.dumps(head, indent=2)}examples = [\n{rows}]\n".encode(errors="replace")
-    if len(data) > LARGEST_FILE:
+    text = f"{comments}{tomli_w.dumps(head, indent=2)}examples = [\n{rows}]\n"
+    if len(text.encode(errors="replace")) > LARGEST_FILE:
         raise InputError(f"{path}: {len(examples):,} examples would pass the limit of {LARGEST_FILE:,} bytes")
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    write_text(path, text)
 
 
 def check_name(path: Path) -> None:
@@ -155,7 +155,7 @@ def _read_csv(path: Path, outputs: int) -> TrainingSet:
     rows = [[number(row, column) for column in columns] for row in table]
     inputs = len(columns) - outputs
     if inputs < 1 or outputs < 1:
-        found = f"{len(columns)} column{'s' * (len(columns) != 1)} of numbers"
+        found = f"{counted(len(columns), 'column')} of numbers"
         raise InputError(f"{path}: {found} cannot hold inputs and {outputs} outputs; say how many with --outputs")
     if not sheet.header:
         note("%s: it has no header, so its last %d of %d columns are taken as outputs", path, outputs, len(columns))

@@ -20,11 +20,8 @@ class UnreadableError(InputError):
     """A file that cannot be had as text."""
 
     def __init__(self, path: Path, reason: str) -> None:
-        super().__init__(path, reason)  # pickle rebuilds an exception from these arguments
+        super().__init__(f"{path}: {reason}")
         self.reason = reason
-
-    def __str__(self) -> str:
-        return "{}: {}".format(*self.args)
 
 
 def read_bytes(path: Path, largest: int) -> bytes:
@@ -47,6 +44,12 @@ def read_text(path: Path, largest: int) -> str:
         return read_bytes(path, largest).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise UnreadableError(path, "is not UTF-8 text; save it as UTF-8") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file atomically with UTF-8 text."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode(errors="replace"))
 
 
 @contextmanager

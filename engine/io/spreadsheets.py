@@ -14,7 +14,7 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
-from ..rules.problems import shown
+from ..words import shown
 from .files import read_bytes
 
 MOST_COLUMNS = 1_024

@@ -28,10 +28,7 @@ _HEADER = struct.Struct("<4sqII")  # tag, key, and the length and checksum of wh
 
 class DamagedError(InputError):
     def __init__(self, path: Path, fault: str) -> None:
-        super().__init__(path, fault)
-
-    def __str__(self) -> str:
-        return "{}: this file is damaged: {}; get another copy of it".format(*self.args)
+        super().__init__(f"{path}: this file is damaged: {fault}; get another copy of it")
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import CHOICES, listed, unknown
+from ..errors import CHOICES, unknown
+from ..words import name_list, shown
 from .nodes import GapNode, Node, Origin, TableNode
 from .patches import EVERY, Patcher, Phase
-from .problems import shown
 
 DEFAULT = "default"
 """The parent of every entry that names none."""
@@ -151,8 +151,8 @@ class Family:
         home = next((name for name, family in self._families.items() if parent in family._entries), None)
         if home is None:
             return unknown("entry", parent, others)
-        choices = f".{CHOICES}{listed(others)}" if others else ""
-        return f"{parent!r} is one of the {home}, and {self.name} extend only {self.name}{choices}"
+        ending = f".{CHOICES}{name_list(others)}" if others else ""
+        return f"{parent!r} is one of the {home}, and {self.name} extend only {self.name}{ending}"
 
     def _orphan(self, name: str, origin: Origin, complaint: str) -> None:
         self._patcher.report(origin, complaint)

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..io.files import UnreadableError, read_text
-from .problems import Problem, RulesError, Source, shown
+from ..words import shown
+from .problems import Problem, RulesError, Source
 from .schema import Key
 from .syntax import TomlError, find_lines, find_row, parse, parse_key
 
@@ -117,9 +118,7 @@ def setting_layer(setting: str) -> Layer:
         key = parse_key(name)
     except InputError as error:
         raise InputError(f"--set: {error}") from None
-    for part in reversed(key):
-        values = {part: values}
-    return values_layer("--set", values)
+    return values_layer("--set", nested(key, values))
 
 
 def values_layer(name: str, values: dict[str, Any]) -> Layer:
@@ -189,6 +188,24 @@ def lookup(values: Any, key: Key) -> Any:
         else:
             values = values.get(part) if isinstance(values, dict) else None
     return values
+
+
+def nested(key: Key, value: Any) -> dict[str, Any]:
+    """The tables that set one key.
+
+    >>> nested(("rules", "tick_rate"), 20)
+    {'rules': {'tick_rate': 20}}
+    """
+    return {str(key[0]): nested(key[1:], value) if key[1:] else value}
+
+
+def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """Each value that is no table, after its key."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from leaves(inner, (*key, name))
+    else:
+        yield key, value
 
 
 def _refusal(path: Path, message: str) -> RulesError:

@@ -6,9 +6,10 @@ from enum import IntEnum
 from operator import attrgetter
 from typing import Any
 
-from ..errors import CHOICES, guess, listed
+from ..errors import CHOICES, guess
+from ..words import name_list, shown
 from .nodes import GapNode, Node, NodeStep, Origin, TableNode, ValueNode, is_number
-from .problems import Problem, dotted, shown
+from .problems import Problem, dotted
 from .schema import Key
 
 EVERY = "*"
@@ -106,7 +107,7 @@ class Patcher:
             advice = "." if verb == "remove" else f"; give it a plain one, as in {dotted((name,))} = 2."
         purpose = "remove" if verb == "remove" else "do arithmetic on"
         found = f"there is nothing to {purpose}: {name!r} has no value here{guess(name, names) or advice}"
-        self.report(origin, f"{found}{CHOICES}{listed(names)}" if names else found.removesuffix("."))
+        self.report(origin, f"{found}{CHOICES}{name_list(names)}" if names else found.removesuffix("."))
         self.unsettled.add(origin.key[:-1])
         return False
 

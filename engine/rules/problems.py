@@ -1,16 +1,15 @@
 """What is wrong in the rules, and where."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..errors import CHOICES, InputError, listed
+from ..errors import CHOICES, InputError
+from ..words import name_list, quoted
 from .schema import Key
 
 _BARE_NAME = re.compile(r"[A-Za-z0-9_-]+")
-_LONGEST_QUOTE = 40  # characters
 
 
 class Source(NamedTuple):
@@ -59,11 +58,8 @@ class RulesError(InputError):
     def __init__(self, problems: Iterable[Problem], unchecked: Iterable[str] = ()) -> None:
         self.problems = distinct(problems)
         self.unchecked = list(dict.fromkeys(unchecked))
-        super().__init__(self.problems, self.unchecked)  # pickle rebuilds an exception from these arguments
-
-    def __str__(self) -> str:
-        rest = [f"Not fully checked until that is mended: {listed(self.unchecked)}"] if self.unchecked else []
-        return "\n".join([*map(str, self.problems), *rest])
+        rest = [f"Not fully checked until that is mended: {name_list(self.unchecked)}"] if self.unchecked else []
+        super().__init__("\n".join([*map(str, self.problems), *rest]))
 
 
 def dotted(key: Key) -> str:
@@ -73,26 +69,7 @@ def dotted(key: Key) -> str:
     'shapes."*".points[0]'
     """
     parts = (
-        f"[{part}]" if isinstance(part, int) else f".{part if _BARE_NAME.fullmatch(part) else _quoted(part)}"
+        f"[{part}]" if isinstance(part, int) else f".{part if _BARE_NAME.fullmatch(part) else quoted(part)}"
         for part in key
     )
     return "".join(parts).removeprefix(".")
-
-
-def shown(value: object) -> str:
-    """Name a value briefly, in the words of TOML."""
-    match value:
-        case dict():
-            return "a table"
-        case list():
-            return "a list"
-        case bool():
-            return str(value).lower()
-        case str():
-            return _quoted(value if len(value) <= _LONGEST_QUOTE else f"{value[:_LONGEST_QUOTE]}...")
-        case _:
-            return str(value)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -4,8 +4,9 @@ from collections.abc import Sized
 from functools import cache
 
 from ..errors import guess, unknown
+from ..words import shown
 from .families import DEFAULT
-from .problems import Problem, RulesError, dotted, shown
+from .problems import Problem, RulesError, dotted
 from .schema import Faults, Key
 from .schema_errors import MISSING, UNKNOWN, Failure, Model, attempt
 from .tree import RuleTree

@@ -19,11 +19,8 @@ class OutsideError(InputError):
     """A map names a file that lies outside the folder that it may read."""
 
     def __init__(self, message: str, target: Path) -> None:
-        super().__init__(message, target)  # pickle rebuilds an exception from these arguments
+        super().__init__(message)
         self.target = target
-
-    def __str__(self) -> str:
-        return self.args[0]
 
 
 class LeafLayer(NamedTuple):

@@ -19,11 +19,8 @@ class NoRoomError(InputError):
     """The ground that a castle can reach is too small for its works."""
 
     def __init__(self, name: str, reason: str) -> None:
-        super().__init__(name, reason)  # pickle rebuilds an exception from these arguments
+        super().__init__(f"works.{name}: {reason}")
         self.name, self.reason = name, reason
-
-    def __str__(self) -> str:
-        return f"works.{self.name}: {self.reason}"
 
 
 class Work(NamedTuple):

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from crenel.engine.rules import RulesError, dotted
 from crenel.game import Match, load_rules
 from crenel.tools.soak.checks import Inspector
-from crenel.tools.soak.numbers import nested, numbers
+from crenel.engine.rules.layers import nested
+from crenel.tools.soak.numbers import numbers
 from crenel.tools.soak.random_mods import MOST_TROOPS, Dice
 
 BASE = load_rules()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias, TypeVar
 
 from pydantic import Field, PositiveFloat, TypeAdapter, ValidationError
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, check_known
 from ...engine.rules.schema import Rule
 
 KIT = Path(__file__).parent / "kit"
@@ -36,8 +36,7 @@ class Animation(Rule):
         shared = _read_tables(KIT / "motions.toml", TypeAdapter(dict[str, Motion]))
         tracks: Motion = {}
         for name in self.motions:
-            if name not in shared:
-                raise InputError(unknown("motion", name, shared))
+            check_known("motion", name, shared)
         for motion in [*(shared[name] for name in self.motions), self.parts]:
             for part, channels in motion.items():
                 tracks.setdefault(part, {}).update(channels)
@@ -58,8 +57,7 @@ def drawing_names() -> list[str]:
 
 def read_animations(name: str) -> dict[str, Animation]:
     """The animations of a drawing, in the order of the sheet's rows."""
-    if name not in drawing_names():
-        raise InputError(unknown("drawing", name, drawing_names()))
+    check_known("drawing", name, drawing_names())
     return _read_tables(DRAWINGS / f"{name}.toml", TypeAdapter(dict[str, Animation]))
 
 

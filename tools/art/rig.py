@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 import resvg_py
 from PIL import Image
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, check_known, unknown
 from .poses import DRAWINGS, KIT, Pose
 
 _SVG = "{http://www.w3.org/2000/svg}"
@@ -45,8 +45,7 @@ def _read_svg(path: Path) -> Element:
 
 def _show_only(svg: Element, view: str) -> None:
     views = {group.get("id", ""): group for group in svg.findall(f"{_SVG}g")}
-    if view not in views:
-        raise InputError(unknown("view", view, views))
+    check_known("view", view, views)
     for name, group in views.items():
         if name != view:
             svg.remove(group)

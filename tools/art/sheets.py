@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ... import data
+from ...data import FOLDER
 from ...engine.errors import InputError
-from ...engine.io.files import replacing
+from ...engine.io.files import replacing, write_text
 from .poses import read_animations
 from .rig import Rig
 
-SPRITES = Path(data.__file__).parent / "sprites"
+SPRITES = FOLDER / "sprites"
 SCALE = 0.5  # world pixels per sheet pixel: drawn at twice the size, to stay crisp zoomed in
 # Units are smaller, so that ground shows between their ranks, and a horseman stands out among those on foot.
 _UNIT_SCALES = {"cavalry": 0.45, **dict.fromkeys(("infantry", "archer", "pikeman", "healer"), 0.4)}
@@ -52,8 +52,7 @@ def build_sheet(name: str, folder: Path) -> None:
             for row, (key, each) in enumerate(animations.items())
         ),
     ]
-    with replacing(folder / f"{name}.toml") as scratch:
-        scratch.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    write_text(folder / f"{name}.toml", "\n".join(lines) + "\n")
 
 
 def team_mask(light: Image.Image, dark: Image.Image) -> Image.Image:

@@ -8,13 +8,13 @@ import typer
 from scipy import signal
 from scipy.io import wavfile
 
-from ... import data
+from ...data import FOLDER
 from ...engine.ecs import Array
 from ...engine.errors import exiting_on_bad_input
 from ...engine.io.files import replacing
 from ...engine.io.overwriting import as_command
 
-SOUNDS = Path(data.__file__).parent / "sounds"
+SOUNDS = FOLDER / "sounds"
 RATE = 22_050  # samples a second
 _PEAK = 0.7  # of full scale
 _FADE = 0.004  # seconds at each end, without which a sound clicks

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from typer import Argument
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import check_known
 from . import options
 from .layers import RuleOptions
 from .output import print_json, print_table
@@ -26,8 +26,7 @@ def catalog(
     """Show the scenarios, maps, generals, difficulties, units, buildings and mods."""
     sections = _sections(layers.rules())
     if section is not None:
-        if section not in sections:
-            raise InputError(unknown("list", section, sections))
+        check_known("list", section, sections)
         sections = {section: sections[section]}
     if as_json:
         print_json(sections)

@@ -26,7 +26,7 @@ def diagram(
 
     machine = find_machine(layers.rules(), name)
     if output:
-        from ..modding.drawing import save_diagram
+        from ..lab.report.state_diagram import save_diagram
 
         save_diagram(machine, output)
     files = wrote(output)

@@ -9,14 +9,13 @@ from typing import Any, TypeVar
 
 from rich import box
 from rich.console import Console
-from rich.measure import measure_renderables
+from rich.measure import Measurement, measure_renderables
 from rich.padding import Padding
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-from rich.table import Column, Table
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, TimeRemainingColumn
+from rich.table import Table
 from rich.text import Text
 
 from ..lab.report.findings import Cell, Findings
-from .fitting import fit, gap_for
 
 _INDENT = 2
 _T = TypeVar("_T")
@@ -49,24 +48,37 @@ def print_json(fields: Mapping[str, Any]) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
-    """A table under a blank line, in parts if it is too wide. A header that starts with `>` sets its column right."""
+    """A table under a blank line. A header that starts with `>` aligns its column to the right.
+
+    One that would break a word or a number is printed in parts, which each begin with the first column.
+    """
     console, titles, rows = _console(), [header.removeprefix(">") for header in headers], list(rows)
-    unbounded = console.options.update_width(sys.maxsize)
-    needs = [measure_renderables(console, unbounded, cells) for cells in zip(titles, *rows, strict=True)]
-    gap = gap_for(needs, room := console.width - _INDENT)
-    for widths in fit(needs, room, gap):
-        columns = [
-            Column(titles[at], justify="right" if headers[at].startswith(">") else "left", overflow="fold", width=width)
-            for at, width in widths.items()
-        ]
-        padding = (0, gap - 1, 0, 0)  # the box has a blank line between columns
-        table = Table(
-            *columns, box=box.SIMPLE_HEAD, padding=padding, show_edge=False, pad_edge=False, border_style="dim"
-        )
+    unbounded, room = console.options.update_width(sys.maxsize), console.width - _INDENT
+    sizes = [measure_renderables(console, unbounded, cells) for cells in zip(titles, *rows, strict=True)]
+    is_roomy = sum(size.maximum + 3 for size in sizes) - 3 <= room
+    padding = (0, 2 if is_roomy else 1, 0, 0)  # the box adds one more space between columns
+    parts = [[0]]
+    for column in range(1, len(sizes)):
+        if parts[-1][1:] and _least_width([sizes[at] for at in (*parts[-1], column)]) > room:
+            parts.append([0])
+        parts[-1].append(column)
+    for part in parts:
+        fits = _least_width([sizes[at] for at in part]) <= room
+        table = Table(box=box.SIMPLE_HEAD, padding=padding, show_edge=False, pad_edge=False, border_style="dim")
+        for at in part:
+            justify = "right" if headers[at].startswith(">") else "left"
+            is_rigid = fits and sizes[at].minimum == sizes[at].maximum
+            table.add_column(titles[at], justify=justify, overflow="fold", no_wrap=is_rigid)
         for row in rows:
-            table.add_row(*(row[at] for at in widths))
+            table.add_row(*(row[at] for at in part))
         say()
         console.print(Padding(table, (0, 0, 0, _INDENT), expand=False))
+
+
+def _least_width(sizes: list[Measurement]) -> int:
+    """The width in which no word breaks. Rich narrows all the columns that can wrap to one common width."""
+    common = max((size.minimum for size in sizes if size.minimum < size.maximum), default=0)
+    return sum(max(min(size.maximum, common), size.minimum) + 2 for size in sizes) - 2
 
 
 def print_findings(findings: Findings) -> None:
@@ -90,21 +102,7 @@ def _styled(cell: str | Cell) -> str | Text:
 def progress_bar(
     items: Iterator[_T], total: int, title: str = "Playing", *, transient: bool = False
 ) -> Generator[_T, None, None]:
-    columns = (
-        title,
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(compact=True, elapsed_when_finished=True),
-    )
-    console = _console(stderr=True)
-    with Progress(
-        *columns,
-        console=console,
-        redirect_stdout=False,
-        refresh_per_second=5,
-        transient=transient,
-        disable=transient and not console.is_interactive,
-    ) as progress:
+    with _progress(title, TimeRemainingColumn(compact=True, elapsed_when_finished=True), transient) as progress:
         task = progress.add_task("", total=total)
         for item in items:
             progress.advance(task)
@@ -114,7 +112,14 @@ def progress_bar(
 @contextmanager
 def gauge(title: str, total: int) -> Generator[Callable[[int, str], None], None, None]:
     """A bar for work that may end before its `total`. Call what this yields with how much is done, and a remark."""
-    columns = title, BarColumn(), MofNCompleteColumn(), "{task.description}"
-    with Progress(*columns, console=_console(stderr=True), redirect_stdout=False, refresh_per_second=5) as progress:
+    with _progress(title, "{task.description}") as progress:
         task = progress.add_task("", total=total)
         yield lambda done, remark: progress.update(task, completed=done, description=remark)
+
+
+def _progress(title: str, last_column: str | ProgressColumn, transient: bool = False) -> Progress:
+    columns, console = (title, BarColumn(), MofNCompleteColumn(), last_column), _console(stderr=True)
+    hidden = transient and not console.is_interactive
+    return Progress(
+        *columns, console=console, redirect_stdout=False, refresh_per_second=5, transient=transient, disable=hidden
+    )

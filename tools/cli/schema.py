@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from ...engine.io.files import replacing
+from ...engine.io.files import write_text
 from . import options
 from .layers import RuleOptions
 from .output import wrote
@@ -22,9 +22,8 @@ def schema(
 
     model = type(RuleOptions(plugins=plugins).rules())
     text = reference_text(model) if reference else schema_text(model)
-    if output is None:
+    if output:
+        write_text(output, text)
+        wrote(output)
+    else:
         print(text, end="", flush=True)
-        return
-    with replacing(output) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-    wrote(output)

@@ -1,13 +1,12 @@
 """The value of a key, and each edit that shaped it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Key, RuleTree, Source, dotted, parse_key
-from ...engine.rules.layers import lookup
+from ...engine.rules.layers import leaves, lookup
 from ...game import Rulebook
 from .shapes import describe, shape_of
 
@@ -49,14 +48,15 @@ def explain_key(rules: Rulebook, text: str) -> Explanation:
     else:
         tree, values = rules.tree, _with_defaults(rules.tree.values, rules.model_dump(by_alias=True))
     key, value = _follow(tree, values, names)
-    leaves = dict(_leaves(key, value)) if isinstance(value, dict) else {}
+    value = _without_unset(value)
+    inside = dict(leaves(value, key)) if isinstance(value, dict) else {}
     return Explanation(
         key,
-        _without_unset(value),
+        value,
         describe(shape_of(type(rules)), key),
         tree.lineage(*map(str, key[:2]))[1:] if key[1:] else (),
-        _edits(tree, [key, *leaves]),
-        [Setting(leaf, _without_unset(inner), _edits(tree, [leaf])) for leaf, inner in leaves.items()],
+        _edits(tree, [key, *inside]),
+        [Setting(leaf, inner, _edits(tree, [leaf])) for leaf, inner in inside.items()],
     )
 
 
@@ -100,14 +100,6 @@ def _complaint(tree: RuleTree, key: Key, value: Any, name: str, rest: Key) -> st
         return f"a key starts with its table; did you mean {dotted((homes[0], name, *rest))}?"
     below = [dotted((home, name)) for home, table in value.items() if isinstance(table, dict) and name in table]
     return unknown("key", name, value, below)
-
-
-def _leaves(key: Key, table: dict[str, Any]) -> Iterator[tuple[Key, Any]]:
-    for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _leaves((*key, name), value)
-        elif value is not None:
-            yield (*key, name), value
 
 
 def _edits(tree: RuleTree, keys: list[Key]) -> list[Edit]:

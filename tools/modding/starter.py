@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ...engine.io.files import check_replaceable, replacing, writing
+from ...engine.io.files import check_replaceable, write_text, writing
 from ...engine.io.overwriting import running
 from .schema import schema_text
 
@@ -19,14 +19,11 @@ def write_starter(path: Path) -> Path:
         if mod != path and path.is_dir() and not mod.exists() and any(path.iterdir()) and not running().force:
             raise InputError(f"{path}: already exists; choose another name, or add a mod to it with --force")
         mod.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(mod) as scratch:
-        scratch.write_text(_TEMPLATE.read_text(encoding="utf-8"), encoding="utf-8")
-    schema = mod.with_name(_SCHEMA)
+    write_text(mod, _TEMPLATE.read_text(encoding="utf-8"))
     try:
-        check_replaceable(schema)
+        check_replaceable(schema := mod.with_name(_SCHEMA))
     except InputError as error:  # the user's own schema, which may have their plug-ins' keys, serves this mod too
         logging.getLogger(__name__).warning("The schema is kept as it was. %s", error)
-        return mod
-    with replacing(schema) as scratch:
-        scratch.write_text(schema_text(), encoding="utf-8")
+    else:
+        write_text(schema, schema_text())
     return mod

@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 from itertools import count
 
 from ...engine.rules import RulesError, values_layer
+from ...engine.rules.layers import nested
 from ...engine.space.strategies import Strategy
 from ...game import Match, Rulebook, load_rules
 from ...game.model.quantities import MOST_TEAMS
 from ...game.rules.mods import SHIPPED
 from ...game.rules.references import works_faults
-from .numbers import nested
 from .random_mods import MOST_TROOPS, Dice, Table, base_rules
 
 ROUND = 25

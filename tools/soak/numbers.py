@@ -1,7 +1,7 @@
 """Every number that a mod can set, with the range that its schema allows."""
 
 from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -32,15 +32,6 @@ def numbers(table: object, key: tuple[str, ...] = (), schema: Any = None) -> Ite
         low = bounds.get("minimum", bounds.get("exclusiveMinimum", -_UNBOUNDED) + _HAIR)
         high = bounds.get("maximum", bounds.get("exclusiveMaximum", _UNBOUNDED) - _HAIR)
         yield Number(key, table, low, high, isinstance(table, int))
-
-
-def nested(key: tuple[str, ...], value: Any) -> dict[str, Any]:
-    """The mod that sets one key.
-
-    >>> nested(("rules", "tick_rate"), 20)
-    {'rules': {'tick_rate': 20}}
-    """
-    return reduce(lambda inner, name: {name: inner}, reversed(key), value)
 
 
 @cache

@@ -5,11 +5,12 @@ from functools import cache
 from random import Random
 from typing import Any, TypeAlias, TypeVar
 
+from ...engine.rules.layers import nested
 from ...game import Rulebook, load_rules
 from ...game.systems.behavior import UNIT_ACTIONS, UnitSenses
 from ...game.systems.orders import ORDERS
 from ...game.systems.squads import SQUAD_ACTIONS, SquadSenses
-from .numbers import Number, nested, numbers
+from .numbers import Number, numbers
 
 Table: TypeAlias = dict[str, Any]
 _T = TypeVar("_T")

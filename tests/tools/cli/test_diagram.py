@@ -5,7 +5,7 @@ import tomli_w
 from PIL import Image
 
 from crenel.game import load_rules
-from crenel.tools.modding.drawing import draw_diagram
+from crenel.tools.lab.report.state_diagram import draw_diagram
 from crenel.tools.modding.machines import find_machine
 
 

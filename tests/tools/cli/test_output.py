@@ -34,3 +34,8 @@ def test_a_table_in_parts_repeats_its_first_column(printed):
 
 def test_a_word_that_is_wider_than_the_terminal_loses_nothing(printed):
     assert printed(["Key", "To"], [["x" * 100, "5"]], 40).count("x") == 100
+
+
+def test_a_long_word_does_not_part_a_table_whose_prose_can_wrap(printed):
+    text = printed(["Key", "Value", "Place"], [["range", "a few short words " * 4, "/".join(["folder"] * 7)]], 80)
+    assert (text.count("Key"), text.count("/".join(["folder"] * 7))) == (1, 1)

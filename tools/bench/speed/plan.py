@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from ....engine.rules import Rule, merge, read_layer, validate
+from ....engine.rules import Rule, read_rules
 
 
 class Battle(Rule):
@@ -63,4 +63,4 @@ class Plan(Rule):
 
 def read_plan(*, quick: bool) -> Plan:
     names = ["plan.toml", "quick.toml"] if quick else ["plan.toml"]
-    return validate(merge(read_layer(Path(__file__).with_name(name)) for name in names), Plan)
+    return read_rules(Plan, *map(Path(__file__).with_name, names))

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ....engine.errors import InputError, unknown
+from ....engine.errors import InputError, check_known
 from ....engine.words import counted, listed
 from ....game import load_rules
 from ...lab.cpu_clock import is_coarse
@@ -61,8 +61,7 @@ def run_suite(
 ) -> Findings:
     """Run the named parts, or all. `folder` holds MovingAI files, and `tell` hears of progress."""
     for name in names:
-        if name not in PARTS:
-            raise InputError(unknown("part", name, PARTS))
+        check_known("part", name, PARTS)
     names = [name for name in PARTS if name in names or not names]
     if folder and "paths" not in names:
         raise InputError("--paths gives the maps of the part `paths`, so name that part too")
