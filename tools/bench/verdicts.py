@@ -4,9 +4,10 @@ Each case runs the lab's own code on simulated matches, with the truth as near t
 `trust.py` does the same for `compare`, and for the intervals themselves.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from random import Random
 from statistics import fmean
@@ -72,6 +73,28 @@ def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Ran
     series = Series(MatchSpec("classic", random.getrandbits(32), generals=list(generals)), 100)
     results = map(Simulated(random=random, strengths=strengths, **more).result_of, series)
     return getattr(Score(series, series.by_entrant(results)), verdict) is not None
+
+
+def _resampled(series: Series, pool: Sequence[Result], is_evened: bool, random: Random) -> bool:
+    """A mirror batch of real matches. If it `is_evened`, each win goes to a side at random, which makes them fair."""
+    results = []
+    for seed, result in enumerate(random.choices(pool, k=series.matches)):
+        winner = random.randint(1, len(result.teams)) if result.winner and is_evened else result.winner
+        results.append(replace(result, seed=seed, winner=winner))
+    return Score(series, series.by_entrant(results)).favored_side is not None
+
+
+def _real_cases(matches: int) -> dict[tuple[str, str], Case]:
+    rules = load_rules()
+    fixture = Contest(MatchSpec("four-kings", 1, "crown", ["fsm"] * len(rules.castle_teams("crown")))).under(rules)
+    with Runner().play(rules, fixture.series(matches), matches) as results:
+        pool = list(results)
+    wins = ", ".join(str(count) for _, count in sorted(Counter(one.winner for one in pool if one.winner).items()))
+    truths = {f"crown, as its sides won {matches:,} real matches ({wins})": False, "the same, made fair": True}
+    return {
+        ("batch: a side is favored", truth): partial(_resampled, fixture.series(100), pool, is_evened)
+        for truth, is_evened in truths.items()
+    }
 
 
 def _duel(random: Random) -> bool:
@@ -161,9 +184,10 @@ def false_rate(case: Case, runs: int, seed: int = 1) -> float:
 
 def main(
     runs: Annotated[int, typer.Option(min=1, help="Trials for each figure.")] = 1000,
+    pool: Annotated[int, typer.Option(min=0, help="Also resample this many real matches on eight sides.")] = 0,
     seed: Annotated[int, typer.Option(min=0)] = 1,
 ) -> None:
-    for (verdict, truth), case in CASES.items():
+    for (verdict, truth), case in (CASES | (_real_cases(pool) if pool else {})).items():
         print(f"| {verdict} | {truth} | {false_rate(case, runs, seed):.1%} |", flush=True)
 
 

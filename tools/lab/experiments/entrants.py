@@ -66,5 +66,6 @@ def side_notes(rules: Rulebook, spec: MatchSpec) -> list[str]:
     differing = [
         what for what, sides in (("armies", armies), ("works", works)) if any(one != sides[0] for one in sides)
     ]
-    note = f"The {listed(differing)} of {spec.scenario} differ by side, and stay there while the generals change sides."
-    return [note] if differing else []
+    if not differing:
+        return []
+    return [f"The {listed(differing)} of {spec.scenario} differ by side, and stay there as the generals change sides."]
