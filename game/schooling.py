@@ -39,40 +39,42 @@ _THESIS_HEADINGS = [  # of the same columns, as its table prints them
 ]
 
 
-class UnfitError(InputError):
+class NotAGeneralError(InputError):
     """A network whose inputs or outputs are not a general's."""
 
 
 def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The senses and behaviors that these columns stand for, or an `UnfitError` that says why they are not a general's.
+    """The senses and behaviors that these columns stand for, or a `NotAGeneralError` that says why not.
 
     Columns go by name, which may be the thesis's own. Numbered ones, as in a CSV with no header, are in its order.
     """
     behaviors = _resolve("output", outputs, BEHAVIORS, list(BEHAVIORS))
     if sorted(behaviors) != sorted(BEHAVIORS):
-        raise UnfitError(f"its outputs are {name_list(outputs)}, and must be these, once each: {', '.join(BEHAVIORS)}")
+        raise NotAGeneralError(
+            f"its outputs are {name_list(outputs)}, and must be these, once each: {', '.join(BEHAVIORS)}"
+        )
     return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors
 
 
 def makes_general(examples: TrainingSet) -> bool:
     try:
         return bool(general_columns(examples.input_names, examples.output_names))
-    except UnfitError:
+    except NotAGeneralError:
         return False
 
 
 def column_notes(examples: TrainingSet) -> list[str]:
-    """What to tell of a set's columns. Those that are meant for a general, but cannot be matched, are refused."""
+    """Notes for the user on a set's columns. Those that are meant for a general but do not match one are refused."""
     try:
         matched = general_columns(examples.input_names, examples.output_names)
-    except UnfitError as unfit:
+    except NotAGeneralError as error:
         names = [_english(name).removeprefix(NEXT) for name in examples.names]
         inputs, outputs = names[: len(examples.input_names)], names[len(examples.input_names) :]
         is_like_thesis = len(inputs) == len(_THESIS_INPUTS) and set(outputs) <= set(inputs)
         is_meant = is_like_thesis or set(names) & set(BEHAVIORS) or 2 * len(set(names) & set(SIGNALS)) >= len(names)
         if is_meant and len(outputs) == len(BEHAVIORS):
             raise
-        return [f"This network can be saved and tried, but cannot be a general: {unfit}"]
+        return [f"This network can be saved and tried, but cannot be a general: {error}"]
     sides = zip(("input", "output"), (examples.input_names, examples.output_names), matched, strict=True)
     return [
         f"The {side}s have no names, and are taken to be, in order: {', '.join(meant)}."
@@ -107,9 +109,9 @@ def _resolve(side: str, names: Sequence[str], known: Collection[str], usual: Seq
     if _is_numbered(side, names) and len(names) == len(usual):
         return list(usual)
     meant = [_english(name).removeprefix(NEXT if side == "output" else "") for name in names]
-    if strange := [name for name, english in zip(names, meant, strict=True) if english not in known]:
-        rename = f"columns are matched by name, so rename {name_list(strange)}"
-        raise UnfitError(f"{rename}: {unknown(side, strange[0], known)}")
+    if unmatched := [name for name, english in zip(names, meant, strict=True) if english not in known]:
+        rename = f"columns are matched by name, so rename {name_list(unmatched)}"
+        raise NotAGeneralError(f"{rename}: {unknown(side, unmatched[0], known)}")
     return meant
 
 
@@ -149,8 +151,8 @@ def general_table(training: Training, name: str, parent: str = PARENT) -> dict[s
     inputs, outputs = general_columns(training.examples.input_names, training.examples.output_names)
     network = training.network.model_copy(update={"inputs": inputs, "outputs": outputs})
     description = f"A recurrent network, {network.shape}, that learned from {len(training.examples):,} examples."
-    heritage = {} if name == parent else {"extends": parent}
-    return heritage | {"description": description, "network": network.model_dump()}
+    extends = {} if name == parent else {"extends": parent}
+    return extends | {"description": description, "network": network.model_dump()}
 
 
 def _as_general(training: Training, name: str) -> str:

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from .machine_rules import ANY_STATE, MachineRule
 
 _STEPS = 48  # straight pieces in a curve
-_MOST_UNTANGLED = 12  # states; the search for a better order grows with the sixth power of their number
+_MOST_REORDERED = 12  # states; the search for a better order grows with the sixth power of their number
 _STRETCH = 1.35  # boxes are wide, so the ring is too
-_BOW = 0.14  # how far two opposed arrows part, as a share of their length
-_PULL = 0.35  # how far a chord bends to the middle, to clear the boxes that it passes
+_OPPOSED_BEND = 0.14  # how far two opposed arrows part, as a share of their length
+_INWARD_BEND = 0.35  # how far a chord bends to the middle, to clear the boxes that it passes
 
 
 class StateBox(NamedTuple):
@@ -59,7 +59,10 @@ def lay_out(machine: MachineRule, box: complex = 130 + 46j, letter: complex = 7 
     for source, target in links:
         end = states[target]
         if source == ANY_STATE:
-            way, reach = _upright(outward[target]), 1.8 * box.imag + 1.2 * letter.imag * len(links[source, target])
+            way, reach = (
+                _vertical_exit(outward[target]),
+                1.8 * box.imag + 1.2 * letter.imag * len(links[source, target]),
+            )
             curves[source, target] = _curve([end.center + way * reach, end.center], [end])
         elif source == target:
             way = -box.real if outward[target].real < 0 else box.real
@@ -68,10 +71,10 @@ def lay_out(machine: MachineRule, box: complex = 130 + 46j, letter: complex = 7 
         else:
             start = states[source]
             neighbors = abs(ring.index(source) - ring.index(target)) in (1, len(ring) - 1)
-            bend = (start.center + end.center) / 2 * (1 if neighbors else 1 - _PULL)
-            bend -= (end.center - start.center) * 1j * _BOW * ((target, source) in links)
+            bend = (start.center + end.center) / 2 * (1 if neighbors else 1 - _INWARD_BEND)
+            bend -= (end.center - start.center) * 1j * _OPPOSED_BEND * ((target, source) in links)
             curves[source, target] = _curve([start.center, bend, end.center], [start, end])
-    return _from_corner(states, list(_label(links, curves, list(states.values()), letter)))
+    return _moved_to_origin(states, list(_label(links, curves, list(states.values()), letter)))
 
 
 def _links(machine: MachineRule) -> dict[tuple[str, str], tuple[str, ...]]:
@@ -87,22 +90,22 @@ def _ring_order(machine: MachineRule, links: list[tuple[str, str]]) -> list[str]
     ring = list(dict.fromkeys([machine.start, *machine.states]))
     pairs = {frozenset(link) for link in links}
 
-    def tangle(order: list[str]) -> tuple[int, int]:
+    def crossings_and_length(order: list[str]) -> tuple[int, int]:
         chords = [sorted(map(order.index, pair)) for pair in pairs]
         crossings = sum(a < c < b < d or c < a < d < b for (a, b), (c, d) in combinations(chords, 2))
         return crossings, sum(min(b - a, len(order) - b + a) for a, b in chords)
 
-    while 3 < len(ring) <= _MOST_UNTANGLED:
+    while 3 < len(ring) <= _MOST_REORDERED:
         rests = {name: [other for other in ring if other != name] for name in ring[1:]}
         moves = [[*rest[:at], name, *rest[at:]] for name, rest in rests.items() for at in range(1, len(ring))]
-        best = min(moves, key=tangle)
-        if tangle(best) >= tangle(ring):
+        best = min(moves, key=crossings_and_length)
+        if crossings_and_length(best) >= crossings_and_length(ring):
             break
         ring = best
     return ring
 
 
-def _upright(outward: complex) -> complex:
+def _vertical_exit(outward: complex) -> complex:
     """A way out of the ring that leaves by the top or bottom of a box, since loops take its side."""
     way = complex(outward.real * 0.7, 1 if outward.imag > 0.01 else -1)
     return way / abs(way)
@@ -138,7 +141,7 @@ def _label(
     letter: complex,
 ) -> Iterator[Arrow]:
     """Slide each label along its arrow, from the middle, to where it hides the least."""
-    crowded = len(links) > 4 * _MOST_UNTANGLED  # then no label can find a free spot, and looking for one is slow
+    crowded = len(links) > 4 * _MOST_REORDERED  # then no label can find a free spot, and looking for one is slow
     for link, rows in links.items():
         curve, size = curves[link], complex(letter.real * (max(map(len, rows)) + 1), letter.imag * len(rows))
         steps = sorted(range(_STEPS // 4, _STEPS - _STEPS // 4 + 1, 2), key=lambda step: abs(step - _STEPS // 2))
@@ -152,7 +155,7 @@ def _label(
         yield Arrow(*link, rows, curve, spots[0])
 
 
-def _from_corner(states: dict[str, StateBox], arrows: list[Arrow]) -> Diagram:
+def _moved_to_origin(states: dict[str, StateBox], arrows: list[Arrow]) -> Diagram:
     boxes = [*states.values(), *(arrow.label for arrow in arrows)]
     points = [box.center + side * box.size / 2 for box in boxes for side in (-1, 1)]
     points += [point for arrow in arrows for point in arrow.curve]

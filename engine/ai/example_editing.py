@@ -16,7 +16,7 @@ from ..words import counted, name_list
 from .examples import Numbers, TrainingSet, numbered
 
 
-class Stray(NamedTuple):
+class OutOfRange(NamedTuple):
     """A value outside 0..1."""
 
     row: int
@@ -46,20 +46,20 @@ def with_value(examples: TrainingSet, number: int, column: int, value: float) ->
 
 
 def changed(examples: TrainingSet, number: int, words: Sequence[str]) -> TrainingSet:
-    """Type over one row. What `words` do not name stays as it was."""
+    """Change one row to typed values. What `words` do not name stays as it was."""
     rows, index = examples.rows, _index(examples, number)
     rows[index] = typed_row(examples, words, rows[index])
     return with_rows(examples, rows)
 
 
-def overruled(examples: TrainingSet, row: Numbers, reach: float) -> list[int]:
-    """The rows that would fight a new one: none of their inputs is more than `reach` from its own, and an output is."""
+def conflicting_rows(examples: TrainingSet, row: Numbers, reach: float) -> list[int]:
+    """The rows whose inputs are all within `reach` of those of a new row, but whose outputs are not."""
     near = np.abs(examples.rows - row) <= reach
     inputs, outputs = np.hsplit(near, [len(examples.input_names)])
     return (np.flatnonzero(inputs.all(axis=1) & ~outputs.all(axis=1)) + 1).tolist()
 
 
-def unseen(examples: TrainingSet, rows: Numbers, *, by_inputs: bool = False) -> Numbers:
+def new_rows(examples: TrainingSet, rows: Numbers, *, by_inputs: bool = False) -> Numbers:
     """Those of `rows` that the set does not hold yet, or for whose inputs it has no answer yet."""
     held = examples.inputs if by_inputs else examples.rows
     known = set(map(tuple, held.tolist()))
@@ -77,7 +77,7 @@ def aligned(examples: TrainingSet, other: TrainingSet) -> Numbers:
 
 
 def _order(ours: Sequence[str], theirs: Sequence[str]) -> list[int] | None:
-    """Where each of our names is among theirs, if that is beyond doubt."""
+    """Where each of our names is among theirs, or None if they do not match one to one."""
     ours, theirs = list(map(plain_name, ours)), list(map(plain_name, theirs))
     if ours == theirs:
         return list(range(len(ours)))
@@ -150,10 +150,10 @@ def contradictions(examples: TrainingSet) -> list[list[int]]:
     ]
 
 
-def strays(examples: TrainingSet) -> list[Stray]:
+def out_of_range(examples: TrainingSet) -> list[OutOfRange]:
     rows, names = examples.rows, examples.names
     outside = np.argwhere((rows < 0) | (rows > 1)).tolist()
-    return [Stray(row + 1, names[column], float(rows[row, column])) for row, column in outside]
+    return [OutOfRange(row + 1, names[column], float(rows[row, column])) for row, column in outside]
 
 
 def shape(examples: TrainingSet) -> str:

@@ -98,7 +98,7 @@ def write_training_set(examples: TrainingSet, path: Path) -> None:
     head = {"format": FORMAT, **about, "inputs": examples.input_names, "outputs": examples.output_names}
     # The library would give every number a line of its own.
     rows = "".join(
-        f"  {{ inputs = [{spelled(inputs)}], outputs = [{spelled(outputs)}] }},\n"
+        f"  {{ inputs = [{format_numbers(inputs)}], outputs = [{format_numbers(outputs)}] }},\n"
         for inputs, outputs in zip(examples.inputs, examples.outputs, strict=True)
     )
     comments = "".join(f"{comment}\n" for comment in examples.comments)
@@ -113,9 +113,9 @@ def check_name(path: Path) -> None:
         raise InputError(f"{path}: the name of a training set must end in {SUFFIX}; a CSV can be imported into one")
 
 
-def spelled(values: Iterable[float], separator: str = ", ") -> str:
+def format_numbers(values: Iterable[float], separator: str = ", ") -> str:
     """
-    >>> spelled([1.0, 0.25])
+    >>> format_numbers([1.0, 0.25])
     '1, 0.25'
     """
     return separator.join(repr(float(value)).removesuffix(".0") for value in values)

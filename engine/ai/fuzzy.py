@@ -57,7 +57,7 @@ class FuzzyMachineRule(Rule):
                 if state not in states:
                     yield ("rules", name, "then", state), unknown("behavior", state, states)
             try:
-                _Compiler(self, inputs).premise(rule.when)
+                _FuzzyCompiler(self, inputs).premise(rule.when)
             except ConditionError as error:
                 yield ("rules", name, "when"), str(error)
 
@@ -72,10 +72,10 @@ class Operation(IntEnum):
 
 
 _HEDGES = {"very": Operation.VERY, "somewhat": Operation.SOMEWHAT}
-_AS_IT_IS = SetRule.model_construct(least=1.0, fade=1.0)  # grades a value as itself, held to 0..1
+_IDENTITY_SET = SetRule.model_construct(least=1.0, fade=1.0)  # grades a value as itself, held to 0..1
 
 
-class Step(Record):
+class FuzzyStep(Record):
     """Works out one truth from an input, or from the truths of earlier steps."""
 
     operation: int
@@ -94,7 +94,7 @@ class Conclusion(Record):
 
 
 class FuzzyProgram(NamedTuple):
-    steps: Rows[Step]
+    steps: Rows[FuzzyStep]
     conclusions: Rows[Conclusion]
     premises: Array  # the last step of each rule
     inertia: float
@@ -102,14 +102,14 @@ class FuzzyProgram(NamedTuple):
 
 def compile_fuzzy(machine: FuzzyMachineRule, senses: Sequence[str], states: Sequence[str]) -> FuzzyProgram:
     """Compile a machine that has no `machine_faults`."""
-    compiler = _Compiler(machine, [*senses, *states])
+    compiler = _FuzzyCompiler(machine, [*senses, *states])
     premises = [compiler.premise(rule.when) for rule in machine.rules.values()]
     conclusions = [
         (premise, rule.weight, states.index(state), level)
         for premise, rule in zip(premises, machine.rules.values(), strict=True)
         for state, level in rule.then.items()
     ]
-    tables: Any = np.array(compiler.steps, dtype_of(Step)), np.array(conclusions, dtype_of(Conclusion))
+    tables: Any = np.array(compiler.steps, dtype_of(FuzzyStep)), np.array(conclusions, dtype_of(Conclusion))
     return FuzzyProgram(tables[0], tables[1], np.array(premises, np.int64), float(machine.inertia))
 
 
@@ -121,20 +121,20 @@ def infer(program: FuzzyProgram, senses: Array, activations: Array, truths: Arra
         if step.operation != Operation.GRADE:
             truths[number] = _combine(step.operation, truths[step.first], truths[step.second])
         elif step.first < len(senses):
-            truths[number] = _grade(step, senses[step.first])
+            truths[number] = _membership_of(step, senses[step.first])
         else:
-            truths[number] = _grade(step, activations[step.first - len(senses)])
+            truths[number] = _membership_of(step, activations[step.first - len(senses)])
     leading = 0
     for state in range(len(activations)):
-        asked = _defuzzify(program, truths, state)
-        activations[state] = asked + program.inertia * (activations[state] - asked)
+        level = _defuzzify(program, truths, state)
+        activations[state] = level + program.inertia * (activations[state] - level)
         if activations[state] > activations[leading]:
             leading = state
     return leading
 
 
 @helper
-def _grade(step: Step, value: float) -> float:
+def _membership_of(step: FuzzyStep, value: float) -> float:
     outside = max(step.least - value, value - step.most)
     return 1.0 if outside <= 0 else 0.0 if outside >= step.fade else 1.0 - outside / step.fade
 
@@ -152,16 +152,16 @@ def _combine(operation: int, first: float, second: float) -> float:
 
 @helper
 def _defuzzify(program: FuzzyProgram, truths: Array, state: int) -> float:
-    asked = strengths = 0.0
+    level = strengths = 0.0
     for number in range(len(program.conclusions)):
         conclusion = program.conclusions[number]
         if conclusion.state == state:
             strength = conclusion.weight * truths[conclusion.premise]
-            asked, strengths = asked + strength * conclusion.level, strengths + strength
-    return asked / max(strengths, 1.0)
+            level, strengths = level + strength * conclusion.level, strengths + strength
+    return level / max(strengths, 1.0)
 
 
-class _Compiler:
+class _FuzzyCompiler:
     """Each method adds the steps for a piece of a rule, and returns the number of the last."""
 
     def __init__(self, machine: FuzzyMachineRule, inputs: Sequence[str]) -> None:
@@ -169,24 +169,24 @@ class _Compiler:
         self.steps: list[tuple[float, ...]] = []
 
     def premise(self, text: str) -> int:
-        return self._phrase(read_syntax(text, _FORM, "is"), None)
+        return self._expression(read_syntax(text, _FORM, "is"), None)
 
-    def _phrase(self, node: ast.expr, subject: str | None) -> int:
+    def _expression(self, node: ast.expr, subject: str | None) -> int:
         """After `is`, names are the sets of its `subject`."""
         match node:
-            case ast.BoolOp(joint, parts):
-                last, *others = [self._phrase(part, subject) for part in parts]
+            case ast.BoolOp(operator, parts):
+                last, *others = [self._expression(part, subject) for part in parts]
                 for other in others:
-                    last = self._add(Operation.AND if isinstance(joint, ast.And) else Operation.OR, last, other)
+                    last = self._add(Operation.AND if isinstance(operator, ast.And) else Operation.OR, last, other)
                 return last
             case ast.UnaryOp(ast.Not(), inner):
-                return self._add(Operation.NOT, self._phrase(inner, subject))
+                return self._add(Operation.NOT, self._expression(inner, subject))
             case ast.Call(ast.Name(hedge), [inner], []):
                 if hedge not in _HEDGES:
                     raise ConditionError(unknown("hedge", hedge, _HEDGES))
-                return self._add(_HEDGES[hedge], self._phrase(inner, subject))
+                return self._add(_HEDGES[hedge], self._expression(inner, subject))
             case ast.Compare(ast.Name(sense), [ast.Is() | ast.IsNot() as verb], [inner]) if subject is None:
-                truth = self._phrase(inner, sense)
+                truth = self._expression(inner, sense)
                 return truth if isinstance(verb, ast.Is) else self._add(Operation.NOT, truth)
             case ast.Name(name):
                 return self._membership(name, None) if subject is None else self._membership(subject, name)
@@ -199,7 +199,7 @@ class _Compiler:
         sets = self._sets.get(sense, {})
         if name is not None and name not in sets:
             raise ConditionError(unknown(f"set of {sense}", name, sets))
-        shape = _AS_IT_IS if name is None else sets[name]
+        shape = _IDENTITY_SET if name is None else sets[name]
         least, most = -math.inf if shape.least is None else shape.least, math.inf if shape.most is None else shape.most
         self.steps.append((Operation.GRADE, self._inputs.index(sense), 0, least, most, shape.fade))
         return len(self.steps) - 1

@@ -11,8 +11,8 @@ from ..rules.conditions import All, Condition, Less, Not, Term, parse_condition
 from .machine_rules import MachineRule
 
 NO_TRANSITION = -1
-# A jump goes to a comparison when it is 0 or more. Otherwise it is the verdict: transition t is _FIRST_VERDICT - t.
-_FIRST_VERDICT = -2
+# A jump goes to a comparison when it is 0 or more. Otherwise it is the result: transition t is _FIRST_RESULT - t.
+_FIRST_RESULT = -2
 
 
 class ComparisonRow(Record):
@@ -22,9 +22,9 @@ class ComparisonRow(Record):
     right: int
     right_scale: float
     right_offset: float
-    either_way: bool  # whether it asks if the two differ, and not if the left is less
-    if_so: int
-    otherwise: int
+    tests_unequal: bool  # whether it tests left != right, and not left < right
+    if_true: int
+    if_false: int
 
 
 class State(Record):
@@ -48,8 +48,8 @@ def fire(program: Program, state: int, senses: Array) -> int:
         row = program.comparisons[jump]
         left = row.left_scale * senses[row.left] + row.left_offset
         right = row.right_scale * senses[row.right] + row.right_offset
-        jump = row.if_so if (left < right) | (row.either_way & (right < left)) else row.otherwise
-    return _FIRST_VERDICT - jump
+        jump = row.if_true if (left < right) | (row.tests_unequal & (right < left)) else row.if_false
+    return _FIRST_RESULT - jump
 
 
 @kernel
@@ -79,7 +79,7 @@ def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], ac
     states = [(machine, state) for machine, rule in rules.items() for state in rule.states]
     transitions = [(machine, row) for machine, rule in rules.items() for row in rule.transitions]
     state_number = {key: number for number, key in enumerate(states)}
-    verdict = {key: _FIRST_VERDICT - number for number, key in enumerate(transitions)}
+    result_of = {key: _FIRST_RESULT - number for number, key in enumerate(transitions)}
     comparisons: list[tuple[float, ...]] = []
 
     def operand(term: Term) -> tuple[int, float, float]:
@@ -102,9 +102,9 @@ def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], ac
                 return if_true
 
     def entry(machine: str, state: str) -> int:
-        rule, jump = rules[machine], _FIRST_VERDICT - NO_TRANSITION
+        rule, jump = rules[machine], _FIRST_RESULT - NO_TRANSITION
         for row in reversed(rule.leaving(state)):
-            jump = emit(parse_condition(rule.transitions[row].when, senses, rule.params), verdict[machine, row], jump)
+            jump = emit(parse_condition(rule.transitions[row].when, senses, rule.params), result_of[machine, row], jump)
         return jump
 
     rows = [(actions.index(rules[machine].states[state].do), entry(machine, state)) for machine, state in states]

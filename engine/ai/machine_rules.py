@@ -43,7 +43,7 @@ class MachineRule(Rule):
     params: dict[str, float] = Field(default={}, description="Named numbers for the conditions to use.")
 
     def leaving(self, state: str) -> list[str]:
-        """The rows that lead out of `state`, in the order in which they are tried."""
+        """The transitions that lead out of `state`, in the order in which they are tried."""
         rows = [name for name, row in self.transitions.items() if row.leaves(state)]
         return sorted(rows, key=lambda name: -self.transitions[name].priority)
 

@@ -1,34 +1,35 @@
-"""What a sound state machine can hardly mean: rows that never fire, states never entered, pairs that flip-flop."""
+"""Warnings about a valid state machine: rows that never fire, states never entered, pairs that flip-flop."""
 
 from collections.abc import Collection
 from contextlib import suppress
 
 from ..rules import Key, Warnings
 from ..rules.conditions import Not, names_in, parse_condition
-from ..rules.logic import Situation, Solver, Span, TooIntricateError
+from ..rules.logic import Constraints, OutOfStepsError, Solver, ValueRange
 from .machine_rules import MachineRule
 
-MOST_STEPS = 20_000
-"""Of reasoning about one machine. What has not been found by then goes unsaid."""
+MOST_STEPS = 20_000  # of the solver, for one machine; warnings that would take more are not given
 
-_JUST_ENTERED: Situation = {("state_time",): Span((0.0, 0), (0.0, 0))}
+_JUST_ENTERED: Constraints = {("state_time",): ValueRange((0.0, 0), (0.0, 0))}
 
 
 def review(machine: MachineRule, senses: Collection[str]) -> Warnings:
-    """Examine a machine that has no `machine_faults`."""
-    examiner = _Examiner(machine, senses)
-    with suppress(TooIntricateError):
-        yield from examiner.dead_rows()
-    yield from examiner.unreachable_states()
-    with suppress(TooIntricateError):
-        yield from examiner.flip_flops()
+    """The warnings for a machine that has no `machine_faults`."""
+    checker = _MachineChecker(machine, senses)
+    with suppress(OutOfStepsError):
+        yield from checker.dead_rows()
+    yield from checker.unreachable_states()
+    with suppress(OutOfStepsError):
+        yield from checker.flip_flops()
 
 
-class _Examiner:
+class _MachineChecker:
     def __init__(self, machine: MachineRule, senses: Collection[str]) -> None:
         self._machine, self._rows = machine, machine.transitions
         self._when = {name: parse_condition(row.when, senses, machine.params) for name, row in self._rows.items()}
-        self._exits = {state: machine.leaving(state) for state in machine.states}  # dead rows are struck out
+        self._exits = {
+            state: machine.leaving(state) for state in machine.states
+        }  # `dead_rows` removes those that never fire
         self._solver = Solver(MOST_STEPS)
 
     def dead_rows(self) -> Warnings:
@@ -40,10 +41,10 @@ class _Examiner:
                 if set(names_in(row.when)) - self._machine.params.keys():
                     yield self._keys(name), f"row {name!r} never fires, since `{row.when}` cannot hold"
             elif sources and blocked == sources:
-                rivals = self._rivals(name, sources)
-                first = " or ".join(map(repr, rivals))
+                shadowing = self._shadowing_rows(name, sources)
+                first = " or ".join(map(repr, shadowing))
                 message = f"row {name!r} is shadowed: whenever it holds, {first} fires first; raise its priority"
-                yield self._keys(name, *rivals), message
+                yield self._keys(name, *shadowing), message
             for state in blocked:
                 self._exits[state].remove(name)
 
@@ -76,12 +77,14 @@ class _Examiner:
 
         Rows that look at different senses prove nothing: those may well be tied, as seeing and being near are.
         """
-        unopposed = [Not(self._when[name]) for name in (*self._before(out, state), *self._before(back, other))]
-        for going in self._solver.situations([self._when[out]], _JUST_ENTERED):
-            for returning in self._solver.situations([self._when[back]], _JUST_ENTERED):
+        earlier_rows_fail = [Not(self._when[name]) for name in (*self._before(out, state), *self._before(back, other))]
+        for going in self._solver.solutions([self._when[out]], _JUST_ENTERED):
+            for returning in self._solver.solutions([self._when[back]], _JUST_ENTERED):
                 if going.keys() <= returning.keys() or returning.keys() <= going.keys():
-                    for both in self._solver.situations([self._when[back]], going):
-                        if both.keys() == going.keys() | returning.keys() and self._solver.can_hold(unopposed, both):
+                    for both in self._solver.solutions([self._when[back]], going):
+                        if both.keys() == going.keys() | returning.keys() and self._solver.can_hold(
+                            earlier_rows_fail, both
+                        ):
                             return True
         return False
 
@@ -91,7 +94,7 @@ class _Examiner:
     def _can_fire(self, name: str, state: str) -> bool:
         return self._solver.can_hold([self._when[name], *(Not(self._when[row]) for row in self._before(name, state))])
 
-    def _rivals(self, name: str, sources: list[str]) -> list[str]:
+    def _shadowing_rows(self, name: str, sources: list[str]) -> list[str]:
         """The row that shadows this one by itself, or else all that are tried before it."""
         earlier = list(dict.fromkeys(row for state in sources for row in self._before(name, state)))
         alone = (row for row in earlier if not self._solver.can_hold([self._when[name], Not(self._when[row])]))

@@ -53,7 +53,7 @@ class SearchCounts(Record):
     pruning: bool
     budget: int  # nodes
     nodes: int  # positions reached by a move
-    # The last search that was finished.
+    # Of the last search that was finished:
     depth: int
     value: float
     exhaustive: bool  # whether every line that it followed reached the end of the game

@@ -14,10 +14,8 @@ from ..ecs import Array, helper, kernel
 from ..errors import InputError
 from ..rules import Faults, Rule
 
-MOST_NEURONS = 1_000
-"""In one layer."""
-LARGEST_VALUE = 1e6
-"""Of an input or an output, either way. With this and the bound on weights, no sum can overflow."""
+MOST_NEURONS = 1_000  # in one layer
+LARGEST_VALUE = 1e6  # of an input or an output. With this and the bound on weights, no sum can overflow
 
 _SATURATED = 40.0  # past this, a sigmoid is within 1e-17 of 0 or 1
 _HALVINGS = 7
@@ -30,7 +28,7 @@ _Weights: TypeAlias = Annotated[
 
 
 class NetworkLayers(NamedTuple):
-    """An array for each layer. Weights have a row for each neuron: one for each thing that it hears, then its bias."""
+    """An array for each layer. Weights have a row for each neuron: one for each of its inputs, then its bias."""
 
     hidden: Array
     output: Array
@@ -53,11 +51,11 @@ def sigmoid(x: float) -> float:
 
 
 @helper
-def _fire_layer(weights: Array, heard: Array, firing: Array) -> None:
+def _fire_layer(weights: Array, inputs: Array, firing: Array) -> None:
     for neuron in range(len(firing)):
-        total = weights[neuron, len(heard)]
-        for i in range(len(heard)):
-            total += weights[neuron, i] * heard[i]
+        total = weights[neuron, len(inputs)]
+        for i in range(len(inputs)):
+            total += weights[neuron, i] * inputs[i]
         firing[neuron] = sigmoid(total)
 
 
@@ -69,11 +67,11 @@ def feed_forward(weights: NetworkLayers, inputs: Array, firing: NetworkLayers) -
 
 @kernel
 def _fire(weights: NetworkLayers, inputs: Array, firing: NetworkLayers) -> None:
+    """`feed_forward`, for calls from Python."""
     feed_forward(weights, inputs, firing)
 
 
-def at_rest(weights: NetworkLayers) -> NetworkLayers:
-    """A zero for each neuron."""
+def zero_per_neuron(weights: NetworkLayers) -> NetworkLayers:
     return NetworkLayers(np.zeros(len(weights.hidden)), np.zeros(len(weights.output)))
 
 
@@ -104,20 +102,20 @@ class NetworkRule(Rule):
                 f"the network takes {len(self.inputs)} inputs, not {values.size}: {', '.join(self.inputs)}"
             )
         check_values(values)
-        firing = at_rest(weights)
+        firing = zero_per_neuron(weights)
         _fire(weights, values, firing)
         return firing
 
     def faults(self) -> Faults:
         if len(self.output_weights) != len(self.outputs):
             yield ("output_weights",), f"needs {len(self.outputs)} rows, one for each output"
-        for key, rows, heard, what in (
+        for key, rows, inputs, what in (
             ("hidden_weights", self.hidden_weights, len(self.inputs), "input"),
             ("output_weights", self.output_weights, len(self.hidden_weights), "hidden neuron"),
         ):
             for number, row in enumerate(rows):
-                if len(row) != heard + 1:
-                    yield (key, number), f"needs {heard + 1} numbers, one for each {what} and a bias, not {len(row)}"
+                if len(row) != inputs + 1:
+                    yield (key, number), f"needs {inputs + 1} numbers, one for each {what} and a bias, not {len(row)}"
 
     def as_toml(self) -> str:
         """Its keys, with a line for each neuron. Every weight reads back exactly."""
@@ -128,5 +126,5 @@ class NetworkRule(Rule):
 
 
 def check_values(values: Array) -> None:
-    if len(wild := values[~(np.abs(values) <= LARGEST_VALUE)]):
-        raise InputError(f"a network's values must be within ±{LARGEST_VALUE:,.0f}, and {wild[0]:g} is not")
+    if len(outside := values[~(np.abs(values) <= LARGEST_VALUE)]):
+        raise InputError(f"a network's values must be within ±{LARGEST_VALUE:,.0f}, and {outside[0]:g} is not")

@@ -1,4 +1,4 @@
-"""The settings of a training run. They stand apart so that a command can show them without loading Numba."""
+"""The settings of a training run, in their own file so that a command can show them without loading Numba."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Regimen:
     """The most, over all restarts."""
     seed: int = 1
     patience: int = 50
-    """Epochs without headway after which the first run counts as stalled."""
+    """Epochs without progress after which the first run counts as stalled."""
 
     def __post_init__(self) -> None:
         for name, fits, bounds in (

@@ -41,7 +41,7 @@ def best(weights: Array, candidates: Array, allowed: Array) -> int:
 
 
 def line_up(weights: Mapping[str, float], features: Collection[str]) -> Array:
-    """Named weights in the order of the features. A feature that is not named weighs nothing."""
+    """Named weights in the order of the features. A feature that is not named gets 0."""
     return np.array([weights.get(name, 0.0) for name in features], np.float64)
 
 
@@ -50,6 +50,6 @@ def weight_faults(weights: Mapping[str, float], features: Collection[str]) -> Fa
 
 
 def terms(weights: Mapping[str, float], features: Mapping[str, float]) -> Sequence[tuple[str, float]]:
-    """What each feature adds to a score, the weightiest first, without those that add nothing."""
+    """What each feature adds to a score, the largest first, without those that add nothing."""
     added = [(name, weight * features[name]) for name, weight in weights.items()]
     return sorted((term for term in added if term[1]), key=lambda term: -abs(term[1]))

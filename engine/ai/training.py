@@ -10,85 +10,86 @@ import numpy as np
 from ..ecs import Array, helper, kernel, random_signed
 from ..errors import InputError
 from .examples import TrainingSet
-from .network import MOST_NEURONS, NetworkLayers, NetworkRule, at_rest, check_values, feed_forward
+from .network import MOST_NEURONS, NetworkLayers, NetworkRule, check_values, feed_forward, zero_per_neuron
 from .regimen import Regimen
 
 MOST_WEIGHTS = 100_000
 """So that a saved network stays within the size of file that can be read back."""
 
-_FIRST_WEIGHTS = 0.5  # the most, either way
-_HEADWAY = 0.9  # a run makes headway when its error falls to this share of what it was the last time that it did
+_INITIAL_WEIGHT = 0.5  # the largest, of either sign
+_PROGRESS = 0.9  # a run makes progress each time that its error falls to this share of the last such error
 
 
-class _Chance(IntEnum):
+class _WeightDraw(IntEnum):
     HIDDEN_WEIGHT = 0
     OUTPUT_WEIGHT = 1
 
 
-class _Lesson(NamedTuple):
+class _TrainingData(NamedTuple):
     inputs: Array
     outputs: Array
     rate: float
     momentum: float
 
 
-class _Pupil(NamedTuple):
+class _NetworkState(NamedTuple):
     weights: NetworkLayers
     steps: NetworkLayers  # each weight's last change
     firing: NetworkLayers
-    blame: NetworkLayers  # how much the error falls as each neuron's sum rises
+    deltas: NetworkLayers  # how much the error falls as each neuron's sum rises
 
 
 @kernel
-def _forget(pupil: _Pupil, seed: int, attempt: int) -> None:
-    _scatter(pupil.weights.hidden, pupil.steps.hidden, seed, attempt, _Chance.HIDDEN_WEIGHT.value)
-    _scatter(pupil.weights.output, pupil.steps.output, seed, attempt, _Chance.OUTPUT_WEIGHT.value)
+def _randomize_weights(state: _NetworkState, seed: int, attempt: int) -> None:
+    """Give every weight a small random value, and clear its momentum."""
+    _randomize_layer(state.weights.hidden, state.steps.hidden, seed, attempt, _WeightDraw.HIDDEN_WEIGHT.value)
+    _randomize_layer(state.weights.output, state.steps.output, seed, attempt, _WeightDraw.OUTPUT_WEIGHT.value)
 
 
 @helper
-def _scatter(weights: Array, steps: Array, seed: int, attempt: int, purpose: int) -> None:
+def _randomize_layer(weights: Array, steps: Array, seed: int, attempt: int, purpose: int) -> None:
     neurons, width = weights.shape
     for neuron in range(neurons):
         for i in range(width):
-            weights[neuron, i] = _FIRST_WEIGHTS * random_signed(seed, attempt, neuron * width + i, purpose)
+            weights[neuron, i] = _INITIAL_WEIGHT * random_signed(seed, attempt, neuron * width + i, purpose)
             steps[neuron, i] = 0.0
 
 
 @kernel
-def _study(pupil: _Pupil, lesson: _Lesson) -> float:
+def _train_epoch(state: _NetworkState, data: _TrainingData) -> float:
     """Learn from each example in turn, and return the mean squared error that is left."""
-    for row in range(len(lesson.inputs)):
-        feed_forward(pupil.weights, lesson.inputs[row], pupil.firing)
-        _lay_blame(pupil, lesson.outputs[row])
-        _adjust(pupil.weights.output, pupil.steps.output, pupil.blame.output, pupil.firing.hidden, lesson)
-        _adjust(pupil.weights.hidden, pupil.steps.hidden, pupil.blame.hidden, lesson.inputs[row], lesson)
+    for row in range(len(data.inputs)):
+        feed_forward(state.weights, data.inputs[row], state.firing)
+        _backpropagate(state, data.outputs[row])
+        _update_weights(state.weights.output, state.steps.output, state.deltas.output, state.firing.hidden, data)
+        _update_weights(state.weights.hidden, state.steps.hidden, state.deltas.hidden, data.inputs[row], data)
     total = 0.0
-    for row in range(len(lesson.inputs)):
-        feed_forward(pupil.weights, lesson.inputs[row], pupil.firing)
-        for i in range(len(pupil.firing.output)):
-            miss = lesson.outputs[row, i] - pupil.firing.output[i]
-            total += miss * miss
-    return total / lesson.outputs.size
+    for row in range(len(data.inputs)):
+        feed_forward(state.weights, data.inputs[row], state.firing)
+        for i in range(len(state.firing.output)):
+            error = data.outputs[row, i] - state.firing.output[i]
+            total += error * error
+    return total / data.outputs.size
 
 
 @helper
-def _lay_blame(pupil: _Pupil, wanted: Array) -> None:
-    hidden, output = pupil.firing
+def _backpropagate(state: _NetworkState, targets: Array) -> None:
+    hidden, output = state.firing
     for i in range(len(output)):
-        pupil.blame.output[i] = (wanted[i] - output[i]) * output[i] * (1.0 - output[i])
+        state.deltas.output[i] = (targets[i] - output[i]) * output[i] * (1.0 - output[i])
     for neuron in range(len(hidden)):
         passed_back = 0.0
         for i in range(len(output)):
-            passed_back += pupil.blame.output[i] * pupil.weights.output[i, neuron]
-        pupil.blame.hidden[neuron] = passed_back * hidden[neuron] * (1.0 - hidden[neuron])
+            passed_back += state.deltas.output[i] * state.weights.output[i, neuron]
+        state.deltas.hidden[neuron] = passed_back * hidden[neuron] * (1.0 - hidden[neuron])
 
 
 @helper
-def _adjust(weights: Array, steps: Array, blame: Array, heard: Array, lesson: _Lesson) -> None:
-    for neuron in range(len(blame)):
-        for i in range(len(heard) + 1):
-            signal = heard[i] if i < len(heard) else 1.0
-            steps[neuron, i] = lesson.rate * blame[neuron] * signal + lesson.momentum * steps[neuron, i]
+def _update_weights(weights: Array, steps: Array, deltas: Array, inputs: Array, data: _TrainingData) -> None:
+    for neuron in range(len(deltas)):
+        for i in range(len(inputs) + 1):
+            signal = inputs[i] if i < len(inputs) else 1.0
+            steps[neuron, i] = data.rate * deltas[neuron] * signal + data.momentum * steps[neuron, i]
             weights[neuron, i] += steps[neuron, i]
 
 
@@ -105,10 +106,10 @@ class Training:
         self.error = math.inf
         """The least so far, which is that of `network`."""
         weights, steps, self._best = (NetworkLayers(*map(np.zeros, shapes)) for _ in range(3))
-        self._pupil = _Pupil(weights, steps, at_rest(weights), at_rest(weights))
+        self._state = _NetworkState(weights, steps, zero_per_neuron(weights), zero_per_neuron(weights))
         inputs, outputs = (np.array(part, np.float64, order="C") for part in (examples.inputs, examples.outputs))
-        self._lesson = _Lesson(inputs, outputs, float(regimen.rate), float(regimen.momentum))
-        self._begin()
+        self._data = _TrainingData(inputs, outputs, float(regimen.rate), float(regimen.momentum))
+        self._restart()
 
     @property
     def epochs(self) -> int:
@@ -127,13 +128,13 @@ class Training:
         while not self.reached and self.epochs < self.regimen.epochs:
             if self._is_stalled():
                 self.restarts.append(self.epochs)
-                self._begin()
-            error = _study.unchecked(self._pupil, self._lesson)
+                self._restart()
+            error = _train_epoch.unchecked(self._state, self._data)
             self.errors.append(error)
-            if error < self._mark * _HEADWAY:
-                self._mark, self._marked = error, self.epochs
+            if error < self._progress_error * _PROGRESS:
+                self._progress_error, self._progress_epoch = error, self.epochs
             if error < self.error:
-                self.error, self._best = error, NetworkLayers(*map(np.copy, self._pupil.weights))
+                self.error, self._best = error, NetworkLayers(*map(np.copy, self._state.weights))
             yield error
 
     def finish(self) -> "Training":
@@ -141,16 +142,16 @@ class Training:
             pass
         return self
 
-    def _begin(self) -> None:
-        _forget(self._pupil, self.regimen.seed, len(self.restarts))
-        self._mark = math.inf
-        self._begun = self._marked = self.epochs
+    def _restart(self) -> None:
+        _randomize_weights(self._state, self.regimen.seed, len(self.restarts))
+        self._progress_error = math.inf
+        self._first_epoch = self._progress_epoch = self.epochs
 
     def _is_stalled(self) -> bool:
         # Learning slows as it goes, so an old run may wait as long as it took to get here. And each run waits twice as
         # long as the one before, or a task with a long plateau at its start would never be learned.
-        patience = max(self.regimen.patience * 2 ** len(self.restarts), self._marked - self._begun)
-        return self.epochs - self._marked >= patience
+        patience = max(self.regimen.patience * 2 ** len(self.restarts), self._progress_epoch - self._first_epoch)
+        return self.epochs - self._progress_epoch >= patience
 
 
 def _shapes(examples: TrainingSet, hidden: int) -> list[tuple[int, int]]:

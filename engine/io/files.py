@@ -17,7 +17,7 @@ _LONGEST_WAIT = 60  # seconds, for other edits of a file
 
 
 class UnreadableError(InputError):
-    """A file that cannot be had as text."""
+    """A file that cannot be read, with the reason apart from its path."""
 
     def __init__(self, path: Path, reason: str) -> None:
         super().__init__(f"{path}: {reason}")
@@ -143,7 +143,7 @@ def probe_folder(folder: Path) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Put any failure of the system in the block down to this file."""
+    """Turn an `OSError` in the block into an `InputError` that names this file."""
     try:
         yield
     except OSError as error:

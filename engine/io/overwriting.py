@@ -38,7 +38,7 @@ def running() -> RunningCommand:
 def as_command(
     name: str, force: bool | None = None, inputs: Iterable[Path] = (), outputs: Iterable[Path] = ()
 ) -> Iterator[None]:
-    """Put what the block reads and writes down to a command, whose command line names these files."""
+    """Track what the block reads and writes as one command, whose command line names these files."""
     inputs, outputs = list(inputs), list(outputs)
     for one, other in combinations(outputs, 2):
         if _is_same(one, other):

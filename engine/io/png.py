@@ -1,4 +1,4 @@
-"""Opening a PNG that anyone may have made."""
+"""Opening an untrusted PNG."""
 
 import struct
 from collections.abc import Iterator

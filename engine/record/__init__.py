@@ -1,1 +1,1 @@
-"""Keeping a long run of moments in little room: `series` packs arrays, and `blocks` files the result."""
+"""Compact recordings: `series` delta-encodes successive arrays, and `blocks` stores them in an append-only file."""

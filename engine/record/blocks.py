@@ -1,4 +1,4 @@
-"""A file that only grows, by compressed blocks. Wherever it is cut off, the blocks before the cut can be read.
+"""An append-only file of compressed blocks. Wherever it is cut off, the blocks before the cut can be read.
 
 It starts with a line of text and a format number. Each block has a header with a checksum of its own, which is how a
 file that was cut short is told from one in which a length was damaged.
@@ -21,7 +21,7 @@ LARGEST_BLOCK = 128_000_000  # bytes, before and after compression
 MOST_BLOCKS = 1_000_000
 
 # What repeats is never far back, so small tables are quicker, and the file is hardly larger.
-_SQUEEZE = zstandard.ZstdCompressionParameters.from_level(1, window_log=17, hash_log=12)
+_COMPRESSION = zstandard.ZstdCompressionParameters.from_level(1, window_log=17, hash_log=12)
 _WORD = struct.Struct("<I")
 _HEADER = struct.Struct("<4sqII")  # tag, key, and the length and checksum of what follows
 
@@ -43,7 +43,7 @@ class Signature:
         return f"{self.title}\n".encode() + _WORD.pack(self.version)
 
 
-class Block(NamedTuple):
+class BlockEntry(NamedTuple):
     tag: bytes  # four letters, for the kind of content
     key: int  # whatever helps to find it without reading it
     offset: int
@@ -52,16 +52,16 @@ class Block(NamedTuple):
 
 
 class BlockFile:
-    """`path` is for messages."""
+    """Reads and appends blocks in an open file. `path` only names it in messages."""
 
     def __init__(self, file: IO[bytes], path: Path) -> None:
         self.file, self.path = file, path
-        self._compressor = zstandard.ZstdCompressor(compression_params=_SQUEEZE)
+        self._compressor = zstandard.ZstdCompressor(compression_params=_COMPRESSION)
 
     def begin(self, signature: Signature) -> None:
         self._write(signature.start)
 
-    def append(self, tag: bytes, key: int, *parts: bytes | memoryview) -> Block:
+    def append(self, tag: bytes, key: int, *parts: bytes | memoryview) -> BlockEntry:
         """Its content is the parts, end to end."""
         if (size := sum(map(len, parts))) > LARGEST_BLOCK:
             raise InputError(f"{self.path}: one part of it would be past the limit of {LARGEST_BLOCK:,} bytes")
@@ -70,9 +70,9 @@ class BlockFile:
         checksum = zlib.crc32(packed)
         header = _HEADER.pack(tag, key, len(packed), checksum)
         end = self._write(header + _WORD.pack(zlib.crc32(header)) + packed)
-        return Block(tag, key, end - len(packed), len(packed), checksum)
+        return BlockEntry(tag, key, end - len(packed), len(packed), checksum)
 
-    def scan(self, signature: Signature) -> Iterator[Block]:
+    def scan(self, signature: Signature) -> Iterator[BlockEntry]:
         """Each block that is there in full. Only headers are read."""
         size = self.file.seek(0, os.SEEK_END)
         offset = self._check_start(signature)
@@ -87,10 +87,10 @@ class BlockFile:
             offset = self.file.tell() + length
             if offset > size:
                 return
-            yield Block(tag, key, offset - length, length, checksum)
+            yield BlockEntry(tag, key, offset - length, length, checksum)
         raise InputError(f"{self.path}: is past the limit of {MOST_BLOCKS:,} blocks")
 
-    def read(self, block: Block) -> bytes:
+    def read(self, block: BlockEntry) -> bytes:
         self.file.seek(block.offset)
         packed = self.file.read(min(block.length, LARGEST_BLOCK))
         try:

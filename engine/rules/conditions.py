@@ -25,11 +25,11 @@ _OPERATOR = re.compile(r"&&|\|\||=[<>]|<>|[<>=!]=|[=!]|\b(?i:and|or|not|is)\b")
 
 
 class ConditionError(InputError):
-    """A condition that cannot be understood."""
+    """A condition that cannot be parsed."""
 
 
 class _SpellingError(ConditionError):
-    """The operators of another language."""
+    """The condition has an operator of another language, such as `&&`."""
 
 
 class _NameError(ConditionError):
@@ -65,12 +65,12 @@ Condition: TypeAlias = Less | Not | All
 
 
 def parse_condition(text: str, senses: Collection[str], params: Mapping[str, float]) -> Condition:
-    """Understand `text`, with parameters replaced by their values. A lone sense holds when it is not 0.
+    """Parse `text`, with parameters replaced by their values. A lone sense holds when it is not 0.
 
     >>> parse_condition("heat > 2 * limit", ["heat"], {"limit": 20})
     Less(left=Term(sense=None, scale=0.0, offset=40.0), right=Term(sense='heat', scale=1.0, offset=0.0))
     """
-    return _Reader(senses, params).condition(read_syntax(text))
+    return _ConditionParser(senses, params).condition(read_syntax(text))
 
 
 def condition_faults(text: str, senses: Collection[str], params: Mapping[str, float]) -> Iterator[str]:
@@ -93,7 +93,7 @@ def _name_faults(text: str, senses: Collection[str], params: Mapping[str, float]
 
 
 def names_in(text: str) -> list[str]:
-    """The senses and parameters of a sound condition, in the order written."""
+    """The senses and parameters of a valid condition, in the order written."""
     found = sorted((node.col_offset, node.id) for node in ast.walk(read_syntax(text)) if isinstance(node, ast.Name))
     return list(dict.fromkeys(name for _, name in found if name not in _TRUTHS))
 
@@ -142,7 +142,7 @@ _COMPARISONS = {
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _ConditionParser:
     senses: Collection[str]
     params: Mapping[str, float]
 

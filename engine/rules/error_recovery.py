@@ -1,4 +1,4 @@
-"""Making do with a tree that fails its schema, so that later checks can find its other mistakes in the same run."""
+"""Repairing a tree that fails its schema, so that later checks can find its other mistakes in the same run."""
 
 from bisect import insort
 from collections.abc import Collection
@@ -7,10 +7,10 @@ from typing import Any
 
 from .layers import lookup
 from .schema import Key
-from .schema_errors import UNKNOWN, Failure, Model, attempt
+from .schema_errors import UNKNOWN, Model, SchemaError, try_validate
 from .tree import RuleTree
 
-_STAND_INS = {"bool_type": False, "string_type": "", "dict_type": {}, "model_type": {}}
+_PLACEHOLDERS = {"bool_type": False, "string_type": "", "dict_type": {}, "model_type": {}}
 _ANY_NUMBER = 1  # also the first try for a missing key, whose next failure tells its type
 
 
@@ -21,10 +21,10 @@ class Repairs:
     changes: dict[Key, Any] = field(default_factory=dict)  # None leaves a key out
     unsound: set[Key] = field(default_factory=set)  # entries of which later checks can say nothing
     _gaps: dict[Key, list[int]] = field(default_factory=dict)  # the positions left out of each list, in order
-    _blanked: set[Key] = field(default_factory=set)  # the lists that hold a blank
+    _with_placeholders: set[Key] = field(default_factory=set)  # the lists that hold a placeholder
 
     def written(self, key: Key) -> Key:
-        """Turn a key of the salvaged rules, whose lists may be shorter, into the tree's."""
+        """Turn a key of the repaired rules, whose lists may be shorter, into the tree's."""
         found: Key = ()
         for part in key:
             for gap in self._gaps.get(found, ()):
@@ -33,9 +33,9 @@ class Repairs:
         return found
 
     def covers(self, key: Key) -> bool:
-        """Tell whether what is found at a key of the tree may be the doing of a repair."""
+        """Tell whether what is found at a key of the tree may be caused by a repair."""
         is_within = any(key[:end] in self.changes for end in range(len(key) + 1))
-        return is_within or key[:2] in self.unsound or key in self._blanked
+        return is_within or key[:2] in self.unsound or key in self._with_placeholders
 
     def unchecked(self, tree: RuleTree) -> list[Key]:
         """List the tables and lists whose contents no later check gets to see."""
@@ -48,7 +48,7 @@ class Repairs:
         if value is None and isinstance(key[-1], int) and self.changes.get(key, key) is not None:
             insort(self._gaps.setdefault(key[:-1], []), key[-1])
         elif value is not None and isinstance(key[-1], int):
-            self._blanked.add(key[:-1])
+            self._with_placeholders.add(key[:-1])
         self.changes[key] = value
 
 
@@ -57,14 +57,14 @@ def recover(
 ) -> tuple[Model | None, Repairs]:
     """Build what can be built from a tree that `validate` refuses.
 
-    An unknown key is left out, and a blank of the right type stands in for a bad or missing value. Where that does not
-    do, the key is left out, and then the table around it, and so on. A whole entry is taken from the `spare` values if
-    it is among them. In the `interlocked` families the tables of an entry name one another, so it can do without none.
+    An unknown key is left out, and a placeholder of the right type replaces a bad or missing value. Where that
+    fails, the key is left out, and then the table around it, and so on. A whole entry is taken from `spare` if it is
+    there. In the `interlocked` families an entry's tables name one another, so one that loses a table is `unsound`.
     """
-    repairs = Repairs(unsound=_orphans(tree))
+    repairs = Repairs(unsound=_entries_without_parent(tree))
     tried: set[tuple[Key, type]] = set()
     while True:
-        result, failures = attempt(model, _repaired(tree.values, repairs.changes))
+        result, failures = try_validate(model, _repaired(tree.values, repairs.changes))
         found = {repairs.written(failure.key): failure for failure in reversed(failures)}
         around = {key[:end] for key in found for end in range(len(key))}  # the other branches of a union fail too
         before = dict(repairs.changes)
@@ -81,28 +81,28 @@ def recover(
             return result, repairs
 
 
-def _repair(key: Key, failure: Failure, changes: dict[Key, Any], tried: set[tuple[Key, type]]) -> tuple[Key, Any]:
+def _repair(key: Key, failure: SchemaError, changes: dict[Key, Any], tried: set[tuple[Key, type]]) -> tuple[Key, Any]:
     """The least change that has not been tried, and where to make it."""
     if failure.kind == UNKNOWN:
         return key, None
     if changes.get(key, key) is None:  # it turns out to be required
         return key[:-1], None
-    stand_in = _STAND_INS.get(failure.kind, _ANY_NUMBER)
-    if key and isinstance(key[-1], int) and stand_in != "":
-        # A blank table would be taken for a real item, and the numbers in a list belong together.
+    placeholder = _PLACEHOLDERS.get(failure.kind, _ANY_NUMBER)
+    if key and isinstance(key[-1], int) and placeholder != "":
+        # An empty table would be taken for a real item, and the numbers in a list belong together.
         while isinstance(key[-1], int) and failure.kind != "model_type":
             key = key[:-1]
         return key, None
-    is_fresh = (key, type(stand_in)) not in tried
-    tried.add((key, type(stand_in)))
-    return key, stand_in if is_fresh else None
+    is_fresh = (key, type(placeholder)) not in tried
+    tried.add((key, type(placeholder)))
+    return key, placeholder if is_fresh else None
 
 
 def _are_same(before: dict[Key, Any], after: dict[Key, Any]) -> bool:
     return all(key in before and before[key] is change for key, change in after.items())
 
 
-def _orphans(tree: RuleTree) -> set[Key]:
+def _entries_without_parent(tree: RuleTree) -> set[Key]:
     """The entries that have lost a parent."""
     cut = {(problem.written or ())[-3:-1] for problem in tree.problems if problem.key[-1:] == ("extends",)}
     lineages = ((family, name, line) for family, lines in tree.lineages.items() for name, line in lines.items())

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import CHOICES, unknown
 from ..words import name_list, shown
-from .nodes import GapNode, Node, Origin, TableNode
+from .nodes import Node, Origin, RemovedNode, TableNode
 from .patches import EVERY, Patcher, Phase
 
 DEFAULT = "default"
@@ -35,14 +35,14 @@ class Family:
         self._patcher = patcher
         self._families = families
         self._entries: dict[str, _Entry] = {}
-        self._stubs: dict[str, Node] = {}  # a placeholder for each entry, or the gap that it left
+        self._placeholders: dict[str, Node] = {}  # a placeholder for each entry, or the gap that it left
         self._resolved: dict[str, Node | None] = {}
 
     def add(self, table: Any, origin: Origin) -> None:
         """Take in what one layer says about this family."""
         if not self._is_table(table, origin):
             return
-        if len((self._stubs.keys() | table.keys()) - {EVERY}) > MOST_ENTRIES:
+        if len((self._placeholders.keys() | table.keys()) - {EVERY}) > MOST_ENTRIES:
             self._patcher.report(origin, f"is past the limit of {MOST_ENTRIES:,} entries")
             return
         self.origins.append(origin)
@@ -70,7 +70,11 @@ class Family:
             self._patcher.parents.update((self.name, parent) for parent in self.lineages[name][1:])
         for name in self._entries:
             self._resolve(name)
-        nodes = {name: node for name, stub in self._stubs.items() if (node := self._resolved.get(name, stub))}
+        nodes = {
+            name: node
+            for name, placeholder in self._placeholders.items()
+            if (node := self._resolved.get(name, placeholder))
+        }
         abstract = {name for name, entry in self._entries.items() if entry.abstract}
         used = {ancestor for name, lineage in self.lineages.items() if name not in abstract for ancestor in lineage}
         unused = abstract - used
@@ -91,18 +95,18 @@ class Family:
 
     def _add_entry(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
         if "remove" in patch:
-            if self._patcher.can_edit(self._stubs, name, patch, origin):
+            if self._patcher.can_edit(self._placeholders, name, patch, origin):
                 self._remove(name, patch, origin)
             return
-        gap = self._stubs.get(name)
+        gap = self._placeholders.get(name)
         entry = self._entries.setdefault(name, _Entry(removal=gap.origins if gap else ()))
-        self._stubs[name] = TableNode((origin,), {})
+        self._placeholders[name] = TableNode((origin,), {})
         patch = dict(patch)
         parent, abstract = patch.pop("extends", None), patch.pop("abstract", entry.abstract)
         if isinstance(parent, str):
             entry.extends = parent, origin.at("extends")
         elif parent is not None:
-            self._orphan(name, origin.at("extends"), f"must be the name of one entry, not {shown(parent)}")
+            self._drop_parent(name, origin.at("extends"), f"must be the name of one entry, not {shown(parent)}")
         if not isinstance(abstract, bool):
             self._patcher.report(origin.at("abstract"), f"must be true or false, not {shown(abstract)}")
         entry.abstract = bool(abstract)
@@ -120,9 +124,9 @@ class Family:
                 entry.patches.append((patch, ranked))
 
     def _remove(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
-        gap = self._patcher.remove(self._stubs.get(name), patch, origin)
-        if isinstance(gap, GapNode):
-            self._stubs[name] = gap
+        gap = self._patcher.remove(self._placeholders.get(name), patch, origin)
+        if isinstance(gap, RemovedNode):
+            self._placeholders[name] = gap
             self._entries.pop(name, None)
 
     def _trace(self, name: str) -> tuple[str, ...]:
@@ -130,32 +134,32 @@ class Family:
         lineage = [name]
         while link := self._entries[lineage[-1]].extends:
             parent, origin = link
-            if complaint := self._complaint(lineage, parent):
-                self._orphan(lineage[-1], origin, complaint)
+            if message := self._parent_error(lineage, parent):
+                self._drop_parent(lineage[-1], origin, message)
             else:
                 lineage.append(parent)
         return tuple(lineage)
 
-    def _complaint(self, lineage: list[str], parent: str) -> str | None:
+    def _parent_error(self, lineage: list[str], parent: str) -> str | None:
         if parent in lineage:
             return f"inheritance runs in a circle: {' -> '.join([*lineage[lineage.index(parent) :], parent])}"
-        if isinstance(gap := self._stubs.get(parent), GapNode):
+        if isinstance(gap := self._placeholders.get(parent), RemovedNode):
             return f"{parent!r} was removed at {gap.origins[-1].source()}; set abstract = true to keep it as a parent"
         if parent not in self._entries:
-            return self._stranger(parent, sorted(self._entries.keys() - {lineage[-1]}))
+            return self._unknown_parent(parent, sorted(self._entries.keys() - {lineage[-1]}))
         if len(lineage) >= LONGEST_LINEAGE:
             return f"inheritance is past the limit of {LONGEST_LINEAGE} generations"
         return None
 
-    def _stranger(self, parent: str, others: list[str]) -> str:
-        home = next((name for name, family in self._families.items() if parent in family._entries), None)
-        if home is None:
+    def _unknown_parent(self, parent: str, others: list[str]) -> str:
+        owner = next((name for name, family in self._families.items() if parent in family._entries), None)
+        if owner is None:
             return unknown("entry", parent, others)
         ending = f".{CHOICES}{name_list(others)}" if others else ""
-        return f"{parent!r} is one of the {home}, and {self.name} extend only {self.name}{ending}"
+        return f"{parent!r} is one of the {owner}, and {self.name} extend only {self.name}{ending}"
 
-    def _orphan(self, name: str, origin: Origin, complaint: str) -> None:
-        self._patcher.report(origin, complaint)
+    def _drop_parent(self, name: str, origin: Origin, message: str) -> None:
+        self._patcher.report(origin, message)
         self._patcher.unsettled.add((self.name, name))
         self._entries[name].extends = None
 

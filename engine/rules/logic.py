@@ -11,55 +11,55 @@ Measure: TypeAlias = tuple[str | float, ...]
 """What a comparison sets a limit to: one sense, the ratio of two, or one plus a multiple of another."""
 
 
-class Span(NamedTuple):
-    """The values left to a measure. Each end has a nudge of 1 or -1 if the number itself is left out."""
+class ValueRange(NamedTuple):
+    """The values that a measure may still take. An end is (number, 0) if closed, and (number, 1 or -1) if open."""
 
     low: tuple[float, int] = (-math.inf, 1)
     high: tuple[float, int] = (math.inf, -1)
 
 
-Situation: TypeAlias = Mapping[Measure, Span]
+Constraints: TypeAlias = Mapping[Measure, ValueRange]
 
 
-class TooIntricateError(Exception):
-    """The search has used up its steps."""
+class OutOfStepsError(Exception):
+    """The solver has used up its steps."""
 
 
 @dataclass
 class Solver:
     steps: int  # left for all its searches together
 
-    def can_hold(self, conditions: Iterable[Condition], given: Situation | None = None) -> bool:
-        return next(self.situations(conditions, given), None) is not None
+    def can_hold(self, conditions: Iterable[Condition], given: Constraints | None = None) -> bool:
+        return next(self.solutions(conditions, given), None) is not None
 
-    def situations(self, conditions: Iterable[Condition], given: Situation | None = None) -> Iterator[Situation]:
+    def solutions(self, conditions: Iterable[Condition], given: Constraints | None = None) -> Iterator[Constraints]:
         """Yield each way for all of `conditions` to hold, within what is `given`."""
-        branches: list[tuple[tuple[Condition, ...], Situation | None]] = [(tuple(conditions), given or {})]
+        branches: list[tuple[tuple[Condition, ...], Constraints | None]] = [(tuple(conditions), given or {})]
         while branches:
             self.steps -= 1
             if self.steps < 0:
-                raise TooIntricateError
-            goals, situation = branches.pop()
-            if situation is None:
+                raise OutOfStepsError
+            goals, constraints = branches.pop()
+            if constraints is None:
                 continue
             if not goals:
-                yield situation
+                yield constraints
                 continue
             rest = goals[1:]
             match goals[0]:
                 case Less() as comparison:
-                    branches.append((rest, _narrowed(situation, comparison, holds=True)))
+                    branches.append((rest, _narrowed(constraints, comparison, holds=True)))
                 case Not(Less() as comparison):
-                    branches.append((rest, _narrowed(situation, comparison, holds=False)))
+                    branches.append((rest, _narrowed(constraints, comparison, holds=False)))
                 case Not(Not(inner)):
-                    branches.append(((inner, *rest), situation))
+                    branches.append(((inner, *rest), constraints))
                 case All(parts):
-                    branches.append(((*parts, *rest), situation))
+                    branches.append(((*parts, *rest), constraints))
                 case Not(All(parts)):
-                    branches += [((Not(part), *rest), situation) for part in parts]
+                    branches += [((Not(part), *rest), constraints) for part in parts]
 
 
-def _narrowed(situation: Situation, comparison: Less, holds: bool) -> Situation | None:
+def _narrowed(constraints: Constraints, comparison: Less, holds: bool) -> Constraints | None:
     """Add what a comparison says, or its opposite. None is a contradiction."""
     weights: dict[str, float] = {}
     for term, sign in ((comparison.left, 1), (comparison.right, -1)):
@@ -74,10 +74,10 @@ def _narrowed(situation: Situation, comparison: Less, holds: bool) -> Situation 
         case [(sense, weight), (other, other_weight)]:
             measure, bound = (sense, other, other_weight / weight), limit / weight
         case _:
-            return situation if (limit > 0) == holds else None
-    low, high = situation.get(measure, Span())
+            return constraints if (limit > 0) == holds else None
+    low, high = constraints.get(measure, ValueRange())
     if (weight > 0) == holds:
         high = min(high, (bound, -holds))
     else:
         low = max(low, (bound, +holds))
-    return {**situation, measure: Span(low, high)} if low <= high else None
+    return {**constraints, measure: ValueRange(low, high)} if low <= high else None

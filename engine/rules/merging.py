@@ -1,4 +1,4 @@
-"""Many layers become one tree."""
+"""Merging layers of rules into one tree."""
 
 from collections.abc import Collection, Iterable
 
@@ -22,22 +22,22 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
     `remove`, `add` and `multiply` are left as written.
     """
     patcher = Patcher(opaque)
-    registers: dict[str, Family] = {}
-    registers.update({name: Family(name, patcher, registers) for name in families})
+    by_name: dict[str, Family] = {}
+    by_name.update({name: Family(name, patcher, by_name) for name in families})
     root: Node | None = None
     for number, layer in enumerate(layers):
         origin = Origin(Phase.NAMED.rank(number), layer, ())
-        root = patcher.merge(root, {name: v for name, v in layer.values.items() if name not in registers}, origin)
-        for name, family in registers.items():
+        root = patcher.merge(root, {name: v for name, v in layer.values.items() if name not in by_name}, origin)
+        for name, family in by_name.items():
             if name in layer.values:
                 family.add(layer.values[name], origin.at(name))
     if not isinstance(root, TableNode):
         root = TableNode((), {})
     templates, parents = TableNode(root.origins, {}), TableNode(root.origins, {})
-    for name, family in registers.items():
+    for name, family in by_name.items():
         if family.origins:
             root.children[name], templates.children[name] = family.resolve()
             parents.children[name] = family.parents()
     patcher.report_unreached()
-    lineages = {name: family.lineages for name, family in registers.items()}
+    lineages = {name: family.lineages for name, family in by_name.items()}
     return RuleTree(root, templates, parents, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))

@@ -31,7 +31,7 @@ class Origin(NamedTuple):
         return Problem(*self.source(), written if key is None else key, message, written)
 
 
-class NodeStep(NamedTuple):
+class ArithmeticStep(NamedTuple):
     """One `add` or `multiply`."""
 
     rank: int
@@ -46,7 +46,7 @@ class ValueNode:
     origins: tuple[Origin, ...]  # oldest first, here and in the other nodes
     start: Any
     live: tuple[Origin, ...]  # the edits that still count: the last plain value, and the arithmetic on it
-    steps: tuple[NodeStep, ...] = ()
+    steps: tuple[ArithmeticStep, ...] = ()
 
     def result(self) -> Any:
         """Do the arithmetic, in decimal: 200 times 1.1 is the whole number 220, as the writer meant."""
@@ -70,17 +70,17 @@ class TableNode:
 
     def result(self) -> dict[str, Any]:
         """Return plain values."""
-        return {name: child.result() for name, child in self.children.items() if not isinstance(child, GapNode)}
+        return {name: child.result() for name, child in self.children.items() if not isinstance(child, RemovedNode)}
 
 
 @dataclass(slots=True)
-class GapNode:
+class RemovedNode:
     """What `remove = true` leaves behind, so that a later message can say where the thing went."""
 
     origins: tuple[Origin, ...]
 
 
-Node: TypeAlias = ValueNode | TableNode | GapNode
+Node: TypeAlias = ValueNode | TableNode | RemovedNode
 
 
 def is_number(value: object) -> bool:

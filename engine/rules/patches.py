@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import CHOICES, guess
 from ..words import name_list, shown
-from .nodes import GapNode, Node, NodeStep, Origin, TableNode, ValueNode, is_number
+from .nodes import ArithmeticStep, Node, Origin, RemovedNode, TableNode, ValueNode, is_number
 from .problems import Problem, dotted
 from .schema import Key
 
@@ -42,21 +42,21 @@ class Patcher:
     def apply(self, node: Node | None, patch: Any, origin: Origin) -> Node | None:
         """Return `node` as `patch` leaves it."""
         phase = origin.rank % len(Phase)
-        verb = self._verb(patch, origin.key)
-        if verb == "merge":
+        kind = self._edit_kind(patch, origin.key)
+        if kind == "merge":
             return self.merge(node, patch, origin)
         if phase != Phase.NAMED:
-            if (verb == "compute") != (phase == Phase.EVERY_ARITHMETIC):
+            if (kind == "compute") != (phase == Phase.EVERY_ARITHMETIC):
                 return node
-            if verb != "set" and not self._reaches(node, verb, origin):
+            if kind != "set" and not self._reaches(node, kind, origin):
                 return node
             if node and node.origins[-1].rank >= origin.rank:  # inherited from a parent that had this patch too
                 return node
-        if verb == "remove":
+        if kind == "remove":
             return self.remove(node, patch, origin)
-        if verb == "compute":
+        if kind == "compute":
             return self._compute(node, patch, origin)
-        return ValueNode(_succeeding(node, origin), patch, (origin,))
+        return ValueNode(_replaced_origins(node, origin), patch, (origin,))
 
     def merge(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
         """Apply each key of `patch` to the table `node`."""
@@ -68,9 +68,9 @@ class Patcher:
                 children[name] = child
         phase = origin.rank % len(Phase)
         if isinstance(node, TableNode):
-            return TableNode(_joined(node, origin) if phase == Phase.NAMED else node.origins, children)
+            return TableNode(_extended_origins(node, origin) if phase == Phase.NAMED else node.origins, children)
         if children or (not patch and phase != Phase.EVERY_ARITHMETIC):
-            return TableNode(_succeeding(node, origin), children)
+            return TableNode(_replaced_origins(node, origin), children)
         return node  # every edit was skipped or refused, so none may leave an empty table behind
 
     def remove(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
@@ -83,7 +83,7 @@ class Patcher:
         if node is None:
             self.report(origin, "there is nothing here to remove")
             return None
-        return GapNode((origin.at("remove"),))
+        return RemovedNode((origin.at("remove"),))
 
     def report(self, origin: Origin, message: str) -> None:
         """Note a problem with the edit at `origin`."""
@@ -97,21 +97,21 @@ class Patcher:
 
     def can_edit(self, known: dict[str, Node], name: str, patch: Any, origin: Origin) -> bool:
         """Refuse to remove or compute a name that is not `known`, and offer those that are."""
-        verb = self._verb(patch, origin.key)
-        if name in known or verb in ("set", "merge") or origin.rank % len(Phase) != Phase.NAMED:
+        kind = self._edit_kind(patch, origin.key)
+        if name in known or kind in ("set", "merge") or origin.rank % len(Phase) != Phase.NAMED:
             return True
-        names = sorted(other for other, node in known.items() if not isinstance(node, GapNode))
+        names = sorted(other for other, node in known.items() if not isinstance(node, RemovedNode))
         if origin.key[:2] in self.parents:
             advice = f"; to reach its heirs' own, write this under {dotted((origin.key[0], EVERY))}."
         else:
-            advice = "." if verb == "remove" else f"; give it a plain one, as in {dotted((name,))} = 2."
-        purpose = "remove" if verb == "remove" else "do arithmetic on"
+            advice = "." if kind == "remove" else f"; give it a plain one, as in {dotted((name,))} = 2."
+        purpose = "remove" if kind == "remove" else "do arithmetic on"
         found = f"there is nothing to {purpose}: {name!r} has no value here{guess(name, names) or advice}"
         self.report(origin, f"{found}{CHOICES}{name_list(names)}" if names else found.removesuffix("."))
         self.unsettled.add(origin.key[:-1])
         return False
 
-    def _verb(self, patch: Any, key: Key) -> str:
+    def _edit_kind(self, patch: Any, key: Key) -> str:
         if not isinstance(patch, dict):
             return "set"
         removes = not isinstance(patch.get("remove", patch), dict)
@@ -127,26 +127,26 @@ class Patcher:
         elif not is_number(operand):
             self.report(origin.at(operation), f"must be a finite number, not {shown(operand)}")
         elif isinstance(node, ValueNode) and is_number(node.start):
-            steps = sorted([*node.steps, NodeStep(origin.rank, operation, operand)], key=_BY_RANK)
-            return ValueNode(_joined(node, origin), node.start, (*node.live, origin), tuple(steps))
-        elif isinstance(node, GapNode):
+            steps = sorted([*node.steps, ArithmeticStep(origin.rank, operation, operand)], key=_BY_RANK)
+            return ValueNode(_extended_origins(node, origin), node.start, (*node.live, origin), tuple(steps))
+        elif isinstance(node, RemovedNode):
             self.report(origin, f"{operation} needs a number, and this was removed at {node.origins[-1].source()}")
         else:
             self.report(origin, f"{operation} needs a number, and this is {shown(node and node.result())}")
         return node
 
-    def _reaches(self, node: Node | None, verb: str, origin: Origin) -> bool:
-        reached = node is not None if verb == "remove" else isinstance(node, ValueNode) and is_number(node.start)
+    def _reaches(self, node: Node | None, kind: str, origin: Origin) -> bool:
+        reached = node is not None if kind == "remove" else isinstance(node, ValueNode) and is_number(node.start)
         self._reached[origin] = reached or self._reached.get(origin, False)
         return reached
 
 
-def _succeeding(node: Node | None, origin: Origin) -> tuple[Origin, ...]:
+def _replaced_origins(node: Node | None, origin: Origin) -> tuple[Origin, ...]:
     """The history of a value that replaces `node`. What later layers did to a parent's value is no part of it."""
     return (*(earlier for earlier in node.origins if earlier.rank <= origin.rank), origin) if node else (origin,)
 
 
-def _joined(node: Node, origin: Origin) -> tuple[Origin, ...]:
+def _extended_origins(node: Node, origin: Origin) -> tuple[Origin, ...]:
     return tuple(sorted([*node.origins, origin], key=_BY_RANK))
 
 

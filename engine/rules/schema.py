@@ -12,7 +12,7 @@ Faults: TypeAlias = Iterator[tuple[Key, str]]
 """What is wrong, and at which key."""
 
 Warnings: TypeAlias = Iterator[tuple[list[Key], str]]
-"""What is allowed but can hardly be meant, and the keys that bring it about. The last one edited is blamed."""
+"""What is valid but probably a mistake, with the keys that cause it. It is reported at the last one edited."""
 
 
 class Rule(BaseModel):

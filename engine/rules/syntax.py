@@ -12,8 +12,7 @@ import toml_rs
 from ..errors import InputError
 from .schema import Key
 
-DEEPEST = 32
-"""How deep tables and lists may nest."""
+DEEPEST = 32  # levels of tables and lists
 
 _TOO_DEEP = f"tables and lists are nested past the limit of {DEEPEST} levels"
 _STRING_OR_COMMENT = r'''"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)|"(?:[^"\\\n]|\\.)*+"?|\#[^\n]*'''

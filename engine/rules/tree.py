@@ -1,4 +1,4 @@
-"""The merged rules, and the answer to "where did this come from?"."""
+"""The merged rules, with the files and lines that each value comes from."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .layers import lookup
-from .nodes import GapNode, Node, Origin, TableNode, ValueNode
+from .nodes import Node, Origin, RemovedNode, TableNode, ValueNode
 from .patches import Phase
 from .problems import Problem, RulesError, Source
 from .schema import Key
@@ -38,7 +38,7 @@ class RuleTree:
         node, rest = self._find(key)
         if isinstance(node, ValueNode) and rest and lookup(node.start, rest) is not None:
             return [node.origins[-1].at(*rest)]
-        return [] if rest or isinstance(node, GapNode) else list(node.origins)
+        return [] if rest or isinstance(node, RemovedNode) else list(node.origins)
 
     def problem(self, key: Key, message: str) -> Problem:
         """Place a message at the newest source of `key`, or of the nearest table around it."""
@@ -46,7 +46,7 @@ class RuleTree:
         if not node.origins:
             return Problem("", None, key, message)
         origin = node.origins[0 if node is self.root else -1]  # a mod is not to blame for what the base lacks
-        if isinstance(node, GapNode):
+        if isinstance(node, RemovedNode):
             return origin.problem(message, key)
         return origin.at(*rest).problem(message, key)
 
@@ -67,8 +67,8 @@ class RuleTree:
         """List the tables beside an entry, at any depth, that earlier layers had made by the time it was declared."""
         table, rest = _descend(self.root, entry[:-1])
         entries = table.children if isinstance(table, TableNode) and not rest else {}
-        born = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, TableNode)}
-        return [other for other, rank in born.items() if rank < born.get(str(entry[-1]), 0)]
+        declared = {other: node.origins[0].rank for other, node in entries.items() if isinstance(node, TableNode)}
+        return [other for other, rank in declared.items() if rank < declared.get(str(entry[-1]), 0)]
 
     def overridden(self) -> Iterator[tuple[Origin, list[str]]]:
         """Find each edit that a mod makes to an abstract entry and that all its heirs replace, with those heirs."""
@@ -85,23 +85,23 @@ class RuleTree:
     def removed(self, key: Key) -> Source | None:
         """Say where `key`, or a table around it, was removed."""
         node, _ = self._find(key)
-        return node.origins[-1].source() if isinstance(node, GapNode) else None
+        return node.origins[-1].source() if isinstance(node, RemovedNode) else None
 
-    def disinherited(self, key: Key) -> Source | None:
+    def removed_from_parent(self, key: Key) -> Source | None:
         """Say where the table at `key` was removed from an ancestor of its entry."""
         for name in self.lineage(*map(str, key[:2]))[1:] if key[2:] else ():
             for entries in (self.root, self.parents):
                 node, _ = _descend(entries, (key[0], name, *key[2:]))
-                if isinstance(node, GapNode):
+                if isinstance(node, RemovedNode):
                     return node.origins[-1].source()
         return None
 
     def removals(self, family: str) -> dict[str, Source]:
         """Say where each removed entry of a family was removed."""
         entries = _children(self.root, family)
-        return {name: node.origins[-1].source() for name, node in entries.items() if isinstance(node, GapNode)}
+        return {name: node.origins[-1].source() for name, node in entries.items() if isinstance(node, RemovedNode)}
 
-    def remade(self, key: Key) -> Source | None:
+    def removed_earlier(self, key: Key) -> Source | None:
         """Say where the table at `key` was removed, if a later layer has begun it anew."""
         node, rest = self._find(key)
         removals = [origin for origin in node.origins if origin.key[-1:] == ("remove",)]
@@ -122,14 +122,14 @@ class RuleTree:
         try:
             path = (document.folder / name).resolve()
             if not path.is_relative_to(document.root):
-                complaint = f"{name!r} is outside this mod's folder, {document.root}; move the file into it"
+                message = f"{name!r} is outside this mod's folder, {document.root}; move the file into it"
             elif not path.is_file():
-                complaint = f"there is no file {name!r} in {document.folder}"
+                message = f"there is no file {name!r} in {document.folder}"
             else:
                 return path
         except (OSError, ValueError, RuntimeError) as error:  # too long a name, a null character, a loop of links
-            complaint = f"{name!r} cannot be opened: {error}"
-        raise RulesError([self.problem(key, complaint)])
+            message = f"{name!r} cannot be opened: {error}"
+        raise RulesError([self.problem(key, message)])
 
     def mod_folder(self, key: Key) -> Path:
         """Return the folder of the mod that set `key` last, which its files may not leave."""

@@ -8,7 +8,7 @@ from ..words import shown
 from .families import DEFAULT
 from .problems import Problem, RulesError, dotted
 from .schema import Faults, Key
-from .schema_errors import MISSING, UNKNOWN, Failure, Model, attempt
+from .schema_errors import MISSING, UNKNOWN, Model, SchemaError, try_validate
 from .tree import RuleTree
 
 _EXPECTED = {
@@ -22,7 +22,7 @@ _EXPECTED = {
     "model_type": "a table",
     "string_type": "text in quotes",
 }
-_COMPLAINTS = {
+_MESSAGES = {
     "finite_number": "must be a finite number, not {value}",
     "greater_than": "must be more than {gt:,.15g}, not {value}",
     "greater_than_equal": "must be at least {ge:,.15g}, not {value}",
@@ -40,11 +40,11 @@ _COMPLAINTS = {
 
 def validate(tree: RuleTree, model: type[Model]) -> Model:
     """Build `model` from the tree, or raise one `RulesError` with every problem of merging and of the schema."""
-    result, failures = attempt(model, tree.values)
+    result, failures = try_validate(model, tree.values)
     templates = tree.templates.result()
     if any(templates.values()):
         # An abstract entry need not be complete, so checks across its keys do not count either.
-        _, unused = attempt(model, templates)
+        _, unused = try_validate(model, templates)
         failures += [failure for failure in unused if failure.kind not in {*MISSING, "value_error"} and failure.key[2:]]
     problems: list[Problem] = [*tree.problems, *(tree.problem(*fault) for fault in _faults(tree, failures))]
     if result is None or problems:
@@ -52,26 +52,26 @@ def validate(tree: RuleTree, model: type[Model]) -> Model:
     return result
 
 
-def _faults(tree: RuleTree, failures: list[Failure]) -> Faults:
+def _faults(tree: RuleTree, failures: list[SchemaError]) -> Faults:
     missing = {failure.key for failure in failures if failure.kind in MISSING}
-    # Each branch of a union fails by itself. One that got past the value's type has the more useful complaint.
+    # Each branch of a union fails by itself. One that got past the value's type has the more useful message.
     entered = {f.key[:end] for f in failures for end in range(len(f.key) + (f.kind not in _EXPECTED))}
-    mistyped: dict[Key, list[Failure]] = {}
-    leftovers: dict[Key, list[str]] = {}
-    gaps: list[Failure] = []
+    mistyped: dict[Key, list[SchemaError]] = {}
+    inherited_keys: dict[Key, list[str]] = {}
+    absent: list[SchemaError] = []
     for failure in failures:
         if failure.kind in _EXPECTED:
             mistyped.setdefault(failure.key, []).append(failure)
         elif failure.tag and _predates(tree, failure.key, failure.tag):
-            leftovers.setdefault(failure.tag, []).append(str(failure.key[-1]))
+            inherited_keys.setdefault(failure.tag, []).append(str(failure.key[-1]))
         elif failure.kind not in MISSING:
-            yield failure.key, _complaint(tree, failure)
+            yield failure.key, _message(tree, failure)
         elif not _is_explained(tree, failure.key, missing):
-            gaps.append(failure)
-    for tag, names in leftovers.items():
+            absent.append(failure)
+    for tag, names in inherited_keys.items():
         advice = f"extend an entry with the same {tag[-1]}, or drop each, as in {names[0]}.remove = true"
         yield tag, f"this {tag[-1]} has no use for the inherited {', '.join(names)}; {advice}"
-    yield from _lacks(tree, gaps)
+    yield from _missing_key_faults(tree, absent)
     for key, branches in mistyped.items():
         if key not in entered:
             yield key, _wrong_type(branches)
@@ -86,29 +86,29 @@ def _predates(tree: RuleTree, key: Key, tag: Key) -> bool:
     return keyed[0].rank < tagged[-1].rank or keyed[0].key[1] in ancestors
 
 
-def _lacks(tree: RuleTree, gaps: list[Failure]) -> Faults:
-    """A new entry that is far from whole is often a patch for another one, misspelled."""
-    incomplete = {gap.key[:-1] for gap in gaps if not tree.removed(gap.key)}
-    meant = cache(lambda entry: guess(str(entry[-1]), _others(tree, entry)) if entry in incomplete else "")
+def _missing_key_faults(tree: RuleTree, absent: list[SchemaError]) -> Faults:
+    """A new entry that lacks required keys is often a patch for another entry, with the name misspelled."""
+    incomplete = {error.key[:-1] for error in absent if not tree.removed(error.key)}
+    meant = cache(lambda entry: guess(str(entry[-1]), _names_meant(tree, entry)) if entry in incomplete else "")
     misspelled: dict[Key, list[str]] = {}
-    for gap in gaps:
-        if removal := tree.disinherited(table := gap.key[:-1]):
+    for error in absent:
+        if removal := tree.removed_from_parent(table := error.key[:-1]):
             yield table, f"changes a table that was removed from its parent at {removal}; remove this one too"
-        elif entry := next(filter(meant, gap.entries), None):
-            misspelled.setdefault(entry, []).append(dotted(gap.key[len(entry) :]))
+        elif entry := next(filter(meant, error.entries), None):
+            misspelled.setdefault(entry, []).append(dotted(error.key[len(entry) :]))
         else:
-            yield gap.key, _complaint(tree, gap)
+            yield error.key, _message(tree, error)
     for entry, names in misspelled.items():
         yield entry, f"is a new entry that lacks {', '.join(names)}{meant(entry)}"
 
 
-def _others(tree: RuleTree, entry: Key) -> set[str]:
+def _names_meant(tree: RuleTree, entry: Key) -> set[str]:
     """The names that may have been meant. One that extends a parent, or was removed before, is new on purpose."""
     family, name = str(entry[0]), str(entry[-1])
-    if tree.remade(entry) or (len(entry) == 2 and set(tree.lineage(family, name)) - {name, DEFAULT}):
+    if tree.removed_earlier(entry) or (len(entry) == 2 and set(tree.lineage(family, name)) - {name, DEFAULT}):
         return set()
-    elders = tree.elders(*entry)
-    return {other for elder in elders for other in ([elder] if entry[2:] else tree.lineage(family, elder))} - {name}
+    older = tree.elders(*entry)
+    return {other for old in older for other in ([old] if entry[2:] else tree.lineage(family, old))} - {name}
 
 
 def _is_explained(tree: RuleTree, key: Key, missing: set[Key]) -> bool:
@@ -120,31 +120,31 @@ def _is_explained(tree: RuleTree, key: Key, missing: set[Key]) -> bool:
     )
 
 
-def _complaint(tree: RuleTree, failure: Failure) -> str:
+def _message(tree: RuleTree, failure: SchemaError) -> str:
     name = str(failure.key[-1]) if failure.key else ""
     if failure.kind in MISSING:
-        if removal := tree.remade(failure.key[:-1]):
+        if removal := tree.removed_earlier(failure.key[:-1]):
             return f"is missing, since {dotted(failure.key[:-1])} was removed at {removal}"
         notes = failure.fields.get(name, {}).get("metadata", {}).get("pydantic_js_updates", {})
-        verdict = "is required, so it cannot be removed" if tree.removed(failure.key) else "is missing; add it"
-        return f"{verdict}. {notes['description']}" if "description" in notes else verdict
+        message = "is required, so it cannot be removed" if tree.removed(failure.key) else "is missing; add it"
+        return f"{message}. {notes['description']}" if "description" in notes else message
     if failure.kind == UNKNOWN:
-        return unknown("key", name, failure.fields, [dotted((home, name)) for home in failure.homes])
+        return unknown("key", name, failure.fields, [dotted((table, name)) for table in failure.tables_with_key])
     if failure.kind == "union_tag_invalid":
         tags = [tag.strip("'") for tag in failure.context["expected_tags"].split(", ")]
         return unknown(name, failure.context["tag"], tags)
-    if failure.kind in _COMPLAINTS:
+    if failure.kind in _MESSAGES:
         count = len(failure.value) if isinstance(failure.value, Sized) else None  # pydantic may stop counting early
-        return _COMPLAINTS[failure.kind].format(value=shown(failure.value), count=count, **failure.context)
+        return _MESSAGES[failure.kind].format(value=shown(failure.value), count=count, **failure.context)
     return failure.fallback
 
 
-def _wrong_type(branches: list[Failure]) -> str:
+def _wrong_type(branches: list[SchemaError]) -> str:
     first = branches[0]
     if len(branches) == 1 and first.kind == "literal_error" and isinstance(first.value, str):
         choices = first.context["expected"].replace("' or '", "', '").split(", ")
         return unknown("value", first.value, [choice.strip("'") for choice in choices])
     expected = " or ".join(dict.fromkeys(_EXPECTED[branch.kind].format(**branch.context) for branch in branches))
-    near_miss = isinstance(first.value, dict) and first.kind in ("int_type", "float_type")
-    hint = "; to change a number, write { add = N } or { multiply = N }" if near_miss else ""
+    is_bad_arithmetic = isinstance(first.value, dict) and first.kind in ("int_type", "float_type")
+    hint = "; to change a number, write { add = N } or { multiply = N }" if is_bad_arithmetic else ""
     return f"must be {expected}, not {shown(first.value)}{hint}"

@@ -32,7 +32,7 @@ class TileLayer(NamedTuple):
     name: str
     visible: bool
     properties: Mapping[str, Any]
-    numbers: Array  # [row, column] of keys in the drawing's `tiles`, or NO_TILE
+    numbers: Array  # [row, column] of keys in `TiledContents.tiles`, or NO_TILE
 
 
 class PlacedObject(NamedTuple):
@@ -45,7 +45,7 @@ class PlacedObject(NamedTuple):
     row: int
 
 
-class Drawing(NamedTuple):
+class TiledContents(NamedTuple):
     layers: list[TileLayer]  # from the bottom up, all of one size
     tiles: dict[int, Tile]  # those that the layers use
     objects: list[PlacedObject]
@@ -59,16 +59,18 @@ class _TilePicture(NamedTuple):
     offset: complex  # in pixels, before the object's rotation
 
 
-def read_tiled(path: Path, root: Path, longest_side: int, on_open: Callable[[Path], None] = lambda _: None) -> Drawing:
+def read_tiled(
+    path: Path, root: Path, longest_side: int, on_open: Callable[[Path], None] = lambda _: None
+) -> TiledContents:
     """Read a map and the files that it names, which must lie under `root`. An infinite map is cut to what is drawn.
 
-    `on_open` hears of each file before it is read, and of one that is missing.
+    `on_open` is called with each file before it is read, and with one that is missing.
     """
-    return _drawing(TiledFiles(path, root, on_open), longest_side)
+    return _contents(TiledFiles(path, root, on_open), longest_side)
 
 
 @lru_cache(maxsize=16)
-def _drawing(files: TiledFiles, longest_side: int) -> Drawing:
+def _contents(files: TiledFiles, longest_side: int) -> TiledContents:
     path, source = files.path, files.map
     if source.orientation not in ("orthogonal", "isometric"):
         raise InputError(f"{path}: is {source.orientation}; only orthogonal and isometric maps have a square grid")
@@ -85,7 +87,7 @@ def _drawing(files: TiledFiles, longest_side: int) -> Drawing:
                 at = _middle(source, thing, picture, offset + complex(layer.offsetx, layer.offsety) - ground) - corner
                 column, row = (math.floor(round(part, 9)) for part in (at.real, at.imag))
                 objects.append(PlacedObject(thing.id, thing.type or thing.name, thing.properties, column, row))
-    return Drawing(layers, {number: index.tile(number) for number in sorted(used)}, objects, index.names())
+    return TiledContents(layers, {number: index.tile(number) for number in sorted(used)}, objects, index.names())
 
 
 def _tile_layers(files: TiledFiles, longest_side: int) -> tuple[list[TileLayer], complex]:
@@ -94,8 +96,8 @@ def _tile_layers(files: TiledFiles, longest_side: int) -> tuple[list[TileLayer],
     leaves = [(leaf, _chunks(source, leaf.layer)) for leaf in files.leaves if leaf.layer.has_tiles]
     if sum(chunk.width * chunk.height for _, chunks in leaves for chunk in chunks) > MOST_TILES:
         raise InputError(f"{path}: its layers hold more than the limit of {MOST_TILES:,} tiles in all")
-    drawn = [(leaf, list(_patches(path, leaf.layer, chunks))) for leaf, chunks in leaves]
-    boxes = [(x, y, x + part.shape[1], y + len(part)) for _, patches in drawn for x, y, part in patches]
+    drawn = [(leaf, list(_painted_parts(path, leaf.layer, chunks))) for leaf, chunks in leaves]
+    boxes = [(x, y, x + part.shape[1], y + len(part)) for _, parts in drawn for x, y, part in parts]
     if not boxes:
         raise InputError(f"{path}: has no tiles; paint some on a tile layer")
     left, top, right, bottom = (pick(box[side] for box in boxes) for side, pick in enumerate((min, min, max, max)))
@@ -108,9 +110,9 @@ def _tile_layers(files: TiledFiles, longest_side: int) -> tuple[list[TileLayer],
         limits = f"{longest_side:,} tiles a side, or {MOST_TILES:,} in all layers"
         raise InputError(f"{path}: spans {width:,} by {height:,} tiles, which is past the limit of {limits}")
     layers = []
-    for leaf, patches in drawn:
+    for leaf, parts in drawn:
         numbers = np.full((height, width), NO_TILE, np.uint32)
-        for x, y, part in patches:
+        for x, y, part in parts:
             numbers[y - top : y - top + len(part), x - left : x - left + part.shape[1]] = part
         layers.append(TileLayer(leaf.layer.name, leaf.visible, leaf.layer.properties, numbers))
     return layers, complex(left, top)
@@ -122,7 +124,7 @@ def _chunks(source: TiledMapFile, layer: TiledLayer) -> list[TiledChunk]:
     return [chunk for chunk in (whole, *layer.chunks) if chunk.data]
 
 
-def _patches(path: Path, layer: TiledLayer, chunks: list[TiledChunk]) -> Iterator[tuple[int, int, Array]]:
+def _painted_parts(path: Path, layer: TiledLayer, chunks: list[TiledChunk]) -> Iterator[tuple[int, int, Array]]:
     """The painted rectangle of each chunk, after the column and row of its corner."""
     for chunk in chunks:
         try:

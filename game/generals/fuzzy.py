@@ -15,8 +15,8 @@ from .brain import BEHAVIORS, Brain, GeneralRule, Reason
 from .wording import fact, plain, sentence
 
 _STATES = list(BEHAVIORS)
-_RULES_TOLD = 3
-_FACTS_TOLD = 3
+_MOST_RULES_NAMED = 3
+_MOST_FACTS = 3
 
 
 class FuzzyRule(GeneralRule, FuzzyMachineRule):
@@ -60,11 +60,11 @@ class FuzzyBrain(Brain):
             strength = truths[name] * rules[name].weight
             return -strength * rules[name].then.get(self.state, 0.0), -strength
 
-        strongest = sorted((name for name in rules if truths[name] * rules[name].weight), key=rank)[:_RULES_TOLD]
+        strongest = sorted((name for name in rules if truths[name] * rules[name].weight), key=rank)[:_MOST_RULES_NAMED]
         if not strongest:
             return Reason("", "None of its rules holds", {})
         facts = [fact(word, senses[word]) for word in names_in(rules[strongest[0]].when) if word in senses]
-        verdict = f"{plain(strongest[0])} rule is {truths[strongest[0]]:.0%} true"
-        words = f"{sentence(facts[:_FACTS_TOLD])}, so its {verdict}" if facts else f"Its {verdict}"
+        truth = f"{plain(strongest[0])} rule is {truths[strongest[0]]:.0%} true"
+        words = f"{sentence(facts[:_MOST_FACTS])}, so its {truth}" if facts else f"Its {truth}"
         read = [word for name in strongest for word in names_in(rules[name].when) if word in senses]
         return Reason(strongest[0], words, {word: senses[word] for word in read})

@@ -1,4 +1,4 @@
-"""The minimax general: it sets out a war game like the field, searches it, and begins the best line."""
+"""The minimax general: it models the match as a small war game, searches that, and plays the best first move."""
 
 import math
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ from .wargame import CASTLES, THEM, US, WAIT, Wargame, WargameRule, army_of, eva
 from .wording import fact, sentence
 
 _SENSE_RECORD = dtype_of(GeneralSenses)
-_TOKEN = 0.1  # the garrison of a mine that pays with nobody there, since a garrison of 0 is no one's
+_LEAST_GARRISON = 0.1  # the garrison of a mine that pays with nobody there, since a garrison of 0 is no one's
 _REFLEXES = {
     "alarm": ("it defends without stopping to think", ["castle_attackers"]),
     "regroup": ("it calls the party back to join them", ["party", "idle"]),
@@ -53,13 +53,14 @@ class MinimaxRule(GeneralRule):
 
 @kernel
 def look_ahead(tree: Tree, game: Wargame, outlook: SiteReadings, readings: Rows[GeneralSenses]) -> None:
-    _lay_board(game, outlook, readings[0])
+    """Set up the war game from what the general senses, and search it within the tree's budget."""
+    _choose_places(game, outlook, readings[0])
     _place_armies(game, outlook, readings[0])
     deepen(tree, game, play, evaluate, our_turn)
 
 
 @kernel
-def _replay(tree: Tree, game: Wargame) -> None:
+def _replay_best_line(tree: Tree, game: Wargame) -> None:
     """Play the best line again, so that the game says whose move each is."""
     ply = 0
     while tree.line[ply] != NO_MOVE:
@@ -68,30 +69,30 @@ def _replay(tree: Tree, game: Wargame) -> None:
 
 
 @helper
-def _lay_board(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
+def _choose_places(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
     """The castles, and then mines from the nearest on, as pruning works best when good moves come first."""
-    rule, setting, plans, places = game.rule[0], game.setting[0], outlook.plans[0], game.places
+    rule, setup, plans, places = game.rule[0], game.setup[0], outlook.plans[0], game.places
     places[US].site, places[US].health = plans.home, senses.castle_health
     places[THEM].site, places[THEM].health = plans.enemy_castle, senses.enemy_castle_health
     places[THEM].open = senses.attack_ready > 0
-    setting.places, setting.attacking = CASTLES, senses.attackers > 0
+    setup.places, setup.attacking = CASTLES, senses.attackers > 0
     for number in range(CASTLES, len(places)):
-        place, site = places[number], _nearest_left(game, outlook)
+        place, site = places[number], _next_nearest_mine(game, outlook)
         if site == NO_SITE:
             break
         place.site, place.income = site, outlook.sites[site].gold / rule.unit_cost
         place.open = outlook.open[site] and senses.idle + senses.attackers > 0
-        setting.places += 1
-    for start in range(setting.places):
-        for end in range(setting.places):
+        setup.places += 1
+    for start in range(setup.places):
+        for end in range(setup.places):
             game.marches[start, end] = outlook.travel[places[start].site, places[end].site] / rule.speed
 
 
 @helper
-def _nearest_left(game: Wargame, outlook: SiteReadings) -> int:
+def _next_nearest_mine(game: Wargame, outlook: SiteReadings) -> int:
     """Its own mines get no more than half of a crowded board, so that there is always room for one to take."""
     own = 0
-    for place in range(CASTLES, game.setting[0].places):
+    for place in range(CASTLES, game.setup[0].places):
         own += not outlook.open[game.places[place].site]
     crowded = len(outlook.sites) > len(game.places) and own >= game.rule[0].mines // 2
     least, nearest = math.inf, NO_SITE
@@ -99,44 +100,44 @@ def _nearest_left(game: Wargame, outlook: SiteReadings) -> int:
         senses = outlook.sites[site]
         distance = senses.distance + senses.whim  # or the order of a map's objects would break ties
         if distance < least and (outlook.open[site] or (senses.owned and senses.gold > 0 and not crowded)):
-            laid = False
-            for place in range(game.setting[0].places):
-                laid = laid or game.places[place].site == site
-            if not laid:
+            is_chosen = False
+            for place in range(game.setup[0].places):
+                is_chosen = is_chosen or game.places[place].site == site
+            if not is_chosen:
                 least, nearest = distance, site
     return nearest
 
 
 @helper
 def _place_armies(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
-    """Our army is the units that are free to go. Theirs is their largest band, and the rest stay where they are."""
-    rule, setting, turn = game.rule[0], game.setting[0], game.turns[0]
+    """Our army is the units that are free to go. Theirs is their largest group, and the rest stay where they are."""
+    rule, setup, turn = game.rule[0], game.setup[0], game.turns[0]
     ours, theirs = army_of(game, 0, US), army_of(game, 0, THEM)
     turn.time, turn.side, turn.bonus, turn.over = 0.0, US, 0.0, False
     ours.goal, theirs.goal, garrisons = US, THEM, 0.0
-    for place in range(setting.places):
+    for place in range(setup.places):
         site = outlook.sites[game.places[place].site]
         if site.enemies > outlook.sites[game.places[theirs.goal].site].enemies:
             theirs.goal = place
-        if setting.attacking:
+        if setup.attacking:
             ours.goal = place if site.friends > outlook.sites[game.places[ours.goal].site].friends else ours.goal
         elif game.places[place].site == outlook.plans[0].muster:
             ours.goal = place
         if place < CASTLES:
-            game.holds[0, place] = 0.0
+            game.garrisons_at[0, place] = 0.0
         elif outlook.open[game.places[place].site]:
-            game.holds[0, place] = -max(site.enemies, _TOKEN * site.enemy_owned)
+            game.garrisons_at[0, place] = -max(site.enemies, _LEAST_GARRISON * site.enemy_owned)
         else:
-            game.holds[0, place] = max(site.garrison, _TOKEN)
+            game.garrisons_at[0, place] = max(site.garrison, _LEAST_GARRISON)
             garrisons += site.garrison
-    fitness = senses.strength / max(senses.army, 1.0)
-    ours.strength = (senses.idle + senses.attackers) * fitness
+    mean_health = senses.strength / max(senses.army, 1.0)
+    ours.strength = (senses.idle + senses.attackers) * mean_health
     ours.reserve = max(senses.strength - ours.strength - garrisons, 0.0) + senses.gold / rule.unit_cost
     theirs.strength = outlook.sites[game.places[theirs.goal].site].enemies
     theirs.reserve = 0.0 if theirs.goal == THEM else outlook.sites[game.places[THEM].site].enemies
-    if game.holds[0, theirs.goal] < 0:
-        staying = max(min(theirs.strength, setting.garrison), _TOKEN)
-        game.holds[0, theirs.goal], theirs.strength = -staying, max(theirs.strength - staying, 0.0)
+    if game.garrisons_at[0, theirs.goal] < 0:
+        staying = max(min(theirs.strength, setup.garrison), _LEAST_GARRISON)
+        game.garrisons_at[0, theirs.goal], theirs.strength = -staying, max(theirs.strength - staying, 0.0)
     ours.income, theirs.income = senses.income / rule.unit_cost, senses.enemy_income / rule.unit_cost
     ours.origin, ours.arrival, theirs.origin, theirs.arrival = ours.goal, 0.0, theirs.goal, 0.0
 
@@ -146,12 +147,15 @@ class MinimaxBrain(MinePickingBrain):
         self._rule = rule
         self._tree = new_tree(rule.depth, rule.nodes)
         self._game = new_wargame(rule.model, rule.depth)
-        setting = self._game.setting[0]
-        setting.garrison, setting.least_attack = max(rule.tactics.garrison, _TOKEN), max(rule.tactics.least_attack, 1)
+        setup = self._game.setup[0]
+        setup.garrison, setup.least_attack = (
+            max(rule.tactics.garrison, _LEAST_GARRISON),
+            max(rule.tactics.least_attack, 1),
+        )
         self._plan = self.state = "build_army"
         self._reflex = ""  # what it did in place of a search, if anything
         look_ahead.entry((self._tree, self._game, new_outlook(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))
-        _replay.entry((self._tree, self._game))
+        _replay_best_line.entry((self._tree, self._game))
 
     def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
         readings = senses.view(_SENSE_RECORD)
@@ -168,15 +172,15 @@ class MinimaxBrain(MinePickingBrain):
             look_ahead.unchecked(self._tree, self._game, outlook, readings)
             first, self._reflex = self._tree.line[0], ""
             self._plan = "build_army" if first <= WAIT else "attack_castle" if first - 1 == THEM else "take_mine"
-            return self._mine_in_mind(outlook)
+            return self._planned_mine(outlook)
         return plans.mine
 
-    def _mine_in_mind(self, outlook: SiteReadings) -> int:
+    def _planned_mine(self, outlook: SiteReadings) -> int:
         """The one that it is to march on, or else the nearest that is left to take, so that recruits gather near it."""
         places = self._game.places
         if self._plan == "take_mine":
             return places[self._tree.line[0] - 1].site
-        sites = (places[place].site for place in range(CASTLES, self._game.setting[0].places))
+        sites = (places[place].site for place in range(CASTLES, self._game.setup[0].places))
         return next((site for site in sites if outlook.open[site]), NO_SITE)
 
     def think(self, senses: Array, activations: Array) -> None:
@@ -184,30 +188,30 @@ class MinimaxBrain(MinePickingBrain):
 
     def reason(self, senses: Mapping[str, float]) -> Reason:
         if self._reflex:
-            deed, names = _REFLEXES[self._reflex]
-            words = f"{sentence(fact(name, senses[name]) for name in names)}, so {deed}"
+            action, names = _REFLEXES[self._reflex]
+            words = f"{sentence(fact(name, senses[name]) for name in names)}, so {action}"
             return Reason(self._reflex, words, {name: senses[name] for name in names})
-        tally = self._tree.tally[0]
-        outlook = f"{abs(tally.value):.1f} units {'ahead' if tally.value >= 0 else 'behind'}"
-        words = f"Of {tally.nodes:,} positions, {tally.depth} moves deep, the best line ends {outlook}"
+        counts = self._tree.tally[0]
+        outlook = f"{abs(counts.value):.1f} units {'ahead' if counts.value >= 0 else 'behind'}"
+        words = f"Of {counts.nodes:,} positions, {counts.depth} moves deep, the best line ends {outlook}"
         return Reason("search", f"{words}: {', '.join(self.plan())}", self.workings())
 
     def workings(self) -> dict[str, float]:
         """Its search, or nothing while it acts on a reflex."""
-        tally = self._tree.tally[0]
-        found = {"value": float(tally.value), "depth": float(tally.depth), "nodes": float(tally.nodes)}
+        counts = self._tree.tally[0]
+        found = {"value": float(counts.value), "depth": float(counts.depth), "nodes": float(counts.nodes)}
         return {} if self._reflex else found
 
     def plan(self) -> list[str]:
         """The best line of its last search."""
-        game, told = self._game, []
-        _replay.unchecked(self._tree, game)
+        game, moves = self._game, []
+        _replay_best_line.unchecked(self._tree, game)
         for ply, move in enumerate(best_line(self._tree)):
             if move == WAIT:
-                deed = "wait"
+                action = "wait"
             elif move - 1 < CASTLES:
-                deed = "storm the castle"
+                action = "storm the castle"
             else:
-                deed = f"march on mine {game.places[move - 1].site + 1}"
-            told.append(f"{'we' if our_turn(game, ply) else 'they'} {deed}")
-        return told
+                action = f"march on mine {game.places[move - 1].site + 1}"
+            moves.append(f"{'we' if our_turn(game, ply) else 'they'} {action}")
+        return moves

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from ...engine.ai.network import NetworkLayers, NetworkRule, at_rest, feed_forward
+from ...engine.ai.network import NetworkLayers, NetworkRule, feed_forward, zero_per_neuron
 from ...engine.ecs import Array, helper, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults
@@ -58,10 +58,10 @@ class NeuralRule(GeneralRule):
         return Wiring(*(np.array(part, np.int64) for part in (list(map(signals.index, inputs)), gates, behaviors)))
 
     def inputs_from(self, senses: Mapping[str, float], activations: Mapping[str, float]) -> Array:
-        """What its network is told in a situation. `network.fire` then gives the firing of every neuron."""
+        """The network's inputs in a situation. `network.fire` then gives the firing of every neuron."""
         inputs = np.zeros(len(self.network.inputs))
         last, sensed = [activations[name] for name in BEHAVIORS], [senses[name] for name in self.senses]
-        _listen(self.wiring(), np.array(last), np.array(sensed), inputs)
+        _gather_inputs(self.wiring(), np.array(last), np.array(sensed), inputs)
         return inputs
 
 
@@ -77,13 +77,13 @@ def _signal(place: int, last: Array, senses: Array) -> float:
 
 
 @helper
-def _listen(wiring: Wiring, last: Array, senses: Array, inputs: Array) -> None:
+def _gather_inputs(wiring: Wiring, last: Array, senses: Array, inputs: Array) -> None:
     for i in range(len(inputs)):
-        shut = wiring.gates[i] != _NO_GATE and _signal(wiring.gates[i], last, senses) <= 0
-        inputs[i] = 0.0 if shut else min(max(_signal(wiring.sources[i], last, senses), 0.0), 1.0)
+        is_closed = wiring.gates[i] != _NO_GATE and _signal(wiring.gates[i], last, senses) <= 0
+        inputs[i] = 0.0 if is_closed else min(max(_signal(wiring.sources[i], last, senses), 0.0), 1.0)
 
 
-class _Cortex(NamedTuple):
+class _BrainArrays(NamedTuple):
     wiring: Wiring
     weights: NetworkLayers
     inputs: Array
@@ -93,19 +93,19 @@ class _Cortex(NamedTuple):
 
 
 @kernel
-def _think(cortex: _Cortex, senses: Array, activations: Array) -> int:
-    """Return the strongest behavior."""
-    for i in range(len(cortex.inputs)):
-        cortex.earlier[i] = cortex.inputs[i]
-    _listen(cortex.wiring, cortex.last, senses, cortex.inputs)
-    feed_forward(cortex.weights, cortex.inputs, cortex.firing)
+def _decide(arrays: _BrainArrays, senses: Array, activations: Array) -> int:
+    """Run the network on the senses, write its outputs to `activations`, and return the strongest behavior."""
+    for i in range(len(arrays.inputs)):
+        arrays.earlier[i] = arrays.inputs[i]
+    _gather_inputs(arrays.wiring, arrays.last, senses, arrays.inputs)
+    feed_forward(arrays.weights, arrays.inputs, arrays.firing)
     strongest = 0
     for i in range(len(activations)):
-        behavior = cortex.wiring.behaviors[i]
-        activations[behavior] = cortex.last[behavior] = cortex.firing.output[i]
-        if cortex.firing.output[i] > cortex.firing.output[strongest]:
+        behavior = arrays.wiring.behaviors[i]
+        activations[behavior] = arrays.last[behavior] = arrays.firing.output[i]
+        if arrays.firing.output[i] > arrays.firing.output[strongest]:
             strongest = i
-    return cortex.wiring.behaviors[strongest]
+    return arrays.wiring.behaviors[strongest]
 
 
 class NeuralBrain(Brain):
@@ -117,41 +117,41 @@ class NeuralBrain(Brain):
         self._network, self._gates = rule.network, rule.gates
         weights, last = rule.network.weights(), np.eye(len(BEHAVIORS))[0]
         inputs = rule.inputs_from(dict.fromkeys(rule.senses, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
-        self._cortex = _Cortex(rule.wiring(), weights, inputs, inputs.copy(), at_rest(weights), last)
+        self._arrays = _BrainArrays(rule.wiring(), weights, inputs, inputs.copy(), zero_per_neuron(weights), last)
         self.state = _BEHAVIORS[0]
         self._takes_over = False
-        _think.entry((self._cortex, np.zeros(len(rule.senses)), last))
+        _decide.entry((self._arrays, np.zeros(len(rule.senses)), last))
 
     def think(self, senses: Array, activations: Array) -> None:
         if self._takes_over and activations.any():
-            self._cortex.last[:] = activations
+            self._arrays.last[:] = activations
         self._takes_over = False
-        self.state = _BEHAVIORS[_think.unchecked(self._cortex, senses, activations)]
+        self.state = _BEHAVIORS[_decide.unchecked(self._arrays, senses, activations)]
 
     def resume(self, state: str) -> None:
-        """Its first thought feeds back the activations that the brain before it left."""
+        """Its first decision feeds back the activations that the previous brain left."""
         self._takes_over = True
         if state in BEHAVIORS:
             self.state = state
 
     def workings(self) -> dict[str, float]:
-        """What the network was last told."""
-        return dict(zip(self._network.inputs, self._cortex.inputs.tolist(), strict=True))
+        """The network's last inputs."""
+        return dict(zip(self._network.inputs, self._arrays.inputs.tolist(), strict=True))
 
     def reason(self, senses: Mapping[str, float]) -> Reason:
-        """Names the input that swung it: the one whose last change, if undone, would weaken the new state most."""
-        network, inputs = self._network, self._cortex.inputs
+        """Name the deciding input: the one whose last change, if undone, would weaken the new state most."""
+        network, inputs = self._network, self._arrays.inputs
         output = network.outputs.index(self.state)
-        undone = np.where(np.eye(len(inputs), dtype=bool), self._cortex.earlier, inputs)
+        undone = np.where(np.eye(len(inputs), dtype=bool), self._arrays.earlier, inputs)
         cause = min(range(len(inputs)), key=lambda i: network.fire(undone[i]).output[output])
-        name, before = network.inputs[cause], self._cortex.earlier[cause]
-        strength = self._cortex.firing.output[output]
+        name, before = network.inputs[cause], self._arrays.earlier[cause]
+        strength = self._arrays.firing.output[output]
         effect = f"its {wording(self.state).label.lower()} to {strength:.0%}"
         change = f"input went from {before:.0%} to {inputs[cause]:.0%}"
         if name in senses:
             gate = self._gates.get(name, name)
-            told = gate if senses[gate] <= 0 else name  # a shut gate is why an input is 0
-            words = f"{sentence([fact(told, senses[told])])}. That {change}, and drove {effect}"
+            sense = gate if senses[gate] <= 0 else name  # a closed gate is why an input is 0
+            words = f"{sentence([fact(sense, senses[sense])])}. That {change}, and drove {effect}"
         else:
             words = f"Its {wording(name).label.lower()} is fed back. That {change}, and drove {effect}"
         return Reason(name, words, self.workings())

@@ -20,7 +20,7 @@ from .wording import fact, number, plain, sentence
 MOST_OPTIONS = 64
 
 _Points: TypeAlias = Annotated[float, Field(ge=-1e9, le=1e9)]
-_TERMS_TOLD = 2
+_MOST_TERMS = 2
 
 
 class OptionRule(Rule):
@@ -31,7 +31,7 @@ class OptionRule(Rule):
     weights: dict[str, _Points] = Field(default={}, description="Points for each unit of a sense.")
 
 
-class Options(NamedTuple):
+class OptionTable(NamedTuple):
     """A row for each option."""
 
     needs: Array
@@ -48,9 +48,9 @@ class UtilityRule(GeneralRule):
     mine_weights: dict[str, _Points] = Field(description="Points for each unit of what it senses of a mine.")
 
     @cached_property
-    def table(self) -> Options:
+    def table(self) -> OptionTable:
         options = self.options.values()
-        return Options(
+        return OptionTable(
             np.array([[name in option.needs for name in self.senses] for option in options]),
             np.array([option.base for option in options], np.float64),
             np.array([option.loyalty for option in options], np.float64),
@@ -77,7 +77,7 @@ class UtilityRule(GeneralRule):
 
 @kernel
 def best_mine(weights: Array, sites: Array, allowed: Array, picked: Array) -> int:
-    """Also copies that mine's senses to `picked`."""
+    """Return the allowed mine with the highest score, or NO_SITE, and copy its senses to `picked`."""
     site = best(weights, sites, allowed)
     if site == NO_CHOICE:
         return NO_SITE
@@ -87,8 +87,8 @@ def best_mine(weights: Array, sites: Array, allowed: Array, picked: Array) -> in
 
 
 @kernel
-def best_option(options: Options, senses: Array, scores: Array, current: int) -> int:
-    """Also leaves each one's score in `scores`."""
+def best_option(options: OptionTable, senses: Array, scores: Array, current: int) -> int:
+    """Return the option with the highest score, or NO_CHOICE, and leave every option's score in `scores`."""
     highest, chosen = -math.inf, NO_CHOICE
     for row in range(len(scores)):
         scores[row] = options.base[row] + options.loyalty[row] * (row == current) + score(options.weights[row], senses)
@@ -123,7 +123,7 @@ class UtilityBrain(MinePickingBrain):
         self.switch_to("build_army" if idle else self._rule.options[self._names[self._option]].do, activations)
 
     def workings(self) -> dict[str, float]:
-        """The score of each option that is in the running."""
+        """The score of each option whose needs are met."""
         return {
             name: points for name, points in zip(self._names, self._scores.tolist(), strict=True) if points > -math.inf
         }
@@ -135,9 +135,9 @@ class UtilityBrain(MinePickingBrain):
         option, others = self._rule.options[name], sorted(scores.keys() - {name}, key=lambda n: (-scores[n], n))
         words = sentence([f"{plain(name)} scores {number(scores[name])}"])
         words += f", ahead of {plain(others[0])} at {number(scores[others[0]])}" if others else ", and has no rival"
-        grounds = [sense for sense, _ in terms(option.weights, senses)][:_TERMS_TOLD] or option.needs[:_TERMS_TOLD]
-        if grounds:
-            words += f". {sentence(fact(sense, senses[sense]) for sense in grounds)}"
+        causes = [sense for sense, _ in terms(option.weights, senses)][:_MOST_TERMS] or option.needs[:_MOST_TERMS]
+        if causes:
+            words += f". {sentence(fact(sense, senses[sense]) for sense in causes)}"
         mine = terms(self._rule.mine_weights, dict(zip(SITE_SENSES, self._mine.tolist(), strict=True)))
         if self.state == "take_mine" and mine:
             words += f". It chose the mine mostly on {plain(mine[0][0])} ({mine[0][1]:+,.0f})"

@@ -1,4 +1,4 @@
-"""The coarse game that the minimax general plays in its head.
+"""The simplified model of a match that the minimax general searches.
 
 The board is two castles and the nearest mines. Each side has one army, which marches from place to place as a whole.
 Whichever army arrives first fights what it finds, and moves next. Strength is counted in units at full health.
@@ -74,13 +74,13 @@ class WargameSetup(Record):
 
 class Wargame(NamedTuple):
     rule: Rows[WargameRule]  # one row
-    setting: Rows[WargameSetup]  # one row
+    setup: Rows[WargameSetup]  # one row
     places: Rows[WargameSite]
     marches: Array  # [place, place]: seconds
     # A position for each ply.
     turns: Rows[Turn]
     armies: Rows[WargameArmy]  # two for each
-    holds: Array  # [ply, place]: the garrison, which is negative if it is theirs
+    garrisons_at: Array  # [ply, place]: the garrison, which is negative if it is theirs
 
 
 def new_wargame(rule: WargameRule, depth: int) -> Wargame:
@@ -102,11 +102,11 @@ def our_turn(game: Wargame, ply: int) -> bool:
 
 @helper
 def play(game: Wargame, ply: int, after: int) -> int:
-    rule, setting, side = game.rule[0], game.setting[0], game.turns[ply].side
+    rule, setup, side = game.rule[0], game.setup[0], game.turns[ply].side
     move = after + 1
-    while WAIT < move <= setting.places and not _may_march(game, ply, move - 1):
+    while WAIT < move <= setup.places and not _may_march(game, ply, move - 1):
         move += 1
-    if move > setting.places or game.turns[ply].over:
+    if move > setup.places or game.turns[ply].over:
         return NO_MOVE
     _copy(game, ply)
     army, turn = army_of(game, ply + 1, side), game.turns[ply + 1]
@@ -117,7 +117,7 @@ def play(game: Wargame, ply: int, after: int) -> int:
         army.goal = move - 1
         army.arrival = turn.time + game.marches[army.origin, army.goal] + rule.reaction * (side == THEM)
         turn.bonus -= rule.wear * (side == US) * (army.arrival - turn.time) / 60
-        turn.bonus += rule.loyalty * (ply == 0 and setting.attacking and army.goal == THEM)
+        turn.bonus += rule.loyalty * (ply == 0 and setup.attacking and army.goal == THEM)
     _next_arrival(game, ply + 1)
     return move
 
@@ -132,8 +132,8 @@ def evaluate(game: Wargame, ply: int) -> float:
     if not turn.over:
         _next_arrival(game, ply)
     lead = turn.bonus + ours.strength + ours.reserve - theirs.strength - theirs.reserve
-    for place in range(CASTLES, game.setting[0].places):
-        hold = game.holds[ply, place]
+    for place in range(CASTLES, game.setup[0].places):
+        hold = game.garrisons_at[ply, place]
         lead += hold + (math.copysign(rule.mine_worth, hold) if hold else 0.0)
     return lead + (ours.income - theirs.income) * (rule.horizon - turn.time)
 
@@ -147,8 +147,8 @@ def _may_march(game: Wargame, ply: int, place: int) -> bool:
     if ply == 0:
         return game.places[place].open
     if place < CASTLES:
-        return army.strength >= game.setting[0].least_attack
-    return army.strength >= 1 and game.holds[ply, place] * _sign(side) <= 0
+        return army.strength >= game.setup[0].least_attack
+    return army.strength >= 1 and game.garrisons_at[ply, place] * _sign(side) <= 0
 
 
 @helper
@@ -164,8 +164,8 @@ def _copy(game: Wargame, ply: int) -> None:
         was, army = army_of(game, ply, side), army_of(game, ply + 1, side)
         army.strength, army.reserve, army.income = was.strength, was.reserve, was.income
         army.origin, army.goal, army.arrival = was.origin, was.goal, was.arrival
-    for place in range(game.setting[0].places):
-        game.holds[ply + 1, place] = game.holds[ply, place]
+    for place in range(game.setup[0].places):
+        game.garrisons_at[ply + 1, place] = game.garrisons_at[ply, place]
 
 
 @helper
@@ -182,9 +182,9 @@ def _next_arrival(game: Wargame, ply: int) -> None:
         turn.over = True
         return
     if army.goal >= CASTLES:
-        _contest_mine(game, ply, turn.side)
+        _attack_mine(game, ply, turn.side)
     elif army.goal != turn.side:
-        _storm_castle(game, ply, turn.side)
+        _attack_castle(game, ply, turn.side)
     if army.origin == army.goal:  # recruits catch up only with an army that waits
         army.strength, army.reserve = army.strength + army.reserve, 0.0
     army.origin = army.goal
@@ -202,39 +202,39 @@ def _fight(game: Wargame, army: WargameArmy, side: int, defenders: float) -> flo
 
 
 @helper
-def _contest_mine(game: Wargame, ply: int, side: int) -> None:
-    army, foe = army_of(game, ply, side), army_of(game, ply, 1 - side)
+def _attack_mine(game: Wargame, ply: int, side: int) -> None:
+    army, enemy = army_of(game, ply, side), army_of(game, ply, 1 - side)
     place = army.goal
-    garrison = -game.holds[ply, place] * _sign(side)
+    garrison = -game.garrisons_at[ply, place] * _sign(side)
     if garrison < 0:
         return
-    camped = foe.origin == place and foe.goal == place
-    left = _fight(game, army, side, garrison + foe.strength * camped)
+    camped = enemy.origin == place and enemy.goal == place
+    left = _fight(game, army, side, garrison + enemy.strength * camped)
     if camped:
-        foe.strength *= left
-        foe.goal = place if left else 1 - side
-    game.holds[ply, place] *= left
+        enemy.strength *= left
+        enemy.goal = place if left else 1 - side
+    game.garrisons_at[ply, place] *= left
     if army.strength > 0:
-        staying = min(army.strength, game.setting[0].garrison)
-        game.holds[ply, place], army.strength = staying * _sign(side), army.strength - staying
+        staying = min(army.strength, game.setup[0].garrison)
+        game.garrisons_at[ply, place], army.strength = staying * _sign(side), army.strength - staying
         army.income += game.places[place].income
     if garrison > 0 and left == 0:
-        foe.income = max(foe.income - game.places[place].income, 0.0)
+        enemy.income = max(enemy.income - game.places[place].income, 0.0)
 
 
 @helper
-def _storm_castle(game: Wargame, ply: int, side: int) -> None:
+def _attack_castle(game: Wargame, ply: int, side: int) -> None:
     """The castle is held by its recruits, some of the garrisons, and the army if that can be back before it falls."""
     rule, turn, castle = game.rule[0], game.turns[ply], 1 - side
-    army, foe = army_of(game, ply, side), army_of(game, ply, castle)
+    army, enemy = army_of(game, ply, side), army_of(game, ply, castle)
     siege = rule.siege * game.places[castle].health / max(army.strength, 1.0)
-    relieved = min(game.marches[foe.origin, castle], game.marches[foe.goal, castle]) <= siege
-    defenders = foe.reserve + foe.income * siege + foe.strength * relieved
-    for place in range(CASTLES, game.setting[0].places):
-        defenders += rule.recall * max(game.holds[ply, place] * _sign(castle), 0.0)
+    relieved = min(game.marches[enemy.origin, castle], game.marches[enemy.goal, castle]) <= siege
+    defenders = enemy.reserve + enemy.income * siege + enemy.strength * relieved
+    for place in range(CASTLES, game.setup[0].places):
+        defenders += rule.recall * max(game.garrisons_at[ply, place] * _sign(castle), 0.0)
     left = _fight(game, army, side, defenders)
-    foe.reserve *= left
-    foe.strength *= left if relieved else 1.0
+    enemy.reserve *= left
+    enemy.strength *= left if relieved else 1.0
     if army.strength > 0:
         # Sooner is better, or a side that is sure to win would never get round to it.
         urgency = 2 - turn.time / rule.horizon

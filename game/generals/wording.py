@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...engine.rules.conditions import All, Condition, Less, Not, Term
 from ...engine.words import listed
 
-_VAST = 10  # a lead this large is over next to nobody, so its size says nothing
+_HUGE_LEAD = 10  # a lead this large is over next to nobody, so its size says nothing
 
 
 def number(value: float) -> str:
@@ -27,7 +27,7 @@ def _lead(value: float) -> str:
     >>> _lead(0.25), _lead(76)
     ('+25%', 'vast')
     """
-    if value >= _VAST:
+    if value >= _HUGE_LEAD:
         return "vast"
     return f"{value:+.0%}" if round(value, 2) else "0%"
 
@@ -111,8 +111,8 @@ WORDINGS = {
     "enemy_guards": Wording("Enemy guards", "the enemy castle has {n} guard{s}", noun="the {v} guard{s}"),
     # Some brains also read their own last activations.
     **{
-        behavior: Wording(f"Urge to {deed}", f"its urge to {deed} is {{v}}", _share)
-        for behavior, deed in (
+        behavior: Wording(f"Urge to {verb}", f"its urge to {verb} is {{v}}", _share)
+        for behavior, verb in (
             ("build_army", "gather"),
             ("take_mine", "raid"),
             ("attack_castle", "attack"),
@@ -152,34 +152,38 @@ def sentence(clauses: Iterable[str]) -> str:
 
 def explain(condition: Condition, senses: Mapping[str, float]) -> str:
     """Why a condition holds. Of the branches of an `or`, it tells only the first that does."""
-    clauses = [_clause(test, senses) for test in _grounds(condition, senses) if test.left.sense or test.right.sense]
+    clauses = [
+        _clause(test, senses)
+        for test in _deciding_comparisons(condition, senses)
+        if test.left.sense or test.right.sense
+    ]
     return sentence(clauses or ["its rules always call for this"])
 
 
 def _holds(condition: Condition, senses: Mapping[str, float]) -> bool:
     match condition:
         case Less(left, right):
-            return _worth(left, senses) < _worth(right, senses)
+            return _value(left, senses) < _value(right, senses)
         case Not(inner):
             return not _holds(inner, senses)
         case All(parts):
             return all(_holds(part, senses) for part in parts)
 
 
-def _worth(term: Term, senses: Mapping[str, float]) -> float:
+def _value(term: Term, senses: Mapping[str, float]) -> float:
     return term.scale * (senses[term.sense] if term.sense else 0.0) + term.offset
 
 
-def _grounds(condition: Condition, senses: Mapping[str, float]) -> Iterator[Less]:
+def _deciding_comparisons(condition: Condition, senses: Mapping[str, float]) -> Iterator[Less]:
     """The comparisons that settle whether it holds."""
     match condition:
         case Less():
             yield condition
         case Not(inner):
-            yield from _grounds(inner, senses)
+            yield from _deciding_comparisons(inner, senses)
         case All(parts):
             for part in [part for part in parts if not _holds(part, senses)][:1] or parts:
-                yield from _grounds(part, senses)
+                yield from _deciding_comparisons(part, senses)
 
 
 def _clause(test: Less, senses: Mapping[str, float]) -> str:
@@ -191,7 +195,7 @@ def _clause(test: Less, senses: Mapping[str, float]) -> str:
         return fact(name, senses[name]) + (f" (the threshold is {wording(name).spell(threshold)})" if threshold else "")
     if not (senses[name] and senses[other.sense]):
         return f"{fact(name, senses[name])} and {fact(other.sense, senses[other.sense])}"
-    lead = _worth(subject, senses) - _worth(other, senses)
+    lead = _value(subject, senses) - _value(other, senses)
     relation = "over" if lead > 0 else "under" if lead < 0 else "just"
     return f"{_noun(subject, senses)} is {relation} {_noun(other, senses)}"
 
@@ -206,7 +210,7 @@ def _noun(term: Term, senses: Mapping[str, float]) -> str:
 
 
 def _filled(text: str, sense: str, value: float) -> str:
-    spelled, size = wording(sense).spell(value), "far" if value >= _VAST else _share(abs(value))
+    spelled, size = wording(sense).spell(value), "far" if value >= _HUGE_LEAD else _share(abs(value))
     more, stronger = ("more", "stronger") if value > 0 else ("fewer", "weaker")
     plural = "" if spelled == "1" else "s"
     return text.format(

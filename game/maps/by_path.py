@@ -1,4 +1,4 @@
-"""A map that is asked for by its path, as one more layer of rules."""
+"""Loading a map file that is given by its path, as one more layer of rules."""
 
 import os
 from pathlib import Path

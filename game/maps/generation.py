@@ -1,4 +1,4 @@
-"""Maps from a seed: rivers between the realms, hills and woods, and roads from site to site.
+"""Maps from a seed: rivers between the territories, hills and woods, and roads from site to site.
 
 All that is drawn for one team is drawn again for the others, turned or mirrored. Only `Random.random` and exactly
 rounded arithmetic are used, so a seed gives the same map on every machine.
@@ -19,7 +19,7 @@ from ...engine.rules import Faults
 from ..model.kinds import BuildingRule
 from .rules import GenerateRule, ObjectRule, ResolvedMap, TerrainRule, rows_of
 from .symmetric_grid import SymmetricGrid, grown
-from .walking_distances import Spot, Survey, square
+from .walking_distances import RowColumn, WalkingDistances, square
 
 
 class TerrainRole(IntEnum):
@@ -36,20 +36,13 @@ _FORD_RADIUS = 3.2
 _LONGEST_BRIDGE = 8
 _SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _SPOTS_TRIED = 12  # for each mine, of which the one with most room is taken
-_ROAD_COSTS = {
-    TerrainRole.road: 0.6,
-    TerrainRole.bridge: 0.6,
-    TerrainRole.ford: 2,
-    TerrainRole.forest: 2,
-    TerrainRole.water: 4,
-    TerrainRole.rock: 12,
-}
+_ROAD_COSTS = {"grass": 1, "road": 0.6, "bridge": 0.6, "ford": 2, "forest": 2, "water": 4, "rock": 12}
 
 
 @dataclass(frozen=True)
 class MapGenerator:
     rule: GenerateRule
-    symbols: list[str]  # for each Ground
+    symbols: list[str]  # for each TerrainRole
     reach: int  # tiles from the middle of the larger building to its edge
 
     @classmethod
@@ -89,69 +82,71 @@ class MapGenerator:
             yield ("generate", "size"), f"{teams} castles and {mines} mines need {needed:,} tiles; enlarge it"
 
     @cached_property
-    def chart(self) -> ResolvedMap:
+    def resolved(self) -> ResolvedMap:
         rule = self.rule
-        canvas = SymmetricGrid(rule.size[0], rule.size[1], rule.teams, Random(rule.seed))
-        castles = self._castles(canvas)
-        river = self._river(canvas, castles[0])
-        mines = self._mines(canvas, castles, river)
-        clearing = grown(canvas.marks([*castles, *mines]), self.reach + _CLEARING + 0.5)
-        tiles = self._country(canvas, river, clearing)
+        grid = SymmetricGrid(rule.size[0], rule.size[1], rule.teams, Random(rule.seed))
+        castles = self._castles(grid)
+        river = self._river(grid, castles[0])
+        mines = self._mines(grid, castles, river)
+        clearing = grown(grid.marks([*castles, *mines]), self.reach + _CLEARING + 0.5)
+        tiles = self._terrain(grid, river, clearing)
         tiles[river & grown(clearing, 1)] = TerrainRole.ford
         for site in (*castles, *mines):
             tiles[square(site, max(self.reach, 1))] = TerrainRole.grass
-        _lay_roads(canvas, tiles, river, _routes(castles, mines, canvas.middle))
-        _add_ford(canvas, tiles, river)
+        _lay_roads(grid, tiles, river, _routes(castles, mines, grid.middle))
+        _add_ford(grid, tiles, river)
         _fill_pockets(tiles, castles[0])
         objects = [ObjectRule(kind=rule.castle, team=team, at=[x, y]) for team, (y, x) in enumerate(castles, 1)]
         objects += [ObjectRule(kind=rule.mine, at=[x, y]) for y, x in mines]
         return ResolvedMap(rows_of(tiles, self.symbols), objects)
 
-    def _castles(self, canvas: SymmetricGrid) -> list[Spot]:
-        """Team 1's is by the left edge, or the top one if the map is tall, and well off every line of symmetry."""
+    def _castles(self, grid: SymmetricGrid) -> list[RowColumn]:
+        """Team 1's castle is by the left edge, or the top one of a tall map, and well off every line of symmetry."""
         low, high = {2: (0.15, 0.85), 4: (0.1, 0.25), 8: (0.27, 0.31)}[self.rule.teams]
-        along = int(min(canvas.shape) * (low + (high - low) * canvas.random()))
-        inset = max(self.reach + _CLEARING, max(canvas.shape) // 14)
-        along = min(max(along, self.reach + 1), min(canvas.shape) - self.reach - 2)
-        return canvas.copies((along, inset) if canvas.shape[0] <= canvas.shape[1] else (inset, along))
+        along = int(min(grid.shape) * (low + (high - low) * grid.random()))
+        inset = max(self.reach + _CLEARING, max(grid.shape) // 14)
+        along = min(max(along, self.reach + 1), min(grid.shape) - self.reach - 2)
+        return grid.copies((along, inset) if grid.shape[0] <= grid.shape[1] else (inset, along))
 
-    def _river(self, canvas: SymmetricGrid, castle: Spot) -> Array:
-        """It follows the border between the realms, which noise makes wander. It is as wide as the water allows."""
-        rows, columns = np.indices(canvas.shape)
+    def _river(self, grid: SymmetricGrid, castle: RowColumn) -> Array:
+        """The river follows a noisy border between the territories, and is as wide as the share of water allows."""
+        rows, columns = np.indices(grid.shape)
         distance = np.sqrt((rows - castle[0]) ** 2 + (columns - castle[1]) ** 2)
-        wander = (canvas.noise(17) + 0.5 * canvas.noise(7)) * max(canvas.shape) * 0.45 / self.rule.teams
-        realms = np.argmin(canvas.views(distance + wander), axis=0)
-        border = np.zeros(canvas.shape, bool)
-        for edge, owners in ((border, realms), (border.T, realms.T)):
+        wander = (grid.noise(17) + 0.5 * grid.noise(7)) * max(grid.shape) * 0.45 / self.rule.teams
+        territories = np.argmin(grid.views(distance + wander), axis=0)
+        border = np.zeros(grid.shape, bool)
+        for edge, owners in ((border, territories), (border.T, territories.T)):
             edge[1:] |= owners[1:] != owners[:-1]
             edge[:-1] |= owners[1:] != owners[:-1]
-        border = canvas.everywhere(border)
+        border = grid.everywhere(border)
         courses = (grown(border, radius) for radius in _RIVER_RADII)
         budget = _RIVER_SHARE * self.rule.water * border.size
         return next((course for course in courses if course.sum() <= budget), np.zeros_like(border))
 
-    def _mines(self, canvas: SymmetricGrid, castles: list[Spot], river: Array) -> list[Spot]:
+    def _mines(self, grid: SymmetricGrid, castles: list[RowColumn], river: Array) -> list[RowColumn]:
         rounds, odd = divmod(self.rule.mines, self.rule.teams)
-        mines = [canvas.middle] * odd
+        mines = [grid.middle] * odd
         margin = self.reach + _CLEARING
-        inland = np.zeros(canvas.shape, bool)
+        inland = np.zeros(grid.shape, bool)
         inland[margin:-margin, margin:-margin] = True
         for _ in range(rounds):
             sites = [*castles, *mines]
-            free = inland & ~grown(canvas.marks(sites), 2 * self.reach + 3) & ~canvas.seams(self.reach + 1)
+            free = inland & ~grown(grid.marks(sites), 2 * self.reach + 3) & ~grid.seams(self.reach + 1)
             dry = free & ~grown(river, margin)
-            choices = next(spots for spots in (dry, free, ~canvas.marks(sites) & ~canvas.seams(0)) if spots.any())
-            orbits = [canvas.copies(canvas.pick(choices)) for _ in range(_SPOTS_TRIED)]
-            mines += max(orbits, key=lambda new: min(_squared(new[0], other) for other in (*new[1:], *sites)))
+            choices = next(spots for spots in (dry, free, ~grid.marks(sites) & ~grid.seams(0)) if spots.any())
+            candidates = [grid.copies(grid.pick(choices)) for _ in range(_SPOTS_TRIED)]
+            mines += max(
+                candidates, key=lambda new: min(_squared_distance(new[0], other) for other in (*new[1:], *sites))
+            )
         return mines
 
-    def _country(self, canvas: SymmetricGrid, river: Array, clearing: Array) -> Array:
-        """Crags gather at the edges, with woods at their feet. Lakes lie low."""
-        rows, columns = np.indices(canvas.shape)
+    def _terrain(self, grid: SymmetricGrid, river: Array, clearing: Array) -> Array:
+        """Fill in rock on high ground, mostly at the edges, forest below that, and lakes on low ground."""
+        rows, columns = np.indices(grid.shape)
         inward = np.minimum(np.minimum(rows, rows[::-1]), np.minimum(columns, columns[:, ::-1]))
         rim = np.maximum(1 - inward / 7, 0)
-        height = canvas.shared(canvas.noise(10) + 0.4 * canvas.noise(4)) + 0.45 * rim * rim
-        growth = canvas.shared(canvas.noise(6) + 0.35 * canvas.noise(2.5)) + 0.6 * height
+        height = grid.shared(grid.noise(10) + 0.4 * grid.noise(4)) + 0.45 * rim * rim
+        growth = grid.shared(grid.noise(6) + 0.35 * grid.noise(2.5)) + 0.6 * height
         tiles = np.where(river, TerrainRole.water, TerrainRole.grass)
         banks = grown(river, 2)
         for ground, score, share, barred in (
@@ -166,70 +161,74 @@ class MapGenerator:
         return tiles
 
 
-def _add_ford(canvas: SymmetricGrid, tiles: Array, river: Array) -> None:
-    """One for each team, well away from the other crossings."""
+def _add_ford(grid: SymmetricGrid, tiles: Array, river: Array) -> None:
+    """Add a ford for each team, well away from the other crossings."""
     deep = river & (tiles == TerrainRole.water)
-    if (reaches := deep & ~grown(river & ~deep, 2 * _FORD_RADIUS)).any():
-        tiles[deep & grown(canvas.marks(canvas.copies(canvas.pick(reaches))), _FORD_RADIUS)] = TerrainRole.ford
+    if (stretches := deep & ~grown(river & ~deep, 2 * _FORD_RADIUS)).any():
+        tiles[deep & grown(grid.marks(grid.copies(grid.pick(stretches))), _FORD_RADIUS)] = TerrainRole.ford
 
 
-def _routes(castles: list[Spot], mines: list[Spot], middle: Spot) -> list[tuple[Spot, Spot]]:
-    """Two sites are joined unless a third is nearer to both, which joins them all. Realms also meet on their flanks."""
+def _routes(castles: list[RowColumn], mines: list[RowColumn], middle: RowColumn) -> list[tuple[RowColumn, RowColumn]]:
+    """Two sites are joined unless a third is nearer to both, which joins them all. One more route joins two flanks."""
     sites = [*castles, *mines]
-    pairs = sorted(combinations(sites, 2), key=lambda pair: _squared(*pair))
+    pairs = sorted(combinations(sites, 2), key=lambda pair: _squared_distance(*pair))
     routes = [
         (one, other)
         for one, other in pairs
-        if all(max(_squared(one, third), _squared(other, third)) >= _squared(one, other) for third in sites)
+        if all(
+            max(_squared_distance(one, third), _squared_distance(other, third)) >= _squared_distance(one, other)
+            for third in sites
+        )
     ]
-    realms = {site: min(castles, key=lambda castle: _squared(castle, site)) for site in sites if site != middle}
+    territories = {
+        site: min(castles, key=lambda castle: _squared_distance(castle, site)) for site in sites if site != middle
+    }
     flanks = [
         (one, other)
         for one, other in pairs
         if middle not in (one, other)
-        and realms[one] != realms[other]
-        and _squared(middle, ((one[0] + other[0]) // 2, (one[1] + other[1]) // 2)) > (min(middle) // 2) ** 2
+        and territories[one] != territories[other]
+        and _squared_distance(middle, ((one[0] + other[0]) // 2, (one[1] + other[1]) // 2)) > (min(middle) // 2) ** 2
     ]
     return routes + flanks[:1]
 
 
-def _lay_roads(canvas: SymmetricGrid, tiles: Array, river: Array, routes: list[tuple[Spot, Spot]]) -> None:
-    """Each takes the easiest way, so it skirts hills, crosses water where that is narrow, and joins other roads."""
-    bumps = 1 + 1.2 * canvas.noise(5)
-    joined: set[frozenset[Spot]] = set()
+def _lay_roads(grid: SymmetricGrid, tiles: Array, river: Array, routes: list[tuple[RowColumn, RowColumn]]) -> None:
+    """Each road takes the cheapest way, so it skirts hills, crosses water where it is narrow, and joins others."""
+    bumps = 1 + 1.2 * grid.noise(5)
+    joined: set[frozenset[RowColumn]] = set()
     for one, other in routes:
         if frozenset((one, other)) in joined:
             continue
-        joined.update(map(frozenset, zip(canvas.copies(one), canvas.copies(other), strict=True)))
-        costs = np.array([_ROAD_COSTS.get(ground, 1) for ground in TerrainRole])[tiles] * bumps
-        costs[grown(tiles == TerrainRole.water, 1.5) & (tiles == TerrainRole.grass)] *= (
-            2  # or its verge would be in the water
-        )
-        if canvas.middle not in (one, other):  # or every road would lead there, and none would need a bridge
-            costs[square(canvas.middle, min(canvas.middle) // 3)] *= 6
+        joined.update(map(frozenset, zip(grid.copies(one), grid.copies(other), strict=True)))
+        costs = np.array([_ROAD_COSTS[ground.name] for ground in TerrainRole])[tiles] * bumps
+        banks = grown(tiles == TerrainRole.water, 1.5) & (tiles == TerrainRole.grass)
+        costs[banks] *= 2  # or a road's edge would be in the water
+        if grid.middle not in (one, other):  # or every road would lead there, and none would need a bridge
+            costs[square(grid.middle, min(grid.middle) // 3)] *= 6
         paved = np.zeros(tiles.shape, bool)
-        for row, column in _descent(Survey(costs).walk(other), one, river & (tiles == TerrainRole.water)):
+        for row, column in _path_down(WalkingDistances(costs).walk(other), one, river & (tiles == TerrainRole.water)):
             if tiles[row, column] not in (TerrainRole.road, TerrainRole.bridge):
                 paved[row : row + 2, column : column + 2] = True
-        paved = canvas.everywhere(paved)
+        paved = grid.everywhere(paved)
         wet = river & np.isin(tiles, (TerrainRole.water, TerrainRole.bridge, TerrainRole.ford))
         tiles[paved & wet & (tiles == TerrainRole.water)] = TerrainRole.bridge
         tiles[paved & ~wet] = TerrainRole.road
 
 
-def _descent(field: Array, spot: Spot, water: Array) -> list[Spot]:
+def _path_down(field: Array, spot: RowColumn, water: Array) -> list[RowColumn]:
     """The way from a spot to where a distance field starts. It crosses water squarely, as bridges look best."""
     way, padded = [spot], np.pad(field, 1, constant_values=np.inf)
     while field[way[-1]] > 0:
         row, column = way[-1]
         down, right = (step - 1 for step in divmod(int(padded[row : row + 3, column : column + 3].argmin()), 3))
-        spans = [_span(water, way[-1], step) for step in _SIDES] if water[row + down, column + right] else []
+        spans = [_bridge(water, way[-1], step) for step in _SIDES] if water[row + down, column + right] else []
         gains = [span for span in spans if span and field[span[-1]] < field[row + down, column + right]]
         way += min(gains, key=len, default=[(row + down, column + right)])
     return way
 
 
-def _span(water: Array, spot: Spot, step: Spot) -> list[Spot]:
+def _bridge(water: Array, spot: RowColumn, step: RowColumn) -> list[RowColumn]:
     """The tiles straight on from a spot, over water and onto the far bank. There are none if that is too far."""
     span = []
     for count in range(1, _LONGEST_BRIDGE + 2):
@@ -242,11 +241,11 @@ def _span(water: Array, spot: Spot, step: Spot) -> list[Spot]:
     return []
 
 
-def _fill_pockets(tiles: Array, start: Spot) -> None:
+def _fill_pockets(tiles: Array, start: RowColumn) -> None:
     """Ground that no unit could reach becomes rock."""
     walkable = ~np.isin(tiles, (TerrainRole.water, TerrainRole.rock))
-    tiles[walkable & np.isinf(Survey(walkable).walk(start))] = TerrainRole.rock
+    tiles[walkable & np.isinf(WalkingDistances(walkable).walk(start))] = TerrainRole.rock
 
 
-def _squared(one: Spot, other: Spot) -> int:
+def _squared_distance(one: RowColumn, other: RowColumn) -> int:
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2

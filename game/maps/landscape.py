@@ -18,7 +18,7 @@ from ...engine.space.search import Search, new_search
 from ..model.placed_building import PlacedBuilding, square
 from ..model.quantities import MOST_TEAMS, TILE
 from . import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
-from .works import Work, place_works
+from .works import RingBuilding, place_works
 
 if TYPE_CHECKING:
     from ..rules.rulebook import Rulebook
@@ -48,7 +48,9 @@ def tiles_and_places(
     places = places_on(chart, teams, stretch) if scenario.objects else []
     castles = [place for place in places if place.team and rules.buildings[place.kind].is_site]
     wanted = [
-        Work(name, rule, castle, number, rules.buildings[rule.kind].footprint, rules.buildings[castle.kind].footprint)
+        RingBuilding(
+            name, rule, castle, number, rules.buildings[rule.kind].footprint, rules.buildings[castle.kind].footprint
+        )
         for name, rule in scenario.works.items()
         for castle in castles
         if castle.team in (rule.teams or [castle.team])

@@ -15,27 +15,27 @@ from ...engine.ecs import Array
 from ...engine.errors import InputError
 from ..model.quantities import TILE
 from .rules import ObjectRule, PlaceRule, tiles_of
-from .walking_distances import Spot, Survey, square
+from .walking_distances import RowColumn, WalkingDistances, square
 
 _STEPS = 16  # to a tile. Distances are whole numbers of these, so that every machine makes the same choices
 _FAR = 2**30
 _MOST_LAYOUTS = 20
-_EFFORT = 6_000_000  # tiles searched for each rival, past which fewer layouts are tried
+_SEARCH_BUDGET = 6_000_000  # tiles searched for each rival, past which fewer layouts are tried
 _MOST_CANDIDATES = 8_000  # spots weighed for a mine
 _TRIES = 12  # for each round of mines
 _MINES_WEIGHED = 16  # of a map's own, in choosing its castles
-_YARD = 2  # open tiles round a building, where the ground has room for more than the one that it needs
-_SHORTFALL = 0.25  # how much it counts against a layout that its castles are too close, beside unfairness
+_MARGIN = 2  # open tiles round a building, where the ground has room for more than the one that it needs
+_CLOSENESS_PENALTY = 0.25  # how much it counts against a layout that its castles are too close, beside unfairness
 
 
 class _Placement(NamedTuple):
-    castles: list[Spot]
-    mines: list[Spot]
-    flaw: float
+    castles: list[RowColumn]
+    mines: list[RowColumn]
+    penalty: float
 
 
-class ExistingSites(NamedTuple):
-    spot: Spot
+class ExistingBuilding(NamedTuple):
+    spot: RowColumn
     footprint: int
 
 
@@ -44,9 +44,9 @@ class PlacementMap(NamedTuple):
 
     rows: tuple[str, ...]
     costs: tuple[tuple[str, float], ...]  # of each symbol; 0 blocks
-    buildings: tuple[ExistingSites, ...]
-    castles: tuple[ExistingSites, ...]  # one for each team
-    mines: tuple[ExistingSites, ...]
+    buildings: tuple[ExistingBuilding, ...]
+    castles: tuple[ExistingBuilding, ...]  # one for each team
+    mines: tuple[ExistingBuilding, ...]
 
     def cost(self) -> Array:
         symbols, costs = zip(*self.costs, strict=True)
@@ -57,11 +57,15 @@ class PlacementMap(NamedTuple):
 
 
 @lru_cache(maxsize=16)  # each scenario's rules, and each reload, ask again
-def place_sites(plot: PlacementMap, rule: PlaceRule, castle_side: int, mine_side: int) -> list[ObjectRule]:
-    """Return castles if the plot has none, and mines likewise. A small map gets fewer mines."""
-    cost, castles = plot.cost(), plot.castles
-    placer = _Placer(cost, plot, rule, castle_side, mine_side)
-    count = 1 if castles else min(max(_EFFORT * min(rule.teams - 1, 4) // (cost.size * rule.teams), 1), _MOST_LAYOUTS)
+def place_sites(game_map: PlacementMap, rule: PlaceRule, castle_side: int, mine_side: int) -> list[ObjectRule]:
+    """Return castles if the map has none, and mines likewise. A small map gets fewer mines."""
+    cost, castles = game_map.cost(), game_map.castles
+    placer = _Placer(cost, game_map, rule, castle_side, mine_side)
+    count = (
+        1
+        if castles
+        else min(max(_SEARCH_BUDGET * min(rule.teams - 1, 4) // (cost.size * rule.teams), 1), _MOST_LAYOUTS)
+    )
     layouts = [layout for _ in range(count) if (layout := placer.lay_out())]
     if not layouts:
         side = castle_side + 2
@@ -69,7 +73,7 @@ def place_sites(plot: PlacementMap, rule: PlaceRule, castle_side: int, mine_side
             f"its largest open area has no room for {rule.teams} castles of {side} by {side} tiles with their yards; "
             'open up more ground, or list them, as in objects = [{ kind = "castle", team = 1, at = [5, 5] }]'
         )
-    best = min(layouts, key=lambda layout: layout.flaw)
+    best = min(layouts, key=lambda layout: layout.penalty)
     new_castles = [] if castles else sorted(best.castles, key=lambda spot: spot[::-1])
     return [
         *(ObjectRule(kind=rule.castle, team=team, at=[x, y]) for team, (y, x) in enumerate(new_castles, 1)),
@@ -88,14 +92,14 @@ def unfairness(walks: Array) -> float:
 
 
 class _Placer:
-    def __init__(self, cost: Array, plot: PlacementMap, rule: PlaceRule, castle_side: int, mine_side: int) -> None:
+    def __init__(self, cost: Array, game_map: PlacementMap, rule: PlaceRule, castle_side: int, mine_side: int) -> None:
         from scipy import ndimage  # only those who import a map wait for it
 
-        self._rule, self._survey, self._random = rule, Survey(cost), Random(0)
+        self._rule, self._distances, self._random = rule, WalkingDistances(cost), Random(0)
         self._castle_side, self._mine_side = castle_side, mine_side
-        self._castles = [castle.spot for castle in plot.castles]
-        self._castle_walks = [self._walk(*castle) for castle in plot.castles]
-        self._mine_walks = [self._walk(*mine) for mine in plot.mines[:_MINES_WEIGHED]]
+        self._castles = [castle.spot for castle in game_map.castles]
+        self._castle_walks = [self._walk(*castle) for castle in game_map.castles]
+        self._mine_walks = [self._walk(*mine) for mine in game_map.mines[:_MINES_WEIGHED]]
         areas = ndimage.label(cost > 0)[0]  # pyright: ignore[reportIndexIssue]
         if given := self._castle_walks or self._mine_walks:
             areas[given[0] == _FAR] = 0
@@ -105,7 +109,7 @@ class _Placer:
             """With open ground all round it, a building cuts off nothing."""
             tight: Array = ndimage.minimum_filter(area, side + 2, mode="constant", cval=True)
             tight &= ndimage.minimum_filter(area, side, mode="constant", cval=False)
-            roomy = ndimage.minimum_filter(area, side + 2 * _YARD, mode="constant", cval=False)
+            roomy = ndimage.minimum_filter(area, side + 2 * _MARGIN, mode="constant", cval=False)
             return roomy if 4 * roomy.sum() > tight.sum() else tight
 
         self._castle_room, self._mine_room = room_for(self._castle_side), room_for(self._mine_side)
@@ -123,17 +127,17 @@ class _Placer:
             to_mines = [[walk[castle] for walk in self._mine_walks] for castle in castles]
         to_rivals = np.sort([[walk[castle] for castle in castles] for walk in walks])[:, 1:]
         shortfall = max(1 - int(to_rivals.min()) / self._apart, 0)
-        flaw = max(unfairness(np.array(to_mines)), unfairness(to_rivals)) + _SHORTFALL * shortfall
-        return _Placement(castles, mines, flaw + (wanted - len(mines)) / max(wanted, 1))
+        penalty = max(unfairness(np.array(to_mines)), unfairness(to_rivals)) + _CLOSENESS_PENALTY * shortfall
+        return _Placement(castles, mines, penalty + (wanted - len(mines)) / max(wanted, 1))
 
     @property
     def _apart(self) -> float:
         return self._rule.apart / TILE * _STEPS
 
-    def _choose_castles(self) -> tuple[list[Spot], list[Array]]:
+    def _choose_castles(self) -> tuple[list[RowColumn], list[Array]]:
         """From a random first one, go round a ring whose walks are as like those of a regular polygon as can be."""
         free, teams = self._castle_room.copy(), self._rule.teams
-        castles: list[Spot] = []
+        castles: list[RowColumn] = []
         walks: list[Array] = []
         while len(castles) < teams:
             if not free.any():
@@ -142,35 +146,37 @@ class _Placer:
                 spots = np.flatnonzero(free)
                 cell = spots[int(self._random.random() * len(spots))]
             else:
-                misfit = (
-                    self._unlike(castles[0], walks, free) if self._mine_walks else self._askew(castles, walks, free)
+                error = (
+                    self._mine_walk_error(castles[0], walks, free)
+                    if self._mine_walks
+                    else self._ring_error(castles, walks, free)
                 )
-                cell = np.where(free, misfit, _FAR**2).argmin()
+                cell = np.where(free, error, _FAR**2).argmin()
             castles.append(divmod(int(cell), free.shape[1]))
             walks.append(self._walk(castles[-1]))
             free[square(castles[-1], self._castle_side)] = False
         return castles, walks
 
-    def _askew(self, castles: list[Spot], walks: list[Array], free: Array) -> Array:
+    def _ring_error(self, castles: list[RowColumn], walks: list[Array], free: Array) -> Array:
         """How far each spot is from being the ring's next corner. A walk that the first castle has is copied."""
         teams = self._rule.teams
         chords = [round(math.sin(math.pi * lag / teams) / math.sin(math.pi / teams), 3) for lag in range(teams)]
         side = walks[0][castles[1]] if castles[1:] else min(self._apart, walks[0][free].max() / max(chords))
-        misfit = np.zeros(free.shape, np.int64)
+        error = np.zeros(free.shape, np.int64)
         for back, walk in enumerate(reversed(walks), 1):
             lag = min(back, teams - back)
             known = lag < len(castles)
             gap = np.abs(walk - (walks[0][castles[lag]] if known else int(side * chords[lag])))
-            misfit = np.maximum(misfit, gap if known else gap // 2)
-        return misfit
+            error = np.maximum(error, gap if known else gap // 2)
+        return error
 
-    def _unlike(self, first: Spot, castle_walks: list[Array], free: Array) -> Array:
+    def _mine_walk_error(self, first: RowColumn, castle_walks: list[Array], free: Array) -> Array:
         """How much each spot's walks to the map's own mines differ from the first castle's, if it is far enough."""
         walks, from_rivals = np.sort(self._mine_walks, axis=0), np.min(castle_walks, axis=0)
         gaps = np.abs(walks - walks[:, *first, None, None]).max(axis=0)
         return np.where(from_rivals < 0.7 * min(self._apart, from_rivals[free].max()), _FAR, gaps)
 
-    def _choose_mines(self, castles: list[Spot], walks: list[Array], wanted: int) -> list[Spot]:
+    def _choose_mines(self, castles: list[RowColumn], walks: list[Array], wanted: int) -> list[RowColumn]:
         """A mine for each team in every round, all with like walks. Those left over go where all are equally far."""
         teams, clearance = len(castles), self._mine_side // 2 + 1
         free = self._mine_room & (np.max(walks, axis=0) < _FAR)
@@ -183,33 +189,33 @@ class _Placer:
         distances = np.array([walk[*spots.T] for walk in walks])
         profiles, owners = np.sort(distances, axis=0), distances.argmin(axis=0)
         # Tiles to the nearest site, up to as many as are worth having.
-        elbow = np.minimum(profiles[0] // _STEPS, max(span // (4 * _STEPS), 2 * clearance + 1))
-        mines: list[Spot] = []
+        spacing = np.minimum(profiles[0] // _STEPS, max(span // (4 * _STEPS), 2 * clearance + 1))
+        mines: list[RowColumn] = []
 
         def take(picks: list[int], room: Array) -> Array:
             return np.minimum(room, np.abs(spots[:, None] - spots[picks]).max(axis=2).min(axis=1, initial=_FAR))
 
-        def best(misfit: Array, room: Array) -> tuple[int, int]:
-            costs = np.where(room < 2 * clearance, _FAR, misfit - room * _STEPS // 4)
+        def best(error: Array, room: Array) -> tuple[int, int]:
+            costs = np.where(room < 2 * clearance, _FAR, error - room * _STEPS // 4)
             return int(costs.argmin()), int(costs.min())
 
         for _ in range(wanted % teams if len(spots) else 0):
-            pick, cost = best(profiles[-1] - profiles[0] + profiles[-1] // 20, elbow)
+            pick, cost = best(profiles[-1] - profiles[0] + profiles[-1] // 20, spacing)
             if cost < _FAR:
-                mines, elbow = [*mines, tuple(spots[pick].tolist())], take([pick], elbow)
+                mines, spacing = [*mines, tuple(spots[pick].tolist())], take([pick], spacing)
         for _ in range(wanted // teams if len(spots) else 0):
             rounds = []
             for _ in range(_TRIES):
                 model = profiles[:, int(self._random.random() * len(spots)), None]
-                misfit, picks, costs, room = np.abs(profiles - model).max(axis=0), [], [], elbow
+                error, picks, costs, room = np.abs(profiles - model).max(axis=0), [], [], spacing
                 for team in range(teams):
-                    pick, cost = best(np.where(owners == team, misfit, 2 * _FAR), room)
+                    pick, cost = best(np.where(owners == team, error, 2 * _FAR), room)
                     picks, costs, room = [*picks, pick], [*costs, cost], take([pick], room)
                 rounds.append((max(costs) + int(np.ptp(profiles[:, picks], axis=1).max()), picks, room))
             cost, picks, room = min(rounds, key=lambda tried: tried[0])
             if cost < _FAR:
-                mines, elbow = [*mines, *map(tuple, spots[picks].tolist())], room
+                mines, spacing = [*mines, *map(tuple, spots[picks].tolist())], room
         return mines
 
-    def _walk(self, spot: Spot, footprint: int = 1) -> Array:
-        return np.minimum(self._survey.walk(spot, footprint) * _STEPS, _FAR).astype(np.int64)
+    def _walk(self, spot: RowColumn, footprint: int = 1) -> Array:
+        return np.minimum(self._distances.walk(spot, footprint) * _STEPS, _FAR).astype(np.int64)

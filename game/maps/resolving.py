@@ -1,4 +1,4 @@
-"""From each form of map to its rows and objects, with all that is wrong on the way."""
+"""Turning each form of map into rows of terrain and a list of buildings, and reporting its faults."""
 
 from collections.abc import Generator, Iterator, Mapping
 from itertools import islice
@@ -12,7 +12,7 @@ from ...engine.space import movingai
 from .by_path import KINDS_OF_FILE, MOVINGAI_SUFFIX, TILED_SUFFIXES
 from .generation import MapGenerator
 from .opened_files import note_map_file
-from .placement import ExistingSites, PlacementMap, place_sites
+from .placement import ExistingBuilding, PlacementMap, place_sites
 from .rules import (
     LONGEST_SIDE,
     MOST_FIELD_CELLS,
@@ -27,9 +27,9 @@ from .rules import (
 if TYPE_CHECKING:
     from ..rules.rulebook import Rulebook
 
-_MOST_ROWS_BLAMED = 10
+_MOST_ROW_ERRORS = 10
 _FORMS = ("terrain", "file", "generate")
-_FITS = {"legend": ("file", "generate"), "place": ("file",), "objects": ("terrain", "file")}
+_ALLOWED_FORMS = {"legend": ("file", "generate"), "place": ("file",), "objects": ("terrain", "file")}
 _MOVINGAI_LEGEND = {
     **dict.fromkeys(movingai.PASSABLE, "grass"),
     **dict.fromkeys(movingai.WATER, "water"),
@@ -39,11 +39,11 @@ _MOVINGAI_LEGEND = {
 
 def resolve_maps(rules: "Rulebook", tree: RuleTree) -> Faults:
     """Give every map its rows and objects."""
-    for name, chart in rules.maps.items():
-        for key, message in _resolve(rules, tree, name, chart):
+    for name, game_map in rules.maps.items():
+        for key, message in _resolve(rules, tree, name, game_map):
             yield ("maps", name, *key), message
-        if not chart.generate:
-            chart._warnings = [*chart.warnings, *_teams_without_castles(rules, name)]
+        if not game_map.generate:
+            game_map._warnings = [*game_map.warnings, *_teams_without_castles(rules, name)]
 
 
 def _teams_without_castles(rules: "Rulebook", name: str) -> Iterator[str]:
@@ -55,49 +55,49 @@ def _teams_without_castles(rules: "Rulebook", name: str) -> Iterator[str]:
             yield f"{found}; add one, or change its team"
 
 
-def _resolve(rules: "Rulebook", tree: RuleTree, name: str, chart: MapRule) -> Faults:
-    if faults := list(_form_faults(rules, chart)):
+def _resolve(rules: "Rulebook", tree: RuleTree, name: str, game_map: MapRule) -> Faults:
+    if faults := list(_form_faults(rules, game_map)):
         yield from faults
-    elif chart.generate:
-        if not rules.buildings.keys() >= set(chart.generate.kinds.values()):
+    elif game_map.generate:
+        if not rules.buildings.keys() >= set(game_map.generate.kinds.values()):
             return  # it is among the bad references
-        generation = MapGenerator.of(chart.generate, chart.legend, rules.terrain, rules.buildings)
+        generator = MapGenerator.of(game_map.generate, game_map.legend, rules.terrain, rules.buildings)
         if faults := [
-            *_kind_faults(rules, "generate", chart.generate),
-            *generation.faults(chart.legend, rules.terrain),
+            *_kind_faults(rules, "generate", game_map.generate),
+            *generator.faults(game_map.legend, rules.terrain),
         ]:
             yield from faults
         else:
-            chart._resolved = generation
-    elif chart.terrain is not None:
-        rows = [line.strip() for line in chart.terrain.splitlines() if line.strip()]
-        faults = list(islice(_text_faults(rules, tree, rows), _MOST_ROWS_BLAMED))
+            game_map._resolved = generator
+    elif game_map.terrain is not None:
+        rows = [line.strip() for line in game_map.terrain.splitlines() if line.strip()]
+        faults = list(islice(_text_faults(rules, tree, rows), _MOST_ROW_ERRORS))
         yield from faults
         if not faults:
-            chart._resolved = ResolvedMap(rows, chart.listed)
+            game_map._resolved = ResolvedMap(rows, game_map.listed)
         if rows and all(len(row.split()) == 1 for row in rows):  # or else even its size is in doubt
-            yield from _object_faults(rules, ResolvedMap(rows, chart.listed))
+            yield from _object_faults(rules, ResolvedMap(rows, game_map.listed))
     else:
         try:
-            chart._resolved = yield from _from_file(rules, tree, name, chart)
+            game_map._resolved = yield from _from_file(rules, tree, name, game_map)
         except RulesError as error:
             yield from ((("file",), problem.message) for problem in error.problems)
         except InputError as error:
             yield ("file",), str(error)
 
 
-def _form_faults(rules: "Rulebook", chart: MapRule) -> Faults:
-    forms = [form for form in _FORMS if getattr(chart, form) is not None]
+def _form_faults(rules: "Rulebook", game_map: MapRule) -> Faults:
+    forms = [form for form in _FORMS if getattr(game_map, form) is not None]
     if not forms:
         yield (), "needs one of: terrain (rows of symbols), file (a Tiled or MovingAI map), generate (a table)"
     elif len(forms) > 1:
         drop = f"delete one, or drop one that is inherited with {forms[0]}.remove = true"
         yield (forms[1],), f"a map has only one of terrain, file and generate, and this has {forms[0]} too; {drop}"
     else:
-        for key, value in {"legend": chart.legend, "place": chart.place, "objects": chart.listed}.items():
-            if value and forms[0] not in _FITS[key]:
-                yield (key,), f"goes with {' or '.join(_FITS[key])}, and not with {forms[0]}"
-    for key, meaning in chart.legend.items():
+        for key, value in {"legend": game_map.legend, "place": game_map.place, "objects": game_map.listed}.items():
+            if value and forms[0] not in _ALLOWED_FORMS[key]:
+                yield (key,), f"goes with {' or '.join(_ALLOWED_FORMS[key])}, and not with {forms[0]}"
+    for key, meaning in game_map.legend.items():
         if meaning not in rules.terrain:
             yield ("legend", key), unknown("terrain", meaning, rules.terrain)
 
@@ -136,53 +136,55 @@ def _text_faults(rules: "Rulebook", tree: RuleTree, rows: list[str]) -> Faults:
             )
 
 
-def _object_faults(rules: "Rulebook", chart: ResolvedMap) -> Faults:
+def _object_faults(rules: "Rulebook", game_map: ResolvedMap) -> Faults:
     """The rows may be ragged. What lies under an object is judged only in those of the usual length."""
     blocking = {rule.symbol: name for name, rule in rules.terrain.items() if rule.cost is None}
-    width, height = mode(map(len, chart.rows)), len(chart.rows)
+    width, height = mode(map(len, game_map.rows)), len(game_map.rows)
     taken: dict[tuple[int, int], int] = {}
-    for number, thing in enumerate(chart.objects):
+    for number, thing in enumerate(game_map.objects):
         (column, row), kind, key = thing.at, rules.buildings.get(thing.kind), ("objects", number)
         if kind and kind.vital and not kind.domination and thing.team is None:
             yield key, f"a {thing.kind} needs a team; add team = 1"
-        if not (0 <= row < height and 0 <= column < max(width, len(chart.rows[row]))):
+        if not (0 <= row < height and 0 <= column < max(width, len(game_map.rows[row]))):
             yield (*key, "at"), f"is off the map, which runs from [0, 0] to [{width - 1}, {height - 1}]"
-        elif len(chart.rows[row]) == width and (under := blocking.get(chart.rows[row][column])):
+        elif len(game_map.rows[row]) == width and (under := blocking.get(game_map.rows[row][column])):
             yield (*key, "at"), f"is on {under}, which blocks; move it to open ground"
         elif taken.setdefault((column, row), number) != number:
-            yield (*key, "at"), f"already holds a {chart.objects[taken[column, row]].kind}"
-    sites = sum(rules.buildings[thing.kind].is_site for thing in chart.objects if thing.kind in rules.buildings)
+            yield (*key, "at"), f"already holds a {game_map.objects[taken[column, row]].kind}"
+    sites = sum(rules.buildings[thing.kind].is_site for thing in game_map.objects if thing.kind in rules.buildings)
     if sites * width * height > MOST_FIELD_CELLS:
         yield ("objects",), f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}"
 
 
 def _from_file(
-    rules: "Rulebook", tree: RuleTree, name: str, chart: MapRule
+    rules: "Rulebook", tree: RuleTree, name: str, game_map: MapRule
 ) -> Generator[tuple[Key, str], None, ResolvedMap]:
     key = ("maps", name, "file")
     path = tree.file(key)
     note_map_file(path)
     drawn: list[tuple[str, ObjectRule]] = []
     if path.suffix.lower() == MOVINGAI_SUFFIX:
-        faults = [(("legend", key), "must be one character of the map") for key in chart.legend if len(key) != 1]
-        rows = [] if faults else _movingai_rows(rules, path, chart.legend)
+        faults = [(("legend", key), "must be one character of the map") for key in game_map.legend if len(key) != 1]
+        rows = [] if faults else _movingai_rows(rules, path, game_map.legend)
     elif path.suffix.lower() in TILED_SUFFIXES:
         from .tiled import TiledMap  # only those who use Tiled wait for its parser
 
-        source = TiledMap(rules, name, chart.legend, path, tree.mod_folder(key))
+        source = TiledMap(rules, name, game_map.legend, path, tree.mod_folder(key))
         faults = list(source.legend_faults())
         rows, drawn = ([], []) if faults else (source.rows(), source.objects())
-        chart._warnings = source.warnings
+        game_map._warnings = source.warnings
     else:
         raise InputError(f"{path.name!r} must be a {KINDS_OF_FILE} file")
-    if len(drawn) + len(chart.listed) > MOST_OBJECTS:
+    if len(drawn) + len(game_map.listed) > MOST_OBJECTS:
         raise InputError(f"{path}: is past the limit of {MOST_OBJECTS:,} buildings")
-    found = ResolvedMap(rows, [*chart.listed, *(thing for _, thing in drawn)])
-    faults = faults or list(_in_file(_object_faults(rules, found), len(chart.listed), [place for place, _ in drawn]))
-    faults = faults or list(_kind_faults(rules, "place", chart.place) if chart.place else ())
+    found = ResolvedMap(rows, [*game_map.listed, *(thing for _, thing in drawn)])
+    faults = faults or list(_in_file(_object_faults(rules, found), len(game_map.listed), [place for place, _ in drawn]))
+    faults = faults or list(_kind_faults(rules, "place", game_map.place) if game_map.place else ())
     yield from faults
-    named = rules.buildings.keys() >= {thing.kind for thing in chart.listed}  # or else it is among the bad references
-    return ResolvedMap([], []) if faults or not named else (yield from _with_sites(rules, found, chart.place))
+    named = rules.buildings.keys() >= {
+        thing.kind for thing in game_map.listed
+    }  # or else it is among the bad references
+    return ResolvedMap([], []) if faults or not named else (yield from _with_sites(rules, found, game_map.place))
 
 
 def _movingai_rows(rules: "Rulebook", path: Path, legend: Mapping[str, str]) -> list[str]:
@@ -192,7 +194,7 @@ def _movingai_rows(rules: "Rulebook", path: Path, legend: Mapping[str, str]) -> 
 
 
 def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[Key, str]]:
-    """Blame the file for those objects that come after the listed ones."""
+    """Report at the key `file` the faults of objects that come from the file. Those follow the listed ones."""
     for key, message in faults:
         match key:
             case (_, int(number), *_) if number >= listed:
@@ -202,33 +204,35 @@ def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[K
 
 
 def _with_sites(
-    rules: "Rulebook", chart: ResolvedMap, asked: PlaceRule | None
+    rules: "Rulebook", game_map: ResolvedMap, asked: PlaceRule | None
 ) -> Generator[tuple[Key, str], None, ResolvedMap]:
     """Add castles if it has none, and mines if it has none."""
     place = asked or PlaceRule()
-    castles = [thing for thing in chart.objects if rules.buildings[thing.kind].vital and thing.team]
-    mines = [thing for thing in chart.objects if rules.buildings[thing.kind].domination]
+    castles = [thing for thing in game_map.objects if rules.buildings[thing.kind].vital and thing.team]
+    mines = [thing for thing in game_map.objects if rules.buildings[thing.kind].domination]
     for what, there, keys in (("castles", castles, {"teams", "castle", "apart"}), ("mines", mines, {"mines", "mine"})):
         for key in sorted(keys & place.model_fields_set) if there else ():
             yield ("place", key), f"has no effect, since the map has {what} of its own"
     if castles and (mines or not place.mines):
-        return chart
+        return game_map
     if faults := list(_kind_faults(rules, "place", place)):
         yield from faults
-        return chart
-    if (len(chart.objects) + place.teams + place.mines) * len(chart.rows) * len(chart.rows[0]) > MOST_FIELD_CELLS:
+        return game_map
+    if (len(game_map.objects) + place.teams + place.mines) * len(game_map.rows) * len(
+        game_map.rows[0]
+    ) > MOST_FIELD_CELLS:
         raise InputError(f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}; lower place.mines")
     sides = {name: rule.footprint for name, rule in rules.buildings.items()}
     homes = {castle.team: castle for castle in reversed(castles)}.values()
     standing = (
-        tuple(ExistingSites((thing.at[1], thing.at[0]), sides[thing.kind]) for thing in things)
-        for things in (chart.objects, homes, mines)
+        tuple(ExistingBuilding((thing.at[1], thing.at[0]), sides[thing.kind]) for thing in things)
+        for things in (game_map.objects, homes, mines)
     )
-    plot = PlacementMap(
-        tuple(chart.rows), tuple((rule.symbol, rule.cost or 0.0) for rule in rules.terrain.values()), *standing
+    terrain_map = PlacementMap(
+        tuple(game_map.rows), tuple((rule.symbol, rule.cost or 0.0) for rule in rules.terrain.values()), *standing
     )
-    added = place_sites(plot, place, sides[place.castle], sides.get(place.mine, 1))  # pyright: ignore - it is frozen
+    added = place_sites(terrain_map, place, sides[place.castle], sides.get(place.mine, 1))  # pyright: ignore - it is frozen
     room = sum(thing.team is None for thing in added)
     if "mines" in place.model_fields_set and not mines and room < place.mines:
         yield ("place", "mines"), f"the map has room for only {room}"
-    return ResolvedMap(chart.rows, [*chart.objects, *added])
+    return ResolvedMap(game_map.rows, [*game_map.objects, *added])

@@ -66,17 +66,17 @@ class GenerateRule(SitesRule):
 
 
 class ResolvedMap(NamedTuple):
-    """What every form of map comes to."""
+    """A map of any form, as rows of terrain symbols and a list of buildings."""
 
     rows: list[str]
     objects: list[ObjectRule]
 
 
-class Recipe(Protocol):
-    """A map that is sound, but that is not worth making until it is used."""
+class LazyMap(Protocol):
+    """A valid map that is generated only when it is first used."""
 
     @cached_property
-    def chart(self) -> ResolvedMap: ...
+    def resolved(self) -> ResolvedMap: ...
 
 
 class MapRule(Rule):
@@ -96,18 +96,18 @@ class MapRule(Rule):
         default=[], alias="objects", max_length=MOST_OBJECTS, description="The buildings on it."
     )
 
-    _resolved: ResolvedMap | Recipe = PrivateAttr(ResolvedMap([], []))
+    _resolved: ResolvedMap | LazyMap = PrivateAttr(ResolvedMap([], []))
     _warnings: list[str] = PrivateAttr([])
 
     @property
     def warnings(self) -> list[str]:
-        """What its file allows, but can hardly mean."""
+        """Probable mistakes in its file or among its buildings."""
         return self._warnings
 
     @property
     def rows(self) -> list[str]:
         """A terrain symbol for each tile, whatever the map's form. A map with mistakes may have no rows."""
-        return self._chart.rows
+        return self._made.rows
 
     @property
     def is_resolved(self) -> bool:
@@ -117,7 +117,7 @@ class MapRule(Rule):
     @property
     def objects(self) -> list[ObjectRule]:
         """All its buildings: listed, read from its file, placed or generated."""
-        return self._chart.objects
+        return self._made.objects
 
     @property
     def size(self) -> list[int]:
@@ -129,7 +129,7 @@ class MapRule(Rule):
         return tiles_of(self.rows, (rule.symbol for rule in terrain.values()))
 
     def how_to_seat(self, team: int, teams: int) -> str:
-        """What to write, so that a team has a castle in a match of so many."""
+        """Advice on how to give `team` a castle in a match of `teams` teams."""
         if self.generate:
             return f"set its generate.teams to {4 if teams <= 4 else 8}"
         if self.file and not self.listed:
@@ -138,8 +138,8 @@ class MapRule(Rule):
         return f"add one with team = {team} to its objects"
 
     @property
-    def _chart(self) -> ResolvedMap:
-        return self._resolved if isinstance(self._resolved, ResolvedMap) else self._resolved.chart
+    def _made(self) -> ResolvedMap:
+        return self._resolved if isinstance(self._resolved, ResolvedMap) else self._resolved.resolved
 
 
 def tiles_of(rows: Sequence[str], symbols: Iterable[str]) -> Array:

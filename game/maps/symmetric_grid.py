@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 
 from ...engine.ecs import Array
-from .walking_distances import Spot
+from .walking_distances import RowColumn
 
-_GRAIN = 4_096  # noise is rounded to this many levels before it is summed, so that the order cannot matter
+_NOISE_LEVELS = 4_096  # noise is rounded to this many levels before it is summed, so that the order cannot matter
 
 
 class SymmetricGrid:
@@ -28,7 +28,7 @@ class SymmetricGrid:
         """[team, row, column]: the values as each team sees them."""
         return values.ravel()[self._views]
 
-    def copies(self, spot: Spot) -> list[Spot]:
+    def copies(self, spot: RowColumn) -> list[RowColumn]:
         """Where a spot of team 1's is for each team."""
         return [divmod(cell, self.shape[1]) for cell in self._views[:, *spot].tolist()]
 
@@ -37,21 +37,21 @@ class SymmetricGrid:
 
     def shared(self, noise: Array) -> Array:
         """Noise that is the same for all teams, and about as strong as it was."""
-        levels = self.views((noise * _GRAIN).astype(np.int64))
-        return levels.sum(axis=0) / (_GRAIN * np.sqrt(len(levels)))
+        levels = self.views((noise * _NOISE_LEVELS).astype(np.int64))
+        return levels.sum(axis=0) / (_NOISE_LEVELS * np.sqrt(len(levels)))
 
     def seams(self, reach: int) -> Array:
         """The tiles where a square of this reach would overlap one of its own copies."""
         rows, columns = np.divmod(self._views, self.shape[1])
         return np.maximum(np.abs(rows[1:] - rows[0]), np.abs(columns[1:] - columns[0])).min(axis=0) <= 2 * reach
 
-    def marks(self, spots: Iterable[Spot]) -> Array:
+    def marks(self, spots: Iterable[RowColumn]) -> Array:
         mask = np.zeros(self.shape, bool)
         for spot in spots:
             mask[spot] = True
         return mask
 
-    def pick(self, mask: Array) -> Spot:
+    def pick(self, mask: Array) -> RowColumn:
         cells = np.flatnonzero(mask)
         return divmod(int(cells[int(self.random() * len(cells))]), self.shape[1])
 

@@ -42,16 +42,16 @@ class TiledMap:
         """Those that `objects` has found."""
         self._spans = {key: spans for key in legend if (spans := _parse_ids(key))}
         try:
-            self._drawing = read_tiled(path, root, LONGEST_SIDE, note_map_file)
+            self._contents = read_tiled(path, root, LONGEST_SIDE, note_map_file)
         except OutsideError as error:
             both = Path(os.path.commonpath([root, error.target]))
             advice = f"move it in, or keep the map's TOML in a folder that holds both, as {both / path.stem}.toml:"
             raise InputError(f"{error}; {advice}\n\n{self._header(both)}") from None
 
     def legend_faults(self) -> Faults:
-        tilesets = self._drawing.names
+        tilesets = self._contents.names
         names = {_ANY, _EMPTY}.union(*tilesets.values())
-        names |= {_LAYER + layer.name for layer in self._drawing.layers}
+        names |= {_LAYER + layer.name for layer in self._contents.layers}
         for key in self._legend:
             if key in names:
                 continue
@@ -63,12 +63,12 @@ class TiledMap:
 
     def rows(self) -> list[str]:
         """The topmost tile that has a terrain decides. One that has none is decoration."""
-        numbers = np.array([NO_TILE, *self._drawing.tiles])
-        own = [self._terrain_of(tile) for tile in self._drawing.tiles.values()]
-        ground = np.full(self._drawing.layers[0].numbers.shape, _UNKNOWN)
+        numbers = np.array([NO_TILE, *self._contents.tiles])
+        own = [self._terrain_of(tile) for tile in self._contents.tiles.values()]
+        ground = np.full(self._contents.layers[0].numbers.shape, _UNKNOWN)
         lowest = np.full(ground.shape, NO_TILE)
-        for layer in self._drawing.layers:
-            usual = self._legend.get(_LAYER + layer.name) or self._stated(layer, f"layer {layer.name!r}")
+        for layer in self._contents.layers:
+            usual = self._legend.get(_LAYER + layer.name) or self._terrain_property(layer, f"layer {layer.name!r}")
             if layer.visible or usual:
                 meanings = np.array([_UNKNOWN, *(self._number(name or usual) for name in own)])
                 painted = meanings[np.searchsorted(numbers, layer.numbers)]
@@ -79,14 +79,16 @@ class TiledMap:
         if len(gaps := np.argwhere(ground == _UNKNOWN)):
             row, column = gaps[0]
             what = f"no terrain is given for {len(gaps):,} of its tiles, the first at [{column}, {row}]"
-            raise InputError(f"{self._path}: {what}. {self._advice(np.unique(lowest[ground == _UNKNOWN]).tolist())}")
+            raise InputError(
+                f"{self._path}: {what}. {self._legend_advice(np.unique(lowest[ground == _UNKNOWN]).tolist())}"
+            )
         return rows_of(ground, [rule.symbol for rule in self._rules.terrain.values()])
 
     def objects(self) -> list[tuple[str, ObjectRule]]:
         """Its buildings, each after the words that find it in the file. Other objects are left out."""
         kinds = {name.casefold(): name for name in self._rules.buildings}
         found = []
-        for thing in self._drawing.objects:
+        for thing in self._contents.objects:
             label, at = thing.label.strip().casefold(), [thing.column, thing.row]
             place = f"{self._path}: object {thing.id} at {at}"
             if label in kinds:
@@ -95,7 +97,7 @@ class TiledMap:
                 self.warnings.append(f"{place}: {label} is a unit, and is left out; add it to a scenario's armies")
             elif get_close_matches(label, kinds, 1, _MISSPELLED):
                 raise InputError(f"{place}: {unknown('building', thing.label, self._rules.buildings)}")
-        for tile in self._drawing.tiles.values():
+        for tile in self._contents.tiles.values():
             if tile.names and tile.names[0].casefold() in kinds and not self._terrain_of(tile):
                 what = f"tile {tile.id} of {tile.tileset!r} is painted on a tile layer, where it is no {tile.names[0]}"
                 self.warnings.append(f"{self._path}: {what}; insert it on an object layer")
@@ -114,25 +116,25 @@ class TiledMap:
         for key, (tileset, spans) in reversed(self._spans.items()):
             if tileset == tile.tileset and any(tile.id in span for span in spans):
                 return self._legend[key]
-        meanings = (self._legend.get(name) or self._called(name) for name in tile.names)
-        return self._stated(tile, f"tile {tile.id} of {tile.tileset!r}") or next(filter(None, meanings), None)
+        meanings = (self._legend.get(name) or self._terrain_named(name) for name in tile.names)
+        return self._terrain_property(tile, f"tile {tile.id} of {tile.tileset!r}") or next(filter(None, meanings), None)
 
-    def _stated(self, thing: Tile | TileLayer, place: str) -> str | None:
+    def _terrain_property(self, thing: Tile | TileLayer, place: str) -> str | None:
         """The terrain that a custom property gives."""
         value = str(thing.properties.get(_PROPERTY) or "")
-        if value and not self._called(value):
+        if value and not self._terrain_named(value):
             raise InputError(f"{self._path}: {place}: {unknown('terrain', value, self._terrains)}")
-        return self._called(value)
+        return self._terrain_named(value)
 
-    def _called(self, name: str) -> str | None:
+    def _terrain_named(self, name: str) -> str | None:
         return next((terrain for terrain in self._terrains if terrain.casefold() == name.strip().casefold()), None)
 
     def _number(self, terrain: str | None) -> int:
         return _UNKNOWN if terrain is None else self._terrains.index(terrain)
 
-    def _advice(self, numbers: list[int]) -> str:
+    def _legend_advice(self, numbers: list[int]) -> str:
         """TOML that gives a terrain to each of these tiles."""
-        tiles = [self._drawing.tiles[number] for number in numbers if number != NO_TILE]
+        tiles = [self._contents.tiles[number] for number in numbers if number != NO_TILE]
         keys = list(dict.fromkeys(tile.names[0] for tile in tiles if tile.names))
         for tileset, nameless in groupby((tile for tile in tiles if not tile.names), lambda tile: tile.tileset):
             runs = list(_runs(tile.id for tile in nameless))
@@ -140,7 +142,7 @@ class TiledMap:
         walkable = next((name for name, rule in self._rules.terrain.items() if rule.cost), self._terrains[0])
         blocking = next((name for name, rule in self._rules.terrain.items() if not rule.cost), walkable)
         lines = [_line(key, walkable) for key in keys] + [_line(_EMPTY, blocking)] * (NO_TILE in numbers)
-        lines += [f"# {_line(_LAYER + layer.name, blocking)}" for layer in self._drawing.layers[1:]]
+        lines += [f"# {_line(_LAYER + layer.name, blocking)}" for layer in self._contents.layers[1:]]
         table = f"[{dotted(('maps', self._title, 'legend'))}]"
         if self._title != self._name:
             where = f"save this beside the map as {self._title}.toml, and name that file in its place"

@@ -23,7 +23,7 @@ class NoRoomError(InputError):
         self.name, self.reason = name, reason
 
 
-class Work(NamedTuple):
+class RingBuilding(NamedTuple):
     """One building of a ring, still to be placed."""
 
     name: str
@@ -43,9 +43,9 @@ class Work(NamedTuple):
         return PlacedBuilding(self.rule.kind, self.castle.team, column, row)
 
 
-def place_works(wanted: list[Work], cost: Array, map_name: str) -> list[PlacedBuilding]:
+def place_works(wanted: list[RingBuilding], cost: Array, map_name: str) -> list[PlacedBuilding]:
     """Place them all, and block their tiles in `cost`. Those with no room on their own line take what is left."""
-    places = [_claim(work, _on_its_line(work, cost), cost) for work in wanted]
+    places = [_block_tiles(work, _on_its_line(work, cost), cost) for work in wanted]
     if all(places):
         return list(filter(None, places))
     from scipy import ndimage  # slow to import, and few rings need it
@@ -53,7 +53,7 @@ def place_works(wanted: list[Work], cost: Array, map_name: str) -> list[PlacedBu
     areas = np.zeros(cost.shape, np.int32)
     ndimage.label(cost > 0, output=areas)
     for number, work in enumerate(wanted):
-        places[number] = places[number] or _claim(work, _nearest_room(work, cost, areas), cost)
+        places[number] = places[number] or _block_tiles(work, _nearest_room(work, cost, areas), cost)
         if not places[number]:
             side, (kind, team, column, row) = work.footprint + 2, work.castle
             raise NoRoomError(
@@ -65,13 +65,13 @@ def place_works(wanted: list[Work], cost: Array, map_name: str) -> list[PlacedBu
     return list(filter(None, places))
 
 
-def _claim(work: Work, place: PlacedBuilding | None, cost: Array) -> PlacedBuilding | None:
+def _block_tiles(work: RingBuilding, place: PlacedBuilding | None, cost: Array) -> PlacedBuilding | None:
     if place:
         square(cost, place, work.footprint)[:] = 0
     return place
 
 
-def _on_its_line(work: Work, cost: Array) -> PlacedBuilding | None:
+def _on_its_line(work: RingBuilding, cost: Array) -> PlacedBuilding | None:
     """At its distance, or else as little nearer to the castle as can be."""
     (x, y), side = work.direction(*cost.shape), work.footprint + 2
     for tiles_out in range(round(work.rule.distance / TILE), 0, -1):
@@ -81,7 +81,7 @@ def _on_its_line(work: Work, cost: Array) -> PlacedBuilding | None:
     return None
 
 
-def _nearest_room(work: Work, cost: Array, areas: Array) -> PlacedBuilding | None:
+def _nearest_room(work: RingBuilding, cost: Array, areas: Array) -> PlacedBuilding | None:
     """The place nearest to the one asked for, among those to which one can walk from the castle."""
     from scipy import ndimage
 

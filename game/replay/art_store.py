@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from ...engine.errors import InputError
 from ...engine.io.files import writing
-from ...engine.record.blocks import Block, BlockFile, DamagedError
+from ...engine.record.blocks import BlockEntry, BlockFile, DamagedError
 
 ART = b"ART "
 MOST_ART = 1_000_000_000  # bytes
@@ -18,7 +18,7 @@ MOST_ART = 1_000_000_000  # bytes
 class ArtStore:
     def __init__(self, blocks: BlockFile) -> None:
         self._blocks = blocks
-        self._pieces: dict[str, Block] = {}
+        self._pieces: dict[str, BlockEntry] = {}
         self._size = 0
 
     def close(self) -> None:
@@ -33,7 +33,7 @@ class ArtStore:
             self._pieces[name] = self._blocks.append(ART, len(content), f"{name}\n".encode() + content)
         return name
 
-    def admit(self, block: Block) -> None:
+    def admit(self, block: BlockEntry) -> None:
         """Take on a piece that is in the file already."""
         name, _, content = self._blocks.read(block).partition(b"\n")
         self._size += len(content)

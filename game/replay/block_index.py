@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from ...engine.errors import InputError
-from ...engine.record.blocks import Block, BlockFile, DamagedError, Signature
+from ...engine.record.blocks import BlockEntry, BlockFile, DamagedError, Signature
 from ...engine.rules import RulesError, dotted
 from ..match.stage import Stage
 from ..model.frame import Frame
@@ -35,7 +35,7 @@ class Segment(NamedTuple):
 class FrameBlock:
     stage: Stage
     last: int  # tick
-    block: Block | None = None  # None until it is full
+    block: BlockEntry | None = None  # None until it is full
     frames: list[Frame] = field(default_factory=list)  # empty while it is only in the file
     since: int = 0  # the earliest tick that it may hold
 
@@ -54,7 +54,7 @@ class BlockIndex:
     def last_tick(self) -> int:
         return self.reels[-1].last
 
-    def frames_in(self, reel: FrameBlock, block: Block) -> list[Frame]:
+    def frames_in(self, reel: FrameBlock, block: BlockEntry) -> list[Frame]:
         content = self._blocks.read(block)
         with self._blaming():
             frames = unpack_frames(content, reel.stage)
@@ -82,7 +82,7 @@ class BlockIndex:
         if not self.reels:
             raise InputError(f"{self.path}: this replay was cut short before its first frame")
 
-    def _add_reel(self, block: Block) -> None:
+    def _add_reel(self, block: BlockEntry) -> None:
         stage = self.scenes[-1].stage
         self._check_order(block, stage)
         self.reels.append(FrameBlock(stage, block.key, block, since=self._latest))
@@ -92,14 +92,14 @@ class BlockIndex:
         """The tick that the blocks so far have come to."""
         return max(self.last_tick if self.reels else 0, self.scenes[-1].tick if self.scenes else 0)
 
-    def _check_order(self, block: Block, stage: Stage) -> None:
+    def _check_order(self, block: BlockEntry, stage: Stage) -> None:
         # Frames are at most a second apart, except that a recording may start in the middle of a match.
         rules = stage.rules.rules
         seconds = MOST_FRAMES + 1 if self.scenes else rules.time_limit + 1
         if not 0 <= block.key - self._latest <= seconds * (rules.tick_rate + 1):
             raise DamagedError(self.path, "its frames are out of order")
 
-    def _add_scene(self, block: Block) -> None:
+    def _add_scene(self, block: BlockEntry) -> None:
         if len(self.scenes) > MOST_ACTS:  # the first is no change
             raise InputError(f"{self.path}: is past the limit of {MOST_ACTS:,} changes of rules")
         content, art = self._blocks.read(block), self.gallery.unpack()

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..match.match import Match
 from ..match.stage import Stage
 from ..model.frame import Frame
-from ..story.chronicle import Chronicle
+from ..story.match_story import MatchStory
 from .recorder import Recorder
 from .tape import Tape
 
@@ -18,7 +18,7 @@ class Footage(AbstractContextManager["Footage"]):
 
     def __init__(self, tape: Tape, recorder: Recorder | None = None) -> None:
         self.tape, self.recorder = tape, recorder
-        self.chronicle = Chronicle(tape.scenes[0].stage)
+        self.chronicle = MatchStory(tape.scenes[0].stage)
         """The story of all that is on the tape."""
         for stage, frame in tape:
             self.chronicle.observe(stage, frame)

@@ -9,7 +9,7 @@ from ..match.match import Input, Match
 from ..match.stage import Stage
 from ..model.frame import Decision, Event, Frame
 from ..model.result import Result
-from ..story.chronicle import next_beat
+from ..story.match_story import next_sample_tick
 from .tape import Tape
 
 
@@ -90,4 +90,4 @@ class Recorder:
         rule, rate = self.stage.rules.viewer.recording, self.stage.rules.rules.tick_rate
         self._crowd = max(self._crowd, len(frame.figures))
         often = min(max((rule.watched_figures if self._is_watched else rule.figures) // self._crowd, 1), rule.frames)
-        self._due = min(next_beat(frame.tick, rate, often), next_beat(frame.tick, rate))
+        self._due = min(next_sample_tick(frame.tick, rate, often), next_sample_tick(frame.tick, rate))

@@ -1,4 +1,4 @@
-"""What a match means: who leads, what was news, and how it went over time. The window and the terminal both tell it.
+"""Commentary, the lead, the odds and the graphs of a match, for both the window and the terminal.
 
 All of it follows from the frames of whole game seconds, so it is the same at any speed. None of it draws.
 """

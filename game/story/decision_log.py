@@ -1,4 +1,4 @@
-"""What each general has wanted and decided, by game time."""
+"""Each general's activations and decisions, by game time."""
 
 from bisect import bisect
 

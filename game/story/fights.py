@@ -1,4 +1,4 @@
-"""Deaths that are close in place and time make one fight."""
+"""Grouping deaths that are close in place and time into fights."""
 
 import math
 from collections import Counter
@@ -19,13 +19,13 @@ class Fight:
 
 class Fights:
     def __init__(self) -> None:
-        self.raging: list[Fight] = []
+        self.ongoing: list[Fight] = []
 
     def add(self, death: Event, seconds: float, reach: float) -> None:
         spot = death.x, death.y
-        fight = next((fight for fight in self.raging if math.dist(fight.at, spot) <= reach), None)
+        fight = next((fight for fight in self.ongoing if math.dist(fight.at, spot) <= reach), None)
         if not fight:
-            self.raging.append(fight := Fight(spot))
+            self.ongoing.append(fight := Fight(spot))
         fight.deaths, fight.last = fight.deaths + 1, seconds
         x, y = fight.at
         fight.at = x + (death.x - x) / fight.deaths, y + (death.y - y) / fight.deaths
@@ -33,6 +33,6 @@ class Fights:
 
     def end(self, quiet_since: float) -> list[Fight]:
         """Remove and return those with no death after that moment."""
-        ended = [fight for fight in self.raging if fight.last <= quiet_since]
-        self.raging = [fight for fight in self.raging if fight.last > quiet_since]
+        ended = [fight for fight in self.ongoing if fight.last <= quiet_since]
+        self.ongoing = [fight for fight in self.ongoing if fight.last > quiet_since]
         return ended

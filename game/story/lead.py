@@ -14,24 +14,24 @@ if TYPE_CHECKING:
 class Lead(NamedTuple):
     shares: list[float]  # each team's part of what all are worth, team 1 first
     team: int  # 0 while it is too close to say
-    grounds: list[str]  # what the first team has over the second, weightiest first
-    front: tuple[int, int]  # those two teams
+    reasons: list[str]  # what the first team has over the second, largest first
+    top_two: tuple[int, int]
 
 
-def judge(stage: Stage, frame: Frame) -> Lead:
+def current_lead(stage: Stage, frame: Frame) -> Lead:
     rule = stage.rules.viewer.story.lead
     assets = [_assets(stage, standing) for standing in frame.teams]
-    upkeep = [1 - rule.castle_weight * (1 - _castle(standing)) for standing in frame.teams]
-    worth = [max(sum(parts) * kept, 0) for parts, kept in zip(assets, upkeep, strict=True)]
+    castle_factors = [1 - rule.castle_weight * (1 - _castle(standing)) for standing in frame.teams]
+    worth = [max(sum(parts) * kept, 0) for parts, kept in zip(assets, castle_factors, strict=True)]
     first, second = sorted(range(len(worth)), key=lambda team: -worth[team])[:2]
     shares = [part / (sum(worth) or 1) for part in worth]
     if worth[second] >= worth[first] * (1 - rule.even_within):
         return Lead(shares, 0, [], (first + 1, second + 1))
-    # These add up to the gap between the two, so a leader always has grounds.
-    edges = [(own - other) * upkeep[first] for own, other in zip(assets[first], assets[second], strict=True)]
-    edges.append(sum(assets[second]) * (upkeep[first] - upkeep[second]))
-    grounds = sorted(zip(edges, _comparisons(frame.teams[first], frame.teams[second]), strict=True), reverse=True)
-    return Lead(shares, first + 1, [words for edge, words in grounds if edge > 0], (first + 1, second + 1))
+    # These add up to the gap between the two, so a leader always has reasons.
+    gaps = [(own - other) * castle_factors[first] for own, other in zip(assets[first], assets[second], strict=True)]
+    gaps.append(sum(assets[second]) * (castle_factors[first] - castle_factors[second]))
+    reasons = sorted(zip(gaps, _comparisons(frame.teams[first], frame.teams[second]), strict=True), reverse=True)
+    return Lead(shares, first + 1, [words for gap, words in reasons if gap > 0], (first + 1, second + 1))
 
 
 def usual_cost(rules: "Rulebook") -> float:

@@ -16,7 +16,7 @@ from .lead import Lead
 from .place_names import Places, Spot, nearest, spot_of, team_name
 
 
-class Weight(IntEnum):
+class Importance(IntEnum):
     MINOR = 0
     NOTABLE = 1
     MAJOR = 2  # told at once, whatever else is
@@ -32,66 +32,66 @@ class News(NamedTuple):
     text: str
     team: int  # whom it is about, or 0
     at: Spot | None
-    weight: Weight
-    topic: Hashable = None  # for a state of affairs, which is offered each second for as long as it lasts
+    importance: Importance
+    topic: Hashable = None  # for a lasting state, which is offered each second for as long as it lasts
     value: Hashable = None  # the topic is news when this changes, or if it has none, whenever it begins
     milestone: Milestone | None = None
 
     @property
-    def affair(self) -> Hashable:
+    def state(self) -> Hashable:
         return self.topic, self.value
 
 
 class Reporter:
-    """Hears every event, and reports at each whole second."""
+    """Collects every event, and lists the news at each whole second."""
 
     def __init__(self) -> None:
         self._fights = Fights()
-        self._falls: list[tuple[Event, str]] = []  # with the kind's name, since a reload may change its number
-        self._blooded = False
+        self._deaths: list[tuple[Event, str]] = []  # with the kind's name, since a reload may change its number
+        self._had_first_kill = False
         self._castles: dict[int, float] = {}  # the health of each at the last report
-        self._struck: dict[int, float] = {}  # when each was last hurt
+        self._last_hit: dict[int, float] = {}  # when each was last hurt
 
-    def hear(self, stage: Stage, event: Event) -> None:
+    def add_event(self, stage: Stage, event: Event) -> None:
         if event.what is not EventKind.DIED or not event.team:
             return
         kind = stage.kinds[event.kind]
         if kind in stage.rules.units:
             seconds = event.tick / stage.rules.rules.tick_rate
             self._fights.add(event, seconds, stage.rules.viewer.story.commentary.reach)
-            if self._blooded or not event.other:
+            if self._had_first_kill or not event.other:
                 return
-            self._blooded = True
-        self._falls.append((event, kind))
+            self._had_first_kill = True
+        self._deaths.append((event, kind))
 
     def report(self, stage: Stage, frame: Frame, lead: Lead) -> list[News]:
-        desk = Desk(stage, frame)
-        falls, self._falls = self._falls, []
-        ended = self._fights.end(frame.seconds - desk.rule.fight_ends_after)
+        writer = NewsWriter(stage, frame)
+        deaths, self._deaths = self._deaths, []
+        ended = self._fights.end(frame.seconds - writer.rule.fight_ends_after)
         return [
-            *(desk.fall(event, kind) for event, kind in falls),
-            *self._sieges(desk, frame.seconds),
-            *desk.verdicts(ended),
-            *desk.clashes(self._fights.raging),
-            *desk.marches(),
-            *desk.lead(lead),
-            *desk.mines(),
+            *(writer.death(event, kind) for event, kind in deaths),
+            *self._sieges(writer, frame.seconds),
+            *writer.fight_results(ended),
+            *writer.fight_starts(self._fights.ongoing),
+            *writer.marches(),
+            *writer.lead(lead),
+            *writer.mines(),
         ]
 
-    def _sieges(self, desk: "Desk", seconds: float) -> Iterator[News]:
-        for castle in desk.places.castles:
+    def _sieges(self, writer: "NewsWriter", seconds: float) -> Iterator[News]:
+        for castle in writer.places.castles:
             number, health = int(castle["id"]), float(castle["health"])
             was, self._castles[number] = self._castles.get(number, health), health
             if health < was and castle["team"]:
-                rested, self._struck[number] = seconds - self._struck.get(number, -math.inf), seconds
-                if any(health < mark <= was for mark in desk.rule.castle_marks):
-                    yield desk.siege(castle, f"is down to {max(health, 0.01):.0%}.")
-                elif rested >= desk.rule.repeat_after:
-                    yield desk.siege(castle, "is under attack!")
+                quiet_for, self._last_hit[number] = seconds - self._last_hit.get(number, -math.inf), seconds
+                if any(health < mark <= was for mark in writer.rule.castle_marks):
+                    yield writer.siege(castle, f"is down to {max(health, 0.01):.0%}.")
+                elif quiet_for >= writer.rule.repeat_after:
+                    yield writer.siege(castle, "is under attack!")
 
 
-class Desk:
-    """Puts one frame into words."""
+class NewsWriter:
+    """Words the news of one frame."""
 
     def __init__(self, stage: Stage, frame: Frame) -> None:
         self.rule = stage.rules.viewer.story.commentary
@@ -99,35 +99,35 @@ class Desk:
         self._stage = stage
         self._frame = frame
 
-    def fall(self, event: Event, kind: str) -> News:
+    def death(self, event: Event, kind: str) -> News:
         rules, spot = self._stage.rules, (event.x, event.y)
         if kind in rules.units:
             text = f"{self._name(event.other)} draws first blood {self.places.near(spot, event.other)}."
-            return News(text, event.other, spot, Weight.MAJOR)
+            return News(text, event.other, spot, Importance.MAJOR)
         what = f"{self._name(event.team)}'s {spoken(kind).lower()}"
         text = f"{self._name(event.other)} tears down {what}" if event.other else f"{what} falls"
         if self._frame.teams[event.team - 1].alive:
-            return News(f"{text}.", event.other, spot, Weight.NOTABLE)
-        return News(f"{text}. {self._name(event.team)} is out!", event.other, spot, Weight.MAJOR)
+            return News(f"{text}.", event.other, spot, Importance.NOTABLE)
+        return News(f"{text}. {self._name(event.team)} is out!", event.other, spot, Importance.MAJOR)
 
-    def siege(self, castle: Array, plight: str) -> News:
-        text = f"{self.places.name(castle)} {plight}"
-        return News(text, int(castle["team"]), spot_of(castle), Weight.MAJOR, milestone=Milestone.SIEGE)
+    def siege(self, castle: Array, status: str) -> News:
+        text = f"{self.places.name(castle)} {status}"
+        return News(text, int(castle["team"]), spot_of(castle), Importance.MAJOR, milestone=Milestone.SIEGE)
 
-    def clashes(self, fights: list[Fight]) -> Iterator[News]:
+    def fight_starts(self, fights: list[Fight]) -> Iterator[News]:
         for fight in fights:
-            if not fight.announced and len(fight.losses) > 1 and self._matters(fight.deaths, *fight.losses):
+            if not fight.announced and len(fight.losses) > 1 and self._is_large(fight.deaths, *fight.losses):
                 fight.announced = True
                 teams = listed([self._name(team) for team in sorted(fight.losses)])
                 text = f"{teams} clash {self.places.near(fight.at)}."
-                yield News(text, 0, fight.at, Weight.MINOR, milestone=Milestone.BATTLE)
+                yield News(text, 0, fight.at, Importance.MINOR, milestone=Milestone.BATTLE)
 
-    def verdicts(self, fights: list[Fight]) -> Iterator[News]:
+    def fight_results(self, fights: list[Fight]) -> Iterator[News]:
         for fight in filter(lambda fight: fight.announced, fights):
             (loser, most), *_, (winner, least) = fight.losses.most_common()
             if most - least < max(most * self.rule.least_share, self.rule.least_force):
                 text = f"The fight {self.places.near(fight.at)} ends even, with {fight.deaths:,} fallen."
-                yield News(text, 0, fight.at, Weight.MINOR)
+                yield News(text, 0, fight.at, Importance.MINOR)
                 continue
             verb = "routs" if most >= least * self.rule.rout else "bests"
             text = f"{self._name(winner)} {verb} {self._name(loser)} {self.places.near(fight.at, winner)}"
@@ -135,27 +135,27 @@ class Desk:
                 f"{text}, felling {most:,} and losing {f'{least:,}' if least else 'none'}.",
                 winner,
                 fight.at,
-                Weight.NOTABLE,
+                Importance.NOTABLE,
             )
 
     def marches(self) -> Iterator[News]:
-        companies = self._frame.squads
+        squads = self._frame.squads
         for team, standing in enumerate(self._frame.teams, 1):
-            # A castle may always have its guards, which is no news.
+            # A castle may always have its guards, which is not news.
             is_alarmed = max(standing.activations, key=standing.activations.__getitem__) == "defend_castle"
             order, verb = (Order.DEFEND_CASTLE, "defends") if is_alarmed else (Order.ATTACK_CASTLE, "marches on")
-            bound = companies.compress((companies["team"] == team) & (companies["order"] == order))
-            if not len(bound) or not self._matters(force := int(bound["members"].sum()), team):
+            sent = squads.compress((squads["team"] == team) & (squads["order"] == order))
+            if not len(sent) or not self._is_large(force := int(sent["members"].sum()), team):
                 continue
-            main = bound[bound["members"].argmax()]
+            main = sent[sent["members"].argmax()]
             if (castle := nearest(self.places.castles, (main["goal_x"], main["goal_y"]))) is not None:
                 text = f"{self._name(team)} {verb} {self.places.name(castle, team)} with {counted(force, 'soldier')}."
-                yield News(text, team, spot_of(main), Weight.NOTABLE, (order, team))
+                yield News(text, team, spot_of(main), Importance.NOTABLE, (order, team))
 
     def lead(self, lead: Lead) -> Iterator[News]:
         if lead.team and not self._frame.outcome:
-            text = f"{self._name(lead.team)} takes the lead: {listed(lead.grounds[:2])}."
-            yield News(text, lead.team, None, Weight.NOTABLE, "lead", lead.team)
+            text = f"{self._name(lead.team)} takes the lead: {listed(lead.reasons[:2])}."
+            yield News(text, lead.team, None, Importance.NOTABLE, "lead", lead.team)
 
     def mines(self) -> Iterator[News]:
         mines = self.places.mines
@@ -164,9 +164,9 @@ class Desk:
             team = int(mine["team"])
             majority = f", and holds {held[team]} of {len(mines)}" * (2 * held[team] > len(mines) > 1)
             text = f"{self._name(team)} takes {self.places.name(mine)}{majority}."
-            yield News(text, team, spot_of(mine), Weight.MINOR, int(mine["id"]), team, Milestone.CAPTURE)
+            yield News(text, team, spot_of(mine), Importance.MINOR, int(mine["id"]), team, Milestone.CAPTURE)
 
-    def _matters(self, units: int, *teams: int) -> bool:
+    def _is_large(self, units: int, *teams: int) -> bool:
         strength = sum(self._frame.teams[team - 1].army for team in teams)
         return units >= max(self.rule.least_force, self.rule.least_share * strength)
 

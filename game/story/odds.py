@@ -36,9 +36,9 @@ class Forecaster:
         self.stage, rules = stage, stage.rules
         self._rule = rules.viewer.story.odds
         self._weights = weights_of(self._rule)
-        self._soldier = usual_cost(rules)
-        costs = [rules.units[name].cost or self._soldier if name in rules.units else 0 for name in stage.kinds]
-        self._worth = np.array(costs) / self._soldier  # of each kind, in soldiers
+        self._usual_cost = usual_cost(rules)
+        costs = [rules.units[name].cost or self._usual_cost if name in rules.units else 0 for name in stage.kinds]
+        self._worth = np.array(costs) / self._usual_cost  # of each kind, in soldiers
         speeds = {name: unit.speed for name, unit in rules.units.items()}
         self._pace = np.array([speeds.get(name, 0) for name in stage.kinds]) / fmean(speeds.values() or [1])
         self._is_castle = np.array([rules.kind(name).vital for name in stage.kinds])
@@ -68,7 +68,7 @@ class Forecaster:
         paces = np.bincount(teams, worth * self._pace[kinds], SIDES).tolist()[1 : count + 1]
         incomes, means, castles = [], [], []
         for team, army in zip(frame.teams, armies, strict=True):
-            buys = bool(team.castle_health) / self._soldier  # gold is no use with no castle to spend it
+            buys = bool(team.castle_health) / self._usual_cost  # gold is no use with no castle to spend it
             incomes.append(max(team.income, 0) * self._rule.horizon * buys)
             means.append(army + incomes[-1] + max(team.gold, 0) * buys)
             castles.append(1 if team.castle_health is None else team.castle_health)

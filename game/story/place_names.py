@@ -49,11 +49,11 @@ class Places:
             owner = "its" if landmark["team"] == subject else f"{team_name(self._stage, int(landmark['team']))}'s"
             return f"{owner} {spoken(kind).lower()}"
         bearing = self._bearing(spot_of(landmark))
-        twins = [spot for spot in map(spot_of, self.mines) if self._bearing(spot) == bearing]
+        same_bearing = [spot for spot in map(spot_of, self.mines) if self._bearing(spot) == bearing]
         ring = ""
-        if len(twins) == 2 and bearing:
-            ring = "inner " if min(twins, key=self._remoteness) == spot_of(landmark) else "outer "
-        elif len(twins) > 2 and bearing:
+        if len(same_bearing) == 2 and bearing:
+            ring = "inner " if min(same_bearing, key=self._distance_from_center) == spot_of(landmark) else "outer "
+        elif len(same_bearing) > 2 and bearing:
             bearing = self._bearing(spot_of(landmark), _FINE_COMPASS)
         return f"the {ring}{bearing or 'central'} {spoken(kind).lower()}"
 
@@ -61,7 +61,7 @@ class Places:
         rows, columns = self._stage.tiles.shape
         return spot[0] / (columns * TILE) - 0.5, spot[1] / (rows * TILE) - 0.5
 
-    def _remoteness(self, spot: Spot) -> float:
+    def _distance_from_center(self, spot: Spot) -> float:
         return math.hypot(*self._offset(spot))
 
     def _bearing(self, spot: Spot, compass: tuple[str, ...] = _COMPASS) -> str | None:

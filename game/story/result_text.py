@@ -22,7 +22,7 @@ def headline(stage: Stage, outcome: Outcome) -> str:
     return f"{team_name(stage, outcome.winner)} wins" if outcome.winner else "A draw"
 
 
-def account(stage: Stage, frame: Frame, outcome: Outcome, history: History) -> list[str]:
+def result_sentences(stage: Stage, frame: Frame, outcome: Outcome, history: History) -> list[str]:
     """Sentences: how it ended, when the winner got ahead, and what it did better than its strongest rival."""
     ending = (_WON if outcome.winner else _DRAWN).get(outcome.reason, spoken(outcome.reason))
     sentences = [f"{ending} after {clock(frame.seconds)}."]

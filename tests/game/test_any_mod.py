@@ -8,11 +8,11 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from crenel.engine.rules import RulesError, dotted
-from crenel.game import Match, load_rules
-from crenel.tools.soak.checks import Inspector
 from crenel.engine.rules.layers import nested
+from crenel.game import Match, load_rules
+from crenel.tools.soak.checks import InvariantChecker
 from crenel.tools.soak.numbers import numbers
-from crenel.tools.soak.random_mods import MOST_TROOPS, Dice
+from crenel.tools.soak.random_mods import MOST_TROOPS, ModGenerator
 
 BASE = load_rules()
 EXAMPLES = int(os.environ.get("CRENEL_EXAMPLES", "30"))
@@ -64,11 +64,19 @@ def load(folder, layers):
 
 def test_no_mod_that_passes_the_check_breaks_a_match(tmp_path):
     played = 0
-    for dice in map(Dice, range(EXAMPLES)):
-        trial = {**dice.trial(), "map": dice.one("scrap", "crossing"), "generals": dice.choices([*BASE.generals], k=2)}
-        content = {**dice.content(), "maps": {"scrap": dice.scrap(2)}, "scenarios": {"trial": trial}}
-        changes = [dice.edit() for _ in range(dice.randint(20, 40))] + [
-            dice.removal() for _ in range(dice.one(0, 1, 2))
+    for random in map(ModGenerator, range(EXAMPLES)):
+        scenario_table = {
+            **random.scenario_table(),
+            "map": random.one("scrap", "crossing"),
+            "generals": random.choices([*BASE.generals], k=2),
+        }
+        content = {
+            **random.content(),
+            "maps": {"scrap": random.scattered_map(2)},
+            "scenarios": {"trial": scenario_table},
+        }
+        changes = [random.edit() for _ in range(random.randint(20, 40))] + [
+            random.removal() for _ in range(random.one(0, 1, 2))
         ]
         try:
             rules = load(tmp_path, [content, *changes, {"rules": {"army_limit": MOST_TROOPS}}])
@@ -76,10 +84,10 @@ def test_no_mod_that_passes_the_check_breaks_a_match(tmp_path):
             assert all(problem.line for problem in error.problems)
             continue
         assert all(warning.line for warning in rules.warnings)
-        with Match(rules, dice.one("trial", "trial", "skirmish")) as match:
-            inspector = Inspector(match)
+        with Match(rules, random.one("trial", "trial", "skirmish")) as match:
+            checker = InvariantChecker(match)
             for _ in range(4):
-                inspector.step(50)
+                checker.step(50)
                 match.frame()
         played += 1
     assert played > EXAMPLES / 3

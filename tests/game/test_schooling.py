@@ -5,7 +5,14 @@ import pytest
 from crenel.engine.ai.examples import TrainingSet, numbered
 from crenel.engine.errors import InputError
 from crenel.game.generals.brain import BEHAVIORS
-from crenel.game.schooling import UnfitError, column_notes, general_columns, load_network, matched_rows, name_general
+from crenel.game.schooling import (
+    NotAGeneralError,
+    column_notes,
+    general_columns,
+    load_network,
+    matched_rows,
+    name_general,
+)
 
 THESIS = [*BEHAVIORS, "castle_danger", "mine_attack_advantage", "army_advantage", "mine_hold_advantage"]
 
@@ -53,7 +60,7 @@ def test_only_columns_with_no_names_go_by_position_and_it_says_so():
     ],
 )
 def test_a_set_that_is_meant_for_a_general_is_refused_with_its_unknown_names(inputs, outputs, words):
-    with pytest.raises(UnfitError, match=words):
+    with pytest.raises(NotAGeneralError, match=words):
         column_notes(TrainingSet.of(inputs, outputs, []))
 
 
@@ -71,7 +78,7 @@ def test_a_set_about_something_else_is_no_general_whatever_its_shape():
     ],
 )
 def test_other_columns_make_no_general(inputs, outputs, words):
-    with pytest.raises(UnfitError, match=words):
+    with pytest.raises(NotAGeneralError, match=words):
         general_columns(inputs, list(outputs))
 
 

@@ -25,7 +25,7 @@ Pose: TypeAlias = dict[str, dict[Channel, float | str]]
 """One frame of a motion."""
 
 
-class Animation(Rule):
+class AnimationPoses(Rule):
     view: str = Field("main", description="The id of the top-level group of the drawing that is shown.")
     frame_time: PositiveFloat = Field(1.0, description="Seconds for which each frame is shown.")
     motions: list[str] = Field([], description="Motions from kit/motions.toml. A later track replaces an earlier one.")
@@ -55,10 +55,10 @@ def drawing_names() -> list[str]:
     return sorted(path.stem for path in DRAWINGS.glob("*.svg"))
 
 
-def read_animations(name: str) -> dict[str, Animation]:
+def read_animations(name: str) -> dict[str, AnimationPoses]:
     """The animations of a drawing, in the order of the sheet's rows."""
     check_known("drawing", name, drawing_names())
-    return _read_tables(DRAWINGS / f"{name}.toml", TypeAdapter(dict[str, Animation]))
+    return _read_tables(DRAWINGS / f"{name}.toml", TypeAdapter(dict[str, AnimationPoses]))
 
 
 def _read_tables(path: Path, schema: TypeAdapter[T]) -> T:

@@ -30,7 +30,7 @@ class Rig:
         """One frame, as large as the drawing's viewBox."""
         svg = deepcopy(self._drawing)
         svg.set("color", team_color)
-        _strike(svg, pose)
+        _apply_pose(svg, pose)
         _show_only(svg, view)
         png = resvg_py.svg_to_bytes(ElementTree.tostring(svg, "unicode"), zoom=_OVERSAMPLING, skip_system_fonts=True)
         return Image.open(BytesIO(png)).reduce(_OVERSAMPLING)
@@ -51,7 +51,7 @@ def _show_only(svg: Element, view: str) -> None:
             svg.remove(group)
 
 
-def _strike(svg: Element, pose: Pose) -> None:
+def _apply_pose(svg: Element, pose: Pose) -> None:
     """Move each part about its own origin, on top of the transform that it was drawn with."""
     for name, channels in pose.items():
         parts = svg.findall(f".//*[@data-part='{name}']")

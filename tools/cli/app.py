@@ -22,7 +22,7 @@ from .diagram import diagram
 from .duel import duel
 from .examples import examples
 from .explain import explain
-from .groups import spliced
+from .groups import as_typer_command
 from .new import new
 from .odds import odds
 from .output import note, say
@@ -81,7 +81,7 @@ _PANELS = {
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for panel, commands in _PANELS.items():
     for name, function, summary in commands:
-        app.command(name, short_help=summary, rich_help_panel=panel)(spliced(name, function))
+        app.command(name, short_help=summary, rich_help_panel=panel)(as_typer_command(name, function))
 app.add_typer(examples, name="examples", rich_help_panel="For modders")
 
 
@@ -95,21 +95,21 @@ def crenel(
         say(f"crenel {version('crenel')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        _show_off()
+        _watch_default()
 
 
-def _show_off() -> None:
+def _watch_default() -> None:
     from ...game import load_rules
     from ...game.viewer.launch import SHOWCASE, MatchSetup, NoWindowError, open_window
-    from .commentary import tell
+    from .commentary import narrate
 
-    rules, billing = load_rules(), MatchSetup(SHOWCASE, options.FIRST_SEED)
+    rules, setup = load_rules(), MatchSetup(SHOWCASE, options.FIRST_SEED)
     try:
-        open_window(rules, billing)
+        open_window(rules, setup)
     except NoWindowError as error:
         note(f"Telling the match here, because {'. '.join(str(error).splitlines())}")
-        with billing.start(rules) as match:
-            tell(match)
+        with setup.start(rules) as match:
+            narrate(match)
 
 
 def main() -> None:

@@ -45,23 +45,25 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             for name, scenario in rules.scenarios.items()
         },
         "maps": {
-            name: {"tiles": "x".join(map(str, field.size)), "description": field.description}
-            for name, field in rules.maps.items()
+            name: {"tiles": "x".join(map(str, game_map.size)), "description": game_map.description}
+            for name, game_map in rules.maps.items()
         },
         "generals": {name: {"description": general.description} for name, general in rules.generals.items()},
         "difficulties": {
             name: dict(level, banned=", ".join(level.banned)) for name, level in rules.difficulties.items()
         },
-        "units": {name: {"cost": unit.cost, "speed": unit.speed, **_arms(unit)} for name, unit in rules.units.items()},
+        "units": {
+            name: {"cost": unit.cost, "speed": unit.speed, **_combat_stats(unit)} for name, unit in rules.units.items()
+        },
         "buildings": {
-            name: {"income": building.income.gold if building.income else None, **_arms(building)}
+            name: {"income": building.income.gold if building.income else None, **_combat_stats(building)}
             for name, building in rules.buildings.items()
         },
         "mods": {mod.name: {"description": mod.about.description} for mod in LoadOrder(shipped_mods().values()).mods},
     }
 
 
-def _arms(kind: "KindRule") -> dict[str, Any]:
+def _combat_stats(kind: "KindRule") -> dict[str, Any]:
     weapon = {stat: getattr(kind.weapon, stat, None) for stat in ("damage", "range", "reload")}
     return {"health": kind.health, "defense": kind.defense, **weapon}
 

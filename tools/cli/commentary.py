@@ -2,32 +2,32 @@
 
 from ...engine.words import clock, counted
 from ...game import Frame, Match, Stage
-from ...game.story.chronicle import Chronicle, next_beat
-from ...game.story.news import Weight
+from ...game.story.match_story import MatchStory, next_sample_tick
+from ...game.story.news import Importance
 from ...game.story.place_names import team_name
-from ...game.story.result_text import account
+from ...game.story.result_text import result_sentences
 from .output import say
 from .run_result import print_result, print_stage
 
 _REPORT_EVERY = 60  # seconds between looks at every team's totals, which the window always shows
-_STYLES = {Weight.MINOR: "", Weight.NOTABLE: "yellow", Weight.MAJOR: "bold"}
+_STYLES = {Importance.MINOR: "", Importance.NOTABLE: "yellow", Importance.MAJOR: "bold"}
 
 
-def tell(match: Match) -> None:
+def narrate(match: Match) -> None:
     """Play a match to its end, and print what happens as it does."""
-    stage, chronicle = match.stage, Chronicle(match.stage)
+    stage, story = match.stage, MatchStory(match.stage)
     print_stage(stage)
     while True:
         frame = match.frame()
-        for remark in chronicle.observe(stage, frame):
-            say(f"{clock(remark.seconds):>5}  {remark.text}", _STYLES[remark.weight])
+        for remark in story.observe(stage, frame):
+            say(f"{clock(remark.seconds):>5}  {remark.text}", _STYLES[remark.importance])
         if frame.outcome:
             break
         if int(frame.seconds) % _REPORT_EVERY == 0:
             _report(stage, frame)
-        match.step(next_beat(frame.tick, stage.rules.rules.tick_rate) - frame.tick)
+        match.step(next_sample_tick(frame.tick, stage.rules.rules.tick_rate) - frame.tick)
     say()
-    say(" ".join(account(stage, frame, frame.outcome, chronicle.history)))
+    say(" ".join(result_sentences(stage, frame, frame.outcome, story.history)))
     print_result(match.run())
 
 

@@ -11,7 +11,7 @@ from ...engine.errors import InputError
 from ...engine.io.files import check_writable, editing
 from ...engine.words import counted
 from . import options
-from .groups import spliced
+from .groups import as_typer_command
 from .layers import RuleOptions
 from .output import note, print_json, print_table, say, wrote
 from .wording import matches_on, number
@@ -34,7 +34,9 @@ examples = Typer(help="Make and edit the training sets that `crenel train` learn
 
 
 def _command(name: str, **settings: Any) -> Callable[[Callable[..., None]], object]:
-    return lambda function: examples.command(name, context_settings=settings)(spliced(f"examples {name}", function))
+    return lambda function: examples.command(name, context_settings=settings)(
+        as_typer_command(f"examples {name}", function)
+    )
 
 
 @_command("new")
@@ -77,7 +79,7 @@ def change(
 
     with editing(file):
         before = _open(file)
-        _save(changed(before, row, values), file, f"Changed row {row}, which was {_spelled(before, row)}.", as_json)
+        _save(changed(before, row, values), file, f"Changed row {row}, which was {_row_text(before, row)}.", as_json)
 
 
 @_command("remove")
@@ -93,7 +95,7 @@ def remove(
         before = _open(file)
         numbers = sorted({row for words in rows for span in words.split(",") for row in _span(span, len(before))})
         after = removed(before, numbers)
-        _save(after, file, "\n".join(f"Removed row {row}: {_spelled(before, row)}" for row in numbers), as_json)
+        _save(after, file, "\n".join(f"Removed row {row}: {_row_text(before, row)}" for row in numbers), as_json)
 
 
 @_command("import")
@@ -104,7 +106,7 @@ def import_rows(
     as_json: options.Json = False,
 ) -> None:
     """Add the rows of another file that the set lacks. A new set takes that file's columns."""
-    from ...engine.ai.example_editing import added, unseen
+    from ...engine.ai.example_editing import added, new_rows
     from ...engine.ai.examples import read_training_set
     from ...game.schooling import matched_rows
 
@@ -115,7 +117,7 @@ def import_rows(
             return
         before = _open(file)
         imported = read_training_set(source, outputs, usual_outputs=len(before.output_names))
-        rows = unseen(before, matched_rows(before, imported))
+        rows = new_rows(before, matched_rows(before, imported))
         held = f", and left out {len(imported) - len(rows):,} that the set holds" * (len(rows) < len(imported))
         _save(added(before, rows), file, f"Imported {counted(len(rows), 'row')}{held}.", as_json)
 
@@ -140,7 +142,7 @@ def record(
     as_json: options.Json = False,
 ) -> None:
     """Add what a general does over many matches: its usual answer to each situation that the set lacks."""
-    from ...engine.ai.example_editing import added, unseen
+    from ...engine.ai.example_editing import added, new_rows
     from ...engine.ai.examples import check_name
     from ...game import MatchSpec
     from ..lab.experiments import example_recording as recording
@@ -167,7 +169,7 @@ def record(
         raise InputError(f"{names}: mostly above 1, and a network sees only 0..1; use shares and advantages as inputs")
     with editing(file):
         before = current()  # read again, to keep whatever was added during the matches
-        rows = unseen(before, seen.rows, by_inputs=True)
+        rows = new_rows(before, seen.rows, by_inputs=True)
         _save(added(before, rows), file, f"Added {counted(len(rows), 'row')}.", as_json)
 
 
@@ -194,19 +196,19 @@ def show(
         [f">{head}" for head in ("Row", *inputs, *answers)],
         ([str(row), *map(number, values)] for row, values in enumerate(shown.rows.tolist(), 1)),
     )
-    point_out_faults(shown)
+    note_faults(shown)
 
 
-def point_out_faults(examples: "TrainingSet") -> None:
+def note_faults(examples: "TrainingSet") -> None:
     """Note on stderr what a network cannot learn."""
-    from ...engine.ai.example_editing import contradictions, strays
+    from ...engine.ai.example_editing import contradictions, out_of_range
 
-    clashes = [
+    conflicts = [
         f"Rows {', '.join(map(str, rows[:-1]))} and {rows[-1]} contradict each other: same inputs, different outputs."
         for rows in contradictions(examples)
     ]
-    outside = [f"Row {row}: {name} is {number(value)}, outside 0..1." for row, name, value in strays(examples)]
-    for notes in (clashes, outside):
+    outside = [f"Row {row}: {name} is {number(value)}, outside 0..1." for row, name, value in out_of_range(examples)]
+    for notes in (conflicts, outside):
         for line in notes[:_MOST_NOTES]:
             note(line)
         if len(notes) > _MOST_NOTES:
@@ -230,7 +232,7 @@ def _open(file: Path) -> "TrainingSet":
     return read_training_set(file)
 
 
-def _save(examples: "TrainingSet", file: Path, news: str, as_json: bool) -> None:
+def _save(examples: "TrainingSet", file: Path, message: str, as_json: bool) -> None:
     from ...engine.ai.examples import write_training_set
 
     write_training_set(examples, file)
@@ -238,17 +240,20 @@ def _save(examples: "TrainingSet", file: Path, news: str, as_json: bool) -> None
     if as_json:
         print_json(_fields(examples) | {"files": files})
     else:
-        say(news)
+        say(message)
         say(_summary(examples, file), "dim")
-    point_out_faults(examples)
+    note_faults(examples)
 
 
 def _fields(examples: "TrainingSet") -> dict[str, Any]:
-    from ...engine.ai.example_editing import contradictions, strays
+    from ...engine.ai.example_editing import contradictions, out_of_range
 
     names = {"input_names": examples.input_names, "output_names": examples.output_names}
     rows = {"examples": len(examples), "inputs": examples.inputs.tolist(), "outputs": examples.outputs.tolist()}
-    faults = {"contradictions": contradictions(examples), "out_of_range": [each._asdict() for each in strays(examples)]}
+    faults = {
+        "contradictions": contradictions(examples),
+        "out_of_range": [each._asdict() for each in out_of_range(examples)],
+    }
     return names | rows | faults
 
 
@@ -258,10 +263,10 @@ def _summary(examples: "TrainingSet", file: Path) -> str:
     return f"{file}: {counted(len(examples), 'example')}, with {shape(examples)}"
 
 
-def _spelled(examples: "TrainingSet", row: int) -> str:
-    from ...engine.ai.examples import spelled
+def _row_text(examples: "TrainingSet", row: int) -> str:
+    from ...engine.ai.examples import format_numbers
 
-    return spelled([*examples.inputs[row - 1], *examples.outputs[row - 1]], " ")
+    return format_numbers([*examples.inputs[row - 1], *examples.outputs[row - 1]], " ")
 
 
 def _span(text: str, rows: int) -> range:

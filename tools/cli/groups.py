@@ -24,7 +24,7 @@ class Group:
     """The base of such a dataclass. Give each field a Typer annotation and a default."""
 
 
-def spliced(name: str, function: Callable[..., object]) -> Callable[..., None]:
+def as_typer_command(name: str, function: Callable[..., object]) -> Callable[..., None]:
     """The command for Typer, with the function's own options, the fields of each `Group`, and --force if it writes."""
     declared = inspect.signature(function).parameters.values()
     groups = {one.name: one.annotation for one in declared if _is_group(one.annotation)}

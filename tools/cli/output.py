@@ -110,7 +110,7 @@ def progress_bar(
 
 
 @contextmanager
-def gauge(title: str, total: int) -> Generator[Callable[[int, str], None], None, None]:
+def progress_meter(title: str, total: int) -> Generator[Callable[[int, str], None], None, None]:
     """A bar for work that may end before its `total`. Call what this yields with how much is done, and a remark."""
     with _progress(title, "{task.description}") as progress:
         task = progress.add_task("", total=total)

@@ -40,7 +40,7 @@ def path(
 
     if scen is not None and (start is not None or goal is not None):
         raise InputError("give either --scen FILE, or --from X,Y and --to X,Y, but not both")
-    cost, castles, usual = _ground(map_name, layers)
+    cost, castles, usual = _read_map(map_name, layers)
     strategies = [usual] if names is None else _strategies(names)
     if scen is None:
         first, last = default_ends(cost, castles) if start is None or goal is None else ((0, 0), (0, 0))
@@ -61,9 +61,9 @@ def path(
         print_json((each[0] if len(each) == 1 else {"strategies": each}) | {"files": files})
         return
     if scen:
-        _tally(solutions, queries, cost)
+        _print_scenarios(solutions, queries, cost)
     else:
-        _describe(solutions, queries[0], cost)
+        _print_path(solutions, queries[0], cost)
     say(f"\nSet-up took {solutions[0].setup_seconds * 1000:,.0f} ms.", "dim")
 
 
@@ -81,7 +81,7 @@ def _tile(option: str, text: str | None, default: "Tile") -> "Tile":
     return int(parts[1]), int(parts[2])
 
 
-def _ground(map_name: str, layers: RuleOptions) -> "tuple[Array, list[Tile], Strategy]":
+def _read_map(map_name: str, layers: RuleOptions) -> "tuple[Array, list[Tile], Strategy]":
     """The costs of a map's tiles, its castles, and the strategy of its rules."""
     from ...game.maps.by_path import MOVINGAI_SUFFIX
     from ..lab.paths import castle_tiles, map_costs, read_costs
@@ -101,11 +101,11 @@ def _fields(found: "Solution", queries: "list[Query]", is_file: bool) -> dict[st
     return {"strategy": found.strategy.key, **fields, **rest}
 
 
-def _tally(solutions: "list[Solution]", queries: "list[Query]", cost: "Array") -> None:
+def _print_scenarios(solutions: "list[Solution]", queries: "list[Query]", cost: "Array") -> None:
     def row(found: "Solution") -> list[str]:
         optimal, pathless = found.count_optimal(queries), found.lengths.count(None)
         counts = f"{optimal:,}", f"{len(queries) - optimal - pathless:,}", f"{pathless:,}"
-        return [found.strategy.label, *counts, f"{sum(filter(None, found.lengths)):,.2f}", *_effort(found)]
+        return [found.strategy.label, *counts, f"{sum(filter(None, found.lengths)):,.2f}", *_work_cells(found)]
 
     say(f"Scenarios: {len(queries):,}.", "bold")
     print_table(
@@ -118,13 +118,13 @@ def _tally(solutions: "list[Solution]", queries: "list[Query]", cost: "Array") -
             say("  A* finds the shortest paths, so the file's lengths seem to be for another map.", "dim")
 
 
-def _describe(solutions: "list[Solution]", query: "Query", cost: "Array") -> None:
+def _print_path(solutions: "list[Solution]", query: "Query", cost: "Array") -> None:
     from ..lab.paths import why_no_path
 
     def row(found: "Solution") -> list[str]:
         (length,) = found.lengths
         way = ("-", "-") if length is None else (f"{length:,.2f}", f"{len(found.last_path) - 1:,}")
-        return [found.strategy.label, *way, *_effort(found)]
+        return [found.strategy.label, *way, *_work_cells(found)]
 
     if solutions[0].last_path:
         say(
@@ -138,5 +138,5 @@ def _describe(solutions: "list[Solution]", query: "Query", cost: "Array") -> Non
     print_table(["Strategy", ">Length", ">Steps", ">Expanded", ">ms"], map(row, solutions))
 
 
-def _effort(found: "Solution") -> tuple[str, str]:
+def _work_cells(found: "Solution") -> tuple[str, str]:
     return f"{found.expanded:,}", f"{found.query_seconds * 1000:,.2f}"

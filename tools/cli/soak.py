@@ -8,10 +8,10 @@ from typer import Exit, Option
 from ...engine.errors import InputError
 from ...engine.words import counted
 from . import options
-from .output import gauge, print_json, say
+from .output import print_json, progress_meter, say
 
 if TYPE_CHECKING:
-    from ..soak.soaking import Soak
+    from ..soak.soaking import SoakResults
 
 _First = Annotated[int, Option("--seed", min=0, max=2**62, metavar="N", help="The number of the first case.")]
 _Bounds = Annotated[
@@ -39,9 +39,9 @@ def soak(
 
     if not 0 <= bounds <= 1:
         raise InputError(f"--bounds must be from 0 to 1, not {bounds:g}")
-    with gauge("Soaking", matches) as show:
+    with progress_meter("Soaking", matches) as show:
 
-        def progress(found: "Soak") -> None:
+        def progress(found: "SoakResults") -> None:
             show(len(found.played), counted(len(found.failures), "failure"))
 
         found = soaking.soak(range(first, first + matches), jobs or cores(), bounds, patience, progress)
@@ -50,7 +50,7 @@ def soak(
         raise Exit(1)
 
 
-def _report(found: "Soak", as_json: bool) -> None:
+def _report(found: "SoakResults", as_json: bool) -> None:
     ended, ticks = sum(case.ended for case in found.played), sum(case.ticks for case in found.played)
     if as_json:
         counts = {"matches": len(found.played), "ended": ended, "ticks": ticks, "bounds_checked": found.bounds_checked}

@@ -12,8 +12,8 @@ from ...engine.io.overwriting import running
 from ...engine.io.shell import command_line
 from ...engine.words import counted
 from . import options
-from .examples import Outputs, point_out_faults, read_examples
-from .output import gauge, note, print_json, print_table, say, wrote
+from .examples import Outputs, note_faults, read_examples
+from .output import note, print_json, print_table, progress_meter, say, wrote
 from .wording import number
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def train(
     error: Annotated[float, _learning("Stop at this mean squared error.", "X")] = _USUAL.error,
     epochs: Annotated[int, _learning("Stop after this many, restarts included.")] = _USUAL.epochs,
     seed: Annotated[int, _learning("The same seed always gives the same network.")] = _USUAL.seed,
-    patience: Annotated[int, _learning("Restart after this many epochs without headway.")] = _USUAL.patience,
+    patience: Annotated[int, _learning("Restart after this many epochs without progress.")] = _USUAL.patience,
     seeds: Annotated[
         int, Option(min=1, max=100_000, metavar="N", help="Also report on this many seeds, from --seed up.")
     ] = 1,
@@ -71,8 +71,8 @@ def train(
         return print_json({"tries": answers}) if as_json else _print_tries(network, answers)
     regimen = Regimen(rate, momentum, hidden, error, epochs, seed, patience)
     examples = read_examples(file or schooling.THESIS_EXAMPLES, outputs)
-    _point_out_columns(examples, file, saving=bool(output))
-    point_out_faults(examples)
+    _note_columns(examples, file, saving=bool(output))
+    note_faults(examples)
     general = _check_destination(examples, output, name) if output else None
 
     training, spread = _train(examples, regimen, seeds)
@@ -103,13 +103,13 @@ def train(
     return None
 
 
-def _point_out_columns(examples: "TrainingSet", file: Path | None, saving: bool) -> None:
-    from ...game.schooling import UnfitError, column_notes, makes_general
+def _note_columns(examples: "TrainingSet", file: Path | None, saving: bool) -> None:
+    from ...game.schooling import NotAGeneralError, column_notes, makes_general
 
     try:
         notes = column_notes(examples)
-    except UnfitError as unfit:
-        raise InputError(f"{file}: {unfit}") from None
+    except NotAGeneralError as error:
+        raise InputError(f"{file}: {error}") from None
     if saving or makes_general(examples):
         for line in notes:
             note(line)
@@ -132,7 +132,7 @@ def _check_destination(examples: "TrainingSet", output: Path, name: str | None) 
 def _train(examples: "TrainingSet", regimen: Regimen, seeds: int) -> tuple["Training", "Spread"]:
     from ..lab.experiments.training_seeds import train_seeds
 
-    with gauge("Training", regimen.epochs) as show:
+    with progress_meter("Training", regimen.epochs) as show:
 
         def after_epoch(training: "Training", error: float) -> None:
             show(training.epochs, f"epochs, seed {training.regimen.seed}, error {error:.6f}")

@@ -8,11 +8,11 @@ import typer
 from ...engine.errors import exiting_on_bad_input
 from ...engine.io.shell import command_line
 from .campaign import Campaign
-from .target import Reader, open_target
+from .target import TargetName, open_target
 
 
 def main(
-    reader: Annotated[Reader, typer.Argument(help="What to fuzz.")],
+    reader: Annotated[TargetName, typer.Argument(help="What to fuzz.")],
     seconds: Annotated[float, typer.Option(min=0, help="CPU time to spend.")] = 120,
     seed: Annotated[int, typer.Option(min=1, max=2**31, help="Another seed makes other changes.")] = 1,
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to save inputs.")] = Path("build/fuzz"),

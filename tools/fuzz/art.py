@@ -30,7 +30,7 @@ def mutate_art(block: bytes, random: Random) -> bytes:
             chunks.insert(number, (random.choice(_CHUNKS), random.randbytes(random.choice((0, 1, 3, 8, 26)))))
         else:
             chunks[number] = chunks[number][0], _mutate_field(chunks[number][1], random)
-        return b"".join([name, b"\n", _PNG, *(_sealed(*chunk) for chunk in chunks)])
+        return b"".join([name, b"\n", _PNG, *(_png_chunk(*chunk) for chunk in chunks)])
     return b"".join([name, b"\n", _mutate_field(content[:_WAV_HEAD], random), content[_WAV_HEAD:]])
 
 
@@ -51,5 +51,5 @@ def _chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
         start += length + 12
 
 
-def _sealed(kind: bytes, data: bytes) -> bytes:
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))

@@ -19,18 +19,18 @@ from types import FunctionType
 
 from ...engine.errors import InputError
 from ...engine.io.files import writing
-from .target import Reader, Target, make_target
+from .target import Target, TargetName, make_target
 
 MOST_MEGABYTES = 2_048
 MOST_SECONDS = 20  # for one input
 LONGEST_INPUT = 200_000  # bytes
-_AFRESH = 0.7  # the share of changes made to a sound input, since libFuzzer hoards those that are refused
-_BLIND = 0.15  # the share of changes that are left to libFuzzer
+_FROM_VALID = 0.7  # the share of changes made to a valid input, since libFuzzer's corpus fills with refused ones
+_BY_LIBFUZZER = 0.15  # the share of changes that are left to libFuzzer
 
 
 @dataclass(frozen=True)
 class Campaign:
-    reader: Reader
+    reader: TargetName
     seconds: float  # of CPU time
     seed: int
     output: Path
@@ -48,7 +48,7 @@ class Campaign:
             process.join()
         found = sorted(path for path in self.output.glob(f"{self.reader}-*") if path.stat().st_mtime >= started)
         if process.exitcode and not found:
-            raise InputError(f"the fuzzer stopped with status {process.exitcode} before it could blame an input")
+            raise InputError(f"the fuzzer stopped with status {process.exitcode} before it could save an input")
         return found
 
     def _fuzz(self, folder: Path) -> None:
@@ -62,13 +62,13 @@ class Campaign:
             if type(thing) is FunctionType and str(thing.__module__).startswith(target.watched):
                 atheris.instrument_func(thing)
 
-        trial = _Trial(self, target)
+        runner = _InputRunner(self, target)
 
         def mutate(data: bytes, longest: int, seed: int) -> bytes:
             random = Random(seed)
-            if random.random() < _AFRESH:
-                data = random.choice(random.choice((seeds, trial.sound or seeds)))
-            changed = atheris.Mutate(data, longest) if random.random() < _BLIND else target.mutate(data, random)
+            if random.random() < _FROM_VALID:
+                data = random.choice(random.choice((seeds, runner.accepted or seeds)))
+            changed = atheris.Mutate(data, longest) if random.random() < _BY_LIBFUZZER else target.mutate(data, random)
             return changed[:longest]
 
         options = {
@@ -81,31 +81,31 @@ class Campaign:
             "verbosity": 0,
         }
         arguments = ["fuzz", str(corpus), *(f"-{name}={value}" for name, value in options.items())]
-        atheris.Setup(arguments, trial, custom_mutator=mutate)
+        atheris.Setup(arguments, runner, custom_mutator=mutate)
         atheris.Fuzz()
 
 
-class _Trial:
+class _InputRunner:
     """Tries an input. It goes on after an exception, and keeps the first input for each place that raises one."""
 
     def __init__(self, campaign: Campaign, target: Target) -> None:
         self._campaign, self._target = campaign, target
-        self.sound: deque[bytes] = deque(maxlen=100)  # the latest that were read
-        self._tally = Counter[str]()
+        self.accepted: deque[bytes] = deque(maxlen=100)  # the latest that were read
+        self._counts = Counter[str]()
         self._places: set[object] = set()
         self._end = time.process_time() + campaign.seconds
 
     def __call__(self, data: bytes) -> None:
         try:
             if is_read := self._target.accepts(data):
-                self.sound.append(data)
-            self._tally["read" if is_read else "refused"] += 1
+                self.accepted.append(data)
+            self._counts["read" if is_read else "refused"] += 1
         except Exception as error:
-            self._tally["crashed"] += 1
+            self._counts["crashed"] += 1
             self._keep(data, error)
         if time.process_time() > self._end:
-            counts = ", ".join(f"{self._tally[name]:,} {name}" for name in ("read", "refused", "crashed"))
-            print(f"{self._campaign.reader}: {self._tally.total():,} inputs: {counts}", flush=True)
+            counts = ", ".join(f"{self._counts[name]:,} {name}" for name in ("read", "refused", "crashed"))
+            print(f"{self._campaign.reader}: {self._counts.total():,} inputs: {counts}", flush=True)
             os._exit(0)  # libFuzzer's own limit is by the clock, and it takes any other exit for a crash
 
     def _keep(self, data: bytes, error: Exception) -> None:

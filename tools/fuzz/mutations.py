@@ -1,4 +1,4 @@
-"""Small, seeded changes to bytes, text and JSON. Those that keep the syntax sound get deepest into a reader."""
+"""Small, seeded changes to bytes, text and JSON. Those that keep the syntax valid get deepest into a reader."""
 
 import json
 import math
@@ -55,8 +55,8 @@ def mutate_json(data: bytes, random: Random) -> bytes:
         return mutate_text(data, random)
     # By name first, or the few values near the top would be lost among the many below.
     name = random.choice(list(dict.fromkeys(key for _, key in places)))
-    namesakes = [(holder, key) for holder, key in places if key == name]
-    holder, key = random.choice(namesakes)
+    same_name = [(holder, key) for holder, key in places if key == name]
+    holder, key = random.choice(same_name)
     old = holder[key]
     match random.randrange(8):
         case 0 if holder is not root:
@@ -71,7 +71,7 @@ def mutate_json(data: bytes, random: Random) -> bytes:
             holder[key] = _of_its_type(old, random)
         case _:
             new = _of_its_type(old, random)
-            for one, at in namesakes if isinstance(name, str) else [(holder, key)]:
+            for one, at in same_name if isinstance(name, str) else [(holder, key)]:
                 if type(one[at]) is type(old):
                     one[at] = new
     return json.dumps(root[0]).encode()

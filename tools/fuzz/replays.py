@@ -1,4 +1,4 @@
-"""An input is a replay. Checksums would stop nearly every change at the door, so most are made inside the blocks."""
+"""An input is a replay. Checksums would stop nearly every change, so most are made inside the blocks."""
 
 import io
 import json
@@ -23,7 +23,7 @@ from .maps import text_map
 from .mutations import FRACTIONS, NUMBERS, mutate_bytes, mutate_json
 from .target import Target
 
-Part = tuple[bytes, int, bytes]
+RawBlock = tuple[bytes, int, bytes]
 """A block's tag, key and content."""
 
 _LINEUPS = (["fsm", "minimax"], ["fuzzy", "neural"], ["utility", "turtle"])
@@ -77,7 +77,7 @@ class Replays(Target):
         return seeds
 
     def mutate(self, data: bytes, random: Random) -> bytes:
-        parts = unseal(data)
+        parts = read_blocks(data)
         if not parts or random.random() < 0.05:
             return mutate_bytes(data, random)
         wanted = b"REEL" if random.random() < self.in_frames else b"ACT "
@@ -97,7 +97,7 @@ class Replays(Target):
             case _:
                 change = {b"REEL": _mutate_reel, ART: mutate_art}.get(tag, mutate_json)
                 parts[number] = tag, key, change(content, random)
-        return seal(parts)
+        return write_blocks(parts)
 
     def read(self, data: bytes) -> None:
         with Footage.open(self.saved("input.crenel", data)) as footage:
@@ -111,7 +111,7 @@ class Replays(Target):
             other.extend(other.end + 1)
 
 
-def unseal(data: bytes) -> list[Part]:
+def read_blocks(data: bytes) -> list[RawBlock]:
     """The blocks of a replay, or none if it is damaged."""
     file = BlockFile(io.BytesIO(data), Path())
     try:
@@ -120,7 +120,7 @@ def unseal(data: bytes) -> list[Part]:
         return []
 
 
-def seal(parts: list[Part]) -> bytes:
+def write_blocks(parts: list[RawBlock]) -> bytes:
     file = BlockFile(buffer := io.BytesIO(), Path())
     file.begin(SIGNATURE)
     for part in parts:

@@ -15,8 +15,8 @@ from ...engine.errors import InputError
 from .mutations import mutate_text
 
 
-class Reader(StrEnum):
-    """Each has a module of its name, with a target of its name."""
+class TargetName(StrEnum):
+    """Each names a module of this package, and the `Target` class in it."""
 
     CONDITIONS = "conditions"
     MAPS = "maps"
@@ -34,7 +34,7 @@ class Target(ABC):
 
     @abstractmethod
     def seeds(self) -> list[bytes]:
-        """Sound inputs to start from."""
+        """Valid inputs to start from."""
 
     @abstractmethod
     def read(self, data: bytes) -> None:
@@ -59,11 +59,11 @@ class Target(ABC):
         return path
 
 
-def make_target(reader: Reader, folder: Path, closing: ExitStack) -> Target:
+def make_target(reader: TargetName, folder: Path, closing: ExitStack) -> Target:
     return getattr(import_module(f".{reader}", __package__), reader.title())(folder.resolve(), closing)
 
 
 @contextmanager
-def open_target(reader: Reader) -> Iterator[Target]:
+def open_target(reader: TargetName) -> Iterator[Target]:
     with TemporaryDirectory(prefix="crenel-fuzz-") as folder, ExitStack() as closing:
         yield make_target(reader, Path(folder), closing)

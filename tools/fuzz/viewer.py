@@ -25,8 +25,8 @@ class Viewer(Replays):
         super().__init__(folder, closing)
         self._ctx = closing.enter_context(hidden_window("Crenel", (1, 1), offscreen=True)).ctx
         # These import Arcade, and that must come after the choice of a display.
+        from ...engine.render import Offscreen
         from ...engine.render.dry_run import dry_run
-        from ...engine.render.render_target import Offscreen
         from ...game.viewer.assets.resources import Resources
 
         closing.enter_context(dry_run())

@@ -17,7 +17,7 @@ class Edit(NamedTuple):
     written: Any
 
 
-class Setting(NamedTuple):
+class ExplainedValue(NamedTuple):
     """One value that is no table. A default has no edits."""
 
     key: Key
@@ -35,7 +35,7 @@ class Explanation:
     """Of the entry that the key lies in, nearest first."""
     edits: list[Edit]
     """Oldest first. For a table, those of all that is in it."""
-    settings: list[Setting]
+    settings: list[ExplainedValue]
     """For a table, each value in it."""
 
 
@@ -56,7 +56,7 @@ def explain_key(rules: Rulebook, text: str) -> Explanation:
         describe(shape_of(type(rules)), key),
         tree.lineage(*map(str, key[:2]))[1:] if key[1:] else (),
         _edits(tree, [key, *inside]),
-        [Setting(leaf, inner, _edits(tree, [leaf])) for leaf, inner in inside.items()],
+        [ExplainedValue(leaf, inner, _edits(tree, [leaf])) for leaf, inner in inside.items()],
     )
 
 
@@ -85,20 +85,22 @@ def _follow(tree: RuleTree, value: Any, names: Key) -> tuple[Key, Any]:
         elif isinstance(value, dict) and name in value:
             key, value = (*key, name), None
         else:
-            raise InputError(f"{dotted((*key, name))}: {_complaint(tree, key, value, name, names[len(key) + 1 :])}")
+            raise InputError(f"{dotted((*key, name))}: {_why_not_found(tree, key, value, name, names[len(key) + 1 :])}")
     return key, value
 
 
-def _complaint(tree: RuleTree, key: Key, value: Any, name: str, rest: Key) -> str:
+def _why_not_found(tree: RuleTree, key: Key, value: Any, name: str, rest: Key) -> str:
     if value is None:
         return f"{dotted(key)} is not set"
     if isinstance(value, list):
         return f"{dotted(key)} is a list of {len(value)}, counted from 0"
     if not isinstance(value, dict):
         return f"{dotted(key)} is a value, with no keys in it"
-    if not key and (homes := [family for family, entries in tree.lineages.items() if name in entries]):
-        return f"a key starts with its table; did you mean {dotted((homes[0], name, *rest))}?"
-    below = [dotted((home, name)) for home, table in value.items() if isinstance(table, dict) and name in table]
+    if not key and (tables := [family for family, entries in tree.lineages.items() if name in entries]):
+        return f"a key starts with its table; did you mean {dotted((tables[0], name, *rest))}?"
+    below = [
+        dotted((table_name, name)) for table_name, table in value.items() if isinstance(table, dict) and name in table
+    ]
     return unknown("key", name, value, below)
 
 

@@ -12,23 +12,23 @@ from ...game import Match, Rulebook, load_rules
 from ...game.model.quantities import MOST_TEAMS
 from ...game.rules.mods import SHIPPED
 from ...game.rules.references import works_faults
-from .random_mods import MOST_TROOPS, Dice, Table, base_rules
+from .random_mods import MOST_TROOPS, ModGenerator, Table, base_rules
 
 ROUND = 25
 """Cases in a row that share their rules and map, which take longer to make than a match takes to play."""
 
 
-class Upset(Enum):
+class Disruption(Enum):
     """What is done to a match in the middle of play."""
 
     RELOAD = auto()
     NEW_GENERALS = auto()
     RESTORE = auto()
-    FILM = auto()
+    TAKE_FRAMES = auto()
 
 
 @dataclass(frozen=True)
-class Setting:
+class RoundRules:
     """What the cases of one round share."""
 
     number: int
@@ -39,11 +39,13 @@ class Setting:
     scenario: str
 
     @cached_property
-    def revised(self) -> Rulebook:
+    def reloaded_rules(self) -> Rulebook:
         """Other rules, to reload."""
-        dice = Dice(f"revision {self.number}")
+        random = ModGenerator(f"revision {self.number}")
         while True:
-            tables = [dice.edit() for _ in range(4)] + [dice.one(dice.graft, dice.removal, dice.content)()]
+            tables = [random.edit() for _ in range(4)] + [
+                random.one(random.extra_traits, random.removal, random.content)()
+            ]
             if rules := _if_valid(self.rules, [*tables, _draw_strategy(f"revision {self.number}")], self.scenario):
                 return rules
 
@@ -51,73 +53,79 @@ class Setting:
 @dataclass(frozen=True)
 class Case:
     number: int
-    setting: Setting
+    shared: RoundRules
     generals: list[str]
     difficulty: list[str]
-    upsets: dict[int, Upset]
+    disruptions: dict[int, Disruption]
     """By how many checks come before each."""
-    successors: list[str]
+    next_generals: list[str]
     """Who takes over, if the generals change."""
 
     def start(self) -> Match:
-        rules, scenario = self.setting.rules, self.setting.scenario
+        rules, scenario = self.shared.rules, self.shared.scenario
         return Match(rules, scenario, self.number, generals=self.generals, difficulty=self.difficulty)
 
 
 def draw_case(number: int) -> Case:
-    setting, dice = draw_setting(number // ROUND), Dice(f"case {number}")
-    rules = setting.rules
-    teams = len(rules.scenarios[setting.scenario].generals)
-    generals, successors = (dice.choices(list(rules.generals), k=teams) for _ in range(2))
-    upsets = {dice.randrange(8): upset for upset in Upset if dice.chance(0.15)}
-    return Case(number, setting, generals, dice.choices(list(rules.difficulties), k=teams), upsets, successors)
+    shared, random = draw_round(number // ROUND), ModGenerator(f"case {number}")
+    rules = shared.rules
+    teams = len(rules.scenarios[shared.scenario].generals)
+    generals, next_generals = (random.choices(list(rules.generals), k=teams) for _ in range(2))
+    disruptions = {random.randrange(8): disruption for disruption in Disruption if random.chance(0.15)}
+    return Case(number, shared, generals, random.choices(list(rules.difficulties), k=teams), disruptions, next_generals)
 
 
 @lru_cache(1)
-def draw_setting(number: int) -> Setting:
-    dice = Dice(f"setting {number}")
-    mods = [path.stem for path in sorted(SHIPPED.glob("*.toml")) if dice.chance(0.25)]
+def draw_round(number: int) -> RoundRules:
+    random = ModGenerator(f"setting {number}")
+    mods = [path.stem for path in sorted(SHIPPED.glob("*.toml")) if random.chance(0.25)]
     shipped = load_rules(mods) if mods else base_rules()
-    # What is drawn once is as likely in a setting as it is here. The rest is drawn until the rules accept it.
-    wildness, ground = dice.one(0, 3, 3, 10, 30), dice.one("shipped", "generated", "generated", "scrap")
-    scenario = "trial" if dice.chance(0.3) else dice.one(*shipped.scenarios)
+    # These are drawn once, so that rejected rules do not skew their odds. The rest is drawn until it is valid.
+    edits, ground = random.one(0, 3, 3, 10, 30), random.one("shipped", "generated", "generated", "scattered")
+    scenario = "trial" if random.chance(0.3) else random.one(*shipped.scenarios)
     for attempt in count():
-        tables = _draw_mods(dice, max(wildness - attempt, 0), scenario)
-        tables += _draw_stage(dice, shipped, scenario, ground)
+        tables = _draw_mods(random, max(edits - attempt, 0), scenario)
+        tables += _draw_map_and_scenario(random, shipped, scenario, ground)
         tables.append(_draw_strategy(f"setting {number}"))
         if rules := _if_valid(shipped, tables, scenario):
-            return Setting(number, mods, tables, rules, scenario)
+            return RoundRules(number, mods, tables, rules, scenario)
     raise AssertionError
 
 
-def _draw_mods(dice: Dice, wildness: int, scenario: str) -> list[Table]:
-    tables = [{"rules": {"army_limit": MOST_TROOPS, "tick_rate": dice.one(10, 10, 10, 1, 4, 7.5, 30, 240)}}]
-    tables += [dice.edit() for _ in range(wildness)]
-    tables += [draw() for draw in (dice.graft, dice.removal) if dice.chance(wildness / 20)]
-    return [dice.content(), *tables] if scenario == "trial" else tables
+def _draw_mods(random: ModGenerator, edits: int, scenario: str) -> list[Table]:
+    tables = [{"rules": {"army_limit": MOST_TROOPS, "tick_rate": random.one(10, 10, 10, 1, 4, 7.5, 30, 240)}}]
+    tables += [random.edit() for _ in range(edits)]
+    tables += [draw() for draw in (random.extra_traits, random.removal) if random.chance(edits / 20)]
+    return [random.content(), *tables] if scenario == "trial" else tables
 
 
 def _draw_strategy(purpose: str) -> Table:
-    strategy = Dice(f"strategy of {purpose}").one(*Strategy, Strategy.ASTAR, Strategy.ASTAR)
+    strategy = ModGenerator(f"strategy of {purpose}").one(*Strategy, Strategy.ASTAR, Strategy.ASTAR)
     return nested(("rules", "navigation", "strategy"), strategy.key)
 
 
-def _draw_stage(dice: Dice, rules: Rulebook, scenario: str, ground: str) -> list[Table]:
+def _draw_map_and_scenario(random: ModGenerator, rules: Rulebook, scenario: str, ground: str) -> list[Table]:
     """The map, and the scenario as it is played on that."""
     if scenario == "trial":
-        terms, has_castles = (trial := dice.trial()), trial["objects"]
+        terms, has_castles = (scenario_table := random.scenario_table()), scenario_table["objects"]
     else:
         usual = rules.scenarios[scenario]
-        armies = {name: {"units": min(army.units, dice.randint(1, MOST_TROOPS))} for name, army in usual.armies.items()}
+        armies = {
+            name: {"units": min(army.units, random.randint(1, MOST_TROOPS))} for name, army in usual.armies.items()
+        }
         terms, has_castles = {"armies": armies}, usual.objects
     if ground == "shipped":
-        name, tables = dice.one(*rules.maps), []
+        name, tables = random.one(*rules.maps), []
         seats = max(len(rules.castle_teams(name)), 2)
     else:
-        name, seats = "drawn", dice.one(2, 2, 4, 8)
-        tables = [nested(("maps", name), dice.scrap(seats) if ground == "scrap" else dice.country(seats))]
-    most = seats if has_castles else dice.one(2, MOST_TEAMS)
-    teams = dice.one(most, dice.randint(2, most))
+        name, seats = "drawn", random.one(2, 2, 4, 8)
+        tables = [
+            nested(
+                ("maps", name), random.scattered_map(seats) if ground == "scattered" else random.generated_map(seats)
+            )
+        ]
+    most = seats if has_castles else random.one(2, MOST_TEAMS)
+    teams = random.one(most, random.randint(2, most))
     return [*tables, nested(("scenarios", scenario), {**terms, "map": name, "generals": ["fsm"] * teams})]
 
 

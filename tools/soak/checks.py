@@ -21,16 +21,16 @@ from ...game.systems.orders import Member
 from ...game.systems.squads import Formation
 
 _ROUNDING = 1e-9  # the share of a sum by which floats may miss it
-_BOUNDLESS = {(Member, "pace"), (Route, "pace"), (Formation, "front"), (Formation, "slowest")}
+_MAY_BE_INFINITE = {(Member, "pace"), (Route, "pace"), (Formation, "front"), (Formation, "slowest")}
 """Where infinity means no limit on speed, or the least of no values."""
 
 
-class BrokenError(Exception):
+class InvariantError(Exception):
     """Something that must always be true is not."""
 
 
-class Inspector:
-    """Steps a match, and raises `BrokenError` at the first thing that is wrong with it."""
+class InvariantChecker:
+    """Steps a match, and raises `InvariantError` at the first thing that is wrong with it."""
 
     def __init__(self, match: Match) -> None:
         self._match = match
@@ -40,20 +40,20 @@ class Inspector:
         """Only the last tick's pay can be checked, since mines change hands in between."""
         match, world = self._match, self._match.world
         match.step(ticks - 1)
-        bodies, earned = world[Identity].copy(), world[Team]["earned"].copy()
+        before, earned = world[Identity].copy(), world[Team]["earned"].copy()
         match.step()
-        self.look()
-        self._refuse(_overpaid(world, bodies, earned))
+        self.check()
+        self._raise_first(_overpaid(world, before, earned))
 
-    def look(self) -> None:
+    def check(self) -> None:
         world = self._match.world
-        for faults in (_not_finite, _misplaced, _unhealthy, _unknown_to_esper):
-            self._refuse(faults(world))
-        self._refuse(_unbalanced(world, self._starting_gold))
+        for faults in (_not_finite, _bad_positions, _bad_health, _unknown_to_esper):
+            self._raise_first(faults(world))
+        self._raise_first(_bad_gold(world, self._starting_gold))
 
-    def _refuse(self, faults: Iterator[str]) -> None:
+    def _raise_first(self, faults: Iterator[str]) -> None:
         for fault in faults:
-            raise BrokenError(f"at tick {self._match.tick:,}, {fault}")
+            raise InvariantError(f"at tick {self._match.tick:,}, {fault}")
 
 
 def _not_finite(world: Battlefield) -> Iterator[str]:
@@ -61,7 +61,7 @@ def _not_finite(world: Battlefield) -> Iterator[str]:
         column = world[kind].view(np.ndarray)
         for field in _float_fields(column.dtype):
             values = column[field]
-            sound = values > -np.inf if (kind, field) in _BOUNDLESS else np.isfinite(values)
+            sound = values > -np.inf if (kind, field) in _MAY_BE_INFINITE else np.isfinite(values)
             if not sound.all():
                 yield f"{kind.__name__}.{field} is {values[~sound][0]} in row {sound.argmin()}"
 
@@ -71,7 +71,7 @@ def _float_fields(dtype: Any) -> list[str]:
     return [name for name in dtype.names if dtype[name].kind == "f"]
 
 
-def _misplaced(world: Battlefield) -> Iterator[str]:
+def _bad_positions(world: Battlefield) -> Iterator[str]:
     grid, rows = world.landscape.grid, np.flatnonzero(world[Identity]["is_unit"])
     (width, height), x, y = extent(grid), world[Position]["x"][rows], world[Position]["y"][rows]
     for row in rows[(x < 0) | (x >= width) | (y < 0) | (y >= height)]:
@@ -81,12 +81,12 @@ def _misplaced(world: Battlefield) -> Iterator[str]:
         yield f"{_named(world, row)} is in a wall"
 
 
-def _unhealthy(world: Battlefield) -> Iterator[str]:
+def _bad_health(world: Battlefield) -> Iterator[str]:
     rows = np.flatnonzero(world[Health]["present"])
     current, who = world[Health]["current"][rows], world[Identity][rows]
     # A mine keeps the stats of the side that it began on, whoever holds it.
-    toughness = _handicaps(world, "health")[who["rule"] % SIDES]
-    full = np.array([kind.health or 0.0 for kind in world.kinds.values()])[who["kind"]] * toughness
+    factors = _handicaps(world, "health")[who["rule"] % SIDES]
+    full = np.array([kind.health or 0.0 for kind in world.kinds.values()])[who["kind"]] * factors
     for at in np.flatnonzero((current <= 0) | (current > full * (1 + _ROUNDING))):
         yield f"{_named(world, rows[at])} has {current[at]:g} health of {full[at]:g}"
 
@@ -98,20 +98,20 @@ def _unknown_to_esper(world: Battlefield) -> Iterator[str]:
             yield f"esper and the tables disagree on who has {component.__name__}"
 
 
-def _unbalanced(world: Battlefield, starting_gold: float) -> Iterator[str]:
-    for team, books in enumerate(world[Team][["gold", "earned", "spent"]][1 : world.team_count + 1].tolist(), 1):
-        gold, earned, spent = books
-        if min(books) < 0 or abs(starting_gold + earned - spent - gold) > (starting_gold + earned) * _ROUNDING:
+def _bad_gold(world: Battlefield, starting_gold: float) -> Iterator[str]:
+    for team, accounts in enumerate(world[Team][["gold", "earned", "spent"]][1 : world.team_count + 1].tolist(), 1):
+        gold, earned, spent = accounts
+        if min(accounts) < 0 or abs(starting_gold + earned - spent - gold) > (starting_gold + earned) * _ROUNDING:
             yield f"team {team} has {gold:g} gold, from {starting_gold:g} with {earned:g} earned and {spent:g} spent"
 
 
-def _overpaid(world: Battlefield, bodies: Array, earned: Array) -> Iterator[str]:
+def _overpaid(world: Battlefield, before: Array, earned: Array) -> Iterator[str]:
     """Given the `Identity` column, and what each team had earned, one tick ago."""
-    now, teams = world[Identity][: len(bodies)], world[Team]
+    now, teams = world[Identity][: len(before)], world[Team]
     pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.kinds.values()])
-    pays = pays[bodies["kind"]] * bodies["present"] / world.tick_rate
+    pays = pays[before["kind"]] * before["present"] / world.tick_rate
     # Who held it at pay time is not known of what has since been destroyed or set free.
-    unknown = (now["id"] != bodies["id"]) | ((now["team"] == NOBODY) & ~teams["alive"][1 : world.team_count + 1].all())
+    unknown = (now["id"] != before["id"]) | ((now["team"] == NOBODY) & ~teams["alive"][1 : world.team_count + 1].all())
     held = np.bincount(now["team"], pays * ~unknown, SIDES) + pays[unknown].sum()
     due = held * _handicaps(world, "income")
     for team in range(1, world.team_count + 1):

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 _UNBOUNDED = 1e12  # stands in for a bound that a schema leaves out
-_HAIR = 1e-9  # inside a bound that is itself not allowed
+_EPSILON = 1e-9  # inside a bound that is itself not allowed
 
 
-class Number(NamedTuple):
+class NumberKey(NamedTuple):
     key: tuple[str, ...]
     value: float
     low: float
@@ -18,7 +18,7 @@ class Number(NamedTuple):
     whole: bool
 
 
-def numbers(table: object, key: tuple[str, ...] = (), schema: Any = None) -> Iterator[Number]:
+def numbers(table: object, key: tuple[str, ...] = (), schema: Any = None) -> Iterator[NumberKey]:
     """Those of a rulebook, or of a table in one, that have a dotted key."""
     if isinstance(table, BaseModel):
         for name, field in _fields(type(table)).items():
@@ -29,9 +29,9 @@ def numbers(table: object, key: tuple[str, ...] = (), schema: Any = None) -> Ite
             yield from numbers(value, (*key, name), inner if isinstance(inner, dict) else {})
     elif isinstance(table, int | float) and not isinstance(table, bool) and "enum" not in schema:
         bounds = schema.get("anyOf", [schema])[0]
-        low = bounds.get("minimum", bounds.get("exclusiveMinimum", -_UNBOUNDED) + _HAIR)
-        high = bounds.get("maximum", bounds.get("exclusiveMaximum", _UNBOUNDED) - _HAIR)
-        yield Number(key, table, low, high, isinstance(table, int))
+        low = bounds.get("minimum", bounds.get("exclusiveMinimum", -_UNBOUNDED) + _EPSILON)
+        high = bounds.get("maximum", bounds.get("exclusiveMaximum", _UNBOUNDED) - _EPSILON)
+        yield NumberKey(key, table, low, high, isinstance(table, int))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Playing one case, with its checks and its upsets."""
+"""Playing one case, with its checks and its disruptions."""
 
 import traceback
 from contextlib import suppress
@@ -9,8 +9,8 @@ from ...engine.ecs import state_hash
 from ...game import Match
 from ...game.match.reloading import RestartNeededError
 from ...game.systems.components import Team
-from .cases import Case, Upset, draw_case
-from .checks import BrokenError, Inspector
+from .cases import Case, Disruption, draw_case
+from .checks import InvariantChecker, InvariantError
 
 MOST_TICKS = 6_000
 MOST_UNIT_TICKS = 100_000
@@ -18,7 +18,7 @@ _LONGEST_STRIDE = 700  # ticks between checks, which come closer together early 
 _REPLAYED = 40  # ticks
 
 
-class Played(NamedTuple):
+class CaseResult(NamedTuple):
     case: int
     fault: str | None = None
     state_hash: str = ""
@@ -26,43 +26,43 @@ class Played(NamedTuple):
     ended: bool = False
 
 
-def attempt(number: int) -> Played:
+def attempt(number: int) -> CaseResult:
     """Whatever goes wrong is the result's `fault`."""
     try:
         return play(draw_case(number))
-    except BrokenError as error:
-        return Played(number, str(error))
+    except InvariantError as error:
+        return CaseResult(number, str(error))
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        return Played(number, f"{place.filename}:{place.lineno}: {type(error).__name__}: {error}")
+        return CaseResult(number, f"{place.filename}:{place.lineno}: {type(error).__name__}: {error}")
 
 
-def play(case: Case, most_ticks: int = MOST_TICKS) -> Played:
+def play(case: Case, most_ticks: int = MOST_TICKS) -> CaseResult:
     with case.start() as match:
-        inspector = Inspector(match)
-        inspector.look()
-        for check in count():
+        checker = InvariantChecker(match)
+        checker.check()
+        for checks in count():
             work = match.world[Team]["unit_ticks"].sum()
             if match.outcome or match.tick >= most_ticks or work >= MOST_UNIT_TICKS:
                 break
-            if upset := case.upsets.get(check):
-                _upset(match, case, upset)
-                inspector.look()
-            inspector.step(min(2 * match.tick + 5, _LONGEST_STRIDE, most_ticks - match.tick))
+            if disruption := case.disruptions.get(checks):
+                _disrupt(match, case, disruption)
+                checker.check()
+            checker.step(min(2 * match.tick + 5, _LONGEST_STRIDE, most_ticks - match.tick))
         result = match.run(0)
-        return Played(case.number, None, result.state_hash, result.ticks, match.outcome is not None)
+        return CaseResult(case.number, None, result.state_hash, result.ticks, match.outcome is not None)
 
 
-def _upset(match: Match, case: Case, upset: Upset) -> None:
-    match upset:
-        case Upset.RELOAD:
+def _disrupt(match: Match, case: Case, disruption: Disruption) -> None:
+    match disruption:
+        case Disruption.RELOAD:
             with suppress(RestartNeededError):
-                match.reload(case.setting.revised)
-        case Upset.NEW_GENERALS:
-            match.reload(match.inputs[-1].rules if match.inputs else case.setting.rules, case.successors)
-        case Upset.RESTORE:
+                match.reload(case.shared.reloaded_rules)
+        case Disruption.NEW_GENERALS:
+            match.reload(match.inputs[-1].rules if match.inputs else case.shared.rules, case.next_generals)
+        case Disruption.RESTORE:
             play_twice(match)
-        case Upset.FILM:
+        case Disruption.TAKE_FRAMES:
             match.frame()  # from now on, events are kept
             match.step()
             match.frame()
@@ -78,4 +78,4 @@ def play_twice(match: Match) -> None:
     match.step(_REPLAYED)
     match.time_systems(False)
     if state_hash(match.world) != first:
-        raise BrokenError(f"a snapshot of tick {moment.state.tick:,} played on differently once it was restored")
+        raise InvariantError(f"a snapshot of tick {moment.state.tick:,} played on differently once it was restored")

@@ -10,14 +10,14 @@ from ...game import Rulebook, load_rules
 from ...game.systems.behavior import UNIT_ACTIONS, UnitSenses
 from ...game.systems.orders import ORDERS
 from ...game.systems.squads import SQUAD_ACTIONS, SquadSenses
-from .numbers import Number, numbers
+from .numbers import NumberKey, numbers
 
 Table: TypeAlias = dict[str, Any]
 _T = TypeVar("_T")
 
 MOST_TROOPS = 60  # an army at its limit is slow, and shows nothing that a small one does not
-_UNPLAYED = {"sprites", "viewer", "look", "generate"}
-_REACHES = 1, 40, 300, 10_000
+_COSMETIC = {"sprites", "viewer", "look", "generate"}
+_DISTANCES = 1, 40, 300, 10_000
 _AMOUNTS = 0.001, 1, 50, 1e9
 _INTERVALS = 0.01, 1, 86_400
 
@@ -28,17 +28,17 @@ def base_rules() -> Rulebook:
 
 
 @cache
-def _played_numbers() -> list[list[Number]]:
+def _played_numbers() -> list[list[NumberKey]]:
     """By family, so that the many numbers of generals do not crowd out the few of units."""
-    families: dict[str, list[Number]] = {}
+    families: dict[str, list[NumberKey]] = {}
     for number in numbers(base_rules()):
-        if _UNPLAYED.isdisjoint(number.key):
+        if _COSMETIC.isdisjoint(number.key):
             high = MOST_TROOPS if number.key[-1] in ("units", "army_limit") else number.high
             families.setdefault(number.key[0], []).append(number._replace(high=high))
     return list(families.values())
 
 
-class Dice(Random):
+class ModGenerator(Random):
     """Draws the parts of a mod. Most are valid, and whoever uses them draws again when one is not."""
 
     def one(self, *choices: _T) -> _T:
@@ -67,35 +67,35 @@ class Dice(Random):
         )
         return nested(key, {"remove": True})
 
-    def graft(self) -> Table:
-        """New parts for a kind that is in most matches."""
+    def extra_traits(self) -> Table:
+        """New traits for a kind that is in most matches."""
         kind = self.one(*(("units", name) for name in base_rules().units), ("buildings", "castle"))
-        return nested(kind, self._parts())
+        return nested(kind, self._traits())
 
     def content(self) -> Table:
-        """The unit `oddity` and the building `folly`, and machines for units and squads."""
-        unit = {"health": self.one(*_AMOUNTS), "speed": self.one(*_REACHES), **self._parts()}
-        unit |= self.some_of(cost=self.one(1, 200), behaviors=self._for_some_orders("whim"))
-        building = {"health": self.one(*_AMOUNTS), "sight": self.one(*_REACHES), "footprint": self.one(1, 3, 9)}
+        """The unit `random_unit` and the building `random_building`, and machines for units and squads."""
+        unit = {"health": self.one(*_AMOUNTS), "speed": self.one(*_DISTANCES), **self._traits()}
+        unit |= self.some_of(cost=self.one(1, 200), behaviors=self._for_some_orders("random_behavior"))
+        building = {"health": self.one(*_AMOUNTS), "sight": self.one(*_DISTANCES), "footprint": self.one(1, 3, 9)}
         return {
-            "units": {"oddity": unit},
-            "buildings": {"folly": building | self._parts()},
-            "behaviors": {"whim": self._machine(UnitSenses, UNIT_ACTIONS)},
-            "squads": {"mob": self._machine(SquadSenses, SQUAD_ACTIONS)},
-            "generals": {"default": {"squads": self._for_some_orders("mob")}},
+            "units": {"random_unit": unit},
+            "buildings": {"random_building": building | self._traits()},
+            "behaviors": {"random_behavior": self._machine(UnitSenses, UNIT_ACTIONS)},
+            "squads": {"random_squad": self._machine(SquadSenses, SQUAD_ACTIONS)},
+            "generals": {"default": {"squads": self._for_some_orders("random_squad")}},
         }
 
-    def trial(self) -> Table:
+    def scenario_table(self) -> Table:
         """A scenario for that content."""
-        roster = {name: self.one(0, 0.1, 0.7) for name in ("oddity", "archer", "cavalry")}
+        roster = {name: self.one(0, 0.1, 0.7) for name in ("random_unit", "archer", "cavalry")}
         army = {"units": self.one(0, 1, 25, 25), "roster": roster}
         army |= self.some_of(standoff=self.one(-10_000, 0, 200), charge=self.one(0, 5))
         army |= {"teams": self.one([1], [2], [])} if self.chance(0.1) else {}
-        ring = {"kind": self.one("folly", "tower", "mine", "castle"), "count": self.one(0, 3, 64)}
-        works = {"ring": ring | {"distance": self.one(*_REACHES)}}
+        ring = {"kind": self.one("random_building", "tower", "mine", "castle"), "count": self.one(0, 3, 64)}
+        works = {"ring": ring | {"distance": self.one(*_DISTANCES)}}
         return {"armies": {"host": army}, "objects": self.chance(0.8), **self.some_of(works=works)}
 
-    def scrap(self, seats: int) -> Table:
+    def scattered_map(self, seats: int) -> Table:
         """A tiny map of scattered ground, with no care for what can be reached."""
         width, height, ground = self.one(30, 9, 2), self.one(20, 5, 1), self.one(".", "....T=~#", ".#")
         tiles = [self.choices(ground, k=width) for _ in range(height)]
@@ -109,7 +109,7 @@ class Dice(Random):
             tiles[y][x] = "."
         return {"terrain": "\n".join(map("".join, tiles)), "objects": objects}
 
-    def country(self, seats: int) -> Table:
+    def generated_map(self, seats: int) -> Table:
         """A generated map."""
         least = {2: 35, 4: 45, 8: 57}[seats]
         width, height = (self.randrange(least, least + 30, 2) for _ in range(2))
@@ -118,16 +118,16 @@ class Dice(Random):
         size = [width, width if seats == 8 else height]
         return {"generate": {"seed": self.getrandbits(32), "size": size, **sites, **cover}}
 
-    def _parts(self) -> Table:
+    def _traits(self) -> Table:
         weapon = {"damage": self.one(0, 30, 1e9), "range": self.one(0, 14, 10_000), "reload": self.one(*_INTERVALS)}
-        weapon |= self.some_of(projectile="arrow", splash=self.one(*_REACHES), bonus={"soldier": self.one(0, 1000)})
-        rare = self.some_of(vital=True, domination={"radius": self.one(*_REACHES), "keep": self.chance(0.5)})
+        weapon |= self.some_of(projectile="arrow", splash=self.one(*_DISTANCES), bonus={"soldier": self.one(0, 1000)})
+        rare = self.some_of(vital=True, domination={"radius": self.one(*_DISTANCES), "keep": self.chance(0.5)})
         return (rare if self.chance(0.3) else {}) | self.some_of(
             weapon=weapon,
             income={"gold": self.one(*_AMOUNTS)},
             production={"seconds": self.one(*_INTERVALS)},
             regeneration={"rate": self.one(*_AMOUNTS)},
-            aura={"heal": self.one(*_AMOUNTS), "radius": self.one(*_REACHES)},
+            aura={"heal": self.one(*_AMOUNTS), "radius": self.one(*_DISTANCES)},
         )
 
     def _for_some_orders(self, machine: str) -> Table:

@@ -11,28 +11,28 @@ from typing import NamedTuple
 from numba.core import config
 
 from ...game import Match, load_rules
-from .playing import Played, attempt
+from .playing import CaseResult, attempt
 
 _STATM = Path("/proc/self/statm")
 _STDERR = 2  # the descriptor, which is there even where `sys.stderr` has been replaced
 
 
-class Worked(NamedTuple):
-    played: list[Played]
+class BatchResult(NamedTuple):
+    played: list[CaseResult]
     worker: int
     megabytes: float | None
     """What the worker holds in memory afterward. Only Linux tells."""
 
 
 @dataclass(frozen=True)
-class Shift:
-    """It must be a new process's first work, or follow shifts with the same `checks_bounds`."""
+class CaseBatch:
+    """Cases for one worker process, which must not have run a batch with another `checks_bounds`."""
 
     cases: range
     checks_bounds: bool
     patience: float  # seconds for each case
 
-    def attempt(self) -> Worked:
+    def attempt(self) -> BatchResult:
         _warm_up(self.checks_bounds)
         played = []
         for case in self.cases:
@@ -41,11 +41,11 @@ class Shift:
             played.append(attempt(case))
         faulthandler.cancel_dump_traceback_later()
         gc.collect()
-        return Worked(played, os.getpid(), _megabytes())
+        return BatchResult(played, os.getpid(), _megabytes())
 
 
 def check_bounds() -> None:
-    """Make each kernel that is compiled from now on raise `IndexError` when it strays out of an array."""
+    """Make each kernel that is compiled from now on raise `IndexError` when it indexes outside an array."""
     os.environ["NUMBA_BOUNDSCHECK"] = "1"
     config.reload_config()
 

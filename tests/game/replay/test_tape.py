@@ -21,7 +21,7 @@ def test_a_replay_of_format_1_opens_whole():
         assert "pikeman" in stage.rules.units
         assert sum(team.army for team in last.teams) == sum(last.figures["kind"] < len(stage.rules.units)) > 50
         assert any("first blood" in remark.text for remark in footage.chronicle.remarks())
-        assert footage.chronicle.memoir.decisions(1, 200)[0].reason
+        assert footage.chronicle.decision_log.decisions(1, 200)[0].reason
 
 
 def test_a_file_gives_back_every_frame_as_it_was(rules, record, essence):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from crenel.game.model.frame import Event, EventKind
-from crenel.game.story.chronicle import Chronicle
+from crenel.game.story.match_story import MatchStory
 from crenel.game.story.place_names import Places, nearest, spot_of
 
 
@@ -12,7 +12,7 @@ class Booth:
     """Lets seconds of a skirmish pass, in which nothing happens but what a test sets."""
 
     def __init__(self, stage, first, frame_at):
-        self.stage, self.figures, self.chronicle = stage, first.figures.copy(), Chronicle(stage)
+        self.stage, self.figures, self.story = stage, first.figures.copy(), MatchStory(stage)
         self.places = Places(stage, first)
         self.middle = nearest(self.places.mines, np.array(stage.tiles.shape[::-1]) * 16)
         self._frame_at, self._seconds = frame_at, count()
@@ -29,7 +29,7 @@ class Booth:
                 Event(now * 10, EventKind.DIED, team, 3 - team, 0, kinds.index(kind), *spot) for team, kind in deaths
             ]
             frame, deaths = self._frame_at(now, **teams, figures=self.figures.copy(), events=events), ()
-            texts += [remark.text for remark in self.chronicle.observe(self.stage, frame)]
+            texts += [remark.text for remark in self.story.observe(self.stage, frame)]
         return texts
 
 
@@ -50,8 +50,8 @@ def test_minor_news_takes_turns_and_goes_stale(booth):
     for mine in booth.places.mines:
         booth.sets(mine, team=1)
     assert all(text.endswith(", and holds 5 of 5.") for text in booth.hears(60))
-    assert [remark.seconds for remark in booth.chronicle.remarks()] == [3, 7, 11]
-    assert [remark.seconds for remark in booth.chronicle.remarks(after=3, until=7)] == [7]
+    assert [remark.seconds for remark in booth.story.remarks()] == [3, 7, 11]
+    assert [remark.seconds for remark in booth.story.remarks(after=3, until=7)] == [7]
 
 
 def test_many_deaths_make_one_fight_and_a_few_make_none(booth):
@@ -60,7 +60,7 @@ def test_many_deaths_make_one_fight_and_a_few_make_none(booth):
         "Blue and Red clash at the central mine.",
         "Blue routs Red at the central mine, felling 14 and losing 3.",
     ]
-    assert booth.chronicle.remarks()[-1].at == pytest.approx(spot_of(booth.middle))
+    assert booth.story.remarks()[-1].at == pytest.approx(spot_of(booth.middle))
 
 
 def test_a_siege_is_told_as_it_starts_passes_a_mark_and_ends(booth):

@@ -4,7 +4,7 @@ import pytest
 from crenel.game.model.frame import Outcome
 from crenel.game.story.history import History
 from crenel.game.story.lead import Lead
-from crenel.game.story.result_text import account
+from crenel.game.story.result_text import result_sentences
 
 EVEN = np.array([0.5, 0.5])
 
@@ -36,9 +36,9 @@ def test_the_account_says_when_the_winner_got_ahead_and_what_it_did_better(openi
     for second, share in enumerate(shares):
         last = frame_at(second, {"mines": 3, "losses": 50}, {"mines": second, "losses": 40})
         history.add(last, lead(share), EVEN)
-    assert account(opening[0], last, Outcome(1, "castle"), history) == [
+    assert result_sentences(opening[0], last, Outcome(1, "castle"), history) == [
         "The last rival castle fell after 0:03.",
         told,
         "It held 3.0 mines on average to Red's 1.5.",
     ]
-    assert account(opening[0], last, Outcome(None, "time_limit"), history) == ["Time ran out after 0:03."]
+    assert result_sentences(opening[0], last, Outcome(None, "time_limit"), history) == ["Time ran out after 0:03."]

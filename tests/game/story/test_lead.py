@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from crenel.game.story.lead import judge
+from crenel.game.story.lead import current_lead
 
 
 def holding(archers, mines=0, gold=0, castle=1.0):
@@ -11,7 +11,7 @@ def holding(archers, mines=0, gold=0, castle=1.0):
 
 
 @pytest.mark.parametrize(
-    ("blue", "red", "leader", "grounds"),
+    ("blue", "red", "leader", "reasons"),
     [
         (holding(40), holding(38), 0, []),
         (holding(0), holding(0), 0, []),
@@ -22,9 +22,9 @@ def holding(archers, mines=0, gold=0, castle=1.0):
         (holding(9, gold=9000, castle=None), holding(20, castle=None), 2, ["20 soldiers to 9"]),
     ],
 )
-def test_the_leader_is_named_with_its_weightiest_grounds_first(opening, frame_at, blue, red, leader, grounds):
-    lead = judge(opening[0], frame_at(0, blue, red))
-    assert (lead.team, lead.grounds) == (leader, grounds)
+def test_the_leader_is_named_with_its_largest_reasons_first(opening, frame_at, blue, red, leader, reasons):
+    lead = current_lead(opening[0], frame_at(0, blue, red))
+    assert (lead.team, lead.reasons) == (leader, reasons)
 
 
 HOLDINGS = st.builds(holding, st.integers(1, 99), st.integers(0, 9), st.integers(0, 9999), st.floats(0, 1))
@@ -33,7 +33,7 @@ HOLDINGS = st.builds(holding, st.integers(1, 99), st.integers(0, 9), st.integers
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(blue=HOLDINGS, red=HOLDINGS)
 def test_a_leader_has_grounds_and_the_largest_share_from_either_side(opening, frame_at, blue, red):
-    lead, mirrored = judge(opening[0], frame_at(0, blue, red)), judge(opening[0], frame_at(0, red, blue))
+    lead, mirrored = current_lead(opening[0], frame_at(0, blue, red)), current_lead(opening[0], frame_at(0, red, blue))
     assert sum(lead.shares) == pytest.approx(1)
-    assert (mirrored.team, mirrored.grounds) == (-lead.team % 3, lead.grounds)
-    assert not lead.team or (lead.grounds and lead.shares[lead.team - 1] > 0.5)
+    assert (mirrored.team, mirrored.reasons) == (-lead.team % 3, lead.reasons)
+    assert not lead.team or (lead.reasons and lead.shares[lead.team - 1] > 0.5)

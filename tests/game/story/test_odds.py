@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from crenel.game import Match, load_rules
 from crenel.game.model.frame import Event, EventKind, Outcome
 from crenel.game.model.viewer_rules.story import OddsWeights
-from crenel.game.story.chronicle import Chronicle
+from crenel.game.story.match_story import MatchStory
 from crenel.game.story.odds import Forecaster
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None)
@@ -119,10 +119,10 @@ def test_the_size_of_a_coin_changes_nothing(opening, frame_at):
 
 def test_the_history_follows_reloaded_weights(opening, frame_at):
     stage, _ = opening
-    chronicle = Chronicle(stage)
-    chronicle.observe(stage, frame_at(0, {"income": 100}))
-    chronicle.observe(replace(stage, rules=weighing(0)), frame_at(1, {"income": 100}))
-    before, after = chronicle.history.until(1)["odds"][:, 0]
+    story = MatchStory(stage)
+    story.observe(stage, frame_at(0, {"income": 100}))
+    story.observe(replace(stage, rules=weighing(0)), frame_at(1, {"income": 100}))
+    before, after = story.history.until(1)["odds"][:, 0]
     assert before > after == 0.5
 
 

@@ -1,18 +1,18 @@
 import pytest
 
 from crenel.engine.errors import InputError
-from crenel.tools.art.poses import Animation
+from crenel.tools.art.poses import AnimationPoses
 from crenel.tools.art.rig import Rig
 
 
 def test_short_tracks_repeat():
-    poses = Animation(parts={"arm": {"turn": [1.0, 2.0, 3.0], "x": [5.0, 6.0]}}).poses()
+    poses = AnimationPoses(parts={"arm": {"turn": [1.0, 2.0, 3.0], "x": [5.0, 6.0]}}).poses()
     assert [pose["arm"] for pose in poses] == [{"turn": 1, "x": 5}, {"turn": 2, "x": 6}, {"turn": 3, "x": 5}]
 
 
 def test_own_track_replaces_only_that_track_of_a_motion():
-    shared = Animation(motions=["stride"]).poses()[0]
-    own = Animation(motions=["stride"], parts={"body": {"y": [9.0]}}).poses()[0]
+    shared = AnimationPoses(motions=["stride"]).poses()[0]
+    own = AnimationPoses(motions=["stride"], parts={"body": {"y": [9.0]}}).poses()[0]
     assert own == shared | {"body": shared["body"] | {"y": 9}}
 
 
@@ -30,4 +30,4 @@ def test_misspelled_names_are_refused():
     with pytest.raises(InputError, match="unknown view 'front'"):
         Rig("boulder").draw("front", {}, "white")
     with pytest.raises(InputError, match="did you mean 'stride'"):
-        Animation(motions=["strid"]).poses()
+        AnimationPoses(motions=["strid"]).poses()

@@ -6,10 +6,10 @@ import pytest
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
 from crenel.tools.bench.speed import matches, peers, timing
-from crenel.tools.bench.speed.figures import Figure
-from crenel.tools.bench.speed.path_queries import generate_courses, read_courses
+from crenel.tools.bench.speed.figures import Measurement
+from crenel.tools.bench.speed.path_queries import generate_query_sets, read_query_sets
 from crenel.tools.bench.speed.plan import read_plan
-from crenel.tools.bench.speed.searches import beside_finders, walk
+from crenel.tools.bench.speed.searches import against_pathfinders, measure_path
 from crenel.tools.bench.speed.suite import report
 
 
@@ -42,17 +42,17 @@ def by_name(figures):
     [({"at_least": 2}, True), ({"at_least": 3}, False), ({"at_most": 2}, True), ({"at_most": 1}, False), ({}, None)],
 )
 def test_the_median_is_held_to_the_target(target, met):
-    assert Figure("speed", [9, 1, 2], **target).met is met
+    assert Measurement("speed", [9, 1, 2], **target).met is met
 
 
 def test_a_quoted_figure_has_no_median():
-    quoted = Figure("rival", [1, 2], is_quoted=True)
+    quoted = Measurement("rival", [1, 2], is_quoted=True)
     assert quoted.row(judged=True) == ["rival", "quoted", "1 to 2", ""]
     assert quoted.fields(judged=True)["median"] is None
 
 
 def test_only_a_full_run_is_judged(plan):
-    results = {"scale": [Figure("a", [1], at_least=2), Figure("b", [1], at_most=2), Figure("c", [1])]}
+    results = {"scale": [Measurement("a", [1], at_least=2), Measurement("b", [1], at_most=2), Measurement("c", [1])]}
     assert report(results, read_plan(quick=False), 1, quick=False).answer == "Met 1 of 2 targets."
     assert {one["met"] for one in report(results, plan, 1, quick=True).fields["parts"]["scale"]} == {None}
 
@@ -68,56 +68,56 @@ def test_we_take_turns_with_the_peer_on_new_seeds(rules, plan, monkeypatch):
 
     def stand_in(name, seed, millions):
         calls.append((name, seed))
-        return timing.Run(millions * 10**6, 1)
+        return timing.TimedRun(millions * 10**6, 1)
 
     monkeypatch.setattr(peers, "installed", lambda names: dict.fromkeys(names, "1"))
     monkeypatch.setattr(matches, "play", lambda rules, spec, ticks: stand_in("ours", spec.seed, 6))
     monkeypatch.setattr(peers, "play_magent", lambda *args, observed: stand_in("peer", args[2], 2 if observed else 12))
-    figures = by_name(matches.beside_magent(rules, plan, 7))
+    figures = by_name(matches.against_magent(rules, plan, 7))
     assert calls == [(name, seed) for seed in (7, 8) for name in ("ours", "peer", "peer")]
     assert figures["160 units: over MAgent2"].values == [3, 3]
     assert figures["160 units: over MAgent2, blind"].values == [0.5, 0.5]
 
 
 def test_the_largest_battle_is_compared_with_a_small_one(rules, plan, monkeypatch):
-    monkeypatch.setattr(matches, "play", lambda *_: timing.Run(3_000_000, 1))
-    monkeypatch.setattr(matches, "apart", lambda *_: (timing.Run(20_000_000, 20, 60), 1500))
+    monkeypatch.setattr(matches, "play", lambda *_: timing.TimedRun(3_000_000, 1))
+    monkeypatch.setattr(matches, "in_new_process", lambda *_: (timing.TimedRun(20_000_000, 20, 60), 1500))
     judged = [one for one in matches.at_scale(rules, plan, 1) if one.met is not None]
     assert [(round(one.values[0]), one.met) for one in judged] == [(3, True), (1500, False), (3, False)]
 
 
 def test_one_slow_tick_misses_the_target(rules, plan, monkeypatch):
-    monkeypatch.setattr(matches, "apart", lambda work, spec, ticks: ([0.001, 0.06 * (spec.seed == 2)], None))
+    monkeypatch.setattr(matches, "in_new_process", lambda work, spec, ticks: ([0.001, 0.06 * (spec.seed == 2)], None))
     *_, worst = matches.slowest_tick(rules, plan.model_copy(update={"repeats": 3}), 1)
     assert (worst.values, worst.met) == ([60], False)
 
 
 def test_a_process_apart_reports_its_peak_of_memory():
-    run, megabytes = timing.apart(timing.play, timing.battle(40, seed=1), 5)
+    run, megabytes = timing.in_new_process(timing.play, timing.battle(40, seed=1), 5)
     assert run.unit_ticks == 200
     assert megabytes is None or 20 < megabytes < 2000
 
 
 def test_generated_maps_follow_the_seed_and_our_paths_are_optimal(plan, monkeypatch):
     monkeypatch.setattr(peers, "FINDERS", {})
-    courses, again, other = (generate_courses(plan.paths, seed) for seed in (1, 1, 2))
-    assert courses[0].queries == again[0].queries != other[0].queries
-    assert all(0 < query.optimum < math.inf for course in courses for query in course.queries)
-    assert by_name(beside_finders(courses, plan))["Optimal: Crenel"].values == [100]
+    query_sets, again, other = (generate_query_sets(plan.paths, seed) for seed in (1, 1, 2))
+    assert query_sets[0].queries == again[0].queries != other[0].queries
+    assert all(0 < query.optimum < math.inf for query_set in query_sets for query in query_set.queries)
+    assert by_name(against_pathfinders(query_sets, plan))["Optimal: Crenel"].values == [100]
 
 
 def test_a_peer_that_cuts_corners_is_not_optimal(folder, plan, monkeypatch):
     monkeypatch.setattr(peers, "installed", lambda names: dict.fromkeys(names, "1"))
     monkeypatch.setattr(peers, "FINDERS", {peers.PYASTAR: lambda is_open: lambda start, goal: [start, goal]})
-    figures = by_name(beside_finders(read_courses(folder, 10, seed=1), plan))
+    figures = by_name(against_pathfinders(read_query_sets(folder, 10, seed=1), plan))
     assert figures["Optimal: pyastar2d"].values == figures["Cut a corner: pyastar2d"].values == [50]
 
 
 def test_a_missing_path_has_no_length():
-    assert walk(np.ones((2, 2), bool), None) == (0, False)
+    assert measure_path(np.ones((2, 2), bool), None) == (0, False)
 
 
 def test_a_folder_needs_a_sound_query(folder):
     (folder / "bend.map.scen").write_text("version 1\n0 bend.map 2 2 0 0 5 5 7\n")
     with pytest.raises(InputError, match="has no query"):
-        read_courses(folder, 10, seed=1)
+        read_query_sets(folder, 10, seed=1)

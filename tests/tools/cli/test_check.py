@@ -50,7 +50,7 @@ def test_what_is_shipped_is_clean(crenel, mod):
     assert reply.out.startswith("No errors and no warnings in the base game")
 
 
-def test_the_base_game_s_own_machines_and_maps_raise_no_doubt():
+def test_the_base_game_s_own_machines_and_maps_get_no_warning():
     rules = load_rules()
     assert find_warnings(rules, rules.tree, {family: {} for family in rules.tree.values}) == []
 
@@ -126,7 +126,7 @@ def test_a_mistake_has_one_message_at_its_line(check, text, message):
         ("viewer.keys.step = ['P']", "P is given to both pause and step"),
     ],
 )
-def test_a_doubt_has_one_warning_at_its_line(check, text, message):
+def test_a_likely_mistake_has_one_warning_at_its_line(check, text, message):
     code, (found,) = check(f"\n{text}")
     assert code == 0
     assert found.startswith("m.toml:2: ") and ": warning: " in found and message in found

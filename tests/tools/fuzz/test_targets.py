@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from crenel.tools.fuzz.replays import seal, unseal
-from crenel.tools.fuzz.target import Reader, open_target
+from crenel.tools.fuzz.replays import read_blocks, write_blocks
+from crenel.tools.fuzz.target import TargetName, open_target
 
 
 @pytest.mark.parametrize(("reader", "count"), [("conditions", 300), ("examples", 100), ("maps", 20), ("replays", 20)])
 def test_every_changed_input_gives_a_result_or_a_message(reader, count):
-    with open_target(Reader(reader)) as target:
+    with open_target(TargetName(reader)) as target:
         seeds, random = target.seeds(), Random(1)
         assert all(map(target.accepts, seeds))
         verdicts = Counter(target.accepts(target.mutate(random.choice(seeds), random)) for _ in range(count))
@@ -20,8 +20,8 @@ def test_every_changed_input_gives_a_result_or_a_message(reader, count):
 
 def test_blocks_are_sealed_as_a_replay_has_them():
     parts = [(b"ACT ", 0, b"{}"), (b"END ", 7, b"")]
-    assert unseal(seal(parts)) == parts
-    assert unseal(seal(parts)[:-1] + b"?") == []
+    assert read_blocks(write_blocks(parts)) == parts
+    assert read_blocks(write_blocks(parts)[:-1] + b"?") == []
 
 
 def test_a_saved_input_can_be_tried_again(tmp_path):

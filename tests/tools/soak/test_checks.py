@@ -11,7 +11,7 @@ from crenel.game.generals.senses import GeneralSenses
 from crenel.game.systems.components import Identity, Team
 from crenel.game.systems.income import IncomeRule
 from crenel.game.systems.orders import Member
-from crenel.tools.soak.checks import BrokenError, Inspector
+from crenel.tools.soak.checks import InvariantChecker, InvariantError
 from crenel.tools.soak.playing import play_twice
 from crenel.tools.soak.random_mods import base_rules
 
@@ -19,7 +19,7 @@ from crenel.tools.soak.random_mods import base_rules
 @pytest.fixture
 def match():
     with Match(base_rules(), difficulty=["easy", "hard"]) as match:
-        Inspector(match).step(400)
+        InvariantChecker(match).step(400)
         yield match
 
 
@@ -42,8 +42,8 @@ def a_unit(match):
 )
 def test_a_broken_unit_is_found(match, column, field, value, fault):
     match.world[column][field][a_unit(match)] = value
-    with pytest.raises(BrokenError, match=f"at tick 400, .*{fault}"):
-        Inspector(match).look()
+    with pytest.raises(InvariantError, match=f"at tick 400, .*{fault}"):
+        InvariantChecker(match).check()
 
 
 @pytest.mark.parametrize(
@@ -52,31 +52,31 @@ def test_a_broken_unit_is_found(match, column, field, value, fault):
 )
 def test_a_broken_team_is_found(match, column, field, more, fault):
     match.world[column][field][2] += more
-    with pytest.raises(BrokenError, match=fault):
-        Inspector(match).look()
+    with pytest.raises(InvariantError, match=fault):
+        InvariantChecker(match).check()
 
 
 def test_a_unit_in_a_wall_is_found(match):
     castle = match.world.landscape.sites[0]
     match.world[Position][a_unit(match)] = True, castle.x, castle.y
-    with pytest.raises(BrokenError, match="is in a wall"):
-        Inspector(match).look()
+    with pytest.raises(InvariantError, match="is in a wall"):
+        InvariantChecker(match).check()
 
 
 def test_an_entity_that_only_the_tables_have_is_found(match):
     esper.delete_entity(match.world.tables[Identity].entities[a_unit(match)], immediate=True)
-    with pytest.raises(BrokenError, match="esper and the tables disagree"):
-        Inspector(match).look()
+    with pytest.raises(InvariantError, match="esper and the tables disagree"):
+        InvariantChecker(match).check()
 
 
 def test_mines_that_pay_too_much_are_found_though_the_books_balance(match):
     match.world[IncomeRule]["gold"] *= 1.01
-    with pytest.raises(BrokenError, match="but what it holds pays"):
-        Inspector(match).step(1)
+    with pytest.raises(InvariantError, match="but what it holds pays"):
+        InvariantChecker(match).step(1)
 
 
 def test_state_that_a_snapshot_misses_is_found(match, monkeypatch):
     play_twice(match)
     monkeypatch.setattr(match, "restore", lambda moment: match.world.set_tick(moment.state.tick))
-    with pytest.raises(BrokenError, match="played on differently"):
+    with pytest.raises(InvariantError, match="played on differently"):
         play_twice(match)

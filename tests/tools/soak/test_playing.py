@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 
 from crenel.game.rules.rulebook import BRAINS
-from crenel.tools.soak.cases import ROUND, Upset, draw_case
+from crenel.tools.soak.cases import ROUND, Disruption, draw_case
 from crenel.tools.soak.playing import play
 
 CASES = range(8 * ROUND, 8 * ROUND + 5)  # between them, they have every brain
@@ -12,13 +12,13 @@ CASES = range(8 * ROUND, 8 * ROUND + 5)  # between them, they have every brain
 
 def test_a_case_survives_every_upset():
     case = draw_case(CASES[0])
-    upset = play(replace(case, upsets=dict(enumerate(Upset))), 300)
-    assert upset.state_hash != play(replace(case, upsets={}), 300).state_hash
+    disrupted = play(replace(case, disruptions=dict(enumerate(Disruption))), 300)
+    assert disrupted.state_hash != play(replace(case, disruptions={}), 300).state_hash
 
 
 def test_another_process_with_another_hash_seed_plays_the_same_matches():
     cases = list(map(draw_case, CASES))
-    assert {type(case.setting.rules.generals[name]) for case in cases for name in case.generals} == set(BRAINS)
+    assert {type(case.shared.rules.generals[name]) for case in cases for name in case.generals} == set(BRAINS)
     hashes = [play(case, 300).state_hash for case in cases]
     program = f"""
 from crenel.tools.soak.playing import draw_case, play

@@ -11,9 +11,8 @@ from typer.testing import CliRunner
 
 from crenel.tools.cli.app import app
 from crenel.tools.lab.run.pool import LocalPool
-from crenel.tools.soak import playing
-from crenel.tools.soak import worker as shifts
-from crenel.tools.soak.playing import Played
+from crenel.tools.soak import playing, worker
+from crenel.tools.soak.playing import CaseResult
 from crenel.tools.soak.soaking import soak
 
 
@@ -22,9 +21,9 @@ def plant(monkeypatch):
     """Every case does only this, given its number."""
     usual = LocalPool.__init__
     monkeypatch.setattr(LocalPool, "__init__", lambda pool, size, **terms: usual(pool, size, most_deaths=1))
-    monkeypatch.setattr(shifts, "_warm_up", lambda _: gc.freeze())
+    monkeypatch.setattr(worker, "_warm_up", lambda _: gc.freeze())
     monkeypatch.setattr(playing, "draw_case", lambda number: number)
-    return lambda act: monkeypatch.setattr(playing, "play", lambda case: Played(case, None, str(act(case))))
+    return lambda act: monkeypatch.setattr(playing, "play", lambda case: CaseResult(case, None, str(act(case))))
 
 
 @pytest.mark.parametrize(
@@ -56,14 +55,14 @@ def test_a_crash_that_does_not_come_again_is_still_a_failure(plant, tmp_path):
 @pytest.mark.parametrize("leaks", [False, True])
 def test_memory_that_grows_is_found(plant, monkeypatch, leaks):
     readings = iter(range(100, 1_000, 20))
-    monkeypatch.setattr(shifts, "_megabytes", lambda: next(readings) if leaks else 100)
+    monkeypatch.setattr(worker, "_megabytes", lambda: next(readings) if leaks else 100)
     plant(str)
     assert ["memory grew" in failure.fault for failure in soak(range(300), 1, 0, 60).failures] == [True] * leaks
 
 
 def test_a_workers_memory_is_read():
-    before, hoard = shifts._megabytes(), b"x" * 2**26
-    assert shifts._megabytes() - before > len(hoard) / 2**20 / 2
+    before, hoard = worker._megabytes(), b"x" * 2**26
+    assert worker._megabytes() - before > len(hoard) / 2**20 / 2
 
 
 def test_the_digest_follows_the_results_and_not_how_they_were_shared_out(plant):

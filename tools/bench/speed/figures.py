@@ -11,7 +11,7 @@ COLUMNS = (">Median", ">Range", "Target")  # after the name
 
 
 @dataclass(frozen=True)
-class Figure:
+class Measurement:
     """The median is held to the target. A figure of which every run must pass is given only its worst value."""
 
     name: str

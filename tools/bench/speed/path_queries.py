@@ -14,36 +14,36 @@ from ...lab.paths import Query, read_costs, read_scenarios
 from .plan import Paths
 
 
-class Course(NamedTuple):
+class QuerySet(NamedTuple):
     name: str
     is_open: Array  # [row, column]
     queries: list[Query]  # each has its optimum
 
 
-def read_courses(folder: Path, count: int, seed: int) -> list[Course]:
+def read_query_sets(folder: Path, count: int, seed: int) -> list[QuerySet]:
     """Each NAME.map that has a NAME.map.scen, with a sample of the queries that join two open cells."""
-    courses = []
+    query_sets = []
     for listing in sorted(folder.glob("*.map.scen")):
-        is_open = read_costs(chart := listing.with_suffix("")) > 0
+        is_open = read_costs(map_file := listing.with_suffix("")) > 0
         cells = {(x, y) for y, x in np.argwhere(is_open).tolist()}
-        sound = [one for one in read_scenarios(listing) if one.optimum and {one.start, one.goal} <= cells]
-        if not sound:
-            raise InputError(f"{listing}: has no query with a length between two open cells of {chart.name}")
-        queries = [sound[pick] for pick in np.random.default_rng(seed).permutation(len(sound))[:count]]
-        courses.append(Course(chart.stem, is_open, queries))
-    if not courses:
+        valid = [one for one in read_scenarios(listing) if one.optimum and {one.start, one.goal} <= cells]
+        if not valid:
+            raise InputError(f"{listing}: has no query with a length between two open cells of {map_file.name}")
+        queries = [valid[pick] for pick in np.random.default_rng(seed).permutation(len(valid))[:count]]
+        query_sets.append(QuerySet(map_file.stem, is_open, queries))
+    if not query_sets:
         raise InputError(f"{folder}: is not a folder with a NAME.map and its NAME.map.scen")
-    return courses
+    return query_sets
 
 
-def generate_courses(plan: Paths, seed: int) -> list[Course]:
-    chance = np.random.default_rng(seed)
-    maze = _chambers(plan.side, plan.corridor, chance, is_maze=True)
-    rooms = _chambers(plan.side, plan.room, chance, is_maze=False)
-    return [_with_queries(*named, plan.queries, chance) for named in (("maze", maze), ("rooms", rooms))]
+def generate_query_sets(plan: Paths, seed: int) -> list[QuerySet]:
+    random = np.random.default_rng(seed)
+    maze = _walled_squares(plan.side, plan.corridor, random, is_maze=True)
+    rooms = _walled_squares(plan.side, plan.room, random, is_maze=False)
+    return [_with_queries(*named, plan.queries, random) for named in (("maze", maze), ("rooms", rooms))]
 
 
-def _chambers(side: int, width: int, chance: np.random.Generator, *, is_maze: bool) -> Array:
+def _walled_squares(side: int, width: int, random: np.random.Generator, *, is_maze: bool) -> Array:
     """Walled squares. A maze opens the whole walls of a random spanning tree, and rooms have a door in every wall."""
     pitch = width + 1
     count = (side + 1) // pitch
@@ -51,16 +51,16 @@ def _chambers(side: int, width: int, chance: np.random.Generator, *, is_maze: bo
     is_open = np.outer(inside, inside)
     number = np.arange(count * count).reshape(count, count)
     pairs = np.append(number[:, :-1], number[:-1]), np.append(number[:, 1:], number[1:])
-    links = coo_array((1 + chance.random(len(pairs[0])), pairs), shape=(number.size, number.size)).tocsr()
+    links = coo_array((1 + random.random(len(pairs[0])), pairs), shape=(number.size, number.size)).tocsr()
     for one, other in zip(*(minimum_spanning_tree(links) if is_maze else links).nonzero(), strict=True):
         row, column = divmod(min(one, other), count)
         ground, along, across = (is_open, row, column) if abs(one - other) == 1 else (is_open.T, column, row)
-        first, span = (0, width) if is_maze else (chance.integers(width), 1)
+        first, span = (0, width) if is_maze else (random.integers(width), 1)
         ground[along * pitch + first :][:span, across * pitch + width] = True
     return is_open
 
 
-def _with_queries(name: str, is_open: Array, count: int, chance: np.random.Generator) -> Course:
+def _with_queries(name: str, is_open: Array, count: int, random: np.random.Generator) -> QuerySet:
     """SciPy's Dijkstra gives the lengths, so that our search is not its own judge."""
     ground = np.pad(is_open, 1).ravel()
     stride, cells, edges = is_open.shape[1] + 2, np.flatnonzero(ground), []
@@ -70,7 +70,7 @@ def _with_queries(name: str, is_open: Array, count: int, chance: np.random.Gener
     costs, tails, heads = map(np.concatenate, zip(*edges, strict=True))
     graph = coo_array((costs, (tails, heads)), shape=(ground.size, ground.size)).tocsr()
     queries = []
-    for start, goal in chance.choice(cells, (count, 2), replace=False).tolist():
+    for start, goal in random.choice(cells, (count, 2), replace=False).tolist():
         ends = [(cell % stride - 1, cell // stride - 1) for cell in (start, goal)]
         queries.append(Query(ends[0], ends[1], float(dijkstra(graph, directed=False, indices=start)[goal])))
-    return Course(name, is_open, queries)
+    return QuerySet(name, is_open, queries)

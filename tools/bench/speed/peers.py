@@ -11,7 +11,7 @@ import numpy as np
 
 from ....engine.ecs import Array
 from ...lab.cpu_clock import now
-from .timing import Run
+from .timing import TimedRun
 
 Finder: TypeAlias = Callable[[tuple[int, int], tuple[int, int]], Any]
 """From a start and a goal to the cells of a path, all as (x, y)."""
@@ -31,7 +31,7 @@ def installed(names: Sequence[str]) -> dict[str, str]:
     return versions
 
 
-def play_magent(side: int, steps: int, seed: int, *, observed: bool) -> Run:
+def play_magent(side: int, steps: int, seed: int, *, observed: bool) -> TimedRun:
     """Its C++ engine is called directly, because its PettingZoo wrapper would add Python for each agent."""
     os.environ["OMP_NUM_THREADS"] = "1"  # read when its library loads; by default it takes half of the cores
     game = import_module("magent2.environments.battle_v4").parallel_env(map_size=side)
@@ -49,7 +49,7 @@ def play_magent(side: int, steps: int, seed: int, *, observed: bool) -> Run:
             unit_ticks += world.get_num(army)
         world.step()
         world.clear_dead()
-    return Run(unit_ticks, now() - began)
+    return TimedRun(unit_ticks, now() - began)
 
 
 def _w9_finder(is_open: Array) -> Finder:

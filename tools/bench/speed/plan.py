@@ -34,7 +34,7 @@ class Classic(Rule):
     quoted: list[PositiveFloat] = Field(description="The lowest and highest of the same for microRTS.")
 
 
-class Recording(Rule):
+class RecordingCost(Rule):
     units: PositiveInt = Field(description="In the battle that is played with and without a recorder.")
     repeats: PositiveInt = Field(description="Runs of each kind.")
     percent: PositiveFloat = Field(description="Target: the most that recording may add to its CPU time.")
@@ -50,17 +50,17 @@ class Paths(Rule):
     leads: dict[str, PositiveFloat] = Field(description="Target: our speed over each peer's, as a geometric mean.")
 
 
-class Plan(Rule):
+class BenchPlan(Rule):
     ticks: PositiveInt = Field(description="Of each of our battles, unless it ends sooner.")
     repeats: PositiveInt = Field(description="Runs of whatever has no number of its own.")
     battles: dict[str, Battle] = Field(description="Those that are timed beside MAgent2.")
     scale: Scale = Field(description="The largest battle.")
     slowest: Slowest = Field(description="The slowest tick.")
     classic: Classic = Field(description="Whole matches.")
-    recording: Recording = Field(description="The cost of writing a replay.")
+    recording: RecordingCost = Field(description="The cost of writing a replay.")
     paths: Paths = Field(description="Shortest paths.")
 
 
-def read_plan(*, quick: bool) -> Plan:
+def read_plan(*, quick: bool) -> BenchPlan:
     names = ["plan.toml", "quick.toml"] if quick else ["plan.toml"]
-    return read_rules(Plan, *map(Path(__file__).with_name, names))
+    return read_rules(BenchPlan, *map(Path(__file__).with_name, names))

@@ -11,72 +11,74 @@ from ....engine.ecs import Array
 from ...lab.cpu_clock import cpu_step, now
 from ...lab.paths import Solution, solve
 from . import peers
-from .figures import Figure, ratios
-from .path_queries import Course
-from .plan import Plan
+from .figures import Measurement, ratios
+from .path_queries import QuerySet
+from .plan import BenchPlan
 
 _US = "Crenel"
 _LEAST_STEPS = 5  # of the CPU clock, for a timing of our search to count
 
 
-class Walk(NamedTuple):
+class PathMeasure(NamedTuple):
     length: float  # with diagonals at the root of 2
     cuts_corner: bool
 
 
-def beside_finders(courses: Sequence[Course], plan: Plan) -> Iterator[Figure]:
-    rivals, rule = list(peers.installed(list(peers.FINDERS))), plan.paths
+def against_pathfinders(query_sets: Sequence[QuerySet], plan: BenchPlan) -> Iterator[Measurement]:
+    peer_names, rule = list(peers.installed(list(peers.FINDERS))), plan.paths
     leads: dict[str, list[list[float]]] = defaultdict(list)  # [peer][map][run]
-    walks: dict[str, list[Walk]] = defaultdict(list)
+    measures: dict[str, list[PathMeasure]] = defaultdict(list)
     setups, ours = [], []
-    for course in courses:
-        finders = {name: peers.FINDERS[name](course.is_open) for name in rivals}
+    for query_set in query_sets:
+        finders = {name: peers.FINDERS[name](query_set.is_open) for name in peer_names}
         seconds: dict[str, list[float]] = defaultdict(list)
         for turn in range(plan.repeats):
-            solution = solve(course.is_open.astype(float), course.queries)
-            seconds[_US].append(_query_seconds(course, solution))
+            solution = solve(query_set.is_open.astype(float), query_set.queries)
+            seconds[_US].append(_query_seconds(query_set, solution))
             setups.append(solution.setup_seconds)
             if turn == 0:
                 ours += solution.lengths
             for name, find in finders.items():
                 began = now()
-                paths = [find(query.start, query.goal) for query in course.queries]
+                paths = [find(query.start, query.goal) for query in query_set.queries]
                 seconds[name].append(now() - began)
                 if turn == 0:
-                    walks[name] += [walk(course.is_open, path) for path in paths]
+                    measures[name] += [measure_path(query_set.is_open, path) for path in paths]
         for name, spent in seconds.items():
-            yield Figure(f"{course.name}: {name}", [1000 * one / len(course.queries) for one in spent], " ms")
-        for name in rivals:
+            yield Measurement(
+                f"{query_set.name}: {name}", [1000 * one / len(query_set.queries) for one in spent], " ms"
+            )
+        for name in peer_names:
             leads[name].append(ratios(seconds[name], seconds[_US]))
-    for name in rivals:
+    for name in peer_names:
         means = [geometric_mean(run) for run in zip(*leads[name], strict=True)]
-        yield Figure(f"Speed over {name}", means, "x", at_least=rule.leads[name])
-    yield Figure("Our slowest set-up of a map", [max(setups)], " s", at_most=rule.setup_seconds)
-    known = [query.optimum or 0 for course in courses for query in course.queries]
-    yield Figure(f"Optimal: {_US}", [_optimal(ours, known, rule.tolerance)], "%", at_least=100)
-    for name, walked in walks.items():
-        legal = [None if one.cuts_corner else one.length for one in walked]
-        yield Figure(f"Optimal: {name}", [share := _optimal(legal, known, rule.tolerance)], "%")
+        yield Measurement(f"Speed over {name}", means, "x", at_least=rule.leads[name])
+    yield Measurement("Our slowest set-up of a map", [max(setups)], " s", at_most=rule.setup_seconds)
+    known = [query.optimum or 0 for query_set in query_sets for query in query_set.queries]
+    yield Measurement(f"Optimal: {_US}", [_optimal(ours, known, rule.tolerance)], "%", at_least=100)
+    for name, measured in measures.items():
+        legal = [None if one.cuts_corner else one.length for one in measured]
+        yield Measurement(f"Optimal: {name}", [share := _optimal(legal, known, rule.tolerance)], "%")
         if share < 100:
-            excess = fmean(ratios([one.length for one in walked], known)) - 1
-            yield Figure(f"Mean excess length: {name}", [100 * excess], "%")
-            yield Figure(f"Cut a corner: {name}", [100 * fmean(one.cuts_corner for one in walked)], "%")
+            excess = fmean(ratios([one.length for one in measured], known)) - 1
+            yield Measurement(f"Mean excess length: {name}", [100 * excess], "%")
+            yield Measurement(f"Cut a corner: {name}", [100 * fmean(one.cuts_corner for one in measured)], "%")
 
 
-def _query_seconds(course: Course, solution: Solution) -> float:
+def _query_seconds(query_set: QuerySet, solution: Solution) -> float:
     """`solve` times itself in CPU seconds, so queries that are too quick for that clock are repeated."""
     rounds = 1
     while solution.query_seconds < _LEAST_STEPS * cpu_step():
         rounds *= 8
-        solution = solve(course.is_open.astype(float), list(course.queries) * rounds)
+        solution = solve(query_set.is_open.astype(float), list(query_set.queries) * rounds)
     return solution.query_seconds / rounds
 
 
-def walk(is_open: Array, path: Any) -> Walk:
+def measure_path(is_open: Array, path: Any) -> PathMeasure:
     """Measure a peer's path, which is cells as (x, y), by the rules that ours keep."""
     x, y = np.reshape([] if path is None else path, (-1, 2)).astype(int).T
     has_room = is_open[y[:-1], x[1:]] & is_open[y[1:], x[:-1]]
-    return Walk(float(np.hypot(np.diff(x), np.diff(y)).sum()), not has_room.all())
+    return PathMeasure(float(np.hypot(np.diff(x), np.diff(y)).sum()), not has_room.all())
 
 
 def _optimal(lengths: Sequence[float | None], known: Sequence[float], tolerance: float) -> float:

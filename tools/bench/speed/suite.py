@@ -14,39 +14,41 @@ from ....game import load_rules
 from ...lab.cpu_clock import is_coarse
 from ...lab.report.findings import Findings, Table
 from . import matches, peers
-from .figures import COLUMNS, Figure
-from .path_queries import generate_courses, read_courses
-from .plan import Plan, read_plan
-from .searches import beside_finders
+from .figures import COLUMNS, Measurement
+from .path_queries import generate_query_sets, read_query_sets
+from .plan import BenchPlan, read_plan
+from .searches import against_pathfinders
 from .timing import warm_up
 
 
-class Part(NamedTuple):
+class BenchPart(NamedTuple):
     title: str  # follows its name, at the head of its table
     meaning: str
     peers: Sequence[str] = ()
 
 
 PARTS = {
-    "battle": Part(
+    "battle": BenchPart(
         "unit-ticks a second",
         "Our tick is all of the game: sight, targeting, state machines, paths, pushing, arrows and damage. MAgent2's "
         "step builds each agent's view, then moves and attacks on a grid by random actions that were drawn "
         "beforehand. It has no pathfinding, targeting or pushing, and when blind it builds no views either.",
         [peers.MAGENT],
     ),
-    "scale": Part("the largest battle", "It is played once, in a process of its own. Its memory includes Python's."),
-    "slowest": Part(
+    "scale": BenchPart(
+        "the largest battle", "It is played once, in a process of its own. Its memory includes Python's."
+    ),
+    "slowest": BenchPart(
         "one tick",
         "Each run steps one tick at a time in a new process, with the garbage collector as Python sets it.",
     ),
-    "classic": Part(
+    "classic": BenchPart(
         "whole matches",
         "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
         "an earlier measurement with 7 to 23 units.",
     ),
-    "recording": Part("CPU time", "The same battles, with and without a replay written to a file."),
-    "paths": Part(
+    "recording": BenchPart("CPU time", "The same battles, with and without a replay written to a file."),
+    "paths": BenchPart(
         "time for one path",
         "Ours is the search that units use, after a set-up for each map. Paths have eight directions and cut no "
         "corners. pyastar2d solves an easier problem, in which a diagonal costs 1 and may cut a corner. A speed over a "
@@ -57,33 +59,33 @@ PARTS = {
 
 
 def run_suite(
-    names: Sequence[str], seed: int, folder: Path | None, tell: Callable[[str], object], *, quick: bool
+    names: Sequence[str], seed: int, folder: Path | None, progress: Callable[[str], object], *, quick: bool
 ) -> Findings:
-    """Run the named parts, or all. `folder` holds MovingAI files, and `tell` hears of progress."""
+    """Run the named parts, or all. `folder` holds MovingAI files, and `progress` is told of each part."""
     for name in names:
         check_known("part", name, PARTS)
     names = [name for name in PARTS if name in names or not names]
     if folder and "paths" not in names:
         raise InputError("--paths gives the maps of the part `paths`, so name that part too")
     plan, rules = read_plan(quick=quick), load_rules()
-    given = read_courses(folder, plan.paths.queries, seed) if folder else None
-    measures: dict[str, Callable[[], Iterator[Figure]]] = {
-        "battle": partial(matches.beside_magent, rules, plan, seed),
+    given = read_query_sets(folder, plan.paths.queries, seed) if folder else None
+    measures: dict[str, Callable[[], Iterator[Measurement]]] = {
+        "battle": partial(matches.against_magent, rules, plan, seed),
         "scale": partial(matches.at_scale, rules, plan, seed),
         "slowest": partial(matches.slowest_tick, rules, plan, seed),
         "classic": partial(matches.whole_matches, rules, plan, seed),
         "recording": partial(matches.recording_cost, rules, plan, seed),
-        "paths": lambda: beside_finders(given or generate_courses(plan.paths, seed), plan),
+        "paths": lambda: against_pathfinders(given or generate_query_sets(plan.paths, seed), plan),
     }
     warm_up(rules)
     results = {}
     for number, name in enumerate(names, 1):
-        tell(f"Timing {name} ({number} of {len(names)})")
+        progress(f"Timing {name} ({number} of {len(names)})")
         results[name] = list(measures[name]())
     return report(results, plan, seed, quick=quick)
 
 
-def report(results: dict[str, list[Figure]], plan: Plan, seed: int, *, quick: bool) -> Findings:
+def report(results: dict[str, list[Measurement]], plan: BenchPlan, seed: int, *, quick: bool) -> Findings:
     wanted = [peer for name in results for peer in PARTS[name].peers]
     versions = {"python": platform.python_version()} | peers.installed(["crenel", "numpy", "numba", "esper", *wanted])
     missing, hardware = [peer for peer in wanted if peer not in versions], _hardware()

@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 _WARM_UP_UNITS = 100
 
 
-class Run(NamedTuple):
+class TimedRun(NamedTuple):
     unit_ticks: int  # living units, summed over ticks
     cpu_seconds: float
     game_seconds: float = 0
@@ -37,16 +37,16 @@ def warm_up(rules: Rulebook) -> None:
     play(rules, battle(_WARM_UP_UNITS, 0))
 
 
-def play(rules: Rulebook, spec: MatchSpec, ticks: int | None = None) -> Run:
+def play(rules: Rulebook, spec: MatchSpec, ticks: int | None = None) -> TimedRun:
     with spec.start(rules) as match:
         began = now()
         match.step(ticks or float("inf"))
         spent = now() - began
         result = match.run(0)
-    return Run(result.unit_ticks, spent, result.seconds)
+    return TimedRun(result.unit_ticks, spent, result.seconds)
 
 
-def record(rules: Rulebook, spec: MatchSpec, ticks: int) -> Run:
+def record(rules: Rulebook, spec: MatchSpec, ticks: int) -> TimedRun:
     """Play onto a tape. Opening and finishing its file are timed too."""
     with spec.start(rules) as match, TemporaryDirectory() as folder:
         began = now()
@@ -56,7 +56,7 @@ def record(rules: Rulebook, spec: MatchSpec, ticks: int) -> Run:
             recorder.catch_up()
         spent = now() - began
         result = match.run(0)
-    return Run(result.unit_ticks, spent, result.seconds)
+    return TimedRun(result.unit_ticks, spent, result.seconds)
 
 
 def tick_by_tick(rules: Rulebook, spec: MatchSpec, ticks: int) -> list[float]:
@@ -70,15 +70,19 @@ def tick_by_tick(rules: Rulebook, spec: MatchSpec, ticks: int) -> list[float]:
     return costs
 
 
-def apart(work: Callable[[Rulebook, MatchSpec, int], _T], spec: MatchSpec, ticks: int) -> tuple[_T, float | None]:
+def in_new_process(
+    work: Callable[[Rulebook, MatchSpec, int], _T], spec: MatchSpec, ticks: int
+) -> tuple[_T, float | None]:
     """Work in a new interpreter, whose garbage collector is as Python sets it. Also returns its peak megabytes."""
     # A process that is spawned from this one inherits its peak of memory, but a fork server's child does not.
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     with ProcessPoolExecutor(1, context, signal.signal, (signal.SIGINT, signal.SIG_DFL)) as pool:
-        return pool.submit(_afresh, work, spec, ticks).result()
+        return pool.submit(_warm_up_and_run, work, spec, ticks).result()
 
 
-def _afresh(work: Callable[[Rulebook, MatchSpec, int], _T], spec: MatchSpec, ticks: int) -> tuple[_T, float | None]:
+def _warm_up_and_run(
+    work: Callable[[Rulebook, MatchSpec, int], _T], spec: MatchSpec, ticks: int
+) -> tuple[_T, float | None]:
     warm_up(rules := load_rules())
     return work(rules, spec, ticks), _peak_megabytes()
 

@@ -13,7 +13,7 @@ import numpy as np
 from ....engine.ai.examples import Numbers, TrainingSet, read_training_set
 from ....engine.errors import InputError
 from ....game import MatchSpec, Rulebook
-from ....game.schooling import THESIS_EXAMPLES, UnfitError, column_notes, general_columns
+from ....game.schooling import THESIS_EXAMPLES, NotAGeneralError, column_notes, general_columns
 from ..run.runner import Runner
 from .series import Series
 
@@ -60,7 +60,7 @@ def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Samplin
     assert series.first.generals
     try:
         columns = _Columns(*general_columns(into.input_names, into.output_names))
-    except UnfitError as unfit:
+    except NotAGeneralError as unfit:
         raise InputError(f"a match cannot fill the columns of this set: {unfit}") from None
     for note in column_notes(into):
         logging.getLogger(__name__).warning(note)

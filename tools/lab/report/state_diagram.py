@@ -15,8 +15,8 @@ from ...modding.machines import Machine
 from .log_plots import save_figure
 
 # Lengths are in points, so that they compare with the sizes of type.
-_TYPE = 10
-_LETTER = complex(0.602 * _TYPE, 1.5 * _TYPE)  # of the monospaced font
+_FONT_SIZE = 10
+_LETTER = complex(0.602 * _FONT_SIZE, 1.5 * _FONT_SIZE)  # of the monospaced font
 _MARGIN = 36
 _LONGEST_LINE = 110  # letters
 _LONGEST_NAME = 28
@@ -44,42 +44,42 @@ def draw_diagram(drawn: Machine) -> Figure:
     scale = min(1, _LARGEST / max(size.real, size.imag))
 
     figure = Figure((size.real * scale / 72, size.imag * scale / 72))
-    chart = figure.add_axes((0, 0, 1, 1))
-    chart.set(xlim=(left - _MARGIN, left - _MARGIN + size.real), ylim=(size.imag - 2 * _MARGIN, -2 * _MARGIN))
-    chart.set_axis_off()
-    _write(chart, complex(left, -1.3 * _MARGIN), title, ha="left", weight="bold", size=1.4 * _TYPE)
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set(xlim=(left - _MARGIN, left - _MARGIN + size.real), ylim=(size.imag - 2 * _MARGIN, -2 * _MARGIN))
+    axes.set_axis_off()
+    _write(axes, complex(left, -1.3 * _MARGIN), title, ha="left", weight="bold", size=1.4 * _FONT_SIZE)
     for arrow in diagram.arrows:
-        _draw_arrow(chart, arrow)
+        _draw_arrow(axes, arrow)
     for name, box in diagram.states.items():
-        _draw_state(chart, box, name, machine.states[name].do, name == machine.start and not graded)
+        _draw_state(axes, box, name, machine.states[name].do, name == machine.start and not graded)
     for number, line in enumerate(legend):
-        _write(chart, complex(left, below + number * _LETTER.imag), line, ha="left", color=_INK if number else _MUTED)
-    for text in chart.texts:
+        _write(axes, complex(left, below + number * _LETTER.imag), line, ha="left", color=_INK if number else _MUTED)
+    for text in axes.texts:
         text.set_fontsize(float(text.get_fontsize()) * scale)
     return figure
 
 
-def _draw_state(chart: Axes, box: StateBox, name: str, action: str, is_start: bool) -> None:
+def _draw_state(axes: Axes, box: StateBox, name: str, action: str, is_start: bool) -> None:
     corner = box.center - box.size / 2
     outline = {"edgecolor": _START if is_start else _MUTED, "linewidth": 2.2 if is_start else 1, "facecolor": _FILL}
     shape = "round,pad=0,rounding_size=9"
-    chart.add_patch(FancyBboxPatch((corner.real, corner.imag), box.size.real, box.size.imag, shape, **outline))
+    axes.add_patch(FancyBboxPatch((corner.real, corner.imag), box.size.real, box.size.imag, shape, **outline))
     half_line = 0 if action == name else 0.5j * _LETTER.imag
-    _write(chart, box.center - half_line, _short(name), weight="bold")
+    _write(axes, box.center - half_line, _short(name), weight="bold")
     if half_line:
-        _write(chart, box.center + half_line, action, color=_MUTED)
+        _write(axes, box.center + half_line, action, color=_MUTED)
 
 
-def _draw_arrow(chart: Axes, arrow: Arrow) -> None:
+def _draw_arrow(axes: Axes, arrow: Arrow) -> None:
     curve, from_any = arrow.curve, arrow.source == ANY_STATE
-    chart.plot([p.real for p in curve], [p.imag for p in curve], "--" if from_any else "-", color=_MUTED, linewidth=1.1)
+    axes.plot([p.real for p in curve], [p.imag for p in curve], "--" if from_any else "-", color=_MUTED, linewidth=1.1)
     back = (curve[-3] - curve[-1]) / abs(curve[-3] - curve[-1])
     head = [curve[-1] + back * offset for offset in (0, 10 + 4j, 10 - 4j)]
-    chart.add_patch(Polygon([(p.real, p.imag) for p in head], color=_MUTED))
+    axes.add_patch(Polygon([(p.real, p.imag) for p in head], color=_MUTED))
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
-    _write(chart, arrow.label.center, "\n".join(map(_short, arrow.rows)), bbox=backing)
+    _write(axes, arrow.label.center, "\n".join(map(_short, arrow.rows)), bbox=backing)
     if from_any:
-        _write(chart, curve[0] + back * _TYPE, "any state", color=_MUTED, style="italic")
+        _write(axes, curve[0] + back * _FONT_SIZE, "any state", color=_MUTED, style="italic")
 
 
 def _legend(machine: MachineRule) -> list[str]:
@@ -96,6 +96,6 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
 
 
-def _write(chart: Axes, at: complex, text: str, **style: object) -> None:
-    usual = {"family": "DejaVu Sans Mono", "size": _TYPE, "color": _INK, "ha": "center", "va": "center"}
-    chart.text(at.real, at.imag, text, None, **{**usual, **style})
+def _write(axes: Axes, at: complex, text: str, **style: object) -> None:
+    usual = {"family": "DejaVu Sans Mono", "size": _FONT_SIZE, "color": _INK, "ha": "center", "va": "center"}
+    axes.text(at.real, at.imag, text, None, **{**usual, **style})

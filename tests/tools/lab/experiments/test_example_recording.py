@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from crenel.engine.ai.example_editing import added, contradictions, strays
+from crenel.engine.ai.example_editing import added, contradictions, out_of_range
 from crenel.engine.ai.examples import TrainingSet
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec, load_rules
@@ -21,7 +21,7 @@ def test_a_recording_shows_the_generals_table_without_repeats():
     seen = recorded()
     examples = added(blank_set(), seen.rows)
     assert seen.decisions > seen.situations == len(np.unique(examples.inputs, axis=0)) == len(examples)
-    assert (contradictions(examples), strays(examples)) == ([], [])
+    assert (contradictions(examples), out_of_range(examples)) == ([], [])
     assert (examples.outputs.max(axis=1) == 1).all()
     in_danger = examples.inputs[:, examples.names.index("castle_danger")] > 0
     assert examples.outputs[in_danger, examples.output_names.index("next_defend_castle")].all()
