@@ -68,23 +68,23 @@ def read_mask(path: Path) -> Image.Image:
 
 
 def pack(sheets: Mapping[str, Sheet]) -> Atlas:
-    """Trim each frame to what it shows, and lay the frames on shelves, tallest first."""
-    cuts: list[tuple[Sheet, Box]] = []
+    """Trim each frame to what it shows, and lay the frames out in rows, tallest first."""
+    frames: list[tuple[Sheet, Box]] = []
     bounds, clips = [], {}
     for name, sheet in sheets.items():
         _check(name, sheet)
         (width, height), clips[name] = sheet.frame, {}
         for animation, strip in sheet.strips.items():
-            clips[name][animation] = Clip(len(cuts), strip.frames, strip.frame_time)
+            clips[name][animation] = Clip(len(frames), strip.frames, strip.frame_time)
             for x, y in ((column * width, strip.row * height) for column in range(strip.frames)):
                 left, top, right, bottom = sheet.image.crop((x, y, x + width, y + height)).getbbox() or (0, 0, 1, 1)
-                cuts.append((sheet, Box(x + left, y + top, right - left, bottom - top)))
+                frames.append((sheet, Box(x + left, y + top, right - left, bottom - top)))
                 drawn = Box(left - sheet.anchor[0], top - sheet.anchor[1], right - left, bottom - top).grown(_FRINGE)
                 bounds.append([side * sheet.scale for side in drawn])
-    spots, size = _shelve([cut for _, cut in cuts])
+    spots, size = _place_in_rows([trimmed for _, trimmed in frames])
     pixels, mask = Image.new("RGBA", size), Image.new("L", size)
-    for (sheet, cut), spot in zip(cuts, spots, strict=True):
-        source, corner = (cut.left, cut.top, cut.right, cut.bottom), (int(spot.left), int(spot.top))
+    for (sheet, trimmed), spot in zip(frames, spots, strict=True):
+        source, corner = (trimmed.left, trimmed.top, trimmed.right, trimmed.bottom), (int(spot.left), int(spot.top))
         pixels.paste(sheet.image.crop(source), corner)
         if sheet.mask:
             mask.paste(sheet.mask.crop(source), corner)
@@ -103,16 +103,16 @@ def _check(name: str, sheet: Sheet) -> None:
             raise InputError(f"sprite {name!r}: animation {animation!r} {needs}, and this one is {width}x{height}")
 
 
-def _shelve(cuts: list[Box]) -> tuple[list[Box], tuple[int, int]]:
-    """A spot for each cut, and the size of an image that holds them all."""
-    padded = [cut.grown(_GUTTER) for cut in cuts]
+def _place_in_rows(frames: list[Box]) -> tuple[list[Box], tuple[int, int]]:
+    """A spot for each frame, and the size of an image that holds them all."""
+    padded = [frame.grown(_GUTTER) for frame in frames]
     square = sum(box.width * box.height for box in padded) ** 0.5
     for width in (min(max([square, 1, *(box.width for box in padded)]), LARGEST_SIDE), LARGEST_SIDE):
-        spots, x, y, bottom = list(cuts), _GUTTER, _GUTTER, 1
-        for index in sorted(range(len(cuts)), key=lambda index: -cuts[index].height):
-            if x + cuts[index].width + _GUTTER > width:
+        spots, x, y, bottom = list(frames), _GUTTER, _GUTTER, 1
+        for index in sorted(range(len(frames)), key=lambda index: -frames[index].height):
+            if x + frames[index].width + _GUTTER > width:
                 x, y = _GUTTER, bottom
-            spots[index] = spot = cuts[index]._replace(left=x, top=y)
+            spots[index] = spot = frames[index]._replace(left=x, top=y)
             x, bottom = spot.right + _GUTTER, max(bottom, spot.bottom + _GUTTER)
         if max([bottom, *(box.width for box in padded)]) <= LARGEST_SIDE:
             return spots, (int(width), int(bottom))

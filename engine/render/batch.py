@@ -5,8 +5,8 @@ from arcade.gl import Context, Texture2D
 from PIL import Image
 
 from ..ecs import Array
-from .atlas import Atlas
-from .box import Viewport
+from .atlas import Atlas, Sheet, Strip, pack
+from .box import Point, Viewport
 from .instances import Instances
 from .quads import SHAPE, SPRITE
 
@@ -37,6 +37,11 @@ class SpriteBatch:
         cells = np.resize(np.hstack([atlas.bounds, atlas.places]), (rows, _CELLS_PER_ROW, 8)).astype(np.float32)
         table = ctx.texture((2 * _CELLS_PER_ROW, rows), dtype="f4", data=cells.tobytes())
         self._textures = [_mipmapped(ctx, atlas.pixels), _mipmapped(ctx, atlas.mask), table]
+
+    @classmethod
+    def of_image(cls, ctx: Context, image: Image.Image, anchor: Point = (0, 0), scale: float = 1) -> "SpriteBatch":
+        """A batch whose only cell is an RGBA image."""
+        return cls(ctx, pack({"image": Sheet(image, image.size, anchor, scale, {"idle": Strip(0, 1, 1)})}))
 
     def draw(self, sprites: Array, view: Viewport) -> None:
         if len(sprites):

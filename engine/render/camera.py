@@ -10,9 +10,9 @@ _GLIDE_RATE = 14.0  # the distance left to glide shrinks by a factor of e this m
 
 
 class Camera:
-    """A center and a zoom, in screen points for each unit of the world. It never loses sight of the world.
+    """A center and a zoom, in screen points for each unit of the world. Some of the world always shows.
 
-    It `is_automatic` from a call to `direct` until any other move, so whoever steers it by hand need tell nobody.
+    `is_automatic` is set by `direct` and cleared by any other move, so a move by hand turns an automatic camera off.
     """
 
     def __init__(self, world: Box, size: Point, closest: float) -> None:
@@ -55,7 +55,8 @@ class Camera:
 
     def confined(self, center: Point, zoom: float) -> Point:
         """The center nearest to this one from which the least shows of what lies beyond the world."""
-        return self._centers(1 / zoom).nearest(center)
+        width, height = self.world.width - self.screen.width / zoom, self.world.height - self.screen.height / zoom
+        return Box.around(self.world.center, max(width, 0), max(height, 0)).nearest(center)
 
     def to_world(self, point: Point) -> Point:
         return self.screen.project(point, self.visible)
@@ -75,7 +76,7 @@ class Camera:
         self._goal, self.is_automatic = None, False
 
     def direct(self, center: Point, zoom: float) -> None:
-        """Go there at once, on a program's behalf."""
+        """Go there at once, as an automatic camera."""
         self.look_at(center, zoom)
         self.is_automatic = True
 
@@ -117,11 +118,6 @@ class Camera:
         view = Box.around(center, self.screen.width / zoom, self.screen.height / zoom)
         left, top = _WHOLE.project((shares.left, shares.top), view)
         return Box(left, top, shares.width * view.width, shares.height * view.height)
-
-    def _centers(self, scale: float) -> Box:
-        """Where the center of a view `scale` times the size of the screen can be, if it is to stay in the world."""
-        width, height = self.world.width - self.screen.width * scale, self.world.height - self.screen.height * scale
-        return Box.around(self.world.center, max(width, 0), max(height, 0))
 
     def _zoom_to_fit(self, area: Box, shares: Box) -> float:
         width, height = self.screen.width * shares.width, self.screen.height * shares.height

@@ -1,4 +1,4 @@
-"""An immediate-mode interface: each frame says afresh what is on the screen and what a click there does."""
+"""An immediate-mode interface: each frame says again what is on the screen and what a click there does."""
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, TypeVarTuple
@@ -25,7 +25,7 @@ class Hotspot(NamedTuple):
 
 
 class DrawList(NamedTuple):
-    """All that has been painted, with quads as the bytes of their records."""
+    """What has been painted on a canvas, with quads as the bytes of their records."""
 
     boxes: list[bytes]
     pictures: list[tuple[SpriteBatch, bytes]]
@@ -43,7 +43,7 @@ class DrawList(NamedTuple):
 class CachedPanel(NamedTuple):
     key: object
     draw_list: DrawList
-    pointer: Point | None  # where it was, if it was over any of the painting's hotspots
+    pointer: Point | None  # where it was, if it was over any of the draw list's hotspots
 
 
 class Canvas:
@@ -127,10 +127,13 @@ class Canvas:
         assert self._icon_batch, "this canvas was made without icons"
         self._draw_list.icons.append(_fitted(self._icon_batch, cell, box, tint))
 
-    def text(self, text: str, at: Point, font: Font, color: int, align: Align = "left") -> None:
-        pixel = self._view.pixel
+    def text(
+        self, text: str, at: Point, font: Font, color: int, align: Align = "left", room: float | None = None
+    ) -> None:
+        """If it is wider than `room`, it is cut short with an ellipsis."""
+        pixel, text = self._view.pixel, text if room is None else font.fit(text, room)
         spot, font = (float(at[0]) / pixel, float(at[1]) / pixel), Font(font.name, font.size / pixel, font.bold)
-        self._draw_list.glyphs.append(self._glyph_sheet.set(text, spot, font, color, align))
+        self._draw_list.glyphs.append(self._glyph_sheet.lay_out(text, spot, font, color, align))
         self._draw_list.texts.append((text, at))
 
     def text_lines(
@@ -142,7 +145,12 @@ class Canvas:
     def hotspot(self, box: Box, press: Callable[[Point], object] = lambda _: None, drags: bool = False) -> bool:
         """Take the clicks in `box` from whatever is beneath it, and tell whether the pointer is there."""
         self._draw_list.hotspots.append(Hotspot(box, press, drags))
-        return self.pointer is not None and box.holds(self.locate(self.pointer))
+        return self.pointer_in(box) is not None
+
+    def pointer_in(self, box: Box) -> Point | None:
+        """Where the pointer is on the canvas, if it is within `box`."""
+        point = self.pointer and self.locate(self.pointer)
+        return point if point and box.holds(point) else None
 
     def locate(self, point: Point) -> Point:
         """A point of the window, in the units of the canvas."""

@@ -20,11 +20,11 @@ _NOISE_GRAINS = (22, 9, 3.5, 1.3)  # pixels of blur in each channel
 
 
 class GroundRenderer:
-    def __init__(self, ctx: Context, tiles: Array, tile: float, paints: Sequence[TerrainStyle]) -> None:
+    def __init__(self, ctx: Context, tiles: Array, tile: float, styles: Sequence[TerrainStyle]) -> None:
         self.area = Box(0, 0, tiles.shape[1] * tile, tiles.shape[0] * tile)
         self._noise = _noise(ctx)
         self._tile = tile
-        self._passes = [self._prepare(ctx, ground_pass) for ground_pass in ground_passes(tiles, paints)]
+        self._passes = [self._prepare(ctx, ground_pass) for ground_pass in ground_passes(tiles, styles)]
 
     def draw(self, view: Viewport, seconds: float) -> None:
         self._noise.use(1)
@@ -34,15 +34,15 @@ class GroundRenderer:
             runs.draw(view, field=0, noise=1, size=self.area[2:], tile=self._tile, seconds=seconds, **colors)
 
     def _prepare(self, ctx: Context, ground_pass: GroundPass) -> tuple[Instances, Texture2D | None, dict[str, Any]]:
-        paint = ground_pass.paint
-        runs = Instances(ctx, "ground", _RUN, "BASE" if ground_pass.field is None else paint.surface.upper())
+        style = ground_pass.style
+        runs = Instances(ctx, "ground", _RUN, "BASE" if ground_pass.field is None else style.surface.upper())
         runs.load((ground_pass.runs * self._tile).astype(np.float32))
-        colors = {name: [part / 255 for part in channels(getattr(paint, name))] for name in ("color", "patches", "rim")}
+        colors = {name: [part / 255 for part in channels(getattr(style, name))] for name in ("color", "patches", "rim")}
         if ground_pass.field is None:
             return runs, None, colors
         field = ctx.texture(ground_pass.field.shape[1::-1], components=3, data=ground_pass.field.tobytes())
         field.wrap_x = field.wrap_y = ctx.CLAMP_TO_EDGE
-        if paint.surface == "planks":
+        if style.surface == "planks":
             field.filter = ctx.NEAREST, ctx.NEAREST
         return runs, field, colors
 

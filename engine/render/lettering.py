@@ -91,7 +91,7 @@ class Glyph(NamedTuple):
 
 
 class GlyphSheet:
-    """Draws each glyph onto a sheet when it is first asked for, and sets text from those."""
+    """Draws each glyph onto a sheet when it is first asked for, and lays text out from those."""
 
     def __init__(self, ctx: Context) -> None:
         self._instances = Instances(ctx, "glyph", GLYPH)
@@ -104,12 +104,12 @@ class GlyphSheet:
         return self._bottom > _SHEET // 2
 
     def clear(self) -> None:
-        """Start a fresh sheet. Text that was set before this can no longer be drawn."""
+        """Start a fresh sheet. Text that was laid out before this can no longer be drawn."""
         self._glyphs: dict[Font, dict[str, Glyph]] = {}
-        self.set = lru_cache(maxsize=2048)(self._set)
-        self._right = self._top = self._bottom = 0  # of the shelf that is being filled
+        self.lay_out = lru_cache(maxsize=2048)(self._lay_out)
+        self._right = self._top = self._bottom = 0  # of the row that is being filled
 
-    def _set(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
+    def _lay_out(self, text: str, at: Point, font: Font, color: int, align: Align) -> bytes:
         """`GLYPH` records that center capitals on the height of `at`, in pixels from the top left."""
         text = text[:_LONGEST]
         measured, font = [font.width(letter) for letter in text], Font(font.name, max(round(font.size), 1), font.bold)

@@ -9,6 +9,8 @@ import numpy as np
 from ..ecs import Array
 from .colors import WHITE
 
+_BARB = np.exp(0.5j)  # the turn from an arrow's shaft to either side of its head
+
 
 def _dtype(numbers: str, colors: str) -> np.dtype[Any]:
     return np.dtype([(name, np.float32) for name in numbers.split()] + [(name, np.uint32) for name in colors.split()])
@@ -25,7 +27,7 @@ GLYPH = _dtype("left top width height u v", "color")
 
 
 def packer(dtype: np.dtype[Any]) -> Callable[..., bytes]:
-    """What turns the fields of one record into its bytes, far sooner than NumPy makes an array of one."""
+    """A function that packs the fields of one record into bytes, far faster than NumPy makes an array of one."""
     return struct.Struct("".join("f" if dtype[name].kind == "f" else "I" for name in dtype.names or ())).pack
 
 
@@ -49,6 +51,23 @@ def lines(start: Any, end: Any, width: Any, **fields: Any) -> Array:
     return shapes(
         np.real(middle), np.imag(middle), abs(span) + width, width, radius=width, angle=np.angle(span), **fields
     )
+
+
+def polyline(points: Array, width: float, **fields: Any) -> Array:
+    return lines(points[:-1], points[1:], width, **fields)
+
+
+def dashes(points: Array, width: float, dash: float, **fields: Any) -> Array:
+    """A line through some points, with dashes and gaps of one length."""
+    along = np.append(0, np.abs(np.diff(points)).cumsum())
+    marks = np.interp(np.arange(0, along[-1], dash), along, points)
+    return lines(marks[:-1:2], marks[1::2], width, **fields)
+
+
+def arrowheads(behind: Any, tip: Any, size: float, width: float, fill: Any) -> Array:
+    """A head at each `tip`, for an arrow that comes from `behind`."""
+    back = size * np.exp(1j * np.angle(behind - tip))
+    return joined([lines(tip + back * turn, tip, width, fill=fill) for turn in (_BARB, 1 / _BARB)])
 
 
 def joined(parts: Sequence[Array]) -> Array:

@@ -1,12 +1,14 @@
 """Where drawing goes: the window, or an image."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from arcade.gl import Context
 from PIL import Image
 
 from .box import Box, Point, Viewport
+
+if TYPE_CHECKING:
+    from arcade.gl import Context
 
 
 class RenderTarget(NamedTuple):
@@ -20,7 +22,7 @@ class RenderTarget(NamedTuple):
 class Offscreen:
     """A target that is read back as an image. One can serve every frame of a clip."""
 
-    def __init__(self, ctx: Context, size: tuple[int, int], density: float = 1.0) -> None:
+    def __init__(self, ctx: "Context", size: tuple[int, int], density: float = 1.0) -> None:
         self.target = RenderTarget((size[0] / density, size[1] / density), density)
         self._ctx = ctx
         self._framebuffer = ctx.framebuffer(color_attachments=[ctx.texture(size)])

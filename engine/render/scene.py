@@ -33,23 +33,14 @@ class Scene(arcade.View):
         self.held: set[str] = set()  # actions whose keys are down
         self.keys = keys
         self._grabbed: Hotspot | None = None
-        self._pressed = False
+        self.is_pressed = False  # whether a mouse button is down
         self._dragged = 0.0  # points, since the button went down
-
-    @property
-    def target(self) -> RenderTarget:
-        return RenderTarget((max(self.window.width, 1), max(self.window.height, 1)), self.window.get_pixel_ratio())
 
     @property
     def hovering(self) -> Point | None:
         """Where the pointer is, if it is in the window with no button down and over nothing on the canvas."""
         pointer = self.canvas.pointer
-        return None if pointer is None or self._pressed or self.canvas.hotspot_at(pointer) else pointer
-
-    @property
-    def is_pressed(self) -> bool:
-        """Whether a mouse button is down."""
-        return self._pressed
+        return None if pointer is None or self.is_pressed or self.canvas.hotspot_at(pointer) else pointer
 
     def update(self, seconds: float) -> None:
         """Let time pass."""
@@ -70,7 +61,8 @@ class Scene(arcade.View):
         self.update(min(delta_time, _LONGEST_FRAME))
 
     def on_draw(self) -> None:
-        self.draw(self.target)
+        size = max(self.window.width, 1), max(self.window.height, 1)
+        self.draw(RenderTarget(size, self.window.get_pixel_ratio()))
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         if action := self.keys.get(symbol):
@@ -92,7 +84,7 @@ class Scene(arcade.View):
     def on_hide_view(self) -> None:
         self.held.clear()
         self.canvas.forget()  # a click may come before the next scene is drawn
-        self._grabbed, self._pressed = None, False
+        self._grabbed, self.is_pressed = None, False
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._point_at(x, y)
@@ -102,7 +94,7 @@ class Scene(arcade.View):
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         point = self._point_at(x, y)
-        self._grabbed, self._pressed, self._dragged = self.canvas.hotspot_at(point), True, 0.0
+        self._grabbed, self.is_pressed, self._dragged = self.canvas.hotspot_at(point), True, 0.0
         if self._grabbed and button == arcade.MOUSE_BUTTON_LEFT:
             self._grabbed.press(self.canvas.locate(point))
 
@@ -110,14 +102,15 @@ class Scene(arcade.View):
         before, point = self.canvas.pointer, self._point_at(x, y)
         if self._grabbed and self._grabbed.drags:
             self._grabbed.press(self.canvas.locate(point))
-        elif self._pressed and not self._grabbed and before:
+        elif self.is_pressed and not self._grabbed and before:
             self._dragged += math.dist(point, before)
             self.drag(point[0] - before[0], point[1] - before[1])
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if self._pressed and not self._grabbed and self._dragged <= _CLICK_SLACK and button == arcade.MOUSE_BUTTON_LEFT:
+        is_click = self.is_pressed and not self._grabbed and self._dragged <= _CLICK_SLACK
+        if is_click and button == arcade.MOUSE_BUTTON_LEFT:
             self.click(self._point_at(x, y))
-        self._grabbed, self._pressed = None, False
+        self._grabbed, self.is_pressed = None, False
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         self.scroll(scroll_y, self._point_at(x, y))

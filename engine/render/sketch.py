@@ -1,4 +1,4 @@
-"""The least that a small game needs of a window: one scene, laid out at one size."""
+"""A window for a small game: one scene, laid out at one size and scaled to fit."""
 
 from collections.abc import Mapping, Sequence
 

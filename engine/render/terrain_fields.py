@@ -27,35 +27,35 @@ class TerrainStyle(NamedTuple):
 class GroundPass(NamedTuple):
     """One pass of drawing the ground."""
 
-    paint: TerrainStyle
+    style: TerrainStyle
     field: Array | None  # [row, column] of the channels that ground.glsl describes; None covers the whole map
     runs: Array  # [run] of column, row, width and height, in tiles: all that the pass can touch
 
 
-def ground_passes(tiles: Array, paints: Sequence[TerrainStyle]) -> Iterator[GroundPass]:
-    """The passes that draw `tiles`, whose values index `paints`, from the bottom up."""
+def ground_passes(tiles: Array, styles: Sequence[TerrainStyle]) -> Iterator[GroundPass]:
+    """The passes that draw `tiles`, whose values index `styles`, from the bottom up."""
     present = set(np.unique(tiles).tolist())
-    present |= {under for index in present if (under := paints[index].over) is not None}
-    order = sorted(present, key=lambda index: (paints[index].over is not None, paints[index].layer, index))
-    ground = np.array([index if paint.over is None else paint.over for index, paint in enumerate(paints)])[tiles]
+    present |= {under for index in present if (under := styles[index].over) is not None}
+    order = sorted(present, key=lambda index: (styles[index].over is not None, styles[index].layer, index))
+    ground = np.array([index if style.over is None else style.over for index, style in enumerate(styles)])[tiles]
     detail = int(np.clip(np.sqrt(_MOST_SAMPLES / tiles.size), 1, 4))
-    yield GroundPass(paints[order[0]], None, np.array([[0, 0, *tiles.shape[::-1]]]))
+    yield GroundPass(styles[order[0]], None, np.array([[0, 0, *tiles.shape[::-1]]]))
     for position, index in enumerate(order):
-        paint, own = paints[index], (tiles == index) | (ground == index)
-        if paint.surface == "planks":
-            own, upright = _decks(own, (ground == paint.over) & ~own)
+        style, own = styles[index], (tiles == index) | (ground == index)
+        if style.surface == "planks":
+            own, upright = _decks(own, (ground == style.over) & ~own)
             channels = [own, upright, own]
-        elif position == 0 and paint.surface == "land":
+        elif position == 0 and style.surface == "land":
             continue
-        elif paint.over is None:
+        elif style.over is None:
             # A terrain runs on beneath higher ones, or the lowest would show in the crack between two rounded edges.
             outline = _share(own, own | np.isin(ground, order[:position]), detail)
             channels = [outline, _blurred(own, detail, _DEPTH_BLUR), np.ones_like(outline)]
         else:
-            below = own | (ground == paint.over)
+            below = own | (ground == style.over)
             outline = _blurred(below, detail, _ROUNDING)
             channels = [outline, outline * _blurred(own, detail, _DEPTH_BLUR), _share(own, below, detail)]
-        yield GroundPass(paint, (np.dstack(channels) * np.float32(255)).astype(np.uint8), _runs(own))
+        yield GroundPass(style, (np.dstack(channels) * np.float32(255)).astype(np.uint8), _runs(own))
 
 
 def _blurred(mask: Array, detail: int, tiles: float) -> Array:

@@ -1,4 +1,4 @@
-"""The window and the pictures. `launch` is the way in, and the one module that is safe to import without OpenGL.
+"""The window, pictures and clips. `launch` opens the window, and is safe to import without OpenGL.
 
-Feed -> Playback -> Broadcast (camera, field/, panels/) -> a scene in the window, or an image
+Footage -> Playback -> MatchView (camera, field, overlays) -> panels -> a scene in the window, or an image
 """

@@ -1,4 +1,4 @@
-"""The window's program: which scene follows which, and the match that they share."""
+"""The application: which scene follows which, the open match and its branches, and reloading saved mods."""
 
 import gc
 import logging
@@ -17,24 +17,21 @@ from ..rules.file_watcher import RulesWatch
 from ..rules.rulebook import Rulebook
 from .assets.resources import Resources
 from .panels.keys import key_cap
-from .panels.notice import Notice
+from .panels.notice import READING_SECONDS, Notice
 from .scenes.base import Screen
 from .scenes.battle import BattleScene
 from .scenes.loading import LoadingScene
 from .scenes.menu import MenuScene
-from .scenes.result import ResultScene
-from .scenes.what_if import WhatIfScene
 from .state.endless_matches import Channel
 from .state.match_setup import MatchSetup
-from .state.offered_mods import OfferedMods
-from .state.replay_folder import save_to_folder
+from .state.menu_choice import OfferedMods
 from .view.branch_stack import OpenMatch
+from .view.footage_loading import start_live
 from .view.match_view import MatchView
-from .workshop.launcher import Workshop
+from .workshop.launcher import WorkshopLauncher
 from .workshop.lessons import with_lessons
 
 _SMALLEST_WINDOW = 480, 320
-_READING_SECONDS = 8  # for a notice with a path in it
 
 
 class App(AbstractContextManager["App"]):
@@ -52,15 +49,20 @@ class App(AbstractContextManager["App"]):
         self.notice: Notice | None = None
         self.is_muted = False
         self._watch = RulesWatch(rules)
-        self.workshop = Workshop(self)
+        self.workshop = WorkshopLauncher(self)
         window.set_minimum_size(*_SMALLEST_WINDOW)
 
     def __exit__(self, *_: object) -> None:
         self.workshop.close()
         self._watch.__exit__()
         if isinstance(screen := self.window.current_view, LoadingScene):
-            screen.abandon()
+            screen.job.cancel(wait=True)
         self._end_match()
+
+    def run(self) -> None:
+        """Show the window until it is closed."""
+        self.window.set_visible(True)
+        self.window.run()
 
     def key_for(self, action: str) -> str:
         return " or ".join(map(key_cap, getattr(self.key_names, action)))
@@ -76,13 +78,10 @@ class App(AbstractContextManager["App"]):
         self.show(MenuScene(self, error_text))
 
     def start_match(self, setup: MatchSetup) -> None:
-        def prepare(_: object) -> Footage:
-            setup.rehearse(self.rules)
-            return Footage.live(setup.start(self.rules))
-
         self._end_match()
         self.setup = setup
-        self.show(LoadingScene(self, spoken(setup.scenario), prepare, self.show_battle, self.show_menu))
+        title = spoken(setup.scenario)
+        self.show(LoadingScene(self, title, lambda _: start_live(setup, self.rules), self.show_battle, self.show_menu))
 
     def show_battle(self, footage: Footage) -> BattleScene:
         """A live match or a replay, which is closed when the spectator leaves it."""
@@ -91,23 +90,20 @@ class App(AbstractContextManager["App"]):
         gc.freeze()  # what is left lasts the match, and searching it again would stall a frame for over 0.1 s
         if footage.match:
             self._load_assets(footage.tape.scenes[-1].stage.rules)
-        view = self._view_of(footage, self.channel)
+        view = MatchView(self.resources, footage, self.window.size, self.channel)
         if self._last_settings:
             speed, view.hidden = self._last_settings
             view.playback.choose_speed(speed)
         if footage.tape.is_cut:
             details = f"{footage.tape.path.name} plays up to the cut, at {clock(view.playback.played)}."
-            self.notice = Notice("This replay was cut short", details, _READING_SECONDS)
+            self.notice = Notice("This replay was cut short", details, READING_SECONDS)
         self._push(OpenMatch(view))
         return self._battles[-1]
 
-    def show_what_if(self) -> None:
-        self.show(WhatIfScene(self, self._battles[-1].open_match))
-
     def show_branch(self, footage: Footage, change: Change, words: str) -> None:
-        """A branch of the match that is on, from the same view. The `words` say what is different."""
+        """A branch of the open match, from the same view. The `words` say what is different."""
         original = self._battles[-1].open_match
-        view, old = self._view_of(footage), original.view
+        view, old = MatchView(self.resources, footage, self.window.size), original.view
         view.hidden, view.insight.shows_mind = old.hidden, old.insight.shows_mind
         view.insight.general = old.insight.general
         view.playback.choose_speed(old.playback.speed)
@@ -124,26 +120,15 @@ class App(AbstractContextManager["App"]):
                 self._apply(self.rules, self._battles[-1])
 
     def resume(self) -> None:
-        """Go back to the match that is on."""
+        """Go back to the open match."""
         self.resources = self._battles[-1].view.resources
         self.show(self._battles[-1])
 
-    def save_replay(self) -> None:
-        open_match = self._battles[-1].open_match
-        if not (footage := open_match.view.playback.footage).match:
-            self.notice = Notice("This replay is saved already", str(footage.tape.path), _READING_SECONDS)
-            return
-        try:
-            path = save_to_folder(footage, "branch" if open_match.original else "")
-        except InputError as error:
-            self.notice = Notice("The replay was not saved", str(error), _READING_SECONDS, is_error=True)
-        else:
-            self.notice = Notice("Replay saved", str(path), _READING_SECONDS)
+    def open_workshop(self) -> None:
+        self.workshop.open()
 
-    def show_result(self, battle: BattleScene) -> None:
-        if battle.view.channel and (outcome := battle.view.playback.after.outcome):
-            battle.view.channel.score(battle.view.stage, outcome)
-        self.show(ResultScene(self, battle))
+    def teach(self) -> None:
+        self.workshop.teach(self._battles[-1], self._battles[-1].view)
 
     def show_channel(self, first: MatchSetup) -> None:
         self.channel = Channel(first)
@@ -171,31 +156,32 @@ class App(AbstractContextManager["App"]):
     def poll_rule_files(self) -> None:
         """If a mod has been saved, go on under the new rules, or keep the last good ones and say why."""
         screen = self.window.current_view
-        if isinstance(screen, Screen) and screen.allows_reload and (news := self._watch.news()):
-            self._apply(news, screen)
+        if isinstance(screen, Screen) and screen.allows_reload and (loaded := self._watch.news()):
+            self._apply(loaded, screen)
 
-    def _apply(self, news: Rulebook | InputError, screen: Screen) -> None:
+    def _apply(self, loaded: Rulebook | InputError, screen: Screen) -> None:
+        """Take on the rules that were just loaded, if that worked, and say in a notice what came of it."""
         restart = self.key_for("restart")
         try:
-            if isinstance(news, InputError):
-                raise news
-            begins_differently = self._adopt(news, screen)
+            if isinstance(loaded, InputError):
+                raise loaded
+            begins_differently = self._adopt(loaded, screen)
         except RestartNeededError as error:
             self.notice = Notice(f"Press {restart} to restart with the new rules", f"They cannot apply now: {error}.")
         except InputError as error:
             logging.getLogger("crenel").error("%s", error)
             self.notice = Notice("That save has a mistake, so the last good rules stay", str(error), is_error=True)
         else:
-            details = [
-                f"Press {restart} to restart, and see the new starting gold and armies too."
-            ] * begins_differently
+            advice = f"Press {restart} to restart, and see the new starting gold and armies too."
+            details = [advice] if begins_differently else []
             if self._battles and self._battles[-1].open_match.is_from_replay:
                 details.append("They are for the next match. A replay and its branches keep their own.")
-            details += map(str, news.warnings)
-            seconds = news.viewer.effects.notice_seconds * (1 + len(details))
+            details += map(str, loaded.warnings)
+            seconds = loaded.viewer.effects.notice_seconds * (1 + len(details))
             self.notice = Notice("Rules reloaded", "\n".join(details), seconds)
 
     def _adopt(self, rules: Rulebook, screen: Screen) -> bool:
+        """Switch the menu or the live match to `rules`. Returns whether a restart would begin differently."""
         if not self._battles:
             self.setup = screen.choice.setup if isinstance(screen, MenuScene) else self.setup
             self.setup.lineup(rules)  # the menu cannot show a scenario or general that is gone
@@ -222,9 +208,6 @@ class App(AbstractContextManager["App"]):
         screen.refresh()
         return begins_differently
 
-    def _view_of(self, footage: Footage, channel: Channel | None = None) -> MatchView:
-        return MatchView(self.resources, footage, self.window.size, channel)
-
     def _push(self, open_match: OpenMatch) -> None:
         self._battles.append(BattleScene(self, open_match))
         self.resume()
@@ -233,7 +216,7 @@ class App(AbstractContextManager["App"]):
         self.key_names, self.keys, self.resources = self._assets_for(rules)
 
     def _assets_for(self, rules: Rulebook) -> tuple[KeysRule, dict[int, str], Resources]:
-        """The keys and the studio for some rules. A scenario or a save may have changed how things look."""
+        """The keys and the resources for some rules. A scenario or a save may have changed how things look."""
         return rules.viewer.keys, bind_keys(rules.viewer.keys.model_dump()), self.resources.for_rules(rules)
 
     def _end_match(self) -> None:

@@ -9,19 +9,15 @@ from typing import TYPE_CHECKING
 
 from ...engine.render.display import NoWindowError, hidden_window
 from ...engine.words import clock
-from ..replay import Footage
 from ..rules.rulebook import Rulebook
 from .state.endless_matches import Channel
 from .state.match_setup import SHOWCASE, MatchSetup
-from .state.replay_folder import open_replay
 
 if TYPE_CHECKING:
     from .app import App
     from .workshop.draft import NetworkDraft
 
-__all__ = ["SHOWCASE", "MatchSetup", "NoWindowError", "open_window", "watch_replay"]
-
-_TITLE = "Crenel"
+__all__ = ["SHOWCASE", "MatchSetup", "NoWindowError", "hidden_app", "open_window", "watch_replay"]
 
 
 def open_window(
@@ -37,35 +33,38 @@ def open_window(
     series = Channel(setup) if channel else None
     first = series.next_setup(rules) if series else setup.with_scenario(rules)
     first.lineup(rules)  # a mistake on the command line is told there
-    with _app(rules, first) as app:
+    with hidden_app(rules, first) as app:
+        from .view.footage_loading import start_live  # it imports SciPy, which is slow, and no use without a window
+
         app.channel = series
         if channel or setup.scenario:
-            first.rehearse(rules)
-            app.show_battle(Footage.live(first.start(rules)))
+            app.show_battle(start_live(first, rules))
         else:
             app.show_menu()
         if draft:
             app.workshop.open(draft)
+        app.run()
 
 
 def watch_replay(rules: Rulebook, setup: MatchSetup, path: Path, at: float = 0) -> None:
     """Show a replay from a moment on. The `rules` and `setup` are for the keys, for branching and for the menu."""
+    from .view.footage_loading import open_replay
+
     with open_replay(path) as footage:
         if footage.tape.is_cut:
             cut = clock(footage.tape.last_frame.seconds)
             logging.getLogger("crenel").warning("%s: this replay was cut short, and plays up to %s", path, cut)
-        with _app(rules, setup.with_scenario(rules)) as app:
+        with hidden_app(rules, setup.with_scenario(rules)) as app:
             app.show_battle(footage).scrubber.go_to(at)
+            app.run()
 
 
 @contextmanager
-def _app(rules: Rulebook, setup: MatchSetup) -> Iterator["App"]:
-    """The window shows, and runs until it is closed, once the block has put something on."""
+def hidden_app(rules: Rulebook, setup: MatchSetup, *, offscreen: bool = False) -> Iterator["App"]:
+    """The app in a window that is not yet shown. If it stays `offscreen`, it needs no display."""
     width, height = rules.viewer.layout.window
-    with hidden_window(_TITLE, (width, height)) as window:
+    with hidden_window("Crenel", (width, height), offscreen=offscreen) as window:
         from .app import App
 
         with App(window, rules, setup) as app:
             yield app
-            window.set_visible(True)
-            window.run()

@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import exiting_on_bad_input
-from ...engine.render.box import Box, Point
-from ...engine.render.camera import Camera
+from ...engine.render import Box, Camera, Point
 from ...game import Match, load_rules
 from ...game.match.stage import Stage
 from ...game.model.frame import EventKind, Frame
@@ -23,7 +22,7 @@ _MIDDLE = 0.6, 0.75  # shares of the screen's width and height that lie between 
 
 
 @dataclass
-class Review:
+class DirectorScore:
     """What a spectator saw at normal speed."""
 
     deaths: int = 0
@@ -42,11 +41,11 @@ def frames_of(match: Match) -> Iterator[Frame]:
         yield match.frame()
 
 
-def review(stage: Stage, frames: Iterable[Frame], size: Point) -> Review:
+def review(stage: Stage, frames: Iterable[Frame], size: Point) -> DirectorScore:
     """A death counts as seen if it is on the screen before the director has been shown the frame that holds it."""
     world = Box(0, 0, stage.tiles.shape[1] * TILE, stage.tiles.shape[0] * TILE)
     camera = Camera(world, size, stage.rules.viewer.camera.closest)
-    director, found, frames = Director(stage, camera), Review(), iter(frames)
+    director, found, frames = Director(stage, camera), DirectorScore(), iter(frames)
     director.cut(next(frames))
     seconds, velocity, held = 1 / stage.rules.rules.tick_rate / _DRAWS_A_TICK, 0j, 0.0
     for frame in frames:
@@ -65,7 +64,7 @@ def review(stage: Stage, frames: Iterable[Frame], size: Point) -> Review:
     return found
 
 
-def _count_deaths(found: Review, frame: Frame, view: Box) -> None:
+def _count_deaths(found: DirectorScore, frame: Frame, view: Box) -> None:
     middle = Box.around(view.center, view.width * _MIDDLE[0], view.height * _MIDDLE[1])
     for event in frame.events:
         if event.what is EventKind.DIED:
@@ -78,8 +77,8 @@ def main(
     scenario: Annotated[str, typer.Argument()] = "skirmish",
     seeds: Annotated[int, typer.Option(min=1, help="How many matches to watch, from seed 1.")] = 20,
 ) -> None:
-    """Watch whole matches through the director, and print how much of the dying it showed."""
-    rules, reviews = load_rules(), {size: list[Review]() for size in SIZES}
+    """Watch whole matches through the director, and print how many of the deaths it showed."""
+    rules, reviews = load_rules(), {size: list[DirectorScore]() for size in SIZES}
     for seed in range(1, seeds + 1):
         with Match(rules, scenario, seed) as match:
             frames = list(frames_of(match))
@@ -89,7 +88,7 @@ def main(
         typer.echo(f"{scenario}, {seeds} seeds, {width}x{height}\n{summary(found)}")
 
 
-def summary(reviews: list[Review]) -> str:
+def summary(reviews: list[DirectorScore]) -> str:
     deaths, shots = sum(each.deaths for each in reviews) or 1, [shot for each in reviews for shot in each.shots]
     worst = min((each.seen / each.deaths for each in reviews if each.deaths), default=math.nan)
     return (

@@ -9,30 +9,29 @@ import typer
 
 from ...engine.ecs import Array
 from ...engine.errors import exiting_on_bad_input
-from ...engine.render.display import hidden_window
 from ...game import Match, load_rules
 from ...game.replay import Footage
-from ...game.viewer.state.match_setup import MatchSetup
+from ...game.viewer.launch import MatchSetup, hidden_app
 
 if TYPE_CHECKING:
     from ...game.viewer.app import App
 
 _FRAME = 1 / 60  # seconds
-_WARM_UP = 30  # frames, in which glyphs are cut and shaders compiled
+_WARM_UP = 30  # frames, in which glyphs are rasterized and shaders compiled
 
 
-class Case(NamedTuple):
+class FrameCase(NamedTuple):
     setup: MatchSetup
     at: float  # game seconds, by which the fighting is general
 
 
 CASES = {
-    "skirmish": Case(MatchSetup("skirmish", 1), 12),
-    "20,000 units": Case(MatchSetup("battle", 1, units=20_000), 30),
+    "skirmish": FrameCase(MatchSetup("skirmish", 1), 12),
+    "20,000 units": FrameCase(MatchSetup("battle", 1, units=20_000), 30),
 }
 
 
-class Stopwatch:
+class TickTimer:
     """Adds up the processor time of a match's ticks."""
 
     def __init__(self, match: Match) -> None:
@@ -45,7 +44,7 @@ class Stopwatch:
         self.seconds += thread_time() - start
 
 
-def play(app: "App", ticking: Stopwatch, frames: int) -> Array:
+def play(app: "App", ticking: TickTimer, frames: int) -> Array:
     """The milliseconds of each frame: all that the window's loop does for it, less ticks and rasterizing."""
     from ...engine.render.dry_run import dry_run
 
@@ -60,14 +59,10 @@ def play(app: "App", ticking: Stopwatch, frames: int) -> Array:
     return 1000 * np.array(costs[_WARM_UP:])
 
 
-def measure(app: "App", case: Case, frames: int, actions: Sequence[str]) -> dict[str, Array]:
+def measure(app: "App", case: FrameCase, frames: int, actions: Sequence[str]) -> dict[str, Array]:
     """The cost of frames as the director shoots them, then of the whole map, and of the most sprites that can show."""
-    from ...game.viewer.scenes.battle import BattleScene
-
     match = case.setup.start(app.rules)
-    app.show_battle(Footage.live(match))
-    scene, ticking = app.window.current_view, Stopwatch(match)
-    assert isinstance(scene, BattleScene)
+    scene, ticking = app.show_battle(Footage.live(match)), TickTimer(match)
     for action in actions:
         if action not in scene.actions:
             raise typer.BadParameter(f"{action!r} is not one of {', '.join(scene.actions)}", param_hint="--press")
@@ -88,16 +83,12 @@ def main(
 ) -> None:
     """Play at normal speed and 60 frames a second, in a window that is never shown, and print milliseconds."""
     rules = load_rules(settings=settings or [])
-    width, height = rules.viewer.layout.window
-    with hidden_window("Benchmark", (width, height), offscreen=True) as window:
-        from ...game.viewer.app import App
-
-        typer.echo(f"{f'{width}x{height}':28}{'mean':>7}{'median':>8}{'95%':>7}")
-        for name, case in CASES.items():
-            with App(window, rules, case.setup) as app:
-                for view, costs in measure(app, case, frames, press or []).items():
-                    median, slow = np.percentile(costs, [50, 95])
-                    typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")
+    typer.echo(f"{'{}x{}'.format(*rules.viewer.layout.window):28}{'mean':>7}{'median':>8}{'95%':>7}")
+    for name, case in CASES.items():
+        with hidden_app(rules, case.setup, offscreen=True) as app:
+            for view, costs in measure(app, case, frames, press or []).items():
+                median, slow = np.percentile(costs, [50, 95])
+                typer.echo(f"{name:14}{view:14}{costs.mean():7.2f}{median:8.2f}{slow:7.2f}")
 
 
 if __name__ == "__main__":

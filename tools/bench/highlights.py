@@ -15,7 +15,7 @@ from ...game.viewer.export.cuts import FootageSpan
 from ...game.viewer.export.highlights import choose_highlights
 
 
-class Review(NamedTuple):
+class HighlightsScore(NamedTuple):
     """Shares of a match's deaths that happen within a clip's time, whether or not they are in view."""
 
     highlights: float
@@ -25,7 +25,7 @@ class Review(NamedTuple):
     seconds: float  # of the match
 
 
-def review(footage: Footage) -> Review:
+def review(footage: Footage) -> HighlightsScore:
     rules, span = footage.tape.scenes[0].stage.rules, FootageSpan.of(footage)
     rule, rate = rules.viewer.export, rules.rules.tick_rate
     cuts = choose_highlights(footage, rule.highlights, rule.highlights.seconds - rule.linger, 1)
@@ -34,7 +34,7 @@ def review(footage: Footage) -> Review:
     length = min(round(rule.highlights.seconds * rate), footage.end)
     stretches = fallen[length:] - fallen[:-length]
     held = sum(fallen[round(cut.end * rate)] - fallen[round(cut.start * rate)] for cut in cuts)
-    return Review(held, stretches.mean(), stretches.max(), len(cuts), span.end)
+    return HighlightsScore(held, stretches.mean(), stretches.max(), len(cuts), span.end)
 
 
 def main(

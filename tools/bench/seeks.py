@@ -1,4 +1,4 @@
-"""`python -m crenel.tools.bench.seeks` measures the Python time of a leap along the timeline and the frame after it."""
+"""`python -m crenel.tools.bench.seeks` measures the Python time of a seek along the timeline and the frame after it."""
 
 import random
 from pathlib import Path
@@ -11,17 +11,16 @@ import typer
 
 from ...engine.ecs import Array
 from ...engine.errors import exiting_on_bad_input
-from ...engine.render.display import hidden_window
 from ...engine.rules import setting_layer
 from ...game import load_rules
 from ...game.replay import Footage
-from ...game.viewer.state.match_setup import MatchSetup
+from ...game.viewer.launch import MatchSetup, hidden_app
 
 if TYPE_CHECKING:
     from ...game.viewer.app import App
 
 
-class Case(NamedTuple):
+class SeekCase(NamedTuple):
     setup: MatchSetup
     seconds: float  # to play, unless the match ends sooner
     reload: str = ""  # a setting that enters halfway
@@ -30,17 +29,17 @@ class Case(NamedTuple):
 
 _NEW_LOOK = "terrain.grass.look.color=#889944"
 CASES = {
-    "skirmish": Case(MatchSetup("skirmish", 1), 120),
-    "a whole classic": Case(MatchSetup("classic", 1), 1e6),
-    "20,000 units": Case(MatchSetup("battle", 1, units=20_000), 30),
-    "across a reload": Case(MatchSetup("skirmish", 1), 120, "units.archer.speed=90"),
-    "across new looks": Case(MatchSetup("skirmish", 1), 120, _NEW_LOOK),
-    "the same, replayed": Case(MatchSetup("skirmish", 1), 120, _NEW_LOOK, is_replay=True),
+    "skirmish": SeekCase(MatchSetup("skirmish", 1), 120),
+    "a whole classic": SeekCase(MatchSetup("classic", 1), 1e6),
+    "20,000 units": SeekCase(MatchSetup("battle", 1, units=20_000), 30),
+    "across a reload": SeekCase(MatchSetup("skirmish", 1), 120, "units.archer.speed=90"),
+    "across new looks": SeekCase(MatchSetup("skirmish", 1), 120, _NEW_LOOK),
+    "the same, replayed": SeekCase(MatchSetup("skirmish", 1), 120, _NEW_LOOK, is_replay=True),
 }
 
 
-def measure(app: "App", case: Case, seeks: int) -> Array:
-    """The milliseconds of each, less rasterizing. They go to the two halves of the match in turn."""
+def measure(app: "App", case: SeekCase, seeks: int) -> Array:
+    """The milliseconds of each seek, less rasterizing. They go to the two halves of the match in turn."""
     from ...engine.render.dry_run import dry_run
 
     footage = Footage.live(match := case.setup.start(app.rules))
@@ -71,15 +70,11 @@ def measure(app: "App", case: Case, seeks: int) -> Array:
 def main(seeks: Annotated[int, typer.Option(min=1, help="Seeks to time in each match.")] = 40) -> None:
     """Seek at random, in a window that is never shown, and print milliseconds."""
     rules = load_rules()
-    width, height = rules.viewer.layout.window
-    with hidden_window("Benchmark", (width, height), offscreen=True) as window:
-        from ...game.viewer.app import App
-
-        typer.echo(f"{f'{width}x{height}':20}{'median':>8}{'slowest':>9}")
-        for name, case in CASES.items():
-            with App(window, rules, case.setup) as app:
-                costs = measure(app, case, seeks)
-            typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
+    typer.echo(f"{'{}x{}'.format(*rules.viewer.layout.window):20}{'median':>8}{'slowest':>9}")
+    for name, case in CASES.items():
+        with hidden_app(rules, case.setup, offscreen=True) as app:
+            costs = measure(app, case, seeks)
+        typer.echo(f"{name:20}{np.median(costs):8.1f}{costs.max():9.1f}")
 
 
 if __name__ == "__main__":

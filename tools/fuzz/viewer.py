@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from ...engine.errors import InputError
+from ...engine.render import Offscreen
 from ...engine.render.display import hidden_window
 from ...game import load_rules
 from ...game.model.viewer_rules.inspector import Overlay
@@ -25,7 +26,6 @@ class Viewer(Replays):
         super().__init__(folder, closing)
         self._ctx = closing.enter_context(hidden_window("Crenel", (1, 1), offscreen=True)).ctx
         # These import Arcade, and that must come after the choice of a display.
-        from ...engine.render import Offscreen
         from ...engine.render.dry_run import dry_run
         from ...game.viewer.assets.resources import Resources
 

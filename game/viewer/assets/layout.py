@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....engine.render.box import Box
+from ....engine.render import Box
 
 MARGIN = 12  # between a panel and the edge of the window
 GAP = 8  # between two panels

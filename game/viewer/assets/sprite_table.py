@@ -1,4 +1,4 @@
-"""The rules' sprite sheets as one atlas, and which of its cells each kind of figure wears."""
+"""The rules' sprite sheets as one atlas, and which of its cells each kind of figure shows."""
 
 from enum import IntEnum
 from typing import Any
@@ -79,9 +79,9 @@ class SpriteTable:
         self.has_death = np.array([_available(clips, Pose.DEATH) == Pose.DEATH for clips in sheets])
         self.has_attack = np.array([_available(clips, Pose.ATTACK) == Pose.ATTACK for clips in sheets])
 
-        worn = [(clips, _available(clips, pose)) for clips in sheets for pose in Pose]
-        self._clips = np.array([clips[pose.name.lower()] for clips, pose in worn], np.float32).T.copy()
-        self._turns = np.array([pose in _SIDE_VIEWS for _, pose in worn]) & self.is_unit.repeat(len(Pose))
+        shown = [(clips, _available(clips, pose)) for clips in sheets for pose in Pose]
+        self._clips = np.array([clips[pose.name.lower()] for clips, pose in shown], np.float32).T.copy()
+        self._turns = np.array([pose in _SIDE_VIEWS for _, pose in shown]) & self.is_unit.repeat(len(Pose))
 
         shots = [kind.weapon and kind.weapon.projectile for kind in kinds]
         sprites = [atlas.clips[rules.projectiles[shot].sprite]["idle"] if shot else Clip(0, 1, 1) for shot in shots]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....engine.render.colors import WHITE, channels, color, mixed
+from ....engine.render import WHITE, channels, color, mixed
 from ...model.viewer_rules.appearance import ViewerRule
 
 _READABLE = 150  # the least brightness, out of 255, of a team's color as text on a panel
@@ -16,7 +16,7 @@ class Theme:
         self.text, self.muted, self.accent = color(colors.text), color(colors.muted), color(colors.accent)
         self.alarm = color(colors.alarm)
         self.raised = mixed(self.panel, self.line, 0.35)
-        # These are indexed by team, so nobody comes first.
+        # These are indexed by team, where 0 is no team.
         self.names = ["Nobody", *(team.name for team in rule.teams)]
         self.teams = np.array([color(colors.neutral), *(color(team.color) for team in rule.teams)], np.uint32)
         self.team_text = [_lightened(team, _READABLE) for team in self.teams]

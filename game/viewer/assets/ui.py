@@ -5,12 +5,10 @@ from typing import TypeAlias
 
 from arcade.gl import Context
 
+from ....engine.render import BLACK, CLEAR, WHITE, Box, Point, RenderTarget, channels, faded, mixed
 from ....engine.render.batch import SpriteBatch
-from ....engine.render.box import Box, Point
 from ....engine.render.canvas import Canvas
-from ....engine.render.colors import BLACK, CLEAR, WHITE, channels, faded, mixed
 from ....engine.render.lettering import Font
-from ....engine.render.render_target import RenderTarget
 from ...model.viewer_rules.appearance import ViewerRule
 from .layout import lay_out
 from .theme import Theme
@@ -31,12 +29,15 @@ LABEL = 56  # width of the label at the left of a form's row
 LINE = 19  # height of a line of `BODY`
 _ROOMY = 1280, 720  # in a larger window, the interface grows
 _TIGHT = 900, 540  # in a smaller one, it has to shrink
+_EARLIER, _LATER = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
 _KNOB = 12  # of a slider
 
 Action: TypeAlias = Callable[[], object]
 
 
 class Ui(Canvas):
+    """Each widget is a method that paints it for one frame. A `color` of `CLEAR` stands for the usual one."""
+
     def __init__(self, ctx: Context, icons: SpriteBatch, rule: ViewerRule) -> None:
         super().__init__(ctx, icons)
         self.theme, self.atlas = Theme(rule), icons.atlas
@@ -70,19 +71,17 @@ class Ui(Canvas):
 
     def button(
         self, box: Box, label: str, press: Action, primary: bool = False, font: Font = STRONG, color: int = CLEAR
-    ) -> bool:
-        """Returns whether the pointer is over it."""
+    ) -> None:
         fill = self.theme.accent if primary else self.theme.raised
         hovered = self.hotspot(box, lambda _: press())
         self.box(box, mixed(fill, WHITE, 0.14) if hovered else fill, radius=5)
         if label:
             self.text(label, box.center, font, color or (self.theme.panel if primary else self.theme.text), "center")
-        return hovered
 
     def button_row(self, row: Box, buttons: Mapping[str, Action], gap: float) -> None:
         """Buttons of equal width, of which the first is the primary one."""
-        for place, cell in enumerate(row.columns(len(buttons), gap)):
-            self.button(cell, *list(buttons.items())[place], primary=place == 0)
+        for cell, (label, press) in zip(row.columns(len(buttons), gap), buttons.items(), strict=True):
+            self.button(cell, label, press, primary=cell.left == row.left)
 
     def close_button(self, at: Point, press: Action) -> None:
         color = self.theme.text if self.hotspot(Box.around(at, 22, 22), lambda _: press()) else self.theme.muted
@@ -95,14 +94,12 @@ class Ui(Canvas):
 
     def stepper(self, box: Box, label: str, value: str, shift: Callable[[int], object], color: int = CLEAR) -> None:
         """A labeled value between two buttons, which call `shift` with -1 and 1."""
-        self.text(BODY.fit(label, LABEL - 6), (box.left, box.center[1]), BODY, color or self.theme.muted)
+        self.text(label, (box.left, box.center[1]), BODY, color or self.theme.muted, room=LABEL - 6)
         self.inset(field := box.indented(LABEL), 5)
-        self.text(STRONG.fit(value, field.width - 2 * box.height), field.center, STRONG, self.theme.text, "center")
-        self.button(
-            field._replace(width=box.height), "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", lambda: shift(-1)
-        )
+        self.text(value, field.center, STRONG, self.theme.text, "center", room=field.width - 2 * box.height)
+        self.button(field._replace(width=box.height), _EARLIER, lambda: shift(-1))
         later = field._replace(left=field.right - box.height, width=box.height)
-        self.button(later, "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", lambda: shift(1))
+        self.button(later, _LATER, lambda: shift(1))
 
     def slider(self, box: Box, value: float, slide: Callable[[float], object], color: int) -> None:
         """From 0 to 1, in hundredths."""
@@ -137,9 +134,8 @@ class Ui(Canvas):
 
     def paragraph(self, box: Box, text: str, color: int) -> None:
         """As many lines of `text` as fit."""
-        self.text_lines(
-            BODY.wrap(text, box.width, int(box.height // LINE)), (box.left, box.top + LINE / 2), LINE, BODY, color
-        )
+        lines = BODY.wrap(text, box.width, int(box.height // LINE))
+        self.text_lines(lines, (box.left, box.top + LINE / 2), LINE, BODY, color)
 
     def caption(self, box: Box, title: str, height: float, note: str = "") -> Box:
         """A small heading across the top of a box, with a note at its end. Returns the rest of the box."""

@@ -1,6 +1,6 @@
-"""The words that a clip lays over the field: where a cut has leapt to, and who won."""
+"""The words that a clip lays over the field: where a cut has gone, and who won."""
 
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ....engine.words import clock
 from ...model.frame import Outcome
 from ...story.place_names import Places
@@ -15,7 +15,7 @@ _CAPTION_HEIGHT, _BANNER_HEIGHT = 46, 68
 
 
 def caption_for(view: MatchView, cut: Cut) -> str:
-    """Fresh news of something that is in view, or else where the view is. It gives away nothing that is to come."""
+    """A recent remark about something in view, or else the name of the place. It never tells of later events."""
     fresh = view.stage.rules.viewer.export.highlights.caption_seconds
     for remark in reversed(view.playback.chronicle.remarks(cut.start - fresh, cut.start)):
         if remark.at and view.camera.visible.holds(remark.at):
@@ -28,18 +28,18 @@ def paint_caption(view: MatchView, text: str) -> None:
     ui, time = view.ui, clock(view.readout.seconds)
     indent = CLOCK.width(time) + 2 * _PAD
     text = HEADING.fit(text, _room(view).width - indent - _PAD)
-    box = _plate(view, indent + (HEADING.width(text) + _PAD if text else 0), _CAPTION_HEIGHT)
+    box = _panel(view, indent + (HEADING.width(text) + _PAD if text else 0), _CAPTION_HEIGHT)
     ui.text(time, (box.left + _PAD, box.center[1]), CLOCK, ui.theme.accent)
     ui.text(text, (box.left + indent, box.center[1]), HEADING, ui.theme.text)
 
 
 def paint_winner(view: MatchView, outcome: Outcome) -> None:
     title = BANNER.fit(headline(view.stage, outcome), _room(view).width - 4 * _PAD)
-    box = _plate(view, BANNER.width(title) + 4 * _PAD, _BANNER_HEIGHT)
+    box = _panel(view, BANNER.width(title) + 4 * _PAD, _BANNER_HEIGHT)
     view.ui.text(title, box.center, BANNER, view.ui.theme.team_text[outcome.winner or 0], "center")
 
 
-def _plate(view: MatchView, width: float, height: float) -> Box:
+def _panel(view: MatchView, width: float, height: float) -> Box:
     room = _room(view)
     box = Box(room.center[0] - width / 2, room.bottom - height, width, height)
     view.ui.panel(box)

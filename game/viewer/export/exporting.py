@@ -1,8 +1,8 @@
-"""From footage to a file: play as far as is needed, choose the cuts, film them and write them."""
+"""From footage to a file: play as far as is needed, choose the cuts, draw them and write them."""
 
 import math
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -42,35 +42,24 @@ def export(footage: Footage, request: Request, progress: Progress = _no_progress
     rule = footage.tape.scenes[0].stage.rules.viewer.export
     usual = {"png": rule.png, "gif": rule.gif, "mp4": rule.mp4}[request.format]
     size = request.size or (usual.width, usual.height)
-    with _offscreen_renderer(footage, size, request) as renderer:
-        return (_picture if request.format == "png" else _clip)(renderer, request, rule, size, progress)
-
-
-@contextmanager
-def _offscreen_renderer(footage: Footage, size: tuple[int, int], request: Request) -> Iterator["OffscreenRenderer"]:
     with hidden_window("Crenel", (1, 1), offscreen=True) as window:
-        from .offscreen import (
-            OffscreenRenderer,  # which imports Arcade, and that must come after the choice of a display
-        )
+        from .offscreen import OffscreenRenderer  # it imports Arcade, which must wait for the choice of a display
 
-        yield OffscreenRenderer(window.ctx, footage, size, request)
+        renderer = OffscreenRenderer(window.ctx, footage, size, request)
+        return (_picture if request.format == "png" else _clip)(renderer, request, rule, progress)
 
 
-def _picture(
-    renderer: "OffscreenRenderer", request: Request, rule: ExportRule, size: tuple[int, int], progress: Progress
-) -> Exported:
+def _picture(renderer: "OffscreenRenderer", request: Request, rule: ExportRule, progress: Progress) -> Exported:
     at = rule.at if request.at is None else request.at
     span = _play(renderer.view.playback.footage, at, progress)
     image = renderer.draw_picture(at)
     with replacing(request.path) as scratch:
         image.save(scratch)
     shown = min(renderer.view.playback.seconds, span.end)
-    return Exported(size, [Cut(shown, shown, shown)], span)
+    return Exported(image.size, [Cut(shown, shown, shown)], span)
 
 
-def _clip(
-    renderer: "OffscreenRenderer", request: Request, rule: ExportRule, size: tuple[int, int], progress: Progress
-) -> Exported:
+def _clip(renderer: "OffscreenRenderer", request: Request, rule: ExportRule, progress: Progress) -> Exported:
     usual, footage = rule.gif if request.format == "gif" else rule.mp4, renderer.view.playback.footage
     seconds = request.seconds or (rule.highlights.seconds if request.highlights else usual.seconds)
     fps, speed = request.fps or usual.fps, request.speed or rule.speed
@@ -86,17 +75,15 @@ def _clip(
     ends = list(accumulate((cut.end - cut.start) / speed for cut in cuts))
     ends[-1] = max(min(ends[-1] + linger, seconds), 1 / fps)
     marks = [0, *(round(end * fps) for end in ends)]
-    clips = (
-        renderer.draw_clip(cut, last - first, fps, speed)
-        for cut, (first, last) in zip(cuts, pairwise(marks), strict=True)
-    )
+    counts = [last - first for first, last in pairwise(marks)]
+    clips = (renderer.draw_clip(cut, count, fps, speed) for cut, count in zip(cuts, counts, strict=True))
     frames = progress(chain.from_iterable(clips), marks[-1], "Drawing")
     with replacing(request.path) as scratch, closing(frames):
         if request.format == "gif":
             write_gif(scratch, frames, fps, map(renderer.draw_picture, _moments(cuts, _PALETTE_SAMPLES)), rule.gif)
         else:
-            write_mp4(scratch, frames, fps, size, rule.mp4)
-    return Exported(size, cuts, span, marks[-1] / fps)
+            write_mp4(scratch, frames, fps, renderer.size, rule.mp4)
+    return Exported(renderer.size, cuts, span, marks[-1] / fps)
 
 
 def _play(footage: Footage, until: float, progress: Progress) -> FootageSpan:
@@ -113,7 +100,7 @@ def _play(footage: Footage, until: float, progress: Progress) -> FootageSpan:
 
 
 def _stretch(span: FootageSpan, at: float | None, usual: float, length: float) -> Cut:
-    """With no moment asked for, a match that is too short for the usual one is filmed from earlier."""
+    """With no moment asked for, a match that is too short for the usual one is shown from earlier."""
     if at is not None and at >= span.end:
         what = "the match ends" if span.is_finished else "the replay stops"
         raise InputError(f"--at {at:g}: {what} at {span.end:g} s, so there is nothing to film; start earlier")

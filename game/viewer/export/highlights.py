@@ -1,4 +1,4 @@
-"""Choosing the best of a whole match."""
+"""Choosing the cuts of a match's highlights."""
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -7,7 +7,7 @@ from ....engine.ecs import Array
 from ...model.frame import EventKind
 from ...model.viewer_rules.export import HighlightsRule, WorthRule
 from ...replay import Footage
-from ...story.lead import judge
+from ...story.lead import current_lead
 from .cuts import Cut, FootageSpan
 
 
@@ -41,7 +41,7 @@ def worth_by_tick(footage: Footage, rule: WorthRule) -> Array:
         for event in frame.events:
             if event.what in counted and event.team:
                 counted[event.what][min(max(event.tick - footage.start, 0), tick)] += 1
-        standing = np.array([[team.castle_health or 0 for team in frame.teams], judge(stage, frame).shares])
+        standing = np.array([[team.castle_health or 0 for team in frame.teams], current_lead(stage, frame).shares])
         if earlier is not None:
             sieges[tick], swings[tick] = np.maximum(earlier - standing, 0).sum(axis=1)
         earlier = standing

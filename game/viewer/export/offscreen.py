@@ -1,11 +1,11 @@
-"""Drawing a match off screen."""
+"""Drawing a match off screen, for pictures and clips."""
 
 from collections.abc import Iterator
 
 from arcade.gl import Context
 from PIL import Image
 
-from ....engine.render.render_target import Offscreen, RenderTarget
+from ....engine.render import Offscreen, RenderTarget
 from ...replay import Footage
 from ..assets.resources import Resources
 from ..panels.hud import paint_hud
@@ -16,12 +16,12 @@ from .request import Request
 
 
 class OffscreenRenderer:
-    """Films footage that has been played already, so a slow machine makes the same pictures as a fast one."""
+    """Draws footage that has been played already, so a slow machine makes the same pictures as a fast one."""
 
     def __init__(self, ctx: Context, footage: Footage, size: tuple[int, int], request: Request) -> None:
         rules = footage.around(footage.end)[0].rules
         density = min(size[0] / rules.viewer.export.least_view, 1)
-        self._request, self._offscreen = request, Offscreen(ctx, size, density)
+        self.size, self._request, self._offscreen = size, request, Offscreen(ctx, size, density)
         target = self._offscreen.target
         self.view = MatchView(Resources(ctx, rules), footage, target.size)
         if request.hud:  # painting the panels tells the camera what they cover

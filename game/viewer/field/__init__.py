@@ -1,1 +1,1 @@
-"""The map and all that stands, flies and lies on it."""
+"""Drawing the battlefield: terrain, units, buildings, projectiles and effects."""

@@ -1,12 +1,11 @@
-"""Units from afar. Shooters are darker, and swift units are lighter dashes, so that an army shows its parts."""
+"""Units as dots, when the camera is far out. Shooters are darker, and fast units are lighter dashes."""
 
 import math
 
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.colors import BLACK, WHITE, mixed
-from ....engine.render.quads import SHAPE, shapes
+from ....engine.render import BLACK, SHAPE, WHITE, mixed, shapes
 from ..assets.sprite_table import SpriteTable
 from .interpolation import Tween
 
@@ -14,18 +13,18 @@ _SMALLEST = 1.5  # pixels of radius on the screen
 _LARGE = 3.6  # the same, while there is room
 _CROWD = 400  # dots; with more than this, they shrink toward their true size
 _BODY = 0.72  # share of a unit's radius that its dot has, which leaves a gap between neighbors
-_DASH = 1.6  # length of a swift unit's dot, over its width
+_DASH = 1.6  # length of a fast unit's dot, over its width
 _RIM = 0.12  # share of its width that is darker, so that dots which overlap stay apart
 _STEP = 1.04  # factor of zoom at which the dots are sized again
 _DARKER, _LIGHTER = 0.3, 0.38
 
 
 class Dots:
-    def __init__(self, sprite_table: SpriteTable, team_colors: Array) -> None:
-        self._sprite_table = sprite_table
+    def __init__(self, table: SpriteTable, team_colors: Array) -> None:
+        self._table = table
         shades = [
             (WHITE, _LIGHTER) if is_fast else (BLACK, _DARKER * shoots)
-            for is_fast, shoots in zip(sprite_table.is_fast, sprite_table.shoots, strict=True)
+            for is_fast, shoots in zip(table.is_fast, table.shoots, strict=True)
         ]
         self._fills = np.array([[mixed(team, *shade) for team in team_colors] for shade in shades], np.uint32)
         self._rims = np.array([[mixed(fill, BLACK, 0.3) for fill in row] for row in self._fills], np.uint32)
@@ -42,12 +41,12 @@ class Dots:
         return self._dots
 
     def _make(self, figures: Array, point: float) -> None:
-        sprite_table, teams = self._sprite_table, self._fills.shape[1]
+        table, teams = self._table, self._fills.shape[1]
         kind = figures["kind"].astype(np.intp)
-        self._units = units = np.flatnonzero(sprite_table.is_unit.take(kind))
+        self._units = units = np.flatnonzero(table.is_unit.take(kind))
         least = max(_LARGE * min(_CROWD / max(len(units), 1), 1) ** 0.25, _SMALLEST) * point
-        width = (2 * np.maximum(sprite_table.radius * _BODY, least)).repeat(teams)
-        length = width * np.where(sprite_table.is_fast, _DASH, 1).repeat(teams)
+        width = (2 * np.maximum(table.radius * _BODY, least)).repeat(teams)
+        length = width * np.where(table.is_fast, _DASH, 1).repeat(teams)
         fill, rim = self._fills.ravel(), self._rims.ravel()
         looks = shapes(np.zeros(len(width)), 0, length, width, radius=width, fill=fill, stroke=rim, border=width * _RIM)
         self._dots = looks.take((kind * teams + figures["team"]).take(units))

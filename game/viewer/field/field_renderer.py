@@ -1,9 +1,7 @@
 """The order in which the field is drawn, from the ground up."""
 
 from ....engine.ecs import Array
-from ....engine.render.box import Viewport
-from ....engine.render.colors import faded
-from ....engine.render.quads import back_to_front, joined
+from ....engine.render import Viewport, back_to_front, faded, joined
 from ...model.frame import Frame
 from ..assets.resources import Resources
 from ..assets.sprite_table import SpriteTable
@@ -26,10 +24,11 @@ class FieldRenderer:
         stage, colors = playback.stage, resources.theme.teams
         self.terrain = terrain or TerrainRenderer(resources, stage.tiles, stage.terrains)
         self.sprite_table = SpriteTable(stage, resources.sprites.atlas)
-        self._resources = resources
+        self._sprites, self._shapes = resources.sprites, resources.shapes
+        self._colors, self._dots_below = colors, resources.rules.viewer.camera.dots_below
         self._playback = playback
         self._figures = FigureRenderer(self.sprite_table, resources.theme, stage.rules.viewer.effects)
-        self._event_effects = EventEffects(stage, playback.chronicle.remains, self.sprite_table, colors)
+        self._effects = EventEffects(stage, playback.chronicle.event_positions, self.sprite_table, colors)
         self._dots = Dots(self.sprite_table, colors)
         self._surround = self.terrain.surround(float(self.sprite_table.capture_radius.max(initial=0)) + 1)
         self.set_frames(playback.before, playback.after)
@@ -39,10 +38,8 @@ class FieldRenderer:
         everyone = PlacedFigures(self._tween.figures, *self._tween.positions(self._playback.blend))
         self.terrain.ground.draw(view, seconds)
         capture_circles = self._figures.capture_circles(self._mines, 1 / zoom)
-        self._resources.shapes.draw(
-            joined([capture_circles, self._event_effects.ripples(seconds), self._surround]), view
-        )
-        if zoom < self._resources.rules.viewer.camera.dots_below:
+        self._shapes.draw(joined([capture_circles, self._effects.ripples(seconds), self._surround]), view)
+        if zoom < self._dots_below:
             self._draw_far(view, zoom, everyone)
         else:
             index = inside(view.box.grown(self.sprite_table.reach), everyone.x, everyone.y)
@@ -57,36 +54,31 @@ class FieldRenderer:
         figures["flash"][hurt & is_unit], figures["flash"][hurt & ~is_unit] = (flash * rest for flash in _FLASH)
         hidden = figures.compress(is_unit & self.terrain.scenery.may_hide(seen.x, seen.y))
         hidden["tint"] = faded(hidden["tint"], _HIDDEN_OPACITY)
-        standing = joined(
-            [figures, self.terrain.scenery.within(area), self._event_effects.ruins(playback.seconds, area)]
-        )
+        standing = joined([figures, self.terrain.scenery.within(area), self._effects.ruins(playback.seconds, area)])
         depth = standing["y"].copy()
-        depth[: len(figures)] += self.sprite_table.front.take(
-            seen.figures["kind"]
-        )  # whoever is beside a wall is behind it
+        # A building counts as standing at its front wall, so that a unit beside it is behind it.
+        depth[: len(figures)] += self.sprite_table.front.take(seen.figures["kind"])
         layers = [
-            self._event_effects.fallen(playback.seconds, area),
+            self._effects.fallen(playback.seconds, area),
             back_to_front(standing, depth),
             back_to_front(hidden),
-            projectile_sprites(playback, self.sprite_table, self._resources.theme.teams, area),
+            projectile_sprites(playback, self.sprite_table, self._colors, area),
         ]
-        self._resources.sprites.draw(joined(layers), view)
-        self._resources.shapes.draw(self._figures.health_bars(seen, 1 / zoom), view)
+        self._sprites.draw(joined(layers), view)
+        self._shapes.draw(self._figures.health_bars(seen, 1 / zoom), view)
 
     def _draw_far(self, view: Viewport, zoom: float, everyone: PlacedFigures) -> None:
         seconds, enlarged, buildings = self._playback.seconds, max(_LANDMARK_ZOOM / zoom, 1), self._buildings
-        ruins = self._event_effects.ruins(seconds, view.box.grown(self.sprite_table.reach))
+        ruins = self._effects.ruins(seconds, view.box.grown(self.sprite_table.reach))
         landmarks = back_to_front(joined([ruins, self._figures.sprites(buildings, seconds, ahead=0)]))
         landmarks["scale_x"] = landmarks["scale_y"] = enlarged
         self.terrain.draw_scenery(view)
-        self._resources.sprites.draw(landmarks, view)
-        self._resources.shapes.draw(
-            self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom
-        )
-        self._resources.shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
+        self._sprites.draw(landmarks, view)
+        self._shapes.draw(self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom)
+        self._shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
 
     def set_frames(self, before: Frame, after: Frame) -> None:
-        self._event_effects.set_frames(before, after)
+        self._effects.set_frames(before, after)
         self._tween = Tween(before, after)
         buildings = after.figures.compress(~self.sprite_table.is_unit.take(after.figures["kind"]))
         self._buildings = PlacedFigures(buildings, buildings["x"], buildings["y"])

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.colors import BLACK, faded
-from ....engine.render.quads import circles, joined, shapes, sprites
+from ....engine.render import BLACK, circles, faded, joined, shapes, sprites
 from ...model.frame import Animation
 from ...model.viewer_rules.appearance import EffectsRule
 from ..assets.sprite_table import Pose, SpriteTable
@@ -30,37 +29,36 @@ class PlacedFigures(NamedTuple):
 
 
 class FigureRenderer:
-    def __init__(self, sprite_table: SpriteTable, theme: Theme, effects: EffectsRule) -> None:
-        self._sprite_table = sprite_table
+    def __init__(self, table: SpriteTable, theme: Theme, effects: EffectsRule) -> None:
+        self._table = table
         self._colors, self._bars = theme.teams, theme.bars
         self._effects = effects
 
     def sprites(self, seen: PlacedFigures, seconds: float, ahead: float) -> Array:
-        """The figures at a moment that their frame is `ahead` of by some seconds."""
+        """The figures' sprites at `seconds`, a moment that is `ahead` seconds before their frame."""
         figures = seen.figures
         kind, animation, facing = figures["kind"].astype(np.intp), figures["animation"], figures["facing"].copy()
         rise = np.sin(facing)
         pose = _POSES.take(animation) + (animation != Animation.IDLE) * ((rise < -_STEEP) + 2 * (rise > _STEEP))
         loops = animation != Animation.ATTACK
-        buildings = np.flatnonzero(~self._sprite_table.is_unit.take(kind))
-        for worn, below in ((Pose.DAMAGED, self._effects.damaged_below), (Pose.BURNING, self._effects.burning_below)):
-            pose[buildings[figures["health"][buildings] < below]] = worn
-        loops[buildings] |= (pose[buildings] >= Pose.DAMAGED) | ~self._sprite_table.has_attack[kind[buildings]]
+        buildings = np.flatnonzero(~self._table.is_unit.take(kind))
+        health = figures["health"][buildings]
+        pose[buildings[health < self._effects.damaged_below]] = Pose.DAMAGED
+        pose[buildings[health < self._effects.burning_below]] = Pose.BURNING
+        loops[buildings] |= (pose[buildings] >= Pose.DAMAGED) | ~self._table.has_attack[kind[buildings]]
         cycle = seconds + (figures["id"] & 63).astype(np.float32) * _STAGGER
         time = np.where(loops, cycle, figures["since_blow"] - ahead)
-        cell, mirror = self._sprite_table.cells_for(kind, pose, time, loops, facing)
+        cell, mirror = self._table.cells_for(kind, pose, time, loops, facing)
         return sprites(seen.x, seen.y, cell, scale_x=mirror, tint=self._colors.take(figures["team"]))
 
     def health_bars(self, seen: PlacedFigures, point: float, enlarged: float = 1) -> Array:
         """A bar over each castle, and over whatever else is wounded."""
-        sprite_table = self._sprite_table
-        figures, x, y = seen.only((seen.figures["health"] < 1) | sprite_table.is_vital.take(seen.figures["kind"]))
+        table = self._table
+        figures, x, y = seen.only((seen.figures["health"] < 1) | table.is_vital.take(seen.figures["kind"]))
         kind, health = figures["kind"].astype(np.intp), figures["health"]
-        width = np.where(sprite_table.is_unit, sprite_table.radius * 1.8, sprite_table.width * 0.6 * enlarged).take(
-            kind
-        )
-        height = np.where(sprite_table.is_unit, max(2, 1.5 * point), max(6, 4 * point)).take(kind)
-        y = y + sprite_table.top.take(kind) * enlarged - height
+        width = np.where(table.is_unit, table.radius * 1.8, table.width * 0.6 * enlarged).take(kind)
+        height = np.where(table.is_unit, max(2, 1.5 * point), max(6, 4 * point)).take(kind)
+        y = y + table.top.take(kind) * enlarged - height
         rim = 2 * max(0.8, 0.8 * point)
         frames = shapes(x, y, width + rim, height + rim, radius=rim, fill=faded(BLACK, 0.65))
         fill = self._bars.take(figures["team"])
@@ -70,6 +68,6 @@ class FigureRenderer:
         """The circle within which each mine is contested, in its owner's color."""
         figures, x, y = seen
         color, owned = self._colors.take(figures["team"]), figures["team"] > 0
-        radius = self._sprite_table.capture_radius.take(figures["kind"])
+        radius = self._table.capture_radius.take(figures["kind"])
         band = circles(x, y, radius, stroke=faded(color, 0.1 + 0.12 * owned), border=max(14, 4 * point))
         return joined([band, circles(x, y, radius, stroke=faded(color, 0.55 + 0.3 * owned), border=max(2, point))])

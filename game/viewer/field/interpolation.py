@@ -1,7 +1,7 @@
 """Where things are between two frames."""
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ...model.frame import Animation, Frame, find
 
 

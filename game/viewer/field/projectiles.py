@@ -3,9 +3,7 @@
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box
-from ....engine.render.colors import faded
-from ....engine.render.quads import joined, sprites
+from ....engine.render import Box, faded, joined, sprites
 from ..assets.sprite_table import SpriteTable
 from ..state.playback import Playback
 from .interpolation import find, inside
@@ -27,9 +25,7 @@ def projectile_sprites(playback: Playback, sprite_table: SpriteTable, team_color
     share = np.minimum(flown / np.maximum(projectiles["span"], 1), 1)
     height, climb = _LAUNCH_HEIGHT + steepness * flown * (1 - share), steepness * (1 - 2 * share)
 
-    cell, tint = (
-        sprite_table.projectile_cells(projectiles["kind"], playback.seconds),
-        team_colors.take(projectiles["team"]),
-    )
+    cell = sprite_table.projectile_cells(projectiles["kind"], playback.seconds)
+    tint = team_colors.take(projectiles["team"])
     shadows = sprites(x, y, cell, angle=projectiles["facing"], flash=-1, tint=faded(tint, 0.2))
     return joined([shadows, sprites(x, y - height, cell, angle=np.arctan2(dy - climb, dx), tint=tint)])

@@ -1,13 +1,12 @@
-"""Trees, rocks and the like, strewn over their terrains in the same way every time."""
+"""Trees, rocks and the like, scattered over their terrains in the same way every time."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ....engine.ecs import Array
+from ....engine.render import SPRITE, Box, back_to_front, joined, sprites
 from ....engine.render.atlas import Atlas, Clip
-from ....engine.render.box import Box
-from ....engine.render.quads import SPRITE, back_to_front, joined, sprites
 from ...model.quantities import TILE
 from ...model.viewer_rules.appearance import TerrainLook
 from .interpolation import inside

@@ -1,17 +1,13 @@
-"""A map with nobody on it."""
+"""Drawing a map's ground and scenery."""
 
 from functools import cached_property
 
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.atlas import Sheet, Strip, pack
+from ....engine.render import BLACK, CLEAR, Offscreen, RenderTarget, Viewport, color, mixed, shapes
 from ....engine.render.batch import SpriteBatch
-from ....engine.render.box import Viewport
-from ....engine.render.colors import BLACK, CLEAR, color, mixed
 from ....engine.render.ground import GroundRenderer
-from ....engine.render.quads import shapes
-from ....engine.render.render_target import Offscreen, RenderTarget
 from ....engine.render.terrain_fields import TerrainStyle
 from ...model.quantities import TILE
 from ...model.viewer_rules.appearance import TerrainLook
@@ -20,9 +16,7 @@ from .scenery import Scenery
 
 _PLAIN = TerrainLook(color="#8c8c84")  # for a terrain with no look
 _THUMBNAIL = 512  # pixels on the longer side
-_SCENERY_LIMIT = (
-    14  # pixels of the map in one of the screen; from farther away, scenery is too small to be worth drawing
-)
+_SCENERY_LIMIT = 14  # pixels of the map in one of the screen; from farther away, scenery is too small to draw
 _DRAW_ALL_SHARE = 0.3  # share of the map in view, past which picking the scenery to draw costs more than it saves
 _OVERHANG = 4 * TILE  # scenery that stands this far outside the view may still reach into it
 
@@ -30,7 +24,7 @@ _OVERHANG = 4 * TILE  # scenery that stands this far outside the view may still 
 class TerrainRenderer:
     def __init__(self, resources: Resources, tiles: Array, terrains: list[str]) -> None:
         looks = [resources.rules.terrain[name].look or _PLAIN for name in terrains]
-        self.ground = GroundRenderer(resources.ctx, tiles, TILE, [_paint(look, terrains) for look in looks])
+        self.ground = GroundRenderer(resources.ctx, tiles, TILE, [_style(look, terrains) for look in looks])
         self.scenery = Scenery(tiles, looks, resources.sprites.atlas)
         self.area = self.ground.area
         self._resources = resources
@@ -65,12 +59,11 @@ class TerrainRenderer:
         def draw(target: RenderTarget) -> None:
             self.draw(target.viewport(self.area), 0)
 
-        image = Offscreen(self._resources.ctx, size).capture(draw)
-        sheet = Sheet(image.convert("RGBA"), size, (0, 0), 1, {"idle": Strip(0, 1, 1)})
-        return SpriteBatch(self._resources.ctx, pack({"map": sheet}))
+        ctx = self._resources.ctx
+        return SpriteBatch.of_image(ctx, Offscreen(ctx, size).capture(draw).convert("RGBA"))
 
 
-def _paint(look: TerrainLook, terrains: list[str]) -> TerrainStyle:
+def _style(look: TerrainLook, terrains: list[str]) -> TerrainStyle:
     main = color(look.color)
     patches = color(look.patches) if look.patches else mixed(main, BLACK, 0.12)
     rail = mixed(main, BLACK, 0.45) if look.surface == "planks" else CLEAR

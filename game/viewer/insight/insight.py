@@ -2,19 +2,20 @@
 
 from collections import Counter, deque
 
-from ....engine.render.box import Point, Viewport
-from ....engine.render.camera import Camera
+from ....engine.render import Camera, Point, Viewport
 from ...model.frame import Frame
 from ..assets.resources import Resources
 from ..assets.sprite_table import SpriteTable
 from ..state.playback import Playback
-from .overlays import Overlays
+from .overlays import OverlayRenderer
 from .picking import FollowCamera, index_of, pick, place_of
 
 _TIMED_FRAMES = 40  # frames over which the systems' costs are averaged
 
 
 class Insight:
+    """The state of the mind panel, the picked figure and the overlays."""
+
     def __init__(self, resources: Resources, playback: Playback, camera: Camera, sprite_table: SpriteTable) -> None:
         self.general = 1  # the team whose mind shows
         self.shows_mind: bool | None = None  # None leaves it to the size of the window
@@ -30,12 +31,12 @@ class Insight:
 
     def set_stage(self, resources: Resources, sprite_table: SpriteTable) -> None:
         stage = self._playback.stage
-        self.painter = Overlays(resources, stage, sprite_table)
+        self.renderer = OverlayRenderer(resources, stage, sprite_table)
         self._rule, self._sprite_table = stage.rules.viewer.insight, sprite_table
 
     @property
     def is_mind_open(self) -> bool:
-        """Unasked, it opens only where there is room, and something to think about."""
+        """By default, the mind panel opens if the window is wide enough and the general has a castle."""
         has_castle = self._playback.after.teams[self.general - 1].castle_health is not None
         is_roomy = self._camera.screen.width >= self._rule.mind_from
         return has_castle and is_roomy if self.shows_mind is None else self.shows_mind
@@ -77,7 +78,7 @@ class Insight:
         return showed
 
     def toggle_follow(self) -> None:
-        """With nothing picked, it takes the figure nearest to the middle of the screen."""
+        """Start or stop following. With nothing picked, it picks the figure nearest to the middle of the screen."""
         if not place_of(self._playback, self.picked):
             self.picked = pick(self._playback, self._sprite_table, self._camera.center, float("inf"), as_dots=True)
         self._follower = None if self._follower else FollowCamera(self._camera)
@@ -98,10 +99,10 @@ class Insight:
     def draw(self, readout: Frame, view: Viewport) -> None:
         point = 1 / self._camera.zoom
         if self.overlays:
-            self.painter.draw(readout, view, point, self.overlays)
+            self.renderer.draw(readout, view, point, self.overlays)
         if self.picked and (at := place_of(self._playback, self.picked)):
             if (index := index_of(readout, self.picked)) is not None:
-                self.painter.draw_picked(readout, index, at, view, point)
+                self.renderer.draw_picked(readout, index, at, view, point)
 
     def _observe(self, before: Frame, after: Frame) -> None:
         if after.costs and after.tick > before.tick:

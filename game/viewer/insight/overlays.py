@@ -8,12 +8,9 @@ import numpy as np
 from PIL import Image
 
 from ....engine.ecs import Array
-from ....engine.render.atlas import Sheet, Strip, pack
+from ....engine.render import BLACK, SHAPE, WHITE, Box, Point, Viewport, channels, faded
 from ....engine.render.batch import SpriteBatch
-from ....engine.render.box import Box, Point, Viewport
-from ....engine.render.colors import BLACK, WHITE, channels, faded
-from ....engine.render.quads import SHAPE, circles, joined, lines, shapes, sprites
-from ....engine.render.strokes import arrowheads, dashes, polyline
+from ....engine.render.quads import arrowheads, circles, dashes, joined, lines, polyline, shapes, sprites
 from ...match.stage import Stage
 from ...model.frame import Frame
 from ...model.quantities import TILE
@@ -33,8 +30,8 @@ _FINEST = 24.0  # pixels a cell of that grid; a shorter reach than two of them g
 _TERRITORY_SECONDS = 1
 
 
-class Overlays:
-    """Each is worked out from one frame, and kept for as long as that frame and the view allow.
+class OverlayRenderer:
+    """Draws the overlays. Each is computed from one frame, and cached for as long as that frame and the view allow.
 
     `point` is the length of a point of the screen, in pixels of the map.
     """
@@ -46,7 +43,7 @@ class Overlays:
         self._sight = np.array([kind.sight or 0 for kind in kinds], np.float32)
         ranges = np.array([kind.weapon.range if kind.weapon else np.nan for kind in kinds], np.float32)
         self._reach = np.nan_to_num(ranges + sprite_table.radius + sprite_table.front)  # a range is from the edge
-        self._kept: dict[str, tuple[object, Array]] = {}
+        self._cache: dict[str, tuple[object, Array]] = {}
         self._tint: SpriteBatch | None = None
 
     @cached_property
@@ -58,8 +55,8 @@ class Overlays:
         return Territories(self._stage)
 
     def forget(self) -> None:
-        """Time has leapt."""
-        self._kept.clear()
+        """Drop what is cached, after a seek."""
+        self._cache.clear()
         if "path_predictor" in vars(self):
             self.path_predictor.forget()
 
@@ -69,21 +66,21 @@ class Overlays:
         area = Box(*(8 * step * round(side / (8 * step)) for side in view.box.grown(8 * step)))
         parts = [_NOTHING]
         if "territory" in shown:
-            parts.append(self._keep("territory", frame.seconds // _TERRITORY_SECONDS, scale, self._territory, frame))
+            parts.append(self._cached("territory", frame.seconds // _TERRITORY_SECONDS, scale, self._territory, frame))
             if self._tint:
                 self._tint.draw(sprites(0, 0, 0), view)
         if "ranges" in shown:
-            parts.append(self._keep("ranges", (frame.tick, area), scale, self._ranges, frame, area, step))
+            parts.append(self._cached("ranges", (frame.tick, area), scale, self._ranges, frame, area, step))
         if "orders" in shown:
-            parts.append(self._keep("orders", frame.tick, scale, self._orders, frame))
+            parts.append(self._cached("orders", frame.tick, scale, self._orders, frame))
         self._resources.shapes.draw(joined(parts), view)
 
     def draw_picked(self, frame: Frame, index: int, at: Point, view: Viewport, point: float) -> None:
         """The path of one of the frame's figures, and rings around where it now is."""
         figure, sprite_table = frame.figures[index], self._sprite_table
         kind, accent = figure["kind"], self._resources.theme.accent
-        path = self._keep("picked", (frame.tick, index), point, self._own_path, frame, index)
-        rings = self._keep("rings", kind, point, self._rings, kind).copy()
+        path = self._cached("picked", (frame.tick, index), point, self._own_path, frame, index)
+        rings = self._cached("rings", kind, point, self._rings, kind).copy()
         rings["x"] += at[0]
         rings["y"] += at[1]
         width = max(sprite_table.radius[kind] * 3.2, sprite_table.front[kind] * 3.4, 20 * point)
@@ -92,12 +89,12 @@ class Overlays:
         foot[0]["y"] += point
         self._resources.shapes.draw(joined([path, rings, foot]), view)
 
-    def _keep(
-        self, name: str, key: object, point: float, make: Callable[..., Iterator[Array]], *given: object
+    def _cached(
+        self, name: str, key: object, point: float, make: Callable[..., Iterator[Array]], *arguments: object
     ) -> Array:
-        if name not in self._kept or self._kept[name][0] != (key, point):
-            self._kept[name] = (key, point), joined([_NOTHING, *make(*given, point)])
-        return self._kept[name][1]
+        if name not in self._cache or self._cache[name][0] != (key, point):
+            self._cache[name] = (key, point), joined([_NOTHING, *make(*arguments, point)])
+        return self._cache[name][1]
 
     def _own_path(self, frame: Frame, index: int, point: float) -> Iterator[Array]:
         yield from _arrows([self.path_predictor.path(frame, index)], [self._resources.theme.accent], 2.6 * point)
@@ -149,7 +146,7 @@ class Overlays:
                 yield circles(own["x"][close], own["y"][close], reach[close], stroke=color, border=1.2 * point)
 
     def _territory(self, frame: Frame, point: float) -> Iterator[Array]:
-        regions = self._territories.survey(frame)
+        regions = self._territories.regions(frame)
         self._tint = self._tinted(regions) if regions else None
         for team, region in regions.items():  # a little inside, so that both sides of a border show
             for line in region._replace(depths=region.depths - min(0.6 * point / region.step, 0.2)).outlines():
@@ -157,17 +154,13 @@ class Overlays:
 
     def _tinted(self, regions: dict[int, Region]) -> SpriteBatch:
         """A picture with a pixel for each cell, in which each team's color deepens toward its border."""
-        depths, (_, corner, step) = (
-            np.array([region.depths for region in regions.values()]),
-            next(iter(regions.values())),
-        )
+        depths = np.array([region.depths for region in regions.values()])
+        _, corner, step = next(iter(regions.values()))
         pixels = np.array([channels(self._colors[team]) for team in regions], np.uint8)[depths.argmax(0)]
         strength = np.interp(depths.max(0), (-0.25, 0.1, 0.5), (0, 1.7, 1))
         pixels[..., 3] = 255 * np.minimum(strength * self._stage.rules.viewer.insight.territory_tint, 1)
-        image, anchor = Image.fromarray(pixels), (0.5 - corner.real / step, 0.5 - corner.imag / step)
-        return SpriteBatch(
-            self._resources.ctx, pack({"": Sheet(image, image.size, anchor, step, {"": Strip(0, 1, 1)})})
-        )
+        anchor = 0.5 - corner.real / step, 0.5 - corner.imag / step
+        return SpriteBatch.of_image(self._resources.ctx, Image.fromarray(pixels), anchor, step)
 
 
 def _edged(points: Array, color: int, width: float) -> tuple[Array, Array]:

@@ -1,6 +1,6 @@
-"""The way that a unit is about to take, found by walking a ghost of it with the simulation's own steering.
+"""Predicting a unit's path, by walking a copy of it with the simulation's own steering.
 
-A ghost walks alone, and its goal stands still. So a path leaves out only pushing, and what is yet to be decided.
+The copy walks alone, and its goal stands still. So a path leaves out only pushing, and what is yet to be decided.
 """
 
 import inspect
@@ -24,15 +24,15 @@ from ...systems.movement import Motion, MotionRule
 from ...systems.navigation import Mode, NavigationRule, Planner, Route, TripPlan, steer
 
 _STRIDE = 10.0  # pixels between two points of a path
-_RATE = 4.0  # strides a second, by which a ghost replans about as often as a unit does
+_RATE = 4.0  # strides a second, by which the copy replans about as often as a unit does
 _MOST_STRIDES = 1200
-_PATIENCE = 60  # strides without getting nearer, after which a ghost has arrived
+_MOST_STALLED = 60  # strides without getting nearer, after which the copy has arrived
 
 _steer = helper(inspect.unwrap(steer))
 
 
 class SimulatedUnit(NamedTuple):
-    """One row of each."""
+    """The components that steering needs, with one row each."""
 
     routes: Rows[Route]
     position: Rows[Position]
@@ -42,7 +42,7 @@ class SimulatedUnit(NamedTuple):
 
 @kernel
 def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: float, points: Array) -> int:
-    """Walk on from a figure until that brings it no nearer, and return how many of `points` that filled."""
+    """Fill `points` with the path of `figure` until it gets no nearer to its goal, and return how many there are."""
     route, here, walker, grid = unit.routes[0], unit.position[0], unit.motion[0], planner.fields.grid
     here.x, here.y, route.x, route.y = figure.x, figure.y, figure.goal_x, figure.goal_y
     route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, TripPlan.NONE.value, NO_FIELD
@@ -57,7 +57,7 @@ def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: fl
         left = left if is_direct else distance_down(planner.fields, route.field, here.x, here.y)
         if left < nearest or is_direct != was_direct:
             nearest, count, was_direct = left, step + 1, is_direct
-        if walker.wish_speed == 0 or step > count + _PATIENCE:
+        if walker.wish_speed == 0 or step > count + _MOST_STALLED:
             break
         stride = min(walker.wish_speed / _RATE, _STRIDE)
         here.x, here.y = slide(grid, here.x, here.y, walker.wish_x * stride, walker.wish_y * stride, radius)
@@ -71,7 +71,7 @@ def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: fl
 def fill_front_field(
     grid: Grid, even_cost: Array, search: Search, enemies: Rows[Figure], halves: Array, front: Array
 ) -> None:
-    """The distance field that an advancing team follows. `halves` has half the side of each kind."""
+    """Fill `front` with each cell's distance to the nearest enemy. `halves` has half the side of each kind."""
     grid = evened(grid, even_cost)
     begin(grid, search, NO_CELL)
     for i in range(len(enemies)):
@@ -92,7 +92,7 @@ class PathPredictor:
         self._halves = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float64)
         self._is_mortal = np.array([bool(kind.health) for kind in kinds])
         self._cadence = rules.rules.cadence.fronts
-        self._front_periods: dict[int, float] = {}  # for each team, the beat of that cadence that its front is from
+        self._front_periods: dict[int, float] = {}  # for each team, the period of that cadence that its front is from
         self._points = np.zeros(_MOST_STRIDES, np.complex128)
 
         fronts = Fronts(np.zeros((len(stage.generals), len(grid.cost)), np.float32))
@@ -105,7 +105,7 @@ class PathPredictor:
         unit.routes[0].pace = unit.rules[0].speed = math.inf
 
     def compile(self) -> None:
-        """Do now what would otherwise hold up the first path."""
+        """Compile the kernels now, so that the first path does not wait for that."""
         trace_path.entry((self._unit, self._planner, blank(Figure, 1)[0], 0.0, self._points))
         fill_front_field.entry(self._front_arguments(blank(Figure, 0), 1))
 

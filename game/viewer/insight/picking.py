@@ -5,8 +5,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from ....engine.render.box import Point
-from ....engine.render.camera import Camera
+from ....engine.render import Camera, Point
 from ...model.frame import Frame
 from ..assets.sprite_table import SpriteTable
 from ..field.interpolation import Tween
@@ -52,20 +51,20 @@ def pick(playback: Playback, sprite_table: SpriteTable, at: Point, slack: float,
 
 
 class FollowCamera:
-    """The camera on the heels of something, until anyone else moves it. A zoom is no move."""
+    """Keeps the camera on a moving point, until something else moves the camera. Zooming does not end it."""
 
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
         camera.look_at(camera.center)
-        self._left = camera.center, camera.zoom
+        self._last_pose = camera.center, camera.zoom
 
     def follow(self, place: Point, seconds: float, ease: float) -> bool:
-        """Move toward a place, and say whether the pursuit goes on."""
-        camera, (center, zoom) = self._camera, self._left
+        """Move toward a place, and say whether following goes on."""
+        camera, (center, zoom) = self._camera, self._last_pose
         is_moved = math.isclose(camera.zoom, zoom) and math.dist(camera.center, center) * zoom > 0.5
         if is_moved or camera.is_automatic or camera.is_gliding:
             return False
         (x, y), share = camera.center, 1 - math.exp(-seconds / ease)
         camera.look_at((x + (place[0] - x) * share, y + (place[1] - y) * share))
-        self._left = camera.center, camera.zoom
+        self._last_pose = camera.center, camera.zoom
         return True

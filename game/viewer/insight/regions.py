@@ -8,7 +8,7 @@ from contourpy import contour_generator
 from scipy import ndimage
 
 from ....engine.ecs import Array, kernel
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ....engine.space.search import UNREACHED
 from ...match.stage import Stage
 from ...model.frame import Frame
@@ -24,7 +24,7 @@ class Region(NamedTuple):
     step: float  # pixels between two depths
 
     def outlines(self) -> list[Array]:
-        """Each is a line of points, x + yj."""
+        """The region's borders, each an array of points, x + yj."""
         found = contour_generator(z=self.depths, line_type="Separate").lines(0)
         return [self.corner + np.asarray(line) @ np.array([self.step, 1j * self.step]) for line in found]
 
@@ -48,7 +48,7 @@ def covered(figures: Array, radii: Array | float, area: Box, step: float) -> Reg
 
 
 class Territories:
-    """Ground goes with the nearest unit within its claim, or else with the site that is nearest on foot."""
+    """Ground belongs to the team of the nearest unit within `army_claim`, or else of the site nearest on foot."""
 
     def __init__(self, stage: Stage) -> None:
         landscape, skip = stage.landscape, math.ceil(max(stage.tiles.shape) / _MOST_CELLS)
@@ -64,8 +64,8 @@ class Territories:
             shore = ndimage.distance_transform_edt(~reached, return_distances=False, return_indices=True)
             self._nearest = costs.argmin(0)[tuple(np.asarray(shore))]
 
-    def survey(self, frame: Frame) -> dict[int, Region]:
-        """For each team that holds any ground. Depths run from -0.5 to 0.5."""
+    def regions(self, frame: Frame) -> dict[int, Region]:
+        """The territory of each team that holds any ground. Depths run from -0.5 to 0.5."""
         is_unit = self._is_unit.take(frame.figures["kind"])
         units, buildings = frame.figures.compress(is_unit), frame.figures.compress(~is_unit)
         teams = range(1, len(frame.teams) + 1)

@@ -1,4 +1,4 @@
-"""What the pictures of a brain are drawn from, and the node that they all use."""
+"""What the mind panel's diagrams are drawn from."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...generals.brain import GeneralRule
 from ...model.frame import Decision, Standing
 
-PILL = 84, 20
+PILL = 84, 20  # size of a node
 
 
 class BrainState(NamedTuple):

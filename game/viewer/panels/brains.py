@@ -1,4 +1,4 @@
-"""A picture of each kind of brain at work."""
+"""The mind panel's diagram for each kind of brain."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
@@ -7,10 +7,7 @@ import numpy as np
 
 from ....engine.ai.network import NetworkRule
 from ....engine.ecs import Array
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, faded, mixed
-from ....engine.render.quads import circles, lines
-from ....engine.render.strokes import polyline
+from ....engine.render import Box, circles, faded, lines, mixed, polyline
 from ....engine.words import spoken
 from ...generals.fsm import FsmRule
 from ...generals.fuzzy import FuzzyRule
@@ -41,10 +38,8 @@ def picture_of(brain: BrainState) -> tuple[str, Painter]:
         case UtilityRule():
             return "How each of its options scores", _paint_scores
         case MinimaxRule():
-            return (
-                "The line that it foresees" if brain.standing.workings else "The line that it last foresaw",
-                _paint_plan,
-            )
+            title = "The line that it foresees" if brain.standing.workings else "The line that it last foresaw"
+            return title, _paint_plan
     if brain.standing.plan:
         return "What it foresees", _paint_plan
     return ("Its workings", _paint_scores) if brain.standing.workings else ("Its changes of mind", paint_machine)
@@ -55,12 +50,12 @@ def paint_neurons(ui: Ui, box: Box, network: NetworkRule, inputs: Array) -> Arra
     weights, firing = network.weights(), network.fire(inputs)
     columns = (box.left, inputs), (box.center[0], firing.hidden), (box.right, firing.output)
     spots = [x + 1j * _rows(box, len(levels)) for x, levels in columns]
-    for layer, heard, start, end in zip(weights, (inputs, firing.hidden), spots, spots[1:], strict=False):
-        flow = (layer[:, :-1] * heard).ravel()  # [neuron, what it hears]
+    for layer, signals, start, end in zip(weights, (inputs, firing.hidden), spots, spots[1:], strict=False):
+        flow = (layer[:, :-1] * signals).ravel()  # [neuron, input]
         wires = np.argsort(abs(flow))[-_MOST_WIRES:]
         strength = abs(flow[wires]) / max(abs(flow).max(), 1e-9)
         tones = np.where(flow[wires] > 0, ui.theme.accent, ui.theme.muted).astype(np.uint32)
-        ends = start[wires % len(heard)], end[wires // len(heard)]
+        ends = start[wires % len(signals)], end[wires // len(signals)]
         ui.marks(lines(*ends, 0.5 + 0.7 * strength, fill=faded(tones, 0.03 + 0.6 * strength**1.5)))
     for at, (_, levels) in zip(spots, columns[:2], strict=False):
         radius = min(box.height / len(levels) * 0.46, 4.5)
@@ -96,18 +91,16 @@ def _paint_scores(ui: Ui, box: Box, brain: BrainState) -> None:
     ends = _behaviors(ui, box, brain.standing.activations, brain.color) if is_wired else {}
     width = (box.width - PILL[0]) * 0.68 if is_wired else box.width
     for name, y in zip(names, _rows(box, len(names)).tolist(), strict=True):
-        score, bar = (
-            scores.get(name),
-            Box.around((box.left + width / 2, y), width, min(box.height / len(names) - 2, 19)),
-        )
+        score = scores.get(name)
+        bar = Box.around((box.left + width / 2, y), width, min(box.height / len(names) - 2, 19))
         share = min(max(score or 0, 0) / (1 if is_fuzzy else top or 1), 1)
         glow = share if is_fuzzy else float(name == best)
-        ui.box(bar, faded(BLACK, 0.35), radius=3)
+        ui.inset(bar, 3, 0.35)
         if share > 0.02:
             ui.box(bar._replace(width=width * share), mixed(ui.theme.panel, brain.color, 0.25 + 0.25 * glow), radius=3)
         value = "not now" if score is None else f"{score:.0%}" if is_fuzzy else number(score)
         color = ui.theme.text if glow > 0.02 else ui.theme.muted
-        ui.text(TINY.fit(spoken(name), width - 14 - TINY.width(value)), (bar.left + 5, y), TINY, color)
+        ui.text(spoken(name), (bar.left + 5, y), TINY, color, room=width - 14 - TINY.width(value))
         ui.text(value, (bar.right - 5, y), TINY, color, "right")
         for behavior in (behavior for behavior, level in wires[name].items() if level):
             along, span = np.linspace(0, 1, 13), ends[behavior] - complex(bar.right + 1, y)
@@ -123,11 +116,9 @@ def _paint_plan(ui: Ui, box: Box, brain: BrainState) -> None:
         return
     summary = "It is not searching now."
     if {"value", "depth", "nodes"} <= found.keys():
-        summary = (
-            f"Worth {found['value']:+.1f} units · {found['depth']:.0f} moves deep · {found['nodes']:,.0f} positions"
-        )
+        summary = "Worth {value:+.1f} units · {depth:.0f} moves deep · {nodes:,.0f} positions".format_map(found)
     if isinstance(brain.rule, MinimaxRule):
-        ui.text(TINY.fit(summary, box.width), (box.center[0], box.bottom - 8), TINY, ui.theme.muted, "center")
+        ui.text(summary, (box.center[0], box.bottom - 8), TINY, ui.theme.muted, "center", room=box.width)
     box = box._replace(height=box.height - 18)
     moves, indent = brain.standing.plan[: int(box.height // _LEAST_ROW)], 14
     for place, (move, y) in enumerate(zip(moves, _rows(box, len(moves)).tolist(), strict=True)):

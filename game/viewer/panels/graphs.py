@@ -5,18 +5,15 @@ import math
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, faded
-from ....engine.render.quads import circles, lines
+from ....engine.render import Box, circles, faded, lines
 from ....engine.words import brief, clock
-from ..assets.ui import SMALL
+from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
 
 TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of strength"}
 _HEIGHT, _SHARE = 168, 0.47  # the most that the panel takes of its column
 _LEAST_SPAN = 30  # seconds across a graph
 _STEPS = {"army": 3, "income": 7, "share": 3}  # between two points of a line; income jumps as mines are fought over
-_TITLE = SMALL._replace(bold=True)
 
 
 def locate_graphs(view: MatchView) -> Box:
@@ -38,17 +35,17 @@ def _paint(view: MatchView) -> None:
 
 
 def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) -> None:
-    """One of `TITLES`, from the start of the match to the readout. If `timed`, its axis says when those are."""
+    """One of `TITLES`, from the start of the match to the moment that shows. If `timed`, its axis has both times."""
     ui, history = view.ui, view.playback.chronicle.history
     values = history.until(view.readout.seconds)[measure]
     last = (len(values) - 1) * history.stride
     top = 1 if measure == "share" else round_up(float(values.max()))
-    ui.text(TITLES[measure], (box.left, box.top + 10), _TITLE, ui.theme.text)
+    ui.text(TITLES[measure], (box.left, box.top + 10), BOLD, ui.theme.text)
     if timed or measure == "share" or not _legend(view, box._replace(height=20), values[-1].tolist()):
         scale = "0 to 100%" if measure == "share" else f"0 to {brief(top)}"
         ui.text(scale, (box.right, box.top + 10), SMALL, ui.theme.muted, "right")
     inset = Box(box.left, box.top + 19, box.width, box.height - 19 - 16 * timed)
-    ui.box(inset, faded(BLACK, 0.3), radius=4)
+    ui.inset(inset, 4)
     ui.box(Box.around(inset.center, inset.width, 1), faded(ui.theme.line, 0.5))
     if timed:
         ui.text(clock(0), (inset.left, box.bottom - 6), SMALL, ui.theme.muted)
@@ -58,19 +55,19 @@ def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) ->
     width = plot.width * last / max(last, 1 if timed else _LEAST_SPAN)
     values = _thinned(values, int(width / _STEPS[measure]) + 2)
     points = (plot.left + np.linspace(0, width, len(values))) + 1j * (plot.bottom - values.T / top * plot.height)
-    team_text = np.array(ui.theme.team_text[1 : len(points) + 1], np.uint32)
-    ui.marks(lines(points[:, :-1], points[:, 1:], 2, fill=team_text.repeat(len(values) - 1)))
-    ui.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=team_text))
+    colors = np.array(ui.theme.team_text[1 : len(points) + 1], np.uint32)
+    ui.marks(lines(points[:, :-1], points[:, 1:], 2, fill=colors.repeat(len(values) - 1)))
+    ui.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=colors))
 
 
 def _legend(view: MatchView, row: Box, latest: list[float]) -> bool:
     """Each team's latest value in its color, if they fit."""
-    widths = [_TITLE.width(brief(value)) + 7 for value in latest]
+    widths = [BOLD.width(brief(value)) + 7 for value in latest]
     if sum(widths) > row.width / 2:
         return False
     for team, value in enumerate(latest, 1):
         at = row.right - sum(widths[team:]), row.center[1]
-        view.ui.text(brief(value), at, _TITLE, view.ui.theme.team_text[team], "right")
+        view.ui.text(brief(value), at, BOLD, view.ui.theme.team_text[team], "right")
     return True
 
 

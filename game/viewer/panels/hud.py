@@ -1,6 +1,6 @@
 """The panels that describe a match, in the window and in pictures alike."""
 
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ..view.match_view import MatchView
 from .commentary import paint_commentary
 from .graphs import paint_graphs

@@ -4,17 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, faded
+from ....engine.ecs import Array
+from ....engine.render import Box
 from ....engine.words import counted, listed, spoken
 from ...generals.wording import number, plain
-from ...match.stage import Stage
-from ...model.frame import Frame
 from ...model.kinds import KindRule
 from ...model.quantities import TILE
 from ...story.place_names import Places
 from ...systems.orders import Order
-from ..assets.ui import HEADING, SMALL
+from ..assets.ui import BOLD, HEADING, SMALL
 from ..insight.picking import index_of
 from ..view.match_view import MatchView
 
@@ -23,7 +21,6 @@ _ROW = 17
 _HEADER = 52
 _STAT = 100  # width of a column of stats
 _ABOVE = 30  # room left for the note over the buttons
-_VALUE = SMALL._replace(bold=True)
 
 
 def paint_inspector(view: MatchView) -> None:
@@ -43,26 +40,20 @@ def _paint(view: MatchView, index: int) -> None:
     rows = max(len(facts), -(-len(stats) // 2) if is_unit else len(stats))
     columns = min(-(-len(stats) // rows), 2 if room.width >= _NARROW else 1)
     height = _HEADER + rows * _ROW + 10
-    box = Box(
-        min(max(ui.area.center[0] - width / 2, room.left), room.right - width),
-        room.bottom - _ABOVE - height,
-        width,
-        height,
-    )
+    left = min(max(ui.area.center[0] - width / 2, room.left), room.right - width)
+    box = Box(left, room.bottom - _ABOVE - height, width, height)
     ui.panel(box, 0.95)
 
     portrait = Box(box.left + 10, box.top + 8, 38, 38)
-    ui.box(portrait, faded(BLACK, 0.3), radius=6)
+    ui.inset(portrait, 6)
     ui.icon(view.field.sprite_table.icon[int(figure["kind"])], portrait.grown(-2), ui.theme.teams[team])
     left, right = portrait.right + 10, box.right - 36 - 88 * is_unit
     title = HEADING.fit(_title(view, figure), right - left)
     ui.text(title, (left, box.top + 19), HEADING, ui.theme.team_text[team])
     if kind.health:
         full = kind.health * (stage.rules.difficulties[stage.difficulty[team - 1]].health if team else 1)
-        words, bar = (
-            f"{np.ceil(figure['health'] * full - 1e-3):,.0f} of {full:,.0f} health",
-            min(120, (right - left) * 0.4),
-        )
+        words = f"{np.ceil(figure['health'] * full - 1e-3):,.0f} of {full:,.0f} health"
+        bar = min(120, (right - left) * 0.4)
         ui.meter(Box(left, box.top + 35, bar, 6), float(figure["health"]), team)
         ui.text(words, (left + bar + 8, box.top + 38), SMALL, ui.theme.muted)
     elif kind.domination:
@@ -77,13 +68,13 @@ def _paint(view: MatchView, index: int) -> None:
     top, edge = box.top + _HEADER + _ROW / 2 + 2, box.right - columns * _STAT - 12
     for place, (label, words) in enumerate(facts):
         ui.text(label, (box.left + 12, top + place * _ROW), SMALL, ui.theme.muted)
-        ui.text(SMALL.fit(words, edge - box.left - 66), (box.left + 58, top + place * _ROW), SMALL, ui.theme.text)
+        ui.text(words, (box.left + 58, top + place * _ROW), SMALL, ui.theme.text, room=edge - box.left - 66)
     if stats:
         ui.box(Box(edge, top - 7, 1, rows * _ROW - 3), ui.theme.line)
     for place, (label, value) in enumerate(stats[: rows * columns]):
         x, y = edge + place // rows * _STAT, top + place % rows * _ROW
         ui.text(label, (x + 12, y), SMALL, ui.theme.muted)
-        ui.text(value, (x + _STAT, y), _VALUE, ui.theme.text, "right")
+        ui.text(value, (x + _STAT, y), BOLD, ui.theme.text, "right")
 
 
 def _title(view: MatchView, figure: Any) -> str:
@@ -112,11 +103,9 @@ def _stats(kind: KindRule) -> list[tuple[str, str]]:
 def _unit_rows(view: MatchView, index: int) -> list[tuple[str, str]]:
     stage, frame, figure = view.stage, view.readout, view.readout.figures[index]
     order, squad, state, fired = "None", "None", "Stands, and fights what comes in range", "Nothing since its order"
-    for squad_row in frame.squads[(frame.squads["id"] == figure["squad"]) & (frame.squads["order"] > 0)]:
-        order = spoken(Order(squad_row["order"]).name)
-        squad = (
-            f"{counted(int(squad_row['members']), 'unit')}, set to {plain(stage.squad_states[squad_row['state']][1])}"
-        )
+    for record in frame.squads[(frame.squads["id"] == figure["squad"]) & (frame.squads["order"] > 0)]:
+        order = spoken(Order(record["order"]).name)
+        squad = f"{counted(int(record['members']), 'unit')}, set to {plain(stage.squad_states[record['state']][1])}"
     if figure["state"] >= 0:
         state = spoken(stage.states[figure["state"]][1])
     if (target := index_of(frame, int(figure["target"]))) is not None:
@@ -124,7 +113,7 @@ def _unit_rows(view: MatchView, index: int) -> list[tuple[str, str]]:
     if figure["transition"] >= 0:
         machine, row = stage.transitions[figure["transition"]]
         fired = f"{spoken(row)}: {plain(stage.rules.behaviors[machine].transitions[row].when)}"
-    way = float(np.abs(np.diff(view.insight.painter.path_predictor.path(frame, index))).sum()) / TILE
+    way = float(np.abs(np.diff(view.insight.renderer.path_predictor.path(frame, index))).sum()) / TILE
     path = f"{counted(max(round(way), 1), 'tile')} to go" if way else "None"
     return [("Order", order), ("Squad", squad), ("State", state), ("Fired", fired), ("Path", path)]
 
@@ -132,12 +121,13 @@ def _unit_rows(view: MatchView, index: int) -> list[tuple[str, str]]:
 def _building_rows(view: MatchView, figure: Any, kind: KindRule) -> list[tuple[str, str]]:
     frame, stage, team, names = view.readout, view.stage, int(figure["team"]), view.ui.theme.names
     radius = kind.domination.radius if kind.domination else stage.rules.rules.castles.alarm_radius
-    near = _units_near(stage, frame, figure, radius)
-    lines = [("Owner", names[team]), ("Near", _by_team(view, near, "No units"))]
+    units = frame.figures.compress(view.field.sprite_table.is_unit.take(frame.figures["kind"]))
+    near = units[np.hypot(units["x"] - figure["x"], units["y"] - figure["y"]) <= radius]
+    lines = [("Owner", names[team]), ("Near", _by_team(view, np.bincount(near["team"])))]
     if kind.vital or kind.domination:
         squads = frame.squads
         bound = squads[(squads["goal_x"] == figure["x"]) & (squads["goal_y"] == figure["y"])]
-        lines.append(("Sent", _by_team(view, np.bincount(bound["team"], bound["members"]).tolist(), "No units")))
+        lines.append(("Sent", _by_team(view, np.bincount(bound["team"], bound["members"]))))
     if kind.vital and team:
         standing = frame.teams[team - 1]
         lines.append(("Plan", f"{spoken(standing.state)}, with {standing.gold:,.0f} gold in hand"))
@@ -146,13 +136,6 @@ def _building_rows(view: MatchView, figure: Any, kind: KindRule) -> list[tuple[s
     return lines
 
 
-def _units_near(stage: Stage, frame: Frame, around: Any, radius: float) -> list[float]:
-    """Each team's units within a radius."""
-    figures, is_unit = frame.figures, np.array([name in stage.rules.units for name in stage.kinds])
-    near = np.hypot(figures["x"] - around["x"], figures["y"] - around["y"]) <= radius
-    return np.bincount(figures["team"][near & is_unit.take(figures["kind"])]).tolist()
-
-
-def _by_team(view: MatchView, counts: list[float], nobody: str) -> str:
+def _by_team(view: MatchView, counts: Array) -> str:
     names = view.ui.theme.names
-    return listed([f"{count:,.0f} {names[team]}" for team, count in enumerate(counts) if count] or [nobody])
+    return listed([f"{count:,.0f} {names[team]}" for team, count in enumerate(counts) if count] or ["No units"])

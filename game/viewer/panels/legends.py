@@ -2,11 +2,10 @@
 
 import re
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, faded, mixed
+from ....engine.render import Box, faded, mixed
 from ....engine.words import spoken
 from ...systems.orders import Order
-from ..assets.ui import SMALL
+from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
 from .scoreboard import clear_of_clock
 
@@ -15,7 +14,6 @@ LEGENDS = {
     "ranges": ("Ranges", "solid is weapons' reach, and dashed is sight"),
     "territory": ("Territory", "ground nearest to each team's sites and units"),
 }
-_BOLD = SMALL._replace(bold=True)
 _ROW = 16
 _COSTS_WIDTH = 236
 _MOST_FLAGS = 12
@@ -24,8 +22,7 @@ _FLAG_RISE = 46
 
 def paint_legends(view: MatchView) -> None:
     if overlays := view.insight.overlays:
-        ui = view.ui
-        ui.keep(_paint, view, key=(sorted(overlays), "costs" in overlays and view.readout.tick // 5))
+        view.ui.keep(_paint, view, key=(sorted(overlays), "costs" in overlays and view.readout.tick // 5))
 
 
 def paint_flags(view: MatchView) -> None:
@@ -34,10 +31,8 @@ def paint_flags(view: MatchView) -> None:
         return
     ui, squads = view.ui, view.readout.squads
     taken = [spot.box for spot in ui.hotspots]
-    fields = ["team", "order", "members", "x", "y"]
-    for team, order, members, x, y in squads[fields][(-squads["members"]).argsort(kind="stable")][
-        :_MOST_FLAGS
-    ].tolist():
+    largest = (-squads["members"]).argsort(kind="stable")[:_MOST_FLAGS]
+    for team, order, members, x, y in squads[["team", "order", "members", "x", "y"]][largest].tolist():
         label, (x, y) = f"{spoken(Order(order).name)} · {members:,}", ui.locate(view.camera.to_screen((x, y)))
         box = Box.around((x, y - 12 - _FLAG_RISE * min(view.camera.zoom, 1.5)), SMALL.width(label) + 14, 19)
         if order and ui.area.holds(box.center) and not any(map(box.overlaps, taken)):
@@ -50,10 +45,10 @@ def _paint(view: MatchView) -> None:
     ui, room = view.ui, clear_of_clock(view)
     top = room.top
     for title, words in (legend for name, legend in LEGENDS.items() if name in view.insight.overlays):
-        words = SMALL.fit(words, room.width - _BOLD.width(title) - 30)
-        box = Box(room.left, top, _BOLD.width(title) + SMALL.width(words) + 30, 24)
+        words = SMALL.fit(words, room.width - BOLD.width(title) - 30)
+        box = Box(room.left, top, BOLD.width(title) + SMALL.width(words) + 30, 24)
         ui.panel(box, 0.88)
-        ui.text(title, (box.left + 10, box.center[1]), _BOLD, ui.theme.accent)
+        ui.text(title, (box.left + 10, box.center[1]), BOLD, ui.theme.accent)
         ui.text(words, (box.right - 10, box.center[1]), SMALL, ui.theme.text, "right")
         top = box.bottom + 4
     if "costs" in view.insight.overlays:
@@ -69,19 +64,17 @@ def _costs(view: MatchView, room: Box) -> None:
         costs = {name: cost for name, cost in costs.items() if name in costliest}
         costs["TheRest"] = total - sum(costs.values())
     box = room._replace(height=34 + _ROW * max(len(costs), 1))
-    view.ui.panel(box)
-    rows = view.ui.caption(box.grown(-10)._replace(top=box.top + 4), "Cost of a tick", 22, _micros(total) * bool(costs))
+    ui.panel(box)
+    rows = ui.caption(box.grown(-10)._replace(top=box.top + 4), "Cost of a tick", 22, _micros(total) * bool(costs))
     if not costs:
         ui.text("No tick has been timed yet.", (rows.left, rows.top + _ROW / 2), SMALL, ui.theme.muted)
     for place, (name, cost) in enumerate(costs.items()):
         y = rows.top + (place + 0.5) * _ROW
         inset = Box(rows.left + 78, y - 4, rows.width - 78 - 54, 8)
-        ui.text(SMALL.fit(spoken(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)), 74), (rows.left, y), SMALL, ui.theme.text)
-        ui.box(inset, faded(BLACK, 0.35), radius=2)
+        ui.text(spoken(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)), (rows.left, y), SMALL, ui.theme.text, room=74)
+        ui.inset(inset, 2, 0.35)
         share = cost / (max(costs.values()) or 1)
-        ui.box(
-            inset._replace(width=max(inset.width * share, 1)), mixed(ui.theme.muted, ui.theme.accent, share), radius=2
-        )
+        ui.box(inset._replace(width=max(inset.width * share, 1)), mixed(ui.theme.muted, ui.theme.accent, share), 2)
         ui.text(_micros(cost), (rows.right, y), SMALL, ui.theme.muted, "right")
 
 

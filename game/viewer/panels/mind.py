@@ -5,9 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, CLEAR, faded, mixed
-from ....engine.render.quads import shapes
+from ....engine.render import CLEAR, Box, mixed, shapes
 from ....engine.words import clock, spoken
 from ...generals.wording import wording
 from ...model.frame import Decision
@@ -23,7 +21,6 @@ _CAPTION = 22
 _TAB = 20
 _HEADER = 40
 _LEAST_PICTURE, _MOST_PICTURE = 104, 210
-_PROSE = BODY._replace(size=13)
 _RECENT = 6  # decisions whose senses show, for a brain that does not say which it reads
 
 
@@ -36,21 +33,9 @@ def paint_mind(view: MatchView) -> None:
     view.ui.keep(_paint, view, insight.general, key=(int(frame.seconds), standing.senses, alive))
 
 
-def paint_mind_opener(view: MatchView) -> None:
-    if not view.insight.is_mind_open:
-        view.ui.keep(_paint_opener, view, key=None)
-
-
-def _paint_opener(view: MatchView) -> None:
-    column = view.ui.layout.right
-    box = Box(column.right - 136, column.top, 136, 36)
-    view.ui.panel(box)
-    view.ui.button(box.grown(-5), "Generals' minds", view.insight.toggle_mind)
-
-
 def _paint(view: MatchView, team: int) -> None:
     ui, standing, column = view.ui, view.readout.teams[team - 1], view.ui.layout.right
-    decisions = view.playback.chronicle.memoir.decisions(team, view.readout.tick)
+    decisions = view.playback.chronicle.decision_log.decisions(team, view.readout.tick)
     rule, reword = view.stage.rules.generals[standing.general], partial(_with_place_names, view)
     brain = BrainState(rule, standing, decisions, ui.theme.team_text[team], reword)
     left, width, top = column.left + _PAD, column.width - 2 * _PAD, column.top + _HEADER
@@ -84,7 +69,7 @@ def _paint(view: MatchView, team: int) -> None:
 
 
 def _with_place_names(view: MatchView, words: str) -> str:
-    """A brain knows a mine by its number among the sites, and the commentary by the compass."""
+    """Replace a brain's "mine 3" with the name that the commentary uses, such as "the north mine"."""
     sites = {str(number): site for number, site in enumerate(view.stage.landscape.sites, 1)}
 
     def named(found: re.Match[str]) -> str:
@@ -99,20 +84,15 @@ def _header(view: MatchView, panel: Box, team: int) -> None:
     """Whose mind it is, and a tab for each team."""
     ui, teams = view.ui, view.readout.teams
     y, pitch = panel.top + _HEADER / 2 + 1, min(_TAB + 4, panel.width * 0.4 / len(teams))
-    view.ui.close_button((panel.right - _PAD - 7, y), view.insight.toggle_mind)
+    ui.close_button((panel.right - _PAD - 7, y), view.insight.toggle_mind)
     start = panel.right - _PAD - 22 - pitch * len(teams)
     for other, standing in enumerate(teams, 1):
         tab = Box(start + (other - 1) * pitch, y - _TAB / 2, pitch, _TAB)
         hovered = ui.hotspot(tab, partial(lambda number, _: view.insight.show_general(number), other))
         side = pitch - (2 if other == team else 5 if hovered else 8)
         fill = ui.theme.teams[other] if standing.alive else CLEAR
-        ui.box(
-            Box.around(tab.center, side, side),
-            fill,
-            side,
-            ui.theme.text if other == team else ui.theme.team_text[other],
-            1.6,
-        )
+        rim = ui.theme.text if other == team else ui.theme.team_text[other]
+        ui.box(Box.around(tab.center, side, side), fill, side, rim, 1.6)
     left = panel.left + _PAD
     name, general = ui.theme.names[team], teams[team - 1].general
     has_room = left + HEADING.width(f"{name}'s mind") + 8 + SMALL.width(general) < start
@@ -120,7 +100,7 @@ def _header(view: MatchView, panel: Box, team: int) -> None:
     ui.text(title, (left, y), HEADING, ui.theme.team_text[team])
     left += HEADING.width(title) + 8
     if left + 20 < start:
-        ui.text(SMALL.fit(general, start - left), (left, y + 2), SMALL, ui.theme.muted)
+        ui.text(general, (left, y + 2), SMALL, ui.theme.muted, room=start - left)
 
 
 def _decision(view: MatchView, box: Box, brain: BrainState) -> None:
@@ -133,14 +113,11 @@ def _decision(view: MatchView, box: Box, brain: BrainState) -> None:
     state = STRONG.fit(spoken(brain.standing.state), inner.width - SMALL.width(when) - 8)
     ui.text(state, (inner.left, card.top + 15), STRONG, ui.theme.accent)
     words, room = brain.reword(_reason(last)), int((card.height - 28) // _ROW)
-    fonts = (_PROSE._replace(size=size) for size in (13, 12, 11))
+    fonts = (BODY._replace(size=size) for size in (13, 12, 11))
     font = next((font for font in fonts if len(font.wrap(words, inner.width)) * font.size <= room * 15), TINY)
-    lines, most = font.wrap(words, inner.width), int(room * 15 // font.size)
-    if len(lines) > most:
-        lines[most - 1 :] = [font.fit(" ".join(lines[most - 1 :]), inner.width)]
+    lines = font.wrap(words, inner.width, int(room * 15 // font.size))
     pitch = min(_ROW, (card.height - 30) / len(lines))
-    for place, line in enumerate(lines):
-        ui.text(line, (inner.left, card.top + 26 + (place + 0.5) * pitch), font, ui.theme.text)
+    ui.text_lines(lines, (inner.left, card.top + 26 + pitch / 2), pitch, font, ui.theme.text)
 
 
 def _reason(decision: Decision | None) -> str:
@@ -151,35 +128,27 @@ def _reason(decision: Decision | None) -> str:
 def _activations(view: MatchView, box: Box, brain: BrainState, team: int) -> None:
     """For each behavior, a strip of its activation up to now, which is at the right."""
     ui, span = view.ui, view.stage.rules.viewer.insight.history
-    history, now = (
-        view.playback.chronicle.memoir.activations(team, view.readout.seconds, span),
-        brain.standing.activations,
-    )
+    history = view.playback.chronicle.decision_log.activations(team, view.readout.seconds, span)
+    now = brain.standing.activations
     for place, (behavior, level) in enumerate(now.items()):
         y, leads = box.top + (place + 0.5) * _ROW, level > 0 and level == max(now.values())
         ui.text(spoken(behavior), (box.left, y), SMALL, ui.theme.text if leads else ui.theme.muted)
-        ui.text(
-            f"{level:.0%}",
-            (box.right, y),
-            SMALL._replace(bold=leads),
-            ui.theme.accent if leads else ui.theme.muted,
-            "right",
-        )
+        color = ui.theme.accent if leads else ui.theme.muted
+        ui.text(f"{level:.0%}", (box.right, y), SMALL._replace(bold=leads), color, "right")
         inset = Box(box.left + 84, y - 7, box.width - 84 - 38, 14)
-        ui.box(inset, faded(BLACK, 0.35), radius=2)
+        ui.inset(inset, 2, 0.35)
         # A run of equal seconds is one bar, or seams would show.
         levels, second = np.append(history[:-1, place], np.clip(level, 0, 1)), inset.width / span
         starts = np.flatnonzero(np.diff(levels, prepend=-1))
         widths, heights = np.diff(starts, append=len(levels)) * second, levels[starts] * inset.height
         x = inset.right - (len(levels) - starts) * second + widths / 2
-        bars = shapes(
-            x, inset.bottom - heights / 2, widths + 0.7, heights, fill=mixed(ui.theme.panel, brain.color, 0.85)
-        )
+        fill = mixed(ui.theme.panel, brain.color, 0.85)
+        bars = shapes(x, inset.bottom - heights / 2, widths + 0.7, heights, fill=fill)
         ui.marks(bars.compress(heights > 0.2))
 
 
 def _senses_read(brain: BrainState) -> list[str]:
-    """Those that its last decision rested on come first, so that they are the last to be left out."""
+    """The senses that a brain reads. Those of its last decision come first, so that they are left out last."""
     told = [name for decision in reversed(brain.decisions[-_RECENT:]) for name in decision.values]
     read = brain.rule.senses_read() or [name for name in dict.fromkeys(told) if name in brain.standing.senses]
     return sorted(read, key=lambda name: not (brain.last and name in brain.last.values))

@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, WHITE, faded
-from ....engine.render.minimap import Minimap
-from ....engine.render.quads import circles, shapes
+from ....engine.render import BLACK, WHITE, Box, Minimap, circles, faded, shapes
 from ..view.match_view import MatchView
 
-_FRAME = 5  # width of the plate around the map
+_FRAME = 5  # width of the panel around the map
 _MOST_DOTS = 1500  # of a larger army, an even sample shows
 _CASTLE, _BUILDING = 24, 13  # sizes of icons
 _PULSES = 3  # in the life of a ping
@@ -35,16 +32,14 @@ def _paint_pings(view: MatchView, minimap: Minimap) -> None:
         if remark.at:
             phase = (now - remark.seconds) / lasts * _PULSES % 1
             color = faded(view.ui.theme.team_text[remark.team], 1 - phase**2)
-            radius = 4 + phase * _PING_RADII[remark.weight]
-            ring = circles(
-                *minimap.to_map(remark.at), radius, fill=faded(WHITE, 0.5 * (1 - phase)), stroke=color, border=2
-            )
-            view.ui.marks(ring)
+            radius = 4 + phase * _PING_RADII[remark.importance]
+            fill = faded(WHITE, 0.5 * (1 - phase))
+            view.ui.marks(circles(*minimap.to_map(remark.at), radius, fill=fill, stroke=color, border=2))
 
 
 def _paint_map(view: MatchView, minimap: Minimap) -> None:
     ui, colors, sprite_table = view.ui, view.ui.theme.teams, view.field.sprite_table
-    view.ui.panel(minimap.box.grown(_FRAME))
+    ui.panel(minimap.box.grown(_FRAME))
     ui.picture(view.field.terrain.thumbnail, minimap.box)
     ui.hotspot(minimap.box, lambda point: view.camera.look_at(minimap.to_world(point)), drags=True)
 

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ..assets.layout import MARGIN
-from ..assets.ui import BODY, STRONG, Ui
+from ..assets.ui import BODY, LINE, STRONG, Ui
 
+READING_SECONDS = 8  # for a notice with a path in it
 _WIDTH = 760
-_LINE = 19
 _MOST_LINES = 8
 _RISE = 32  # clear of the note over the buttons
 
@@ -29,10 +29,9 @@ def paint_notice(ui: Ui, notice: Notice | None) -> None:
     if len(lines) > _MOST_LINES or notice.details.count("\n") >= _MOST_LINES:
         lines[_MOST_LINES - 1 :] = ["\N{HORIZONTAL ELLIPSIS} and more, which the terminal shows."]
     width = min(max([STRONG.width(notice.title), *map(BODY.width, lines)]), room) + 32
-    height = 38 + len(lines) * _LINE
+    height = 38 + len(lines) * LINE
     box = Box(ui.area.center[0] - width / 2, ui.layout.clear.bottom - _RISE - height, width, height)
     ui.panel(box, 1)
     color = ui.theme.alarm if notice.is_error else ui.theme.accent
-    ui.text(STRONG.fit(notice.title, room), (box.left + 16, box.top + 19), STRONG, color)
-    for number, line in enumerate(lines):
-        ui.paragraph(Box(box.left + 16, box.top + 31 + number * _LINE, room, _LINE), line, ui.theme.text)
+    ui.text(notice.title, (box.left + 16, box.top + 19), STRONG, color, room=room)
+    ui.text_lines(lines, (box.left + 16, box.top + 31 + LINE / 2), LINE, BODY, ui.theme.text)

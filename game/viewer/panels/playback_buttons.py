@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ..assets.ui import SMALL, STRONG
 from ..view.match_view import MatchView
 
@@ -64,7 +64,7 @@ def _bar(view: MatchView, on: Box, offset: float) -> None:
 
 
 def _centered(view: MatchView, row: Box, width: float) -> Box:
-    """A plate in the row, as near to the middle of the screen as it can be."""
+    """A panel in the row, as near to the middle of the screen as it can be."""
     box = row._replace(left=min(view.ui.area.center[0] - width / 2, row.right - width), width=width)
     view.ui.panel(box)
     return box
@@ -80,6 +80,4 @@ def _branch(view: MatchView, row: Box, label: str, go_back: Callable[[], None]) 
     label = SMALL.fit(label, row.width - wide - 22)
     box = _centered(view, row, SMALL.width(label) + wide + 22)
     ui.text(label, (box.left + 10, box.center[1]), SMALL, ui.theme.accent)
-    way = Box(box.right - wide - 3, box.top + 3, wide, box.height - 6)
-    view.ui.button(way, "", go_back)
-    ui.text(_BACK_LABEL, way.center, SMALL, ui.theme.text, "center")
+    ui.button(Box(box.right - wide - 3, box.top + 3, wide, box.height - 6), _BACK_LABEL, go_back, font=SMALL)

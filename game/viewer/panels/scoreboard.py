@@ -2,11 +2,11 @@
 
 from itertools import accumulate
 
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ....engine.words import clock, listed, spoken
-from ...story.lead import Lead, judge
+from ...story.lead import Lead, current_lead
 from ..assets.layout import GAP
-from ..assets.ui import CLOCK, SMALL, STRONG
+from ..assets.ui import CLOCK, SMALL, STRONG, Ui
 from ..view.match_view import MatchView
 from .team_card import paint_card
 
@@ -20,14 +20,14 @@ def paint_scoreboard(view: MatchView) -> None:
 
 
 def clear_of_clock(view: MatchView) -> Box:
-    """The layout's `clear`, less the top if the clock hangs there."""
+    """The middle of the screen that no panel covers. With many teams, the clock takes up its top."""
     layout = view.ui.layout
     drop = 0 if _width_beside_clock(layout.cards, len(view.readout.teams)) else _HUNG_HEIGHT + GAP
-    return layout.clear._replace(top=layout.clear.top + drop, height=layout.clear.height - drop)
+    return layout.clear.indented(0, drop)
 
 
 def _width_beside_clock(row: Box, teams: int) -> float | None:
-    """Of a card, or None if the cards need the whole row."""
+    """The width of a team's card, or None if the cards need the whole row."""
     width = min((row.width - _CLOCK_WIDTHS[0]) / (2 * ((teams + 1) // 2)) - GAP, _CARD_WIDTHS[1])
     return width if width >= _CARD_WIDTHS[0] else None
 
@@ -51,35 +51,31 @@ def _paint(view: MatchView) -> None:
 
 def _clock(view: MatchView, box: Box) -> None:
     ui, stage = view.ui, view.stage
-    view.ui.panel(box)
+    ui.panel(box)
     inner, y = box.grown(-12), box.top + box.height * 0.28
     ui.text(clock(view.readout.seconds), (box.center[0], y), CLOCK, ui.theme.text, "center")
     number = f"Match {view.channel.number(stage)}" if view.channel else f"Seed {stage.seed}"
     room = inner.width / 2 - 40
-    ui.text(SMALL.fit(spoken(stage.scenario), room), (inner.left, y), SMALL, ui.theme.muted)
-    ui.text(SMALL.fit(number, room), (inner.right, y), SMALL, ui.theme.muted, "right")
+    ui.text(spoken(stage.scenario), (inner.left, y), SMALL, ui.theme.muted, room=room)
+    ui.text(number, (inner.right, y), SMALL, ui.theme.muted, "right", room=room)
 
-    lead = judge(stage, view.readout)
+    lead = current_lead(stage, view.readout)
     bar = inner._replace(top=box.top + box.height * 0.54, height=box.height / 12)
     for team, (start, share) in enumerate(zip(accumulate(lead.shares, initial=0), lead.shares, strict=False), 1):
         if share:
-            view.ui.swatch(
-                bar._replace(left=bar.left + bar.width * start, width=max(bar.width * share - 1.5, 1)),
-                team,
-            )
-    _lead(view, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
+            ui.swatch(bar._replace(left=bar.left + bar.width * start, width=max(bar.width * share - 1.5, 1)), team)
+    _lead(ui, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
 
 
-def _lead(view: MatchView, line: Box, lead: Lead) -> None:
-    ui = view.ui
+def _lead(ui: Ui, line: Box, lead: Lead) -> None:
     if not lead.team:
-        pair = listed([ui.theme.names[team] for team in sorted(lead.front)])
-        ui.text(SMALL.fit(f"{pair} are even in strength", line.width), line.center, SMALL, ui.theme.muted, "center")
+        pair = listed([ui.theme.names[team] for team in sorted(lead.top_two)])
+        ui.text(f"{pair} are even in strength", line.center, SMALL, ui.theme.muted, "center", room=line.width)
         return
     who = STRONG.fit(f"{ui.theme.names[lead.team]} leads", line.width / 2)
     room = line.width - STRONG.width(who) - 8
-    why = listed(lead.grounds[:2])
-    why = why if SMALL.width(why) <= room else SMALL.fit(lead.grounds[0], room)
+    why = listed(lead.reasons[:2])
+    why = why if SMALL.width(why) <= room else SMALL.fit(lead.reasons[0], room)
     left = line.left + (room - SMALL.width(why)) / 2
     ui.text(who, (left, line.top), STRONG, ui.theme.team_text[lead.team])
     ui.text(why, (left + STRONG.width(who) + 8, line.top + 1), SMALL, ui.theme.text)

@@ -1,18 +1,15 @@
-"""The menu's sheet: the scenario, a preview of its map, who leads each team, and the mods."""
+"""The menu's set-up panel: the scenario, a preview of its map, who leads each team, and the mods."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import partial
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, CLEAR, faded
-from ....engine.render.minimap import Minimap
+from ....engine.render import CLEAR, Box, Minimap
 from ....engine.words import spoken
 from ...model.quantities import TILE
-from ..assets.ui import BANNER, BODY, SMALL, Ui
+from ..assets.ui import BANNER, BODY, LABEL, SMALL, Ui
 from ..field.terrain import TerrainRenderer
-from ..state.menu_choice import MenuChoice
-from ..state.offered_mods import OfferedMods
+from ..state.menu_choice import MenuChoice, OfferedMods
 
 _PAD = 20
 _ROW = 28
@@ -23,23 +20,16 @@ _CASTLE, _BUILDING = 26, 15  # sizes of icons
 
 
 def paint_setup_panel(
-    ui: Ui,
-    box: Box,
-    choice: MenuChoice,
-    terrain: TerrainRenderer,
-    mods: OfferedMods,
-    toggle_mod: Callable[[str], None],
+    ui: Ui, box: Box, choice: MenuChoice, terrain: TerrainRenderer, mods: OfferedMods, toggle_mod: Callable[[str], None]
 ) -> None:
     rules, lineup = choice.rules, choice.lineup
     ui.panel(box, 0.95)
     inner = box.grown(-_PAD)
-    left = inner._replace(width=(inner.width - _PAD) / 2, height=_ROW)
-    right = left._replace(left=inner.right - left.width)
-    ui.text(BANNER.fit(spoken(lineup.scenario), left.width), (left.left, inner.top + 18), BANNER, ui.theme.text)
+    left, right = inner._replace(height=_ROW).columns(2, _PAD)
+    ui.text(spoken(lineup.scenario), (left.left, inner.top + 18), BANNER, ui.theme.text, room=left.width)
     story = choice.error_text or rules.scenarios[lineup.scenario].description
-    ui.paragraph(
-        left._replace(top=inner.top + 44, height=76), story, ui.theme.alarm if choice.error_text else ui.theme.text
-    )
+    color = ui.theme.alarm if choice.error_text else ui.theme.text
+    ui.paragraph(left._replace(top=inner.top + 44, height=76), story, color)
     steppers = [
         ("Map", spoken(lineup.map), choice.shift_map),
         ("Teams", str(len(lineup.generals)), choice.shift_teams),
@@ -58,15 +48,14 @@ def paint_setup_panel(
         _team(ui, cell, choice, index)
     ui.box(inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT, height=1), ui.theme.raised)
     row = inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT + 9, height=_ROW)
-    given = f"From the command line: {', '.join(mods.given)}" if mods.given else ""
-    paint_mods(ui, row, mods.descriptions, mods.given, mods.chosen, toggle_mod, given)
+    paint_mods(ui, row, mods, mods.given, "From the command line", mods.chosen, toggle_mod)
 
 
 def _preview(ui: Ui, room: Box, choice: MenuChoice, terrain: TerrainRenderer) -> None:
     rules, lineup = choice.rules, choice.lineup
     fitted = Minimap.fitted(terrain.area, room.grown(-4))
     preview = fitted._replace(box=Box.around(room.center, fitted.box.width, fitted.box.height))
-    ui.box(room, faded(BLACK, 0.3), radius=5)
+    ui.inset(room, 5)
     ui.picture(terrain.thumbnail, preview.box)
     for thing in rules.maps[lineup.map].objects if rules.scenarios[lineup.scenario].objects else []:
         if (team := thing.team or 0) <= len(lineup.generals):
@@ -80,12 +69,12 @@ def _team(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
     rules = choice.rules
     general, level = choice.lineup.generals[index], choice.lineup.difficulty[index]
     row = cell._replace(width=cell.width - _LEVEL_WIDTH - 5, height=_ROW)
-    ui.stepper(
-        row, ui.theme.names[index + 1], general, partial(choice.shift_general, index), ui.theme.team_text[index + 1]
-    )
+    shift = partial(choice.shift_general, index)
+    ui.stepper(row, ui.theme.names[index + 1], general, shift, ui.theme.team_text[index + 1])
     handicap = row._replace(left=cell.right - _LEVEL_WIDTH, width=_LEVEL_WIDTH)
-    ui.button(handicap, "", partial(choice.shift_difficulty, index, 1))
-    ui.text(SMALL.fit(spoken(level), _LEVEL_WIDTH - 6), handicap.center, SMALL, ui.theme.text, "center")
+    ui.button(
+        handicap, SMALL.fit(spoken(level), _LEVEL_WIDTH - 6), partial(choice.shift_difficulty, index, 1), font=SMALL
+    )
     about = f"{rules.generals[general].description} {rules.difficulties[level].description}"
     ui.paragraph(cell._replace(top=row.bottom + 3, height=cell.height - _ROW - 3), about, ui.theme.muted)
 
@@ -93,25 +82,25 @@ def _team(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
 def paint_mods(
     ui: Ui,
     row: Box,
-    descriptions: Mapping[str, str],
+    mods: OfferedMods,
     fixed: Collection[str],
+    why_fixed: str,
     chosen: Collection[str],
     toggle: Callable[[str], None],
-    hint: str,
 ) -> None:
-    """A switch for each mod, and under them the `hint`, or what the one under the pointer does."""
-    y = row.center[1]
-    ui.text("Mods", (row.left, y), BODY, ui.theme.muted)
-    chips = row._replace(left=row.left + 56, width=row.width - 56)
-    pitch = (chips.width + 5) / max(len(descriptions), 1)
-    hint = hint or "Click one to switch it on or off."
-    for place, (name, description) in enumerate(descriptions.items()):
-        chip, is_on = chips._replace(left=chips.left + place * pitch, width=pitch - 5), name in (*fixed, *chosen)
+    """A switch for each mod, and under them a hint, or what the one under the pointer does."""
+    ui.text("Mods", (row.left, row.center[1]), BODY, ui.theme.muted)
+    chips = row.indented(LABEL)
+    hint = f"{why_fixed}: {', '.join(fixed)}" if fixed else "Click one to switch it on or off."
+    for chip, (name, description) in zip(
+        chips.columns(len(mods.descriptions), 5), mods.descriptions.items(), strict=True
+    ):
+        is_on = name in (*fixed, *chosen)
         if name not in fixed:
             ui.button(chip, "", partial(toggle, name))
-        if ui.pointer and chip.holds(ui.locate(ui.pointer)):
+        if ui.pointer_in(chip):
             hint = description
         ui.box(chip, CLEAR, 5, ui.theme.accent, border=is_on)
         label = SMALL.fit(spoken(name), chip.width - 8)
         ui.text(label, chip.center, SMALL, ui.theme.accent if is_on else ui.theme.text, "center")
-    ui.text(SMALL.fit(hint, chips.width), (chips.left, row.bottom + 14), SMALL, ui.theme.muted)
+    ui.text(hint, (chips.left, row.bottom + 14), SMALL, ui.theme.muted, room=chips.width)

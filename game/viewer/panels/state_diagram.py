@@ -9,19 +9,15 @@ import numpy as np
 from ....engine.ai.diagram import Arrow, Diagram, lay_out
 from ....engine.ai.machine_rules import ANY_STATE, MOST_STATES, MachineRule, StateRule, TransitionRule
 from ....engine.ecs import Array
-from ....engine.render.box import Box
-from ....engine.render.colors import mixed
-from ....engine.render.quads import shapes
-from ....engine.render.strokes import arrowheads, polyline
+from ....engine.render import Box, arrowheads, mixed, polyline, shapes
 from ....engine.words import spoken
 from ...generals.fsm import FsmRule
-from ..assets.ui import SMALL, TINY, Ui
+from ..assets.ui import MICRO, TINY, Ui
 from .brain_state import PILL, BrainState
 
 _MOST_LINKS = 24  # of a machine that is pieced together from decisions
 _RECENT = 200  # decisions from which it is
 _LABELED = 160, 10  # the least height, and the most arrows, with which every arrow has its name
-_LABEL = SMALL._replace(size=10)
 
 Link: TypeAlias = tuple[str, str, str]  # a row of a machine, the state that it leaves, and the one that it enters
 
@@ -48,21 +44,21 @@ def paint_machine(ui: Ui, box: Box, brain: BrainState) -> None:
     for arrow, curve in reversed(curves):
         name = spoken(last.rule if last and is_live(arrow) else arrow.rows[0]).lower()
         if arrow.source == ANY_STATE:
-            label = _LABEL.fit(f"{name}, from any" if is_roomy else name, 84)
+            label = MICRO.fit(f"{name}, from any" if is_roomy else name, 84)
             way = np.exp(1j * np.angle(curve[0] - curve[-1]))
-            places = [curve[0] + way.real * (_LABEL.width(label) / 2 + 4) + 8j * way.imag]
+            places = [curve[0] + way.real * (MICRO.width(label) / 2 + 4) + 8j * way.imag]
         elif name and is_live(arrow) and not is_roomy:  # in a corner, or it would hide its short arrow
-            label = _LABEL.fit(name, 60)
-            places = [complex(box.left + _LABEL.width(label) / 2, box.bottom - 8)]
+            label = MICRO.fit(name, 60)
+            places = [complex(box.left + MICRO.width(label) / 2, box.bottom - 8)]
         elif name and is_roomy:
-            label, places = _LABEL.fit(name, 70), [curve[int(len(curve) * share)] for share in (0.5, 0.3, 0.7)]
+            label, places = MICRO.fit(name, 70), [curve[int(len(curve) * share)] for share in (0.5, 0.3, 0.7)]
         else:
             continue
-        tags = [Box.around(box.nearest((at.real, at.imag)), _LABEL.width(label) + 6, 13) for at in places]
+        tags = [Box.around(box.nearest((at.real, at.imag)), MICRO.width(label) + 6, 13) for at in places]
         if tag := next((tag for tag in tags if not any(map(tag.overlaps, taken))), None):
             taken.append(tag)
             ui.marks(shapes(*tag.center, tag.width, tag.height, radius=5, fill=ui.theme.panel))
-            ui.text(label, tag.center, _LABEL, ui.theme.accent if is_live(arrow) else ui.theme.muted, "center")
+            ui.text(label, tag.center, MICRO, ui.theme.accent if is_live(arrow) else ui.theme.muted, "center")
 
 
 def _arrange(diagram: Diagram, box: Box) -> tuple[dict[str, complex], list[tuple[Arrow, Array]], complex]:

@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, mixed
+from ....engine.render import BLACK, Box, mixed
 from ....engine.render.lettering import Font
 from ....engine.words import brief, counted, spoken
 from ...model.frame import Standing
-from ..assets.ui import HEADING, SMALL, STRONG
+from ..assets.ui import BOLD, HEADING, SMALL, STRONG
 from ..view.match_view import MatchView
 
-_WIDE = 290  # from this width, wealth and army share a row
+_WIDE = 290  # from this width, economy and army share a row
 _ROOMY = 200  # from this width, the general's state shows
 _CRAMPED = 140  # under this width, words go
-_COUNT = SMALL._replace(bold=True)
 _SPACE = 3  # the least between two tallies
 _COIN = -1  # in place of a kind
 
@@ -39,19 +37,16 @@ def paint_card(view: MatchView, box: Box, team: int) -> None:
         ui.text(words, (inner.left, box.top + 44), SMALL, ui.theme.muted)
         return
 
-    first = (
-        _economy(view, standing, box.width >= _CRAMPED)
-        if has_castle
-        else [Tally(None, f"{brief(standing.losses)} fallen", ui.theme.muted)]
-    )
+    fallen = [Tally(None, f"{brief(standing.losses)} fallen", ui.theme.muted)]
+    first = _economy(view, standing, box.width >= _CRAMPED) if has_castle else fallen
     if is_wide:
         row = inner._replace(top=box.top + 27 + 6 * (not has_castle), height=25)
         split = row.width * (0.5 if has_castle else 0.3)
         _row(view, row._replace(width=split), team, STRONG, first)
-        _army(view, row._replace(left=row.left + split, width=row.width - split), team, STRONG)
+        _army(view, row.indented(split), team, STRONG)
     else:
-        _row(view, inner._replace(top=box.top + 23, height=17), team, _COUNT, first)
-        _army(view, inner._replace(top=box.top + 40, height=18), team, _COUNT)
+        _row(view, inner._replace(top=box.top + 23, height=17), team, BOLD, first)
+        _army(view, inner._replace(top=box.top + 40, height=18), team, BOLD)
     if standing.castle_health is not None:
         foot = inner._replace(top=box.bottom - (19 if is_wide else 15), height=14)
         _castle(view, foot, team, standing.castle_health, is_wide)
@@ -76,7 +71,7 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
     left = row.left + font.width(name) + 6
     while len(notes) > 1 and SMALL.width(" · ".join(notes)) > right - left:
         notes.pop()
-    ui.text(SMALL.fit(" · ".join(notes), right - left), (left, y + font.size / 4 - 3), SMALL, ui.theme.muted)
+    ui.text(" · ".join(notes), (left, y + font.size / 4 - 3), SMALL, ui.theme.muted, room=right - left)
 
 
 def _economy(view: MatchView, standing: Standing, is_spelled_out: bool) -> list[Tally]:
@@ -114,9 +109,8 @@ def _row(view: MatchView, row: Box, team: int, font: Font, tallies: list[Tally])
     widths, pitch = _widths(row, font, tallies), min(row.width / max(len(tallies), 1), 72)
     left = row.left
     for place, (tally, width) in enumerate(zip(tallies, widths, strict=True)):
-        left = max(
-            left, min(row.left + place * pitch, row.right - sum(widths[place:]) - _SPACE * len(widths[place + 1 :]))
-        )
+        latest = row.right - sum(widths[place:]) - _SPACE * len(widths[place + 1 :])
+        left = max(left, min(row.left + place * pitch, latest))
         if tally.kind == _COIN:
             coin = Box(left, y - font.size / 2, font.size, font.size)
             ui.box(coin, ui.theme.accent, font.size, mixed(ui.theme.accent, BLACK, 0.3), 2)
@@ -132,5 +126,5 @@ def _castle(view: MatchView, row: Box, team: int, health: float, is_labeled: boo
     if is_labeled:
         is_low = health < view.resources.rules.viewer.effects.burning_below
         ui.text(f"Castle {health:.0%}", (row.left, y), SMALL, ui.theme.alarm if is_low else ui.theme.muted)
-        row = row._replace(left=row.left + 74, width=row.width - 74)
-    view.ui.meter(row._replace(top=y - 2.5, height=5), health, team)
+        row = row.indented(74)
+    ui.meter(row._replace(top=y - 2.5, height=5), health, team)

@@ -2,19 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box, Point
-from ....engine.render.colors import BLACK, CLEAR, WHITE, faded, mixed
-from ....engine.render.quads import circles, joined, lines, shapes
+from ....engine.render import CLEAR, WHITE, Box, Point, circles, faded, joined, lines, mixed, shapes
 from ....engine.words import clock
-from ...story.chronicle import Marker
+from ...story.match_story import Marker
 from ...story.news import Milestone
-from ..assets.ui import SMALL
+from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
 from ..view.scrubber import Scrubber
 
@@ -24,7 +21,6 @@ _PITCH = 12  # the least room that a marker takes
 _COLUMN = 1.5  # width of a slice of the graph
 _LEAST_SPAN = 10  # seconds across the bar of a live match
 _STATUS = 150  # width of the time and the button at the right
-_BOLD = SMALL._replace(bold=True)
 _RANKS = {Milestone.SIEGE: 0, Milestone.BATTLE: 1, Milestone.CAPTURE: 2}  # who stays where they are crowded
 
 
@@ -56,7 +52,7 @@ def locate_track(view: MatchView) -> Track:
 
 
 def thinned(markers: Iterable[Marker], track: Track) -> list[Marker]:
-    """Those that there is room for. A siege goes before a battle, and a battle before a capture."""
+    """The markers that there is room for. A siege goes before a battle, and a battle before a capture."""
     slots: dict[int, tuple[float, Marker]] = {}
     for marker in sorted(markers, key=lambda marker: _RANKS[marker.milestone]):
         slot = int((x := track.x(marker.seconds)) // _PITCH)
@@ -70,19 +66,10 @@ def paint_timeline(view: MatchView, scrubber: Scrubber) -> None:
     ui.keep(_paint_match, view, scrubber, track, key=math.ceil(playback.played))
     now, middle, height = track.x(scrubber.now), track.box.center[1], track.box.height
     ahead = track.box.right - now
-    ui.marks(shapes([now + ahead / 2, now], middle, [ahead, 2.5], [height, height + 6], fill=[_shade(view), WHITE]))
+    shade = faded(ui.theme.panel, 0.55)
+    ui.marks(shapes([now + ahead / 2, now], middle, [ahead, 2.5], [height, height + 6], fill=[shade, WHITE]))
     state = int(scrubber.now), int(playback.played), playback.is_live
-    ui.keep(_paint_header, view, scrubber, track, key=(state, _pointed(view, track)))
-
-
-def _shade(view: MatchView) -> int:
-    return faded(view.ui.theme.panel, 0.55)
-
-
-def _pointed(view: MatchView, track: Track) -> Point | None:
-    ui = view.ui
-    point = ui.pointer and ui.locate(ui.pointer)
-    return point if point and _drag_area(track).holds(point) else None
+    ui.keep(_paint_header, view, scrubber, track, key=(state, ui.pointer_in(_drag_area(track))))
 
 
 def _drag_area(track: Track) -> Box:
@@ -91,8 +78,8 @@ def _drag_area(track: Track) -> Box:
 
 def _paint_match(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     ui, box = view.ui, track.box
-    view.ui.panel(view.ui.layout.timeline)
-    ui.box(box, faded(BLACK, 0.35))
+    ui.panel(ui.layout.timeline)
+    ui.inset(box, 0, 0.35)
     ui.hotspot(_drag_area(track), lambda point: scrubber.drag_to(track.seconds(point[0])), drags=True)
     width = min(track.x(math.ceil(view.playback.played)), box.right) - box.left
     if count := math.ceil(width / _COLUMN):
@@ -110,7 +97,7 @@ def _paint_match(view: MatchView, scrubber: Scrubber, track: Track) -> None:
 
 
 def _odds(view: MatchView, moments: Array) -> Array:
-    """[team, moment]."""
+    """Each team's chance to win at each of some game seconds, as [team, moment]."""
     history = view.playback.chronicle.history
     samples = history.until(view.playback.played)["odds"]
     return np.array([np.interp(moments, np.arange(len(samples)) * history.stride, team) for team in samples.T])
@@ -130,10 +117,10 @@ def _badge(milestone: Milestone, at: Point, color: int) -> Array:
 def _paint_header(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     """The present odds. Under the pointer, those of another moment, or what a marker stands for."""
     ui = view.ui
-    row = Box(track.box.left, view.ui.layout.timeline.top + 3, track.box.width, _HEADER - 4)
+    row = Box(track.box.left, ui.layout.timeline.top + 3, track.box.width, _HEADER - 4)
     _status(view, scrubber, row)
     row = row._replace(width=row.width - _STATUS)
-    if not (point := _pointed(view, track)):
+    if not (point := ui.pointer_in(_drag_area(track))):
         _chances(view, row, "Chance to win", scrubber.now)
         return
     markers = thinned(view.playback.chronicle.markers, track) if point[1] < track.box.top else []
@@ -141,7 +128,7 @@ def _paint_header(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     if marker and abs((x := track.x(marker.seconds)) - point[0]) <= _PITCH / 2:
         spot = Box.around((x, track.lane.center[1]), _PITCH + 3, _PITCH + 3)
         ui.box(spot, CLEAR, 4, ui.theme.text, 1)
-        ui.hotspot(spot, partial(_snap, scrubber, marker.seconds))
+        ui.hotspot(spot, lambda _: scrubber.go_to(marker.seconds))
         words = SMALL.fit(f"{clock(marker.seconds)}  {marker.text}", row.width)
         ui.text(words, (row.left, row.center[1]), SMALL, ui.theme.text)
     else:
@@ -150,22 +137,18 @@ def _paint_header(view: MatchView, scrubber: Scrubber, track: Track) -> None:
         _chances(view, row, f"Chance at {clock(seconds)}", seconds)
 
 
-def _snap(scrubber: Scrubber, seconds: float, _: Point) -> None:
-    scrubber.go_to(seconds)
-
-
 def _chances(view: MatchView, row: Box, title: str, seconds: float) -> None:
-    """Every team's, or else as many of the likeliest as fit."""
+    """Every team's chance to win, or else as many of the best chances as fit."""
     ui, y = view.ui, row.center[1]
     ui.text(title, (row.left, y), SMALL, ui.theme.muted)
     left, odds = row.left + 96, view.playback.chronicle.history.until(seconds)["odds"][-1].tolist()
     words = {team: f"{ui.theme.names[team]} {chance:.0%}" for team, chance in enumerate(odds, 1)}
-    do_all_fit = left + sum(_BOLD.width(one) + 10 for one in words.values()) <= row.right
+    do_all_fit = left + sum(BOLD.width(one) + 10 for one in words.values()) <= row.right
     for team in words if do_all_fit else sorted(words, key=lambda team: -odds[team - 1]):
-        if left + _BOLD.width(words[team]) > row.right:
+        if left + BOLD.width(words[team]) > row.right:
             return
-        ui.text(words[team], (left, y), _BOLD, ui.theme.team_text[team])
-        left += _BOLD.width(words[team]) + 10
+        ui.text(words[team], (left, y), BOLD, ui.theme.team_text[team])
+        left += BOLD.width(words[team]) + 10
 
 
 def _status(view: MatchView, scrubber: Scrubber, row: Box) -> None:
@@ -174,10 +157,9 @@ def _status(view: MatchView, scrubber: Scrubber, row: Box) -> None:
     times = f"{clock(view.readout.seconds)} / {clock(playback.played)}"
     ui.text(times, (tag.left - 8, row.center[1]), SMALL, ui.theme.text, "right")
     if not recorder or recorder.after.outcome:
-        ui.text("Over" if recorder else "Replay", tag.center, _BOLD, ui.theme.muted, "center")
+        ui.text("Over" if recorder else "Replay", tag.center, BOLD, ui.theme.muted, "center")
     elif playback.is_live:
         ui.marks(circles(tag.left + 14, tag.center[1], 3.5, fill=ui.theme.alarm))
-        ui.text("Live", (tag.left + 23, tag.center[1]), _BOLD, ui.theme.text)
+        ui.text("Live", (tag.left + 23, tag.center[1]), BOLD, ui.theme.text)
     else:
-        view.ui.button(tag, "", scrubber.to_edge, primary=True)
-        ui.text("Go live", tag.center, _BOLD, ui.theme.panel, "center")
+        ui.button(tag, "Go live", scrubber.to_edge, primary=True, font=BOLD)

@@ -1,1 +1,1 @@
-"""The screens of the window: menu, preparation, battle and result."""
+"""The screens of the window: menu, replays, loading, battle, what-if and result."""

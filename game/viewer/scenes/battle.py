@@ -1,31 +1,28 @@
-"""Watching a match."""
+"""The scene in which a match or a replay is watched."""
 
 import logging
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from ....engine.errors import InputError
-from ....engine.render.box import Point
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import Point, RenderTarget
 from ...model.viewer_rules.inspector import Overlay
 from ..panels.hud import paint_hud
 from ..panels.keys import paint_keys
 from ..panels.legends import paint_flags
-from ..panels.mind import paint_mind_opener
-from ..panels.notice import Notice
+from ..panels.notice import READING_SECONDS, Notice
 from ..panels.playback_buttons import paint_playback_buttons
-from ..panels.teach_button import paint_teach_button
+from ..panels.side_buttons import paint_mind_button, paint_teach_button, paint_toggles
 from ..panels.timeline import paint_timeline
-from ..panels.toggles import paint_toggles
+from ..state.replay_folder import save_to_folder
 from ..view.branch_stack import OpenMatch
 from ..view.scrubber import Scrubber
-from .base import Screen
-
-if TYPE_CHECKING:
-    from ..app import App
+from .base import SceneHost, Screen
+from .result import ResultScene
+from .what_if import WhatIfScene
 
 _NOTCHES_A_SECOND = 7  # while a zoom key is held
 _FAILURE_SECONDS = 20  # for which a failure shows
@@ -33,7 +30,7 @@ _CONFIRM_SECONDS = 4  # seconds within which a second press leaves a live match
 
 
 class BattleScene(Screen):
-    def __init__(self, app: "App", open_match: OpenMatch) -> None:
+    def __init__(self, app: SceneHost, open_match: OpenMatch) -> None:
         super().__init__(app)
         self.open_match = open_match
         self.view = view = open_match.view
@@ -52,8 +49,8 @@ class BattleScene(Screen):
             "previous_marker": scrubber.to_previous_marker,
             "next_marker": scrubber.to_next_marker,
             "live": scrubber.to_edge,
-            "save": app.save_replay,
-            "what_if": app.show_what_if,
+            "save": self._save_replay,
+            "what_if": lambda: app.show(WhatIfScene(app, open_match)),
             "original": app.leave_branch,
             "faster": lambda: playback.shift_speed(1),
             "slower": lambda: playback.shift_speed(-1),
@@ -66,12 +63,12 @@ class BattleScene(Screen):
             "next_general": view.insight.next_general,
             "follow": view.insight.toggle_follow,
             **{name: partial(view.insight.toggle_overlay, name) for name in get_args(Overlay)},
-            "teach": lambda: app.workshop.teach(self),
-            "workshop": app.workshop.open,
+            "teach": app.teach,
+            "workshop": app.open_workshop,
             "hud": self._toggle_hud,
             "help": self._toggle_keys,
             "restart": self._restart,
-            "confirm": self._finish,
+            "confirm": self._show_result,
             "back": self._back,
             "menu": self._leave,
         }
@@ -90,7 +87,7 @@ class BattleScene(Screen):
             is_over = self.view.playback.after.outcome and not self.scrubber.is_dragging
             self._since_end = self._since_end + seconds if is_over else 0
             if self._since_end > self.app.resources.rules.viewer.effects.result_delay:
-                self._finish()
+                self._show_result()
 
     def draw(self, target: RenderTarget) -> None:
         if self.view.resources is not self.app.resources:  # it has come to a moment with other art
@@ -101,15 +98,15 @@ class BattleScene(Screen):
             paint_keys(self.ui, self.app.key_names, self._toggle_keys)
         elif self.shows_hud:
             paint_hud(self.view)
-            paint_mind_opener(self.view)
+            paint_mind_button(self.view)
             paint_timeline(self.view, self.scrubber)
             paint_playback_buttons(self.view, self.actions, self.open_match.label)
             director = "Director", self.view.director.is_on, self.actions["director"]
             sound = "Sound", not self.app.is_muted, self.actions["mute"]
-            self.ui.keep(paint_toggles, self.view, director, sound, key=None)
+            self.ui.keep(paint_toggles, self.ui, director, sound, key=None)
             paint_flags(self.view)
             paint_teach_button(self.view, self.actions["teach"])
-        self.finish()
+        self.draw_ui()
 
     def click(self, at: Point) -> None:
         self.view.insight.click(at)
@@ -128,9 +125,9 @@ class BattleScene(Screen):
         camera, held, rule = self.view.camera, self.held, self.app.resources.rules.viewer.camera
         dx, dy = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
         if rule.edge and (pointer := self.hovering):
-            calm = camera.screen.grown(-rule.edge)
-            dx += (pointer[0] >= calm.right) - (pointer[0] < calm.left)
-            dy += (pointer[1] >= calm.bottom) - (pointer[1] < calm.top)
+            inner = camera.screen.grown(-rule.edge)
+            dx += (pointer[0] >= inner.right) - (pointer[0] < inner.left)
+            dy += (pointer[1] >= inner.bottom) - (pointer[1] < inner.top)
         if dx or dy:
             camera.pan(dx * rule.pan_speed * seconds, dy * rule.pan_speed * seconds)
         if closer := ("zoom_in" in held) - ("zoom_out" in held):
@@ -143,7 +140,7 @@ class BattleScene(Screen):
             self._leave()
 
     def _leave(self) -> None:
-        """A replay is in its file, but a live match would be lost."""
+        """Go to the menu. A live match would be lost, so leaving one takes a second press."""
         app = self.app
         is_warned = self._warning and app.notice is self._warning and self._warning.seconds > 0
         if is_warned or not self.view.playback.footage.match:
@@ -152,6 +149,18 @@ class BattleScene(Screen):
         else:
             advice = f"{app.key_for('save')} saves it as a replay first."
             app.notice = self._warning = Notice("Press again to leave this match", advice, _CONFIRM_SECONDS)
+
+    def _save_replay(self) -> None:
+        footage = self.view.playback.footage
+        if not footage.match:
+            self.app.notice = Notice("This replay is saved already", str(footage.tape.path), READING_SECONDS)
+            return
+        try:
+            path = save_to_folder(footage, "branch" if self.open_match.original else "")
+        except InputError as error:
+            self.app.notice = Notice("The replay was not saved", str(error), READING_SECONDS, is_error=True)
+        else:
+            self.app.notice = Notice("Replay saved", str(path), READING_SECONDS)
 
     def _restart(self) -> None:
         if self.open_match.is_from_replay:
@@ -163,7 +172,7 @@ class BattleScene(Screen):
 
     @contextmanager
     def _halting_on_failure(self) -> Iterator[None]:
-        """Such as a full disk, or a plug-in's mistake."""
+        """Stop the match and show why, on an error such as a full disk or a plug-in's mistake."""
         try:
             yield
         except InputError as error:
@@ -180,7 +189,9 @@ class BattleScene(Screen):
     def _toggle_keys(self) -> None:
         self.shows_keys = not self.shows_keys
 
-    def _finish(self) -> None:
-        if self.view.playback.after.outcome:
-            self._since_end = math.inf  # whoever comes back to look around is left in peace
-            self.app.show_result(self)
+    def _show_result(self) -> None:
+        if outcome := self.view.playback.after.outcome:
+            self._since_end = math.inf  # so that the result does not come up again for a spectator who looks around
+            if self.view.channel:
+                self.view.channel.score(self.view.stage, outcome)
+            self.app.show(ResultScene(self.app, self, self.open_match))

@@ -1,43 +1,38 @@
-"""Choosing a match, over a slow pan across its map."""
+"""The menu, in which a match is chosen, over a slow pan across its map."""
 
 import math
-from typing import TYPE_CHECKING
+from functools import partial
 
-from ....engine.render.box import Box, Point
-from ....engine.render.colors import faded
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import Box, Point, RenderTarget
 from ....engine.words import spoken
 from ..assets.ui import BODY, HEADING, SMALL, TITLE
 from ..field.terrain import TerrainRenderer
 from ..panels.setup_panel import paint_setup_panel
 from ..state.match_setup import MatchSetup
 from ..state.menu_choice import MenuChoice
-from .base import Screen
+from .base import SceneHost, Screen
 from .replays import ReplaysScene
 
-if TYPE_CHECKING:
-    from ..app import App
-
-_LIST = 230, 516  # width and height of the plate of scenarios
-_SHEET_WIDTH = 632
+_LIST = 230, 516  # width and height of the panel of scenarios
+_SETUP_WIDTH = 632
 _ROW = 36
 _SHOWN = 6  # scenarios; a longer list scrolls
 _PAN_SECONDS = 14  # for one radian of the backdrop's circuit
 
 
 class MenuScene(Screen):
-    def __init__(self, app: "App", error_text: str = "") -> None:
+    def __init__(self, app: SceneHost, error_text: str = "") -> None:
         super().__init__(app)
         self.choice = choice = MenuChoice(app.rules, app.setup, error_text)
         self._seconds = 0.0
-        self._view: tuple[str, TerrainRenderer] | None = None
+        self._shown_map: tuple[str, TerrainRenderer] | None = None
         self.actions |= {
             "up": lambda: choice.shift_scenario(-1),
             "down": lambda: choice.shift_scenario(1),
             "left": lambda: choice.shift_map(-1),
             "right": lambda: choice.shift_map(1),
             "confirm": lambda: app.start_match(choice.setup),
-            "workshop": app.workshop.open,
+            "workshop": app.open_workshop,
             "back": lambda: self.window.dispatch_event("on_close"),
         }
 
@@ -50,7 +45,7 @@ class MenuScene(Screen):
     def draw(self, target: RenderTarget) -> None:
         self._draw_backdrop(target)
         self.ui.keep(self._paint, self._terrain(), key=(self.choice.setup, self.choice.error_text))
-        self.finish()
+        self.draw_ui()
 
     def _draw_backdrop(self, target: RenderTarget) -> None:
         terrain = self._terrain()
@@ -59,12 +54,10 @@ class MenuScene(Screen):
 
     def _terrain(self) -> TerrainRenderer:
         name, rules = self.choice.lineup.map, self.choice.rules
-        if not self._view or self._view[0] != name:
-            self._view = (
-                name,
-                TerrainRenderer(self.app.resources, rules.maps[name].tiles(rules.terrain), list(rules.terrain)),
-            )
-        return self._view[1]
+        if not self._shown_map or self._shown_map[0] != name:
+            tiles = rules.maps[name].tiles(rules.terrain)
+            self._shown_map = name, TerrainRenderer(self.app.resources, tiles, list(rules.terrain))
+        return self._shown_map[1]
 
     def _backdrop(self, world: Box, size: Point) -> Box:
         scale = min(world.width / size[0], world.height / size[1]) * 0.75
@@ -74,16 +67,17 @@ class MenuScene(Screen):
 
     def _paint(self, terrain: TerrainRenderer) -> None:
         self.ui.dim(0.3)
-        whole = Box.around(self.ui.area.center, _LIST[0] + 12 + _SHEET_WIDTH, _LIST[1])
+        whole = Box.around(self.ui.area.center, _LIST[0] + 12 + _SETUP_WIDTH, _LIST[1])
         self._paint_list(whole._replace(width=_LIST[0]))
-        sheet = whole._replace(left=whole.right - _SHEET_WIDTH, width=_SHEET_WIDTH)
-        paint_setup_panel(self.ui, sheet, self.choice, terrain, self.app.mods, self._toggle_mod)
-        start = Box(sheet.left + 20, sheet.bottom - 52, sheet.width - 40, _ROW)
+        setup_box = whole._replace(left=whole.right - _SETUP_WIDTH, width=_SETUP_WIDTH)
+        toggle_mod = partial(self.app.toggle_mod, setup=self.choice.setup)
+        paint_setup_panel(self.ui, setup_box, self.choice, terrain, self.app.mods, toggle_mod)
+        start = Box(setup_box.left + 20, setup_box.bottom - 52, setup_box.width - 40, _ROW)
         self.ui.button(start, "Start the battle", self.actions["confirm"], primary=True)
 
     def _paint_list(self, box: Box) -> None:
         ui, choice = self.ui, self.choice
-        self.ui.panel(box, 0.95)
+        ui.panel(box, 0.95)
         ui.text("Crenel", (box.center[0], box.top + 56), TITLE, ui.theme.accent, "center")
         ui.text("AI generals fight. You watch.", (box.center[0], box.top + 98), BODY, ui.theme.muted, "center")
         for merlon in range(-4, 5):
@@ -94,23 +88,18 @@ class MenuScene(Screen):
         first = max(min(names.index(current) - _SHOWN // 2, len(names) - _SHOWN), 0)
         for place, name in enumerate(names[first : first + _SHOWN]):
             row = Box(box.left + 14, box.top + 150 + place * (_ROW + 4), box.width - 28, _ROW)
-            chosen = name == current
-            if ui.hotspot(row, lambda _, name=name: choice.choose_scenario(name)) or chosen:
-                ui.box(row, faded(ui.theme.raised, 1 if chosen else 0.5), 5, ui.theme.accent, border=chosen)
-            label = HEADING.fit(spoken(name), row.width - 16)
-            ui.text(label, row.center, HEADING, ui.theme.accent if chosen else ui.theme.text, "center")
+            ui.list_row(row, partial(choice.choose_scenario, name), name == current)
+            color = ui.theme.accent if name == current else ui.theme.text
+            ui.text(spoken(name), row.center, HEADING, color, "center", room=row.width - 16)
         if len(names) > _SHOWN:
             position = f"{names.index(current) + 1} of {len(names)}"
             ui.text(position, (box.center[0], box.bottom - 112), SMALL, ui.theme.muted, "center")
-        last = Box(box.left + 14, box.bottom - 52, box.width - 28, _ROW)
-        rows = (
-            {"Endless matches": self._start_channel, "Replays": self._list_replays},
-            {"Workshop": self.actions["workshop"], "Quit": self.actions["back"]},
-        )
-        for top, buttons in zip((last.top - _ROW - 8, last.top), rows, strict=True):
-            cells = Box(last.left, top, last.width - 74, _ROW), Box(last.right - 68, top, 68, _ROW)
-            for cell, (label, press) in zip(cells, buttons.items(), strict=True):
-                self.ui.button(cell, label, press)
+        wide = Box(box.left + 14, box.bottom - 52, box.width - 102, _ROW)
+        narrow, above = wide._replace(left=wide.right + 6, width=68), wide.top - _ROW - 8
+        ui.button(wide._replace(top=above), "Endless matches", self._start_channel)
+        ui.button(narrow._replace(top=above), "Replays", self._list_replays)
+        ui.button(wide, "Workshop", self.actions["workshop"])
+        ui.button(narrow, "Quit", self.actions["back"])
 
     def _list_replays(self) -> None:
         self.app.setup = self.choice.setup
@@ -118,6 +107,3 @@ class MenuScene(Screen):
 
     def _start_channel(self) -> None:
         self.app.show_channel(MatchSetup("", self.choice.setup.seed))
-
-    def _toggle_mod(self, name: str) -> None:
-        self.app.toggle_mod(name, self.choice.setup)

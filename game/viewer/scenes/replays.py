@@ -1,19 +1,14 @@
-"""Choosing one of the saved replays."""
+"""The scene that lists the saved replays."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ....engine.render.box import Box, Point
-from ....engine.render.colors import faded
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import Box, Point, RenderTarget
 from ..assets.ui import BODY, HEADING, SMALL
-from ..state.replay_folder import SavedReplay, open_replay, replay_folder, saved_replays
-from .base import Screen
+from ..state.replay_folder import SavedReplay, replay_folder, saved_replays
+from ..view.footage_loading import open_replay
+from .base import SceneHost, Screen
 from .loading import LoadingScene
-
-if TYPE_CHECKING:
-    from ..app import App
 
 _SIZE = 760, 516
 _ROW = 32
@@ -23,7 +18,7 @@ _PAGE = 10  # rows
 class ReplaysScene(Screen):
     allows_reload = False
 
-    def __init__(self, app: "App", draw_backdrop: Callable[[RenderTarget], None]) -> None:
+    def __init__(self, app: SceneHost, draw_backdrop: Callable[[RenderTarget], None]) -> None:
         super().__init__(app)
         self._draw_backdrop = draw_backdrop
         self._replays = saved_replays()
@@ -44,22 +39,15 @@ class ReplaysScene(Screen):
     def draw(self, target: RenderTarget) -> None:
         self._draw_backdrop(target)
         self.ui.keep(self._paint, key=(self._chosen, self._error_text))
-        self.finish()
+        self.draw_ui()
 
     def _paint(self) -> None:
         ui = self.ui
-        box = Box.around(ui.area.center, *_SIZE)
+        box = ui.dialog(*_SIZE, dimming=0.3, opacity=0.95)
         inner, first = box.grown(-20), self._chosen // _PAGE * _PAGE
-        ui.dim(0.3)
-        ui.panel(box, 0.95)
         ui.text("Replays", (inner.left, box.top + 30), HEADING, ui.theme.accent)
-        ui.text(
-            SMALL.fit(str(replay_folder()), inner.width - 100),
-            (inner.right, box.top + 32),
-            SMALL,
-            ui.theme.muted,
-            "right",
-        )
+        folder = str(replay_folder())
+        ui.text(folder, (inner.right, box.top + 32), SMALL, ui.theme.muted, "right", room=inner.width - 100)
         for place, saved in enumerate(self._replays[first : first + _PAGE]):
             self._paint_row(inner._replace(top=box.top + 56 + place * _ROW, height=_ROW - 2), first + place, saved)
         if not self._replays:
@@ -75,10 +63,9 @@ class ReplaysScene(Screen):
             ui.button(foot._replace(left=inner.right - 120), "Older", self.actions["right"])
 
     def _paint_row(self, row: Box, index: int, saved: SavedReplay) -> None:
-        ui, y, is_chosen = self.ui, row.center[1], index == self._chosen
-        if ui.hotspot(row, lambda _: self._open(index)) or is_chosen:
-            ui.box(row, faded(ui.theme.raised, 1 if is_chosen else 0.5), 5, ui.theme.accent, border=is_chosen)
-        ui.text(BODY.fit(saved.path.stem, row.width - 230), (row.left + 10, y), BODY, ui.theme.text)
+        ui, y = self.ui, row.center[1]
+        ui.list_row(row, partial(self._open, index), index == self._chosen)
+        ui.text(saved.path.stem, (row.left + 10, y), BODY, ui.theme.text, room=row.width - 230)
         ui.text(f"{saved.when:%Y-%m-%d %H:%M}", (row.right - 100, y), SMALL, ui.theme.muted, "right")
         ui.text(f"{saved.size / 1e6:,.2f} MB", (row.right - 10, y), SMALL, ui.theme.muted, "right")
 
@@ -91,7 +78,6 @@ class ReplaysScene(Screen):
             app.show(LoadingScene(app, "Replay", lambda _: open_replay(path), app.show_battle, self._show_error))
 
     def _show_error(self, error_text: str) -> None:
-        self._error_text = error_text.replace(
-            f"{self._replays[self._chosen].path}", self._replays[self._chosen].path.name
-        )
+        path = self._replays[self._chosen].path
+        self._error_text = error_text.replace(str(path), path.name)
         self.app.show(self)

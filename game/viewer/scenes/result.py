@@ -1,25 +1,21 @@
-"""The verdict, over the field as the match left it."""
+"""The scene that shows the result, over the field as the match left it."""
 
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import RenderTarget
 from ..panels.result import paint_result
-from .base import Screen
-from .battle import BattleScene
-
-if TYPE_CHECKING:
-    from ..app import App
+from ..view.branch_stack import OpenMatch
+from .base import SceneHost, Screen
 
 _REWIND_ACTIONS = "step_back", "jump_back", "previous_marker"
 
 
 class ResultScene(Screen):
-    def __init__(self, app: "App", battle: BattleScene) -> None:
+    def __init__(self, app: SceneHost, battle: Screen, open_match: OpenMatch) -> None:
         super().__init__(app)
-        self._battle, self._view = battle, battle.view
+        self._battle, self._match, self._view = battle, open_match, open_match.view
         self._wait = self.app.resources.rules.viewer.channel.interval if self._view.channel else math.inf
         self.actions |= {name: partial(self._look_around, name) for name in _REWIND_ACTIONS}
         self.actions |= {name: battle.actions[name] for name in ("restart", "save", "original")}
@@ -34,12 +30,12 @@ class ResultScene(Screen):
     def draw(self, target: RenderTarget) -> None:
         self._view.draw_field(target)
         self.ui.keep(self._paint, key=(self._next_step()[0], self._view.readout.tick))
-        self.finish()
+        self.draw_ui()
 
     def _next_step(self) -> tuple[str, Callable[[], None]]:
-        if self._battle.open_match.original:
+        if self._match.original:
             return "Back to the original", self.app.leave_branch
-        if self._battle.open_match.is_from_replay:
+        if self._match.is_from_replay:
             return "Watch again", self._battle.actions["restart"]
         return f"Next match in {math.ceil(self._wait)}" if self._view.channel else "Rematch", self.app.show_next
 

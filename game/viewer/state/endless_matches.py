@@ -11,19 +11,19 @@ from ...rules.rulebook import Rulebook
 from .match_setup import MatchSetup
 
 
-class GeneralScore(NamedTuple):
+class ChannelScore(NamedTuple):
     wins: int = 0
     draws: int = 0
     losses: int = 0
 
 
 class Channel:
-    """What the first billing names stays, though generals change sides. The seed draws the rest afresh each match."""
+    """Whatever the first set-up names stays, though generals change sides. The rest is drawn from each match's seed."""
 
     def __init__(self, first: MatchSetup) -> None:
         self.played = 0
         self._first = first
-        self._records: dict[str, GeneralScore] = {}
+        self._records: dict[str, ChannelScore] = {}
 
     def next_setup(self, rules: Rulebook) -> MatchSetup:
         """The match to play now."""
@@ -42,7 +42,7 @@ class Channel:
         return replace(setup, generals=draw.sample(names * -(-teams // len(names)), teams))
 
     def number(self, stage: Stage) -> int:
-        """Which match that is, from 1."""
+        """The number of the match that `stage` belongs to, from 1."""
         return self.played + (stage.seed == self._seed)
 
     def score(self, stage: Stage, outcome: Outcome) -> None:
@@ -53,12 +53,12 @@ class Channel:
         for team, general in enumerate(stage.generals, 1):
             wins, draws, losses = self.record(general)
             won, drawn = team == outcome.winner, not outcome.winner
-            self._records[general] = GeneralScore(wins + won, draws + drawn, losses + (not won and not drawn))
+            self._records[general] = ChannelScore(wins + won, draws + drawn, losses + (not won and not drawn))
 
-    def record(self, general: str) -> GeneralScore:
-        return self._records.get(general, GeneralScore())
+    def record(self, general: str) -> ChannelScore:
+        return self._records.get(general, ChannelScore())
 
-    def table(self) -> list[tuple[str, GeneralScore]]:
+    def table(self) -> list[tuple[str, ChannelScore]]:
         """The generals who have played, best first."""
         return sorted(self._records.items(), key=lambda entry: (-entry[1].wins, entry[1].losses, entry[0]))
 

@@ -1,4 +1,4 @@
-"""Which match to put on."""
+"""The scenario, map, generals and seed that the menu or the command line has chosen."""
 
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
@@ -14,23 +14,13 @@ SHOWCASE = "skirmish"
 
 @dataclass(frozen=True)
 class MatchSetup(MatchSpec):
-    """A match as the menu and the screens pass it round. An empty scenario is one still to be chosen."""
-
-    def rehearse(self, rules: Rulebook) -> None:
-        """Play a moment of the scenario unseen, so that a first start compiles now and not in a frozen window."""
-        from ...replay.frame_packing import pack_frames
-        from ..insight.warmup import warm_up  # SciPy is slow to import, and the terminal has no use for it
-
-        with replace(self, units=None).start(rules) as match:
-            match.step(1)
-            pack_frames([match.frame()])
-            warm_up(match.stage)
+    """An empty `scenario` is one that is still to be chosen."""
 
     def rematch(self) -> "MatchSetup":
         return replace(self, seed=self.seed + 1)
 
     def with_scenario(self, rules: Rulebook) -> "MatchSetup":
-        """With a scenario, if it had none."""
+        """This set-up, with the default scenario if it names none."""
         usual = SHOWCASE if SHOWCASE in rules.scenarios else next(iter(rules.scenarios), "")
         return replace(self, scenario=self.scenario or usual)
 
@@ -46,7 +36,7 @@ class MatchSetup(MatchSpec):
             return False
 
     def adapted_to(self, rules: Rulebook) -> "MatchSetup":
-        """As much of it as other rules allow, since a mod that is switched off takes its generals with it."""
+        """As much of this set-up as `rules` can play, since a mod that is switched off takes its generals with it."""
         plainer = self, replace(self, generals=None, difficulty=None), MatchSetup(self.scenario, self.seed)
         return next((one for one in plainer if one.is_playable(rules)), MatchSetup("", self.seed).with_scenario(rules))
 
@@ -57,7 +47,7 @@ class MatchSetup(MatchSpec):
         return [teams for teams in counts if not seating_complaint(rules, scenario, map_name, [general] * teams)]
 
     def maps(self, rules: Rulebook) -> list[str]:
-        """Those on which the scenario can be played."""
+        """The maps on which the scenario can be played."""
         return [name for name in rules.maps if self.team_counts(rules, name)]
 
     def similar_maps(self, rules: Rulebook) -> list[str]:
@@ -76,7 +66,7 @@ class MatchSetup(MatchSpec):
         return replace(self.for_teams(rules, teams), map=name)
 
     def for_teams(self, rules: Rulebook, teams: int) -> "MatchSetup":
-        """With teams left out, or with more that are led as the first ones are."""
+        """This set-up for another number of teams. Added ones repeat the generals and handicaps of the first."""
         lineup = self.lineup(rules)
         generals, levels = (list(islice(cycle(names), teams)) for names in (lineup.generals, lineup.difficulty))
         return replace(self, generals=generals, difficulty=levels)

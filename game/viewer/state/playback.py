@@ -1,4 +1,4 @@
-"""Turning the clock on the wall into ticks of a match, at the spectator's speed."""
+"""Turning real time into ticks of a match, at the spectator's speed."""
 
 import math
 import time
@@ -26,7 +26,7 @@ class Playback:
         self.stage, self.before, self.after = footage.around(self.tick)
         self.paused = False
         self.is_halted = False  # a live match that has failed can be looked back on, but is played no further
-        self.listeners: list[Callable[[Frame, Frame], None]] = []  # each hears of every new pair of frames
+        self.listeners: list[Callable[[Frame, Frame], None]] = []  # each is called with every new pair of frames
         self._rate = self.stage.rules.rules.tick_rate
         self._timer = timer
         self.choose_speed(1)
@@ -61,7 +61,7 @@ class Playback:
         self.paused = not self.paused
 
     def choose_speed(self, wish: float) -> None:
-        """The nearest on offer. `speed` is what is asked for, and `pace` what is achieved."""
+        """Take the nearest of `viewer.speeds`. `speed` is what is asked for, and `pace` what is achieved."""
         self.speed = self.pace = min(self.stage.rules.viewer.speeds, key=lambda speed: abs(math.log(speed / wish)))
 
     def shift_speed(self, steps: int) -> None:
@@ -96,7 +96,7 @@ class Playback:
             self.footage.extend(tick, has_time)
 
     def _reach(self, tick: float, has_time: Callable[[], bool] | None = None) -> None:
-        """Move toward `tick`. What there is no time for is dropped and not owed, so slowness cannot pile up."""
+        """Move toward `tick`. What there is no time for is dropped, so that lag cannot build up."""
         tick, was_over = max(tick, self.footage.start), self.after.outcome
         self._extend(tick, has_time)
         stage, before, after = self.footage.around(tick)

@@ -42,19 +42,10 @@ def save_to_folder(footage: Footage, note: str = "") -> Path:
 
 
 def saved_replays() -> list[SavedReplay]:
-    """Newest first."""
+    """The replays in the folder, newest first."""
     found = []
     for path in replay_folder().glob(f"[!.]*{SUFFIX}"):
         with suppress(OSError):  # such as a link that leads nowhere
             status = path.stat()
             found.append(SavedReplay(datetime.fromtimestamp(status.st_mtime), path, status.st_size))
     return sorted(found, reverse=True)
-
-
-def open_replay(path: Path) -> Footage:
-    """Read a replay, and compile now what its overlays need, and not in a frozen window."""
-    from ..insight.warmup import warm_up  # SciPy is slow to import
-
-    footage = Footage.open(path)
-    warm_up(footage.tape.scenes[0].stage)
-    return footage

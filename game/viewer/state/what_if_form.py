@@ -1,4 +1,4 @@
-"""What the spectator would have different, as it is put together in the dialog. It needs no OpenGL."""
+"""The generals, mods and setting that are chosen in the what-if dialog."""
 
 from collections.abc import Collection, Iterator
 from os.path import commonprefix
@@ -8,8 +8,9 @@ from ....engine.rules import Key, dotted
 from ....engine.words import spoken
 from ...match.stage import Stage
 from ...replay import Change
+from .menu_choice import shifted
 
-_UNSUGGESTED = {"viewer", "sprites", "maps", "scenarios"}  # on a match that is under way, so they are not suggested
+_UNSUGGESTED = {"viewer", "sprites", "maps", "scenarios"}  # tables that cannot affect a match under way
 
 
 class WhatIfForm:
@@ -23,8 +24,7 @@ class WhatIfForm:
         self._values = {dotted(key): value for key, value in _leaves(tables, ())}
 
     def shift_general(self, index: int, steps: int) -> None:
-        names = list(self.stage.rules.generals)
-        self.generals[index] = names[(names.index(self.generals[index]) + steps) % len(names)]
+        self.generals[index] = shifted(self.stage.rules.generals, self.generals[index], steps)
 
     def toggle_mod(self, name: str) -> None:
         self.mods = [other for other in self.mods if other != name] if name in self.mods else [*self.mods, name]
@@ -43,7 +43,7 @@ class WhatIfForm:
         return commonprefix(self.suggestions(typed)) or typed  # noqa: RUF071 - keys are not paths
 
     def present_value(self, typed: str) -> Any:
-        """That of the key in what is typed, or None."""
+        """The value that the typed key has in the match, or None."""
         return self._values.get(typed.partition("=")[0].strip())
 
 

@@ -1,4 +1,4 @@
-"""The match that is on, and those that it was branched from, which wait as they were left."""
+"""The match on the screen, and those that it was branched from, which wait as they were left."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,14 +11,14 @@ from .match_view import MatchView
 
 @dataclass
 class OpenMatch:
-    """A branch has the `original` that it left at `since` game seconds, with a `change`."""
+    """A match in the window. If it is a branch, it left its `original` at `since` game seconds, with a `change`."""
 
     view: MatchView
     original: "OpenMatch | None" = None
     change: Change = field(default_factory=Change)
-    words: str = ""  # for the change
+    words: str = ""  # that describe the change
     since: float = 0
-    has_missed_a_save: bool = False  # of a mod, while a branch of it was on
+    has_missed_a_save: bool = False  # of a mod, while a branch of it showed
 
     def __iter__(self) -> Iterator["OpenMatch"]:
         """From the first match to this one."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter, uniform_filter1d
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box, Point
+from ....engine.render import Box, Point
 from ...match.stage import Stage
 from ...model.frame import Animation, Frame
 from ..field.interpolation import find, inside
@@ -51,14 +51,14 @@ class Spots(NamedTuple):
 
 
 class InterestScorer:
-    """Weighs the figures of a frame, as `viewer.director.interest` says."""
+    """Scores the figures of a frame, as `viewer.director.interest` says."""
 
     def __init__(self, stage: Stage) -> None:
         self._interest = stage.rules.viewer.director.interest
         self._is_unit = np.array([name in stage.rules.units for name in stage.kinds])
         self._is_vital = np.array([stage.rules.kind(name).vital for name in stage.kinds])
 
-    def survey(self, frame: Frame, width: float) -> Spots:
+    def spots(self, frame: Frame, width: float) -> Spots:
         """The spots for a shot that is `width` across."""
         everyone, interest = frame.figures, self._interest
         sampled = everyone["id"] % (len(everyone) // _MOST_JUDGED + 1) == 0

@@ -5,13 +5,12 @@ import math
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box, Point
-from ....engine.render.camera import Camera
+from ....engine.render import Box, Camera, Point
 from ...match.stage import Stage
 from ...model.frame import Frame
 from .camera_subjects import InterestScorer, Spots, Subject
 
-_CHOICE_SECONDS = 0.25  # between looks at the field
+_CHOICE_SECONDS = 0.25  # between choices of a shot
 _LINGER_SECONDS = 0.7  # in which the worth of a subject that has gone quiet falls by a factor of e
 _CLEAR = 0.8  # share of the screen's width and height that a subject may fill, since panels lie over the edges
 _MIDDLE = 0.4  # share of them that holds its center, even if the shot must then look past the edge of the map
@@ -57,7 +56,7 @@ class Director:
             self.take_over()
 
     def cut(self, frame: Frame) -> None:
-        """Be on the best subject at once, as at the start or after a leap in time."""
+        """Be on the best subject at once, as at the start or after a seek."""
         self.take_over()
         self._choose_shot(frame)
         self._rest_on(self._shot)
@@ -80,7 +79,7 @@ class Director:
         if self._is_close:
             widest = min(2 * rule.narrowest, widest)
         size = widest * _CLEAR, widest * _CLEAR / self._aspect()
-        spots = self._scorer.survey(frame, widest)
+        spots = self._scorer.spots(frame, widest)
         subject = None if is_stale else self._followed(spots, size)
         if self._held >= rule.hold and (rival := spots.best(size)):
             if subject is None or rival.worth > rule.loyalty * subject.worth:
@@ -91,7 +90,7 @@ class Director:
             self._frame(subject.bounds._replace(top=subject.bounds.top - _FIGURE_RISE).grown(_MARGIN), widest)
 
     def _followed(self, spots: Spots, size: Point) -> Subject | None:
-        """What has become of the subject."""
+        """The present subject, where it now is."""
         if not self._subject:
             return None
         bounds, worth = spots.within(Box.around(self._subject.bounds.center, *size)) or self._subject._replace(worth=0)
@@ -112,7 +111,7 @@ class Director:
         self._shot = Box.around(center, width, height)
 
     def _move(self, seconds: float) -> None:
-        """A lead runs to the shot at a limited speed, and two lags in a row round off its start and its stop."""
+        """A leading pose moves to the shot at a limited speed. The camera trails it through two low-pass filters."""
         lead, middle, view = self._poses
         way = _pose(self._shot) - lead
         lead += way * min(self._rule.speed * view[2] * seconds / (math.hypot(*way) or 1), 1)

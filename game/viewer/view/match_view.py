@@ -1,8 +1,6 @@
 """One match as a spectator sees it, whether in the window or in a picture."""
 
-from ....engine.render.box import Box, Point
-from ....engine.render.camera import Camera
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import Box, Camera, Point, RenderTarget
 from ...match.stage import Stage
 from ...replay import Footage
 from ..assets.resources import Resources
@@ -15,7 +13,7 @@ from .director import Director
 from .sound_effects import SoundEffects
 
 _READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur
-_PRELOADED = 16  # acts whose art is loaded at the start, so that a seek does not wait for it
+_PRELOADED = 16  # stages whose art is loaded at the start, so that a seek does not wait for it
 
 
 class MatchView:
@@ -51,13 +49,11 @@ class MatchView:
         self._resources[id(self.playback.stage)] = resources
         self._follow_stage()
 
-    def cut_to(self, shot: Box | None) -> None:
-        if shot:
-            self.camera.look_at(*self.camera.framing(shot))
+    def cut_to(self, shot: Box) -> None:
+        self.camera.look_at(*self.camera.framing(shot))
 
-    def glide_to(self, shot: Box | None) -> None:
-        if shot:
-            self.camera.glide_to(*self.camera.framing(shot))
+    def glide_to(self, shot: Box) -> None:
+        self.camera.glide_to(*self.camera.framing(shot))
 
     def seek(self, seconds: float, cuts: bool = True) -> None:
         """Go to any moment. If it `cuts`, the director is on its best subject at once."""
@@ -89,10 +85,10 @@ class MatchView:
         self.insight.draw(self.readout, target.viewport(self.camera.visible))
 
     def _after_seek(self) -> None:
-        """Panels and overlays keep their work for a second or so of play, which may now be from the future."""
+        """Drop what panels and overlays have cached, which may now be from the future."""
         self._follow_stage()
         self.readout = self.playback.after
-        self.insight.painter.forget()
+        self.insight.renderer.forget()
         self.ui.forget(hotspots=False)
 
     def _resources_for(self, stage: Stage, likely: Resources) -> Resources:
@@ -104,11 +100,8 @@ class MatchView:
         stage = self.playback.stage
         if stage is self.stage:
             return
-        self.resources, self.stage, self.readout = (
-            self._resources_for(stage, self.resources),
-            stage,
-            self.playback.after,
-        )
+        self.resources = self._resources_for(stage, self.resources)
+        self.stage, self.readout = stage, self.playback.after
         self.field = FieldRenderer(self.resources, self.playback, self._terrains.get(self.resources))
         self._terrains[self.resources] = self.field.terrain
         self.sound_effects = SoundEffects(stage, self.field.sprite_table)

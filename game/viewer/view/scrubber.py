@@ -8,7 +8,7 @@ _SLACK = 1.0  # seconds past a marker within which "previous" means the one befo
 
 
 class Scrubber:
-    """It never goes past what has been played, so none of its moves waits for the simulation."""
+    """Seeks within what has been played, so that no move waits for the simulation."""
 
     def __init__(self, view: MatchView) -> None:
         self.is_dragging = False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....engine.ecs import Array
-from ....engine.render.box import Box
+from ....engine.render import Box
 from ...match.stage import Stage
 from ...model.frame import Animation, EventKind, Frame
 from ...model.viewer_rules.director import SoundRule
@@ -31,11 +31,11 @@ class SoundEffects:
         self._heard: Frame | None = None
 
     def skip(self, frame: Frame) -> None:
-        """A frame that was leapt to is silent, or dragging along the timeline would rattle."""
+        """Play nothing for a frame that a seek has reached, or a drag along the timeline would be noisy."""
         self._heard = frame
 
     def listen(self, frame: Frame, view: Box, seconds: float) -> list[Cue]:
-        """What to play as `frame` shows, some seconds of the spectator's after the last call."""
+        """The sounds to play for `frame`. `seconds` is the real time since the last call."""
         self._cooldowns = {sound: rest - seconds for sound, rest in self._cooldowns.items() if rest > seconds}
         if frame is self._heard or not self._sounds.volume:
             return []

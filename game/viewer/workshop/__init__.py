@@ -1,1 +1,1 @@
-"""Making a neural general. `draft`, `mod_folder`, `lessons` and `editor` hold the state, and need no OpenGL."""
+"""Training a network. `draft`, `mod_folder`, `lessons` and `cell_editor` hold the state, and need no OpenGL."""

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Hashable
 
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, CLEAR, faded
+from ....engine.render import BLACK, CLEAR, Box, faded
 from ....engine.render.lettering import Font
 from ....engine.words import spoken
 from ...generals.wording import WORDINGS
 from ..assets.ui import SMALL, Ui
 from .cell_editor import CellEditor
 
-PAD = 12  # inside a plate
+PAD = 12  # inside a panel
 CAPTION = 24
 
 
@@ -20,15 +19,14 @@ def label_of(column: str) -> str:
 
 
 def cell(ui: Ui, box: Box, editor: CellEditor, name: Hashable, value: str, accept: Callable[[str], object]) -> None:
-    """A click opens it, and `accept` gets what was typed."""
+    """A cell that a click opens for typing, after which `accept` gets what was typed."""
     hovered, is_open = ui.hotspot(box, lambda _: editor.open(name, accept)), editor.cell == name
     ui.box(box, faded(BLACK, 0.35), 4, ui.theme.accent if is_open else ui.theme.line if hovered else CLEAR, 1)
     if is_open and editor.text:
         typed(ui, box, editor.text, SMALL)
     else:
-        ui.text(
-            SMALL.fit(value, box.width - 6), box.center, SMALL, ui.theme.muted if is_open else ui.theme.text, "center"
-        )
+        color = ui.theme.muted if is_open else ui.theme.text
+        ui.text(value, box.center, SMALL, color, "center", room=box.width - 6)
 
 
 def typed(ui: Ui, box: Box, text: str, font: Font) -> None:

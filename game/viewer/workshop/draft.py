@@ -1,4 +1,4 @@
-"""One network in the making: its examples, its training, and the inputs that it is being tried on."""
+"""The workshop's network: its examples, its training, and the inputs that it is being tried on."""
 
 import time
 from collections import deque
@@ -25,7 +25,7 @@ _BUDGET = 0.012  # seconds that a frame may spend on epochs
 
 
 class NetworkDraft:
-    """Rows count from 1, and columns from 0."""
+    """Rows of the examples count from 1, and columns from 0."""
 
     def __init__(self, examples: TrainingSet, mod_folder: ModFolder, network: NetworkRule | None = None) -> None:
         self.examples, self.mod_folder, self.regimen = examples, mod_folder, Regimen()
@@ -42,7 +42,7 @@ class NetworkDraft:
         self._earlier: deque[TrainingSet] = deque(maxlen=_MOST_UNDOS)
         self._later: list[TrainingSet] = []
         self._saved = examples, self.regimen
-        self._epochs_due = 0.0  # epochs
+        self._epochs_due = 0.0
         if len(examples):
             self.try_row(1)
 
@@ -66,7 +66,7 @@ class NetworkDraft:
     def is_example_new(self) -> bool:
         """Whether `inputs` and `wanted` are something other than a row of the table."""
         row = np.r_[self.inputs, self.wanted]
-        return len(editing.unseen(self.examples, np.array([row, row.round(2)]))) == 2
+        return len(editing.new_rows(self.examples, np.array([row, row.round(2)]))) == 2
 
     def set_cell(self, row: int, column: int, text: str) -> None:
         value = editing.typed_number(text)
@@ -101,14 +101,17 @@ class NetworkDraft:
 
         A recurrent network is next told of its own answer. `keep_to_it` adds that situation too, with the same answer.
         """
-        echo = dict(zip(self._feedback_names, self.wanted, strict=True))
-        after = [echo.get(name, value) for name, value in zip(self.senses, self.inputs, strict=True)]
+        feedback = dict(zip(self._feedback_names, self.wanted, strict=True))
+        after = [feedback.get(name, value) for name, value in zip(self.senses, self.inputs, strict=True)]
         examples, added, dropped = self.examples, 0, 0
         for inputs in (self.inputs, after)[: 1 + keep_to_it]:
             row = np.r_[inputs, self.wanted].round(2)
-            rivals, fresh = editing.overruled(examples, row, _REACH), editing.unseen(examples, row[np.newaxis])
-            examples = editing.added(editing.removed(examples, rivals), fresh)
-            added, dropped = added + len(fresh), dropped + len(rivals)
+            conflicts, fresh = (
+                editing.conflicting_rows(examples, row, _REACH),
+                editing.new_rows(examples, row[np.newaxis]),
+            )
+            examples = editing.added(editing.removed(examples, conflicts), fresh)
+            added, dropped = added + len(fresh), dropped + len(conflicts)
         if added or dropped:
             self._edit(examples)
         return added, dropped

@@ -1,30 +1,25 @@
-"""The ways into the workshop. Benches last as long as the window, which asks before it closes on unsaved work."""
+"""The ways into the workshop. Drafts last as long as the window, which asks before it closes on unsaved work."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ....engine.ai.examples import read_training_set
 from ....engine.errors import InputError
 from ...schooling import THESIS_EXAMPLES
 from ..panels.notice import Notice
+from ..scenes.base import SceneHost, Screen
+from ..view.match_view import MatchView
 from .draft import NetworkDraft
 from .lessons import MatchLesson
 from .mod_folder import ModFolder
 from .scene import WorkshopScene
 from .teaching import TeachingScene
 
-if TYPE_CHECKING:
-    from ..app import App
-    from ..scenes.battle import BattleScene
 
-
-class Workshop:
-    def __init__(self, app: "App") -> None:
+class WorkshopLauncher:
+    def __init__(self, app: SceneHost) -> None:
         self._app = app
-        self.draft: NetworkDraft | None = None
-        """The one that the menu opens."""
-        self.drafts: dict[tuple[int, str], NetworkDraft] = {}
-        """One for each team and general that has had a lesson."""
+        self.draft: NetworkDraft | None = None  # the one that the menu opens
+        self.drafts: dict[tuple[int, str], NetworkDraft] = {}  # for each team and general that has had a lesson
         app.window.push_handlers(on_close=self._ask_before_closing)
 
     def close(self) -> None:
@@ -34,22 +29,22 @@ class Workshop:
         self.draft = draft or self.draft or NetworkDraft(read_training_set(THESIS_EXAMPLES), ModFolder(Path()))
         self._app.show(WorkshopScene(self._app, self.draft, self._app.window.current_view))
 
-    def teach(self, battle: "BattleScene") -> None:
+    def teach(self, battle: Screen, view: MatchView) -> None:
         """Give a lesson to the general whose mind shows, at the moment that shows."""
-        view, playback = battle.view, battle.view.playback
+        playback = view.playback
         try:
             lesson = MatchLesson(playback.footage, playback.stage, playback.after, view.insight.general)
-            pupil = lesson.team, lesson.parent
-            if pupil not in self.drafts:
+            general = lesson.team, lesson.parent
+            if general not in self.drafts:
                 is_offered = self.draft and self.draft.is_general and not lesson.is_neural
-                self.drafts[pupil] = self.draft if self.draft and is_offered else lesson.new_draft(Path())
-            lesson.pose(self.drafts[pupil])
+                self.drafts[general] = self.draft if self.draft and is_offered else lesson.new_draft(Path())
+            lesson.load_into(self.drafts[general])
         except InputError as error:
             seconds = 2 * view.resources.rules.viewer.effects.notice_seconds
             self._app.notice = Notice("It cannot be taught now", str(error), seconds)
         else:
             playback.paused = True
-            self._app.show(TeachingScene(self._app, self.drafts[pupil], battle, lesson))
+            self._app.show(TeachingScene(self._app, self.drafts[general], battle, view, lesson))
 
     def _ask_before_closing(self) -> bool:
         """True keeps the window open."""

@@ -75,14 +75,14 @@ class MatchLesson:
         return rule
 
     def new_draft(self, folder: Path) -> NetworkDraft:
-        """With the examples that lie beside the general's network, or else the thesis's."""
+        """A draft with the examples that lie beside the general's network, or else the thesis's."""
         saved = self.stage.rules.tree.problem(("generals", self.parent, "network", "hidden_weights"), "").cause.file
         own = Path(f"{str(saved).removesuffix('.toml')}{SUFFIX}")
         source = own if own.is_file() else THESIS_EXAMPLES
         return NetworkDraft(read_training_set(source), ModFolder(folder, source))
 
-    def pose(self, draft: NetworkDraft) -> None:
-        """Set a bench to what the network is about to be told, and to what the general is doing."""
+    def load_into(self, draft: NetworkDraft) -> None:
+        """Set a draft to what the network is about to be told, and to what the general is doing."""
         rule, standing = self._rule, self.standing
         columns = list(draft.senses), list(draft.behaviors)
         if not draft.is_general:

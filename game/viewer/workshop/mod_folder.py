@@ -1,4 +1,4 @@
-"""Where a bench's work is saved: a mod's folder, which holds the general and the examples that it learned from."""
+"""Where the workshop's work is saved: a mod's folder, which holds the general and the examples that it learned from."""
 
 import re
 from itertools import count
@@ -15,7 +15,7 @@ USUAL_NAME = "pupil"
 
 
 class ModFolder:
-    """It writes only to a new folder, or to one whose examples it opened or saved and nobody has changed since."""
+    """Saves only to a new folder, or to one whose examples it opened or saved and nobody has changed since."""
 
     def __init__(self, parent: Path, source: Path | None = None) -> None:
         """`source` is the file that the examples came from. If the workshop saved it, the work goes back there."""

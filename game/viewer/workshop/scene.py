@@ -3,21 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Thread
-from typing import TYPE_CHECKING
 
-import arcade
+from arcade import View, key
 
 from ....engine.ai.examples import TrainingSet
 from ....engine.ai.regimen import Regimen
 from ....engine.ai.training import Training
 from ....engine.errors import InputError
 from ....engine.io.shell import command_line
-from ....engine.render.box import Box, Point
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import Box, Point, RenderTarget
 from ....engine.words import counted
-from ..assets.layout import MARGIN
+from ..assets.layout import GAP, MARGIN
 from ..assets.ui import CLOCK, HEADING, SMALL
-from ..scenes.base import Screen
+from ..scenes.base import SceneHost, Screen
 from .cell_editor import CellEditor
 from .controls import PAD, cell
 from .draft import NetworkDraft
@@ -25,19 +23,17 @@ from .table import paint_table
 from .trainer import paint_trainer
 from .try_panel import TryPanel, paint_try_panel
 
-if TYPE_CHECKING:
-    from ..app import App
-
 _LARGEST = 1380, 800
 _HEADER = 46
-_GAP = 8
 _BUTTON = 76, 30
 _NOTCH = 3  # rows
-_COMMAND = arcade.key.MOD_CTRL | arcade.key.MOD_ACCEL
+_COMMAND = key.MOD_CTRL | key.MOD_ACCEL
+_MOVES = {key.UP: (-1, 0), key.DOWN: (1, 0), key.LEFT: (0, -1), key.RIGHT: (0, 1), key.TAB: (0, 1)}  # rows, columns
+_MOVES |= dict.fromkeys([key.ENTER, key.NUM_ENTER], (0, 0))
 
 
 class WorkshopScene(Screen):
-    def __init__(self, app: "App", draft: NetworkDraft, origin: arcade.View | None) -> None:
+    def __init__(self, app: SceneHost, draft: NetworkDraft, origin: View | None) -> None:
         super().__init__(app)
         self.draft, self.editor, self.origin = draft, CellEditor(draft), origin
         self.try_panel = TryPanel("Try it", self.ui.theme.accent, keeps_to_it=False)
@@ -90,7 +86,7 @@ class WorkshopScene(Screen):
             self.when_trained(then)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        key, editor, action = arcade.key, self.editor, self.keys.get(symbol)
+        editor, action = self.editor, self.keys.get(symbol)
         shortcuts = {key.Z: self.draft.undo, key.Y: self.draft.redo, key.S: self.save}
         with self._showing_errors():
             if self._is_asking:
@@ -104,14 +100,11 @@ class WorkshopScene(Screen):
                 editor.erase()
             elif symbol == key.ESCAPE:
                 editor.cancel()
-            elif symbol in (key.ENTER, key.NUM_ENTER, key.TAB, key.LEFT, key.RIGHT, key.UP, key.DOWN):
+            elif symbol in _MOVES:
                 is_in_table = editor.cell == (editor.row, editor.column)
                 editor.commit()
                 if is_in_table:
-                    editor.move(
-                        (symbol == key.DOWN) - (symbol == key.UP),
-                        (symbol in (key.RIGHT, key.TAB)) - (symbol == key.LEFT),
-                    )
+                    editor.move(*_MOVES[symbol])
 
     def on_text(self, text: str) -> None:
         if not self._is_asking:
@@ -131,58 +124,47 @@ class WorkshopScene(Screen):
     def draw(self, target: RenderTarget) -> None:
         ui, draft = self.ui, self.draft
         ui.start_frame(target)
-        room = self.ui.area.grown(-MARGIN)
+        room = ui.area.grown(-MARGIN)
         whole = Box.around(room.center, min(room.width, _LARGEST[0]), min(room.height, _LARGEST[1]))
         if self._is_asking:
             self._paint_question(Box.around(room.center, 480, 190))
         else:
             self._paint_header(whole._replace(height=_HEADER))
-            body = whole._replace(top=whole.top + _HEADER + _GAP, height=whole.height - _HEADER - _GAP)
+            body = whole.indented(0, _HEADER + GAP)
             width, lower = body.width * 0.61, max(body.height * 0.32, 164)
-            self._table = body._replace(width=width, height=body.height - lower - _GAP)
+            self._table = body._replace(width=width, height=body.height - lower - GAP)
             edits = {"Add": self._add_row, "Delete": self._delete_row, "Undo": draft.undo, "Redo": draft.redo}
             paint_table(ui, self._table, draft, self.editor, edits)
             trainer = Box(body.left, body.bottom - lower, width, lower)
             paint_trainer(ui, trainer, draft, self.editor, self._toggle_training)
-            try_panel = body._replace(left=body.left + width + _GAP, width=body.width - width - _GAP)
+            try_panel = body.indented(width + GAP)
             paint_try_panel(ui, try_panel, draft, self.try_panel, self._teach, fires=not self._warming.is_alive())
-        self.ui.draw()
+        ui.draw()
 
     def _paint_header(self, box: Box) -> None:
         ui, mod_folder, y = self.ui, self.draft.mod_folder, box.center[1]
-        self.ui.panel(box, 0.95)
+        ui.panel(box, 0.95)
         ui.text("Workshop", (box.left + PAD, y), CLOCK, ui.theme.accent)
-        spot = Box.around((box.right - _GAP - _BUTTON[0] / 2, y), *_BUTTON)
+        spot = Box.around((box.right - GAP - _BUTTON[0] / 2, y), *_BUTTON)
         for label, press in reversed(self.buttons.items()):
-            self.ui.button(spot, label, press, primary=label == "Play on")
+            ui.button(spot, label, press, primary=label == "Play on")
             spot = spot._replace(left=spot.left - spot.width - 6)
         name = Box(spot.right - 96, y - 12, 96, 24)
         cell(self.ui, name, self.editor, "name", mod_folder.name + "*" * self.draft.is_unsaved, mod_folder.rename)
         ui.text("Name", (name.left - 6, y), SMALL, ui.theme.muted, "right")
         left = box.left + 2 * PAD + CLOCK.width("Workshop")
         room = name.left - 52 - left
-        first, *rest = SMALL.wrap(self.message, room) or [""]
-        lines = [first, SMALL.fit(" ".join(rest), room)] if rest else [first]
-        for place, line in enumerate(lines):
-            ui.text(
-                line,
-                (left, y + 16 * place - 8 * len(rest[:1])),
-                SMALL,
-                ui.theme.alarm if self._is_error else ui.theme.text,
-            )
+        lines, color = SMALL.wrap(self.message, room, 2), ui.theme.alarm if self._is_error else ui.theme.text
+        ui.text_lines(lines, (left, y - 8 * (len(lines) - 1)), 16, SMALL, color)
 
     def _paint_question(self, box: Box) -> None:
         ui, inner = self.ui, box.grown(-20)
-        self.ui.panel(box)
-        self.ui.text("Save before quitting?", (box.center[0], box.top + 32), HEADING, ui.theme.accent, "center")
+        ui.panel(box)
+        ui.text("Save before quitting?", (box.center[0], box.top + 32), HEADING, ui.theme.accent, "center")
         words = f"The workshop has changes that are not saved. Saving writes them to {self.draft.mod_folder.folder}"
-        self.ui.paragraph(inner._replace(top=box.top + 58, height=60), words, ui.theme.text)
+        ui.paragraph(inner._replace(top=box.top + 58, height=60), words, ui.theme.text)
         answers = {"Save and quit": self._save_and_quit, "Discard": self._discard_and_quit, "Keep working": self._stay}
-        for place, (label, press) in enumerate(answers.items()):
-            spot = Box(
-                inner.left + place * (inner.width + _GAP) / 3, inner.bottom - 34, (inner.width - 2 * _GAP) / 3, 34
-            )
-            self.ui.button(spot, label, press, primary=not place)
+        ui.button_row(inner._replace(top=inner.bottom - 34, height=34), answers, GAP)
 
     @contextmanager
     def _showing_errors(self) -> Iterator[None]:
@@ -208,28 +190,28 @@ class WorkshopScene(Screen):
         added, dropped = self.draft.teach(self.try_panel.keeps_to_it)
         self.editor.row = 0
         self.editor.scroll(len(self.draft.examples))
-        rivals = f", in place of {counted(dropped, 'row')} that answered otherwise" * bool(dropped)
-        self.say(f"Added {counted(added, 'example')}{rivals}." if added or dropped else "It has that example already.")
+        replaced = f", in place of {counted(dropped, 'row')} that answered otherwise" * bool(dropped)
+        self.say(
+            f"Added {counted(added, 'example')}{replaced}." if added or dropped else "It has that example already."
+        )
 
     def _toggle_training(self) -> None:
         self._once_trained = None
         self.draft.stop() if self.draft.is_running else self.draft.train()
 
     def _write(self) -> None:
-        mod_folder, training = self.draft.mod_folder, self.draft.trained
+        folder, training = self.draft.mod_folder, self.draft.trained
         is_short = training is not None and not training.reached
-        if is_short and mod_folder.has_work and self._refused is not training:
+        if is_short and folder.has_work and self._refused is not training:
             self._refused = training
-            raise InputError(
-                f"Training fell short of the goal. Save again to replace what is in {mod_folder.path_to_type}"
-            )
+            raise InputError(f"Training fell short of the goal. Save again to replace what is in {folder.path_to_type}")
         self.draft.save()
-        words = ["crenel", "watch", "classic", "--mod", mod_folder.path_to_type, "--generals", f"{mod_folder.name},fsm"]
+        words = ["crenel", "watch", "classic", "--mod", folder.path_to_type, "--generals", f"{folder.name},fsm"]
         play = f"Play it: {command_line(words)}"
         unfit = "Its columns are not a general's, so it is no mod."
         caveat = ", though training fell short of the goal" * is_short
         self.say(
-            f"Saved in {mod_folder.path_to_type}{caveat}. {play if self.draft.is_general else unfit}", is_error=is_short
+            f"Saved in {folder.path_to_type}{caveat}. {play if self.draft.is_general else unfit}", is_error=is_short
         )
 
     def _leave(self) -> None:

@@ -1,38 +1,34 @@
 """The workshop, opened from a match to give one general a lesson."""
 
-from concurrent.futures import Future
-from threading import Thread
-from typing import TYPE_CHECKING
+from functools import partial
 
-from ....engine.ai.training import Training
 from ....engine.errors import InputError
-from ....engine.render.box import Box
-from ....engine.render.render_target import RenderTarget
+from ....engine.render import Box, RenderTarget
 from ....engine.words import clock, spoken
-from ...replay import Change, Footage
+from ...replay import Change
 from ..assets.ui import HEADING
 from ..panels.notice import Notice
+from ..scenes.base import SceneHost, Screen
+from ..scenes.loading import BackgroundJob
+from ..view.match_view import MatchView
 from .draft import NetworkDraft
 from .lessons import MatchLesson
 from .scene import WorkshopScene
 from .try_panel import TryPanel
 
-if TYPE_CHECKING:
-    from ..app import App
-    from ..scenes.battle import BattleScene
-
 
 class TeachingScene(WorkshopScene):
-    def __init__(self, app: "App", draft: NetworkDraft, battle: "BattleScene", lesson: MatchLesson) -> None:
+    def __init__(
+        self, app: SceneHost, draft: NetworkDraft, battle: Screen, view: MatchView, lesson: MatchLesson
+    ) -> None:
         super().__init__(app, draft, battle)
-        self.battle, self.lesson = battle, lesson
+        self._view, self.lesson = view, lesson
         self._team, standing = self.ui.theme.names[lesson.team], lesson.standing
         title = f"{self._team} at {clock(lesson.frame.seconds)}"
         self.try_panel = TryPanel(title, self.ui.theme.team_text[lesson.team], keeps_to_it=True)
         self.buttons["Play on"] = self._finish
-        self._posed = draft.wanted.tolist()
-        self._branch: Future[Footage] | None = None
-        self._progress = 0.0
+        self._first_answer = draft.wanted.tolist()
+        self._branch: BackgroundJob | None = None
         how = "in a branch of this match" if not lesson.is_latest else "with the new network"
         if lesson.is_neural:
             self.say(f"Choose what {self._team} should do now, add it as an example, and play on {how}.")
@@ -46,9 +42,9 @@ class TeachingScene(WorkshopScene):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        if (branch := self._branch) and branch.done():
+        if (branch := self._branch) and branch.footage.done():
             self._branch = None
-            self.app.show_branch(branch.result(), Change(), f"{self._team} is taught")
+            self.app.show_branch(branch.footage.result(), Change(), f"{self._team} is taught")
             self._announce()
 
     def draw(self, target: RenderTarget) -> None:
@@ -58,12 +54,12 @@ class TeachingScene(WorkshopScene):
         x, y = self.ui.area.center
         words = f"Playing the match again, up to {clock(self.lesson.frame.seconds)}"
         self.ui.text(words, (x, y - 24), HEADING, self.ui.theme.accent, "center")
-        self.ui.meter(Box.around((x, y + 12), 320, 8), self._progress, self.lesson.team)
+        self.ui.meter(Box.around((x, y + 12), 320, 8), self._branch.progress or 0, self.lesson.team)
         return self.ui.draw()
 
     def _finish(self) -> None:
         """An answer that was chosen is meant as a lesson, even if it was never added."""
-        if self.draft.wanted.tolist() != self._posed and self.draft.is_example_new:
+        if self.draft.wanted.tolist() != self._first_answer and self.draft.is_example_new:
             self._teach()
         self.when_trained(self._play_on)
 
@@ -71,22 +67,13 @@ class TeachingScene(WorkshopScene):
         if not (training := self.draft.trained):
             raise InputError("the network has yet to be trained on these examples")
         if self.lesson.is_latest:
-            view = self.battle.view
             self.lesson.play_on(training)
-            view.set_stage(view.resources)
-            view.playback.paused = False
-            self.app.show(self.battle)
+            self._view.set_stage(self._view.resources)
+            self._view.playback.paused = False
+            self.app.resume()
             self._announce()
         else:
-            self._branch = Future()
-            Thread(target=self._make_branch, args=(training, self._branch), daemon=True).start()
-
-    def _make_branch(self, training: Training, branch: Future[Footage]) -> None:
-        try:
-            plugins = self.app.rules.plugins
-            branch.set_result(self.lesson.play_on(training, plugins, lambda share: setattr(self, "_progress", share)))
-        except Exception as error:  # raised again by `update`, on the window's thread
-            branch.set_exception(error)
+            self._branch = BackgroundJob(partial(self.lesson.play_on, training, self.app.rules.plugins))
 
     def _announce(self) -> None:
         training, seconds = self.draft.training, self.app.resources.rules.viewer.effects.notice_seconds

@@ -6,14 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ....engine.ai.examples import spelled
+from ....engine.ai.examples import format_numbers
 from ....engine.ai.training import Training
-from ....engine.render.box import Box
-from ....engine.render.colors import BLACK, faded
-from ....engine.render.quads import circles
-from ....engine.render.strokes import dashes, polyline
+from ....engine.render import Box, circles, dashes, faded, polyline
 from ....engine.words import counted
-from ..assets.ui import SMALL, TINY, Ui
+from ..assets.ui import MICRO, SMALL, TINY, Ui
 from .cell_editor import CellEditor
 from .controls import CAPTION, PAD, cell
 from .draft import NetworkDraft
@@ -43,12 +40,12 @@ def paint_trainer(ui: Ui, box: Box, draft: NetworkDraft, editor: CellEditor, tra
         inset = Box(inner.left + place % 3 * _STEP[0], inner.top + 16 + place // 3 * down, *_CELL)
         value = getattr(draft.regimen, name)
         ui.text(label, (inset.center[0], inset.top - 8), TINY, ui.theme.muted, "center")
-        text = str(value) if isinstance(value, int) else spelled([value])
+        text = str(value) if isinstance(value, int) else format_numbers([value])
         cell(ui, inset, editor, name, text, partial(draft.set_parameter, name))
     start = Box(inner.left + _STEP[0], inner.top + 2 * down + 7, _STEP[0] + _CELL[0], _CELL[1] + 9)
     ui.button(start, "Stop" if draft.is_running else "Train", train, primary=not draft.trained)
     chart = Box(start.right + PAD, inner.top + 2, inner.right - start.right - PAD, inner.height - 2)
-    ui.box(chart, faded(BLACK, 0.3), radius=5)
+    ui.inset(chart, 5)
     if draft.training and draft.training.epochs:
         _curve(ui, Box(chart.left + 42, chart.top + 10, chart.width - 54, chart.height - 28), draft.training)
     else:
@@ -65,7 +62,7 @@ def _progress(draft: NetworkDraft) -> str:
 
 
 def _curve(ui: Ui, box: Box, training: Training) -> None:
-    """On a scale of powers of ten, with the goal dashed and a line at each restart."""
+    """The error of each epoch on a log scale, with the goal dashed and a line at each restart."""
     goal = training.regimen.error
     epochs = np.unique(np.linspace(0, training.epochs - 1, _MOST_POINTS).astype(int))
     powers = np.log10(np.maximum([training.errors[epoch] for epoch in epochs], _LEAST_ERROR))
@@ -76,10 +73,10 @@ def _curve(ui: Ui, box: Box, training: Training) -> None:
     for power in range(high, low - 1, -math.ceil((high - low) / 5)):
         _, y = scale.project((0, power), box)
         ui.box(Box(box.left, y, box.width, 1), faded(ui.theme.line, 0.4))
-        ui.text(f"{10.0**power:g}", (box.left - 4, y), TINY._replace(size=10), ui.theme.muted, "right")
+        ui.text(f"{10.0**power:g}", (box.left - 4, y), MICRO, ui.theme.muted, "right")
     for restart in training.restarts:
         ui.box(Box(scale.project((restart, 0), box)[0], box.top, 1, box.height), faded(ui.theme.alarm, 0.5))
-    ui.text(counted(span, "epoch"), (box.right, box.bottom + 10), TINY._replace(size=10), ui.theme.muted, "right")
+    ui.text(counted(span, "epoch"), (box.right, box.bottom + 10), MICRO, ui.theme.muted, "right")
     if goal >= _LEAST_ERROR:
         _, y = scale.project((0, math.log10(goal)), box)
         ui.marks(dashes(np.array([box.left, box.right]) + 1j * y, 1, 4, fill=ui.theme.muted))

@@ -1,4 +1,4 @@
-"""Trying the network on sliders, and saying what it should have answered."""
+"""The workshop's panel for trying the network on sliders, and for saying what it should have answered."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ import numpy as np
 
 from ....engine.ai.examples import Numbers
 from ....engine.ai.network import NetworkLayers, NetworkRule
-from ....engine.render.box import Box
-from ....engine.render.colors import CLEAR
+from ....engine.render import Box
 from ....engine.words import spoken
 from ..assets.ui import SMALL, TINY, Ui
 from ..panels.brains import paint_neurons
@@ -24,7 +23,7 @@ _PILL = 86, 20
 
 @dataclass
 class TryPanel:
-    """What the panel itself remembers."""
+    """The state of the panel, apart from the values of its sliders."""
 
     title: str
     color: int
@@ -51,15 +50,12 @@ def paint_try_panel(
         part = _part_of(draft.network, draft.inputs, inputs, outputs) if is_paged else draft.network
         answers = paint_neurons(ui, wires, part, draft.inputs[inputs])
     if answers is None:
-        for place, line in enumerate(("Train it, and", "see it fire.")):
-            at = wires.center[0] - 6, wires.center[1] - 8 + 16 * place
-            ui.text(line, at, SMALL, ui.theme.muted, "center")
+        at = wires.center[0] - 6, wires.center[1] - 8
+        ui.text_lines(["Train it, and", "see it fire."], at, 16, SMALL, ui.theme.muted, "center")
     for place, output in enumerate(outputs):
         x, y = upper.right - _PILL[0] / 2, upper.top + (place + 0.5) * upper.height / len(outputs)
-        label, level = (
-            TINY.fit(spoken(draft.behaviors[output]), _PILL[0] - 10),
-            0 if answers is None else answers[place],
-        )
+        label = TINY.fit(spoken(draft.behaviors[output]), _PILL[0] - 10)
+        level = 0 if answers is None else answers[place]
         ui.node(Box.around((x, y), *_PILL), label, float(level), try_panel.color)
         if answers is not None:
             ui.text(f"{level:.2f}", (x, y + 20), TINY, ui.theme.muted, "center")
@@ -76,12 +72,12 @@ def _page(count: int, room: int, page: int) -> range:
     return range(first, min(first + room, count))
 
 
-def _part_of(network: NetworkRule, told: Numbers, inputs: range, outputs: range) -> NetworkRule:
-    """With only some inputs and outputs. What the other inputs are told goes into the biases, so it fires the same."""
+def _part_of(network: NetworkRule, values: Numbers, inputs: range, outputs: range) -> NetworkRule:
+    """The network with only some inputs and outputs. The other inputs go into its biases, so it fires the same."""
     hidden, output = network.weights()
-    unseen = np.r_[told, 1]
-    unseen[inputs] = 0
-    weights = NetworkLayers(np.c_[hidden[:, inputs], hidden @ unseen], output[outputs])
+    folded = np.r_[values, 1]
+    folded[inputs] = 0
+    weights = NetworkLayers(np.c_[hidden[:, inputs], hidden @ folded], output[outputs])
     return NetworkRule.of([network.inputs[n] for n in inputs], [network.outputs[n] for n in outputs], weights)
 
 
@@ -90,7 +86,7 @@ def _inputs(ui: Ui, box: Box, draft: NetworkDraft, shown: range) -> None:
         y, value = box.top + (place + 0.5) * box.height / len(shown), draft.inputs[column]
         label = TINY.fit(label_of(draft.senses[column]), box.width - 30)
         ui.text(label, (box.left, y - 7), TINY, ui.theme.text if value > 0.3 else ui.theme.muted)
-        ui.text(TINY.fit(f"{value:.2f}", 28), (box.right, y - 7), TINY, ui.theme.muted, "right")
+        ui.text(f"{value:.2f}", (box.right, y - 7), TINY, ui.theme.muted, "right", room=28)
         slide = partial(draft.inputs.__setitem__, column)
         ui.slider(Box(box.left - 4, y - 2, box.width + 8, 18), value, slide, ui.theme.text)
 
@@ -98,19 +94,17 @@ def _inputs(ui: Ui, box: Box, draft: NetworkDraft, shown: range) -> None:
 def _wanted(ui: Ui, box: Box, draft: NetworkDraft, shown: range) -> None:
     for place, output in enumerate(shown):
         name, value = Box(box.left, box.top + place * _WANTED + 2, 112, _WANTED - 4), draft.wanted[output]
-        ui.button(name, "", partial(draft.want_only, output))
         label = SMALL.fit(spoken(draft.behaviors[output]), name.width - 8)
-        ui.text(label, name.center, SMALL, ui.theme.accent if value > 0.5 else ui.theme.text, "center")
+        color = ui.theme.accent if value > 0.5 else ui.theme.text
+        ui.button(name, label, partial(draft.want_only, output), font=SMALL, color=color)
         track = name._replace(left=name.right + 8, width=box.width - name.width - 42)
         ui.slider(track, value, partial(draft.wanted.__setitem__, output), ui.theme.accent)
-        ui.text(TINY.fit(f"{value:.2f}", 30), (box.right, name.center[1]), TINY, ui.theme.muted, "right")
+        ui.text(f"{value:.2f}", (box.right, name.center[1]), TINY, ui.theme.muted, "right", room=30)
 
 
 def _switch(ui: Ui, box: Box, try_panel: TryPanel) -> None:
     is_on = try_panel.keeps_to_it
     hovered = ui.hotspot(box, lambda _: setattr(try_panel, "keeps_to_it", not is_on))
-    indicator = Box.around((box.left + 7, box.center[1]), 12, 12)
-    ui.box(indicator, ui.theme.accent if is_on else CLEAR, 3, ui.theme.accent if is_on else ui.theme.muted, 1.2)
-    ui.text(
-        "And keep to it", (box.left + 21, box.center[1]), SMALL, ui.theme.text if is_on or hovered else ui.theme.muted
-    )
+    ui.indicator(Box.around((box.left + 7, box.center[1]), 12, 12), is_on, radius=3)
+    color = ui.theme.text if is_on or hovered else ui.theme.muted
+    ui.text("And keep to it", (box.left + 21, box.center[1]), SMALL, color)

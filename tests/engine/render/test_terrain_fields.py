@@ -28,7 +28,7 @@ def test_every_tile_shows_its_own_terrain_at_its_center(tiles):
         for column, row, width, height in ground_pass.runs:
             touched[row : row + height, column : column + width] = True
         inside = True if ground_pass.field is None else at_tile_centers(ground_pass.field, tiles)[..., 0] > 0.47 * 255
-        shown[touched & inside] = ground_pass.paint.color
+        shown[touched & inside] = ground_pass.style.color
     assert shown.tolist() == tiles.tolist()
 
 

@@ -62,7 +62,7 @@ def test_text_is_centered_and_as_wide_as_its_font_says(panel):
 
 def test_letters_keep_their_spacing_at_half_a_pixel(panel):
     def spacing(x):
-        glyphs = panel.canvas._glyph_sheet.set("Take mine", (x, 0), panel.font, WHITE, "left")
+        glyphs = panel.canvas._glyph_sheet.lay_out("Take mine", (x, 0), panel.font, WHITE, "left")
         return np.diff(np.frombuffer(glyphs, GLYPH)["left"]).tolist()
 
     assert spacing(10.5) == spacing(10)

@@ -10,7 +10,7 @@ from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
 from crenel.engine.words import brief
 from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView
-from crenel.game.story.event_positions import Remains
+from crenel.game.story.event_positions import EventPositions
 from crenel.game.viewer.assets.sprite_table import SpriteTable
 from crenel.game.viewer.field.dots import Dots
 from crenel.game.viewer.field.event_effects import EventEffects
@@ -69,14 +69,14 @@ def test_castles_and_the_wounded_have_bars_as_long_as_their_health(play):
 
 
 def test_the_fallen_fade_and_ruins_stay(play):
-    remains = Remains()
-    event_effects = EventEffects(play.stage, remains, play.sprite_table, play.theme.teams)
+    event_positions = EventPositions()
+    event_effects = EventEffects(play.stage, event_positions, play.sprite_table, play.theme.teams)
     castle = play.stage.kinds.index("castle")
     before = play.frame(9, {"id": 1, "kind": "castle"}, {"id": 2, "facing": 3}, {"id": 3, "team": 2})
     events = [Event(10, EventKind.DIED, 1, 2, id=1, kind=castle), Event(10, EventKind.DEFEATED, 1)]
     after = play.frame(10, {"id": 3, "team": 2}, events=events)
     for frame in (before, after):
-        remains.observe(play.stage, frame)
+        event_positions.observe(play.stage, frame)
     event_effects.set_frames(before, before)
     assert (
         len(event_effects.fallen(0.9, EVERYWHERE)) == len(event_effects.ruins(0.9, EVERYWHERE)) == 0

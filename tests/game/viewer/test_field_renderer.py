@@ -7,7 +7,7 @@ import pytest
 
 from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
-from crenel.game.story.chronicle import Chronicle
+from crenel.game.story.match_story import MatchStory
 
 SIZE = 200, 200
 
@@ -23,7 +23,7 @@ def picture(resources, play, center, *figures):
     from crenel.engine.render.render_target import Offscreen
     from crenel.game.viewer.field.field_renderer import FieldRenderer
 
-    frame, chronicle = play.frame(0, *figures), Chronicle(play.stage)
+    frame, chronicle = play.frame(0, *figures), MatchStory(play.stage)
     still = SimpleNamespace(stage=play.stage, before=frame, after=frame, seconds=0, blend=1, chronicle=chronicle)
     field = FieldRenderer(resources, still)
 

@@ -52,31 +52,31 @@ def test_overlapping_ranges_have_one_outline_at_their_radius(play):
 def test_ground_goes_with_the_nearest_site_until_an_army_stands_on_it(arena):
     field = arena()
     field.spawn("infantry", 2, (10, 20))
-    regions = Territories(field.match.stage).survey(field.match.frame())
+    regions = Territories(field.match.stage).regions(field.match.frame())
     owners = {at: [team for team in regions if regions[team].depths[at] > 0] for at in [(5, 20), (5, 40), (20, 10)]}
     assert owners == {(5, 20): [1], (5, 40): [2], (20, 10): [2]}
 
 
-def test_a_memoir_answers_for_any_earlier_moment_at_any_speed(rules):
+def test_a_decision_log_answers_for_any_earlier_moment_at_any_speed(rules):
     def remembered(speed, until):
         with Match(rules, "skirmish", generals=["fuzzy", "fsm"]) as match:
             playback = Playback(Footage.live(match), timer=lambda: 0)
-            memoir = playback.chronicle.memoir
+            decision_log = playback.chronicle.decision_log
             playback.speed = speed
             while playback.seconds < until:
                 playback.update(0.13)
-        return memoir.activations(1, 30, 20).tolist(), memoir.decisions(2, 300)
+        return decision_log.activations(1, 30, 20).tolist(), decision_log.decisions(2, 300)
 
     levels, decisions = remembered(2, until=31)
     assert (len(levels), bool(decisions)) == (20, True)
     assert (levels, decisions) == remembered(32, until=90)
 
 
-def test_a_memoir_holds_a_plug_ins_wild_activations_to_their_range(play):
-    frame, memoir = play.frame(0), DecisionLog(2)
+def test_a_decision_log_holds_a_plug_ins_wild_activations_to_their_range(play):
+    frame, decision_log = play.frame(0), DecisionLog(2)
     wild = dict(zip(frame.teams[0].activations, [-1, 7, float("nan"), 1], strict=True))
-    memoir.observe(replace(frame, teams=[replace(team, activations=wild) for team in frame.teams]))
-    assert memoir.activations(1, 0, 10).tolist() == [[0, 1, 0, 1]]
+    decision_log.observe(replace(frame, teams=[replace(team, activations=wild) for team in frame.teams]))
+    assert decision_log.activations(1, 0, 10).tolist() == [[0, 1, 0, 1]]
 
 
 def test_timing_the_systems_changes_nothing(rules):

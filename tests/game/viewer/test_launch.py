@@ -68,7 +68,7 @@ def test_no_display_is_one_line(rules, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("changes", "complaint"),
+    ("changes", "error_text"),
     [({"DISPLAY": "nonsense"}, "'nonsense' does not answer"), ({"MESA_GL_VERSION_OVERRIDE": "2.1"}, "OpenGL 3.3")],
 )
 def test_a_dead_display_or_an_old_driver_is_explained(display, window, changes, error_text):

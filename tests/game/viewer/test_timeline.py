@@ -6,7 +6,7 @@ import pytest
 
 from crenel.game import load_rules
 from crenel.game.replay import Footage
-from crenel.game.story.chronicle import Marker
+from crenel.game.story.match_story import Marker
 from crenel.game.story.news import Milestone
 from crenel.game.viewer.state import replay_folder as mod_folder
 from crenel.game.viewer.state.match_setup import MatchSetup

@@ -42,14 +42,14 @@ def lesson_at(footage, tick, team=1):
 
 
 def teach(lesson, draft, behavior):
-    lesson.pose(draft)
+    lesson.load_into(draft)
     draft.want_only(behavior)
     draft.teach(keep_to_it=True)
     return lesson.play_on(trained(draft))
 
 
 def minds(footage, ticks=10):
-    """Each general and its state, by default after its next thought."""
+    """Each general and its state, by default after its next decision."""
     footage.extend(footage.end + ticks)
     return [(team.general, team.state) for team in footage.around(footage.end)[2].teams]
 

@@ -35,7 +35,7 @@ def test_editing_and_saving_from_the_menu(user, app, tmp_path, monkeypatch):
     user.waits_until(lambda: not draft.is_unsaved)
     assert sorted(path.name for path in (tmp_path / "pupil").iterdir()) == ["pupil.toml", "pupil.trn"]
 
-    monkeypatch.setattr(draft, "regimen", draft.regimen)  # later lessons take their settings from this bench
+    monkeypatch.setattr(draft, "regimen", draft.regimen)  # later lessons take their settings from this draft
     good = (tmp_path / "pupil/pupil.toml").read_text()
     draft.set_parameter("epochs", "1")
     user.clicks("Save")

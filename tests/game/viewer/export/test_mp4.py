@@ -24,7 +24,7 @@ def test_a_failure_of_ffmpeg_is_reported(tmp_path, rules):
         write_mp4(tmp_path / "gone" / "a.mp4", frames, 12, (64, 64), rules.viewer.export.mp4)
 
 
-@pytest.mark.parametrize(("code", "complaint"), [(1, "FFmpeg failed: exit code 1"), (0, "Invalid argument")])
+@pytest.mark.parametrize(("code", "error_text"), [(1, "FFmpeg failed: exit code 1"), (0, "Invalid argument")])
 def test_the_broken_pipe_of_windows_is_put_down_to_ffmpeg_if_that_failed(
     tmp_path, rules, monkeypatch, code, error_text
 ):

@@ -7,10 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crenel.game import Outcome, load_rules
-from crenel.game.viewer.state.endless_matches import Channel, GeneralScore
+from crenel.game.viewer.state.endless_matches import Channel, ChannelScore
 from crenel.game.viewer.state.match_setup import MatchSetup
-from crenel.game.viewer.state.menu_choice import MenuChoice
-from crenel.game.viewer.state.offered_mods import OfferedMods
+from crenel.game.viewer.state.menu_choice import MenuChoice, OfferedMods
 
 
 @pytest.mark.parametrize(
@@ -69,4 +68,4 @@ def test_named_generals_change_sides_and_keep_their_handicap_and_score(rules):
     channel = Channel(MatchSetup("classic", 3, "lakeside", ["fsm", "rusher"], difficulty=["easy", "hard"]))
     setups = run(channel, rules, [1, 2, None])
     assert setups[1] == MatchSetup("classic", 4, "lakeside", ["rusher", "fsm"], difficulty=["hard", "easy"])
-    assert channel.table() == [("fsm", GeneralScore(2, 1, 0)), ("rusher", GeneralScore(0, 1, 2))]
+    assert channel.table() == [("fsm", ChannelScore(2, 1, 0)), ("rusher", ChannelScore(0, 1, 2))]
