@@ -50,9 +50,8 @@ def general_columns(inputs: Sequence[str], outputs: Sequence[str]) -> tuple[list
     """
     behaviors = _resolve("output", outputs, BEHAVIORS, list(BEHAVIORS))
     if sorted(behaviors) != sorted(BEHAVIORS):
-        raise NotAGeneralError(
-            f"its outputs are {name_list(outputs)}, and must be these, once each: {', '.join(BEHAVIORS)}"
-        )
+        found = f"its outputs are {name_list(outputs)}"
+        raise NotAGeneralError(f"{found}, and must be these, once each: {', '.join(BEHAVIORS)}")
     return _resolve("input", inputs, SIGNALS, _THESIS_INPUTS), behaviors
 
 

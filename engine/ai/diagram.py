@@ -59,10 +59,8 @@ def lay_out(machine: MachineRule, box: complex = 130 + 46j, letter: complex = 7 
     for source, target in links:
         end = states[target]
         if source == ANY_STATE:
-            way, reach = (
-                _vertical_exit(outward[target]),
-                1.8 * box.imag + 1.2 * letter.imag * len(links[source, target]),
-            )
+            way = _vertical_exit(outward[target])
+            reach = 1.8 * box.imag + 1.2 * letter.imag * len(links[source, target])
             curves[source, target] = _curve([end.center + way * reach, end.center], [end])
         elif source == target:
             way = -box.real if outward[target].real < 0 else box.real

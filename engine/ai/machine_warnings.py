@@ -27,9 +27,7 @@ class _MachineChecker:
     def __init__(self, machine: MachineRule, senses: Collection[str]) -> None:
         self._machine, self._rows = machine, machine.transitions
         self._when = {name: parse_condition(row.when, senses, machine.params) for name, row in self._rows.items()}
-        self._exits = {
-            state: machine.leaving(state) for state in machine.states
-        }  # `dead_rows` removes those that never fire
+        self._exits = {state: machine.leaving(state) for state in machine.states}  # `dead_rows` prunes these
         self._solver = Solver(MOST_STEPS)
 
     def dead_rows(self) -> Warnings:
@@ -77,14 +75,12 @@ class _MachineChecker:
 
         Rows that look at different senses prove nothing: those may well be tied, as seeing and being near are.
         """
-        earlier_rows_fail = [Not(self._when[name]) for name in (*self._before(out, state), *self._before(back, other))]
+        unblocked = [Not(self._when[name]) for name in (*self._before(out, state), *self._before(back, other))]
         for going in self._solver.solutions([self._when[out]], _JUST_ENTERED):
             for returning in self._solver.solutions([self._when[back]], _JUST_ENTERED):
                 if going.keys() <= returning.keys() or returning.keys() <= going.keys():
                     for both in self._solver.solutions([self._when[back]], going):
-                        if both.keys() == going.keys() | returning.keys() and self._solver.can_hold(
-                            earlier_rows_fail, both
-                        ):
+                        if both.keys() == going.keys() | returning.keys() and self._solver.can_hold(unblocked, both):
                             return True
         return False
 

@@ -99,12 +99,9 @@ class Training:
     def __init__(self, examples: TrainingSet, regimen: Regimen) -> None:
         shapes = _shapes(examples, regimen.hidden)
         self.examples, self.regimen = examples, regimen
-        self.errors: list[float] = []
-        """After each epoch, through all restarts."""
-        self.restarts: list[int] = []
-        """The epochs after which it started again."""
-        self.error = math.inf
-        """The least so far, which is that of `network`."""
+        self.errors: list[float] = []  # after each epoch, through all restarts
+        self.restarts: list[int] = []  # the epochs after which it started again
+        self.error = math.inf  # the least so far, which is that of `network`
         weights, steps, self._best = (NetworkLayers(*map(np.zeros, shapes)) for _ in range(3))
         self._state = _NetworkState(weights, steps, zero_per_neuron(weights), zero_per_neuron(weights))
         inputs, outputs = (np.array(part, np.float64, order="C") for part in (examples.inputs, examples.outputs))
@@ -121,7 +118,7 @@ class Training:
 
     @property
     def network(self) -> NetworkRule:
-        """The best so far."""
+        """The network with the least error so far."""
         return NetworkRule.of(self.examples.input_names, self.examples.output_names, self._best)
 
     def __iter__(self) -> Iterator[float]:

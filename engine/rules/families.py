@@ -35,14 +35,14 @@ class Family:
         self._patcher = patcher
         self._families = families
         self._entries: dict[str, _Entry] = {}
-        self._placeholders: dict[str, Node] = {}  # a placeholder for each entry, or the gap that it left
+        self._stubs: dict[str, Node] = {}  # a placeholder for each entry, or the gap that it left
         self._resolved: dict[str, Node | None] = {}
 
     def add(self, table: Any, origin: Origin) -> None:
         """Take in what one layer says about this family."""
         if not self._is_table(table, origin):
             return
-        if len((self._placeholders.keys() | table.keys()) - {EVERY}) > MOST_ENTRIES:
+        if len((self._stubs.keys() | table.keys()) - {EVERY}) > MOST_ENTRIES:
             self._patcher.report(origin, f"is past the limit of {MOST_ENTRIES:,} entries")
             return
         self.origins.append(origin)
@@ -70,11 +70,7 @@ class Family:
             self._patcher.parents.update((self.name, parent) for parent in self.lineages[name][1:])
         for name in self._entries:
             self._resolve(name)
-        nodes = {
-            name: node
-            for name, placeholder in self._placeholders.items()
-            if (node := self._resolved.get(name, placeholder))
-        }
+        nodes = {name: node for name, stub in self._stubs.items() if (node := self._resolved.get(name, stub))}
         abstract = {name for name, entry in self._entries.items() if entry.abstract}
         used = {ancestor for name, lineage in self.lineages.items() if name not in abstract for ancestor in lineage}
         unused = abstract - used
@@ -95,12 +91,12 @@ class Family:
 
     def _add_entry(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
         if "remove" in patch:
-            if self._patcher.can_edit(self._placeholders, name, patch, origin):
+            if self._patcher.can_edit(self._stubs, name, patch, origin):
                 self._remove(name, patch, origin)
             return
-        gap = self._placeholders.get(name)
+        gap = self._stubs.get(name)
         entry = self._entries.setdefault(name, _Entry(removal=gap.origins if gap else ()))
-        self._placeholders[name] = TableNode((origin,), {})
+        self._stubs[name] = TableNode((origin,), {})
         patch = dict(patch)
         parent, abstract = patch.pop("extends", None), patch.pop("abstract", entry.abstract)
         if isinstance(parent, str):
@@ -124,9 +120,9 @@ class Family:
                 entry.patches.append((patch, ranked))
 
     def _remove(self, name: str, patch: dict[str, Any], origin: Origin) -> None:
-        gap = self._patcher.remove(self._placeholders.get(name), patch, origin)
+        gap = self._patcher.remove(self._stubs.get(name), patch, origin)
         if isinstance(gap, RemovedNode):
-            self._placeholders[name] = gap
+            self._stubs[name] = gap
             self._entries.pop(name, None)
 
     def _trace(self, name: str) -> tuple[str, ...]:
@@ -143,7 +139,7 @@ class Family:
     def _parent_error(self, lineage: list[str], parent: str) -> str | None:
         if parent in lineage:
             return f"inheritance runs in a circle: {' -> '.join([*lineage[lineage.index(parent) :], parent])}"
-        if isinstance(gap := self._placeholders.get(parent), RemovedNode):
+        if isinstance(gap := self._stubs.get(parent), RemovedNode):
             return f"{parent!r} was removed at {gap.origins[-1].source()}; set abstract = true to keep it as a parent"
         if parent not in self._entries:
             return self._unknown_parent(parent, sorted(self._entries.keys() - {lineage[-1]}))

@@ -80,7 +80,7 @@ def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
     try:
         files, root = (_toml_files(path, skip), path) if path.is_dir() else ([path], None)
     except OSError as error:
-        raise _file_error(path, f"cannot be read: {error.strerror}") from error
+        raise _error(path, f"cannot be read: {error.strerror}") from error
     documents: list[Document] = []
     problems: list[Problem] = []
     size = 0
@@ -91,7 +91,7 @@ def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
         except RulesError as error:
             problems += error.problems
         if size > LARGEST_LAYER:
-            raise _file_error(path, f"its files together are past the limit of {LARGEST_LAYER:,} bytes")
+            raise _error(path, f"its files together are past the limit of {LARGEST_LAYER:,} bytes")
     layer = Layer({}, tuple(documents), folder=root)
     for document in documents:
         for key in _copy_into(document.values, layer.values, ()):
@@ -139,11 +139,9 @@ def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:
         files += [Path(parent, name) for name in names if name.lower().endswith(".toml") and not name.startswith(".")]
         items += len(subfolders) + len(names)
         if len(files) > MOST_FILES or items > MOST_FOLDER_ITEMS:
-            raise _file_error(
-                folder, f"is past the limit of {MOST_FILES:,} TOML files, or {MOST_FOLDER_ITEMS:,} in all"
-            )
+            raise _error(folder, f"is past the limit of {MOST_FILES:,} TOML files, or {MOST_FOLDER_ITEMS:,} in all")
     if not files:
-        raise _file_error(folder, "this folder has no .toml file")
+        raise _error(folder, "this folder has no .toml file")
     return sorted(files, key=lambda file: file.parts)
 
 
@@ -154,7 +152,7 @@ def _read_document(path: Path, root: Path | None) -> Document:
         text = read_text(path, LARGEST_FILE)
         values = parse(text)
     except UnreadableError as error:
-        raise _file_error(path, error.reason) from error
+        raise _error(path, error.reason) from error
     except TomlError as error:
         raise RulesError([Problem(str(path), error.line, (), str(error))]) from error
     document = Document(str(path), text, values, path.parent.resolve(), (root or path.parent).resolve())
@@ -168,7 +166,7 @@ def _read_document(path: Path, root: Path | None) -> Document:
 
 def _check_inside(path: Path, root: Path) -> None:
     if path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
-        raise _file_error(path, "is a link that leads out of the mod's folder")
+        raise _error(path, "is a link that leads out of the mod's folder")
 
 
 def _copy_into(values: dict[str, Any], into: dict[str, Any], key: Key) -> Iterator[Key]:
@@ -210,5 +208,5 @@ def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
         yield key, value
 
 
-def _file_error(path: Path, message: str) -> RulesError:
+def _error(path: Path, message: str) -> RulesError:
     return RulesError([Problem(str(path), None, (), message)])

@@ -119,7 +119,7 @@ def _tile_layers(files: TiledFiles, longest_side: int) -> tuple[list[TileLayer],
 
 
 def _chunks(source: TiledMapFile, layer: TiledLayer) -> list[TiledChunk]:
-    """Those with data. The layer of a finite map is one chunk."""
+    """A layer's chunks that have data. The layer of a finite map is one chunk."""
     whole = TiledChunk(width=layer.width or source.width, height=layer.height or source.height, data=layer.data)
     return [chunk for chunk in (whole, *layer.chunks) if chunk.data]
 

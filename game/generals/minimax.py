@@ -148,10 +148,8 @@ class MinimaxBrain(MinePickingBrain):
         self._tree = new_tree(rule.depth, rule.nodes)
         self._game = new_wargame(rule.model, rule.depth)
         setup = self._game.setup[0]
-        setup.garrison, setup.least_attack = (
-            max(rule.tactics.garrison, _LEAST_GARRISON),
-            max(rule.tactics.least_attack, 1),
-        )
+        setup.garrison = max(rule.tactics.garrison, _LEAST_GARRISON)
+        setup.least_attack = max(rule.tactics.least_attack, 1)
         self._plan = self.state = "build_army"
         self._reflex = ""  # what it did in place of a search, if anything
         look_ahead.entry((self._tree, self._game, new_outlook(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))

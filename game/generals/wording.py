@@ -152,11 +152,8 @@ def sentence(clauses: Iterable[str]) -> str:
 
 def explain(condition: Condition, senses: Mapping[str, float]) -> str:
     """Why a condition holds. Of the branches of an `or`, it tells only the first that does."""
-    clauses = [
-        _clause(test, senses)
-        for test in _deciding_comparisons(condition, senses)
-        if test.left.sense or test.right.sense
-    ]
+    tests = _deciding_comparisons(condition, senses)
+    clauses = [_clause(test, senses) for test in tests if test.left.sense or test.right.sense]
     return sentence(clauses or ["its rules always call for this"])
 
 

@@ -135,9 +135,7 @@ class MapGenerator:
             dry = free & ~grown(river, margin)
             choices = next(spots for spots in (dry, free, ~grid.marks(sites) & ~grid.seams(0)) if spots.any())
             candidates = [grid.copies(grid.pick(choices)) for _ in range(_SPOTS_TRIED)]
-            mines += max(
-                candidates, key=lambda new: min(_squared_distance(new[0], other) for other in (*new[1:], *sites))
-            )
+            mines += max(candidates, key=lambda new: min(_distance2(new[0], other) for other in (*new[1:], *sites)))
         return mines
 
     def _terrain(self, grid: SymmetricGrid, river: Array, clearing: Array) -> Array:
@@ -171,24 +169,19 @@ def _add_ford(grid: SymmetricGrid, tiles: Array, river: Array) -> None:
 def _routes(castles: list[RowColumn], mines: list[RowColumn], middle: RowColumn) -> list[tuple[RowColumn, RowColumn]]:
     """Two sites are joined unless a third is nearer to both, which joins them all. One more route joins two flanks."""
     sites = [*castles, *mines]
-    pairs = sorted(combinations(sites, 2), key=lambda pair: _squared_distance(*pair))
+    pairs = sorted(combinations(sites, 2), key=lambda pair: _distance2(*pair))
     routes = [
         (one, other)
         for one, other in pairs
-        if all(
-            max(_squared_distance(one, third), _squared_distance(other, third)) >= _squared_distance(one, other)
-            for third in sites
-        )
+        if all(max(_distance2(one, third), _distance2(other, third)) >= _distance2(one, other) for third in sites)
     ]
-    territories = {
-        site: min(castles, key=lambda castle: _squared_distance(castle, site)) for site in sites if site != middle
-    }
+    territories = {site: min(castles, key=lambda castle: _distance2(castle, site)) for site in sites if site != middle}
     flanks = [
         (one, other)
         for one, other in pairs
         if middle not in (one, other)
         and territories[one] != territories[other]
-        and _squared_distance(middle, ((one[0] + other[0]) // 2, (one[1] + other[1]) // 2)) > (min(middle) // 2) ** 2
+        and _distance2(middle, ((one[0] + other[0]) // 2, (one[1] + other[1]) // 2)) > (min(middle) // 2) ** 2
     ]
     return routes + flanks[:1]
 
@@ -247,5 +240,6 @@ def _fill_pockets(tiles: Array, start: RowColumn) -> None:
     tiles[walkable & np.isinf(WalkingDistances(walkable).walk(start))] = TerrainRole.rock
 
 
-def _squared_distance(one: RowColumn, other: RowColumn) -> int:
+def _distance2(one: RowColumn, other: RowColumn) -> int:
+    """The square of the distance, which is exact."""
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2

@@ -61,11 +61,8 @@ def place_sites(game_map: PlacementMap, rule: PlaceRule, castle_side: int, mine_
     """Return castles if the map has none, and mines likewise. A small map gets fewer mines."""
     cost, castles = game_map.cost(), game_map.castles
     placer = _Placer(cost, game_map, rule, castle_side, mine_side)
-    count = (
-        1
-        if castles
-        else min(max(_SEARCH_BUDGET * min(rule.teams - 1, 4) // (cost.size * rule.teams), 1), _MOST_LAYOUTS)
-    )
+    affordable = _SEARCH_BUDGET * min(rule.teams - 1, 4) // (cost.size * rule.teams)
+    count = 1 if castles else min(max(affordable, 1), _MOST_LAYOUTS)
     layouts = [layout for _ in range(count) if (layout := placer.lay_out())]
     if not layouts:
         side = castle_side + 2
@@ -145,13 +142,10 @@ class _Placer:
             if not walks:
                 spots = np.flatnonzero(free)
                 cell = spots[int(self._random.random() * len(spots))]
+            elif self._mine_walks:
+                cell = np.where(free, self._mine_walk_error(castles[0], walks, free), _FAR**2).argmin()
             else:
-                error = (
-                    self._mine_walk_error(castles[0], walks, free)
-                    if self._mine_walks
-                    else self._ring_error(castles, walks, free)
-                )
-                cell = np.where(free, error, _FAR**2).argmin()
+                cell = np.where(free, self._ring_error(castles, walks, free), _FAR**2).argmin()
             castles.append(divmod(int(cell), free.shape[1]))
             walks.append(self._walk(castles[-1]))
             free[square(castles[-1], self._castle_side)] = False

@@ -181,9 +181,7 @@ def _from_file(
     faults = faults or list(_in_file(_object_faults(rules, found), len(game_map.listed), [place for place, _ in drawn]))
     faults = faults or list(_kind_faults(rules, "place", game_map.place) if game_map.place else ())
     yield from faults
-    named = rules.buildings.keys() >= {
-        thing.kind for thing in game_map.listed
-    }  # or else it is among the bad references
+    named = all(thing.kind in rules.buildings for thing in game_map.listed)  # or else it is a bad reference
     return ResolvedMap([], []) if faults or not named else (yield from _with_sites(rules, found, game_map.place))
 
 
@@ -218,9 +216,8 @@ def _with_sites(
     if faults := list(_kind_faults(rules, "place", place)):
         yield from faults
         return game_map
-    if (len(game_map.objects) + place.teams + place.mines) * len(game_map.rows) * len(
-        game_map.rows[0]
-    ) > MOST_FIELD_CELLS:
+    tiles = len(game_map.rows) * len(game_map.rows[0])
+    if (len(game_map.objects) + place.teams + place.mines) * tiles > MOST_FIELD_CELLS:
         raise InputError(f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}; lower place.mines")
     sides = {name: rule.footprint for name, rule in rules.buildings.items()}
     homes = {castle.team: castle for castle in reversed(castles)}.values()

@@ -38,8 +38,7 @@ class TiledMap:
     def __init__(self, rules: "Rulebook", name: str, legend: Mapping[str, str], path: Path, root: Path) -> None:
         self._rules, self._name, self._legend, self._path = rules, name, legend, path
         self._terrains = list(rules.terrain)
-        self.warnings: list[str] = []
-        """Those that `objects` has found."""
+        self.warnings: list[str] = []  # `objects` adds to these
         self._spans = {key: spans for key in legend if (spans := _parse_ids(key))}
         try:
             self._contents = read_tiled(path, root, LONGEST_SIDE, note_map_file)
@@ -79,9 +78,7 @@ class TiledMap:
         if len(gaps := np.argwhere(ground == _UNKNOWN)):
             row, column = gaps[0]
             what = f"no terrain is given for {len(gaps):,} of its tiles, the first at [{column}, {row}]"
-            raise InputError(
-                f"{self._path}: {what}. {self._legend_advice(np.unique(lowest[ground == _UNKNOWN]).tolist())}"
-            )
+            raise InputError(f"{self._path}: {what}. {self._advice(np.unique(lowest[ground == _UNKNOWN]).tolist())}")
         return rows_of(ground, [rule.symbol for rule in self._rules.terrain.values()])
 
     def objects(self) -> list[tuple[str, ObjectRule]]:
@@ -132,7 +129,7 @@ class TiledMap:
     def _number(self, terrain: str | None) -> int:
         return _UNKNOWN if terrain is None else self._terrains.index(terrain)
 
-    def _legend_advice(self, numbers: list[int]) -> str:
+    def _advice(self, numbers: list[int]) -> str:
         """TOML that gives a terrain to each of these tiles."""
         tiles = [self._contents.tiles[number] for number in numbers if number != NO_TILE]
         keys = list(dict.fromkeys(tile.names[0] for tile in tiles if tile.names))

@@ -35,6 +35,6 @@ class DecisionLog:
         return levels.reshape(-1, *self._shape)[:, team - 1] / _LEVELS
 
     def decisions(self, team: int, tick: int) -> list[Decision]:
-        """Those up to a tick, oldest first."""
+        """A team's decisions up to a tick, oldest first."""
         made = self._decisions[team - 1]
         return made[: bisect(made, tick, key=lambda decision: decision.tick)]

@@ -63,9 +63,8 @@ class EventPositions:
         self.ruins.add(tick, gone[~is_unit])
 
     def _renumbered(self, stage: Stage, positions: Array) -> Array:
-        positions["kind"] = [
-            self.kinds.setdefault(stage.kinds[kind], len(self.kinds)) for kind in positions["kind"].tolist()
-        ]
+        names = (stage.kinds[kind] for kind in positions["kind"].tolist())
+        positions["kind"] = [self.kinds.setdefault(name, len(self.kinds)) for name in names]
         return positions
 
 

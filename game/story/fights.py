@@ -32,7 +32,7 @@ class Fights:
         fight.losses.update({team: int(team == death.team) for team in (death.team, death.other) if team})
 
     def end(self, quiet_since: float) -> list[Fight]:
-        """Remove and return those with no death after that moment."""
+        """Remove and return the fights with no death after that moment."""
         ended = [fight for fight in self.ongoing if fight.last <= quiet_since]
         self.ongoing = [fight for fight in self.ongoing if fight.last > quiet_since]
         return ended

@@ -21,7 +21,7 @@ class Lead(NamedTuple):
 def current_lead(stage: Stage, frame: Frame) -> Lead:
     rule = stage.rules.viewer.story.lead
     assets = [_assets(stage, standing) for standing in frame.teams]
-    castle_factors = [1 - rule.castle_weight * (1 - _castle(standing)) for standing in frame.teams]
+    castle_factors = [1 - rule.castle_weight * (1 - castle_health(standing)) for standing in frame.teams]
     worth = [max(sum(parts) * kept, 0) for parts, kept in zip(assets, castle_factors, strict=True)]
     first, second = sorted(range(len(worth)), key=lambda team: -worth[team])[:2]
     shares = [part / (sum(worth) or 1) for part in worth]
@@ -47,7 +47,8 @@ def _assets(stage: Stage, standing: Standing) -> tuple[float, float, float]:
     return (army, standing.income * seconds, standing.gold) if standing.castle_health else (army, 0, 0)
 
 
-def _castle(standing: Standing) -> float:
+def castle_health(standing: Standing) -> float:
+    """From 0 to 1. In a match with no castles it is 1."""
     return 1 if standing.castle_health is None else standing.castle_health
 
 
@@ -56,5 +57,5 @@ def _comparisons(own: Standing, other: Standing) -> tuple[str, str, str, str]:
         f"{counted(own.army, 'soldier')} to {other.army:,}" if own.army > other.army else "finer troops",
         f"{counted(own.mines, 'mine')} to {other.mines}" if own.mines > other.mines else "more income",
         f"{brief(own.gold)} gold to {brief(other.gold)}",
-        f"castle {_castle(own):.0%} to {_castle(other):.0%}",
+        f"castle {castle_health(own):.0%} to {castle_health(other):.0%}",
     )

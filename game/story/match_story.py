@@ -34,9 +34,9 @@ class Marker(NamedTuple):
 
 
 class MatchStory:
-    """Give it every frame in order, with one for each whole second among them. It answers for any moment so far.
+    """The story of a match up to any moment so far. Give it frames in order, with one for each whole second among them.
 
-    The other frames change neither its graphs nor its remarks.
+    Frames between the seconds change neither its graphs nor its remarks.
     """
 
     def __init__(self, stage: Stage) -> None:
@@ -73,7 +73,7 @@ class MatchStory:
         return remarks
 
     def remarks(self, after: float = -math.inf, until: float = math.inf) -> list[Remark]:
-        """Those between two moments, oldest first."""
+        """The remarks between two moments, oldest first."""
         first, last = (bisect(self._remarks, moment, key=lambda remark: remark.seconds) for moment in (after, until))
         return [self._remarks[index] for index in range(first, last)]
 

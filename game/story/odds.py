@@ -14,7 +14,7 @@ from ..match.stage import Stage
 from ..model.frame import EventKind, Frame
 from ..model.quantities import SIDES
 from ..model.viewer_rules.story import OddsRule
-from .lead import usual_cost
+from .lead import castle_health, usual_cost
 
 
 class Measures(NamedTuple):
@@ -44,13 +44,13 @@ class Forecaster:
         self._is_castle = np.array([rules.kind(name).vital for name in stage.kinds])
 
     def odds(self, frame: Frame) -> Array:
-        """[team], with team 1 first."""
+        """Each team's chance of winning, with team 1 first."""
         if frame.outcome:
             return result(frame)
         return softmax(self.evidence(frame) @ self._weights, np.array([team.alive for team in frame.teams]))
 
     def evidence(self, frame: Frame) -> Array:
-        """[team, weight]."""
+        """[team, weight]: what each weight multiplies."""
         return self.phased(frame, np.array(self.measures(frame)))
 
     def phased(self, frame: Frame, measures: Array) -> Array:
@@ -66,12 +66,11 @@ class Forecaster:
         if not has_castles(frame):
             return [Measures(host=math.log1p(army)) for army in armies]
         paces = np.bincount(teams, worth * self._pace[kinds], SIDES).tolist()[1 : count + 1]
-        incomes, means, castles = [], [], []
+        incomes, means, castles = [], [], list(map(castle_health, frame.teams))
         for team, army in zip(frame.teams, armies, strict=True):
             buys = bool(team.castle_health) / self._usual_cost  # gold is no use with no castle to spend it
             incomes.append(max(team.income, 0) * self._rule.horizon * buys)
             means.append(army + incomes[-1] + max(team.gold, 0) * buys)
-            castles.append(1 if team.castle_health is None else team.castle_health)
         safety = self._safety(figures, self._is_castle[kinds].nonzero()[0], teams, worth)
         safeties = [safety.get(number, 1) for number in range(1, count + 1)]
         columns = [0] * count, *map(_shares, (armies, paces, incomes, means)), castles, safeties
@@ -115,7 +114,7 @@ def softmax(strengths: Array, alive: Array) -> Array:
 
 
 def weights_of(rule: OddsRule) -> Array:
-    """In the order of `Forecaster.evidence`."""
+    """The rule's weights, in the order of `Forecaster.evidence`."""
     return np.array([getattr(phase, name) for phase in (rule.early, rule.late) for name in Measures._fields])
 
 

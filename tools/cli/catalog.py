@@ -52,18 +52,16 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
         "difficulties": {
             name: dict(level, banned=", ".join(level.banned)) for name, level in rules.difficulties.items()
         },
-        "units": {
-            name: {"cost": unit.cost, "speed": unit.speed, **_combat_stats(unit)} for name, unit in rules.units.items()
-        },
+        "units": {name: {"cost": kind.cost, "speed": kind.speed, **_stats(kind)} for name, kind in rules.units.items()},
         "buildings": {
-            name: {"income": building.income.gold if building.income else None, **_combat_stats(building)}
+            name: {"income": building.income.gold if building.income else None, **_stats(building)}
             for name, building in rules.buildings.items()
         },
         "mods": {mod.name: {"description": mod.about.description} for mod in LoadOrder(shipped_mods().values()).mods},
     }
 
 
-def _combat_stats(kind: "KindRule") -> dict[str, Any]:
+def _stats(kind: "KindRule") -> dict[str, Any]:
     weapon = {stat: getattr(kind.weapon, stat, None) for stat in ("damage", "range", "reload")}
     return {"health": kind.health, "defense": kind.defense, **weapon}
 

@@ -34,9 +34,8 @@ examples = Typer(help="Make and edit the training sets that `crenel train` learn
 
 
 def _command(name: str, **settings: Any) -> Callable[[Callable[..., None]], object]:
-    return lambda function: examples.command(name, context_settings=settings)(
-        as_typer_command(f"examples {name}", function)
-    )
+    register = examples.command(name, context_settings=settings)
+    return lambda function: register(as_typer_command(f"examples {name}", function))
 
 
 @_command("new")
@@ -250,11 +249,8 @@ def _fields(examples: "TrainingSet") -> dict[str, Any]:
 
     names = {"input_names": examples.input_names, "output_names": examples.output_names}
     rows = {"examples": len(examples), "inputs": examples.inputs.tolist(), "outputs": examples.outputs.tolist()}
-    faults = {
-        "contradictions": contradictions(examples),
-        "out_of_range": [each._asdict() for each in out_of_range(examples)],
-    }
-    return names | rows | faults
+    outside = [value._asdict() for value in out_of_range(examples)]
+    return names | rows | {"contradictions": contradictions(examples), "out_of_range": outside}
 
 
 def _summary(examples: "TrainingSet", file: Path) -> str:

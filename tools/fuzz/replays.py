@@ -95,7 +95,7 @@ class Replays(Target):
             case 2:
                 parts[number] = tag, key, mutate_bytes(content, random)
             case _:
-                change = {b"REEL": _mutate_reel, ART: mutate_art}.get(tag, mutate_json)
+                change = {b"REEL": _mutate_frames, ART: mutate_art}.get(tag, mutate_json)
                 parts[number] = tag, key, change(content, random)
         return write_blocks(parts)
 
@@ -128,7 +128,7 @@ def write_blocks(parts: list[RawBlock]) -> bytes:
     return buffer.getvalue()
 
 
-def _mutate_reel(content: bytes, random: Random) -> bytes:
+def _mutate_frames(content: bytes, random: Random) -> bytes:
     head, _, packed = content.partition(b"\n")
     if random.random() < 0.35:
         with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # an earlier change may have spoiled it

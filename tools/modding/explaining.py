@@ -98,9 +98,7 @@ def _why_not_found(tree: RuleTree, key: Key, value: Any, name: str, rest: Key) -
         return f"{dotted(key)} is a value, with no keys in it"
     if not key and (tables := [family for family, entries in tree.lineages.items() if name in entries]):
         return f"a key starts with its table; did you mean {dotted((tables[0], name, *rest))}?"
-    below = [
-        dotted((table_name, name)) for table_name, table in value.items() if isinstance(table, dict) and name in table
-    ]
+    below = [dotted((other, name)) for other, table in value.items() if isinstance(table, dict) and name in table]
     return unknown("key", name, value, below)
 
 

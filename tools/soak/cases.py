@@ -43,9 +43,8 @@ class RoundRules:
         """Other rules, to reload."""
         random = ModGenerator(f"revision {self.number}")
         while True:
-            tables = [random.edit() for _ in range(4)] + [
-                random.one(random.extra_traits, random.removal, random.content)()
-            ]
+            tables = [random.edit() for _ in range(4)]
+            tables.append(random.one(random.extra_traits, random.removal, random.content)())
             if rules := _if_valid(self.rules, [*tables, _draw_strategy(f"revision {self.number}")], self.scenario):
                 return rules
 
@@ -119,11 +118,8 @@ def _draw_map_and_scenario(random: ModGenerator, rules: Rulebook, scenario: str,
         seats = max(len(rules.castle_teams(name)), 2)
     else:
         name, seats = "drawn", random.one(2, 2, 4, 8)
-        tables = [
-            nested(
-                ("maps", name), random.scattered_map(seats) if ground == "scattered" else random.generated_map(seats)
-            )
-        ]
+        draw_map = random.scattered_map if ground == "scattered" else random.generated_map
+        tables = [nested(("maps", name), draw_map(seats))]
     most = seats if has_castles else random.one(2, MOST_TEAMS)
     teams = random.one(most, random.randint(2, most))
     return [*tables, nested(("scenarios", scenario), {**terms, "map": name, "generals": ["fsm"] * teams})]

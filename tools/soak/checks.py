@@ -61,9 +61,9 @@ def _not_finite(world: Battlefield) -> Iterator[str]:
         column = world[kind].view(np.ndarray)
         for field in _float_fields(column.dtype):
             values = column[field]
-            sound = values > -np.inf if (kind, field) in _MAY_BE_INFINITE else np.isfinite(values)
-            if not sound.all():
-                yield f"{kind.__name__}.{field} is {values[~sound][0]} in row {sound.argmin()}"
+            valid = values > -np.inf if (kind, field) in _MAY_BE_INFINITE else np.isfinite(values)
+            if not valid.all():
+                yield f"{kind.__name__}.{field} is {values[~valid][0]} in row {valid.argmin()}"
 
 
 @cache
@@ -106,7 +106,7 @@ def _bad_gold(world: Battlefield, starting_gold: float) -> Iterator[str]:
 
 
 def _overpaid(world: Battlefield, before: Array, earned: Array) -> Iterator[str]:
-    """Given the `Identity` column, and what each team had earned, one tick ago."""
+    """Check the last tick's pay, given the `Identity` column and each team's earnings from before it."""
     now, teams = world[Identity][: len(before)], world[Team]
     pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.kinds.values()])
     pays = pays[before["kind"]] * before["present"] / world.tick_rate
@@ -120,7 +120,7 @@ def _overpaid(world: Battlefield, before: Array, earned: Array) -> Iterator[str]
 
 
 def _handicaps(world: Battlefield, key: str) -> Array:
-    """For each side."""
+    """For each side, the factor that its difficulty gives `key`."""
     factors = np.ones(SIDES)
     factors[1 : world.team_count + 1] = [getattr(world.rules.difficulties[level], key) for level in world.difficulty]
     return factors

@@ -19,7 +19,7 @@ class NumberKey(NamedTuple):
 
 
 def numbers(table: object, key: tuple[str, ...] = (), schema: Any = None) -> Iterator[NumberKey]:
-    """Those of a rulebook, or of a table in one, that have a dotted key."""
+    """Each number in a rulebook, or in a table of one, that a dotted key can name."""
     if isinstance(table, BaseModel):
         for name, field in _fields(type(table)).items():
             yield from numbers(getattr(table, name, None), (*key, name), field)

@@ -27,7 +27,7 @@ class CaseResult(NamedTuple):
 
 
 def attempt(number: int) -> CaseResult:
-    """Whatever goes wrong is the result's `fault`."""
+    """Play a case. Any exception becomes the result's `fault`."""
     try:
         return play(draw_case(number))
     except InvariantError as error:
@@ -69,7 +69,7 @@ def _disrupt(match: Match, case: Case, disruption: Disruption) -> None:
 
 
 def play_twice(match: Match) -> None:
-    """From a snapshot. The second time is timed, which makes esper run the ticks in place of the compiled loop."""
+    """Play from a snapshot twice. Timing the second makes esper run its ticks in place of the compiled loop."""
     moment = match.snapshot()
     match.step(_REPLAYED)
     first = state_hash(match.world)

@@ -15,6 +15,7 @@ from .worker import BatchResult, CaseBatch
 
 MOST_GROWTH = 50  # megabytes
 _LEAST_READINGS = 12  # of one worker's memory, for a trend to show
+_Workers = LocalPool[CaseBatch]
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,8 @@ class SoakResults:
             self.memory[result.worker].append(result.megabytes)
 
     def fail(self, fault: str, cases: range, bounds: float) -> None:
-        self.failures.append(
-            SoakFailure(fault, f"crenel soak --seed {cases.start} -n {len(cases)} --bounds {bounds:g}")
-        )
+        command = f"crenel soak --seed {cases.start} -n {len(cases)} --bounds {bounds:g}"
+        self.failures.append(SoakFailure(fault, command))
 
 
 def soak(
@@ -70,7 +70,7 @@ def soak(
     found, plain = SoakResults(), len(cases) - round(len(cases) * bounds)
     for part, checks_bounds in ((cases[:plain], False), (cases[plain:], True)):
         if part:
-            with closing(LocalPool[CaseBatch](jobs, most_deaths=1, afresh=True)) as pool:
+            with closing(_Workers(jobs, most_deaths=1, afresh=True)) as pool:
                 warm_up = CaseBatch(part[:0], checks_bounds, patience)  # so that one worker compiles for all
                 for batches in ([warm_up], [replace(warm_up, cases=some) for some in _rounds(part)]):
                     _work(pool, batches, found, progress)
@@ -82,7 +82,7 @@ def soak(
 
 
 def _work(
-    pool: LocalPool[CaseBatch], batches: list[CaseBatch], found: SoakResults, progress: Callable[[SoakResults], None]
+    pool: _Workers, batches: list[CaseBatch], found: SoakResults, progress: Callable[[SoakResults], None]
 ) -> None:
     """A batch that kills its worker is played again, a case at a time, to find which case did."""
     fatal: dict[CaseBatch, Crash] = {}
@@ -103,9 +103,7 @@ def _work(
             found.fail(f"no one case explains this: {crash.cause}", cases, batch.checks_bounds)
 
 
-def _answers(
-    pool: LocalPool[CaseBatch], batches: Iterable[CaseBatch]
-) -> Iterator[tuple[CaseBatch, BatchResult | Crash]]:
+def _answers(pool: _Workers, batches: Iterable[CaseBatch]) -> Iterator[tuple[CaseBatch, BatchResult | Crash]]:
     waiting, under_way = deque(batches), 0
     while waiting or under_way:
         while waiting and not pool.is_full:

@@ -15,7 +15,7 @@ def test_rows_contradict_when_only_their_outputs_differ():
 
 
 def test_values_outside_the_unit_range_are_found():
-    assert editing.strays(gate([0, 1, 0], [-0.5, 0, 2])) == [(2, "a", -0.5), (2, "c", 2)]
+    assert editing.out_of_range(gate([0, 1, 0], [-0.5, 0, 2])) == [(2, "a", -0.5), (2, "c", 2)]
 
 
 def test_an_edit_leaves_the_original_alone():
@@ -25,10 +25,10 @@ def test_an_edit_leaves_the_original_alone():
     assert examples.rows.tolist() == [[0, 1, 0], [1, 1, 1]]
 
 
-def test_only_new_rows_or_new_inputs_are_unseen():
+def test_only_unknown_rows_or_inputs_are_new():
     examples, rows = gate([0, 1, 0]), gate([0, 1, 0], [0, 1, 1], [1, 1, 1]).rows
-    assert editing.unseen(examples, rows).tolist() == [[0, 1, 1], [1, 1, 1]]
-    assert editing.unseen(examples, rows, by_inputs=True).tolist() == [[1, 1, 1]]
+    assert editing.new_rows(examples, rows).tolist() == [[0, 1, 1], [1, 1, 1]]
+    assert editing.new_rows(examples, rows, by_inputs=True).tolist() == [[1, 1, 1]]
 
 
 def test_columns_match_by_name():

@@ -55,9 +55,8 @@ def whole_matches(rules: Rulebook, plan: BenchPlan, seed: int) -> Iterator[Measu
     for first in range(seed, seed + plan.repeats * count, count):
         played = [play(rules, MatchSpec("classic", turn)) for turn in range(first, first + count)]
         runs.append(TimedRun(sum(run.unit_ticks for run in played), sum(run.cpu_seconds for run in played)))
-    yield Measurement(
-        "Unit-ticks a second: Crenel", [run.millions for run in runs], "M", at_least=plan.classic.millions
-    )
+    speeds = [run.millions for run in runs]
+    yield Measurement("Unit-ticks a second: Crenel", speeds, "M", at_least=plan.classic.millions)
     yield Measurement("Unit-ticks a second: microRTS", plan.classic.quoted, "M", is_quoted=True)
     yield Measurement("Matches a second", [count / run.cpu_seconds for run in runs])
 

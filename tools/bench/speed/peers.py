@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeAlias
@@ -21,13 +22,11 @@ HOW_TO_INSTALL = "`pip install --group bench` in Crenel's source folder, with pi
 
 
 def installed(names: Sequence[str]) -> dict[str, str]:
-    """The version of each that is."""
+    """The version of each of these packages that is installed."""
     versions = {}
     for name in names:
-        try:
+        with suppress(PackageNotFoundError):
             versions[name] = version(name)
-        except PackageNotFoundError:
-            continue
     return versions
 
 

@@ -82,6 +82,6 @@ def measure_path(is_open: Array, path: Any) -> PathMeasure:
 
 
 def _optimal(lengths: Sequence[float | None], known: Sequence[float], tolerance: float) -> float:
-    """The percentage that are."""
+    """The percentage of the lengths that are optimal."""
     pairs = zip(lengths, known, strict=True)
     return 100 * fmean(length is not None and abs(length - best) <= tolerance for length, best in pairs)

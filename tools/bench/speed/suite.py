@@ -21,34 +21,32 @@ from .searches import against_pathfinders
 from .timing import warm_up
 
 
-class BenchPart(NamedTuple):
+class Part(NamedTuple):
     title: str  # follows its name, at the head of its table
     meaning: str
     peers: Sequence[str] = ()
 
 
 PARTS = {
-    "battle": BenchPart(
+    "battle": Part(
         "unit-ticks a second",
         "Our tick is all of the game: sight, targeting, state machines, paths, pushing, arrows and damage. MAgent2's "
         "step builds each agent's view, then moves and attacks on a grid by random actions that were drawn "
         "beforehand. It has no pathfinding, targeting or pushing, and when blind it builds no views either.",
         [peers.MAGENT],
     ),
-    "scale": BenchPart(
-        "the largest battle", "It is played once, in a process of its own. Its memory includes Python's."
-    ),
-    "slowest": BenchPart(
+    "scale": Part("the largest battle", "It is played once, in a process of its own. Its memory includes Python's."),
+    "slowest": Part(
         "one tick",
         "Each run steps one tick at a time in a new process, with the garbage collector as Python sets it.",
     ),
-    "classic": BenchPart(
+    "classic": Part(
         "whole matches",
         "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
         "an earlier measurement with 7 to 23 units.",
     ),
-    "recording": BenchPart("CPU time", "The same battles, with and without a replay written to a file."),
-    "paths": BenchPart(
+    "recording": Part("CPU time", "The same battles, with and without a replay written to a file."),
+    "paths": Part(
         "time for one path",
         "Ours is the search that units use, after a set-up for each map. Paths have eight directions and cut no "
         "corners. pyastar2d solves an easier problem, in which a diagonal costs 1 and may cut a corner. A speed over a "

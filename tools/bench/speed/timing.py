@@ -14,6 +14,7 @@ from ....game.replay import Recorder, Tape
 from ...lab.cpu_clock import now
 
 _T = TypeVar("_T")
+_Job = Callable[[Rulebook, MatchSpec, int], _T]
 _WARM_UP_UNITS = 100
 
 
@@ -24,7 +25,7 @@ class TimedRun(NamedTuple):
 
     @property
     def millions(self) -> float:
-        """Of unit-ticks a second."""
+        """Millions of unit-ticks a second."""
         return self.unit_ticks / self.cpu_seconds / 1e6
 
 
@@ -70,9 +71,7 @@ def tick_by_tick(rules: Rulebook, spec: MatchSpec, ticks: int) -> list[float]:
     return costs
 
 
-def in_new_process(
-    work: Callable[[Rulebook, MatchSpec, int], _T], spec: MatchSpec, ticks: int
-) -> tuple[_T, float | None]:
+def in_new_process(work: _Job[_T], spec: MatchSpec, ticks: int) -> tuple[_T, float | None]:
     """Work in a new interpreter, whose garbage collector is as Python sets it. Also returns its peak megabytes."""
     # A process that is spawned from this one inherits its peak of memory, but a fork server's child does not.
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
@@ -80,9 +79,7 @@ def in_new_process(
         return pool.submit(_warm_up_and_run, work, spec, ticks).result()
 
 
-def _warm_up_and_run(
-    work: Callable[[Rulebook, MatchSpec, int], _T], spec: MatchSpec, ticks: int
-) -> tuple[_T, float | None]:
+def _warm_up_and_run(work: _Job[_T], spec: MatchSpec, ticks: int) -> tuple[_T, float | None]:
     warm_up(rules := load_rules())
     return work(rules, spec, ticks), _peak_megabytes()
 
