@@ -12,6 +12,8 @@ from crenel.engine.render.display import NoWindowError, hidden_window
 from crenel.game.viewer.state import replay_folder
 from crenel.tools.lab.run.store import FOLDER_VARIABLE
 
+os.environ["NUMBA_BOUNDSCHECK"] = "1"  # every kernel checks its indexes, here and in the processes that tests start
+
 _load_rules, _base_rules = game.load_rules, cache(game.load_rules)
 
 

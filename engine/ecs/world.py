@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, NewType, TypeVar, get_args, get_origin, get_type_hints
 
 import esper
 import numpy as np
 
 from ..jit.arguments import Shape, Slot
+from ..jit.compiling import INTERPRETED
 from ..jit.kernels import CompiledKernel, Kernel
 from ..jit.records import Array, Rows, blank
 from .clock import Clock
@@ -172,10 +173,12 @@ class World:
 
     def bind(self, kernel: Kernel[..., Any]) -> Bound:
         """Find a kernel's arguments, and compile it if need be. The result holds for the life of this world."""
+        if INTERPRETED:
+            return Bound(partial(self._interpret, kernel), 0, 0, np.zeros(0, np.int64))
         if kernel not in self._bound:
-            runner = kernel.runner or self._prepare(kernel)
-            slots = np.array([self._slot(need).address for need in runner.needs], np.int64)
-            self._bound[kernel] = Bound(runner.call, slots.ctypes.data, runner.address, slots)
+            compiled = kernel.compiled or self._prepare(kernel)
+            slots = np.array([self._slot(need).address for need in compiled.needs], np.int64)
+            self._bound[kernel] = Bound(compiled.call, slots.ctypes.data, compiled.address, slots)
         return self._bound[kernel]
 
     def mark_unchanged(self) -> None:
@@ -212,6 +215,11 @@ class World:
             return tuple(map(shape, _hints(need).values())) if self._is_bundle(need) else needs.append(need)
 
         return kernel.prepare(tuple(map(self.find, wanted)), tuple(map(shape, wanted)), needs)
+
+    def _interpret(self, kernel: Kernel[..., Any], _slots: int, numbers: tuple[float, ...]) -> int:
+        given = iter(numbers)
+        result = kernel(*[need(next(given)) if need in _NUMBERS else self.find(need) for need in kernel.parameters])
+        return int(result) if kernel.returns_count else 0
 
 
 @cache

@@ -6,19 +6,24 @@ This is the one place that depends on how compiled code holds its values, and on
 
 import struct
 from collections.abc import Iterator
+from functools import cache
 from itertools import count
 from typing import Any, TypeAlias
 
+import numba
 import numpy as np
 from numba import types
+from numba.core.datamodel.registry import default_manager
 from numba.extending import intrinsic
+
+from ..errors import InputError
 
 _intrinsic: Any = intrinsic  # compiled code calls the result without its first parameter
 _NO_OWNER = (0, 0)  # an array's reference count and Python object, which kernels never touch
-
+_ARRAY_FIELDS = ["meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides"]
 
 Shape: TypeAlias = "tuple[Shape, ...] | None"
-"""Which parts of a tuple are gathered from others. Each None is read from the next slot."""
+"""How arguments are nested in tuples. Each None stands for a value that is read whole from the next slot."""
 
 
 class Slot:
@@ -39,7 +44,6 @@ def _words(value: Any) -> Iterator[int]:
         for part in value:
             yield from _words(part)
     elif isinstance(value, np.ndarray):
-        # The fields of Numba's `ArrayModel`.
         yield from (*_NO_OWNER, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides)
     elif isinstance(value, np.void):
         yield np.frombuffer(value.data, np.uint8).ctypes.data
@@ -51,8 +55,31 @@ def _words(value: Any) -> Iterator[int]:
         raise TypeError(f"a kernel cannot be given a {type(value).__name__}")
 
 
+@cache
+def check_layout() -> None:
+    """Refuse a Numba that holds values otherwise than a `Slot` does, with which kernels would corrupt memory."""
+    record = np.zeros(1, [("x", np.int8), ("y", np.float64)])[0]
+    example = (np.zeros((1, 1), np.int8), record, (0, 0.0))
+    model = default_manager.lookup(numba.typeof(example))
+    expected = ["*", "*", "i64", "i64", "*", *["i64"] * 4, "*", "i64", "double"]
+    fields = list(default_manager.lookup(numba.typeof(example[0]))._fields)
+    if struct.calcsize("P") != 8 or fields != _ARRAY_FIELDS or _machine_types(model.get_value_type()) != expected:
+        raise InputError(
+            f"Numba {numba.__version__} lays out arrays or records in a way that Crenel does not know; use a 64-bit "
+            "Python, and install Crenel again with pip, which picks a version of Numba that it was tested with"
+        )
+
+
+def _machine_types(kind: Any) -> list[str]:
+    """The LLVM type of each word of a value, with * for a pointer."""
+    if hasattr(kind, "elements"):
+        return [word for part in kind.elements for word in _machine_types(part)]
+    return ["*" if kind.is_pointer else str(kind)]
+
+
 def loader(kind: Any, shape: Shape) -> Any:
     """A function for compiled code, which takes the address of a list of slots' addresses and gives a `kind`."""
+    check_layout()
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         word = context.get_value_type(types.int64)
@@ -74,7 +101,7 @@ def loader(kind: Any, shape: Shape) -> Any:
 
 @_intrinsic
 def invoke(typing_context: Any, code: Any, slots: Any) -> Any:
-    """For compiled code: call a `Runner` that takes no numbers, given its address and that of its slots."""
+    """For compiled code: call a `CompiledKernel` that takes no numbers, given its address and that of its slots."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         convention, form = context.call_conv, (types.int64, [types.int64])

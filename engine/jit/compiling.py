@@ -1,29 +1,27 @@
-"""How Numba compiles kernels, and where the result is kept between runs.
+"""How Numba compiles kernels and helpers. docs/kernels.md says what each use of its internals saves.
 
 Kernels never allocate, which lets Numba drop reference counting. Nor do they count an index from the end, which lets
-it drop a test and an addition from every access to an array. The two save more than any short helper costs.
+it drop a test and an addition from every access to an array, and lets a bounds check catch -1.
 """
 
-import hashlib
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from enum import EnumMeta
+from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import binding as llvm
 from numba import types
-from numba.core import config, event, ir
-from numba.core.caching import FunctionCache
+from numba.core import config, ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.targetconfig import ConfigStack
 from numba.core.typed_passes import NopythonRewrites
-from platformdirs import user_cache_path
+from numba.extending import typeof_impl
+
+from .caching import KernelCache
+from .fingerprint import HELPER_MARK, fingerprint, is_built_in
 
 INTERPRETED: bool = bool(vars(config)["DISABLE_JIT"])
 """With NUMBA_DISABLE_JIT=1, kernels run as plain Python, so that a debugger can step through them."""
@@ -33,6 +31,8 @@ _alive: list[object] = []  # machine code is freed with its dispatcher
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _UnsignedIndexes(FunctionPass):
+    """Gives every index into an array an unsigned type, for which Numba does not count from the end."""
+
     _name = "crenel_unsigned_indexes"
 
     def __init__(self) -> None:
@@ -40,7 +40,8 @@ class _UnsignedIndexes(FunctionPass):
 
     def run_pass(self, state: Any) -> bool:  # pyright: ignore[reportIncompatibleMethodOverride]
         for use, signature in list(state.calltypes.items()):
-            is_access = isinstance(use, ir.SetItem) or (isinstance(use, ir.Expr) and use.op == "getitem")
+            is_read = isinstance(use, ir.Expr) and use.op in ("getitem", "static_getitem")
+            is_access = is_read or isinstance(use, ir.SetItem | ir.StaticSetItem)
             if is_access and signature and isinstance(signature.args[0], types.Array):
                 array, index, *value = signature.args
                 del state.calltypes[use]
@@ -54,7 +55,7 @@ def _unsigned(index: Any) -> Any:
     return types.uintp if isinstance(index, types.Integer) else index
 
 
-class _Compiler(CompilerBase):
+class _KernelCompiler(CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_UnsignedIndexes, NopythonRewrites)
@@ -62,7 +63,7 @@ class _Compiler(CompilerBase):
         return [passes]
 
 
-class _Unassembled(JITCodeLibrary):
+class _HelperLibrary(JITCodeLibrary):
     """The code of a helper, which is only ever inlined. Numba would optimize and assemble each by itself as well."""
 
     def _optimize_final_module(self) -> None:
@@ -75,93 +76,59 @@ class _Unassembled(JITCodeLibrary):
         super()._finalize_final_module()
 
 
-class _HelperCompiler(_Compiler):
+class _HelperCompiler(_KernelCompiler):
     def define_pipelines(self) -> list[Any]:
-        self.state.library = _Unassembled(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         return super().define_pipelines()
 
 
-class _QuickCache(FunctionCache):
-    """Numba's own first imports its whole compiler, and SciPy with it, which is a third of a command's start."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
+_typeof_other_function = typeof_impl.dispatch(FunctionType)
 
 
-_OPTIONS: dict[str, Any] = {
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "pipeline_class": _Compiler,
-}
-_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
+def kernel_dispatcher(function: Any, *details: object) -> Any:
+    """Numba's callable for a kernel. It compiles for each set of argument types, and keeps the result on disk.
 
-
-def inlined(function: Callable[..., Any]) -> Any:
-    """A dispatcher for other compiled code to call."""
-    return numba.njit(function, **_OPTIONS | _INLINED)
-
-
-def cached(function: Any, source: Any, *details: object) -> Any:
-    """A dispatcher for `function`, which runs the code of `source`, that keeps its machine code on disk.
-
-    Numba's cache misses a change to a callee in another file, so the folder is named after all that is compiled in.
+    `details` are whatever else its machine code depends on.
     """
-    settings: Any = config
-    recipe = repr((_own_source(), source.__module__, settings.BOUNDSCHECK, *details, *_ingredients(source, set())))
-    name = f"{source.__name__}_{hashlib.sha256(recipe.encode()).hexdigest()[:20]}"
-    function.__qualname__ = name  # or machine code from different runs could share a symbol
-    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(user_cache_path("crenel") / name)
-    dispatcher: Any = numba.njit(function, **_OPTIONS)
-    try:
-        with suppress(RuntimeError):  # if Numba finds no folder that it can write to, it compiles each time
-            dispatcher._cache = _QuickCache(function)
-    finally:
-        settings.CACHE_DIR = usual
+    copy, is_checked = _copy(function), not is_built_in(function)
+    dispatcher: Any = numba.njit(copy, boundscheck=is_checked, pipeline_class=_KernelCompiler, **_OPTIONS)
+    dispatcher._cache = KernelCache(copy, details)
+    _alive.append(dispatcher)
     return dispatcher
 
 
 def machine_code(dispatcher: Any, examples: Sequence[object]) -> tuple[Callable[..., Any], int]:
     """For arguments like `examples`: a function that checks no types, and its address for compiled code."""
     kinds = tuple(map(numba.typeof, examples))
-    with event.install_listener("numba:compile", _CompileNotice()):
-        entry = dispatcher.compile(kinds)
-    _alive.append(dispatcher)
+    entry = dispatcher.compile(kinds)
     compiled = dispatcher.overloads[kinds]
     return entry, compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
-@cache
-def _own_source() -> bytes:
-    """A digest of the code that has a say in every kernel."""
-    files = (Path(__file__).with_name(name) for name in ("arguments.py", "compiling.py", "kernels.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
-
-
-def _ingredients(function: Any, seen: set[object]) -> Iterator[object]:
-    """The code of a function, with each helper and constant that it may reach."""
-    seen.add(function)
-    code = function.__code__
-    yield code.co_code, code.co_consts, code.co_names
-    for name in code.co_names:
-        value = function.__globals__.get(name)
-        if hasattr(value, "_compiled") and value not in seen:
-            yield from _ingredients(value, seen)
-        elif isinstance(value, EnumMeta):
-            yield dict(value.__members__)
-        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
-            yield np.asarray(value).tolist()
-
-
-class _CompileNotice(event.Listener):
-    def on_start(self, event: event.Event) -> None:
-        _announce()
-
-    def on_end(self, event: event.Event) -> None:
-        pass
+@typeof_impl.register(FunctionType)
+def _typeof_function(function: Any, context: Any) -> Any:
+    """Tell Numba how to call a helper. It checks its indexes if it is a user's, or if its caller does."""
+    if not hasattr(function, HELPER_MARK):
+        return _typeof_other_function(function, context)
+    caller = ConfigStack.top_or_none()
+    is_checked = bool(vars(config)["BOUNDSCHECK"] or (caller and caller.boundscheck)) or not is_built_in(function)
+    return numba.typeof(_helper_dispatcher(function, fingerprint(function), is_checked))
 
 
 @cache
-def _announce() -> None:
-    logging.getLogger("crenel").warning("Compiling for this machine. Each part is compiled once, when first used.")
+def _helper_dispatcher(function: Any, digest: str, is_checked: bool) -> Any:
+    """The digest keeps a new kernel from getting code that was compiled before a constant changed."""
+    copy = _copy(function)
+    copy.__qualname__ += f"_{digest}"
+    return numba.njit(copy, boundscheck=is_checked, **_HELPER_OPTIONS)
+
+
+def _copy(function: Any) -> FunctionType:
+    """Numba names machine code after `__qualname__`, which is changed in the copy alone."""
+    copy = FunctionType(
+        function.__code__, function.__globals__, function.__name__, function.__defaults__, function.__closure__
+    )
+    copy.__module__, copy.__kwdefaults__ = function.__module__, function.__kwdefaults__
+    return copy

@@ -1,14 +1,16 @@
-"""Inner loops, compiled by Numba on first use. They may not allocate, or use a negative index."""
+"""`@kernel` and `@helper`: inner loops, compiled by Numba on first use. docs/kernels.md has the rules for them."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from types import FunctionType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, get_type_hints
 
 import numba
 
 from .arguments import Shape, loader
-from .compiling import cached, inlined, machine_code
+from .compiling import INTERPRETED, kernel_dispatcher, machine_code
+from .fingerprint import HELPER_MARK
+from .interpreting import interpret
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -17,8 +19,7 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 
 def helper(function: _F) -> _F:
     """Let kernels call `function`, at no cost for the call. From Python it stays the plain function."""
-    compiled = inlined(function)
-    vars(function).update(_compiled=compiled, _numba_type_=numba.typeof(compiled))
+    setattr(function, HELPER_MARK, True)
     return function
 
 
@@ -31,20 +32,22 @@ class CompiledKernel(NamedTuple):
 
 
 class Kernel(Generic[_P, _R]):
-    """A compiled function. Call it directly, or let `World.call` find its arguments from their annotations."""
+    """A compiled function. Call it directly, or let `World.call` find its arguments from their annotations.
+
+    It checks every index, unless its `__module__` is in the `crenel` package.
+    """
 
     def __init__(self, function: Callable[_P, _R]) -> None:
         update_wrapper(self, function)
-        self.runner: CompiledKernel | None = None
+        self.compiled: CompiledKernel | None = None
         self._function = function
         self._entry: Callable[..., _R] | None = None
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        self.entry(args)
         return self._dispatcher(*args, **kwargs)
 
     def unchecked(self, *args: object) -> _R:
-        """Call it for a fraction of the cost. The arguments must have the very types that they had the first time."""
+        """Call it without finding the types of its arguments, which must be the same each time."""
         return (self._entry or self.entry(args))(*args)
 
     @cached_property
@@ -52,25 +55,29 @@ class Kernel(Generic[_P, _R]):
         """The annotation of each parameter."""
         return [hint for name, hint in get_type_hints(self._function).items() if name != "return"]
 
+    @cached_property
+    def returns_count(self) -> bool:
+        return get_type_hints(self._function).get("return") in (int, bool)
+
     def entry(self, examples: Sequence[object]) -> Callable[..., _R]:
         """The machine code for arguments like `examples`. It checks no types."""
-        entry = self._entry or machine_code(self._dispatcher, examples)[0]
+        entry = self._entry or (self._dispatcher if INTERPRETED else machine_code(self._dispatcher, examples)[0])
         self._entry = entry
         return entry
 
     def prepare(self, values: tuple[object, ...], shape: Shape, needs: list[Any]) -> CompiledKernel:
-        """Compile its `runner`, for first arguments that always have the types of `values`."""
+        """Make `compiled`, for first arguments that always have the types of `values`."""
+        function, pattern = self._function, _run if self.returns_count else _run_silently
         kind = numba.typeof(values)
-        pattern = _run if get_type_hints(self._function)["return"] in (int, bool) else _run_silently
-        names = {"__name__": __name__, "_body": helper(self._function), "_load": loader(kind, shape)}
-        dispatcher = cached(FunctionType(pattern.__code__, names), self._function, kind, shape)
+        names = {"__name__": function.__module__, "_body": helper(function), "_load": loader(kind, shape)}
+        dispatcher = kernel_dispatcher(FunctionType(pattern.__code__, names, function.__name__), kind, shape)
         numbers = tuple(number() for number in self.parameters[len(values) :])
-        self.runner = CompiledKernel(*machine_code(dispatcher, (0, numbers)), needs)
-        return self.runner
+        self.compiled = CompiledKernel(*machine_code(dispatcher, (0, numbers)), needs)
+        return self.compiled
 
     @cached_property
     def _dispatcher(self) -> Any:
-        return cached(self._function, self._function)
+        return partial(interpret, self._function) if INTERPRETED else kernel_dispatcher(self._function)
 
 
 def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
@@ -78,7 +85,7 @@ def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
     return Kernel(function)
 
 
-# The patterns for a runner. Each kernel gets a copy of one, with its own two globals.
+# The patterns for a `CompiledKernel`. Each kernel gets a copy of one, with its own two globals.
 _body: Any = None
 _load: Any = None
 
