@@ -10,7 +10,7 @@ from crenel.tools.soak.playing import play
 CASES = range(8 * ROUND, 8 * ROUND + 5)  # between them, they have every brain
 
 
-def test_a_case_survives_every_upset():
+def test_a_case_survives_every_disruption():
     case = draw_case(CASES[0])
     disrupted = play(replace(case, disruptions=dict(enumerate(Disruption))), 300)
     assert disrupted.state_hash != play(replace(case, disruptions={}), 300).state_hash
