@@ -25,7 +25,7 @@ _Patience = Annotated[
 def soak(
     matches: options.Matches = 10_000,
     first: _First = 0,
-    bounds: _Bounds = 0.1,
+    bounds: _Bounds = 1,
     patience: _Patience = 60,
     jobs: options.Jobs = None,
     as_json: options.Json = False,

@@ -8,8 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from numba.core import config
-
 from ...game import Match, load_rules
 from .playing import CaseResult, attempt
 
@@ -33,7 +31,9 @@ class CaseBatch:
     patience: float  # seconds for each case
 
     def attempt(self) -> BatchResult:
-        _warm_up(self.checks_bounds)
+        if self.checks_bounds:
+            os.environ["NUMBA_BOUNDSCHECK"] = "1"  # for each kernel that has not been used yet
+        _warm_up()
         played = []
         for case in self.cases:
             # No Python runs while a kernel does, but this timer needs none. It prints the stack and ends the process.
@@ -44,17 +44,9 @@ class CaseBatch:
         return BatchResult(played, os.getpid(), _megabytes())
 
 
-def check_bounds() -> None:
-    """Make each kernel that is compiled from now on raise `IndexError` when it indexes outside an array."""
-    os.environ["NUMBA_BOUNDSCHECK"] = "1"
-    config.reload_config()
-
-
 @cache
-def _warm_up(checks_bounds: bool) -> None:
+def _warm_up() -> None:
     """Compile before the watchdog starts."""
-    if checks_bounds:
-        check_bounds()
     rules = load_rules(["healers"])
     for general in rules.generals:
         with Match(rules, generals=[general] * 2) as match:

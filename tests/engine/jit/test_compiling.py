@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from crenel.engine.ecs import World, blank
+from crenel.engine.ecs import World, blank, kernel
+from crenel.engine.jit.arguments import invoke
 
 ACCESSES = {
     "read": "return a[i]",
@@ -53,6 +54,11 @@ def test_a_literal_index_may_not_be_negative_either(load, access):
         load(f"@kernel\ndef run(a):\n    {access}").run(np.zeros(3))
 
 
+@kernel
+def call_from_compiled_code(code, slots):
+    return invoke(code, slots)
+
+
 def test_the_test_suite_catches_a_sentinel_in_a_built_in_kernel(load):
     planted = load(
         "class Link(Record):\n    to: int\n"
@@ -62,8 +68,11 @@ def test_the_test_suite_catches_a_sentinel_in_a_built_in_kernel(load):
     world = World(10, 1)
     world.provide(planted.Link, links := blank(planted.Link, 3))
     links["to"] = 2, 0, 7
-    assert world.call(planted.follow) == 7
+    bound = world.bind(planted.follow)
+    assert world.call(planted.follow) == call_from_compiled_code(bound.code, bound.address) == 7
     links["to"][0] = -1
     with pytest.raises(IndexError):
         world.call(planted.follow)
+    with pytest.raises(IndexError):
+        call_from_compiled_code(bound.code, bound.address)
     world.close()

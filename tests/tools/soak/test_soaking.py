@@ -6,9 +6,11 @@ import os
 import signal
 import time
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from crenel.engine.ecs import kernel
 from crenel.tools.cli.app import app
 from crenel.tools.lab.run.pool import LocalPool
 from crenel.tools.soak import playing, worker
@@ -21,7 +23,7 @@ def plant(monkeypatch):
     """Every case does only this, given its number."""
     usual = LocalPool.__init__
     monkeypatch.setattr(LocalPool, "__init__", lambda pool, size, **terms: usual(pool, size, most_deaths=1))
-    monkeypatch.setattr(worker, "_warm_up", lambda _: gc.freeze())
+    monkeypatch.setattr(worker, "_warm_up", gc.freeze)
     monkeypatch.setattr(playing, "draw_case", lambda number: number)
     return lambda act: monkeypatch.setattr(playing, "play", lambda case: CaseResult(case, None, str(act(case))))
 
@@ -78,5 +80,17 @@ def test_the_command_exits_1_and_says_how_to_reproduce_a_failure(plant):
     assert CliRunner().invoke(app, ["soak", "-n", "9", "-j", "1"]).exit_code == 0
     result = CliRunner().invoke(app, ["soak", "-n", "10", "-j", "1", "--json"])
     report = json.loads(result.stdout)
-    assert (result.exit_code, report["matches"], report["bounds_checked"]) == (1, 10, 1)
+    assert (result.exit_code, report["matches"], report["bounds_checked"]) == (1, 10, 10)
     assert [failure["command"] for failure in report["failures"]] == ["crenel soak --seed 9 -n 1 --bounds 1"]
+
+
+@pytest.mark.parametrize(("options", "faults"), [([], 1), (["--bounds", "0"], 0)])
+def test_an_index_of_minus_one_in_a_built_in_kernel_is_caught_by_default(plant, monkeypatch, options, faults):
+    def read(array, index):
+        return array[index]
+
+    read.__module__ = "crenel.planted"
+    monkeypatch.delenv("NUMBA_BOUNDSCHECK")
+    plant(lambda case: kernel(read)(np.zeros(9)[1:], case - 1))
+    report = json.loads(CliRunner().invoke(app, ["soak", "-n", "3", "-j", "1", "--json", *options]).stdout)
+    assert ["IndexError" in failure["fault"] for failure in report["failures"]] == [True] * faults
