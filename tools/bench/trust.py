@@ -18,21 +18,21 @@ from ...engine.ecs import Array
 from ...engine.errors import exiting_on_bad_input
 from ...game import MatchSpec, Rulebook, load_rules
 from ..lab.experiments.comparison import Verdict, compare_until_settled, compared_metrics
-from ..lab.experiments.contest import Contest, Fixture
+from ..lab.experiments.matchup import Matchup, MatchupSpec
 from ..lab.experiments.metrics import Metric, measure, metrics_of
 from ..lab.run.runner import Runner
 from ..lab.stats.estimates import Sample
-from ..lab.stats.ratings import MEAN_RATING, Bout, expected_score, rate_players
+from ..lab.stats.ratings import MEAN_RATING, PairRound, expected_score, rate_players
 
 _MARGIN = 0.1
 _POOL = 20_000  # made-up rounds
-_RIVALS = Contest(MatchSpec("classic", 1, generals=["fsm", "rusher"]))
-_MIRROR = Contest(MatchSpec("classic", 1, generals=["fsm", "fsm"]))
-_DUEL = Contest(MatchSpec("duel", 1), ["archer", "infantry"], 1000)
+_RIVALS = MatchupSpec(MatchSpec("classic", 1, generals=["fsm", "rusher"]))
+_MIRROR = MatchupSpec(MatchSpec("classic", 1, generals=["fsm", "fsm"]))
+_DUEL = MatchupSpec(MatchSpec("duel", 1), ["archer", "infantry"], 1000)
 
 
 @dataclass(frozen=True)
-class Pool:
+class RoundPool:
     """Rounds to draw from at random, so their mean is the truth."""
 
     metrics: Sequence[Metric]
@@ -52,7 +52,7 @@ class Pool:
         return self.rounds[picked].reshape(matches, -1)
 
 
-class Record(NamedTuple):
+class ComparisonRates(NamedTuple):
     """Shares of all the comparisons."""
 
     changed: float
@@ -63,9 +63,9 @@ class Record(NamedTuple):
     mean_matches: float
 
 
-def made_up(fixture: Fixture, random: np.random.Generator, win_rate: float, agreement: float = 0) -> Pool:
+def made_up(matchup: Matchup, random: np.random.Generator, win_rate: float, agreement: float = 0) -> RoundPool:
     """`agreement` is the share of rounds that the seed settles, whichever the sides. Lengths have a long tail."""
-    shape = _POOL, fixture.round_size
+    shape = _POOL, matchup.round_size
     luck = random.permutation(_POOL * shape[1]).reshape(shape) / (_POOL * shape[1])
     luck = np.where(random.random((_POOL, 1)) < agreement, luck[:, :1], luck)
     won, drawn = luck < win_rate, luck > 0.97
@@ -73,19 +73,19 @@ def made_up(fixture: Fixture, random: np.random.Generator, win_rate: float, agre
     seconds = np.where(drawn, 1200, random.lognormal(6, 0.3, shape) * random.lognormal(0, 0.2, (_POOL, 1)))
     columns = {"win_rate": won, "win_rate.2": lost, "draw_rate": drawn, "seconds": seconds}
     columns["side"] = np.where(np.arange(shape[1]), lost, won)
-    metrics = compared_metrics(fixture, fixture)
+    metrics = compared_metrics(matchup, matchup)
     uses = [metric.name for metric in metrics if metric.name not in columns]
     columns |= dict(zip(uses, np.moveaxis(random.dirichlet([2] * len(uses), shape), -1, 0), strict=True))
-    return Pool(metrics, np.stack([columns[metric.name] for metric in metrics], axis=-1))
+    return RoundPool(metrics, np.stack([columns[metric.name] for metric in metrics], axis=-1))
 
 
-def real(fixture: Fixture, rounds: int, runner: Runner) -> Pool:
-    metrics = compared_metrics(fixture, fixture)
-    table = measure(fixture, metrics, rounds * fixture.round_size, runner)
-    return Pool(metrics, table.reshape(rounds, fixture.round_size, -1))
+def real(matchup: Matchup, rounds: int, runner: Runner) -> RoundPool:
+    metrics = compared_metrics(matchup, matchup)
+    table = measure(matchup, metrics, rounds * matchup.round_size, runner)
+    return RoundPool(metrics, table.reshape(rounds, matchup.round_size, -1))
 
 
-def try_comparisons(base: Pool, mod: Pool, random: np.random.Generator, runs: int) -> Record:
+def try_comparisons(base: RoundPool, mod: RoundPool, random: np.random.Generator, runs: int) -> ComparisonRates:
     """At the default size. The two share no luck, which is the hardest case and what a salt brings about."""
 
     def play(_: int, more: int) -> Array:
@@ -93,7 +93,7 @@ def try_comparisons(base: Pool, mod: Pool, random: np.random.Generator, runs: in
 
     found = [compare_until_settled(play, base.metrics, base.round_size, _MARGIN, None) for _ in range(runs)]
     intervals = np.array([[change.interval for change in one.changes] for one in found])
-    return Record(
+    return ComparisonRates(
         changed=fmean(one.verdict is Verdict.CHANGED for one in found),
         win_rate_changed=fmean(one.changes[0].verdict is Verdict.CHANGED for one in found),
         same=fmean(one.verdict is Verdict.SAME for one in found),
@@ -102,7 +102,9 @@ def try_comparisons(base: Pool, mod: Pool, random: np.random.Generator, runs: in
     )
 
 
-def try_intervals(pool: Pool, median: Metric, random: np.random.Generator, runs: int, matches: int) -> dict[str, float]:
+def try_intervals(
+    pool: RoundPool, median: Metric, random: np.random.Generator, runs: int, matches: int
+) -> dict[str, float]:
     """How often each metric's own interval, as `sweep` and `batch` give it, holds the truth."""
     seconds = [metric.name for metric in pool.metrics].index("seconds")
     columns = [*enumerate(pool.metrics), (seconds, median)]
@@ -119,12 +121,12 @@ def try_ratings(random: np.random.Generator, runs: int, rounds: int, agreement: 
     truth = np.linspace(-300, 300, players)
     held = []
     for _ in range(runs):
-        bouts = Counter[Bout]()
+        pair_rounds = Counter[PairRound]()
         for first, second in combinations(range(players), 2):
             won = random.random((rounds, 2)) < expected_score(truth[first] - truth[second])
             scores = np.where(random.random(rounds) < agreement, 2 * won[:, 0], won.sum(axis=1))
-            bouts.update(Bout(first, second, score, 2) for score in scores.tolist())
-        held.append(_holds(np.array([one.interval for one in rate_players(players, bouts)]), truth + MEAN_RATING))
+            pair_rounds.update(PairRound(first, second, score, 2) for score in scores.tolist())
+        held.append(_holds(np.array([one.interval for one in rate_players(players, pair_rounds)]), truth + MEAN_RATING))
     return float(np.mean(held))
 
 
@@ -132,7 +134,7 @@ def _holds(intervals: Array, truth: Array) -> Array:
     return (intervals[..., 0] <= truth) & (truth <= intervals[..., 1])
 
 
-def _cases(rules: Rulebook, random: np.random.Generator) -> dict[str, Callable[[float], Pool]]:
+def _cases(rules: Rulebook, random: np.random.Generator) -> dict[str, Callable[[float], RoundPool]]:
     return {
         "mirror": partial(made_up, _MIRROR.under(rules), random),
         "rivals, sides independent": partial(made_up, _RIVALS.under(rules), random),
@@ -149,8 +151,8 @@ def main(
     cases = _cases(rules, random)
     pools = {name: make(0.45) for name, make in cases.items()}
     if pool:
-        contests = {"real mirror": _MIRROR, "real duel": _DUEL}
-        pools |= {name: real(contest.under(rules), pool, Runner()) for name, contest in contests.items()}
+        specs = {"real mirror": _MIRROR, "real duel": _DUEL}
+        pools |= {name: real(spec.under(rules), pool, Runner()) for name, spec in specs.items()}
     pairs = {f"no change, {name}": (one, one) for name, one in pools.items()}
     pairs |= {f"45% to 55%, {name}": (pools[name], make(0.55)) for name, make in cases.items()}
     print(f"{'compare':42}  changed  win rate changed  no meaningful change  all covered  matches")

@@ -19,12 +19,12 @@ import typer
 from ...game import MatchSpec, Result, Rulebook, load_rules
 from ...game.model.result import TeamResult
 from ..lab.experiments.bans import play_ban
-from ..lab.experiments.contest import Contest, Fixture
 from ..lab.experiments.duel import play_duel, play_matrix
 from ..lab.experiments.goals import Goal
+from ..lab.experiments.matchup import Matchup, MatchupSpec
 from ..lab.experiments.metrics import Metric, metrics_of
 from ..lab.experiments.series import Score, Series
-from ..lab.experiments.sweep import Effect, Point, crossing_of, differ, most_important, point_of
+from ..lab.experiments.sweep import Effect, SweepPoint, crossing_of, differ, most_important, point_of
 from ..lab.experiments.tournament import play_tournament
 from ..lab.experiments.verification import verify_goals
 from ..lab.run.runner import Runner
@@ -66,7 +66,7 @@ def _rules() -> Rulebook:
 
 @cache
 def _win_rate() -> Metric:
-    return metrics_of(Contest(MatchSpec("duel", 1), ["archer", "infantry"], 1000).under(_rules()))["win_rate"]
+    return metrics_of(MatchupSpec(MatchSpec("duel", 1), ["archer", "infantry"], 1000).under(_rules()))["win_rate"]
 
 
 def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Random, **more: Any) -> bool:
@@ -86,13 +86,13 @@ def _resampled(series: Series, pool: Sequence[Result], is_evened: bool, random: 
 
 def _real_cases(matches: int) -> dict[tuple[str, str], Case]:
     rules = load_rules()
-    fixture = Contest(MatchSpec("four-kings", 1, "crown", ["fsm"] * len(rules.castle_teams("crown")))).under(rules)
-    with Runner().play(rules, fixture.series(matches), matches) as results:
+    matchup = MatchupSpec(MatchSpec("four-kings", 1, "crown", ["fsm"] * len(rules.castle_teams("crown")))).under(rules)
+    with Runner().play(rules, matchup.series(matches), matches) as results:
         pool = list(results)
     wins = ", ".join(str(count) for _, count in sorted(Counter(one.winner for one in pool if one.winner).items()))
     truths = {f"crown, as its sides won {matches:,} real matches ({wins})": False, "the same, made fair": True}
     return {
-        ("batch: a side is favored", truth): partial(_resampled, fixture.series(100), pool, is_evened)
+        ("batch: a side is favored", truth): partial(_resampled, matchup.series(100), pool, is_evened)
         for truth, is_evened in truths.items()
     }
 
@@ -107,8 +107,8 @@ def _matrix(verdict: str, strengths: dict[str, float], random: Random) -> bool:
 
 
 def _bans(random: Random) -> bool:
-    fixture = Fixture(_rules(), MatchSpec("classic", 1, generals=["fsm", "fsm"]), ["banned", "free"])
-    return any(play_ban(fixture, "archer", 100, Simulated(random=random), bans=3).is_clear for _ in range(3))
+    matchup = Matchup(_rules(), MatchSpec("classic", 1, generals=["fsm", "fsm"]), ["banned", "free"])
+    return any(play_ban(matchup, "archer", 100, Simulated(random=random), bans=3).is_clear for _ in range(3))
 
 
 def _tournament(verdict: str, strengths: dict[str, float], random: Random) -> bool:
@@ -121,7 +121,7 @@ def _wins(random: Random, chance: float) -> Sample:
     return Sample(np.array([float(random.random() < chance) for _ in range(60)]), 2)
 
 
-def _sweep(verdict: Callable[[list[Point], str], object], chances: Sequence[float], random: Random) -> bool:
+def _sweep(verdict: Callable[[list[SweepPoint], str], object], chances: Sequence[float], random: Random) -> bool:
     points = [point_of((at,), {_win_rate(): _wins(random, one)}, len(chances)) for at, one in enumerate(chances)]
     return bool(verdict(points, "win_rate"))
 

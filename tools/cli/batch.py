@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ...engine.words import clock, counted
-from ..lab.report.charts import Estimate, estimates_plot
-from ..lab.report.findings import GRAY, Findings, Table
+from ..lab.report.charts import LabeledEstimate, estimates_plot
+from ..lab.report.findings import GRAY, Findings, ResultTable
 from . import options
 from .lab import Lab, lab_command
 from .lineup import MatchOptions
@@ -37,7 +37,7 @@ def _findings(played: "Batch") -> Findings:
     rows = {f"{each.label} ({each.teams} teams)" if each.teams > 1 else each.label: each for each in played.entrants}
     if is_mirror:
         rows = {f"{each.label} as team {team}": each for team, each in enumerate(played.generals, 1)}
-    generals = Table(
+    generals = ResultTable(
         "Generals",
         ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
         [
@@ -50,8 +50,8 @@ def _findings(played: "Batch") -> Findings:
     )
     sides = played.sides if played.side_matches else []
     estimates = [
-        *(Estimate(name, each.win_rate, each.interval) for name, each in rows.items()),
-        *(Estimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(sides, 1)),
+        *(LabeledEstimate(name, each.win_rate, each.interval) for name, each in rows.items()),
+        *(LabeledEstimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(sides, 1)),
     ]
     caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's is its share of wins."
     endings = ", ".join(f"{count:,} by {ENDINGS[reason]}" for reason, count in played.reasons.items())
@@ -72,7 +72,7 @@ def _findings(played: "Batch") -> Findings:
     )
 
 
-def _sides(played: "Batch") -> Table:
+def _sides(played: "Batch") -> ResultTable:
     caption = "The intervals all hold at once."
     if left_out := sum(played.wins_by_side) - played.side_matches:
         caption += (
@@ -83,7 +83,7 @@ def _sides(played: "Batch") -> Table:
         [f"team {team}", f"{round(side.share * played.side_matches):,}", f"{side.share:.1%}", span(side.interval)]
         for team, side in enumerate(played.sides, 1)
     ]
-    return Table("Sides", ["Side", ">Wins", ">Share of wins", ">95% interval"], rows, caption)
+    return ResultTable("Sides", ["Side", ">Wins", ">Share of wins", ">95% interval"], rows, caption)
 
 
 def _answer(played: "Batch", is_mirror: bool) -> str:

@@ -23,7 +23,7 @@ def coach(
     from ..lab.experiments import coaching
 
     rules = layers.rules()
-    plan = coaching.Plan.read(plan_file, rules)
+    plan = coaching.CoachingPlan.read(plan_file, rules)
     rates = []
     for generation in coaching.coach(rules, plan, options.runner_from(jobs)):
         remark = f"Written by `crenel coach` from {plan_file.name}, after {generation.number} generations."

@@ -9,16 +9,16 @@ from typer import Argument, Option
 
 from ...engine.errors import InputError
 from ...engine.words import counted, listed
-from ..lab.report.charts import Estimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, Table, Tone
-from . import contest, options
-from .contest import Terms
+from ..lab.report.charts import LabeledEstimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, ResultTable, Tone
+from . import options
 from .lab import Lab, lab_command
+from .matchup import MatchupOptions, matchup_title, mirror_notes
 from .wording import amount, matches_on, shift, shifts
 
 if TYPE_CHECKING:
     from ...game import Rulebook
-    from ..lab.experiments.comparison import Change, Comparison
+    from ..lab.experiments.comparison import Comparison, MetricChange
 
 _TONES: dict[str, Tone] = {"changed": "bad", "no meaningful change": "good", "inconclusive": "plain"}
 _COLORS = {"bad": ORANGE, "good": BLUE, "plain": GRAY}
@@ -27,7 +27,7 @@ _MOST_NAMED = 4  # metrics in the answer
 
 @lab_command
 def compare(
-    terms: Terms,
+    asked: MatchupOptions,
     lab: Lab,
     mod: Annotated[str, Argument(metavar="MOD", help="A mod's name or path, or one change as KEY=VALUE.")],
     matches: Annotated[
@@ -47,16 +47,16 @@ def compare(
     It stops after 50, 150, 350 or 700 seeds, as soon as it has a verdict.
     """
     from ..lab.experiments.comparison import compare_rules
-    from ..lab.experiments.contest import paired
+    from ..lab.experiments.matchup import paired
 
     is_setting = "=" in mod and not os.path.exists(mod)  # noqa: PTH110 - `Path.exists` raises on too long a name
-    changed, _ = terms.contest(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
-    rules, asked = terms.contest(lab)
-    _check_both_have(asked.duel, rules, changed, mod)
-    base, modded = paired(asked.under(rules), asked.under(changed))
+    changed, _ = asked.spec(lab.with_setting(mod) if is_setting else lab.with_mods(mod))
+    rules, spec = asked.spec(lab)
+    _check_both_have(spec.duel, rules, changed, mod)
+    base, modded = paired(spec.under(rules), spec.under(changed))
     found = compare_rules(base, modded, margin / 100, matches, lab.runner)
-    seeds = terms.seed, base.series(found.matches).last_seed
-    notes = contest.mirror_notes(base, "the length and the units used")
+    seeds = asked.seed, base.series(found.matches).last_seed
+    notes = mirror_notes(base, "the length and the units used")
     notes += dict.fromkeys([*base.notes, *modded.notes])
     if not base.is_mirror and all(one.metric != "side" for one in found.changes):
         notes.append(
@@ -70,7 +70,7 @@ def compare(
     elif found.is_identical:
         notes.insert(0, "Each figure was exactly the same in every match. These matches may not turn on the mod.")
     return Findings(
-        title=f"{mod} and the base, {contest.billing(base)}: {matches_on(found.matches, seeds)}, for each",
+        title=f"{mod} and the base, {matchup_title(base)}: {matches_on(found.matches, seeds)}, for each",
         answer=_answer(found, margin, "survivors" if base.bands else "unit use"),
         fields={
             "mod": mod,
@@ -119,9 +119,9 @@ def _answer(found: "Comparison", margin: float, shares: str) -> str:
     )
 
 
-def _table(found: "Comparison") -> Table:
+def _table(found: "Comparison") -> ResultTable:
     shown, unused = _shown(found), len(found.changes) - len(_shown(found))
-    return Table(
+    return ResultTable(
         "Changes",
         ["Metric", ">Base", ">Mod", ">Change", ">95% interval", ">Margin", "Verdict"],
         list(map(_row, shown)),
@@ -130,11 +130,11 @@ def _table(found: "Comparison") -> Table:
     )
 
 
-def _shown(found: "Comparison") -> list["Change"]:
+def _shown(found: "Comparison") -> list["MetricChange"]:
     return [one for one in found.changes if one.base or one.mod or not one.metric.startswith("use.")]
 
 
-def _row(change: "Change") -> list[str | Cell]:
+def _row(change: "MetricChange") -> list[str | Cell]:
     percent = change.is_percent
     more = f"({change.more_matches:,} more)" if change.more_matches else ""
     return [
@@ -153,7 +153,9 @@ def _plots(found: "Comparison") -> list[Plot]:
         estimates_plot(
             title,
             [
-                Estimate(one.label, one.change * scale, (low * scale, high * scale), _COLORS[_TONES[one.verdict]])
+                LabeledEstimate(
+                    one.label, one.change * scale, (low * scale, high * scale), _COLORS[_TONES[one.verdict]]
+                )
                 for one in _shown(found)
                 if one.is_percent == percent
                 for low, high in [one.interval]

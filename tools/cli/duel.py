@@ -58,15 +58,15 @@ def duel(
     if not banned and (general or scenario):
         raise InputError("--general and --scenario are for measuring a ban; add --ban UNIT")
     from ...game import MatchSpec
-    from ..lab.experiments.bans import ban_fixture, play_ban
+    from ..lab.experiments.bans import ban_matchup, play_ban
     from ..lab.experiments.duel import play_duel, play_matrix
     from . import duel_findings
 
     rules, map_name = lab.rules_and_map(map_name)
     if banned:
         first = MatchSpec(scenario or options.HEADLESS_SCENARIO, seed, map_name, [general] * 2 if general else None)
-        fixtures = {unit: ban_fixture(rules, first, unit) for unit in banned}
-        bans = [play_ban(fixture, unit, matches, lab.runner, len(fixtures)) for unit, fixture in fixtures.items()]
+        matchups = {unit: ban_matchup(rules, first, unit) for unit in banned}
+        bans = [play_ban(matchup, unit, matches, lab.runner, len(matchups)) for unit, matchup in matchups.items()]
         return duel_findings.of_bans(bans)
     if units:
         played = play_duel(rules, units, budget, seed, matches, lab.runner, map_name)

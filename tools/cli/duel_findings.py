@@ -7,8 +7,8 @@ from ...engine.words import clock, counted, listed
 from ..lab.experiments.armies import Band
 from ..lab.experiments.bans import Ban
 from ..lab.experiments.duel import Duel, Matrix, Worth
-from ..lab.report.charts import Estimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Table
+from ..lab.report.charts import LabeledEstimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, ResultTable
 from .wording import matches_on, number, span
 
 _MORE = "A larger -n may tell."
@@ -25,7 +25,7 @@ def of_duel(played: Duel) -> Findings:
     ]
     troops = [f"{_count(band)} {name}" for band, name in zip(played.bands, names, strict=True)]
     columns = zip(troops, played.wins, played.win_rates, played.intervals, played.survivors, strict=True)
-    wins = Table(
+    wins = ResultTable(
         "Wins",
         ["Band", ">Wins", ">Win rate", ">95% interval", ">Mean survivors"],
         [
@@ -33,7 +33,7 @@ def of_duel(played: Duel) -> Findings:
             for band, wins, rate, interval, left in columns
         ],
     )
-    estimates = list(map(Estimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
+    estimates = list(map(LabeledEstimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
     return Findings(
         title=f"{first.unit} against {second.unit}, {_terms(played)}",
         answer=_answer(played),
@@ -66,14 +66,14 @@ def _answer(played: Duel) -> str:
 
 def of_matrix(matrix: Matrix) -> Findings:
     cells = {(each.bands[own], each.bands[1 - own]): _cell(each, own) for each in matrix.duels for own in (0, 1)}
-    counters = Table(
+    counters = ResultTable(
         "The counter matrix",
         ["Win rate of", *(f">against {band.unit}" for band in matrix.bands)],
         [[_troops(row), *(cells.get((row, column), "-") for column in matrix.bands)] for row in matrix.bands],
         f"95% intervals are in brackets. {counted(sum(each.draws for each in matrix.duels), 'draw')} in all.",
     )
     margins = [
-        Estimate(
+        LabeledEstimate(
             f"{each.bands[own].unit} over {each.bands[1 - own].unit}",
             each.win_rates[own],
             each.intervals[own],
@@ -96,7 +96,7 @@ def of_matrix(matrix: Matrix) -> Findings:
 
 def of_bans(bans: Sequence[Ban]) -> Findings:
     first = bans[0]
-    table = Table(
+    table = ResultTable(
         "What each ban costs",
         ["Without", ">Usual share", ">Won", ">Drawn", ">Score", ">95% interval", ">Points lost"],
         [
@@ -108,7 +108,7 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
         ],
         "The score counts a draw as half a win, and would be 50% with no ban. The usual share is of a free army.",
     )
-    estimates = [Estimate(f"without {ban.unit}", ban.score, ban.interval) for ban in bans]
+    estimates = [LabeledEstimate(f"without {ban.unit}", ban.score, ban.interval) for ban in bans]
     return Findings(
         title=f"{first.general} with a ban against {first.general} without, {first.scenario} on {first.map}: "
         + matches_on(first.matches, first.seeds),
@@ -148,8 +148,8 @@ def _verdict(matrix: Matrix) -> str:
     return "No unit is dominant or useless" + (f": {counters}." if len(matrix.bands) == 3 else ".")
 
 
-def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> Table:
-    return Table(
+def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> ResultTable:
+    return ResultTable(
         "What the gold buys",
         ["Unit", ">Cost", ">Damage a second", ">Damage per gold", ">Cost efficiency"],
         [

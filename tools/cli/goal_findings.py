@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ...engine.words import counted
-from ..lab.report.charts import Estimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Plot, Table, Tone
+from ..lab.report.charts import LabeledEstimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Plot, ResultTable, Tone
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,7 +47,7 @@ def fields_of(found: "Verification") -> dict[str, Any]:
     return asdict(found) | {"checks": checks}
 
 
-def table_of(title: str, found: "Verification") -> Table:
+def table_of(title: str, found: "Verification") -> ResultTable:
     rows = [
         [
             check.goal,
@@ -62,7 +62,7 @@ def table_of(title: str, found: "Verification") -> Table:
         for check in found.checks
     ]
     caption = f"Intervals are at {100 * found.confidence:.4g}%, so that all hold together 95% of the time."
-    return Table(title, ["Goal", "Check", ">Wanted", ">Measured", ">Matches", "Verdict"], rows, caption)
+    return ResultTable(title, ["Goal", "Check", ">Wanted", ">Measured", ">Matches", "Verdict"], rows, caption)
 
 
 def plots_of(checks: Sequence["Check"]) -> list[Plot]:
@@ -75,7 +75,7 @@ def plots_of(checks: Sequence["Check"]) -> list[Plot]:
 
 def _plot(title: str, checks: Sequence["Check"]) -> Plot:
     estimates = [
-        Estimate(f"{check.goal}: {check.label}", check.value, check.interval, _COLORS[check.verdict])
+        LabeledEstimate(f"{check.goal}: {check.label}", check.value, check.interval, _COLORS[check.verdict])
         for check in checks
     ]
     plain = estimates_plot(title, estimates, form="{:.0%}" if checks[0].is_percent else "{:,.4g}")

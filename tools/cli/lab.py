@@ -29,7 +29,7 @@ from .layers import RuleOptions
 from .output import note, print_findings, print_json, progress_bar, say, wrote
 
 if TYPE_CHECKING:
-    from ..lab.run.observers import Witness
+    from ..lab.run.observers import Observer
     from ..lab.run.runner import Runner
 
 _PLAYING = "Where results come from"
@@ -54,14 +54,14 @@ class Lab(RuleOptions):
     report: _Report = None
     files: list[Path] = field(default_factory=list, init=False)
     """Those that the command itself has written."""
-    _witnesses: list["Witness"] = field(default_factory=list, init=False)
+    _observers: list["Observer"] = field(default_factory=list, init=False)
 
     @cached_property
     def runner(self) -> "Runner":
         """For a variant, use `replace` on it, so that its results are counted."""
-        from ..lab.run.observers import WatchedRunner
+        from ..lab.run.observers import ObservedRunner
 
-        return WatchedRunner(self.jobs, progress_bar, self.fresh, self.cluster, witnesses=self._witnesses)
+        return ObservedRunner(self.jobs, progress_bar, self.fresh, self.cluster, observers=self._observers)
 
     @contextmanager
     def publishing(self) -> Iterator[Callable[[Findings], None]]:
@@ -99,19 +99,19 @@ class Lab(RuleOptions):
             say(f"\n{usage.stored:,} of {counted(usage.results, 'result')} came from the store.{why}", "dim")
 
     def _watch_for_csv(self, path: Path, stack: ExitStack) -> Callable[[Findings], None]:
-        from ..lab.report.csv_rows import Rows
+        from ..lab.report.csv_rows import MatchCsv
 
-        rows = stack.enter_context(closing(Rows(path)))
-        self._witnesses.append(rows.add)
+        rows = stack.enter_context(closing(MatchCsv(path)))
+        self._observers.append(rows.add)
         return lambda _: rows.save()
 
     def _watch_for_report(self, path: Path) -> Callable[[Findings], None]:
         from ..lab.report.html_page import save_report
-        from ..lab.report.match_summary import Ledger
+        from ..lab.report.match_summary import MatchSummary
 
-        ledger = Ledger()
-        self._witnesses.append(ledger.add)
-        return lambda findings: save_report(findings, ledger, sys.argv[1:], path)
+        summary = MatchSummary()
+        self._observers.append(summary.add)
+        return lambda findings: save_report(findings, summary, sys.argv[1:], path)
 
 
 def lab_command(find: Callable[..., Findings]) -> Callable[..., None]:

@@ -29,17 +29,17 @@ def odds(
     from ...engine.rules import write_mod
     from ...game.story.odds import weight_tables
     from ..lab.experiments import forecasting
-    from ..lab.stats import calibration
+    from ..lab.report import calibration
 
     rules = layers.rules()
-    plan = forecasting.Plan.read(plan_file or forecasting.USUAL_PLAN, rules)
-    trials = forecasting.play(rules, plan, matches, seed, options.runner_from(jobs))
-    weights = forecasting.fit(trials.fitting, [course.evidence for course in trials.fitting])
+    plan = forecasting.OddsPlan.read(plan_file or forecasting.USUAL_PLAN, rules)
+    data = forecasting.play(rules, plan, matches, seed, options.runner_from(jobs))
+    weights = forecasting.fit(data.fitting, [sample.evidence for sample in data.fitting])
     # The weights hold only with the settings that they were fitted under, so those go with them.
     tables = rules.viewer.story.odds.model_dump() | weight_tables(weights)
     remark = f"Fitted by `crenel odds` to {matches} matches from seed {seed}."
     write_mod(output, {"viewer": {"story": {"odds": tables}}}, remark)
-    findings = calibration.findings(trials, weights)
+    findings = calibration.findings(data, weights)
     files = wrote(output)
     if as_json:
         print_json({"odds": tables, **findings.fields, "files": files})

@@ -1,6 +1,6 @@
 """Single options that several commands share, as annotations: `def duel(seed: Seed = FIRST_SEED)`.
 
-Those that go together are grouped in `layers.py`, `lineup.py`, `contest.py` and `lab.py`.
+Those that go together are grouped in `layers.py`, `lineup.py`, `matchup.py` and `lab.py`.
 """
 
 import re

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ...engine.words import listed
-from ..lab.report.charts import Estimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, Cell, Findings, Table
-from . import contest, options
-from .contest import Terms
+from ..lab.report.charts import LabeledEstimate, estimates_plot
+from ..lab.report.findings import BLUE, GRAY, Cell, Findings, ResultTable
+from . import options
 from .lab import Lab, lab_command
+from .matchup import MatchupOptions, matchup_title, mirror_notes, point_by_point
 from .wording import amount, matches_on, number, points, shift, shifts
 
 if TYPE_CHECKING:
     from ..lab.experiments.metrics import Metric
-    from ..lab.experiments.sweep import Axis, Effect, Point, Ranking
+    from ..lab.experiments.sweep import Axis, Effect, Ranking, SweepPoint
 
 _DUELS, _MATCHES = 60, 30  # at each point, by default
 _BAR = 20  # characters
@@ -26,7 +26,7 @@ _MOST_PLOTTED = 25  # keys
 
 @lab_command
 def sweep(
-    terms: Terms,
+    asked: MatchupOptions,
     lab: Lab,
     keys: Annotated[
         list[str] | None,
@@ -53,29 +53,29 @@ def sweep(
     """
     from ..lab.experiments.sweep import choose_metric, numbers_under, rank_keys, read_axis, sweep_axes
 
-    rules, asked = terms.contest(lab)
-    base = asked.under(rules)
+    rules, spec = asked.spec(lab)
+    base = spec.under(rules)
     metric = choose_metric(base, metric_name, for_rank=rank)
-    matches = matches or (_DUELS if terms.duel else _MATCHES)
-    seeds = terms.seed, base.series(matches).last_seed
+    matches = matches or (_DUELS if asked.duel else _MATCHES)
+    seeds = asked.seed, base.series(matches).last_seed
     if rank:
-        numbers = numbers_under(rules, asked, keys or ())
-        runner = contest.point_by_point(lab.runner, 2 * sum(map(bool, numbers.values())))
-        found = _ranked(rank_keys(rules, asked, numbers, metric.name, nudge / 100, matches, runner), metric)
+        numbers = numbers_under(rules, spec, keys or ())
+        runner = point_by_point(lab.runner, 2 * sum(map(bool, numbers.values())))
+        found = _ranked(rank_keys(rules, spec, numbers, metric.name, nudge / 100, matches, runner), metric)
     else:
         axes = [read_axis(rules.for_scenario(base.first.scenario), text) for text in keys or ()]
-        runner = contest.point_by_point(lab.runner, prod(len(axis.values) for axis in axes))
-        found = _swept(axes, sweep_axes(rules, asked, axes, matches, runner), metric)
+        runner = point_by_point(lab.runner, prod(len(axis.values) for axis in axes))
+        found = _swept(axes, sweep_axes(rules, spec, axes, matches, runner), metric)
     played = {"scenario": base.first.scenario, "entrants": base.entrants, "seeds": seeds, "matches": matches}
     return replace(
         found,
-        title=f"{contest.billing(base)}: {matches_on(matches, seeds)}, at each point",
+        title=f"{matchup_title(base)}: {matches_on(matches, seeds)}, at each point",
         fields={**played, "metric": metric.name, **found.fields},
-        notes=[*found.notes, *base.notes, *contest.mirror_notes(base, "--metric seconds or use.UNIT")],
+        notes=[*found.notes, *base.notes, *mirror_notes(base, "--metric seconds or use.UNIT")],
     )
 
 
-def _swept(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Findings:
+def _swept(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> Findings:
     from ..lab.report.sweep_plots import curve, heat_map
 
     is_grid = len(axes) == 2 and len(axes[1].values) <= _WIDEST_GRID
@@ -88,12 +88,12 @@ def _swept(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Findin
     )
 
 
-def _fields(point: "Point", metric: "Metric") -> dict[str, Any]:
+def _fields(point: "SweepPoint", metric: "Metric") -> dict[str, Any]:
     every = {name: estimate._asdict() for name, estimate in point.metrics.items()}
     return {"at": point.at, **every[metric.name], "metrics": every}
 
 
-def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
+def _trend(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> str:
     from ..lab.experiments.sweep import crossing_of, differ
 
     values = {point.at: point.metrics[metric.name].value for point in found}
@@ -113,7 +113,7 @@ def _trend(axes: list["Axis"], found: list["Point"], metric: "Metric") -> str:
     return answer
 
 
-def _bars(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
+def _bars(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> ResultTable:
     estimates = [point.metrics[metric.name] for point in found]
     least = min(0, *(low for _, (low, _) in estimates))
     reach = max(metric.is_rate, *(high for _, (_, high) in estimates)) - least or 1
@@ -125,10 +125,10 @@ def _bars(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
         rows.append([*map(number, point.at), amount(value, metric.is_percent), interval, bar])
     # Short headers leave room for the bars on a narrow terminal.
     headers = [*(f">{axis.key[-1]}" for axis in axes), f">{metric.name}", ">95% interval", ""]
-    return Table("Points", headers, rows, f"The {metric.label}, by {listed([axis.name for axis in axes])}.")
+    return ResultTable("Points", headers, rows, f"The {metric.label}, by {listed([axis.name for axis in axes])}.")
 
 
-def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
+def _grid(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> ResultTable:
     down, across = axes
     cells: dict[tuple[float, ...], Cell] = {}
     for point in found:
@@ -137,7 +137,7 @@ def _grid(axes: list["Axis"], found: list["Point"], metric: "Metric") -> Table:
         tone = "good" if least > 0.5 else "bad" if most < 0.5 else "plain"
         scale = 100 if metric.is_percent else 1
         cells[point.at] = Cell(amount(value, metric.is_percent), tone, f"[{low * scale:z,.0f}, {high * scale:z,.0f}]")
-    return Table(
+    return ResultTable(
         "Points",
         [f">{down.name}", *(f">{number(value)}" for value in across.values)],
         [[number(row), *(cells[row, column] for column in across.values)] for row in down.values],
@@ -172,7 +172,7 @@ def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:
         ]
         for effect in effects
     ]
-    dots = [Estimate(one.key, *one.change, BLUE if one.is_clear else GRAY) for one in effects[:_MOST_PLOTTED]]
+    dots = [LabeledEstimate(one.key, *one.change, BLUE if one.is_clear else GRAY) for one in effects[:_MOST_PLOTTED]]
     title = f"Change in the {metric.label}"
     caption = f"{title}{points(percent) and ', in points'}. The intervals all hold at once; those in color exclude 0."
     return Findings(
@@ -184,7 +184,7 @@ def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:
             ],
             "left_out": ranking.left_out,
         },
-        tables=[Table("Ranking", ["Key", ">From", ">To", ">Change", ">95% interval"], rows, caption)],
+        tables=[ResultTable("Ranking", ["Key", ">From", ">To", ">Change", ">95% interval"], rows, caption)],
         notes=[f"Left out, as they are 0 or cannot move: {listed(ranking.left_out)}."] if ranking.left_out else [],
         plots=[estimates_plot(title, dots, mark=0, form="{:+z.0%}" if percent else "{:+z,.1f}")] if dots else [],
     )

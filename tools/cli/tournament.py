@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ...engine.words import counted, listed
-from ..lab.report.charts import Estimate, estimates_plot
-from ..lab.report.findings import Cell, Findings, Table
+from ..lab.report.charts import LabeledEstimate, estimates_plot
+from ..lab.report.findings import Cell, Findings, ResultTable
 from . import options
 from .lab import Lab, lab_command
 from .wording import matches_on
 
 if TYPE_CHECKING:
-    from ..lab.experiments.tournament import Standing, Tournament
+    from ..lab.experiments.tournament import RatedGeneral, Tournament
 
 
 @lab_command
@@ -51,7 +51,7 @@ def tournament(
     entrants = options.names_from(generals) or list(rules.for_scenario(scenario).generals)
     first = MatchSpec(scenario, seed, units=units)
     played = play_tournament(rules, first, entrants, fields or maps_for_two(rules, scenario), matches, lab.runner)
-    dots = [Estimate(one.name, one.rating, one.interval) for one in played.generals]
+    dots = [LabeledEstimate(one.name, one.rating, one.interval) for one in played.generals]
     terms = f"{counted(len(entrants), 'general')} on {counted(len(played.maps), 'map')} in {scenario}"
     return Findings(
         title=f"{terms}: {matches_on(played.matches, played.seeds)}",
@@ -72,12 +72,12 @@ def _answer(played: "Tournament") -> str:
     return f"No general is clearly the best: {best.name} has {rating}, which overlaps with {listed(close)}."
 
 
-def _span(standing: "Standing") -> str:
+def _span(standing: "RatedGeneral") -> str:
     return "{:.0f} to {:.0f}".format(*standing.interval)
 
 
-def _ratings(played: "Tournament") -> Table:
-    return Table(
+def _ratings(played: "Tournament") -> ResultTable:
+    return ResultTable(
         "Ratings",
         ["General", ">Rating", ">95% interval", ">Won", ">Drawn", ">Lost"],
         [
@@ -88,9 +88,9 @@ def _ratings(played: "Tournament") -> Table:
     )
 
 
-def _head_to_head(played: "Tournament") -> Table:
+def _head_to_head(played: "Tournament") -> ResultTable:
     names = [one.name for one in played.generals]
-    return Table(
+    return ResultTable(
         "Head to head",
         ["Score of", *(f">{name}" for name in names)],
         [
@@ -101,13 +101,13 @@ def _head_to_head(played: "Tournament") -> Table:
     )
 
 
-def _cell(own: "Standing", rival: "Standing") -> Cell:
+def _cell(own: "RatedGeneral", rival: "RatedGeneral") -> Cell:
     tone = "good" if rival.name in own.beats else "bad" if own.name in rival.beats else "plain"
     return Cell(f"{own.against[rival.name]:.0%}", tone)
 
 
-def _by_map(played: "Tournament") -> Table:
-    return Table(
+def _by_map(played: "Tournament") -> ResultTable:
+    return ResultTable(
         "By map",
         ["Score on", *(f">{one.name}" for one in played.generals)],
         [[name, *(f"{one.on_maps[name]:.0%}" for one in played.generals)] for name in played.maps],

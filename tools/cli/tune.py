@@ -11,7 +11,7 @@ from typer import Option
 from ...engine.errors import InputError
 from ...engine.io.shell import command_line
 from ...engine.words import counted, listed
-from ..lab.report.findings import BLUE, GRAY, Findings, Plot, Table
+from ..lab.report.findings import BLUE, GRAY, Findings, Plot, ResultTable
 from . import options
 from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from ...game import Rulebook
-    from ..lab.experiments.knobs import Knob
+    from ..lab.experiments.parameters import Parameter
     from ..lab.experiments.tuned_mod import ChangedValue
     from ..lab.experiments.tuning import Candidate, Change, Tuning
 
@@ -61,7 +61,7 @@ def tune(
     rules = lab.rules()
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
-    undoing = _settings_of_knobs(lab.settings or (), goals.knobs, rules)
+    undoing = _settings_of_parameters(lab.settings or (), goals.parameters, rules)
     # A bar for each few of the search's matches would only flicker.
     quiet = Runner(lab.jobs, fresh=lab.fresh, cluster=lab.cluster, usage=lab.runner.usage)
     runners, numbers = (quiet, replace(quiet, progress=progress_bar)), count(1)
@@ -76,10 +76,12 @@ def tune(
         under = ", ".join(layers) or "the base game"
         write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
         lab.files.append(output)
-        notes += _how_to_use(lab, goals_file, output, [one for one, knob in undoing.items() if knob in found.change])
+        notes += _how_to_use(
+            lab, goals_file, output, [one for one, parameter in undoing.items() if parameter in found.change]
+        )
     effects = changed_values(rules, found.change)
     changes = [[_place(one), number(one.before), number(one.after)] for one in effects]
-    tables = [Table("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
+    tables = [ResultTable("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
     tried = counted(min(len(found.trials), trials), "candidate")
     tried += f", {len(found.trials) - trials:,} more to refine what passed" * (len(found.trials) > trials)
     return Findings(
@@ -89,7 +91,10 @@ def tune(
             "passed": found.confirmed,
             "proven": found.confirmed and not found.verification.having("open"),
             "mod": str(output) if found.confirmed else None,
-            "changes": [{"key": knob.name, "from": knob.start, "to": value} for knob, value in found.change.items()],
+            "changes": [
+                {"key": parameter.name, "from": parameter.start, "to": value}
+                for parameter, value in found.change.items()
+            ],
             "effects": [{"key": key, "scenario": where, "from": old, "to": new} for key, where, old, new in effects],
             "trials": len(found.trials),
             **fields_of(found.verification),
@@ -109,7 +114,9 @@ def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
 
 
 def _worded(change: "Change") -> str:
-    return ", ".join(f"{knob.name} from {number(knob.start)} to {number(value)}" for knob, value in change.items())
+    return ", ".join(
+        f"{parameter.name} from {number(parameter.start)} to {number(value)}" for parameter, value in change.items()
+    )
 
 
 def _tell(trial: int, candidate: "Candidate") -> None:
@@ -132,7 +139,7 @@ def _answer(found: "Tuning", output: Path, effects: list["ChangedValue"]) -> str
             "Widen the ranges, vary other keys, or allow more --trials."
         )
     written = f"{output} changes {_worded(found.change)}" if found.change else f"{output} is an empty mod"
-    named = {knob.name for knob in found.change}
+    named = {parameter.name for parameter in found.change}
     if others := [one for one in effects if one.path not in named]:
         keys = [list(found.change)[-1].name, *(one.key for one in others)]
         moves = [  # a key that was just named is not repeated
@@ -145,20 +152,24 @@ def _answer(found: "Tuning", output: Path, effects: list["ChangedValue"]) -> str
     return f"{written}{'. That held on fresh seeds' if found.change else ': nothing needs to change'}. {fresh}"
 
 
-def _settings_of_knobs(settings: Iterable[str], knobs: list["Knob"], rules: "Rulebook") -> dict[str, "Knob"]:
+def _settings_of_parameters(
+    settings: Iterable[str], parameters: list["Parameter"], rules: "Rulebook"
+) -> dict[str, "Parameter"]:
     """`--set` applies after every mod, so one that reaches a tuned key must be left out when the mod is used."""
     from ...engine.rules import setting_layer
     from ...engine.rules.layers import lookup
-    from ..lab.experiments.knobs import nested
+    from ..lab.experiments.parameters import nested
     from ..lab.experiments.tuned_mod import tuned
 
     found = {}
-    for setting, knob in product(settings, knobs):
+    for setting, parameter in product(settings, parameters):
         layer = setting_layer(setting)
-        if layer.values == nested({knob.key: lookup(layer.values, knob.key)}):
-            found[setting] = knob
-        elif any(knob.is_changed_by(layer, tuned(rules, {knob: knob.at(end)})) for end in (0, 1)):
-            raise InputError(f"--set {setting} would apply on top of the tuned {knob.name}; put it in a mod instead")
+        if layer.values == nested({parameter.key: lookup(layer.values, parameter.key)}):
+            found[setting] = parameter
+        elif any(parameter.is_changed_by(layer, tuned(rules, {parameter: parameter.at(end)})) for end in (0, 1)):
+            raise InputError(
+                f"--set {setting} would apply on top of the tuned {parameter.name}; put it in a mod instead"
+            )
     return found
 
 

@@ -68,8 +68,8 @@ def map_costs(rules: Rulebook, name: str) -> Array:
     """[row, column] of one of the game's maps: each terrain's cost, or 0 where it or a building blocks."""
     if name not in rules.maps:
         raise InputError(unknown("map", name, rules.maps))
-    chart = rules.maps[name]
-    return walking_cost(rules, chart.tiles(rules.terrain), places_on(chart))
+    game_map = rules.maps[name]
+    return walking_cost(rules, game_map.tiles(rules.terrain), places_on(game_map))
 
 
 def castle_tiles(rules: Rulebook, name: str) -> list[Tile]:

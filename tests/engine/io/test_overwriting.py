@@ -11,7 +11,7 @@ from crenel.engine.io import receipts
 from crenel.engine.io.files import check_replaceable, growing, read_text, replacing
 from crenel.engine.io.overwriting import as_command
 from crenel.game.replay import Tape
-from crenel.tools.lab.report.csv_rows import Rows
+from crenel.tools.lab.report.csv_rows import MatchCsv
 
 
 def write(path, text):
@@ -74,7 +74,7 @@ def test_a_file_that_is_open_in_excel_is_refused(tmp_path, monkeypatch):
         check_replaceable(path)
 
 
-@pytest.mark.parametrize("start", [check_replaceable, Rows, lambda _: Tape.blank()])
+@pytest.mark.parametrize("start", [check_replaceable, MatchCsv, lambda _: Tape.blank()])
 def test_an_unwritable_folder_is_tried_once_and_not_by_tempfile(tmp_path, monkeypatch, start):
     def deny(path, *_):
         tried.append(Path(path).name)

@@ -5,16 +5,16 @@ import pytest
 
 from crenel.game import MatchSpec, load_rules
 from crenel.tools.bench.trust import made_up, try_comparisons, try_intervals, try_ratings
-from crenel.tools.lab.experiments.contest import Contest
+from crenel.tools.lab.experiments.matchup import MatchupSpec
 from crenel.tools.lab.experiments.metrics import metrics_of
 
 
 @pytest.fixture(scope="module", params=[("fsm", 0), ("rusher", 0), ("rusher", 1)], ids=str)
 def world(request):
     rival, agreement = request.param
-    fixture = Contest(MatchSpec("classic", 1, generals=["fsm", rival])).under(load_rules())
-    pools = [made_up(fixture, np.random.default_rng(1), win_rate, agreement) for win_rate in (0.45, 0.55)]
-    return fixture, *pools
+    matchup = MatchupSpec(MatchSpec("classic", 1, generals=["fsm", rival])).under(load_rules())
+    pools = [made_up(matchup, np.random.default_rng(1), win_rate, agreement) for win_rate in (0.45, 0.55)]
+    return matchup, *pools
 
 
 def test_other_luck_alone_seldom_counts_as_a_change(world):
@@ -30,8 +30,8 @@ def test_a_shift_of_ten_points_is_found_at_the_default_size(world):
 
 
 def test_intervals_hold_the_truth_about_95_times_in_100(world):
-    fixture, base, _ = world
-    held = try_intervals(base, metrics_of(fixture)["median_seconds"], np.random.default_rng(4), 400, 100)
+    matchup, base, _ = world
+    held = try_intervals(base, metrics_of(matchup)["median_seconds"], np.random.default_rng(4), 400, 100)
     assert min(held.values()) >= 0.91
     assert held["win_rate"] <= 0.98
     assert held["seconds"] <= 0.98

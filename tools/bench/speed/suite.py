@@ -12,7 +12,7 @@ from ....engine.errors import InputError, check_known
 from ....engine.words import counted, listed
 from ....game import load_rules
 from ...lab.cpu_clock import is_coarse
-from ...lab.report.findings import Findings, Table
+from ...lab.report.findings import Findings, ResultTable
 from . import matches, peers
 from .figures import COLUMNS, Measurement
 from .path_queries import generate_query_sets, read_query_sets
@@ -90,7 +90,7 @@ def report(results: dict[str, list[Measurement]], plan: BenchPlan, seed: int, *,
     verdicts = [one.met for figures in results.values() for one in figures if one.met is not None and not quick]
     answer = f"Met {sum(verdicts)} of {counted(len(verdicts), 'target')}." if verdicts else "No target applies."
     tables = [
-        Table(
+        ResultTable(
             name,
             (f"{name}: {PARTS[name].title}", *COLUMNS),
             [one.row(judged=not quick) for one in figures],

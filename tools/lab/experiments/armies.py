@@ -63,16 +63,16 @@ def buy_bands(rules: Rulebook, units: Sequence[str], budget: float) -> list[Band
 
 
 def armies_for(bands: Sequence[Band], seed: int) -> list[dict[str, int]]:
-    """The dearer unit's count is rounded first, and the other side gets as much gold as that many cost.
+    """The costlier unit's count is rounded first, and the other side gets as much gold as that many cost.
 
     >>> bands = [Band("ogre", 800, 2.5, 0), Band("imp", 200, 10, 0)]
     >>> armies_for(bands, seed=1), armies_for(bands, seed=5)
     ([{'ogre': 2}, {'imp': 8}], [{'ogre': 3}, {'imp': 12}])
     """
     first, second = (seed * above % below / below for above, below in _STEPS)
-    dearer = max(bands, key=lambda band: band.cost)
-    count = _rounded(dearer.count, first)
-    ratios = (_ratio(dearer.cost, band.cost) for band in bands)
+    costlier = max(bands, key=lambda band: band.cost)
+    count = _rounded(costlier.count, first)
+    ratios = (_ratio(costlier.cost, band.cost) for band in bands)
     return [
         {band.unit: min(_rounded(count * ratio.numerator / ratio.denominator, second), _LARGEST_BAND)}
         for band, ratio in zip(bands, ratios, strict=True)

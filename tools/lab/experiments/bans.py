@@ -9,8 +9,8 @@ from ....engine.errors import InputError, unknown
 from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
-from .contest import Fixture
 from .entrants import lineup_of, with_equal_sides
+from .matchup import Matchup
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Ban:
     notes: Sequence[str]
 
 
-def ban_fixture(rules: Rulebook, first: MatchSpec, unit: str) -> Fixture:
+def ban_matchup(rules: Rulebook, first: MatchSpec, unit: str) -> Matchup:
     """The ban is a handicap on the first entrant. `first` names the general, or leaves it to the scenario."""
     first, notes = with_equal_sides(rules, replace(first, generals=lineup_of(rules, first).generals[:1] * 2))
     with first.start(rules) as match:
@@ -48,12 +48,12 @@ def ban_fixture(rules: Rulebook, first: MatchSpec, unit: str) -> Fixture:
         raise InputError(f"nothing is bought in {stage.scenario} on {stage.map}, so a ban would change nothing")
     name, handicap = f"no-{unit}", {"extends": level, "banned": [*stage.rules.difficulties[level].banned, unit]}
     rules = rules.amended("--ban", {"difficulties": {name: handicap}})
-    return Fixture(rules, replace(first, difficulty=[name, level]), [name, level], notes=notes)
+    return Matchup(rules, replace(first, difficulty=[name, level]), [name, level], notes=notes)
 
 
-def play_ban(fixture: Fixture, unit: str, matches: int, runner: Runner, bans: int = 1) -> Ban:
-    """Play what `ban_fixture` gave, as one of so many `bans`."""
-    rules, first, series = fixture.rules, fixture.first, fixture.series(matches)
+def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: int = 1) -> Ban:
+    """Play what `ban_matchup` gave, as one of so many `bans`."""
+    rules, first, series = matchup.rules, matchup.first, matchup.series(matches)
     assert first.generals
     halves, outcomes, fielded = Rate(), Counter[int](), Counter[str]()
     with runner.play(rules, series, matches) as results:
@@ -78,5 +78,5 @@ def play_ban(fixture: Fixture, unit: str, matches: int, runner: Runner, bans: in
         interval=halves.interval,
         is_clear=not low <= 0.5 <= high,
         usual_share=fielded[unit] / (fielded.total() or 1),
-        notes=fixture.notes,
+        notes=matchup.notes,
     )

@@ -6,13 +6,13 @@ from statistics import fmean
 
 from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
-from .contest import Contest
 from .entrants import lineup_of
+from .matchup import MatchupSpec
 from .series import Score
 
 
 @dataclass(frozen=True)
-class GeneralScore:
+class EntrantScore:
     name: str
     label: str
     """Its name, with its handicap and army where those differ from another's."""
@@ -42,8 +42,8 @@ class Batch:
     """The first and the last."""
     matches: int
     draws: int
-    generals: list[GeneralScore]
-    entrants: list[GeneralScore]
+    generals: list[EntrantScore]
+    entrants: list[EntrantScore]
     """The same, with those that are alike merged: their wins in all, and their mean rates."""
     strongest: str | None
     """The label of the entrant that is shown to win most, if there is one."""
@@ -59,14 +59,14 @@ class Batch:
 
 def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) -> Batch:
     """Play `first`, and more like it with the generals rotated and on the seeds that follow."""
-    fixture = Contest(first).under(rules)
-    lineup, series = lineup_of(rules, first), fixture.series(matches)
+    matchup = MatchupSpec(first).under(rules)
+    lineup, series = lineup_of(rules, first), matchup.series(matches)
     with runner.play(rules, series, matches) as results:
         score = Score(series, series.by_entrant(results))
     generals = [
-        GeneralScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
+        EntrantScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
         for name, label, level, wins, wasted in zip(
-            lineup.generals, fixture.entrants, lineup.difficulty, score.wins, score.wasted_march, strict=True
+            lineup.generals, matchup.entrants, lineup.difficulty, score.wins, score.wasted_march, strict=True
         )
     ]
     entrants = []
@@ -89,5 +89,5 @@ def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) 
         favored_side=score.favored_side,
         reasons=dict(score.reasons.most_common()),
         median_seconds=score.median_seconds,
-        notes=fixture.notes,
+        notes=matchup.notes,
     )

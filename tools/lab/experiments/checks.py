@@ -13,9 +13,9 @@ from ....game import Result, Rulebook
 from ..run.runner import Runner
 from ..stats.estimates import Estimate, Sample
 from ..stats.rates import Rate
-from .contest import Fixture
 from .goals import Goal
-from .metrics import Kind, Metric, metrics_of, tabulate
+from .matchup import Matchup
+from .metrics import Metric, MetricKind, metrics_of, tabulate
 from .series import EntrantResults, Series
 
 _FEWEST_ROUNDS = 4
@@ -61,13 +61,13 @@ class _Range(NamedTuple):
     guards: Literal["draws", "sides"] | None = None  # the goal does not ask for it, but these could meet it falsely
 
 
-class Evidence:
-    """The matches of one fixture that a goal has had, from one seed on."""
+class GoalSample:
+    """The matches of one matchup that a goal has had, from one seed on."""
 
-    def __init__(self, goal: Goal, fixture: Fixture, ranges: Iterable[_Range]) -> None:
+    def __init__(self, goal: Goal, matchup: Matchup, ranges: Iterable[_Range]) -> None:
         self.goal = goal
-        self.notes = fixture.notes
-        self._fixture = fixture
+        self.notes = matchup.notes
+        self._matchup = matchup
         self._ranges = list(ranges)
         self._table = np.empty((0, len(self._ranges) + 2))
 
@@ -91,11 +91,11 @@ class Evidence:
 
     def lacking(self, matches: int) -> int:
         """How many more bring it to `matches`, rounded up to whole rounds."""
-        size = self._fixture.round_size
+        size = self._matchup.round_size
         return max(math.ceil(matches / size), _FEWEST_ROUNDS) * size - self.played
 
     def series(self, matches: int) -> Series:
-        return self._fixture.series(matches, self.played)
+        return self._matchup.series(matches, self.played)
 
     def add(self, series: Series, results: Iterable[Result]) -> None:
         metrics = [*(each.metric for each in self._ranges), _DECIDED, _LEAD]
@@ -103,7 +103,7 @@ class Evidence:
 
     def checks(self, risk: float) -> list[Check]:
         """`risk` is the chance that any one interval misses."""
-        *samples, decided, _ = (Sample(column, self._fixture.round_size) for column in self._table.T)
+        *samples, decided, _ = (Sample(column, self._matchup.round_size) for column in self._table.T)
         checks = []
         for (metric, (low, high), of_decided, guards), sample in zip(self._ranges, samples, strict=True):
             estimate = _share_of(sample, decided, risk) if of_decided else metric.estimate(sample, risk)
@@ -114,26 +114,26 @@ class Evidence:
         return checks
 
 
-def evidence_for(goals: Iterable[Goal], rules: Rulebook, seed: int) -> list[Evidence]:
+def samples_for(goals: Iterable[Goal], rules: Rulebook, seed: int) -> list[GoalSample]:
     """Sides are judged by mirror matches, since the stronger of two rivals wins from either, fair or not."""
-    cases = []
+    samples = []
     for goal in goals:
-        fixture = goal.fixture(rules, seed)
-        ranges = list(_ranges(goal, fixture))
-        if fixture.is_mirror:
-            cases.append(Evidence(goal, fixture, [*ranges, *_side_ranges(goal.side_share, fixture)]))
+        matchup = goal.matchup(rules, seed)
+        ranges = list(_ranges(goal, matchup))
+        if matchup.is_mirror:
+            samples.append(GoalSample(goal, matchup, [*ranges, *_side_ranges(goal.side_share, matchup)]))
             continue
-        cases.append(Evidence(goal, fixture, ranges))
-        for mirror in fixture.mirrors():
-            cases.append(
-                Evidence(
+        samples.append(GoalSample(goal, matchup, ranges))
+        for mirror in matchup.mirrors():
+            samples.append(
+                GoalSample(
                     goal, mirror, _side_ranges(goal.side_share, mirror, f" when {mirror.entrants[0]} plays itself")
                 )
             )
-    return [case for case in cases if case.size]
+    return [case for case in samples if case.size]
 
 
-def gather(rules: Rulebook, totals: Sequence[tuple[Evidence, int]], runner: Runner) -> None:
+def play_up_to(rules: Rulebook, totals: Sequence[tuple[GoalSample, int]], runner: Runner) -> None:
     """Bring each case up to its total. All are waited for, so short matches count no sooner than long ones."""
     due = {case: case.series(more) for case, matches in totals if (more := case.lacking(matches)) > 0}
     if due:
@@ -142,8 +142,8 @@ def gather(rules: Rulebook, totals: Sequence[tuple[Evidence, int]], runner: Runn
                 case.add(series, results)
 
 
-def _ranges(goal: Goal, fixture: Fixture) -> Iterator[_Range]:
-    known = metrics_of(fixture)
+def _ranges(goal: Goal, matchup: Matchup) -> Iterator[_Range]:
+    known = metrics_of(matchup)
     for name in ("win_rate", "draw_rate", "margin", "median_seconds", "captures"):
         if wanted := getattr(goal, name):
             yield _Range(known[name], wanted)
@@ -155,25 +155,29 @@ def _ranges(goal: Goal, fixture: Fixture) -> Iterator[_Range]:
     if goal.margin and not goal.draw_rate:
         yield _Range(known["draw_rate"], _MOSTLY_DECIDED, guards="draws")
     # A side that always wins gives each entrant an even share of the wins, and a margin of 0.
-    even = 1 / len(fixture.entrants)
+    even = 1 / len(matchup.entrants)
     low, high = goal.win_rate or (1, 1)
     allows_even = low <= even <= high or 0 < low <= high < 1 or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1])
-    if allows_even and not fixture.is_mirror:
+    if allows_even and not matchup.is_mirror:
         most = even + _MOST_BY_SIDE * (1 - even)
-        for each in _side_ranges([round(1 - most, 9) if even == 0.5 else 0.0, most], fixture):
+        for each in _side_ranges([round(1 - most, 9) if even == 0.5 else 0.0, most], matchup):
             yield each._replace(metric=replace(each.metric, name=f"{each.metric.name}.rivals"), guards="sides")
     for reason, wanted in goal.endings.items():
-        yield _Range(Metric(f"endings.{reason}", f"ended by {reason}", Kind.RATE, partial(_ended, reason)), wanted)
+        yield _Range(
+            Metric(f"endings.{reason}", f"ended by {reason}", MetricKind.RATE, partial(_ended, reason)), wanted
+        )
     for unit, wanted in goal.unit_share.items():
         yield _Range(known[f"use.{unit}"], wanted)
 
 
-def _side_ranges(wanted: list[float] | None, fixture: Fixture, when: str = "") -> Iterator[_Range]:
+def _side_ranges(wanted: list[float] | None, matchup: Matchup, when: str = "") -> Iterator[_Range]:
     if wanted:
-        teams = len(fixture.entrants)
+        teams = len(matchup.entrants)
         # Of two sides, one's share tells the other's, so a range that is even about a half needs one check.
         for team in range(1, 2 if teams == 2 and math.isclose(sum(wanted), 1) else teams + 1):
-            metric = Metric(f"side_share.{team}", f"team {team}'s share of wins{when}", Kind.RATE, partial(_won, team))
+            metric = Metric(
+                f"side_share.{team}", f"team {team}'s share of wins{when}", MetricKind.RATE, partial(_won, team)
+            )
             yield _Range(metric, wanted, of_decided=True)
 
 
@@ -197,5 +201,5 @@ def _lead(match: EntrantResults) -> float:
     return own - max(rivals)
 
 
-_DECIDED = Metric("decided", "won by someone", Kind.RATE, lambda match: match.winner is not None)
-_LEAD = Metric("lead", "lead in survivors", Kind.BALANCE, _lead)
+_DECIDED = Metric("decided", "won by someone", MetricKind.RATE, lambda match: match.winner is not None)
+_LEAD = Metric("lead", "lead in survivors", MetricKind.BALANCE, _lead)

@@ -21,10 +21,10 @@ _Bounds = (
     Annotated[list[int], Field(min_length=2, max_length=2)] | Annotated[list[float], Field(min_length=2, max_length=2)]
 )
 _Range = _Bounds | Annotated[list[str], Field(min_length=2)]
-_HURRY = 0.3  # what a quick win or a slow defeat is worth, beside a win; it still guides once every match is won
+_SPEED_WEIGHT = 0.3  # what a quick win or a slow defeat is worth, beside a win; it still guides once every match is won
 
 
-class Plan(LabPlan):
+class CoachingPlan(LabPlan):
     name: str = Field(description="The general to make.")
     description: str = Field(default="", description="Its line for lists and menus.")
     parent: str = Field(description="The general that it starts from.")
@@ -66,39 +66,41 @@ class Generation:
     """The best guess after it, as a table for `generals`."""
 
 
-def coach(rules: Rulebook, plan: Plan, runner: Runner) -> Iterator[Generation]:
+def coach(rules: Rulebook, plan: CoachingPlan, runner: Runner) -> Iterator[Generation]:
     parent = rules.generals[plan.parent].model_dump(by_alias=True)
     start = [_share(span, lookup(parent, parse_key(key))) for key, span in plan.vary.items()]
     search = Evolution(np.array(start), plan.seed)
     names = [f"{plan.name}-{number}" for number in range(plan.population)]
-    fixtures = _fixtures(plan)
+    pairings = _pairings(plan)
     time_limit = rules.for_scenario(plan.scenario).rules.time_limit
     for number in range(1, plan.generations + 1):
         candidates = search.ask(plan.population)
         tables = {name: _general(plan, candidate) for name, candidate in zip(names, candidates, strict=True)}
-        games = list(itertools.islice(fixtures, plan.matches))
+        games = list(itertools.islice(pairings, plan.matches))
         # Fixture by fixture, so that a worker seldom has to lay out another map.
         specs = [
-            MatchSpec(plan.scenario, seed, chart, [name, rival] if team == 1 else [rival, name])
-            for seed, chart, rival, team in games
+            MatchSpec(plan.scenario, seed, map_name, [name, rival] if team == 1 else [rival, name])
+            for seed, map_name, rival, team in games
             for name in names
         ]
         with runner.play(rules.amended("vary", {"generals": tables}), specs, len(specs)) as results:
             teams = (team for *_, team in games for _ in names)
-            marks = np.array([_mark(result, team, time_limit) for result, team in zip(results, teams, strict=True)])
-        search.tell(candidates, marks.reshape(len(games), len(names)).mean(axis=0))
-        yield Generation(number, float((marks >= 1).mean()), _general(plan, search.center))
+            fitnesses = np.array(
+                [_fitness(result, team, time_limit) for result, team in zip(results, teams, strict=True)]
+            )
+        search.tell(candidates, fitnesses.reshape(len(games), len(names)).mean(axis=0))
+        yield Generation(number, float((fitnesses >= 1).mean()), _general(plan, search.center))
 
 
-def _fixtures(plan: Plan) -> Iterator[tuple[int, str, str, int]]:
+def _pairings(plan: CoachingPlan) -> Iterator[tuple[int, str, str, int]]:
     """Seed, map, opponent and side, with every combination as often as any other."""
     pairings = itertools.cycle(itertools.product((1, 2), plan.maps, plan.opponents))
-    return ((seed, chart, rival, team) for seed, (team, chart, rival) in enumerate(pairings, plan.seed))
+    return ((seed, map_name, rival, team) for seed, (team, map_name, rival) in enumerate(pairings, plan.seed))
 
 
-def _mark(result: Result, team: int, time_limit: float) -> float:
+def _fitness(result: Result, team: int, time_limit: float) -> float:
     length = min(result.seconds / time_limit, 1.0)
-    return 1 + _HURRY * (1 - length) if result.winner == team else _HURRY * length
+    return 1 + _SPEED_WEIGHT * (1 - length) if result.winner == team else _SPEED_WEIGHT * length
 
 
 def _share(span: Sequence[Any], value: Any) -> float:
@@ -114,7 +116,7 @@ def _value(span: Sequence[Any], share: float) -> Any:
     return round(value) if isinstance(span[0], int) else float(f"{value:.3g}")
 
 
-def _general(plan: Plan, shares: Array) -> dict[str, Any]:
+def _general(plan: CoachingPlan, shares: Array) -> dict[str, Any]:
     general: dict[str, Any] = {"extends": plan.parent, "description": plan.description}
     for (key, span), share in zip(plan.vary.items(), shares.tolist(), strict=True):
         *tables, last = map(str, parse_key(key))

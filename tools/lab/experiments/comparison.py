@@ -18,8 +18,8 @@ from ....game.rules.packed_rules import PackedRules
 from ..run.runner import Runner
 from ..stats.estimates import Sample
 from ..stats.rates import RISK
-from .contest import Fixture
-from .metrics import Kind, Metric, measure, metrics_of
+from .matchup import Matchup
+from .metrics import Metric, MetricKind, measure, metrics_of
 
 LOOKS = {50: 0.05, 150: 0.05, 350: 0.15, 700: 0.75}
 """After so many rounds, so much of the risk is spent. The last finds a shift of 10 points four times in five, even
@@ -36,7 +36,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class MetricChange:
     metric: str
     label: str
     is_percent: bool
@@ -58,14 +58,14 @@ class Comparison:
     more_matches: int
     matches: int
     """Of the base, and as many of the mod."""
-    changes: list[Change]
+    changes: list[MetricChange]
     is_identical: bool
     """Whether every match gave the same numbers with the mod as without."""
     same_rules: bool = False
     """Whether the mod leaves all that is in play as it was, so that no match could differ."""
 
 
-def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | None, runner: Runner) -> Comparison:
+def compare_rules(base: Matchup, mod: Matchup, margin: float, matches: int | None, runner: Runner) -> Comparison:
     """The two must be `paired`.
 
     `margin` is a share: of all matches for a rate, and of the base's for a length. It is halved for other shares.
@@ -73,7 +73,7 @@ def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | Non
     metrics = compared_metrics(base, mod)
 
     def play(played: int, more: int) -> Array:
-        return np.stack([measure(fixture, metrics, more, runner, played) for fixture in (base, mod)])
+        return np.stack([measure(matchup, metrics, more, runner, played) for matchup in (base, mod)])
 
     if len({PackedRules.of(one.rules, one.first.scenario, one.first.map).fingerprint for one in (base, mod)}) > 1:
         return compare_until_settled(play, metrics, base.round_size, margin, matches)
@@ -82,7 +82,7 @@ def compare_rules(base: Fixture, mod: Fixture, margin: float, matches: int | Non
     return replace(found, verdict=Verdict.SAME, more_matches=0, changes=changes, same_rules=True)
 
 
-def compared_metrics(base: Fixture, mod: Fixture) -> list[Metric]:
+def compared_metrics(base: Matchup, mod: Matchup) -> list[Metric]:
     return [metric for metric in metrics_of(base, mod).values() if metric.is_compared]
 
 
@@ -111,7 +111,7 @@ def compare_until_settled(
 
 def _judge(table: Array, metrics: Sequence[Metric], round_size: int, margin: float, risk: float) -> Comparison:
     """The win rates get one half of the risk, and the other metrics share the rest."""
-    groups = [metric.kind is Kind.WINS for metric in metrics]
+    groups = [metric.kind is MetricKind.WINS for metric in metrics]
     changes = [
         _weigh(metric, Sample(base, round_size), Sample(mod, round_size), margin, risk / 2 / groups.count(group))
         for metric, group, base, mod in zip(metrics, groups, table[0].T, table[1].T, strict=True)
@@ -125,7 +125,7 @@ def _judge(table: Array, metrics: Sequence[Metric], round_size: int, margin: flo
     return Comparison(verdict, more, table.shape[1], changes, np.array_equal(*table))
 
 
-def _weigh(metric: Metric, base: Sample, mod: Sample, margin: float, risk: float) -> Change:
+def _weigh(metric: Metric, base: Sample, mod: Sample, margin: float, risk: float) -> MetricChange:
     before, after = float(base.values.mean()), float(mod.values.mean())
     margin *= 1 if metric.is_rate else 0.5 if metric.is_percent else before
     change, (low, high) = metric.change(base, mod, risk)
@@ -136,7 +136,7 @@ def _weigh(metric: Metric, base: Sample, mod: Sample, margin: float, risk: float
     else:
         room = max(abs(change), margin - abs(change))
         verdict, more = Verdict.UNSURE, _matches_to_narrow(base, (high - low) / 2 / room)
-    return Change(
+    return MetricChange(
         metric.name, metric.label, metric.is_percent, before, after, change, (low, high), margin, verdict, more
     )
 

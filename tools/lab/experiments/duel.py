@@ -11,7 +11,7 @@ from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK
 from .armies import DUEL, Band, buy_band
-from .contest import Contest
+from .matchup import MatchupSpec
 from .series import EntrantResults, Score, Series
 
 
@@ -136,13 +136,13 @@ def _fight(
     rules: Rulebook, pairs: Sequence[Sequence[str]], budget: float, first: MatchSpec, matches: int, runner: Runner
 ) -> Iterator[tuple[Duel, list[_Totals]]]:
     """The pairs share one risk of naming a victor by luck."""
-    fixtures = [Contest(first, pair, budget).under(rules) for pair in pairs]
-    schedule = [fixture.series(matches) for fixture in fixtures]
+    matchups = [MatchupSpec(first, pair, budget).under(rules) for pair in pairs]
+    schedule = [matchup.series(matches) for matchup in matchups]
     with runner.play(rules, chain.from_iterable(schedule), len(schedule) * matches) as results:
-        for fixture, series in zip(fixtures, schedule, strict=True):
+        for matchup, series in zip(matchups, schedule, strict=True):
             totals = [_Totals(), _Totals()]
             score = Score(series, _added_up(series.by_entrant(results), series.bands, totals))
-            yield _sum_up(budget, series, score, totals, RISK / len(pairs), fixture.notes), totals
+            yield _sum_up(budget, series, score, totals, RISK / len(pairs), matchup.notes), totals
 
 
 def _added_up(

@@ -28,35 +28,35 @@ _SHRINKAGE = 0.01  # times a weight's square, beside the loss of one match; it k
 _HEAVIEST = 1_000  # that the schema of a weight allows
 
 
-class Setting(Rule):
+class ScenarioPlan(Rule):
     maps: list[str] = Field(min_length=1, description="Where it is played for the fit, and again on fresh seeds.")
     unseen: list[str] = Field(min_length=1, description="Where it is played only to test the fit.")
     turns: int = Field(default=1, ge=1, le=100, description="Its matches in each round of all the scenarios.")
     units: int | None = Field(default=None, ge=2, le=MOST_UNITS, description="Resizes its starting armies.")
 
 
-class Plan(LabPlan):
+class OddsPlan(LabPlan):
     every: Interval = Field(description="Game seconds between the moments that are kept of a match.")
     generals: list[str] = Field(min_length=1, description="Each team's is drawn from these.")
-    scenarios: dict[str, Setting] = Field(min_length=1, description="What is played.")
+    scenarios: dict[str, ScenarioPlan] = Field(min_length=1, description="What is played.")
 
     def faults(self, rules: Rulebook) -> Faults:
         for name in self.generals:
             if name not in rules.generals:
                 yield ("generals",), unknown("general", name, rules.generals)
-        seen = {chart for setting in self.scenarios.values() for chart in setting.maps}
+        seen = {map_name for setting in self.scenarios.values() for map_name in setting.maps}
         for name, setting in self.scenarios.items():
             if name not in rules.scenarios:
                 yield ("scenarios", name), unknown("scenario", name, rules.scenarios)
-            for key, charts in (("maps", setting.maps), ("unseen", setting.unseen)):
-                for chart in charts:
-                    if chart not in rules.maps:
-                        yield ("scenarios", name, key), unknown("map", chart, rules.maps)
-                    elif key == "unseen" and chart in seen:
-                        yield ("scenarios", name, key), f"{chart!r} is among the maps of the fit"
+            for key, map_names in (("maps", setting.maps), ("unseen", setting.unseen)):
+                for map_name in map_names:
+                    if map_name not in rules.maps:
+                        yield ("scenarios", name, key), unknown("map", map_name, rules.maps)
+                    elif key == "unseen" and map_name in seen:
+                        yield ("scenarios", name, key), f"{map_name!r} is among the maps of the fit"
 
 
-class Course(NamedTuple):
+class MatchMoments(NamedTuple):
     """One match, at moments evenly spaced before its end."""
 
     evidence: Array  # [moment, team, weight], as the odds see it
@@ -67,40 +67,40 @@ class Course(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trials:
-    fitting: list[Course]
-    fresh: list[Course]
+class OddsData:
+    fitting: list[MatchMoments]
+    fresh: list[MatchMoments]
     """Other seeds, on the maps of the fit."""
-    unseen: list[Course]
+    unseen: list[MatchMoments]
     """Other seeds again, on other maps."""
 
 
-def play(rules: Rulebook, plan: Plan, matches: int, seed: int, runner: Runner) -> Trials:
+def play(rules: Rulebook, plan: OddsPlan, matches: int, seed: int, runner: Runner) -> OddsData:
     """`matches` for the fit, and half as many for each test. No two share a seed."""
     half = math.ceil(matches / 2)
     specs = [
-        *fixtures(rules, plan, range(seed, seed + matches + half), unseen=False),
-        *fixtures(rules, plan, range(seed + matches + half, seed + matches + 2 * half), unseen=True),
+        *match_specs(rules, plan, range(seed, seed + matches + half), unseen=False),
+        *match_specs(rules, plan, range(seed + matches + half, seed + matches + 2 * half), unseen=True),
     ]
     # Map by map, so that a worker seldom has to lay out another.
     specs.sort(key=lambda spec: (spec.scenario, spec.map))
-    with runner.map(partial(follow, every=plan.every), rules, specs, len(specs)) as answers:
-        by_seed = {spec.seed: course for spec, course in zip(specs, answers, strict=True)}
-    courses = [by_seed[number] for number in sorted(by_seed)]
-    return Trials(courses[:matches], courses[matches:-half], courses[-half:])
+    with runner.map(partial(sample_moments, every=plan.every), rules, specs, len(specs)) as answers:
+        by_seed = {spec.seed: sample for spec, sample in zip(specs, answers, strict=True)}
+    samples = [by_seed[number] for number in sorted(by_seed)]
+    return OddsData(samples[:matches], samples[matches:-half], samples[-half:])
 
 
-def fixtures(rules: Rulebook, plan: Plan, seeds: range, *, unseen: bool) -> Iterator[MatchSpec]:
+def match_specs(rules: Rulebook, plan: OddsPlan, seeds: range, *, unseen: bool) -> Iterator[MatchSpec]:
     turns = [(name, setting) for name, setting in plan.scenarios.items() for _ in range(setting.turns)]
     for seed, (name, setting) in zip(seeds, itertools.cycle(turns)):
-        lots = random.Random(seed)
-        chart = lots.choice(setting.unseen if unseen else setting.maps)
-        castles = rules.castle_teams(chart) if rules.scenarios[name].objects else ()
-        generals = lots.choices(plan.generals, k=len(castles) or len(rules.scenarios[name].generals))
-        yield MatchSpec(name, seed, chart, generals, setting.units)
+        draws = random.Random(seed)
+        map_name = draws.choice(setting.unseen if unseen else setting.maps)
+        castles = rules.castle_teams(map_name) if rules.scenarios[name].objects else ()
+        generals = draws.choices(plan.generals, k=len(castles) or len(rules.scenarios[name].generals))
+        yield MatchSpec(name, seed, map_name, generals, setting.units)
 
 
-def follow(rules: Rulebook, spec: MatchSpec, every: float) -> Course:
+def sample_moments(rules: Rulebook, spec: MatchSpec, every: float) -> MatchMoments:
     with spec.start(rules) as match:
         forecaster, moments = Forecaster(match.stage), []
         stride = max(match.world.ticks_in(every), 1)
@@ -111,7 +111,7 @@ def follow(rules: Rulebook, spec: MatchSpec, every: float) -> Course:
                 moments, stride = moments[::2], stride * 2
             match.step(stride)
     evidence, numbers, soldiers, alive = map(np.array, zip(*moments, strict=True))
-    return Course(evidence, numbers, soldiers, alive, result(frame))
+    return MatchMoments(evidence, numbers, soldiers, alive, result(frame))
 
 
 def _numbers(frame: Frame) -> Array:
@@ -120,27 +120,27 @@ def _numbers(frame: Frame) -> Array:
     return np.column_stack((np.log1p(soldiers) * (not castles), soldiers / (soldiers.sum() + 1) * castles))
 
 
-def fit(courses: Sequence[Course], inputs: Sequence[Array]) -> Array:
-    """The weights, none below 0, of least log loss on one input for each course. Every match counts the same."""
-    teams = max(len(course.won) for course in courses)
+def fit(samples: Sequence[MatchMoments], inputs: Sequence[Array]) -> Array:
+    """The weights, none below 0, of least log loss on one input for each sample. Every match counts the same."""
+    teams = max(len(sample.won) for sample in samples)
 
     def stacked(parts: Sequence[Array]) -> Array:
         pads = ([(0, 0), (0, teams - part.shape[1]), (0, 0)][: part.ndim] for part in parts)
         return np.concatenate([np.pad(part, pad) for part, pad in zip(parts, pads, strict=True)])
 
-    seen, alive = stacked(inputs), stacked([course.alive for course in courses])
-    won = stacked([course.alive * course.won / len(course.alive) for course in courses])
+    seen, alive = stacked(inputs), stacked([sample.alive for sample in samples])
+    won = stacked([sample.alive * sample.won / len(sample.alive) for sample in samples])
     counts = won.sum(axis=1, keepdims=True)
 
     def loss(weights: Array) -> tuple[float, Array]:
         odds = softmax(seen @ weights, alive)
         slope = np.einsum("mt,mtw->w", odds * counts - won, seen)
-        return surprise(odds, won).sum() + _SHRINKAGE * weights @ weights, slope + 2 * _SHRINKAGE * weights
+        return log_loss(odds, won).sum() + _SHRINKAGE * weights @ weights, slope + 2 * _SHRINKAGE * weights
 
     start = np.zeros(seen.shape[-1])
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0, _HEAVIEST)] * len(start)).x.round(3)
 
 
-def surprise(odds: Array, won: Array) -> Array:
+def log_loss(odds: Array, won: Array) -> Array:
     """The log loss of each moment."""
     return -(won * np.log(np.maximum(odds, np.finfo(float).tiny))).sum(axis=-1)

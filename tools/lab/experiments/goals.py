@@ -9,13 +9,13 @@ from ....engine.errors import InputError, unknown
 from ....engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
 from ....game import MatchSpec, Rulebook
 from .armies import DUEL
-from .contest import Contest, Fixture
-from .knobs import Knob, read_knobs
+from .matchup import Matchup, MatchupSpec
+from .parameters import Parameter, read_parameters
 
 MOST_GOALS = 100
 FEWEST_MATCHES, MOST_MATCHES = 20, 1_000_000
 
-_OVERTIME = 20  # how many times its `matches` a goal may get while a check stays open
+_CAP_FACTOR = 20  # how many times its `matches` a goal may get while a check stays open
 _USUAL_SCENARIO = "classic"
 _USUAL_BUDGET = 2000
 
@@ -80,23 +80,23 @@ class Goal(Targets):
         default=500,
         ge=FEWEST_MATCHES,
         le=MOST_MATCHES,
-        description=f"How many should settle it. While a check stays open, it gets up to {_OVERTIME} times as many.",
+        description=f"How many should settle it. While a check stays open, it gets up to {_CAP_FACTOR} times as many.",
     )
     _cap: int | None = PrivateAttr(None)
 
     @property
     def cap(self) -> int:
         """The most matches that it may get."""
-        return self._cap or min(self.matches * _OVERTIME, MOST_MATCHES)
+        return self._cap or min(self.matches * _CAP_FACTOR, MOST_MATCHES)
 
     def capped(self, matches: int) -> Self:
         goal = self.model_copy(update={"matches": matches})
         goal._cap = matches
         return goal
 
-    def fixture(self, rules: Rulebook, seed: int) -> Fixture:
+    def matchup(self, rules: Rulebook, seed: int) -> Matchup:
         first = MatchSpec(self.scenario, seed, self.map, self.generals, self.units, difficulty=self.difficulty)
-        return Contest(first, self.duel or (), self.budget).under(rules)
+        return MatchupSpec(first, self.duel or (), self.budget).under(rules)
 
     @property
     def title(self) -> str:
@@ -109,17 +109,17 @@ class Goal(Targets):
         return self.scenario + place + (f", {rivals}" if rivals else "")
 
     def faults(self, rules: Rulebook) -> Faults:
-        strays = ("scenario", "generals", "difficulty", "units", "captures", "unit_share")
-        strays = strays if self.duel else ("budget", "margin")
+        misplaced = ("scenario", "generals", "difficulty", "units", "captures", "unit_share")
+        misplaced = misplaced if self.duel else ("budget", "margin")
         advice = "is not for a duel; give it a goal of its own" if self.duel else "is only for a duel; remove it"
-        yield from (((key,), advice) for key in strays if key in self.model_fields_set)
+        yield from (((key,), advice) for key in misplaced if key in self.model_fields_set)
         if not any(getattr(self, key) for key in Targets.model_fields):
             yield (), f"asks for nothing; add a range for one of: {', '.join(Targets.model_fields)}"
-        if strangers := list(self._unknown_names(rules)):
-            yield from strangers
+        if unknowns := list(self._unknown_names(rules)):
+            yield from unknowns
             return
         try:
-            self.fixture(rules, seed=0)
+            self.matchup(rules, seed=0)
         except InputError as error:
             yield (), str(error)
 
@@ -146,7 +146,7 @@ class _File(Rule):
 
 class Goals(NamedTuple):
     goals: list[Goal]
-    knobs: list[Knob]
+    parameters: list[Parameter]
 
 
 def read_goals(path: Path, rules: Rulebook, matches: int | None = None, *, to_tune: bool = False) -> Goals:
@@ -154,13 +154,13 @@ def read_goals(path: Path, rules: Rulebook, matches: int | None = None, *, to_tu
     tree = merge([read_layer(path)])
     written = validate(tree, _File)
     played = {DUEL if goal.duel else goal.scenario for goal in written.goals}
-    knobs, faults = read_knobs(written.vary, rules, played & rules.scenarios.keys())
+    parameters, faults = read_parameters(written.vary, rules, played & rules.scenarios.keys())
     problems: list[tuple[Key, str]] = [(("vary", *key), message) for key, message in faults]
     for number, goal in enumerate(written.goals):
         problems += [(("goals", number, *key), message) for key, message in goal.faults(rules)]
-    if to_tune and not knobs and not faults:
+    if to_tune and not parameters and not faults:
         example = '"units.archer.weapon.damage" = [6, 40]'
         problems.append((("vary",), f"there is nothing to tune; under [vary], name keys and ranges, as in {example}"))
     if problems:
         raise RulesError(tree.problem(*problem) for problem in problems)
-    return Goals([goal.capped(matches) if matches else goal for goal in written.goals], knobs)
+    return Goals([goal.capped(matches) if matches else goal for goal in written.goals], parameters)

@@ -23,11 +23,11 @@ from ..stats.estimates import (
     skewed_mean_of,
 )
 from ..stats.rates import RISK
-from .contest import Fixture
+from .matchup import Matchup
 from .series import EntrantResults, Series
 
 
-class Kind(Enum):
+class MetricKind(Enum):
     WINS = auto()
     RATE = auto()  # of any other event
     SHARE = auto()  # from 0 to 1 in each match
@@ -36,34 +36,34 @@ class Kind(Enum):
     MEDIAN = auto()
 
 
-_LARGEST_CHANGE = {Kind.SHARE: 1.0, Kind.BALANCE: 2.0}
+_LARGEST_CHANGE = {MetricKind.SHARE: 1.0, MetricKind.BALANCE: 2.0}
 
 
 @dataclass(frozen=True)
 class Metric:
     name: str
     label: str
-    kind: Kind
+    kind: MetricKind
     read: Callable[[EntrantResults], float]
     is_compared: bool = True
     """Whether `compare` shows it. Each one that does makes the others' intervals wider."""
 
     @property
     def is_rate(self) -> bool:
-        return self.kind in (Kind.WINS, Kind.RATE)
+        return self.kind in (MetricKind.WINS, MetricKind.RATE)
 
     @property
     def is_percent(self) -> bool:
-        return self.kind not in (Kind.AMOUNT, Kind.MEDIAN)
+        return self.kind not in (MetricKind.AMOUNT, MetricKind.MEDIAN)
 
     def estimate(self, sample: Sample, risk: float = RISK) -> Estimate:
         if self.is_rate:
             return rate_of(sample, risk)
-        if self.kind is Kind.SHARE:
+        if self.kind is MetricKind.SHARE:
             return share_of(sample, risk)
-        if self.kind is Kind.MEDIAN:
+        if self.kind is MetricKind.MEDIAN:
             return median_of(sample, risk)
-        if self.kind is Kind.BALANCE:
+        if self.kind is MetricKind.BALANCE:
             return bounded_mean_of(sample, -1.0, 1.0, risk)
         mean, (low, high) = skewed_mean_of(sample, risk)
         return Estimate(mean, (max(low, 0.0), high))
@@ -75,39 +75,41 @@ class Metric:
         return (rate_change_of if self.is_rate else mean_of)(after - before, risk)
 
 
-def metrics_of(fixture: Fixture, *others: Fixture) -> dict[str, Metric]:
-    """Those that suit a fixture, with the units that it or the others have."""
-    names = _names(fixture)
-    found = list(_each_entrant("win_rate", "win rate of {}", Kind.WINS, _won, names))
+def metrics_of(matchup: Matchup, *others: Matchup) -> dict[str, Metric]:
+    """Those that suit a matchup, with the units that it or the others have."""
+    names = _names(matchup)
+    found = list(_each_entrant("win_rate", "win rate of {}", MetricKind.WINS, _won, names))
     found += [
-        Metric("side", "win rate of team 1", Kind.RATE, lambda match: match.result.winner == 1, not fixture.is_mirror),
-        Metric("draw_rate", "draw rate", Kind.RATE, lambda match: match.winner is None),
-        Metric("seconds", "mean length in seconds", Kind.AMOUNT, _seconds),
-        Metric("median_seconds", "median length in seconds", Kind.MEDIAN, _seconds, is_compared=False),
+        Metric(
+            "side", "win rate of team 1", MetricKind.RATE, lambda match: match.result.winner == 1, not matchup.is_mirror
+        ),
+        Metric("draw_rate", "draw rate", MetricKind.RATE, lambda match: match.winner is None),
+        Metric("seconds", "mean length in seconds", MetricKind.AMOUNT, _seconds),
+        Metric("median_seconds", "median length in seconds", MetricKind.MEDIAN, _seconds, is_compared=False),
     ]
-    if fixture.bands:
-        found += _each_entrant("survivors", "survivors of {}", Kind.SHARE, _survivors, names)
-        found.append(Metric("margin", f"margin for {names[0]}", Kind.BALANCE, _margin, is_compared=False))
+    if matchup.bands:
+        found += _each_entrant("survivors", "survivors of {}", MetricKind.SHARE, _survivors, names)
+        found.append(Metric("margin", f"margin for {names[0]}", MetricKind.BALANCE, _margin, is_compared=False))
     else:
-        units = {unit: None for one in (fixture, *others) for unit in one.rules.for_scenario(one.first.scenario).units}
-        found += [Metric(f"use.{unit}", f"use of {unit}", Kind.SHARE, partial(_use, unit)) for unit in units]
+        units = {unit: None for one in (matchup, *others) for unit in one.rules.for_scenario(one.first.scenario).units}
+        found += [Metric(f"use.{unit}", f"use of {unit}", MetricKind.SHARE, partial(_use, unit)) for unit in units]
         found += [
             Metric(name, label, kind, partial(_mean_of_teams, name), is_compared=False)
             for name, label, kind in [
-                ("losses", "units lost by a team", Kind.AMOUNT),
-                ("captures", "mines captured by a team", Kind.AMOUNT),
-                ("wasted_march", "wasted march", Kind.SHARE),
+                ("losses", "units lost by a team", MetricKind.AMOUNT),
+                ("captures", "mines captured by a team", MetricKind.AMOUNT),
+                ("wasted_march", "wasted march", MetricKind.SHARE),
             ]
         ]
     return {metric.name: metric for metric in found}
 
 
-def measure(fixture: Fixture, metrics: Sequence[Metric], matches: int, runner: Runner, played: int = 0) -> Array:
+def measure(matchup: Matchup, metrics: Sequence[Metric], matches: int, runner: Runner, played: int = 0) -> Array:
     """[match, metric], for the matches that follow those played."""
-    if played + matches <= fixture.round_size:
-        raise InputError(f"an interval takes more than one seed, so play at least {2 * fixture.round_size} matches")
-    series = fixture.series(matches, played)
-    with runner.play(fixture.rules, series, matches) as results:
+    if played + matches <= matchup.round_size:
+        raise InputError(f"an interval takes more than one seed, so play at least {2 * matchup.round_size} matches")
+    series = matchup.series(matches, played)
+    with runner.play(matchup.rules, series, matches) as results:
         return tabulate(metrics, series, results)
 
 
@@ -117,16 +119,16 @@ def tabulate(metrics: Sequence[Metric], series: Series, results: Iterable[Result
     return np.fromiter(rows, np.dtype((np.float64, (len(metrics),))))
 
 
-def _names(fixture: Fixture) -> list[str]:
+def _names(matchup: Matchup) -> list[str]:
     """In a mirror match only the sides differ."""
-    names = fixture.entrants
-    if fixture.is_mirror:
+    names = matchup.entrants
+    if matchup.is_mirror:
         return [f"team {team}" for team in range(1, len(names) + 1)]
     return [name if names.count(name) == 1 else f"{name} #{place}" for place, name in enumerate(names, 1)]
 
 
 def _each_entrant(
-    name: str, label: str, kind: Kind, read: Callable[[int, EntrantResults], float], entrants: list[str]
+    name: str, label: str, kind: MetricKind, read: Callable[[int, EntrantResults], float], entrants: list[str]
 ) -> Iterator[Metric]:
     for place, entrant in enumerate(entrants):
         yield Metric(f"{name}.{place + 1}" if place else name, label.format(entrant), kind, partial(read, place))

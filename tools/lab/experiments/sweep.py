@@ -16,8 +16,8 @@ from ...modding.explaining import explain_key
 from ..run.runner import Runner
 from ..stats.estimates import Estimate, Sample
 from ..stats.rates import RISK
-from .contest import Contest, Fixture, paired
-from .metrics import Kind, Metric, measure, metrics_of
+from .matchup import Matchup, MatchupSpec, paired
+from .metrics import Metric, MetricKind, measure, metrics_of
 
 MOST_POINTS = 1_000
 _SOURCE = "sweep"
@@ -35,7 +35,7 @@ class Axis:
         return dotted(self.key)
 
 
-class Point(NamedTuple):
+class SweepPoint(NamedTuple):
     at: tuple[float, ...]
     """A value for each axis."""
     metrics: dict[str, Estimate]
@@ -85,51 +85,53 @@ def read_axis(rules: Rulebook, text: str) -> Axis:
     return Axis(found.key, [int(value) if value == int(value) else float(value) for value in values], found.value)
 
 
-def choose_metric(fixture: Fixture, name: str | None, *, for_rank: bool = False) -> Metric:
+def choose_metric(matchup: Matchup, name: str | None, *, for_rank: bool = False) -> Metric:
     """With no name, one that can move: no rule favors a side in a mirror, and a duel's win rate sticks at 0 or 1."""
-    metrics = metrics_of(fixture)
-    name = name or ("seconds" if fixture.is_mirror else "margin" if for_rank and fixture.bands else "win_rate")
+    metrics = metrics_of(matchup)
+    name = name or ("seconds" if matchup.is_mirror else "margin" if for_rank and matchup.bands else "win_rate")
     if name not in metrics:
         raise InputError(unknown("metric", name, metrics))
-    if for_rank and metrics[name].kind is Kind.MEDIAN:
+    if for_rank and metrics[name].kind is MetricKind.MEDIAN:
         raise InputError(f"--rank pairs each match with its twin, which takes a mean; use seconds for {name}")
     return metrics[name]
 
 
-def sweep_axes(rules: Rulebook, contest: Contest, axes: Sequence[Axis], matches: int, runner: Runner) -> list[Point]:
+def sweep_axes(
+    rules: Rulebook, spec: MatchupSpec, axes: Sequence[Axis], matches: int, runner: Runner
+) -> list[SweepPoint]:
     """Play the same seeds at every point, so that a curve shows the rules and not the luck."""
     if len({axis.key for axis in axes}) != len(axes) or len(axes) not in (1, 2):
         raise InputError("a sweep takes one KEY=LOW:HIGH:STEP, or two with different keys, or else --rank")
     if (count := math.prod(len(axis.values) for axis in axes)) > MOST_POINTS:
         raise InputError(f"{count:,} points are past the limit of {MOST_POINTS:,}; take larger steps")
     for axis in axes:  # a value that the rules refuse should not turn up after minutes of play
-        contest.under(_with(rules, axis.key, axis.values[-1]))
+        spec.under(_with(rules, axis.key, axis.values[-1]))
     points = []
     for at in product(*(axis.values for axis in axes)):
         varied = rules
         for axis, value in zip(axes, at, strict=True):
             varied = _with(varied, axis.key, value)
-        fixture = contest.under(varied)
-        metrics = list(metrics_of(fixture).values())
-        columns = zip(metrics, measure(fixture, metrics, matches, runner).T, strict=True)
-        points.append(point_of(at, {one: Sample(column, fixture.round_size) for one, column in columns}, count))
+        matchup = spec.under(varied)
+        metrics = list(metrics_of(matchup).values())
+        columns = zip(metrics, measure(matchup, metrics, matches, runner).T, strict=True)
+        points.append(point_of(at, {one: Sample(column, matchup.round_size) for one, column in columns}, count))
     return points
 
 
-def point_of(at: tuple[float, ...], samples: dict[Metric, Sample], points: int) -> Point:
+def point_of(at: tuple[float, ...], samples: dict[Metric, Sample], points: int) -> SweepPoint:
     own = {metric.name: metric.estimate(sample) for metric, sample in samples.items()}
-    return Point(
+    return SweepPoint(
         at, own, {metric.name: metric.estimate(one, RISK / points).interval for metric, one in samples.items()}
     )
 
 
-def differ(points: Sequence[Point], metric: str) -> bool:
+def differ(points: Sequence[SweepPoint], metric: str) -> bool:
     """Whether any two are shown to."""
     lows, highs = zip(*(point.joint[metric] for point in points), strict=True)
     return max(lows) > min(highs)
 
 
-def crossing_of(points: Sequence[Point], metric: str) -> tuple[float, float] | None:
+def crossing_of(points: Sequence[SweepPoint], metric: str) -> tuple[float, float] | None:
     """Along one axis, the values between which a rate is shown to pass one half."""
     ends = ((point.at[0], *point.joint[metric]) for point in points)
     clear = [(at, low > 0.5) for at, low, high in ends if not low <= 0.5 <= high]
@@ -143,10 +145,10 @@ def most_important(effects: Sequence[Effect]) -> Effect | None:
     return next((one for one in clear if all(other is one or one.outweighs(other) for other in effects)), None)
 
 
-def numbers_under(rules: Rulebook, contest: Contest, keys: Sequence[str]) -> dict[Key, float]:
+def numbers_under(rules: Rulebook, spec: MatchupSpec, keys: Sequence[str]) -> dict[Key, float]:
     """Each number at or under `keys`. With none, those of the units that play."""
-    keys = keys or [dotted(("units", unit)) for unit in contest.duel] or ["units"]
-    numbers = dict(_numbers(rules.for_scenario(contest.under(rules).first.scenario), keys))
+    keys = keys or [dotted(("units", unit)) for unit in spec.duel] or ["units"]
+    numbers = dict(_numbers(rules.for_scenario(spec.under(rules).first.scenario), keys))
     if 2 * len(numbers) > MOST_POINTS:
         raise InputError(f"{len(numbers):,} keys are past the limit of {MOST_POINTS // 2:,}; name smaller tables")
     return numbers
@@ -154,7 +156,7 @@ def numbers_under(rules: Rulebook, contest: Contest, keys: Sequence[str]) -> dic
 
 def rank_keys(
     rules: Rulebook,
-    contest: Contest,
+    spec: MatchupSpec,
     numbers: dict[Key, float],
     metric: str,
     nudge: float,
@@ -166,13 +168,13 @@ def rank_keys(
         raise InputError(f"a nudge must be more than 0% and less than 100%, not {100 * nudge:g}%")
     ranking = Ranking([], [])
     for key, value in numbers.items():
-        (low, lower), (high, higher) = (_nudged(rules, contest, key, value, by) for by in (-nudge, nudge))
+        (low, lower), (high, higher) = (_nudged(rules, spec, key, value, by) for by in (-nudge, nudge))
         if low == high:
             ranking.left_out.append(dotted(key))
             continue
         before, after = (
-            Sample(measure(fixture, [metrics_of(fixture)[metric]], matches, runner)[:, 0], fixture.round_size)
-            for fixture in paired(lower, higher)
+            Sample(measure(matchup, [metrics_of(matchup)[metric]], matches, runner)[:, 0], matchup.round_size)
+            for matchup in paired(lower, higher)
         )
         change = metrics_of(lower)[metric].change(before, after, RISK / len(numbers))
         ranking.effects.append(Effect(dotted(key), low, high, change))
@@ -193,15 +195,15 @@ def _numbers(rules: Rulebook, keys: Sequence[str]) -> Iterator[tuple[Key, float]
         yield from numbers
 
 
-def _nudged(rules: Rulebook, contest: Contest, key: Key, value: float, by: float) -> tuple[float, Fixture]:
+def _nudged(rules: Rulebook, spec: MatchupSpec, key: Key, value: float, by: float) -> tuple[float, Matchup]:
     """The first that the rules allow: the exact value, a whole one, or the one they have."""
     exact = float(f"{value * (1 + by):.6g}")
     for tried in (exact, math.ceil(exact) if exact > value else math.floor(exact)):
         try:
-            return tried, contest.under(_with(rules, key, tried))
+            return tried, spec.under(_with(rules, key, tried))
         except InputError:
             continue
-    return value, contest.under(rules)
+    return value, spec.under(rules)
 
 
 def _with(rules: Rulebook, key: Key, value: Any) -> Rulebook:

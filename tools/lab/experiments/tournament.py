@@ -12,7 +12,7 @@ from ....game import MatchSpec, Rulebook
 from ....game.rules.lineup import seating_complaint
 from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
-from ..stats.ratings import Bout, rate_players
+from ..stats.ratings import PairRound, rate_players
 from .entrants import with_equal_sides
 from .series import Series
 
@@ -21,7 +21,7 @@ _PAIR = 2
 
 
 @dataclass(frozen=True)
-class Standing:
+class RatedGeneral:
     name: str
     rating: float
     interval: tuple[float, float]
@@ -43,12 +43,12 @@ class Tournament:
     seeds: tuple[int, int]
     matches: int
     draws: int
-    generals: list[Standing]
+    generals: list[RatedGeneral]
     """The best first."""
     notes: list[str]
 
     @property
-    def leader(self) -> Standing | None:
+    def leader(self) -> RatedGeneral | None:
         """The general whose whole interval is above every other's, if there is one."""
         best, *others = self.generals
         return best if all(best.interval[0] > other.interval[1] for other in others) else None
@@ -113,15 +113,15 @@ def _check(rules: Rulebook, first: MatchSpec, generals: Sequence[str], maps: Seq
             raise InputError(complaint)
 
 
-def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Round]) -> list[Standing]:
-    bouts = Counter[Bout]()
+def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Round]) -> list[RatedGeneral]:
+    pair_rounds = Counter[PairRound]()
     against = {pair: Rate() for pair in product(generals, generals)}
     on_maps = {pair: Rate() for pair in product(generals, maps)}
     wins, losses, played = Counter[str](), Counter[str](), Counter[str]()
     for one in rounds.elements():
         places = generals.index(one.general), generals.index(one.rival)
         if places[0] < places[1]:
-            bouts[Bout(*places, one.half_points / 2, _PAIR)] += 1
+            pair_rounds[PairRound(*places, one.half_points / 2, _PAIR)] += 1
         against[one.general, one.rival].add_round(one.half_points, 2 * _PAIR)
         on_maps[one.general, one.map].add_round(one.half_points, 2 * _PAIR)
         wins[one.general] += one.wins
@@ -129,7 +129,7 @@ def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Ro
         played[one.general] += _PAIR
     risk = RISK / comb(len(generals), _PAIR)
     return [
-        Standing(
+        RatedGeneral(
             name=name,
             rating=rating,
             interval=interval,
@@ -141,5 +141,5 @@ def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Ro
             beats=[rival for rival in generals if against[name, rival].interval_at(risk)[0] > 0.5],
             on_maps={map_name: on_maps[name, map_name].value for map_name in maps},
         )
-        for name, (rating, interval) in zip(generals, rate_players(len(generals), bouts), strict=True)
+        for name, (rating, interval) in zip(generals, rate_players(len(generals), pair_rounds), strict=True)
     ]

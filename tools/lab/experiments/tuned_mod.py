@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ....engine.rules import Key, dotted
 from ....engine.rules.nodes import is_number
 from ....game import Rulebook
-from .knobs import Knob, nested
+from .parameters import Parameter, nested
 
 
 class ChangedValue(NamedTuple):
@@ -22,16 +22,18 @@ class ChangedValue(NamedTuple):
         return f"{dotted(('scenarios', self.scenario, 'overrides'))}.{self.key}" if self.scenario else self.key
 
 
-def as_tables(values: Mapping[Knob, float]) -> dict[str, Any]:
+def as_tables(values: Mapping[Parameter, float]) -> dict[str, Any]:
     """The mod that sets these values. They are plain, so they replace whatever arithmetic earlier mods did."""
-    return nested({key: number for knob, value in values.items() for key, number in knob.settings(value).items()})
+    return nested(
+        {key: number for parameter, value in values.items() for key, number in parameter.settings(value).items()}
+    )
 
 
-def tuned(rules: Rulebook, values: Mapping[Knob, float]) -> Rulebook:
+def tuned(rules: Rulebook, values: Mapping[Parameter, float]) -> Rulebook:
     return rules.amended("vary", as_tables(values))
 
 
-def changed_values(rules: Rulebook, values: Mapping[Knob, float]) -> list[ChangedValue]:
+def changed_values(rules: Rulebook, values: Mapping[Parameter, float]) -> list[ChangedValue]:
     """Every number that differs under the mod: also in the entries that inherit one, and in each scenario."""
     changed = tuned(rules, values)
     usual = {key: (old, new) for key, old, new in _differences(rules.tree.values, changed.tree.values)}

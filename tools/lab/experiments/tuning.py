@@ -16,13 +16,13 @@ import optuna
 from ....engine.errors import InputError
 from ....game import Rulebook
 from ..run.runner import Runner
-from .checks import Check, Evidence, evidence_for, gather
+from .checks import Check, GoalSample, play_up_to, samples_for
 from .goals import MOST_MATCHES, Goals
-from .knobs import Knob
+from .parameters import Parameter
 from .tuned_mod import tuned
 from .verification import Verification, verify_goals
 
-Change: TypeAlias = dict[Knob, float]
+Change: TypeAlias = dict[Parameter, float]
 
 _SCREENING = (8, 32, 80, 200)  # matches for each goal; most candidates are out after the first few
 _SCREENING_RISK = 0.1
@@ -75,7 +75,7 @@ class Tuning:
 
 
 def size_of(change: Change) -> float:
-    return sum(_PRICE_OF_A_KEY + knob.reach(value) for knob, value in change.items())
+    return sum(_PRICE_OF_A_KEY + parameter.distance(value) for parameter, value in change.items())
 
 
 def tune_goals(
@@ -90,7 +90,9 @@ def tune_goals(
 
     `runners` play for the search and for the confirmation. `tell` hears of each candidate that was screened.
     """
-    search = Search(goals.knobs, lambda change: screen(rules, goals, change, seed, runners[0]), trials, seed, tell)
+    search = ChangeSearch(
+        goals.parameters, lambda change: screen(rules, goals, change, seed, runners[0]), trials, seed, tell
+    )
     search.find()
     change: Change | None = (search.best or search.closest).change
     has_passed, attempts = bool(search.best), list[tuple[Change, Verification]]()
@@ -111,19 +113,21 @@ def confirm(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Ru
 def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Runner) -> Candidate:
     try:
         rules = tuned(rules, change)
-        cases = evidence_for(goals.goals, rules, seed)
+        samples = samples_for(goals.goals, rules, seed)
     except InputError as error:  # each value is allowed by itself, but a price may pass a budget, say
         return Candidate(change, [], float("inf"), passed=False, refusal=str(error))
-    found: dict[Evidence, list[Check]] = {}
-    unsettled = cases
+    found: dict[GoalSample, list[Check]] = {}
+    unsettled = samples
     for matches in _SCREENING:
-        gather(rules, [(case, min(matches, case.goal.cap)) for case in unsettled], runner)
-        found |= {case: case.checks(_SCREENING_RISK) for case in unsettled}
-        if any(check.verdict == "failed" for case in unsettled for check in found[case]):
+        play_up_to(rules, [(sample, min(matches, sample.goal.cap)) for sample in unsettled], runner)
+        found |= {sample: sample.checks(_SCREENING_RISK) for sample in unsettled}
+        if any(check.verdict == "failed" for sample in unsettled for check in found[sample]):
             break
-        unsettled = [case for case in unsettled if any(check.verdict == "open" for check in found[case])]
+        unsettled = [sample for sample in unsettled if any(check.verdict == "open" for check in found[sample])]
     checks = list(chain.from_iterable(found.values()))
-    miss = sum(_miss(check, case.lead, is_all_drawn=case.is_all_drawn) for case in cases for check in found[case])
+    miss = sum(
+        _miss(check, sample.lead, is_all_drawn=sample.is_all_drawn) for sample in samples for check in found[sample]
+    )
     return Candidate(change, checks, miss, all(map(_holds, checks)))
 
 
@@ -143,12 +147,12 @@ def _miss(check: Check, lead: float = 0, *, is_all_drawn: bool = False) -> float
     return gap
 
 
-class Search:
+class ChangeSearch:
     """Tries each key alone, lets Optuna combine them, and trims whatever passes back toward the start."""
 
     def __init__(
         self,
-        knobs: Sequence[Knob],
+        parameters: Sequence[Parameter],
         screen: Callable[[Change], Candidate],
         trials: int,
         seed: int,
@@ -157,7 +161,7 @@ class Search:
         self.tried: list[Candidate] = []
         self._too_small: list[Change] = []  # as fresh seeds showed
         self._too_large: list[Change] = []
-        self._knobs, self._screen, self._trials, self._tell = knobs, screen, trials, tell
+        self._parameters, self._screen, self._trials, self._tell = parameters, screen, trials, tell
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
 
@@ -171,11 +175,11 @@ class Search:
 
     def find(self) -> None:
         self._offer({})
-        probes = [{knob: knob.at(share)} for knob in self._knobs for share in _PROBES]
+        probes = [{parameter: parameter.at(share)} for parameter in self._parameters for share in _PROBES]
         for probe in sorted(probes, key=size_of):
             self._offer(probe)
-        for knob in self._knobs:
-            self._close_in(knob)
+        for parameter in self._parameters:
+            self._close_in(parameter)
         self._explore(lambda: not self.best and len(self.tried) < self._trials)
         self._trim()
         for rival in self._rivals():
@@ -200,11 +204,15 @@ class Search:
             for refused in (self._too_small, self._too_large)
         )
         following = {}
-        for knob, value in change.items():
-            step = math.copysign(_CAUTION * len(self._too_small or self._too_large), value - knob.start)
-            step *= (knob.high - knob.low) * (1 if is_too_small else -1)
-            following[knob] = knob.nearest((less[knob] + more[knob]) / 2 if less and more else value + step)
-        is_onward = all((following[knob] - knob.start) * (change[knob] - knob.start) > 0 for knob in change)
+        for parameter, value in change.items():
+            step = math.copysign(_CAUTION * len(self._too_small or self._too_large), value - parameter.start)
+            step *= (parameter.high - parameter.low) * (1 if is_too_small else -1)
+            following[parameter] = parameter.nearest(
+                (less[parameter] + more[parameter]) / 2 if less and more else value + step
+            )
+        is_onward = all(
+            (following[parameter] - parameter.start) * (change[parameter] - parameter.start) > 0 for parameter in change
+        )
         if is_onward and following not in self._too_small + self._too_large:
             if not (self._known(following) or self._try(following)).refusal:
                 return following
@@ -214,22 +222,24 @@ class Search:
     def _stands(self, candidate: Candidate) -> bool:
         return candidate.passed and not any(_is_part_of(candidate.change, change) for change in self._too_small)
 
-    def _close_in(self, knob: Knob) -> None:
+    def _close_in(self, parameter: Parameter) -> None:
         """Between two values that fall short in different ways, there may be one that is right."""
         while True:
             line = {
-                each.change.get(knob, knob.start): each.faults for each in self.tried if each.change.keys() <= {knob}
+                each.change.get(parameter, parameter.start): each.faults
+                for each in self.tried
+                if each.change.keys() <= {parameter}
             }
             middles = [
                 middle
                 for low, high in pairwise(sorted(line))
                 if line[low] and line[high] and not line[low] & line[high]
-                if high - low > _FINEST * (knob.high - knob.low)
-                and low < (middle := knob.nearest((low + high) / 2)) < high
+                if high - low > _FINEST * (parameter.high - parameter.low)
+                and low < (middle := parameter.nearest((low + high) / 2)) < high
             ]
             before = len(self.tried)
             for middle in middles:
-                self._offer({knob: middle})
+                self._offer({parameter: middle})
             if len(self.tried) == before:
                 return
 
@@ -242,36 +252,46 @@ class Search:
 
     def _rivals(self) -> Iterator[Change]:
         """Each key alone, moved either way as far as would still be a smaller change than the best."""
-        for knob in self._knobs:
+        for parameter in self._parameters:
             for way in (-1, 1):
-                if self.best and (reach := self.best.size - _PRICE_OF_A_KEY - _FINEST) > 0:
-                    if knob not in self.best.change or len(self.best.change) > 1:
-                        yield {knob: knob.nearest(knob.start + way * reach * (knob.high - knob.low))}
+                if self.best and (distance := self.best.size - _PRICE_OF_A_KEY - _FINEST) > 0:
+                    if parameter not in self.best.change or len(self.best.change) > 1:
+                        yield {
+                            parameter: parameter.nearest(
+                                parameter.start + way * distance * (parameter.high - parameter.low)
+                            )
+                        }
 
     def _trim(self) -> None:
         """Put each key back if it can be spared, or else bisect toward where it was."""
-        for knob in list(self.best.change) if self.best else ():
+        for parameter in list(self.best.change) if self.best else ():
             assert self.best
-            others = {other: value for other, value in self.best.change.items() if other != knob}
-            enough, short = self.best.change.get(knob), knob.start
+            others = {other: value for other, value in self.best.change.items() if other != parameter}
+            enough, short = self.best.change.get(parameter), parameter.start
             if enough is None or self._offer(others):
                 continue
-            while abs(enough - short) > _FINEST * (knob.high - knob.low):
-                middle = knob.nearest((enough + short) / 2)
+            while abs(enough - short) > _FINEST * (parameter.high - parameter.low):
+                middle = parameter.nearest((enough + short) / 2)
                 if middle in (enough, short):
                     break
-                enough, short = (middle, short) if self._offer(others | {knob: middle}) else (enough, middle)
+                enough, short = (middle, short) if self._offer(others | {parameter: middle}) else (enough, middle)
 
     def _offer(self, change: Change) -> bool:
         """Try values of our own choosing, through Optuna so that it learns from them."""
         if known := self._known(change):
             return self._stands(known)
-        values = {knob.name: value for knob, value in change.items()}
-        self._study.enqueue_trial(values | {f"move {knob.name}": knob in change for knob in self._knobs})
+        values = {parameter.name: value for parameter, value in change.items()}
+        self._study.enqueue_trial(
+            values | {f"move {parameter.name}": parameter in change for parameter in self._parameters}
+        )
         return self._run(self._study.ask())
 
     def _run(self, trial: optuna.Trial) -> bool:
-        change = {knob: value for knob in self._knobs if (value := _suggest(trial, knob)) != knob.start}
+        change = {
+            parameter: value
+            for parameter in self._parameters
+            if (value := _suggest(trial, parameter)) != parameter.start
+        }
         candidate = self._known(change)
         is_worth_playing = size_of(change) < self.best.size if self.best else len(self.tried) < self._trials
         if not candidate and is_worth_playing:
@@ -296,13 +316,14 @@ class Search:
 def _is_part_of(change: Change, whole: Change) -> bool:
     """Whether it moves the same keys the same way, and no farther."""
     return change.keys() == whole.keys() and all(
-        0 <= (value - knob.start) / (whole[knob] - knob.start) <= 1 for knob, value in change.items()
+        0 <= (value - parameter.start) / (whole[parameter] - parameter.start) <= 1
+        for parameter, value in change.items()
     )
 
 
-def _suggest(trial: optuna.Trial, knob: Knob) -> float:
-    if not trial.suggest_categorical(f"move {knob.name}", (True, False)):
-        return knob.start
-    if knob.whole:
-        return trial.suggest_int(knob.name, round(knob.low), round(knob.high))
-    return knob.nearest(trial.suggest_float(knob.name, knob.low, knob.high))
+def _suggest(trial: optuna.Trial, parameter: Parameter) -> float:
+    if not trial.suggest_categorical(f"move {parameter.name}", (True, False)):
+        return parameter.start
+    if parameter.whole:
+        return trial.suggest_int(parameter.name, round(parameter.low), round(parameter.high))
+    return parameter.nearest(trial.suggest_float(parameter.name, parameter.low, parameter.high))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ....game import Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK
-from .checks import Check, Evidence, evidence_for, gather
+from .checks import Check, GoalSample, play_up_to, samples_for
 from .goals import Goal
 
 _FIRST_STAGE = 40  # matches
@@ -34,22 +34,24 @@ class Verification:
 def verify_goals(
     rules: Rulebook, goals: Sequence[Goal], seed: int, runner: Runner, *, until_failure: bool = False
 ) -> Verification:
-    cases = evidence_for(goals, rules, seed)
-    risk = RISK / sum(case.size * len(_stages(case.goal.cap)) for case in cases)
-    found: dict[Evidence, list[Check]] = {}
-    unsettled = cases
+    samples = samples_for(goals, rules, seed)
+    risk = RISK / sum(sample.size * len(_stages(sample.goal.cap)) for sample in samples)
+    found: dict[GoalSample, list[Check]] = {}
+    unsettled = samples
     for matches in _stages(max(goal.cap for goal in goals)):
-        gather(rules, [(case, min(matches, case.goal.cap)) for case in unsettled], runner)
-        for case in unsettled:
-            latest = case.checks(risk)
-            pairs = zip(found.get(case, latest), latest, strict=True)
-            found[case] = [new if old.verdict == "open" else old for old, new in pairs]
+        play_up_to(rules, [(sample, min(matches, sample.goal.cap)) for sample in unsettled], runner)
+        for sample in unsettled:
+            latest = sample.checks(risk)
+            pairs = zip(found.get(sample, latest), latest, strict=True)
+            found[sample] = [new if old.verdict == "open" else old for old, new in pairs]
         if until_failure and any(check.verdict == "failed" for checks in found.values() for check in checks):
             break
-        unsettled = [case for case in unsettled if any(_is_worth_more(check, case.goal) for check in found[case])]
-    checks = [check for case in cases for check in _shown(found[case])]
-    notes = list(dict.fromkeys(note for case in cases for note in case.notes))
-    return Verification(checks, 1 - risk, seed, sum(case.played for case in cases), notes)
+        unsettled = [
+            sample for sample in unsettled if any(_is_worth_more(check, sample.goal) for check in found[sample])
+        ]
+    checks = [check for sample in samples for check in _shown(found[sample])]
+    notes = list(dict.fromkeys(note for sample in samples for note in sample.notes))
+    return Verification(checks, 1 - risk, seed, sum(sample.played for sample in samples), notes)
 
 
 def _is_worth_more(check: Check, goal: Goal) -> bool:

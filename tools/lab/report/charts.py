@@ -12,7 +12,7 @@ _ROW, _MARGINS = 0.34, 0.6  # inches
 _LONGEST_LABEL = 44  # characters
 
 
-class Estimate(NamedTuple):
+class LabeledEstimate(NamedTuple):
     label: str
     value: float
     interval: tuple[float, float]
@@ -20,7 +20,12 @@ class Estimate(NamedTuple):
 
 
 def estimates_plot(
-    title: str, estimates: Sequence[Estimate], *, mark: float | None = None, form: str = "{:.0%}", caption: str = ""
+    title: str,
+    estimates: Sequence[LabeledEstimate],
+    *,
+    mark: float | None = None,
+    form: str = "{:.0%}",
+    caption: str = "",
 ) -> Plot:
     """A dot on a bar for each estimate, with a line down the page at `mark`. `form` words the numbers."""
 

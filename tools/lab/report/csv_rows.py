@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 
 from ....engine.io.files import check_replaceable, replacing, writing
 from ....engine.io.spreadsheets import as_text
-from ..run.observers import Played
+from ..run.observers import PlayedMatch
 
 FORMAT = 1
 
@@ -15,7 +15,7 @@ _MATCH = ("format", "match", "scenario", "map", "seed", "rules", "winner", "vict
 _TEAM = ("team", "general", "difficulty", "fielded", "units", "losses", "damage", "gold", "captures")
 
 
-class Rows:
+class MatchCsv:
     """They wait on disk, since the header depends on the most teams that any match has."""
 
     def __init__(self, path: Path) -> None:
@@ -26,7 +26,7 @@ class Rows:
             folder = path.resolve().parent  # which the check has probed
             self._spool = TemporaryFile("w+", encoding="utf-8", errors="replace", newline="", dir=folder)  # noqa: SIM115
 
-    def add(self, played: Played) -> None:
+    def add(self, played: PlayedMatch) -> None:
         self._count += 1
         self._teams = max(self._teams, len(played.result.teams))
         cells = [FORMAT, self._count, *_cells(played)]
@@ -46,7 +46,7 @@ class Rows:
             self._spool.close()
 
 
-def _cells(played: Played) -> Iterator[object]:
+def _cells(played: PlayedMatch) -> Iterator[object]:
     result, lineup = played.result, played.lineup
     yield from (lineup.scenario, lineup.map, result.seed, str(played.changes), result.winner, played.victor)
     yield from (result.reason, result.seconds, result.state_hash, played.replay)

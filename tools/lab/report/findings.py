@@ -21,7 +21,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     title: str
     headers: Sequence[str]
     """One that starts with `>` sets its column flush right."""
@@ -47,7 +47,7 @@ class Findings:
     """A sentence or two, for someone who reads no further."""
     fields: Mapping[str, Any]
     """What `--json` prints."""
-    tables: Sequence[Table] = ()
+    tables: Sequence[ResultTable] = ()
     notes: Sequence[str] = ()
     plots: Sequence[Plot] = ()
     met: bool | None = None

@@ -21,11 +21,11 @@ from matplotlib.figure import Figure
 from ....engine.io.files import replacing
 from ....engine.io.shell import command_line
 from ....engine.words import counted
-from ..run.observers import Played
-from .findings import Cell, Findings, Plot, Table
+from ..run.observers import PlayedMatch
+from .findings import Cell, Findings, Plot, ResultTable
 from .local_paths import PathShortener, paths_in_command
-from .log_plots import house_style
-from .match_summary import Ledger
+from .log_plots import plot_style
+from .match_summary import MatchSummary
 from .summary_plots import death_plots, lengths_plot
 
 FORMAT = 1
@@ -43,23 +43,23 @@ _PAGES = jinja2.Environment(
 )
 
 
-def save_report(findings: Findings, ledger: Ledger, arguments: Sequence[str], path: Path) -> None:
+def save_report(findings: Findings, summary: MatchSummary, arguments: Sequence[str], path: Path) -> None:
     """`arguments` are those of the command that made the findings."""
-    shorten = PathShortener([*ledger.paths, *paths_in_command(arguments)])
+    shorten = PathShortener([*summary.paths, *paths_in_command(arguments)])
     # What is `Markup` is the output of a macro, which has been through this already.
     pages = _PAGES.overlay(finalize=lambda value: value if isinstance(value, Markup) else shorten(str(value)))
-    first = ledger.first
+    first = summary.first
     page = pages.get_template("report.html").render(
         generator=f"{MARK} {FORMAT}",
         version=version("crenel"),
         command=command_line(["crenel", *map(shorten, _without_cluster(arguments))]),
         findings=findings,
-        matches=counted(ledger.matches, "match", "matches"),
-        lengths=first and lengths_plot(ledger.lengths),
-        deaths=death_plots(ledger.grounds.values()),
-        outliers=ledger.outliers(),
-        fixtures=_fixtures(ledger),
-        texts=_texts(first, ledger) if first else {},
+        matches=counted(summary.matches, "match", "matches"),
+        lengths=first and lengths_plot(summary.lengths),
+        deaths=death_plots(summary.maps.values()),
+        outliers=summary.outliers(),
+        groups=_groups(summary),
+        texts=_texts(first, summary) if first else {},
         picture=partial(_picture, shorten),
         as_cell=lambda cell: Cell(cell) if isinstance(cell, str) else cell,
     )
@@ -76,7 +76,7 @@ def _without_cluster(arguments: Sequence[str]) -> list[str]:
 def _picture(shorten: PathShortener, plot: Plot) -> Markup:
     """As the address of an image, in which a browser would run nothing even if a name got past the escaping."""
     drawing = io.BytesIO()
-    with house_style(), mpl.rc_context({"svg.hashsalt": "crenel", "svg.fonttype": "none", "font.size": 10}):
+    with plot_style(), mpl.rc_context({"svg.hashsalt": "crenel", "svg.fonttype": "none", "font.size": 10}):
         figure = Figure((_WIDTH, plot.height), layout="constrained")
         plot.draw(figure.add_subplot())
         figure.savefig(drawing, format="svg", metadata={"Date": None}, bbox_inches="tight")
@@ -85,10 +85,10 @@ def _picture(shorten: PathShortener, plot: Plot) -> Markup:
     return Markup("data:image/svg+xml;base64,") + base64.b64encode(svg.encode()).decode()
 
 
-def _fixtures(ledger: Ledger) -> Table:
-    fixtures = ledger.fixtures.values()
-    rest = ledger.matches - sum(each.matches for each in fixtures)
-    return Table(
+def _groups(summary: MatchSummary) -> ResultTable:
+    groups = summary.groups.values()
+    rest = summary.matches - sum(each.matches for each in groups)
+    return ResultTable(
         "What was played",
         ["Match", "Where", "Rules", ">Seeds", ">Matches"],
         [
@@ -99,16 +99,16 @@ def _fixtures(ledger: Ledger) -> Table:
                 "{} to {}".format(*each.seeds),
                 f"{each.matches:,}",
             ]
-            for each in fixtures
+            for each in groups
         ],
         f"{counted(rest, 'more match', 'more matches')} did not fit here; --csv lists them all." if rest else "",
     )
 
 
-def _texts(first: Played, ledger: Ledger) -> dict[str, str]:
+def _texts(first: PlayedMatch, summary: MatchSummary) -> dict[str, str]:
     """The values in each file of each mod, and then the first match's rules as they came out."""
     rules = first.rules.with_map(first.spec.map)[0].for_scenario(first.spec.scenario)
     values = {name: table for name, table in rules.tree.values.items() if name not in _ONLY_FOR_THE_EYE}
-    files = {file.name: file.values for mod in ledger.mods.values() for file in mod.layer.documents}
+    files = {file.name: file.values for mod in summary.mods.values() for file in mod.layer.documents}
     tables = files | {"Every rule of the first match": values}
     return {name: tomli_w.dumps(table, multiline_strings=True) for name, table in tables.items()}

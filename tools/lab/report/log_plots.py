@@ -66,12 +66,12 @@ def save_figure(make: Callable[[], Figure], path: Path) -> None:
     """Make a figure in the house style, and write it."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name of a plot must end in one of {', '.join(SUFFIXES)}")
-    with house_style(), replacing(path) as scratch:
+    with plot_style(), replacing(path) as scratch:
         make().savefig(scratch, dpi=_DOTS_PER_INCH)
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
+def plot_style() -> Iterator[None]:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield

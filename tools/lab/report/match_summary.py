@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from ....engine.words import clock, counted, listed
 from ....game.rules.mods import Mod
-from ..run.observers import Played
-from ..run.replay_commands import Changes
+from ..run.observers import PlayedMatch
+from ..run.replay_commands import RuleChanges
 from .local_paths import paths_in_rules
 
-MOST_FIXTURES = 300
-MOST_GROUNDS = 8
+MOST_GROUPS = 300
+MOST_MAPS = 8
 
-_RARE = 0.1  # of a fixture's matches
+_RARE = 0.1  # of a group's matches
 _MOST_UPSETS = 4
-_EXTREMES: dict[str, Callable[[Played], float]] = {
+_EXTREMES: dict[str, Callable[[PlayedMatch], float]] = {
     "The longest": lambda played: played.result.seconds,
     "The shortest": lambda played: -played.result.seconds,
     "The bloodiest": lambda played: sum(team.losses for team in played.result.teams),
@@ -31,10 +31,10 @@ class Outlier(NamedTuple):
 
 
 @dataclass
-class Fixture:
+class MatchGroup:
     """The matches that differ only in their seeds and sides."""
 
-    changes: Changes
+    changes: RuleChanges
     scenario: str
     map: str
     entrants: tuple[str, ...]
@@ -50,43 +50,43 @@ class Fixture:
 
 
 @dataclass
-class Toll:
+class DeathCounts:
     matches: int = 0
     deaths: Counter[tuple[int, int]] = field(default_factory=Counter)
     """By column and row."""
 
 
 @dataclass
-class Ground:
+class MapDeaths:
     """One map at one size."""
 
-    first: Played
-    toll: Toll = field(default_factory=Toll)
-    by_rules: dict[Changes, Toll] = field(default_factory=dict)
+    first: PlayedMatch
+    tally: DeathCounts = field(default_factory=DeathCounts)
+    by_rules: dict[RuleChanges, DeathCounts] = field(default_factory=dict)
     """For the first three sets of rules, which is enough to tell whether there were just two."""
 
 
-class Ledger:
+class MatchSummary:
     def __init__(self) -> None:
         self.matches = 0
-        self.first: Played | None = None
-        self.fixtures: dict[object, Fixture] = {}
-        self.grounds: dict[object, Ground] = {}
+        self.first: PlayedMatch | None = None
+        self.groups: dict[object, MatchGroup] = {}
+        self.maps: dict[object, MapDeaths] = {}
         self.mods: dict[Path, Mod] = {}
         self.paths: set[str] = set()
         """Of all the files behind the rules, which the report has to shorten."""
-        self._last_sources: tuple[Changes, str | None] | None = None
+        self._last_sources: tuple[RuleChanges, str | None] | None = None
         self.lengths: Counter[int] = Counter()
         """By whole seconds."""
         self._extremes: dict[str, tuple[float, Outlier]] = {}
 
-    def add(self, played: Played) -> None:
+    def add(self, played: PlayedMatch) -> None:
         self.matches += 1
         self.first = self.first or played
         self.lengths[int(played.result.seconds)] += 1
         self._add_sources(played)
-        self._add_to_fixture(played)
-        self._add_to_ground(played)
+        self._add_to_group(played)
+        self._add_deaths(played)
         for why, measure in _EXTREMES.items():
             if why not in self._extremes or measure(played) > self._extremes[why][0]:
                 self._extremes[why] = measure(played), _outlier(why, played)
@@ -102,43 +102,43 @@ class Ledger:
         return list(found.values())
 
     def _upsets(self) -> Iterator[tuple[float, Outlier]]:
-        for fixture in self.fixtures.values():
-            for victor, count in fixture.victors.items():
-                if (share := count / fixture.matches) <= _RARE:
-                    example = fixture.examples[victor]
-                    yield share, example._replace(why=f"{example.why} ({count:,} in {fixture.matches:,})")
+        for group in self.groups.values():
+            for victor, count in group.victors.items():
+                if (share := count / group.matches) <= _RARE:
+                    example = group.examples[victor]
+                    yield share, example._replace(why=f"{example.why} ({count:,} in {group.matches:,})")
 
-    def _add_sources(self, played: Played) -> None:
+    def _add_sources(self, played: PlayedMatch) -> None:
         if (sources := (played.changes, played.spec.map)) != self._last_sources:
             self._last_sources = sources
             self.mods |= {mod.path: mod for mod in played.rules.mods}
             self.paths.update(paths_in_rules(played.rules.with_map(played.spec.map)[0]))
 
-    def _add_to_fixture(self, played: Played) -> None:
+    def _add_to_group(self, played: PlayedMatch) -> None:
         seed, entrants = played.spec.seed, tuple(sorted(played.entrants))
         key = played.changes, played.lineup.scenario, played.lineup.map, entrants
-        if key not in self.fixtures and len(self.fixtures) < MOST_FIXTURES:
-            self.fixtures[key] = Fixture(*key, (seed, seed))
-        if fixture := self.fixtures.get(key):
-            fixture.seeds = min(seed, fixture.seeds[0]), max(seed, fixture.seeds[1])
-            fixture.victors[played.victor] += 1
-            if played.victor not in fixture.examples:
-                fixture.examples[played.victor] = _outlier("An upset" if played.victor else "A rare draw", played)
+        if key not in self.groups and len(self.groups) < MOST_GROUPS:
+            self.groups[key] = MatchGroup(*key, (seed, seed))
+        if group := self.groups.get(key):
+            group.seeds = min(seed, group.seeds[0]), max(seed, group.seeds[1])
+            group.victors[played.victor] += 1
+            if played.victor not in group.examples:
+                group.examples[played.victor] = _outlier("An upset" if played.victor else "A rare draw", played)
 
-    def _add_to_ground(self, played: Played) -> None:
+    def _add_deaths(self, played: PlayedMatch) -> None:
         lineup = played.lineup
         key = lineup.scenario, lineup.map, len(lineup.generals), lineup.stretch
-        if key not in self.grounds and len(self.grounds) < MOST_GROUNDS:
-            self.grounds[key] = Ground(played)
-        if ground := self.grounds.get(key):
-            if len(ground.by_rules) < 3:
-                ground.by_rules.setdefault(played.changes, Toll())
-            for toll in filter(None, (ground.toll, ground.by_rules.get(played.changes))):
-                toll.matches += 1
-                toll.deaths.update({(column, row): count for column, row, count in played.result.deaths})
+        if key not in self.maps and len(self.maps) < MOST_MAPS:
+            self.maps[key] = MapDeaths(played)
+        if on_map := self.maps.get(key):
+            if len(on_map.by_rules) < 3:
+                on_map.by_rules.setdefault(played.changes, DeathCounts())
+            for tally in filter(None, (on_map.tally, on_map.by_rules.get(played.changes))):
+                tally.matches += 1
+                tally.deaths.update({(column, row): count for column, row, count in played.result.deaths})
 
 
-def _outlier(why: str, played: Played) -> Outlier:
+def _outlier(why: str, played: PlayedMatch) -> Outlier:
     result, names = played.result, played.entrants
     if len(set(names)) < len(names):
         names = [f"{name} as team {team}" for team, name in enumerate(names, 1)]

@@ -15,7 +15,7 @@ from ....engine.words import clock, counted
 from ....game.model.quantities import TILE
 from ....game.systems.tallies import new_death_map
 from .findings import BLUE, GRAY, Plot
-from .match_summary import Ground, Toll
+from .match_summary import DeathCounts, MapDeaths
 
 _HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd97000", "#fdb040cc", "#e8552dee", "#a1122f", "#4a0a2b"])
 _FADE = 0.55  # of the terrain toward white, so that the deaths stand out
@@ -24,33 +24,35 @@ _ROUND_SECONDS = (1, 2, 5, 10, 15, 30)
 _HEIGHT_ALONE, _HEIGHT_ABREAST = 5.4, 2.8  # inches
 
 
-def death_plots(grounds: Iterable[Ground]) -> list[Plot]:
-    plots = [plot for ground in grounds for plot in _on_ground(ground)]
+def death_plots(maps: Iterable[MapDeaths]) -> list[Plot]:
+    plots = [plot for on_map in maps for plot in _plots_of(on_map)]
     return [replace(plot, height=_HEIGHT_ABREAST if len(plots) > 1 else _HEIGHT_ALONE) for plot in plots]
 
 
-def _on_ground(ground: Ground) -> Iterator[Plot]:
+def _plots_of(on_map: MapDeaths) -> Iterator[Plot]:
     """One, or one for each on the same scale if exactly two sets of rules were played there."""
-    lineup = ground.first.lineup
-    has_sites = ground.first.rules.scenarios[lineup.scenario].objects
-    tolls = {f" ({changes})": toll for changes, toll in ground.by_rules.items()}
-    tolls = tolls if len(tolls) == 2 else {"": ground.toll}
-    if most := max(max(toll.deaths.values(), default=0) / toll.matches for toll in tolls.values()):
-        for rules, toll in tolls.items():
-            caption = f"{counted(toll.deaths.total(), 'death')} in {counted(toll.matches, 'match', 'matches')}{rules}."
+    lineup = on_map.first.lineup
+    has_sites = on_map.first.rules.scenarios[lineup.scenario].objects
+    tallies = {f" ({changes})": tally for changes, tally in on_map.by_rules.items()}
+    tallies = tallies if len(tallies) == 2 else {"": on_map.tally}
+    if most := max(max(tally.deaths.values(), default=0) / tally.matches for tally in tallies.values()):
+        for rules, tally in tallies.items():
+            caption = (
+                f"{counted(tally.deaths.total(), 'death')} in {counted(tally.matches, 'match', 'matches')}{rules}."
+            )
             caption += " Numbers mark castles, and diamonds mines." if has_sites else ""
-            yield Plot(f"{lineup.scenario} on {lineup.map}", partial(_draw_deaths, ground, toll, most), caption)
+            yield Plot(f"{lineup.scenario} on {lineup.map}", partial(_draw_deaths, on_map, tally, most), caption)
 
 
-def _draw_deaths(ground: Ground, toll: Toll, most: float, chart: Axes) -> None:
-    with ground.first.spec.start(ground.first.rules) as match:
+def _draw_deaths(on_map: MapDeaths, tally: DeathCounts, most: float, chart: Axes) -> None:
+    with on_map.first.spec.start(on_map.first.rules) as match:
         landscape, terrains = match.world.landscape, match.rules.terrain.values()
     colors = np.array([to_rgb(terrain.look.color if terrain.look else GRAY) for terrain in terrains])
     height, width = landscape.tiles.shape
     chart.imshow((colors + _FADE * (1 - colors))[landscape.tiles], extent=(0, width, height, 0), interpolation="none")
     counts, square = new_death_map(landscape.tiles)
     rows, columns = counts.shape
-    rates = [[toll.deaths[column, row] / toll.matches for column in range(columns)] for row in range(rows)]
+    rates = [[tally.deaths[column, row] / tally.matches for column in range(columns)] for row in range(rows)]
     extent = (0, columns * square / TILE, rows * square / TILE, 0)
     heat = chart.imshow(rates, _HEAT, PowerNorm(0.5, 0, most), extent=extent, interpolation="bilinear")
     for site in landscape.sites:

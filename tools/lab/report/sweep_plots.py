@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..experiments.metrics import Kind, Metric
-from ..experiments.sweep import Axis, Point
+from ..experiments.metrics import Metric, MetricKind
+from ..experiments.sweep import Axis, SweepPoint
 from .charts import shortened
 from .findings import BLUE, GRAY, Plot
 
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 _LONGEST_LABEL = 60  # characters
 _MOST_TICKS = 12
 _MOST_WRITTEN = 150  # cells of a heat map that have room for their numbers
-_DIVERGING = {Kind.WINS: (0, 1), Kind.BALANCE: (-1, 1)}
+_DIVERGING = {MetricKind.WINS: (0, 1), MetricKind.BALANCE: (-1, 1)}
 
 
-def curve(axis: Axis, metric: Metric, points: Sequence[Point]) -> Plot:
+def curve(axis: Axis, metric: Metric, points: Sequence[SweepPoint]) -> Plot:
     values, intervals = zip(*(point.metrics[metric.name] for point in points), strict=True)
 
     def draw(chart: "Axes") -> None:
@@ -34,7 +34,7 @@ def curve(axis: Axis, metric: Metric, points: Sequence[Point]) -> Plot:
     return Plot(_title(metric), draw, "The band is the 95% interval at each point.", height=2.8)
 
 
-def heat_map(axes: Sequence[Axis], metric: Metric, points: Sequence[Point]) -> Plot:
+def heat_map(axes: Sequence[Axis], metric: Metric, points: Sequence[SweepPoint]) -> Plot:
     down, across = axes
     grid = np.reshape([point.metrics[metric.name].value for point in points], (len(down.values), -1))
 

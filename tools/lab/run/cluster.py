@@ -15,9 +15,9 @@ from distributed import Client, Future, KilledWorker
 from ....engine.errors import InputError
 from .pool import Pool, Task, WorkerDeath
 
-PATIENCE = 10  # seconds to wait for the scheduler
+TIMEOUT = 10  # seconds to wait for the scheduler
 
-_HEAD_COUNT_INTERVAL = 2  # seconds; workers come and go
+_WORKER_COUNT_INTERVAL = 2  # seconds; workers come and go
 _BACKLOG = 8  # tasks for each thread, to cover their way there and back
 
 
@@ -31,24 +31,24 @@ class Cluster(Pool[Task]):
         for name in ("distributed", "distributed.client"):  # they log as tracebacks what is raised here as well
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
-            self._client = Client(address, timeout=PATIENCE, set_as_default=False)
+            self._client = Client(address, timeout=TIMEOUT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from error
         self._counted = -float("inf")
 
     def _submit(self, task: Task) -> Future:
         # Each task carries its own rules. Data that is scattered once would be lost with the workers that hold it.
-        with self._in_touch():
+        with self._reporting_failure():
             future = self._client.submit(task.attempt, key=f"match-{uuid4().hex}")
         future.add_done_callback(self._ended.put)
         return future
 
     def _wait(self) -> dict[Future, Any]:
-        with self._in_touch():
-            if time.monotonic() > self._counted + _HEAD_COUNT_INTERVAL:
-                self._count_heads()
+        with self._reporting_failure():
+            if time.monotonic() > self._counted + _WORKER_COUNT_INTERVAL:
+                self._count_workers()
             try:
-                first = self._ended.get(timeout=_HEAD_COUNT_INTERVAL)
+                first = self._ended.get(timeout=_WORKER_COUNT_INTERVAL)
             except Empty:
                 return {}
             return self._answers([first, *(self._ended.get() for _ in range(self._ended.qsize()))])
@@ -56,7 +56,7 @@ class Cluster(Pool[Task]):
     def close(self) -> None:
         self._client.close()
 
-    def _count_heads(self) -> None:
+    def _count_workers(self) -> None:
         workers: Any = self._client.nthreads()
         self._room, self._counted = _BACKLOG * max(sum(workers.values()), 1), time.monotonic()
         if not workers:
@@ -72,7 +72,7 @@ class Cluster(Pool[Task]):
         return dict(zip(rest, answers, strict=True)) | deaths
 
     @contextmanager
-    def _in_touch(self) -> Iterator[None]:
+    def _reporting_failure(self) -> Iterator[None]:
         try:
             yield
         except (Exception, CancelledError) as error:  # Dask has no class of error of its own

@@ -9,14 +9,14 @@ from typing import TypeAlias
 
 from ....game import MatchSpec, Result, Rulebook
 from ....game.rules.lineup import Lineup, line_up
-from .replay_commands import Changes
+from .replay_commands import RuleChanges
 from .runner import Runner
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedMatch:
     rules: Rulebook
-    changes: Changes
+    changes: RuleChanges
     spec: MatchSpec
     result: Result
 
@@ -48,23 +48,23 @@ class Played:
         return self.changes.replay(self.spec)
 
 
-Witness: TypeAlias = Callable[[Played], None]
+Observer: TypeAlias = Callable[[PlayedMatch], None]
 
 
 @dataclass(frozen=True)
-class WatchedRunner(Runner):
-    witnesses: Sequence[Witness] = ()
+class ObservedRunner(Runner):
+    observers: Sequence[Observer] = ()
     """Each is shown the matches whose results are taken, in that order. What was only played ahead stays unseen."""
 
     @contextmanager
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> Iterator[Iterator[Result]]:
-        changes = Changes.of(rules)
+        changes = RuleChanges.of(rules)
         ahead, behind = tee(specs)
 
         def shown(result: Result) -> Result:
-            played = Played(rules, changes, next(behind), result)
-            for witness in self.witnesses:
-                witness(played)
+            played = PlayedMatch(rules, changes, next(behind), result)
+            for observer in self.observers:
+                observer(played)
             return result
 
         with super().play(rules, ahead, total) as results:

@@ -52,13 +52,13 @@ class Task:
     """All that a worker needs, on this machine or any other."""
 
     job: Callable[[Rulebook, MatchSpec], Any]
-    parcel: PackedRules
+    rules: PackedRules
     spec: MatchSpec
 
     def attempt(self) -> Any:
         """The job's answer, or a `Crash`."""
         try:
-            return self.job(self.parcel.open(), self.spec)
+            return self.job(self.rules.open(), self.spec)
         except InputError as error:
             return Crash(str(error))
         except (Exception, SystemExit) as error:

@@ -14,7 +14,7 @@ _WHOLE = {"add", "multiply"}  # a table with one of these is a single change
 
 
 @dataclass(frozen=True)
-class Changes:
+class RuleChanges:
     """What turns the base game into some rules, as a user would type it."""
 
     plugins: tuple[str, ...] = ()

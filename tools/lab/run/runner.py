@@ -91,7 +91,7 @@ class _Queue:
         self._pool, self._store, self._fresh, self._usage = pool, store, fresh, usage
         self._waiting = deque[Task]()
         self._answers: dict[Task, Any] = {}
-        self._rehearsed = False
+        self._warmed_up = False
 
     def answers(self, tasks: Iterator[Task]) -> Iterator[Any]:
         for task in tasks:
@@ -108,9 +108,9 @@ class _Queue:
         if self._store and not self._fresh and (stored := self._store.find(task)):
             self._answers[task] = stored
             return
-        if not self._rehearsed:
-            _rehearse(task)
-            self._rehearsed = True
+        if not self._warmed_up:
+            _warm_up(task)
+            self._warmed_up = True
         self._pool.start(task)
 
     def _collect(self) -> None:
@@ -135,14 +135,14 @@ class _Queue:
 def _tasks(job: Job[Any], rules: Rulebook, specs: Iterable[MatchSpec]) -> Iterator[Task]:
     pack = lru_cache(PACKED_RULES_KEPT)(partial(PackedRules.of, rules))
     for spec in specs:
-        parcel = pack(spec.scenario, spec.map)
-        yield Task(job, parcel, deepcopy(replace(spec, map=parcel.map)))  # the caller may reuse its lists
+        rules = pack(spec.scenario, spec.map)
+        yield Task(job, rules, deepcopy(replace(spec, map=rules.map)))  # the caller may reuse its lists
 
 
-def _rehearse(task: Task) -> None:
+def _warm_up(task: Task) -> None:
     """Compile once for all the workers, and refuse bad input before there are any."""
     try:
-        with task.spec.start(task.parcel.open()) as match:
+        with task.spec.start(task.rules.open()) as match:
             match.step()
     except Exception as error:
         if isinstance(error, InputError) and not error.__cause__:

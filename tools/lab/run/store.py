@@ -23,7 +23,7 @@ FORMAT = 1
 FOLDER_VARIABLE = "CRENEL_STORE"
 FILE_NAME = "results.sqlite"
 
-_PATIENCE = 2  # seconds to wait for another command's write, which takes a millisecond
+_TIMEOUT = 2  # seconds to wait for another command's write, which takes a millisecond
 _PAUSE = 0.01  # seconds between tries
 _RESULT = TypeAdapter(Result)
 
@@ -60,23 +60,23 @@ class Store:
     def __init__(self, folder: Path, usage: StoreUsage) -> None:
         self._path, self._usage = folder / FILE_NAME, usage
         self._database: sqlite3.Connection | None = None
-        with self._surviving():
+        with self._warning_on_failure():
             folder.mkdir(parents=True, exist_ok=True)
-            self._database = _connect(self._path, 0 if usage.found_locked else _PATIENCE)
+            self._database = _connect(self._path, 0 if usage.found_locked else _TIMEOUT)
             if usage.last_old_row is None:
                 (usage.last_old_row,) = self._database.execute("SELECT ifnull(max(rowid), 0) FROM results").fetchone()
 
     def find(self, task: Task) -> Stored | None:
-        with self._surviving(), suppress(zlib.error, ValidationError):  # a damaged row is played again
-            if self._database and task.parcel.reusable:
+        with self._warning_on_failure(), suppress(zlib.error, ValidationError):  # a damaged row is played again
+            if self._database and task.rules.reusable:
                 query = "SELECT result, rowid <= ? FROM results WHERE key = ?"
                 for packed, is_old in self._database.execute(query, [self._usage.last_old_row, _key(task)]):
                     return Stored(_RESULT.validate_json(zlib.decompress(packed)), bool(is_old))
         return None
 
     def keep(self, task: Task, result: Result) -> None:
-        with self._surviving():
-            if self._database and task.parcel.reusable:
+        with self._warning_on_failure():
+            if self._database and task.rules.reusable:
                 packed = zlib.compress(_RESULT.dump_json(result))
                 self._database.execute("REPLACE INTO results VALUES (?, ?)", [_key(task), packed])
 
@@ -85,7 +85,7 @@ class Store:
             self._database.close()
 
     @contextmanager
-    def _surviving(self) -> Iterator[None]:
+    def _warning_on_failure(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
@@ -102,17 +102,17 @@ def _is_busy(error: Exception) -> bool:
 
 
 def _key(task: Task) -> bytes:
-    return hashlib.sha256(f"{task.parcel.fingerprint} {vars(task.spec)}".encode()).digest()
+    return hashlib.sha256(f"{task.rules.fingerprint} {vars(task.spec)}".encode()).digest()
 
 
-def _connect(path: Path, patience: float) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=patience, isolation_level=None)
+def _connect(path: Path, timeout: float) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=timeout, isolation_level=None)
     try:
         (found,) = database.execute("PRAGMA user_version").fetchone()
         if found not in (0, FORMAT):
             raise sqlite3.DatabaseError(f"it has format {found}, and this release reads format {FORMAT}")
         if not found:
-            _create(database, patience)
+            _create(database, timeout)
         database.execute("PRAGMA synchronous = NORMAL")  # a power cut can cost the last results, but not the file
     except sqlite3.Error:
         database.close()
@@ -120,9 +120,9 @@ def _connect(path: Path, patience: float) -> sqlite3.Connection:
     return database
 
 
-def _create(database: sqlite3.Connection, patience: float) -> None:
+def _create(database: sqlite3.Connection, timeout: float) -> None:
     # When two commands change the journal at once, SQLite refuses one of them without waiting.
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     while True:
         try:
             database.execute("PRAGMA journal_mode = WAL")

@@ -20,7 +20,7 @@ _MOST_STEPS = 100
 _CLOSE_ENOUGH = 1e-10
 
 
-class Bout(NamedTuple):
+class PairRound(NamedTuple):
     """One round between two players: the matches that share a seed."""
 
     first: int
@@ -38,10 +38,10 @@ def expected_score(lead: float) -> float:
     return float(expit(lead / _POINTS))
 
 
-def rate_players(players: int, bouts: Counter[Bout]) -> list[Estimate]:
+def rate_players(players: int, pair_rounds: Counter[PairRound]) -> list[Estimate]:
     """Every two players must have met. Each interval is of the distance from the mean of them all."""
     scores = (1 - np.eye(players)) / players
-    for (first, second, score, matches), count in sorted(bouts.items()):
+    for (first, second, score, matches), count in sorted(pair_rounds.items()):
         scores[first, second] += score * count
         scores[second, first] += (matches - score) * count
     games = scores + scores.T
@@ -55,7 +55,9 @@ def rate_players(players: int, bouts: Counter[Bout]) -> list[Estimate]:
         strengths += step / max(1, np.abs(step).max())
         if np.abs(step).max() < _CLOSE_ENOUGH:
             break
-    reaches = ndtri(1 - RISK / 2) * np.sqrt(np.diag(covariance) * _dispersion(strengths.tolist(), bouts)) * _POINTS
+    reaches = (
+        ndtri(1 - RISK / 2) * np.sqrt(np.diag(covariance) * _dispersion(strengths.tolist(), pair_rounds)) * _POINTS
+    )
     ratings = MEAN_RATING + strengths * _POINTS
     return [
         Estimate(rating, (rating - reach, rating + reach))
@@ -63,12 +65,12 @@ def rate_players(players: int, bouts: Counter[Bout]) -> list[Estimate]:
     ]
 
 
-def _dispersion(strengths: list[float], bouts: Counter[Bout]) -> float:
+def _dispersion(strengths: list[float], pair_rounds: Counter[PairRound]) -> float:
     """How much more rounds vary than separate, decisive matches would. Draws lower it; a shared seed may raise it."""
     seen = expected = 1.0  # with few rounds, or only lopsided ones, it stays near 1
-    for (first, second, score, matches), count in sorted(bouts.items()):
+    for (first, second, score, matches), count in sorted(pair_rounds.items()):
         chance = float(expit(strengths[first] - strengths[second]))
         seen += count * (score - matches * chance) ** 2
         expected += count * matches * chance * (1 - chance)
-    rounds = bouts.total() + 1
+    rounds = pair_rounds.total() + 1
     return seen / expected * rounds / (rounds - len(strengths) + 1)

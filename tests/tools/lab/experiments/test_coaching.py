@@ -5,7 +5,7 @@ from crenel.engine.ai.evolution import Evolution
 from crenel.engine.errors import InputError
 from crenel.engine.rules import write_mod
 from crenel.game import load_rules
-from crenel.tools.lab.experiments.coaching import Plan, coach
+from crenel.tools.lab.experiments.coaching import CoachingPlan, coach
 from crenel.tools.lab.run.runner import Runner
 
 PLAN = """
@@ -40,7 +40,7 @@ def test_evolution_finds_a_peak_through_noise():
 
 def test_coaching_wakes_a_sleepy_general_and_gives_a_mod(rules, tmp_path):
     (tmp_path / "plan.toml").write_text(PLAN)
-    *_, last = coach(rules, Plan.read(tmp_path / "plan.toml", rules), Runner(1))
+    *_, last = coach(rules, CoachingPlan.read(tmp_path / "plan.toml", rules), Runner(1))
     write_mod(tmp_path / "pupil.toml", {"generals": {"pupil": last.general | {"extends": "fsm"}}}, "a\nremark")
     assert load_rules([tmp_path / "pupil.toml"]).generals["pupil"].think_interval < 35
 
@@ -55,4 +55,4 @@ def test_coaching_wakes_a_sleepy_general_and_gives_a_mod(rules, tmp_path):
 def test_a_bad_plan_names_its_line(rules, tmp_path, old, new, cause):
     (tmp_path / "plan.toml").write_text(PLAN.replace(old, new))
     with pytest.raises(InputError, match=cause):
-        Plan.read(tmp_path / "plan.toml", rules)
+        CoachingPlan.read(tmp_path / "plan.toml", rules)

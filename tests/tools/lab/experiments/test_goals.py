@@ -23,9 +23,14 @@ def read(tmp_path, rules):
 
 def test_a_duel_and_a_scenario(read):
     scenario = '[[goals]]\nscenario = "classic"\ngenerals = ["fsm", "neural"]\nmedian_seconds = [300, 600]\n'
-    goals, (knob,) = read(f'[vary]\n"units.archer.weapon.damage" = [6, 20]\n{DUEL}{scenario}')
+    goals, (parameter,) = read(f'[vary]\n"units.archer.weapon.damage" = [6, 20]\n{DUEL}{scenario}')
     assert [goal.title for goal in goals] == ["archer against infantry", "classic, fsm against neural"]
-    assert (knob.name, knob.low, knob.high, knob.whole) == ("units.archer.weapon.damage", 6, 20, True)
+    assert (parameter.name, parameter.low, parameter.high, parameter.whole) == (
+        "units.archer.weapon.damage",
+        6,
+        20,
+        True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,8 +44,8 @@ def test_a_duel_and_a_scenario(read):
     ],
 )
 def test_which_keys_stay_whole(read, line, whole):
-    (knob,) = read(f"[vary]\n{line}\n{DUEL}").knobs
-    assert knob.whole == whole == isinstance(knob.at(0.37), int)
+    (parameter,) = read(f"[vary]\n{line}\n{DUEL}").parameters
+    assert parameter.whole == whole == isinstance(parameter.at(0.37), int)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from crenel.game import load_rules
-from crenel.tools.lab.experiments.knobs import read_knobs
+from crenel.tools.lab.experiments.parameters import read_parameters
 from crenel.tools.lab.experiments.tuned_mod import changed_values, tuned
 
 GOLD = "buildings.mine.income.gold"
@@ -9,9 +9,9 @@ GOLD = "buildings.mine.income.gold"
 
 def effects(key, ends, value, played="skirmish", rules=None):
     rules = rules or load_rules()
-    (knob,), faults = read_knobs({key: ends}, rules, {played})
+    (parameter,), faults = read_parameters({key: ends}, rules, {played})
     assert not faults
-    return {(one.key, one.scenario): (one.before, one.after) for one in changed_values(rules, {knob: value})}
+    return {(one.key, one.scenario): (one.before, one.after) for one in changed_values(rules, {parameter: value})}
 
 
 def test_a_scenario_goes_on_multiplying_the_tuned_value():
@@ -33,15 +33,15 @@ def test_where_the_goals_play_only_such_a_scenario_its_own_number_is_tuned(key):
 
 
 def test_several_such_scenarios_must_be_told_apart():
-    _, ((_, message),) = read_knobs({"rules.starting_gold": [500, 3000]}, load_rules(), {"skirmish", "siege"})
+    _, ((_, message),) = read_parameters({"rules.starting_gold": [500, 3000]}, load_rules(), {"skirmish", "siege"})
     assert "siege and skirmish each set their own" in message
 
 
 def test_an_heir_that_undoes_an_override_follows_the_base():
     plain = {"extends": "skirmish", "overrides": {"buildings": {"mine": {"income": {"gold": {"multiply": 0.25}}}}}}
     rules = load_rules().amended("test", {"scenarios": {"plain": plain}})
-    (knob,), _ = read_knobs({GOLD: [5, 20]}, rules, {"plain"})
-    assert tuned(rules, {knob: 8}).for_scenario("plain").buildings["mine"].income.gold == 8
+    (parameter,), _ = read_parameters({GOLD: [5, 20]}, rules, {"plain"})
+    assert tuned(rules, {parameter: 8}).for_scenario("plain").buildings["mine"].income.gold == 8
 
 
 def test_entries_that_inherit_a_value_are_reported():

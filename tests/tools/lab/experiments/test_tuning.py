@@ -4,23 +4,25 @@ from crenel.game import load_rules
 from crenel.tools.bench.verdicts import Simulated
 from crenel.tools.lab.experiments.checks import Check
 from crenel.tools.lab.experiments.goals import read_goals
-from crenel.tools.lab.experiments.knobs import Knob
-from crenel.tools.lab.experiments.tuning import Candidate, Search, tune_goals
+from crenel.tools.lab.experiments.parameters import Parameter
+from crenel.tools.lab.experiments.tuning import Candidate, ChangeSearch, tune_goals
 
-DAMAGE = Knob(("damage",), 58, 10, 90, whole=True)
-HEALTH = Knob(("health",), 50, 0, 100, whole=True)
-RELOAD = Knob(("reload",), 2, 1, 3, whole=False)
+DAMAGE = Parameter(("damage",), 58, 10, 90, whole=True)
+HEALTH = Parameter(("health",), 50, 0, 100, whole=True)
+RELOAD = Parameter(("reload",), 2, 1, 3, whole=False)
 
 
-def searched(measure, low, high, knobs=(DAMAGE, HEALTH, RELOAD), trials=60):
+def searched(measure, low, high, parameters=(DAMAGE, HEALTH, RELOAD), trials=60):
     """A search for values at which `measure` is within a range, with no matches and no noise."""
 
     def screen(change):
-        value = measure(**{knob.name: change.get(knob, knob.start) for knob in (DAMAGE, HEALTH, RELOAD)})
+        value = measure(
+            **{parameter.name: change.get(parameter, parameter.start) for parameter in (DAMAGE, HEALTH, RELOAD)}
+        )
         check = Check("", "", "", False, (low, high), value, (value, value), 0)
         return Candidate(change, [check], abs(check.shortfall), check.verdict == "met")
 
-    search = Search(knobs, screen, trials, seed=1)
+    search = ChangeSearch(parameters, screen, trials, seed=1)
     search.find()
     return search
 
@@ -52,7 +54,7 @@ def test_goals_out_of_reach_end_with_the_closest():
 
 
 def test_a_range_with_few_values_is_soon_exhausted():
-    assert len(searched(lambda **_: 0, 1, 2, [Knob(("health",), 50, 1, 3, whole=True)]).tried) == 4
+    assert len(searched(lambda **_: 0, 1, 2, [Parameter(("health",), 50, 1, 3, whole=True)]).tried) == 4
 
 
 @pytest.mark.parametrize("window", [(18, 21), (30, 30), (33, 34), (39, 39)])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from crenel.game.generals.brain import BEHAVIORS
-from crenel.tools.lab.report.log_plots import draw, house_style, save_plot
+from crenel.tools.lab.report.log_plots import draw, plot_style, save_plot
 from crenel.tools.lab.report.match_log import Log, TeamLog
 
 
@@ -59,7 +59,7 @@ def test_a_title_tells_how_many_behaviors_were_active_at_once(active, words):
 
 
 def test_long_names_leave_the_charts_their_room():
-    with house_style():
+    with plot_style():
         figure = draw(Log("W" * 200, [team(number, general="W" * 100) for number in range(1, 9)]))
         figure.draw_without_rendering()
     assert min(chart.get_position().width for chart in figure.axes) > 0.25

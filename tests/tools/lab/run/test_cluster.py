@@ -95,7 +95,7 @@ def test_a_match_that_crashes_there_is_reported_with_its_seed(rules, cluster):
 
 
 def test_a_wrong_address_is_refused(rules, monkeypatch):
-    monkeypatch.setattr(clusters, "PATIENCE", 0.2)
+    monkeypatch.setattr(clusters, "TIMEOUT", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         port = deaf.getsockname()[1]

@@ -145,7 +145,7 @@ def test_a_locked_store_is_waited_for_once(rules, expected, store, caplog, monke
 
     if not is_new:
         play(rules, SPECS[:3])
-    monkeypatch.setattr(stores, "_PATIENCE", 0.05)
+    monkeypatch.setattr(stores, "_TIMEOUT", 0.05)
     monkeypatch.setattr(sqlite3, "connect", lambda *path, **terms: connect(*path, **terms, factory=Watched))
     runner = Runner(1)
     with closing(connect(store / FILE_NAME, isolation_level=None)) as other:

@@ -13,13 +13,13 @@ from ....engine.words import listed, shown
 from ....game import Rulebook
 from ....game.rules.loading import rules_from_layers
 
-MOST_KNOBS = 50
+MOST_PARAMETERS = 50
 
 _LARGEST = 1e15  # whole numbers past this are not exact as floats
 _STEPS = 100  # at least this many in the range of a key that takes fractions
 
 
-class Override(NamedTuple):
+class ScenarioOverride(NamedTuple):
     """How one scenario's value follows a key. One that multiplies it by 4 has a slope of 4; one that sets it, 0."""
 
     scenario: str
@@ -28,14 +28,14 @@ class Override(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Knob:
+class Parameter:
     key: Key
     start: float
     """Its value in the rules as they are, which may lie outside the range."""
     low: float
     high: float
     whole: bool
-    overrides: tuple[Override, ...] = ()
+    overrides: tuple[ScenarioOverride, ...] = ()
 
     @property
     def name(self) -> str:
@@ -44,8 +44,10 @@ class Knob:
     def nearest(self, value: float) -> float:
         """The closest value in its range that a designer would write.
 
-        >>> Knob(("reload",), 1.8, 1, 3, whole=False).nearest(2.34567), Knob(("health",), 9, 1, 30, True).nearest(99.5)
-        (2.35, 30)
+        >>> Parameter(("reload",), 1.8, 1, 3, whole=False).nearest(2.34567)
+        2.35
+        >>> Parameter(("health",), 9, 1, 30, whole=True).nearest(99.5)
+        30
         """
         digits = -math.floor(math.log10((self.high - self.low) / _STEPS))
         value = min(max(round(value, digits), self.low), self.high)
@@ -54,7 +56,7 @@ class Knob:
     def at(self, share: float) -> float:
         return self.nearest(self.low + share * (self.high - self.low))
 
-    def reach(self, value: float) -> float:
+    def distance(self, value: float) -> float:
         """How far `value` is from the start, as a share of the range."""
         return abs(value - self.start) / (self.high - self.low)
 
@@ -90,23 +92,23 @@ def nested(values: Mapping[Key, Any]) -> dict[str, Any]:
     return tables
 
 
-def read_knobs(
+def read_parameters(
     vary: dict[str, Any], rules: Rulebook, played: Collection[str]
-) -> tuple[list[Knob], list[tuple[Key, str]]]:
-    """The knobs for goals that play those scenarios, and what is wrong at which key of the table."""
+) -> tuple[list[Parameter], list[tuple[Key, str]]]:
+    """The parameters for goals that play those scenarios, and what is wrong at which key of the table."""
     entries = list(_entries(vary, ()))
-    if len(entries) > MOST_KNOBS:
-        return [], [((), f"is past the limit of {MOST_KNOBS} keys")]
-    knobs: dict[Key, Knob] = {}
+    if len(entries) > MOST_PARAMETERS:
+        return [], [((), f"is past the limit of {MOST_PARAMETERS} keys")]
+    parameters: dict[Key, Parameter] = {}
     faults: list[tuple[Key, str]] = []
     for place, ends in entries:
         try:
-            knob = _knob(tuple(part for name in place for part in parse_key(name)), ends, rules, played)
-            if knobs.setdefault(knob.key, knob) is not knob:
+            parameter = _parameter(tuple(part for name in place for part in parse_key(name)), ends, rules, played)
+            if parameters.setdefault(parameter.key, parameter) is not parameter:
                 faults.append((place, "is varied twice; keep only one"))
         except InputError as error:
             faults.append((place, str(error)))
-    return list(knobs.values()), faults
+    return list(parameters.values()), faults
 
 
 def _entries(table: dict[str, Any], place: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -115,7 +117,7 @@ def _entries(table: dict[str, Any], place: tuple[str, ...]) -> Iterator[tuple[tu
         yield from _entries(value, (*place, name)) if isinstance(value, dict) else [((*place, name), value)]
 
 
-def _knob(key: Key, ends: Any, rules: Rulebook, played: Collection[str]) -> Knob:
+def _parameter(key: Key, ends: Any, rules: Rulebook, played: Collection[str]) -> Parameter:
     scenario, inner = _split(key)
     start, only_whole = _number_at(inner, rules.for_scenario(scenario) if scenario else rules)
     if not (isinstance(ends, list) and len(ends) == 2 and all(is_number(end) and abs(end) < _LARGEST for end in ends)):
@@ -126,46 +128,48 @@ def _knob(key: Key, ends: Any, rules: Rulebook, played: Collection[str]) -> Knob
     if only_whole and (low % 1 or high % 1):
         raise InputError("takes only whole numbers, so both ends must be whole")
     whole = only_whole or (isinstance(low, int) and isinstance(high, int) and not start % 1)
-    knob = Knob(key, round(start) if whole else start, low, high, whole)
-    _check_ends(knob, rules)
+    parameter = Parameter(key, round(start) if whole else start, low, high, whole)
+    _check_ends(parameter, rules)
     if scenario:
-        return knob
-    knob = replace(knob, overrides=tuple(_overrides(knob, rules)))
+        return parameter
+    parameter = replace(parameter, overrides=tuple(_overrides(parameter, rules)))
     # Where every scenario that is played sets a number of its own, that number is the one meant.
-    if played and all(name in {one.scenario for one in knob.overrides if not one.slope} for name in played):
+    if played and all(name in {one.scenario for one in parameter.overrides if not one.slope} for name in played):
         if len(played) > 1:
             example = dotted(_within(min(played), key))
             raise InputError(f"{listed(sorted(played))} each set their own; vary those, such as {example}")
-        return _knob(_within(min(played), key), ends, rules, played)
-    _check_ends(knob, rules)
-    return knob
+        return _parameter(_within(min(played), key), ends, rules, played)
+    _check_ends(parameter, rules)
+    return parameter
 
 
-def _check_ends(knob: Knob, rules: Rulebook) -> None:
-    for end in (knob.nearest(knob.low), knob.nearest(knob.high)):
+def _check_ends(parameter: Parameter, rules: Rulebook) -> None:
+    for end in (parameter.nearest(parameter.low), parameter.nearest(parameter.high)):
         try:
-            changed = rules.amended("vary", nested(knob.settings(end)))
-            for override in knob.overrides:
+            changed = rules.amended("vary", nested(parameter.settings(end)))
+            for override in parameter.overrides:
                 changed.for_scenario(override.scenario)
         except RulesError as error:
             raise InputError(f"cannot be {end:g}: {error.problems[0].message}") from None
 
 
-def _overrides(knob: Knob, rules: Rulebook) -> Iterator[Override]:
+def _overrides(parameter: Parameter, rules: Rulebook) -> Iterator[ScenarioOverride]:
     """Find each scenario's slope by laying its overrides over two values. Its heirs need an entry as well."""
-    starts = {name: lookup(rules.for_scenario(name).tree.values, knob.key) for name in rules.scenarios}
-    differing = {name for name, start in starts.items() if start not in (None, knob.start)}
-    low, high = knob.nearest(knob.low), knob.nearest(knob.high)
+    starts = {name: lookup(rules.for_scenario(name).tree.values, parameter.key) for name in rules.scenarios}
+    differing = {name for name, start in starts.items() if start not in (None, parameter.start)}
+    low, high = parameter.nearest(parameter.low), parameter.nearest(parameter.high)
     for name, start in starts.items():
         if start is None or differing.isdisjoint(rules.tree.lineage("scenarios", name)):
             continue
         own = [layer for layer in rules.for_scenario(name).layers if layer not in rules.layers]
         try:
-            stacks = ([*rules.layers, values_layer("vary", nested({knob.key: end})), *own] for end in (low, high))
-            least, most = (lookup(rules_from_layers(stack, rules.plugins).tree.values, knob.key) for stack in stacks)
+            stacks = ([*rules.layers, values_layer("vary", nested({parameter.key: end})), *own] for end in (low, high))
+            least, most = (
+                lookup(rules_from_layers(stack, rules.plugins).tree.values, parameter.key) for stack in stacks
+            )
         except RulesError as error:
             raise InputError(f"in {name}, this range is too wide: {error.problems[0].message}") from None
-        yield Override(name, start, (most - least) / (high - low))
+        yield ScenarioOverride(name, start, (most - least) / (high - low))
 
 
 def _split(key: Key) -> tuple[str | None, Key]:

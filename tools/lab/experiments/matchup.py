@@ -12,7 +12,7 @@ from .series import Series, entrant_names, entrant_traits, round_size_of, seated
 
 
 @dataclass(frozen=True)
-class Fixture:
+class Matchup:
     """A contest under one set of rules."""
 
     rules: Rulebook
@@ -37,11 +37,11 @@ class Fixture:
         first = replace(self.first, seed=self.first.seed + played // self.round_size)
         return Series(first, matches, self.bands, self.entrants)
 
-    def mirrors(self) -> list["Fixture"]:
+    def mirrors(self) -> list["Matchup"]:
         """Each entrant against itself, in which only the sides differ."""
         teams, places = len(self.entrants), {name: place for place, name in enumerate(self.entrants)}
         return [
-            Fixture(
+            Matchup(
                 self.rules, seated(self.first, [place] * teams), [name] * teams, [*self.bands[place : place + 1]] * 2
             )
             for name, place in places.items()
@@ -49,24 +49,24 @@ class Fixture:
 
 
 @dataclass(frozen=True)
-class Contest:
+class MatchupSpec:
     """A scenario, or a duel. The bands of a duel are bought anew under each set of rules, since prices may change."""
 
     first: MatchSpec
     duel: Sequence[str] = ()
     budget: float = 0
 
-    def under(self, rules: Rulebook) -> Fixture:
+    def under(self, rules: Rulebook) -> Matchup:
         if not self.duel:
             first = with_entrants(rules, self.first)
-            return Fixture(rules, first, entrant_names(first), notes=side_notes(rules, first))
+            return Matchup(rules, first, entrant_names(first), notes=side_notes(rules, first))
         bands = buy_bands(rules, self.duel, self.budget)
         first = replace(self.first, scenario=DUEL, armies=armies_for(bands, self.first.seed))
         first, notes = with_equal_sides(rules, first)
-        return Fixture(rules, first, list(self.duel), bands, notes)
+        return Matchup(rules, first, list(self.duel), bands, notes)
 
 
-def paired(base: Fixture, mod: Fixture) -> tuple[Fixture, Fixture]:
+def paired(base: Matchup, mod: Matchup) -> tuple[Matchup, Matchup]:
     """The two with the same names and seatings, also where the mod changes an entrant's handicap or army."""
     if base.bands:
         return base, mod

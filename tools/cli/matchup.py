@@ -16,7 +16,7 @@ from .output import progress_bar
 
 if TYPE_CHECKING:
     from ...game import Rulebook
-    from ..lab.experiments.contest import Contest, Fixture
+    from ..lab.experiments.matchup import Matchup, MatchupSpec
     from ..lab.run.runner import Runner
 
 _Scenario = Annotated[
@@ -35,15 +35,15 @@ _Duel = Annotated[
 
 
 @dataclass(kw_only=True)
-class Terms(MatchOptions):
+class MatchupOptions(MatchOptions):
     """A match, or a duel in its place."""
 
     scenario: _Scenario = None
     duel: _Duel = None
     budget: options.Budget = options.USUAL_BUDGET
 
-    def contest(self, layers: RuleOptions) -> tuple["Rulebook", "Contest"]:
-        from ..lab.experiments.contest import Contest
+    def spec(self, layers: RuleOptions) -> tuple["Rulebook", "MatchupSpec"]:
+        from ..lab.experiments.matchup import MatchupSpec
 
         bands = options.names_from(self.duel) or []
         if bands and len(bands) != 2:
@@ -53,7 +53,7 @@ class Terms(MatchOptions):
                 "a duel sets its own field and armies; drop --scenario, --generals, --difficulty, --units and --army"
             )
         rules, first = self.prepare(self.scenario or options.HEADLESS_SCENARIO, layers)
-        return rules, Contest(first, bands, self.budget)
+        return rules, MatchupSpec(first, bands, self.budget)
 
 
 def point_by_point(runner: "Runner", points: int) -> "Runner":
@@ -62,13 +62,13 @@ def point_by_point(runner: "Runner", points: int) -> "Runner":
     return replace(runner, progress=lambda results, total: progress_bar(results, total, next(titles), transient=True))
 
 
-def billing(fixture: "Fixture") -> str:
-    rivals = " against ".join(fixture.entrants) if len(fixture.entrants) == 2 else listed(fixture.entrants)
-    return f"{rivals} in {'a duel' if fixture.bands else fixture.first.scenario}"
+def matchup_title(matchup: "Matchup") -> str:
+    rivals = " against ".join(matchup.entrants) if len(matchup.entrants) == 2 else listed(matchup.entrants)
+    return f"{rivals} in {'a duel' if matchup.bands else matchup.first.scenario}"
 
 
-def mirror_notes(fixture: "Fixture", what_moves: str) -> list[str]:
-    if not fixture.is_mirror:
+def mirror_notes(matchup: "Matchup", what_moves: str) -> list[str]:
+    if not matchup.is_mirror:
         return []
     return [
         f"This is a mirror match: a rule that holds for every team can move {what_moves}, but not who wins, unless the"
