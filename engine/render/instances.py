@@ -23,7 +23,7 @@ def _program(ctx: Context, shader: str, variant: str) -> tuple[Program, dict[str
 
 
 class Instances:
-    """Records on the GPU. The field `x` of `dtype` reaches the shader as `in_x`."""
+    """An array of records on the GPU. The field `x` of `dtype` reaches the shader as `in_x`."""
 
     def __init__(self, ctx: Context, shader: str, dtype: np.dtype[Any], variant: str = "PLAIN") -> None:
         self._ctx = ctx

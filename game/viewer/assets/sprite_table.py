@@ -68,7 +68,7 @@ class SpriteTable:
         self.is_unit = np.array([name in rules.units for name in stage.kinds])
         self.is_vital = np.array([kind.vital for kind in kinds])
         self.radius = np.array([getattr(kind, "radius", 0) for kind in kinds], np.float32)
-        self.front = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float32)  # wall's y
+        self.front = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float32)  # half a side
         self.shoots = np.array([bool(kind.weapon and kind.weapon.projectile) for kind in kinds])
         speeds = np.array([getattr(kind, "speed", 0) for kind in kinds], np.float32)
         self.is_fast = speeds > _FAST * np.median(speeds[self.is_unit] if self.is_unit.any() else 0)

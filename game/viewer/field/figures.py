@@ -1,4 +1,4 @@
-"""Units and buildings as sprites, dots, health bars and circles."""
+"""Units and buildings as sprites, health bars and circles."""
 
 from typing import NamedTuple
 

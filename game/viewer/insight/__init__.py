@@ -1,1 +1,1 @@
-"""Looking into a match: what generals thought, the figure that is picked, and the overlays on the field."""
+"""Inspecting a match: which general's mind shows, the figure that is picked, and the overlays on the field."""

@@ -1,4 +1,4 @@
-"""Who won and why, with graphs of how it went and each team's totals."""
+"""The result panel: who won and why, with graphs of how it went and each team's totals."""
 
 from collections.abc import Callable, Mapping, Sequence
 

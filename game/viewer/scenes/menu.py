@@ -70,8 +70,7 @@ class MenuScene(Screen):
         whole = Box.around(self.ui.area.center, _LIST[0] + 12 + _SETUP_WIDTH, _LIST[1])
         self._paint_list(whole._replace(width=_LIST[0]))
         setup_box = whole._replace(left=whole.right - _SETUP_WIDTH, width=_SETUP_WIDTH)
-        toggle_mod = partial(self.app.toggle_mod, setup=self.choice.setup)
-        paint_setup_panel(self.ui, setup_box, self.choice, terrain, self.app.mods, toggle_mod)
+        paint_setup_panel(self.ui, setup_box, self.choice, terrain, self.app.mods, self._toggle_mod)
         start = Box(setup_box.left + 20, setup_box.bottom - 52, setup_box.width - 40, _ROW)
         self.ui.button(start, "Start the battle", self.actions["confirm"], primary=True)
 
@@ -107,3 +106,6 @@ class MenuScene(Screen):
 
     def _start_channel(self) -> None:
         self.app.show_channel(MatchSetup("", self.choice.setup.seed))
+
+    def _toggle_mod(self, name: str) -> None:
+        self.app.toggle_mod(name, self.choice.setup)

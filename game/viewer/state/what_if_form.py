@@ -14,7 +14,7 @@ _UNSUGGESTED = {"viewer", "sprites", "maps", "scenarios"}  # tables that cannot 
 
 
 class WhatIfForm:
-    """`in_play` names the mods that the match has already."""
+    """The choices for a branch of `stage`, whose match already has the mods `in_play`."""
 
     def __init__(self, stage: Stage, in_play: Collection[str]) -> None:
         self.stage, self.in_play = stage, in_play

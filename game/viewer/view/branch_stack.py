@@ -21,7 +21,7 @@ class OpenMatch:
     has_missed_a_save: bool = False  # of a mod, while a branch of it showed
 
     def __iter__(self) -> Iterator["OpenMatch"]:
-        """From the first match to this one."""
+        """The first match, and then each branch down to this one."""
         yield from self.original or ()
         yield self
 

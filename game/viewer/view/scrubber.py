@@ -38,11 +38,11 @@ class Scrubber:
         self._playback.paused = False
 
     def drag_to(self, seconds: float) -> None:
-        """The pointer may move many times in one frame, so only `update` goes there."""
+        """Note where a drag is. The pointer may move many times in one frame, so only `update` seeks."""
         self._wanted, self.is_dragging = seconds, True
 
     def update(self, is_held: bool) -> None:
-        """The camera keeps still during a drag, and the director cuts when it ends."""
+        """Seek to where a drag is. The camera keeps still meanwhile, and the director cuts when it ends."""
         if self._wanted is not None:
             wanted, self._wanted = self._wanted, None
             self._view.seek(min(wanted, self._playback.played), cuts=False)

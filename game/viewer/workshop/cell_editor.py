@@ -36,7 +36,7 @@ class CellEditor:
         self.cell, self.text = None, ""
 
     def commit(self) -> None:
-        """If the text is refused, the cell keeps its value."""
+        """Close the cell with what was typed. If that is refused, the cell keeps its value."""
         text = self.text.strip()
         self.cancel()
         if text:

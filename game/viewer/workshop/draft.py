@@ -48,7 +48,7 @@ class NetworkDraft:
 
     @property
     def is_unsaved(self) -> bool:
-        """Training alone loses nothing, since the same examples and settings give the same network again."""
+        """Whether the examples or settings have changed. Training is no change: it always gives the same network."""
         return (self.examples, self.regimen) != self._saved
 
     @property

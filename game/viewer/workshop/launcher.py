@@ -47,7 +47,7 @@ class WorkshopLauncher:
             self._app.show(TeachingScene(self._app, self.drafts[general], battle, view, lesson))
 
     def _ask_before_closing(self) -> bool:
-        """True keeps the window open."""
+        """Ask about unsaved work, if there is any. Returning True keeps the window open."""
         unsaved = next((draft for draft in (self.draft, *self.drafts.values()) if draft and draft.is_unsaved), None)
         if unsaved:
             scene = self._app.window.current_view

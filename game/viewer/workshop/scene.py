@@ -236,5 +236,5 @@ class WorkshopScene(Screen):
 
 
 def _warm_up() -> None:
-    """A first start compiles the kernels, which must not happen on the window's thread."""
+    """Compile the training kernels, which must not happen on the window's thread."""
     Training(TrainingSet.of(["in"], ["out"], [[0, 0]]), Regimen(epochs=1)).finish().network.fire([0])

@@ -58,7 +58,7 @@ class TeachingScene(WorkshopScene):
         return self.ui.draw()
 
     def _finish(self) -> None:
-        """An answer that was chosen is meant as a lesson, even if it was never added."""
+        """Train and play on. An answer that was chosen but never added as an example is added first."""
         if self.draft.wanted.tolist() != self._first_answer and self.draft.is_example_new:
             self._teach()
         self.when_trained(self._play_on)

@@ -88,6 +88,6 @@ def test_a_saved_map_file_is_offered_and_played_on_a_restart(window, user, base,
         user.waits_until(lambda: app.notice)
         assert "the map or its terrain has changed" in " ".join(user.reads())
         user.does("key", "r")
-        user.waits_until(lambda: user.scene is not first and hasattr(user.scene, "showing"))
+        user.waits_until(lambda: user.scene is not first and hasattr(user.scene, "open_match"))
         stage = user.scene.view.stage
         assert stage.terrains[stage.tiles[0, 0]] == "water"

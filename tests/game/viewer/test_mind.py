@@ -183,7 +183,7 @@ def test_the_list_of_keys_fits_whole(app, size):
     from crenel.game.viewer.panels.keys import paint_keys
 
     app.resources.ui.start_frame(RenderTarget(size))
-    paint_keys(app.resources, app.key_names, print)
+    paint_keys(app.resources.ui, app.key_names, print)
     texts = app.resources.ui.texts
     assert all(map(Box(0, 0, *size).grown(-8).holds, texts.values()))
     assert {key.description.rstrip(".") for key in type(app.rules.viewer.keys).model_fields.values()} <= set(texts)

@@ -4,11 +4,12 @@ import errno
 
 import pytest
 
+from crenel.engine.render import RenderTarget
 from crenel.game import load_rules
 from crenel.game.replay import Footage
 from crenel.game.story.match_story import Marker
 from crenel.game.story.news import Milestone
-from crenel.game.viewer.state import replay_folder as mod_folder
+from crenel.game.viewer.state import replay_folder
 from crenel.game.viewer.state.match_setup import MatchSetup
 
 
@@ -35,7 +36,7 @@ def watch(app, user):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(mod_folder.FOLDER_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(replay_folder.FOLDER_VARIABLE, str(tmp_path))
     return tmp_path
 
 
@@ -72,7 +73,7 @@ def test_seeking_900_300_900_shows_the_same_frame(watch, user, pixels):
 
     view = watch(91)
     user.does("key", "m", "key", "1", "key", "2", "key", "3")
-    view.ui.start_frame(user.scene.target)
+    view.ui.start_frame(RenderTarget(user.window.size))
     paint_hud(view)  # this tells the director what the panels cover
     seen = []
     for tick in (900, 300, 900):

@@ -56,7 +56,7 @@ def test_the_mute_key_silences_this_match_and_the_next(app, user, monkeypatch):
         user.waits(2)
 
     user.does("key", "x", "key", "r")
-    user.waits_until(lambda: hasattr(user.scene, "show"))
+    user.waits_until(lambda: hasattr(user.scene, "view"))
     fight()
     assert not played
     user.clicks("Sound off")

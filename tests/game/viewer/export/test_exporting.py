@@ -19,12 +19,12 @@ SMALL = 96, 64
 @pytest.fixture(scope="module", autouse=True)
 def shared_resources(window, rules):
     """Opening a window and loading the art would take most of each test's time."""
-    from crenel.game.viewer.export import offscreen as renderer
+    from crenel.game.viewer.export import offscreen
 
-    resources = renderer.Resources(window.ctx, rules)
+    resources = offscreen.Resources(window.ctx, rules)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(exporting, "hidden_window", lambda *_, **__: nullcontext(window))
-        patch.setattr(renderer, "Resources", lambda *_: resources)
+        patch.setattr(offscreen, "Resources", lambda *_: resources)
         yield
 
 
