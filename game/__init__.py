@@ -1,44 +1,79 @@
-"""The game: castles, mines, armies and their generals."""
+"""The game: castles, mines, armies and their generals. These are the names for programs and plug-ins."""
 
 from .generals.brain import Brain, GeneralRule, Reason
 from .generals.command import General
+from .generals.plans import Plans
 from .match.match import Match
 from .match.reloading import RestartNeededError
 from .match.spec import MatchSpec
 from .match.stage import Stage
 from .model.frame import Frame, Outcome
 from .model.result import Result, TeamResult
-from .rules.loading import load_rules, shipped_mods
-from .rules.plugin_loading import Plugin
-from .rules.rulebook import Rulebook
-from .systems.components import Identity, Position, Team
-from .systems.health import Health
-from .systems.movement import Motion
+from .rules.mods import shipped_mods
+from .rules.rulebook import Rulebook, load_rules
+from .systems.behavior import Behavior
+from .systems.components import Bodies, Identity, Position, Team, exists, gap
+from .systems.domination import Domination
+from .systems.events import Happened, TickEvents
+from .systems.healing import Aura, Regeneration
+from .systems.health import Health, HealthRule
+from .systems.income import Income
+from .systems.movement import Motion, MotionRule
+from .systems.navigation import Mode, Route
+from .systems.orders import Member, Order, Squad
+from .systems.plugin import Plugin
+from .systems.production import Production
 from .systems.projectiles import Flight
-from .systems.weapons import Weapon
+from .systems.sight import Sight
+from .systems.squads import Formation
+from .systems.victory import Vital
+from .systems.weapons import Weapon, WeaponRule
 
 __all__ = [
+    "Aura",
+    "Behavior",
+    "Bodies",
     "Brain",
+    "Domination",
     "Flight",
+    "Formation",
     "Frame",
     "General",
     "GeneralRule",
+    "Happened",
     "Health",
+    "HealthRule",
     "Identity",
+    "Income",
     "Match",
     "MatchSpec",
+    "Member",
+    "Mode",
     "Motion",
+    "MotionRule",
+    "Order",
     "Outcome",
+    "Plans",
     "Plugin",
     "Position",
+    "Production",
     "Reason",
+    "Regeneration",
     "RestartNeededError",
     "Result",
+    "Route",
     "Rulebook",
+    "Sight",
+    "Squad",
     "Stage",
     "Team",
     "TeamResult",
+    "TickEvents",
+    "Vital",
     "Weapon",
+    "WeaponRule",
+    "exists",
+    "gap",
     "load_rules",
     "shipped_mods",
 ]

@@ -1,8 +1,10 @@
-"""The whole tick, in order."""
+"""The whole tick, in order. A built-in mechanic is part of the game because one of its systems is listed here."""
 
+from ..engine.ecs import System
 from .generals.command import Command
 from .systems.behavior import Behave
 from .systems.domination import Dominate
+from .systems.events import Notify
 from .systems.healing import Heal
 from .systems.health import LandBlows
 from .systems.income import Pay
@@ -12,7 +14,6 @@ from .systems.production import Produce
 from .systems.projectiles import Fly
 from .systems.sight import Look
 from .systems.squads import LeadSquads
-from .systems.system import System
 from .systems.unit_index import IndexUnits
 from .systems.victory import Judge
 from .systems.weapons import Attack
@@ -37,10 +38,6 @@ SCHEDULE: tuple[type[System], ...] = (
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.
     LandBlows,
     Produce,
+    Notify,
     Judge,
 )
-
-
-def priority(system: type[System]) -> int:
-    """For esper, which runs the highest first. They fall in tens, leaving room for other processors between any two."""
-    return 10 * (len(SCHEDULE) - SCHEDULE.index(system))

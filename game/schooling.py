@@ -25,7 +25,7 @@ from ..engine.rules.layers import FORMAT
 from ..engine.words import name_list
 from .generals.brain import BEHAVIORS
 from .generals.neural import SIGNALS, NeuralRule
-from .rules.loading import load_rules
+from .rules.rulebook import load_rules
 
 PARENT = "neural"
 """The shipped general that trained ones extend, for its commitment and tactics."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,11 +68,17 @@ class Machines:
     transitions: list[tuple[str, str]]
     starts: dict[str, int]
 
-    @property
+    @cached_property
     def senses_read(self) -> set[int]:
         """The position of each sense that some condition turns on."""
         rows: Any = self.program.comparisons
         return {int(sense) for side in ("left", "right") for sense in rows[side][rows[f"{side}_scale"] != 0]}
+
+    @cached_property
+    def actions_done(self) -> set[int]:
+        """The position of each action that some state does."""
+        states: Any = self.program.states
+        return set(states["action"].tolist())
 
 
 def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], actions: Sequence[str]) -> Machines:

@@ -4,10 +4,12 @@ from ..jit.kernels import Kernel, helper, kernel
 from ..jit.records import Array, Float32, Int8, Int16, Int32, Record, Rows, as_named, blank, dtype_of, tabulate
 from .clock import Clock, random_signed, seconds_since, ticks_in
 from .garbage_collection import collector_paused
+from .kinds import Kinds, Trait
 from .snapshot import Snapshot, restore_snapshot, state_hash, take_snapshot
+from .system import System
 from .table import KernelTable, Packed, PermanentTable, Prototype, StaleViewError, Table, packed
 from .threads import exclusive
-from .tick_loop import KernelProcessor, TickLoop
+from .tick_loop import TickLoop
 from .world import Picked, World
 
 __all__ = [
@@ -18,8 +20,8 @@ __all__ = [
     "Int16",
     "Int32",
     "Kernel",
-    "KernelProcessor",
     "KernelTable",
+    "Kinds",
     "Packed",
     "PermanentTable",
     "Picked",
@@ -28,8 +30,10 @@ __all__ = [
     "Rows",
     "Snapshot",
     "StaleViewError",
+    "System",
     "Table",
     "TickLoop",
+    "Trait",
     "World",
     "as_named",
     "blank",

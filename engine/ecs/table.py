@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Sequence
 from itertools import compress, count, repeat
 from operator import ne, not_
-from typing import Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar, TypeAlias
 
 import esper
 import numpy as np
@@ -33,7 +33,7 @@ class Packed(Record, metaclass=_Slotted):
     _names: ClassVar[tuple[str, ...]]
     _zeros: ClassVar[bytes]
 
-    present: bool
+    present: Annotated[bool, "Whether the entity in this row has the component."]
 
     def __init_subclass__(cls) -> None:
         cls._names, cls._zeros = dtype_of(cls).names or (), bytes(dtype_of(cls).itemsize)

@@ -1,42 +1,28 @@
-"""Playing ticks. While esper's processors are all made of kernels, one compiled loop calls those in esper's order.
+"""Playing ticks. One compiled loop calls the kernels of esper's processors, in esper's order.
 
-In a small world, the trips from Python to each kernel would otherwise take longer than the kernels do.
+In a small world, the trips from Python to each kernel would otherwise take longer than the kernels do. The loop
+returns to Python only for a system that asks for it, and for a processor that has a `process` of its own.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
 
 import esper
 import numpy as np
 
 from ..jit.arguments import invoke
 from ..jit.compiling import INTERPRETED
-from ..jit.kernels import Kernel, kernel
+from ..jit.kernels import kernel
 from ..jit.records import Record, Rows, blank, dtype_of
 from .clock import Clock
+from .system import System
 from .world import World
 
 _FOREVER = 2**62
-
-
-class KernelProcessor(esper.Processor):
-    """Runs its kernels in order, on the first tick and then at intervals."""
-
-    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
-    interval = 1  # ticks
-
-    def __init__(self, world: Any) -> None:
-        self.world = world
-
-    def attend(self, count: int) -> None:
-        """Do what takes Python, when one of its kernels has returned a count that is not 0."""
-
-    def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
-        for step in self.kernels if self.world.tick % self.interval == 0 else ():
-            if count := self.world.call(step):
-                self.attend(count)
-                self.world.tell_esper()
+_IN_PYTHON = 0  # in place of the address of a kernel's code
 
 
 class TickStep(Record):
@@ -51,52 +37,99 @@ class TickPosition(Record):
 
 
 @kernel
-def run_steps(steps: Rows[TickStep], place: TickPosition, clock: Clock, end: int) -> int:
-    """Go on from a place in the tick until a step returns a count, and return that. At the `end`, return 0."""
+def run_steps(steps: Rows[TickStep], position: TickPosition, clock: Clock, end: int) -> int:
+    """Go on from a position in the tick until a step needs Python, and return its count. At the `end`, return 0."""
     while clock.tick < end:
-        while place.step < len(steps):
-            step = steps[place.step]
-            place.step += 1
+        while position.step < len(steps):
+            step = steps[position.step]
+            position.step += 1
+            if step.code == _IN_PYTHON:
+                return 1
             if step.interval == 1 or clock.tick % step.interval == 0:
                 count = invoke(step.code, step.slots)
                 if count:
                     return count
-        place.step = 0
-        place.tick = clock.tick = clock.tick + 1
+        position.step = 0
+        position.tick = clock.tick = clock.tick + 1
     return 0
 
 
 class TickLoop:
-    """For some processors, in the order in which esper holds them. Make another when their intervals change."""
+    """It notices by itself when processors are added, removed or given another `process`."""
 
-    def __init__(self, world: World, processors: Sequence[KernelProcessor]) -> None:
-        self._world, self._processors = world, list(processors)
-        steps = [(processor, world.bind(step)) for processor in processors for step in processor.kernels]
-        self._attendants = [processor.attend for processor, _ in steps]
-        rows = [(bound.code, bound.address, processor.interval) for processor, bound in steps]
-        world.provide(TickStep, np.array(rows, dtype_of(TickStep)))
-        world.provide(TickPosition, blank(TickPosition, 1))
-        self._bound = world.bind(run_steps)
+    def __init__(self, world: World) -> None:
+        self.costs: Counter[str] | None = None
+        """Give it a counter, and it adds up the seconds spent in each processor, by the name of its class."""
+        self._world = world
+        self._compiled: list[tuple[esper.Processor, bool]] | None = None
+        self._callbacks: list[Callable[[int], None]] = []
+        self._has_python_steps = False
 
-    def play(self, ticks: float, goes_on: Callable[[], bool], *, by_esper: bool = False) -> None:
+    def rebuild(self) -> None:
+        """Call this when the kernels or the interval of a system have changed."""
+        self._compiled = None
+
+    def play(self, ticks: float, goes_on: Callable[[], bool]) -> None:
         """Play whole ticks for as long as it `goes_on`, which only Python can change.
 
         Afterwards, and before anyone looks at esper, call `World.tell_esper`.
         """
         world, end = self._world, math.ceil(min(self._world.tick + ticks, _FOREVER))
-        if by_esper or INTERPRETED or esper._processors != self._processors:
-            while world.tick < end and goes_on():
-                world.advance()
-        elif goes_on():
+        while world.tick < end and goes_on():
             world.settle()
-            self._conduct(end, goes_on)
+            if INTERPRETED or self.costs is not None:
+                self._play_tick_in_python()
+            else:
+                self._follow_processors()
+                # A Python step may leave deletions, or new processors, for the start of the next tick.
+                self._play_compiled(world.tick + 1 if self._has_python_steps else end, goes_on)
 
-    def _conduct(self, end: int, goes_on: Callable[[], bool]) -> None:
-        world, place, (run, slots, *_) = self._world, self._world[TickPosition], self._bound
-        place[0] = 0, world.tick
-        while count := run(slots, (end,)):
-            step, world.tick = place.item(0)
-            self._attendants[step - 1](count)
+    def _play_compiled(self, end: int, goes_on: Callable[[], bool]) -> None:
+        world, position = self._world, self._world[TickPosition]
+        position[0] = 0, world.tick
+        while count := world.call(run_steps, end):
+            step, world.tick = position.item(0)
+            self._callbacks[step - 1](count)
             if not goes_on():
                 end = world.tick + 1
-        _, world.tick = place.item(0)
+        _, world.tick = position.item(0)
+
+    def _play_tick_in_python(self) -> None:
+        for processor in list(_processors()):
+            started = perf_counter()
+            processor.process() if _is_all_kernels(processor) else self._run_in_python(processor)
+            if self.costs is not None:
+                self.costs[type(processor).__name__] += perf_counter() - started  # pyright: ignore[reportArgumentType]
+        self._world.set_tick(self._world.tick + 1)
+
+    def _run_in_python(self, processor: esper.Processor, _: int = 0) -> None:
+        self._world.tell_esper()
+        processor.process()
+        self._world.follow_esper()
+
+    def _follow_processors(self) -> None:
+        compiled = [(processor, _is_all_kernels(processor)) for processor in _processors()]
+        if compiled == self._compiled:
+            return
+        steps, self._callbacks = [], []
+        for processor, is_compiled in compiled:
+            if is_compiled and isinstance(processor, System):
+                steps += [
+                    (one.code, one.address, processor.interval) for one in map(self._world.bind, processor.kernels)
+                ]
+                self._callbacks += [processor.run_python] * len(processor.kernels)
+            else:
+                steps.append((_IN_PYTHON, 0, 1))
+                self._callbacks.append(partial(self._run_in_python, processor))
+        self._world.provide(TickStep, np.array(steps, dtype_of(TickStep)))
+        self._world.provide(TickPosition, blank(TickPosition, 1))
+        self._compiled, self._has_python_steps = compiled, not all(is_compiled for _, is_compiled in compiled)
+
+
+def _processors() -> list[esper.Processor]:
+    return esper._processors  # esper has no public way to list them
+
+
+def _is_all_kernels(processor: esper.Processor) -> bool:
+    """Whether it is a system whose `process` has not been replaced, in its class or on the object."""
+    return getattr(processor.process, "__func__", None) is System.process

@@ -12,7 +12,7 @@ from ..jit.arguments import Shape, Slot
 from ..jit.compiling import INTERPRETED
 from ..jit.kernels import CompiledKernel, Kernel
 from ..jit.records import Array, Rows, blank
-from .clock import Clock
+from .clock import Clock, ticks_in
 from .table import Packed, Prototype, Table
 from .threads import exclusive
 
@@ -21,6 +21,7 @@ Picked = NewType("Picked", Array)
 
 _T = TypeVar("_T", bound=Table)
 _C = TypeVar("_C", bound=Packed)
+_R = TypeVar("_R")
 _NUMBERS = (int, float)
 _names = map("crenel-{}".format, itertools.count())
 _hints = cache(get_type_hints)
@@ -89,6 +90,10 @@ class World:
         """The column of a component, or a resource."""
         return self.resources[key]
 
+    def get(self, kind: type[_R]) -> _R:
+        """The resource that was provided under its own class."""
+        return self.resources[kind]
+
     def provide(self, key: object, resource: object, *, saved: bool = False) -> None:
         self.resources[key] = resource
         if saved and key not in self.saved:
@@ -100,23 +105,20 @@ class World:
         if self.events is not None:
             self.events.append(event)
 
-    def advance(self) -> None:
-        """Run every processor once."""
-        self.settle()
-        esper.process()
-        self._ticks[0] = self.tick = self.tick + 1
-
     def settle(self) -> None:
         """Carry out the deletions that were asked of esper itself."""
         esper.clear_dead_entities()
-        self._follow_esper()
+        self.follow_esper()
+
+    def ticks_in(self, seconds: float) -> int:
+        return ticks_in(self[Clock][0], seconds)
 
     def set_tick(self, tick: int) -> None:
         self._ticks[0] = self.tick = tick
 
     def tell_esper(self) -> None:
         """Make and delete the entities that kernels and tables have."""
-        self._follow_esper()
+        self.follow_esper()
         for table in self._distinct_tables:
             table.tell_esper()
         self.mark_unchanged()
@@ -140,7 +142,7 @@ class World:
     def create(self, prototype: Prototype, count: int = 1) -> list[int]:
         """Make `count` entities alike, and return their rows."""
         table = self.tables[prototype[0][0]]
-        self._follow_esper()
+        self.follow_esper()
         if table.reserve(count):
             self.publish(table)
         rows = table.create(prototype, count)
@@ -155,7 +157,7 @@ class World:
 
     def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
         """Give the entities in some rows a component, as `packed` made it, or with None take it away."""
-        self._follow_esper()
+        self.follow_esper()
         self.tables[component].refit(component, rows, content)
         self.mark_unchanged()
 
@@ -185,7 +187,8 @@ class World:
         """Note that esper and the tables agree."""
         self._unchanged = esper.get_component(_Unused)
 
-    def _follow_esper(self) -> None:
+    def follow_esper(self) -> None:
+        """Drop from the tables whatever was removed through esper itself."""
         if esper.get_component(_Unused) is not self._unchanged:
             for table in self._distinct_tables:
                 table.follow_esper()

@@ -108,9 +108,11 @@ class BlockFile:
         if start[: -_WORD.size] != signature.start[: -_WORD.size]:
             raise InputError(f"{self.path}: this is no {signature.title}")
         (version,) = _WORD.unpack(start[-_WORD.size :])
-        if version != signature.version:
+        if not 1 <= version <= signature.version:
             advice = "upgrade to open it" if version > signature.version else "it is damaged"
-            raise InputError(f"{self.path}: this release reads format {signature.version}, not {version}; {advice}")
+            raise InputError(
+                f"{self.path}: this release reads formats up to {signature.version}, not {version}; {advice}"
+            )
         return len(start)
 
     def _write(self, content: bytes) -> int:

@@ -81,6 +81,7 @@ class SquadsRule(Rule):
     attack_castle: str = Field(description="The one for a squad that attacks a castle.")
     defend_castle: str = Field(description="The one for a squad that defends its castle.")
     advance: str = Field(description="The one for a squad that advances on the nearest enemy.")
+    move: str = Field(description="The one for a squad that a program has sent to a point.")
 
 
 class GeneralRule(Rule, ABC):

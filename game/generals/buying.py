@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NewType
+from typing import NewType
 
 import numpy as np
 from pydantic import Field
@@ -10,13 +10,12 @@ from pydantic import Field
 from ...engine.ecs import Array, Rows, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ..model.quantities import SIDES, Factor, Share
+from ..model.rules import GameRules, once_per_rulebook
 from ..systems.components import Chance
 from ..systems.movement import MotionRule
 from ..systems.production import Market, price
+from ..systems.weapons import bonuses
 from .plans import GeneralColumns
-
-if TYPE_CHECKING:
-    from ..model.kinds import UnitRule
 
 Matchups = NewType("Matchups", Array)
 """[kind, other kind]: the share of the first that survives a fight for equal gold, or less that of the second."""
@@ -29,12 +28,16 @@ _OVERRIDING = 1e4  # outweighs any of the tactics' factors
 
 
 class AppraisalRule(Rule):
+    """What generals assume when they judge a unit by its stats."""
+
     crowding: Share = Field(description="How tightly a general expects enemies to stand, when it judges splash.")
     patients: Factor = Field(description="How many wounded friends it expects each aura to serve.")
 
 
-def judge_matchups(units: Sequence["UnitRule"], bonuses: Array, least_damage: float, rule: AppraisalRule) -> Array:
+@once_per_rulebook
+def matchups(rules: GameRules) -> Array:
     """Estimate equal-cost fights by Lanchester's square law, after the longer range has shot during the approach."""
+    units, least_damage, rule = list(rules.units.values()), rules.rules.combat.least_damage, rules.rules.appraisal
 
     def column(values: Sequence[float]) -> Array:
         return np.array(values, float).reshape(-1, 1)
@@ -42,7 +45,9 @@ def judge_matchups(units: Sequence["UnitRule"], bonuses: Array, least_damage: fl
     dearest = max((unit.cost or 0 for unit in units), default=0) or 1
     numbers = column([1 / (unit.cost or dearest) for unit in units])
     health, speed = column([unit.health for unit in units]), column([unit.speed for unit in units])
-    damage = bonuses * column([unit.weapon.damage if unit.weapon else 0 for unit in units])
+    damage = bonuses(rules)[: len(units), : len(units)] * column(
+        [unit.weapon.damage if unit.weapon else 0 for unit in units]
+    )
     reload = column([unit.weapon.reload if unit.weapon else 1 for unit in units])
     reach = column([unit.weapon.range if unit.weapon else 0 for unit in units])
     rate = np.maximum(damage - column([unit.defense for unit in units]).T, damage * least_damage) / reload
@@ -63,41 +68,41 @@ def judge_matchups(units: Sequence["UnitRule"], bonuses: Array, least_damage: fl
 
 @kernel
 def choose_unit(
-    staff: GeneralColumns, market: Market, matchups: Matchups, mix: Mix, motion: Rows[MotionRule], team: int
+    columns: GeneralColumns, market: Market, edges: Matchups, mix: Mix, motion: Rows[MotionRule], team: int
 ) -> None:
     """Tell the team's castles what to make next."""
-    books, tactics = market.teams[team], staff.tactics[team]
-    _count_mix(staff, mix, team)
-    for other in range(len(matchups)):
+    own_team, tactics = market.teams[team], columns.tactics[team]
+    _count_mix(columns, mix, team)
+    for other in range(len(edges)):
         share = mix[_ENEMY, other]
         if share > 0:
-            for kind in range(len(matchups)):
-                mix[_EDGE, kind] -= share * matchups[other, kind]  # what one gains, the other loses
-    best, books.ordering, fastest = -math.inf, False, 0.0
-    for kind in range(len(matchups)):
+            for kind in range(len(edges)):
+                mix[_EDGE, kind] -= share * edges[other, kind]  # what one gains, the other loses
+    best, own_team.ordering, fastest = -math.inf, False, 0.0
+    for kind in range(len(edges)):
         if price(market, kind, team) > 0:
             fastest = max(fastest, motion[kind * SIDES + team].speed)
-    haste = _OVERRIDING if books.army < tactics.scouts else tactics.haste
-    for kind in range(len(matchups)):
+    haste = _OVERRIDING if own_team.army < tactics.scouts else tactics.haste
+    for kind in range(len(edges)):
         cost = price(market, kind, team)
         if cost == 0:
             continue
         score = tactics.caprice * random_signed(
-            staff.roster.clock.seed, books.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
+            columns.roster.clock.seed, own_team.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
         )
         score += haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
         score += mix[_EDGE, kind]
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
-        if cost > books.gold + books.income * tactics.patience:
+        if cost > own_team.gold + own_team.income * tactics.patience:
             score = score - (cost + 1.0) * _OVERRIDING * _OVERRIDING
         if score > best:
-            best, books.wanted, books.ordering = score, kind, True
+            best, own_team.wanted, own_team.ordering = score, kind, True
 
 
 @helper
-def _count_mix(staff: GeneralColumns, mix: Mix, team: int) -> None:
+def _count_mix(columns: GeneralColumns, mix: Mix, team: int) -> None:
     """The share of each kind in its own army and in its rivals'. With no enemy in the field, all are equally likely."""
-    kinds, identity = mix.shape[1], staff.bodies.identity
+    kinds, identity = mix.shape[1], columns.bodies.identity
     own, enemies = 0.0, 0.0
     for kind in range(kinds):
         mix[_OWN, kind] = mix[_ENEMY, kind] = mix[_EDGE, kind] = 0.0

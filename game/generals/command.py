@@ -1,32 +1,45 @@
 """The general AI: at its own intervals, each general senses, thinks, gives orders and picks its next unit."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
+from numbers import Real
+from typing import Any
 
 import esper
 import numpy as np
 
 from ...engine.ai.senses import by_position
-from ...engine.ecs import Array, blank, tabulate
+from ...engine.ecs import Array, System, World, blank, tabulate
+from ...engine.errors import InputError
 from ...engine.space.heap import new_heap
 from ..model.frame import Decision
+from ..model.lineup import Lineup
 from ..model.quantities import SIDES
+from ..model.rules import GameRules
 from ..systems.components import Team
-from ..systems.system import System
+from ..systems.plugin import OwningMatch, Plugin
 from .brain import Brain, GeneralRule, MinePickingBrain
-from .buying import Matchups, Mix, choose_unit
-from .plans import Activations, Plans, TacticsRule, Travel
+from .buying import AppraisalRule, Matchups, Mix, choose_unit, matchups
+from .fsm import FsmRule
+from .fuzzy import FuzzyRule
+from .minimax import MinimaxRule
+from .neural import NeuralRule
+from .plans import Activations, CastlesRule, Plans, TacticsRule, Travel
 from .senses import GeneralSenses, sense
 from .site_senses import Districts, SiteReadings, count_districts, new_outlook, scout
 from .sites import size_sites
 from .squad_transfers import Queue
 from .tactics import give_orders
 from .targets import survey
+from .utility import UtilityRule
 
-if TYPE_CHECKING:
-    from ..match.world_setup import Battlefield
+plugin = Plugin()
+plugin.settings("appraisal")(AppraisalRule)
+plugin.settings("castles")(CastlesRule)
+for _brain in (FsmRule, FuzzyRule, NeuralRule, UtilityRule, MinimaxRule):
+    plugin.brain(_brain)
 
 
 @dataclass
@@ -40,42 +53,46 @@ class General:
     extra_senses: tuple[float, ...] = ()  # from plug-ins, as it last thought
 
 
+@plugin.processor()
 class Command(System):
     kernels = (survey,)
     called = (sense, give_orders, choose_unit)
 
-    def __init__(self, world: "Battlefield") -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
-        world.provide(GeneralSenses, blank(GeneralSenses, world.team_count + 1), saved=True)
-        world.provide(Activations, blank(Activations, world.team_count + 1), saved=True)
-        for team, name in enumerate(world.generals, 1):
-            rule = world.rules.generals[name]
+        lineup, rules = world.get(Lineup), world.get(GameRules)
+        world.provide(GeneralSenses, blank(GeneralSenses, lineup.teams + 1), saved=True)
+        world.provide(Activations, blank(Activations, lineup.teams + 1), saved=True)
+        for team, name in enumerate(lineup.generals, 1):
+            rule = rules.generals[name]
             esper.add_component(world.tables[Team].entities[team], General(name, rule, rule.build()))
 
-    def adopt_rules(self) -> None:
-        world = self.world
-        rules = [world.rules.generals[name] for name in world.generals]
-        for team, rule in enumerate(rules, 1):
+    def adopt_rules(self, rules: GameRules) -> None:
+        world, lineup = self.world, self.world.get(Lineup)
+        leaders = [rules.generals[name] for name in lineup.generals]
+        for team, rule in enumerate(leaders, 1):
             general = general_of(world, team)
-            general.name = world.generals[team - 1]
+            general.name = lineup.generals[team - 1]
             if general.rule is not rule and general.rule.model_dump() != rule.model_dump():
                 state, general.rule, general.brain = general.brain.state, rule, rule.build()
                 general.brain.resume(state)
-        slowness = [world.rules.difficulties[level].think_interval for level in world.difficulty]
-        self._intervals = {n + 1: world.ticks_in(rule.think_interval * slowness[n]) for n, rule in enumerate(rules)}
+        slowness = [rules.difficulties[level].think_interval for level in lineup.difficulty]
+        self._intervals = {n + 1: world.ticks_in(rule.think_interval * slowness[n]) for n, rule in enumerate(leaders)}
         self.interval = math.gcd(*self._intervals.values())
-        world[Plans]["commitment"][1:] = [rule.commitment for rule in rules]
+        world[Plans]["commitment"][1:] = [rule.commitment for rule in leaders]
         world[Plans]["graded"][1:] = [general_of(world, team).brain.graded for team in self._intervals]
-        world.provide(TacticsRule, tabulate(TacticsRule, [None, *(rule.tactics for rule in rules)]))
-        world.provide(Matchups, world.rules.matchups)
-        world.provide(Mix, np.zeros((3, len(world.rules.matchups))))
+        world.provide(TacticsRule, tabulate(TacticsRule, [None, *(rule.tactics for rule in leaders)]))
+        world.provide(Matchups, matchups(rules))
+        world.provide(Mix, np.zeros((3, len(matchups(rules)))))
         size_sites(world)
-        self._strategists = {
+        self._added_senses = list(rules.registry.senses.values())
+        self._has_plugins = bool(rules.plugins.names)
+        self._mine_pickers = {
             team for team in self._intervals if isinstance(general_of(world, team).brain, MinePickingBrain)
         }
-        world[Plans]["picks_mines"][1:] = [team in self._strategists for team in self._intervals]
+        world[Plans]["picks_mines"][1:] = [team in self._mine_pickers for team in self._intervals]
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
-        if self._strategists:
+        if self._mine_pickers:
             world.provide(Districts, np.zeros((len(world[Travel]), SIDES)))
             world.provide(SiteReadings, new_outlook(world[Travel]))
             world.bind(count_districts)
@@ -84,22 +101,29 @@ class Command(System):
     def make_room(self, capacity: int) -> None:
         self.world.provide(Queue, new_heap(capacity))
 
-    def attend(self, count: int) -> None:
+    def run_python(self, count: int) -> None:
+        if self._has_plugins:  # their senses and brains may look at esper, and change it
+            self.world.tell_esper()
+        self._let_generals_think()
+        if self._has_plugins:
+            self.world.settle()
+
+    def _let_generals_think(self) -> None:
         world, senses, activations = self.world, self._senses, self._activations
-        if self._strategists and any(world.tick % self._intervals[team] == 0 for team in self._strategists):
+        if self._mine_pickers and any(world.tick % self._intervals[team] == 0 for team in self._mine_pickers):
             world.call(count_districts)
         for team, interval in self._intervals.items():
             general = general_of(world, team)
             if world.tick % interval or not world.call(sense, team, general.since):
                 continue
             brain, before = general.brain, general.brain.state
-            if team in self._strategists:
+            if team in self._mine_pickers:
                 self._let_pick_mine(general, team, senses[team])
-            if world.extra_senses:
-                general.extra_senses = tuple(float(read(team)) for read in world.extra_senses)
-            brain.think(
-                np.append(senses[team], general.extra_senses) if world.extra_senses else senses[team], activations[team]
-            )
+            sensed = senses[team]
+            if self._added_senses:
+                general.extra_senses = tuple(_read(one, world[OwningMatch], team) for one in self._added_senses)
+                sensed = np.append(sensed, general.extra_senses)
+            brain.think(sensed, activations[team])
             world.call(give_orders, team)
             world.call(choose_unit, team)
             if brain.state != before:
@@ -117,11 +141,19 @@ class Command(System):
                 world.call(sense, team, general.since)  # many senses are about the chosen mine
 
 
-def general_of(world: "Battlefield", team: int) -> General:
+def _read(sense: Callable[[Any, int], float], match: object, team: int) -> float:
+    value = sense(match, team)
+    if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
+        place = f"{sense.__code__.co_filename}:{sense.__code__.co_firstlineno}"
+        raise InputError(f"{place}: the sense {sense.__name__} must give a finite number, not {value!r}")
+    return float(value)
+
+
+def general_of(world: World, team: int) -> General:
     return esper.component_for_entity(world.tables[Team].entities[team], General)
 
 
-def senses_of(world: "Battlefield", team: int) -> dict[str, float]:
+def senses_of(world: World, team: int) -> dict[str, float]:
     """What a general sensed when it last thought."""
     general = general_of(world, team)
     values = chain(world[GeneralSenses].item(team), general.extra_senses, repeat(0.0))

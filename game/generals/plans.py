@@ -1,6 +1,6 @@
 """What a general keeps track of: the castles and mines, its plans, and the parameters of its tactics."""
 
-from typing import NamedTuple, NewType
+from typing import Annotated, NamedTuple, NewType
 
 from pydantic import Field
 
@@ -19,6 +19,8 @@ Travel = NewType("Travel", Array)
 
 
 class CastlesRule(Rule):
+    """What counts as being at a castle."""
+
     alarm_radius: PositiveDistance = Field(description="An enemy within this many pixels is attacking the castle.")
     guard_radius: PositiveDistance = Field(description="A unit within this many pixels has arrived at the castle.")
 
@@ -70,21 +72,21 @@ class Activations(Record):
 
 
 class Plans(Packed):
-    graded: bool  # whether activations are shares of the army, or only one is on and takes what it needs
-    picks_mines: bool  # whether its brain does, in place of its tactics
-    commitment: float  # seconds
-    # Sites.
-    home: int
-    muster: int  # where most of its idle units stand, or else home
-    mine: int  # the chosen one
-    enemy_castle: int
-    # Squads.
-    defense: int
-    vanguard: int  # advances on the nearest enemy, where there is no castle to attack or none to return to
-    assault: int  # the post at the enemy castle, or the vanguard
-    rival: int  # team
-    raiding: bool  # whether a party is out for the chosen mine
-    defending: bool  # at its last decision
+    graded: Annotated[bool, "Whether activations are shares of the army, or only one is on and takes what it needs."]
+    picks_mines: Annotated[bool, "Whether its brain picks the mine, in place of its tactics."]
+    commitment: Annotated[float, "Seconds for which its squads hold to an order."]
+    # Sites: positions among the castles and mines of `stage.landscape.sites`, or -1.
+    home: Annotated[int, "The site of its castle that is in most danger, or -1."]
+    muster: Annotated[int, "The site where most of its idle units stand, or else `home`."]
+    mine: Annotated[int, "The site of the mine that it has chosen, or -1."]
+    enemy_castle: Annotated[int, "The site of the castle that it means to attack, or -1."]
+    # Rows of squads.
+    defense: Annotated[int, "The squad that defends its castle."]
+    vanguard: Annotated[int, "The squad that advances on the nearest enemy, where there is no castle to go to."]
+    assault: Annotated[int, "The squad for the enemy castle, or else `vanguard`."]
+    rival: Annotated[int, "The team that it has chosen to attack."]
+    raiding: Annotated[bool, "Whether a party is out for the chosen mine."]
+    defending: Annotated[bool, "Whether it called for defenders at its last decision."]
 
 
 class GeneralColumns(NamedTuple):
@@ -99,32 +101,32 @@ class GeneralColumns(NamedTuple):
 
 
 @helper
-def post_row(staff: GeneralColumns, site: int, team: int) -> int:
-    return staff.sites[site].first_post + team - 1
+def post_row(columns: GeneralColumns, site: int, team: int) -> int:
+    return columns.sites[site].first_post + team - 1
 
 
 @helper
-def post(staff: GeneralColumns, site: int, team: int) -> Squad:
-    return staff.roster.squads[post_row(staff, site, team)]
+def post(columns: GeneralColumns, site: int, team: int) -> Squad:
+    return columns.roster.squads[post_row(columns, site, team)]
 
 
 @helper
-def enemies_at(staff: GeneralColumns, site: int, team: int) -> int:
+def enemies_at(columns: GeneralColumns, site: int, team: int) -> int:
     count = 0
-    for other in range(1, staff.presence.shape[1]):
-        count += staff.presence[site, other]
-    return count - staff.presence[site, team]
+    for other in range(1, columns.presence.shape[1]):
+        count += columns.presence[site, other]
+    return count - columns.presence[site, team]
 
 
 @helper
-def has_foothold(staff: GeneralColumns, site: int, team: int) -> bool:
+def has_foothold(columns: GeneralColumns, site: int, team: int) -> bool:
     """Whether a site is the team's own castle, or a mine where its post has arrived or that stays its own."""
-    place = staff.sites[site]
+    place = columns.sites[site]
     if not place.is_mine:
         return place.owner == team
-    return place.standing and (post(staff, site, team).arrived > 0 or (place.kept and place.owner == team))
+    return place.standing and (post(columns, site, team).arrived > 0 or (place.kept and place.owner == team))
 
 
 @helper
-def is_secure(staff: GeneralColumns, site: int, team: int) -> bool:
-    return has_foothold(staff, site, team) and enemies_at(staff, site, team) == 0
+def is_secure(columns: GeneralColumns, site: int, team: int) -> bool:
+    return has_foothold(columns, site, team) and enemies_at(columns, site, team) == 0

@@ -6,7 +6,7 @@ from typing import Annotated
 from ...engine.ecs import Record, Rows, helper, kernel
 from ...engine.space.grid import length
 from ..systems.components import NOBODY
-from ..systems.health import Health, HealthRule
+from ..systems.health import Health, HealthRule, health_share
 from ..systems.projectiles import Flight
 from .plans import NO_SITE, GeneralColumns, enemies_at, post
 from .squad_transfers import Call, available
@@ -60,7 +60,7 @@ def advantage(own: float, enemy: float) -> float:
 @kernel
 def sense(
     readings: Rows[GeneralSenses],
-    staff: GeneralColumns,
+    columns: GeneralColumns,
     health: Rows[Health],
     health_rules: Rows[HealthRule],
     flights: Rows[Flight],
@@ -68,11 +68,11 @@ def sense(
     since: int,
 ) -> bool:
     """Fill in a general's senses, and say whether it is still in the match."""
-    senses, plans, clock = readings[team], staff.plans[team], staff.roster.clock
-    if not staff.roster.teams[team].alive:
+    senses, plans, clock = readings[team], columns.plans[team], columns.roster.clock
+    if not columns.roster.teams[team].alive:
         return False
-    idle = pick_targets(staff, team)
-    own, enemy = staff.roster.teams[team], staff.roster.teams[plans.rival]
+    idle = pick_targets(columns, team)
+    own, enemy = columns.roster.teams[team], columns.roster.teams[plans.rival]
     senses.time, senses.state_time = clock.tick / clock.rate, (clock.tick - since) / clock.rate
     senses.gold, senses.income, senses.enemy_income = own.gold, own.income, enemy.income
     senses.army, senses.enemy_army, senses.army_advantage = own.army, enemy.army, advantage(own.army, enemy.army)
@@ -80,39 +80,34 @@ def sense(
     for i in range(len(flights)):
         senses.enemy_arrows += flights[i].present and flights[i].team != team
 
-    senses.castle_health = _health_of(staff, health, health_rules, plans.home)
-    senses.enemy_castle_health = _health_of(staff, health, health_rules, plans.enemy_castle)
-    senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(staff, plans.home, team)
+    senses.castle_health = _health_of(columns, health, health_rules, plans.home)
+    senses.enemy_castle_health = _health_of(columns, health, health_rules, plans.enemy_castle)
+    senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(columns, plans.home, team)
     senses.castle_danger = senses.castle_attackers / max(own.army, 1)
-    senses.attackers = staff.roster.squads[plans.assault].members
-    free = available(staff, team, Call.ATTACK.value)
-    senses.attack_ready = senses.attackers > 0 or free >= max(staff.tactics[team].least_attack, 1)
-    _sense_mines(senses, staff, team, idle)
-    _sense_strength(senses, staff, health, health_rules, team)
+    senses.attackers = columns.roster.squads[plans.assault].members
+    free = available(columns, team, Call.ATTACK.value)
+    senses.attack_ready = senses.attackers > 0 or free >= max(columns.tactics[team].least_attack, 1)
+    _sense_mines(senses, columns, team, idle)
+    _sense_strength(senses, columns, health, health_rules, team)
     senses.idle, senses.assault_advantage = idle, advantage(senses.attackers + free, senses.enemy_strength)
     senses.income_advantage = (own.income - enemy.income) / max(own.income + enemy.income, 1.0)
     senses.besiegers = senses.enemy_guards = 0.0
     if plans.enemy_castle != NO_SITE:
-        senses.besiegers = staff.presence[plans.enemy_castle, team]
-        senses.enemy_guards = enemies_at(staff, plans.enemy_castle, team)
+        senses.besiegers = columns.presence[plans.enemy_castle, team]
+        senses.enemy_guards = enemies_at(columns, plans.enemy_castle, team)
     return True
 
 
 @helper
-def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> float:
-    return health[row].current / (rules[health[row].rule].health or 1.0)
-
-
-@helper
-def _health_of(staff: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
-    return 0.0 if site == NO_SITE else health_share(health, rules, staff.sites[site].row)
+def _health_of(columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
+    return 0.0 if site == NO_SITE else health_share(health, rules, columns.sites[site].row)
 
 
 @helper
 def _sense_strength(
-    senses: GeneralSenses, staff: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], team: int
+    senses: GeneralSenses, columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], team: int
 ) -> None:
-    plans, bodies = staff.plans[team], staff.bodies
+    plans, bodies = columns.plans[team], columns.bodies
     senses.strength = senses.enemy_strength = senses.mine_threat = 0.0
     for i in range(len(bodies.identity)):
         if bodies.identity[i].is_unit:
@@ -120,33 +115,33 @@ def _sense_strength(
             senses.strength += share * (side == team)
             senses.enemy_strength += share * (side == plans.rival)
             if side != team and plans.mine != NO_SITE and plans.home != NO_SITE:
-                mine, here = staff.sites[plans.mine], bodies.position[i]
+                mine, here = columns.sites[plans.mine], bodies.position[i]
                 senses.mine_threat += share * (
-                    length(here.x - mine.x, here.y - mine.y) <= staff.sites[plans.home].radius
+                    length(here.x - mine.x, here.y - mine.y) <= columns.sites[plans.home].radius
                 )
     senses.strength_advantage = advantage(senses.strength, senses.enemy_strength)
     senses.party_advantage = advantage(senses.party, senses.mine_threat)
 
 
 @helper
-def _sense_mines(senses: GeneralSenses, staff: GeneralColumns, team: int, idle: int) -> None:
+def _sense_mines(senses: GeneralSenses, columns: GeneralColumns, team: int, idle: int) -> None:
     senses.mines = senses.enemy_mines = senses.free_mines = 0.0
-    for number in range(len(staff.sites)):
-        site = staff.sites[number]
+    for number in range(len(columns.sites)):
+        site = columns.sites[number]
         if site.is_mine and site.standing:
             senses.mines += site.owner == team
             senses.free_mines += site.owner == NOBODY
             senses.enemy_mines += site.owner != team and site.owner != NOBODY
-    plans = staff.plans[team]
+    plans = columns.plans[team]
     senses.mine_chosen = plans.mine != NO_SITE
     senses.party = senses.party_marching = senses.party_at_mine = senses.defenders = senses.mine_distance = 0.0
     if plans.mine != NO_SITE:
-        party = post(staff, plans.mine, team)
+        party = post(columns, plans.mine, team)
         sent = 0 if party.retreating else party.members
         senses.party = sent + (0 if plans.raiding else idle)
         senses.party_marching = plans.raiding and sent > 0 and party.arrived == 0
-        senses.party_at_mine, senses.defenders = party.arrived, enemies_at(staff, plans.mine, team)
-        way = staff.travel[plans.muster, plans.mine]
+        senses.party_at_mine, senses.defenders = party.arrived, enemies_at(columns, plans.mine, team)
+        way = columns.travel[plans.muster, plans.mine]
         senses.mine_distance = way if plans.home != NO_SITE and way < math.inf else 0.0
     senses.mine_attack_advantage = advantage(senses.party, senses.defenders)
     senses.mine_hold_advantage = advantage(senses.party_at_mine, senses.defenders)

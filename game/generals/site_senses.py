@@ -8,10 +8,10 @@ import numpy as np
 from ...engine.ai.senses import by_position, describe_senses
 from ...engine.ecs import Array, Record, Rows, blank, helper, kernel
 from ..systems.components import NOBODY
-from ..systems.health import Health, HealthRule
+from ..systems.health import Health, HealthRule, health_share
 from ..systems.income import IncomeRule
 from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, post
-from .senses import GeneralSenses, health_share
+from .senses import GeneralSenses
 from .targets import is_open, liking
 
 Districts = NewType("Districts", Array)
@@ -54,48 +54,50 @@ def new_outlook(travel: Array) -> SiteReadings:
 
 
 @kernel
-def count_districts(staff: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], districts: Districts) -> None:
-    """Once for all the generals who think in this tick."""
+def count_districts(
+    columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], districts: Districts
+) -> None:
+    """Add up each team's strength near each site, once for all the generals who think in this tick."""
     for site in range(len(districts)):
         for team in range(districts.shape[1]):
             districts[site, team] = 0.0
-    for i in range(len(staff.bodies.identity) if len(districts) else 0):
-        if staff.bodies.identity[i].is_unit:
-            here, least, nearest = staff.bodies.position[i], math.inf, 0
+    for i in range(len(columns.bodies.identity) if len(districts) else 0):
+        if columns.bodies.identity[i].is_unit:
+            here, least, nearest = columns.bodies.position[i], math.inf, 0
             for site in range(len(districts)):
-                squared = (staff.sites[site].x - here.x) ** 2 + (staff.sites[site].y - here.y) ** 2
+                squared = (columns.sites[site].x - here.x) ** 2 + (columns.sites[site].y - here.y) ** 2
                 if squared < least:
                     least, nearest = squared, site
-            districts[nearest, staff.bodies.identity[i].team] += health_share(health, rules, i)
+            districts[nearest, columns.bodies.identity[i].team] += health_share(health, rules, i)
             districts[nearest, NOBODY] += health_share(health, rules, i)
 
 
 @kernel
 def scout(
     outlook: SiteReadings,
-    staff: GeneralColumns,
+    columns: GeneralColumns,
     readings: Rows[GeneralSenses],
     incomes: Rows[IncomeRule],
     districts: Districts,
     team: int,
 ) -> bool:
     """Fill in a general's outlook, and say whether it has one: without a castle there is nothing to plan."""
-    plans, own = staff.plans[team], outlook.plans[0]
+    plans, own = columns.plans[team], outlook.plans[0]
     if plans.home == NO_SITE:
         return False
     own.home, own.muster, own.enemy_castle = plans.home, plans.muster, plans.enemy_castle
     own.mine, own.raiding = plans.mine, plans.raiding
-    for number in range(len(staff.sites)):
-        senses, site, squad = outlook.sites[number], staff.sites[number], post(staff, number, team)
-        senses.distance, senses.home_distance = staff.travel[plans.muster, number], staff.travel[plans.home, number]
-        senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else staff.travel[plans.enemy_castle, number]
-        senses.gold = incomes[staff.bodies.identity[site.row].rule].gold if site.standing else 0.0
+    for number in range(len(columns.sites)):
+        senses, site, squad = outlook.sites[number], columns.sites[number], post(columns, number, team)
+        senses.distance, senses.home_distance = columns.travel[plans.muster, number], columns.travel[plans.home, number]
+        senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else columns.travel[plans.enemy_castle, number]
+        senses.gold = incomes[columns.bodies.identity[site.row].rule].gold if site.standing else 0.0
         senses.owned, senses.enemy_owned = site.owner == team, site.owner != team and site.owner != NOBODY
-        senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(staff, number, team)
+        senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(columns, number, team)
         senses.friends, senses.enemies = districts[number, team], districts[number, NOBODY] - districts[number, team]
         senses.shortfall = max(senses.enemies - readings[team].idle, 0.0)
-        senses.chosen, senses.whim = number == plans.mine, liking(staff, team, number)
-        outlook.open[number] = is_open(staff, number, team) and senses.distance + senses.home_distance < math.inf
+        senses.chosen, senses.whim = number == plans.mine, liking(columns, team, number)
+        outlook.open[number] = is_open(columns, number, team) and senses.distance + senses.home_distance < math.inf
     _count_responders(outlook)
     return True
 

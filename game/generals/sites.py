@@ -1,44 +1,45 @@
 """Sets up what generals think about: the sites, the ways between them, and each team's squads."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...engine.ecs import blank
+from ...engine.ecs import World, blank
+from ..maps.landscape import Landscape
+from ..model.lineup import Lineup
 from ..model.quantities import SIDES, TILE
+from ..model.rules import GameRules
 from ..systems.components import Identity
-from ..systems.distance_fields import NO_FIELD, SiteFields, front_field, site_field
+from ..systems.distance_fields import NO_FIELD, front_field, site_field
 from ..systems.orders import Order, Squad
+from ..systems.squads import form_squads
 from .plans import NO_SITE, Plans, Presence, Site, Travel
 
-if TYPE_CHECKING:
-    from ..match.world_setup import Battlefield
 
-
-def found_sites(world: "Battlefield", rows: list[int]) -> None:
+def make_sites(world: World, rows: list[int]) -> None:
     """Make a site of each of the landscape's castles and mines, whose entities are in `rows`."""
-    landscape, teams = world.landscape, np.arange(1, world.team_count + 1)
+    rules, landscape, teams = world.get(GameRules), world.get(Landscape), np.arange(1, world.get(Lineup).teams + 1)
     sites = blank(Site, len(rows))
     homes = [NO_FIELD] * len(teams)
     for number, place in reversed(list(enumerate(landscape.sites))):
-        if place.team and not world.rules.kind(place.kind).domination:
+        if place.team and not rules.kind(place.kind).domination:
             homes[place.team - 1] = site_field(number)
     for number, (row, place) in enumerate(zip(rows, landscape.sites, strict=True)):
-        kind, site = world.rules.kind(place.kind), sites[number]
+        kind, site = rules.kind(place.kind), sites[number]
         site.row, site.id, site.x, site.y = row, world[Identity]["id"][row], place.x, place.y
         site.is_mine = kind.domination is not None
         at_castle = np.where(teams == place.team, Order.DEFEND_CASTLE, Order.ATTACK_CASTLE)
-        site.first_post = world.form_squads(
-            len(teams), team=teams, order=Order.TAKE_MINE if site.is_mine else at_castle, home_field=homes
+        site.first_post = form_squads(
+            world, len(teams), team=teams, order=Order.TAKE_MINE if site.is_mine else at_castle, home_field=homes
         )[0]
         posts = world[Squad][site.first_post : site.first_post + len(teams)]
         posts["field"], posts["x"], posts["y"] = site_field(number), place.x, place.y
-        posts["target"], posts["target_id"] = row, np.where(posts["order"] == Order.ATTACK_CASTLE, site.id, 0)
+        posts["target_row"], posts["target_id"] = row, np.where(posts["order"] == Order.ATTACK_CASTLE, site.id, 0)
     plans = world[Plans][1:]
     plans["home"] = plans["mine"] = plans["enemy_castle"] = NO_SITE
-    plans["defense"] = world.form_squads(len(teams), team=teams, order=Order.DEFEND_CASTLE, home_field=homes)
-    plans["vanguard"] = world.form_squads(
+    plans["defense"] = form_squads(world, len(teams), team=teams, order=Order.DEFEND_CASTLE, home_field=homes)
+    plans["vanguard"] = form_squads(
+        world,
         len(teams),
         team=teams,
         order=Order.ADVANCE,
@@ -47,18 +48,18 @@ def found_sites(world: "Battlefield", rows: list[int]) -> None:
     )
     world.provide(Site, sites, saved=True)
     world.provide(Presence, np.zeros((len(rows), SIDES), np.int64), saved=True)
-    world.provide(SiteFields, landscape.fields)
     world.provide(Travel, landscape.travel)
 
 
-def size_sites(world: "Battlefield") -> None:
+def size_sites(world: World) -> None:
     """Take each site's radii from the rules."""
-    castles = world.rules.rules.castles
-    for site, place in zip(world[Site], world.landscape.sites, strict=True):
-        kind = world.rules.buildings[place.kind]
+    rules, teams = world.get(GameRules), world.get(Lineup).teams
+    castles = rules.rules.castles
+    for site, place in zip(world[Site], world.get(Landscape).sites, strict=True):
+        kind = rules.buildings[place.kind]
         site.radius = kind.domination.radius if kind.domination else castles.alarm_radius
         site.kept = bool(kind.domination and kind.domination.keep)
-        posts = world[Squad][site.first_post : site.first_post + world.team_count]
+        posts = world[Squad][site.first_post : site.first_post + teams]
         # The far corner of the tiles that touch it.
         posts["clearance"] = clearance = (kind.footprint / 2 + 1) * TILE * math.sqrt(2)
         posts["radius"] = max(clearance, kind.domination.radius if kind.domination else castles.guard_radius)

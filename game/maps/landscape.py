@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,10 +17,8 @@ from ...engine.space.search import Search, new_search
 from ..model.placed_building import PlacedBuilding, square
 from ..model.quantities import MOST_TEAMS, TILE
 from . import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
+from .tables import RulesWithMaps
 from .works import RingBuilding, place_works
-
-if TYPE_CHECKING:
-    from ..rules.rulebook import Rulebook
 
 
 @dataclass(frozen=True)
@@ -35,12 +32,12 @@ class Landscape:
     travel: Array  # [site, site]
 
 
-def lay_out(rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
+def lay_out(rules: RulesWithMaps, scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
     return survey_land(rules, *tiles_and_places(rules, scenario_name, map_name, teams, stretch))
 
 
 def tiles_and_places(
-    rules: "Rulebook", scenario_name: str, map_name: str, teams: int, stretch: float
+    rules: RulesWithMaps, scenario_name: str, map_name: str, teams: int, stretch: float
 ) -> tuple[Array, list[PlacedBuilding]]:
     """The ground, and the map's buildings followed by the scenario's works."""
     scenario, chart = rules.scenarios[scenario_name], rules.maps[map_name]
@@ -59,7 +56,7 @@ def tiles_and_places(
     return tiles, places + place_works(wanted, walking_cost(rules, tiles, places), map_name)
 
 
-def survey_land(rules: "Rulebook", tiles: Array, places: list[PlacedBuilding]) -> Landscape:
+def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]) -> Landscape:
     sites = [place for place in places if rules.buildings[place.kind].is_site]
     if len(sites) * tiles.size > MOST_FIELD_CELLS:
         raise InputError(f"with so many units, tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}")
@@ -80,7 +77,7 @@ def places_on(chart: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> li
     ]
 
 
-def walking_cost(rules: "Rulebook", tiles: Array, places: list[PlacedBuilding]) -> Array:
+def walking_cost(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]) -> Array:
     """[row, column]: the cost of crossing each tile, or 0 where terrain or a building blocks."""
     cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
     for place in places:

@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from statistics import mode
-from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, RulesError, RuleTree
@@ -23,9 +22,7 @@ from .rules import (
     ResolvedMap,
     SitesRule,
 )
-
-if TYPE_CHECKING:
-    from ..rules.rulebook import Rulebook
+from .tables import RulesWithMaps
 
 _MOST_ROW_ERRORS = 10
 _FORMS = ("terrain", "file", "generate")
@@ -37,7 +34,7 @@ _MOVINGAI_LEGEND = {
 }
 
 
-def resolve_maps(rules: "Rulebook", tree: RuleTree) -> Faults:
+def resolve_maps(rules: RulesWithMaps, tree: RuleTree) -> Faults:
     """Give every map its rows and objects."""
     for name, game_map in rules.maps.items():
         for key, message in _resolve(rules, tree, name, game_map):
@@ -46,7 +43,7 @@ def resolve_maps(rules: "Rulebook", tree: RuleTree) -> Faults:
             game_map._warnings = [*game_map.warnings, *_teams_without_castles(rules, name)]
 
 
-def _teams_without_castles(rules: "Rulebook", name: str) -> Iterator[str]:
+def _teams_without_castles(rules: RulesWithMaps, name: str) -> Iterator[str]:
     """A team with no castle cannot play on a map that has castles, so its buildings would never be seen."""
     teams = rules.castle_teams(name)
     for thing in rules.maps[name].objects if teams else ():
@@ -55,7 +52,7 @@ def _teams_without_castles(rules: "Rulebook", name: str) -> Iterator[str]:
             yield f"{found}; add one, or change its team"
 
 
-def _resolve(rules: "Rulebook", tree: RuleTree, name: str, game_map: MapRule) -> Faults:
+def _resolve(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule) -> Faults:
     if faults := list(_form_faults(rules, game_map)):
         yield from faults
     elif game_map.generate:
@@ -86,7 +83,7 @@ def _resolve(rules: "Rulebook", tree: RuleTree, name: str, game_map: MapRule) ->
             yield ("file",), str(error)
 
 
-def _form_faults(rules: "Rulebook", game_map: MapRule) -> Faults:
+def _form_faults(rules: RulesWithMaps, game_map: MapRule) -> Faults:
     forms = [form for form in _FORMS if getattr(game_map, form) is not None]
     if not forms:
         yield (), "needs one of: terrain (rows of symbols), file (a Tiled or MovingAI map), generate (a table)"
@@ -102,7 +99,7 @@ def _form_faults(rules: "Rulebook", game_map: MapRule) -> Faults:
             yield ("legend", key), unknown("terrain", meaning, rules.terrain)
 
 
-def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
+def _kind_faults(rules: RulesWithMaps, table: str, sites: SitesRule) -> Faults:
     for key, kind in sites.kinds.items():
         needs = "vital" if key == "castle" else "domination"
         if kind not in rules.buildings:
@@ -111,7 +108,7 @@ def _kind_faults(rules: "Rulebook", table: str, sites: SitesRule) -> Faults:
             yield (table, key), f"{kind!r} is no {key}, since it has no `{needs}`"
 
 
-def _text_faults(rules: "Rulebook", tree: RuleTree, rows: list[str]) -> Faults:
+def _text_faults(rules: RulesWithMaps, tree: RuleTree, rows: list[str]) -> Faults:
     symbols = {rule.symbol: name for name, rule in rules.terrain.items()}
     if not rows:
         yield ("terrain",), "is empty; write a line of symbols for each row"
@@ -136,7 +133,7 @@ def _text_faults(rules: "Rulebook", tree: RuleTree, rows: list[str]) -> Faults:
             )
 
 
-def _object_faults(rules: "Rulebook", game_map: ResolvedMap) -> Faults:
+def _object_faults(rules: RulesWithMaps, game_map: ResolvedMap) -> Faults:
     """The rows may be ragged. What lies under an object is judged only in those of the usual length."""
     blocking = {rule.symbol: name for name, rule in rules.terrain.items() if rule.cost is None}
     width, height = mode(map(len, game_map.rows)), len(game_map.rows)
@@ -157,7 +154,7 @@ def _object_faults(rules: "Rulebook", game_map: ResolvedMap) -> Faults:
 
 
 def _from_file(
-    rules: "Rulebook", tree: RuleTree, name: str, game_map: MapRule
+    rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule
 ) -> Generator[tuple[Key, str], None, ResolvedMap]:
     key = ("maps", name, "file")
     path = tree.file(key)
@@ -185,7 +182,7 @@ def _from_file(
     return ResolvedMap([], []) if faults or not named else (yield from _with_sites(rules, found, game_map.place))
 
 
-def _movingai_rows(rules: "Rulebook", path: Path, legend: Mapping[str, str]) -> list[str]:
+def _movingai_rows(rules: RulesWithMaps, path: Path, legend: Mapping[str, str]) -> list[str]:
     legend = {key: name for key, name in {**_MOVINGAI_LEGEND, **legend}.items() if name in rules.terrain}
     symbols = {ord(key): rules.terrain[name].symbol for key, name in legend.items()}
     return [row.translate(symbols) for row in movingai.read_movingai(path, LONGEST_SIDE, "".join(legend))]
@@ -202,7 +199,7 @@ def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[K
 
 
 def _with_sites(
-    rules: "Rulebook", game_map: ResolvedMap, asked: PlaceRule | None
+    rules: RulesWithMaps, game_map: ResolvedMap, asked: PlaceRule | None
 ) -> Generator[tuple[Key, str], None, ResolvedMap]:
     """Add castles if it has none, and mines if it has none."""
     place = asked or PlaceRule()

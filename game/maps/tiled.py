@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,9 +17,7 @@ from ...engine.space.tiled_files import OutsideError
 from ..model.quantities import MOST_TEAMS
 from .opened_files import note_map_file
 from .rules import LONGEST_SIDE, ObjectRule, rows_of
-
-if TYPE_CHECKING:
-    from ..rules.rulebook import Rulebook
+from .tables import RulesWithMaps
 
 _ANY, _EMPTY, _LAYER = "*", "empty", "layer:"
 _PROPERTY = "terrain"
@@ -35,7 +32,7 @@ _CLASS_DEFAULT = (
 
 
 class TiledMap:
-    def __init__(self, rules: "Rulebook", name: str, legend: Mapping[str, str], path: Path, root: Path) -> None:
+    def __init__(self, rules: RulesWithMaps, name: str, legend: Mapping[str, str], path: Path, root: Path) -> None:
         self._rules, self._name, self._legend, self._path = rules, name, legend, path
         self._terrains = list(rules.terrain)
         self.warnings: list[str] = []  # `objects` adds to these

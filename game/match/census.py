@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.ecs import Array, Record, Rows, as_named, blank, kernel
+from ...engine.ecs import Array, Kinds, Record, Rows, World, as_named, blank, kernel
 from ..generals.brain import BEHAVIORS
 from ..generals.command import general_of, senses_of
 from ..generals.plans import Activations
 from ..model.frame import Standing
+from ..model.lineup import Lineup
 from ..model.quantities import SIDES
+from ..model.rules import GameRules
 from ..systems.components import Identity, Team
 from ..systems.domination import Domination
 from ..systems.health import Health, HealthRule
 from ..systems.victory import Vital
-from .world_setup import Battlefield
 
 
 class Holdings(Record):
@@ -23,20 +24,21 @@ class Holdings(Record):
     full_health: float
 
 
-def head_count(world: Battlefield) -> list[dict[str, int]]:
+def head_count(world: World) -> list[dict[str, int]]:
     """For each team, from nobody up, its living units by kind."""
     return name_counts(world, _census(world)[1])
 
 
-def name_counts(world: Battlefield, counts: Array) -> list[dict[str, Any]]:
+def name_counts(world: World, counts: Array) -> list[dict[str, Any]]:
+    """From an array [team, kind], each team's units by name. Units are the first kinds."""
     return [
-        {name: count for name, count in zip(world.kinds, row, strict=True) if count and name in world.rules.units}
-        for row in counts[: world.team_count + 1].tolist()
+        {name: count for name, count in zip(world.get(GameRules).units, row, strict=False) if count}
+        for row in counts[: world.get(Lineup).teams + 1].tolist()
     ]
 
 
-def _census(world: Battlefield) -> tuple[Array, Array]:
-    holdings, heads = blank(Holdings, SIDES), np.zeros((SIDES, len(world.kinds)), np.int64)
+def _census(world: World) -> tuple[Array, Array]:
+    holdings, heads = blank(Holdings, SIDES), np.zeros((SIDES, len(world.get(Kinds))), np.int64)
     take_census.unchecked(*map(world.__getitem__, (Identity, Domination, Vital, Health, HealthRule)), holdings, heads)
     return holdings, heads
 
@@ -51,6 +53,7 @@ def take_census(
     holdings: Rows[Holdings],
     heads: Array,
 ) -> None:
+    """Count each team's units by kind and its mines, and add up its castles' health."""
     for i in range(len(identity)):
         who, held = identity[i], holdings[identity[i].team]
         heads[who.team, who.kind] += who.is_unit
@@ -60,7 +63,7 @@ def take_census(
             held.full_health += rules[health[i].rule].health or 0.0
 
 
-def standings_of(world: Battlefield) -> list[Standing]:
+def standings_of(world: World) -> list[Standing]:
     holdings, heads = _census(world)
     standings = []
     for number, army in enumerate(name_counts(world, heads)[1:], 1):

@@ -2,28 +2,26 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.ecs import Array, kernel
-from ...engine.errors import InputError, unknown
+from ...engine.ecs import Array, Kinds, World, kernel
+from ...engine.errors import InputError
 from ...engine.space.grid import Grid, cell_at, center_of, extent
+from ..maps.landscape import Landscape
 from ..model.kinds import UnitRule
-from ..model.quantities import MOST_UNITS
+from ..model.lineup import Army, Lineup
+from ..model.rules import GameRules
 from ..model.scenarios import DeploymentRule
-from ..rules.lineup import Army
-from ..systems.components import Identity
 from ..systems.navigation import Route
+from ..systems.spawning import spawn
 from .manual_orders import detach
-
-if TYPE_CHECKING:
-    from .world_setup import Battlefield
 
 _EDGE = 0.9  # of the field's breadth, that an army may fill
 
 
-class _Block(NamedTuple):
+class _UnitBlock(NamedTuple):
     """Units of one kind, in pixels to the right of the army's middle and back from its front."""
 
     kind: str
@@ -31,13 +29,13 @@ class _Block(NamedTuple):
     back: Array
 
 
-def deploy(world: "Battlefield", armies: list[Army], rule: DeploymentRule) -> None:
-    random = np.random.default_rng(world.luck)
-    width, height = extent(world.landscape.grid)
+def deploy(world: World, armies: list[Army], rule: DeploymentRule) -> None:
+    random = np.random.default_rng(world.seed)
+    width, height = extent(world[Grid])
     for army in armies:
         (x, y), (ahead_x, ahead_y) = _stand(world, army)
         room = _EDGE * min(height / max(abs(ahead_x), 1e-9), width / max(abs(ahead_y), 1e-9))
-        blocks = list(_draw_up(army.counts, world.rules.units, rule, room))
+        blocks = list(_draw_up(army.counts, world.get(GameRules).units, rule, room))
         # At a castle it is the rear rank that has a fixed place.
         shift = max((block.back.max() for block in blocks), default=0) if army.standoff is None else 0
         troops: list[int] = []
@@ -45,32 +43,32 @@ def deploy(world: "Battlefield", armies: list[Army], rule: DeploymentRule) -> No
             noise = (2 * random.random((2, len(right))) - 1) * rule.scatter
             xs = x - ahead_y * right - ahead_x * (back - shift) + noise[0]
             ys = y + ahead_x * right - ahead_y * (back - shift) + noise[1]
-            rows = world.spawn(world.kind_numbers[kind], army.team, *on_open_ground(world.landscape.grid, xs, ys))
+            rows = spawn(world, world.get(Kinds).numbers[kind], army.team, *on_open_ground(world[Grid], xs, ys))
             world[Route]["heading_x"][rows], world[Route]["heading_y"][rows] = ahead_x, ahead_y
             troops += rows
         if troops and army.charge:
             detach(world, troops, "advance", None, until=world.ticks_in(army.charge))
 
 
-def _stand(world: "Battlefield", army: Army) -> tuple[Array, Array]:
+def _stand(world: World, army: Army) -> tuple[Array, Array]:
     """Where an army stands, and the direction that it faces."""
-    middle = np.array(extent(world.landscape.grid)) / 2
-    castle = next((site for site in world.landscape.sites if site.team == army.team), None)
+    middle = np.array(extent(world[Grid])) / 2
+    castle = next((site for site in world.get(Landscape).sites if site.team == army.team), None)
     # Teams without castles stand evenly round the middle, team 1 on the left.
-    angle = math.tau * (army.team - 1) / world.team_count
+    angle = math.tau * (army.team - 1) / world.get(Lineup).teams
     ahead = np.round([math.cos(angle), math.sin(angle)], 9)
     home = np.array([castle.x, castle.y]) if castle else middle - ahead * middle * _EDGE
     if distance := math.sqrt(((middle - home) ** 2).sum()):
         ahead = (middle - home) / distance
     if army.standoff is not None:
         return middle - ahead * army.standoff, ahead
-    clearance = world.rules.buildings[castle.kind].footprint if castle else 0
-    return home + ahead * clearance * world.landscape.grid.tile, ahead
+    clearance = world.get(GameRules).buildings[castle.kind].footprint if castle else 0
+    return home + ahead * clearance * world[Grid].tile, ahead
 
 
 def _draw_up(
     counts: Mapping[str, int], units: Mapping[str, UnitRule], rule: DeploymentRule, room: float
-) -> Iterator[_Block]:
+) -> Iterator[_UnitBlock]:
     kinds = sorted(
         (name for name in counts if counts[name]), key=lambda name: (units[name].is_ranged, units[name].speed)
     )
@@ -86,13 +84,13 @@ def _draw_up(
     for name in kinds:
         if name not in wings:
             right, rank = _ranks(counts[name], breadth - 2 * wing_breadth, pitch[name], rule.regiment)
-            yield _Block(name, right, back + rank)
+            yield _UnitBlock(name, right, back + rank)
             center_edge, back = max(center_edge, right.max() + pitch[name]), back + rank.max() + 2 * pitch[name]
     back = 0.0
     for name in wings:
         right, rank = _ranks((counts[name] + 1) // 2, wing_breadth, pitch[name], rule.regiment)
         right += center_edge + pitch[name] - right.min()
-        yield _Block(name, np.r_[right, -right][: counts[name]], back + np.r_[rank, rank][: counts[name]])
+        yield _UnitBlock(name, np.r_[right, -right][: counts[name]], back + np.r_[rank, rank][: counts[name]])
         back += rank.max() + 2 * pitch[name]
 
 
@@ -104,22 +102,6 @@ def _ranks(count: int, breadth: float, pitch: float, regiment: int) -> tuple[Arr
     lanes = file * math.ceil(files / regiment) // files
     right = (file + lanes) * pitch
     return right - right.max() / 2, rank * pitch
-
-
-def reinforce(world: "Battlefield", unit: str, team: int, at: tuple[float, float], count: int) -> list[int]:
-    """Add units on the open ground nearest to a point, and return their esper entities."""
-    if unit not in world.rules.units:
-        raise InputError(unknown("unit", unit, world.rules.units))
-    if not 1 <= team <= world.team_count:
-        raise InputError(f"this match has teams 1 to {world.team_count}, not {team}")
-    width, height = extent(world.landscape.grid)
-    if not (0 <= at[0] <= width and 0 <= at[1] <= height):
-        raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
-    if not 0 <= count <= MOST_UNITS:
-        raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {count}")
-    place = on_open_ground(world.landscape.grid, np.full(count, float(at[0])), np.full(count, float(at[1])))
-    rows = world.spawn(world.kind_numbers[unit], team, *place)
-    return [world.tables[Identity].entities[row] for row in rows]
 
 
 def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
@@ -134,6 +116,7 @@ def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
 
 @kernel
 def _leave_walls(grid: Grid, xs: Array, ys: Array) -> None:
+    """Move each point that is on a blocked tile to the middle of the nearest open one."""
     rows = len(grid.blocked) // grid.stride
     for i in range(len(xs)):
         x, y, reach = xs[i], ys[i], 1

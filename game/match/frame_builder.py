@@ -1,22 +1,21 @@
-"""Making frames: what a spectator may know, copied out of the world."""
+"""Building a frame: copying what a spectator may know out of the world."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.ecs import Array, Kernel, Rows, blank, helper, kernel
+from ...engine.ecs import Array, Kernel, Rows, World, blank, helper, kernel
 from ..model.frame import Animation, Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView
 from ..systems.behavior import Behavior
 from ..systems.components import Bodies, Identity, exists
-from ..systems.health import Health, HealthRule
+from ..systems.health import Health, HealthRule, health_share
 from ..systems.movement import Motion
 from ..systems.navigation import Mode, Route
 from ..systems.orders import NO_SQUAD, Member, Order, Squad
 from ..systems.projectiles import Flight
 from ..systems.weapons import Weapon, WeaponRule
 from .census import standings_of
-from .world_setup import Battlefield
 
 _PIXELS, _RADIANS, _SECONDS = 1 / 8, 1 / 32, 1 / 128  # steps; powers of two leave the low bytes of a float zero
 
@@ -33,7 +32,7 @@ class FrameColumns(NamedTuple):
     members: Rows[Member]
 
 
-def build_frame(world: Battlefield) -> Frame:
+def build_frame(world: World, costs: dict[str, float]) -> Frame:
     """The present moment, with the events since the last call."""
     happened, world.events = world.events or [], []
     return Frame(
@@ -46,47 +45,52 @@ def build_frame(world: Battlefield) -> Frame:
         events=[event for event in happened if isinstance(event, Event)],
         decisions=[event for event in happened if isinstance(event, Decision)],
         outcome=world[Outcome],
-        costs=world.stopwatch.lap(),
+        costs=costs,
     )
 
 
 @kernel
-def copy_figures(cast: FrameColumns, figures: Rows[Figure]) -> int:
+def copy_figures(columns: FrameColumns, figures: Rows[Figure]) -> int:
+    """Fill in a figure for each unit and building, and return their number."""
     count = 0
-    for i in range(len(cast.bodies.identity)):
-        if not cast.bodies.identity[i].present:
+    for i in range(len(columns.bodies.identity)):
+        if not columns.bodies.identity[i].present:
             continue
         figure, count = figures[count], count + 1
-        who, here, mind, route = cast.bodies.identity[i], cast.bodies.position[i], cast.behaviors[i], cast.routes[i]
+        who, here, mind, route = (
+            columns.bodies.identity[i],
+            columns.bodies.position[i],
+            columns.behaviors[i],
+            columns.routes[i],
+        )
         figure.id, figure.kind, figure.team = who.id, who.kind, who.team
         figure.x, figure.y = _rounded(here.x, _PIXELS), _rounded(here.y, _PIXELS)
-        life = cast.health[i]
-        share = life.current / (cast.health_rules[life.rule].health or 1.0) if life.present else 1.0
+        share = health_share(columns.health, columns.health_rules, i) if columns.health[i].present else 1.0
         figure.health = min(max(share, 0.0), 1.0)  # a plug-in may have set it to anything
         has_order = mind.order != Order.NONE
         figure.state, figure.transition = (mind.state, mind.transition) if has_order else (-1, -1)
-        figure.squad = cast.members[i].squad if cast.members[i].squad != NO_SQUAD else -1
+        figure.squad = columns.members[i].squad if columns.members[i].squad != NO_SQUAD else -1
         is_bound = route.mode == Mode.FOLLOW or route.mode == Mode.TRIP
         goal_x, goal_y = (route.x, route.y) if is_bound else (here.x, here.y)
         figure.goal_x, figure.goal_y = _rounded(goal_x, _PIXELS), _rounded(goal_y, _PIXELS)
         figure.gait, figure.field = route.mode, route.field
-        _pose(cast, i, figure)
+        _pose(columns, i, figure)
     return count
 
 
 @helper
-def _pose(cast: FrameColumns, i: int, figure: Figure) -> None:
-    weapon, walker, here = cast.weapons[i], cast.motion[i], cast.bodies.position[i]
-    dx, dy = cast.routes[i].heading_x, cast.routes[i].heading_y
+def _pose(columns: FrameColumns, i: int, figure: Figure) -> None:
+    weapon, walker, here = columns.weapons[i], columns.motion[i], columns.bodies.position[i]
+    dx, dy = columns.routes[i].heading_x, columns.routes[i].heading_y
     figure.animation = Animation.WALK.value if walker.wish_speed > 0 else Animation.IDLE.value
     figure.target, figure.since_blow = 0, 0.0
-    if exists(cast.bodies, weapon.target, weapon.target_id):
+    if exists(columns.bodies, weapon.target_row, weapon.target_id):
         figure.target = weapon.target_id
         if weapon.attacking:
-            there = cast.bodies.position[weapon.target]
+            there = columns.bodies.position[weapon.target_row]
             dx, dy = there.x - here.x, there.y - here.y
             figure.animation = Animation.ATTACK.value
-            since_blow = max(cast.weapon_rules[weapon.rule].reload - weapon.cooldown, 0.0)
+            since_blow = max(columns.weapon_rules[weapon.rule].reload - weapon.cooldown, 0.0)
             figure.since_blow = _rounded(since_blow, _SECONDS)
     figure.facing = _angle(dx, dy)
 
@@ -105,45 +109,46 @@ def _angle(dx: float, dy: float) -> float:
     return _rounded(math.copysign(math.pi - angle if dx < 0 else angle, dy), _RADIANS)
 
 
-def _copied(world: Battlefield, shown: type, component: type, painter: Kernel[..., int]) -> Array:
-    """A record for each entity that has a component, by rising id. The `painter` must set every field."""
+def _copied(world: World, shown: type, component: type, copier: Kernel[..., int]) -> Array:
+    """A record for each entity that has a component, by rising id. The `copier` must set every field."""
     if shown not in world.resources or len(world[shown]) < len(world[component]):
         world.provide(shown, blank(shown, len(world[component])))
-    records = world[shown][: world.call(painter)]
+    records = world[shown][: world.call(copier)]
     return records.take(records["id"].argsort(kind="stable"))
 
 
 @kernel
-def copy_projectiles(flights: Rows[Flight], missiles: Rows[ProjectileView]) -> int:
+def copy_projectiles(flights: Rows[Flight], views: Rows[ProjectileView]) -> int:
+    """Fill in a view of each projectile, and return their number."""
     count = 0
     for i in range(len(flights)):
         if not flights[i].present:
             continue
-        flight, missile, count = flights[i], missiles[count], count + 1
-        missile.id, missile.kind, missile.team = flight.id, flight.kind, flight.team
-        missile.x, missile.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
-        missile.flown, missile.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
-        missile.facing = _angle(flight.heading_x, flight.heading_y)
+        flight, view, count = flights[i], views[count], count + 1
+        view.id, view.kind, view.team = flight.id, flight.kind, flight.team
+        view.x, view.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
+        view.flown, view.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
+        view.facing = _angle(flight.heading_x, flight.heading_y)
     return count
 
 
-def _squads(world: Battlefield) -> Array:
-    companies = blank(SquadView, len(world[Squad]))
-    return companies[: copy_squads.unchecked(world[Squad], world[Member], companies)]
+def _squads(world: World) -> Array:
+    views = blank(SquadView, len(world[Squad]))
+    return views[: copy_squads.unchecked(world[Squad], world[Member], views)]
 
 
 @kernel
-def copy_squads(squads: Rows[Squad], members: Rows[Member], companies: Rows[SquadView]) -> int:
-    """`companies` has a row for each squad. Those with members end up first, and their number is returned."""
+def copy_squads(squads: Rows[Squad], members: Rows[Member], views: Rows[SquadView]) -> int:
+    """`views` has a row for each squad. Those with members end up first, and their number is returned."""
     for i in range(len(members)):
-        companies[members[i].squad].members += 1
+        views[members[i].squad].members += 1
     count = 0
     for row in range(NO_SQUAD + 1, len(squads)):
-        squad, company, size = squads[row], companies[count], companies[row].members
+        squad, view, size = squads[row], views[count], views[row].members
         if size:
-            company.id, company.members = row, size
-            company.team, company.order, company.state = squad.team, squad.order, squad.state
-            company.x, company.y = _rounded(squad.meet_x, _PIXELS), _rounded(squad.meet_y, _PIXELS)
-            company.goal_x, company.goal_y = _rounded(squad.x, _PIXELS), _rounded(squad.y, _PIXELS)
+            view.id, view.members = row, size
+            view.team, view.order, view.state = squad.team, squad.order, squad.state
+            view.x, view.y = _rounded(squad.meet_x, _PIXELS), _rounded(squad.meet_y, _PIXELS)
+            view.goal_x, view.goal_y = _rounded(squad.x, _PIXELS), _rounded(squad.y, _PIXELS)
             count += 1
     return count

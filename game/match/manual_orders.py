@@ -1,49 +1,63 @@
 """Squads that take their order from a scenario or a program, and not from their general."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from ...engine.ecs import World
 from ...engine.errors import InputError, unknown
 from ..generals.plans import Plans, Site
+from ..model.quantities import TILE
+from ..model.rules import GameRules
 from ..systems.components import Identity
 from ..systems.distance_fields import front_field
 from ..systems.orders import ORDERS, Member, Order, Squad
+from ..systems.squads import form_squads
 
-if TYPE_CHECKING:
-    from .world_setup import Battlefield
+Target: TypeAlias = int | tuple[float, float] | None
+"""The row of a unit or building, or a point."""
 
 _FOREVER = np.iinfo(np.int64).max
 _ORDERS = {**ORDERS, "hold": Order.NONE}
 
 
-def detach(world: "Battlefield", rows: list[int], name: str, target: int | None, until: int = _FOREVER) -> None:
-    """Make one squad of the units in `rows`, independent until a tick. `target` is the row of its goal."""
-    identity = world[Identity]
+def detach(world: World, rows: list[int], name: str, target: Target, until: int = _FOREVER) -> None:
+    """Make one squad of the units in `rows`, which their general leaves alone until a tick."""
     if name not in _ORDERS:
         raise InputError(unknown("order", name, _ORDERS))
-    order, teams = _ORDERS[name], set(identity["team"][rows].tolist())
-    if len(teams) != 1 or not identity["is_unit"][rows].all():
+    order, teams = _ORDERS[name], set(world[Identity]["team"][rows].tolist())
+    if len(teams) != 1 or not world[Identity]["is_unit"][rows].all():
         raise InputError("a squad needs one or more units, all of one team")
     team = teams.pop()
     home_field = world[Squad]["home_field"][world[Plans]["vanguard"][team]]
-    goal: dict[str, object] = {}
-    if order == Order.ADVANCE:
-        goal = {"field": front_field(team)}
-    elif order != Order.NONE:
-        if target is None:
-            raise InputError(f"the order {name!r} needs a target")
-        if order in (Order.ATTACK_ENEMY, Order.ATTACK_CASTLE):
-            if identity["team"][target] == team:
-                raise InputError("a squad cannot attack its own team")
-            goal = {"target": target, "target_id": identity["id"][target]}
-        if order != Order.ATTACK_ENEMY:
-            posts = world[Site]["first_post"][world[Site]["id"] == identity["id"][target]]
-            if not len(posts):
-                raise InputError(f"the target of {name!r} must be a mine or a castle")
-            goal |= {key: world[Squad][key][posts[0]] for key in ("field", "x", "y", "clearance", "radius")}
-    (squad,) = world.form_squads(1, team=team, order=order, home_field=home_field, independent_until=until, **goal)
+    goal = _goal(world, order, team, target, len(rows))
+    (squad,) = form_squads(world, team=team, order=order, home_field=home_field, independent_until=until, **goal)
     members = world[Member]
     members["squad"][rows], members["pace"][rows] = squad, math.inf
     members["arrived"][rows] = members["fought"][rows] = members["meeting"][rows] = False
+
+
+def _goal(world: World, order: Order, team: int, target: Target, size: int) -> dict[str, Any]:
+    """The fields of a squad that say where it goes."""
+    name, identity = order.name.lower(), world[Identity]
+    if order in (Order.NONE, Order.ADVANCE):
+        return {"field": front_field(team)} if order == Order.ADVANCE else {}
+    if order == Order.MOVE:
+        if not isinstance(target, tuple):
+            raise InputError("the order 'move' needs a point as its target, such as (400, 300)")
+        depth = world.get(GameRules).rules.formation.spacing * math.sqrt(size)  # as much room as it marches in
+        return {"x": target[0], "y": target[1], "clearance": max(depth, TILE / 2), "radius": max(2 * depth, TILE)}
+    if not isinstance(target, int):
+        raise InputError(f"the order {name!r} needs a target: a living unit or building")
+    goal: dict[str, Any] = {}
+    if order in (Order.ATTACK_ENEMY, Order.ATTACK_CASTLE):
+        if identity["team"][target] == team:
+            raise InputError("a squad cannot attack its own team")
+        goal = {"target_row": target, "target_id": identity["id"][target]}
+    if order != Order.ATTACK_ENEMY:
+        posts = world[Site]["first_post"][world[Site]["id"] == identity["id"][target]]
+        if not len(posts):
+            raise InputError(f"the target of {name!r} must be a mine or a castle")
+        goal |= {key: world[Squad][key][posts[0]] for key in ("field", "x", "y", "clearance", "radius")}
+    return goal

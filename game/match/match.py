@@ -2,12 +2,14 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from numbers import Integral
-from typing import NamedTuple, Self
+from operator import index
+from typing import Any, Self
 
 import esper
 
@@ -16,28 +18,21 @@ from ...engine.errors import InputError, check_lists, unknown
 from ..maps import AskedMap
 from ..maps.landscape import Landscape
 from ..model.frame import Frame, Outcome
+from ..model.lineup import Lineup
 from ..model.result import Result
-from ..rules.lineup import Lineup, line_up
 from ..rules.rulebook import Rulebook
 from ..systems.components import Identity
+from ..systems.spawning import rows_of
 from ..systems.victory import count_teams
-from .deployment import deploy, reinforce
+from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
+from .deployment import deploy
 from .frame_builder import build_frame
-from .manual_orders import detach
 from .reloading import RestartNeededError, obstacles, take_on
+from .simulation import Simulation, new_world
 from .stage import Stage
 from .summary import sum_up
-from .world_setup import Battlefield
 
 LARGEST_SEED = 2**63 - 1
-
-
-class Input(NamedTuple):
-    """What entered a running match from outside. With the first rules and the seed, these reproduce it."""
-
-    tick: int
-    rules: Rulebook
-    generals: list[str]
 
 
 @dataclass(frozen=True)
@@ -45,12 +40,11 @@ class MatchSnapshot:
     """A match's state at one tick, with the rules that it had then."""
 
     state: Snapshot
-    lineup: Lineup
-    generals: list[str]
-    seed: int
+    start: object  # what tells one match from another
     rules: Rulebook
     landscape: Landscape
-    inputs: list[Input]
+    lineup: Lineup
+    inputs: list[MatchCommand]
 
 
 class Match:
@@ -78,21 +72,27 @@ class Match:
         if not isinstance(seed, Integral) or not 0 <= seed <= LARGEST_SEED:
             raise InputError(f"a seed must be a whole number from 0 to {LARGEST_SEED}, not {seed!r}")
         check_lists(generals=generals, difficulty=difficulty)
+        rules.plugins.check_playable()
         self._asked = scenario, map, generals, units, armies, difficulty
-        rules, lineup, landscape = self._set_up(rules)
-        self.world = Battlefield(rules, landscape, lineup, int(seed))
-        self.inputs: list[Input] = []
-        self._lineup = lineup
+        rules, self._lineup = rules.line_up(*self._asked)
+        landscape = rules.landscape(self._lineup)
+        self.seed = int(seed)
+        self.inputs: list[MatchCommand] = []
+        """The log of commands from outside."""
         self._starting_gold = rules.rules.starting_gold
-        self._cpu_seconds = 0.0
+        self.cpu_seconds = 0.0
+        self._is_running = True  # what a plug-in does meanwhile is no command: it will do the same again
+        self.world = new_world(rules, self.seed, self)
         try:
-            deploy(self.world, lineup.armies, self.rules.scenarios[scenario].deployment)
-            rules.plugins.join(self)
+            self._simulation = Simulation(self.world, rules, landscape, self._lineup)
+            deploy(self.world, self._lineup.armies, rules.scenarios[scenario].deployment)
+            self._simulation.add_python_processors()
         except Exception as error:
             self.close()
             rules.plugins.blame(error)
             raise
         self.world.call(count_teams)
+        self._is_running = False
 
     def __enter__(self) -> Self:
         self.world.enter()
@@ -108,7 +108,7 @@ class Match:
     @property
     def rules(self) -> Rulebook:
         """Its rules now, with the scenario's overrides."""
-        return self.world.rules
+        return self._simulation.rules
 
     @property
     def tick(self) -> int:
@@ -128,45 +128,32 @@ class Match:
     def stepping(self) -> Iterator[Callable[[float], None]]:
         """A cheaper `step`, for a block that calls it often. Until the block ends, esper may be out of date."""
         try:
-            yield partial(self._timed, self.world.play)
+            yield partial(self._timed, self._simulation.play)
         finally:
             self._timed(self.world.tell_esper)
 
     @exclusive
     def _timed(self, work: Callable[..., None], *ticks: float) -> None:
         self.world.enter()
-        started = time.thread_time()
+        started, self._is_running = time.thread_time(), True
         try:
             work(*ticks)
         except Exception as error:
             self.rules.plugins.blame(error)
             raise
-        self._cpu_seconds += time.thread_time() - started
+        finally:
+            self._is_running = False
+        self.cpu_seconds += time.thread_time() - started
 
     @exclusive
     def run(self, ticks: int | None = None) -> Result:
         """Play to the end, or for at most `ticks` more."""
         self.step(math.inf if ticks is None else ticks)
-        return sum_up(self.world, self._cpu_seconds)
+        return sum_up(self.world, self.seed, self.cpu_seconds)
 
     @cached_property
     def stage(self) -> Stage:
-        rules, lineup = self.rules, self._lineup
-        return Stage(
-            rules=rules,
-            scenario=lineup.scenario,
-            map=lineup.map,
-            seed=self.world.seed,
-            generals=self.world.generals,
-            difficulty=lineup.difficulty,
-            tiles=self.world.landscape.tiles,
-            terrains=list(rules.terrain),
-            landscape=self.world.landscape,
-            kinds=list(self.world.kinds),
-            states=rules.unit_machines.states,
-            transitions=rules.unit_machines.transitions,
-            squad_states=rules.squad_machines.states,
-        )
+        return Stage.of(self.rules, self.world.get(Lineup), self.world.get(Landscape), self.seed)
 
     @property
     def sizes(self) -> tuple[int | None, list[dict[str, int]] | None]:
@@ -178,12 +165,67 @@ class Match:
     def frame(self) -> Frame:
         """The present moment, with all that has happened since the last frame. Nothing is kept before the first."""
         self.world.enter()
-        return build_frame(self.world)
+        costs = self._simulation.loop.costs
+        self.time_systems(costs is not None)
+        return build_frame(self.world, dict(costs or {}))
 
-    @exclusive
     def time_systems(self, on: bool) -> None:
         """Start or stop measuring `Frame.costs`, which changes nothing in the match."""
-        self.world.stopwatch.watch([*self.world.systems, *self.world.extra_systems] if on else [])
+        self._simulation.loop.costs = Counter() if on else None
+
+    @exclusive
+    def snapshot(self) -> MatchSnapshot:
+        world = self.world
+        terms = self.rules, world.get(Landscape), world.get(Lineup)
+        return MatchSnapshot(take_snapshot(world), self._start, *terms, list(self.inputs))
+
+    @exclusive
+    @collector_paused()
+    def restore(self, snapshot: MatchSnapshot) -> None:
+        """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
+        if snapshot.start != self._start or any(obstacles(self.world, snapshot.rules, snapshot.landscape)):
+            raise InputError("that snapshot is of another match")
+        self._simulation.set_rules(snapshot.rules, snapshot.landscape, snapshot.lineup)
+        restore_snapshot(self.world, snapshot.state)
+        self._simulation.start_systems()
+        self.inputs = list(snapshot.inputs)
+        vars(self).pop("stage", None)
+
+    @exclusive
+    def entity(self, body_id: int) -> int | None:
+        """The esper entity of the unit or building with this `Identity.id`, or None if it is no longer there."""
+        self.world.enter()
+        self.world.follow_esper()
+        return next(iter(self._entities(rows_of(self.world, [body_id]))), None)
+
+    def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
+        """Add units on the open ground nearest to a point, and return their esper entities."""
+        return self._entities(self.apply(SpawnCommand(self.tick, unit, index(team), _point(at), index(count))))
+
+    def buy(self, unit: str, team: int, count: int = 1) -> None:
+        """Pay for units with a team's gold. Its castles make them next, ahead of what its general wants."""
+        self.apply(BuyCommand(self.tick, unit, index(team), index(count)))
+
+    @exclusive
+    def order(self, units: Iterable[int], order: str, target: int | tuple[float, float] | None = None) -> None:
+        """Put units of one team in a squad of their own, which their general leaves alone.
+
+        `target` is the esper entity of the mine, castle or enemy, or for `move` a point. `advance` needs none, and
+        `hold` is no order at all.
+        """
+        self.world.enter()
+        check_lists(units=units)
+        members = list(map(_identity_of, units))
+        if len(teams := {one.team for one in members}) != 1:
+            raise InputError("a squad needs one or more units, all of one team")
+        aim = (
+            _point(target)
+            if order == "move" and target is not None
+            else None
+            if target is None
+            else _identity_of(target).id
+        )
+        self.apply(OrderCommand(self.tick, teams.pop(), [one.id for one in members], order, aim))
 
     @exclusive
     def reload(self, rules: Rulebook, generals: Sequence[str] | None = None) -> bool:
@@ -191,78 +233,64 @@ class Match:
 
         If they cannot apply to a running match, it raises `RestartNeededError` and nothing changes.
         """
-        ours, lineup, landscape = self._set_up(rules)
-        leaders = list(generals or self.world.generals)
-        if len(leaders) != self.world.team_count:
-            raise InputError(f"this match needs {self.world.team_count} generals, not {len(leaders)}")
+        world, (ours, lineup) = self.world, rules.line_up(*self._asked)
+        landscape, leaders = ours.landscape(lineup), list(generals or world.get(Lineup).generals)
+        if len(leaders) != self._lineup.teams:
+            raise InputError(f"this match needs {self._lineup.teams} generals, not {len(leaders)}")
         for name in leaders:
             if name not in ours.generals:
                 raise InputError(unknown("general", name, ours.generals))
-        self.world.enter()
-        self.world.settle()
-        reasons = list(obstacles(self.world, ours, landscape))
+        world.enter()
+        world.settle()
+        reasons = list(obstacles(world, ours, landscape))
         if (lineup.generals, lineup.difficulty) != (self._lineup.generals, self._lineup.difficulty):
             reasons.append("the scenario has other generals or handicaps")
         if ours.plugins != self.rules.plugins:
             reasons.append("the plug-ins have changed")
         if reasons:
             raise RestartNeededError("; ".join(reasons))
-        self.world.generals = leaders
-        take_on(self.world, ours, landscape)
-        self.inputs.append(Input(self.tick, rules, leaders))
+        take_on(self._simulation, ours, landscape, replace(self._lineup, generals=leaders))
+        self._log(ReloadCommand(self.tick, rules, leaders))
         vars(self).pop("stage", None)
         return (lineup, ours.rules.starting_gold) != (self._lineup, self._starting_gold)
 
     @exclusive
-    def snapshot(self) -> MatchSnapshot:
-        world = self.world
-        terms = self._lineup, world.generals, world.seed, world.rules, world.landscape
-        return MatchSnapshot(take_snapshot(world), *terms, list(self.inputs))
-
-    @exclusive
-    @collector_paused()
-    def restore(self, moment: MatchSnapshot) -> None:
-        """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
-        world = self.world
-        same_start = (moment.lineup, moment.seed, moment.rules.plugins) == (
-            self._lineup,
-            world.seed,
-            self.rules.plugins,
-        )
-        if not same_start or any(obstacles(world, moment.rules, moment.landscape)):
-            raise InputError("that snapshot is of another match")
-        world.generals = moment.generals
-        world.set_rules(moment.rules, moment.landscape)
-        restore_snapshot(world, moment.state)
-        world.start_systems()
-        self.inputs = list(moment.inputs)
-        vars(self).pop("stage", None)
-
-    @exclusive
-    def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
-        """Add units on the open ground nearest to a point, and return their esper entities."""
+    def apply(self, command: MatchCommand) -> list[int]:
+        """Carry out a command now, such as one of another match's `inputs`. It returns the rows that it concerned."""
+        if isinstance(command, ReloadCommand):
+            self.reload(command.rules, command.generals)
+            return []
         self.world.enter()
-        return reinforce(self.world, unit, team, at, count)
+        self.world.follow_esper()
+        rows = command.apply(self.world)
+        self._log(replace(command, tick=self.tick))
+        return rows
 
-    @exclusive
-    def order(self, units: Iterable[int], order: str, target: int | None = None) -> None:
-        """Put units of one team in a squad of their own, which their general leaves alone.
+    def _log(self, command: MatchCommand) -> None:
+        if not self._is_running:
+            self.inputs.append(command)
 
-        `target` is the esper entity of the mine, castle or enemy. `advance` needs none, and `hold` is no order at all.
-        """
-        self.world.enter()
-        check_lists(units=units)
-        detach(self.world, list(map(_row_of, units)), order, None if target is None else _row_of(target))
+    def _entities(self, rows: list[int]) -> list[int]:
+        return [self.world.tables[Identity].entities[row] for row in rows]
 
-    def _set_up(self, rules: Rulebook) -> tuple[Rulebook, Lineup, Landscape]:
-        scenario, asked_map, generals, units, armies, difficulty = self._asked
-        rules, map_name = rules.with_map(asked_map)
-        rules = rules.for_scenario(scenario)
-        lineup = line_up(rules, scenario, map_name, generals, units, armies, difficulty)
-        return rules, lineup, rules.landscape(lineup.scenario, lineup.map, len(lineup.generals), lineup.stretch)
+    @property
+    def _start(self) -> object:
+        return self._lineup, self.seed, self.rules.plugins
 
 
-def _row_of(entity: int) -> int:
-    if not esper.entity_exists(entity) or not esper.has_component(entity, Identity):
+def _identity_of(entity: Any) -> Identity:
+    if (
+        not isinstance(entity, Integral)
+        or not esper.entity_exists(int(entity))
+        or not esper.has_component(int(entity), Identity)
+    ):
         raise InputError(f"{entity!r} is not the esper entity of a living unit or building")
-    return esper.component_for_entity(entity, Identity).row
+    return esper.component_for_entity(int(entity), Identity)
+
+
+def _point(at: Any) -> tuple[float, float]:
+    try:
+        x, y = map(float, at)
+    except (TypeError, ValueError):
+        raise InputError(f"a point is two numbers, such as (400, 300), not {at!r}") from None
+    return x, y

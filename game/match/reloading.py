@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...engine.ai.machine import NO_TRANSITION, Machines
-from ...engine.ecs import Array
+from ...engine.ecs import Array, Kinds, World
 from ...engine.errors import InputError
 from ..maps.landscape import Landscape
+from ..model.lineup import Lineup
 from ..model.quantities import SIDES
+from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behavior, FirstStates
 from ..systems.components import Identity, Team
@@ -16,9 +18,10 @@ from ..systems.health import Health, HealthRule
 from ..systems.orders import Order, Squad
 from ..systems.production import Production
 from ..systems.projectiles import Flight
+from ..systems.spawning import attach_tables
 from ..systems.squads import FirstSquadStates
 from ..systems.tallies import BY_KIND
-from .world_setup import TRAITS, Battlefield
+from .simulation import Simulation
 
 _GONE = -1
 
@@ -27,34 +30,34 @@ class RestartNeededError(InputError):
     """The new rules are sound, but a running match cannot take them on."""
 
 
-def obstacles(world: Battlefield, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
+def obstacles(world: World, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
     """What has changed among the things that stay the same for a whole match."""
-    old = world.landscape
+    old, old_rules = world.get(Landscape), world.get(GameRules)
     if rules.rules.tick_rate != world.tick_rate:
         yield "the tick rate has changed"
-    if rules.rules.salt != world.rules.rules.salt:
+    if rules.rules.salt != old_rules.rules.salt:
         yield "the salt has changed"
-    drawn = np.array(list(world.rules.terrain))[old.tiles], np.array(list(rules.terrain))[landscape.tiles]
+    drawn = np.array(list(old_rules.terrain))[old.tiles], np.array(list(rules.terrain))[landscape.tiles]
     if not np.array_equal(*drawn) or not all(map(np.array_equal, old.grid, landscape.grid)):
         yield "the map or its terrain has changed"
     elif (old.sites, old.other_buildings) != (landscape.sites, landscape.other_buildings):
         yield "the map's buildings have changed"
-    elif any(bool(world.kinds[at.kind].domination) != bool(rules.kinds[at.kind].domination) for at in old.sites):
+    elif any(bool(old_rules.kinds[at.kind].domination) != bool(rules.kinds[at.kind].domination) for at in old.sites):
         yield "a castle has become a mine, or a mine a castle"
 
 
-def take_on(world: Battlefield, rules: Rulebook, landscape: Landscape) -> None:
+def take_on(simulation: Simulation, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
     """Switch to rules that have no `obstacles`."""
-    old = world.rules
+    world, old = simulation.world, simulation.rules
     _dismiss(world, [number for number, name in enumerate(old.units) if name not in rules.units])
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
     _renumber_kinds(world, _renumbering(list(old.kinds), list(rules.kinds)), len(rules.kinds))
-    world.set_rules(rules, landscape)
+    simulation.set_rules(rules, landscape, lineup)
     # Each keeps its share of health.
     health["current"] *= world[HealthRule]["health"][health["rule"]] / np.where(health["present"], was, 1)
     _refit(world, old)
-    world.start_systems()
+    simulation.start_systems()
 
     minds, squads = world[Behavior], world[Squad]
     firsts = world[FirstStates][minds["rule"], minds["order"]]
@@ -68,7 +71,7 @@ def take_on(world: Battlefield, rules: Rulebook, landscape: Landscape) -> None:
     )
 
 
-def _dismiss(world: Battlefield, kinds: list[int]) -> None:
+def _dismiss(world: World, kinds: list[int]) -> None:
     """Units that are no longer in the rules leave the field, with their shots."""
     for component in (Identity, Flight):
         column = world[component]
@@ -81,7 +84,7 @@ def _renumbering(old: Sequence[object], new: Sequence[object]) -> Array:
     return np.array([numbers.get(name, _GONE) for name in old], np.int64)
 
 
-def _renumber_kinds(world: Battlefield, numbers: Array, count: int) -> None:
+def _renumber_kinds(world: World, numbers: Array, count: int) -> None:
     kept = numbers != _GONE
     for tally, number in BY_KIND.items():
         renumbered = np.zeros((SIDES, count), number)
@@ -92,23 +95,23 @@ def _renumber_kinds(world: Battlefield, numbers: Array, count: int) -> None:
     for component, field in ((Identity, "kind"), (Flight, "kind"), (Production, "kind"), (Team, "wanted")):
         column = world[component]
         column[field] = numbers[column[field]] * column["present"]
-    for component in (Identity, Flight, *TRAITS):
+    for component in (Identity, Flight, *world.get(Kinds).traits):
         column = world[component]
         kind, side = np.divmod(column["rule"], SIDES)
         column["rule"] = (numbers[kind] * SIDES + side) * column["present"]
 
 
-def _refit(world: Battlefield, old: Rulebook) -> None:
+def _refit(world: World, old: Rulebook) -> None:
     """Give living entities the traits that their kind has gained, and take away those that it has lost."""
     identity = world[Identity]
     for rule in np.unique(identity["rule"][identity["present"]]).tolist():
-        kind, side = divmod(rule, SIDES)
-        name, parts = list(world.kinds)[kind], dict(world.prototype(kind, side))
+        kind = rule // SIDES
+        name, parts = world.get(Kinds).names[kind], dict(world.get(Kinds).parts(world, rule))
         rows = np.flatnonzero(identity["present"] & (identity["rule"] == rule)).tolist()
-        for trait in TRAITS:
+        for trait in world.get(Kinds).traits:
             if bool(getattr(old.kinds[name], trait.key, None)) != (trait in parts):
                 world.refit(trait, rows, parts.get(trait))
-        world.add_extras(kind, rows, replacing=True)
+        attach_tables(world, kind, rows)
 
 
 def _carry_states(states: Array, firsts: Array, old: Machines, new: Machines) -> Array:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..model.lineup import Lineup
 from ..model.result import Result
 from ..rules.rulebook import Rulebook
 from .match import Match
@@ -18,6 +19,10 @@ class MatchSpec:
     units: int | None = None
     armies: list[dict[str, int]] | None = None
     difficulty: list[str] | None = None
+
+    def lineup(self, rules: Rulebook) -> Lineup:
+        """Who would play, where and with what, without starting the match."""
+        return rules.line_up(self.scenario, self.map, self.generals, self.units, self.armies, self.difficulty)[1]
 
     def start(self, rules: Rulebook) -> Match:
         return Match(rules, **vars(self))

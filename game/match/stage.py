@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...engine.ecs import Array
 from ..maps.landscape import Landscape
+from ..model.lineup import Lineup
 from ..rules.rulebook import Rulebook
 
 
@@ -24,3 +25,21 @@ class Stage:
     states: list[tuple[str, str]]  # (behavior, state)
     transitions: list[tuple[str, str]]  # (behavior, row)
     squad_states: list[tuple[str, str]]
+
+    @classmethod
+    def of(cls, rules: Rulebook, lineup: Lineup, landscape: Landscape, seed: int) -> "Stage":
+        return cls(
+            rules=rules,
+            scenario=lineup.scenario,
+            map=lineup.map,
+            seed=seed,
+            generals=lineup.generals,
+            difficulty=lineup.difficulty,
+            tiles=landscape.tiles,
+            terrains=list(rules.terrain),
+            landscape=landscape,
+            kinds=list(rules.kinds),
+            states=rules.unit_machines.states,
+            transitions=rules.unit_machines.transitions,
+            squad_states=rules.squad_machines.states,
+        )

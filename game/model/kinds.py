@@ -1,47 +1,34 @@
-"""Units and buildings. Each table in one is a component, and what it can do follows from those alone."""
+"""Units and buildings. These are the keys that belong to no mechanic; each mechanic adds its own to them."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
-from ..systems.domination import DominationRule
-from ..systems.healing import AuraRule, RegenerationRule
-from ..systems.health import HealthRule
-from ..systems.income import IncomeRule
-from ..systems.movement import MotionRule
-from ..systems.orders import OrderName
-from ..systems.production import PriceRule, ProductionRule
-from ..systems.sight import SightRule
-from ..systems.weapons import WeaponRule
+from ...engine.rules import Rule
 from .quantities import TILE, PositiveAmount
 
 
-class KindRule(HealthRule, SightRule):
+class ExtensibleRule(Rule):
+    """A table that gains keys from mechanics and plug-ins when the schema is built."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any: ...
+
+
+class KindRule(ExtensibleRule):
     sprite: str = Field(description="Its sheet, under `sprites`.")
-    vital: bool = Field(
-        default=False, description="Makes it a castle: a team that had any is out when all have fallen."
-    )
-    weapon: WeaponRule | None = Field(default=None, description="Lets it attack what it sees.")
-    regeneration: RegenerationRule | None = Field(default=None, description="Makes it heal by itself.")
-    aura: AuraRule | None = Field(default=None, description="Makes it heal the friends around it.")
-    domination: DominationRule | None = Field(default=None, description="Makes it a mine: it changes hands.")
-    income: IncomeRule | None = Field(default=None, description="Makes it pay its team.")
-    production: ProductionRule | None = Field(default=None, description="Lets it make the units that its general buys.")
 
     @property
     def is_ranged(self) -> bool:
         return bool(self.weapon and self.weapon.projectile)
 
 
-class UnitRule(KindRule, MotionRule, PriceRule):
-    health: Annotated[PositiveAmount, Field(description="Hit points.")]  # pyright: ignore
-    behaviors: dict[OrderName, str] = Field(
-        default={},
-        description="Its own machine, under `behaviors`, for any order. Others use the one named after them.",
-    )
+class UnitRule(KindRule):
+    health: PositiveAmount = Field(description="Hit points.")  # a building may have none
 
     def behavior_for(self, order: str) -> str:
-        return next((machine for name, machine in self.behaviors.items() if name == order), order)
+        return self.behaviors.get(order, order)
 
 
 class BuildingRule(KindRule):

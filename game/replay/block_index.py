@@ -1,15 +1,16 @@
-"""What is where in a replay's file, and reading it with suspicion."""
+"""The index of a replay's blocks, which is checked as it is read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from ...engine.errors import InputError
 from ...engine.record.blocks import BlockEntry, BlockFile, DamagedError, Signature
 from ...engine.rules import RulesError, dotted
+from ..match.commands import FieldCommand
 from ..match.stage import Stage
 from ..model.frame import Frame
 from .art_store import ART, ArtStore
@@ -17,14 +18,15 @@ from .frame_checks import check_frames
 from .frame_packing import MOST_FRAMES, unpack_frames
 from .stage_record import StageRecord
 
-SIGNATURE = Signature("Crenel replay", 1)
-MOST_ACTS = 1_000
-ACT, REEL, END = b"ACT ", b"REEL", b"END "
-ACTS = TypeAdapter(StageRecord)
+SIGNATURE = Signature("Crenel replay", 2)
+MOST_RELOADS = 1_000
+STAGE, FRAMES, COMMANDS, END = b"ACT ", b"REEL", b"CMDS", b"END "
+STAGE_JSON = TypeAdapter(StageRecord)
+COMMANDS_JSON = TypeAdapter(list[Annotated[FieldCommand, Field(discriminator="command")]])
 
 
 class Segment(NamedTuple):
-    """An act, where it starts, and its stage."""
+    """A stretch of a match under one set of rules, from `tick` on."""
 
     tick: int
     act: StageRecord
@@ -45,10 +47,13 @@ class BlockIndex:
         self.path = blocks.path
         self.scenes: list[Segment] = []
         self.reels: list[FrameBlock] = []
+        self.log: list[Segment | FieldCommand] = []
+        """The segments and the commands, in the order in which they came."""
         self.gallery = ArtStore(blocks)
         self.is_cut = False
         """Whether its file stops short, as after a crash."""
         self._blocks = blocks
+        self._command_blocks: list[BlockEntry] = []
 
     @property
     def last_tick(self) -> int:
@@ -68,10 +73,12 @@ class BlockIndex:
         """Find all that is in the file."""
         self.is_cut = True
         for block in self._blocks.scan(SIGNATURE):
-            if block.tag == REEL and self.scenes:
+            if block.tag == FRAMES and self.scenes:
                 self._add_reel(block)
-            elif block.tag == ACT:
+            elif block.tag == STAGE:
                 self._add_scene(block)
+            elif block.tag == COMMANDS:
+                self._add_commands(block)
             elif block.tag == ART:
                 self.gallery.admit(block)
             elif block.tag == END:
@@ -100,17 +107,31 @@ class BlockIndex:
             raise DamagedError(self.path, "its frames are out of order")
 
     def _add_scene(self, block: BlockEntry) -> None:
-        if len(self.scenes) > MOST_ACTS:  # the first is no change
-            raise InputError(f"{self.path}: is past the limit of {MOST_ACTS:,} changes of rules")
+        if len(self.scenes) > MOST_RELOADS:  # the first is no change
+            raise InputError(f"{self.path}: is past the limit of {MOST_RELOADS:,} changes of rules")
         content, art = self._blocks.read(block), self.gallery.unpack()
         with self._blaming():
-            act = ACTS.validate_json(content)
+            act = STAGE_JSON.validate_json(content)
             stage = act.stage(self.path.name, art)
             first = self.scenes[0].stage if self.scenes else stage
             if _lasting(stage) != _lasting(first):
                 raise InputError("its teams, its map or its tick rate change on the way")
         self._check_order(block, stage)
-        self.scenes.append(Segment(block.key, act, stage))
+        self.add_segment(Segment(block.key, act, stage))
+
+    def add_segment(self, segment: Segment) -> None:
+        self.scenes.append(segment)
+        self.log.append(segment)
+
+    def _add_commands(self, block: BlockEntry) -> None:
+        content = self._blocks.read(block)
+        with self._blaming():
+            commands = COMMANDS_JSON.validate_json(content)
+            ticks = [self.log[-1].tick if self.log else 0, *(command.tick for command in commands), block.key]
+            if ticks != sorted(ticks):
+                raise InputError("its commands are out of order")
+        self._command_blocks.append(block)
+        self.log += commands
 
     @contextmanager
     def _blaming(self) -> Iterator[None]:

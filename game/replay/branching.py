@@ -4,24 +4,27 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
-from ...engine.errors import InputError
+from ...engine.errors import InputError, unknown
 from ...engine.rules import setting_layer
 from ...engine.rules.layers import lookup
 from ...engine.words import listed
-from ..match.match import Input, Match
+from ..match.commands import MatchCommand, ReloadCommand
+from ..match.match import Match
 from ..model.frame import Frame
 from ..model.scenarios import ScenarioRule
 from ..rules.mods import LoadOrder
 from ..rules.plugin_loading import Plugins
 from ..rules.rulebook import Rulebook
+from .block_index import Segment
 from .footage import Footage
 from .recorder import Recorder
 from .tape import Tape
 
-_FATE = ["id", "kind", "team", "x", "y", "health"]
+_COMPARED = ["id", "kind", "team", "x", "y", "health"]
 _KEPT = ("map", "generals", "difficulty")  # of a scenario: a replay names its own
 _STRIDE = 100  # ticks between reports of progress
 
@@ -60,10 +63,15 @@ class Change:
             if tick and any(lookup(values, key) is not None for key in [("rules", "starting_gold"), *keys]):
                 raise InputError(f"{setting}: this counts only as a match starts, so branch from 0:00")
 
-    def leaders(self, generals: Sequence[str]) -> list[str]:
-        if strays := self.generals.keys() - range(1, len(generals) + 1):
-            raise InputError(f"this match has teams 1 to {len(generals)}, not {min(strays)}")
-        return [self.generals.get(team, name) for team, name in enumerate(generals, 1)]
+    def as_reload(self, original: ReloadCommand, tick: int) -> ReloadCommand:
+        rules, teams = self.applied_to(original.rules), len(original.generals)
+        if strays := self.generals.keys() - range(1, teams + 1):
+            raise InputError(f"this match has teams 1 to {teams}, not {min(strays)}")
+        generals = [self.generals.get(team, name) for team, name in enumerate(original.generals, 1)]
+        for name in generals:
+            if name not in rules.generals:
+                raise InputError(unknown("general", name, rules.generals))
+        return ReloadCommand(tick, rules, generals)
 
 
 def branch(
@@ -75,8 +83,8 @@ def branch(
 ) -> Footage:
     """A live match that has been played up to `tick` just as the original was, and has then taken on the change.
 
-    Whatever entered the original later, such as a reload, enters the branch too, under the same change. From tick 0,
-    the change also bears on the starting gold and armies.
+    Each later command of the original enters the branch too, as far as it still can, and each reload under the same
+    change. From tick 0, the change also bears on the starting gold and armies.
     `tell` hears what share of the work is done.
     """
     if original.recorder:
@@ -90,11 +98,17 @@ def branch(
     with ExitStack() as on_failure:
         copy = on_failure.enter_context(Tape.blank())
         art = copy.gallery.borrow(tape.gallery)
-        first, *later = (
-            Input(at, act.rules.open(tape.path.name, art, plugins if needed else None), act.generals)
-            for at, act, _ in tape.scenes
-        )
-        script = _script([first, *later], tick, change)
+        log = [
+            ReloadCommand(
+                one.tick, one.act.rules.open(tape.path.name, art, plugins if needed else None), one.act.generals
+            )
+            if isinstance(one, Segment)
+            else one
+            for one in tape.log
+        ]
+        first = next(one for one in log if isinstance(one, ReloadCommand))  # how the original began
+        later = [one for one in log if one is not first]
+        script = _script(first, later, tick, change)
         work = tape.last_tick + tick or 1
         _check_repeats(partial(spec.start, first.rules), later, tape, lambda done: tell(done / work))
 
@@ -104,41 +118,46 @@ def branch(
         while footage.end < tick and not recorder.match.outcome:
             footage.extend(min(footage.end + _STRIDE, tick))
             tell((tape.last_tick + footage.end) / work)
-        recorder.take_cues()
+        recorder.apply_script()
         on_failure.pop_all()
     return footage
 
 
-def _script(log: list[Input], tick: int, change: Change) -> list[Input]:
-    """All that is to enter the branch. The first of `log` is how the original began."""
-    past = sum(entry.tick <= tick for entry in log) or 1
+def _script(first: ReloadCommand, log: list[MatchCommand], tick: int, change: Change) -> list[MatchCommand]:
+    """All that is to enter the branch."""
     if not change:
-        return log[1:]
-    script = log[1:past]
-    for at, rules, generals in log[past - 1 :]:
-        try:
-            entry = Input(max(at, tick), change.applied_to(rules), change.leaders(generals))
-        except InputError:
-            if at <= tick:
-                raise
-            break  # this reload took away something that the change needs, so the branch does without it
-        if at > tick and not entry.rules.generals.keys() >= set(entry.generals):
-            break
-        script.append(entry)
+        return log
+    script, later = [one for one in log if one.tick <= tick], [one for one in log if one.tick > tick]
+    current = [first, *(one for one in script if isinstance(one, ReloadCommand))][-1]
+    script.append(change.as_reload(current, tick))
+    can_reload = True
+    for command in later:
+        if not isinstance(command, ReloadCommand):
+            script.append(command)
+        elif can_reload:
+            try:
+                script.append(change.as_reload(command, command.tick))
+            except InputError:
+                can_reload = False  # this reload took away something that the change needs
     return script
 
 
-def _check_repeats(start: Callable[[], Match], log: list[Input], tape: Tape, tell: Callable[[int], object]) -> None:
+def _check_repeats(
+    start: Callable[[], Match], log: list[MatchCommand], tape: Tape, tell: Callable[[int], object]
+) -> None:
     """The whole match must come out as it did, or a difference could not be put down to the change."""
     refusal = "this replay can be watched but not branched, since this release no longer plays its match the same way"
+    # A command that came after the last frame does not show in it.
+    unseen = len([*takewhile(lambda one: one.tick >= tape.last_tick and not isinstance(one, Segment), tape.log[::-1])])
     try:
         with start() as match:
-            for at, rules, generals in [*log, (tape.last_tick, None, None)]:
-                while match.tick < at and not match.outcome:
-                    match.step(min(at - match.tick, _STRIDE))
+            for command in [*log[: len(log) - unseen], None]:
+                end = command.tick if command else tape.last_tick
+                while match.tick < end and not match.outcome:
+                    match.step(min(end - match.tick, _STRIDE))
                     tell(match.tick)
-                if rules:
-                    match.reload(rules, generals)
+                if command:
+                    match.apply(command)
             is_same = _agree(match.frame(), tape.last_frame)
     except InputError as error:
         raise UnbranchableError(f"{refusal}: {error}") from error
@@ -147,5 +166,5 @@ def _check_repeats(start: Callable[[], Match], log: list[Input], tape: Tape, tel
 
 
 def _agree(one: Frame, other: Frame) -> bool:
-    books = [(frame.tick, frame.outcome, [(team.gold, team.losses) for team in frame.teams]) for frame in (one, other)]
-    return books[0] == books[1] and all(np.array_equal(one.figures[name], other.figures[name]) for name in _FATE)
+    totals = [(frame.tick, frame.outcome, [(team.gold, team.losses) for team in frame.teams]) for frame in (one, other)]
+    return totals[0] == totals[1] and all(np.array_equal(one.figures[name], other.figures[name]) for name in _COMPARED)

@@ -3,9 +3,12 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
-from ..match.match import Input, Match
+from ...engine.errors import InputError
+from ..match.commands import MatchCommand, ReloadCommand
+from ..match.match import Match
 from ..match.stage import Stage
 from ..model.frame import Decision, Event, Frame
 from ..model.result import Result
@@ -20,13 +23,15 @@ class Recorder:
     spare, so more of its frames are kept.
     """
 
-    def __init__(self, match: Match, tape: Tape, script: Iterable[Input] = (), *, watched: bool = False) -> None:
+    def __init__(self, match: Match, tape: Tape, script: Iterable[MatchCommand] = (), *, watched: bool = False) -> None:
         self.match, self.tape, self.script = match, tape, deque(script)
         self.listeners: list[Callable[[Stage, Frame], object]] = []  # each hears of every later frame, kept or not
         self._is_watched = watched
-        self._crowd = 1  # the most figures that it has had
+        self._most_figures = 1  # that it has had at once
         self._events: list[Event] = []  # since the last frame that was kept
         self._decisions: list[Decision] = []
+        self._logged = 0  # how many of the match's commands have been seen
+        self._store_commands(len(match.inputs))
         self._begin_act()
 
     def step(self, ticks: float = 1, has_time: Callable[[], bool] | None = None) -> None:
@@ -34,13 +39,13 @@ class Recorder:
         match, end = self.match, self.match.tick + ticks
         with match.stepping() as step:
             while match.tick < end and not match.outcome:
-                self.take_cues()
+                self.apply_script()
                 stop = min(end, self._due, self.script[0].tick if self.script else math.inf)
                 while match.tick < stop and not match.outcome:
                     step(1 if has_time else stop - match.tick)
                     if has_time and not has_time():
                         stop = end = match.tick
-                self._film()
+                self._take_frame()
 
     def run(self, ticks: int | None = None) -> Result:
         """Play on as `Match.run` does."""
@@ -48,24 +53,38 @@ class Recorder:
         self.catch_up()
         return self.match.run(0)
 
-    def take_cues(self) -> None:
-        """Let in what the script holds for this tick."""
+    def apply_script(self) -> None:
+        """Give the match the commands that the script holds for this tick."""
         self.follow()
         while self.script and self.script[0].tick <= self.match.tick:
-            _, rules, generals = self.script.popleft()
-            self.match.reload(rules, generals)
+            command = self.script.popleft()
+            # In a branch that has gone another way, a command's units may be dead or its gold spent.
+            with nullcontext() if isinstance(command, ReloadCommand) else suppress(InputError):
+                self.match.apply(command)
             self.follow()
 
     def follow(self) -> None:
-        """Take note if the match has been given other rules or generals."""
+        """Store the commands that the match has had since the last call. A reload begins a new segment."""
+        inputs = self.match.inputs
         if self.match.stage is not self.stage:
-            self.catch_up()
+            self._keep_latest()
+            reloads = (at for at in range(self._logged, len(inputs)) if isinstance(inputs[at], ReloadCommand))
+            self._store_commands(max(reloads, default=self._logged))
             self._begin_act()
             for listener in self.listeners:
                 listener(self.stage, self.after)
+        self._store_commands(len(inputs))
 
     def catch_up(self) -> None:
-        """Keep the latest frame, even if it was not due."""
+        """Store the latest commands, and the latest frame even if it was not due."""
+        self.follow()
+        self._keep_latest()
+
+    def _store_commands(self, end: int) -> None:
+        fresh, self._logged = self.match.inputs[self._logged : end], end
+        self.tape.append_commands([one for one in fresh if not isinstance(one, ReloadCommand)])
+
+    def _keep_latest(self) -> None:
         if self.tape.last_tick < self.after.tick:
             self._keep(self.after)
 
@@ -75,7 +94,7 @@ class Recorder:
         self.before = self.after = self.match.frame()
         self._keep(self.after)
 
-    def _film(self) -> None:
+    def _take_frame(self) -> None:
         self.before, self.after = self.after, self.match.frame()
         self._events += self.after.events
         self._decisions += self.after.decisions
@@ -88,6 +107,8 @@ class Recorder:
         self.tape.append(replace(frame, events=self._events, decisions=self._decisions, costs={}))
         self._events, self._decisions = [], []
         rule, rate = self.stage.rules.viewer.recording, self.stage.rules.rules.tick_rate
-        self._crowd = max(self._crowd, len(frame.figures))
-        often = min(max((rule.watched_figures if self._is_watched else rule.figures) // self._crowd, 1), rule.frames)
+        self._most_figures = max(self._most_figures, len(frame.figures))
+        often = min(
+            max((rule.watched_figures if self._is_watched else rule.figures) // self._most_figures, 1), rule.frames
+        )
         self._due = min(next_sample_tick(frame.tick, rate, often), next_sample_tick(frame.tick, rate))

@@ -14,16 +14,17 @@ from pydantic import Field
 
 from ...data import FOLDER
 from ...engine.rules import Key, Layer
-from ...engine.rules.layers import Document
+from ...engine.rules.layers import Document, lookup
 from ...engine.rules.syntax import check_contents
 from ..maps import MapRule
-from ..rules.loading import base_layer, rules_from_layers
 from ..rules.mods import SHIPPED
 from ..rules.plugin_loading import Plugins
-from ..rules.plugin_stubs import Additions, Understudies
-from ..rules.rulebook import Rulebook
+from ..rules.plugin_stubs import Additions, PluginStubs
+from ..rules.rulebook import Rulebook, rules_from_layers
+from ..rules.sources import base_layer
+from ..rules.tables import DRAWING_TABLES
 
-_LOOKS = ("sprites", "viewer")
+_NEWER = (("rules",), ("behaviors", "move"), ("generals", "default", "squads", "move"))
 _GONE = {"remove": True}
 _Tables = dict[str, Any]
 _current_base = cache(base_layer)
@@ -45,10 +46,10 @@ class StoredRules:
             path = rules.file(*map(str, key))
             if not path.is_relative_to(FOLDER.resolve()) or path.is_relative_to(SHIPPED.resolve()):
                 _put(top, key, keep(path))
-        for name, chart in rules.maps.items():
-            if chart.file or (chart.generate and name == map_name):  # a later release may generate another map
-                _put(top, ("maps", name), _as_text(chart, rules.tree.values["maps"][name]))
-        base = {name: table for name, table in base.items() if name not in _LOOKS}
+        for name, game_map in rules.maps.items():
+            if game_map.file or (game_map.generate and name == map_name):  # a later release may generate another map
+                _put(top, ("maps", name), _as_text(game_map, rules.tree.values["maps"][name]))
+        base = {name: table for name, table in base.items() if name not in DRAWING_TABLES}
         return cls([base, *others, top], rules.mod_names, Additions.of(rules.plugins))
 
     def open(self, source: str, art: Path, plugins: Plugins | None = None) -> Rulebook:
@@ -61,13 +62,16 @@ class StoredRules:
         base, *others = (Layer(values, (Document(source, "", values, art, art),)) for values in self.layers)
         current = _current_base()
         # Settings that are newer than the replay have the values that they were released with.
-        values = _filled(base.values, {"rules": current.values["rules"]})
-        looks = {name: current.values[name] for name in _LOOKS}
-        stored = {name: table for name, table in base.values.items() if name not in _LOOKS}
+        newer: _Tables = {}
+        for key in _NEWER:
+            _put(newer, key, lookup(current.values, key))
+        values = _filled(base.values, newer)
+        looks = {name: current.values[name] for name in DRAWING_TABLES}
+        stored = {name: table for name, table in base.values.items() if name not in DRAWING_TABLES}
         base = Layer(
             values | looks, (Document(source, "", stored, art, art), *current.documents), mods=tuple(self.mods)
         )
-        return rules_from_layers([base, *others], plugins or Understudies.for_(self.plugins))
+        return rules_from_layers([base, *others], plugins or PluginStubs.for_(self.plugins))
 
 
 def _art(rules: Rulebook) -> Iterator[Key]:
@@ -76,10 +80,10 @@ def _art(rules: Rulebook) -> Iterator[Key]:
     yield from (("viewer", "sounds", name, "file") for name in rules.viewer.sounds.names)
 
 
-def _as_text(chart: MapRule, written: _Tables) -> _Tables:
-    objects = [thing.model_dump(exclude_none=True) for thing in chart.objects]
+def _as_text(game_map: MapRule, written: _Tables) -> _Tables:
+    objects = [thing.model_dump(exclude_none=True) for thing in game_map.objects]
     other_forms = {key: _GONE for key in ("file", "generate", "legend", "place") if key in written}
-    return {**other_forms, "terrain": "\n".join(chart.rows), "objects": objects}
+    return {**other_forms, "terrain": "\n".join(game_map.rows), "objects": objects}
 
 
 def _without_overrides(values: _Tables) -> _Tables:

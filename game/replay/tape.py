@@ -14,10 +14,22 @@ from ...engine.errors import InputError
 from ...engine.io.files import growing, probe_folder, replacing, writing
 from ...engine.io.overwriting import note_input
 from ...engine.record.blocks import BlockFile
+from ..match.commands import FieldCommand
 from ..match.match import Match
 from ..match.stage import Stage
 from ..model.frame import Frame
-from .block_index import ACT, ACTS, END, REEL, SIGNATURE, BlockIndex, FrameBlock, Segment
+from .block_index import (
+    COMMANDS,
+    COMMANDS_JSON,
+    END,
+    FRAMES,
+    SIGNATURE,
+    STAGE,
+    STAGE_JSON,
+    BlockIndex,
+    FrameBlock,
+    Segment,
+)
 from .frame_packing import MOST_FRAMES, pack_frames
 from .stage_record import StageRecord
 
@@ -89,8 +101,15 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
     def begin_act(self, match: Match) -> None:
         self._shelve()
         act = StageRecord.of(match, self.gallery.keep)
-        self._blocks.append(ACT, match.tick, ACTS.dump_json(act))
-        self.scenes.append(Segment(match.tick, act, match.stage))
+        self._blocks.append(STAGE, match.tick, STAGE_JSON.dump_json(act))
+        self.add_segment(Segment(match.tick, act, match.stage))
+
+    def append_commands(self, commands: list[FieldCommand]) -> None:
+        if commands:
+            self._command_blocks.append(
+                self._blocks.append(COMMANDS, commands[-1].tick, COMMANDS_JSON.dump_json(commands))
+            )
+            self.log += commands
 
     def append(self, frame: Frame) -> None:
         if not self.reels or self.reels[-1].block:
@@ -123,12 +142,12 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
             shutil.copyfileobj(self._blocks.file, copy)
             last = self.reels[-1].block
             assert last
-            copy.truncate(last.offset + last.length)
+            copy.truncate(max(block.offset + block.length for block in (last, *self._command_blocks[-1:])))
             BlockFile(copy, path).append(END, self.last_tick)
 
     def _shelve(self) -> None:
         if self.reels and not (reel := self.reels[-1]).block:
-            reel.block = self._blocks.append(REEL, reel.last, *pack_frames(reel.frames))
+            reel.block = self._blocks.append(FRAMES, reel.last, *pack_frames(reel.frames))
             self._hold(reel)
 
     def _frames(self, reel: FrameBlock) -> list[Frame]:

@@ -2,37 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError, unknown
+from ..maps.tables import RulesWithMaps
+from ..model.lineup import Army, Lineup
 from ..model.quantities import MOST_TEAMS, MOST_UNITS
 from ..model.scenarios import ScenarioRule
 
-if TYPE_CHECKING:
-    from .rulebook import Rulebook
-
-
-@dataclass(frozen=True)
-class Army:
-    team: int
-    counts: dict[str, int]
-    standoff: float | None
-    charge: float
-
-
-@dataclass(frozen=True)
-class Lineup:
-    scenario: str
-    map: str
-    generals: list[str]
-    difficulty: list[str]
-    armies: list[Army]
-    stretch: float  # of the map
-
 
 def line_up(
-    rules: "Rulebook",
+    rules: RulesWithMaps,
     scenario_name: str,
     map_name: str | None,
     generals: Sequence[str] | None,
@@ -62,14 +41,14 @@ def line_up(
     )
 
 
-def _stretch(rules: "Rulebook", scenario: ScenarioRule, map_name: str, units: int) -> float:
+def _stretch(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, units: int) -> float:
     if not scenario.room_for:
         return 1.0
     own, chosen = (sum(map(len, rules.maps[name].rows)) for name in (scenario.map, map_name))
     return math.sqrt(max(units / (scenario.room_for * max(chosen / (own or 1), 1)), 1))
 
 
-def _levels(rules: "Rulebook", scenario: ScenarioRule, asked: Sequence[str] | None, teams: int) -> list[str]:
+def _levels(rules: RulesWithMaps, scenario: ScenarioRule, asked: Sequence[str] | None, teams: int) -> list[str]:
     if asked is not None and len(asked) not in (1, teams):
         raise InputError(f"give one difficulty for all, or one for each of the {teams} teams, not {len(asked)}")
     levels = asked or scenario.difficulty
@@ -79,7 +58,9 @@ def _levels(rules: "Rulebook", scenario: ScenarioRule, asked: Sequence[str] | No
     return [levels[team % len(levels)] for team in range(teams)]
 
 
-def seating_complaint(rules: "Rulebook", scenario: ScenarioRule, map_name: str, generals: Sequence[str]) -> str | None:
+def seating_complaint(
+    rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, generals: Sequence[str]
+) -> str | None:
     """Why these generals cannot play a scenario on a map, if they cannot."""
     if not 2 <= len(generals) <= MOST_TEAMS:
         return f"a match needs 2 to {MOST_TEAMS} generals, not {len(generals)}"
@@ -94,7 +75,7 @@ def seating_complaint(rules: "Rulebook", scenario: ScenarioRule, map_name: str, 
     return None
 
 
-def _given(rules: "Rulebook", scenario: ScenarioRule, armies: Sequence[Mapping[str, int]], teams: int) -> list[Army]:
+def _given(rules: RulesWithMaps, scenario: ScenarioRule, armies: Sequence[Mapping[str, int]], teams: int) -> list[Army]:
     if len(armies) != teams:
         raise InputError(f"there are {teams} generals, but {len(armies)} armies")
     for name, count in (entry for army in armies for entry in army.items()):
@@ -107,7 +88,7 @@ def _given(rules: "Rulebook", scenario: ScenarioRule, armies: Sequence[Mapping[s
     return [Army(team, dict(counts), *place) for team, counts in enumerate(armies, 1)]
 
 
-def _shared_out(rules: "Rulebook", scenario: ScenarioRule, teams: int, units: int | None) -> list[Army]:
+def _shared_out(rules: RulesWithMaps, scenario: ScenarioRule, teams: int, units: int | None) -> list[Army]:
     armies = [
         (team, army)
         for team in range(1, teams + 1)

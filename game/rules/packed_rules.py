@@ -13,20 +13,19 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ... import engine, game
+from ... import engine
 from ...engine.errors import InputError, unknown
-from ...engine.rules import RuleTree, merge
+from ...engine.rules import merge
 from ..maps import AskedMap
 from ..maps.rules import ObjectRule, ResolvedMap
-from .loading import Sources
 from .rulebook import Rulebook
-from .schema import rulebook_with
+from .schema import with_mechanics
+from .tables import DRAWING_TABLES
 
 PACKED_RULES_KEPT = 16
 
 _LIBRARIES = ("esper", "llvmlite", "numba", "numpy", "pydantic")
 _DRAWING_CODE = ("render", "viewer")  # the import contracts keep the simulation from these
-_DRAWING_TABLES = ("sprites", "viewer")
 _IDLE_KEYS = {
     "terrain": {"look"},
     "units": {"sprite"},
@@ -40,7 +39,7 @@ _IDLE_KEYS = {
 
 @dataclass(frozen=True)
 class PackedRules:
-    """Two parcels with one fingerprint give the same matches, wherever their rules came from and however they look."""
+    """Two with one fingerprint give the same matches, wherever their rules came from and however they look."""
 
     fingerprint: str
     """Of the rules, the map's contents, the plug-ins' source, the simulation's code and the platform."""
@@ -59,7 +58,7 @@ class PackedRules:
             raise InputError(unknown("map", map_name, rules.maps))
         usual = rules.scenarios[scenario].map  # it settles whether teams need castles, even on another map
         maps = {name: rules.maps[name] for name in (usual, map_name or usual)}
-        charts = {name: (one.rows, [thing.model_dump() for thing in one.objects]) for name, one in maps.items()}
+        resolved = {name: (one.rows, [thing.model_dump() for thing in one.objects]) for name, one in maps.items()}
         tables = rules.tree.values
         tables = tables | {
             "scenarios": {scenario: tables["scenarios"][scenario]},
@@ -69,11 +68,11 @@ class PackedRules:
         sources = [script.source for script in rules.plugins.scripts]
         in_play = tables if sources else _in_play(tables)
         return cls(
-            fingerprint=_digest([in_play, charts, lineages, sources, simulation_code(), _platform()]),
+            fingerprint=_digest([in_play, resolved, lineages, sources, simulation_code(), _platform()]),
             reusable=not sources and not _edited_since_import(),
             code=simulation_code(),
             map=map_name,
-            contents=zlib.compress(pickle.dumps((tables, charts, lineages, rules.plugins))),
+            contents=zlib.compress(pickle.dumps((tables, resolved, lineages, rules.plugins))),
         )
 
     def open(self) -> Rulebook:
@@ -96,7 +95,7 @@ def simulation_code() -> str:
 def _source_files() -> dict[str, Path]:
     return {
         f"{root.name}/{path.relative_to(root).as_posix()}": path
-        for root in (Path(*engine.__path__), Path(*game.__path__))
+        for root in (Path(*engine.__path__), Path(__file__).parents[1])
         for path in root.rglob("[!.]*.py")
         if path.relative_to(root).parts[0] not in _DRAWING_CODE
     }
@@ -120,7 +119,7 @@ def _digest(values: list[object]) -> str:
 
 def _in_play(tables: dict[str, Any]) -> dict[str, Any]:
     """All but what is known to have no effect on a match, so that a new key is covered from the start."""
-    kept = {name: table for name, table in tables.items() if name not in _DRAWING_TABLES}
+    kept = {name: table for name, table in tables.items() if name not in DRAWING_TABLES}
     for family, idle in _IDLE_KEYS.items():
         kept[family] = {
             name: {key: value for key, value in entry.items() if key not in idle}
@@ -129,25 +128,12 @@ def _in_play(tables: dict[str, Any]) -> dict[str, Any]:
     return kept
 
 
-class _Unpacked(Sources):
-    """In place of the layers behind a rulebook, the little that a match asks of them."""
-
-    def __init__(self, rules: Rulebook, lineages: dict[str, dict[str, tuple[str, ...]]]) -> None:
-        self._rules = rules
-        self._tree = replace(merge([], []), lineages=lineages)
-
-    def rulebook(self, scenario: str | None) -> Rulebook:
-        return self._rules
-
-    def tree(self, rules: Rulebook) -> RuleTree:
-        return self._tree
-
-
 @lru_cache(maxsize=PACKED_RULES_KEPT)
 def _unpack(contents: bytes) -> Rulebook:
-    tables, charts, lineages, plugins = pickle.loads(zlib.decompress(contents))
-    rules = rulebook_with(plugins).model_validate(tables)
-    rules._sources = _Unpacked(rules, lineages)
-    for name, (rows, objects) in charts.items():
+    tables, resolved, lineages, plugins = pickle.loads(zlib.decompress(contents))
+    rules = with_mechanics(Rulebook, plugins).model_validate(tables)
+    rules._tree = replace(merge([], []), lineages=lineages)
+    rules._variants = dict.fromkeys((None, *rules.scenarios), rules)  # the overrides have been applied
+    for name, (rows, objects) in resolved.items():
         rules.maps[name]._resolved = ResolvedMap(rows, [ObjectRule(**thing) for thing in objects])
     return rules

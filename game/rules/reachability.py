@@ -5,10 +5,10 @@ import numpy as np
 from ...engine.rules import Key, Warnings
 from ..maps.landscape import places_on, walking_cost
 from ..model.placed_building import PlacedBuilding, square
-from .rulebook import Rulebook
+from .tables import RuleTables
 
 
-def reach_warnings(rules: Rulebook, map_name: str) -> Warnings:
+def reach_warnings(rules: RuleTables, map_name: str) -> Warnings:
     chart = rules.maps[map_name]
     if chart.generate:
         return  # its roads join every site

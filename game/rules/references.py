@@ -10,12 +10,12 @@ from ..maps import resolve_maps
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.works import NoRoomError
 from ..model.scenarios import ScenarioRule
-from ..systems.behavior import UNIT_ACTIONS, UnitSenses
+from ..systems.behavior import unit_actions, unit_senses
 from ..systems.orders import ORDERS
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
 from .asset_checks import key_faults, sheet_faults, sound_faults
 from .lineup import line_up, seating_complaint
-from .rulebook import Rulebook
+from .tables import RuleTables
 
 INTERLOCKED = ("behaviors", "squads", "generals", "maps")
 """The families in which one table of an entry names or needs another."""
@@ -24,11 +24,11 @@ _NOUNS = {"difficulties": "difficulty", "squads": "squad machine"}
 _MOST_USERS_LISTED = 10
 
 
-def find_faults(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> Faults:
+def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
     """Nothing is said of the parts that have failed their schema and needed `repairs`, or of what hangs on them."""
     faults = chain(
         _name_faults(rules, tree, repairs.unsound),
-        _kind_faults(rules, tree),
+        _kind_faults(rules),
         _machine_faults(rules),
         _map_faults(rules, tree),
         _scenario_faults(rules, tree, repairs),
@@ -40,16 +40,16 @@ def find_faults(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> Faults:
     return ((key, message) for key, message in located if not repairs.covers(key))
 
 
-def find_unchecked(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> list[Key]:
+def find_unchecked(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> list[Key]:
     """The parts that `find_faults` has had to pass over, wholly or partly."""
     return [
         *repairs.unchecked(tree),
-        *(("maps", name) for name, chart in rules.maps.items() if not chart.is_resolved),
+        *(("maps", name) for name, game_map in rules.maps.items() if not game_map.is_resolved),
         *(("scenarios", name) for name, rule in rules.scenarios.items() if not _can_line_up(rules, rule, repairs)),
     ]
 
 
-def works_faults(rules: Rulebook, name: str) -> Faults:
+def works_faults(rules: RuleTables, name: str) -> Faults:
     """Whether a scenario's works fit on its own map. The rules are that scenario's, and have no other fault."""
     if rules.scenarios[name].works:
         lineup = line_up(rules, name, None, None, None, None, None)
@@ -59,8 +59,8 @@ def works_faults(rules: Rulebook, name: str) -> Faults:
             yield ("scenarios", name, "works", error.name, "count"), error.reason
 
 
-def _name_faults(rules: Rulebook, tree: RuleTree, unsound: Set[Key]) -> Faults:
-    bereft: dict[Key, list[Key]] = {}
+def _name_faults(rules: RuleTables, tree: RuleTree, unsound: Set[Key]) -> Faults:
+    orphaned: dict[Key, list[Key]] = {}
     for key, family, name in references(rules):
         entries: Mapping[str, object] = getattr(rules, family)
         if name in entries or not unsound.isdisjoint([(family, name), key[:2]]):
@@ -74,8 +74,8 @@ def _name_faults(rules: Rulebook, tree: RuleTree, unsound: Set[Key]) -> Faults:
         elif tree.rank(key) > tree.rank((family, name)):
             yield key, f"{name!r} was removed at {removal}"
         else:
-            bereft.setdefault((family, name), []).append(key)
-    for entry, users in bereft.items():
+            orphaned.setdefault((family, name), []).append(key)
+    for entry, users in orphaned.items():
         yield entry, f"is removed here, but {_still_needed(tree, entry, users)}"
 
 
@@ -89,16 +89,17 @@ def _still_needed(tree: RuleTree, entry: Key, users: list[Key]) -> str:
     return f"still used by {names} (as {dotted(users[0])} at {Source(first.file, first.line)}); change or remove those"
 
 
-def _machine_faults(rules: Rulebook) -> Faults:
+def _machine_faults(rules: RuleTables) -> Faults:
+    senses, actions = unit_senses(rules.registry), unit_actions(rules.registry)
     for name, machine in rules.behaviors.items():
-        yield from _under(("behaviors", name), machine.machine_faults(describe_senses(UnitSenses), UNIT_ACTIONS))
+        yield from _under(("behaviors", name), machine.machine_faults(senses, actions))
     for name, machine in rules.squads.items():
         yield from _under(("squads", name), machine.machine_faults(describe_senses(SquadSenses), SQUAD_ACTIONS))
     for name, general in rules.generals.items():
         yield from _under(("generals", name), general.faults())
 
 
-def _map_faults(rules: Rulebook, tree: RuleTree) -> Faults:
+def _map_faults(rules: RuleTables, tree: RuleTree) -> Faults:
     symbols: dict[str, str] = {}
     for name, terrain in rules.terrain.items():
         if (other := symbols.setdefault(terrain.symbol, name)) != name:
@@ -109,37 +110,37 @@ def _map_faults(rules: Rulebook, tree: RuleTree) -> Faults:
     yield from resolve_maps(rules, tree)
 
 
-def _can_line_up(rules: Rulebook, scenario: ScenarioRule, repairs: Repairs) -> bool:
+def _can_line_up(rules: RuleTables, scenario: ScenarioRule, repairs: Repairs) -> bool:
     """Whether its map and generals are sound enough to be tried together."""
-    chart = rules.maps.get(scenario.map)
-    if chart is None or not chart.is_resolved or not rules.generals.keys() >= set(scenario.generals):
+    game_map = rules.maps.get(scenario.map)
+    if game_map is None or not game_map.is_resolved or not rules.generals.keys() >= set(scenario.generals):
         return False
-    kinds = {thing.kind for thing in chart.objects}
+    kinds = {thing.kind for thing in game_map.objects}
     needs = [("maps", scenario.map), *(("buildings", kind, "vital") for kind in kinds)]
     is_repaired = any(repairs.covers(key) for key in needs) or any(key[:2] == needs[0] for key in repairs.changes)
     return rules.buildings.keys() >= kinds and not is_repaired
 
 
-def _scenario_faults(rules: Rulebook, tree: RuleTree, repairs: Repairs) -> Faults:
+def _scenario_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
     for name, scenario in rules.scenarios.items():
         if not _can_line_up(rules, scenario, repairs):
             continue
-        chart = rules.maps[scenario.map]
+        game_map = rules.maps[scenario.map]
         keys = ("scenarios", name, "map"), ("maps", scenario.map)
         if complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals):
             yield tree.latest([*keys, ("scenarios", name, "generals")]), complaint
             continue
-        places = places_on(chart, len(scenario.generals)) if scenario.objects else []
-        if not walking_cost(rules, chart.tiles(rules.terrain), places).any():
+        places = places_on(game_map, len(scenario.generals)) if scenario.objects else []
+        if not walking_cost(rules, game_map.tiles(rules.terrain), places).any():
             yield tree.latest(keys), f"{scenario.map!r} has no open ground for units to stand on"
         if rules.difficulties.keys() >= set(scenario.difficulty):
             try:
-                stretched_sides(chart.size, line_up(rules, name, None, None, None, None, None).stretch)
+                stretched_sides(game_map.size, line_up(rules, name, None, None, None, None, None).stretch)
             except InputError as error:
                 yield ("scenarios", name, "armies"), str(error)
 
 
-def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
+def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     """Each key that names an entry, with that entry's family and name."""
     for family, kinds in (("units", rules.units), ("buildings", rules.buildings)):
         for name, kind in kinds.items():
@@ -165,15 +166,15 @@ def references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
     yield from _scenario_references(rules)
 
 
-def _map_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
-    for name, chart in rules.maps.items():
-        for key, kind in chart.generate.kinds.items() if chart.generate else ():
+def _map_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
+    for name, game_map in rules.maps.items():
+        for key, kind in game_map.generate.kinds.items() if game_map.generate else ():
             yield ("maps", name, "generate", key), "buildings", kind
-        for number, thing in enumerate(chart.listed):
+        for number, thing in enumerate(game_map.listed):
             yield ("maps", name, "objects", number, "kind"), "buildings", thing.kind
 
 
-def _scenario_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
+def _scenario_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for name, scenario in rules.scenarios.items():
         key = ("scenarios", name)
         yield (*key, "map"), "maps", scenario.map
@@ -184,22 +185,13 @@ def _scenario_references(rules: Rulebook) -> Iterable[tuple[Key, str, str]]:
             yield from (((*key, "armies", part, "roster", unit), "units", unit) for unit in army.roster)
 
 
-def _kind_faults(rules: Rulebook, tree: RuleTree) -> Faults:
-    lineages = {name for family in ("units", "buildings") for line in tree.lineages[family].values() for name in line}
+def _kind_faults(rules: RuleTables) -> Faults:
     for name, kind in rules.kinds.items():
-        family = "buildings" if name in rules.buildings else "units"
+        key = ("buildings" if name in rules.buildings else "units", name)
         if name in rules.buildings and name in rules.units:
-            yield (family, name), "is also the name of a unit; call one of them something else"
-        if kind.weapon and kind.sight is None:
-            yield (family, name, "weapon"), "needs sight to find its targets; add sight = N"
-        for victim in kind.weapon.bonus if kind.weapon else ():
-            # Like a roster, a bonus simply drops what a mod has removed.
-            if victim not in lineages and not (tree.removed(("units", victim)) or tree.removed(("buildings", victim))):
-                yield (family, name, "weapon", "bonus", victim), unknown("unit or building", victim, lineages)
-        if kind.regeneration and kind.health is None:
-            yield (family, name, "regeneration"), "has nothing to heal without health; add health = N"
-        if kind.vital and kind.health is None:
-            yield (family, name, "vital"), "can never fall without health; add health = N"
+            yield key, "is also the name of a unit; call one of them something else"
+        for check in rules.registry.checks:
+            yield from _under(key, check(rules, kind))
 
 
 def _under(key: Key, faults: Faults) -> Faults:

@@ -1,97 +1,39 @@
-"""The whole tree of rules, and what follows from it alone."""
+"""The rulebook: checked rules that know where they came from, and so can be changed and read again."""
 
-from functools import cached_property
+import os
+from collections.abc import Iterable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias, get_args
+from typing import Any
 
-import numpy as np
-from pydantic import Field, PrivateAttr
+from pydantic import PrivateAttr
 
-from ...engine.ai.machine import Machines, compile_machines
-from ...engine.ai.machine_rules import MachineRule
-from ...engine.ai.senses import describe_senses
-from ...engine.ecs import Array
-from ...engine.rules import Layer, Problem, Rule, RuleTree, values_layer
-from ..generals.brain import GeneralRule
-from ..generals.buying import AppraisalRule, judge_matchups
-from ..generals.fsm import FsmRule
-from ..generals.fuzzy import FuzzyRule
-from ..generals.minimax import MinimaxRule
-from ..generals.neural import NeuralRule
-from ..generals.plans import CastlesRule
-from ..generals.utility import UtilityRule
-from ..maps import AskedMap, MapRule, TerrainRule, map_layer
-from ..maps.landscape import Landscape, lay_out
-from ..model.difficulty import DifficultyRule
-from ..model.kinds import BuildingRule, KindRule, UnitRule
-from ..model.quantities import Amount, Interval
-from ..model.scenarios import ScenarioRule
-from ..model.viewer_rules.appearance import SpriteRule, ViewerRule
-from ..systems.behavior import UNIT_ACTIONS, GuardRule, UnitSenses
-from ..systems.components import CadenceRule
-from ..systems.movement import PushingRule
-from ..systems.navigation import NavigationRule
-from ..systems.production import LimitRule
-from ..systems.projectiles import ProjectileRule
-from ..systems.squads import SQUAD_ACTIONS, FormationRule, SquadSenses
-from ..systems.weapons import CombatRule
-from .plugin_loading import Plugins
-
-if TYPE_CHECKING:
-    from .loading import Sources
-    from .mods import Mod
-
-MOST_KINDS = 2_000
-MOST_TERRAINS = 64
-
-_AnyBrain: TypeAlias = FsmRule | FuzzyRule | NeuralRule | UtilityRule | MinimaxRule
-BRAINS: tuple[type[GeneralRule], ...] = get_args(_AnyBrain)
+from ...engine.errors import InputError, check_lists, unknown
+from ...engine.rules import Layer, Problem, RulesError, values_layer
+from ..maps import AskedMap, map_layer
+from ..model.lineup import Lineup
+from .checking import all_warnings, check_all, check_one
+from .lineup import line_up
+from .mods import LoadOrder, Mod
+from .plugin_loading import Plugins, name_plugins
+from .references import works_faults
+from .schema import with_mechanics
+from .sources import LayerStack, Sources, read_stack
+from .tables import RuleTables
 
 
-class MatchRule(LimitRule):
-    tick_rate: Annotated[float, Field(ge=1, le=240)] = Field(description="Ticks of the simulation in a second.")
-    time_limit: Interval = Field(description="Seconds after which a match is a draw.")
-    starting_gold: Amount = Field(description="Each team's gold at the start.")
-    salt: Annotated[int, Field(ge=0, le=1_000_000_000)] = Field(
-        default=0, description="Another number gives every seed other luck, and changes nothing else."
-    )
-    appraisal: AppraisalRule = Field(description="What generals assume when they judge a unit by its stats.")
-    cadence: CadenceRule = Field(description="How often the slower systems run.")
-    castles: CastlesRule = Field(description="What counts as being at a castle.")
-    combat: CombatRule = Field(description="How damage is worked out.")
-    formation: FormationRule = Field(description="How squads keep together.")
-    guard: GuardRule = Field(description="How units stand at their goal.")
-    navigation: NavigationRule = Field(description="How units find their way.")
-    pushing: PushingRule = Field(description="How units make room for one another.")
-
-
-class Rulebook(Rule):
+class Rulebook(RuleTables):
     """Every rule of the game. Get one from `load_rules`."""
 
-    rules: MatchRule = Field(description="The rules of a match.")
-    terrain: dict[str, TerrainRule] = Field(max_length=MOST_TERRAINS, description="What tiles can be.")
-    units: dict[str, UnitRule] = Field(min_length=1, max_length=MOST_KINDS, description="What walks and fights.")
-    buildings: dict[str, BuildingRule] = Field(max_length=MOST_KINDS, description="What stands on a map.")
-    projectiles: dict[str, ProjectileRule] = Field(description="What weapons can loose.")
-    behaviors: dict[str, MachineRule] = Field(description="State machines for units. Each order has one of its name.")
-    squads: dict[str, MachineRule] = Field(description="State machines for squads.")
-    generals: dict[str, Annotated[_AnyBrain, Field(discriminator="brain")]] = Field(description="Who can lead a team.")
-    difficulties: dict[str, DifficultyRule] = Field(description="Handicaps that a team can be given.")
-    maps: dict[str, MapRule] = Field(description="Where matches are fought.")
-    scenarios: dict[str, ScenarioRule] = Field(description="How matches begin.")
-    sprites: dict[str, SpriteRule] = Field(description="Sheets of animation frames.")
-    viewer: ViewerRule = Field(description="The window's keys, colors and layout.")
-
-    plugins: ClassVar[Plugins] = Plugins()
-
-    _sources: "Sources" = PrivateAttr()
+    _sources: Sources = PrivateAttr()
+    _scenario: str | None = PrivateAttr(None)  # whose overrides it has
+    _variants: dict[str | None, "Rulebook"] = PrivateAttr()  # by scenario; shared by all that have the same sources
     _with_maps: dict[AskedMap, tuple["Rulebook", str]] = PrivateAttr(default_factory=dict)
-    _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
 
     @property
-    def mods(self) -> "list[Mod]":
+    def mods(self) -> list[Mod]:
         """The mods behind these rules in the order applied, with those that they require."""
-        return self._sources.mods
+        return self._sources.stack.order.mods
 
     @property
     def mod_names(self) -> list[str]:
@@ -99,26 +41,61 @@ class Rulebook(Rule):
         return [name for layer in self.layers for name in layer.mods]
 
     @property
-    def amendments(self) -> list[Layer]:
-        """What lies on top of the mods, in order: settings, a map's file, and the tables given to `amended`."""
-        return self._sources.amendments
+    def layers(self) -> list[Layer]:
+        """All that was merged into these rules, from the base game up, with a scenario's overrides in their places."""
+        return self._sources.layers_of(self._scenario)
 
     @property
+    def amendments(self) -> list[Layer]:
+        """What lies on top of the mods, in order: settings, a map's file, and the tables given to `amended`."""
+        return self._sources.stack.layers[1 + len(self.mods) :]
+
+    @cached_property
     def warnings(self) -> list[Problem]:
         """What these rules allow, but can hardly mean."""
-        return self._sources.warnings
+        variants = {name: self.for_scenario(name) for name in self._sources.variants}
+        return all_warnings(self._sources, self._variants[None], variants)
 
     def for_scenario(self, name: str) -> "Rulebook":
         """The rules with that scenario's overrides."""
-        return self._sources.rulebook(name)
+        variants = self._variants
+        if name not in variants:
+            if name not in variants[None].scenarios:
+                raise InputError(unknown("scenario", name, variants[None].scenarios))
+            if name not in self._sources.variants:
+                return variants[None]
+            _join(variants, self._sources, name, check_one(Rulebook, self._sources, name))
+        return variants[name]
+
+    def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
+        """These rules with one more mod on top, given as tables. Messages give `source` as its place."""
+        return self.topped([values_layer(source, values)])
+
+    def topped(self, layers: list[Layer]) -> "Rulebook":
+        """These rules with more layers on top."""
+        return _rulebook(self._sources.topped(layers))
+
+    def with_map(self, asked: AskedMap | None) -> tuple["Rulebook", str | None]:
+        """Rules that hold a map, given by its name or its path, and its name in them. A file is read once."""
+        if asked is None or asked in self.maps:
+            return self, None if asked is None else str(asked)
+        if asked not in self._with_maps and (found := map_layer(asked)):
+            self._with_maps[asked] = self.topped([found[0]]), found[1]
+        return self._with_maps.get(asked, (self, str(asked)))
+
+    def line_up(self, scenario: str, asked_map: AskedMap | None, *asked: Any) -> tuple["Rulebook", Lineup]:
+        """The rules for a scenario on a map, and its line-up. `asked` are generals, units, armies and difficulty."""
+        rules, map_name = self.with_map(asked_map)
+        rules = rules.for_scenario(scenario)
+        return rules, line_up(rules, scenario, map_name, *asked)
 
     def reread(self) -> "Rulebook":
         """The same mods and settings, as their files are now."""
-        return self._sources.reread()
+        return _fully_checked(self._sources.reread())
 
     def with_mods(self, paths: list[Path]) -> "Rulebook":
         """Read again with more mods, after those that `load_rules` got and in place of an earlier call's."""
-        return self._sources.with_mods(paths)
+        return _fully_checked(self._sources.with_mods(paths))
 
     def folders(self) -> set[Path]:
         """Where a saved file may change these rules."""
@@ -135,84 +112,53 @@ class Rulebook(Rule):
         return [(path := self.file("sprites", *key), path.stat().st_mtime_ns) for key in keys]
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        """Another process knows no class that was made for plug-ins, so it has to work the rules out again."""
-        return self._sources.recipe_for(self) if self.plugins.names else super().__reduce_ex__(protocol)
+        """Its class is made at run time, so another process has to work the rules out again."""
+        return _rulebook, (self._sources, self._scenario)
 
-    def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
-        """These rules with one more mod on top, given as tables. Messages give `source` as its place."""
-        return self.topped([values_layer(source, values)])
 
-    def topped(self, layers: list[Layer]) -> "Rulebook":
-        """These rules with more layers on top."""
-        return self._sources.topped(layers)
+BaseRulebook = with_mechanics(Rulebook, Plugins())
+"""The class of a rulebook that has no plug-ins."""
 
-    @property
-    def layers(self) -> list[Layer]:
-        """All that was merged into these rules, from the base game up, with a scenario's overrides in their places."""
-        return self._sources.layers(self)
 
-    @property
-    def tree(self) -> RuleTree:
-        """These rules as they were merged, with the file and line behind each value."""
-        return self._sources.tree(self)
+def load_rules(
+    mods: Iterable[str | os.PathLike[str]] = (),
+    settings: Iterable[str] = (),
+    plugins: Iterable[str | os.PathLike[str]] = (),
+) -> Rulebook:
+    """Lay mods, by name or path, over the base game in order, and then settings of the form `KEY=VALUE`.
 
-    def with_map(self, asked: AskedMap | None) -> tuple["Rulebook", str | None]:
-        """Rules that hold a map, given by its name or its path, and its name in them. A file is read once."""
-        if asked is None or asked in self.maps:
-            return self, None if asked is None else str(asked)
-        if asked not in self._with_maps and (found := map_layer(asked)):
-            self._with_maps[asked] = self.topped([found[0]]), found[1]
-        return self._with_maps.get(asked, (self, str(asked)))
+    Each of `plugins`, a .py file or a module, is run first.
+    Raises an `InputError` that lists every mistake with its file and line. What is merely doubtful is in the
+    rulebook's `warnings`.
+    """
+    check_lists(mods=mods, settings=settings, plugins=plugins)
+    read, named = partial(read_stack, list(mods), list(settings)), name_plugins(plugins)
+    return _fully_checked(Sources(read, read(), named))
 
-    def lineage(self, kind: str) -> tuple[str, ...]:
-        """The name of a unit or building, and then those of its ancestors."""
-        return self.tree.lineage("units" if kind in self.units else "buildings", kind)
 
-    def file(self, *key: str) -> Path:
-        """The file that the string at `key` names."""
-        return self.tree.file(key)
+def rules_from_layers(layers: list[Layer], plugins: Plugins) -> Rulebook:
+    """The first takes the place of the base game."""
+    read = partial(LayerStack, layers, LoadOrder([]))
+    return _rulebook(Sources(read, read(), plugins))
 
-    @cached_property
-    def kinds(self) -> dict[str, KindRule]:
-        """Units, and then buildings. A kind's number is its position here."""
-        return {**self.units, **self.buildings}
 
-    def kind(self, name: str) -> KindRule:
-        return self.kinds[name]
+def _rulebook(sources: Sources, scenario: str | None = None) -> Rulebook:
+    """Each scenario's overrides are checked only when they are first asked for."""
+    rules = _join({}, sources, None, check_one(Rulebook, sources, None))
+    return rules.for_scenario(scenario) if scenario else rules
 
-    def castle_teams(self, map_name: str) -> set[int]:
-        """The teams that have a castle on a map."""
-        things = self.maps[map_name].objects
-        return {
-            thing.team for thing in things if thing.team and getattr(self.buildings.get(thing.kind), "vital", False)
-        }
 
-    def landscape(self, scenario: str, map_name: str, teams: int, stretch: float) -> Landscape:
-        """The last one is kept, since a batch plays many matches on it."""
-        key = scenario, map_name, teams, stretch
-        if self._landscape is None or self._landscape[0] != key:
-            self._landscape = key, lay_out(self, *key)
-        return self._landscape[1]
+def _fully_checked(sources: Sources) -> Rulebook:
+    variants: dict[str | None, Rulebook] = {}
+    for scenario, rules in check_all(Rulebook, sources).items():
+        _join(variants, sources, scenario, rules)
+    # This is not in `check_one`, through which a replay's rules pass: its buildings have their places already.
+    books = {name: variants[None].for_scenario(name) for name in variants[None].scenarios}
+    if problems := [book.tree.problem(*one) for name, book in books.items() for one in works_faults(book, name)]:
+        raise RulesError(problems)
+    return variants[None]
 
-    @cached_property
-    def unit_machines(self) -> Machines:
-        return compile_machines(self.behaviors, list(describe_senses(UnitSenses)), list(UNIT_ACTIONS))
 
-    @cached_property
-    def squad_machines(self) -> Machines:
-        return compile_machines(self.squads, list(describe_senses(SquadSenses)), list(SQUAD_ACTIONS))
-
-    @cached_property
-    def bonuses(self) -> Array:
-        """[attacker, victim]: the factor on damage, by kind. Of a victim's ancestors, the nearest one named counts."""
-        factors = np.ones((len(self.kinds),) * 2)
-        lineages = [self.lineage(name) for name in self.kinds]
-        for row, kind in zip(factors, self.kinds.values(), strict=True):
-            if bonus := kind.weapon and kind.weapon.bonus:
-                row[:] = [next((bonus[name] for name in lineage if name in bonus), 1.0) for lineage in lineages]
-        return factors
-
-    @cached_property
-    def matchups(self) -> Array:
-        bonuses = self.bonuses[: len(self.units), : len(self.units)]
-        return judge_matchups(list(self.units.values()), bonuses, self.rules.combat.least_damage, self.rules.appraisal)
+def _join(variants: dict[str | None, Rulebook], sources: Sources, scenario: str | None, rules: Rulebook) -> Rulebook:
+    rules._sources, rules._scenario, rules._variants = sources, scenario, variants
+    return variants.setdefault(scenario, rules)

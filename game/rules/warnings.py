@@ -11,12 +11,12 @@ from ...engine.errors import guess, unknown
 from ...engine.rules import Key, Problem, RuleTree, Warnings, dotted
 from ...engine.rules.conditions import names_in
 from ..generals.fsm import FsmRule
-from ..systems.behavior import UnitSenses
+from ..systems.behavior import unit_senses
 from ..systems.squads import SquadSenses
 from .asset_checks import ANIMATIONS, key_symbols
 from .reachability import reach_warnings
 from .references import references
-from .rulebook import Rulebook
+from .tables import RuleTables
 
 _HOW_TO_USE = {
     "behaviors": "no unit uses it (a unit names its own under behaviors.ORDER)",
@@ -27,21 +27,24 @@ _HOW_TO_USE = {
 _MOST_HEIRS_LISTED = 5
 
 
-def find_warnings(rules: Rulebook, tree: RuleTree, known: Mapping[str, Any]) -> list[Problem]:
+def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -> list[Problem]:
     """`known` holds values that have been examined already. Machines and maps that equal those are passed over."""
-    doubts = [*_kind_doubts(rules), *_scenario_doubts(rules), *_viewer_doubts(rules)]
+    found = [*_kind_warnings(rules), *_scenario_warnings(rules), *_viewer_warnings(rules)]
     for (family, name), machine, senses in _machines(rules):
         if tree.values[family][name] != known[family].get(name):
-            doubts += _under((family, name), review(machine, senses))
+            found += _under((family, name), review(machine, senses))
     same_ground = _ground(tree.values) == _ground(known)
     for name in rules.maps:
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
-            doubts += reach_warnings(rules, name)
-            doubts.extend(([("maps", name, "file")], message) for message in rules.maps[name].warnings)
-    return [_warning(tree.problem(tree.latest(keys), message + _distant_rows(tree, keys))) for keys, message in doubts]
+            found += reach_warnings(rules, name)
+            found.extend(
+                ([("maps", name, "file" if rules.maps[name].file else "objects")], message)
+                for message in rules.maps[name].warnings
+            )
+    return [_warning(tree.problem(tree.latest(keys), message + _distant_rows(tree, keys))) for keys, message in found]
 
 
-def find_idle(rules: Rulebook, tree: RuleTree) -> list[Problem]:
+def find_idle(rules: RuleTables, tree: RuleTree) -> list[Problem]:
     """What a mod writes and nothing reads. The base game's leftovers are no fault of the mod's."""
     idle = [*_idle_params(rules, tree), *_idle_entries(rules, tree), *_idle_units(rules, tree)]
     for origin, heirs in tree.overridden():
@@ -56,7 +59,7 @@ def _warning(problem: Problem) -> Problem:
 
 
 def _distant_rows(tree: RuleTree, keys: list[Key]) -> str:
-    """Say where the rows behind a doubt are written, if the reader will not find them beside the line blamed."""
+    """Say where the rows behind a warning are written, if the reader will not find them beside the line blamed."""
     rows = [key for key in keys if len(key) == 4 and key[2] == "transitions"]
     notes: list[str] = []
     for blamed in tree.origins(tree.latest(keys))[-1:]:
@@ -70,14 +73,14 @@ def _distant_rows(tree: RuleTree, keys: list[Key]) -> str:
     return f" ({'; '.join(notes)})" if notes else ""
 
 
-def _under(key: Key, doubts: Warnings) -> Warnings:
-    return (([(*key, *rest) for rest in keys], message) for keys, message in doubts)
+def _under(key: Key, found: Warnings) -> Warnings:
+    return (([(*key, *rest) for rest in keys], message) for keys, message in found)
 
 
-def _machines(rules: Rulebook) -> Iterator[tuple[tuple[str, str], MachineRule, Collection[str]]]:
-    for family, senses in (("behaviors", UnitSenses), ("squads", SquadSenses)):
+def _machines(rules: RuleTables) -> Iterator[tuple[tuple[str, str], MachineRule, Collection[str]]]:
+    for family, senses in (("behaviors", unit_senses(rules.registry)), ("squads", describe_senses(SquadSenses))):
         for name, machine in getattr(rules, family).items():
-            yield (family, name), machine, describe_senses(senses)
+            yield (family, name), machine, senses
     for name, general in rules.generals.items():
         if isinstance(general, FsmRule):
             yield ("generals", name), general.machine, general.senses
@@ -89,7 +92,7 @@ def _ground(values: Mapping[str, Any]) -> object:
     return blocking, {name: building["footprint"] for name, building in values["buildings"].items()}
 
 
-def _idle_params(rules: Rulebook, tree: RuleTree) -> Iterator[Problem]:
+def _idle_params(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     """A parameter is in use if any machine that inherits it names it."""
     unused: dict[Key, Problem] = {}
     used: set[Key] = set()
@@ -105,7 +108,7 @@ def _idle_params(rules: Rulebook, tree: RuleTree) -> Iterator[Problem]:
     return (problem for key, problem in unused.items() if key not in used)
 
 
-def _idle_entries(rules: Rulebook, tree: RuleTree) -> Iterator[Problem]:
+def _idle_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {(family, name) for _, family, name in references(rules) if family in _HOW_TO_USE}
     used |= {(family, ancestor) for family, name in used for ancestor in tree.lineage(family, name)}
     for family, advice in _HOW_TO_USE.items():
@@ -114,7 +117,7 @@ def _idle_entries(rules: Rulebook, tree: RuleTree) -> Iterator[Problem]:
                 yield tree.problem((family, name), f"is new, and {advice}{guess(name, elders)}")
 
 
-def _idle_units(rules: Rulebook, tree: RuleTree) -> Iterator[Problem]:
+def _idle_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {name for name, unit in rules.units.items() if unit.cost}
     for scenario in rules.scenarios.values():
         for army in scenario.armies.values():
@@ -127,7 +130,7 @@ def _idle_units(rules: Rulebook, tree: RuleTree) -> Iterator[Problem]:
             yield tree.problem(("units", name), f"has no cost and is in no roster, so no scenario fields it; {advice}")
 
 
-def _kind_doubts(rules: Rulebook) -> Warnings:
+def _kind_warnings(rules: RuleTables) -> Warnings:
     for name, kind in rules.kinds.items():
         key = ("units" if name in rules.units else "buildings", name)
         if kind.weapon and kind.sight and kind.weapon.range > kind.sight:
@@ -139,7 +142,7 @@ def _kind_doubts(rules: Rulebook) -> Warnings:
             yield [(*key, "defense"), (*key, "health")], "defense does nothing without health, since it cannot be hit"
 
 
-def _scenario_doubts(rules: Rulebook) -> Warnings:
+def _scenario_warnings(rules: RuleTables) -> Warnings:
     for name, scenario in rules.scenarios.items():
         key, teams = ("scenarios", name), len(scenario.generals)
         for table, parts in (("armies", scenario.armies), ("works", scenario.works)):
@@ -159,7 +162,7 @@ def _scenario_doubts(rules: Rulebook) -> Warnings:
                 yield [(*key, "armies", part, "roster")], "has no weight above 0, so all units get an equal share"
 
 
-def _viewer_doubts(rules: Rulebook) -> Warnings:
+def _viewer_warnings(rules: RuleTables) -> Warnings:
     for name, sprite in rules.sprites.items():
         for animation in sprite.animations:
             if animation not in ANIMATIONS:

@@ -1,27 +1,49 @@
 """The unit AI: each unit runs the state machine for its squad's order, and does what its state names."""
 
+import inspect
 import math
+from collections.abc import Callable, Mapping
 from enum import IntEnum
+from functools import cache
 from typing import Annotated, NamedTuple, NewType
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ai.machine import NO_TRANSITION, Program, fire
-from ...engine.ai.senses import by_position
-from ...engine.ecs import Array, Clock, Record, Rows, blank, helper, kernel, random_signed, seconds_since
+from ...engine.ai.machine import NO_TRANSITION, Machines, Program, compile_machines, fire
+from ...engine.ai.machine_rules import MachineRule
+from ...engine.ai.senses import describe_senses
+from ...engine.ecs import (
+    Array,
+    Clock,
+    Kinds,
+    Record,
+    Rows,
+    System,
+    Trait,
+    World,
+    dtype_of,
+    helper,
+    kernel,
+    random_signed,
+    seconds_since,
+)
+from ...engine.ecs.row_functions import RowKernel, acting_on_marked, reading_each
 from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ..model.quantities import Share
+from ..model.rules import GameRules, once_per_rulebook
 from .components import Bodies, Chance, exists, gap, half_side
 from .distance_fields import NO_FIELD, Fields, distance_down
-from .health import Health, HealthRule
-from .movement import MotionRule
-from .navigation import Mode, Route
-from .orders import ORDERS, Member, Order, Squad
+from .navigation import Mode, Route, keep_heading
+from .orders import ORDERS, Member, Order, OrderName, Squad
+from .plugin import Plugin
+from .registry import Registry, refuse_taken
 from .sight import Sight, SightRule
-from .system import System, Trait
 from .weapons import Weapon, WeaponRule
+
+plugin = Plugin()
+plugin.family("behaviors", MachineRule, "State machines for units. Each order has one of its name.")
 
 FAR = 1e9  # pixels to what is not there
 
@@ -29,28 +51,36 @@ UnitProgram = NewType("UnitProgram", Program)
 FirstStates = NewType("FirstStates", Array)
 """[row of the stat tables, order]: the state in which a unit begins that order."""
 SenseValues = NewType("SenseValues", Array)
-ReadsDetails = NewType("ReadsDetails", int)
-"""Whether any machine asks for one of these senses, which are otherwise not worked out."""
-_DETAILS = {"speed", "reloading", "health", "state_time", "enemy_is_building", "enemy_range", "enemy_speed", "hunted"}
+AddedSenses = NewType("AddedSenses", Array)
+"""[sense, row]: the values of the senses that mechanics add. Only those that some machine reads are worked out."""
+AddedSensesRead = NewType("AddedSensesRead", Array)
+AddedActions = NewType("AddedActions", Array)
+"""[action, row]: whether a unit is to do an action that a mechanic adds, in this tick."""
 
 
+@plugin.stats(units_only=True)
+class OwnBehaviorsRule(Rule):
+    behaviors: dict[OrderName, str] = Field(
+        default={},
+        description="Its own machine, under `behaviors`, for any order. Others use the one named after them.",
+    )
+
+
+@plugin.settings("guard")
 class GuardRule(Rule):
+    """How units stand at their goal."""
+
     spread: Share = Field(description="How much of a goal's radius guards spread over, from the middle outward.")
 
 
 class UnitSenses(Record):
+    """The senses that the machine itself needs. Other mechanics add theirs with `Plugin.unit_sense`."""
+
     has_target: Annotated[float, "1 while it sees an enemy."]
     enemy_distance: Annotated[float, "Pixels to the center of the enemy that it sees; a billion if there is none."]
-    enemy_is_building: Annotated[float, "1 if that enemy is a building, which it looks at only when it sees no unit."]
-    enemy_range: Annotated[float, "The range of that enemy's weapon."]
-    enemy_speed: Annotated[float, "That enemy's top speed."]
     in_range: Annotated[float, "1 if its weapon reaches that enemy."]
-    hunted: Annotated[float, "1 if that enemy has its eyes on it, and not on a friend who stands nearer."]
-    reloading: Annotated[float, "Seconds until its weapon is ready."]
-    health: Annotated[float, "Its share of its full health."]
     sight: Annotated[float, "Its own sight."]
     range: Annotated[float, "Its own weapon's range."]
-    speed: Annotated[float, "Its own top speed."]
     has_quarry: Annotated[float, "1 while the enemy or castle that it was ordered to attack still stands."]
     goal_distance: Annotated[float, "Pixels left to walk to the order's goal."]
     at_goal: Annotated[float, "1 at its own spot near the goal."]
@@ -63,41 +93,36 @@ class Action(IntEnum):
     HOLD = 1
     ATTACK = 2
     ATTACK_QUARRY = 3
-    MOVE_AWAY = 4
-    GO_HOME = 5
 
 
-UNIT_ACTIONS = {
+_ACTIONS = {
     "go_to_goal": "Walk to the order's goal, at the squad's pace, without fighting.",
     "hold": "Stand still, and attack what is in range.",
     "attack": "Chase and attack the enemy that it sees.",
     "attack_quarry": "Chase and attack the enemy or castle that the order names.",
-    "move_away": "Walk straight away from the enemy that it sees.",
-    "go_home": "Walk to its own castle without fighting. With no castle, move away.",
 }
+_OWN_SENSES, _OWN_ACTIONS = len(describe_senses(UnitSenses)), len(Action)
 
 
-class Behavior(Trait, key="speed"):
-    squad: int  # whose order the state belongs to
-    order: int
-    state: int
-    since: int  # tick
-    transition: int  # the last that fired
-    spot: float  # pixels from the goal at which it stops
+@plugin.trait("speed")
+class Behavior(Trait):
+    squad: Annotated[int, "The row of the squad whose order its state belongs to."]
+    order: Annotated[int, "That `Order`, or 0 for none."]
+    state: Annotated[int, "A position in `stage.states`."]
+    since: Annotated[int, "The tick at which it entered that state."]
+    transition: Annotated[int, "The last that fired, as a position in `stage.transitions`, or -1."]
+    spot: Annotated[float, "Pixels from the goal at which it stops."]
 
 
 class UnitColumns(NamedTuple):
     bodies: Bodies
     sights: Rows[Sight]
     weapons: Rows[Weapon]
-    health: Rows[Health]
     routes: Rows[Route]
     members: Rows[Member]
     fields: Fields
     sight_rules: Rows[SightRule]
     weapon_rules: Rows[WeaponRule]
-    health_rules: Rows[HealthRule]
-    motion_rules: Rows[MotionRule]
 
 
 class UnitMachine(NamedTuple):
@@ -106,11 +131,39 @@ class UnitMachine(NamedTuple):
     senses: UnitSenses
     values: SenseValues  # the same memory, by position
     guard: GuardRule
-    reads_details: ReadsDetails
+    added_senses: AddedSenses
+    added_senses_read: AddedSensesRead
+    added_actions: AddedActions
+
+
+def unit_senses(registry: Registry) -> dict[str, str]:
+    """Each sense of units, in order, with its meaning."""
+    return {**describe_senses(UnitSenses), **_meanings(registry.unit_senses)}
+
+
+def unit_actions(registry: Registry) -> dict[str, str]:
+    return {**_ACTIONS, **_meanings(registry.unit_actions)}
+
+
+def refuse_clashes(registry: Registry) -> None:
+    refuse_taken("unit sense", registry.unit_senses, describe_senses(UnitSenses))
+    refuse_taken("unit action", registry.unit_actions, _ACTIONS)
+
+
+def _meanings(functions: Mapping[str, Callable[..., object]]) -> dict[str, str]:
+    return {name: inspect.getdoc(function) or "" for name, function in functions.items()}
+
+
+@once_per_rulebook
+def unit_machines(rules: GameRules) -> Machines:
+    return compile_machines(rules.behaviors, list(unit_senses(rules.registry)), list(unit_actions(rules.registry)))
 
 
 @kernel
-def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: UnitColumns, wits: UnitMachine, clock: Clock) -> None:
+def behave(
+    behaviors: Rows[Behavior], squads: Rows[Squad], unit: UnitColumns, machine: UnitMachine, clock: Clock
+) -> None:
+    """For each unit, work out its senses, fire at most one transition, and act on the state that it is then in."""
     for i in range(len(behaviors)):
         mind, member = behaviors[i], unit.members[i]
         if not mind.present:
@@ -121,16 +174,21 @@ def behave(behaviors: Rows[Behavior], squads: Rows[Squad], unit: UnitColumns, wi
             continue
         if mind.squad != member.squad or mind.order != squad.order:
             mind.squad, mind.order, mind.since = member.squad, squad.order, clock.tick
-            mind.state, mind.transition = wits.first_states[mind.rule, squad.order], NO_TRANSITION
+            mind.state, mind.transition = machine.first_states[mind.rule, squad.order], NO_TRANSITION
             lot = abs(random_signed(clock.seed, clock.tick, unit.bodies.identity[i].id, Chance.GUARD_SPOT.value))
-            mind.spot = squad.clearance + (squad.radius - squad.clearance) * wits.guard.spread * lot
-        _sense(unit, i, squad, mind, wits.senses)
-        if wits.reads_details:
-            _sense_details(unit, i, mind, wits.senses, clock)
-        transition = fire(wits.program, mind.state, wits.values)
+            mind.spot = squad.clearance + (squad.radius - squad.clearance) * machine.guard.spread * lot
+        _sense(unit, i, squad, mind, machine.senses)
+        machine.senses.state_time = seconds_since(clock, mind.since)
+        for number in range(len(machine.added_senses_read)):
+            added = machine.added_senses_read[number]
+            machine.values[_OWN_SENSES + added] = machine.added_senses[added, i]
+        transition = fire(machine.program, mind.state, machine.values)
         if transition != NO_TRANSITION:
-            mind.state, mind.since, mind.transition = wits.program.destinations[transition], clock.tick, transition
-        _act(unit, i, squad, wits.program.states[mind.state].action, wits.senses)
+            mind.state, mind.since, mind.transition = machine.program.destinations[transition], clock.tick, transition
+        action = machine.program.states[mind.state].action
+        _act(unit, i, squad, action, machine.senses)
+        if action >= _OWN_ACTIONS:
+            machine.added_actions[action - _OWN_ACTIONS, i] = True
 
 
 @helper
@@ -140,16 +198,16 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, mind: Behavior, senses: Unit
     senses.sight = unit.sight_rules[mind.rule].sight or 0.0
     senses.range = unit.weapon_rules[mind.rule].range
     senses.retreating = squad.retreating
-    senses.has_quarry = exists(bodies, squad.target, squad.target_id)
+    senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
 
     senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
-    if exists(bodies, sight.target, sight.target_id):
-        there = bodies.position[sight.target]
+    if exists(bodies, sight.target_row, sight.target_id):
+        there = bodies.position[sight.target_row]
         senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
-        senses.in_range = gap(bodies, i, sight.target) <= senses.range
+        senses.in_range = gap(bodies, i, sight.target_row) <= senses.range
 
     if squad.field == NO_FIELD and senses.has_quarry:
-        squad.x, squad.y = bodies.position[squad.target].x, bodies.position[squad.target].y
+        squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y
     # Roads shorten a field's distances and water lengthens them. Only the second should keep a unit from arriving.
     straight = length(squad.x - here.x, squad.y - here.y) if squad.field >= NO_FIELD else 0.0
     walking = distance_down(unit.fields, squad.field, here.x, here.y) if squad.field != NO_FIELD else 0.0
@@ -160,34 +218,16 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, mind: Behavior, senses: Unit
 
 
 @helper
-def _sense_details(unit: UnitColumns, i: int, mind: Behavior, senses: UnitSenses, clock: Clock) -> None:
-    """The senses in `_DETAILS`."""
-    senses.speed = unit.motion_rules[mind.rule].speed
-    senses.reloading = max(unit.weapons[i].cooldown, 0.0)
-    senses.health = unit.health[i].current / (unit.health_rules[mind.rule].health or 1.0)
-    senses.state_time = seconds_since(clock, mind.since)
-    senses.enemy_is_building = senses.enemy_range = senses.enemy_speed = senses.hunted = 0.0
-    if senses.has_target:
-        target = unit.sights[i].target
-        enemy = unit.bodies.identity[target]
-        senses.enemy_is_building = not enemy.is_unit
-        senses.enemy_range, senses.enemy_speed = (
-            unit.weapon_rules[enemy.rule].range,
-            unit.motion_rules[enemy.rule].speed,
-        )
-        senses.hunted = unit.sights[target].target_id == unit.bodies.identity[i].id
-
-
-@helper
 def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses) -> None:
+    """An action that a mechanic adds starts from what this leaves: standing still, and holding fire."""
     route, weapon, member, sight = unit.routes[i], unit.weapons[i], unit.members[i], unit.sights[i]
     route.mode, route.field, route.pace = Mode.STAND.value, squad.field, math.inf
     weapon.commanded, weapon.target_id = action != Action.HOLD, 0
     member.fighting = False
     if action == Action.ATTACK and senses.has_target:
-        _chase(unit, i, sight.target, senses.in_range > 0)
+        _chase(unit, i, sight.target_row, senses.in_range > 0)
     elif action == Action.ATTACK_QUARRY and senses.has_quarry:
-        _chase(unit, i, squad.target, gap(unit.bodies, i, squad.target) <= senses.range)
+        _chase(unit, i, squad.target_row, gap(unit.bodies, i, squad.target_row) <= senses.range)
     elif action == Action.GO_TO_GOAL:
         route.mode, route.x, route.y, route.pace = Mode.FOLLOW.value, squad.x, squad.y, member.pace
         if member.meeting:
@@ -195,26 +235,13 @@ def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSense
         elif squad.field == NO_FIELD:
             route.mode = Mode.TRIP.value
         elif squad.field < NO_FIELD:
-            _press_on(unit, i)
-    elif action == Action.GO_HOME and squad.home_field != NO_FIELD:
-        route.mode, route.field = Mode.FOLLOW.value, squad.home_field
-        _press_on(unit, i)
-    elif (action == Action.MOVE_AWAY or action == Action.GO_HOME) and senses.has_target:
-        enemy = unit.bodies.position[sight.target]
-        route.mode, route.x, route.y = Mode.AWAY.value, enemy.x, enemy.y
-
-
-@helper
-def _press_on(unit: UnitColumns, i: int) -> None:
-    """With no one point to aim for, keep the heading where ways are equal."""
-    route, here, tile = unit.routes[i], unit.bodies.position[i], unit.fields.grid.tile
-    route.x, route.y = here.x + route.heading_x * tile, here.y + route.heading_y * tile
+            keep_heading(route, unit.bodies.position[i])
 
 
 @helper
 def _chase(unit: UnitColumns, i: int, target: int, in_range: bool) -> None:
     route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
-    unit.weapons[i].target, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
+    unit.weapons[i].target_row, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
     unit.members[i].fighting = True
     if not in_range:
         # The middle of a building is blocked, so make for the nearest point just outside it.
@@ -224,21 +251,39 @@ def _chase(unit: UnitColumns, i: int, target: int, in_range: bool) -> None:
         route.y = min(max(here.y, there.y - reach), there.y + reach)
 
 
-class Behave(System):
-    traits = (Behavior, Member)
-    kernels = (behave,)
+_sense_kernel = cache(lambda sense: reading_each(sense, Behavior))
+_action_kernel = cache(acting_on_marked)
 
-    def adopt_rules(self) -> None:
-        world = self.world
-        machines = world.rules.unit_machines
-        first_states = np.zeros((len(world.kinds), len(Order)), np.int64)
-        for row, name in enumerate(world.kinds):
-            if unit := world.rules.units.get(name):
-                first_states[row, 1:] = [machines.starts[unit.behavior_for(order)] for order in ORDERS]
-        senses = blank(UnitSenses, 1)
+
+@plugin.processor()
+class Behave(System):
+    """Its kernels are those of the added senses that are read, `behave`, and those of the added actions in use."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._senses: dict[int, RowKernel] = {}
+        self._actions: dict[int, RowKernel] = {}
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        world, machines = self.world, unit_machines(rules)
+        senses, actions = rules.registry.unit_senses.values(), rules.registry.unit_actions.values()
+        read, done = machines.senses_read, machines.actions_done
+        self._senses = {n: _sense_kernel(sense) for n, sense in enumerate(senses) if _OWN_SENSES + n in read}
+        self._actions = {n: _action_kernel(action) for n, action in enumerate(actions) if _OWN_ACTIONS + n in done}
+        self.kernels = [*(one.kernel for one in self._senses.values()), behave]
+        self.kernels += [one.kernel for one in self._actions.values()]
+        first_states = np.zeros((len(rules.kinds), len(Order)), np.int64)
+        for row, unit in enumerate(rules.units.values()):
+            first_states[row, 1:] = [machines.starts[unit.behavior_for(order)] for order in ORDERS]
+        values = np.zeros(_OWN_SENSES + len(senses))
         world.provide(UnitProgram, machines.program)
-        world.provide(FirstStates, world.by_kind(first_states))
-        world.provide(UnitSenses, senses)
-        world.provide(ReadsDetails, int(any(senses.dtype.names[read] in _DETAILS for read in machines.senses_read)))
-        world.provide(SenseValues, by_position(senses)[0])
-        world.provide_rule(world.rules.rules.guard)
+        world.provide(FirstStates, world.get(Kinds).spread(first_states))
+        world.provide(SenseValues, values)
+        world.provide(UnitSenses, values[:_OWN_SENSES].view(dtype_of(UnitSenses)))
+        world.provide(AddedSensesRead, np.array(list(self._senses), np.int64))
+
+    def make_room(self, capacity: int) -> None:
+        for key, dtype, added in ((AddedSenses, float, self._senses), (AddedActions, bool, self._actions)):
+            self.world.provide(key, columns := np.zeros((max(added, default=0) + 1, capacity), dtype))
+            for number, one in added.items():
+                self.world.provide(one.column, columns[number])

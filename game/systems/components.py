@@ -1,23 +1,12 @@
-"""The components that all mechanics share: who an entity is, where it stands, and its team's books."""
+"""The components that all mechanics share: who an entity is, where it stands, and its team's totals."""
 
 from enum import IntEnum
-from typing import NamedTuple
-
-from pydantic import Field
+from typing import Annotated, NamedTuple
 
 from ...engine.ecs import Packed, Record, Rows, helper
-from ...engine.rules import Rule
 from ...engine.space.grid import length
-from ..model.quantities import Interval
 
 NOBODY = 0
-
-
-class CadenceRule(Rule):
-    sight: Interval = Field(description="Seconds between looks around. A unit whose enemy falls looks again at once.")
-    domination: Interval = Field(description="Seconds between counts of who holds each mine.")
-    squads: Interval = Field(description="Seconds between a squad's decisions.")
-    fronts: Interval = Field(description="Seconds between searches for the way to the nearest enemy.")
 
 
 class Chance(IntEnum):
@@ -34,35 +23,35 @@ class Chance(IntEnum):
 
 
 class Identity(Packed):
-    id: int  # never used again within a match
-    kind: int
-    team: int
-    rule: int  # row in the stat tables
-    is_unit: bool
+    id: Annotated[int, "A number that is never used again within a match. `Match.entity` turns it into an entity."]
+    kind: Annotated[int, "Its position in `stage.kinds`."]
+    team: Annotated[int, "From 1, or 0 for nobody."]
+    rule: Annotated[int, "Its row in the stat tables, which differ by kind and team."]
+    is_unit: Annotated[bool, "False for a building."]
 
 
 class Position(Packed):
-    x: float
-    y: float
+    x: Annotated[float, "Pixels from the map's left edge. Keep a unit on open ground."]
+    y: Annotated[float, "Pixels from the map's top edge."]
 
 
 class Team(Packed):
-    alive: bool
-    gold: float
-    earned: float
-    spent: float
-    income: float  # gold a second
-    army: int
-    losses: int
-    trained: int
-    captures: int
-    castles: int
-    had_castle: bool
-    ordering: bool  # whether its general has asked for a unit
-    wanted: int  # of this kind
-    walked: float  # pixels, by all its units
-    wasted: float  # of those, on orders that were withdrawn before the unit arrived or fought
-    unit_ticks: int
+    alive: Annotated[bool, "Whether it is still in the match."]
+    gold: Annotated[float, "What it has to spend."]
+    earned: Annotated[float, "All the gold that it has been paid."]
+    spent: Annotated[float, "All the gold that it has spent."]
+    income: Annotated[float, "Gold a second."]
+    army: Annotated[int, "Its units, as counted at the end of the last tick."]
+    losses: Annotated[int, "Its units that have died."]
+    trained: Annotated[int, "The units that it has made."]
+    captures: Annotated[int, "How often a mine has become its own."]
+    castles: Annotated[int, "Its castles that stand."]
+    had_castle: Annotated[bool, "Whether it ever had one. If not, it is out with its last unit."]
+    ordering: Annotated[bool, "Whether its general has asked for a unit."]
+    wanted: Annotated[int, "The kind of that unit."]
+    walked: Annotated[float, "Pixels that all its units have walked."]
+    wasted: Annotated[float, "Those of them that were for orders withdrawn before the unit arrived or fought."]
+    unit_ticks: Annotated[int, "Its living units, summed over the ticks."]
 
 
 class Shape(Record):

@@ -1,30 +1,38 @@
 """A mine belongs to the team that has more units near it than any other."""
 
-from typing import NewType
+from typing import Annotated, NewType
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Picked, Rows, helper, kernel
+from ...engine.ecs import Array, Picked, Rows, System, Trait, helper, kernel
 from ...engine.rules import Rule
 from ...engine.space.neighbors import count_groups
 from ..model.frame import EventKind
 from ..model.quantities import SIDES, PositiveDistance
+from ..model.rules import GameRules
 from .components import NOBODY, Bodies, Team
-from .system import SlowSystem, Trait
+from .events import report
+from .plugin import Plugin
+from .spawning import is_in_play
 from .unit_index import UnitIndex
+
+plugin = Plugin()
 
 HeadCount = NewType("HeadCount", Array)
 """Scratch space for a number of units for each team."""
 
 
 class DominationRule(Rule):
+    """Makes it a mine: it changes hands."""
+
     radius: PositiveDistance = Field(description="Pixels within which units count.")
     keep: bool = Field(default=False, description="Whether it stays its owner's until another team outnumbers all.")
 
 
-class Domination(Trait, key="domination", rule=DominationRule):
-    previous: int  # the owner before the last change
+@plugin.trait("domination", DominationRule)
+class Domination(Trait):
+    previous: Annotated[int, "The team that owned it before the last change."]
 
 
 @kernel
@@ -33,16 +41,17 @@ def dominate(
     rules: Rows[DominationRule],
     bodies: Bodies,
     teams: Rows[Team],
-    crowd: UnitIndex,
+    index: UnitIndex,
     heads: HeadCount,
     taken: Picked,
 ) -> int:
+    """Give each mine to the team with the most units near it, and list those that change hands."""
     count = 0
     for i in range(len(mines)):
         if not mines[i].present:
             continue
         rule, who = rules[mines[i].rule], bodies.identity[i]
-        count_groups(crowd, bodies.position[i].x, bodies.position[i].y, rule.radius, heads)
+        count_groups(index, bodies.position[i].x, bodies.position[i].y, rule.radius, heads)
         owner = _largest(heads)
         if owner != who.team and not (rule.keep and owner == NOBODY):
             mines[i].previous, who.team = who.team, owner
@@ -62,15 +71,16 @@ def _largest(heads: Array) -> int:
     return leader
 
 
-class Dominate(SlowSystem):
-    traits = (Domination,)
+@plugin.processor()
+class Dominate(System):
     kernels = (dominate,)
-    optional = True
-    cadence = "domination"
 
-    def adopt_rules(self) -> None:
-        super().adopt_rules()
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.interval = self.world.ticks_in(rules.rules.cadence.domination)
         self.world.provide(HeadCount, np.zeros(SIDES, np.int64))
 
-    def attend(self, count: int) -> None:
-        self.world.report(EventKind.CAPTURED, self.world.picked(count), others=self.world[Domination]["previous"])
+    def is_needed(self) -> bool:
+        return is_in_play(self.world, Domination)
+
+    def run_python(self, count: int) -> None:
+        report(self.world, EventKind.CAPTURED, self.world.picked(count), others=self.world[Domination]["previous"])

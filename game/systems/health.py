@@ -1,14 +1,19 @@
 """Blows pile up during a tick and land together at its end, so nobody gains from going first."""
 
+from typing import Annotated
+
 from pydantic import Field
 
-from ...engine.ecs import Picked, Rows, kernel
+from ...engine.ecs import Picked, Rows, System, Trait, helper, kernel
 from ...engine.rules import Rule
 from ..model.frame import EventKind
 from ..model.quantities import Amount, PositiveAmount
 from .components import Bodies, Identity, Team
-from .system import System, Trait
+from .events import report
+from .plugin import Plugin
 from .tallies import DeathMap, mark_death
+
+plugin = Plugin()
 
 
 class HealthRule(Rule):
@@ -16,20 +21,33 @@ class HealthRule(Rule):
     defense: Amount = Field(default=0, description="Taken off the damage of each blow.")
 
 
-class Health(Trait, key="health", rule=HealthRule):
-    current: float
-    incoming: float  # this tick's damage, less its healing
-    attacker: int  # the team that last struck it
+@plugin.trait("health", HealthRule)
+class Health(Trait):
+    current: Annotated[float, "Hit points left. At 0 or less it dies, in `LandBlows`."]
+    incoming: Annotated[float, "This tick's damage so far, less its healing. Add to it to deal damage."]
+    attacker: Annotated[int, "The team that last struck it."]
 
     @classmethod
     def at_birth(cls, stats: HealthRule) -> dict[str, object]:
         return {"current": stats.health}
 
 
+@helper
+def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> float:
+    return health[row].current / (rules[health[row].rule].health or 1.0)
+
+
+@plugin.unit_sense
+def health(lives: Rows[Health], rules: Rows[HealthRule], unit: int) -> float:
+    """Its share of its full health."""
+    return health_share(lives, rules, unit)
+
+
 @kernel
 def land_blows(
     health: Rows[Health], rules: Rows[HealthRule], bodies: Bodies, teams: Rows[Team], deaths: DeathMap, fallen: Picked
 ) -> int:
+    """Take each entity's incoming damage off its health, and list those that die."""
     count = 0
     for i in range(len(health)):
         life = health[i]
@@ -47,11 +65,11 @@ def land_blows(
     return count
 
 
+@plugin.processor()
 class LandBlows(System):
-    traits = (Health,)
     kernels = (land_blows,)
 
-    def attend(self, count: int) -> None:
+    def run_python(self, count: int) -> None:
         world, fallen = self.world, self.world.picked(count)
-        world.report(EventKind.DIED, fallen, others=world[Health]["attacker"])
+        report(world, EventKind.DIED, fallen, others=world[Health]["attacker"])
         world.tables[Identity].delete(fallen)

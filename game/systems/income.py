@@ -2,19 +2,26 @@
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, kernel
+from ...engine.ecs import Clock, Rows, System, Trait, kernel, tabulate
 from ...engine.rules import Rule
 from ..model.difficulty import DifficultyRule
+from ..model.lineup import Lineup
 from ..model.quantities import Amount
+from ..model.rules import GameRules
 from .components import NOBODY, Identity, Team
-from .system import System, Trait
+from .plugin import Plugin
+
+plugin = Plugin()
 
 
 class IncomeRule(Rule):
+    """Makes it pay its team."""
+
     gold: Amount = Field(description="Gold paid each second to the team that owns it.")
 
 
-class Income(Trait, key="income", rule=IncomeRule):
+@plugin.trait("income", IncomeRule)
+class Income(Trait):
     pass
 
 
@@ -27,6 +34,7 @@ def pay(
     handicaps: Rows[DifficultyRule],
     clock: Clock,
 ) -> None:
+    """Add up each team's income, and pay it one tick's worth."""
     for team in range(len(teams)):
         teams[team].income = 0.0
     for i in range(len(sources)):
@@ -39,6 +47,10 @@ def pay(
         teams[team].earned += payment
 
 
+@plugin.processor()
 class Pay(System):
-    traits = (Income,)
     kernels = (pay,)
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        handicaps = [rules.difficulties[level] for level in self.world.get(Lineup).difficulty]
+        self.world.provide(DifficultyRule, tabulate(DifficultyRule, [None, *handicaps]))

@@ -4,20 +4,26 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Int32, Record, Rows, blank, helper, kernel, random_signed
+from ...engine.ecs import Clock, Int32, Record, Rows, System, Trait, blank, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, length, squared_length
 from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
 from ..model.quantities import Factor, Share, Speed
-from .components import Chance, Position, Team
-from .system import System, Trait
+from .components import Bodies, Chance, Position, Team
+from .plugin import Plugin
+from .sight import Sight, sees_enemy
 from .unit_index import UnitIndex
+
+plugin = Plugin()
 
 _BATCH = 256  # overlaps, or units
 
 
+@plugin.settings("pushing")
 class PushingRule(Rule):
+    """How units make room for one another."""
+
     stiffness: Factor = Field(description="How fast overlapping units part, in overlaps a second.")
     give: Annotated[float, Field(ge=0.01, le=1)] = Field(
         description="A unit slows as it presses into one ahead, fully once they overlap by this share of their radii."
@@ -31,17 +37,18 @@ class MotionRule(Rule):
     radius: Annotated[float, Field(ge=1, le=128)] = Field(description="Pixels of room that it takes up.")
 
 
-class Motion(Trait, key="speed", rule=MotionRule):
-    wish_x: float  # the direction that navigation asks for, or zero
-    wish_y: float
-    wish_speed: float
-    giving_way: bool  # whether it is holding back for its squad
-    vx: float  # the velocity that it had in the last tick
-    vy: float
-    push_x: float
-    push_y: float
-    hindrance: float  # from 0 to 1: how hard it presses into someone ahead
-    odometer: float  # pixels walked
+@plugin.trait("speed", MotionRule, units_only=True)
+class Motion(Trait):
+    wish_x: Annotated[float, "The direction that navigation asks for, or zero."]
+    wish_y: Annotated[float, "The same, downward."]
+    wish_speed: Annotated[float, "Pixels a second that navigation asks for. Scale it between `Steer` and `Walk`."]
+    giving_way: Annotated[bool, "Whether it is holding back for its squad."]
+    vx: Annotated[float, "Pixels a second that it moved to the right in the last tick."]
+    vy: Annotated[float, "The same, downward."]
+    push_x: Annotated[float, "Pixels by which it is pushed in this tick. Add to it before `Walk`."]
+    push_y: Annotated[float, "The same, downward."]
+    hindrance: Annotated[float, "From 0 to 1: how hard it presses into someone ahead."]
+    odometer: Annotated[float, "Pixels that it has walked."]
 
 
 class Overlap(Record):
@@ -58,21 +65,36 @@ class Walkers(NamedTuple):
     clock: Clock
 
 
+@plugin.unit_sense
+def speed(motion: Rows[Motion], rules: Rows[MotionRule], unit: int) -> float:
+    """Its own top speed."""
+    return rules[motion[unit].rule].speed
+
+
+@plugin.unit_sense
+def enemy_speed(sights: Rows[Sight], bodies: Bodies, rules: Rows[MotionRule], unit: int) -> float:
+    """The top speed of the enemy that it sees."""
+    return rules[bodies.identity[sights[unit].target_row].rule].speed if sees_enemy(sights, bodies, unit) else 0.0
+
+
 @kernel
-def walk(walkers: Walkers, crowd: UnitIndex, overlaps: Rows[Overlap]) -> None:
-    """It works in batches: listing overlaps needs no branch, and a batch is still in the cache when it moves."""
-    points, count, moved = crowd.points, 0, 0
-    for slot in range(crowd.contents.points):
+def walk(walkers: Walkers, index: UnitIndex, overlaps: Rows[Overlap]) -> None:
+    """Push overlapping units apart, and move them all.
+
+    It works in batches: listing overlaps needs no branch, and a batch is still in the cache when it moves.
+    """
+    points, count, moved = index.points, 0, 0
+    for slot in range(index.contents.points):
         x, y, radius = points[slot].x, points[slot].y, points[slot].radius
-        reach = radius + crowd.contents.widest
+        reach = radius + index.contents.widest
         # Each pair is met once: from the point that comes first in the index.
-        for band in bands(crowd, y, y + reach):
-            first, end = span(crowd, 0, band, x - reach, x + reach)
+        for band in bands(index, y, y + reach):
+            first, end = span(index, 0, band, x - reach, x + reach)
             for later in range(max(first, slot + 1), end):
                 other = points[later]
                 overlaps[count].one, overlaps[count].other = slot, later
                 count += squared_length(other.x - x, other.y - y) < (radius + other.radius) * (radius + other.radius)
-        if max(count, slot - moved) >= _BATCH or slot == crowd.contents.points - 1:
+        if max(count, slot - moved) >= _BATCH or slot == index.contents.points - 1:
             for number in range(count):
                 _collide(walkers, points[overlaps[number].one], points[overlaps[number].other])
             for done in range(moved, slot + 1):  # no later pair holds these
@@ -124,12 +146,9 @@ def _step(walkers: Walkers, unit: Point) -> None:
     walkers.teams[unit.group].walked += stride
 
 
+@plugin.processor()
 class Walk(System):
-    traits = (Motion,)
     kernels = (walk,)
-
-    def adopt_rules(self) -> None:
-        self.world.provide_rule(self.world.rules.rules.pushing)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(Overlap, blank(Overlap, _BATCH + capacity))

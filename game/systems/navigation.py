@@ -2,29 +2,36 @@
 
 import math
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
+from ...engine.ecs import Clock, Rows, System, Trait, World, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import cell_at, clear_share, direction, evened, length
+from ...engine.space.grid import Grid, cell_at, clear_share, direction, evened, length
 from ...engine.space.pathfinding import find_path, next_waypoint, start_around
-from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
+from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search, want
 from ...engine.space.strategies import Strategy, StrategyName, strategy_named
-from ..model.quantities import Distance, Interval
+from ..maps.landscape import Landscape
+from ..model.lineup import Lineup
+from ..model.quantities import TILE, Distance, Interval
+from ..model.rules import GameRules
 from .components import NOBODY, Bodies, Position, half_side
-from .distance_fields import NO_FIELD, EvenCost, Fields, Fronts, distance_down, front_field, heading_down
+from .distance_fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down, front_field, heading_down
 from .health import Health
 from .movement import Motion, MotionRule
-from .system import SlowSystem, System, Trait
+from .orders import Member, Squad
+from .plugin import Plugin
+from .sight import Sight, sees_enemy
 
-if TYPE_CHECKING:
-    from ..match.world_setup import Battlefield
+plugin = Plugin()
 
 
+@plugin.settings("navigation")
 class NavigationRule(Rule):
+    """How units find their way."""
+
     detour: Distance = Field(description="Pixels that a unit will walk to get at an enemy before it goes on instead.")
     replan: Interval = Field(description="Seconds after which a unit works out its way afresh.")
     strategy: StrategyName = Field(
@@ -46,23 +53,24 @@ class TripPlan(IntEnum):
     LOST = 3  # no way within the limit
 
 
-class Route(Trait, key="speed"):
+@plugin.trait("speed")
+class Route(Trait):
     # What the unit's behavior asks for.
-    mode: int
-    field: int
-    x: float
-    y: float
-    pace: float  # the most pixels a second
+    mode: Annotated[int, "A `Mode`: `STAND`, `FOLLOW` its field, make a `TRIP` to (x, y), or walk `AWAY` from there."]
+    field: Annotated[int, "The distance field that it follows or falls back on, or 0."]
+    x: Annotated[float, "The point that its mode is about."]
+    y: Annotated[float, "The point that its mode is about."]
+    pace: Annotated[float, "The most pixels a second."]
     # What navigation remembers.
-    heading_x: float
-    heading_y: float
-    plan: int
-    planned_from: int  # cell
-    planned_to: int  # cell
-    replan_tick: int
-    waypoint_x: float
-    waypoint_y: float
-    followed: int  # the field that the heading came from
+    heading_x: Annotated[float, "The direction in which it last walked."]
+    heading_y: Annotated[float, "The same, downward."]
+    plan: Annotated[int, "A `TripPlan`: how it means to make its trip."]
+    planned_from: Annotated[int, "The cell in which it stood when it last steered."]
+    planned_to: Annotated[int, "The cell that its plan leads to."]
+    replan_tick: Annotated[int, "When it works out its way afresh."]
+    waypoint_x: Annotated[float, "The next corner of a detour."]
+    waypoint_y: Annotated[float, "The next corner of a detour."]
+    followed: Annotated[int, "The field that its heading came from."]
 
 
 class Planner(NamedTuple):
@@ -72,10 +80,38 @@ class Planner(NamedTuple):
     clock: Clock
 
 
+@plugin.unit_action
+def move_away(routes: Rows[Route], sights: Rows[Sight], bodies: Bodies, unit: int) -> None:
+    """Walk straight away from the enemy that it sees."""
+    if sees_enemy(sights, bodies, unit):
+        enemy = bodies.position[sights[unit].target_row]
+        routes[unit].mode, routes[unit].x, routes[unit].y = Mode.AWAY.value, enemy.x, enemy.y
+
+
+@plugin.unit_action
+def go_home(
+    routes: Rows[Route], sights: Rows[Sight], bodies: Bodies, members: Rows[Member], squads: Rows[Squad], unit: int
+) -> None:
+    """Walk to its own castle without fighting. With no castle, move away."""
+    home = squads[members[unit].squad].home_field
+    if home == NO_FIELD:
+        move_away(routes, sights, bodies, unit)
+    else:
+        routes[unit].mode, routes[unit].field = Mode.FOLLOW.value, home
+        keep_heading(routes[unit], bodies.position[unit])
+
+
+@helper
+def keep_heading(route: Route, here: Position) -> None:
+    """With no one point to aim for, aim straight ahead, which settles the choice where ways are equal."""
+    route.x, route.y = here.x + route.heading_x * TILE, here.y + route.heading_y * TILE
+
+
 @kernel
 def steer(
     routes: Rows[Route], position: Rows[Position], motion: Rows[Motion], rules: Rows[MotionRule], planner: Planner
 ) -> None:
+    """Turn each unit's route into the direction and speed that it wishes to walk at."""
     grid = planner.fields.grid
     for i in range(len(routes)):
         route, here, walker = routes[i], position[i], motion[i]
@@ -198,22 +234,30 @@ def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fiel
             routes[i].followed = NO_FIELD
 
 
-class ChartFronts(SlowSystem):
+@plugin.processor()
+class ChartFronts(System):
     kernels = (chart_fronts,)
-    cadence = "fronts"
 
-    def __init__(self, world: "Battlefield") -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
-        cells = len(world.landscape.grid.cost)
-        world.provide(Fronts, np.full((world.team_count, cells), UNREACHED, np.float32), saved=True)
+        cells = len(world.get(Landscape).grid.cost)
+        world.provide(Fronts, np.full((world.get(Lineup).teams, cells), UNREACHED, np.float32), saved=True)
         world.provide(EvenCost, np.ones(cells))
 
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.interval = self.world.ticks_in(rules.rules.cadence.fronts)
 
+
+@plugin.processor()
 class Steer(System):
-    traits = (Route,)
     kernels = (steer,)
 
-    def adopt_rules(self) -> None:
-        navigation = self.world.rules.rules.navigation
-        self.world.provide_rule(navigation)
-        self.world[Search].progress.strategy = strategy_named(navigation.strategy)
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        land = world.get(Landscape)
+        world.provide(Grid, land.grid)
+        world.provide(SiteFields, land.fields)
+        world.provide(Search, new_search(land.grid, land.landmarks))
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.world[Search].progress.strategy = strategy_named(rules.rules.navigation.strategy)

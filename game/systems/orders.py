@@ -2,16 +2,15 @@
 
 import math
 from enum import IntEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
-from ...engine.ecs import Clock, Packed, Rows, helper
+from ...engine.ecs import Clock, Packed, Rows, Trait, helper
 from .components import Identity, Team
 from .movement import Motion
-from .system import Trait
 
 NO_SQUAD = 0
 
-OrderName: TypeAlias = Literal["take_mine", "attack_enemy", "attack_castle", "defend_castle", "advance"]
+OrderName: TypeAlias = Literal["take_mine", "attack_enemy", "attack_castle", "defend_castle", "advance", "move"]
 
 
 class Order(IntEnum):
@@ -21,6 +20,7 @@ class Order(IntEnum):
     ATTACK_CASTLE = 3
     DEFEND_CASTLE = 4
     ADVANCE = 5
+    MOVE = 6
 
 
 ORDERS = {order.name.lower(): order for order in Order if order != Order.NONE}
@@ -28,42 +28,42 @@ ORDERS = {order.name.lower(): order for order in Order if order != Order.NONE}
 
 class Squad(Packed):
     # The order.
-    team: int
-    order: int
-    field: int  # that leads to the goal, if there is one
-    x: float  # the goal
-    y: float
-    clearance: float  # pixels from the goal at which a unit can get no nearer
-    radius: float  # pixels from the goal within which it has arrived
-    target: int  # the row of the enemy or castle to attack
-    target_id: int
-    home_field: int
-    independent_until: int  # tick; till then its general leaves it alone
-    # The roll call.
-    members: int
-    arrived: int
-    fighting: int
-    spare: int  # arrived members that its general may send elsewhere
+    team: Annotated[int, "The team that it belongs to."]
+    order: Annotated[int, "An `Order`."]
+    field: Annotated[int, "The distance field that leads to the goal, or 0."]
+    x: Annotated[float, "The goal."]
+    y: Annotated[float, "The goal."]
+    clearance: Annotated[float, "Pixels from the goal at which a unit can get no nearer."]
+    radius: Annotated[float, "Pixels from the goal within which a unit has arrived."]
+    target_row: Annotated[int, "The row of the enemy or castle to attack. It is no entity."]
+    target_id: Annotated[int, "That one's id, or 0."]
+    home_field: Annotated[int, "The distance field that leads to its castle, or 0."]
+    independent_until: Annotated[int, "The tick until which its general leaves it alone."]
+    # Counts of its members.
+    members: Annotated[int, "How many units it has."]
+    arrived: Annotated[int, "Those that have reached the goal."]
+    fighting: Annotated[int, "Those that are chasing or attacking."]
+    spare: Annotated[int, "Those that have arrived, and that its general may send elsewhere."]
     # Its own state machine.
-    machine_order: int  # the order that the state belongs to
-    state: int
-    since: int  # tick
-    retreating: bool
-    leader: int  # row of the member nearest to the goal
-    meet_x: float  # where it gathers
-    meet_y: float
+    machine_order: Annotated[int, "The order that its state belongs to."]
+    state: Annotated[int, "A position in `stage.squad_states`."]
+    since: Annotated[int, "The tick at which it entered that state."]
+    retreating: Annotated[bool, "Whether that state is a retreat."]
+    leader: Annotated[int, "The row of the member that is nearest to the goal."]
+    meet_x: Annotated[float, "Where it gathers."]
+    meet_y: Annotated[float, "Where it gathers."]
 
 
-class Member(Trait, key="speed"):
-    squad: int
-    since: int  # the tick of its order
-    start: float  # its odometer then
-    arrived: bool
-    fought: bool
-    fighting: bool
-    distance: float  # pixels left to the goal
-    pace: float  # the most pixels a second that its place in the formation allows
-    meeting: bool  # whether it walks to the squad's meeting point in place of the goal
+class Member(Trait):
+    squad: Annotated[int, "The row of its squad, or 0 for none."]
+    since: Annotated[int, "The tick at which it got its order."]
+    start: Annotated[float, "Its odometer then."]
+    arrived: Annotated[bool, "Whether it has reached the goal of that order."]
+    fought: Annotated[bool, "Whether it has attacked under that order."]
+    fighting: Annotated[bool, "Whether it is chasing or attacking now."]
+    distance: Annotated[float, "Pixels left to the goal."]
+    pace: Annotated[float, "The most pixels a second that its place in the formation allows."]
+    meeting: Annotated[bool, "Whether it walks to the squad's meeting point in place of the goal."]
 
     @classmethod
     def at_birth(cls, stats: None) -> dict[str, object]:

@@ -1,18 +1,23 @@
-"""Whoever has eyes keeps them on the nearest enemy unit in view, or failing that on the nearest enemy building."""
+"""Whatever has sight watches the nearest enemy unit in view, or failing that the nearest enemy building."""
 
 import math
-from typing import NamedTuple, NewType
+from typing import Annotated, NamedTuple, NewType
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, helper, kernel, ticks_in
+from ...engine.ecs import Clock, Rows, System, Trait, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
+from ..model.lineup import Lineup
 from ..model.quantities import TILE, PositiveDistance
-from .components import NOBODY, Bodies, CadenceRule, Team, exists
+from ..model.rules import CadenceRule
+from .components import NOBODY, Bodies, Team, exists
 from .health import Health
-from .system import System, Trait
+from .plugin import Plugin
+from .unit_index import new_index
+
+plugin = Plugin()
 
 _NO_ROW = -1
 
@@ -24,9 +29,12 @@ class SightRule(Rule):
     sight: PositiveDistance | None = Field(default=None, description="Pixels within which it sees an enemy's center.")
 
 
-class Sight(Trait, key="sight", rule=SightRule):
-    target: int  # row
-    target_id: int  # or 0 when it sees no enemy
+@plugin.trait("sight", SightRule)
+class Sight(Trait):
+    target_row: Annotated[
+        int, "The row of the enemy that it sees. It is no entity, and holds only while `target_id` is not 0."
+    ]
+    target_id: Annotated[int, "That enemy's id, or 0 when it sees none."]
 
 
 class SightColumns(NamedTuple):
@@ -34,6 +42,23 @@ class SightColumns(NamedTuple):
     targets: Targets
     grid: Grid
     teams: Rows[Team]
+
+
+@helper
+def sees_enemy(sights: Rows[Sight], bodies: Bodies, row: int) -> bool:
+    return exists(bodies, sights[row].target_row, sights[row].target_id)
+
+
+@plugin.unit_sense
+def enemy_is_building(sights: Rows[Sight], bodies: Bodies, unit: int) -> float:
+    """1 if the enemy that it sees is a building, which it looks at only when it sees no unit."""
+    return sees_enemy(sights, bodies, unit) and not bodies.identity[sights[unit].target_row].is_unit
+
+
+@plugin.unit_sense
+def hunted(sights: Rows[Sight], bodies: Bodies, unit: int) -> float:
+    """1 if the enemy that it sees is watching it, and not a friend who stands nearer."""
+    return sees_enemy(sights, bodies, unit) and sights[sights[unit].target_row].target_id == bodies.identity[unit].id
 
 
 @kernel
@@ -45,25 +70,26 @@ def look(
     clock: Clock,
     cadence: CadenceRule,
 ) -> None:
+    """Find each watcher its nearest visible enemy: for all at intervals, and at once for one whose enemy has died."""
     # Everyone looks in the same tick: taking turns would let some see the enemy first.
     all_look = clock.tick % ticks_in(clock, cadence.sight) == 0
-    filed, found = False, _NO_ROW
+    is_indexed, found = False, _NO_ROW
     for i in range(len(sights)):
         sight = sights[i]
-        bereft = sight.target_id != 0 and not exists(view.bodies, sight.target, sight.target_id)
-        if sight.present and (all_look or bereft):
-            if not filed:
-                _file_targets(view, health)
-                filed = True
+        has_lost_it = sight.target_id != 0 and not exists(view.bodies, sight.target_row, sight.target_id)
+        if sight.present and (all_look or has_lost_it):
+            if not is_indexed:
+                _index_targets(view, health)
+                is_indexed = True
             # The enemy that it saw last, or else the one that its neighbor sees, is seldom far from the nearest.
-            hint = sight.target if sight.target_id != 0 and not bereft else found
+            hint = sight.target_row if sight.target_id != 0 and not has_lost_it else found
             found = _nearest_enemy(view, i, hint, rules[sight.rule].sight or 0.0)
-            sight.target = max(found, 0)
+            sight.target_row = max(found, 0)
             sight.target_id = 0 if found == _NO_ROW else view.bodies.identity[found].id
 
 
 @helper
-def _file_targets(view: SightColumns, health: Rows[Health]) -> None:
+def _index_targets(view: SightColumns, health: Rows[Health]) -> None:
     clear(view.targets)
     for i in range(len(health)):
         who, where = view.bodies.identity[i], view.bodies.position[i]
@@ -115,9 +141,9 @@ def _is_visible(view: SightColumns, x: float, y: float, to_x: float, to_y: float
     return clear_share(view.grid, view.grid.seeing_room, x, y, to_x - x, to_y - y) == 1.0
 
 
+@plugin.processor()
 class Look(System):
-    traits = (Sight,)
     kernels = (look,)
 
     def make_room(self, capacity: int) -> None:
-        self.world.provide(Targets, self.world.new_index(capacity, 2 * TILE, layers=2 * self.world.team_count))
+        self.world.provide(Targets, new_index(self.world, capacity, 2 * TILE, layers=2 * self.world.get(Lineup).teams))

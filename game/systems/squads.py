@@ -2,29 +2,46 @@
 
 import math
 from enum import IntEnum
-from typing import TYPE_CHECKING, Annotated, NamedTuple, NewType
+from typing import Annotated, Any, NamedTuple, NewType
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ai.machine import NO_TRANSITION, Program, fire
-from ...engine.ai.senses import by_position
-from ...engine.ecs import Array, Packed, PermanentTable, Record, Rows, blank, helper, kernel, seconds_since
+from ...engine.ai.machine import NO_TRANSITION, Machines, Program, compile_machines, fire
+from ...engine.ai.machine_rules import MachineRule
+from ...engine.ai.senses import by_position, describe_senses
+from ...engine.ecs import (
+    Array,
+    Packed,
+    PermanentTable,
+    Record,
+    Rows,
+    System,
+    World,
+    blank,
+    helper,
+    kernel,
+    packed,
+    seconds_since,
+)
 from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import count_groups
+from ..model.lineup import Lineup
 from ..model.quantities import Distance, PositiveDistance
+from ..model.rules import GameRules, once_per_rulebook
 from .components import Position
 from .domination import HeadCount
-from .health import Health, HealthRule
+from .health import Health, HealthRule, health_share
 from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
-from .system import SlowSystem
+from .plugin import Plugin
 from .unit_index import UnitIndex
 from .weapons import Ranged
 
-if TYPE_CHECKING:
-    from ..match.world_setup import Battlefield
+plugin = Plugin()
+plugin.family("squads", MachineRule, "State machines for squads.")
+plugin.trait("speed")(Member)
 
 SquadProgram = NewType("SquadProgram", Program)
 FirstSquadStates = NewType("FirstSquadStates", Array)
@@ -32,7 +49,10 @@ FirstSquadStates = NewType("FirstSquadStates", Array)
 SquadSenseValues = NewType("SquadSenseValues", Array)
 
 
+@plugin.settings("formation")
 class FormationRule(Rule):
+    """How squads keep together."""
+
     spacing: PositiveDistance = Field(description="A squad's depth in pixels is this times the root of its size.")
     straggle: Distance = Field(description="A marching squad does not wait for units this far behind its leader.")
     awareness: PositiveDistance = Field(description="Pixels round its leader within which a squad counts both sides.")
@@ -68,12 +88,15 @@ SQUAD_ACTIONS = {
 class Formation(Packed):
     """What a squad's members add up to, worked out anew for each decision."""
 
-    front: float  # the leader's distance to the goal
-    slowest: float  # speed
-    health: float  # shares, summed
-    gathered: int
-    marchers: int  # the members that it waits for
-    line: float  # their places along the way, summed
+    front: Annotated[float, "The leader's distance to the goal."]
+    slowest: Annotated[float, "The speed of the slowest member that it waits for."]
+    health: Annotated[float, "Its members' shares of health, summed."]
+    gathered: Annotated[int, "The members that stand together."]
+    marchers: Annotated[int, "The members that it waits for."]
+    line: Annotated[float, "Their distances to the goal, summed."]
+
+
+_EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
 
 class FormationColumns(NamedTuple):
@@ -92,132 +115,146 @@ class SquadMachine(NamedTuple):
     first_states: FirstSquadStates
     senses: SquadSenses
     values: SquadSenseValues  # the same memory, by position
-    crowd: UnitIndex
+    unit_index: UnitIndex
     heads: HeadCount
 
 
+@once_per_rulebook
+def squad_machines(rules: GameRules) -> Machines:
+    return compile_machines(rules.squads, list(describe_senses(SquadSenses)), list(SQUAD_ACTIONS))
+
+
+def form_squads(world: World, count: int = 1, **fields: Any) -> list[int]:
+    """Make empty squads, and return their rows. Each field is one value for all, or one for each."""
+    rows = world.create(_EMPTY_SQUAD, count)
+    for name, values in fields.items():
+        world[Squad][name][rows] = values
+    return rows
+
+
 @kernel
-def lead_squads(ranks: FormationColumns, drill: SquadMachine) -> None:
-    squads, members = ranks.roster.squads, ranks.roster.members
-    count_members(ranks.roster)
-    _find_leaders(ranks)
+def lead_squads(columns: FormationColumns, machine: SquadMachine) -> None:
+    """Run each squad's state machine, and set each member's pace to suit its state."""
+    squads, members = columns.roster.squads, columns.roster.members
+    count_members(columns.roster)
+    _find_leaders(columns)
     for row in range(len(squads)):
         squad = squads[row]
         if squad.members > 0 and squad.machine_order != squad.order:
             squad.machine_order = squad.order
-            _enter(ranks, squad, drill.first_states[squad.team, squad.order])
-        elif squad.members > 0 and drill.program.states[squad.state].action != SquadAction.GATHER:
-            squad.meet_x, squad.meet_y = ranks.position[squad.leader].x, ranks.position[squad.leader].y
-    _measure(ranks)
+            _enter(columns, squad, machine.first_states[squad.team, squad.order])
+        elif squad.members > 0 and machine.program.states[squad.state].action != SquadAction.GATHER:
+            squad.meet_x, squad.meet_y = columns.position[squad.leader].x, columns.position[squad.leader].y
+    _measure(columns)
     for row in range(len(squads)):
         if squads[row].members > 0 and squads[row].order != Order.NONE:
-            _decide(ranks, drill, squads[row], ranks.formations[row])
+            _decide(columns, machine, squads[row], columns.formations[row])
     for i in range(len(members)):
         if members[i].present:
-            _place(ranks, i, drill.program.states[squads[members[i].squad].state].action)
+            _place(columns, i, machine.program.states[squads[members[i].squad].state].action)
 
 
 @helper
-def _find_leaders(ranks: FormationColumns) -> None:
-    for row in range(len(ranks.formations)):
-        formation = ranks.formations[row]
+def _find_leaders(columns: FormationColumns) -> None:
+    for row in range(len(columns.formations)):
+        formation = columns.formations[row]
         formation.front = formation.slowest = math.inf
         formation.health = formation.line = 0.0
         formation.gathered = formation.marchers = 0
-    for i in range(len(ranks.roster.members)):
-        member = ranks.roster.members[i]
-        if member.present and member.distance < ranks.formations[member.squad].front:
-            ranks.formations[member.squad].front, ranks.roster.squads[member.squad].leader = member.distance, i
+    for i in range(len(columns.roster.members)):
+        member = columns.roster.members[i]
+        if member.present and member.distance < columns.formations[member.squad].front:
+            columns.formations[member.squad].front, columns.roster.squads[member.squad].leader = member.distance, i
 
 
 @helper
-def _measure(ranks: FormationColumns) -> None:
-    for i in range(len(ranks.roster.members)):
-        member = ranks.roster.members[i]
+def _measure(columns: FormationColumns) -> None:
+    for i in range(len(columns.roster.members)):
+        member = columns.roster.members[i]
         if not member.present:
             continue
-        squad, formation = ranks.roster.squads[member.squad], ranks.formations[member.squad]
-        formation.health += ranks.health[i].current / (ranks.health_rules[member.rule].health or 1.0)
-        formation.gathered += _is_gathered(ranks, i, squad)
-        if member.distance - formation.front <= ranks.rule.straggle + _depth(ranks, squad):
+        squad, formation = columns.roster.squads[member.squad], columns.formations[member.squad]
+        formation.health += health_share(columns.health, columns.health_rules, i)
+        formation.gathered += _is_gathered(columns, i, squad)
+        if member.distance - formation.front <= columns.rule.straggle + _depth(columns, squad):
             formation.marchers += 1
-            formation.line += _place_along(ranks, member, squad)
-            formation.slowest = min(formation.slowest, ranks.motion_rules[member.rule].speed)
+            formation.line += _place_along(columns, member, squad)
+            formation.slowest = min(formation.slowest, columns.motion_rules[member.rule].speed)
 
 
 @helper
-def _decide(ranks: FormationColumns, drill: SquadMachine, squad: Squad, formation: Formation) -> None:
-    senses, leader = drill.senses, ranks.position[squad.leader]
+def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, formation: Formation) -> None:
+    senses, leader = machine.senses, columns.position[squad.leader]
     senses.members, senses.goal_distance = squad.members, formation.front
     senses.gathered, senses.health = formation.gathered / squad.members, formation.health / squad.members
     senses.arrived, senses.fighting = squad.arrived / squad.members, squad.fighting / squad.members
-    count_groups(drill.crowd, leader.x, leader.y, ranks.rule.awareness, drill.heads)
-    senses.friends, senses.enemies = drill.heads[squad.team], -drill.heads[squad.team]
-    for team in range(1, len(drill.heads)):
-        senses.enemies += drill.heads[team]
-    senses.state_time = seconds_since(ranks.roster.clock, squad.since)
-    transition = fire(drill.program, squad.state, drill.values)
+    count_groups(machine.unit_index, leader.x, leader.y, columns.rule.awareness, machine.heads)
+    senses.friends, senses.enemies = machine.heads[squad.team], -machine.heads[squad.team]
+    for team in range(1, len(machine.heads)):
+        senses.enemies += machine.heads[team]
+    senses.state_time = seconds_since(columns.roster.clock, squad.since)
+    transition = fire(machine.program, squad.state, machine.values)
     if transition != NO_TRANSITION:
-        _enter(ranks, squad, drill.program.destinations[transition])
-    squad.retreating = drill.program.states[squad.state].action == SquadAction.RETREAT
+        _enter(columns, squad, machine.program.destinations[transition])
+    squad.retreating = machine.program.states[squad.state].action == SquadAction.RETREAT
 
 
 @helper
-def _enter(ranks: FormationColumns, squad: Squad, state: int) -> None:
-    squad.state, squad.since = state, ranks.roster.clock.tick
-    squad.meet_x, squad.meet_y = ranks.position[squad.leader].x, ranks.position[squad.leader].y
+def _enter(columns: FormationColumns, squad: Squad, state: int) -> None:
+    squad.state, squad.since = state, columns.roster.clock.tick
+    squad.meet_x, squad.meet_y = columns.position[squad.leader].x, columns.position[squad.leader].y
 
 
 @helper
-def _place(ranks: FormationColumns, i: int, tactic: int) -> None:
-    member = ranks.roster.members[i]
-    squad, formation = ranks.roster.squads[member.squad], ranks.formations[member.squad]
-    member.pace, member.meeting = math.inf, tactic == SquadAction.GATHER
-    if tactic == SquadAction.GATHER and _is_gathered(ranks, i, squad):
+def _place(columns: FormationColumns, i: int, action: int) -> None:
+    member = columns.roster.members[i]
+    squad, formation = columns.roster.squads[member.squad], columns.formations[member.squad]
+    member.pace, member.meeting = math.inf, action == SquadAction.GATHER
+    if action == SquadAction.GATHER and _is_gathered(columns, i, squad):
         member.pace = 0.0
-    elif tactic == SquadAction.MARCH:
+    elif action == SquadAction.MARCH:
         # In depths behind the line: laggards run, those in their place keep the pace, and those ahead slow to a halt.
-        lag = (_place_along(ranks, member, squad) - formation.line / formation.marchers) / _depth(ranks, squad)
+        lag = (_place_along(columns, member, squad) - formation.line / formation.marchers) / _depth(columns, squad)
         if lag < 0.5:
             member.pace = formation.slowest * min(max(2.0 + 2.0 * lag, 0.0), 1.0)
-    ranks.roster.motion[i].giving_way = member.pace < formation.slowest
+    columns.roster.motion[i].giving_way = member.pace < formation.slowest
 
 
 @helper
-def _depth(ranks: FormationColumns, squad: Squad) -> float:
-    return ranks.rule.spacing * math.sqrt(squad.members)
+def _depth(columns: FormationColumns, squad: Squad) -> float:
+    return columns.rule.spacing * math.sqrt(squad.members)
 
 
 @helper
-def _place_along(ranks: FormationColumns, member: Member, squad: Squad) -> float:
+def _place_along(columns: FormationColumns, member: Member, squad: Squad) -> float:
     """Its distance to the goal, as if ranged units stood in the line that they should keep behind."""
-    return member.distance - 2 * _depth(ranks, squad) * ranks.ranged[member.rule]
+    return member.distance - 2 * _depth(columns, squad) * columns.ranged[member.rule]
 
 
 @helper
-def _is_gathered(ranks: FormationColumns, i: int, squad: Squad) -> bool:
-    return length(ranks.position[i].x - squad.meet_x, ranks.position[i].y - squad.meet_y) <= 2 * _depth(ranks, squad)
+def _is_gathered(columns: FormationColumns, i: int, squad: Squad) -> bool:
+    return length(columns.position[i].x - squad.meet_x, columns.position[i].y - squad.meet_y) <= 2 * _depth(
+        columns, squad
+    )
 
 
-class LeadSquads(SlowSystem):
+@plugin.processor()
+class LeadSquads(System):
     kernels = (lead_squads,)
-    cadence = "squads"
 
-    def __init__(self, world: "Battlefield") -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         world.add_table(Squad, Formation, kind=PermanentTable)
+        form_squads(world)  # row 0, for units that have no order
 
-    def adopt_rules(self) -> None:
-        super().adopt_rules()
-        world = self.world
-        machines = world.rules.squad_machines
-        first_states = np.zeros((world.team_count + 1, len(Order)), np.int64)
-        for team, general in enumerate(world.generals, 1):
-            names = world.rules.generals[general].squads
-            first_states[team, 1:] = [machines.starts[getattr(names, order)] for order in ORDERS]
+    def adopt_rules(self, rules: GameRules) -> None:
+        world, machines, generals = self.world, squad_machines(rules), self.world.get(Lineup).generals
+        self.interval = world.ticks_in(rules.rules.cadence.squads)
+        first_states = np.zeros((len(generals) + 1, len(Order)), np.int64)
+        for team, general in enumerate(generals, 1):
+            first_states[team, 1:] = [machines.starts[getattr(rules.generals[general].squads, one)] for one in ORDERS]
         senses = blank(SquadSenses, 1)
         world.provide(SquadProgram, machines.program)
         world.provide(FirstSquadStates, first_states)
         world.provide(SquadSenses, senses)
         world.provide(SquadSenseValues, by_position(senses)[0])
-        world.provide_rule(world.rules.rules.formation)

@@ -1,4 +1,4 @@
-"""What a match counts for its result. Nothing in play reads any of it."""
+"""What a match counts for each team and kind, and where its units have died."""
 
 import math
 from typing import NamedTuple, NewType
@@ -14,8 +14,10 @@ Dealt = NewType("Dealt", Array)
 """[team, kind]: the damage that they have done, after defense."""
 Attacking = NewType("Attacking", Array)
 """[team, kind]: the ticks for which they have had a target in range, summed over them all."""
+Prepaid = NewType("Prepaid", Array)
+"""[team, kind]: how many have been bought from outside the match, and are yet to be made."""
 
-BY_KIND = {Fielded: np.int64, Dealt: np.float64, Attacking: np.int64}
+BY_KIND = {Fielded: np.int64, Dealt: np.float64, Attacking: np.int64, Prepaid: np.int64}
 _MOST_SQUARES = 40  # along a side, so that a result stays small on any map
 
 

@@ -1,28 +1,45 @@
 """A team is out when its castles have fallen or, if it never had one, with its last unit. The last one left wins."""
 
-from typing import TYPE_CHECKING, NamedTuple, NewType
+from typing import NamedTuple, NewType
 
 import numpy as np
+from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, helper, kernel
+from ...engine.ecs import Clock, Rows, System, Trait, World, helper, kernel
+from ...engine.rules import Faults, Rule
 from ..model.frame import Event, EventKind, Outcome
+from ..model.kinds import KindRule
+from ..model.lineup import Lineup
 from ..model.quantities import SIDES
+from ..model.rules import GameRules
 from .components import NOBODY, Identity, Team
 from .domination import Domination
+from .plugin import Plugin
 from .production import Market, Production, price
 from .projectiles import Flight
-from .system import System, Trait
 from .weapons import Weapon
 
-if TYPE_CHECKING:
-    from ..match.world_setup import Battlefield
+plugin = Plugin()
 
 
 LastTick = NewType("LastTick", int)
 
 
-class Vital(Trait, key="vital"):
+class VitalRule(Rule):
+    vital: bool = Field(
+        default=False, description="Makes it a castle: a team that had any is out when all have fallen."
+    )
+
+
+@plugin.trait("vital", VitalRule)
+class Vital(Trait):
     pass
+
+
+@plugin.check
+def needs_health(rules: GameRules, kind: KindRule) -> Faults:
+    if kind.vital and kind.health is None:
+        yield ("vital",), "can never fall without health; add health = N"
 
 
 class ActivityColumns(NamedTuple):
@@ -34,19 +51,19 @@ class ActivityColumns(NamedTuple):
 
 
 @kernel
-def judge(teams: Rows[Team], vitals: Rows[Vital], prospects: ActivityColumns, clock: Clock, last: LastTick) -> bool:
-    """Whether a team may be out, or the match over."""
-    units, all_stand = _count(teams, vitals, prospects.identity), True
+def judge(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns, clock: Clock, last: LastTick) -> bool:
+    """Count what each team has, and say whether a team may be out or the match over."""
+    units, all_stand = _count(teams, vitals, activity.identity), True
     for number in range(1, len(teams)):
         teams[number].unit_ticks += teams[number].army
         all_stand &= not is_beaten(teams[number])
-    return not all_stand or clock.tick >= last or (units == 0 and not _can_anyone_act(prospects))
+    return not all_stand or clock.tick >= last or (units == 0 and not _can_anyone_act(activity))
 
 
 @kernel
-def count_teams(teams: Rows[Team], vitals: Rows[Vital], prospects: ActivityColumns) -> bool:
+def count_teams(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns) -> bool:
     """Count what each team has, and say whether anything can still happen."""
-    return _count(teams, vitals, prospects.identity) > 0 or _can_anyone_act(prospects)
+    return _count(teams, vitals, activity.identity) > 0 or _can_anyone_act(activity)
 
 
 @helper
@@ -71,17 +88,17 @@ def is_beaten(team: Team) -> bool:
 
 
 @helper
-def _can_anyone_act(prospects: ActivityColumns) -> bool:
+def _can_anyone_act(activity: ActivityColumns) -> bool:
     """With no unit on the field: whether a shot is still to land, or a unit still to come."""
-    for i in range(len(prospects.flights)):
-        if prospects.flights[i].present:
+    for i in range(len(activity.flights)):
+        if activity.flights[i].present:
             return True
-    market = prospects.market
-    for i in range(len(prospects.identity)):
-        owner = prospects.identity[i].team
-        if prospects.weapons[i].attacking or prospects.makers[i].busy:
+    market = activity.market
+    for i in range(len(activity.identity)):
+        owner = activity.identity[i].team
+        if activity.weapons[i].attacking or activity.makers[i].busy:
             return True
-        if prospects.makers[i].present and owner != NOBODY and market.limit.army_limit > 0:
+        if activity.makers[i].present and owner != NOBODY and market.limit.army_limit > 0:
             team = market.teams[owner]
             for kind in range(len(market.prices) // SIDES):
                 if price(market, kind, owner) > 0 and (team.income > 0 or team.gold >= price(market, kind, owner)):
@@ -89,19 +106,19 @@ def _can_anyone_act(prospects: ActivityColumns) -> bool:
     return False
 
 
+@plugin.processor()
 class Judge(System):
-    traits = (Vital,)
     kernels = (judge,)
     called = (count_teams,)
 
-    def __init__(self, world: "Battlefield") -> None:
+    def __init__(self, world: World) -> None:
         super().__init__(world)
         world.provide(Outcome, None, saved=True)
 
-    def adopt_rules(self) -> None:
-        self.world.provide(LastTick, self.world.ticks_in(self.world.rules.rules.time_limit) - 1)
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.world.provide(LastTick, self.world.ticks_in(rules.rules.time_limit) - 1)
 
-    def attend(self, count: int) -> None:
+    def run_python(self, count: int) -> None:
         world, outcome = self.world, self._judge()
         if outcome is None and world.tick >= world[LastTick]:
             outcome = Outcome(None, "time_limit")
@@ -109,7 +126,7 @@ class Judge(System):
             world.provide(Outcome, outcome)
 
     def _judge(self) -> Outcome | None:
-        teams = {number: self.world.view(Team, number) for number in range(1, self.world.team_count + 1)}
+        teams = {number: self.world.view(Team, number) for number in range(1, self.world.get(Lineup).teams + 1)}
         beaten = [number for number, team in teams.items() if is_beaten(team)]
         if not beaten:
             return None if self.world.call(count_teams) else Outcome(None, "stalemate")

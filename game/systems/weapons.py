@@ -1,26 +1,32 @@
 """A weapon strikes its target, or looses a projectile at it, whenever it is reloaded and the target is in range."""
 
-from typing import NamedTuple, NewType
+from typing import Annotated, NamedTuple, NewType
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Clock, Rows, helper, kernel, random_signed
-from ...engine.rules import Rule
+from ...engine.ecs import Array, Clock, Kinds, Rows, System, Trait, helper, kernel, random_signed
+from ...engine.errors import unknown
+from ...engine.rules import Faults, Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import bands, span
+from ..model.kinds import KindRule
 from ..model.quantities import SIDES, Amount, Distance, Factor, Interval, Share
+from ..model.rules import GameRules, once_per_rulebook
 from .components import Bodies, Chance, exists, gap
+from .events import NO_ROOM, Happened, LastHits, TickEvents, lacks_room, resume
 from .health import Health, HealthRule
-from .sight import Sight
-from .system import System, Trait
+from .plugin import Plugin
+from .sight import Sight, sees_enemy
 from .tallies import Attacking, Dealt
 from .unit_index import UnitIndex
+
+plugin = Plugin()
 
 _DUE = 1e-9  # seconds; rounding must not put off a blow by a whole tick
 
 Volley = NewType("Volley", Array)
-"""Holds one number: the projectiles that weapons have loosed this tick."""
+"""Holds one number: the projectiles that weapons have loosed, and that are not yet in the air."""
 Ranged = NewType("Ranged", Array)
 """For each row of the stat tables, whether the weapon has a projectile."""
 Bonuses = NewType("Bonuses", Array)
@@ -28,12 +34,17 @@ Bonuses = NewType("Bonuses", Array)
 NO_VICTIM = -1
 
 
+@plugin.settings("combat")
 class CombatRule(Rule):
+    """How damage is worked out."""
+
     least_damage: Share = Field(description="The share of a blow that gets through any defense.")
     damage_spread: Share = Field(description="A blow's damage varies by up to this share, either way.")
 
 
 class WeaponRule(Rule):
+    """Lets it attack what it sees."""
+
     damage: Amount = Field(description="Hit points that a blow takes, on average, before defense.")
     range: Distance = Field(description="Pixels from its own edge to the target's edge within which it attacks.")
     reload: Interval = Field(description="Seconds between blows.")
@@ -46,13 +57,14 @@ class WeaponRule(Rule):
     )
 
 
-class Weapon(Trait, key="weapon", rule=WeaponRule):
-    cooldown: float  # seconds
-    commanded: bool  # whether a behavior picks the target; if not, it attacks what it sees
-    target: int  # row
-    target_id: int  # or 0 to hold fire
-    attacking: bool
-    shots: int  # projectiles loosed this tick, and not yet in the air
+@plugin.trait("weapon", WeaponRule)
+class Weapon(Trait):
+    cooldown: Annotated[float, "Seconds until it is reloaded."]
+    commanded: Annotated[bool, "Whether a behavior picks its target. If not, it attacks what it sees."]
+    target_row: Annotated[int, "The row of its target. It is no entity, and holds only while `target_id` is not 0."]
+    target_id: Annotated[int, "The id of its target, or 0 to hold fire. `Match.entity` turns it into an entity."]
+    attacking: Annotated[bool, "Whether its target was in range in the last `Attack`."]
+    shots: Annotated[int, "Projectiles that it has loosed in this tick, and that are not yet in the air."]
 
 
 class CombatColumns(NamedTuple):
@@ -61,84 +73,161 @@ class CombatColumns(NamedTuple):
     armor: Rows[HealthRule]
     weapons: Rows[WeaponRule]
     bonuses: Bonuses
-    crowd: UnitIndex
+    unit_index: UnitIndex
     combat: CombatRule
     clock: Clock
     dealt: Dealt
+    events: TickEvents
+    last_hits: LastHits
+
+
+class Striker(NamedTuple):
+    """Whoever deals a blow. The shooter of a projectile may have died since."""
+
+    rule: int  # its row in the stat tables
+    team: int
+    row: int
+    id: int
+
+
+@plugin.check
+def weapon_faults(rules: GameRules, kind: KindRule) -> Faults:
+    if kind.weapon and kind.sight is None:
+        yield ("weapon",), "needs sight to find its targets; add sight = N"
+    for victim in kind.weapon.bonus if kind.weapon else ():
+        # Like a roster, a bonus simply drops what a mod has removed.
+        is_removed = any(rules.tree.removed((family, victim)) for family in ("units", "buildings"))
+        if victim not in _ancestors(rules) and not is_removed:
+            yield ("weapon", "bonus", victim), unknown("unit or building", victim, _ancestors(rules))
+
+
+@once_per_rulebook
+def _ancestors(rules: GameRules) -> set[str]:
+    return {name for family in ("units", "buildings") for line in rules.tree.lineages[family].values() for name in line}
+
+
+@once_per_rulebook
+def bonuses(rules: GameRules) -> Array:
+    """[attacker, victim]: the factor on damage, by kind. Of a victim's ancestors, the nearest one named counts."""
+    factors = np.ones((len(rules.kinds),) * 2)
+    lineages = [rules.lineage(name) for name in rules.kinds]
+    for row, kind in zip(factors, rules.kinds.values(), strict=True):
+        if bonus := kind.weapon and kind.weapon.bonus:
+            row[:] = [next((bonus[name] for name in lineage if name in bonus), 1.0) for lineage in lineages]
+    return factors
+
+
+@plugin.unit_sense
+def reloading(weapons: Rows[Weapon], unit: int) -> float:
+    """Seconds until its weapon is ready."""
+    return max(weapons[unit].cooldown, 0.0)
+
+
+@plugin.unit_sense
+def enemy_range(sights: Rows[Sight], bodies: Bodies, rules: Rows[WeaponRule], unit: int) -> float:
+    """The range of the weapon of the enemy that it sees."""
+    return rules[bodies.identity[sights[unit].target_row].rule].range if sees_enemy(sights, bodies, unit) else 0.0
 
 
 @helper
-def strike(blows: CombatColumns, rule: int, team: int, source_id: int, victim: int, x: float, y: float) -> None:
-    """Land a blow of the weapon in row `rule` of the stat tables at a point, on a victim or on bare ground."""
-    clock, crowd, splash = blows.clock, blows.crowd, blows.weapons[rule].splash
-    force = 1.0 + blows.combat.damage_spread * random_signed(clock.seed, clock.tick, source_id, Chance.DAMAGE.value)
+def must_wait_for_room(blows: CombatColumns, rule: int, row: int) -> bool:
+    """Whether the array of events may be too small for a blow. If so, the kernel is to resume from `row`."""
+    if lacks_room(blows.events, 1 + (blows.unit_index.contents.points if blows.weapons[rule].splash > 0 else 0)):
+        blows.events.log.resume_from = row + 1
+        return True
+    return False
+
+
+@helper
+def first_row(events: TickEvents) -> int:
+    """Where a kernel that deals blows starts: at 0, or where it ran out of room."""
+    row, events.log.resume_from = max(events.log.resume_from - 1, 0), 0
+    return row
+
+
+@helper
+def strike(blows: CombatColumns, striker: Striker, luck: int, victim: int, x: float, y: float) -> None:
+    """Land a blow at a point, on a victim or on bare ground. `luck` is the id from which its spread is drawn."""
+    clock, index, splash = blows.clock, blows.unit_index, blows.weapons[striker.rule].splash
+    force = 1.0 + blows.combat.damage_spread * random_signed(clock.seed, clock.tick, luck, Chance.DAMAGE.value)
     if victim != NO_VICTIM:
-        _wound(blows, rule, team, victim, force)
+        _wound(blows, striker, victim, force)
     if splash > 0:
-        for band in bands(crowd, y - splash, y + splash):
-            first, end = span(crowd, 0, band, x - splash, x + splash)
+        for band in bands(index, y - splash, y + splash):
+            first, end = span(index, 0, band, x - splash, x + splash)
             for slot in range(first, end):
-                unit = crowd.points[slot]
+                unit = index.points[slot]
                 nearness = 1.0 - length(unit.x - x, unit.y - y) / splash
-                if nearness > 0 and unit.group != team and unit.row != victim:
-                    _wound(blows, rule, team, int(unit.row), force * nearness)
+                if nearness > 0 and unit.group != striker.team and unit.row != victim:
+                    _wound(blows, striker, int(unit.row), force * nearness)
 
 
 @helper
-def _wound(blows: CombatColumns, rule: int, team: int, victim: int, force: float) -> None:
-    life = blows.health[victim]
+def _wound(blows: CombatColumns, striker: Striker, victim: int, force: float) -> None:
+    life, kind = blows.health[victim], striker.rule // SIDES
     if life.present:
-        damage = blows.weapons[rule].damage * force * blows.bonuses[rule // SIDES, life.rule // SIDES]
+        damage = blows.weapons[striker.rule].damage * force * blows.bonuses[kind, life.rule // SIDES]
         damage = max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
         life.incoming += damage
-        blows.dealt[team, rule // SIDES] += damage
-        life.attacker = team
+        blows.dealt[striker.team, kind] += damage
+        life.attacker = striker.team
+        if blows.events.log.is_on:
+            _log_hit(blows, striker, victim, damage)
+
+
+@helper
+def _log_hit(blows: CombatColumns, striker: Striker, victim: int, damage: float) -> None:
+    log, who, where = blows.events.log, blows.bodies.identity[victim], blows.bodies.position[victim]
+    event, blows.last_hits[victim] = blows.events.rows[log.used], log.used
+    event.what, event.id, event.row, event.kind, event.team = Happened.HIT.value, who.id, victim, who.kind, who.team
+    event.x, event.y, event.damage = where.x, where.y, damage
+    event.other_id, event.other_row = striker.id, striker.row
+    event.other_kind, event.other_team = striker.rule // SIDES, striker.team
+    log.used += 1
 
 
 @kernel
 def attack(
-    weapons: Rows[Weapon],
-    sights: Rows[Sight],
-    blows: CombatColumns,
-    ranged: Ranged,
-    volley: Volley,
-    attacking: Attacking,
-) -> None:
+    weapons: Rows[Weapon], sights: Rows[Sight], blows: CombatColumns, ranged: Ranged, volley: Volley, ticks: Attacking
+) -> int:
+    """Have each weapon that is reloaded and in range strike its target, or count a shot for `Fly` to launch."""
     bodies = blows.bodies
-    volley[0] = 0
-    for i in range(len(weapons)):
+    for i in range(first_row(blows.events), len(weapons)):
         weapon = weapons[i]
         if not weapon.present:
             continue
         if not weapon.commanded:
-            weapon.target, weapon.target_id = sights[i].target, sights[i].target_id
-        rule = blows.weapons[weapon.rule]
-        weapon.attacking = (
-            exists(bodies, weapon.target, weapon.target_id) and gap(bodies, i, weapon.target) <= rule.range
-        )
+            weapon.target_row, weapon.target_id = sights[i].target_row, sights[i].target_id
+        rule, target, who = blows.weapons[weapon.rule], weapon.target_row, bodies.identity[i]
+        weapon.attacking = exists(bodies, target, weapon.target_id) and gap(bodies, i, target) <= rule.range
         while weapon.attacking and weapon.cooldown < _DUE:
-            weapon.cooldown += rule.reload
             if ranged[weapon.rule]:
                 weapon.shots += 1
                 volley[0] += 1
+            elif must_wait_for_room(blows, weapon.rule, i):
+                return NO_ROOM
             else:
-                who, there = bodies.identity[i], bodies.position[weapon.target]
-                strike(blows, weapon.rule, who.team, who.id, weapon.target, there.x, there.y)
+                there = bodies.position[target]
+                strike(blows, Striker(weapon.rule, who.team, i, who.id), who.id, target, there.x, there.y)
+            weapon.cooldown += rule.reload
         # While it attacks, the timer carries its remainder, so that the rate is exact whatever the tick.
         weapon.cooldown -= blows.clock.dt
         if weapon.attacking:
-            attacking[bodies.identity[i].team, bodies.identity[i].kind] += 1
+            ticks[who.team, who.kind] += 1
         else:
             weapon.cooldown = max(weapon.cooldown, 0.0)
+    return 0
 
 
+@plugin.processor()
 class Attack(System):
-    traits = (Weapon,)
     kernels = (attack,)
 
-    def adopt_rules(self) -> None:
+    def adopt_rules(self, rules: GameRules) -> None:
         world = self.world
-        world.provide_rule(world.rules.rules.combat)
-        world.provide(Bonuses, world.rules.bonuses)
+        world.provide(Bonuses, bonuses(rules))
         world.provide(Volley, np.zeros(1, np.int64))
-        world.provide(Ranged, world.by_kind(np.array([kind.is_ranged for kind in world.kinds.values()])))
+        world.provide(Ranged, world.get(Kinds).spread(np.array([kind.is_ranged for kind in rules.kinds.values()])))
+
+    def run_python(self, count: int) -> None:
+        resume(self.world, attack)

@@ -45,7 +45,7 @@ class Arena:
         self.match.step(round(seconds * self.match.rules.rules.tick_rate))
 
     def find(self, kind, team=None):
-        number = self.world.kind_numbers[kind]
+        number = self.match.stage.kinds.index(kind)
         found = [
             (who.id, e) for e, who in esper.get_component(Identity) if who.kind == number and team in (None, who.team)
         ]
@@ -76,7 +76,7 @@ class Arena:
         return self.match.stage.states[esper.component_for_entity(entity, Behavior).state][1]
 
     def anyone_in_a_wall(self):
-        grid, places = self.world.landscape.grid, self.world[Position][self.world[Identity]["is_unit"]]
+        grid, places = self.match.stage.landscape.grid, self.world[Position][self.world[Identity]["is_unit"]]
         cells = (places["y"] // TILE + 1) * grid.stride + places["x"] // TILE + 1
         return grid.blocked[cells.astype(int)].any()
 

@@ -64,7 +64,7 @@ def test_a_two_team_map_is_the_same_from_both_sides(base, name):
         (kind, team and 3 - team, tiles.shape[1] - 1 - x, tiles.shape[0] - 1 - y) for kind, team, x, y in things
     }
     with Match(base, map=name) as match:
-        assert np.isfinite(match.world.landscape.travel).all()
+        assert np.isfinite(match.stage.landscape.travel).all()
 
 
 @pytest.mark.parametrize("name", [*TWO_TEAM_MAPS, "crown", "four-corners"])

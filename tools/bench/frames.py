@@ -31,20 +31,7 @@ CASES = {
 }
 
 
-class TickTimer:
-    """Adds up the processor time of a match's ticks."""
-
-    def __init__(self, match: Match) -> None:
-        self.seconds = 0.0
-        self._step, match.world.play = match.world.play, self.step
-
-    def step(self, ticks: float) -> None:
-        start = thread_time()
-        self._step(ticks)
-        self.seconds += thread_time() - start
-
-
-def play(app: "App", ticking: TickTimer, frames: int) -> Array:
+def play(app: "App", match: Match, frames: int) -> Array:
     """The milliseconds of each frame: all that the window's loop does for it, less ticks and rasterizing."""
     from ...engine.render.dry_run import dry_run
 
@@ -52,28 +39,28 @@ def play(app: "App", ticking: TickTimer, frames: int) -> Array:
     assert scene
     with dry_run():
         for _ in range(_WARM_UP + frames):
-            start = thread_time() - ticking.seconds
+            start = thread_time() - match.cpu_seconds
             scene.on_update(_FRAME)
             scene.on_draw()
-            costs.append(thread_time() - ticking.seconds - start)
+            costs.append(thread_time() - match.cpu_seconds - start)
     return 1000 * np.array(costs[_WARM_UP:])
 
 
 def measure(app: "App", case: FrameCase, frames: int, actions: Sequence[str]) -> dict[str, Array]:
     """The cost of frames as the director shoots them, then of the whole map, and of the most sprites that can show."""
     match = case.setup.start(app.rules)
-    scene, ticking = app.show_battle(Footage.live(match)), TickTimer(match)
+    scene, match = app.show_battle(Footage.live(match)), match
     for action in actions:
         if action not in scene.actions:
             raise typer.BadParameter(f"{action!r} is not one of {', '.join(scene.actions)}", param_hint="--press")
         scene.actions[action]()
     view = scene.view
     view.seek(case.at)
-    costs = {"director": play(app, ticking, frames)}
+    costs = {"director": play(app, match, frames)}
     view.camera.look_at(view.camera.center, app.rules.viewer.camera.dots_below * 1.001)
-    costs["most sprites"] = play(app, ticking, frames)
+    costs["most sprites"] = play(app, match, frames)
     view.cut_to(view.camera.world)
-    return costs | {"whole map": play(app, ticking, frames)}
+    return costs | {"whole map": play(app, match, frames)}
 
 
 def main(

@@ -11,8 +11,10 @@ from ...game import Rulebook
 from ...game.generals.brain import BEHAVIORS, SENSES
 from ...game.generals.fsm import FsmRule
 from ...game.generals.fuzzy import FuzzyRule
-from ...game.systems.behavior import UNIT_ACTIONS, UnitSenses
+from ...game.rules.plugin_loading import Plugins
+from ...game.systems.behavior import unit_actions, unit_senses
 from ...game.systems.orders import ORDERS
+from ...game.systems.registry import Registry
 from ...game.systems.squads import SQUAD_ACTIONS, SquadSenses
 
 
@@ -24,11 +26,15 @@ class Level(NamedTuple):
     actions: Mapping[str, str]
 
 
-LEVELS = {
-    "behaviors": Level("unit", describe_senses(UnitSenses), UNIT_ACTIONS),
-    "squads": Level("squad", describe_senses(SquadSenses), SQUAD_ACTIONS),
-    "generals": Level("general", SENSES, BEHAVIORS),
-}
+def levels(registry: Registry) -> dict[str, Level]:
+    return {
+        "behaviors": Level("unit", unit_senses(registry), unit_actions(registry)),
+        "squads": Level("squad", describe_senses(SquadSenses), SQUAD_ACTIONS),
+        "generals": Level("general", SENSES, BEHAVIORS),
+    }
+
+
+LEVELS = levels(Plugins().registry)
 
 
 class Machine(NamedTuple):

@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, get_args, get_type_hints
 
-from ...game import Rulebook
+from ...engine.ecs import Packed, Trait, dtype_of
+from ...game import Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team
 from ...game.generals.site_senses import SITE_SENSES
-from .machines import LEVELS
+from ...game.rules.rulebook import BaseRulebook
+from ...game.systems.events import TickEvent
+from .machines import LEVELS, levels
 from .schema import DIRECTIVES, mod_tables
 from .shapes import Shape, member_of
 
@@ -20,6 +23,18 @@ Every key, sense and action. `{COMMAND}` writes this page from the code.
 
 `NAME` stands for a name of your own, and `[]` for each item of a list. A required key may come from a parent or from an
 earlier mod. In a family such as `units`, the entry `"*"` changes all the others."""
+
+_COMPONENTS = """\
+What [programs](python.md#entities) and [plug-ins](plugins.md) can read and write.
+All but `TickEvent` come from `crenel.game`.
+Each has `present`, and each that a key brings has `rule`:"""
+_CARRIERS: dict[type, str] = {
+    **dict.fromkeys((Identity, Position), "On every unit and building."),
+    **dict.fromkeys((Team, Plans), "On each team. Row 0 is nobody."),
+    **dict.fromkeys((Squad, Formation), "On each squad. Row 0 stands for none."),
+    Flight: "On each projectile.",
+    TickEvent: "No component, but a row of `TickEvents`.",
+}
 
 _KINDS = {"string": "text", "number": "number", "integer": "whole number", "boolean": "true or false"}
 _BOUNDS = {"minimum": "from", "exclusiveMinimum": "over", "maximum": "up to", "exclusiveMaximum": "under"}
@@ -61,22 +76,41 @@ def sections(tables: dict[str, Shape]) -> dict[str, Section]:
     return found
 
 
-def reference_text(model: type[Rulebook] = Rulebook) -> str:
+def reference_text(model: type[Rulebook] = BaseRulebook) -> str:
     tables = mod_tables(model)
     known = sections(tables)
     contents = [(f"`{name}`", _type(table, known), table["description"]) for name, table in tables.items()]
     talk = " ".join(f"[{level.agent.capitalize()}s](#{level.agent}-senses)." for level in LEVELS.values())
     parts = [_INTRODUCTION, _table(["Table", "Holds", "Meaning"], contents), f"Senses and actions: {talk}"]
+    parts.append("For programs and plug-ins: [Components](#components).")
     edits = [(f"`{word}`", _type(shape, known), shape["description"]) for word, shape in DIRECTIVES.items()]
     parts += ["## Edits", _table(["Key", "Value", "Meaning"], edits), "## Keys"]
     for section in known.values():
         parts += [f"### `{section.heading}`", _table(["Key", "Value", "Default", "Meaning"], _keys(section, known))]
     parts.append("## Senses and actions")
-    for family, level in LEVELS.items():
+    for family, level in levels(model.registry).items():
         for noun, use, meanings in (("Sense", "a `when`", level.senses), ("Action", "a `do`", level.actions)):
             parts += _glossary(level.agent.capitalize(), noun, f"For {use} under `{family}`.", meanings)
     parts += _glossary("Mine", "Sense", "For the `mine_weights` of a `utility` general.", SITE_SENSES)
+    parts += ["## Components", _COMPONENTS, _table(["Field", "Type", "Meaning"], _fields(Trait, object))]
+    for component in components(model):
+        key = f"On whatever sets `{component.key}`." if issubclass(component, Trait) else _CARRIERS[component]
+        rows = list(_fields(component, Trait if issubclass(component, Trait) else Packed))
+        parts += [f"### `{component.__name__}`", key, *([_table(["Field", "Type", "Meaning"], rows)] if rows else [])]
     return "\n\n".join(parts) + "\n"
+
+
+def components(model: type[Rulebook]) -> list[type]:
+    return [Identity, Position, *model.registry.traits, *list(_CARRIERS)[2:]]
+
+
+def _fields(record: type, base: type) -> Iterator[tuple[str, ...]]:
+    """Those that it adds to its base. A field's meaning is the text in its `Annotated`."""
+    hints, inherited = get_type_hints(record, include_extras=True), get_type_hints(base)
+    for name in dtype_of(record).names or ():
+        if name not in inherited:
+            kind, *notes = get_args(hints[name]) or [hints[name]]
+            yield f"`{name}`", kind.__name__, next((note for note in notes if isinstance(note, str)), "")
 
 
 def _glossary(whose: str, noun: str, use: str, meanings: Mapping[str, str]) -> list[str]:

@@ -9,6 +9,7 @@ from ...engine.rules.layers import FORMAT
 from ...engine.rules.patches import EVERY
 from ...game import Rulebook
 from ...game.rules.mods import ModRule
+from ...game.rules.rulebook import BaseRulebook
 from .machines import LEVELS
 from .shapes import Shape, member_of, shape_of
 
@@ -33,7 +34,7 @@ def mod_tables(model: type[Rulebook]) -> dict[str, Shape]:
     return {"mod": {**header, "title": ModRule.__name__}, **shape_of(model)["properties"]}
 
 
-def mod_schema(model: type[Rulebook] = Rulebook) -> Shape:
+def mod_schema(model: type[Rulebook] = BaseRulebook) -> Shape:
     tables = mod_tables(model)
     entries = {name: _entry(member) for name, table in tables.items() if (member := member_of(table))}
     for family, level in LEVELS.items():
@@ -57,7 +58,7 @@ def mod_schema(model: type[Rulebook] = Rulebook) -> Shape:
     }
 
 
-def schema_text(model: type[Rulebook] = Rulebook) -> str:
+def schema_text(model: type[Rulebook] = BaseRulebook) -> str:
     return json.dumps(mod_schema(model), indent=1) + "\n"
 
 

@@ -14,6 +14,13 @@ def shape_of(model: type[BaseModel]) -> Shape:
     schema = model.model_json_schema()
     definitions = schema.pop("$defs", {})
 
+    def described(field: Shape) -> Shape:
+        """Pydantic leaves out a key's description where it is the docstring of the key's model."""
+        return {
+            "description": definitions.get(field.get("$ref", "").rpartition("/")[2], {}).get("description"),
+            **field,
+        }
+
     def spell_out(shape: Shape) -> Shape:
         shape = {word: value for word, value in shape.items() if word != "title" and value is not None}
         if "$ref" in shape:
@@ -25,7 +32,7 @@ def shape_of(model: type[BaseModel]) -> Shape:
             choices = [spell_out(choice) for choice in choices if choice.get("type") != "null"]
             return {**choices[0], **shape} if len(choices) == 1 else {**shape, "anyOf": choices}
         if "properties" in shape:
-            shape["properties"] = {name: spell_out(field) for name, field in shape["properties"].items()}
+            shape["properties"] = {name: spell_out(described(field)) for name, field in shape["properties"].items()}
         inner = (word for word in ("items", "additionalProperties") if isinstance(shape.get(word), dict))
         return shape | {word: spell_out(shape[word]) for word in inner}
 

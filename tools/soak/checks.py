@@ -7,13 +7,14 @@ from typing import Any
 import esper
 import numpy as np
 
-from ...engine.ecs import Array
-from ...engine.space.grid import extent
+from ...engine.ecs import Array, Kinds, World
+from ...engine.space.grid import Grid, extent
 from ...game import Match
 from ...game.generals.plans import Activations
 from ...game.generals.senses import GeneralSenses
-from ...game.match.world_setup import Battlefield
+from ...game.model.lineup import Lineup
 from ...game.model.quantities import SIDES
+from ...game.model.rules import GameRules
 from ...game.systems.components import NOBODY, Identity, Position, Team
 from ...game.systems.health import Health
 from ...game.systems.navigation import Route
@@ -56,7 +57,7 @@ class InvariantChecker:
             raise InvariantError(f"at tick {self._match.tick:,}, {fault}")
 
 
-def _not_finite(world: Battlefield) -> Iterator[str]:
+def _not_finite(world: World) -> Iterator[str]:
     for kind in (*world.tables, GeneralSenses, Activations):
         column = world[kind].view(np.ndarray)
         for field in _float_fields(column.dtype):
@@ -71,8 +72,8 @@ def _float_fields(dtype: Any) -> list[str]:
     return [name for name in dtype.names if dtype[name].kind == "f"]
 
 
-def _bad_positions(world: Battlefield) -> Iterator[str]:
-    grid, rows = world.landscape.grid, np.flatnonzero(world[Identity]["is_unit"])
+def _bad_positions(world: World) -> Iterator[str]:
+    grid, rows = world[Grid], np.flatnonzero(world[Identity]["is_unit"])
     (width, height), x, y = extent(grid), world[Position]["x"][rows], world[Position]["y"][rows]
     for row in rows[(x < 0) | (x >= width) | (y < 0) | (y >= height)]:
         yield f"{_named(world, row)} is off the map"
@@ -81,51 +82,57 @@ def _bad_positions(world: Battlefield) -> Iterator[str]:
         yield f"{_named(world, row)} is in a wall"
 
 
-def _bad_health(world: Battlefield) -> Iterator[str]:
+def _bad_health(world: World) -> Iterator[str]:
     rows = np.flatnonzero(world[Health]["present"])
     current, who = world[Health]["current"][rows], world[Identity][rows]
     # A mine keeps the stats of the side that it began on, whoever holds it.
     factors = _handicaps(world, "health")[who["rule"] % SIDES]
-    full = np.array([kind.health or 0.0 for kind in world.kinds.values()])[who["kind"]] * factors
+    full = np.array([kind.health or 0.0 for kind in world.get(Kinds).rules])[who["kind"]] * factors
     for at in np.flatnonzero((current <= 0) | (current > full * (1 + _ROUNDING))):
         yield f"{_named(world, rows[at])} has {current[at]:g} health of {full[at]:g}"
 
 
-def _unknown_to_esper(world: Battlefield) -> Iterator[str]:
+def _unknown_to_esper(world: World) -> Iterator[str]:
     for component, table in world.tables.items():
         ours = {table.entities[row]: row for row in np.flatnonzero(world[component]["present"]).tolist()}
         if ours != {entity: view.row for entity, view in esper.get_component(component)}:
             yield f"esper and the tables disagree on who has {component.__name__}"
 
 
-def _bad_gold(world: Battlefield, starting_gold: float) -> Iterator[str]:
-    for team, accounts in enumerate(world[Team][["gold", "earned", "spent"]][1 : world.team_count + 1].tolist(), 1):
+def _bad_gold(world: World, starting_gold: float) -> Iterator[str]:
+    for team, accounts in enumerate(
+        world[Team][["gold", "earned", "spent"]][1 : world.get(Lineup).teams + 1].tolist(), 1
+    ):
         gold, earned, spent = accounts
         if min(accounts) < 0 or abs(starting_gold + earned - spent - gold) > (starting_gold + earned) * _ROUNDING:
             yield f"team {team} has {gold:g} gold, from {starting_gold:g} with {earned:g} earned and {spent:g} spent"
 
 
-def _overpaid(world: Battlefield, before: Array, earned: Array) -> Iterator[str]:
-    """Check the last tick's pay, given the `Identity` column and each team's earnings from before it."""
+def _overpaid(world: World, before: Array, earned: Array) -> Iterator[str]:
+    """Given the `Identity` column, and what each team had earned, one tick ago."""
     now, teams = world[Identity][: len(before)], world[Team]
-    pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.kinds.values()])
+    pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.get(Kinds).rules])
     pays = pays[before["kind"]] * before["present"] / world.tick_rate
     # Who held it at pay time is not known of what has since been destroyed or set free.
-    unknown = (now["id"] != before["id"]) | ((now["team"] == NOBODY) & ~teams["alive"][1 : world.team_count + 1].all())
+    unknown = (now["id"] != before["id"]) | (
+        (now["team"] == NOBODY) & ~teams["alive"][1 : world.get(Lineup).teams + 1].all()
+    )
     held = np.bincount(now["team"], pays * ~unknown, SIDES) + pays[unknown].sum()
     due = held * _handicaps(world, "income")
-    for team in range(1, world.team_count + 1):
+    for team in range(1, world.get(Lineup).teams + 1):
         if teams["earned"][team] > (earned[team] + due[team]) * (1 + _ROUNDING):
             yield f"team {team} was paid {teams['earned'][team] - earned[team]:g}, but what it holds pays {due[team]:g}"
 
 
-def _handicaps(world: Battlefield, key: str) -> Array:
-    """For each side, the factor that its difficulty gives `key`."""
+def _handicaps(world: World, key: str) -> Array:
+    """For each side."""
     factors = np.ones(SIDES)
-    factors[1 : world.team_count + 1] = [getattr(world.rules.difficulties[level], key) for level in world.difficulty]
+    factors[1 : world.get(Lineup).teams + 1] = [
+        getattr(world.get(GameRules).difficulties[level], key) for level in world.get(Lineup).difficulty
+    ]
     return factors
 
 
-def _named(world: Battlefield, row: int) -> str:
+def _named(world: World, row: int) -> str:
     who, where = world[Identity][row], world[Position][row]
-    return f"{list(world.kinds)[who['kind']]} {who['id']} at ({where['x']:g}, {where['y']:g})"
+    return f"{world.get(Kinds).names[who['kind']]} {who['id']} at ({where['x']:g}, {where['y']:g})"

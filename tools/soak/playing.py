@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...engine.ecs import state_hash
 from ...game import Match
+from ...game.match.commands import ReloadCommand
 from ...game.match.reloading import RestartNeededError
 from ...game.systems.components import Team
 from .cases import Case, Disruption, draw_case
@@ -59,7 +60,8 @@ def _disrupt(match: Match, case: Case, disruption: Disruption) -> None:
             with suppress(RestartNeededError):
                 match.reload(case.shared.reloaded_rules)
         case Disruption.NEW_GENERALS:
-            match.reload(match.inputs[-1].rules if match.inputs else case.shared.rules, case.next_generals)
+            reloads = [one.rules for one in match.inputs if isinstance(one, ReloadCommand)]
+            match.reload([case.shared.rules, *reloads][-1], case.next_generals)
         case Disruption.RESTORE:
             play_twice(match)
         case Disruption.TAKE_FRAMES:
@@ -69,7 +71,7 @@ def _disrupt(match: Match, case: Case, disruption: Disruption) -> None:
 
 
 def play_twice(match: Match) -> None:
-    """Play from a snapshot twice. Timing the second makes esper run its ticks in place of the compiled loop."""
+    """From a snapshot. The second time is timed, which makes Python run the ticks in place of the compiled loop."""
     moment = match.snapshot()
     match.step(_REPLAYED)
     first = state_hash(match.world)

@@ -7,9 +7,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from ...engine.rules.layers import nested
 from ...game import Rulebook, load_rules
-from ...game.systems.behavior import UNIT_ACTIONS, UnitSenses
 from ...game.systems.orders import ORDERS
-from ...game.systems.squads import SQUAD_ACTIONS, SquadSenses
+from ..modding.machines import LEVELS
 from .numbers import NumberKey, numbers
 
 Table: TypeAlias = dict[str, Any]
@@ -80,8 +79,8 @@ class ModGenerator(Random):
         return {
             "units": {"random_unit": unit},
             "buildings": {"random_building": building | self._traits()},
-            "behaviors": {"random_behavior": self._machine(UnitSenses, UNIT_ACTIONS)},
-            "squads": {"random_squad": self._machine(SquadSenses, SQUAD_ACTIONS)},
+            "behaviors": {"random_behavior": self._machine(*LEVELS["behaviors"][1:])},
+            "squads": {"random_squad": self._machine(*LEVELS["squads"][1:])},
             "generals": {"default": {"squads": self._for_some_orders("random_squad")}},
         }
 
@@ -133,8 +132,8 @@ class ModGenerator(Random):
     def _for_some_orders(self, machine: str) -> Table:
         return self.some_of(**dict.fromkeys(ORDERS, machine))
 
-    def _machine(self, senses: type, actions: Iterable[str]) -> Table:
-        states, names = "abc", list(senses.__annotations__)
+    def _machine(self, senses: Iterable[str], actions: Iterable[str]) -> Table:
+        states, names = "abc", list(senses)
 
         def transition() -> Table:
             sense, limit = self.choice(names), self.one(self.choice(names), 0, 0.5, 99)

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from ....engine.errors import InputError
 from ...match.spec import MatchSpec
 from ...model.quantities import MOST_TEAMS
-from ...rules.lineup import Lineup, line_up, seating_complaint
+from ...rules.lineup import seating_complaint
 from ...rules.rulebook import Rulebook
 
 SHOWCASE = "skirmish"
@@ -23,11 +23,6 @@ class MatchSetup(MatchSpec):
         """This set-up, with the default scenario if it names none."""
         usual = SHOWCASE if SHOWCASE in rules.scenarios else next(iter(rules.scenarios), "")
         return replace(self, scenario=self.scenario or usual)
-
-    def lineup(self, rules: Rulebook) -> Lineup:
-        """The map, the generals and their handicaps, with the scenario's for what is left out."""
-        rules = rules.for_scenario(self.scenario)
-        return line_up(rules, self.scenario, self.map, self.generals, self.units, self.armies, self.difficulty)
 
     def is_playable(self, rules: Rulebook) -> bool:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from ....engine.ai.training import Training
 from ....engine.errors import InputError
 from ....engine.words import name_list
 from ...generals.neural import NeuralRule
-from ...match.match import Input, Match
+from ...match.commands import ReloadCommand
+from ...match.match import Match
 from ...match.stage import Stage
 from ...model.frame import Frame, Standing
 from ...replay import Footage, branch
@@ -101,9 +103,11 @@ class MatchLesson:
         """Put a network in command from this moment: in the match itself if `is_latest`, and else in a branch of it."""
         tables = {"generals": {self._name: general_table(training, self._name, self.parent)}}
 
-        def taught(entry: Input) -> Input:
+        def taught(entry: Any) -> Any:
+            if not isinstance(entry, ReloadCommand):
+                return entry
             leaders = [self._name if team == self.team else name for team, name in enumerate(entry.generals, 1)]
-            return Input(entry.tick, entry.rules.amended("the workshop", tables), leaders)
+            return ReloadCommand(entry.tick, entry.rules.amended("the workshop", tables), leaders)
 
         with ExitStack() as on_failure:
             footage = self.footage
@@ -113,7 +117,7 @@ class MatchLesson:
             assert recorder
             match = recorder.match
             # What is yet to enter a branch would put the old general back.
-            now, *script = map(taught, [Input(match.tick, match.rules, match.stage.generals), *recorder.script])
+            now, *script = map(taught, [ReloadCommand(match.tick, match.rules, match.stage.generals), *recorder.script])
             match.reload(now.rules, now.generals)
             recorder.script = deque(script)
             on_failure.pop_all()

@@ -9,6 +9,7 @@ from crenel.engine.ecs import (
     Picked,
     Rows,
     StaleViewError,
+    TickLoop,
     World,
     kernel,
     packed,
@@ -43,6 +44,10 @@ def grow(heights: Rows[Height], growth: Rows[Growth], clock: Clock, tall: Picked
     return count
 
 
+def advance(world):
+    TickLoop(world).play(1, lambda: True)
+
+
 class Grow(esper.Processor):
     def __init__(self, world):
         self.world = world
@@ -72,14 +77,14 @@ def plant(world):
 def test_kernels_and_views_share_their_numbers(world):
     _, height = plant(world)
     height.meters = 10
-    world.advance()
+    advance(world)
     assert height.meters == 10.5
 
 
 def test_a_view_survives_the_growth_of_its_table(world):
     _, height = plant(world)
     world.create(TREE, 500)
-    world.advance()
+    advance(world)
     assert height.meters == 1.5
     assert len(esper.get_components(Height, Growth)) == 501
 
@@ -87,7 +92,7 @@ def test_a_view_survives_the_growth_of_its_table(world):
 def test_a_kernel_can_have_an_entity_deleted(world):
     entity, height = plant(world)
     height.meters = 100
-    world.advance()
+    advance(world)
     assert not esper.entity_exists(entity)
 
 
@@ -95,7 +100,7 @@ def test_a_kernel_can_have_an_entity_deleted(world):
 def test_a_view_kept_past_deletion_cannot_touch_the_next_owner_of_its_row(world, immediate):
     entity, old = plant(world)
     esper.delete_entity(entity, immediate)
-    world.advance()
+    advance(world)
     _, new = plant(world)
     assert new.row == old.row
     with pytest.raises(StaleViewError):
@@ -107,7 +112,7 @@ def test_a_component_removed_through_esper_stops_counting(world):
     entity, height = plant(world)
     esper.remove_component(entity, Growth)
     plant(world)
-    world.advance()
+    advance(world)
     assert height.meters == 1
 
 
@@ -132,7 +137,7 @@ def test_a_snapshot_brings_back_hot_cold_and_loose_components(world):
         for _, label in esper.get_component(Label):
             label.text = "changed"
         world.create(TREE, 20)
-        world.advance()
+        advance(world)
         assert state_hash(world) != before
         restore_snapshot(world, snapshot)
         assert state_hash(world) == before

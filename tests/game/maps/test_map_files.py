@@ -22,7 +22,7 @@ def caves(seed):
 
 def travel_on(base, path):
     with Match(base, map=path) as match:
-        return match.world.landscape.travel
+        return match.stage.landscape.travel
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -21,7 +21,7 @@ def with_ring(base, count, distance):
 
 def test_a_ring_too_tight_for_its_castle_stands_a_tile_further_out(base):
     with Match(with_ring(base, 4, 100), "skirmish") as match:
-        placed = match.world.landscape.other_buildings
+        placed = match.stage.landscape.other_buildings
     assert [place.team for place in placed] == [1] * 4 + [2] * 4
     assert all(max(abs(place.column - 5), abs(place.row - 25)) == 3 for place in placed[:4])
 

@@ -108,9 +108,9 @@ def test_a_branch_cannot_have_another_map(original):
 
 def test_a_replay_may_have_as_many_changes_of_rules_as_the_limit_says(saved, original, monkeypatch):
     changes = len(original.tape.scenes) - 1
-    monkeypatch.setattr("crenel.game.replay.block_index.MOST_ACTS", changes)
+    monkeypatch.setattr("crenel.game.replay.block_index.MOST_RELOADS", changes)
     with Footage.open(saved[0]) as footage:
         assert footage.end == original.end
-    monkeypatch.setattr("crenel.game.replay.block_index.MOST_ACTS", changes - 1)
+    monkeypatch.setattr("crenel.game.replay.block_index.MOST_RELOADS", changes - 1)
     with pytest.raises(InputError, match=f"limit of {changes - 1} changes"):
         Footage.open(saved[0])

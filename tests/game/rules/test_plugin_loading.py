@@ -80,7 +80,7 @@ def test_a_reload_reaches_its_component(rules, files):
         match.reload(
             load_rules([files[1]], ["units.cavalry.decay.remove=true", "units.archer.decay.rate=7"], [files[0]])
         )
-        assert [decay.rate for _, decay in esper.get_component(rules.plugins.components["decay"])] == [7] * 6
+        assert [decay.rate for _, decay in esper.get_component(rules.registry.components["decay"])] == [7] * 6
 
 
 def test_without_it_being_named_its_keys_are_unknown(rules, files):
@@ -122,7 +122,7 @@ def test_a_bad_plug_in_names_its_cause(tmp_path, code, cause):
     [
         ("@plugin.sense\ndef mood(m, t): pass", "bad.py:3: the sense mood must give a finite number, not None"),
         ("@plugin.sense\ndef mood(m, t):\n    return m.tik", "bad.py:5: the plug-in failed in mood: AttributeError"),
-        ("@plugin.processor('Walk')\nclass P(esper.Processor): pass", "bad.py: P needs a method"),
+        ("@plugin.processor('Walk')\nclass P(esper.Processor): pass", "bad.py:3: P needs a method"),
     ],
 )
 def test_a_plug_in_that_fails_in_a_match_is_named(tmp_path, code, cause):

@@ -94,7 +94,9 @@ def test_nor_is_a_path_in_a_picture_or_an_error_nor_a_clusters_address(folder):
     goals = str(folder / "goals.toml")
     plot = Plot("A plot", lambda chart: chart.bar([goals], [1]))
     findings = Findings(goals, "Yes.", {}, notes=[f"{folder / 'other' / 'bad.toml'}:3: wrong"], plots=[plot])
-    save_report(findings, MatchSummary(), ["verify", goals, "--cluster", "secret:1", "--cluster=secret:2"], Path("page.html"))
+    save_report(
+        findings, MatchSummary(), ["verify", goals, "--cluster", "secret:1", "--cluster=secret:2"], Path("page.html")
+    )
     text = all_text(Path("page.html"))
     assert "secret" not in text
     assert all(part in text for part in (">goals.toml</text>", "<li>bad.toml:3: wrong", ">crenel verify goals.toml<"))

@@ -57,7 +57,7 @@ def test_a_broken_team_is_found(match, column, field, more, fault):
 
 
 def test_a_unit_in_a_wall_is_found(match):
-    castle = match.world.landscape.sites[0]
+    castle = match.stage.landscape.sites[0]
     match.world[Position][a_unit(match)] = True, castle.x, castle.y
     with pytest.raises(InvariantError, match="is in a wall"):
         InvariantChecker(match).check()

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
-from crenel.game.rules.rulebook import BRAINS
+from crenel.game.rules.rulebook import BaseRulebook
 from crenel.tools.soak.cases import ROUND, Disruption, draw_case
 from crenel.tools.soak.playing import play
 
@@ -18,7 +18,9 @@ def test_a_case_survives_every_disruption():
 
 def test_another_process_with_another_hash_seed_plays_the_same_matches():
     cases = list(map(draw_case, CASES))
-    assert {type(case.shared.rules.generals[name]) for case in cases for name in case.generals} == set(BRAINS)
+    assert {type(case.shared.rules.generals[name]) for case in cases for name in case.generals} == set(
+        BaseRulebook.registry.brains
+    )
     hashes = [play(case, 300).state_hash for case in cases]
     program = f"""
 from crenel.tools.soak.playing import draw_case, play

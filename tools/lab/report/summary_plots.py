@@ -46,7 +46,7 @@ def _plots_of(on_map: MapDeaths) -> Iterator[Plot]:
 
 def _draw_deaths(on_map: MapDeaths, tally: DeathCounts, most: float, chart: Axes) -> None:
     with on_map.first.spec.start(on_map.first.rules) as match:
-        landscape, terrains = match.world.landscape, match.rules.terrain.values()
+        landscape, terrains = match.stage.landscape, match.rules.terrain.values()
     colors = np.array([to_rgb(terrain.look.color if terrain.look else GRAY) for terrain in terrains])
     height, width = landscape.tiles.shape
     chart.imshow((colors + _FADE * (1 - colors))[landscape.tiles], extent=(0, width, height, 0), interpolation="none")

@@ -8,7 +8,8 @@ from itertools import tee
 from typing import TypeAlias
 
 from ....game import MatchSpec, Result, Rulebook
-from ....game.rules.lineup import Lineup, line_up
+from ....game.model.lineup import Lineup
+from ....game.rules.lineup import line_up
 from .replay_commands import RuleChanges
 from .runner import Runner
 

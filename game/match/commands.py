@@ -1,0 +1,117 @@
+"""What can enter a running match from outside. With its first rules and its seed, the log of these repeats a match.
+
+Each has the tick before which it came. Units are named by their ids, which unlike esper's entities are the same in
+every playing of a match.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ecs import Array, Kinds, World
+from ...engine.errors import InputError, unknown
+from ...engine.space.grid import Grid, extent
+from ..model.lineup import Lineup
+from ..model.quantities import MOST_UNITS, SIDES
+from ..model.rules import GameRules
+from ..rules.rulebook import Rulebook
+from ..systems.components import Identity, Team
+from ..systems.production import HasPrepaid, PriceRule, Production
+from ..systems.spawning import rows_of, spawn
+from ..systems.tallies import Prepaid
+from .deployment import on_open_ground
+from .manual_orders import detach
+
+_Id: TypeAlias = Annotated[int, Field(ge=1, lt=2**63)]
+
+
+@dataclass(frozen=True)
+class SpawnCommand:
+    tick: int
+    unit: str
+    team: int
+    at: tuple[float, float]
+    count: int
+    command: Literal["spawn"] = "spawn"
+
+    def apply(self, world: World) -> list[int]:
+        """Add the units on the open ground nearest to the point, and return their rows."""
+        kind = _unit_of_team(world, self.unit, self.team)
+        if not 0 <= self.count <= MOST_UNITS:
+            raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {self.count}")
+        return spawn(world, kind, self.team, *(np.repeat(side, self.count) for side in _open_point(world, self.at)))
+
+
+@dataclass(frozen=True)
+class OrderCommand:
+    tick: int
+    team: int
+    units: list[_Id]
+    order: str
+    target: _Id | tuple[float, float] | None
+    command: Literal["order"] = "order"
+
+    def apply(self, world: World) -> list[int]:
+        """In a branch that has gone another way, it reaches those of the units that the team still has."""
+        rows = [row for row in rows_of(world, self.units) if world[Identity]["team"][row] == self.team]
+        if isinstance(self.target, tuple):
+            xs, ys = _open_point(world, self.target)
+            detach(world, rows, self.order, (xs.item(), ys.item()))
+        else:
+            detach(world, rows, self.order, next(iter(rows_of(world, [self.target or 0])), None))
+        return rows
+
+
+@dataclass(frozen=True)
+class BuyCommand:
+    tick: int
+    unit: str
+    team: int
+    count: int
+    command: Literal["buy"] = "buy"
+
+    def apply(self, world: World) -> list[int]:
+        """Pay now. The team's castles make the units ahead of what its general wants."""
+        kind, team = _unit_of_team(world, self.unit, self.team), world.view(Team, self.team)
+        price = world[PriceRule]["cost"].item(kind * SIDES + self.team)
+        if not price:
+            raise InputError(f"{self.unit} is not for sale to team {self.team}")
+        if not 1 <= self.count <= MOST_UNITS:
+            raise InputError(f"the count must be from 1 to the limit of {MOST_UNITS:,}, not {self.count}")
+        if not (world[Production]["present"] & (world[Identity]["team"] == self.team)).any():
+            raise InputError(f"team {self.team} has no building that makes units")
+        if (cost := price * self.count) > team.gold:
+            raise InputError(f"that costs {cost:,.10g} gold, and team {self.team} has {int(team.gold):,}")
+        team.gold, team.spent = team.gold - cost, team.spent + cost
+        world[Prepaid][self.team, kind] += self.count
+        world.provide(HasPrepaid, 1)
+        return []
+
+
+class ReloadCommand(NamedTuple):
+    tick: int
+    rules: Rulebook
+    generals: list[str]
+
+
+FieldCommand: TypeAlias = SpawnCommand | OrderCommand | BuyCommand
+"""Those that are plain data. A replay stores a reload as a new stage instead."""
+MatchCommand: TypeAlias = FieldCommand | ReloadCommand
+
+
+def _unit_of_team(world: World, unit: str, team: int) -> int:
+    units, teams = world.get(GameRules).units, world.get(Lineup).teams
+    if unit not in units:
+        raise InputError(unknown("unit", unit, units))
+    if not 1 <= team <= teams:
+        raise InputError(f"this match has teams 1 to {teams}, not {team}")
+    return world.get(Kinds).numbers[unit]
+
+
+def _open_point(world: World, at: tuple[float, float]) -> tuple[Array, Array]:
+    width, height = extent(world[Grid])
+    if not (0 <= at[0] <= width and 0 <= at[1] <= height):
+        raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
+    return on_open_ground(world[Grid], np.array(at[:1]), np.array(at[1:]))

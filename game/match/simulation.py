@@ -1,0 +1,106 @@
+"""The world of one match and its systems: setting them up, and giving them their rules."""
+
+import inspect
+
+import esper
+import numpy as np
+
+from ...engine.ecs import Kinds, PermanentTable, System, TickLoop, World, packed, tabulate
+from ...engine.errors import InputError
+from ..generals.plans import Plans
+from ..generals.sites import make_sites
+from ..maps.landscape import Landscape
+from ..model.frame import Outcome
+from ..model.lineup import Lineup
+from ..model.quantities import SIDES
+from ..model.rules import CadenceRule, GameRules
+from ..rules.rulebook import Rulebook
+from ..systems.components import Identity, Position, Shape, Team
+from ..systems.health import HealthRule
+from ..systems.plugin import OwningMatch
+from ..systems.spawning import spawn
+from ..systems.tallies import BY_KIND, DeathMap, new_death_map
+
+_SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a run of seeds far from every other
+
+
+class Simulation:
+    """It holds the map's buildings, but no units yet. Systems get only its `world`."""
+
+    def __init__(self, world: World, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
+        self.world, self.loop = world, TickLoop(world)
+        self.set_rules(rules, landscape, lineup)
+        kinds = world.get(Kinds)
+        self._bodies = world.add_table(Identity, Position, *kinds.traits)
+        for tally, number in BY_KIND.items():
+            world.provide(tally, np.zeros((SIDES, len(kinds)), number), saved=True)
+        world.provide(DeathMap, new_death_map(landscape.tiles), saved=True)
+        world.add_table(Team, Plans, kind=PermanentTable)
+        world.create([packed(Team), packed(Plans)], lineup.teams + 1)
+        world[Team]["alive"][1:], world[Team]["gold"][1:] = True, rules.rules.starting_gold
+        self._systems = [one(world) for one in rules.registry.priorities if issubclass(one, System)]
+        places = [*landscape.sites, *landscape.other_buildings]
+        rows = [spawn(world, kinds.numbers[place.kind], place.team, [place.x], [place.y])[0] for place in places]
+        make_sites(world, rows[: len(landscape.sites)])
+        self.start_systems()
+        world.on_resize.append(self._follow_table)
+
+    def set_rules(self, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
+        """Make the stat tables. The systems take on the rules in `start_systems`."""
+        world, kinds = self.world, Kinds(rules.kinds, SIDES, rules.registry.traits)
+        self.rules = rules
+        for key, resource in ((GameRules, rules), (Landscape, landscape), (Lineup, lineup), (Kinds, kinds)):
+            world.provide(key, resource)
+        world.provide(Shape, kinds.stats(Shape, kinds.rules))
+        for rule, key in rules.registry.stat_tables:
+            world.provide(rule, kinds.stats(rule, [getattr(kind, key) if key else kind for kind in kinds.rules]))
+        for rule, key in rules.registry.setting_tables:
+            world.provide(rule, tabulate(rule, [getattr(rules.rules, key) if key else rules.rules]))
+        world.provide(CadenceRule, tabulate(CadenceRule, [rules.rules.cadence]))
+        for team, level in enumerate(lineup.difficulty, 1):
+            world[HealthRule]["health"][team::SIDES] *= rules.difficulties[level].health
+
+    def start_systems(self) -> None:
+        for system in self._systems:
+            system.adopt_rules(self.rules)
+        self._make_room()
+        for system in self._systems:
+            esper.remove_processor(type(system))
+            if system.is_needed():
+                esper.add_processor(system, self.rules.registry.priorities[type(system)])
+                for kernel in (*system.kernels, *system.called):
+                    self.world.bind(kernel)
+        self.loop.rebuild()
+
+    def add_python_processors(self) -> None:
+        """Those of plug-ins that are no systems. They are made last, as they may look at the whole match."""
+        match = self.world[OwningMatch]
+        for processor, priority in self.rules.registry.priorities.items():
+            if not issubclass(processor, System):
+                try:
+                    inspect.signature(processor).bind(match)
+                except TypeError:
+                    place = vars(processor)["plugin"].processors[processor].source
+                    raise InputError(f"{place}: {processor.__name__} needs a method `__init__(self, match)`") from None
+                esper.add_processor(processor(match), priority)  # pyright: ignore[reportCallIssue]
+
+    def play(self, ticks: float) -> None:
+        """Play some ticks, or fewer if the match ends."""
+        resources = self.world.resources
+        self.loop.play(ticks, lambda: resources[Outcome] is None)
+
+    def _follow_table(self) -> None:
+        if self._room != self._bodies.capacity:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        self._room = self._bodies.capacity
+        for system in self._systems:
+            system.make_room(self._room)
+
+
+def new_world(rules: Rulebook, seed: int, match: object) -> World:
+    """Its random numbers are drawn from the seed, moved by the rules' salt."""
+    world = World(rules.rules.tick_rate, seed ^ (rules.rules.salt * _SALT_STRIDE % 2**63))
+    world.provide(OwningMatch, match)
+    return world

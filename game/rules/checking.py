@@ -1,0 +1,87 @@
+"""From merged layers to checked tables, with every error and warning of every scenario listed once."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from ...engine.rules import Problem, Repairs, RulesError, distinct, dotted, recover, validate
+from .references import INTERLOCKED, find_faults, find_unchecked
+from .schema import with_mechanics, with_plugin_hint
+from .sources import ALL_ELSE, OVERRIDES, Sources
+from .tables import RuleTables
+from .warnings import find_idle, find_warnings
+
+MOST_VARIANTS = 64
+"""Of scenarios with overrides. Each is a whole rulebook to check."""
+
+_T = TypeVar("_T", bound=RuleTables)
+
+
+def check_one(base: type[_T], sources: Sources, scenario: str | None) -> _T:
+    """The rules as one scenario overrides them, or with None as they are."""
+    tree = sources.merged(sources.layers_of(scenario)) if scenario else sources.tree
+    model = with_mechanics(base, sources.plugins)
+    try:
+        rules, repairs, problems = validate(tree, model), Repairs(), []
+    except RulesError as error:
+        problems = [with_plugin_hint(problem, tree) for problem in error.problems]
+        rules, repairs = recover(tree, model, sources.base_values, INTERLOCKED)
+    if rules is None:
+        raise RulesError(problems, ALL_ELSE)
+    rules._tree = tree
+    places = {problem.cause.key for problem in problems}
+    faults = (tree.problem(*fault) for fault in find_faults(rules, tree, repairs))
+    problems += [fault for fault in faults if fault.cause.key not in places]
+    if problems:
+        raise RulesError(problems, map(dotted, find_unchecked(rules, tree, repairs)))
+    return rules
+
+
+def check_all(base: type[_T], sources: Sources) -> dict[str | None, _T]:
+    """The rules as they are, under None, and as each scenario that has overrides changes them."""
+    if len(sources.variants) > MOST_VARIANTS:
+        message = f"is past the limit of {MOST_VARIANTS} scenarios with overrides"
+        raise RulesError([sources.tree.problem(("scenarios",), message)], ALL_ELSE)
+    made: dict[str | None, _T] = {}
+    found: dict[str | None, list[Problem]] = {}
+    unchecked: list[str] = []
+    for scenario in (None, *sources.variants):
+        try:
+            made[scenario] = check_one(base, sources, scenario)
+        except RulesError as error:
+            found[scenario] = error.problems
+            unchecked += error.unchecked
+    if problems := [*sources.stack.order.problems, *_across_scenarios(found)]:
+        raise RulesError(problems, unchecked)
+    return made
+
+
+def all_warnings(sources: Sources, rules: RuleTables, variants: Mapping[str, RuleTables]) -> list[Problem]:
+    found: dict[str | None, list[Problem]] = {None: find_warnings(rules, rules.tree, sources.base_values)}
+    idle = find_idle(rules, rules.tree)
+    for scenario, variant in variants.items():
+        also_idle = find_idle(variant, variant.tree)
+        # What only one scenario puts to use is not idle.
+        causes = {problem.cause for problem in also_idle}
+        idle = [problem for problem in idle if problem.cause in causes]
+        found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_idle)]
+    return distinct([*sources.stack.order.warnings, *idle, *_across_scenarios(found)])
+
+
+def _is_override(problem: Problem) -> bool:
+    return problem.cause.key[:3:2] == OVERRIDES[::2]
+
+
+def _across_scenarios(found: dict[str | None, list[Problem]]) -> list[Problem]:
+    """List each problem once, and name the scenario if only its overrides bring the problem about."""
+    problems: list[Problem] = []
+    places: set[tuple[object, ...]] = set()
+    for scenario, group in found.items():
+        fresh = [problem for problem in group if (problem.file, problem.line, problem.cause.key) not in places]
+        places |= {(problem.file, problem.line, problem.cause.key) for problem in fresh}
+        for problem in fresh:
+            if _is_override(problem):
+                problems.append(problem.cause)
+            else:
+                problems.append(replace(problem, message=f"in {scenario}, {problem.message}") if scenario else problem)
+    return problems

@@ -1,0 +1,47 @@
+"""Every table of the rules, and what follows from them alone."""
+
+from typing import ClassVar
+
+from pydantic import Field, PrivateAttr
+
+from ...engine.ai.machine import Machines
+from ..generals.brain import GeneralRule
+from ..maps.landscape import Landscape, lay_out
+from ..maps.tables import RulesWithMaps
+from ..model.lineup import Lineup
+from ..model.viewer_rules.appearance import SpriteRule, ViewerRule
+from ..systems.behavior import unit_machines
+from ..systems.registry import Registry
+from ..systems.squads import squad_machines
+from .plugin_loading import Plugins
+
+DRAWING_TABLES = ("sprites", "viewer")
+"""Those that change how a match looks, and nothing else."""
+
+
+class RuleTables(RulesWithMaps):
+    """`schema.py` adds the keys that mechanics and plug-ins declare."""
+
+    generals: dict[str, GeneralRule] = Field(description="Who can lead a team.")
+    sprites: dict[str, SpriteRule] = Field(description="Sheets of animation frames.")
+    viewer: ViewerRule = Field(description="The window's keys, colors and layout.")
+
+    plugins: ClassVar[Plugins]
+    registry: ClassVar[Registry]
+
+    _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
+
+    @property
+    def unit_machines(self) -> Machines:
+        return unit_machines(self)
+
+    @property
+    def squad_machines(self) -> Machines:
+        return squad_machines(self)
+
+    def landscape(self, lineup: Lineup) -> Landscape:
+        """The last one is kept, since a batch plays many matches on it."""
+        key, kept = (lineup.scenario, lineup.map, lineup.teams, lineup.stretch), self._landscape
+        if kept is None or kept[0] != key:
+            kept = self._landscape = key, lay_out(self, *key)
+        return kept[1]

@@ -1,0 +1,61 @@
+"""Making units and buildings, and finding the esper entity behind a row or an id."""
+
+from functools import lru_cache
+
+import esper
+import numpy as np
+
+from ...engine.ecs import Array, Kinds, Prototype, Trait, World, packed
+from ..maps.landscape import Landscape
+from ..model.quantities import SIDES
+from ..model.rules import GameRules
+from .components import Identity, Position
+from .tallies import Fielded
+
+
+def spawn(world: World, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
+    """Make entities of one kind on open ground, and return their rows."""
+    rows = world.create(prototype(world, kind, team), len(xs))
+    at, serials = np.array(rows, np.int64), world.tables[Identity].serials
+    world[Identity]["id"][at] = [serials[row] for row in rows]
+    world[Position]["x"][at], world[Position]["y"][at] = xs, ys
+    world[Fielded][team, kind] += len(rows)
+    attach_tables(world, kind, rows)
+    return rows
+
+
+def prototype(world: World, kind: int, team: int) -> Prototype:
+    is_unit = kind < len(world.get(GameRules).units)
+    return [*_body(kind, team, is_unit), *world.get(Kinds).parts(world, kind * SIDES + team)]
+
+
+@lru_cache(maxsize=1024)
+def _body(kind: int, team: int, is_unit: bool) -> Prototype:
+    return packed(Identity, kind=kind, team=team, rule=kind * SIDES + team, is_unit=is_unit), packed(Position)
+
+
+def is_in_play(world: World, *traits: type[Trait]) -> bool:
+    """Whether any kind of unit, or any building on the map, has one of these traits."""
+    rules, land = world.get(GameRules), world.get(Landscape)
+    kinds = [*rules.units.values(), *map(rules.kind, {place.kind for place in (*land.sites, *land.other_buildings)})]
+    return any(getattr(kind, trait.key, None) for kind in kinds for trait in traits)
+
+
+def attach_tables(world: World, kind: int, rows: list[int]) -> None:
+    """Give entities those tables of their kind that plug-ins use as components, and take away any that it lacks."""
+    for key, component in world.get(GameRules).registry.components.items():
+        table = getattr(world.get(Kinds).rules[kind], key)
+        for entity in map(world.tables[Identity].entities.__getitem__, rows):
+            esper.try_remove_component(entity, component) if table is None else esper.add_component(entity, table)
+        world.mark_unchanged()
+
+
+def entity_at(world: World, row: int, body_id: int) -> int | None:
+    """The entity in a row, if that is still the one with this id."""
+    table = world.tables[Identity]
+    return table.entities[row] if body_id and table.serials[row] == body_id else None
+
+
+def rows_of(world: World, ids: list[int]) -> list[int]:
+    """The rows of those of the units and buildings that still exist."""
+    return np.flatnonzero(np.isin(world[Identity]["id"], ids) & world[Identity]["present"]).tolist()
