@@ -23,8 +23,8 @@ _LIBRARIES = ("numba", "numpy")  # their versions stand for their contents
 
 def fingerprint(function: Any, *details: object) -> str:
     """`details` may hold Numba's types, and any constants."""
-    walk = _Walk()
-    parts = [*walk.function(function), *walk.value(details), *walk.module_attributes()]
+    describer = _Describer()
+    parts = [*describer.function(function), *describer.value(details), *describer.module_attributes()]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
@@ -37,7 +37,7 @@ def _package(module: str | None) -> str:
     return (module or "").partition(".")[0]
 
 
-class _Walk:
+class _Describer:
     """Each method yields plain values, whose `repr` describes its argument."""
 
     def __init__(self) -> None:

@@ -17,7 +17,7 @@ class _Link(Record):
 
 
 class _Cursor(Record):
-    waiting: int
+    waiting: int  # how many cells it holds
     bucket: int  # no cell waits in a lower one
     highest: int  # nor in a higher one than this
     scale: float  # buckets to one unit of priority
@@ -31,7 +31,7 @@ class Frontier(NamedTuple):
 
 
 def new_frontier(cells: int, buckets: int) -> Frontier:
-    """The priorities that wait at any one time must lie within so many `buckets` of each other."""
+    """The priorities that wait at any one time must lie within `buckets` buckets of each other."""
     ring = 1 << buckets.bit_length()
     links = blank(_Link, cells + ring)
     links["before"][cells:] = links["after"][cells:] = np.arange(cells, cells + ring)
@@ -40,7 +40,7 @@ def new_frontier(cells: int, buckets: int) -> Frontier:
 
 @helper
 def clear(frontier: Frontier, width: float) -> None:
-    """Empty it, and make each bucket so wide."""
+    """Empty the frontier, and let each bucket cover `width` units of priority."""
     cursor = frontier.cursor
     for bucket in range(cursor.bucket, cursor.highest + 1):
         head = _head(frontier, bucket)
@@ -52,7 +52,7 @@ def clear(frontier: Frontier, width: float) -> None:
 def put(frontier: Frontier, cell: int, priority: float) -> None:
     """Add a cell that is not waiting already."""
     links, cursor = frontier.links, frontier.cursor
-    # Whole priorities are common, and land mid-bucket, where rounding cannot part equal ones.
+    # Whole priorities are common, and land mid-bucket, where rounding cannot separate equal ones.
     bucket = int(priority * cursor.scale + 0.5)
     cursor.bucket = min(cursor.bucket, bucket) if cursor.waiting else bucket
     cursor.highest = max(cursor.highest, bucket)
@@ -64,7 +64,8 @@ def put(frontier: Frontier, cell: int, priority: float) -> None:
 
 
 @helper
-def withdraw(frontier: Frontier, cell: int) -> None:
+def remove(frontier: Frontier, cell: int) -> None:
+    """Take out a cell that is waiting."""
     links = frontier.links
     before, after = links[cell].before, links[cell].after
     links[before].after, links[after].before = after, before
@@ -72,7 +73,7 @@ def withdraw(frontier: Frontier, cell: int) -> None:
 
 
 @helper
-def foremost(frontier: Frontier) -> int:
+def lowest_cell(frontier: Frontier) -> int:
     """The newest cell of the lowest bucket, to which the cursor moves. There must be one."""
     while True:
         cell = frontier.links[_head(frontier, frontier.cursor.bucket)].after

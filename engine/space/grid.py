@@ -7,7 +7,7 @@ import numpy as np
 
 from ..ecs import Array, helper
 
-# The eight ways out of a cell, clockwise from the right. The odd ones are diagonal.
+# The step for each of the eight headings, clockwise from the right. The odd ones are diagonal.
 STEP_X = np.array([1, 1, 0, -1, -1, -1, 0, 1])
 STEP_Y = np.array([0, 1, 1, 1, 0, -1, -1, -1])
 STEP_LENGTH = np.sqrt(STEP_X**2 + STEP_Y**2)
@@ -34,19 +34,19 @@ def build_grid(cost: Array, opaque: Array, tile: float) -> Grid:
     """Make a grid from arrays of [row, column]. A cost of 0 blocks."""
     padded = np.pad(cost.astype(np.float64), 1)
     free = padded > 0
-    beside = [np.roll(free, (-dy, -dx), (0, 1)) for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
+    ahead = [np.roll(free, (-dy, -dx), (0, 1)) for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
     exits, is_even = np.zeros(free.shape, np.uint8), free.copy()
-    for way in range(8):
-        allowed = beside[way] & beside[way - 1] & beside[(way + 1) % 8] if way % 2 else beside[way]
-        exits |= (free & allowed).astype(np.uint8) << way
-        is_even &= padded == np.roll(padded, (STEP_Y[way], STEP_X[way]), (0, 1))
+    for heading in range(8):
+        allowed = ahead[heading] & ahead[heading - 1] & ahead[(heading + 1) % 8] if heading % 2 else ahead[heading]
+        exits |= (free & allowed).astype(np.uint8) << heading
+        is_even &= padded == np.roll(padded, (STEP_Y[heading], STEP_X[heading]), (0, 1))
     rooms = _room(free), _room(np.pad(~opaque, 1)), (free.astype(np.uint8) + is_even).ravel()
     cheapest = float(padded.min(where=free, initial=padded.max())) or 1.0
     return Grid(padded.ravel(), ~free.ravel(), *rooms, exits.ravel(), free.shape[1], float(tile), 1 / tile, cheapest)
 
 
 def _room(free: Array) -> Array:
-    """For each cell, in how many king's moves a wall is reached. It lets most lines be cleared at a glance."""
+    """For each cell, the steps to the nearest one that is not `free`. A shorter line from it needs no tracing."""
     room = np.zeros(free.shape, np.uint8)
     for _ in range(_MOST_ROOM):
         room += free
@@ -62,7 +62,7 @@ def extent(grid: Grid) -> tuple[float, float]:
 
 @helper
 def evened(grid: Grid, ones: Array) -> Grid:
-    """The same walls, with a cost of 1 everywhere. It is for distance fields: landmarks do not hold on it."""
+    """The same walls, with a cost of 1 everywhere. It is for distance fields only: the landmarks do not fit it."""
     g = grid
     return Grid(ones, g.blocked, g.walking_room, g.seeing_room, g.walking_room, g.exits, g.stride, g.tile, g.scale, 1.0)
 
@@ -80,8 +80,8 @@ def center_of(grid: Grid, cell: int) -> tuple[float, float]:
 
 
 @helper
-def has_exit(exits: int, way: int) -> bool:
-    return (exits >> (way & 7)) & 1 == 1
+def has_exit(exits: int, heading: int) -> bool:
+    return (exits >> (heading & 7)) & 1 == 1
 
 
 @helper
@@ -104,13 +104,13 @@ def direction(x: float, y: float) -> tuple[float, float]:
 
 @helper
 def clear_share(grid: Grid, room: Array, x: float, y: float, dx: float, dy: float) -> float:
-    """How much of the way from (x, y) by (dx, dy) lies before the first cell with no `room`: 1 when it is clear."""
+    """The share of the line from (x, y) by (dx, dy) that lies before the first cell with no `room`, or 1."""
     cell = cell_at(grid, x, y)
     if max(abs(dx), abs(dy)) * grid.scale + 1.0 < room[cell]:
         return 1.0
     inside_x, inside_y = x * grid.scale + 1.0, y * grid.scale + 1.0
     inside_x, inside_y = inside_x - int(inside_x), inside_y - int(inside_y)
-    # The share of the way that one whole tile takes along each axis, and at which the next edge is crossed.
+    # The share of the line that one whole tile takes along each axis, and at which the next edge is crossed.
     per_x, per_y = grid.tile / max(abs(dx), 1e-9), grid.tile / max(abs(dy), 1e-9)
     next_x = per_x * (1.0 - inside_x if dx >= 0 else inside_x)
     next_y = per_y * (1.0 - inside_y if dy >= 0 else inside_y)

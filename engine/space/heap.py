@@ -1,4 +1,4 @@
-"""A priority queue for kernels."""
+"""A priority queue for kernels: a binary min-heap of fixed capacity."""
 
 from typing import Any, NamedTuple
 
@@ -12,45 +12,45 @@ class _HeapEntry(Record):
     payload: int
 
 
-class _Fill(Record):
+class _HeapSize(Record):
     used: int
 
 
 class Heap(NamedTuple):
-    slots: Rows[_HeapEntry]
-    fill: _Fill
+    entries: Rows[_HeapEntry]
+    fill: _HeapSize
 
 
 def new_heap(capacity: int) -> Heap:
-    slots: Any = np.empty(capacity, dtype_of(_HeapEntry))
-    return Heap(slots, blank(_Fill, 1)[0])
+    entries: Any = np.empty(capacity, dtype_of(_HeapEntry))
+    return Heap(entries, blank(_HeapSize, 1)[0])
 
 
 @helper
 def push(heap: Heap, priority: float, payload: int) -> None:
-    slots, hole = heap.slots, heap.fill.used
+    entries, hole = heap.entries, heap.fill.used
     heap.fill.used += 1
     while hole > 0:
         parent = (hole - 1) >> 1
-        if slots[parent].priority <= priority:
+        if entries[parent].priority <= priority:
             break
-        slots[hole].priority, slots[hole].payload = slots[parent].priority, slots[parent].payload
+        entries[hole].priority, entries[hole].payload = entries[parent].priority, entries[parent].payload
         hole = parent
-    slots[hole].priority, slots[hole].payload = priority, payload
+    entries[hole].priority, entries[hole].payload = priority, payload
 
 
 @helper
 def pop(heap: Heap) -> int:
     """Take out the payload with the lowest priority."""
-    slots, used = heap.slots, heap.fill.used - 1
+    entries, used = heap.entries, heap.fill.used - 1
     heap.fill.used = used
-    lowest, priority, payload = slots[0].payload, slots[used].priority, slots[used].payload
+    lowest, priority, payload = entries[0].payload, entries[used].priority, entries[used].payload
     hole, child = 0, 1
     while child < used:
-        child += slots[child + 1].priority < slots[child].priority
-        if slots[child].priority >= priority:
+        child += entries[child + 1].priority < entries[child].priority
+        if entries[child].priority >= priority:
             break
-        slots[hole].priority, slots[hole].payload = slots[child].priority, slots[child].payload
+        entries[hole].priority, entries[hole].payload = entries[child].priority, entries[child].payload
         hole, child = child, 2 * child + 1
-    slots[hole].priority, slots[hole].payload = priority, payload
+    entries[hole].priority, entries[hole].payload = priority, payload
     return lowest

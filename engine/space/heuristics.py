@@ -1,4 +1,4 @@
-"""Lower bounds on the cost of a way, which lead A* toward its goal."""
+"""Lower bounds on the cost of a path, which lead A* toward its goal."""
 
 from typing import NamedTuple
 
@@ -8,14 +8,14 @@ from ..ecs import Array, helper
 from .grid import STEP_LENGTH, Grid, extent
 
 LANDMARK_COUNT = 16  # a cell's distances fill one cache line
-CUT_OFF = -1
-UNITS = 2**30  # of a landmark's distances, in the longest way that there could be
+UNREACHABLE = -1
+DISTANCE_UNITS = 2**30  # of a landmark's distances, in the longest path that there could be
 
 
 class Landmarks(NamedTuple):
-    """The distance of every cell from a few far-flung ones. Whole numbers let all be compared in a few instructions."""
+    """The distance of every cell from a few cells that lie far apart. Integers let SIMD compare all at once."""
 
-    distances: Array  # [cell, landmark], or CUT_OFF. With no rows, there are no landmarks
+    distances: Array  # [cell, landmark], or UNREACHABLE. With no rows, there are no landmarks
     unit: float  # the cost that 1 stands for
 
 
@@ -24,7 +24,7 @@ NO_LANDMARKS = Landmarks(np.zeros((0, LANDMARK_COUNT), np.int32), 0.0)
 
 @helper
 def octile_bound(grid: Grid, columns: int, rows: int) -> float:
-    """The cost of going so far with no walls, over the cheapest terrain."""
+    """The cost of crossing some columns and rows with no walls, over the cheapest terrain."""
     long, short = max(abs(columns), abs(rows)), min(abs(columns), abs(rows))
     return (long + (STEP_LENGTH[1] - 1.0) * short) * (grid.tile * grid.cheapest)
 
@@ -46,12 +46,12 @@ def estimate(grid: Grid, landmarks: Landmarks, cell: int, goal: int) -> float:
     return max(octile_bound(grid, column - goal_column, row - goal_row), landmark_bound(landmarks, cell, goal))
 
 
-def greatest_estimate(grid: Grid, landmarks: Landmarks) -> float:
-    return max(sum(extent(grid)) * grid.cheapest, landmarks.unit * UNITS)
+def max_estimate(grid: Grid, landmarks: Landmarks) -> float:
+    return max(sum(extent(grid)) * grid.cheapest, landmarks.unit * DISTANCE_UNITS)
 
 
 @helper
-def are_parted(landmarks: Landmarks, cell: int, goal: int) -> bool:
-    """Whether the landmarks reach just one of two cells, so that no way joins them."""
+def are_disconnected(landmarks: Landmarks, cell: int, goal: int) -> bool:
+    """Whether the landmarks reach just one of two cells, so that no path joins them."""
     distances = landmarks.distances
-    return len(distances) > 0 and (distances[cell, 0] == CUT_OFF) != (distances[goal, 0] == CUT_OFF)
+    return len(distances) > 0 and (distances[cell, 0] == UNREACHABLE) != (distances[goal, 0] == UNREACHABLE)

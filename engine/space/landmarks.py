@@ -1,4 +1,4 @@
-"""Choosing a grid's landmarks, and measuring the way from each."""
+"""Choosing a grid's landmarks, and measuring every cell's distance from each."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ..ecs import Array
 from .grid import Grid, center_of
-from .heuristics import CUT_OFF, LANDMARK_COUNT, NO_LANDMARKS, UNITS, Landmarks
+from .heuristics import DISTANCE_UNITS, LANDMARK_COUNT, NO_LANDMARKS, UNREACHABLE, Landmarks
 from .pathfinding import spread_from
 from .search import Search, new_search
 
@@ -21,13 +21,13 @@ def find_landmarks(grid: Grid) -> Landmarks:
         return NO_LANDMARKS
     search = new_search(grid)
     region, nearest = _largest_region(grid, search)
-    unit = (2 * float(nearest.max()) + grid.tile) / UNITS
+    unit = (2 * float(nearest.max()) + grid.tile) / DISTANCE_UNITS
     measured = np.empty((LANDMARK_COUNT, len(region)), np.int32)
     for number, row in enumerate(measured):
-        _, distances = _spread(grid, search, int(region[nearest.argmax()]))
+        _, distances = _distances_from(grid, search, int(region[nearest.argmax()]))
         row[:] = distances / unit
         nearest = np.minimum(nearest, distances) if number else distances
-    table = np.full((len(grid.cost), LANDMARK_COUNT), CUT_OFF, np.int32)
+    table = np.full((len(grid.cost), LANDMARK_COUNT), UNREACHABLE, np.int32)
     table[region] = measured.T
     return Landmarks(table, unit)
 
@@ -40,13 +40,13 @@ def _largest_region(grid: Grid, search: Search) -> tuple[Array, Array]:
         left = np.flatnonzero(unseen)
         if len(left) <= len(largest[0]):
             break
-        found = _spread(grid, search, int(left[len(left) // 2]))
+        found = _distances_from(grid, search, int(left[len(left) // 2]))
         unseen[found[0]] = False
         largest = max(largest, found, key=lambda region: len(region[0]))
     return largest
 
 
-def _spread(grid: Grid, search: Search, start: int) -> tuple[Array, Array]:
+def _distances_from(grid: Grid, search: Search, start: int) -> tuple[Array, Array]:
     """The cells that can be reached from `start`, and their distances in double precision, which a field lacks."""
     field = np.empty(len(grid.cost), np.float32)
     spread_from.unchecked(grid, search, *center_of(grid, start), 0.0, field)

@@ -53,9 +53,9 @@ def read_movingai(path: Path, longest_side: int, symbols: str = PASSABLE + WATER
             raise InputError(f"{path}:{number}: has more rows than its height of {sides['height']}")
         if len(row) != sides["width"]:
             raise InputError(f"{path}:{number}: this row has {len(row)} cells, but the width is {sides['width']}")
-        if stranger := row.lstrip(symbols):
-            place = f"[{len(row) - len(stranger)}, {len(rows)}]"
-            raise InputError(f"{path}:{number}: unknown symbol {stranger[0]!r} at {place}; use one of: {symbols}")
+        if unknown := row.lstrip(symbols):
+            place = f"[{len(row) - len(unknown)}, {len(rows)}]"
+            raise InputError(f"{path}:{number}: unknown symbol {unknown[0]!r} at {place}; use one of: {symbols}")
         rows.append(row)
     if len(rows) < sides["height"]:
         raise InputError(f"{path}: ends after {len(rows)} rows, but its height is {sides['height']}")

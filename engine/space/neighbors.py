@@ -1,6 +1,7 @@
-"""Who is near whom: points sorted into square buckets, so that a run of buckets is one run of memory.
+"""A spatial index: points sorted into square buckets, so that adjacent buckets are adjacent in memory.
 
-To rebuild an index, `clear` it, `insert` each point and `sort`. To ask it, walk `span` for each of `bands`.
+To rebuild an index, `clear` it, `insert` each point and `sort`. A band is one row of buckets. To query the index,
+loop over `span` for each of `bands`.
 """
 
 import math
@@ -30,8 +31,8 @@ class _IndexSize(Record):
 class Neighbors(NamedTuple):
     points: Rows[Point]  # by layer, then band, then column
     starts: Array  # where each bucket begins in `points`
-    loose: Rows[Point]  # in the order of insertion
-    buckets: Array  # of each loose point
+    unsorted: Rows[Point]  # in the order of insertion
+    buckets: Array  # of each unsorted point
     contents: _IndexSize
     columns: int
     bands: int
@@ -43,10 +44,8 @@ def new_neighbors(size: tuple[float, float], capacity: int, smallest: float, lay
     side = max(smallest, math.sqrt(size[0] * size[1] * layers / (_BUCKETS_PER_POINT * max(capacity, 1))))
     columns, bands = int(size[0] / side) + 1, int(size[1] / side) + 1
     starts = np.zeros(layers * bands * columns + 2, np.int32)
-    points, loose = blank(Point, capacity), blank(Point, capacity)
-    return Neighbors(
-        points, starts, loose, np.zeros(capacity, np.int32), blank(_IndexSize, 1)[0], columns, bands, 1 / side
-    )
+    points, unsorted, buckets = blank(Point, capacity), blank(Point, capacity), np.zeros(capacity, np.int32)
+    return Neighbors(points, starts, unsorted, buckets, blank(_IndexSize, 1)[0], columns, bands, 1 / side)
 
 
 @helper
@@ -59,7 +58,7 @@ def clear(index: Neighbors) -> None:
 @helper
 def insert(index: Neighbors, layer: int, x: float, y: float, radius: float, row: int, group: int) -> None:
     slot = index.contents.points
-    point = index.loose[slot]
+    point = index.unsorted[slot]
     point.x, point.y, point.radius, point.row, point.group = x, y, radius, row, group
     bucket = (layer * index.bands + band_of(index, y)) * index.columns + _column_of(index, x)
     index.buckets[slot] = bucket
@@ -76,8 +75,7 @@ def sort(index: Neighbors) -> None:
         starts[bucket] = total
     for slot in range(index.contents.points):
         after = int(index.buckets[slot]) + 1
-        point, loose = index.points[starts[after]], index.loose[slot]
-        point.x, point.y, point.radius, point.row, point.group = loose.x, loose.y, loose.radius, loose.row, loose.group
+        index.points[starts[after]] = index.unsorted[slot]
         starts[after] += 1
 
 

@@ -1,11 +1,11 @@
-"""Finding the way: distance fields for crowds with one goal, and a search of its own for a single trip."""
+"""Pathfinding: distance fields for crowds with one goal, and a search with a goal for a single trip."""
 
 from ..ecs import Array, helper, kernel
 from .grid import STEP_LENGTH, STEP_X, STEP_Y, Grid, cell_at, center_of, clear_share, has_exit, length
-from .heuristics import are_parted
+from .heuristics import are_disconnected
 from .search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, parent_of, start_from, step_cost, want
 
-_EQUAL = 0.05  # pixels of cost within which two ways tie; fields are single precision
+_TIE = 0.05  # pixels of cost within which two paths tie; fields are single precision
 _LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
 
 
@@ -28,6 +28,7 @@ def start_around(grid: Grid, search: Search, x: float, y: float, half_side: floa
 
 @kernel
 def spread_from(grid: Grid, search: Search, x: float, y: float, half_side: float, field: Array) -> None:
+    """Fill `field` with each cell's distance from the square around (x, y), or `UNREACHED`."""
     begin(grid, search, NO_CELL)
     start_around(grid, search, x, y, half_side)
     explore(grid, search, NO_CELL, UNREACHED)
@@ -35,27 +36,27 @@ def spread_from(grid: Grid, search: Search, x: float, y: float, half_side: float
 
 
 @helper
-def downhill(grid: Grid, field: Array, cell: int, wish_x: float, wish_y: float) -> tuple[float, float]:
-    """The direction of a shortest way down `field`, or zero at its bottom and where it does not reach.
+def downhill(grid: Grid, field: Array, cell: int, wanted_x: float, wanted_y: float) -> tuple[float, float]:
+    """The direction of a shortest path down `field`, or zero at its bottom and where it does not reach.
 
-    Among equal ways it takes the nearest to the wished direction, so no compass direction is favored. A wish that lies
-    between two equal ways is granted, which is what lets bodies cross open ground in straight lines.
+    Among equally short headings it takes the nearest to the wanted direction, so no compass direction is favored. If
+    that direction lies between two such headings it is returned, so bodies cross open ground in straight lines.
     """
-    shortest, chosen, agreement = 0, -1, -2.0
-    for way in range(8):
-        beside = cell + STEP_Y[way] * grid.stride + STEP_X[way]
-        if not has_exit(int(grid.exits[cell]), way) or field[beside] >= field[cell]:
+    shortest, chosen, alignment = 0, -1, -2.0
+    for heading in range(8):
+        neighbor = cell + STEP_Y[heading] * grid.stride + STEP_X[heading]
+        if not has_exit(int(grid.exits[cell]), heading) or field[neighbor] >= field[cell]:
             continue
-        if field[beside] + step_cost(grid, cell, beside, way) <= field[cell] * (1 + 2e-7) + _EQUAL:
-            shortest |= 1 << way
-            along = (STEP_X[way] * wish_x + STEP_Y[way] * wish_y) / STEP_LENGTH[way]
-            if along > agreement:
-                chosen, agreement = way, along
+        if field[neighbor] + step_cost(grid, cell, neighbor, heading) <= field[cell] * (1 + 2e-7) + _TIE:
+            shortest |= 1 << heading
+            along = (STEP_X[heading] * wanted_x + STEP_Y[heading] * wanted_y) / STEP_LENGTH[heading]
+            if along > alignment:
+                chosen, alignment = heading, along
     if chosen < 0:
         return 0.0, 0.0
-    turn = 1 if STEP_X[chosen] * wish_y > STEP_Y[chosen] * wish_x else -1
-    if agreement > 0.7 and has_exit(shortest, chosen + turn):
-        return wish_x, wish_y
+    turn = 1 if STEP_X[chosen] * wanted_y > STEP_Y[chosen] * wanted_x else -1
+    if alignment > 0.7 and has_exit(shortest, chosen + turn):
+        return wanted_x, wanted_y
     return STEP_X[chosen] / STEP_LENGTH[chosen], STEP_Y[chosen] / STEP_LENGTH[chosen]
 
 
@@ -65,7 +66,7 @@ def find_path(grid: Grid, search: Search, start: int, goal: int, limit: float) -
 
     That is because the search runs backward, from `goal`. With A*, the path is a shortest one.
     """
-    if grid.blocked[start] or grid.blocked[goal] or are_parted(search.landmarks, start, goal):
+    if grid.blocked[start] or grid.blocked[goal] or are_disconnected(search.landmarks, start, goal):
         return False
     begin(grid, search, start)
     start_from(search, goal, 0.0)

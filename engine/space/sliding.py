@@ -1,4 +1,4 @@
-"""Moving a round body over a grid, so that it slides along walls and round corners and never enters one."""
+"""Moving a round body over a grid, so that it slides along walls and around corners and never enters one."""
 
 from ..ecs import helper
 from .grid import ALL_EXITS, STEP_X, STEP_Y, Grid, cell_at, center_of, has_exit, length
@@ -30,14 +30,14 @@ def _keep_clear(grid: Grid, cell: int, x: float, y: float, margin: float) -> tup
     exits, half = int(grid.exits[cell]), grid.tile / 2
     center_x, center_y = center_of(grid, cell)
     x, y = x - center_x, y - center_y
-    for way in range(0, 8, 2):
-        excess = x * STEP_X[way] + y * STEP_Y[way] - (half - margin)
-        if excess > 0 and not has_exit(exits, way):
-            x, y = x - excess * STEP_X[way], y - excess * STEP_Y[way]
-    for way in range(1, 8, 2):
-        if has_exit(exits, way - 1) and has_exit(exits, way + 1) and not has_exit(exits, way):
+    for heading in range(0, 8, 2):
+        excess = x * STEP_X[heading] + y * STEP_Y[heading] - (half - margin)
+        if excess > 0 and not has_exit(exits, heading):
+            x, y = x - excess * STEP_X[heading], y - excess * STEP_Y[heading]
+    for heading in range(1, 8, 2):
+        if has_exit(exits, heading - 1) and has_exit(exits, heading + 1) and not has_exit(exits, heading):
             # How far the point stops short of the two faces of the blocked cell at this corner.
-            gap_x, gap_y = half - x * STEP_X[way], half - y * STEP_Y[way]
+            gap_x, gap_y = half - x * STEP_X[heading], half - y * STEP_Y[heading]
             if gap_x > 0 and gap_y > 0:
                 grow = max(1.0, margin / length(gap_x, gap_y))
                 gap_x, gap_y = gap_x * grow, gap_y * grow
@@ -45,5 +45,5 @@ def _keep_clear(grid: Grid, cell: int, x: float, y: float, margin: float) -> tup
                 gap_x = max(gap_x, margin)
             else:
                 gap_y = max(gap_y, margin)
-            x, y = (half - gap_x) * STEP_X[way], (half - gap_y) * STEP_Y[way]
+            x, y = (half - gap_x) * STEP_X[heading], (half - gap_y) * STEP_Y[heading]
     return x + center_x, y + center_y

@@ -13,7 +13,7 @@ def scattered(seed, walls):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_no_shove_of_any_strength_puts_a_body_in_a_wall(seed):
+def test_no_move_of_any_length_puts_a_body_in_a_wall(seed):
     random, grid, x, y = scattered(seed, 0.35)
     radius = random.choice([1, 8, 14, 60])
     for dx, dy in random.normal(size=(200, 2)) * random.choice([3, 12, 90], (200, 1)):
@@ -21,7 +21,7 @@ def test_no_shove_of_any_strength_puts_a_body_in_a_wall(seed):
         assert not grid.blocked[cell_at(grid, x, y)]
 
 
-def test_a_body_slides_round_a_corner():
+def test_a_body_slides_around_a_corner():
     cost = np.array([[1, 0, 0], [1, 1, 1.0]])
     grid, x, y = build_grid(cost, cost == 0, 32), 10.0, 33.0
     for _ in range(40):

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from crenel.engine.ecs import Array, kernel
 from crenel.engine.space import landmarks
 from crenel.engine.space.grid import Grid, build_grid, center_of, evened
-from crenel.engine.space.heuristics import CUT_OFF, NO_LANDMARKS
+from crenel.engine.space.heuristics import NO_LANDMARKS, UNREACHABLE
 from crenel.engine.space.landmarks import find_landmarks
 from crenel.engine.space.pathfinding import downhill, find_path
 from crenel.engine.space.search import (
@@ -179,7 +179,7 @@ def test_a_field_stops_soon_after_its_wanted_cells():
     assert field[cell(2, 2)] < field[cell(20, 20)] == math.inf
 
 
-def test_landmarks_spare_most_of_the_work_of_going_round_a_wall():
+def test_landmarks_save_most_of_the_work_of_going_around_a_wall():
     grid = grid_of(walled())
     blind, guided = new_search(grid), new_search(grid, find_landmarks(grid))
     for search in (blind, guided):
@@ -192,7 +192,7 @@ def test_landmarks_lie_in_the_largest_region_and_tell_at_once_what_is_cut_off():
     cost[:, 15] = cost[:, 25] = 0
     grid = grid_of(cost)
     search = new_search(grid, find_landmarks(grid))
-    assert search.landmarks.distances[cell(5, 5), 0] > search.landmarks.distances[cell(5, 20), 0] == CUT_OFF
+    assert search.landmarks.distances[cell(5, 5), 0] > search.landmarks.distances[cell(5, 20), 0] == UNREACHABLE
     assert (shortest(grid, search, cell(5, 5), cell(5, 20), math.inf), search.progress.expanded) == (math.inf, 0)
     assert shortest(grid, search, cell(0, 20), cell(5, 20), math.inf) == 5 * 32
 
@@ -203,7 +203,7 @@ def test_a_huge_grid_and_a_solid_one_get_no_landmarks(monkeypatch):
     assert find_landmarks(grid_of(walled())) is NO_LANDMARKS
 
 
-def test_on_open_ground_the_way_down_a_field_is_the_straight_line():
+def test_on_open_ground_the_path_down_a_field_is_the_straight_line():
     grid = grid_of(np.ones((SIDE, SIDE)))
     field = field_of(grid, [cell(7, 7)])
     for start in (cell(0, 5), cell(13, 2), cell(4, 13), cell(7, 0)):
