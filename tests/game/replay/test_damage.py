@@ -7,7 +7,7 @@ import pytest
 
 from crenel.engine.errors import InputError
 from crenel.game.replay import Footage
-from crenel.tools.fuzz.replays import seal, unseal
+from crenel.tools.fuzz.replays import read_blocks, write_blocks
 
 ACT, REEL = 0, 1
 
@@ -15,14 +15,14 @@ ACT, REEL = 0, 1
 @pytest.fixture(scope="module")
 def short():
     """The act of a real replay, and its first reel."""
-    parts = unseal(Path(__file__).with_name("version-1.crenel").read_bytes())
+    parts = read_blocks(Path(__file__).with_name("version-1.crenel").read_bytes())
     return [next(part for part in parts if part[0] == tag) for tag in (b"ACT ", b"REEL")]
 
 
 @pytest.fixture
 def opened(tmp_path):
     def opened(parts):
-        (path := tmp_path / "odd.crenel").write_bytes(seal(parts))
+        (path := tmp_path / "odd.crenel").write_bytes(write_blocks(parts))
         return Footage.open(path)
 
     return opened
