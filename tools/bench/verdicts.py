@@ -34,6 +34,8 @@ from ..lab.stats.rates import RISK
 Case: TypeAlias = Callable[[Random], bool]
 """Runs once, and says whether the verdict was printed."""
 
+_DUEL = MatchupSpec(MatchSpec("duel", 1), ["archer", "infantry"], 2000)
+
 
 @dataclass(frozen=True)
 class Simulated(Runner):
@@ -66,13 +68,13 @@ def _rules() -> Rulebook:
 
 @cache
 def _win_rate() -> Metric:
-    return metrics_of(MatchupSpec(MatchSpec("duel", 1), ["archer", "infantry"], 1000).under(_rules()))["win_rate"]
+    return metrics_of(_DUEL.under(_rules()))["win_rate"]
 
 
 def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Random, **more: Any) -> bool:
     series = Series(MatchSpec("classic", random.getrandbits(32), generals=list(generals)), 100)
     results = map(Simulated(random=random, strengths=strengths, **more).result_of, series)
-    return getattr(Score(series, series.by_entrant(results)), verdict) is not None
+    return getattr(Score(series, series.rounds(results)), verdict) is not None
 
 
 def _resampled(series: Series, pool: Sequence[Result], is_evened: bool, random: Random) -> bool:
@@ -81,7 +83,7 @@ def _resampled(series: Series, pool: Sequence[Result], is_evened: bool, random: 
     for seed, result in enumerate(random.choices(pool, k=series.matches)):
         winner = random.randint(1, len(result.teams)) if result.winner and is_evened else result.winner
         results.append(replace(result, seed=seed, winner=winner))
-    return Score(series, series.by_entrant(results)).favored_side is not None
+    return Score(series, series.rounds(results)).favored_side is not None
 
 
 def _real_cases(matches: int) -> dict[tuple[str, str], Case]:
@@ -98,11 +100,11 @@ def _real_cases(matches: int) -> dict[tuple[str, str], Case]:
 
 
 def _duel(random: Random) -> bool:
-    return play_duel(_rules(), ["archer", "infantry"], 2000, 1, 100, Simulated(random=random)).victor is not None
+    return play_duel(_rules(), _DUEL, 100, Simulated(random=random)).victor is not None
 
 
 def _matrix(verdict: str, strengths: dict[str, float], random: Random) -> bool:
-    matrix = play_matrix(_rules(), 2000, 1, 100, Simulated(random=random, strengths=strengths))
+    matrix = play_matrix(_rules(), _DUEL, 100, Simulated(random=random, strengths=strengths))
     return any(matrix.beats.values() if verdict == "beats" else getattr(matrix, verdict))
 
 

@@ -101,17 +101,17 @@ def _answer(found: "Comparison", margin: float, shares: str) -> str:
     if found.same_rules:
         return "No meaningful change: the mod leaves every rule of these matches as it was."
     deciding = [change for change in found.changes if change.verdict is found.verdict]
-    named, rest = deciding[:_MOST_NAMED], [f"{len(deciding) - _MOST_NAMED} more"] * (len(deciding) > _MOST_NAMED)
     if found.verdict == "changed":
         moves = [
-            f"{one.label} from {amount(one.base, one.is_percent)} to {amount(one.mod, one.is_percent)}" for one in named
+            f"{one.label} from {amount(one.base, one.is_percent)} to {amount(one.mod, one.is_percent)}"
+            for one in deciding
         ]
-        return f"Changed: {listed(moves + rest)}."
+        return f"Changed: {listed(moves, _MOST_NAMED)}."
     if found.verdict == "inconclusive":
         return (
-            f"Inconclusive: these matches neither prove a change nor rule out one past the margin, for"
-            f" {listed([change.label for change in named] + rest)}. It needs about {found.more_matches:,} more matches"
-            f" of each: -n {found.matches + found.more_matches}."
+            "Inconclusive: these matches neither prove a change nor rule out one past the margin, for"
+            f" {listed([change.label for change in deciding], _MOST_NAMED)}. It needs about {found.more_matches:,}"
+            f" more matches of each: -n {found.matches + found.more_matches}."
         )
     return (
         f"No meaningful change: win rates are within {margin:g} points of the base, the length within {margin:g}%,"

@@ -58,8 +58,10 @@ def duel(
     if not banned and (general or scenario):
         raise InputError("--general and --scenario are for measuring a ban; add --ban UNIT")
     from ...game import MatchSpec
+    from ..lab.experiments.armies import DUEL
     from ..lab.experiments.bans import ban_matchup, play_ban
     from ..lab.experiments.duel import play_duel, play_matrix
+    from ..lab.experiments.matchup import MatchupSpec
     from . import duel_findings
 
     rules, map_name = lab.rules_and_map(map_name)
@@ -68,13 +70,14 @@ def duel(
         matchups = {unit: ban_matchup(rules, first, unit) for unit in banned}
         bans = [play_ban(matchup, unit, matches, lab.runner, len(matchups)) for unit, matchup in matchups.items()]
         return duel_findings.of_bans(bans)
+    spec = MatchupSpec(MatchSpec(DUEL, seed, map_name), units or (), budget)
     if units:
-        played = play_duel(rules, units, budget, seed, matches, lab.runner, map_name)
+        played = play_duel(rules, spec, matches, lab.runner)
         _note_rounding(dict.fromkeys(played.bands), budget)
         return duel_findings.of_duel(played)
     if (kinds := sum(bool(unit.cost) for unit in rules.units.values())) > _MANY_KINDS:
         note(f"{kinds:,} units make {comb(kinds, 2):,} pairs. To wait less, name two units or lower -n.")
-    matrix = play_matrix(rules, budget, seed, matches, lab.runner, map_name)
+    matrix = play_matrix(rules, spec, matches, lab.runner)
     _note_rounding(matrix.bands + matrix.left_out, budget)
     return duel_findings.of_matrix(matrix)
 

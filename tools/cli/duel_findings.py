@@ -35,7 +35,7 @@ def of_duel(played: Duel) -> Findings:
     )
     estimates = list(map(LabeledEstimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
     return Findings(
-        title=f"{first.unit} against {second.unit}, {_terms(played)}",
+        title=f"{first.unit} against {second.unit}, {_budget_and_matches(played)}",
         answer=_answer(played),
         fields=asdict(played),
         tables=[wins, _worth_table(played.bands, played.worth)],
@@ -83,7 +83,7 @@ def of_matrix(matrix: Matrix) -> Findings:
         for own in [_leader(each)]
     ]
     return Findings(
-        title=f"Every pair of units, {_terms(matrix.duels[0])}, for each pair",
+        title=f"Every pair of units, {_budget_and_matches(matrix.duels[0])}, for each pair",
         answer=_verdict(matrix),
         fields=asdict(matrix),
         tables=[counters, _worth_table(matrix.bands, matrix.worth)],
@@ -183,5 +183,5 @@ def _count(band: Band) -> str:
     return ("about " if band.count % 1 and not shown % 1 else "") + number(shown)
 
 
-def _terms(played: Duel) -> str:
+def _budget_and_matches(played: Duel) -> str:
     return f"{number(played.budget)} gold a side: {matches_on(played.matches, played.seeds)}"

@@ -3,7 +3,7 @@
 A command takes a `Lab`, as `lab`, beside its own options, plays through `lab.runner`, and returns `Findings`:
 
     @lab_command
-    def draws(lineup: Lineup, lab: Lab, scenario: options.Scenario) -> Findings:
+    def draws(lineup: MatchOptions, lab: Lab, scenario: options.Scenario) -> Findings:
         rules, first = lineup.prepare(scenario, lab)
         played = play_batch(rules, first, 100, lab.runner)
         return Findings(title=scenario, answer=f"{played.draws} draws in 100.", fields={"draws": played.draws})
@@ -13,8 +13,8 @@ come from what passes through `lab.runner.play`, whichever rules are passed with
 """
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
@@ -53,7 +53,7 @@ class Lab(RuleOptions):
     csv: _Csv = None
     report: _Report = None
     files: list[Path] = field(default_factory=list, init=False)
-    """Those that the command itself has written."""
+    """Those that have been written."""
     _observers: list["Observer"] = field(default_factory=list, init=False)
 
     @cached_property
@@ -63,34 +63,37 @@ class Lab(RuleOptions):
 
         return ObservedRunner(self.jobs, progress_bar, self.fresh, self.cluster, observers=self._observers)
 
-    @contextmanager
-    def publishing(self) -> Iterator[Callable[[Findings], None]]:
-        """Watch the matches. What this yields prints and saves the answer."""
-        with ExitStack() as stack:
-            savers: dict[Path, Callable[[Findings], None]] = {}
-            if self.csv:
-                savers[self.csv] = self._watch_for_csv(self.csv, stack)
-            if self.report:
-                savers[self.report] = self._watch_for_report(self.report)
+    def start_files(self, stack: ExitStack) -> dict[Path, Callable[[Findings], None]]:
+        """Observe the matches for --csv and --report, and give what saves each of those files."""
+        savers: dict[Path, Callable[[Findings], None]] = {}
+        if self.csv:
+            from ..lab.report.csv_rows import MatchCsv
 
-            def publish(findings: Findings) -> None:
-                saved = []
+            rows = stack.enter_context(closing(MatchCsv(self.csv)))
+            self._observers.append(rows.add)
+            savers[self.csv] = lambda _: rows.save()
+        if path := self.report:
+            from ..lab.report.html_page import save_report
+            from ..lab.report.match_summary import MatchSummary
 
-                def save(path: Path) -> None:
-                    savers[path](findings)
-                    saved.append(path)
+            self._observers.append((summary := MatchSummary()).add)
+            savers[path] = lambda findings: save_report(findings, summary, sys.argv[1:], path)
+        return savers
 
-                try:  # a closed pipe, a full disk or a locked file must not cost the other forms of the answer
-                    with ExitStack() as each:
-                        for path in reversed(savers):
-                            each.callback(save, path)
-                finally:
-                    self._print(findings, wrote(*self.files, *saved))
+    def publish(self, findings: Findings, savers: dict[Path, Callable[[Findings], None]]) -> None:
+        """Save and print the answer. A closed pipe, a full disk or a locked file does not cost its other forms."""
 
-            yield publish
+        def save(path: Path) -> None:
+            savers[path](findings)
+            self.files.append(path)
 
-    def _print(self, findings: Findings, files: list[str]) -> None:
-        usage = self.runner.usage
+        with ExitStack() as steps:  # which runs them all, the last first
+            steps.callback(self._print, findings)
+            for path in reversed(savers):
+                steps.callback(save, path)
+
+    def _print(self, findings: Findings) -> None:
+        usage, files = self.runner.usage, wrote(*self.files)
         if self.as_json:
             print_json({**findings.fields, "stored": usage.stored, "files": files})
         else:
@@ -98,33 +101,19 @@ class Lab(RuleOptions):
             why = " Matches with a plug-in are always played." if self.plugins else ""
             say(f"\n{usage.stored:,} of {counted(usage.results, 'result')} came from the store.{why}", "dim")
 
-    def _watch_for_csv(self, path: Path, stack: ExitStack) -> Callable[[Findings], None]:
-        from ..lab.report.csv_rows import MatchCsv
-
-        rows = stack.enter_context(closing(MatchCsv(path)))
-        self._observers.append(rows.add)
-        return lambda _: rows.save()
-
-    def _watch_for_report(self, path: Path) -> Callable[[Findings], None]:
-        from ..lab.report.html_page import save_report
-        from ..lab.report.match_summary import MatchSummary
-
-        summary = MatchSummary()
-        self._observers.append(summary.add)
-        return lambda findings: save_report(findings, summary, sys.argv[1:], path)
-
 
 def lab_command(find: Callable[..., Findings]) -> Callable[..., None]:
     @wraps(find)
     def command(lab: Lab, **given: Any) -> None:
-        with lab.publishing() as publish:
+        with ExitStack() as stack:
+            savers = lab.start_files(stack)
             try:
                 findings = find(lab=lab, **given)
             except KeyboardInterrupt:
                 advice = f" The same command{' without --fresh' * lab.fresh} goes on from the results so far."
                 note("Stopped." if lab.plugins else f"Stopped.{advice}")
                 raise
-            publish(findings)
+            lab.publish(findings, savers)
         if findings.met is False:
             raise Exit(1)
 

@@ -156,8 +156,7 @@ def _top_effect(effects: list["Effect"], metric: "Metric") -> str:
     if top is most_important(effects):
         return f"{top.key} matters most: {move}" + (f" Also: {listed([one.key for one in others])}." if others else "")
     close = [effect.key for effect in effects if effect is not top and not top.outweighs(effect)]
-    rivals = listed(close[:2] + [f"{len(close) - 2} more"] * (len(close) > 2))
-    return f"{top.key} matters: {move} It is not shown to matter more than {rivals}."
+    return f"{top.key} matters: {move} It is not shown to matter more than {listed(close, 2)}."
 
 
 def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:

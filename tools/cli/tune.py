@@ -29,21 +29,16 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 3  # of the values that follow from a change
 
+_TRIALS_HELP = "Give up if none of this many candidates passes. Refining one that does takes more."
+_Trials = Annotated[int, Option(min=1, max=10_000, metavar="N", help=_TRIALS_HELP)]
+
 
 @lab_command
 def tune(
     lab: Lab,
     goals_file: GoalsFile,
     output: Annotated[Path, options.output("MOD.toml", "The mod to write.")],
-    trials: Annotated[
-        int,
-        Option(
-            min=1,
-            max=10_000,
-            metavar="N",
-            help="Give up if none of this many candidates passes. Refining one that does takes more.",
-        ),
-    ] = 100,
+    trials: _Trials = 100,
     matches: MostMatches = None,
     seed: options.Seed = options.FIRST_SEED,
 ) -> Findings:
@@ -67,8 +62,8 @@ def tune(
     runners, numbers = (quiet, replace(quiet, progress=progress_bar)), count(1)
     found = tune_goals(rules, goals, seed, trials, runners, lambda each: _tell(next(numbers), each))
     if lab.csv or lab.report:  # they cover only the matches behind the answer, which are in the store by now
-        watched = replace(lab.runner, fresh=False, progress=quiet.progress, usage=replace(quiet.usage))
-        confirm(rules, goals, found.change, found.verification.seed, watched)
+        observed = replace(lab.runner, fresh=False, progress=quiet.progress, usage=replace(quiet.usage))
+        confirm(rules, goals, found.change, found.verification.seed, observed)
     notes = [f"Also tried, and did not hold on fresh seeds: {_worded(one) or 'no change'}." for one in found.refused]
     notes += found.verification.notes
     if found.confirmed:
@@ -76,25 +71,21 @@ def tune(
         under = ", ".join(layers) or "the base game"
         write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
         lab.files.append(output)
-        notes += _how_to_use(
-            lab, goals_file, output, [one for one, parameter in undoing.items() if parameter in found.change]
-        )
+        notes += _how_to_use(lab, goals_file, output, [one for one, param in undoing.items() if param in found.change])
     effects = changed_values(rules, found.change)
     changes = [[_place(one), number(one.before), number(one.after)] for one in effects]
     tables = [ResultTable("The change" if found.confirmed else "The closest", ["Key", ">From", ">To"], changes)]
     tried = counted(min(len(found.trials), trials), "candidate")
     tried += f", {len(found.trials) - trials:,} more to refine what passed" * (len(found.trials) > trials)
+    is_proven = found.confirmed and not found.verification.having("open")
     return Findings(
         title=f"{goals_file.name}: {tried}, and then {played(found.verification)}",
         answer=_answer(found, output, effects),
         fields={
             "passed": found.confirmed,
-            "proven": found.confirmed and not found.verification.having("open"),
+            "proven": is_proven,
             "mod": str(output) if found.confirmed else None,
-            "changes": [
-                {"key": parameter.name, "from": parameter.start, "to": value}
-                for parameter, value in found.change.items()
-            ],
+            "changes": [{"key": param.name, "from": param.start, "to": value} for param, value in found.change.items()],
             "effects": [{"key": key, "scenario": where, "from": old, "to": new} for key, where, old, new in effects],
             "trials": len(found.trials),
             **fields_of(found.verification),
@@ -102,21 +93,19 @@ def tune(
         tables=[*(tables if changes else ()), table_of("On fresh seeds", found.verification)],
         notes=notes,
         plots=[*plots_of(found.verification.checks), _search_plot(found.trials)],
-        met=found.confirmed,
+        met=None if found.confirmed and not is_proven else is_proven,
     )
 
 
 def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
-    """Before the search, which takes a while."""
+    """Refuse to write over an input. This comes before the search, which takes a while."""
     sources = [goals_file, *(mod.path for mod in rules.mods)]
     if any(output.resolve().is_relative_to(source.resolve()) for source in sources):
         raise InputError(f"{output}: this would change the goals or a mod that is being tuned; name another file")
 
 
 def _worded(change: "Change") -> str:
-    return ", ".join(
-        f"{parameter.name} from {number(parameter.start)} to {number(value)}" for parameter, value in change.items()
-    )
+    return ", ".join(f"{param.name} from {number(param.start)} to {number(value)}" for param, value in change.items())
 
 
 def _tell(trial: int, candidate: "Candidate") -> None:
@@ -139,14 +128,14 @@ def _answer(found: "Tuning", output: Path, effects: list["ChangedValue"]) -> str
             "Widen the ranges, vary other keys, or allow more --trials."
         )
     written = f"{output} changes {_worded(found.change)}" if found.change else f"{output} is an empty mod"
-    named = {parameter.name for parameter in found.change}
+    named = {param.name for param in found.change}
     if others := [one for one in effects if one.path not in named]:
         keys = [list(found.change)[-1].name, *(one.key for one in others)]
         moves = [  # a key that was just named is not repeated
             f"{_place(one).removeprefix(f'{last} ')} from {number(one.before)} to {number(one.after)}"
-            for one, last in zip(others[:_MOST_NAMED], keys, strict=False)
+            for one, last in zip(others, keys, strict=False)
         ]
-        written += f", and so {listed(moves + [f'{len(others) - _MOST_NAMED} more'] * (len(others) > _MOST_NAMED))}"
+        written += f", and so {listed(moves, _MOST_NAMED)}"
     if found.verification.having("open"):
         return f"{written}. On fresh seeds each value lay in its range, but that is not yet proven. {fresh}"
     return f"{written}{'. That held on fresh seeds' if found.change else ': nothing needs to change'}. {fresh}"
@@ -157,19 +146,16 @@ def _settings_of_parameters(
 ) -> dict[str, "Parameter"]:
     """`--set` applies after every mod, so one that reaches a tuned key must be left out when the mod is used."""
     from ...engine.rules import setting_layer
-    from ...engine.rules.layers import lookup
-    from ..lab.experiments.parameters import nested
+    from ...engine.rules.layers import lookup, nested
     from ..lab.experiments.tuned_mod import tuned
 
     found = {}
-    for setting, parameter in product(settings, parameters):
+    for setting, param in product(settings, parameters):
         layer = setting_layer(setting)
-        if layer.values == nested({parameter.key: lookup(layer.values, parameter.key)}):
-            found[setting] = parameter
-        elif any(parameter.is_changed_by(layer, tuned(rules, {parameter: parameter.at(end)})) for end in (0, 1)):
-            raise InputError(
-                f"--set {setting} would apply on top of the tuned {parameter.name}; put it in a mod instead"
-            )
+        if layer.values == nested(param.key, lookup(layer.values, param.key)):
+            found[setting] = param
+        elif any(param.is_changed_by(layer, tuned(rules, {param: param.at(end)})) for end in (0, 1)):
+            raise InputError(f"--set {setting} would apply on top of the tuned {param.name}; put it in a mod instead")
     return found
 
 

@@ -13,7 +13,7 @@ def test_wins_follow_their_general_across_sides_and_no_seed_serves_twice():
     def play(rules, specs, total):
         played.extend(specs)
         winners = (spec.generals.index("fsm") + 1 if "fsm" in spec.generals else None for spec in played)
-        return nullcontext(SimpleNamespace(winner=winner) for winner in winners)
+        return nullcontext(SimpleNamespace(winner=winner, teams=[None] * 2) for winner in winners)
 
     generals, maps = ["turtle", "fsm", "rusher"], ["riverlands", "crossing"]
     found = play_tournament(load_rules(), MatchSpec("classic", 1), generals, maps, 4, SimpleNamespace(play=play))

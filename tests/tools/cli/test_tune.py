@@ -40,6 +40,8 @@ def test_a_range_too_narrow_to_settle_is_not_called_proven(crenel):
     Path("goals.toml").write_text(GOALS.format("18, 20").replace("[0.4, 1]", "[0.9, 1]"))
     fields = crenel("tune goals.toml -o fix.toml -n 20 --set rules.salt=1 --json").json
     assert (fields["passed"], fields["proven"], fields["checks"][0]["verdict"]) == (True, False, "open")
+    assert crenel("tune goals.toml -o fix.toml -n 20 --set rules.salt=1 --report page.html").code == 0
+    assert "Goals met" not in Path("page.html").read_text()
     assert "--set rules.salt=1" in Path("fix.toml").read_text()
 
 

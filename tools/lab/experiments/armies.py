@@ -54,7 +54,7 @@ def buy_band(rules: Rulebook, unit: str, budget: float) -> Band:
 
 
 def buy_bands(rules: Rulebook, units: Sequence[str], budget: float) -> list[Band]:
-    """One of each unit, and none of them empty."""
+    """A band of each unit. The budget must buy at least one of each."""
     bands = [buy_band(rules, unit, budget) for unit in units]
     for band in bands:
         if not band.count:

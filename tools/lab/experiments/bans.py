@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from ....engine.errors import InputError, unknown
 from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
-from .entrants import lineup_of, with_equal_sides
+from .entrants import with_equal_sides
 from .matchup import Matchup
 
 
@@ -36,9 +35,9 @@ class Ban:
 
 def ban_matchup(rules: Rulebook, first: MatchSpec, unit: str) -> Matchup:
     """The ban is a handicap on the first entrant. `first` names the general, or leaves it to the scenario."""
-    first, notes = with_equal_sides(rules, replace(first, generals=lineup_of(rules, first).generals[:1] * 2))
+    first, notes = with_equal_sides(rules, replace(first, generals=first.lineup(rules).generals[:1] * 2))
     with first.start(rules) as match:
-        stage, buildings = match.stage, [*match.world.landscape.sites, *match.world.landscape.other_buildings]
+        stage, buildings = match.stage, [*match.stage.landscape.sites, *match.stage.landscape.other_buildings]
     units, level = stage.rules.units, stage.difficulty[0]
     if unit not in units:
         raise InputError(unknown("unit", unit, units))
@@ -55,15 +54,13 @@ def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: in
     """Play what `ban_matchup` gave, as one of so many `bans`."""
     rules, first, series = matchup.rules, matchup.first, matchup.series(matches)
     assert first.generals
-    halves, outcomes, fielded = Rate(), Counter[int](), Counter[str]()
+    halves, winners, fielded = Rate(), Counter[int | None](), Counter[str]()
     with runner.play(rules, series, matches) as results:
-        for _, played in groupby(series.by_entrant(results), key=lambda match: match.result.seed):
-            earned = []
-            for _, (_, free), winner in played:
-                earned.append(1 if winner is None else 2 * (winner == 0))
-                fielded.update(free.fielded)
-            halves.add_round(sum(earned), 2 * len(earned))
-            outcomes.update(earned)
+        for played in series.rounds(results):
+            winners.update(won := [match.winner for match in played])
+            halves.add_round(2 * won.count(0) + won.count(None), 2 * len(won))
+            for match in played:
+                fielded.update(match.teams[1].fielded)
     low, high = halves.interval_at(RISK / bans)
     return Ban(
         unit=unit,
@@ -72,8 +69,8 @@ def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: in
         map=first.map or rules.scenarios[first.scenario].map,
         seeds=(first.seed, series.last_seed),
         matches=series.matches,
-        wins=outcomes[2],
-        draws=outcomes[1],
+        wins=winners[0],
+        draws=winners[None],
         score=halves.value,
         interval=halves.interval,
         is_clear=not low <= 0.5 <= high,

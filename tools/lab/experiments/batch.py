@@ -6,7 +6,6 @@ from statistics import fmean
 
 from ....game import MatchSpec, Rulebook
 from ..run.runner import Runner
-from .entrants import lineup_of
 from .matchup import MatchupSpec
 from .series import Score
 
@@ -60,9 +59,9 @@ class Batch:
 def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) -> Batch:
     """Play `first`, and more like it with the generals rotated and on the seeds that follow."""
     matchup = MatchupSpec(first).under(rules)
-    lineup, series = lineup_of(rules, first), matchup.series(matches)
+    lineup, series = first.lineup(rules), matchup.series(matches)
     with runner.play(rules, series, matches) as results:
-        score = Score(series, series.by_entrant(results))
+        score = Score(series, series.rounds(results))
     generals = [
         EntrantScore(name, label, level, wins.hits, wins.value, wins.interval, wasted)
         for name, label, level, wins, wasted in zip(

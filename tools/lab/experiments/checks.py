@@ -1,4 +1,4 @@
-"""Holding the matches played so far against a goal's ranges."""
+"""Checking a goal's ranges against the matches played so far."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,8 +11,7 @@ import numpy as np
 
 from ....game import Result, Rulebook
 from ..run.runner import Runner
-from ..stats.estimates import Estimate, Sample
-from ..stats.rates import Rate
+from ..stats.estimates import Sample, rate_of
 from .goals import Goal
 from .matchup import Matchup
 from .metrics import Metric, MetricKind, metrics_of, tabulate
@@ -62,7 +61,7 @@ class _Range(NamedTuple):
 
 
 class GoalSample:
-    """The matches of one matchup that a goal has had, from one seed on."""
+    """What a goal's checks read from each match of one matchup that has been played so far."""
 
     def __init__(self, goal: Goal, matchup: Matchup, ranges: Iterable[_Range]) -> None:
         self.goal = goal
@@ -89,7 +88,7 @@ class GoalSample:
     def is_all_drawn(self) -> bool:
         return not self._table[:, -2].any()
 
-    def lacking(self, matches: int) -> int:
+    def matches_short_of(self, matches: int) -> int:
         """How many more bring it to `matches`, rounded up to whole rounds."""
         size = self._matchup.round_size
         return max(math.ceil(matches / size), _FEWEST_ROUNDS) * size - self.played
@@ -103,10 +102,10 @@ class GoalSample:
 
     def checks(self, risk: float) -> list[Check]:
         """`risk` is the chance that any one interval misses."""
-        *samples, decided, _ = (Sample(column, self._matchup.round_size) for column in self._table.T)
+        *columns, decided, _ = (Sample(column, self._matchup.round_size) for column in self._table.T)
         checks = []
-        for (metric, (low, high), of_decided, guards), sample in zip(self._ranges, samples, strict=True):
-            estimate = _share_of(sample, decided, risk) if of_decided else metric.estimate(sample, risk)
+        for (metric, (low, high), of_decided, guards), column in zip(self._ranges, columns, strict=True):
+            estimate = rate_of(column, risk, decided) if of_decided else metric.estimate(column, risk)
             names = self.goal.title, metric.name, metric.label
             check = Check(*names, metric.is_percent, (low, high), *estimate, self.played)
             is_shown = check.verdict == "failed" if guards == "sides" else not (guards and decided.values.all())
@@ -130,16 +129,16 @@ def samples_for(goals: Iterable[Goal], rules: Rulebook, seed: int) -> list[GoalS
                     goal, mirror, _side_ranges(goal.side_share, mirror, f" when {mirror.entrants[0]} plays itself")
                 )
             )
-    return [case for case in samples if case.size]
+    return [sample for sample in samples if sample.size]
 
 
 def play_up_to(rules: Rulebook, totals: Sequence[tuple[GoalSample, int]], runner: Runner) -> None:
-    """Bring each case up to its total. All are waited for, so short matches count no sooner than long ones."""
-    due = {case: case.series(more) for case, matches in totals if (more := case.lacking(matches)) > 0}
+    """Bring each sample up to its total. All are waited for, so short matches count no sooner than long ones."""
+    due = {sample: sample.series(more) for sample, matches in totals if (more := sample.matches_short_of(matches)) > 0}
     if due:
         with runner.play(rules, chain(*due.values()), sum(series.matches for series in due.values())) as results:
-            for case, series in due.items():
-                case.add(series, results)
+            for sample, series in due.items():
+                sample.add(series, results)
 
 
 def _ranges(goal: Goal, matchup: Matchup) -> Iterator[_Range]:
@@ -179,13 +178,6 @@ def _side_ranges(wanted: list[float] | None, matchup: Matchup, when: str = "") -
                 f"side_share.{team}", f"team {team}'s share of wins{when}", MetricKind.RATE, partial(_won, team)
             )
             yield _Range(metric, wanted, of_decided=True)
-
-
-def _share_of(part: Sample, whole: Sample, risk: float) -> Estimate:
-    rate = Rate()
-    for hits, tries in zip(part.totals()[0], whole.totals()[0], strict=True):
-        rate.add_round(int(hits), int(tries))
-    return Estimate(rate.value, rate.interval_at(risk))
 
 
 def _ended(reason: str, match: EntrantResults) -> float:

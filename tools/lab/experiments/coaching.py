@@ -10,12 +10,12 @@ from pydantic import Field
 
 from ....engine.ai.evolution import Evolution
 from ....engine.ecs import Array
-from ....engine.errors import unknown
 from ....engine.rules import Faults, parse_key
 from ....engine.rules.layers import lookup
 from ....game import MatchSpec, Result, Rulebook
 from ..run.runner import Runner
-from .plans import LabPlan
+from .parameters import as_mod
+from .plans import LabPlan, unknown_names
 
 _Bounds = (
     Annotated[list[int], Field(min_length=2, max_length=2)] | Annotated[list[float], Field(min_length=2, max_length=2)]
@@ -41,13 +41,10 @@ class CoachingPlan(LabPlan):
     )
 
     def faults(self, rules: Rulebook) -> Faults:
-        for key, what, names, known in [
-            ("parent", "general", [self.parent], rules.generals.keys() - {self.name}),
-            ("scenario", "scenario", [self.scenario], rules.scenarios),
-            ("maps", "map", self.maps, rules.maps),
-            ("opponents", "general", self.opponents, rules.generals),
-        ]:
-            yield from (((key,), unknown(what, name, known)) for name in names if name not in known)
+        yield from unknown_names(("parent",), "general", [self.parent], rules.generals.keys() - {self.name})
+        yield from unknown_names(("scenario",), "scenario", [self.scenario], rules.scenarios)
+        yield from unknown_names(("maps",), "map", self.maps, rules.maps)
+        yield from unknown_names(("opponents",), "general", self.opponents, rules.generals)
         parent = rules.generals[self.parent].model_dump(by_alias=True) if self.parent in rules.generals else None
         for key, span in self.vary.items() if parent else ():
             value = lookup(parent, parse_key(key))
@@ -77,7 +74,7 @@ def coach(rules: Rulebook, plan: CoachingPlan, runner: Runner) -> Iterator[Gener
         candidates = search.ask(plan.population)
         tables = {name: _general(plan, candidate) for name, candidate in zip(names, candidates, strict=True)}
         games = list(itertools.islice(pairings, plan.matches))
-        # Fixture by fixture, so that a worker seldom has to lay out another map.
+        # Pairing by pairing, so that a worker seldom has to lay out another map.
         specs = [
             MatchSpec(plan.scenario, seed, map_name, [name, rival] if team == 1 else [rival, name])
             for seed, map_name, rival, team in games
@@ -99,6 +96,7 @@ def _pairings(plan: CoachingPlan) -> Iterator[tuple[int, str, str, int]]:
 
 
 def _fitness(result: Result, team: int, time_limit: float) -> float:
+    """At least 1 for a win. It is higher for a quicker win, or a slower defeat."""
     length = min(result.seconds / time_limit, 1.0)
     return 1 + _SPEED_WEIGHT * (1 - length) if result.winner == team else _SPEED_WEIGHT * length
 
@@ -117,11 +115,6 @@ def _value(span: Sequence[Any], share: float) -> Any:
 
 
 def _general(plan: CoachingPlan, shares: Array) -> dict[str, Any]:
-    general: dict[str, Any] = {"extends": plan.parent, "description": plan.description}
-    for (key, span), share in zip(plan.vary.items(), shares.tolist(), strict=True):
-        *tables, last = map(str, parse_key(key))
-        table = general
-        for name in tables:
-            table = table.setdefault(name, {})
-        table[last] = _value(span, share)
-    return general
+    pairs = zip(plan.vary.items(), shares.tolist(), strict=True)
+    values = as_mod({parse_key(key): _value(span, share) for (key, span), share in pairs})
+    return {"extends": plan.parent, "description": plan.description} | values

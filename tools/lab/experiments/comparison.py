@@ -98,7 +98,7 @@ def compare_until_settled(
     def look(total: int, share: float) -> Comparison:
         nonlocal table
         table = np.concatenate([table, play(table.shape[1], total - table.shape[1])], axis=1)
-        return _judge(table, metrics, round_size, margin, RISK * share)
+        return _compare_at_look(table, metrics, round_size, margin, RISK * share)
 
     for total, share in early:
         found = look(total, share)
@@ -109,11 +109,13 @@ def compare_until_settled(
     return look(*last)
 
 
-def _judge(table: Array, metrics: Sequence[Metric], round_size: int, margin: float, risk: float) -> Comparison:
+def _compare_at_look(
+    table: Array, metrics: Sequence[Metric], round_size: int, margin: float, risk: float
+) -> Comparison:
     """The win rates get one half of the risk, and the other metrics share the rest."""
     groups = [metric.kind is MetricKind.WINS for metric in metrics]
     changes = [
-        _weigh(metric, Sample(base, round_size), Sample(mod, round_size), margin, risk / 2 / groups.count(group))
+        _change_of(metric, Sample(base, round_size), Sample(mod, round_size), margin, risk / 2 / groups.count(group))
         for metric, group, base, mod in zip(metrics, groups, table[0].T, table[1].T, strict=True)
     ]
     wins = table[..., groups].sum(axis=1)
@@ -125,7 +127,7 @@ def _judge(table: Array, metrics: Sequence[Metric], round_size: int, margin: flo
     return Comparison(verdict, more, table.shape[1], changes, np.array_equal(*table))
 
 
-def _weigh(metric: Metric, base: Sample, mod: Sample, margin: float, risk: float) -> MetricChange:
+def _change_of(metric: Metric, base: Sample, mod: Sample, margin: float, risk: float) -> MetricChange:
     before, after = float(base.values.mean()), float(mod.values.mean())
     margin *= 1 if metric.is_rate else 0.5 if metric.is_percent else before
     change, (low, high) = metric.change(base, mod, risk)

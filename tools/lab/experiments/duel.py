@@ -1,18 +1,22 @@
 """Which unit beats which, for the same gold."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, combinations
-from operator import add
+from typing import TypeAlias
 
 from ....engine.errors import InputError
-from ....game import MatchSpec, Rulebook
+from ....game import Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK
 from .armies import DUEL, Band, buy_band
 from .matchup import MatchupSpec
-from .series import EntrantResults, Score, Series
+from .series import EntrantResults, Score
+
+_Totals: TypeAlias = dict[str, float]  # a band's sums over some fights, by name
+_no_totals = partial(defaultdict[str, float], float)
 
 
 @dataclass(frozen=True)
@@ -69,117 +73,88 @@ class Matrix:
     """The unit that every other beats, if there is one."""
 
 
-@dataclass
-class _Totals:
-    """A band's sums over some fights."""
-
-    damage: float = 0
-    seconds: float = 0
-    spent: float = 0  # gold
-    lost: float = 0  # gold
-    destroyed: float = 0  # gold
-    surviving: float = 0  # shares of the band
-    survivors: int = 0
-
-    def __add__(self, other: "_Totals") -> "_Totals":
-        return _Totals(*map(add, astuple(self), astuple(other)))
-
-    @property
-    def worth(self) -> Worth:
-        ratios = (self.damage, self.seconds), (self.damage, self.spent), (self.destroyed, self.lost)
-        return Worth(*(above / below if below else None for above, below in ratios))
-
-
-def play_duel(
-    rules: Rulebook,
-    units: Sequence[str],
-    budget: float,
-    seed: int,
-    matches: int,
-    runner: Runner,
-    map_name: str | None = None,
-) -> Duel:
-    ((duel, _),) = _fight(rules, [units], budget, MatchSpec(DUEL, seed, map_name), matches, runner)
+def play_duel(rules: Rulebook, spec: MatchupSpec, matches: int, runner: Runner) -> Duel:
+    (duel,) = _play_duels(rules, [spec], matches, runner, defaultdict(_no_totals))
     return duel
 
 
-def play_matrix(
-    rules: Rulebook, budget: float, seed: int, matches: int, runner: Runner, map_name: str | None = None
-) -> Matrix:
-    """Play `matches` between each two units that are for sale."""
+def play_matrix(rules: Rulebook, spec: MatchupSpec, matches: int, runner: Runner) -> Matrix:
+    """Play `matches` between each two units that are for sale, on the seeds, map and budget of `spec`."""
+    budget = spec.budget
     offers = [buy_band(rules, name, budget) for name, unit in rules.for_scenario(DUEL).units.items() if unit.cost]
     bands = [band for band in offers if band.count]
     if len(bands) < 2:
         raise InputError(f"a matrix needs two kinds of unit, and a budget of {budget:,.10g} gold buys {len(bands)}")
-    pairs = list(combinations([band.unit for band in bands], 2))
-    fought = list(_fight(rules, pairs, budget, MatchSpec(DUEL, seed, map_name), matches, runner))
-    totals = {band: _Totals() for band in bands}
+    specs = [replace(spec, duel=pair) for pair in combinations([band.unit for band in bands], 2)]
+    totals: dict[str, _Totals] = defaultdict(_no_totals)
+    duels = list(_play_duels(rules, specs, matches, runner, totals))
     beats: dict[str, list[str]] = {band.unit: [] for band in bands}
-    for duel, pair in fought:
-        for band, sums in zip(duel.bands, pair, strict=True):
-            totals[band] += sums
+    for duel in duels:
         if duel.victor is not None:
             beats[duel.victor] += [band.unit for band in duel.bands if band.unit != duel.victor]
     defeats = Counter(chain.from_iterable(beats.values()))
     return Matrix(
         bands=bands,
         left_out=[band for band in offers if not band.count],
-        duels=[duel for duel, _ in fought],
-        worth=[sums.worth for sums in totals.values()],
+        duels=duels,
+        worth=[_worth(totals[band.unit]) for band in bands],
         beats=beats,
         dominant=[unit for unit, beaten in beats.items() if len(beaten) == len(bands) - 1],
         useless=[unit for unit in beats if defeats[unit] == len(bands) - 1],
     )
 
 
-def _fight(
-    rules: Rulebook, pairs: Sequence[Sequence[str]], budget: float, first: MatchSpec, matches: int, runner: Runner
-) -> Iterator[tuple[Duel, list[_Totals]]]:
-    """The pairs share one risk of naming a victor by luck."""
-    matchups = [MatchupSpec(first, pair, budget).under(rules) for pair in pairs]
+def _play_duels(
+    rules: Rulebook, specs: Sequence[MatchupSpec], matches: int, runner: Runner, by_unit: dict[str, _Totals]
+) -> Iterator[Duel]:
+    """The duels share one risk of naming a victor by luck. Each unit's totals over them all are added to `by_unit`."""
+    matchups = [spec.under(rules) for spec in specs]
     schedule = [matchup.series(matches) for matchup in matchups]
     with runner.play(rules, chain.from_iterable(schedule), len(schedule) * matches) as results:
-        for matchup, series in zip(matchups, schedule, strict=True):
-            totals = [_Totals(), _Totals()]
-            score = Score(series, _added_up(series.by_entrant(results), series.bands, totals))
-            yield _sum_up(budget, series, score, totals, RISK / len(pairs), matchup.notes), totals
+        for spec, matchup, series in zip(specs, matchups, schedule, strict=True):
+            totals: list[_Totals] = [_no_totals(), _no_totals()]
+            score = Score(series, _added_up(series.rounds(results), matchup.bands, totals))
+            for band, sums in zip(matchup.bands, totals, strict=True):
+                for name, value in sums.items():
+                    by_unit[band.unit][name] += value
+            clear = (unit for unit, wins in score.wins_by_name.items() if wins.interval_at(RISK / len(specs))[0] > 0.5)
+            yield Duel(
+                bands=list(matchup.bands),
+                budget=spec.budget,
+                seeds=(series.first.seed, series.last_seed),
+                matches=matches,
+                wins=[wins.hits for wins in score.wins],
+                win_rates=[wins.value for wins in score.wins],
+                intervals=[wins.interval for wins in score.wins],
+                victor=next(clear, None),
+                wins_by_side=score.wins_by_side,
+                favored_side=score.favored_side,
+                draws=score.draws,
+                survivors=[sums["survivors"] / matches for sums in totals],
+                margin=(totals[0]["surviving_share"] - totals[1]["surviving_share"]) / matches,
+                median_seconds=score.median_seconds,
+                worth=list(map(_worth, totals)),
+                notes=matchup.notes,
+            )
 
 
 def _added_up(
-    matches: Iterable[EntrantResults], bands: Sequence[Band], totals: list[_Totals]
-) -> Iterator[EntrantResults]:
-    """Pass the results on, once they are added to the totals."""
-    for match in matches:
-        for band, team, sums, rivals in zip(bands, match.teams, totals, reversed(totals), strict=True):
-            sums.damage += team.damage.get(band.unit, 0)
-            sums.seconds += team.attacking.get(band.unit, 0)
-            sums.spent += team.fielded[band.unit] * band.cost
-            sums.lost += team.losses * band.cost
-            sums.surviving += team.surviving_share
-            sums.survivors += team.survivors.get(band.unit, 0)
-            rivals.destroyed += team.losses * band.cost
-        yield match
+    rounds: Iterable[list[EntrantResults]], bands: Sequence[Band], totals: list[_Totals]
+) -> Iterator[list[EntrantResults]]:
+    """Pass the rounds on, once they are added to the totals."""
+    for played in rounds:
+        for match in played:
+            for band, team, sums, rivals in zip(bands, match.teams, totals, reversed(totals), strict=True):
+                sums["damage"] += team.damage.get(band.unit, 0)
+                sums["seconds"] += team.attacking.get(band.unit, 0)
+                sums["survivors"] += team.survivors.get(band.unit, 0)
+                sums["surviving_share"] += team.surviving_share
+                sums["gold_spent"] += team.fielded[band.unit] * band.cost
+                sums["gold_lost"] += team.losses * band.cost
+                rivals["gold_destroyed"] += team.losses * band.cost
+        yield played
 
 
-def _sum_up(
-    budget: float, series: Series, score: Score, totals: list[_Totals], risk: float, notes: Sequence[str]
-) -> Duel:
-    victors = (unit for unit, wins in score.wins_by_name.items() if wins.interval_at(risk)[0] > 0.5)
-    return Duel(
-        bands=list(series.bands),
-        budget=budget,
-        seeds=(series.first.seed, series.last_seed),
-        matches=series.matches,
-        wins=[wins.hits for wins in score.wins],
-        win_rates=[wins.value for wins in score.wins],
-        intervals=[wins.interval for wins in score.wins],
-        victor=next(victors, None),
-        wins_by_side=score.wins_by_side,
-        favored_side=score.favored_side,
-        draws=score.draws,
-        survivors=[sums.survivors / series.matches for sums in totals],
-        margin=(totals[0].surviving - totals[1].surviving) / series.matches,
-        median_seconds=score.median_seconds,
-        worth=[sums.worth for sums in totals],
-        notes=notes,
-    )
+def _worth(sums: _Totals) -> Worth:
+    ratios = ("damage", "seconds"), ("damage", "gold_spent"), ("gold_destroyed", "gold_lost")
+    return Worth(*(sums[above] / sums[below] if sums[below] else None for above, below in ratios))

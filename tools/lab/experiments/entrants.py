@@ -9,20 +9,13 @@ from dataclasses import replace
 
 from ....engine.words import listed
 from ....game import MatchSpec, Rulebook
-from ....game.rules.lineup import Lineup, line_up
 
 _NO_HANDICAP = "normal"
 
 
-def lineup_of(rules: Rulebook, spec: MatchSpec) -> Lineup:
-    rules, map_name = rules.with_map(spec.map)
-    rules = rules.for_scenario(spec.scenario)
-    return line_up(rules, spec.scenario, map_name, spec.generals, spec.units, spec.armies, spec.difficulty)
-
-
 def with_entrants(rules: Rulebook, spec: MatchSpec) -> MatchSpec:
     """The same match, with all that the scenario gives its entrants written out, so that it can change sides."""
-    lineup = lineup_of(rules, spec)
+    lineup = spec.lineup(rules)
     if len(set(lineup.difficulty)) > 1:
         spec = replace(spec, difficulty=lineup.difficulty)
     armies = [Counter[str]() for _ in lineup.generals]
@@ -38,7 +31,7 @@ def with_entrants(rules: Rulebook, spec: MatchSpec) -> MatchSpec:
 
 def with_equal_sides(rules: Rulebook, spec: MatchSpec) -> tuple[MatchSpec, list[str]]:
     """For entrants that the scenario does not know, such as two units. The notes say what was taken from its sides."""
-    lineup, notes = lineup_of(rules, spec), []
+    lineup, notes = spec.lineup(rules), []
     teams, scenario = len(lineup.generals), spec.scenario
     if len(set(lineup.difficulty)) > 1:
         level = _NO_HANDICAP if _NO_HANDICAP in rules.for_scenario(scenario).difficulties else lineup.difficulty[0]
@@ -52,7 +45,7 @@ def with_equal_sides(rules: Rulebook, spec: MatchSpec) -> tuple[MatchSpec, list[
 
 def side_notes(rules: Rulebook, spec: MatchSpec) -> list[str]:
     """A note, if the scenario gives its sides different armies or works that do not move with the entrants."""
-    lineup, scenario = lineup_of(rules, spec), rules.for_scenario(spec.scenario).scenarios[spec.scenario]
+    lineup, scenario = spec.lineup(rules), rules.for_scenario(spec.scenario).scenarios[spec.scenario]
     teams = range(1, len(lineup.generals) + 1)
     armies = [
         [(+Counter(army.counts), army.standoff, army.charge) for army in lineup.armies if army.team == team]

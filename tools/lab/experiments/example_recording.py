@@ -48,11 +48,8 @@ def blank_set() -> TrainingSet:
 
 
 def against(rules: Rulebook, spec: MatchSpec, general: str, rivals: Sequence[str] | None) -> MatchSpec:
-    """Seat a general first, before these rivals or else the scenario's."""
-    if rivals is None:
-        with spec.start(rules) as match:
-            rivals = match.stage.generals[1:]
-    return replace(spec, generals=[general, *rivals])
+    """The match with a general on team 1, against these rivals or else the scenario's."""
+    return replace(spec, generals=[general, *(spec.lineup(rules).generals[1:] if rivals is None else rivals)])
 
 
 def record(rules: Rulebook, series: Series, into: TrainingSet, sampling: Sampling, runner: Runner) -> Recording:

@@ -14,13 +14,12 @@ from pydantic import Field
 from scipy.optimize import minimize
 
 from ....engine.ecs import Array
-from ....engine.errors import unknown
 from ....engine.rules import Faults, Rule
 from ....game import Frame, MatchSpec, Rulebook
 from ....game.model.quantities import MOST_UNITS, Interval
 from ....game.story.odds import Forecaster, has_castles, result, softmax
 from ..run.runner import Runner
-from .plans import LabPlan
+from .plans import LabPlan, unknown_names
 
 USUAL_PLAN = Path(__file__).parents[1] / "odds.toml"
 _MOST_MOMENTS = 240  # kept of one match
@@ -41,23 +40,19 @@ class OddsPlan(LabPlan):
     scenarios: dict[str, ScenarioPlan] = Field(min_length=1, description="What is played.")
 
     def faults(self, rules: Rulebook) -> Faults:
-        for name in self.generals:
-            if name not in rules.generals:
-                yield ("generals",), unknown("general", name, rules.generals)
+        yield from unknown_names(("generals",), "general", self.generals, rules.generals)
         seen = {map_name for setting in self.scenarios.values() for map_name in setting.maps}
         for name, setting in self.scenarios.items():
-            if name not in rules.scenarios:
-                yield ("scenarios", name), unknown("scenario", name, rules.scenarios)
-            for key, map_names in (("maps", setting.maps), ("unseen", setting.unseen)):
-                for map_name in map_names:
-                    if map_name not in rules.maps:
-                        yield ("scenarios", name, key), unknown("map", map_name, rules.maps)
-                    elif key == "unseen" and map_name in seen:
-                        yield ("scenarios", name, key), f"{map_name!r} is among the maps of the fit"
+            key = "scenarios", name
+            yield from unknown_names(key, "scenario", [name], rules.scenarios)
+            yield from unknown_names((*key, "maps"), "map", setting.maps, rules.maps)
+            yield from unknown_names((*key, "unseen"), "map", setting.unseen, rules.maps)
+            for map_name in sorted(seen.intersection(setting.unseen)):
+                yield (*key, "unseen"), f"{map_name!r} is among the maps of the fit"
 
 
 class MatchMoments(NamedTuple):
-    """One match, at moments evenly spaced before its end."""
+    """What the fit needs of one match, at moments evenly spaced before its end."""
 
     evidence: Array  # [moment, team, weight], as the odds see it
     numbers: Array  # the same for the baseline, which sees only how many soldiers there are
@@ -76,7 +71,7 @@ class OddsData:
 
 
 def play(rules: Rulebook, plan: OddsPlan, matches: int, seed: int, runner: Runner) -> OddsData:
-    """`matches` for the fit, and half as many for each test. No two share a seed."""
+    """Play `matches` for the fit, and half as many for each test. No two share a seed."""
     half = math.ceil(matches / 2)
     specs = [
         *match_specs(rules, plan, range(seed, seed + matches + half), unseen=False),
@@ -93,10 +88,10 @@ def play(rules: Rulebook, plan: OddsPlan, matches: int, seed: int, runner: Runne
 def match_specs(rules: Rulebook, plan: OddsPlan, seeds: range, *, unseen: bool) -> Iterator[MatchSpec]:
     turns = [(name, setting) for name, setting in plan.scenarios.items() for _ in range(setting.turns)]
     for seed, (name, setting) in zip(seeds, itertools.cycle(turns)):
-        draws = random.Random(seed)
-        map_name = draws.choice(setting.unseen if unseen else setting.maps)
+        dice = random.Random(seed)
+        map_name = dice.choice(setting.unseen if unseen else setting.maps)
         castles = rules.castle_teams(map_name) if rules.scenarios[name].objects else ()
-        generals = draws.choices(plan.generals, k=len(castles) or len(rules.scenarios[name].generals))
+        generals = dice.choices(plan.generals, k=len(castles) or len(rules.scenarios[name].generals))
         yield MatchSpec(name, seed, map_name, generals, setting.units)
 
 
@@ -115,7 +110,7 @@ def sample_moments(rules: Rulebook, spec: MatchSpec, every: float) -> MatchMomen
 
 
 def _numbers(frame: Frame) -> Array:
-    """To be fair to it, the baseline is shaped like the odds: a share where there are castles, and else a logarithm."""
+    """The baseline's input. Like that of the odds, it is a share where there are castles, and else a logarithm."""
     soldiers, castles = np.array([team.army for team in frame.teams]), has_castles(frame)
     return np.column_stack((np.log1p(soldiers) * (not castles), soldiers / (soldiers.sum() + 1) * castles))
 

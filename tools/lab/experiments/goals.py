@@ -11,6 +11,7 @@ from ....game import MatchSpec, Rulebook
 from .armies import DUEL
 from .matchup import Matchup, MatchupSpec
 from .parameters import Parameter, read_parameters
+from .plans import unknown_names
 
 MOST_GOALS = 100
 FEWEST_MATCHES, MOST_MATCHES = 20, 1_000_000
@@ -129,14 +130,11 @@ class Goal(Targets):
             yield ("scenario",), unknown("scenario", scenario, rules.scenarios)
             return
         rules = rules.for_scenario(scenario)
-        for key, what, names, known in [
-            ("duel", "unit", self.duel, rules.units),
-            ("unit_share", "unit", self.unit_share, rules.units),
-            ("generals", "general", self.generals, rules.generals),
-            ("difficulty", "difficulty", self.difficulty, rules.difficulties),
-            ("map", "map", None if self.map is None else [self.map], rules.maps),
-        ]:
-            yield from (((key,), unknown(what, name, known)) for name in names or () if name not in known)
+        yield from unknown_names(("duel",), "unit", self.duel, rules.units)
+        yield from unknown_names(("unit_share",), "unit", self.unit_share, rules.units)
+        yield from unknown_names(("generals",), "general", self.generals, rules.generals)
+        yield from unknown_names(("difficulty",), "difficulty", self.difficulty, rules.difficulties)
+        yield from unknown_names(("map",), "map", None if self.map is None else [self.map], rules.maps)
 
 
 class _File(Rule):

@@ -1,4 +1,4 @@
-"""One set-up, to be played under several sets of rules."""
+"""Who plays whom and where: as it was asked for, and as it comes out under one set of rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from .series import Series, entrant_names, entrant_traits, round_size_of, seated
 
 @dataclass(frozen=True)
 class Matchup:
-    """A contest under one set of rules."""
+    """A `MatchupSpec` under one set of rules."""
 
     rules: Rulebook
     first: MatchSpec

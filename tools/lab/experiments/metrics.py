@@ -69,14 +69,14 @@ class Metric:
         return Estimate(mean, (max(low, 0.0), high))
 
     def change(self, before: Sample, after: Sample, risk: float = RISK) -> Estimate:
-        """Of the mean, between the same seeds and sides."""
+        """The change in the mean, between the same seeds and sides."""
         if largest := _LARGEST_CHANGE.get(self.kind):
             return bounded_mean_of(after - before, -largest, largest, risk)
         return (rate_change_of if self.is_rate else mean_of)(after - before, risk)
 
 
 def metrics_of(matchup: Matchup, *others: Matchup) -> dict[str, Metric]:
-    """Those that suit a matchup, with the units that it or the others have."""
+    """The metrics of a matchup, by name. There is a `use.UNIT` for each unit of it or of the others."""
     names = _names(matchup)
     found = list(_each_entrant("win_rate", "win rate of {}", MetricKind.WINS, _won, names))
     found += [
@@ -120,7 +120,7 @@ def tabulate(metrics: Sequence[Metric], series: Series, results: Iterable[Result
 
 
 def _names(matchup: Matchup) -> list[str]:
-    """In a mirror match only the sides differ."""
+    """A label for each entrant. In a mirror match, only the sides tell them apart."""
     names = matchup.entrants
     if matchup.is_mirror:
         return [f"team {team}" for team in range(1, len(names) + 1)]

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ....engine.errors import InputError, unknown
 from ....engine.rules import Key, Layer, RulesError, dotted, parse_key, values_layer
-from ....engine.rules.layers import lookup
+from ....engine.rules.layers import leaves, lookup
 from ....engine.rules.nodes import is_number
 from ....engine.words import listed, shown
 from ....game import Rulebook
-from ....game.rules.loading import rules_from_layers
+from ....game.rules.rulebook import rules_from_layers
 
 MOST_PARAMETERS = 50
 
@@ -77,9 +77,10 @@ class Parameter:
         )
 
 
-def nested(values: Mapping[Key, Any]) -> dict[str, Any]:
-    """
-    >>> nested({("a", "b"): 1, ("a", "c"): 2})
+def as_mod(values: Mapping[Key, Any]) -> dict[str, Any]:
+    """The tables that set these keys.
+
+    >>> as_mod({("a", "b"): 1, ("a", "c"): 2})
     {'a': {'b': 1, 'c': 2}}
     """
     tables: dict[str, Any] = {}
@@ -96,25 +97,19 @@ def read_parameters(
     vary: dict[str, Any], rules: Rulebook, played: Collection[str]
 ) -> tuple[list[Parameter], list[tuple[Key, str]]]:
     """The parameters for goals that play those scenarios, and what is wrong at which key of the table."""
-    entries = list(_entries(vary, ()))
+    entries = list(leaves(vary))  # a dotted key without quotes is read by TOML as tables within tables
     if len(entries) > MOST_PARAMETERS:
         return [], [((), f"is past the limit of {MOST_PARAMETERS} keys")]
     parameters: dict[Key, Parameter] = {}
     faults: list[tuple[Key, str]] = []
     for place, ends in entries:
         try:
-            parameter = _parameter(tuple(part for name in place for part in parse_key(name)), ends, rules, played)
+            parameter = _parameter(tuple(part for name in place for part in parse_key(str(name))), ends, rules, played)
             if parameters.setdefault(parameter.key, parameter) is not parameter:
                 faults.append((place, "is varied twice; keep only one"))
         except InputError as error:
             faults.append((place, str(error)))
     return list(parameters.values()), faults
-
-
-def _entries(table: dict[str, Any], place: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """A dotted key without quotes is read by TOML as tables within tables."""
-    for name, value in table.items():
-        yield from _entries(value, (*place, name)) if isinstance(value, dict) else [((*place, name), value)]
 
 
 def _parameter(key: Key, ends: Any, rules: Rulebook, played: Collection[str]) -> Parameter:
@@ -146,7 +141,7 @@ def _parameter(key: Key, ends: Any, rules: Rulebook, played: Collection[str]) ->
 def _check_ends(parameter: Parameter, rules: Rulebook) -> None:
     for end in (parameter.nearest(parameter.low), parameter.nearest(parameter.high)):
         try:
-            changed = rules.amended("vary", nested(parameter.settings(end)))
+            changed = rules.amended("vary", as_mod(parameter.settings(end)))
             for override in parameter.overrides:
                 changed.for_scenario(override.scenario)
         except RulesError as error:
@@ -163,7 +158,7 @@ def _overrides(parameter: Parameter, rules: Rulebook) -> Iterator[ScenarioOverri
             continue
         own = [layer for layer in rules.for_scenario(name).layers if layer not in rules.layers]
         try:
-            stacks = ([*rules.layers, values_layer("vary", nested({parameter.key: end})), *own] for end in (low, high))
+            stacks = ([*rules.layers, values_layer("vary", as_mod({parameter.key: end})), *own] for end in (low, high))
             least, most = (
                 lookup(rules_from_layers(stack, rules.plugins).tree.values, parameter.key) for stack in stacks
             )

@@ -1,10 +1,12 @@
 """A plan: a TOML file of work for the lab, whose names must be found in the rules."""
 
 from abc import abstractmethod
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Self
 
-from ....engine.rules import Faults, Rule, RulesError, merge, read_layer, validate
+from ....engine.errors import unknown
+from ....engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
 from ....game import Rulebook
 
 
@@ -21,3 +23,7 @@ class LabPlan(Rule):
         if problems := [tree.problem(*fault) for fault in plan.faults(rules)]:
             raise RulesError(problems)
         return plan
+
+
+def unknown_names(key: Key, what: str, names: Iterable[str] | None, known: Collection[str]) -> Faults:
+    return ((key, unknown(what, name, known)) for name in names or () if name not in known)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, groupby, islice
+from itertools import count, islice
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -101,7 +101,7 @@ class Series:
     def entrants(self) -> Sequence[str]:
         return self.names or entrant_names(self.first)
 
-    @property
+    @cached_property
     def round_size(self) -> int:
         return round_size_of(self.entrants)
 
@@ -120,6 +120,11 @@ class Series:
             teams = [result.teams[seating.index(entrant)] for entrant in range(len(seating))]
             yield EntrantResults(result, teams, None if result.winner is None else seating[result.winner - 1])
 
+    def rounds(self, results: Iterable[Result]) -> Iterator[list[EntrantResults]]:
+        """As `by_entrant`, a round at a time."""
+        matches = self.by_entrant(results)
+        return iter(lambda: list(islice(matches, self.round_size)), [])
+
     def _round(self, seed: int) -> list[MatchSpec]:
         armies = armies_for(self.bands, seed) if self.bands else self.first.armies
         spec = MatchSpec(**vars(self.first) | {"seed": seed, "armies": armies})
@@ -129,7 +134,7 @@ class Series:
 class Score:
     """What the results of a series add up to."""
 
-    def __init__(self, series: Series, matches: Iterable[EntrantResults]) -> None:
+    def __init__(self, series: Series, rounds: Iterable[list[EntrantResults]]) -> None:
         names = series.entrants
         self.wins = [Rate() for _ in names]
         """For each entrant, out of all the matches."""
@@ -144,8 +149,8 @@ class Score:
         """For each entrant, the mean over the matches."""
         self._names, self._matches, self._round_size = names, series.matches, series.round_size
         self._lengths: Counter[float] = Counter()
-        for _, played in groupby(matches, key=lambda match: match.result.seed):
-            self._add_round(list(played))
+        for played in rounds:
+            self._add_round(played)
 
     @property
     def median_seconds(self) -> float:

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from ....engine.errors import InputError, unknown
 from ....engine.rules import Key, dotted
-from ....engine.rules.layers import lookup
+from ....engine.rules.layers import lookup, nested
+from ....engine.rules.nodes import is_number
 from ....game import Rulebook
 from ...modding.explaining import explain_key
 from ..run.runner import Runner
@@ -20,7 +21,6 @@ from .matchup import Matchup, MatchupSpec, paired
 from .metrics import Metric, MetricKind, measure, metrics_of
 
 MOST_POINTS = 1_000
-_SOURCE = "sweep"
 
 
 @dataclass(frozen=True)
@@ -79,14 +79,14 @@ def read_axis(rules: Rulebook, text: str) -> Axis:
     if high - low >= step * MOST_POINTS:
         raise InputError(f"{text}: is past the limit of {MOST_POINTS:,} points; take a larger step")
     found = explain_key(rules, name)
-    if found.value is not None and not _is_number(found.value):
+    if found.value is not None and not is_number(found.value):
         raise InputError(f"{dotted(found.key)}: is not a number, so it cannot be swept")
     values = (low + step * count for count in range(int((high - low) / step) + 1))
     return Axis(found.key, [int(value) if value == int(value) else float(value) for value in values], found.value)
 
 
 def choose_metric(matchup: Matchup, name: str | None, *, for_rank: bool = False) -> Metric:
-    """With no name, one that can move: no rule favors a side in a mirror, and a duel's win rate sticks at 0 or 1."""
+    """By default, one that can move: in a mirror match no rule moves a win rate, and a duel's sticks at 0 or 1."""
     metrics = metrics_of(matchup)
     name = name or ("seconds" if matchup.is_mirror else "margin" if for_rank and matchup.bands else "win_rate")
     if name not in metrics:
@@ -126,7 +126,7 @@ def point_of(at: tuple[float, ...], samples: dict[Metric, Sample], points: int) 
 
 
 def differ(points: Sequence[SweepPoint], metric: str) -> bool:
-    """Whether any two are shown to."""
+    """Whether any two points are shown to differ in the metric."""
     lows, highs = zip(*(point.joint[metric] for point in points), strict=True)
     return max(lows) > min(highs)
 
@@ -182,21 +182,17 @@ def rank_keys(
     return ranking
 
 
-def _is_number(value: object) -> bool:
-    return type(value) in (int, float)
-
-
 def _numbers(rules: Rulebook, keys: Sequence[str]) -> Iterator[tuple[Key, float]]:
     for text in keys:
         found = explain_key(rules, text)
-        numbers = [(one.key, one.value) for one in found.settings or [found] if _is_number(one.value)]
+        numbers = [(one.key, one.value) for one in found.settings or [found] if is_number(one.value)]
         if not numbers:
             raise InputError(f"{dotted(found.key)}: has no number to rank")
         yield from numbers
 
 
 def _nudged(rules: Rulebook, spec: MatchupSpec, key: Key, value: float, by: float) -> tuple[float, Matchup]:
-    """The first that the rules allow: the exact value, a whole one, or the one they have."""
+    """Move a value by a share. If the rules refuse that, move it to a whole number, or else leave it."""
     exact = float(f"{value * (1 + by):.6g}")
     for tried in (exact, math.ceil(exact) if exact > value else math.floor(exact)):
         try:
@@ -212,6 +208,4 @@ def _with(rules: Rulebook, key: Key, value: Any) -> Rulebook:
         whole = deepcopy(explain_key(rules, dotted(names)).value)
         lookup(whole, key[len(names) : -1])[key[-1]] = value
         value = whole
-    for name in reversed(names):
-        value = {name: value}
-    return rules.amended(_SOURCE, value)
+    return rules.amended("sweep", nested(names, value))

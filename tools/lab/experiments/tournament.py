@@ -1,16 +1,15 @@
 """A round robin: every two generals meet on every map, from both sides."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, combinations, islice, product
+from itertools import chain, combinations, product
 from math import comb
-from typing import NamedTuple
 
-from ....engine.errors import InputError, unknown
+from ....engine.errors import InputError
 from ....game import MatchSpec, Rulebook
-from ....game.rules.lineup import seating_complaint
 from ..run.runner import Runner
+from ..stats.estimates import Estimate
 from ..stats.rates import RISK, Rate
 from ..stats.ratings import PairRound, rate_players
 from .entrants import with_equal_sides
@@ -54,18 +53,6 @@ class Tournament:
         return best if all(best.interval[0] > other.interval[1] for other in others) else None
 
 
-class _Round(NamedTuple):
-    map: str
-    general: str
-    rival: str
-    wins: int
-    losses: int
-
-    @property
-    def half_points(self) -> int:
-        return _PAIR + self.wins - self.losses
-
-
 def maps_for_two(rules: Rulebook, scenario: str) -> list[str]:
     """The maps with two castles, or else the scenario's own if it uses no castles."""
     rules = rules.for_scenario(scenario)
@@ -80,22 +67,26 @@ def play_tournament(
     """Play `matches` for each pair on each map. No seed serves twice, which keeps the rounds independent."""
     _check(rules, first, generals, maps, matches)
     first, notes = with_equal_sides(rules, replace(first, map=maps[0], generals=list(generals[:_PAIR])))
-    seeds = matches // _PAIR
-    meetings = list(product(maps, combinations(generals, _PAIR)))
     schedule = [
-        Series(replace(first, map=map_name, generals=list(pair), seed=first.seed + number * seeds), matches)
-        for number, (map_name, pair) in enumerate(meetings)
+        Series(replace(first, map=map_name, generals=list(pair), seed=first.seed + number * matches // _PAIR), matches)
+        for number, (map_name, pair) in enumerate(product(maps, combinations(generals, _PAIR)))
     ]
-    rounds = Counter[_Round]()
-    with runner.play(rules, chain.from_iterable(schedule), len(schedule) * matches) as results:
-        for (map_name, (one, other)), _ in product(meetings, range(seeds)):
-            home, away = (result.winner for result in islice(results, _PAIR))
-            wins, losses = (home == 1) + (away == 2), (home == 2) + (away == 1)
-            rounds.update([_Round(map_name, one, other, wins, losses), _Round(map_name, other, one, losses, wins)])
-    standings = sorted(_standings(generals, maps, rounds), key=lambda standing: -standing.rating)
-    draws = sum(standing.draws for standing in standings) // _PAIR
-    played = len(schedule) * matches
-    return Tournament(first.scenario, list(maps), (first.seed, schedule[-1].last_seed), played, draws, standings, notes)
+    played, records = len(schedule) * matches, {name: _GeneralRecord() for name in generals}
+    pair_rounds = Counter[PairRound]()
+    with runner.play(rules, chain.from_iterable(schedule), played) as results:
+        for series in schedule:
+            one, other = series.entrants
+            for pair in series.rounds(results):
+                wins, losses = (sum(match.winner == entrant for match in pair) for entrant in (0, 1))
+                records[one].add_round(other, str(series.first.map), wins, losses)
+                records[other].add_round(one, str(series.first.map), losses, wins)
+                points = (_PAIR + wins - losses) / 2
+                pair_rounds[PairRound(generals.index(one), generals.index(other), points, _PAIR)] += 1
+    risk, ratings = RISK / comb(len(generals), _PAIR), rate_players(len(generals), pair_rounds)
+    rated = [record.rated(name, rating, risk) for (name, record), rating in zip(records.items(), ratings, strict=True)]
+    rated.sort(key=lambda general: -general.rating)
+    seeds, draws = (first.seed, schedule[-1].last_seed), sum(general.draws for general in rated) // _PAIR
+    return Tournament(first.scenario, list(maps), seeds, played, draws, rated, notes)
 
 
 def _check(rules: Rulebook, first: MatchSpec, generals: Sequence[str], maps: Sequence[str], matches: int) -> None:
@@ -105,41 +96,29 @@ def _check(rules: Rulebook, first: MatchSpec, generals: Sequence[str], maps: Seq
         raise InputError(f"{twice[0]!r} is named twice")
     if matches % _PAIR:
         raise InputError(f"each seed is played from both sides, so the number of matches must be even, not {matches}")
-    rules = rules.for_scenario(first.scenario)
     for map_name, general in product(maps, generals):
-        if map_name not in rules.maps:
-            raise InputError(unknown("map", map_name, rules.maps))
-        if complaint := seating_complaint(rules, rules.scenarios[first.scenario], map_name, [general] * _PAIR):
-            raise InputError(complaint)
+        replace(first, map=map_name, generals=[general] * _PAIR).lineup(rules)  # refuses what cannot be played
 
 
-def _standings(generals: Sequence[str], maps: Sequence[str], rounds: Counter[_Round]) -> list[RatedGeneral]:
-    pair_rounds = Counter[PairRound]()
-    against = {pair: Rate() for pair in product(generals, generals)}
-    on_maps = {pair: Rate() for pair in product(generals, maps)}
-    wins, losses, played = Counter[str](), Counter[str](), Counter[str]()
-    for one in rounds.elements():
-        places = generals.index(one.general), generals.index(one.rival)
-        if places[0] < places[1]:
-            pair_rounds[PairRound(*places, one.half_points / 2, _PAIR)] += 1
-        against[one.general, one.rival].add_round(one.half_points, 2 * _PAIR)
-        on_maps[one.general, one.map].add_round(one.half_points, 2 * _PAIR)
-        wins[one.general] += one.wins
-        losses[one.general] += one.losses
-        played[one.general] += _PAIR
-    risk = RISK / comb(len(generals), _PAIR)
-    return [
-        RatedGeneral(
-            name=name,
-            rating=rating,
-            interval=interval,
-            wins=wins[name],
-            draws=played[name] - wins[name] - losses[name],
-            losses=losses[name],
-            against={rival: against[name, rival].value for rival in generals if rival != name},
-            against_intervals={rival: against[name, rival].interval for rival in generals if rival != name},
-            beats=[rival for rival in generals if against[name, rival].interval_at(risk)[0] > 0.5],
-            on_maps={map_name: on_maps[name, map_name].value for map_name in maps},
+class _GeneralRecord:
+    """One general's results so far. Its rates count half points, of which a draw gives one and a win two."""
+
+    def __init__(self) -> None:
+        self._outcomes = Counter[str]()
+        self._against, self._on_maps = defaultdict[str, Rate](Rate), defaultdict[str, Rate](Rate)
+
+    def add_round(self, rival: str, map_name: str, wins: int, losses: int) -> None:
+        self._outcomes.update(wins=wins, draws=_PAIR - wins - losses, losses=losses)
+        for rate in (self._against[rival], self._on_maps[map_name]):
+            rate.add_round(_PAIR + wins - losses, 2 * _PAIR)
+
+    def rated(self, name: str, rating: Estimate, risk: float) -> RatedGeneral:
+        return RatedGeneral(
+            name,
+            *rating,
+            **self._outcomes,
+            against={rival: rate.value for rival, rate in self._against.items()},
+            against_intervals={rival: rate.interval for rival, rate in self._against.items()},
+            beats=[rival for rival, rate in self._against.items() if rate.interval_at(risk)[0] > 0.5],
+            on_maps={map_name: rate.value for map_name, rate in self._on_maps.items()},
         )
-        for name, (rating, interval) in zip(generals, rate_players(len(generals), pair_rounds), strict=True)
-    ]

@@ -1,4 +1,4 @@
-"""One training, repeated over several seeds."""
+"""The training of a network, repeated over several seeds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

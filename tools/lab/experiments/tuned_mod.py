@@ -1,12 +1,13 @@
 """The mod that `tune` tests and writes, and all that it changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ....engine.rules import Key, dotted
+from ....engine.rules.layers import leaves, lookup
 from ....engine.rules.nodes import is_number
 from ....game import Rulebook
-from .parameters import Parameter, nested
+from .parameters import Parameter, as_mod
 
 
 class ChangedValue(NamedTuple):
@@ -24,9 +25,7 @@ class ChangedValue(NamedTuple):
 
 def as_tables(values: Mapping[Parameter, float]) -> dict[str, Any]:
     """The mod that sets these values. They are plain, so they replace whatever arithmetic earlier mods did."""
-    return nested(
-        {key: number for parameter, value in values.items() for key, number in parameter.settings(value).items()}
-    )
+    return as_mod({key: number for param, value in values.items() for key, number in param.settings(value).items()})
 
 
 def tuned(rules: Rulebook, values: Mapping[Parameter, float]) -> Rulebook:
@@ -36,23 +35,15 @@ def tuned(rules: Rulebook, values: Mapping[Parameter, float]) -> Rulebook:
 def changed_values(rules: Rulebook, values: Mapping[Parameter, float]) -> list[ChangedValue]:
     """Every number that differs under the mod: also in the entries that inherit one, and in each scenario."""
     changed = tuned(rules, values)
-    usual = {key: (old, new) for key, old, new in _differences(rules.tree.values, changed.tree.values)}
+    usual = _differences(rules, changed)
     found = [ChangedValue(dotted(key), None, *pair) for key, pair in usual.items()]
     for name in rules.scenarios:
-        before, after = (each.for_scenario(name).tree.values for each in (rules, changed))
-        found += [
-            ChangedValue(dotted(key), name, old, new)
-            for key, old, new in _differences(before, after)
-            if usual.get(key) != (old, new)
-        ]
+        own = _differences(rules.for_scenario(name), changed.for_scenario(name))
+        found += [ChangedValue(dotted(key), name, *pair) for key, pair in own.items() if usual.get(key) != pair]
     return found
 
 
-def _differences(before: Any, after: Any, key: Key = ()) -> Iterator[tuple[Key, float | None, float]]:
-    if before == after or key[::2] == ("scenarios", "overrides"):
-        return
-    if isinstance(after, dict):
-        for name, value in after.items():
-            yield from _differences((before or {}).get(name), value, (*key, name))
-    elif is_number(after):
-        yield key, before, after
+def _differences(before: Rulebook, after: Rulebook) -> dict[Key, tuple[float | None, float]]:
+    numbers = ((key, new) for key, new in leaves(after.tree.values) if is_number(new))
+    pairs = ((key, (lookup(before.tree.values, key), new)) for key, new in numbers)
+    return {key: pair for key, pair in pairs if pair[0] != pair[1] and key[:3:2] != ("scenarios", "overrides")}

@@ -26,14 +26,14 @@ Change: TypeAlias = dict[Parameter, float]
 
 _SCREENING = (8, 32, 80, 200)  # matches for each goal; most candidates are out after the first few
 _SCREENING_RISK = 0.1
-_PRICE_OF_A_KEY = 0.1  # so that a small change to one key beats slighter ones to several
+_SIZE_PER_KEY = 0.1  # so that a small change to one key beats slighter ones to several
 _PROBES = (0, 1 / 3, 2 / 3, 1)  # shares of a range
 _FINEST = 0.02  # of a range; a change is not trimmed more finely than this
-_POLISH = 10  # trials that look for a smaller change, once one is found
+_REFINING_TRIALS = 10  # trials that look for a smaller change, once one is found
 _IDLE_DRAWS = 30  # in a row that bring nothing to play, after which the ranges count as exhausted
 _CONFIRMATIONS = 6
 _NO_WINS = 3.0  # the miss of a check on wins, if every match was a draw; any real result is closer
-_CAUTION = 0.05  # of a range; the step from a change that failed on fresh seeds, times the number that have
+_RETRY_STEP = 0.05  # of a range; the step from a change that failed on fresh seeds, times the number that have
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Candidate:
     checks: list[Check]
     """As the screening left them."""
     miss: float
+    """How far its checks are from their ranges, in all."""
     passed: bool
     refusal: str = ""
     """Why the values are not allowed together."""
@@ -75,7 +76,7 @@ class Tuning:
 
 
 def size_of(change: Change) -> float:
-    return sum(_PRICE_OF_A_KEY + parameter.distance(value) for parameter, value in change.items())
+    return sum(_SIZE_PER_KEY + param.distance(value) for param, value in change.items())
 
 
 def tune_goals(
@@ -143,7 +144,7 @@ def _miss(check: Check, lead: float = 0, *, is_all_drawn: bool = False) -> float
         return _NO_WINS
     gap = abs(check.shortfall) / (1 if check.is_percent else max(check.value, check.wanted[0], 1))
     if check.metric == "win_rate" and check.shortfall * lead < 0:
-        return gap + abs(lead)  # losing every match narrowly is nearer to winning than being routed is
+        return gap + abs(lead)  # losing every match narrowly is nearer to winning than losing by far
     return gap
 
 
@@ -167,7 +168,7 @@ class ChangeSearch:
 
     @property
     def best(self) -> Candidate | None:
-        return min(filter(self._stands, self.tried), key=lambda each: each.size, default=None)
+        return min(filter(self._is_acceptable, self.tried), key=lambda each: each.size, default=None)
 
     @property
     def closest(self) -> Candidate:
@@ -175,17 +176,17 @@ class ChangeSearch:
 
     def find(self) -> None:
         self._offer({})
-        probes = [{parameter: parameter.at(share)} for parameter in self._parameters for share in _PROBES]
+        probes = [{param: param.at(share)} for param in self._parameters for share in _PROBES]
         for probe in sorted(probes, key=size_of):
             self._offer(probe)
-        for parameter in self._parameters:
-            self._close_in(parameter)
+        for param in self._parameters:
+            self._bisect_key(param)
         self._explore(lambda: not self.best and len(self.tried) < self._trials)
         self._trim()
-        for rival in self._rivals():
-            self._offer(rival)
+        for change in self._single_key_changes():
+            self._offer(change)
             self._trim()
-        last = len(self.tried) + _POLISH
+        last = len(self.tried) + _REFINING_TRIALS
         self._explore(lambda: bool(self.best and self.best.change) and len(self.tried) < last)
         self._trim()
 
@@ -204,42 +205,36 @@ class ChangeSearch:
             for refused in (self._too_small, self._too_large)
         )
         following = {}
-        for parameter, value in change.items():
-            step = math.copysign(_CAUTION * len(self._too_small or self._too_large), value - parameter.start)
-            step *= (parameter.high - parameter.low) * (1 if is_too_small else -1)
-            following[parameter] = parameter.nearest(
-                (less[parameter] + more[parameter]) / 2 if less and more else value + step
-            )
-        is_onward = all(
-            (following[parameter] - parameter.start) * (change[parameter] - parameter.start) > 0 for parameter in change
-        )
+        for param, value in change.items():
+            step = math.copysign(_RETRY_STEP * len(self._too_small or self._too_large), value - param.start)
+            step *= (param.high - param.low) * (1 if is_too_small else -1)
+            following[param] = param.nearest((less[param] + more[param]) / 2 if less and more else value + step)
+        is_onward = all((following[param] - param.start) * (change[param] - param.start) > 0 for param in change)
         if is_onward and following not in self._too_small + self._too_large:
             if not (self._known(following) or self._try(following)).refusal:
                 return following
         self.find()
         return self.best.change if self.best else None
 
-    def _stands(self, candidate: Candidate) -> bool:
+    def _is_acceptable(self, candidate: Candidate) -> bool:
         return candidate.passed and not any(_is_part_of(candidate.change, change) for change in self._too_small)
 
-    def _close_in(self, parameter: Parameter) -> None:
+    def _bisect_key(self, param: Parameter) -> None:
         """Between two values that fall short in different ways, there may be one that is right."""
         while True:
             line = {
-                each.change.get(parameter, parameter.start): each.faults
-                for each in self.tried
-                if each.change.keys() <= {parameter}
+                each.change.get(param, param.start): each.faults for each in self.tried if each.change.keys() <= {param}
             }
             middles = [
                 middle
                 for low, high in pairwise(sorted(line))
                 if line[low] and line[high] and not line[low] & line[high]
-                if high - low > _FINEST * (parameter.high - parameter.low)
-                and low < (middle := parameter.nearest((low + high) / 2)) < high
+                if high - low > _FINEST * (param.high - param.low)
+                and low < (middle := param.nearest((low + high) / 2)) < high
             ]
             before = len(self.tried)
             for middle in middles:
-                self._offer({parameter: middle})
+                self._offer({param: middle})
             if len(self.tried) == before:
                 return
 
@@ -250,48 +245,38 @@ class ChangeSearch:
             self._run(self._study.ask())
             idle = idle + 1 if len(self.tried) == before else 0
 
-    def _rivals(self) -> Iterator[Change]:
+    def _single_key_changes(self) -> Iterator[Change]:
         """Each key alone, moved either way as far as would still be a smaller change than the best."""
-        for parameter in self._parameters:
+        for param in self._parameters:
             for way in (-1, 1):
-                if self.best and (distance := self.best.size - _PRICE_OF_A_KEY - _FINEST) > 0:
-                    if parameter not in self.best.change or len(self.best.change) > 1:
-                        yield {
-                            parameter: parameter.nearest(
-                                parameter.start + way * distance * (parameter.high - parameter.low)
-                            )
-                        }
+                if self.best and (distance := self.best.size - _SIZE_PER_KEY - _FINEST) > 0:
+                    if param not in self.best.change or len(self.best.change) > 1:
+                        yield {param: param.nearest(param.start + way * distance * (param.high - param.low))}
 
     def _trim(self) -> None:
         """Put each key back if it can be spared, or else bisect toward where it was."""
-        for parameter in list(self.best.change) if self.best else ():
+        for param in list(self.best.change) if self.best else ():
             assert self.best
-            others = {other: value for other, value in self.best.change.items() if other != parameter}
-            enough, short = self.best.change.get(parameter), parameter.start
+            others = {other: value for other, value in self.best.change.items() if other != param}
+            enough, short = self.best.change.get(param), param.start
             if enough is None or self._offer(others):
                 continue
-            while abs(enough - short) > _FINEST * (parameter.high - parameter.low):
-                middle = parameter.nearest((enough + short) / 2)
+            while abs(enough - short) > _FINEST * (param.high - param.low):
+                middle = param.nearest((enough + short) / 2)
                 if middle in (enough, short):
                     break
-                enough, short = (middle, short) if self._offer(others | {parameter: middle}) else (enough, middle)
+                enough, short = (middle, short) if self._offer(others | {param: middle}) else (enough, middle)
 
     def _offer(self, change: Change) -> bool:
         """Try values of our own choosing, through Optuna so that it learns from them."""
         if known := self._known(change):
-            return self._stands(known)
-        values = {parameter.name: value for parameter, value in change.items()}
-        self._study.enqueue_trial(
-            values | {f"move {parameter.name}": parameter in change for parameter in self._parameters}
-        )
+            return self._is_acceptable(known)
+        values = {param.name: value for param, value in change.items()}
+        self._study.enqueue_trial(values | {f"move {param.name}": param in change for param in self._parameters})
         return self._run(self._study.ask())
 
     def _run(self, trial: optuna.Trial) -> bool:
-        change = {
-            parameter: value
-            for parameter in self._parameters
-            if (value := _suggest(trial, parameter)) != parameter.start
-        }
+        change = {param: value for param in self._parameters if (value := _suggest(trial, param)) != param.start}
         candidate = self._known(change)
         is_worth_playing = size_of(change) < self.best.size if self.best else len(self.tried) < self._trials
         if not candidate and is_worth_playing:
@@ -300,9 +285,9 @@ class ChangeSearch:
             self._study.tell(trial, state=optuna.trial.TrialState.PRUNED)
             return False
         # Any candidate that passes scores under 1, and any other over it.
-        stands = self._stands(candidate)
-        self._study.tell(trial, candidate.size / (1 + candidate.size) if stands else 1 + candidate.miss)
-        return stands
+        is_acceptable = self._is_acceptable(candidate)
+        self._study.tell(trial, candidate.size / (1 + candidate.size) if is_acceptable else 1 + candidate.miss)
+        return is_acceptable
 
     def _try(self, change: Change) -> Candidate:
         self.tried.append(candidate := self._screen(change))
@@ -316,14 +301,13 @@ class ChangeSearch:
 def _is_part_of(change: Change, whole: Change) -> bool:
     """Whether it moves the same keys the same way, and no farther."""
     return change.keys() == whole.keys() and all(
-        0 <= (value - parameter.start) / (whole[parameter] - parameter.start) <= 1
-        for parameter, value in change.items()
+        0 <= (value - param.start) / (whole[param] - param.start) <= 1 for param, value in change.items()
     )
 
 
-def _suggest(trial: optuna.Trial, parameter: Parameter) -> float:
-    if not trial.suggest_categorical(f"move {parameter.name}", (True, False)):
-        return parameter.start
-    if parameter.whole:
-        return trial.suggest_int(parameter.name, round(parameter.low), round(parameter.high))
-    return parameter.nearest(trial.suggest_float(parameter.name, parameter.low, parameter.high))
+def _suggest(trial: optuna.Trial, param: Parameter) -> float:
+    if not trial.suggest_categorical(f"move {param.name}", (True, False)):
+        return param.start
+    if param.whole:
+        return trial.suggest_int(param.name, round(param.low), round(param.high))
+    return param.nearest(trial.suggest_float(param.name, param.low, param.high))

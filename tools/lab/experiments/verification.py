@@ -23,7 +23,7 @@ class Verification:
     confidence: float
     """Of each interval. That of all of them together is 95%."""
     seed: int
-    """The first of each goal."""
+    """The first seed of each goal."""
     matches: int
     notes: list[str]
 

@@ -1,4 +1,4 @@
-"""The plots that several commands have a use for."""
+"""The plot of estimates with their intervals, which several commands draw."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple

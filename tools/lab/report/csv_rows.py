@@ -16,7 +16,7 @@ _TEAM = ("team", "general", "difficulty", "fielded", "units", "losses", "damage"
 
 
 class MatchCsv:
-    """They wait on disk, since the header depends on the most teams that any match has."""
+    """The rows wait in a temporary file, since the header depends on the most teams that any match has."""
 
     def __init__(self, path: Path) -> None:
         check_replaceable(path)

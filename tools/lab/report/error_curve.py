@@ -33,7 +33,7 @@ def draw_error_curve(training: Training) -> Figure:
     chart.set(title=title, xlabel="epochs", ylabel="mean squared error", axisbelow=True)
     chart.xaxis.set_major_locator(MaxNLocator(integer=True))
     chart.yaxis.set_major_formatter("{x:g}")
-    chart.yaxis.set_minor_formatter(LogFormatter())  # the usual one writes math, which the house style leaves unparsed
+    chart.yaxis.set_minor_formatter(LogFormatter())  # the usual one writes math, which the lab's style leaves unparsed
     chart.grid(axis="y")
     figure.legend(loc="outside upper right", ncols=3)
     return figure

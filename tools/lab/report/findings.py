@@ -17,7 +17,7 @@ class Cell(NamedTuple):
     text: str
     tone: Tone = "plain"
     aside: str = ""
-    """Follows the text in a fainter ink, as an interval does."""
+    """Follows the text in a fainter color, as an interval does."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ResultTable:
 class Plot:
     title: str
     draw: Callable[["Axes"], object]
-    """Called only for a report, on empty axes in the house style."""
+    """Called only for a report, on empty axes in the lab's style."""
     caption: str = ""
     height: float = 3.2
     """Inches, beside a width of 9."""
@@ -51,4 +51,4 @@ class Findings:
     notes: Sequence[str] = ()
     plots: Sequence[Plot] = ()
     met: bool | None = None
-    """Whether the goals were met, if there were any. False makes the exit code 1."""
+    """Whether the goals were met, or None if there were none or that is unproven. False makes the exit code 1."""

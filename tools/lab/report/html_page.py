@@ -21,6 +21,7 @@ from matplotlib.figure import Figure
 from ....engine.io.files import replacing
 from ....engine.io.shell import command_line
 from ....engine.words import counted
+from ....game.rules.tables import DRAWING_TABLES
 from ..run.observers import PlayedMatch
 from .findings import Cell, Findings, Plot, ResultTable
 from .local_paths import PathShortener, paths_in_command
@@ -32,7 +33,6 @@ FORMAT = 1
 MARK = "Crenel report, format"
 
 _WIDTH = 9  # inches
-_ONLY_FOR_THE_EYE = ("sprites", "viewer")
 _NOT_XML = bytes(range(32)).replace(b"\n", b"")  # one of these in a name would blank its picture
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -108,7 +108,7 @@ def _groups(summary: MatchSummary) -> ResultTable:
 def _texts(first: PlayedMatch, summary: MatchSummary) -> dict[str, str]:
     """The values in each file of each mod, and then the first match's rules as they came out."""
     rules = first.rules.with_map(first.spec.map)[0].for_scenario(first.spec.scenario)
-    values = {name: table for name, table in rules.tree.values.items() if name not in _ONLY_FOR_THE_EYE}
+    values = {name: table for name, table in rules.tree.values.items() if name not in DRAWING_TABLES}
     files = {file.name: file.values for mod in summary.mods.values() for file in mod.layer.documents}
     tables = files | {"Every rule of the first match": values}
     return {name: tomli_w.dumps(table, multiline_strings=True) for name, table in tables.items()}

@@ -1,4 +1,4 @@
-"""The figures of a match's log: armies, mines, and what each general had in mind."""
+"""The figures of a match's log: armies, mines, and each general's active behaviors."""
 
 import math
 import warnings
@@ -63,7 +63,7 @@ def save_plot(log: Log, path: Path) -> None:
 
 
 def save_figure(make: Callable[[], Figure], path: Path) -> None:
-    """Make a figure in the house style, and write it."""
+    """Make a figure in the lab's style, and write it."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name of a plot must end in one of {', '.join(SUFFIXES)}")
     with plot_style(), replacing(path) as scratch:
@@ -87,15 +87,15 @@ def draw(log: Log) -> Figure:
     heights = [_CHART, _LANE * len(teams), *[_LANE * len(BEHAVIORS)] * math.ceil(len(teams) / 2)]
     figure = Figure((_WIDTH, sum(heights) + _MARGIN * (len(heights) + 1)), layout="constrained")
     charts = figure.subplots(len(heights), 2, sharex=True, height_ratios=heights).ravel()
-    army, mines, attack, defense, *minds = charts
+    army, mines, attack, defense, *generals = charts
     _draw_armies(army, teams)
     _draw_mines(mines, teams)
     _draw_lanes(attack, "Attack activation", [_Lane(_name(team), team, "attack_castle") for team in teams])
     _draw_lanes(defense, "Defense activation", [_Lane(_name(team), team, "defend_castle") for team in teams])
-    for chart, team in zip(minds, teams, strict=False):
-        title = f"{_name(team)}: {_manner(team)}"
+    for chart, team in zip(generals, teams, strict=False):
+        title = f"{_name(team)}: {_blending(team)}"
         _draw_lanes(chart, title, [_Lane(behavior, team, behavior) for behavior in BEHAVIORS])
-    for chart in minds[len(teams) :]:
+    for chart in generals[len(teams) :]:
         chart.remove()
     for chart in figure.axes:
         chart.tick_params(labelbottom=True)
@@ -168,7 +168,7 @@ def _marker(team: TeamLog) -> str:
     return "." if len(team.curves["seconds"]) == 1 else ""
 
 
-def _manner(team: TeamLog) -> str:
+def _blending(team: TeamLog) -> str:
     most_at_once = np.sum([team.curves[behavior] > 0 for behavior in BEHAVIORS], axis=0).max()
     return ("no behavior active", "one state at a time", "blended behaviors")[min(most_at_once, 2)]
 

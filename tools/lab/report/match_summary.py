@@ -1,4 +1,4 @@
-"""What a report keeps of the matches that pass by. Its size does not grow with their number."""
+"""The totals and outliers that a report keeps of the matches. Its size does not grow with their number."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -58,7 +58,7 @@ class DeathCounts:
 
 @dataclass
 class MapDeaths:
-    """One map at one size."""
+    """The deaths on one map at one size."""
 
     first: PlayedMatch
     tally: DeathCounts = field(default_factory=DeathCounts)

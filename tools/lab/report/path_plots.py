@@ -19,7 +19,7 @@ from .log_plots import save_figure
 
 _ORDER = LinearSegmentedColormap.from_list("order", ["#ffdf70", "#62c4a5", "#3f7fd0"])
 _WALL, _PATH = "#33373f", "#c81e3c"
-_CHEAPEST, _DEAREST = 0.97, 0.74  # brightness of open ground
+_CHEAPEST, _COSTLIEST = 0.97, 0.74  # brightness of open ground
 _WIDTH, _CAPTION, _KEY = 8.4, 0.3, 0.35  # inches
 _PATH_STYLE: dict[str, Any] = {"color": _PATH, "linewidth": 1.2}
 _END_STYLE: dict[str, Any] = {"linestyle": "", "markeredgecolor": "black", "markerfacecolor": "white", "clip_on": False}
@@ -57,14 +57,14 @@ def _draw_panel(panel: Axes, cost: Array, query: Query, solution: Solution) -> N
 
 
 def _colors(cost: Array, explored: Array) -> Array:
-    """[row, column, channel]. Dear ground is darker, and shows through where it was explored."""
+    """[row, column, channel]. Costly ground is darker, and shows through where it was explored."""
     is_open = cost > 0
-    dearness = np.zeros(cost.shape)
+    costliness = np.zeros(cost.shape)
     if is_open.any() and np.ptp(logs := np.log(cost[is_open])) > 0:
-        dearness[is_open] = (logs - logs.min()) / np.ptp(logs)
+        costliness[is_open] = (logs - logs.min()) / np.ptp(logs)
     colors = np.ones((*cost.shape, 3))
     colors[explored[:, 1], explored[:, 0]] = _ORDER(np.linspace(0, 1, len(explored)))[:, :3]
-    colors *= (_CHEAPEST + (_DEAREST - _CHEAPEST) * dearness)[..., None]
+    colors *= (_CHEAPEST + (_COSTLIEST - _CHEAPEST) * costliness)[..., None]
     colors[~is_open] = to_rgb(_WALL)
     return colors
 
@@ -77,5 +77,5 @@ def _key(is_even: bool) -> list[Artist]:
         Patch(label="expanded early", color=_ORDER(0.0)),
         Patch(label="late", color=_ORDER(1.0)),
         Patch(label="blocked", color=_WALL),
-        *([] if is_even else [Patch(label="darker ground is slower", color=str(_DEAREST))]),
+        *([] if is_even else [Patch(label="darker ground is slower", color=str(_COSTLIEST))]),
     ]

@@ -1,4 +1,4 @@
-"""Seeing each match on its way from the runner to whoever asked for it."""
+"""A runner that also passes each result to observers, such as the writers of a CSV file and a report."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +9,6 @@ from typing import TypeAlias
 
 from ....game import MatchSpec, Result, Rulebook
 from ....game.model.lineup import Lineup
-from ....game.rules.lineup import line_up
 from .replay_commands import RuleChanges
 from .runner import Runner
 
@@ -23,10 +22,7 @@ class PlayedMatch:
 
     @cached_property
     def lineup(self) -> Lineup:
-        spec = self.spec
-        rules, map_name = self.rules.with_map(spec.map)
-        rules = rules.for_scenario(spec.scenario)
-        return line_up(rules, spec.scenario, map_name, spec.generals, spec.units, spec.armies, spec.difficulty)
+        return self.spec.lineup(self.rules)
 
     @cached_property
     def entrants(self) -> list[str]:

@@ -168,14 +168,14 @@ class LocalPool(Pool[_W]):
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers for all
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     faulthandler.enable(_STDERR)  # or loky would, on `sys.stderr`
     gc.freeze()  # loky collects garbage after the first task, which would copy all the memory that a fork shares
     # It would also replace a worker that grows by 300 MB, which a large map may need and the soak has to see.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
 
 
-def _follow_parent() -> None:
+def _exit_with_parent() -> None:
     """End this worker, even in the middle of a match, once its parent is dead."""
     parent = multiprocessing.parent_process()
     assert parent

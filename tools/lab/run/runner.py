@@ -58,7 +58,7 @@ class Runner:
 
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
-        return self._run(_tasks(_to_the_end, rules, specs), total, stored=True)
+        return self._run(_tasks(_play_match, rules, specs), total, stored=True)
 
     def map(
         self, job: Job[_T], rules: Rulebook, specs: Iterable[MatchSpec], total: int
@@ -85,7 +85,7 @@ class Runner:
 
 
 class _Queue:
-    """Tasks wait in order, while their answers come in any order and are stored at once."""
+    """Gives answers in the order of the tasks, although they end in any order. Each is stored as soon as it ends."""
 
     def __init__(self, pool: Pool[Task], store: Store | None, fresh: bool, usage: StoreUsage) -> None:
         self._pool, self._store, self._fresh, self._usage = pool, store, fresh, usage
@@ -153,5 +153,5 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _to_the_end(rules: Rulebook, spec: MatchSpec) -> Result:
+def _play_match(rules: Rulebook, spec: MatchSpec) -> Result:
     return spec.play(rules)

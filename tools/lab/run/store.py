@@ -34,7 +34,7 @@ def usual_folder() -> Path:
 
 @dataclass
 class StoreUsage:
-    """What one command has had from the store, however often it has opened it."""
+    """How much one command has used the store, over all the times that it has opened it."""
 
     results: int = 0
     """All that it has taken, whether stored or played."""

@@ -41,10 +41,10 @@ class Sample:
         return np.add.reduceat(self.values, starts), np.diff(starts, append=len(self.values))
 
 
-def rate_of(sample: Sample, risk: float = RISK) -> Estimate:
-    """For values of 0 and 1."""
-    rate = Rate()
-    for hits, tries in zip(*sample.totals(), strict=True):
+def rate_of(sample: Sample, risk: float = RISK, among: Sample | None = None) -> Estimate:
+    """For values of 0 and 1, out of all the matches or else of those that have a 1 in `among`."""
+    rate, (sums, sizes) = Rate(), sample.totals()
+    for hits, tries in zip(sums, among.totals()[0] if among else sizes, strict=True):
         rate.add_round(int(hits), int(tries))
     return Estimate(rate.value, rate.interval_at(risk))
 

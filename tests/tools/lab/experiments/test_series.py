@@ -30,7 +30,7 @@ def score_of(series, winner):
         )
         for spec in series
     )
-    return Score(series, series.by_entrant(results))
+    return Score(series, series.rounds(results))
 
 
 def test_rivals_play_each_seed_from_both_sides():
