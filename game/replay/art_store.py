@@ -33,23 +33,23 @@ class ArtStore:
             self._pieces[name] = self._blocks.append(ART, len(content), f"{name}\n".encode() + content)
         return name
 
-    def admit(self, block: BlockEntry) -> None:
+    def admit(self, entry: BlockEntry) -> None:
         """Take on a piece that is in the file already."""
-        name, _, content = self._blocks.read(block).partition(b"\n")
+        name, _, content = self._blocks.read(entry).partition(b"\n")
         self._size += len(content)
         if self._size > MOST_ART:
             raise InputError(f"{self._blocks.path}: its art is past the limit of {MOST_ART:,} bytes")
         if not re.fullmatch(rb"[0-9a-f]{32}\.(png|wav)", name):
             raise DamagedError(self._blocks.path, "a piece of its art has a bad name")
-        self._pieces[name.decode()] = block
+        self._pieces[name.decode()] = entry
 
     def unpack(self) -> Path:
         """A folder with every piece in it, which lasts until it is closed."""
         folder = Path(self._scratch.name).resolve()
-        for name, block in self._pieces.items():
+        for name, entry in self._pieces.items():
             if not (path := folder / name).exists():
                 with writing(path):
-                    path.write_bytes(self._blocks.read(block).partition(b"\n")[2])
+                    path.write_bytes(self._blocks.read(entry).partition(b"\n")[2])
         return folder
 
     def borrow(self, other: "ArtStore") -> Path:

@@ -29,7 +29,7 @@ class Segment(NamedTuple):
     """A stretch of a match under one set of rules, from `tick` on."""
 
     tick: int
-    act: StageRecord
+    record: StageRecord
     stage: Stage
 
 
@@ -37,7 +37,7 @@ class Segment(NamedTuple):
 class FrameBlock:
     stage: Stage
     last: int  # tick
-    block: BlockEntry | None = None  # None until it is full
+    entry: BlockEntry | None = None  # None until it is full
     frames: list[Frame] = field(default_factory=list)  # empty while it is only in the file
     since: int = 0  # the earliest tick that it may hold
 
@@ -45,11 +45,11 @@ class FrameBlock:
 class BlockIndex:
     def __init__(self, blocks: BlockFile) -> None:
         self.path = blocks.path
-        self.scenes: list[Segment] = []
-        self.reels: list[FrameBlock] = []
+        self.segments: list[Segment] = []
+        self.frame_blocks: list[FrameBlock] = []
         self.log: list[Segment | FieldCommand] = []
         """The segments and the commands, in the order in which they came."""
-        self.gallery = ArtStore(blocks)
+        self.art = ArtStore(blocks)
         self.is_cut = False
         """Whether its file stops short, as after a crash."""
         self._blocks = blocks
@@ -57,80 +57,80 @@ class BlockIndex:
 
     @property
     def last_tick(self) -> int:
-        return self.reels[-1].last
+        return self.frame_blocks[-1].last
 
-    def frames_in(self, reel: FrameBlock, block: BlockEntry) -> list[Frame]:
-        content = self._blocks.read(block)
+    def frames_in(self, block: FrameBlock, entry: BlockEntry) -> list[Frame]:
+        content = self._blocks.read(entry)
         with self._blaming():
-            frames = unpack_frames(content, reel.stage)
-            check_frames(frames, reel.stage)
+            frames = unpack_frames(content, block.stage)
+            check_frames(frames, block.stage)
             ticks = [frame.tick for frame in frames]
-            if ticks != sorted(set(ticks)) or ticks[0] < reel.since or ticks[-1] != reel.last:
+            if ticks != sorted(set(ticks)) or ticks[0] < block.since or ticks[-1] != block.last:
                 raise InputError("its frames are out of order")
         return frames
 
     def read(self) -> None:
         """Find all that is in the file."""
         self.is_cut = True
-        for block in self._blocks.scan(SIGNATURE):
-            if block.tag == FRAMES and self.scenes:
-                self._add_reel(block)
-            elif block.tag == STAGE:
-                self._add_scene(block)
-            elif block.tag == COMMANDS:
-                self._add_commands(block)
-            elif block.tag == ART:
-                self.gallery.admit(block)
-            elif block.tag == END:
+        for entry in self._blocks.scan(SIGNATURE):
+            if entry.tag == FRAMES and self.segments:
+                self._note_frames(entry)
+            elif entry.tag == STAGE:
+                self._read_segment(entry)
+            elif entry.tag == COMMANDS:
+                self._read_commands(entry)
+            elif entry.tag == ART:
+                self.art.admit(entry)
+            elif entry.tag == END:
                 self.is_cut = False
                 break
             else:
-                raise DamagedError(self.path, f"the block at byte {block.offset:,} is out of place")
-        if not self.reels:
+                raise DamagedError(self.path, f"the block at byte {entry.offset:,} is out of place")
+        if not self.frame_blocks:
             raise InputError(f"{self.path}: this replay was cut short before its first frame")
 
-    def _add_reel(self, block: BlockEntry) -> None:
-        stage = self.scenes[-1].stage
-        self._check_order(block, stage)
-        self.reels.append(FrameBlock(stage, block.key, block, since=self._latest))
+    def _note_frames(self, entry: BlockEntry) -> None:
+        stage = self.segments[-1].stage
+        self._check_order(entry, stage)
+        self.frame_blocks.append(FrameBlock(stage, entry.key, entry, since=self._latest))
 
     @property
     def _latest(self) -> int:
         """The tick that the blocks so far have come to."""
-        return max(self.last_tick if self.reels else 0, self.scenes[-1].tick if self.scenes else 0)
+        return max(self.last_tick if self.frame_blocks else 0, self.segments[-1].tick if self.segments else 0)
 
-    def _check_order(self, block: BlockEntry, stage: Stage) -> None:
+    def _check_order(self, entry: BlockEntry, stage: Stage) -> None:
         # Frames are at most a second apart, except that a recording may start in the middle of a match.
         rules = stage.rules.rules
-        seconds = MOST_FRAMES + 1 if self.scenes else rules.time_limit + 1
-        if not 0 <= block.key - self._latest <= seconds * (rules.tick_rate + 1):
+        seconds = MOST_FRAMES + 1 if self.segments else rules.time_limit + 1
+        if not 0 <= entry.key - self._latest <= seconds * (rules.tick_rate + 1):
             raise DamagedError(self.path, "its frames are out of order")
 
-    def _add_scene(self, block: BlockEntry) -> None:
-        if len(self.scenes) > MOST_RELOADS:  # the first is no change
+    def _read_segment(self, entry: BlockEntry) -> None:
+        if len(self.segments) > MOST_RELOADS:  # the first is no change
             raise InputError(f"{self.path}: is past the limit of {MOST_RELOADS:,} changes of rules")
-        content, art = self._blocks.read(block), self.gallery.unpack()
+        content, art = self._blocks.read(entry), self.art.unpack()
         with self._blaming():
-            act = STAGE_JSON.validate_json(content)
-            stage = act.stage(self.path.name, art)
-            first = self.scenes[0].stage if self.scenes else stage
+            record = STAGE_JSON.validate_json(content)
+            stage = record.stage(self.path.name, art)
+            first = self.segments[0].stage if self.segments else stage
             if _lasting(stage) != _lasting(first):
                 raise InputError("its teams, its map or its tick rate change on the way")
-        self._check_order(block, stage)
-        self.add_segment(Segment(block.key, act, stage))
+        self._check_order(entry, stage)
+        self.add_segment(Segment(entry.key, record, stage))
 
     def add_segment(self, segment: Segment) -> None:
-        self.scenes.append(segment)
+        self.segments.append(segment)
         self.log.append(segment)
 
-    def _add_commands(self, block: BlockEntry) -> None:
-        content = self._blocks.read(block)
+    def _read_commands(self, entry: BlockEntry) -> None:
+        content = self._blocks.read(entry)
         with self._blaming():
             commands = COMMANDS_JSON.validate_json(content)
-            ticks = [self.log[-1].tick if self.log else 0, *(command.tick for command in commands), block.key]
+            ticks = [self.log[-1].tick if self.log else 0, *(command.tick for command in commands), entry.key]
             if ticks != sorted(ticks):
                 raise InputError("its commands are out of order")
-        self._command_blocks.append(block)
+        self._command_blocks.append(entry)
         self.log += commands
 
     @contextmanager

@@ -90,17 +90,17 @@ def branch(
     if original.recorder:
         original.recorder.catch_up()
     tape, tick = original.tape, min(max(tick, 0), original.end)
-    change, spec = change or Change(), tape.scenes[0].act.spec
+    change, spec = change or Change(), tape.segments[0].record.spec
     change.check_bears_on(spec.scenario, tick)
-    needed = tape.scenes[0].act.rules.plugins.names
+    needed = tape.segments[0].record.rules.plugins.names
     if needed and not (plugins and plugins.names):
         raise UnbranchableError(f"to branch this replay, give its plug-ins with --plugin: {', '.join(needed)}")
     with ExitStack() as on_failure:
         copy = on_failure.enter_context(Tape.blank())
-        art = copy.gallery.borrow(tape.gallery)
+        art = copy.art.borrow(tape.art)
         log = [
             ReloadCommand(
-                one.tick, one.act.rules.open(tape.path.name, art, plugins if needed else None), one.act.generals
+                one.tick, one.record.rules.open(tape.path.name, art, plugins if needed else None), one.record.generals
             )
             if isinstance(one, Segment)
             else one

@@ -18,12 +18,12 @@ class Footage(AbstractContextManager["Footage"]):
 
     def __init__(self, tape: Tape, recorder: Recorder | None = None) -> None:
         self.tape, self.recorder = tape, recorder
-        self.chronicle = MatchStory(tape.scenes[0].stage)
+        self.story = MatchStory(tape.segments[0].stage)
         """The story of all that is on the tape."""
         for stage, frame in tape:
-            self.chronicle.observe(stage, frame)
+            self.story.observe(stage, frame)
         if recorder:
-            recorder.listeners.append(self.chronicle.observe)
+            recorder.listeners.append(self.story.observe)
 
     @classmethod
     def live(cls, match: Match) -> "Footage":
@@ -50,7 +50,7 @@ class Footage(AbstractContextManager["Footage"]):
 
     @property
     def start(self) -> int:
-        return self.tape.scenes[0].tick
+        return self.tape.segments[0].tick
 
     @property
     def end(self) -> int:

@@ -42,7 +42,7 @@ _HEAD = TypeAdapter(_Head)
 
 
 def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
-    """The parts of a reel, in order."""
+    """The parts of a block, in order."""
     series = [[getattr(frame, name) for frame in frames] for name in _RECORDS]
     notes = [_Notes(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
     head = _HEAD.dump_json(_Head(notes, *map(SeriesLayout.of, series)), by_alias=True, warnings=False, fallback=float)
@@ -50,7 +50,7 @@ def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
 
 
 def unpack_frames(content: bytes, stage: Stage) -> list[Frame]:
-    """Raises pydantic's `ValidationError` or an `InputError` if it is not a reel."""
+    """Raises pydantic's `ValidationError` or an `InputError` if it is not a block."""
     line, _, packed = content.partition(b"\n")
     head, rest, series = _HEAD.validate_json(line), memoryview(packed), []
     for name, declared in _RECORDS.items():

@@ -32,7 +32,7 @@ class Recorder:
         self._decisions: list[Decision] = []
         self._logged = 0  # how many of the match's commands have been seen
         self._store_commands(len(match.inputs))
-        self._begin_act()
+        self._begin_segment()
 
     def step(self, ticks: float = 1, has_time: Callable[[], bool] | None = None) -> None:
         """Play on as `Match.step` does, or only for as long as there is time."""
@@ -70,7 +70,7 @@ class Recorder:
             self._keep_latest()
             reloads = (at for at in range(self._logged, len(inputs)) if isinstance(inputs[at], ReloadCommand))
             self._store_commands(max(reloads, default=self._logged))
-            self._begin_act()
+            self._begin_segment()
             for listener in self.listeners:
                 listener(self.stage, self.after)
         self._store_commands(len(inputs))
@@ -88,9 +88,9 @@ class Recorder:
         if self.tape.last_tick < self.after.tick:
             self._keep(self.after)
 
-    def _begin_act(self) -> None:
+    def _begin_segment(self) -> None:
         self.stage = self.match.stage
-        self.tape.begin_act(self.match)
+        self.tape.begin_segment(self.match)
         self.before = self.after = self.match.frame()
         self._keep(self.after)
 

@@ -35,17 +35,17 @@ from .stage_record import StageRecord
 
 LARGEST_REPLAY = 8_000_000_000  # bytes
 
-_FULL_REEL = 8_000  # figures, over all its frames; a seek unpacks up to two reels
-_REELS_AT_HAND = 3
+_FULL_BLOCK = 8_000  # figures, over all its frames; a seek unpacks up to two blocks
+_MOST_CACHED = 3
 
 
 class Tape(BlockIndex, AbstractContextManager["Tape"]):
     """Get one from `blank`, `create` or `open`."""
 
-    def __init__(self, file: IO[bytes], path: Path, reels_at_hand: int = _REELS_AT_HAND) -> None:
+    def __init__(self, file: IO[bytes], path: Path, most_cached: int = _MOST_CACHED) -> None:
         super().__init__(BlockFile(file, path))
-        self._most_at_hand = reels_at_hand
-        self._at_hand: list[FrameBlock] = []
+        self._most_cached = most_cached
+        self._cached: list[FrameBlock] = []
 
     @classmethod
     def blank(cls) -> "Tape":
@@ -64,13 +64,13 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
         """One that is written as it grows. A replay that is there already stays until the new one is whole."""
         with growing(path) as part:
             with writing(part):
-                tape = cls(part.open("w+b", buffering=0), part, reels_at_hand=0)  # nobody is watching it
+                tape = cls(part.open("w+b", buffering=0), part, most_cached=0)  # nobody is watching it
             with tape:
                 tape._blocks.begin(SIGNATURE)
                 try:
                     yield tape
                 finally:
-                    tape._shelve()
+                    tape._write_frames()
                 tape._blocks.append(END, tape.last_tick)
 
     @classmethod
@@ -91,18 +91,18 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
         return tape
 
     def __exit__(self, *_: object) -> None:
-        self.gallery.close()
+        self.art.close()
         self._blocks.file.close()
 
     @property
     def last_frame(self) -> Frame:
-        return self._frames(self.reels[-1])[-1]
+        return self._frames(self.frame_blocks[-1])[-1]
 
-    def begin_act(self, match: Match) -> None:
-        self._shelve()
-        act = StageRecord.of(match, self.gallery.keep)
-        self._blocks.append(STAGE, match.tick, STAGE_JSON.dump_json(act))
-        self.add_segment(Segment(match.tick, act, match.stage))
+    def begin_segment(self, match: Match) -> None:
+        self._write_frames()
+        record = StageRecord.of(match, self.art.keep)
+        self._blocks.append(STAGE, match.tick, STAGE_JSON.dump_json(record))
+        self.add_segment(Segment(match.tick, record, match.stage))
 
     def append_commands(self, commands: list[FieldCommand]) -> None:
         if commands:
@@ -112,52 +112,52 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
             self.log += commands
 
     def append(self, frame: Frame) -> None:
-        if not self.reels or self.reels[-1].block:
-            self.reels.append(FrameBlock(self.scenes[-1].stage, frame.tick))
-        reel = self.reels[-1]
-        reel.frames.append(frame)
-        reel.last = frame.tick
-        if len(reel.frames) >= min(MOST_FRAMES, _FULL_REEL / (len(frame.figures) or 1)):
-            self._shelve()
+        if not self.frame_blocks or self.frame_blocks[-1].entry:
+            self.frame_blocks.append(FrameBlock(self.segments[-1].stage, frame.tick))
+        block = self.frame_blocks[-1]
+        block.frames.append(frame)
+        block.last = frame.tick
+        if len(block.frames) >= min(MOST_FRAMES, _FULL_BLOCK / (len(frame.figures) or 1)):
+            self._write_frames()
 
     def around(self, tick: float) -> tuple[Stage, Frame, Frame]:
         """The first frame at or after a moment, or else the last, with its stage and the frame before it."""
         tick = min(tick, self.last_tick)
-        number = bisect_left(self.reels, tick, key=lambda reel: reel.last)
-        reel, earlier = self.reels[number], self.reels[max(number - 1, 0)]
-        frames = self._frames(reel)
+        number = bisect_left(self.frame_blocks, tick, key=lambda block: block.last)
+        block, earlier = self.frame_blocks[number], self.frame_blocks[max(number - 1, 0)]
+        frames = self._frames(block)
         index = bisect_left(frames, tick, key=lambda frame: frame.tick)
-        if index == 0 and earlier is not reel and earlier.stage is reel.stage:
-            return reel.stage, self._frames(earlier)[-1], frames[0]
-        return reel.stage, frames[max(index - 1, 0)], frames[index]
+        if index == 0 and earlier is not block and earlier.stage is block.stage:
+            return block.stage, self._frames(earlier)[-1], frames[0]
+        return block.stage, frames[max(index - 1, 0)], frames[index]
 
     def __iter__(self) -> Iterator[tuple[Stage, Frame]]:
-        return ((reel.stage, frame) for reel in self.reels for frame in self._frames(reel))
+        return ((block.stage, frame) for block in self.frame_blocks for frame in self._frames(block))
 
     def save(self, path: Path) -> None:
         """Write all that it has so far as a replay. It can go on growing."""
-        self._shelve()
+        self._write_frames()
         with replacing(path) as scratch, scratch.open("w+b") as copy:
             self._blocks.file.seek(0)
             shutil.copyfileobj(self._blocks.file, copy)
-            last = self.reels[-1].block
+            last = self.frame_blocks[-1].entry
             assert last
-            copy.truncate(max(block.offset + block.length for block in (last, *self._command_blocks[-1:])))
+            copy.truncate(max(entry.offset + entry.length for entry in (last, *self._command_blocks[-1:])))
             BlockFile(copy, path).append(END, self.last_tick)
 
-    def _shelve(self) -> None:
-        if self.reels and not (reel := self.reels[-1]).block:
-            reel.block = self._blocks.append(FRAMES, reel.last, *pack_frames(reel.frames))
-            self._hold(reel)
+    def _write_frames(self) -> None:
+        if self.frame_blocks and not (block := self.frame_blocks[-1]).entry:
+            block.entry = self._blocks.append(FRAMES, block.last, *pack_frames(block.frames))
+            self._cache(block)
 
-    def _frames(self, reel: FrameBlock) -> list[Frame]:
-        frames = reel.frames
-        if reel.block and not frames:
-            frames = reel.frames = self.frames_in(reel, reel.block)
-            self._hold(reel)
+    def _frames(self, block: FrameBlock) -> list[Frame]:
+        frames = block.frames
+        if block.entry and not frames:
+            frames = block.frames = self.frames_in(block, block.entry)
+            self._cache(block)
         return frames
 
-    def _hold(self, reel: FrameBlock) -> None:
-        self._at_hand.append(reel)
-        if len(self._at_hand) > self._most_at_hand:
-            self._at_hand.pop(0).frames = []
+    def _cache(self, block: FrameBlock) -> None:
+        self._cached.append(block)
+        if len(self._cached) > self._most_cached:
+            self._cached.pop(0).frames = []

@@ -89,7 +89,7 @@ class App(AbstractContextManager["App"]):
         gc.collect()  # the last match's scenes hold textures in cycles, which look too small for Python to hurry over
         gc.freeze()  # what is left lasts the match, and searching it again would stall a frame for over 0.1 s
         if footage.match:
-            self._load_assets(footage.tape.scenes[-1].stage.rules)
+            self._load_assets(footage.tape.segments[-1].stage.rules)
         view = MatchView(self.resources, footage, self.window.size, self.channel)
         if self._last_settings:
             speed, view.hidden = self._last_settings

@@ -26,7 +26,7 @@ class HighlightsScore(NamedTuple):
 
 
 def review(footage: Footage) -> HighlightsScore:
-    rules, span = footage.tape.scenes[0].stage.rules, FootageSpan.of(footage)
+    rules, span = footage.tape.segments[0].stage.rules, FootageSpan.of(footage)
     rule, rate = rules.viewer.export, rules.rules.tick_rate
     cuts = choose_highlights(footage, rule.highlights, rule.highlights.seconds - rule.linger, 1)
     ticks = [event.tick for _, frame in footage.tape for event in frame.events if event.what is EventKind.DIED]

@@ -96,7 +96,7 @@ def _branched(
 
     change = Change(dict(enumerate(options.names_from(generals) or (), 1)), layers.mods or (), layers.settings or ())
     with Footage.open(path) as original:
-        rate = original.tape.scenes[0].stage.rules.rules.tick_rate
+        rate = original.tape.segments[0].stage.rules.rules.tick_rate
         if not at * rate <= original.end:
             raise InputError(f"{path}: it ends at {original.end / rate:g} s, before --at {at:g}")
         if original.tape.is_cut:

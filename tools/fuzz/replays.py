@@ -103,7 +103,7 @@ class Replays(Target):
         with Footage.open(self.saved("input.crenel", data)) as footage:
             for tick in (footage.start, footage.end / 2, footage.end):
                 footage.around(tick)
-            footage.chronicle.remarks()
+            footage.story.remarks()
             self.use(footage)
 
     def use(self, footage: Footage) -> None:

@@ -17,7 +17,7 @@ _CAPTION_HEIGHT, _BANNER_HEIGHT = 46, 68
 def caption_for(view: MatchView, cut: Cut) -> str:
     """A recent remark about something in view, or else the name of the place. It never tells of later events."""
     fresh = view.stage.rules.viewer.export.highlights.caption_seconds
-    for remark in reversed(view.playback.chronicle.remarks(cut.start - fresh, cut.start)):
+    for remark in reversed(view.playback.story.remarks(cut.start - fresh, cut.start)):
         if remark.at and view.camera.visible.holds(remark.at):
             return remark.text
     place = Places(view.stage, view.readout).near(view.camera.center)

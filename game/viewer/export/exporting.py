@@ -39,7 +39,7 @@ def _no_progress(items: Iterator[Any], *_: object) -> Generator[Any, None, None]
 
 def export(footage: Footage, request: Request, progress: Progress = _no_progress) -> Exported:
     """Write the file whole, or leave its path as it was."""
-    rule = footage.tape.scenes[0].stage.rules.viewer.export
+    rule = footage.tape.segments[0].stage.rules.viewer.export
     usual = {"png": rule.png, "gif": rule.gif, "mp4": rule.mp4}[request.format]
     size = request.size or (usual.width, usual.height)
     with hidden_window("Crenel", (1, 1), offscreen=True) as window:

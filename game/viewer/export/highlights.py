@@ -13,7 +13,7 @@ from .cuts import Cut, FootageSpan
 
 def choose_highlights(footage: Footage, rule: HighlightsRule, seconds: float, speed: float) -> list[Cut]:
     """Cuts, in order of time, that last `seconds` at a speed. The last is the finish, if there is one."""
-    span, rate = FootageSpan.of(footage), footage.tape.scenes[0].stage.rules.rules.tick_rate
+    span, rate = FootageSpan.of(footage), footage.tape.segments[0].stage.rules.rules.tick_rate
     if seconds * speed >= span.end - span.start:
         return [Cut(span.start, span.end, span.start)]
     worth = uniform_filter1d(worth_by_tick(footage, rule.worth), 2 * round(rule.margin * rate) + 1, mode="constant")

@@ -28,7 +28,7 @@ class FieldRenderer:
         self._colors, self._dots_below = colors, resources.rules.viewer.camera.dots_below
         self._playback = playback
         self._figures = FigureRenderer(self.sprite_table, resources.theme, stage.rules.viewer.effects)
-        self._effects = EventEffects(stage, playback.chronicle.event_positions, self.sprite_table, colors)
+        self._effects = EventEffects(stage, playback.story.event_positions, self.sprite_table, colors)
         self._dots = Dots(self.sprite_table, colors)
         self._surround = self.terrain.surround(float(self.sprite_table.capture_radius.max(initial=0)) + 1)
         self.set_frames(playback.before, playback.after)

@@ -21,7 +21,7 @@ def paint_commentary(view: MatchView) -> None:
     if "commentary" in view.hidden:
         return
     seconds, stays = view.readout.seconds, view.stage.rules.viewer.story.remark_seconds
-    remarks = view.playback.chronicle.remarks(seconds - stays, seconds)[: -_MOST - 1 : -1]
+    remarks = view.playback.story.remarks(seconds - stays, seconds)[: -_MOST - 1 : -1]
     fresh = sum(seconds - remark.seconds < stays * _FRESH for remark in remarks)
     view.ui.keep(_paint, view, tuple(remarks), fresh, key="graphs" in view.hidden)
 

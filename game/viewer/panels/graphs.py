@@ -36,7 +36,7 @@ def _paint(view: MatchView) -> None:
 
 def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) -> None:
     """One of `TITLES`, from the start of the match to the moment that shows. If `timed`, its axis has both times."""
-    ui, history = view.ui, view.playback.chronicle.history
+    ui, history = view.ui, view.playback.story.history
     values = history.until(view.readout.seconds)[measure]
     last = (len(values) - 1) * history.stride
     top = 1 if measure == "share" else round_up(float(values.max()))

@@ -35,7 +35,7 @@ def paint_mind(view: MatchView) -> None:
 
 def _paint(view: MatchView, team: int) -> None:
     ui, standing, column = view.ui, view.readout.teams[team - 1], view.ui.layout.right
-    decisions = view.playback.chronicle.decision_log.decisions(team, view.readout.tick)
+    decisions = view.playback.story.decision_log.decisions(team, view.readout.tick)
     rule, reword = view.stage.rules.generals[standing.general], partial(_with_place_names, view)
     brain = BrainState(rule, standing, decisions, ui.theme.team_text[team], reword)
     left, width, top = column.left + _PAD, column.width - 2 * _PAD, column.top + _HEADER
@@ -128,7 +128,7 @@ def _reason(decision: Decision | None) -> str:
 def _activations(view: MatchView, box: Box, brain: BrainState, team: int) -> None:
     """For each behavior, a strip of its activation up to now, which is at the right."""
     ui, span = view.ui, view.stage.rules.viewer.insight.history
-    history = view.playback.chronicle.decision_log.activations(team, view.readout.seconds, span)
+    history = view.playback.story.decision_log.activations(team, view.readout.seconds, span)
     now = brain.standing.activations
     for place, (behavior, level) in enumerate(now.items()):
         y, leads = box.top + (place + 0.5) * _ROW, level > 0 and level == max(now.values())

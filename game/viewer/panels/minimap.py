@@ -28,7 +28,7 @@ def paint_minimap(view: MatchView) -> None:
 def _paint_pings(view: MatchView, minimap: Minimap) -> None:
     """Rings that spread from the place of each fresh remark."""
     now, lasts = view.playback.seconds, view.stage.rules.viewer.story.ping_seconds
-    for remark in view.playback.chronicle.remarks(now - lasts, now):
+    for remark in view.playback.story.remarks(now - lasts, now):
         if remark.at:
             phase = (now - remark.seconds) / lasts * _PULSES % 1
             color = faded(view.ui.theme.team_text[remark.team], 1 - phase**2)

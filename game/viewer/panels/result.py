@@ -23,7 +23,7 @@ _GRAPH_HEIGHTS = 84, 170
 
 def paint_result(view: MatchView, outcome: Outcome, buttons: Mapping[str, Callable[[], None]]) -> None:
     ui, frame, channel = view.ui, view.playback.after, view.channel
-    ending, *reasons = result_sentences(view.stage, frame, outcome, view.playback.chronicle.history)
+    ending, *reasons = result_sentences(view.stage, frame, outcome, view.playback.story.history)
     story = [ending, *BODY.wrap(" ".join(reasons), _WIDTH - 2 * _PAD)[:2]]
     rows = max(len(frame.teams), min(len(channel.table()), _SCORE_ROWS) if channel else 0)
     above, table_height, below = 74 + len(story) * LINE, (rows + 1) * _ROW + GAP, 66
@@ -37,7 +37,7 @@ def paint_result(view: MatchView, outcome: Outcome, buttons: Mapping[str, Callab
     for number, line in enumerate(story):
         ui.text(line, (middle, box.top + 73 + number * LINE), BODY if number else STRONG, ui.theme.text, "center")
 
-    has_income = view.playback.chronicle.history.until(frame.seconds)["income"].any()
+    has_income = view.playback.story.history.until(frame.seconds)["income"].any()
     measures = ["share", "army", "income"] if has_income else ["share", "army"]
     graphs = inner._replace(top=box.top + above, height=graph_height)
     for measure, cell in zip(measures, graphs.columns(len(measures), 18), strict=True):

@@ -91,14 +91,14 @@ def _paint_match(view: MatchView, scrubber: Scrubber, track: Track) -> None:
             fill = mixed(ui.theme.bars[team], ui.theme.panel, 0.2)
             ui.marks(shapes(xs, box.bottom - height / 2, 2 * _COLUMN, height, fill=fill))
     ui.marks(shapes(*box.center, box.width, 1, fill=faded(WHITE, 0.35)))
-    for marker in thinned(view.playback.chronicle.markers, track):
+    for marker in thinned(view.playback.story.markers, track):
         at = track.x(marker.seconds), track.lane.center[1]
         ui.marks(_badge(marker.milestone, at, ui.theme.team_text[marker.team]))
 
 
 def _odds(view: MatchView, moments: Array) -> Array:
     """Each team's chance to win at each of some game seconds, as [team, moment]."""
-    history = view.playback.chronicle.history
+    history = view.playback.story.history
     samples = history.until(view.playback.played)["odds"]
     return np.array([np.interp(moments, np.arange(len(samples)) * history.stride, team) for team in samples.T])
 
@@ -123,7 +123,7 @@ def _paint_header(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     if not (point := ui.pointer_in(_drag_area(track))):
         _chances(view, row, "Chance to win", scrubber.now)
         return
-    markers = thinned(view.playback.chronicle.markers, track) if point[1] < track.box.top else []
+    markers = thinned(view.playback.story.markers, track) if point[1] < track.box.top else []
     marker = min(markers, key=lambda marker: abs(track.x(marker.seconds) - point[0]), default=None)
     if marker and abs((x := track.x(marker.seconds)) - point[0]) <= _PITCH / 2:
         spot = Box.around((x, track.lane.center[1]), _PITCH + 3, _PITCH + 3)
@@ -141,7 +141,7 @@ def _chances(view: MatchView, row: Box, title: str, seconds: float) -> None:
     """Every team's chance to win, or else as many of the best chances as fit."""
     ui, y = view.ui, row.center[1]
     ui.text(title, (row.left, y), SMALL, ui.theme.muted)
-    left, odds = row.left + 96, view.playback.chronicle.history.until(seconds)["odds"][-1].tolist()
+    left, odds = row.left + 96, view.playback.story.history.until(seconds)["odds"][-1].tolist()
     words = {team: f"{ui.theme.names[team]} {chance:.0%}" for team, chance in enumerate(odds, 1)}
     do_all_fit = left + sum(BOLD.width(one) + 10 for one in words.values()) <= row.right
     for team in words if do_all_fit else sorted(words, key=lambda team: -odds[team - 1]):

@@ -21,7 +21,7 @@ class Playback:
 
     def __init__(self, footage: Footage, timer: Callable[[], float] = time.perf_counter) -> None:
         self.footage = footage
-        self.chronicle = footage.chronicle
+        self.story = footage.story
         self.tick = float(footage.end if footage.match else footage.start)
         self.stage, self.before, self.after = footage.around(self.tick)
         self.paused = False

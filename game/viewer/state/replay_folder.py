@@ -29,7 +29,7 @@ def replay_folder() -> Path:
 
 def save_to_folder(footage: Footage, note: str = "") -> Path:
     """Save a match so far, under a name that no file has."""
-    stage, folder = footage.tape.scenes[-1].stage, replay_folder()
+    stage, folder = footage.tape.segments[-1].stage, replay_folder()
     teams = "-vs-".join(stage.generals) if len(stage.generals) == 2 else f"{len(stage.generals)}-teams"
     title = re.sub(r"\W+", "-", f"{stage.scenario} {teams}")[:_LONGEST_TITLE]  # a mod's names may hold a slash
     stem = "-".join(filter(None, [title.strip("-"), note, f"{datetime.now():%Y-%m-%d-%H%M}"]))

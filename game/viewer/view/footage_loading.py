@@ -24,7 +24,7 @@ def start_live(setup: MatchSetup, rules: Rulebook) -> Footage:
 
 def open_replay(path: Path) -> Footage:
     footage = Footage.open(path)
-    _compile_overlays(footage.tape.scenes[0].stage)
+    _compile_overlays(footage.tape.segments[0].stage)
     return footage
 
 

@@ -27,8 +27,8 @@ class MatchView:
         self.field = FieldRenderer(resources, self.playback)
         self._terrains = {resources: self.field.terrain}  # slow to make, and a reload cannot change the map
         likely = resources
-        for scene in footage.tape.scenes[:_PRELOADED]:
-            likely = self._resources_for(scene.stage, likely)
+        for segment in footage.tape.segments[:_PRELOADED]:
+            likely = self._resources_for(segment.stage, likely)
         self.camera = Camera(self.field.terrain.area, size, resources.rules.viewer.camera.closest)
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0

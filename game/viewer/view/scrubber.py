@@ -51,4 +51,4 @@ class Scrubber:
             self.go_to(self.now)
 
     def _marked(self) -> list[float]:
-        return [marker.seconds for marker in self._playback.chronicle.markers]
+        return [marker.seconds for marker in self._playback.story.markers]

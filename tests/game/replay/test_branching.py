@@ -34,7 +34,7 @@ def test_with_no_change_it_repeats_the_original_through_its_reloads(saved, origi
         again.extend(END)
         assert again.match.run(0).state_hash == saved[1]
         assert [essence(frame) for _, frame in again.tape] == [essence(frame) for _, frame in original.tape]
-        assert again.chronicle.remarks() == original.chronicle.remarks()
+        assert again.story.remarks() == original.story.remarks()
 
 
 def test_a_rewind_finds_the_rules_of_its_moment(original):
@@ -107,7 +107,7 @@ def test_a_branch_cannot_have_another_map(original):
 
 
 def test_a_replay_may_have_as_many_changes_of_rules_as_the_limit_says(saved, original, monkeypatch):
-    changes = len(original.tape.scenes) - 1
+    changes = len(original.tape.segments) - 1
     monkeypatch.setattr("crenel.game.replay.block_index.MOST_RELOADS", changes)
     with Footage.open(saved[0]) as footage:
         assert footage.end == original.end

@@ -9,12 +9,12 @@ from crenel.engine.errors import InputError
 from crenel.game.replay import Footage
 from crenel.tools.fuzz.replays import read_blocks, write_blocks
 
-ACT, REEL = 0, 1
+STAGE, FRAMES = 0, 1
 
 
 @pytest.fixture(scope="module")
 def short():
-    """The act of a real replay, and its first reel."""
+    """The stage of a real replay, and its first block of frames."""
     parts = read_blocks(Path(__file__).with_name("version-1.crenel").read_bytes())
     return [next(part for part in parts if part[0] == tag) for tag in (b"ACT ", b"REEL")]
 
@@ -41,13 +41,13 @@ def changed(parts, number, key, value):
 @pytest.mark.parametrize(
     ("number", "key", "value", "complaint"),
     [
-        (ACT, ("rules", "layers", -1, "units"), {"archer": {"health": {"multiply": 10**400}}}, "limit of 64 bits"),
-        (ACT, ("rules", "plugins"), {"names": ["a.py"], "components": ["model_config"]}, "that name is taken"),
-        (ACT, ("rules", "plugins"), {"names": ["a.py"], "components": ["aura"]}, "that name is taken"),
-        (REEL, ("figures", "fields"), {"": "i4", "f0": "i4"}, "figures.fields"),
-        (REEL, ("figures", "fields", "target"), "f4", "'target' has the wrong type"),
-        (REEL, ("frames", 0, "tick"), 10**400, "frames.*tick"),
-        (REEL, ("frames", 0, "teams", 0, "army_by_kind", "archer"), -5, "impossible teams"),
+        (STAGE, ("rules", "layers", -1, "units"), {"archer": {"health": {"multiply": 10**400}}}, "limit of 64 bits"),
+        (STAGE, ("rules", "plugins"), {"names": ["a.py"], "components": ["model_config"]}, "that name is taken"),
+        (STAGE, ("rules", "plugins"), {"names": ["a.py"], "components": ["aura"]}, "that name is taken"),
+        (FRAMES, ("figures", "fields"), {"": "i4", "f0": "i4"}, "figures.fields"),
+        (FRAMES, ("figures", "fields", "target"), "f4", "'target' has the wrong type"),
+        (FRAMES, ("frames", 0, "tick"), 10**400, "frames.*tick"),
+        (FRAMES, ("frames", 0, "teams", 0, "army_by_kind", "archer"), -5, "impossible teams"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -57,24 +57,24 @@ def test_an_impossible_value_is_refused(short, opened, number, key, value, compl
 
 
 @pytest.mark.parametrize("tick", [-5, 3, 2**62])
-def test_an_act_must_start_where_its_frames_do(short, opened, tick):
+def test_a_segment_must_start_where_its_frames_do(short, opened, tick):
     with pytest.raises(InputError, match="out of order"):
-        opened([(b"ACT ", tick, short[ACT][2]), short[REEL]])
+        opened([(b"ACT ", tick, short[STAGE][2]), short[FRAMES]])
 
 
 def test_a_match_cannot_go_on_with_every_team_out(short, opened):
     for team in (0, 1):
-        short = changed(short, REEL, ("frames", 0, "teams", team, "alive"), False)
+        short = changed(short, FRAMES, ("frames", 0, "teams", team, "alive"), False)
     with pytest.raises(InputError, match="impossible outcomes"):
         opened(short)
 
 
 def test_a_network_is_not_told_what_it_cannot_hear(short, opened):
-    short = changed(short, REEL, ("frames", 0, "teams", 0, "general"), "neural")
+    short = changed(short, FRAMES, ("frames", 0, "teams", 0, "general"), "neural")
     with pytest.raises(InputError, match="impossible teams"):
-        opened(changed(short, REEL, ("frames", 0, "teams", 0, "workings"), {"build_army": float("nan")}))
+        opened(changed(short, FRAMES, ("frames", 0, "teams", 0, "workings"), {"build_army": float("nan")}))
 
 
-def test_a_reel_cannot_come_twice(short, opened):
+def test_a_block_of_frames_cannot_come_twice(short, opened):
     with pytest.raises(InputError, match="out of order"):
-        opened([*short, short[REEL]])
+        opened([*short, short[FRAMES]])

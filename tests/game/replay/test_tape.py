@@ -20,8 +20,8 @@ def test_a_replay_of_format_1_opens_whole():
         assert (footage.end, footage.tape.is_cut, stage.scenario, stage.seed) == (200, False, "skirmish", 1)
         assert "pikeman" in stage.rules.units
         assert sum(team.army for team in last.teams) == sum(last.figures["kind"] < len(stage.rules.units)) > 50
-        assert any("first blood" in remark.text for remark in footage.chronicle.remarks())
-        assert footage.chronicle.decision_log.decisions(1, 200)[0].reason
+        assert any("first blood" in remark.text for remark in footage.story.remarks())
+        assert footage.story.decision_log.decisions(1, 200)[0].reason
 
 
 def test_a_file_gives_back_every_frame_as_it_was(rules, record, essence):
@@ -53,7 +53,7 @@ def test_only_a_few_reels_are_in_memory(rules):
     with Footage.live(Match(rules, "duel", armies=[{"infantry": 60}] * 2)) as footage:
         footage.extend(300)
         footage.around(10)
-        assert sum(len(reel.frames) for reel in footage.tape.reels) <= 200
+        assert sum(len(block.frames) for block in footage.tape.frame_blocks) <= 200
 
 
 def test_it_opens_without_its_mod_its_art_or_its_map(tmp_path, record):

@@ -23,8 +23,8 @@ def picture(resources, play, center, *figures):
     from crenel.engine.render.render_target import Offscreen
     from crenel.game.viewer.field.field_renderer import FieldRenderer
 
-    frame, chronicle = play.frame(0, *figures), MatchStory(play.stage)
-    still = SimpleNamespace(stage=play.stage, before=frame, after=frame, seconds=0, blend=1, chronicle=chronicle)
+    frame, story = play.frame(0, *figures), MatchStory(play.stage)
+    still = SimpleNamespace(stage=play.stage, before=frame, after=frame, seconds=0, blend=1, story=story)
     field = FieldRenderer(resources, still)
 
     def draw(target):

@@ -38,9 +38,9 @@ def in_battle(user):
 
 def test_a_remark_takes_the_camera_to_its_place_and_keys_hide_panels(app, user):
     view = watch(app, user, MatchSetup("skirmish", 7), at=0)
-    while not (placed := [remark for remark in view.playback.chronicle.remarks() if remark.at]):
+    while not (placed := [remark for remark in view.playback.story.remarks() if remark.at]):
         view.seek(view.playback.seconds + 1)
-    remark = view.playback.chronicle.remarks()[-1]
+    remark = view.playback.story.remarks()[-1]
     assert remark == placed[-1]
     opening = next(text for text in user.reads() if len(text) > 9 and remark.text.startswith(text))
     view.camera.look_at((0, 0), 3)

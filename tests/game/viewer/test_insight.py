@@ -61,7 +61,7 @@ def test_a_decision_log_answers_for_any_earlier_moment_at_any_speed(rules):
     def remembered(speed, until):
         with Match(rules, "skirmish", generals=["fuzzy", "fsm"]) as match:
             playback = Playback(Footage.live(match), timer=lambda: 0)
-            decision_log = playback.chronicle.decision_log
+            decision_log = playback.story.decision_log
             playback.speed = speed
             while playback.seconds < until:
                 playback.update(0.13)

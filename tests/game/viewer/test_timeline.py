@@ -119,7 +119,7 @@ def test_a_drag_keys_and_markers_move_through_the_match(watch, user):
     user.does("key", "--repeat", 4, "bracketright")
     assert (playback.seconds, playback.played) == (40, 40)
 
-    last = playback.chronicle.markers[-1]
+    last = playback.story.markers[-1]
     user.does("key", "j", "key", "j", "key", "k")
     assert playback.seconds == last.seconds
     user.points(track.x(last.seconds), track.lane.center[1])

@@ -84,14 +84,14 @@ def test_no_speed_changes_the_match_or_loses_an_event(rules, moves):
 
 
 def test_graphs_and_remarks_are_the_same_at_any_speed_and_when_the_machine_lags(rules):
-    def chronicle(speed, timer, seconds):
+    def story(speed, timer, seconds):
         with Match(rules, "skirmish", seed=3) as match:
             playback = Playback(Footage.live(match), timer)
             playback.choose_speed(speed)
             while playback.seconds < 60:
                 playback.update(seconds)
-            return playback.chronicle.history.until(60).tobytes(), playback.chronicle.remarks(until=60)
+            return playback.story.history.until(60).tobytes(), playback.story.remarks(until=60)
 
-    slow = chronicle(1, unhurried, 0.07)
-    assert slow == chronicle(64, unhurried, 0.033) == chronicle(64, count(step=0.0015).__next__, 0.016)
+    slow = story(1, unhurried, 0.07)
+    assert slow == story(64, unhurried, 0.033) == story(64, count(step=0.0015).__next__, 0.016)
     assert len(slow[1]) > 3
