@@ -92,12 +92,14 @@ def try_comparisons(base: RoundPool, mod: RoundPool, random: np.random.Generator
         return np.stack([base.draw(random, more), mod.draw(random, more)])
 
     found = [compare_until_settled(play, base.metrics, base.round_size, _MARGIN, None) for _ in range(runs)]
-    intervals = np.array([[change.interval for change in one.changes] for one in found])
+    truth = {metric.name: change for metric, change in zip(base.metrics, mod.truth - base.truth, strict=True)}
     return ComparisonRates(
         changed=fmean(one.verdict is Verdict.CHANGED for one in found),
         win_rate_changed=fmean(one.changes[0].verdict is Verdict.CHANGED for one in found),
         same=fmean(one.verdict is Verdict.SAME for one in found),
-        covered=float(_holds(intervals, mod.truth - base.truth).all(axis=1).mean()),
+        covered=fmean(
+            all(each.interval[0] <= truth[each.metric] <= each.interval[1] for each in one.changes) for one in found
+        ),
         mean_matches=fmean(one.matches for one in found),
     )
 

@@ -24,6 +24,11 @@ def test_other_luck_alone_seldom_counts_as_a_change(world):
     assert record.covered >= 0.93
 
 
+def test_a_lopsided_match_is_measured_too(world):
+    lopsided = made_up(world[0], np.random.default_rng(1), 0.85)
+    assert try_comparisons(lopsided, lopsided, np.random.default_rng(2), 20).covered >= 0.85
+
+
 def test_a_shift_of_ten_points_is_found_at_the_default_size(world):
     _, base, mod = world
     assert try_comparisons(base, mod, np.random.default_rng(3), 100).changed >= 0.8

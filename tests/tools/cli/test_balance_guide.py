@@ -20,7 +20,7 @@ SMALL = {
 def test_the_guide(crenel, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tuning, "_FINEST", 0.1)
-    monkeypatch.setattr(tuning, "_POLISH", 0)
+    monkeypatch.setattr(tuning, "_REFINING_TRIALS", 0)
     for language, block in re.findall(r"```(\w+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
         if language == "toml":
             Path(block.splitlines()[0].removeprefix("# ")).write_text(block, encoding="utf-8")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count, islice
 from random import Random
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ....engine.errors import InputError
 from ....game import MatchSpec, Result
@@ -67,7 +67,7 @@ def seatings(entrants: Sequence[str], seed: int) -> list[list[int]]:
 def seated(spec: MatchSpec, seating: Sequence[int]) -> MatchSpec:
     """The match with these of its entrants on the sides."""
     given = ((field, getattr(spec, field) or ()) for field in _OF_AN_ENTRANT)
-    moved = {field: [items[entrant] for entrant in seating] for field, items in given if len(items) > 1}
+    moved: dict[str, Any] = {field: [items[entrant] for entrant in seating] for field, items in given if len(items) > 1}
     return MatchSpec(**vars(spec) | moved)
 
 

@@ -135,8 +135,8 @@ class _Queue:
 def _tasks(job: Job[Any], rules: Rulebook, specs: Iterable[MatchSpec]) -> Iterator[Task]:
     pack = lru_cache(PACKED_RULES_KEPT)(partial(PackedRules.of, rules))
     for spec in specs:
-        rules = pack(spec.scenario, spec.map)
-        yield Task(job, rules, deepcopy(replace(spec, map=rules.map)))  # the caller may reuse its lists
+        packed = pack(spec.scenario, spec.map)
+        yield Task(job, packed, deepcopy(replace(spec, map=packed.map)))  # the caller may reuse its lists
 
 
 def _warm_up(task: Task) -> None:
