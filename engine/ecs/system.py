@@ -1,7 +1,7 @@
 """A system: an esper processor that is made of kernels."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, final
 
 import esper
 
@@ -14,6 +14,8 @@ class System(esper.Processor):
 
     kernels: Sequence[Kernel[..., Any]] = ()
     interval = 1
+    uses_esper = False
+    """Whether `run_python` looks at esper or changes it, and so needs it to be brought up to date."""
     called: ClassVar[Sequence[Kernel[..., Any]]] = ()
     """Kernels that it calls from Python. They are compiled with the others, and not in the middle of a match."""
 
@@ -33,8 +35,16 @@ class System(esper.Processor):
     def run_python(self, count: int) -> None:
         """Do what a kernel cannot, such as making entities. It is called when a kernel returns a count other than 0."""
 
+    @final
+    def call_python(self, count: int) -> None:
+        if self.uses_esper:
+            self.world.tell_esper()
+        self.run_python(count)
+        if self.uses_esper:
+            self.world.settle()
+
     def process(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         for step in self.kernels if self.world.tick % self.interval == 0 else ():
             if count := self.world.call(step):
-                self.run_python(count)
+                self.call_python(count)
                 self.world.tell_esper()

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
+from typing import TypeGuard
 
 import esper
 import numpy as np
@@ -61,13 +62,13 @@ class TickLoop:
         self.costs: Counter[str] | None = None
         """Give it a counter, and it adds up the seconds spent in each processor, by the name of its class."""
         self._world = world
-        self._compiled: list[tuple[esper.Processor, bool]] | None = None
+        self._processes: list[object] | None = None  # the bound `process` of each, when the steps were made
         self._callbacks: list[Callable[[int], None]] = []
         self._has_python_steps = False
 
     def rebuild(self) -> None:
         """Call this when the kernels or the interval of a system have changed."""
-        self._compiled = None
+        self._processes = None
 
     def play(self, ticks: float, goes_on: Callable[[], bool]) -> None:
         """Play whole ticks for as long as it `goes_on`, which only Python can change.
@@ -108,28 +109,28 @@ class TickLoop:
         self._world.follow_esper()
 
     def _follow_processors(self) -> None:
-        compiled = [(processor, _is_all_kernels(processor)) for processor in _processors()]
-        if compiled == self._compiled:
+        processes: list[object] = [processor.process for processor in _processors()]
+        if processes == self._processes:
             return
         steps, self._callbacks = [], []
-        for processor, is_compiled in compiled:
-            if is_compiled and isinstance(processor, System):
+        for processor in _processors():
+            if _is_all_kernels(processor):
                 steps += [
                     (one.code, one.address, processor.interval) for one in map(self._world.bind, processor.kernels)
                 ]
-                self._callbacks += [processor.run_python] * len(processor.kernels)
+                self._callbacks += [processor.call_python] * len(processor.kernels)
             else:
                 steps.append((_IN_PYTHON, 0, 1))
                 self._callbacks.append(partial(self._run_in_python, processor))
         self._world.provide(TickStep, np.array(steps, dtype_of(TickStep)))
         self._world.provide(TickPosition, blank(TickPosition, 1))
-        self._compiled, self._has_python_steps = compiled, not all(is_compiled for _, is_compiled in compiled)
+        self._processes, self._has_python_steps = processes, not all(map(_is_all_kernels, _processors()))
 
 
 def _processors() -> list[esper.Processor]:
     return esper._processors  # esper has no public way to list them
 
 
-def _is_all_kernels(processor: esper.Processor) -> bool:
+def _is_all_kernels(processor: esper.Processor) -> TypeGuard[System]:
     """Whether it is a system whose `process` has not been replaced, in its class or on the object."""
     return getattr(processor.process, "__func__", None) is System.process

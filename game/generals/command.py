@@ -86,7 +86,7 @@ class Command(System):
         world.provide(Mix, np.zeros((3, len(matchups(rules)))))
         size_sites(world)
         self._added_senses = list(rules.registry.senses.values())
-        self._has_plugins = bool(rules.plugins.names)
+        self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
         self._mine_pickers = {
             team for team in self._intervals if isinstance(general_of(world, team).brain, MinePickingBrain)
         }
@@ -102,13 +102,6 @@ class Command(System):
         self.world.provide(Queue, new_heap(capacity))
 
     def run_python(self, count: int) -> None:
-        if self._has_plugins:  # their senses and brains may look at esper, and change it
-            self.world.tell_esper()
-        self._let_generals_think()
-        if self._has_plugins:
-            self.world.settle()
-
-    def _let_generals_think(self) -> None:
         world, senses, activations = self.world, self._senses, self._activations
         if self._mine_pickers and any(world.tick % self._intervals[team] == 0 for team in self._mine_pickers):
             world.call(count_districts)

@@ -3,14 +3,3 @@
 from .by_path import AskedMap, map_layer
 from .resolving import resolve_maps
 from .rules import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule, ObjectRule, TerrainRule
-
-__all__ = [
-    "LONGEST_SIDE",
-    "MOST_FIELD_CELLS",
-    "AskedMap",
-    "MapRule",
-    "ObjectRule",
-    "TerrainRule",
-    "map_layer",
-    "resolve_maps",
-]

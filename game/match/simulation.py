@@ -15,6 +15,7 @@ from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import CadenceRule, GameRules
 from ..rules.rulebook import Rulebook
+from ..schedule import SCHEDULE
 from ..systems.components import Identity, Position, Shape, Team
 from ..systems.health import HealthRule
 from ..systems.plugin import OwningMatch
@@ -39,6 +40,8 @@ class Simulation:
         world.create([packed(Team), packed(Plans)], lineup.teams + 1)
         world[Team]["alive"][1:], world[Team]["gold"][1:] = True, rules.rules.starting_gold
         self._systems = [one(world) for one in rules.registry.priorities if issubclass(one, System)]
+        for system in self._systems:
+            system.uses_esper = type(system) not in SCHEDULE
         places = [*landscape.sites, *landscape.other_buildings]
         rows = [spawn(world, kinds.numbers[place.kind], place.team, [place.x], [place.y])[0] for place in places]
         make_sites(world, rows[: len(landscape.sites)])

@@ -5,5 +5,3 @@ from .branching import Change, UnbranchableError, branch
 from .footage import Footage
 from .recorder import Recorder
 from .tape import Tape
-
-__all__ = ["SUFFIX", "Change", "Footage", "Recorder", "Tape", "UnbranchableError", "branch", "is_replay"]

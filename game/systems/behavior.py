@@ -156,7 +156,9 @@ def _meanings(functions: Mapping[str, Callable[..., object]]) -> dict[str, str]:
 
 @once_per_rulebook
 def unit_machines(rules: GameRules) -> Machines:
-    return compile_machines(rules.behaviors, list(unit_senses(rules.registry)), list(unit_actions(rules.registry)))
+    """`move` comes last, so that the states' numbers, and with them a match's hash, do not depend on it."""
+    machines = dict(sorted(rules.behaviors.items(), key=lambda entry: entry[0] == "move"))
+    return compile_machines(machines, list(unit_senses(rules.registry)), list(unit_actions(rules.registry)))
 
 
 @kernel

@@ -2,5 +2,3 @@
 
 from .exporting import export
 from .request import Request
-
-__all__ = ["Request", "export"]

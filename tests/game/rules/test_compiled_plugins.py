@@ -152,3 +152,33 @@ def too_heavy(rules, kind):
 def test_a_bad_declaration_names_its_cause(tmp_path, code, cause):
     with pytest.raises(InputError, match=cause):
         load_rules(plugins=[plugin_file(tmp_path, f"from crenel.game import *\nplugin = Plugin()\n{code}")])
+
+
+def test_what_a_systems_python_step_deletes_is_gone_however_the_match_is_stepped(tmp_path):
+    code = """
+import esper
+from crenel.engine.ecs import Picked, Rows, System, kernel
+from crenel.game import Health, Identity, Plugin
+plugin = Plugin()
+@kernel
+def find_wounded(health: Rows[Health], wounded: Picked) -> int:
+    count = 0
+    for i in range(len(health)):
+        if health[i].present and health[i].current < 30:
+            wounded[count] = i
+            count += 1
+    return count
+@plugin.processor(before="Walk")
+class Desert(System):
+    kernels = (find_wounded,)
+    def run_python(self, count):
+        for row in self.world.picked(count):
+            esper.delete_entity(self.world.tables[Identity].entities[row])
+"""
+    rules = load_rules(plugins=[plugin_file(tmp_path, code)])
+    with Match(rules, "duel") as whole, Match(rules, "duel") as stepped:
+        result = whole.run()
+        while not stepped.outcome:
+            stepped.step()
+        assert stepped.run().state_hash == result.state_hash
+    assert sum(team.losses + team.units for team in result.teams) < 20
