@@ -19,7 +19,7 @@ from ..engine.ai.training import Training
 from ..engine.errors import InputError, unknown
 from ..engine.io.files import write_text
 from ..engine.io.spreadsheets import plain_name
-from ..engine.rules import Problem, RulesError, merge, read_layer, validate
+from ..engine.rules import RulesError, merge, read_layer, validate
 from ..engine.rules.families import DEFAULT
 from ..engine.rules.layers import FORMAT
 from ..engine.words import name_list
@@ -173,6 +173,6 @@ def load_network(path: Path) -> NetworkRule:
     if len(found) != 1:
         raise InputError(f"{path}: holds {len(found)} networks, not one; give a file that `crenel train -o` wrote")
     network = validate(merge(found), NetworkRule)
-    if problems := [Problem(*found[0].source(key), key, message) for key, message in network.faults()]:
+    if problems := [found[0].problem(*fault) for fault in network.faults()]:
         raise RulesError(problems)
     return network

@@ -14,7 +14,7 @@ from pydantic import Field
 from ..errors import InputError
 from ..io.files import write_text
 from ..io.spreadsheets import MOST_COLUMNS, is_numeric, plain_name, read_sheet
-from ..rules import Problem, Rule, RulesError, merge, read_layer, validate
+from ..rules import Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
 from ..rules.syntax import find_comments
 from ..words import counted
@@ -127,7 +127,7 @@ def _read_trn(path: Path) -> TrainingSet:
     layer = read_layer(path)
     file = validate(merge([layer]), _TrainingFile)
     problems = [
-        Problem(*layer.source(key), key, f"needs {len(names)} numbers, one for each name in `{side}`, not {len(row)}")
+        layer.problem(key, f"needs {len(names)} numbers, one for each name in `{side}`, not {len(row)}")
         for number, example in enumerate(file.examples)
         for side, names, row in (("inputs", file.inputs, example.inputs), ("outputs", file.outputs, example.outputs))
         if len(row) != len(names) and (key := ("examples", number, side))

@@ -13,7 +13,7 @@ MOST_STEPS = 20_000  # of the solver, for one machine; warnings that would take 
 _JUST_ENTERED: Constraints = {("state_time",): ValueRange((0.0, 0), (0.0, 0))}
 
 
-def review(machine: MachineRule, senses: Collection[str]) -> Warnings:
+def machine_warnings(machine: MachineRule, senses: Collection[str]) -> Warnings:
     """The warnings for a machine that has no `machine_faults`."""
     checker = _MachineChecker(machine, senses)
     with suppress(OutOfStepsError):

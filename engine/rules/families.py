@@ -1,6 +1,6 @@
 """Tables of named entries that may extend one another, and be patched all at once through `"*"`."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,8 +59,8 @@ class Family:
         if every:
             self._add_to_all(every, origin.at(EVERY))
 
-    def resolve(self) -> tuple[TableNode, TableNode]:
-        """Return the concrete entries, and the abstract ones that none of those extends."""
+    def resolve(self) -> tuple[TableNode, TableNode, TableNode]:
+        """Return the concrete entries, the abstract ones that none of those extends, and all the abstract ones."""
         if DEFAULT in self._entries:
             for name, entry in self._entries.items():
                 if name != DEFAULT and not entry.extends:
@@ -73,16 +73,11 @@ class Family:
         nodes = {name: node for name, stub in self._stubs.items() if (node := self._resolved.get(name, stub))}
         abstract = {name for name, entry in self._entries.items() if entry.abstract}
         used = {ancestor for name, lineage in self.lineages.items() if name not in abstract for ancestor in lineage}
-        unused = abstract - used
-        return (
-            TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if name not in abstract}),
-            TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if name in unused}),
-        )
 
-    def parents(self) -> TableNode:
-        """Return the abstract entries, once they are resolved."""
-        nodes = {name: self._resolved[name] for name, entry in self._entries.items() if entry.abstract}
-        return TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if node})
+        def table(names: Container[str]) -> TableNode:
+            return TableNode(tuple(self.origins), {name: node for name, node in nodes.items() if name in names})
+
+        return table(nodes.keys() - abstract), table(abstract - used), table(abstract)
 
     def _is_table(self, value: Any, origin: Origin) -> bool:
         if not isinstance(value, dict):

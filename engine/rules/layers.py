@@ -8,8 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from ..errors import InputError
-from ..io.files import UnreadableError, read_text
+from ..io.files import UnreadableError, read_text, write_text
 from ..words import shown
 from .problems import Problem, RulesError, Source
 from .schema import Key
@@ -73,6 +75,9 @@ class Layer:
         """Return the file and line of `key`."""
         return self.document(key).source(self.prefix + key)
 
+    def problem(self, key: Key, message: str) -> Problem:
+        return Problem(*self.source(key), key, message)
+
 
 def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
     """Read one file, or every `*.toml` under a folder except in hidden subfolders and those named in `skip`."""
@@ -121,9 +126,16 @@ def setting_layer(setting: str) -> Layer:
     return values_layer("--set", nested(key, values))
 
 
-def values_layer(name: str, values: dict[str, Any]) -> Layer:
-    """A layer that comes from no file. Messages give `name` as its place."""
-    return Layer(values, (Document(name, "", values, Path.cwd(), Path.cwd()),))
+def values_layer(name: str, values: dict[str, Any], folder: Path | None = None) -> Layer:
+    """A layer that comes from no file. Messages give `name` as its place. Its paths start in `folder`, or else here."""
+    folder = folder or Path.cwd()
+    return Layer(values, (Document(name, "", values, folder, folder),))
+
+
+def write_mod(path: Path, values: dict[str, Any], remark: str) -> None:
+    """Write `values` as one file with its format version, under a comment."""
+    comment = "".join(filter(str.isprintable, remark))
+    write_text(path, f"# {comment}\n{tomli_w.dumps({'format': FORMAT, **values})}")
 
 
 def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:

@@ -36,8 +36,7 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
     templates, parents = TableNode(root.origins, {}), TableNode(root.origins, {})
     for name, family in by_name.items():
         if family.origins:
-            root.children[name], templates.children[name] = family.resolve()
-            parents.children[name] = family.parents()
+            root.children[name], templates.children[name], parents.children[name] = family.resolve()
     patcher.report_unreached()
     lineages = {name: family.lineages for name, family in by_name.items()}
     return RuleTree(root, templates, parents, lineages, tuple(patcher.problems), frozenset(patcher.unsettled))

@@ -29,12 +29,8 @@ class RuleTree:
         """The rules as plain tables, with everything inherited, removed and computed."""
         return self.root.result()
 
-    def sources(self, key: Key) -> list[Source]:
-        """List each file and line that set or changed `key`, oldest first; none if there is no such key."""
-        return [origin.source() for origin in self.origins(key)]
-
     def origins(self, key: Key) -> list[Origin]:
-        """List the edits behind `sources`."""
+        """List each edit that set or changed `key`, oldest first; none if there is no such key."""
         node, rest = self._find(key)
         if isinstance(node, ValueNode) and rest and lookup(node.start, rest) is not None:
             return [node.origins[-1].at(*rest)]
@@ -63,7 +59,7 @@ class RuleTree:
         """Tell whether `key` was last edited by any layer but the first."""
         return self.rank(key) >= len(Phase)
 
-    def elders(self, *entry: str | int) -> list[str]:
+    def older_siblings(self, *entry: str | int) -> list[str]:
         """List the tables beside an entry, at any depth, that earlier layers had made by the time it was declared."""
         table, rest = _descend(self.root, entry[:-1])
         entries = table.children if isinstance(table, TableNode) and not rest else {}
@@ -89,12 +85,9 @@ class RuleTree:
 
     def removed_from_parent(self, key: Key) -> Source | None:
         """Say where the table at `key` was removed from an ancestor of its entry."""
-        for name in self.lineage(*map(str, key[:2]))[1:] if key[2:] else ():
-            for entries in (self.root, self.parents):
-                node, _ = _descend(entries, (key[0], name, *key[2:]))
-                if isinstance(node, RemovedNode):
-                    return node.origins[-1].source()
-        return None
+        ancestors = self.lineage(*map(str, key[:2]))[1:] if key[2:] else ()
+        nodes = (_descend(top, (key[0], name, *key[2:]))[0] for name in ancestors for top in (self.root, self.parents))
+        return next((node.origins[-1].source() for node in nodes if isinstance(node, RemovedNode)), None)
 
     def removals(self, family: str) -> dict[str, Source]:
         """Say where each removed entry of a family was removed."""

@@ -1,11 +1,14 @@
 """Checking a tree against its schema, and saying what is wrong in plain words."""
 
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from functools import cache
+from pathlib import Path
 
 from ..errors import guess, unknown
 from ..words import shown
 from .families import DEFAULT
+from .layers import read_layer, setting_layer
+from .merging import merge
 from .problems import Problem, RulesError, dotted
 from .schema import Faults, Key
 from .schema_errors import MISSING, UNKNOWN, Model, SchemaError, try_validate
@@ -36,6 +39,14 @@ _MESSAGES = {
     "too_short": "needs at least {min_length} items, not {count:,}",
     "value_error": "{error}",
 }
+
+
+def read_rules(model: type[Model], *paths: Path | str, settings: Iterable[str] = ()) -> Model:
+    """Lay each file or folder over those before it, then each `KEY=VALUE`, and check the outcome against `model`.
+
+    One `RulesError` lists every mistake, with its file and line.
+    """
+    return validate(merge([*map(read_layer, paths), *map(setting_layer, settings)]), model)
 
 
 def validate(tree: RuleTree, model: type[Model]) -> Model:
@@ -107,7 +118,7 @@ def _names_meant(tree: RuleTree, entry: Key) -> set[str]:
     family, name = str(entry[0]), str(entry[-1])
     if tree.removed_earlier(entry) or (len(entry) == 2 and set(tree.lineage(family, name)) - {name, DEFAULT}):
         return set()
-    older = tree.elders(*entry)
+    older = tree.older_siblings(*entry)
     return {other for old in older for other in ([old] if entry[2:] else tree.lineage(family, old))} - {name}
 
 

@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from ...engine.errors import InputError
-from ...engine.rules import Layer, read_layer
-from ...engine.rules.layers import Document
+from ...engine.rules import Layer, read_layer, values_layer
 
 AskedMap = str | os.PathLike[str]
 """The name of a map, or the path of a file that holds one."""
@@ -29,8 +28,7 @@ def map_layer(asked: AskedMap) -> tuple[Layer, str] | None:
         return layer, names[0]
     if path.suffix.lower() in (*TILED_SUFFIXES, MOVINGAI_SUFFIX):
         real = Path(os.path.realpath(path))
-        values = {"maps": {real.name: {"file": real.name}}}
-        return Layer(values, (Document(str(path), "", values, real.parent, real.parent),)), real.name
+        return values_layer(str(path), {"maps": {real.name: {"file": real.name}}}, real.parent), real.name
     if path.name != os.fspath(asked):
         raise InputError(f"{path}: a map must be a TOML (.toml), {KINDS_OF_FILE} file")
     return None

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from ...data import FOLDER
 from ...engine.rules import Key, Layer
-from ...engine.rules.layers import Document, lookup
+from ...engine.rules.layers import Document, lookup, values_layer
 from ...engine.rules.syntax import check_contents
 from ..maps import MapRule
 from ..rules.mods import SHIPPED
@@ -59,7 +59,7 @@ class StoredRules:
         """
         for layer in self.layers:
             check_contents(layer)
-        base, *others = (Layer(values, (Document(source, "", values, art, art),)) for values in self.layers)
+        base, *others = (values_layer(source, values, art) for values in self.layers)
         current = _current_base()
         # Settings that are newer than the replay have the values that they were released with.
         newer: _Tables = {}

@@ -95,21 +95,18 @@ class LoadOrder:
             return ModRule()
 
     def _require(self, name: str, layer: Layer, key: Key, chain: list[Path]) -> None:
-        def problem(message: str) -> Problem:
-            return Problem(*layer.source(key), key, message)
-
         known = self._reachable_from(chain[-1])
         real_chain = [path.resolve() for path in chain]
         if name not in known:
             advice = "name it with --mod, or put it beside this mod"
-            self._give_up(problem(f"{unknown('mod', name, known)}. To use another, {advice}"))
+            self._give_up(layer.problem(key, f"{unknown('mod', name, known)}. To use another, {advice}"))
         elif (real := known[name].resolve()) in real_chain:
             circle = " -> ".join([*map(_name_of, chain[real_chain.index(real) :]), name])
-            self.problems.append(problem(f"mods require one another in a circle: {circle}"))
+            self.problems.append(layer.problem(key, f"mods require one another in a circle: {circle}"))
         else:
             if real in self._named and real not in self._seen:
                 message = f"{name!r} is named after this mod, but applies before it; name it first"
-                self.warnings.append(replace(problem(message), warning=True))
+                self.warnings.append(replace(layer.problem(key, message), warning=True))
             self._load(known[name], chain)
 
     def _reachable_from(self, path: Path) -> dict[str, Path]:

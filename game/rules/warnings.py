@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...engine.ai.machine_rules import MachineRule
-from ...engine.ai.machine_warnings import review
+from ...engine.ai.machine_warnings import machine_warnings
 from ...engine.ai.senses import describe_senses
 from ...engine.errors import guess, unknown
 from ...engine.rules import Key, Problem, RuleTree, Warnings, dotted
@@ -32,7 +32,7 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
     found = [*_kind_warnings(rules), *_scenario_warnings(rules), *_viewer_warnings(rules)]
     for (family, name), machine, senses in _machines(rules):
         if tree.values[family][name] != known[family].get(name):
-            found += _under((family, name), review(machine, senses))
+            found += _under((family, name), machine_warnings(machine, senses))
     same_ground = _ground(tree.values) == _ground(known)
     for name in rules.maps:
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
@@ -113,8 +113,8 @@ def _idle_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used |= {(family, ancestor) for family, name in used for ancestor in tree.lineage(family, name)}
     for family, advice in _HOW_TO_USE.items():
         for name in getattr(rules, family):
-            if (family, name) not in used and (elders := tree.elders(family, name)):
-                yield tree.problem((family, name), f"is new, and {advice}{guess(name, elders)}")
+            if (family, name) not in used and (older := tree.older_siblings(family, name)):
+                yield tree.problem((family, name), f"is new, and {advice}{guess(name, older)}")
 
 
 def _idle_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:

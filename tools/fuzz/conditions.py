@@ -5,7 +5,7 @@ import numpy as np
 from ...engine.ai.fuzzy import FuzzyMachineRule, InferenceRule, SetRule, compile_fuzzy, infer
 from ...engine.ai.machine import compile_machines
 from ...engine.ai.machine_rules import MachineRule
-from ...engine.ai.machine_warnings import review
+from ...engine.ai.machine_warnings import machine_warnings
 from ...engine.errors import InputError
 from ...engine.rules.conditions import names_in
 from .target import Target
@@ -42,7 +42,7 @@ def _as_transition(text: str) -> list[str]:
     if not faults:
         assert {*names_in(text)} <= {*_SENSES, "limit"}
         compile_machines({"watch": machine}, _SENSES, ["wait"])
-        list(review(machine, _SENSES))
+        list(machine_warnings(machine, _SENSES))
     return faults
 
 

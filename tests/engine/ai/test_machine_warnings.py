@@ -1,7 +1,7 @@
 import pytest
 
 from crenel.engine.ai.machine_rules import MachineRule
-from crenel.engine.ai.machine_warnings import review
+from crenel.engine.ai.machine_warnings import machine_warnings
 
 SENSES = ["heat", "limit", "open", "state_time", *(f"s{number}" for number in range(40))]
 
@@ -13,7 +13,7 @@ def warnings_of(*rows, states="ab"):
         for number, (source, to, when) in enumerate(rows)
     }
     machine = MachineRule(start="a", states={state: {"do": "wait"} for state in states}, transitions=table)
-    return [message for _, message in review(machine, SENSES)]
+    return [message for _, message in machine_warnings(machine, SENSES)]
 
 
 @pytest.mark.parametrize(

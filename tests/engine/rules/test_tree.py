@@ -22,16 +22,20 @@ speed = 5
 """
 
 
+def sources(tree, key):
+    return [origin.source() for origin in tree.origins(key)]
+
+
 def test_sources_run_through_inheritance_and_arithmetic(stack):
     tree = stack(BASE, "cars.van.speed.add = 1", "cars.'*'.speed.add = 1", "\ncars.car.speed.add = 1")
-    assert tree.sources(("cars", "van", "speed")) == [("1.toml", 2), ("2.toml", 1), ("3.toml", 1), ("4.toml", 2)]
-    assert tree.sources(("cars", "bus", "speed")) == [("1.toml", 2), ("1.toml", 13), ("3.toml", 1)]
+    assert sources(tree, ("cars", "van", "speed")) == [("1.toml", 2), ("2.toml", 1), ("3.toml", 1), ("4.toml", 2)]
+    assert sources(tree, ("cars", "bus", "speed")) == [("1.toml", 2), ("1.toml", 13), ("3.toml", 1)]
 
 
 def test_sources_reach_into_lists_and_are_empty_for_what_is_not_there(stack):
     tree = stack(BASE)
-    assert tree.sources(("cars", "van", "stops", 1, "at")) == [("1.toml", 5)]
-    assert tree.sources(("cars", "van", "stops", 2)) == tree.sources(("cars", "taxi")) == []
+    assert sources(tree, ("cars", "van", "stops", 1, "at")) == [("1.toml", 5)]
+    assert sources(tree, ("cars", "van", "stops", 2)) == sources(tree, ("cars", "taxi")) == []
 
 
 @pytest.mark.parametrize(
