@@ -143,7 +143,7 @@ class Table:
             for column, size, zeros in self._blanks:
                 column[row * size : row * size + size] = zeros
 
-    def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
+    def set_component(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
         _write(self._bytes[component], rows, content or component._zeros)
         for row in rows:
             if content:

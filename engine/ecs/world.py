@@ -155,10 +155,10 @@ class World:
         self.tables[component].delete(rows)
         self.tell_esper()
 
-    def refit(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
+    def set_component(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
         """Give the entities in some rows a component, as `packed` made it, or with None take it away."""
         self.follow_esper()
-        self.tables[component].refit(component, rows, content)
+        self.tables[component].set_component(component, rows, content)
         self.mark_unchanged()
 
     def view(self, component: type[_C], row: int) -> _C:

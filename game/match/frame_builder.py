@@ -57,7 +57,7 @@ def copy_figures(columns: FrameColumns, figures: Rows[Figure]) -> int:
         if not columns.bodies.identity[i].present:
             continue
         figure, count = figures[count], count + 1
-        who, here, mind, route = (
+        who, here, behavior, route = (
             columns.bodies.identity[i],
             columns.bodies.position[i],
             columns.behaviors[i],
@@ -67,8 +67,8 @@ def copy_figures(columns: FrameColumns, figures: Rows[Figure]) -> int:
         figure.x, figure.y = _rounded(here.x, _PIXELS), _rounded(here.y, _PIXELS)
         share = health_share(columns.health, columns.health_rules, i) if columns.health[i].present else 1.0
         figure.health = min(max(share, 0.0), 1.0)  # a plug-in may have set it to anything
-        has_order = mind.order != Order.NONE
-        figure.state, figure.transition = (mind.state, mind.transition) if has_order else (-1, -1)
+        has_order = behavior.order != Order.NONE
+        figure.state, figure.transition = (behavior.state, behavior.transition) if has_order else (-1, -1)
         figure.squad = columns.members[i].squad if columns.members[i].squad != NO_SQUAD else -1
         is_bound = route.mode == Mode.FOLLOW or route.mode == Mode.TRIP
         goal_x, goal_y = (route.x, route.y) if is_bound else (here.x, here.y)

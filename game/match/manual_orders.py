@@ -30,7 +30,7 @@ def detach(world: World, rows: list[int], name: str, target: Target, until: int 
     if len(teams) != 1 or not world[Identity]["is_unit"][rows].all():
         raise InputError("a squad needs one or more units, all of one team")
     team = teams.pop()
-    home_field = world[Squad]["home_field"][world[Plans]["vanguard"][team]]
+    home_field = world[Squad]["home_field"][world[Plans]["advance"][team]]
     goal = _goal(world, order, team, target, len(rows))
     (squad,) = form_squads(world, team=team, order=order, home_field=home_field, independent_until=until, **goal)
     members = world[Member]
@@ -56,8 +56,8 @@ def _goal(world: World, order: Order, team: int, target: Target, size: int) -> d
             raise InputError("a squad cannot attack its own team")
         goal = {"target_row": target, "target_id": identity["id"][target]}
     if order != Order.ATTACK_ENEMY:
-        posts = world[Site]["first_post"][world[Site]["id"] == identity["id"][target]]
-        if not len(posts):
+        first_squads = world[Site]["first_squad"][world[Site]["id"] == identity["id"][target]]
+        if not len(first_squads):
             raise InputError(f"the target of {name!r} must be a mine or a castle")
-        goal |= {key: world[Squad][key][posts[0]] for key in ("field", "x", "y", "clearance", "radius")}
+        goal |= {key: world[Squad][key][first_squads[0]] for key in ("field", "x", "y", "clearance", "radius")}
     return goal

@@ -15,7 +15,7 @@ import esper
 
 from ...engine.ecs import Snapshot, collector_paused, exclusive, restore_snapshot, take_snapshot
 from ...engine.errors import InputError, check_lists, unknown
-from ..maps import AskedMap
+from ..maps.by_path import AskedMap
 from ..maps.landscape import Landscape
 from ..model.frame import Frame, Outcome
 from ..model.lineup import Lineup
@@ -27,7 +27,7 @@ from ..systems.victory import count_teams
 from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
 from .deployment import deploy
 from .frame_builder import build_frame
-from .reloading import RestartNeededError, obstacles, take_on
+from .reloading import RestartNeededError, apply_rules, restart_reasons
 from .simulation import Simulation, new_world
 from .stage import Stage
 from .summary import sum_up
@@ -183,7 +183,7 @@ class Match:
     @collector_paused()
     def restore(self, snapshot: MatchSnapshot) -> None:
         """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
-        if snapshot.start != self._start or any(obstacles(self.world, snapshot.rules, snapshot.landscape)):
+        if snapshot.start != self._start or any(restart_reasons(self.world, snapshot.rules, snapshot.landscape)):
             raise InputError("that snapshot is of another match")
         self._simulation.set_rules(snapshot.rules, snapshot.landscape, snapshot.lineup)
         restore_snapshot(self.world, snapshot.state)
@@ -242,14 +242,14 @@ class Match:
                 raise InputError(unknown("general", name, ours.generals))
         world.enter()
         world.settle()
-        reasons = list(obstacles(world, ours, landscape))
+        reasons = list(restart_reasons(world, ours, landscape))
         if (lineup.generals, lineup.difficulty) != (self._lineup.generals, self._lineup.difficulty):
             reasons.append("the scenario has other generals or handicaps")
         if ours.plugins != self.rules.plugins:
             reasons.append("the plug-ins have changed")
         if reasons:
             raise RestartNeededError("; ".join(reasons))
-        take_on(self._simulation, ours, landscape, replace(self._lineup, generals=leaders))
+        apply_rules(self._simulation, ours, landscape, replace(self._lineup, generals=leaders))
         self._log(ReloadCommand(self.tick, rules, leaders))
         vars(self).pop("stage", None)
         return (lineup, ours.rules.starting_gold) != (self._lineup, self._starting_gold)

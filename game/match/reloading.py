@@ -30,7 +30,7 @@ class RestartNeededError(InputError):
     """The new rules are sound, but a running match cannot take them on."""
 
 
-def obstacles(world: World, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
+def restart_reasons(world: World, rules: Rulebook, landscape: Landscape) -> Iterator[str]:
     """What has changed among the things that stay the same for a whole match."""
     old, old_rules = world.get(Landscape), world.get(GameRules)
     if rules.rules.tick_rate != world.tick_rate:
@@ -46,32 +46,32 @@ def obstacles(world: World, rules: Rulebook, landscape: Landscape) -> Iterator[s
         yield "a castle has become a mine, or a mine a castle"
 
 
-def take_on(simulation: Simulation, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
-    """Switch to rules that have no `obstacles`."""
+def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
+    """Switch to rules that have no `restart_reasons`."""
     world, old = simulation.world, simulation.rules
-    _dismiss(world, [number for number, name in enumerate(old.units) if name not in rules.units])
+    _remove_units(world, [number for number, name in enumerate(old.units) if name not in rules.units])
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
     _renumber_kinds(world, _renumbering(list(old.kinds), list(rules.kinds)), len(rules.kinds))
     simulation.set_rules(rules, landscape, lineup)
     # Each keeps its share of health.
     health["current"] *= world[HealthRule]["health"][health["rule"]] / np.where(health["present"], was, 1)
-    _refit(world, old)
+    _update_traits(world, old)
     simulation.start_systems()
 
-    minds, squads = world[Behavior], world[Squad]
-    firsts = world[FirstStates][minds["rule"], minds["order"]]
-    minds["order"][~_carry_states(minds["state"], firsts, old.unit_machines, rules.unit_machines)] = Order.NONE
+    behaviors, squads = world[Behavior], world[Squad]
+    firsts = world[FirstStates][behaviors["rule"], behaviors["order"]]
+    behaviors["order"][~_carry_states(behaviors["state"], firsts, old.unit_machines, rules.unit_machines)] = Order.NONE
     transitions = np.r_[_renumbering(old.unit_machines.transitions, rules.unit_machines.transitions), NO_TRANSITION]
-    has_order = minds["order"] != Order.NONE
-    minds["transition"][has_order] = transitions[minds["transition"][has_order]]
+    has_order = behaviors["order"] != Order.NONE
+    behaviors["transition"][has_order] = transitions[behaviors["transition"][has_order]]
     firsts = world[FirstSquadStates][squads["team"], squads["machine_order"]]
     squads["machine_order"][~_carry_states(squads["state"], firsts, old.squad_machines, rules.squad_machines)] = (
         Order.NONE
     )
 
 
-def _dismiss(world: World, kinds: list[int]) -> None:
+def _remove_units(world: World, kinds: list[int]) -> None:
     """Units that are no longer in the rules leave the field, with their shots."""
     for component in (Identity, Flight):
         column = world[component]
@@ -101,7 +101,7 @@ def _renumber_kinds(world: World, numbers: Array, count: int) -> None:
         column["rule"] = (numbers[kind] * SIDES + side) * column["present"]
 
 
-def _refit(world: World, old: Rulebook) -> None:
+def _update_traits(world: World, old: Rulebook) -> None:
     """Give living entities the traits that their kind has gained, and take away those that it has lost."""
     identity = world[Identity]
     for rule in np.unique(identity["rule"][identity["present"]]).tolist():
@@ -110,7 +110,7 @@ def _refit(world: World, old: Rulebook) -> None:
         rows = np.flatnonzero(identity["present"] & (identity["rule"] == rule)).tolist()
         for trait in world.get(Kinds).traits:
             if bool(getattr(old.kinds[name], trait.key, None)) != (trait in parts):
-                world.refit(trait, rows, parts.get(trait))
+                world.set_component(trait, rows, parts.get(trait))
         attach_tables(world, kind, rows)
 
 

@@ -167,38 +167,42 @@ def behave(
 ) -> None:
     """For each unit, work out its senses, fire at most one transition, and act on the state that it is then in."""
     for i in range(len(behaviors)):
-        mind, member = behaviors[i], unit.members[i]
-        if not mind.present:
+        behavior, member = behaviors[i], unit.members[i]
+        if not behavior.present:
             continue
         squad = squads[member.squad]
         if squad.order == Order.NONE:
-            mind.order, unit.routes[i].mode, unit.weapons[i].commanded = Order.NONE.value, Mode.STAND.value, False
+            behavior.order, unit.routes[i].mode, unit.weapons[i].commanded = Order.NONE.value, Mode.STAND.value, False
             continue
-        if mind.squad != member.squad or mind.order != squad.order:
-            mind.squad, mind.order, mind.since = member.squad, squad.order, clock.tick
-            mind.state, mind.transition = machine.first_states[mind.rule, squad.order], NO_TRANSITION
+        if behavior.squad != member.squad or behavior.order != squad.order:
+            behavior.squad, behavior.order, behavior.since = member.squad, squad.order, clock.tick
+            behavior.state, behavior.transition = machine.first_states[behavior.rule, squad.order], NO_TRANSITION
             lot = abs(random_signed(clock.seed, clock.tick, unit.bodies.identity[i].id, Chance.GUARD_SPOT.value))
-            mind.spot = squad.clearance + (squad.radius - squad.clearance) * machine.guard.spread * lot
-        _sense(unit, i, squad, mind, machine.senses)
-        machine.senses.state_time = seconds_since(clock, mind.since)
+            behavior.spot = squad.clearance + (squad.radius - squad.clearance) * machine.guard.spread * lot
+        _sense(unit, i, squad, behavior, machine.senses)
+        machine.senses.state_time = seconds_since(clock, behavior.since)
         for number in range(len(machine.added_senses_read)):
             added = machine.added_senses_read[number]
             machine.values[_OWN_SENSES + added] = machine.added_senses[added, i]
-        transition = fire(machine.program, mind.state, machine.values)
+        transition = fire(machine.program, behavior.state, machine.values)
         if transition != NO_TRANSITION:
-            mind.state, mind.since, mind.transition = machine.program.destinations[transition], clock.tick, transition
-        action = machine.program.states[mind.state].action
+            behavior.state, behavior.since, behavior.transition = (
+                machine.program.destinations[transition],
+                clock.tick,
+                transition,
+            )
+        action = machine.program.states[behavior.state].action
         _act(unit, i, squad, action, machine.senses)
         if action >= _OWN_ACTIONS:
             machine.added_actions[action - _OWN_ACTIONS, i] = True
 
 
 @helper
-def _sense(unit: UnitColumns, i: int, squad: Squad, mind: Behavior, senses: UnitSenses) -> None:
+def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: UnitSenses) -> None:
     bodies, sight, member = unit.bodies, unit.sights[i], unit.members[i]
     here = bodies.position[i]
-    senses.sight = unit.sight_rules[mind.rule].sight or 0.0
-    senses.range = unit.weapon_rules[mind.rule].range
+    senses.sight = unit.sight_rules[behavior.rule].sight or 0.0
+    senses.range = unit.weapon_rules[behavior.rule].range
     senses.retreating = squad.retreating
     senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
 
@@ -214,7 +218,7 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, mind: Behavior, senses: Unit
     straight = length(squad.x - here.x, squad.y - here.y) if squad.field >= NO_FIELD else 0.0
     walking = distance_down(unit.fields, squad.field, here.x, here.y) if squad.field != NO_FIELD else 0.0
     senses.goal_distance = member.distance = min(max(straight, walking), FAR)
-    senses.at_goal = member.distance < mind.spot
+    senses.at_goal = member.distance < behavior.spot
     member.arrived |= member.distance < squad.radius
     member.fought |= unit.weapons[i].attacking
 

@@ -42,7 +42,7 @@ class RuleTable(NamedTuple):
     key: str | None
 
 
-class Placement(NamedTuple):
+class SchedulePlace(NamedTuple):
     before: str | None
     source: str  # the file and line that asked for it
 
@@ -56,8 +56,8 @@ class Plugin:
         self.setting_tables: list[RuleTable] = []
         self.traits: list[type[Trait]] = []
         self.components: dict[str, type[Rule]] = {}
-        self.processors: dict[type[esper.Processor], Placement] = {}
-        self.placements: list[Placement] = []
+        self.processors: dict[type[esper.Processor], SchedulePlace] = {}
+        self.places_asked: list[SchedulePlace] = []
         self.checks: list[KindCheck] = []
         self.unit_senses: list[Callable[..., float]] = []
         self.unit_actions: list[Callable[..., None]] = []
@@ -135,11 +135,11 @@ class Plugin:
         A `System` is made with the world, and runs compiled. Any other is made with the match.
         """
         caller = traceback.extract_stack(limit=2)[0]
-        self.placements.append(placement := Placement(before, f"{caller.filename}:{caller.lineno}"))
+        self.places_asked.append(place_asked := SchedulePlace(before, f"{caller.filename}:{caller.lineno}"))
 
         def register(processor: _P) -> _P:
             _require(processor, esper.Processor)
-            self.processors[processor] = placement
+            self.processors[processor] = place_asked
             setattr(processor, "plugin", self)  # noqa: B010 - the schedule names systems, and so finds their mechanics
             return processor
 

@@ -77,13 +77,13 @@ def launch(
     rules: Rows[ProjectileRule],
     weapons: Rows[Weapon],
     motion: Rows[Motion],
-    blows: CombatColumns,
+    combat: CombatColumns,
     volley: Volley,
     launches: Launches,
     shooters: Rows[Shooter],
 ) -> int:
     """Put this tick's shots in the air, and return how many there was no room for."""
-    bodies, clock, slot = blows.bodies, blows.clock, 0
+    bodies, clock, slot = combat.bodies, combat.clock, 0
     for i in range(len(weapons)):
         weapon = weapons[i]
         if volley[0] == 0:
@@ -113,41 +113,41 @@ def launch(
 
 @kernel
 def fly(
-    flights: Rows[Flight], rules: Rows[ProjectileRule], shooters: Rows[Shooter], blows: CombatColumns, grid: Grid
+    flights: Rows[Flight], rules: Rows[ProjectileRule], shooters: Rows[Shooter], combat: CombatColumns, grid: Grid
 ) -> int:
     """Move each projectile, and land the blow of each that meets an enemy or ends its flight."""
-    for i in range(first_row(blows.events), len(flights)):
+    for i in range(first_row(combat.events), len(flights)):
         flight = flights[i]
         if not flight.present:
             continue
-        if must_wait_for_room(blows, flight.rule, i):
+        if must_wait_for_room(combat, flight.rule, i):
             return NO_ROOM
-        full = min(rules[flight.rule].speed * blows.clock.dt, flight.span - flight.flown)
+        full = min(rules[flight.rule].speed * combat.clock.dt, flight.span - flight.flown)
         reach = full * clear_share(
             grid, grid.seeing_room, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full
         )
-        victim, reach = _first_hit(flight, reach, blows)
+        victim, reach = _first_hit(flight, reach, combat)
         flight.x, flight.y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
         landed = reach < full or full == flight.span - flight.flown
         flight.flown += reach
         if landed or victim != NO_VICTIM:
             striker = Striker(flight.rule, flight.team, shooters[i].row, shooters[i].id)
-            strike(blows, striker, -flight.id, victim, flight.x, flight.y)
+            strike(combat, striker, -flight.id, victim, flight.x, flight.y)
             flight.present = False
     return 0
 
 
 @helper
-def _first_hit(flight: Flight, reach: float, blows: CombatColumns) -> tuple[int, float]:
+def _first_hit(flight: Flight, reach: float, combat: CombatColumns) -> tuple[int, float]:
     """The first enemy on the whole of this tick's path, however long, and how far along it stands."""
-    index = blows.unit_index
+    index = combat.unit_index
     victim, pad = NO_VICTIM, index.contents.widest
     end_x, end_y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
     for band in bands(index, min(flight.y, end_y) - pad, max(flight.y, end_y) + pad):
         first, end = span(index, 0, band, min(flight.x, end_x) - pad, max(flight.x, end_x) + pad)
         for slot in range(first, end):
             unit = index.points[slot]
-            if unit.group == flight.team or not blows.health[unit.row].present:
+            if unit.group == flight.team or not combat.health[unit.row].present:
                 continue
             along = (unit.x - flight.x) * flight.heading_x + (unit.y - flight.y) * flight.heading_y
             across = (unit.x - flight.x) * flight.heading_y - (unit.y - flight.y) * flight.heading_x
@@ -156,7 +156,7 @@ def _first_hit(flight: Flight, reach: float, blows: CombatColumns) -> tuple[int,
                 if along + depth >= 0 and along - depth <= reach:
                     victim, reach = int(unit.row), max(along - depth, 0.0)
     # It passes over buildings, apart from the one that it is meant for.
-    bodies = blows.bodies
+    bodies = combat.bodies
     if victim == NO_VICTIM and exists(bodies, flight.target_row, flight.target_id):
         if (
             not bodies.identity[flight.target_row].is_unit

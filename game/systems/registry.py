@@ -49,7 +49,7 @@ def _priorities(schedule: Sequence[type[System]], plugins: Sequence[Plugin]) -> 
         system: _PRIORITY_STEP * (len(schedule) - place) for place, system in enumerate(schedule)
     }
     anchors = {system.__name__: priority for system, priority in found.items()}
-    for before, source in (placement for one in plugins for placement in one.placements):
+    for before, source in (place for one in plugins for place in one.places_asked):
         if before is not None and before not in anchors:
             raise InputError(f"{source}: {unknown('system', str(before), anchors)}")
     placed = (entry for one in plugins for entry in one.processors.items())

@@ -74,7 +74,7 @@ class CombatColumns(NamedTuple):
     weapons: Rows[WeaponRule]
     bonuses: Bonuses
     unit_index: UnitIndex
-    combat: CombatRule
+    rule: CombatRule
     clock: Clock
     dealt: Dealt
     events: TickEvents
@@ -130,10 +130,10 @@ def enemy_range(sights: Rows[Sight], bodies: Bodies, rules: Rows[WeaponRule], un
 
 
 @helper
-def must_wait_for_room(blows: CombatColumns, rule: int, row: int) -> bool:
+def must_wait_for_room(combat: CombatColumns, rule: int, row: int) -> bool:
     """Whether the array of events may be too small for a blow. If so, the kernel is to resume from `row`."""
-    if lacks_room(blows.events, 1 + (blows.unit_index.contents.points if blows.weapons[rule].splash > 0 else 0)):
-        blows.events.log.resume_from = row + 1
+    if lacks_room(combat.events, 1 + (combat.unit_index.contents.points if combat.weapons[rule].splash > 0 else 0)):
+        combat.events.log.resume_from = row + 1
         return True
     return False
 
@@ -146,12 +146,12 @@ def first_row(events: TickEvents) -> int:
 
 
 @helper
-def strike(blows: CombatColumns, striker: Striker, luck: int, victim: int, x: float, y: float) -> None:
+def strike(combat: CombatColumns, striker: Striker, luck: int, victim: int, x: float, y: float) -> None:
     """Land a blow at a point, on a victim or on bare ground. `luck` is the id from which its spread is drawn."""
-    clock, index, splash = blows.clock, blows.unit_index, blows.weapons[striker.rule].splash
-    force = 1.0 + blows.combat.damage_spread * random_signed(clock.seed, clock.tick, luck, Chance.DAMAGE.value)
+    clock, index, splash = combat.clock, combat.unit_index, combat.weapons[striker.rule].splash
+    force = 1.0 + combat.rule.damage_spread * random_signed(clock.seed, clock.tick, luck, Chance.DAMAGE.value)
     if victim != NO_VICTIM:
-        _wound(blows, striker, victim, force)
+        _wound(combat, striker, victim, force)
     if splash > 0:
         for band in bands(index, y - splash, y + splash):
             first, end = span(index, 0, band, x - splash, x + splash)
@@ -159,26 +159,26 @@ def strike(blows: CombatColumns, striker: Striker, luck: int, victim: int, x: fl
                 unit = index.points[slot]
                 nearness = 1.0 - length(unit.x - x, unit.y - y) / splash
                 if nearness > 0 and unit.group != striker.team and unit.row != victim:
-                    _wound(blows, striker, int(unit.row), force * nearness)
+                    _wound(combat, striker, int(unit.row), force * nearness)
 
 
 @helper
-def _wound(blows: CombatColumns, striker: Striker, victim: int, force: float) -> None:
-    life, kind = blows.health[victim], striker.rule // SIDES
+def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -> None:
+    life, kind = combat.health[victim], striker.rule // SIDES
     if life.present:
-        damage = blows.weapons[striker.rule].damage * force * blows.bonuses[kind, life.rule // SIDES]
-        damage = max(damage - blows.armor[life.rule].defense, damage * blows.combat.least_damage)
+        damage = combat.weapons[striker.rule].damage * force * combat.bonuses[kind, life.rule // SIDES]
+        damage = max(damage - combat.armor[life.rule].defense, damage * combat.rule.least_damage)
         life.incoming += damage
-        blows.dealt[striker.team, kind] += damage
+        combat.dealt[striker.team, kind] += damage
         life.attacker = striker.team
-        if blows.events.log.is_on:
-            _log_hit(blows, striker, victim, damage)
+        if combat.events.log.is_on:
+            _log_hit(combat, striker, victim, damage)
 
 
 @helper
-def _log_hit(blows: CombatColumns, striker: Striker, victim: int, damage: float) -> None:
-    log, who, where = blows.events.log, blows.bodies.identity[victim], blows.bodies.position[victim]
-    event, blows.last_hits[victim] = blows.events.rows[log.used], log.used
+def _log_hit(combat: CombatColumns, striker: Striker, victim: int, damage: float) -> None:
+    log, who, where = combat.events.log, combat.bodies.identity[victim], combat.bodies.position[victim]
+    event, combat.last_hits[victim] = combat.events.rows[log.used], log.used
     event.what, event.id, event.row, event.kind, event.team = Happened.HIT.value, who.id, victim, who.kind, who.team
     event.x, event.y, event.damage = where.x, where.y, damage
     event.other_id, event.other_row = striker.id, striker.row
@@ -188,30 +188,30 @@ def _log_hit(blows: CombatColumns, striker: Striker, victim: int, damage: float)
 
 @kernel
 def attack(
-    weapons: Rows[Weapon], sights: Rows[Sight], blows: CombatColumns, ranged: Ranged, volley: Volley, ticks: Attacking
+    weapons: Rows[Weapon], sights: Rows[Sight], combat: CombatColumns, ranged: Ranged, volley: Volley, ticks: Attacking
 ) -> int:
     """Have each weapon that is reloaded and in range strike its target, or count a shot for `Fly` to launch."""
-    bodies = blows.bodies
-    for i in range(first_row(blows.events), len(weapons)):
+    bodies = combat.bodies
+    for i in range(first_row(combat.events), len(weapons)):
         weapon = weapons[i]
         if not weapon.present:
             continue
         if not weapon.commanded:
             weapon.target_row, weapon.target_id = sights[i].target_row, sights[i].target_id
-        rule, target, who = blows.weapons[weapon.rule], weapon.target_row, bodies.identity[i]
+        rule, target, who = combat.weapons[weapon.rule], weapon.target_row, bodies.identity[i]
         weapon.attacking = exists(bodies, target, weapon.target_id) and gap(bodies, i, target) <= rule.range
         while weapon.attacking and weapon.cooldown < _DUE:
             if ranged[weapon.rule]:
                 weapon.shots += 1
                 volley[0] += 1
-            elif must_wait_for_room(blows, weapon.rule, i):
+            elif must_wait_for_room(combat, weapon.rule, i):
                 return NO_ROOM
             else:
                 there = bodies.position[target]
-                strike(blows, Striker(weapon.rule, who.team, i, who.id), who.id, target, there.x, there.y)
+                strike(combat, Striker(weapon.rule, who.team, i, who.id), who.id, target, there.x, there.y)
             weapon.cooldown += rule.reload
         # While it attacks, the timer carries its remainder, so that the rate is exact whatever the tick.
-        weapon.cooldown -= blows.clock.dt
+        weapon.cooldown -= combat.clock.dt
         if weapon.attacking:
             ticks[who.team, who.kind] += 1
         else:
