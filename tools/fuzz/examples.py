@@ -12,10 +12,12 @@ from .target import Target
 class Examples(Target):
     watched = ("crenel.engine.ai.examples", "crenel.engine.io.spreadsheets", "crenel.engine.rules")
 
-    def seeds(self) -> list[bytes]:
+    def set_up(self) -> None:
         logger = logging.getLogger(read_training_set.__module__)  # it warns of each column of remarks
         self.closing.callback(logger.setLevel, logger.level)
         logger.setLevel(logging.ERROR)
+
+    def seeds(self) -> list[bytes]:
         examples = TrainingSet.of(["heat", "wind"], ["next_heat"], [[0, 0.5, 1], [1, 2e-3, 0]], "Two days.")
         write_training_set(examples, path := self.folder / "seed.trn")
         return [

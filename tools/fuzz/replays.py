@@ -2,7 +2,7 @@
 
 import io
 import json
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -16,10 +16,10 @@ from ...engine.record.series import SeriesLayout, pack, unpack
 from ...game import Match, Rulebook, load_rules
 from ...game.replay import Footage, Recorder, Tape, branch
 from ...game.replay.art_store import ART
-from ...game.replay.block_index import SIGNATURE
+from ...game.replay.block_index import COMMANDS, FRAMES, SIGNATURE, STAGE
 from ...game.replay.stored_rules import StoredRules
 from .art import art_mod, mutate_art
-from .maps import text_map
+from .maps import SMALL_MAP
 from .mutations import FRACTIONS, NUMBERS, mutate_bytes, mutate_json
 from .target import Target
 
@@ -37,6 +37,7 @@ _SETTINGS = (
     "scenarios.skirmish.armies.host.standoff=150",
 )
 _TICKS = 80
+_RARE_BLOCKS = {COMMANDS: 0.5, ART: 0.8}  # the share of changes that each gets, in a replay that has it
 _RULEBOOKS_KEPT = 8
 
 
@@ -45,9 +46,8 @@ class Replays(Target):
     in_frames = 0.7
     """The share of changes that are made to frames."""
 
-    def __init__(self, folder: Path, closing: ExitStack) -> None:
+    def set_up(self) -> None:
         """Most inputs have the rules of a seed, and checking those again would take most of the time."""
-        super().__init__(folder, closing)
         check, known = StoredRules.open, dict[str, Rulebook]()
 
         def open_once(bundle: StoredRules, source: str, art: Path, *plugins: Any) -> Rulebook:
@@ -59,11 +59,10 @@ class Replays(Target):
                 del known[next(iter(known))]
             return known[key]
 
-        closing.enter_context(patch.object(StoredRules, "open", open_once))
+        self.closing.enter_context(patch.object(StoredRules, "open", open_once))
 
     def seeds(self) -> list[bytes]:
-        small = self.saved("small.toml", text_map().encode())
-        plain, with_art = load_rules([small], _SETTINGS), load_rules([small, art_mod(self.folder)], _SETTINGS)
+        plain, with_art = load_rules([SMALL_MAP], _SETTINGS), load_rules([SMALL_MAP, art_mod(self.folder)], _SETTINGS)
         path, seeds = self.folder / "seed.crenel", []
         for rules, generals in [*((plain, generals) for generals in _LINEUPS), (with_art, _LINEUPS[0])]:
             match = Match(rules, "skirmish", map="small", generals=generals, armies=[_ARMY] * 2)
@@ -72,6 +71,8 @@ class Replays(Target):
                 if not seeds:
                     recorder.step(_TICKS // 8)
                     match.reload(rules, generals[::-1])
+                    match.order(match.spawn("archer", 1, (100, 100)), "move", (200, 100))
+                    match.buy("infantry", 2)
                 recorder.run(_TICKS - match.tick)
             seeds.append(path.read_bytes())
         return seeds
@@ -80,9 +81,10 @@ class Replays(Target):
         parts = read_blocks(data)
         if not parts or random.random() < 0.05:
             return mutate_bytes(data, random)
-        wanted = b"REEL" if random.random() < self.in_frames else b"ACT "
-        if any(tag == ART for tag, _, _ in parts) and random.random() < 0.8:
-            wanted = ART
+        wanted = FRAMES if random.random() < self.in_frames else STAGE
+        for rare, share in _RARE_BLOCKS.items():
+            if any(tag == rare for tag, _, _ in parts) and random.random() < share:
+                wanted = rare
         number = random.choice([at for at, part in enumerate(parts) if part[0] == wanted] or [0])
         tag, key, content = parts[number]
         match random.randrange(20):
@@ -95,7 +97,7 @@ class Replays(Target):
             case 2:
                 parts[number] = tag, key, mutate_bytes(content, random)
             case _:
-                change = {b"REEL": _mutate_frames, ART: mutate_art}.get(tag, mutate_json)
+                change = {FRAMES: _mutate_frames, ART: mutate_art}.get(tag, mutate_json)
                 parts[number] = tag, key, change(content, random)
         return write_blocks(parts)
 

@@ -31,6 +31,10 @@ class Target(ABC):
 
     def __init__(self, folder: Path, closing: ExitStack) -> None:
         self.folder, self.closing = folder, closing
+        self.set_up()
+
+    def set_up(self) -> None:  # noqa: B027
+        """Prepare what all inputs share. Whatever has to be undone goes on `closing`."""
 
     @abstractmethod
     def seeds(self) -> list[bytes]:
@@ -59,11 +63,8 @@ class Target(ABC):
         return path
 
 
-def make_target(reader: TargetName, folder: Path, closing: ExitStack) -> Target:
-    return getattr(import_module(f".{reader}", __package__), reader.title())(folder.resolve(), closing)
-
-
 @contextmanager
-def open_target(reader: TargetName) -> Iterator[Target]:
-    with TemporaryDirectory(prefix="crenel-fuzz-") as folder, ExitStack() as closing:
-        yield make_target(reader, Path(folder), closing)
+def open_target(reader: TargetName, parent: str | None = None) -> Iterator[Target]:
+    """The target, with a temporary folder of its own in `parent`."""
+    with TemporaryDirectory(prefix="crenel-fuzz-", dir=parent) as folder, ExitStack() as closing:
+        yield getattr(import_module(f".{reader}", __package__), reader.title())(Path(folder).resolve(), closing)

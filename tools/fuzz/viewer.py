@@ -1,7 +1,5 @@
 """An input is a replay. If it opens, it is drawn off screen with every panel and overlay, and with figures picked."""
 
-from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from ...engine.errors import InputError
@@ -22,14 +20,14 @@ class Viewer(Replays):
     watched = (*Replays.watched, "crenel.game.viewer.panels")
     in_frames = 0.9
 
-    def __init__(self, folder: Path, closing: ExitStack) -> None:
-        super().__init__(folder, closing)
-        self._ctx = closing.enter_context(hidden_window("Crenel", (1, 1), offscreen=True)).ctx
+    def set_up(self) -> None:
+        super().set_up()
+        self._ctx = self.closing.enter_context(hidden_window("Crenel", (1, 1), offscreen=True)).ctx
         # These import Arcade, and that must come after the choice of a display.
         from ...engine.render.dry_run import dry_run
         from ...game.viewer.assets.resources import Resources
 
-        closing.enter_context(dry_run())
+        self.closing.enter_context(dry_run())
         self._resources, self._target = Resources(self._ctx, load_rules()), Offscreen(self._ctx, _SIZE).target
 
     def use(self, footage: Footage) -> None:

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from crenel.game.replay import Footage, branch
 from crenel.tools.fuzz.replays import read_blocks, write_blocks
 from crenel.tools.fuzz.target import TargetName, open_target
 
@@ -16,6 +17,14 @@ def test_every_changed_input_gives_a_result_or_a_message(reader, count):
         assert all(map(target.accepts, seeds))
         verdicts = Counter(target.accepts(target.mutate(random.choice(seeds), random)) for _ in range(count))
     assert verdicts[True] and verdicts[False]
+
+
+def test_a_seed_replay_has_every_command_and_can_be_branched():
+    with open_target(TargetName.REPLAYS) as target:
+        path = target.saved("first.crenel", target.seeds()[0])
+        with Footage.open(path) as footage, branch(footage, footage.end // 2) as other:
+            commands = [type(one).__name__ for one in other.match.inputs]
+    assert commands == ["ReloadCommand", "SpawnCommand", "OrderCommand", "BuyCommand"]
 
 
 def test_blocks_are_sealed_as_a_replay_has_them():
