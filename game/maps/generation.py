@@ -16,7 +16,6 @@ import numpy as np
 from ...engine.ecs import Array
 from ...engine.errors import unknown
 from ...engine.rules import Faults
-from ..model.kinds import BuildingRule
 from .rules import GenerateRule, ObjectRule, ResolvedMap, TerrainRule, rows_of
 from .symmetric_grid import SymmetricGrid, grown
 from .walking_distances import RowColumn, WalkingDistances, square
@@ -42,29 +41,18 @@ _ROAD_COSTS = {"grass": 1, "road": 0.6, "bridge": 0.6, "ford": 2, "forest": 2, "
 @dataclass(frozen=True)
 class MapGenerator:
     rule: GenerateRule
-    symbols: list[str]  # for each TerrainRole
+    legend: Mapping[str, str]
+    terrain: Mapping[str, TerrainRule]
     reach: int  # tiles from the middle of the larger building to its edge
 
-    @classmethod
-    def of(
-        cls,
-        rule: GenerateRule,
-        legend: Mapping[str, str],
-        terrain: Mapping[str, TerrainRule],
-        buildings: Mapping[str, BuildingRule],
-    ) -> "MapGenerator":
-        symbols = [getattr(terrain.get(legend.get(ground.name, ground.name)), "symbol", "") for ground in TerrainRole]
-        sides = [buildings[kind].footprint for kind in (rule.castle, rule.mine) if kind in buildings]
-        return cls(rule, symbols, max(sides, default=1) // 2)
-
-    def faults(self, legend: Mapping[str, str], terrain: Mapping[str, TerrainRule]) -> Faults:
-        for key in sorted(legend.keys() - TerrainRole.__members__.keys()):
+    def faults(self) -> Faults:
+        for key in sorted(self.legend.keys() - TerrainRole.__members__.keys()):
             yield ("legend", key), unknown("kind of ground", key, TerrainRole.__members__)
         for ground in TerrainRole:
-            name, remedy = legend.get(ground.name, ground.name), f'name another with legend.{ground.name} = "..."'
-            if name not in terrain:
+            name, remedy = self.legend.get(ground.name, ground.name), f'name another with legend.{ground.name} = "..."'
+            if name not in self.terrain:
                 yield ("generate",), f"needs a terrain called {name}; {remedy}"
-            elif ground <= TerrainRole.bridge and not terrain[name].cost:
+            elif ground <= TerrainRole.bridge and not self.terrain[name].cost:
                 yield ("generate",), f"needs {name} to be open ground; give it a cost, or {remedy}"
         teams, mines, (width, height) = self.rule.teams, self.rule.mines, self.rule.size
         shared = mines - mines % teams
@@ -98,7 +86,8 @@ class MapGenerator:
         _fill_pockets(tiles, castles[0])
         objects = [ObjectRule(kind=rule.castle, team=team, at=[x, y]) for team, (y, x) in enumerate(castles, 1)]
         objects += [ObjectRule(kind=rule.mine, at=[x, y]) for y, x in mines]
-        return ResolvedMap(rows_of(tiles, self.symbols), objects)
+        symbols = [self.terrain[self.legend.get(role.name, role.name)].symbol for role in TerrainRole]
+        return ResolvedMap(rows_of(tiles, symbols), objects)
 
     def _castles(self, grid: SymmetricGrid) -> list[RowColumn]:
         """Team 1's castle is by the left edge, or the top one of a tall map, and well off every line of symmetry."""

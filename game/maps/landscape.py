@@ -13,11 +13,10 @@ from ...engine.space.grid import Grid, build_grid
 from ...engine.space.heuristics import Landmarks
 from ...engine.space.landmarks import find_landmarks
 from ...engine.space.pathfinding import spread_from
-from ...engine.space.search import Search, new_search
+from ...engine.space.search import new_search
 from ..model.placed_building import PlacedBuilding, square
 from ..model.quantities import MOST_TEAMS, TILE
-from . import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule
-from .tables import RulesWithMaps
+from .rules import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule, RulesWithMaps
 from .works import RingBuilding, place_works
 
 
@@ -32,22 +31,17 @@ class Landscape:
     travel: Array  # [site, site]
 
 
-def lay_out(rules: RulesWithMaps, scenario_name: str, map_name: str, teams: int, stretch: float) -> Landscape:
-    return survey_land(rules, *tiles_and_places(rules, scenario_name, map_name, teams, stretch))
-
-
 def tiles_and_places(
     rules: RulesWithMaps, scenario_name: str, map_name: str, teams: int, stretch: float
 ) -> tuple[Array, list[PlacedBuilding]]:
     """The ground, and the map's buildings followed by the scenario's works."""
-    scenario, chart = rules.scenarios[scenario_name], rules.maps[map_name]
-    tiles = _stretched(chart.tiles(rules.terrain), stretch)
-    places = places_on(chart, teams, stretch) if scenario.objects else []
+    scenario, game_map = rules.scenarios[scenario_name], rules.maps[map_name]
+    tiles = _stretched(game_map.tiles(rules.terrain), stretch)
+    places = places_on(game_map, teams, stretch) if scenario.objects else []
     castles = [place for place in places if place.team and rules.buildings[place.kind].is_site]
+    sides = {name: rule.footprint for name, rule in rules.buildings.items()}
     wanted = [
-        RingBuilding(
-            name, rule, castle, number, rules.buildings[rule.kind].footprint, rules.buildings[castle.kind].footprint
-        )
+        RingBuilding(name, rule, castle, number, sides[rule.kind], sides[castle.kind])
         for name, rule in scenario.works.items()
         for castle in castles
         if castle.team in (rule.teams or [castle.team])
@@ -62,17 +56,15 @@ def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]
         raise InputError(f"with so many units, tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}")
     opaque = np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles]
     grid = build_grid(walking_cost(rules, tiles, places), opaque, TILE)
-    halves = [rules.buildings[site.kind].footprint * TILE / 2 for site in sites]
-    fields = _site_fields(grid, new_search(grid), sites, halves)
     others = [place for place in places if not rules.buildings[place.kind].is_site]
-    return Landscape(tiles, grid, find_landmarks(grid), sites, others, fields, _travel(grid, fields, sites, halves))
+    return Landscape(tiles, grid, find_landmarks(grid), sites, others, *_distances(rules, grid, sites))
 
 
-def places_on(chart: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[PlacedBuilding]:
+def places_on(game_map: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[PlacedBuilding]:
     """Where a map's buildings stand in a match of so many teams."""
     return [
         PlacedBuilding(thing.kind, thing.team or 0, *(int((at + 0.5) * stretch) for at in thing.at))
-        for thing in chart.objects
+        for thing in game_map.objects
         if (thing.team or 0) <= teams
     ]
 
@@ -113,16 +105,13 @@ def _rounded(tiles: Array, reach: int) -> Array:
     return terrains[votes.argmax(0)]
 
 
-def _site_fields(grid: Grid, search: Search, sites: list[PlacedBuilding], halves: list[float]) -> Array:
-    fields = np.empty((len(sites), len(grid.cost)), np.float32)
-    for field, site, half in zip(fields, sites, halves, strict=True):
-        spread_from.unchecked(grid, search, site.x, site.y, half, field)
-    return fields
-
-
-def _travel(grid: Grid, fields: Array, sites: list[PlacedBuilding], halves: list[float]) -> Array:
-    charts = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
-    travel = np.zeros((len(sites), len(sites)))
-    for row, site, half in zip(travel, sites, halves, strict=True):
-        row[:] = square(charts, site, int(2 * half / TILE) + 2).min(axis=(0, 1))
-    return travel
+def _distances(rules: RulesWithMaps, grid: Grid, sites: list[PlacedBuilding]) -> tuple[Array, Array]:
+    """The walk to each site from every cell, and from every site."""
+    search, footprints = new_search(grid), [rules.buildings[site.kind].footprint for site in sites]
+    fields, travel = np.empty((len(sites), len(grid.cost)), np.float32), np.zeros((len(sites), len(sites)))
+    for field, site, footprint in zip(fields, sites, footprints, strict=True):
+        spread_from.unchecked(grid, search, site.x, site.y, footprint * TILE / 2, field)
+    by_tile = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
+    for row, site, footprint in zip(travel, sites, footprints, strict=True):
+        row[:] = square(by_tile, site, footprint + 2).min(axis=(0, 1))
+    return fields, travel

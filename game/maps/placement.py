@@ -28,7 +28,7 @@ _MARGIN = 2  # open tiles round a building, where the ground has room for more t
 _CLOSENESS_PENALTY = 0.25  # how much it counts against a layout that its castles are too close, beside unfairness
 
 
-class _Placement(NamedTuple):
+class _SiteLayout(NamedTuple):
     castles: list[RowColumn]
     mines: list[RowColumn]
     penalty: float
@@ -94,6 +94,7 @@ class _Placer:
 
         self._rule, self._distances, self._random = rule, WalkingDistances(cost), Random(0)
         self._castle_side, self._mine_side = castle_side, mine_side
+        self._apart = rule.apart / TILE * _STEPS
         self._castles = [castle.spot for castle in game_map.castles]
         self._castle_walks = [self._walk(*castle) for castle in game_map.castles]
         self._mine_walks = [self._walk(*mine) for mine in game_map.mines[:_MINES_WEIGHED]]
@@ -109,27 +110,23 @@ class _Placer:
             roomy = ndimage.minimum_filter(area, side + 2 * _MARGIN, mode="constant", cval=False)
             return roomy if 4 * roomy.sum() > tight.sum() else tight
 
-        self._castle_room, self._mine_room = room_for(self._castle_side), room_for(self._mine_side)
+        self._castle_room, self._mine_room = room_for(castle_side), room_for(mine_side)
 
-    def lay_out(self) -> _Placement | None:
+    def lay_out(self) -> _SiteLayout | None:
         castles, walks = (self._castles, self._castle_walks) if self._castles else self._choose_castles()
         if not castles:
             return None
         wanted = 0 if self._mine_walks else self._rule.mines
         mines = self._choose_mines(castles, walks, wanted)
         if self._castles:
-            return _Placement(castles, mines, 0)
+            return _SiteLayout(castles, mines, 0)
         to_mines = [[walk[mine] for mine in mines] for walk in walks]
         if self._mine_walks:
             to_mines = [[walk[castle] for walk in self._mine_walks] for castle in castles]
         to_rivals = np.sort([[walk[castle] for castle in castles] for walk in walks])[:, 1:]
         shortfall = max(1 - int(to_rivals.min()) / self._apart, 0)
         penalty = max(unfairness(np.array(to_mines)), unfairness(to_rivals)) + _CLOSENESS_PENALTY * shortfall
-        return _Placement(castles, mines, penalty + (wanted - len(mines)) / max(wanted, 1))
-
-    @property
-    def _apart(self) -> float:
-        return self._rule.apart / TILE * _STEPS
+        return _SiteLayout(castles, mines, penalty + (wanted - len(mines)) / max(wanted, 1))
 
     def _choose_castles(self) -> tuple[list[RowColumn], list[Array]]:
         """From a random first one, go round a ring whose walks are as like those of a regular polygon as can be."""

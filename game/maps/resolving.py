@@ -20,9 +20,9 @@ from .rules import (
     ObjectRule,
     PlaceRule,
     ResolvedMap,
+    RulesWithMaps,
     SitesRule,
 )
-from .tables import RulesWithMaps
 
 _MOST_ROW_ERRORS = 10
 _FORMS = ("terrain", "file", "generate")
@@ -55,16 +55,14 @@ def _teams_without_castles(rules: RulesWithMaps, name: str) -> Iterator[str]:
 def _resolve(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule) -> Faults:
     if faults := list(_form_faults(rules, game_map)):
         yield from faults
-    elif game_map.generate:
-        if not rules.buildings.keys() >= set(game_map.generate.kinds.values()):
+    elif generate := game_map.generate:
+        if not rules.buildings.keys() >= set(generate.kinds.values()):
             return  # it is among the bad references
-        generator = MapGenerator.of(game_map.generate, game_map.legend, rules.terrain, rules.buildings)
-        if faults := [
-            *_kind_faults(rules, "generate", game_map.generate),
-            *generator.faults(game_map.legend, rules.terrain),
-        ]:
-            yield from faults
-        else:
+        sides = [rule.footprint for kind, rule in rules.buildings.items() if kind in (generate.castle, generate.mine)]
+        generator = MapGenerator(generate, game_map.legend, rules.terrain, max(sides) // 2)
+        faults = [*_kind_faults(rules, "generate", generate), *generator.faults()]
+        yield from faults
+        if not faults:
             game_map._resolved = generator
     elif game_map.terrain is not None:
         rows = [line.strip() for line in game_map.terrain.splitlines() if line.strip()]
@@ -76,7 +74,7 @@ def _resolve(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule)
             yield from _object_faults(rules, ResolvedMap(rows, game_map.listed))
     else:
         try:
-            game_map._resolved = yield from _from_file(rules, tree, name, game_map)
+            yield from _resolve_file(rules, tree, name, game_map)
         except RulesError as error:
             yield from ((("file",), problem.message) for problem in error.problems)
         except InputError as error:
@@ -127,10 +125,8 @@ def _text_faults(rules: RulesWithMaps, tree: RuleTree, rows: list[str]) -> Fault
             named.add(row[column])  # once is enough
             legend = ", ".join(f"{symbol} {name}" for symbol, name in symbols.items())
             gone = "".join(f"; {name} was removed at {place}" for name, place in tree.removals("terrain").items())
-            yield (
-                ("terrain", number),
-                f"unknown symbol {row[column]!r} at [{column}, {number}]{gone}; use one of: {legend}",
-            )
+            found = f"unknown symbol {row[column]!r} at [{column}, {number}]"
+            yield ("terrain", number), f"{found}{gone}; use one of: {legend}"
 
 
 def _object_faults(rules: RulesWithMaps, game_map: ResolvedMap) -> Faults:
@@ -153,9 +149,7 @@ def _object_faults(rules: RulesWithMaps, game_map: ResolvedMap) -> Faults:
         yield ("objects",), f"tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}"
 
 
-def _from_file(
-    rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule
-) -> Generator[tuple[Key, str], None, ResolvedMap]:
+def _resolve_file(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule) -> Faults:
     key = ("maps", name, "file")
     path = tree.file(key)
     note_map_file(path)
@@ -179,7 +173,8 @@ def _from_file(
     faults = faults or list(_kind_faults(rules, "place", game_map.place) if game_map.place else ())
     yield from faults
     named = all(thing.kind in rules.buildings for thing in game_map.listed)  # or else it is a bad reference
-    return ResolvedMap([], []) if faults or not named else (yield from _with_sites(rules, found, game_map.place))
+    if named and not faults:
+        game_map._resolved = yield from _with_sites(rules, found, game_map.place or PlaceRule())
 
 
 def _movingai_rows(rules: RulesWithMaps, path: Path, legend: Mapping[str, str]) -> list[str]:
@@ -188,7 +183,7 @@ def _movingai_rows(rules: RulesWithMaps, path: Path, legend: Mapping[str, str]) 
     return [row.translate(symbols) for row in movingai.read_movingai(path, LONGEST_SIDE, "".join(legend))]
 
 
-def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[Key, str]]:
+def _in_file(faults: Faults, listed: int, places: list[str]) -> Faults:
     """Report at the key `file` the faults of objects that come from the file. Those follow the listed ones."""
     for key, message in faults:
         match key:
@@ -199,10 +194,9 @@ def _in_file(faults: Faults, listed: int, places: list[str]) -> Iterator[tuple[K
 
 
 def _with_sites(
-    rules: RulesWithMaps, game_map: ResolvedMap, asked: PlaceRule | None
+    rules: RulesWithMaps, game_map: ResolvedMap, place: PlaceRule
 ) -> Generator[tuple[Key, str], None, ResolvedMap]:
     """Add castles if it has none, and mines if it has none."""
-    place = asked or PlaceRule()
     castles = [thing for thing in game_map.objects if rules.buildings[thing.kind].vital and thing.team]
     mines = [thing for thing in game_map.objects if rules.buildings[thing.kind].domination]
     for what, there, keys in (("castles", castles, {"teams", "castle", "apart"}), ("mines", mines, {"mines", "mine"})):

@@ -11,9 +11,11 @@ from pydantic import Field, PrivateAttr
 from ...engine.ecs import Array
 from ...engine.rules import Rule
 from ..model.quantities import MOST_TEAMS, TeamNumber
+from ..model.rules import GameRules
 from ..model.viewer_rules.appearance import TerrainLook
 
 LONGEST_SIDE = 2_048  # tiles
+MOST_TERRAINS = 64
 MOST_OBJECTS = 2_000
 MOST_FIELD_CELLS = 300_000_000  # tiles times castles and mines: each of those keeps its distance from every tile
 
@@ -140,6 +142,20 @@ class MapRule(Rule):
     @property
     def _made(self) -> ResolvedMap:
         return self._resolved if isinstance(self._resolved, ResolvedMap) else self._resolved.resolved
+
+
+class RulesWithMaps(GameRules):
+    """The part of the rulebook from which maps are read and laid out."""
+
+    terrain: dict[str, TerrainRule] = Field(max_length=MOST_TERRAINS, description="What tiles can be.")
+    maps: dict[str, MapRule] = Field(description="Where matches are fought.")
+
+    def castle_teams(self, map_name: str) -> set[int]:
+        """The teams that have a castle on a map."""
+        things = self.maps[map_name].objects
+        return {
+            thing.team for thing in things if thing.team and getattr(self.buildings.get(thing.kind), "vital", False)
+        }
 
 
 def tiles_of(rows: Sequence[str], symbols: Iterable[str]) -> Array:

@@ -16,8 +16,7 @@ from ...engine.space.tiled import NO_TILE, PlacedObject, Tile, TileLayer, read_t
 from ...engine.space.tiled_files import OutsideError
 from ..model.quantities import MOST_TEAMS
 from .opened_files import note_map_file
-from .rules import LONGEST_SIDE, ObjectRule, rows_of
-from .tables import RulesWithMaps
+from .rules import LONGEST_SIDE, ObjectRule, RulesWithMaps, rows_of
 
 _ANY, _EMPTY, _LAYER = "*", "empty", "layer:"
 _PROPERTY = "terrain"

@@ -8,9 +8,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ...engine.errors import InputError
-from ..maps import LONGEST_SIDE
 from ..maps.landscape import survey_land
-from ..maps.rules import MOST_OBJECTS, rows_of, tiles_of
+from ..maps.rules import LONGEST_SIDE, MOST_OBJECTS, rows_of, tiles_of
 from ..match.match import Match
 from ..match.spec import MatchSpec
 from ..match.stage import Stage

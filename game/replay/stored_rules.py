@@ -16,7 +16,7 @@ from ...data import FOLDER
 from ...engine.rules import Key, Layer
 from ...engine.rules.layers import Document, lookup, values_layer
 from ...engine.rules.syntax import check_contents
-from ..maps import MapRule
+from ..maps.rules import MapRule
 from ..rules.mods import SHIPPED
 from ..rules.plugin_loading import Plugins
 from ..rules.plugin_stubs import Additions, PluginStubs

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from ...engine.errors import InputError, unknown
-from ..maps.tables import RulesWithMaps
+from ..maps.rules import RulesWithMaps
 from ..model.lineup import Army, Lineup
 from ..model.quantities import MOST_TEAMS, MOST_UNITS
 from ..model.scenarios import ScenarioRule

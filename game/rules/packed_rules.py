@@ -16,7 +16,7 @@ from typing import Any
 from ... import engine
 from ...engine.errors import InputError, unknown
 from ...engine.rules import merge
-from ..maps import AskedMap
+from ..maps.by_path import AskedMap
 from ..maps.rules import ObjectRule, ResolvedMap
 from .rulebook import Rulebook
 from .schema import with_mechanics

@@ -6,8 +6,8 @@ from itertools import chain
 from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted
-from ..maps import resolve_maps
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
+from ..maps.resolving import resolve_maps
 from ..maps.works import NoRoomError
 from ..model.scenarios import ScenarioRule
 from ..systems.behavior import unit_actions, unit_senses

@@ -10,7 +10,7 @@ from pydantic import PrivateAttr
 
 from ...engine.errors import InputError, check_lists, unknown
 from ...engine.rules import Layer, Problem, RulesError, values_layer
-from ..maps import AskedMap, map_layer
+from ..maps.by_path import AskedMap, map_layer
 from ..model.lineup import Lineup
 from .checking import all_warnings, check_all, check_one
 from .lineup import line_up

@@ -6,8 +6,8 @@ from pydantic import Field, PrivateAttr
 
 from ...engine.ai.machine import Machines
 from ..generals.brain import GeneralRule
-from ..maps.landscape import Landscape, lay_out
-from ..maps.tables import RulesWithMaps
+from ..maps.landscape import Landscape, survey_land, tiles_and_places
+from ..maps.rules import RulesWithMaps
 from ..model.lineup import Lineup
 from ..model.viewer_rules.appearance import SpriteRule, ViewerRule
 from ..systems.behavior import unit_machines
@@ -43,5 +43,5 @@ class RuleTables(RulesWithMaps):
         """The last one is kept, since a batch plays many matches on it."""
         key, kept = (lineup.scenario, lineup.map, lineup.teams, lineup.stretch), self._landscape
         if kept is None or kept[0] != key:
-            kept = self._landscape = key, lay_out(self, *key)
+            kept = self._landscape = key, survey_land(self, *tiles_and_places(self, *key))
         return kept[1]

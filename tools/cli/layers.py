@@ -36,7 +36,7 @@ class RuleOptions(Group):
 
     def rules_and_map(self, asked: str | None) -> tuple["Rulebook", str | None]:
         """The rules, and the map's name in them. A map's TOML file is the last mod, so that `--set` can change it."""
-        from ...game.maps import map_layer
+        from ...game.maps.by_path import map_layer
 
         layers = self
         if asked and asked.lower().endswith(".toml") and (found := map_layer(asked)):

@@ -15,9 +15,8 @@ from ...engine.space.pathfinding import find_path
 from ...engine.space.search import NO_CELL, UNREACHED, Search, distance_to, new_search, parent_of
 from ...engine.space.strategies import Strategy
 from ...game import Rulebook
-from ...game.maps import LONGEST_SIDE
 from ...game.maps.landscape import places_on, walking_cost
-from ...game.maps.rules import tiles_of
+from ...game.maps.rules import LONGEST_SIDE, tiles_of
 from .cpu_clock import now
 
 __all__ = ["Query", "Solution", "Strategy", "map_costs", "read_costs", "read_scenarios", "solve"]
