@@ -19,3 +19,8 @@ class Rule(BaseModel):
     """A read-only table of settings. Unknown keys, `nan`, `inf` and values of the wrong type are errors."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
+
+
+def faults_under(key: Key, faults: Faults) -> Faults:
+    """The faults of a table that lies at `key`, with their whole keys."""
+    return (((*key, *rest), message) for rest, message in faults)

@@ -23,7 +23,7 @@ BEHAVIORS = {
 }
 SENSES = describe_senses(GeneralSenses)
 
-_ALONE = dict(zip(BEHAVIORS, np.eye(len(BEHAVIORS)), strict=True))
+_ONE_HOT = dict(zip(BEHAVIORS, np.eye(len(BEHAVIORS)), strict=True))
 
 
 class Reason(NamedTuple):
@@ -58,7 +58,7 @@ class Brain(ABC):
         return []
 
     def resume(self, state: str) -> None:  # noqa: B027 - most brains work their state out anew each time
-        """It replaces a brain that was in `state`, after the rules were reloaded."""
+        """Take over from a brain that was in `state` when the rules were reloaded."""
 
 
 class MinePickingBrain(Brain):
@@ -67,12 +67,15 @@ class MinePickingBrain(Brain):
     graded = False
 
     @abstractmethod
-    def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
-        """An open site or NO_SITE, or during a raid the same as before. With a castle, this precedes `think`."""
+    def pick_mine(self, senses: Array, readings: SiteReadings) -> int:
+        """Return an open site or NO_SITE, or during a raid the same mine as before.
+
+        It is called just before `think`, for as long as the general has a castle.
+        """
 
     def switch_to(self, behavior: str, activations: Array) -> None:
         self.state = behavior
-        activations[:] = _ALONE[behavior]
+        activations[:] = _ONE_HOT[behavior]
 
 
 class SquadsRule(Rule):
@@ -112,5 +115,5 @@ class GeneralRule(Rule, ABC):
         return [name for name in dict.fromkeys(names) if name in self.senses]
 
     def faults(self) -> Faults:
-        """What its schema alone cannot find."""
+        """The mistakes in this table that its schema cannot find, such as an unknown sense."""
         return iter(())

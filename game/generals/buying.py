@@ -1,4 +1,4 @@
-"""A general buys counters to what its rivals field. It judges units by their stats, so a mod's count too."""
+"""A general buys counters to its rivals' units. It judges units by their stats, so it can use those of a mod."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from ..systems.weapons import bonuses
 from .plans import GeneralColumns
 
 Matchups = NewType("Matchups", Array)
-"""[kind, other kind]: the share of the first that survives a fight for equal gold, or less that of the second."""
+"""[kind, other kind]: the share of the first that survives a fight for equal gold. If it loses, minus the second's."""
 Mix = NewType("Mix", Array)
 """Scratch space: for each kind, its share of the own army, that of the enemy's, and its edge over the enemy's."""
 
@@ -42,8 +42,8 @@ def matchups(rules: GameRules) -> Array:
     def column(values: Sequence[float]) -> Array:
         return np.array(values, float).reshape(-1, 1)
 
-    dearest = max((unit.cost or 0 for unit in units), default=0) or 1
-    numbers = column([1 / (unit.cost or dearest) for unit in units])
+    highest_cost = max((unit.cost or 0 for unit in units), default=0) or 1
+    per_gold = column([1 / (unit.cost or highest_cost) for unit in units])
     health, speed = column([unit.health for unit in units]), column([unit.speed for unit in units])
     damage = bonuses(rules)[: len(units), : len(units)] * column(
         [unit.weapon.damage if unit.weapon else 0 for unit in units]
@@ -56,11 +56,11 @@ def matchups(rules: GameRules) -> Array:
     rate = rate * (1 + rule.crowding * math.pi / 3 * (splash / column([2 * unit.radius for unit in units]).T) ** 2)
     # What an aura gives to friends is worth as much as what a weapon takes from enemies.
     rate = rate + rule.patients * column([unit.aura.heal if unit.aura else 0 for unit in units])
-    mending = column([unit.regeneration.rate if unit.regeneration else 0 for unit in units])
-    rate = np.maximum(rate - mending.T, rate * least_damage)
+    regeneration = column([unit.regeneration.rate if unit.regeneration else 0 for unit in units])
+    rate = np.maximum(rate - regeneration.T, rate * least_damage)
     approach = np.maximum(reach - reach.T, 0) / speed.T
-    # [a, b]: how many of a are left when they come to grips with b.
-    left = np.maximum(numbers - (numbers * rate * approach).T / health, 0)
+    # [a, b]: how many of a are left when they are in range of b.
+    left = np.maximum(per_gold - (per_gold * rate * approach).T / health, 0)
     strength = left * left * rate * health
     surplus = (strength - strength.T) / np.maximum(np.maximum(strength, strength.T), _TINY)
     return np.sign(surplus) * np.sqrt(np.abs(surplus))
@@ -88,7 +88,7 @@ def choose_unit(
         if cost == 0:
             continue
         score = tactics.caprice * random_signed(
-            columns.roster.clock.seed, own_team.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
+            columns.armies.clock.seed, own_team.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
         )
         score += haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
         score += mix[_EDGE, kind]

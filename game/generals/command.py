@@ -28,7 +28,7 @@ from .minimax import MinimaxRule
 from .neural import NeuralRule
 from .plans import Activations, CastlesRule, Plans, TacticsRule, Travel
 from .senses import GeneralSenses, sense
-from .site_senses import Districts, SiteReadings, count_districts, new_outlook, scout
+from .site_senses import NearbyStrength, SiteReadings, new_site_readings, sense_sites, sum_nearby_strength
 from .sites import size_sites
 from .squad_transfers import Queue
 from .tactics import give_orders
@@ -44,7 +44,7 @@ for _brain in (FsmRule, FuzzyRule, NeuralRule, UtilityRule, MinimaxRule):
 
 @dataclass
 class General:
-    """A team's leader: a cold component of the team's entity."""
+    """The AI that leads a team. It is a plain Python component of the team's entity."""
 
     name: str
     rule: GeneralRule
@@ -69,34 +69,31 @@ class Command(System):
 
     def adopt_rules(self, rules: GameRules) -> None:
         world, lineup = self.world, self.world.get(Lineup)
-        leaders = [rules.generals[name] for name in lineup.generals]
-        for team, rule in enumerate(leaders, 1):
-            general = general_of(world, team)
-            general.name = lineup.generals[team - 1]
+        self._intervals: dict[int, int] = {}  # each team's ticks between decisions
+        for team, (name, level) in enumerate(zip(lineup.generals, lineup.difficulty, strict=True), 1):
+            general, rule, plans = general_of(world, team), rules.generals[name], world[Plans][team]
+            general.name = name
             if general.rule is not rule and general.rule.model_dump() != rule.model_dump():
                 state, general.rule, general.brain = general.brain.state, rule, rule.build()
                 general.brain.resume(state)
-        slowness = [rules.difficulties[level].think_interval for level in lineup.difficulty]
-        self._intervals = {n + 1: world.ticks_in(rule.think_interval * slowness[n]) for n, rule in enumerate(leaders)}
+            plans["commitment"], plans["graded"] = rule.commitment, general.brain.graded
+            plans["picks_mines"] = isinstance(general.brain, MinePickingBrain)
+            self._intervals[team] = world.ticks_in(rule.think_interval * rules.difficulties[level].think_interval)
         self.interval = math.gcd(*self._intervals.values())
-        world[Plans]["commitment"][1:] = [rule.commitment for rule in leaders]
-        world[Plans]["graded"][1:] = [general_of(world, team).brain.graded for team in self._intervals]
-        world.provide(TacticsRule, tabulate(TacticsRule, [None, *(rule.tactics for rule in leaders)]))
+        self._mine_pickers = {team for team in self._intervals if world[Plans]["picks_mines"][team]}
+        tactics = [rules.generals[name].tactics for name in lineup.generals]
+        world.provide(TacticsRule, tabulate(TacticsRule, [None, *tactics]))
         world.provide(Matchups, matchups(rules))
         world.provide(Mix, np.zeros((3, len(matchups(rules)))))
         size_sites(world)
         self._added_senses = list(rules.registry.senses.values())
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
-        self._mine_pickers = {
-            team for team in self._intervals if isinstance(general_of(world, team).brain, MinePickingBrain)
-        }
-        world[Plans]["picks_mines"][1:] = [team in self._mine_pickers for team in self._intervals]
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
         if self._mine_pickers:
-            world.provide(Districts, np.zeros((len(world[Travel]), SIDES)))
-            world.provide(SiteReadings, new_outlook(world[Travel]))
-            world.bind(count_districts)
-            world.bind(scout)
+            world.provide(NearbyStrength, np.zeros((len(world[Travel]), SIDES)))
+            world.provide(SiteReadings, new_site_readings(world[Travel]))
+            world.bind(sum_nearby_strength)
+            world.bind(sense_sites)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(Queue, new_heap(capacity))
@@ -104,7 +101,7 @@ class Command(System):
     def run_python(self, count: int) -> None:
         world, senses, activations = self.world, self._senses, self._activations
         if self._mine_pickers and any(world.tick % self._intervals[team] == 0 for team in self._mine_pickers):
-            world.call(count_districts)
+            world.call(sum_nearby_strength)
         for team, interval in self._intervals.items():
             general = general_of(world, team)
             if world.tick % interval or not world.call(sense, team, general.since):
@@ -127,7 +124,7 @@ class Command(System):
 
     def _let_pick_mine(self, general: General, team: int, senses: Array) -> None:
         world, brain = self.world, general.brain
-        if isinstance(brain, MinePickingBrain) and world.call(scout, team):
+        if isinstance(brain, MinePickingBrain) and world.call(sense_sites, team):
             chosen, mine = world[Plans]["mine"], brain.pick_mine(senses, world[SiteReadings])
             if mine != chosen[team]:
                 chosen[team] = mine

@@ -54,7 +54,7 @@ class FsmBrain(Brain):
         self._machines = rule.compiled
         self._number = self._machines.starts[""]
         self._transition = NO_TRANSITION
-        self._fresh = True
+        self._is_new = True  # it has yet to set the activations of its first state
         self.state = rule.start
         next_transition.entry((self._machines.program, 0, np.zeros(len(rule.senses))))
 
@@ -64,8 +64,8 @@ class FsmBrain(Brain):
         if transition != NO_TRANSITION:
             self._transition, self._number = transition, int(program.destinations[transition])
             self.state = self._machines.states[self._number][1]
-        if transition != NO_TRANSITION or self._fresh:
-            self._fresh = False
+        if transition != NO_TRANSITION or self._is_new:
+            self._is_new = False
             activations[:] = 0
             activations[program.states[self._number].action] = 1
 

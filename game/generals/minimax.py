@@ -9,12 +9,11 @@ from pydantic import Field
 
 from ...engine.ai.minimax import NO_MOVE, Tree, best_line, deepen, new_tree
 from ...engine.ecs import Array, Rows, dtype_of, helper, kernel
-from ...engine.rules import Faults
 from ..model.quantities import Factor
 from .brain import GeneralRule, MinePickingBrain, Reason
 from .plans import NO_SITE
 from .senses import GeneralSenses
-from .site_senses import SiteReadings, new_outlook
+from .site_senses import SiteReadings, new_site_readings
 from .wargame import CASTLES, THEM, US, WAIT, Wargame, WargameRule, army_of, evaluate, new_wargame, our_turn, play
 from .wording import fact, sentence
 
@@ -47,15 +46,12 @@ class MinimaxRule(GeneralRule):
     def senses_read(self) -> list[str]:
         return list(_SENSES_READ)
 
-    def faults(self) -> Faults:
-        return iter(())
-
 
 @kernel
-def look_ahead(tree: Tree, game: Wargame, outlook: SiteReadings, readings: Rows[GeneralSenses]) -> None:
+def look_ahead(tree: Tree, game: Wargame, readings: SiteReadings, all_senses: Rows[GeneralSenses]) -> None:
     """Set up the war game from what the general senses, and search it within the tree's budget."""
-    _choose_places(game, outlook, readings[0])
-    _place_armies(game, outlook, readings[0])
+    _choose_places(game, readings, all_senses[0])
+    _place_armies(game, readings, all_senses[0])
     deepen(tree, game, play, evaluate, our_turn)
 
 
@@ -69,37 +65,37 @@ def _replay_best_line(tree: Tree, game: Wargame) -> None:
 
 
 @helper
-def _choose_places(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
-    """The castles, and then mines from the nearest on, as pruning works best when good moves come first."""
-    rule, setup, plans, places = game.rule[0], game.setup[0], outlook.plans[0], game.places
+def _choose_places(game: Wargame, readings: SiteReadings, senses: GeneralSenses) -> None:
+    """Put the castles on the board, and then mines, nearest first: pruning works best when good moves come first."""
+    rule, setup, plans, places = game.rule[0], game.setup[0], readings.plans[0], game.places
     places[US].site, places[US].health = plans.home, senses.castle_health
     places[THEM].site, places[THEM].health = plans.enemy_castle, senses.enemy_castle_health
     places[THEM].open = senses.attack_ready > 0
     setup.places, setup.attacking = CASTLES, senses.attackers > 0
     for number in range(CASTLES, len(places)):
-        place, site = places[number], _next_nearest_mine(game, outlook)
+        place, site = places[number], _next_nearest_mine(game, readings)
         if site == NO_SITE:
             break
-        place.site, place.income = site, outlook.sites[site].gold / rule.unit_cost
-        place.open = outlook.open[site] and senses.idle + senses.attackers > 0
+        place.site, place.income = site, readings.sites[site].gold / rule.unit_cost
+        place.open = readings.open[site] and senses.idle + senses.attackers > 0
         setup.places += 1
     for start in range(setup.places):
         for end in range(setup.places):
-            game.marches[start, end] = outlook.travel[places[start].site, places[end].site] / rule.speed
+            game.marches[start, end] = readings.travel[places[start].site, places[end].site] / rule.speed
 
 
 @helper
-def _next_nearest_mine(game: Wargame, outlook: SiteReadings) -> int:
-    """Its own mines get no more than half of a crowded board, so that there is always room for one to take."""
+def _next_nearest_mine(game: Wargame, readings: SiteReadings) -> int:
+    """Where not all mines fit on the board, its own take at most half, so that there is room for one to capture."""
     own = 0
     for place in range(CASTLES, game.setup[0].places):
-        own += not outlook.open[game.places[place].site]
-    crowded = len(outlook.sites) > len(game.places) and own >= game.rule[0].mines // 2
+        own += not readings.open[game.places[place].site]
+    crowded = len(readings.sites) > len(game.places) and own >= game.rule[0].mines // 2
     least, nearest = math.inf, NO_SITE
-    for site in range(len(outlook.sites)):
-        senses = outlook.sites[site]
+    for site in range(len(readings.sites)):
+        senses = readings.sites[site]
         distance = senses.distance + senses.whim  # or the order of a map's objects would break ties
-        if distance < least and (outlook.open[site] or (senses.owned and senses.gold > 0 and not crowded)):
+        if distance < least and (readings.open[site] or (senses.owned and senses.gold > 0 and not crowded)):
             is_chosen = False
             for place in range(game.setup[0].places):
                 is_chosen = is_chosen or game.places[place].site == site
@@ -109,23 +105,23 @@ def _next_nearest_mine(game: Wargame, outlook: SiteReadings) -> int:
 
 
 @helper
-def _place_armies(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -> None:
+def _place_armies(game: Wargame, readings: SiteReadings, senses: GeneralSenses) -> None:
     """Our army is the units that are free to go. Theirs is their largest group, and the rest stay where they are."""
     rule, setup, turn = game.rule[0], game.setup[0], game.turns[0]
     ours, theirs = army_of(game, 0, US), army_of(game, 0, THEM)
     turn.time, turn.side, turn.bonus, turn.over = 0.0, US, 0.0, False
     ours.goal, theirs.goal, garrisons = US, THEM, 0.0
     for place in range(setup.places):
-        site = outlook.sites[game.places[place].site]
-        if site.enemies > outlook.sites[game.places[theirs.goal].site].enemies:
+        site = readings.sites[game.places[place].site]
+        if site.enemies > readings.sites[game.places[theirs.goal].site].enemies:
             theirs.goal = place
         if setup.attacking:
-            ours.goal = place if site.friends > outlook.sites[game.places[ours.goal].site].friends else ours.goal
-        elif game.places[place].site == outlook.plans[0].muster:
+            ours.goal = place if site.friends > readings.sites[game.places[ours.goal].site].friends else ours.goal
+        elif game.places[place].site == readings.plans[0].idle_site:
             ours.goal = place
         if place < CASTLES:
             game.garrisons_at[0, place] = 0.0
-        elif outlook.open[game.places[place].site]:
+        elif readings.open[game.places[place].site]:
             game.garrisons_at[0, place] = -max(site.enemies, _LEAST_GARRISON * site.enemy_owned)
         else:
             game.garrisons_at[0, place] = max(site.garrison, _LEAST_GARRISON)
@@ -133,8 +129,8 @@ def _place_armies(game: Wargame, outlook: SiteReadings, senses: GeneralSenses) -
     mean_health = senses.strength / max(senses.army, 1.0)
     ours.strength = (senses.idle + senses.attackers) * mean_health
     ours.reserve = max(senses.strength - ours.strength - garrisons, 0.0) + senses.gold / rule.unit_cost
-    theirs.strength = outlook.sites[game.places[theirs.goal].site].enemies
-    theirs.reserve = 0.0 if theirs.goal == THEM else outlook.sites[game.places[THEM].site].enemies
+    theirs.strength = readings.sites[game.places[theirs.goal].site].enemies
+    theirs.reserve = 0.0 if theirs.goal == THEM else readings.sites[game.places[THEM].site].enemies
     if game.garrisons_at[0, theirs.goal] < 0:
         staying = max(min(theirs.strength, setup.garrison), _LEAST_GARRISON)
         game.garrisons_at[0, theirs.goal], theirs.strength = -staying, max(theirs.strength - staying, 0.0)
@@ -152,12 +148,12 @@ class MinimaxBrain(MinePickingBrain):
         setup.least_attack = max(rule.tactics.least_attack, 1)
         self._plan = self.state = "build_army"
         self._reflex = ""  # what it did in place of a search, if anything
-        look_ahead.entry((self._tree, self._game, new_outlook(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))
+        look_ahead.entry((self._tree, self._game, new_site_readings(np.zeros((0, 0))), np.zeros(1, _SENSE_RECORD)))
         _replay_best_line.entry((self._tree, self._game))
 
-    def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
-        readings = senses.view(_SENSE_RECORD)
-        plans, now, rule = outlook.plans[0], readings[0], self._rule
+    def pick_mine(self, senses: Array, readings: SiteReadings) -> int:
+        all_senses = senses.view(_SENSE_RECORD)
+        plans, now, rule = readings.plans[0], all_senses[0], self._rule
         if now.castle_danger > rule.alarm:
             self._plan, self._reflex = "defend_castle", "alarm"
         elif plans.raiding and now.party_marching and now.idle > rule.regroup * now.party:
@@ -167,19 +163,19 @@ class MinimaxBrain(MinePickingBrain):
         elif plans.enemy_castle == NO_SITE:
             self._plan, self._reflex = "attack_castle" if now.attack_ready else "build_army", "no_castle"
         else:
-            look_ahead.unchecked(self._tree, self._game, outlook, readings)
+            look_ahead.unchecked(self._tree, self._game, readings, all_senses)
             first, self._reflex = self._tree.line[0], ""
             self._plan = "build_army" if first <= WAIT else "attack_castle" if first - 1 == THEM else "take_mine"
-            return self._planned_mine(outlook)
+            return self._planned_mine(readings)
         return plans.mine
 
-    def _planned_mine(self, outlook: SiteReadings) -> int:
+    def _planned_mine(self, readings: SiteReadings) -> int:
         """The one that it is to march on, or else the nearest that is left to take, so that recruits gather near it."""
         places = self._game.places
         if self._plan == "take_mine":
             return places[self._tree.line[0] - 1].site
         sites = (places[place].site for place in range(CASTLES, self._game.setup[0].places))
-        return next((site for site in sites if outlook.open[site]), NO_SITE)
+        return next((site for site in sites if readings.open[site]), NO_SITE)
 
     def think(self, senses: Array, activations: Array) -> None:
         self.switch_to(self._plan, activations)
@@ -190,15 +186,14 @@ class MinimaxBrain(MinePickingBrain):
             words = f"{sentence(fact(name, senses[name]) for name in names)}, so {action}"
             return Reason(self._reflex, words, {name: senses[name] for name in names})
         counts = self._tree.tally[0]
-        outlook = f"{abs(counts.value):.1f} units {'ahead' if counts.value >= 0 else 'behind'}"
-        words = f"Of {counts.nodes:,} positions, {counts.depth} moves deep, the best line ends {outlook}"
+        lead = f"{abs(counts.value):.1f} units {'ahead' if counts.value >= 0 else 'behind'}"
+        words = f"Of {counts.nodes:,} positions, {counts.depth} moves deep, the best line ends {lead}"
         return Reason("search", f"{words}: {', '.join(self.plan())}", self.workings())
 
     def workings(self) -> dict[str, float]:
         """Its search, or nothing while it acts on a reflex."""
         counts = self._tree.tally[0]
-        found = {"value": float(counts.value), "depth": float(counts.depth), "nodes": float(counts.nodes)}
-        return {} if self._reflex else found
+        return {} if self._reflex else {name: float(getattr(counts, name)) for name in ("value", "depth", "nodes")}
 
     def plan(self) -> list[str]:
         """The best line of its last search."""

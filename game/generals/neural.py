@@ -9,7 +9,7 @@ from pydantic import Field
 from ...engine.ai.network import NetworkLayers, NetworkRule, feed_forward, zero_per_neuron
 from ...engine.ecs import Array, helper, kernel
 from ...engine.errors import unknown
-from ...engine.rules import Faults
+from ...engine.rules import Faults, faults_under
 from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
 from .wording import fact, sentence, wording
 
@@ -37,7 +37,7 @@ class NeuralRule(GeneralRule):
         return self._senses_among([*self.network.inputs, *self.gates.values()])
 
     def faults(self) -> Faults:
-        yield from ((("network", *key), message) for key, message in self.network.faults())
+        yield from faults_under(("network",), self.network.faults())
         signals = [*BEHAVIORS, *self.senses]
         for number, name in enumerate(self.network.inputs):
             if name not in signals:
@@ -45,11 +45,9 @@ class NeuralRule(GeneralRule):
         if sorted(self.network.outputs) != sorted(BEHAVIORS):
             yield ("network", "outputs"), f"must name each behavior once: {', '.join(BEHAVIORS)}"
         for gated, gate in self.gates.items():
-            yield from (
-                (("gates", gated), unknown("sense", name, self.senses))
-                for name in (gated, gate)
-                if name not in self.senses
-            )
+            for name in (gated, gate):
+                if name not in self.senses:
+                    yield ("gates", gated), unknown("sense", name, self.senses)
 
     def wiring(self) -> "Wiring":
         inputs, signals = self.network.inputs, [*BEHAVIORS, *self.senses]

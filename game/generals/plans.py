@@ -50,7 +50,7 @@ class TacticsRule(Rule):
 
 
 class Site(Record):
-    """A castle or a mine. Each team has one squad for each, its post there."""
+    """A castle or a mine. Each team has a squad for each site, of the units that are there or on their way."""
 
     row: int
     id: int
@@ -61,7 +61,7 @@ class Site(Record):
     kept: bool  # whether it stays owned with nobody there
     standing: bool
     owner: int
-    first_post: int  # the row of team 1's squad
+    first_squad: int  # the row of team 1's squad
 
 
 class Activations(Record):
@@ -77,20 +77,20 @@ class Plans(Packed):
     commitment: Annotated[float, "Seconds for which its squads hold to an order."]
     # Sites: positions among the castles and mines of `stage.landscape.sites`, or -1.
     home: Annotated[int, "The site of its castle that is in most danger, or -1."]
-    muster: Annotated[int, "The site where most of its idle units stand, or else `home`."]
+    idle_site: Annotated[int, "The site where most of its idle units stand, or else `home`."]
     mine: Annotated[int, "The site of the mine that it has chosen, or -1."]
     enemy_castle: Annotated[int, "The site of the castle that it means to attack, or -1."]
     # Rows of squads.
     defense: Annotated[int, "The squad that defends its castle."]
-    vanguard: Annotated[int, "The squad that advances on the nearest enemy, where there is no castle to go to."]
-    assault: Annotated[int, "The squad for the enemy castle, or else `vanguard`."]
+    advance: Annotated[int, "The squad that advances on the nearest enemy, where there is no castle to go to."]
+    assault: Annotated[int, "The squad for the enemy castle, or else `advance`."]
     rival: Annotated[int, "The team that it has chosen to attack."]
     raiding: Annotated[bool, "Whether a party is out for the chosen mine."]
     defending: Annotated[bool, "Whether it called for defenders at its last decision."]
 
 
 class GeneralColumns(NamedTuple):
-    roster: SquadColumns
+    armies: SquadColumns
     bodies: Bodies
     plans: Rows[Plans]
     activations: Rows[Activations]  # by team
@@ -101,13 +101,13 @@ class GeneralColumns(NamedTuple):
 
 
 @helper
-def post_row(columns: GeneralColumns, site: int, team: int) -> int:
-    return columns.sites[site].first_post + team - 1
+def site_squad_row(columns: GeneralColumns, site: int, team: int) -> int:
+    return columns.sites[site].first_squad + team - 1
 
 
 @helper
-def post(columns: GeneralColumns, site: int, team: int) -> Squad:
-    return columns.roster.squads[post_row(columns, site, team)]
+def site_squad(columns: GeneralColumns, site: int, team: int) -> Squad:
+    return columns.armies.squads[site_squad_row(columns, site, team)]
 
 
 @helper
@@ -120,11 +120,11 @@ def enemies_at(columns: GeneralColumns, site: int, team: int) -> int:
 
 @helper
 def has_foothold(columns: GeneralColumns, site: int, team: int) -> bool:
-    """Whether a site is the team's own castle, or a mine where its post has arrived or that stays its own."""
+    """Whether a site is the team's own castle, or a mine where its squad has arrived or that stays its own."""
     place = columns.sites[site]
     if not place.is_mine:
         return place.owner == team
-    return place.standing and (post(columns, site, team).arrived > 0 or (place.kept and place.owner == team))
+    return place.standing and (site_squad(columns, site, team).arrived > 0 or (place.kept and place.owner == team))
 
 
 @helper

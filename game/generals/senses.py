@@ -8,8 +8,8 @@ from ...engine.space.grid import length
 from ..systems.components import NOBODY
 from ..systems.health import Health, HealthRule, health_share
 from ..systems.projectiles import Flight
-from .plans import NO_SITE, GeneralColumns, enemies_at, post
-from .squad_transfers import Call, available
+from .plans import NO_SITE, GeneralColumns, enemies_at, site_squad
+from .squad_transfers import Purpose, available
 from .targets import pick_targets
 
 
@@ -59,7 +59,7 @@ def advantage(own: float, enemy: float) -> float:
 
 @kernel
 def sense(
-    readings: Rows[GeneralSenses],
+    all_senses: Rows[GeneralSenses],
     columns: GeneralColumns,
     health: Rows[Health],
     health_rules: Rows[HealthRule],
@@ -68,11 +68,11 @@ def sense(
     since: int,
 ) -> bool:
     """Fill in a general's senses, and say whether it is still in the match."""
-    senses, plans, clock = readings[team], columns.plans[team], columns.roster.clock
-    if not columns.roster.teams[team].alive:
+    senses, plans, clock = all_senses[team], columns.plans[team], columns.armies.clock
+    if not columns.armies.teams[team].alive:
         return False
     idle = pick_targets(columns, team)
-    own, enemy = columns.roster.teams[team], columns.roster.teams[plans.rival]
+    own, enemy = columns.armies.teams[team], columns.armies.teams[plans.rival]
     senses.time, senses.state_time = clock.tick / clock.rate, (clock.tick - since) / clock.rate
     senses.gold, senses.income, senses.enemy_income = own.gold, own.income, enemy.income
     senses.army, senses.enemy_army, senses.army_advantage = own.army, enemy.army, advantage(own.army, enemy.army)
@@ -84,8 +84,8 @@ def sense(
     senses.enemy_castle_health = _health_of(columns, health, health_rules, plans.enemy_castle)
     senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(columns, plans.home, team)
     senses.castle_danger = senses.castle_attackers / max(own.army, 1)
-    senses.attackers = columns.roster.squads[plans.assault].members
-    free = available(columns, team, Call.ATTACK.value)
+    senses.attackers = columns.armies.squads[plans.assault].members
+    free = available(columns, team, Purpose.ATTACK.value)
     senses.attack_ready = senses.attackers > 0 or free >= max(columns.tactics[team].least_attack, 1)
     _sense_mines(senses, columns, team, idle)
     _sense_strength(senses, columns, health, health_rules, team)
@@ -136,12 +136,12 @@ def _sense_mines(senses: GeneralSenses, columns: GeneralColumns, team: int, idle
     senses.mine_chosen = plans.mine != NO_SITE
     senses.party = senses.party_marching = senses.party_at_mine = senses.defenders = senses.mine_distance = 0.0
     if plans.mine != NO_SITE:
-        party = post(columns, plans.mine, team)
+        party = site_squad(columns, plans.mine, team)
         sent = 0 if party.retreating else party.members
         senses.party = sent + (0 if plans.raiding else idle)
         senses.party_marching = plans.raiding and sent > 0 and party.arrived == 0
         senses.party_at_mine, senses.defenders = party.arrived, enemies_at(columns, plans.mine, team)
-        way = columns.travel[plans.muster, plans.mine]
+        way = columns.travel[plans.idle_site, plans.mine]
         senses.mine_distance = way if plans.home != NO_SITE and way < math.inf else 0.0
     senses.mine_attack_advantage = advantage(senses.party, senses.defenders)
     senses.mine_hold_advantage = advantage(senses.party_at_mine, senses.defenders)

@@ -10,11 +10,11 @@ from ...engine.ecs import Array, Record, Rows, blank, helper, kernel
 from ..systems.components import NOBODY
 from ..systems.health import Health, HealthRule, health_share
 from ..systems.income import IncomeRule
-from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, post
+from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, site_squad
 from .senses import GeneralSenses
-from .targets import is_open, liking
+from .targets import is_open, site_preference
 
-Districts = NewType("Districts", Array)
+NearbyStrength = NewType("NearbyStrength", Array)
 """[site, team]: the strength of the units that are nearer to this site than to any other. Team 0 holds the sum."""
 
 
@@ -32,7 +32,7 @@ class SiteSenses(Record):
     shortfall: Annotated[float, "By how much `enemies` exceeds its idle units, or 0."]
     responders: Annotated[float, "The strength of rivals that are nearer to it than its idle units are."]
     chosen: Annotated[float, "1 if it is the mine that it picked last."]
-    whim: Annotated[float, "A like or dislike from 0 to 1, drawn from the seed."]
+    whim: Annotated[float, "A like or dislike from -1 to 1, drawn from the seed."]
 
 
 SITE_SENSES = describe_senses(SiteSenses)
@@ -48,65 +48,66 @@ class SiteReadings(NamedTuple):
     plans: Rows[Plans]  # one row, with its sites and whether it is raiding
 
 
-def new_outlook(travel: Array) -> SiteReadings:
+def new_site_readings(travel: Array) -> SiteReadings:
     sites = blank(SiteSenses, len(travel))
     return SiteReadings(sites, by_position(sites), np.zeros(len(travel), np.bool_), travel, blank(Plans, 1))
 
 
 @kernel
-def count_districts(
-    columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], districts: Districts
+def sum_nearby_strength(
+    columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], nearby: NearbyStrength
 ) -> None:
     """Add up each team's strength near each site, once for all the generals who think in this tick."""
-    for site in range(len(districts)):
-        for team in range(districts.shape[1]):
-            districts[site, team] = 0.0
-    for i in range(len(columns.bodies.identity) if len(districts) else 0):
+    for site in range(len(nearby)):
+        for team in range(nearby.shape[1]):
+            nearby[site, team] = 0.0
+    for i in range(len(columns.bodies.identity) if len(nearby) else 0):
         if columns.bodies.identity[i].is_unit:
             here, least, nearest = columns.bodies.position[i], math.inf, 0
-            for site in range(len(districts)):
+            for site in range(len(nearby)):
                 squared = (columns.sites[site].x - here.x) ** 2 + (columns.sites[site].y - here.y) ** 2
                 if squared < least:
                     least, nearest = squared, site
-            districts[nearest, columns.bodies.identity[i].team] += health_share(health, rules, i)
-            districts[nearest, NOBODY] += health_share(health, rules, i)
+            nearby[nearest, columns.bodies.identity[i].team] += health_share(health, rules, i)
+            nearby[nearest, NOBODY] += health_share(health, rules, i)
 
 
 @kernel
-def scout(
-    outlook: SiteReadings,
+def sense_sites(
+    readings: SiteReadings,
     columns: GeneralColumns,
-    readings: Rows[GeneralSenses],
+    all_senses: Rows[GeneralSenses],
     incomes: Rows[IncomeRule],
-    districts: Districts,
+    nearby: NearbyStrength,
     team: int,
 ) -> bool:
-    """Fill in a general's outlook, and say whether it has one: without a castle there is nothing to plan."""
-    plans, own = columns.plans[team], outlook.plans[0]
+    """Fill in what a general senses of each site. It returns False for one with no castle, which cannot plan."""
+    plans, copied = columns.plans[team], readings.plans[0]
     if plans.home == NO_SITE:
         return False
-    own.home, own.muster, own.enemy_castle = plans.home, plans.muster, plans.enemy_castle
-    own.mine, own.raiding = plans.mine, plans.raiding
+    copied.home, copied.idle_site, copied.enemy_castle = plans.home, plans.idle_site, plans.enemy_castle
+    copied.mine, copied.raiding = plans.mine, plans.raiding
     for number in range(len(columns.sites)):
-        senses, site, squad = outlook.sites[number], columns.sites[number], post(columns, number, team)
-        senses.distance, senses.home_distance = columns.travel[plans.muster, number], columns.travel[plans.home, number]
+        senses, site, squad = readings.sites[number], columns.sites[number], site_squad(columns, number, team)
+        senses.distance = columns.travel[plans.idle_site, number]
+        senses.home_distance = columns.travel[plans.home, number]
         senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else columns.travel[plans.enemy_castle, number]
         senses.gold = incomes[columns.bodies.identity[site.row].rule].gold if site.standing else 0.0
         senses.owned, senses.enemy_owned = site.owner == team, site.owner != team and site.owner != NOBODY
         senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(columns, number, team)
-        senses.friends, senses.enemies = districts[number, team], districts[number, NOBODY] - districts[number, team]
-        senses.shortfall = max(senses.enemies - readings[team].idle, 0.0)
-        senses.chosen, senses.whim = number == plans.mine, liking(columns, team, number)
-        outlook.open[number] = is_open(columns, number, team) and senses.distance + senses.home_distance < math.inf
-    _count_responders(outlook)
+        senses.friends, senses.enemies = nearby[number, team], nearby[number, NOBODY] - nearby[number, team]
+        senses.shortfall = max(senses.enemies - all_senses[team].idle, 0.0)
+        senses.chosen, senses.whim = number == plans.mine, site_preference(columns, team, number)
+        readings.open[number] = is_open(columns, number, team) and senses.distance + senses.home_distance < math.inf
+    _count_responders(readings)
     return True
 
 
 @helper
-def _count_responders(outlook: SiteReadings) -> None:
-    for number in range(len(outlook.sites)):
-        senses = outlook.sites[number]
+def _count_responders(readings: SiteReadings) -> None:
+    for number in range(len(readings.sites)):
+        senses = readings.sites[number]
         senses.responders = 0.0
-        for other in range(len(outlook.sites)):
-            if outlook.travel[number, other] <= senses.distance:
-                senses.responders += outlook.sites[other].enemies
+        for other in range(len(readings.sites)):
+            if readings.travel[number, other] <= senses.distance:
+                senses.responders += readings.sites[other].enemies

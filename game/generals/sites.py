@@ -1,6 +1,7 @@
 """Sets up what generals think about: the sites, the ways between them, and each team's squads."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -24,28 +25,20 @@ def make_sites(world: World, rows: list[int]) -> None:
     for number, place in reversed(list(enumerate(landscape.sites))):
         if place.team and not rules.kind(place.kind).domination:
             homes[place.team - 1] = site_field(number)
+    form_for_each_team = partial(form_squads, world, len(teams), team=teams, home_field=homes)
     for number, (row, place) in enumerate(zip(rows, landscape.sites, strict=True)):
         kind, site = rules.kind(place.kind), sites[number]
         site.row, site.id, site.x, site.y = row, world[Identity]["id"][row], place.x, place.y
         site.is_mine = kind.domination is not None
         at_castle = np.where(teams == place.team, Order.DEFEND_CASTLE, Order.ATTACK_CASTLE)
-        site.first_post = form_squads(
-            world, len(teams), team=teams, order=Order.TAKE_MINE if site.is_mine else at_castle, home_field=homes
-        )[0]
-        posts = world[Squad][site.first_post : site.first_post + len(teams)]
-        posts["field"], posts["x"], posts["y"] = site_field(number), place.x, place.y
-        posts["target_row"], posts["target_id"] = row, np.where(posts["order"] == Order.ATTACK_CASTLE, site.id, 0)
+        site.first_squad = form_for_each_team(order=Order.TAKE_MINE if site.is_mine else at_castle)[0]
+        squads = world[Squad][site.first_squad : site.first_squad + len(teams)]
+        squads["field"], squads["x"], squads["y"] = site_field(number), place.x, place.y
+        squads["target_row"], squads["target_id"] = row, np.where(squads["order"] == Order.ATTACK_CASTLE, site.id, 0)
     plans = world[Plans][1:]
     plans["home"] = plans["mine"] = plans["enemy_castle"] = NO_SITE
-    plans["defense"] = form_squads(world, len(teams), team=teams, order=Order.DEFEND_CASTLE, home_field=homes)
-    plans["vanguard"] = form_squads(
-        world,
-        len(teams),
-        team=teams,
-        order=Order.ADVANCE,
-        field=[front_field(team) for team in teams.tolist()],
-        home_field=homes,
-    )
+    plans["defense"] = form_for_each_team(order=Order.DEFEND_CASTLE)
+    plans["advance"] = form_for_each_team(order=Order.ADVANCE, field=[front_field(team) for team in teams.tolist()])
     world.provide(Site, sites, saved=True)
     world.provide(Presence, np.zeros((len(rows), SIDES), np.int64), saved=True)
     world.provide(Travel, landscape.travel)
@@ -59,7 +52,7 @@ def size_sites(world: World) -> None:
         kind = rules.buildings[place.kind]
         site.radius = kind.domination.radius if kind.domination else castles.alarm_radius
         site.kept = bool(kind.domination and kind.domination.keep)
-        posts = world[Squad][site.first_post : site.first_post + teams]
+        squads = world[Squad][site.first_squad : site.first_squad + teams]
         # The far corner of the tiles that touch it.
-        posts["clearance"] = clearance = (kind.footprint / 2 + 1) * TILE * math.sqrt(2)
-        posts["radius"] = max(clearance, kind.domination.radius if kind.domination else castles.guard_radius)
+        squads["clearance"] = clearance = (kind.footprint / 2 + 1) * TILE * math.sqrt(2)
+        squads["radius"] = max(clearance, kind.domination.radius if kind.domination else castles.guard_radius)

@@ -13,78 +13,77 @@ Queue = NewType("Queue", Heap)
 """Scratch space with room for every unit."""
 
 
-class Call(IntEnum):
-    """What units are wanted for. Each may take all that the one before may, and more."""
+class Purpose(IntEnum):
+    """What units are wanted for, which settles who may be taken."""
 
-    RAID = 0  # those idle at a post
+    RAID = 0  # those idle at a site
     ATTACK = 1  # also those on their way to one
     DEFENSE = 2  # anyone
 
 
 @helper
 def is_committed(columns: GeneralColumns, member: Member, team: int) -> bool:
-    """Whether a unit must be left to carry on, as it is fleeing or has a fresh order that has come to nothing yet."""
-    if columns.roster.squads[member.squad].retreating:
+    """Whether a unit must be left alone: it is fleeing, or its order is new and it has not arrived or fought."""
+    if columns.armies.squads[member.squad].retreating:
         return True
-    fresh = seconds_since(columns.roster.clock, member.since) < columns.plans[team].commitment
+    fresh = seconds_since(columns.armies.clock, member.since) < columns.plans[team].commitment
     return fresh and not member.arrived and not member.fought
 
 
 @helper
-def _may_take(columns: GeneralColumns, member: Member, team: int, call: int) -> bool:
-    squad = columns.roster.squads[member.squad]
-    if not member.present or squad.team != team or squad.independent_until > columns.roster.clock.tick:
+def _may_take(columns: GeneralColumns, member: Member, team: int, purpose: int) -> bool:
+    squad = columns.armies.squads[member.squad]
+    if not member.present or squad.team != team or squad.independent_until > columns.armies.clock.tick:
         return False
-    if call == Call.DEFENSE:
+    if purpose == Purpose.DEFENSE:
         return True
     if member.arrived:
         return squad.spare > 0
-    at_post = squad.order == Order.TAKE_MINE or squad.order == Order.DEFEND_CASTLE
-    return call == Call.ATTACK and at_post and member.squad != columns.plans[team].defense
+    is_site_squad = squad.order == Order.TAKE_MINE or squad.order == Order.DEFEND_CASTLE
+    return purpose == Purpose.ATTACK and is_site_squad and member.squad != columns.plans[team].defense
 
 
 @helper
-def available(columns: GeneralColumns, team: int, call: int) -> int:
-    """How many units a call for an attack or a raid could take."""
+def available(columns: GeneralColumns, team: int, purpose: int) -> int:
+    """How many units could be taken for an attack or a raid."""
     count = 0
-    for i in range(len(columns.roster.members)):
-        member = columns.roster.members[i]
-        count += (
-            not member.arrived and _may_take(columns, member, team, call) and not is_committed(columns, member, team)
-        )
-    for row in range(len(columns.roster.squads)):
-        if columns.roster.squads[row].team == team:
-            count += columns.roster.squads[row].spare
+    for i in range(len(columns.armies.members)):
+        member = columns.armies.members[i]
+        if not member.arrived and _may_take(columns, member, team, purpose):
+            count += not is_committed(columns, member, team)
+    for row in range(len(columns.armies.squads)):
+        if columns.armies.squads[row].team == team:
+            count += columns.armies.squads[row].spare
     return count
 
 
 @helper
-def call_up(columns: GeneralColumns, queue: Queue, squad_row: int, count: int, call: int) -> None:
+def move_in(columns: GeneralColumns, queue: Queue, squad_row: int, count: int, purpose: int) -> None:
     """Move up to `count` units into a squad, those nearest to its goal first."""
-    squad, members = columns.roster.squads[squad_row], columns.roster.members
+    squad, members = columns.armies.squads[squad_row], columns.armies.members
     queue.fill.used = 0
     for i in range(len(members) if count > 0 else 0):
-        if members[i].squad != squad_row and _may_take(columns, members[i], squad.team, call):
+        if members[i].squad != squad_row and _may_take(columns, members[i], squad.team, purpose):
             # Danger to the castle overrides any commitment.
-            if call == Call.DEFENSE or not is_committed(columns, members[i], squad.team):
+            if purpose == Purpose.DEFENSE or not is_committed(columns, members[i], squad.team):
                 here = columns.bodies.position[i]
                 push(queue, squared_length(here.x - squad.x, here.y - squad.y), i)
     while count > 0 and queue.fill.used > 0:
         i = pop(queue)
-        if _may_take(columns, members[i], squad.team, call):  # its post may have run out of spare units by now
-            old = columns.roster.squads[members[i].squad]
+        if _may_take(columns, members[i], squad.team, purpose):  # its squad may have run out of spare units by now
+            old = columns.armies.squads[members[i].squad]
             old.spare = max(old.spare - members[i].arrived, 0)
-            assign(columns.roster, i, squad_row)
+            assign(columns.armies, i, squad_row)
             count -= 1
 
 
 @helper
-def send_back(columns: GeneralColumns, queue: Queue, squad_row: int, count: int, rally_row: int) -> None:
+def move_out(columns: GeneralColumns, queue: Queue, squad_row: int, count: int, rally_row: int) -> None:
     """Move up to `count` units out of a squad, those farthest from its goal first."""
-    members, team = columns.roster.members, columns.roster.squads[squad_row].team
+    members, team = columns.armies.members, columns.armies.squads[squad_row].team
     queue.fill.used = 0
     for i in range(len(members) if count > 0 else 0):
         if members[i].present and members[i].squad == squad_row and not is_committed(columns, members[i], team):
             push(queue, -members[i].distance, i)
     for _ in range(min(count, queue.fill.used)):
-        assign(columns.roster, pop(queue), rally_row)
+        assign(columns.armies, pop(queue), rally_row)

@@ -11,7 +11,7 @@ from pydantic import Field
 from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, terms, weight_faults
 from ...engine.ecs import Array, kernel
 from ...engine.errors import unknown
-from ...engine.rules import Faults, Rule
+from ...engine.rules import Faults, Rule, faults_under
 from .brain import BEHAVIORS, GeneralRule, MinePickingBrain, Reason
 from .plans import NO_SITE
 from .site_senses import SITE_SENSES, SiteReadings
@@ -64,7 +64,7 @@ class UtilityRule(GeneralRule):
         return self._senses_among(name for option in self.options.values() for name in (*option.needs, *option.weights))
 
     def faults(self) -> Faults:
-        yield from ((("mine_weights", *key), why) for key, why in weight_faults(self.mine_weights, SITE_SENSES))
+        yield from faults_under(("mine_weights",), weight_faults(self.mine_weights, SITE_SENSES))
         for name, option in self.options.items():
             place = "options", name
             if option.do not in BEHAVIORS:
@@ -72,7 +72,7 @@ class UtilityRule(GeneralRule):
             for position, sense in enumerate(option.needs):
                 if sense not in self.senses:
                     yield (*place, "needs", position), unknown("sense", sense, self.senses)
-            yield from (((*place, "weights", *key), why) for key, why in weight_faults(option.weights, self.senses))
+            yield from faults_under((*place, "weights"), weight_faults(option.weights, self.senses))
 
 
 @kernel
@@ -112,10 +112,10 @@ class UtilityBrain(MinePickingBrain):
         best_mine.entry((self._mine_weights, np.zeros((0, 0)), np.zeros(0, np.bool_), self._mine))
         best_option.entry((rule.table, np.zeros(0), self._scores, self._option))
 
-    def pick_mine(self, senses: Array, outlook: SiteReadings) -> int:
-        if outlook.plans[0].raiding:
-            return outlook.plans[0].mine
-        return best_mine.unchecked(self._mine_weights, outlook.values, outlook.open, self._mine)
+    def pick_mine(self, senses: Array, readings: SiteReadings) -> int:
+        if readings.plans[0].raiding:
+            return readings.plans[0].mine
+        return best_mine.unchecked(self._mine_weights, readings.values, readings.open, self._mine)
 
     def think(self, senses: Array, activations: Array) -> None:
         self._option = best_option.unchecked(self._rule.table, senses, self._scores, self._option)
@@ -124,9 +124,8 @@ class UtilityBrain(MinePickingBrain):
 
     def workings(self) -> dict[str, float]:
         """The score of each option whose needs are met."""
-        return {
-            name: points for name, points in zip(self._names, self._scores.tolist(), strict=True) if points > -math.inf
-        }
+        scores = zip(self._names, self._scores.tolist(), strict=True)
+        return {name: points for name, points in scores if points > -math.inf}
 
     def reason(self, senses: Mapping[str, float]) -> Reason:
         if self._option == NO_CHOICE:

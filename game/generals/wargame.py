@@ -102,13 +102,14 @@ def our_turn(game: Wargame, ply: int) -> bool:
 
 @helper
 def play(game: Wargame, ply: int, after: int) -> int:
+    """Make the first legal move past `after`, which gives the position of the next ply. Return it, or NO_MOVE."""
     rule, setup, side = game.rule[0], game.setup[0], game.turns[ply].side
     move = after + 1
     while WAIT < move <= setup.places and not _may_march(game, ply, move - 1):
         move += 1
     if move > setup.places or game.turns[ply].over:
         return NO_MOVE
-    _copy(game, ply)
+    _copy_position(game, ply)
     army, turn = army_of(game, ply + 1, side), game.turns[ply + 1]
     army.origin = army.goal
     if move == WAIT:
@@ -125,7 +126,7 @@ def play(game: Wargame, ply: int, after: int) -> int:
 @helper
 def evaluate(game: Wargame, ply: int) -> float:
     """Our lead in strength at the horizon, once the march that is under way has ended."""
-    _copy(game, ply)
+    _copy_position(game, ply)
     ply, rule = ply + 1, game.rule[0]
     turn, ours, theirs = game.turns[ply], army_of(game, ply, US), army_of(game, ply, THEM)
     army_of(game, ply, turn.side).arrival = math.inf
@@ -133,8 +134,8 @@ def evaluate(game: Wargame, ply: int) -> float:
         _next_arrival(game, ply)
     lead = turn.bonus + ours.strength + ours.reserve - theirs.strength - theirs.reserve
     for place in range(CASTLES, game.setup[0].places):
-        hold = game.garrisons_at[ply, place]
-        lead += hold + (math.copysign(rule.mine_worth, hold) if hold else 0.0)
+        garrison = game.garrisons_at[ply, place]
+        lead += garrison + (math.copysign(rule.mine_worth, garrison) if garrison else 0.0)
     return lead + (ours.income - theirs.income) * (rule.horizon - turn.time)
 
 
@@ -157,7 +158,7 @@ def _sign(side: int) -> float:
 
 
 @helper
-def _copy(game: Wargame, ply: int) -> None:
+def _copy_position(game: Wargame, ply: int) -> None:
     old, new = game.turns[ply], game.turns[ply + 1]
     new.time, new.side, new.bonus, new.over = old.time, old.side, old.bonus, old.over
     for side in range(2):
@@ -192,7 +193,7 @@ def _next_arrival(game: Wargame, ply: int) -> None:
 
 @helper
 def _fight(game: Wargame, army: WargameArmy, side: int, defenders: float) -> float:
-    """By Lanchester's square law. Returns the share of the defenders that is left. A beaten army starts anew."""
+    """Return the share of the defenders that is left, by Lanchester's square law. A beaten army goes home."""
     odds = game.rule[0].respect if side == US else 1 / game.rule[0].respect
     surplus = army.strength**2 - (odds * defenders) ** 2
     army.strength = math.sqrt(max(surplus, 0.0))
@@ -236,7 +237,7 @@ def _attack_castle(game: Wargame, ply: int, side: int) -> None:
     enemy.reserve *= left
     enemy.strength *= left if relieved else 1.0
     if army.strength > 0:
-        # Sooner is better, or a side that is sure to win would never get round to it.
+        # Sooner is better, or a side that is sure to win would never get around to it.
         urgency = 2 - turn.time / rule.horizon
         turn.bonus += urgency * (rule.victory if side == US else -rule.defeat)
         turn.over = True

@@ -8,6 +8,7 @@ from ...engine.rules.conditions import All, Condition, Less, Not, Term
 from ...engine.words import listed
 
 _HUGE_LEAD = 10  # a lead this large is over next to nobody, so its size says nothing
+_share, _seconds = "{:.0%}".format, "{:.0f} s".format
 
 
 def number(value: float) -> str:
@@ -18,10 +19,6 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 2) + 0.0:.3g}"
 
 
-def _share(value: float) -> str:
-    return f"{value:.0%}"
-
-
 def _lead(value: float) -> str:
     """
     >>> _lead(0.25), _lead(76)
@@ -30,10 +27,6 @@ def _lead(value: float) -> str:
     if value >= _HUGE_LEAD:
         return "vast"
     return f"{value:+.0%}" if round(value, 2) else "0%"
-
-
-def _seconds(value: float) -> str:
-    return f"{value:.0f} s"
 
 
 def _flag(value: float) -> str:
@@ -184,7 +177,7 @@ def _deciding_comparisons(condition: Condition, senses: Mapping[str, float]) -> 
 
 
 def _clause(test: Less, senses: Mapping[str, float]) -> str:
-    # The subject is a sense, and for choice one that stands bare.
+    # The subject is a side that has a sense, preferably one with no factor.
     subject, other = sorted((test.left, test.right), key=lambda term: (not term.sense, term.scale != 1))
     name = subject.sense or ""
     if not other.sense:
@@ -201,9 +194,8 @@ def _noun(term: Term, senses: Mapping[str, float]) -> str:
     name = term.sense or ""
     words = _filled(wording(name).noun or f"the {wording(name).label.lower()} of {{v}}", name, senses[name])
     scale = f"{number(term.scale)} times " if term.scale != 1 else ""
-    return (
-        scale + words + (f" {'plus' if term.offset > 0 else 'less'} {number(abs(term.offset))}" if term.offset else "")
-    )
+    offset = f" {'plus' if term.offset > 0 else 'less'} {number(abs(term.offset))}" if term.offset else ""
+    return scale + words + offset
 
 
 def _filled(text: str, sense: str, value: float) -> str:

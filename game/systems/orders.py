@@ -80,32 +80,32 @@ class SquadColumns(NamedTuple):
 
 
 @helper
-def assign(roster: SquadColumns, unit: int, squad: int) -> None:
+def assign(armies: SquadColumns, unit: int, squad: int) -> None:
     """Move a unit to a squad. If its last order came to nothing, the walking that it did for it was wasted."""
-    member, odometer = roster.members[unit], roster.motion[unit].odometer
+    member, odometer = armies.members[unit], armies.motion[unit].odometer
     if not member.arrived and not member.fought:
-        roster.teams[roster.identity[unit].team].wasted += odometer - member.start
-    roster.squads[member.squad].members -= 1
-    roster.squads[member.squad].arrived -= member.arrived
-    joined = roster.squads[squad]
+        armies.teams[armies.identity[unit].team].wasted += odometer - member.start
+    armies.squads[member.squad].members -= 1
+    armies.squads[member.squad].arrived -= member.arrived
+    joined = armies.squads[squad]
     if joined.members == 0:
         joined.machine_order, joined.retreating = Order.NONE.value, False
     joined.members += 1
-    member.squad, member.since, member.start = squad, roster.clock.tick, odometer
+    member.squad, member.since, member.start = squad, armies.clock.tick, odometer
     member.arrived = member.fought = member.meeting = False
     member.pace = math.inf
 
 
 @helper
-def count_members(roster: SquadColumns) -> None:
-    for row in range(len(roster.squads)):
-        roster.squads[row].members = roster.squads[row].arrived = roster.squads[row].fighting = 0
-    for i in range(len(roster.members)):
-        member = roster.members[i]
+def count_members(armies: SquadColumns) -> None:
+    for row in range(len(armies.squads)):
+        armies.squads[row].members = armies.squads[row].arrived = armies.squads[row].fighting = 0
+    for i in range(len(armies.members)):
+        member = armies.members[i]
         if member.present:
-            if roster.squads[member.squad].team != roster.identity[i].team:  # it has changed sides
+            if armies.squads[member.squad].team != armies.identity[i].team:  # it has changed sides
                 member.squad, member.arrived = NO_SQUAD, False
-            squad = roster.squads[member.squad]
+            squad = armies.squads[member.squad]
             squad.members += 1
             squad.arrived += member.arrived
             squad.fighting += member.fighting

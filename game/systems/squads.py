@@ -100,7 +100,7 @@ _EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 
 
 class FormationColumns(NamedTuple):
-    roster: SquadColumns
+    armies: SquadColumns
     formations: Rows[Formation]
     position: Rows[Position]
     health: Rows[Health]
@@ -135,8 +135,8 @@ def form_squads(world: World, count: int = 1, **fields: Any) -> list[int]:
 @kernel
 def lead_squads(columns: FormationColumns, machine: SquadMachine) -> None:
     """Run each squad's state machine, and set each member's pace to suit its state."""
-    squads, members = columns.roster.squads, columns.roster.members
-    count_members(columns.roster)
+    squads, members = columns.armies.squads, columns.armies.members
+    count_members(columns.armies)
     _find_leaders(columns)
     for row in range(len(squads)):
         squad = squads[row]
@@ -161,19 +161,19 @@ def _find_leaders(columns: FormationColumns) -> None:
         formation.front = formation.slowest = math.inf
         formation.health = formation.line = 0.0
         formation.gathered = formation.marchers = 0
-    for i in range(len(columns.roster.members)):
-        member = columns.roster.members[i]
+    for i in range(len(columns.armies.members)):
+        member = columns.armies.members[i]
         if member.present and member.distance < columns.formations[member.squad].front:
-            columns.formations[member.squad].front, columns.roster.squads[member.squad].leader = member.distance, i
+            columns.formations[member.squad].front, columns.armies.squads[member.squad].leader = member.distance, i
 
 
 @helper
 def _measure(columns: FormationColumns) -> None:
-    for i in range(len(columns.roster.members)):
-        member = columns.roster.members[i]
+    for i in range(len(columns.armies.members)):
+        member = columns.armies.members[i]
         if not member.present:
             continue
-        squad, formation = columns.roster.squads[member.squad], columns.formations[member.squad]
+        squad, formation = columns.armies.squads[member.squad], columns.formations[member.squad]
         formation.health += health_share(columns.health, columns.health_rules, i)
         formation.gathered += _is_gathered(columns, i, squad)
         if member.distance - formation.front <= columns.rule.straggle + _depth(columns, squad):
@@ -192,7 +192,7 @@ def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, form
     senses.friends, senses.enemies = machine.heads[squad.team], -machine.heads[squad.team]
     for team in range(1, len(machine.heads)):
         senses.enemies += machine.heads[team]
-    senses.state_time = seconds_since(columns.roster.clock, squad.since)
+    senses.state_time = seconds_since(columns.armies.clock, squad.since)
     transition = fire(machine.program, squad.state, machine.values)
     if transition != NO_TRANSITION:
         _enter(columns, squad, machine.program.destinations[transition])
@@ -201,14 +201,14 @@ def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, form
 
 @helper
 def _enter(columns: FormationColumns, squad: Squad, state: int) -> None:
-    squad.state, squad.since = state, columns.roster.clock.tick
+    squad.state, squad.since = state, columns.armies.clock.tick
     squad.meet_x, squad.meet_y = columns.position[squad.leader].x, columns.position[squad.leader].y
 
 
 @helper
 def _place(columns: FormationColumns, i: int, action: int) -> None:
-    member = columns.roster.members[i]
-    squad, formation = columns.roster.squads[member.squad], columns.formations[member.squad]
+    member = columns.armies.members[i]
+    squad, formation = columns.armies.squads[member.squad], columns.formations[member.squad]
     member.pace, member.meeting = math.inf, action == SquadAction.GATHER
     if action == SquadAction.GATHER and _is_gathered(columns, i, squad):
         member.pace = 0.0
@@ -217,7 +217,7 @@ def _place(columns: FormationColumns, i: int, action: int) -> None:
         lag = (_place_along(columns, member, squad) - formation.line / formation.marchers) / _depth(columns, squad)
         if lag < 0.5:
             member.pace = formation.slowest * min(max(2.0 + 2.0 * lag, 0.0), 1.0)
-    columns.roster.motion[i].giving_way = member.pace < formation.slowest
+    columns.armies.motion[i].giving_way = member.pace < formation.slowest
 
 
 @helper
