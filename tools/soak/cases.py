@@ -25,6 +25,7 @@ class Disruption(Enum):
     NEW_GENERALS = auto()
     RESTORE = auto()
     TAKE_FRAMES = auto()
+    COMMANDS = auto()
 
 
 @dataclass(frozen=True)

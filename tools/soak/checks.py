@@ -100,10 +100,8 @@ def _unknown_to_esper(world: World) -> Iterator[str]:
 
 
 def _bad_gold(world: World, starting_gold: float) -> Iterator[str]:
-    for team, accounts in enumerate(
-        world[Team][["gold", "earned", "spent"]][1 : world.get(Lineup).teams + 1].tolist(), 1
-    ):
-        gold, earned, spent = accounts
+    for team in _teams(world):
+        gold, earned, spent = accounts = world[Team][["gold", "earned", "spent"]][team].tolist()
         if min(accounts) < 0 or abs(starting_gold + earned - spent - gold) > (starting_gold + earned) * _ROUNDING:
             yield f"team {team} has {gold:g} gold, from {starting_gold:g} with {earned:g} earned and {spent:g} spent"
 
@@ -114,12 +112,10 @@ def _overpaid(world: World, before: Array, earned: Array) -> Iterator[str]:
     pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.get(Kinds).rules])
     pays = pays[before["kind"]] * before["present"] / world.tick_rate
     # Who held it at pay time is not known of what has since been destroyed or set free.
-    unknown = (now["id"] != before["id"]) | (
-        (now["team"] == NOBODY) & ~teams["alive"][1 : world.get(Lineup).teams + 1].all()
-    )
+    unknown = (now["id"] != before["id"]) | ((now["team"] == NOBODY) & ~teams["alive"][_teams(world)].all())
     held = np.bincount(now["team"], pays * ~unknown, SIDES) + pays[unknown].sum()
     due = held * _handicaps(world, "income")
-    for team in range(1, world.get(Lineup).teams + 1):
+    for team in _teams(world):
         if teams["earned"][team] > (earned[team] + due[team]) * (1 + _ROUNDING):
             yield f"team {team} was paid {teams['earned'][team] - earned[team]:g}, but what it holds pays {due[team]:g}"
 
@@ -127,10 +123,13 @@ def _overpaid(world: World, before: Array, earned: Array) -> Iterator[str]:
 def _handicaps(world: World, key: str) -> Array:
     """For each side."""
     factors = np.ones(SIDES)
-    factors[1 : world.get(Lineup).teams + 1] = [
-        getattr(world.get(GameRules).difficulties[level], key) for level in world.get(Lineup).difficulty
-    ]
+    levels = world.get(GameRules).difficulties
+    factors[_teams(world)] = [getattr(levels[level], key) for level in world.get(Lineup).difficulty]
     return factors
+
+
+def _teams(world: World) -> range:
+    return range(1, world.get(Lineup).teams + 1)
 
 
 def _named(world: World, row: int) -> str:

@@ -3,9 +3,12 @@
 import traceback
 from contextlib import suppress
 from itertools import count
+from random import Random
 from typing import NamedTuple
 
 from ...engine.ecs import state_hash
+from ...engine.errors import InputError
+from ...engine.space.grid import Grid, extent
 from ...game import Match
 from ...game.match.commands import ReloadCommand
 from ...game.match.reloading import RestartNeededError
@@ -68,6 +71,17 @@ def _disrupt(match: Match, case: Case, disruption: Disruption) -> None:
             match.frame()  # from now on, events are kept
             match.step()
             match.frame()
+        case Disruption.COMMANDS:
+            _give_commands(match, Random(case.number), len(case.generals))
+
+
+def _give_commands(match: Match, random: Random, teams: int) -> None:
+    unit, team = random.choice(list(match.rules.units)), random.randint(1, teams)
+    width, height = extent(match.world[Grid])
+    start, goal = ((random.uniform(0, width), random.uniform(0, height)) for _ in range(2))
+    match.order(match.spawn(unit, team, start, count=3), "move", goal)
+    with suppress(InputError):  # the team may lack the gold, or a castle
+        match.buy(unit, team)
 
 
 def play_twice(match: Match) -> None:

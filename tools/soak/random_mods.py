@@ -109,7 +109,6 @@ class ModGenerator(Random):
         return {"terrain": "\n".join(map("".join, tiles)), "objects": objects}
 
     def generated_map(self, seats: int) -> Table:
-        """A generated map."""
         least = {2: 35, 4: 45, 8: 57}[seats]
         width, height = (self.randrange(least, least + 30, 2) for _ in range(2))
         cover = {name: self.uniform(0, 0.25) for name in ("water", "forest", "rock")}

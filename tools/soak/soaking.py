@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -49,14 +49,12 @@ class SoakResults:
         quarters = [(series, len(series) // 4) for series in self.memory.values() if len(series) >= _LEAST_READINGS]
         return max((median(series[-n:]) - median(series[n : 2 * n]) for series, n in quarters), default=None)
 
-    def add(self, batch: CaseBatch, result: BatchResult) -> None:
-        self.played += result.played
-        self.bounds_checked += batch.checks_bounds * len(result.played)
-        for case, fault, *_ in result.played:
+    def add(self, batch: CaseBatch, played: list[CaseResult]) -> None:
+        self.played += played
+        self.bounds_checked += batch.checks_bounds * len(played)
+        for case, fault, *_ in played:
             if fault:
                 self.fail(fault, range(case, case + 1), batch.checks_bounds)
-        if result.megabytes and result.played:
-            self.memory[result.worker].append(result.megabytes)
 
     def fail(self, fault: str, cases: range, bounds: float) -> None:
         command = f"crenel soak --seed {cases.start} -n {len(cases)} --bounds {bounds:g}"
@@ -88,10 +86,12 @@ def _work(
     fatal: dict[CaseBatch, Crash] = {}
     for batch, answer in _answers(pool, batches):
         if isinstance(answer, BatchResult):
-            found.add(batch, answer)
+            found.add(batch, answer.played)
+            if answer.played:
+                found.memory[answer.worker].append(answer.megabytes)
         elif len(batch.cases) == 1:
             fault = f"it crashed, or took over {batch.patience:g} s ({answer.cause})"
-            found.add(batch, BatchResult([CaseResult(batch.cases[0], fault)], 0, None))
+            found.add(batch, [CaseResult(batch.cases[0], fault)])
         else:
             fatal[batch] = answer
         progress(found)
@@ -103,15 +103,13 @@ def _work(
             found.fail(f"no one case explains this: {crash.cause}", cases, batch.checks_bounds)
 
 
-def _answers(pool: _Workers, batches: Iterable[CaseBatch]) -> Iterator[tuple[CaseBatch, BatchResult | Crash]]:
-    waiting, under_way = deque(batches), 0
-    while waiting or under_way:
+def _answers(pool: _Workers, batches: list[CaseBatch]) -> Iterator[tuple[CaseBatch, BatchResult | Crash]]:
+    waiting, unanswered = deque(batches), len(batches)
+    while unanswered:
         while waiting and not pool.is_full:
             pool.start(waiting.popleft())
-            under_way += 1
-        for answer in pool.collect().items():
-            under_way -= 1
-            yield answer
+        unanswered -= len(answers := pool.collect())
+        yield from answers.items()
 
 
 def _rounds(cases: range) -> Iterator[range]:

@@ -5,21 +5,20 @@ import gc
 import os
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from ...game import Match, load_rules
 from .playing import CaseResult, attempt
 
-_STATM = Path("/proc/self/statm")
 _STDERR = 2  # the descriptor, which is there even where `sys.stderr` has been replaced
 
 
 class BatchResult(NamedTuple):
     played: list[CaseResult]
     worker: int
-    megabytes: float | None
-    """What the worker holds in memory afterward. Only Linux tells."""
+    megabytes: float  # that the worker holds in memory afterward
 
 
 @dataclass(frozen=True)
@@ -54,5 +53,5 @@ def _warm_up() -> None:
     gc.freeze()
 
 
-def _megabytes() -> float | None:
-    return int(_STATM.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20 if _STATM.exists() else None
+def _megabytes() -> float:
+    return psutil.Process().memory_info().rss / 2**20

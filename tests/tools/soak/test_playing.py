@@ -16,6 +16,12 @@ def test_a_case_survives_every_disruption():
     assert disrupted.state_hash != play(replace(case, disruptions={}), 300).state_hash
 
 
+def test_commands_alone_change_a_case():
+    case = draw_case(CASES[0])
+    hashes = {play(replace(case, disruptions=some), 20).state_hash for some in ({}, {0: Disruption.COMMANDS})}
+    assert len(hashes) == 2
+
+
 def test_another_process_with_another_hash_seed_plays_the_same_matches():
     cases = list(map(draw_case, CASES))
     assert {type(case.shared.rules.generals[name]) for case in cases for name in case.generals} == set(
