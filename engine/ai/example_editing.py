@@ -24,32 +24,26 @@ class OutOfRange(NamedTuple):
     value: float
 
 
-def with_rows(examples: TrainingSet, rows: Numbers) -> TrainingSet:
-    """The same columns, with these rows in place of the old ones."""
-    table = TrainingSet.of(examples.input_names, examples.output_names, rows)
-    return replace(examples, inputs=table.inputs, outputs=table.outputs)
-
-
 def added(examples: TrainingSet, rows: Numbers) -> TrainingSet:
-    return with_rows(examples, np.vstack([examples.rows, rows]))
+    return replace(examples, rows=np.vstack([examples.rows, rows]))
 
 
 def removed(examples: TrainingSet, numbers: Collection[int]) -> TrainingSet:
-    return with_rows(examples, np.delete(examples.rows, [_index(examples, number) for number in numbers], axis=0))
+    return replace(examples, rows=np.delete(examples.rows, [_index(examples, number) for number in numbers], axis=0))
 
 
 def with_value(examples: TrainingSet, number: int, column: int, value: float) -> TrainingSet:
     """Change one cell. Columns count from 0, through the inputs and then the outputs."""
-    rows = examples.rows
+    rows = examples.rows.copy()
     rows[_index(examples, number), column] = value
-    return with_rows(examples, rows)
+    return replace(examples, rows=rows)
 
 
 def changed(examples: TrainingSet, number: int, words: Sequence[str]) -> TrainingSet:
     """Change one row to typed values. What `words` do not name stays as it was."""
-    rows, index = examples.rows, _index(examples, number)
+    rows, index = examples.rows.copy(), _index(examples, number)
     rows[index] = typed_row(examples, words, rows[index])
-    return with_rows(examples, rows)
+    return replace(examples, rows=rows)
 
 
 def conflicting_rows(examples: TrainingSet, row: Numbers, reach: float) -> list[int]:

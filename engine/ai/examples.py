@@ -1,7 +1,7 @@
 """The examples that a network learns from, and their files: `.trn`, which is TOML, and CSV."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, TypeAlias
@@ -29,40 +29,35 @@ _Names: TypeAlias = Annotated[list[Annotated[str, Field(min_length=1)]], Field(m
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """`inputs` and `outputs` have a row for each example and a column for each name. There may be no rows yet."""
+    """`rows` has a row for each example, of which there may be none yet, and a column for each of the `names`."""
 
     input_names: tuple[str, ...]
     output_names: tuple[str, ...]
-    inputs: Numbers
-    outputs: Numbers
+    rows: Numbers
     description: str = ""
     comments: tuple[str, ...] = ()
     """Those in its file, which are written back at the top."""
 
     @classmethod
-    def of(
-        cls,
-        input_names: Sequence[str],
-        output_names: Sequence[str],
-        rows: Numbers | list[list[float]],
-        description: str = "",
-    ) -> "TrainingSet":
-        """Make a set from rows that hold the inputs and then the outputs."""
-        table = np.array(rows, dtype=np.float64).reshape(len(rows), len(input_names) + len(output_names))
-        inputs, outputs = (part.copy() for part in np.hsplit(table, [len(input_names)]))
-        return cls(tuple(input_names), tuple(output_names), inputs, outputs, description)
+    def of(cls, inputs: Sequence[str], outputs: Sequence[str], rows: Sized, description: str = "") -> "TrainingSet":
+        """Make a set from its columns' names, and rows that hold the inputs and then the outputs."""
+        table = np.array(rows, np.float64).reshape(len(rows), len(inputs) + len(outputs))
+        return cls(tuple(inputs), tuple(outputs), table, description)
 
     def __len__(self) -> int:
-        return len(self.inputs)
+        return len(self.rows)
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.input_names + self.output_names
 
     @property
-    def rows(self) -> Numbers:
-        """The inputs and the outputs, side by side."""
-        return np.hstack([self.inputs, self.outputs])
+    def inputs(self) -> Numbers:
+        return self.rows[:, : len(self.input_names)]
+
+    @property
+    def outputs(self) -> Numbers:
+        return self.rows[:, len(self.input_names) :]
 
 
 class _Example(Rule):

@@ -53,10 +53,8 @@ class _MachineChecker:
         for state in self._machine.states:
             if state not in reached:
                 message = f"state {state!r} is unreachable: no row leads there from {self._machine.start!r}"
-                yield (
-                    [("states", state), ("start",), ("transitions",)],
-                    f"{message}; add one, or remove the state and its rows",
-                )
+                keys: list[Key] = [("states", state), ("start",), ("transitions",)]
+                yield keys, f"{message}; add one, or remove the state and its rows"
 
     def flip_flops(self) -> Warnings:
         seen: set[frozenset[str]] = set()

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +19,6 @@ _INITIAL_WEIGHT = 0.5  # the largest, of either sign
 _PROGRESS = 0.9  # a run makes progress each time that its error falls to this share of the last such error
 
 
-class _WeightDraw(IntEnum):
-    HIDDEN_WEIGHT = 0
-    OUTPUT_WEIGHT = 1
-
-
 class _TrainingData(NamedTuple):
     inputs: Array
     outputs: Array
@@ -40,18 +34,12 @@ class _NetworkState(NamedTuple):
 
 
 @kernel
-def _randomize_weights(state: _NetworkState, seed: int, attempt: int) -> None:
+def _randomize_layer(weights: Array, steps: Array, seed: int, attempt: int, layer: int) -> None:
     """Give every weight a small random value, and clear its momentum."""
-    _randomize_layer(state.weights.hidden, state.steps.hidden, seed, attempt, _WeightDraw.HIDDEN_WEIGHT.value)
-    _randomize_layer(state.weights.output, state.steps.output, seed, attempt, _WeightDraw.OUTPUT_WEIGHT.value)
-
-
-@helper
-def _randomize_layer(weights: Array, steps: Array, seed: int, attempt: int, purpose: int) -> None:
     neurons, width = weights.shape
     for neuron in range(neurons):
         for i in range(width):
-            weights[neuron, i] = _INITIAL_WEIGHT * random_signed(seed, attempt, neuron * width + i, purpose)
+            weights[neuron, i] = _INITIAL_WEIGHT * random_signed(seed, attempt, neuron * width + i, layer)
             steps[neuron, i] = 0.0
 
 
@@ -140,7 +128,8 @@ class Training:
         return self
 
     def _restart(self) -> None:
-        _randomize_weights(self._state, self.regimen.seed, len(self.restarts))
+        for layer, (weights, steps) in enumerate(zip(self._state.weights, self._state.steps, strict=True)):
+            _randomize_layer(weights, steps, self.regimen.seed, len(self.restarts), layer)
         self._progress_error = math.inf
         self._first_epoch = self._progress_epoch = self.epochs
 

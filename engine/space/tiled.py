@@ -87,7 +87,7 @@ def _contents(files: TiledFiles, longest_side: int) -> TiledContents:
                 at = _middle(source, thing, picture, offset + complex(layer.offsetx, layer.offsety) - ground) - corner
                 column, row = (math.floor(round(part, 9)) for part in (at.real, at.imag))
                 objects.append(PlacedObject(thing.id, thing.type or thing.name, thing.properties, column, row))
-    return TiledContents(layers, {number: index.tile(number) for number in sorted(used)}, objects, index.names())
+    return TiledContents(layers, {number: index.tile(number) for number in sorted(used)}, objects, dict(index.names))
 
 
 def _tile_layers(files: TiledFiles, longest_side: int) -> tuple[list[TileLayer], complex]:
@@ -147,17 +147,14 @@ class _TileIndex:
         tilesets = {id(tileset): tileset for table in tables for tileset in table.values()}
         self._tiles = {(key, tile.id): tile for key, tileset in tilesets.items() for tile in tileset.tiles}
         self._colors: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-        self._names: defaultdict[str, set[str]] = defaultdict(set)
+        self.names: defaultdict[str, set[str]] = defaultdict(set)
         for key, tileset in {id(tileset): tileset for tileset in files.tilesets.values()}.items():
-            self._names[tileset.name] |= {tile.type for tile in tileset.tiles if tile.type}
+            self.names[tileset.name] |= {tile.type for tile in tileset.tiles if tile.type}
             for wang_set in tileset.wangsets:
                 colors = {number: color.name for number, color in enumerate(wang_set.colors, 1)}
-                self._names[tileset.name] |= set(colors.values())
+                self.names[tileset.name] |= set(colors.values())
                 for tile in wang_set.wangtiles:
                     self._colors[key, tile.tileid].update(colors[color] for color in tile.wangid if color in colors)
-
-    def names(self) -> dict[str, set[str]]:
-        return dict(self._names)
 
     def tile(self, number: int) -> Tile:
         tileset, tile = self._find(number, "")

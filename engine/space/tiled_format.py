@@ -53,10 +53,11 @@ class _Element(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, table: Any) -> Any:
+    def _normalized(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             return table
-        table = table | {"type": table.get("class") or table.get("type")}
+        kind = table.get("type")  # a layer's is its kind, which its class must not hide
+        table = table | {"type": table.get("class") or kind, "has_tiles": kind == "tilelayer"}
         return {key: value for key, value in table.items() if value is not None}
 
 
@@ -100,12 +101,6 @@ class TiledLayer(_Element):
     objects: _List[TiledObject] = []
     layers: _List["TiledLayer"] = []
     has_tiles: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_kind(cls, table: Any) -> Any:
-        """A layer's `type` is its kind, which its class must not hide."""
-        return table | {"has_tiles": table.get("type") == "tilelayer"} if isinstance(table, dict) else table
 
 
 class TiledTile(_Element):
