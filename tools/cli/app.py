@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import sys
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
@@ -12,75 +13,54 @@ import typer
 
 from ...engine.errors import exiting_on_bad_input
 from . import options
-from .batch import batch
-from .bench import bench
-from .catalog import catalog
-from .check import check
-from .coach import coach
-from .compare import compare
-from .diagram import diagram
-from .duel import duel
 from .examples import examples
-from .explain import explain
 from .groups import as_typer_command
-from .new import new
-from .odds import odds
 from .output import note, say
-from .path import path
-from .plot import plot
-from .render import render
-from .run import run
-from .schema import schema
-from .soak import soak
-from .sweep import sweep
-from .tournament import tournament
-from .train import train
-from .tune import tune
-from .verify import verify
-from .watch import watch
-from .workshop import workshop
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
+# Each command is the function of its name, in the module of its name.
 # A summary has at most 64 characters, to fit one line of an 80-column terminal.
 _PANELS = {
-    "For spectators": [
-        ("watch", watch, "Watch a match or a replay in a window."),
-        ("run", run, "Play one match without a window, and print how it ended."),
-        ("render", render, "Draw a match or a replay as a PNG, a GIF or an MP4."),
-        ("plot", plot, "Chart the armies and mines of a logged match."),
-        ("list", catalog, "Show the scenarios, maps, generals, units and mods."),
-    ],
-    "For modders": [
-        ("new", new, "Start a mod."),
-        ("check", check, "Report every mistake in some mods, with files and lines."),
-        ("explain", explain, "Show a rule's value, and where it comes from."),
-        ("diagram", diagram, "Show the state machine of a unit, squad or general."),
-        ("schema", schema, "Print the JSON Schema of a mod, for an editor."),
-        ("workshop", workshop, "Teach a neural general in a window."),
-        ("train", train, "Train a network, and save it as a general."),
-        ("coach", coach, "Evolve a stronger general."),
-    ],
-    "For designers": [
-        ("batch", batch, "Play many matches, and print win rates."),
-        ("duel", duel, "Fight units against each other at equal cost."),
-        ("tournament", tournament, "Rate the generals in a round robin."),
-        ("compare", compare, "Say what a mod changes."),
-        ("sweep", sweep, "Show how a result moves with a number of the rules."),
-        ("verify", verify, "Check that the game meets stated goals."),
-        ("tune", tune, "Find the smallest mod that meets them."),
-        ("odds", odds, "Fit the chances of winning that the timeline shows."),
-    ],
-    "For developers": [
-        ("path", path, "Find shortest paths on a map, and time the search."),
-        ("bench", bench, "Time the engine beside its peers."),
-        ("soak", soak, "Play random matches, and report any that breaks."),
-    ],
+    "For spectators": {
+        "watch": "Watch a match or a replay in a window.",
+        "run": "Play one match without a window, and print how it ended.",
+        "render": "Draw a match or a replay as a PNG, a GIF or an MP4.",
+        "plot": "Chart the armies and mines of a logged match.",
+        "list": "Show the scenarios, maps, generals, units and mods.",
+    },
+    "For modders": {
+        "new": "Start a mod.",
+        "check": "Report every mistake in some mods, with files and lines.",
+        "explain": "Show a rule's value, and where it comes from.",
+        "diagram": "Show the state machine of a unit, squad or general.",
+        "schema": "Print the JSON Schema of a mod, for an editor.",
+        "workshop": "Teach a neural general in a window.",
+        "train": "Train a network, and save it as a general.",
+        "coach": "Evolve a stronger general.",
+    },
+    "For designers": {
+        "batch": "Play many matches, and print win rates.",
+        "duel": "Fight units against each other at equal cost.",
+        "tournament": "Rate the generals in a round robin.",
+        "compare": "Say what a mod changes.",
+        "sweep": "Show how a result moves with a number of the rules.",
+        "verify": "Check that the game meets stated goals.",
+        "tune": "Find the smallest mod that meets them.",
+        "odds": "Fit the chances of winning that the timeline shows.",
+    },
+    "For developers": {
+        "path": "Find shortest paths on a map, and time the search.",
+        "bench": "Time the engine beside its peers.",
+        "soak": "Play random matches, and report any that breaks.",
+    },
 }
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for panel, commands in _PANELS.items():
-    for name, function, summary in commands:
+    for name, summary in commands.items():
+        python_name = "catalog" if name == "list" else name
+        function = getattr(import_module(f".{python_name}", __package__), python_name)
         app.command(name, short_help=summary, rich_help_panel=panel)(as_typer_command(name, function))
 app.add_typer(examples, name="examples", rich_help_panel="For modders")
 

@@ -3,26 +3,24 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from . import options
+from .options import argument, flag, option
 from .output import note, print_findings, print_json
 
 _Parts = Annotated[
     list[str] | None,
-    Argument(metavar="[PART]...", help="Any of battle, scale, slowest, classic, recording and paths. By default, all."),
+    argument("[PART]...", "Any of battle, scale, slowest, classic, recording and paths. By default, all."),
 ]
 _Folder = Annotated[
-    Path | None,
-    Option("--paths", metavar="FOLDER", help="MovingAI .map and .map.scen files to search, instead of generated maps."),
+    Path | None, option("--paths FOLDER", "MovingAI .map and .map.scen files to search, instead of generated maps.")
 ]
-_Seed = Annotated[int, Option(min=0, max=2**31 - 1000, metavar="N", help="Of the first run.")]  # MAgent2's has 32 bits
+_Seed = Annotated[int, option("--seed N", "Of the first run.", min=0, max=2**31 - 1000)]  # MAgent2's has 32 bits
 
 
 def bench(
     parts: _Parts = None,
     folder: _Folder = None,
-    quick: Annotated[bool, options.flag("--quick", "Run small sizes, and judge no target.")] = False,
+    quick: Annotated[bool, flag("--quick", "Run small sizes, and judge no target.")] = False,
     seed: _Seed = options.FIRST_SEED,
     as_json: options.Json = False,
 ) -> None:

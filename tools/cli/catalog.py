@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
-from typer import Argument
-
 from ...engine.errors import check_known
 from . import options
 from .layers import RuleOptions
+from .options import argument
 from .output import print_json, print_table
 from .wording import number
 
@@ -20,7 +19,7 @@ Section: TypeAlias = dict[str, dict[str, str | float | None]]
 
 def catalog(
     layers: RuleOptions,
-    section: Annotated[str | None, Argument(metavar="WHAT", help="Only one section, such as units or maps.")] = None,
+    section: Annotated[str | None, argument("WHAT", "Only one section, such as units or maps.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the scenarios, maps, generals, difficulties, units, buildings and mods."""

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit
+from typer import Exit
 
 from ...engine.words import counted
 from . import options
 from .layers import RuleOptions
+from .options import argument, flag
 from .output import print_json, say
 
 if TYPE_CHECKING:
@@ -16,10 +17,9 @@ if TYPE_CHECKING:
 def check(
     layers: RuleOptions,
     names: Annotated[
-        list[str] | None,
-        Argument(metavar="[MOD]...", help="Names or paths, laid over the base game in order, after any `--mod`."),
+        list[str] | None, argument("[MOD]...", "Names or paths, laid over the base game in order, after any `--mod`.")
     ] = None,
-    strict: Annotated[bool, options.flag("--strict", "Exit 1 also when there is a warning.")] = False,
+    strict: Annotated[bool, flag("--strict", "Exit 1 also when there is a warning.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Report every error and warning in some mods, each with its file and line."""

@@ -7,7 +7,7 @@ from ...game.story.news import Importance
 from ...game.story.place_names import team_name
 from ...game.story.result_text import result_sentences
 from .output import say
-from .run_result import print_result, print_stage
+from .run import print_result, print_stage
 
 _REPORT_EVERY = 60  # seconds between looks at every team's totals, which the window always shows
 _STYLES = {Importance.MINOR: "", Importance.NOTABLE: "yellow", Importance.MAJOR: "bold"}

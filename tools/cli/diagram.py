@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from rich.text import Text
-from typer import Argument
 
 from . import options
 from .layers import RuleOptions
+from .options import argument
 from .output import print_json, say, wrote
 from .wording import number
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def diagram(
     layers: RuleOptions,
-    name: Annotated[str, Argument(metavar="NAME", help="A general, or a machine under `behaviors` or `squads`.")],
+    name: Annotated[str, argument("NAME", "A general, or a machine under `behaviors` or `squads`.")],
     output: Annotated[Path | None, options.output("F.svg", "Draw it as a .svg, .png or .pdf.")] = None,
     as_json: options.Json = False,
 ) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Typer
 
 from ...engine.errors import InputError
 from ...engine.io.files import check_writable, editing
@@ -13,6 +13,7 @@ from ...engine.words import counted
 from . import options
 from .groups import as_typer_command
 from .layers import RuleOptions
+from .options import MATCH, argument, option
 from .output import note, print_json, print_table, say, wrote
 from .wording import matches_on, number
 
@@ -22,12 +23,12 @@ if TYPE_CHECKING:
 _MOST_NOTES = 10  # of each kind
 _NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # or -0.5 would be taken for an option
 
-_File = Annotated[Path, Argument(metavar="FILE.trn", help="The training set.")]
+_File = Annotated[Path, argument("FILE.trn", "The training set.")]
 _Values = Annotated[
-    list[str], Argument(metavar="VALUES", help="A number for every input and then every output, or some NAME=NUMBER.")
+    list[str], argument("VALUES", "A number for every input and then every output, or some NAME=NUMBER.")
 ]
 Outputs = Annotated[
-    int | None, Option(min=1, metavar="N", help="How many of a CSV's last columns are outputs. By default, 4.")
+    int | None, option("--outputs N", "How many of a CSV's last columns are outputs. By default, 4.", min=1)
 ]
 
 examples = Typer(help="Make and edit the training sets that `crenel train` learns from.", no_args_is_help=True)
@@ -40,9 +41,9 @@ def _command(name: str, **settings: Any) -> Callable[[Callable[..., None]], obje
 
 @_command("new")
 def new(
-    file: Annotated[Path, Argument(metavar="FILE.trn", help="The training set.", writable=True, dir_okay=False)],
-    inputs: Annotated[str | None, Option(metavar="A,B|N", help="The inputs' names, or how many there are.")] = None,
-    outputs: Annotated[str | None, Option(metavar="A,B|N", help="The same for the outputs.")] = None,
+    file: Annotated[Path, argument("FILE.trn", "The training set.", writable=True, dir_okay=False)],
+    inputs: Annotated[str | None, option("--inputs A,B|N", "The inputs' names, or how many there are.")] = None,
+    outputs: Annotated[str | None, option("--outputs A,B|N", "The same for the outputs.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Start an empty set. By default it has a general's columns: 4 behaviors and 4 senses in, 4 behaviors out."""
@@ -69,7 +70,7 @@ def add(file: _File, values: _Values, as_json: options.Json = False) -> None:
 @_command("set", **_NEGATIVE_NUMBERS)
 def change(
     file: _File,
-    row: Annotated[int, Argument(metavar="ROW", help="From 1.")],
+    row: Annotated[int, argument("ROW", "From 1.")],
     values: _Values,
     as_json: options.Json = False,
 ) -> None:
@@ -84,7 +85,7 @@ def change(
 @_command("remove")
 def remove(
     file: _File,
-    rows: Annotated[list[str], Argument(metavar="ROWS", help="Such as 3 or 5-8, from 1.")],
+    rows: Annotated[list[str], argument("ROWS", "Such as 3 or 5-8, from 1.")],
     as_json: options.Json = False,
 ) -> None:
     """Remove rows, and print them in the form that `add` takes."""
@@ -100,7 +101,7 @@ def remove(
 @_command("import")
 def import_rows(
     file: _File,
-    source: Annotated[Path, Argument(metavar="SOURCE", help="A spreadsheet's CSV, or another .trn file.")],
+    source: Annotated[Path, argument("SOURCE", "A spreadsheet's CSV, or another .trn file.")],
     outputs: Outputs = None,
     as_json: options.Json = False,
 ) -> None:
@@ -125,16 +126,12 @@ def import_rows(
 def record(
     layers: RuleOptions,
     file: _File,
-    general: Annotated[str, Argument(metavar="GENERAL", help="The one to learn from.")],
-    against: Annotated[
-        str | None, Option(metavar="A,B", help="Its rivals, in place of the scenario's.", rich_help_panel=options.MATCH)
-    ] = None,
-    scenario: Annotated[
-        str, Option(metavar="NAME", help="What is played.", rich_help_panel=options.MATCH)
-    ] = options.HEADLESS_SCENARIO,
+    general: Annotated[str, argument("GENERAL", "The one to learn from.")],
+    against: Annotated[str | None, option("--against A,B", "Its rivals, in place of the scenario's.", MATCH)] = None,
+    scenario: Annotated[str, option("--scenario NAME", "What is played.", MATCH)] = options.HEADLESS_SCENARIO,
     matches: options.Matches = 20,
-    decimals: Annotated[int, Option(min=0, max=4, metavar="N", help="Round the inputs to this many.")] = 1,
-    most: Annotated[int, Option(min=1, max=20_000, metavar="N", help="Add at most this many rows.")] = 60,
+    decimals: Annotated[int, option("--decimals N", "Round the inputs to this many.", min=0, max=4)] = 1,
+    most: Annotated[int, option("--most N", "Add at most this many rows.", min=1, max=20_000)] = 60,
     jobs: options.Jobs = None,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
@@ -174,7 +171,7 @@ def record(
 
 @_command("show")
 def show(
-    file: Annotated[Path, Argument(metavar="FILE", help="A .trn file, or a CSV.")],
+    file: Annotated[Path, argument("FILE", "A .trn file, or a CSV.")],
     outputs: Outputs = None,
     as_json: options.Json = False,
 ) -> None:

@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
-
 from ...data import FOLDER
 from . import options
 from .layers import RuleOptions
+from .options import argument
 from .output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -19,8 +18,8 @@ _LONGEST_CELL = 60  # characters
 
 def explain(
     layers: RuleOptions,
-    key: Annotated[str, Argument(metavar="KEY", help="A value or a table, such as units.archer.weapon.damage.")],
-    scenario: Annotated[str | None, Argument(metavar="SCENARIO", help="Count this scenario's overrides too.")] = None,
+    key: Annotated[str, argument("KEY", "A value or a table, such as units.archer.weapon.damage.")],
+    scenario: Annotated[str | None, argument("SCENARIO", "Count this scenario's overrides too.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Show the value of a rule, and each file and line that shaped it."""
@@ -29,19 +28,12 @@ def explain(
 
     rules = layers.rules()
     found = explain_key(rules if scenario is None else rules.for_scenario(scenario), key)
-    if not as_json:
+    if as_json:
+        sources = [source._asdict() for source in dict.fromkeys(edit.source for edit in found.edits)]
+        fields = {name: getattr(found, name) for name in ("value", "description", "ancestors")}
+        print_json({"key": dotted(found.key), **fields, "sources": sources})
+    else:
         _print_explanation(found)
-        return
-    sources = {edit.source: None for edit in found.edits}
-    print_json(
-        {
-            "key": dotted(found.key),
-            "value": found.value,
-            "description": found.description,
-            "ancestors": found.ancestors,
-            "sources": [source._asdict() for source in sources],
-        }
-    )
 
 
 def _print_explanation(found: "Explanation") -> None:

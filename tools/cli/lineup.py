@@ -5,29 +5,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Context, Option
+from typer import Context
 
 from ...engine.errors import InputError
 from ...engine.words import listed
 from . import options
 from .groups import Group
 from .layers import RuleOptions
-from .options import MATCH
+from .options import MATCH, option
 
 if TYPE_CHECKING:
     from ...game import MatchSpec, Rulebook
 
-_Generals = Annotated[
-    str | None, Option("--generals", metavar="A,B", help="Who leads each team, from team 1.", rich_help_panel=MATCH)
-]
-_Difficulty = Annotated[
-    str | None,
-    Option("--difficulty", metavar="A,B", help="Each team's handicap: easy, normal or hard.", rich_help_panel=MATCH),
-]
-_Armies = Annotated[
-    list[str] | None,
-    Option("--army", metavar="UNIT=N,...", help="A team's exact army. Once for each team.", rich_help_panel=MATCH),
-]
+_Generals = Annotated[str | None, option("--generals A,B", "Who leads each team, from team 1.", MATCH)]
+_Difficulty = Annotated[str | None, option("--difficulty A,B", "Each team's handicap: easy, normal or hard.", MATCH)]
+_Armies = Annotated[list[str] | None, option("--army UNIT=N,...", "A team's exact army. Once for each team.", MATCH)]
 
 
 @dataclass(kw_only=True)

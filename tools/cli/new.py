@@ -3,17 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
-
 from ...engine.io.shell import command_line
 from . import options
+from .options import argument
 from .output import print_json, say, wrote
 
 
 def new(
-    name: Annotated[
-        Path, Argument(metavar="NAME", help="The folder to make. A name with .toml makes one file.", writable=True)
-    ],
+    name: Annotated[Path, argument("NAME", "The folder to make. A name with .toml makes one file.", writable=True)],
     as_json: options.Json = False,
 ) -> None:
     """Write a small commented mod that adds a unit."""

@@ -22,36 +22,31 @@ USUAL_BUDGET = 2000
 MATCH = "The match"
 _RULES = "The rules"
 
-Scenario = Annotated[str, Argument(metavar="SCENARIO", help="One of the scenarios that `crenel list` shows.")]
-Seed = Annotated[
-    int, Option("--seed", metavar="N", help="The same seed always gives the same result.", rich_help_panel=MATCH)
-]
-Map = Annotated[
-    str | None,
-    Option("--map", metavar="NAME|PATH", help="A map, or a .toml, Tiled or MovingAI file.", rich_help_panel=MATCH),
-]
-Units = Annotated[
-    int | None,
-    Option("--units", metavar="N", help="Resize the starting armies to this many in all.", rich_help_panel=MATCH),
-]
-Budget = Annotated[
-    float, Option("--budget", metavar="GOLD", help="What each side of a duel spends.", rich_help_panel=MATCH)
-]
-Mods = Annotated[
-    list[str] | None,
-    Option("--mod", metavar="NAME|PATH", help="Lay a mod over the base game. Repeatable.", rich_help_panel=_RULES),
-]
+
+def argument(metavar: str, help_text: str, **checks: Any) -> Any:
+    return Argument(metavar=metavar, help=help_text, **checks)
+
+
+def option(usage: str, help_text: str, panel: str | None = None, **checks: Any) -> Any:
+    """`usage` is its names and then a word for its value, as in `--jobs -j J`. The `checks` are Typer's, as `min`."""
+    *names, metavar = usage.split()
+    return Option(*names, metavar=metavar, help=help_text, rich_help_panel=panel, **checks)
+
+
+Scenario = Annotated[str, argument("SCENARIO", "One of the scenarios that `crenel list` shows.")]
+Seed = Annotated[int, option("--seed N", "The same seed always gives the same result.", MATCH)]
+Map = Annotated[str | None, option("--map NAME|PATH", "A map, or a .toml, Tiled or MovingAI file.", MATCH)]
+Units = Annotated[int | None, option("--units N", "Resize the starting armies to this many in all.", MATCH)]
+Budget = Annotated[float, option("--budget GOLD", "What each side of a duel spends.", MATCH)]
+Mods = Annotated[list[str] | None, option("--mod NAME|PATH", "Lay a mod over the base game. Repeatable.", _RULES)]
 Settings = Annotated[
-    list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Change one rule, after the mods. Repeatable.", rich_help_panel=_RULES),
+    list[str] | None, option("--set KEY=VALUE", "Change one rule, after the mods. Repeatable.", _RULES)
 ]
 Plugins = Annotated[
-    list[str] | None,
-    Option("--plugin", metavar="F.py", help="Run a Python plug-in that you trust. Repeatable.", rich_help_panel=_RULES),
+    list[str] | None, option("--plugin F.py", "Run a Python plug-in that you trust. Repeatable.", _RULES)
 ]
 Jobs = Annotated[
-    int | None,
-    Option("--jobs", "-j", min=1, max=512, metavar="J", help="Processes to play on. By default, one for each core."),
+    int | None, option("--jobs -j J", "Processes to play on. By default, one for each core.", min=1, max=512)
 ]
 
 
@@ -69,11 +64,11 @@ def output(metavar: str, help_text: str) -> Any:
 
 def written(names: str, metavar: str, help_text: str, panel: str | None = None) -> Any:
     """A file that the command writes. With it come --force, and a check of the file before the command starts."""
-    return Option(*names.split(), metavar=metavar, help=help_text, rich_help_panel=panel, writable=True, dir_okay=False)
+    return option(f"{names} {metavar}", help_text, panel, writable=True, dir_okay=False)
 
 
 def moment(help_text: str) -> Any:
-    return Option("--at", metavar="SECONDS", parser=_seconds_from, help=f"{help_text} Also as M:SS.")
+    return option("--at SECONDS", f"{help_text} Also as M:SS.", parser=_seconds_from)
 
 
 def _seconds_from(text: str) -> float:
@@ -87,7 +82,7 @@ def _seconds_from(text: str) -> float:
 
 
 def matches(help_text: str, least: int = 1, most: int = 1_000_000) -> Any:
-    return Option("--matches", "-n", min=least, max=most, metavar="N", help=help_text)
+    return option("--matches -n N", help_text, min=least, max=most)
 
 
 Matches = Annotated[int, matches("How many to play.", most=10_000_000)]

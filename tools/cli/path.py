@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from ...engine.errors import InputError
 from ...engine.space.strategies import Strategy, strategy_named
 from ...engine.words import counted
 from . import options
 from .layers import RuleOptions
+from .options import argument, option
 from .output import note, print_json, print_table, say, wrote
 
 if TYPE_CHECKING:
@@ -22,16 +21,13 @@ _STRATEGIES = "astar, bfs, dfs or greedy; several, with commas between; or all. 
 
 def path(
     layers: RuleOptions,
-    map_name: Annotated[str, Argument(metavar="MAP", help="A map, or a .toml, Tiled or MovingAI file.")],
-    scen: Annotated[Path | None, Option("--scen", metavar="F.scen", help="A MovingAI file of scenarios.")] = None,
+    map_name: Annotated[str, argument("MAP", "A map, or a .toml, Tiled or MovingAI file.")],
+    scen: Annotated[Path | None, option("--scen F.scen", "A MovingAI file of scenarios.")] = None,
     start: Annotated[
-        str | None,
-        Option("--from", metavar="X,Y", help="A tile, from 0,0 at the top left. By default, beside the first castle."),
+        str | None, option("--from X,Y", "A tile, from 0,0 at the top left. By default, beside the first castle.")
     ] = None,
-    goal: Annotated[
-        str | None, Option("--to", metavar="X,Y", help="The tile to reach. By default, beside the second castle.")
-    ] = None,
-    names: Annotated[str | None, Option("--strategy", metavar="S", help=_STRATEGIES)] = None,
+    goal: Annotated[str | None, option("--to X,Y", "The tile to reach. By default, beside the second castle.")] = None,
+    names: Annotated[str | None, option("--strategy S", _STRATEGIES)] = None,
     output: Annotated[Path | None, options.output("FILE", "Draw what each explored, as a .png, .svg or .pdf.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -127,12 +123,8 @@ def _print_path(solutions: "list[Solution]", query: "Query", cost: "Array") -> N
         return [found.strategy.label, *way, *_work_cells(found)]
 
     if solutions[0].last_path:
-        say(
-            "From {},{} to {},{}. A length counts each tile at its cost, so a road is shorter.".format(
-                *query.start, *query.goal
-            ),
-            "bold",
-        )
+        ends = "From {},{} to {},{}.".format(*query.start, *query.goal)
+        say(f"{ends} A length counts each tile at its cost, so a road is shorter.", "bold")
     else:
         say(f"There is no path: {why_no_path(cost, query)}.", "bold")
     print_table(["Strategy", ">Length", ">Steps", ">Expanded", ">ms"], map(row, solutions))

@@ -3,18 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
-
 from ...engine.io.files import check_replaceable
 from . import options
+from .options import argument
 from .output import print_json, wrote
 
 
 def plot(
-    log: Annotated[Path, Argument(metavar="LOG.csv", help="What `crenel run --log` wrote.")],
+    log: Annotated[Path, argument("LOG.csv", "What `crenel run --log` wrote.")],
     output: Annotated[
-        Path | None,
-        options.output("F.png", "A .png, .svg or .pdf. By default, the log's name with .png."),
+        Path | None, options.output("F.png", "A .png, .svg or .pdf. By default, the log's name with .png.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:

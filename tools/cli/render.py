@@ -5,13 +5,14 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Context, Option
+from typer import Context
 
 from ...engine.errors import InputError
 from ...engine.words import clock, listed
 from . import options
 from .layers import RuleOptions
 from .lineup import MatchOptions, refuse_beside_replay
+from .options import argument, flag, option
 from .output import note, print_json, progress_bar, say, wrote
 
 if TYPE_CHECKING:
@@ -25,22 +26,16 @@ def render(
     lineup: MatchOptions,
     layers: RuleOptions,
     output: Annotated[Path, options.output("F.png", "A .png, .gif or .mp4.")],
-    source: Annotated[str, Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file.")] = "skirmish",
+    source: Annotated[str, argument("SCENARIO|REPLAY", "A scenario, or a .crenel file.")] = "skirmish",
     at: Annotated[float | None, options.moment("The moment to show, or to start from.")] = None,
-    size: Annotated[str | None, Option(metavar="WxH", help="Width and height in pixels.")] = None,
-    overview: Annotated[bool, options.flag("--overview", "Show the whole map, and not the fighting.")] = False,
-    hud: Annotated[bool, options.flag("--hud/--no-hud", "Show the panels.")] = True,
-    highlights: Annotated[
-        bool, options.flag("--highlights", "Cut together the best of the whole match.", _CLIPS)
-    ] = False,
-    seconds: Annotated[
-        float | None, Option(metavar="N", help="The length, unless the match ends sooner.", rich_help_panel=_CLIPS)
-    ] = None,
-    fps: Annotated[float | None, Option(metavar="N", help="Frames a second.", rich_help_panel=_CLIPS)] = None,
-    speed: Annotated[
-        float | None, Option(metavar="N", help="Game seconds in each second.", rich_help_panel=_CLIPS)
-    ] = None,
-    steady: Annotated[bool, options.flag("--steady", "Hold the camera still, for a much smaller GIF.", _CLIPS)] = False,
+    size: Annotated[str | None, option("--size WxH", "Width and height in pixels.")] = None,
+    overview: Annotated[bool, flag("--overview", "Show the whole map, and not the fighting.")] = False,
+    hud: Annotated[bool, flag("--hud/--no-hud", "Show the panels.")] = True,
+    highlights: Annotated[bool, flag("--highlights", "Cut together the best of the whole match.", _CLIPS)] = False,
+    seconds: Annotated[float | None, option("--seconds N", "The length, unless the match ends sooner.", _CLIPS)] = None,
+    fps: Annotated[float | None, option("--fps N", "Frames a second.", _CLIPS)] = None,
+    speed: Annotated[float | None, option("--speed N", "Game seconds in each second.", _CLIPS)] = None,
+    steady: Annotated[bool, flag("--steady", "Hold the camera still, for a much smaller GIF.", _CLIPS)] = False,
     as_json: options.Json = False,
 ) -> None:
     """Draw a match or a replay as a PNG, a GIF or an MP4. It needs no display."""

@@ -6,18 +6,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Option
+from typer import Context
 
 from ...engine.errors import InputError
-from ...engine.words import clock
+from ...engine.words import clock, counted
 from . import options
 from .layers import RuleOptions
 from .lineup import MatchOptions, refuse_beside_replay
-from .output import note, print_json, wrote
-from .run_result import print_result, print_stage
+from .options import argument, option
+from .output import note, print_json, print_table, say, wrote
+from .wording import ENDINGS, roster
 
 if TYPE_CHECKING:
-    from ...game import Match
+    from ...game import Result, Stage
     from ...game.replay import Recorder
 
 
@@ -26,9 +27,9 @@ def run(
     lineup: MatchOptions,
     layers: RuleOptions,
     scenario: Annotated[
-        str, Argument(metavar="SCENARIO|REPLAY", help="One that `crenel list` shows, or a .crenel file to branch from.")
+        str, argument("SCENARIO|REPLAY", "One that `crenel list` shows, or a .crenel file to branch from.")
     ] = options.HEADLESS_SCENARIO,
-    ticks: Annotated[int | None, Option(min=0, metavar="N", help="Stop after this many ticks at the latest.")] = None,
+    ticks: Annotated[int | None, option("--ticks N", "Stop after this many ticks at the latest.", min=0)] = None,
     log: Annotated[
         Path | None, options.written("--log", "F.csv", "Write a row for each team at each second, for `crenel plot`.")
     ] = None,
@@ -57,7 +58,11 @@ def run(
                 raise InputError("--at is a moment of a replay, whose name ends in .crenel; to stop early, use --ticks")
             rules, spec = lineup.prepare(scenario, layers)
             match = stack.enter_context(spec.start(rules))
-            recorder = stack.enter_context(_recording(match, record)) if record else None
+            recorder = None
+            if record:
+                from ...game.replay import Recorder, Tape
+
+                recorder = Recorder(match, stack.enter_context(Tape.create(record)))
         if log:
             from ..lab.report.match_log import run_logged
 
@@ -80,14 +85,6 @@ def run(
 
 
 @contextmanager
-def _recording(match: "Match", path: Path) -> Iterator["Recorder"]:
-    from ...game.replay import Recorder, Tape
-
-    with Tape.create(path) as tape:
-        yield Recorder(match, tape)
-
-
-@contextmanager
 def _branched(
     path: Path, at: float, generals: str | None, layers: RuleOptions, record: Path | None
 ) -> Iterator["Recorder"]:
@@ -107,3 +104,30 @@ def _branched(
         yield footage.recorder
         if record:
             footage.save(record)
+
+
+def print_stage(stage: "Stage") -> None:
+    uneven = len(set(stage.difficulty)) > 1
+    sides = [name + f" ({level})" * uneven for name, level in zip(stage.generals, stage.difficulty, strict=True)]
+    say(f"{stage.scenario} on {stage.map}, seed {stage.seed}: {' against '.join(sides)}", "dim")
+
+
+def print_result(result: "Result") -> None:
+    say(_verdict(result), "bold")
+    rows = (
+        [str(side), team.general, f"{team.gold:,.0f}", f"{team.losses:,}", f"{team.units:,}", roster(team.survivors)]
+        for side, team in enumerate(result.teams, 1)
+    )
+    print_table([">Team", "General", ">Gold", ">Losses", ">Units", "Left standing"], rows)
+    say()
+    say(f"{counted(result.ticks, 'tick')} in {result.cpu_seconds:.2f} s of CPU time", "dim")
+
+
+def _verdict(result: "Result") -> str:
+    time = clock(result.seconds)
+    if result.reason not in ENDINGS:
+        return f"Stopped at {time}, with no winner yet."
+    if result.winner is None:
+        return f"A draw at {time}, by {ENDINGS[result.reason]}."
+    general = result.teams[result.winner - 1].general
+    return f"Team {result.winner} ({general}) wins at {time}, with the last {result.reason} standing."

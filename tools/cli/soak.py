@@ -3,23 +3,20 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Exit
 
 from ...engine.errors import InputError
 from ...engine.words import counted
 from . import options
+from .options import option
 from .output import print_json, progress_meter, say
 
 if TYPE_CHECKING:
     from ..soak.soaking import SoakResults
 
-_First = Annotated[int, Option("--seed", min=0, max=2**62, metavar="N", help="The number of the first case.")]
-_Bounds = Annotated[
-    float, Option("--bounds", metavar="SHARE", help="The share of cases, 0 to 1, in which kernels check every index.")
-]
-_Patience = Annotated[
-    int, Option("--patience", min=1, max=86_400, metavar="SECONDS", help="A case that takes longer has hung.")
-]
+_First = Annotated[int, option("--seed N", "The number of the first case.", min=0, max=2**62)]
+_Bounds = Annotated[float, option("--bounds SHARE", "The share of cases, 0 to 1, in which kernels check every index.")]
+_Patience = Annotated[int, option("--patience SECONDS", "A case that takes longer has hung.", min=1, max=86_400)]
 
 
 def soak(

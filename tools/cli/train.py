@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit
 
 from ...engine.ai.regimen import Regimen
 from ...engine.errors import InputError
@@ -13,6 +13,7 @@ from ...engine.io.shell import command_line
 from ...engine.words import counted
 from . import options
 from .examples import Outputs, note_faults, read_examples
+from .options import argument, option
 from .output import note, print_json, print_table, progress_meter, say, wrote
 from .wording import number
 
@@ -23,38 +24,34 @@ if TYPE_CHECKING:
     from ..lab.experiments.training_seeds import Spread
 
 _USUAL = Regimen()
-
-
-def _learning(help_text: str, metavar: str = "N") -> Any:
-    return Option(metavar=metavar, help=help_text, rich_help_panel="Learning")
+_LEARNING = "Learning"
 
 
 def train(
     file: Annotated[
         Path | None,
-        Argument(
-            metavar="FILE", help="A .trn file or a CSV, or a saved network to --try. By default, the thesis's rows."
-        ),
+        argument("FILE", "A .trn file or a CSV, or a saved network to --try. By default, the thesis's rows."),
     ] = None,
     output: Annotated[Path | None, options.output("F.toml", "Where to save it.")] = None,
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="The general's. By default, the file's.")] = None,
+    name: Annotated[str | None, option("--name NAME", "The general's. By default, the file's.")] = None,
     outputs: Outputs = None,
     plot: Annotated[Path | None, options.written("--plot", "F.png", "Draw the error after each epoch.")] = None,
     tries: Annotated[
-        list[str] | None,
-        Option("--try", metavar="INPUTS", help="Print the answer to 1,0,0.5 or to NAME=0.5,NAME=1. Repeatable."),
+        list[str] | None, option("--try INPUTS", "Print the answer to 1,0,0.5 or to NAME=0.5,NAME=1. Repeatable.")
     ] = None,
-    rate: Annotated[float, _learning("The learning rate.", "X")] = _USUAL.rate,
+    rate: Annotated[float, option("--rate X", "The learning rate.", _LEARNING)] = _USUAL.rate,
     momentum: Annotated[
-        float, _learning("The share of a weight's last change that it repeats.", "X")
+        float, option("--momentum X", "The share of a weight's last change that it repeats.", _LEARNING)
     ] = _USUAL.momentum,
-    hidden: Annotated[int, _learning("Hidden neurons.")] = _USUAL.hidden,
-    error: Annotated[float, _learning("Stop at this mean squared error.", "X")] = _USUAL.error,
-    epochs: Annotated[int, _learning("Stop after this many, restarts included.")] = _USUAL.epochs,
-    seed: Annotated[int, _learning("The same seed always gives the same network.")] = _USUAL.seed,
-    patience: Annotated[int, _learning("Restart after this many epochs without progress.")] = _USUAL.patience,
+    hidden: Annotated[int, option("--hidden N", "Hidden neurons.", _LEARNING)] = _USUAL.hidden,
+    error: Annotated[float, option("--error X", "Stop at this mean squared error.", _LEARNING)] = _USUAL.error,
+    epochs: Annotated[int, option("--epochs N", "Stop after this many, restarts included.", _LEARNING)] = _USUAL.epochs,
+    seed: Annotated[int, option("--seed N", "The same seed always gives the same network.", _LEARNING)] = _USUAL.seed,
+    patience: Annotated[
+        int, option("--patience N", "Restart after this many epochs without progress.", _LEARNING)
+    ] = _USUAL.patience,
     seeds: Annotated[
-        int, Option(min=1, max=100_000, metavar="N", help="Also report on this many seeds, from --seed up.")
+        int, option("--seeds N", "Also report on this many seeds, from --seed up.", min=1, max=100_000)
     ] = 1,
     as_json: options.Json = False,
 ) -> None:

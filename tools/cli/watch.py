@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context
+from typer import Context
 
 from ...engine.errors import InputError
 from . import options
 from .layers import RuleOptions
 from .lineup import MatchOptions, refuse_beside_replay
+from .options import argument, flag
 
 
 def watch(
@@ -16,12 +17,11 @@ def watch(
     lineup: MatchOptions,
     layers: RuleOptions,
     scenario: Annotated[
-        str | None,
-        Argument(metavar="SCENARIO|REPLAY", help="A scenario, or a .crenel file. With none, start at the menu."),
+        str | None, argument("SCENARIO|REPLAY", "A scenario, or a .crenel file. With none, start at the menu.")
     ] = None,
     at: Annotated[float | None, options.moment("Start a replay at this moment.")] = None,
     channel: Annotated[
-        bool, options.flag("--channel", "Play endless matches and keep score. What is not named changes each match.")
+        bool, flag("--channel", "Play endless matches and keep score. What is not named changes each match.")
     ] = False,
 ) -> None:
     """Watch a match or a replay in a window. Press H there for the keys."""

@@ -3,20 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from . import options
 from .examples import Outputs, read_examples
 from .layers import RuleOptions
+from .options import argument, option
 
 
 def workshop(
     layers: RuleOptions,
-    file: Annotated[
-        Path | None, Argument(metavar="FILE", help="A .trn file or a CSV. By default, the thesis's rows.")
-    ] = None,
+    file: Annotated[Path | None, argument("FILE", "A .trn file or a CSV. By default, the thesis's rows.")] = None,
     folder: Annotated[
-        Path, Option(metavar="DIR", file_okay=False, writable=True, help="Where Save makes the mod's folder.")
+        Path, option("--folder DIR", "Where Save makes the mod's folder.", file_okay=False, writable=True)
     ] = Path(),
     outputs: Outputs = None,
 ) -> None:
