@@ -4,7 +4,7 @@ import cmath
 import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,21 +52,9 @@ class TiledContents(NamedTuple):
     names: dict[str, set[str]]  # for each tileset, its classes and colors, used or not
 
 
-class _TilePicture(NamedTuple):
-    """How Tiled draws the tile of an object."""
-
-    alignment: str
-    offset: complex  # in pixels, before the object's rotation
-
-
-def read_tiled(
-    path: Path, root: Path, longest_side: int, on_open: Callable[[Path], None] = lambda _: None
-) -> TiledContents:
-    """Read a map and the files that it names, which must lie under `root`. An infinite map is cut to what is drawn.
-
-    `on_open` is called with each file before it is read, and with one that is missing.
-    """
-    return _contents(TiledFiles(path, root, on_open), longest_side)
+def read_tiled(path: Path, root: Path, longest_side: int) -> TiledContents:
+    """Read a map and the files that it names, which must lie under `root`. An infinite map is cut to what is drawn."""
+    return _contents(TiledFiles(path, root), longest_side)
 
 
 @lru_cache(maxsize=16)
@@ -161,8 +149,8 @@ class _TileIndex:
         names = tile.type, *dict(self._colors[id(tileset), tile.id].most_common(1))
         return Tile(tileset.name, tile.id, list(filter(None, names)), tile.properties)
 
-    def complete(self, thing: TiledObject) -> tuple[TiledObject, _TilePicture | None]:
-        """An object with all that it inherits from its template and then its tile, and how that tile is drawn."""
+    def complete(self, thing: TiledObject) -> tuple[TiledObject, complex | None]:
+        """An object with all that it inherits from its template and then its tile, and the middle of its picture."""
         numbered_by = "" if thing.gid else thing.template
         if thing.template:
             thing = _instance_of(self._files.templates[thing.template][0].object, thing)
@@ -171,18 +159,20 @@ class _TileIndex:
         tileset, tile = self._find(thing.gid & _UNFLIPPED, numbered_by)
         width = tile.width or tile.imagewidth or tileset.tilewidth
         height = tile.height or tile.imageheight or tileset.tileheight
-        inherited = {
-            "type": thing.type or tile.type,
-            "properties": tile.properties | thing.properties,
-            "width": thing.width or width,
-            "height": thing.height or height,
-        }
-        # The tileset's offset grows with the picture.
-        scale_x, scale_y = inherited["width"] / max(width, 1), inherited["height"] / max(height, 1)
+        inherited = {"type": thing.type or tile.type, "properties": tile.properties | thing.properties}
+        thing = thing.model_copy(update=inherited | {"width": thing.width or width, "height": thing.height or height})
+        return thing, self._picture_middle(thing, tileset, thing.width / max(width, 1), thing.height / max(height, 1))
+
+    def _picture_middle(self, thing: TiledObject, tileset: TiledTileset, scale_x: float, scale_y: float) -> complex:
+        """In pixels from the object's position, before its rotation. The tileset's offset grows with the picture."""
+        isometric = self._files.map.orientation == "isometric"
         if tileset.fillmode == "preserve-aspect-fit":
             scale_x = scale_y = min(scale_x, scale_y)
         offset = complex(tileset.tileoffset.x * scale_x, tileset.tileoffset.y * scale_y)
-        return thing.model_copy(update=inherited), _TilePicture(tileset.objectalignment, offset)
+        anchor = tileset.objectalignment.replace("unspecified", "bottom" if isometric else "bottomleft")
+        right, below = ("left" in anchor) - ("right" in anchor), ("top" in anchor) - ("bottom" in anchor)
+        middle = complex(thing.width * right, thing.height * below) / 2 + offset
+        return middle + 1j * (thing.height / 2 - 1) if isometric else middle  # there it stands on its lowest point
 
     def _find(self, number: int, template: str) -> tuple[TiledTileset, TiledTile]:
         tilesets = self._files.templates[template][1] if template else self._files.tilesets
@@ -206,7 +196,7 @@ def _instance_of(template: TiledObject, instance: TiledObject) -> TiledObject:
     return template.model_copy(update=overrides | {"properties": template.properties | instance.properties})
 
 
-def _middle(source: TiledMapFile, thing: TiledObject, picture: _TilePicture | None, offset: complex) -> complex:
+def _middle(source: TiledMapFile, thing: TiledObject, picture: complex | None, offset: complex) -> complex:
     """The column and row of an object's middle, as a complex number, so that one product turns a point.
 
     An isometric map measures objects along its axes, but offsets, rotations and pictures on the screen.
@@ -220,11 +210,8 @@ def _middle(source: TiledMapFile, thing: TiledObject, picture: _TilePicture | No
     def on_screen(point: complex) -> complex:
         return (point.real * across + point.imag * down) / source.tileheight if isometric else point
 
-    if picture:
-        anchor = picture.alignment.replace("unspecified", "bottom" if isometric else "bottomleft")
-        right, below = ("left" in anchor) - ("right" in anchor), ("top" in anchor) - ("bottom" in anchor)
-        middle = complex(thing.width * right, thing.height * below) / 2 + picture.offset
-        middle += 1j * (thing.height / 2 - 1) if isometric else 0  # there a picture stands on its lowest point
+    if picture is not None:
+        middle = picture
     elif points := thing.polygon or thing.polyline:
         middle = on_screen(sum(complex(point.x, point.y) for point in points) / len(points))
     else:

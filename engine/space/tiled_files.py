@@ -1,12 +1,13 @@
 """A Tiled map together with the tilesets and templates that it names."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..io.files import read_text
+from .opened_files import note_map_file
 from .tiled_format import TiledFile, TiledLayer, TiledMapFile, TiledTemplate, TiledTileset, parse_tiled
 
 MOST_BYTES = 16_000_000  # of all those files together
@@ -34,8 +35,8 @@ class LeafLayer(NamedTuple):
 class TiledFiles:
     """Reads each file once, and none outside `root`. Two are equal if they have read the same texts."""
 
-    def __init__(self, path: Path, root: Path, on_open: Callable[[Path], None]) -> None:
-        self.path, self._root, self._on_open = path, root, on_open
+    def __init__(self, path: Path, root: Path) -> None:
+        self.path, self._root = path, root
         self._texts: dict[Path, str] = {}
         self._models: dict[tuple[Path, type], Any] = {}
         self._size = 0
@@ -68,7 +69,7 @@ class TiledFiles:
             if not path.is_relative_to(self._root):
                 raise OutsideError(f"{owner}: names {link!r}, which is outside the folder {self._root}", path)
             if not path.is_file():
-                self._on_open(path)
+                note_map_file(path)
                 raise InputError(f"{owner}: names {link!r}, but there is no such file in {owner.parent}")
         except (OSError, ValueError, RuntimeError) as error:  # too long a name, a null character, a loop of links
             raise InputError(f"{owner}: names {link!r}, which cannot be opened: {error}") from None
@@ -76,7 +77,7 @@ class TiledFiles:
 
     def _read(self, path: Path, model: type[TiledFile]) -> TiledFile:
         if (path, model) not in self._models:
-            self._on_open(path)
+            note_map_file(path)
             text = self._texts[path] = read_text(path, MOST_BYTES)
             self._size += len(text)
             if self._size > MOST_BYTES:

@@ -8,9 +8,9 @@ from statistics import mode
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, RulesError, RuleTree
 from ...engine.space import movingai
+from ...engine.space.opened_files import note_map_file
 from .by_path import KINDS_OF_FILE, MOVINGAI_SUFFIX, TILED_SUFFIXES
 from .generation import MapGenerator
-from .opened_files import note_map_file
 from .placement import ExistingBuilding, PlacementMap, place_sites
 from .rules import (
     LONGEST_SIDE,

@@ -15,7 +15,6 @@ from ...engine.rules import Faults, dotted
 from ...engine.space.tiled import NO_TILE, PlacedObject, Tile, TileLayer, read_tiled
 from ...engine.space.tiled_files import OutsideError
 from ..model.quantities import MOST_TEAMS
-from .opened_files import note_map_file
 from .rules import LONGEST_SIDE, ObjectRule, RulesWithMaps, rows_of
 
 _ANY, _EMPTY, _LAYER = "*", "empty", "layer:"
@@ -37,7 +36,7 @@ class TiledMap:
         self.warnings: list[str] = []  # `objects` adds to these
         self._spans = {key: spans for key in legend if (spans := _parse_ids(key))}
         try:
-            self._contents = read_tiled(path, root, LONGEST_SIDE, note_map_file)
+            self._contents = read_tiled(path, root, LONGEST_SIDE)
         except OutsideError as error:
             both = Path(os.path.commonpath([root, error.target]))
             advice = f"move it in, or keep the map's TOML in a folder that holds both, as {both / path.stem}.toml:"

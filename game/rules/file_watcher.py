@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from ...engine.errors import InputError
-from ..maps.opened_files import FileStamp, noting_map_files, stamp_of
+from ...engine.space.opened_files import FileStamp, noting_map_files, stamp_of
 from .rulebook import Rulebook
 
 _QUIET = 100  # milliseconds without a change after which an editor is taken to have finished saving

@@ -6,6 +6,7 @@ from scipy.ndimage import label
 
 from crenel.engine.errors import InputError
 from crenel.game import Match
+from crenel.game.maps.landscape import survey_land, tiles_and_places
 
 
 def generated(base, **keys):
@@ -34,7 +35,7 @@ def test_every_map_is_connected_and_the_same_for_all(base, recipe):
     assert len({tuple(thing.at) for thing in chart.objects}) == teams + recipe["mines"]
     assert (tiles == np.rot90(tiles, 2)).all()
     assert label([[symbol not in "~#" for symbol in row] for row in chart.rows])[1] == 1
-    travel = rules.landscape("classic", "random", teams, 1).travel
+    travel = survey_land(rules, *tiles_and_places(rules, "classic", "random", teams, 1)).travel
     assert np.isfinite(travel).all()
     for walks in (np.sort(travel[:teams, :teams]), np.sort(travel[:teams, teams:])):
         assert np.allclose(walks, walks[0])
