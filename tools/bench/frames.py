@@ -49,7 +49,7 @@ def play(app: "App", match: Match, frames: int) -> Array:
 def measure(app: "App", case: FrameCase, frames: int, actions: Sequence[str]) -> dict[str, Array]:
     """The cost of frames as the director shoots them, then of the whole map, and of the most sprites that can show."""
     match = case.setup.start(app.rules)
-    scene, match = app.show_battle(Footage.live(match)), match
+    scene = app.show_battle(Footage.live(match))
     for action in actions:
         if action not in scene.actions:
             raise typer.BadParameter(f"{action!r} is not one of {', '.join(scene.actions)}", param_hint="--press")

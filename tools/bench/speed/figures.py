@@ -1,7 +1,7 @@
 """A measured figure, its target, and how both read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import median
 from typing import Any
 
@@ -15,7 +15,7 @@ class Measurement:
     """The median is held to the target. A figure of which every run must pass is given only its worst value."""
 
     name: str
-    values: Sequence[float]  # one for each run
+    values: list[float]  # one for each run
     unit: str = ""
     at_least: float | None = None
     at_most: float | None = None
@@ -33,16 +33,8 @@ class Measurement:
         return [self.name, middle, spread, self._verdict() if judged and self.met is not None else ""]
 
     def fields(self, *, judged: bool) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "unit": self.unit.strip(),
-            "median": None if self.is_quoted else median(self.values),
-            "values": list(self.values),
-            "is_quoted": self.is_quoted,
-            "at_least": self.at_least,
-            "at_most": self.at_most,
-            "met": self.met if judged else None,
-        }
+        found = {"median": None if self.is_quoted else median(self.values), "met": self.met if judged else None}
+        return asdict(self) | {"unit": self.unit.strip()} | found
 
     def _verdict(self) -> Cell:
         target = f"<= {self.at_most:,g}" if self.at_least is None else f">= {self.at_least:,g}"

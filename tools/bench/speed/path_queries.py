@@ -11,7 +11,6 @@ from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 from ....engine.ecs import Array
 from ....engine.errors import InputError
 from ...lab.paths import Query, read_costs, read_scenarios
-from .plan import Paths
 
 
 class QuerySet(NamedTuple):
@@ -36,11 +35,11 @@ def read_query_sets(folder: Path, count: int, seed: int) -> list[QuerySet]:
     return query_sets
 
 
-def generate_query_sets(plan: Paths, seed: int) -> list[QuerySet]:
+def generate_query_sets(seed: int, side: int, corridor: int, room: int, queries: int) -> list[QuerySet]:
     random = np.random.default_rng(seed)
-    maze = _walled_squares(plan.side, plan.corridor, random, is_maze=True)
-    rooms = _walled_squares(plan.side, plan.room, random, is_maze=False)
-    return [_with_queries(*named, plan.queries, random) for named in (("maze", maze), ("rooms", rooms))]
+    maze = _walled_squares(side, corridor, random, is_maze=True)
+    rooms = _walled_squares(side, room, random, is_maze=False)
+    return [_with_queries(*named, queries, random) for named in (("maze", maze), ("rooms", rooms))]
 
 
 def _walled_squares(side: int, width: int, random: np.random.Generator, *, is_maze: bool) -> Array:

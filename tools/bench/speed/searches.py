@@ -9,11 +9,11 @@ import numpy as np
 
 from ....engine.ecs import Array
 from ...lab.cpu_clock import cpu_step, now
-from ...lab.paths import Solution, solve
+from ...lab.paths import TOLERANCE, Solution, solve
 from . import peers
 from .figures import Measurement, ratios
 from .path_queries import QuerySet
-from .plan import BenchPlan
+from .timing import BenchSetup
 
 _US = "Crenel"
 _LEAST_STEPS = 5  # of the CPU clock, for a timing of our search to count
@@ -24,15 +24,17 @@ class PathMeasure(NamedTuple):
     cuts_corner: bool
 
 
-def against_pathfinders(query_sets: Sequence[QuerySet], plan: BenchPlan) -> Iterator[Measurement]:
-    peer_names, rule = list(peers.installed(list(peers.FINDERS))), plan.paths
-    leads: dict[str, list[list[float]]] = defaultdict(list)  # [peer][map][run]
+def against_pathfinders(
+    setup: BenchSetup, query_sets: Sequence[QuerySet], setup_seconds: float, leads: dict[str, float]
+) -> Iterator[Measurement]:
+    peer_names = list(peers.installed(list(peers.FINDERS)))
+    speeds: dict[str, list[list[float]]] = defaultdict(list)  # [peer][map][run]
     measures: dict[str, list[PathMeasure]] = defaultdict(list)
     setups, ours = [], []
     for query_set in query_sets:
         finders = {name: peers.FINDERS[name](query_set.is_open) for name in peer_names}
         seconds: dict[str, list[float]] = defaultdict(list)
-        for turn in range(plan.repeats):
+        for turn in range(setup.repeats):
             solution = solve(query_set.is_open.astype(float), query_set.queries)
             seconds[_US].append(_query_seconds(query_set, solution))
             setups.append(solution.setup_seconds)
@@ -45,20 +47,19 @@ def against_pathfinders(query_sets: Sequence[QuerySet], plan: BenchPlan) -> Iter
                 if turn == 0:
                     measures[name] += [measure_path(query_set.is_open, path) for path in paths]
         for name, spent in seconds.items():
-            yield Measurement(
-                f"{query_set.name}: {name}", [1000 * one / len(query_set.queries) for one in spent], " ms"
-            )
+            each = [1000 * one / len(query_set.queries) for one in spent]
+            yield Measurement(f"{query_set.name}: {name}", each, " ms")
         for name in peer_names:
-            leads[name].append(ratios(seconds[name], seconds[_US]))
+            speeds[name].append(ratios(seconds[name], seconds[_US]))
     for name in peer_names:
-        means = [geometric_mean(run) for run in zip(*leads[name], strict=True)]
-        yield Measurement(f"Speed over {name}", means, "x", at_least=rule.leads[name])
-    yield Measurement("Our slowest set-up of a map", [max(setups)], " s", at_most=rule.setup_seconds)
+        means = [geometric_mean(run) for run in zip(*speeds[name], strict=True)]
+        yield Measurement(f"Speed over {name}", means, "x", at_least=leads[name])
+    yield Measurement("Our slowest set-up of a map", [max(setups)], " s", at_most=setup_seconds)
     known = [query.optimum or 0 for query_set in query_sets for query in query_set.queries]
-    yield Measurement(f"Optimal: {_US}", [_optimal(ours, known, rule.tolerance)], "%", at_least=100)
+    yield Measurement(f"Optimal: {_US}", [_optimal(ours, known)], "%", at_least=100)
     for name, measured in measures.items():
         legal = [None if one.cuts_corner else one.length for one in measured]
-        yield Measurement(f"Optimal: {name}", [share := _optimal(legal, known, rule.tolerance)], "%")
+        yield Measurement(f"Optimal: {name}", [share := _optimal(legal, known)], "%")
         if share < 100:
             excess = fmean(ratios([one.length for one in measured], known)) - 1
             yield Measurement(f"Mean excess length: {name}", [100 * excess], "%")
@@ -81,7 +82,7 @@ def measure_path(is_open: Array, path: Any) -> PathMeasure:
     return PathMeasure(float(np.hypot(np.diff(x), np.diff(y)).sum()), not has_room.all())
 
 
-def _optimal(lengths: Sequence[float | None], known: Sequence[float], tolerance: float) -> float:
+def _optimal(lengths: Sequence[float | None], known: Sequence[float]) -> float:
     """The percentage of the lengths that are optimal."""
     pairs = zip(lengths, known, strict=True)
-    return 100 * fmean(length is not None and abs(length - best) <= tolerance for length, best in pairs)
+    return 100 * fmean(length is not None and abs(length - best) <= TOLERANCE for length, best in pairs)

@@ -4,11 +4,11 @@ import os
 import platform
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ....engine.errors import InputError, check_known
+from ....engine.rules import merge, read_layer
 from ....engine.words import counted, listed
 from ....game import load_rules
 from ...lab.cpu_clock import is_coarse
@@ -16,12 +16,12 @@ from ...lab.report.findings import Findings, ResultTable
 from . import matches, peers
 from .figures import COLUMNS, Measurement
 from .path_queries import generate_query_sets, read_query_sets
-from .plan import BenchPlan, read_plan
 from .searches import against_pathfinders
-from .timing import warm_up
+from .timing import BenchSetup, warm_up
 
 
 class Part(NamedTuple):
+    measure: Callable[..., Iterator[Measurement]]  # takes a `BenchSetup`, and the part's table in plan.toml
     title: str  # follows its name, at the head of its table
     meaning: str
     peers: Sequence[str] = ()
@@ -29,24 +29,34 @@ class Part(NamedTuple):
 
 PARTS = {
     "battle": Part(
+        matches.against_magent,
         "unit-ticks a second",
         "Our tick is all of the game: sight, targeting, state machines, paths, pushing, arrows and damage. MAgent2's "
         "step builds each agent's view, then moves and attacks on a grid by random actions that were drawn "
         "beforehand. It has no pathfinding, targeting or pushing, and when blind it builds no views either.",
         [peers.MAGENT],
     ),
-    "scale": Part("the largest battle", "It is played once, in a process of its own. Its memory includes Python's."),
+    "scale": Part(
+        matches.at_scale,
+        "the largest battle",
+        "It is played once, in a process of its own. Its memory includes Python's.",
+    ),
     "slowest": Part(
+        matches.slowest_tick,
         "one tick",
         "Each run steps one tick at a time in a new process, with the garbage collector as Python sets it.",
     ),
     "classic": Part(
+        matches.whole_matches,
         "whole matches",
         "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
         "an earlier measurement with 7 to 23 units.",
     ),
-    "recording": Part("CPU time", "The same battles, with and without a replay written to a file."),
+    "recording": Part(
+        matches.recording_cost, "CPU time", "The same battles, with and without a replay written to a file."
+    ),
     "paths": Part(
+        against_pathfinders,
         "time for one path",
         "Ours is the search that units use, after a set-up for each map. Paths have eight directions and cut no "
         "corners. pyastar2d solves an easier problem, in which a diagonal costs 1 and may cut a corner. A speed over a "
@@ -54,6 +64,11 @@ PARTS = {
         list(peers.FINDERS),
     ),
 }
+
+
+def read_plan(*, quick: bool) -> dict[str, Any]:
+    names = ["plan.toml", "quick.toml"] if quick else ["plan.toml"]
+    return merge(read_layer(Path(__file__).with_name(name)) for name in names).values
 
 
 def run_suite(
@@ -65,25 +80,21 @@ def run_suite(
     names = [name for name in PARTS if name in names or not names]
     if folder and "paths" not in names:
         raise InputError("--paths gives the maps of the part `paths`, so name that part too")
-    plan, rules = read_plan(quick=quick), load_rules()
-    given = read_query_sets(folder, plan.paths.queries, seed) if folder else None
-    measures: dict[str, Callable[[], Iterator[Measurement]]] = {
-        "battle": partial(matches.against_magent, rules, plan, seed),
-        "scale": partial(matches.at_scale, rules, plan, seed),
-        "slowest": partial(matches.slowest_tick, rules, plan, seed),
-        "classic": partial(matches.whole_matches, rules, plan, seed),
-        "recording": partial(matches.recording_cost, rules, plan, seed),
-        "paths": lambda: against_pathfinders(given or generate_query_sets(plan.paths, seed), plan),
-    }
-    warm_up(rules)
+    plan = read_plan(quick=quick)
+    setup = BenchSetup(load_rules(), seed, plan["ticks"], plan["repeats"])
+    if folder:
+        plan["paths"]["query_sets"] = read_query_sets(folder, plan["maps"]["queries"], seed)
+    elif "paths" in names:
+        plan["paths"]["query_sets"] = generate_query_sets(seed, **plan["maps"])
+    warm_up(setup.rules)
     results = {}
     for number, name in enumerate(names, 1):
         progress(f"Timing {name} ({number} of {len(names)})")
-        results[name] = list(measures[name]())
-    return report(results, plan, seed, quick=quick)
+        results[name] = list(PARTS[name].measure(setup, **plan[name]))
+    return report(results, setup.ticks, seed, quick=quick)
 
 
-def report(results: dict[str, list[Measurement]], plan: BenchPlan, seed: int, *, quick: bool) -> Findings:
+def report(results: dict[str, list[Measurement]], ticks: int, seed: int, *, quick: bool) -> Findings:
     wanted = [peer for name in results for peer in PARTS[name].peers]
     versions = {"python": platform.python_version()} | peers.installed(["crenel", "numpy", "numba", "esper", *wanted])
     missing, hardware = [peer for peer in wanted if peer not in versions], _hardware()
@@ -101,7 +112,7 @@ def report(results: dict[str, list[Measurement]], plan: BenchPlan, seed: int, *,
     notes = [
         "Times are CPU time on one thread, without compiling or set-up on either side. We and a peer take turns, and a "
         "ratio is taken within each turn. A unit-tick is one living unit for one tick. Our battles run for "
-        f"{plan.ticks} ticks from the start, or to their end, on seeds from {seed} up."
+        f"{ticks} ticks from the start, or to their end, on seeds from {seed} up."
     ]
     if is_coarse():
         notes.append("This system's CPU clock is coarse, so all but our path searches were timed by the wall clock.")

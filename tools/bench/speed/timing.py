@@ -18,6 +18,18 @@ _Job = Callable[[Rulebook, MatchSpec, int], _T]
 _WARM_UP_UNITS = 100
 
 
+class BenchSetup(NamedTuple):
+    """What all parts of the benchmark share."""
+
+    rules: Rulebook
+    seed: int  # of the first run
+    ticks: int
+    repeats: int
+
+    def seeds(self, count: int | None = None) -> range:
+        return range(self.seed, self.seed + (count or self.repeats))
+
+
 class TimedRun(NamedTuple):
     unit_ticks: int  # living units, summed over ticks
     cpu_seconds: float
@@ -54,7 +66,7 @@ def record(rules: Rulebook, spec: MatchSpec, ticks: int) -> TimedRun:
         with Tape.create(Path(folder, "match.crenel")) as tape:
             recorder = Recorder(match, tape)
             recorder.step(ticks)
-            recorder.catch_up()
+            recorder.flush()
         spent = now() - began
         result = match.run(0)
     return TimedRun(result.unit_ticks, spent, result.seconds)
