@@ -18,42 +18,42 @@ MOST_ART = 1_000_000_000  # bytes
 class ArtStore:
     def __init__(self, blocks: BlockFile) -> None:
         self._blocks = blocks
-        self._pieces: dict[str, BlockEntry] = {}
+        self._entries: dict[str, BlockEntry] = {}
         self._size = 0
 
     def close(self) -> None:
         if "_scratch" in vars(self):
             self._scratch.cleanup()
 
-    def keep(self, path: Path) -> str:
+    def add(self, path: Path) -> str:
         """Store a file, and return its name."""
         content = path.read_bytes()
         name = hashlib.sha256(content).hexdigest()[:32] + (".png" if content.startswith(b"\x89PNG") else ".wav")
-        if name not in self._pieces:
-            self._pieces[name] = self._blocks.append(ART, len(content), f"{name}\n".encode() + content)
+        if name not in self._entries:
+            self._entries[name] = self._blocks.append(ART, len(content), f"{name}\n".encode() + content)
         return name
 
-    def admit(self, entry: BlockEntry) -> None:
-        """Take on a piece that is in the file already."""
+    def register(self, entry: BlockEntry) -> None:
+        """Note a sheet or sound that is in the file already."""
         name, _, content = self._blocks.read(entry).partition(b"\n")
         self._size += len(content)
         if self._size > MOST_ART:
             raise InputError(f"{self._blocks.path}: its art is past the limit of {MOST_ART:,} bytes")
         if not re.fullmatch(rb"[0-9a-f]{32}\.(png|wav)", name):
             raise DamagedError(self._blocks.path, "a piece of its art has a bad name")
-        self._pieces[name.decode()] = entry
+        self._entries[name.decode()] = entry
 
     def unpack(self) -> Path:
-        """A folder with every piece in it, which lasts until it is closed."""
+        """Write every sheet and sound to a folder that lasts until `close`, and return the folder."""
         folder = Path(self._scratch.name).resolve()
-        for name, entry in self._pieces.items():
+        for name, entry in self._entries.items():
             if not (path := folder / name).exists():
                 with writing(path):
                     path.write_bytes(self._blocks.read(entry).partition(b"\n")[2])
         return folder
 
-    def borrow(self, other: "ArtStore") -> Path:
-        """Copy another's pieces into its own folder, so that they outlast the other."""
+    def copy_from(self, other: "ArtStore") -> Path:
+        """Copy another store's files into this one's folder, so that they outlast the other."""
         with writing(folder := self.unpack()):
             return Path(shutil.copytree(other.unpack(), folder, dirs_exist_ok=True))
 

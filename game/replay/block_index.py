@@ -1,4 +1,4 @@
-"""The index of a replay's blocks, which is checked as it is read."""
+"""The blocks of a replay: what each kind holds, and an index of them that is checked as it is read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from ...engine.errors import InputError
 from ...engine.record.blocks import BlockEntry, BlockFile, DamagedError, Signature
 from ...engine.rules import RulesError, dotted
 from ..match.commands import FieldCommand
+from ..match.match import Match
 from ..match.stage import Stage
 from ..model.frame import Frame
 from .art_store import ART, ArtStore
@@ -21,8 +22,8 @@ from .stage_record import StageRecord
 SIGNATURE = Signature("Crenel replay", 2)
 MOST_RELOADS = 1_000
 STAGE, FRAMES, COMMANDS, END = b"ACT ", b"REEL", b"CMDS", b"END "
-STAGE_JSON = TypeAdapter(StageRecord)
-COMMANDS_JSON = TypeAdapter(list[Annotated[FieldCommand, Field(discriminator="command")]])
+_STAGE_JSON = TypeAdapter(StageRecord)
+_COMMANDS_JSON = TypeAdapter(list[Annotated[FieldCommand, Field(discriminator="command")]])
 
 
 class Segment(NamedTuple):
@@ -35,6 +36,8 @@ class Segment(NamedTuple):
 
 @dataclass(eq=False)
 class FrameBlock:
+    """Consecutive frames of one stage, which are packed together."""
+
     stage: Stage
     last: int  # tick
     entry: BlockEntry | None = None  # None until it is full
@@ -53,15 +56,25 @@ class BlockIndex:
         self.is_cut = False
         """Whether its file stops short, as after a crash."""
         self._blocks = blocks
-        self._command_blocks: list[BlockEntry] = []
+        self._last_commands: BlockEntry | None = None
 
     @property
     def last_tick(self) -> int:
         return self.frame_blocks[-1].last
 
+    def begin_segment(self, match: Match) -> None:
+        record = StageRecord.of(match, self.art.add)
+        self._blocks.append(STAGE, match.tick, _STAGE_JSON.dump_json(record))
+        self._add_segment(Segment(match.tick, record, match.stage))
+
+    def append_commands(self, commands: list[FieldCommand]) -> None:
+        if commands:
+            self._last_commands = self._blocks.append(COMMANDS, commands[-1].tick, _COMMANDS_JSON.dump_json(commands))
+            self.log += commands
+
     def frames_in(self, block: FrameBlock, entry: BlockEntry) -> list[Frame]:
         content = self._blocks.read(entry)
-        with self._blaming():
+        with self._reporting_damage():
             frames = unpack_frames(content, block.stage)
             check_frames(frames, block.stage)
             ticks = [frame.tick for frame in frames]
@@ -70,7 +83,7 @@ class BlockIndex:
         return frames
 
     def read(self) -> None:
-        """Find all that is in the file."""
+        """Index the whole file. Blocks of frames are only noted, and are read when they are needed."""
         self.is_cut = True
         for entry in self._blocks.scan(SIGNATURE):
             if entry.tag == FRAMES and self.segments:
@@ -80,7 +93,7 @@ class BlockIndex:
             elif entry.tag == COMMANDS:
                 self._read_commands(entry)
             elif entry.tag == ART:
-                self.art.admit(entry)
+                self.art.register(entry)
             elif entry.tag == END:
                 self.is_cut = False
                 break
@@ -110,31 +123,31 @@ class BlockIndex:
         if len(self.segments) > MOST_RELOADS:  # the first is no change
             raise InputError(f"{self.path}: is past the limit of {MOST_RELOADS:,} changes of rules")
         content, art = self._blocks.read(entry), self.art.unpack()
-        with self._blaming():
-            record = STAGE_JSON.validate_json(content)
+        with self._reporting_damage():
+            record = _STAGE_JSON.validate_json(content)
             stage = record.stage(self.path.name, art)
             first = self.segments[0].stage if self.segments else stage
-            if _lasting(stage) != _lasting(first):
+            if _fixed_parts(stage) != _fixed_parts(first):
                 raise InputError("its teams, its map or its tick rate change on the way")
         self._check_order(entry, stage)
-        self.add_segment(Segment(entry.key, record, stage))
+        self._add_segment(Segment(entry.key, record, stage))
 
-    def add_segment(self, segment: Segment) -> None:
+    def _add_segment(self, segment: Segment) -> None:
         self.segments.append(segment)
         self.log.append(segment)
 
     def _read_commands(self, entry: BlockEntry) -> None:
         content = self._blocks.read(entry)
-        with self._blaming():
-            commands = COMMANDS_JSON.validate_json(content)
+        with self._reporting_damage():
+            commands = _COMMANDS_JSON.validate_json(content)
             ticks = [self.log[-1].tick if self.log else 0, *(command.tick for command in commands), entry.key]
             if ticks != sorted(ticks):
                 raise InputError("its commands are out of order")
-        self._command_blocks.append(entry)
+        self._last_commands = entry
         self.log += commands
 
     @contextmanager
-    def _blaming(self) -> Iterator[None]:
+    def _reporting_damage(self) -> Iterator[None]:
         try:
             yield
         except ValidationError as error:
@@ -142,13 +155,12 @@ class BlockIndex:
             raise DamagedError(self.path, f"{dotted(first['loc'])}: {first['msg'].lower()}") from error
         except RulesError as error:
             problem = error.problems[0]
-            advice = "if a later release wrote it, upgrade"
-            raise InputError(
-                f"{self.path}: its rules cannot be read: {dotted(problem.key)}: {problem.message}; {advice}"
-            ) from error
+            fault = f"its rules cannot be read: {dotted(problem.key)}: {problem.message}"
+            raise InputError(f"{self.path}: {fault}; if a later release wrote it, upgrade") from error
         except InputError as error:
             raise DamagedError(self.path, str(error)) from error
 
 
-def _lasting(stage: Stage) -> object:
+def _fixed_parts(stage: Stage) -> object:
+    """What a reload cannot change."""
     return len(stage.generals), stage.tiles.shape, stage.rules.rules.tick_rate

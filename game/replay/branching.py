@@ -1,14 +1,15 @@
 """What if: playing a recorded match again from its seed, and letting it go another way from some moment on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
+from pathlib import Path
 
 import numpy as np
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, check_known
 from ...engine.rules import setting_layer
 from ...engine.rules.layers import lookup
 from ...engine.words import listed
@@ -25,7 +26,7 @@ from .recorder import Recorder
 from .tape import Tape
 
 _COMPARED = ["id", "kind", "team", "x", "y", "health"]
-_KEPT = ("map", "generals", "difficulty")  # of a scenario: a replay names its own
+_FIXED_KEYS = ("map", "generals", "difficulty")  # of a scenario: a replay names its own
 _STRIDE = 100  # ticks between reports of progress
 
 
@@ -46,18 +47,18 @@ class Change:
         return bool(self.generals or self.mods or self.settings)
 
     def applied_to(self, rules: Rulebook) -> Rulebook:
-        """A mod that the rules have is not applied twice."""
+        """The rules with its mods and settings on top. A mod that they have already is not applied twice."""
         order = LoadOrder(self.mods).checked()
         layers = [mod.layer for mod in order.mods if mod.name not in rules.mod_names]
         if self.mods and not layers:
             raise InputError(f"this match has {listed([mod.name for mod in order.mods])} already")
         return rules.topped([*layers, *map(setting_layer, self.settings)])
 
-    def check_bears_on(self, scenario: str, tick: int) -> None:
+    def check_has_effect(self, scenario: str, tick: int) -> None:
         """Refuse a setting that could make no difference, or the branch would seem to show that it does not matter."""
         for setting in self.settings:
             values = setting_layer(setting).values
-            if any(lookup(values, ("scenarios", scenario, key)) is not None for key in _KEPT):
+            if any(lookup(values, ("scenarios", scenario, key)) is not None for key in _FIXED_KEYS):
                 raise InputError(f"{setting}: a branch has the map, generals and handicaps of its match")
             keys = [("scenarios", scenario, key) for key in ScenarioRule.model_fields if key != "overrides"]
             if tick and any(lookup(values, key) is not None for key in [("rules", "starting_gold"), *keys]):
@@ -65,12 +66,11 @@ class Change:
 
     def as_reload(self, original: ReloadCommand, tick: int) -> ReloadCommand:
         rules, teams = self.applied_to(original.rules), len(original.generals)
-        if strays := self.generals.keys() - range(1, teams + 1):
-            raise InputError(f"this match has teams 1 to {teams}, not {min(strays)}")
+        if absent := self.generals.keys() - range(1, teams + 1):
+            raise InputError(f"this match has teams 1 to {teams}, not {min(absent)}")
         generals = [self.generals.get(team, name) for team, name in enumerate(original.generals, 1)]
         for name in generals:
-            if name not in rules.generals:
-                raise InputError(unknown("general", name, rules.generals))
+            check_known("general", name, rules.generals)
         return ReloadCommand(tick, rules, generals)
 
 
@@ -84,36 +84,28 @@ def branch(
     """A live match that has been played up to `tick` just as the original was, and has then taken on the change.
 
     Each later command of the original enters the branch too, as far as it still can, and each reload under the same
-    change. From tick 0, the change also bears on the starting gold and armies.
-    `tell` hears what share of the work is done.
+    change. From tick 0, the change also applies to the starting gold and armies.
+    `tell` is called with the share of the work that is done.
     """
     if original.recorder:
-        original.recorder.catch_up()
+        original.recorder.flush()
     tape, tick = original.tape, min(max(tick, 0), original.end)
-    change, spec = change or Change(), tape.segments[0].record.spec
-    change.check_bears_on(spec.scenario, tick)
-    needed = tape.segments[0].record.rules.plugins.names
+    change, opening = change or Change(), tape.segments[0].record
+    spec, needed = opening.spec, opening.rules.plugins.names
+    change.check_has_effect(spec.scenario, tick)
     if needed and not (plugins and plugins.names):
         raise UnbranchableError(f"to branch this replay, give its plug-ins with --plugin: {', '.join(needed)}")
     with ExitStack() as on_failure:
         copy = on_failure.enter_context(Tape.blank())
-        art = copy.art.borrow(tape.art)
-        log = [
-            ReloadCommand(
-                one.tick, one.record.rules.open(tape.path.name, art, plugins if needed else None), one.record.generals
-            )
-            if isinstance(one, Segment)
-            else one
-            for one in tape.log
-        ]
+        log = list(_commands(tape, copy.art.copy_from(tape.art), plugins if needed else None))
         first = next(one for one in log if isinstance(one, ReloadCommand))  # how the original began
         later = [one for one in log if one is not first]
         script = _script(first, later, tick, change)
         work = tape.last_tick + tick or 1
         _check_repeats(partial(spec.start, first.rules), later, tape, lambda done: tell(done / work))
 
-        opening = change.applied_to(first.rules) if change and not tick else first.rules
-        recorder = Recorder(on_failure.enter_context(spec.start(opening)), copy, script, watched=True)
+        rules = change.applied_to(first.rules) if change and not tick else first.rules
+        recorder = Recorder(on_failure.enter_context(spec.start(rules)), copy, script, watched=True)
         footage = Footage(copy, recorder)
         while footage.end < tick and not recorder.match.outcome:
             footage.extend(min(footage.end + _STRIDE, tick))
@@ -123,8 +115,17 @@ def branch(
     return footage
 
 
+def _commands(tape: Tape, art: Path, plugins: Plugins | None) -> Iterator[MatchCommand]:
+    """A tape's log, with each segment as a reload of its rules."""
+    for one in tape.log:
+        if isinstance(one, Segment):
+            yield ReloadCommand(one.tick, one.record.rules.open(tape.path.name, art, plugins), one.record.generals)
+        else:
+            yield one
+
+
 def _script(first: ReloadCommand, log: list[MatchCommand], tick: int, change: Change) -> list[MatchCommand]:
-    """All that is to enter the branch."""
+    """The commands for the branch: the original's, with the change put in at `tick` and into each later reload."""
     if not change:
         return log
     script, later = [one for one in log if one.tick <= tick], [one for one in log if one.tick > tick]

@@ -65,7 +65,7 @@ class Footage(AbstractContextManager["Footage"]):
     def around(self, tick: float) -> tuple[Stage, Frame, Frame]:
         """The frames on either side of a moment, with their stage. Past `end`, they are the last two."""
         if live := self.recorder:
-            live.follow()
+            live.sync()
             if tick > live.before.tick or tick >= live.after.tick:
                 return live.stage, live.before, live.after
             if tick > self.tape.last_tick:
@@ -74,5 +74,5 @@ class Footage(AbstractContextManager["Footage"]):
 
     def save(self, path: Path) -> None:
         if self.recorder:
-            self.recorder.catch_up()
+            self.recorder.flush()
         self.tape.save(path)

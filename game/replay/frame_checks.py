@@ -1,4 +1,4 @@
-"""Frames from a file must make sense on their stage, since the viewer and its kernels use their numbers as indexes."""
+"""Checks that frames from a file fit their stage, since the viewer and its kernels use their numbers as indexes."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -22,12 +22,12 @@ _MOST = 1e15
 
 
 def check_frames(frames: Sequence[Frame], stage: Stage) -> None:
-    for what, is_sound in chain(_records(frames, stage), *(_notes(frame, stage) for frame in frames)):
+    for what, is_sound in chain(_check_arrays(frames, stage), *(_check_rest(frame, stage) for frame in frames)):
         if not is_sound:
             raise InputError(f"near tick {frames[0].tick}, it has impossible {what}")
 
 
-def _records(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]]:
+def _check_arrays(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]]:
     teams, (height, width) = len(stage.generals), np.multiply(stage.tiles.shape, TILE)
     ranges = {
         **dict.fromkeys(("x", "y", "goal_x", "goal_y", "facing"), (-_FAR, _FAR)),
@@ -42,12 +42,12 @@ def _records(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]
         "field": (front_field(teams), site_field(len(stage.landscape.sites) - 1)),
         "order": (0, max(Order)),
     }
-    particular = {
+    own_ranges = {
         "figures": {"x": (0, width - 1), "y": (0, height - 1)},
         "projectiles": {},
         "squads": {"state": (0, len(stage.squad_states) - 1)},
     }
-    for name, own in particular.items():
+    for name, own in own_ranges.items():
         arrays: list[Array] = [getattr(frame, name) for frame in frames]
         records = np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
         for field, (low, high) in (ranges | own).items():
@@ -57,7 +57,7 @@ def _records(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, bool]
         yield f"{name} (their order)", bool((np.diff(places) > 0).all())
 
 
-def _notes(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
+def _check_rest(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
     teams = range(1, len(stage.generals) + 1)
     yield "teams", len(frame.teams) == len(teams) and all(_is_standing(team, stage) for team in frame.teams)
     yield "events", all(_is_event(event, stage) and 0 <= event.tick <= frame.tick for event in frame.events)

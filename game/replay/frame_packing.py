@@ -18,7 +18,7 @@ _RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadVie
 
 
 @dataclass(frozen=True)
-class _Notes:
+class _FrameValues:
     """All of a frame that is not an array."""
 
     tick: Annotated[int, Field(ge=0, lt=2**63)]
@@ -32,7 +32,7 @@ class _Notes:
 class _Head:
     __pydantic_config__ = ConfigDict(ser_json_inf_nan="constants")  # a plug-in's brain may show any number
 
-    frames: Annotated[list[_Notes], Field(min_length=1, max_length=MOST_FRAMES)]
+    frames: Annotated[list[_FrameValues], Field(min_length=1, max_length=MOST_FRAMES)]
     figures: SeriesLayout
     projectiles: Annotated[SeriesLayout, Field(alias="missiles")]  # the keys in the file
     squads: Annotated[SeriesLayout, Field(alias="companies")]
@@ -44,8 +44,8 @@ _HEAD = TypeAdapter(_Head)
 def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
     """The parts of a block, in order."""
     series = [[getattr(frame, name) for frame in frames] for name in _RECORDS]
-    notes = [_Notes(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
-    head = _HEAD.dump_json(_Head(notes, *map(SeriesLayout.of, series)), by_alias=True, warnings=False, fallback=float)
+    values = [_FrameValues(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
+    head = _HEAD.dump_json(_Head(values, *map(SeriesLayout.of, series)), by_alias=True, warnings=False, fallback=float)
     return [head, b"\n", *map(pack, series)]
 
 
@@ -61,6 +61,6 @@ def unpack_frames(content: bytes, stage: Stage) -> list[Frame]:
         rest = rest[layout.size :]
     rate = stage.rules.rules.tick_rate
     return [
-        Frame(seconds=notes.tick / rate, **dict(zip(_RECORDS, arrays, strict=True)), **vars(notes), costs={})
-        for notes, *arrays in zip(head.frames, *series, strict=True)
+        Frame(seconds=values.tick / rate, **dict(zip(_RECORDS, arrays, strict=True)), **vars(values), costs={})
+        for values, *arrays in zip(head.frames, *series, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Playing a match onto a tape."""
+"""Playing a match, and storing its frames and commands on a tape."""
 
 import math
 from collections import deque
@@ -25,7 +25,7 @@ class Recorder:
 
     def __init__(self, match: Match, tape: Tape, script: Iterable[MatchCommand] = (), *, watched: bool = False) -> None:
         self.match, self.tape, self.script = match, tape, deque(script)
-        self.listeners: list[Callable[[Stage, Frame], object]] = []  # each hears of every later frame, kept or not
+        self.listeners: list[Callable[[Stage, Frame], object]] = []  # each is called with every frame, kept or not
         self._is_watched = watched
         self._most_figures = 1  # that it has had at once
         self._events: list[Event] = []  # since the last frame that was kept
@@ -50,20 +50,20 @@ class Recorder:
     def run(self, ticks: int | None = None) -> Result:
         """Play on as `Match.run` does."""
         self.step(math.inf if ticks is None else ticks)
-        self.catch_up()
+        self.flush()
         return self.match.run(0)
 
     def apply_script(self) -> None:
         """Give the match the commands that the script holds for this tick."""
-        self.follow()
+        self.sync()
         while self.script and self.script[0].tick <= self.match.tick:
             command = self.script.popleft()
             # In a branch that has gone another way, a command's units may be dead or its gold spent.
             with nullcontext() if isinstance(command, ReloadCommand) else suppress(InputError):
                 self.match.apply(command)
-            self.follow()
+            self.sync()
 
-    def follow(self) -> None:
+    def sync(self) -> None:
         """Store the commands that the match has had since the last call. A reload begins a new segment."""
         inputs = self.match.inputs
         if self.match.stage is not self.stage:
@@ -75,9 +75,9 @@ class Recorder:
                 listener(self.stage, self.after)
         self._store_commands(len(inputs))
 
-    def catch_up(self) -> None:
+    def flush(self) -> None:
         """Store the latest commands, and the latest frame even if it was not due."""
-        self.follow()
+        self.sync()
         self._keep_latest()
 
     def _store_commands(self, end: int) -> None:
@@ -108,7 +108,6 @@ class Recorder:
         self._events, self._decisions = [], []
         rule, rate = self.stage.rules.viewer.recording, self.stage.rules.rules.tick_rate
         self._most_figures = max(self._most_figures, len(frame.figures))
-        often = min(
-            max((rule.watched_figures if self._is_watched else rule.figures) // self._most_figures, 1), rule.frames
-        )
-        self._due = min(next_sample_tick(frame.tick, rate, often), next_sample_tick(frame.tick, rate))
+        budget = rule.watched_figures if self._is_watched else rule.figures
+        per_second = min(max(budget // self._most_figures, 1), rule.frames)
+        self._due = min(next_sample_tick(frame.tick, rate, per_second), next_sample_tick(frame.tick, rate))

@@ -1,4 +1,4 @@
-"""A stretch of a match under one set of rules. A reload, or a change of general, begins the next."""
+"""What a replay stores at the start of each segment: of the match, and after each reload or change of general."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _Row = Annotated[str, Field(min_length=1, max_length=LONGEST_SIDE)]
 
 @dataclass(frozen=True)
 class StageRecord:
-    """A `Stage` as plain data. It holds what the simulation worked out too, since a later one may do that otherwise."""
+    """A `Stage` as plain data. It also holds the tiles and buildings, which a later release may lay out otherwise."""
 
     rules: StoredRules
     scenario: str
@@ -41,15 +41,15 @@ class StageRecord:
     squad_states: list[tuple[str, str]]
 
     @classmethod
-    def of(cls, match: Match, keep: Callable[[Path], str]) -> "StageRecord":
+    def of(cls, match: Match, store: Callable[[Path], str]) -> "StageRecord":
         stage, (units, armies) = match.stage, match.sizes
         return cls(
-            rules=StoredRules.of(stage.rules, stage.map, keep),
+            rules=StoredRules.of(stage.rules, stage.map, store),
             units=units,
             armies=armies,
             rows=rows_of(stage.tiles, [terrain.symbol for terrain in stage.rules.terrain.values()]),
             places=[*stage.landscape.sites, *stage.landscape.other_buildings],
-            **{name: getattr(stage, name) for name in _AS_STAGED},
+            **{name: getattr(stage, name) for name in _COPIED},
         )
 
     @property
@@ -83,8 +83,8 @@ class StageRecord:
             tiles=tiles,
             terrains=list(rules.terrain),
             landscape=survey_land(rules, tiles, self.places),
-            **{name: getattr(self, name) for name in _AS_STAGED},
+            **{name: getattr(self, name) for name in _COPIED},
         )
 
 
-_AS_STAGED = ("scenario", "map", "seed", "generals", "difficulty", "kinds", "states", "transitions", "squad_states")
+_COPIED = ("scenario", "map", "seed", "generals", "difficulty", "kinds", "states", "transitions", "squad_states")

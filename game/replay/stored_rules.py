@@ -14,7 +14,7 @@ from pydantic import Field
 
 from ...data import FOLDER
 from ...engine.rules import Key, Layer
-from ...engine.rules.layers import Document, lookup, values_layer
+from ...engine.rules.layers import Document, lookup, nested, values_layer
 from ...engine.rules.syntax import check_contents
 from ..maps.rules import MapRule
 from ..rules.mods import SHIPPED
@@ -38,19 +38,18 @@ class StoredRules:
     plugins: Additions
 
     @classmethod
-    def of(cls, rules: Rulebook, map_name: str, keep: Callable[[Path], str]) -> "StoredRules":
-        """`keep` stores a sheet or a sound, and returns the name that it will have."""
+    def of(cls, rules: Rulebook, map_name: str, store: Callable[[Path], str]) -> "StoredRules":
+        """`store` stores a sheet or a sound, and returns the name that it will have."""
         base, *others = (_without_overrides(layer.values) for layer in rules.layers)
         top: _Tables = {}
         for key in filter(rules.tree.is_modded, _art(rules)):
             path = rules.file(*map(str, key))
             if not path.is_relative_to(FOLDER.resolve()) or path.is_relative_to(SHIPPED.resolve()):
-                _put(top, key, keep(path))
+                _put(top, key, store(path))
         for name, game_map in rules.maps.items():
             if game_map.file or (game_map.generate and name == map_name):  # a later release may generate another map
                 _put(top, ("maps", name), _as_text(game_map, rules.tree.values["maps"][name]))
-        base = {name: table for name, table in base.items() if name not in DRAWING_TABLES}
-        return cls([base, *others, top], rules.mod_names, Additions.of(rules.plugins))
+        return cls([_without_drawing(base), *others, top], rules.mod_names, Additions.of(rules.plugins))
 
     def open(self, source: str, art: Path, plugins: Plugins | None = None) -> Rulebook:
         """Its files can only be those in the folder `art`. Without its `plugins`, the rules can be read but not played.
@@ -61,16 +60,12 @@ class StoredRules:
             check_contents(layer)
         base, *others = (values_layer(source, values, art) for values in self.layers)
         current = _current_base()
+        values = base.values | {name: current.values[name] for name in DRAWING_TABLES}
         # Settings that are newer than the replay have the values that they were released with.
-        newer: _Tables = {}
         for key in _NEWER:
-            _put(newer, key, lookup(current.values, key))
-        values = _filled(base.values, newer)
-        looks = {name: current.values[name] for name in DRAWING_TABLES}
-        stored = {name: table for name, table in base.values.items() if name not in DRAWING_TABLES}
-        base = Layer(
-            values | looks, (Document(source, "", stored, art, art), *current.documents), mods=tuple(self.mods)
-        )
+            values = _filled(values, nested(key, lookup(current.values, key)))
+        documents = Document(source, "", _without_drawing(base.values), art, art), *current.documents
+        base = Layer(values, documents, mods=tuple(self.mods))
         return rules_from_layers([base, *others], plugins or PluginStubs.for_(self.plugins))
 
 
@@ -86,6 +81,10 @@ def _as_text(game_map: MapRule, written: _Tables) -> _Tables:
     return {**other_forms, "terrain": "\n".join(game_map.rows), "objects": objects}
 
 
+def _without_drawing(values: _Tables) -> _Tables:
+    return {name: table for name, table in values.items() if name not in DRAWING_TABLES}
+
+
 def _without_overrides(values: _Tables) -> _Tables:
     if "scenarios" not in values:
         return values
@@ -97,6 +96,7 @@ def _without_overrides(values: _Tables) -> _Tables:
 
 
 def _filled(tables: _Tables, defaults: _Tables) -> _Tables:
+    """A copy that has each default that it lacked, at any depth."""
     filled = dict(tables)
     for name, default in defaults.items():
         if isinstance(own := filled.setdefault(name, default), dict) and isinstance(default, dict):

@@ -14,24 +14,11 @@ from ...engine.errors import InputError
 from ...engine.io.files import growing, probe_folder, replacing, writing
 from ...engine.io.overwriting import note_input
 from ...engine.record.blocks import BlockFile
-from ..match.commands import FieldCommand
 from ..match.match import Match
 from ..match.stage import Stage
 from ..model.frame import Frame
-from .block_index import (
-    COMMANDS,
-    COMMANDS_JSON,
-    END,
-    FRAMES,
-    SIGNATURE,
-    STAGE,
-    STAGE_JSON,
-    BlockIndex,
-    FrameBlock,
-    Segment,
-)
+from .block_index import END, FRAMES, SIGNATURE, BlockIndex, FrameBlock
 from .frame_packing import MOST_FRAMES, pack_frames
-from .stage_record import StageRecord
 
 LARGEST_REPLAY = 8_000_000_000  # bytes
 
@@ -49,7 +36,7 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
 
     @classmethod
     def blank(cls) -> "Tape":
-        """One that is gone when it is closed. It is not in the usual temporary folder, which may be held in memory."""
+        """A tape that is deleted when it is closed. It avoids the usual temporary folder, which may be in memory."""
         folder = user_cache_path("crenel")
         with writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -61,7 +48,7 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
     @classmethod
     @contextmanager
     def create(cls, path: Path) -> Iterator["Tape"]:
-        """One that is written as it grows. A replay that is there already stays until the new one is whole."""
+        """A tape that is written as it grows. A replay that is there already stays until the new one is whole."""
         with growing(path) as part:
             with writing(part):
                 tape = cls(part.open("w+b", buffering=0), part, most_cached=0)  # nobody is watching it
@@ -100,16 +87,7 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
 
     def begin_segment(self, match: Match) -> None:
         self._write_frames()
-        record = StageRecord.of(match, self.art.keep)
-        self._blocks.append(STAGE, match.tick, STAGE_JSON.dump_json(record))
-        self.add_segment(Segment(match.tick, record, match.stage))
-
-    def append_commands(self, commands: list[FieldCommand]) -> None:
-        if commands:
-            self._command_blocks.append(
-                self._blocks.append(COMMANDS, commands[-1].tick, COMMANDS_JSON.dump_json(commands))
-            )
-            self.log += commands
+        super().begin_segment(match)
 
     def append(self, frame: Frame) -> None:
         if not self.frame_blocks or self.frame_blocks[-1].entry:
@@ -142,7 +120,7 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
             shutil.copyfileobj(self._blocks.file, copy)
             last = self.frame_blocks[-1].entry
             assert last
-            copy.truncate(max(entry.offset + entry.length for entry in (last, *self._command_blocks[-1:])))
+            copy.truncate(max(entry.offset + entry.length for entry in (last, self._last_commands or last)))
             BlockFile(copy, path).append(END, self.last_tick)
 
     def _write_frames(self) -> None:

@@ -1,14 +1,12 @@
 """Who is winning, and why."""
 
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...engine.words import brief, counted
 from ..match.stage import Stage
 from ..model.frame import Frame, Standing
-
-if TYPE_CHECKING:
-    from ..rules.rulebook import Rulebook
+from ..rules.rulebook import Rulebook
 
 
 class Lead(NamedTuple):
@@ -34,7 +32,7 @@ def current_lead(stage: Stage, frame: Frame) -> Lead:
     return Lead(shares, first + 1, [words for gap, words in reasons if gap > 0], (first + 1, second + 1))
 
 
-def usual_cost(rules: "Rulebook") -> float:
+def usual_cost(rules: Rulebook) -> float:
     """The mean cost of a unit, which stands in for that of one that is not for sale."""
     return fmean([unit.cost for unit in rules.units.values() if unit.cost] or [1])
 

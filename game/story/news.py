@@ -91,7 +91,7 @@ class Reporter:
 
 
 class NewsWriter:
-    """Words the news of one frame."""
+    """Puts the news of one frame into sentences."""
 
     def __init__(self, stage: Stage, frame: Frame) -> None:
         self.rule = stage.rules.viewer.story.commentary
@@ -130,13 +130,9 @@ class NewsWriter:
                 yield News(text, 0, fight.at, Importance.MINOR)
                 continue
             verb = "routs" if most >= least * self.rule.rout else "bests"
-            text = f"{self._name(winner)} {verb} {self._name(loser)} {self.places.near(fight.at, winner)}"
-            yield News(
-                f"{text}, felling {most:,} and losing {f'{least:,}' if least else 'none'}.",
-                winner,
-                fight.at,
-                Importance.NOTABLE,
-            )
+            toll = f"felling {most:,} and losing {f'{least:,}' if least else 'none'}"
+            text = f"{self._name(winner)} {verb} {self._name(loser)} {self.places.near(fight.at, winner)}, {toll}."
+            yield News(text, winner, fight.at, Importance.NOTABLE)
 
     def marches(self) -> Iterator[News]:
         squads = self._frame.squads

@@ -18,7 +18,7 @@ from .lead import castle_health, usual_cost
 
 
 class Measures(NamedTuple):
-    """What one team has, as `OddsWeights` describes. More is always better, and none depends on the size of a coin."""
+    """What one team has, as `OddsWeights` describes. More is always better. Scaling all prices changes none."""
 
     host: float = 0
     army: float = 0
@@ -88,7 +88,7 @@ class Forecaster:
 
 
 def _shares(soldiers: list[float]) -> list[float]:
-    """One more is counted in the whole, so that a single soldier against none is not everything."""
+    """Each team's share of the total plus 1, so that one soldier against none is not 100%."""
     whole = sum(soldiers) + 1
     return [part / whole for part in soldiers]
 

@@ -25,7 +25,7 @@ class Places:
     """The castles and mines of one frame, and the names that they and the compass give to what is near."""
 
     def __init__(self, stage: Stage, frame: Frame) -> None:
-        self._stage = stage
+        self._stage, self._reach = stage, stage.rules.viewer.story.commentary.reach
         kinds = [stage.rules.kind(name) for name in stage.kinds]
         is_castle = np.array([kind.vital for kind in kinds])
         is_mine = np.array([kind.domination is not None for kind in kinds])
@@ -36,10 +36,7 @@ class Places:
     def near(self, spot: Spot, subject: int = 0) -> str:
         """Such as "at Red's castle" or "in the north". The castle of the team `subject` is "its castle"."""
         landmark = nearest(self._landmarks, spot)
-        if (
-            landmark is not None
-            and math.dist(spot_of(landmark), spot) <= self._stage.rules.viewer.story.commentary.reach
-        ):
+        if landmark is not None and math.dist(spot_of(landmark), spot) <= self._reach:
             return f"at {self.name(landmark, subject)}"
         return f"in the {self._bearing(spot) or 'center'}"
 
