@@ -9,7 +9,7 @@ from .references import INTERLOCKED, find_faults, find_unchecked
 from .schema import with_mechanics, with_plugin_hint
 from .sources import ALL_ELSE, OVERRIDES, Sources
 from .tables import RuleTables
-from .warnings import find_idle, find_warnings
+from .warnings import find_unused, find_warnings
 
 MOST_VARIANTS = 64
 """Of scenarios with overrides. Each is a whole rulebook to check."""
@@ -58,14 +58,14 @@ def check_all(base: type[_T], sources: Sources) -> dict[str | None, _T]:
 
 def all_warnings(sources: Sources, rules: RuleTables, variants: Mapping[str, RuleTables]) -> list[Problem]:
     found: dict[str | None, list[Problem]] = {None: find_warnings(rules, rules.tree, sources.base_values)}
-    idle = find_idle(rules, rules.tree)
+    unused = find_unused(rules, rules.tree)
     for scenario, variant in variants.items():
-        also_idle = find_idle(variant, variant.tree)
-        # What only one scenario puts to use is not idle.
-        causes = {problem.cause for problem in also_idle}
-        idle = [problem for problem in idle if problem.cause in causes]
-        found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_idle)]
-    return distinct([*sources.stack.order.warnings, *idle, *_across_scenarios(found)])
+        also_unused = find_unused(variant, variant.tree)
+        # What any one scenario puts to use is not reported.
+        causes = {problem.cause for problem in also_unused}
+        unused = [problem for problem in unused if problem.cause in causes]
+        found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_unused)]
+    return distinct([*sources.stack.order.warnings, *unused, *_across_scenarios(found)])
 
 
 def _is_override(problem: Problem) -> bool:

@@ -2,10 +2,10 @@
 
 import logging
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from queue import Empty, SimpleQueue
 
 from ...engine.errors import InputError
 from ...engine.space.opened_files import FileStamp, noting_map_files, stamp_of
@@ -20,11 +20,10 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
     """Loads on a thread of its own, so that a window never waits for it."""
 
     def __init__(self, rules: Rulebook) -> None:
-        self._news: SimpleQueue[Rulebook | InputError] = SimpleQueue()
+        self._latest: deque[Rulebook | InputError] = deque(maxlen=1)
         self._stop = threading.Event()
-        self._map_files: dict[
-            Path, FileStamp
-        ] = {}  # polled, since they may lie in any folder, or in one yet to be made
+        # These are polled, since they may lie in any folder, or in one yet to be made.
+        self._map_files: dict[Path, FileStamp] = {}
         self._thread = threading.Thread(target=self._watch, args=(rules,), daemon=True)
         self._thread.start()
 
@@ -32,29 +31,24 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
         self._stop.set()
         self._thread.join()
 
-    def news(self) -> Rulebook | InputError | None:
+    def take_latest(self) -> Rulebook | InputError | None:
         """What the last save gave, once: rules that differ from before, or what is wrong with them."""
-        latest = None
-        try:
-            while True:
-                latest = self._news.get_nowait()
-        except Empty:
-            return latest
+        return self._latest.pop() if self._latest else None
 
     def _watch(self, rules: Rulebook) -> None:
-        known: object = _essence(rules), rules.warnings
+        known: object = _contents(rules)
         try:
             while not self._stop.is_set():
                 folders = rules.folders()
                 for _ in self._saves(folders):
                     try:
-                        news = rules = self._reread(rules)
-                        essence = _essence(rules), rules.warnings
+                        loaded = rules = self._reread(rules)
+                        contents = _contents(rules)
                     except InputError as error:
-                        news, essence = error, str(error)
-                    if essence != known:
-                        known = essence
-                        self._news.put(news)
+                        loaded, contents = error, str(error)
+                    if contents != known:
+                        known = contents
+                        self._latest.append(loaded)
                     if rules.folders() != folders:
                         break
         except OSError as error:  # such as the system's limit on watched folders
@@ -93,8 +87,8 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
             last = stamps
 
 
-def _essence(rules: Rulebook) -> object:
+def _contents(rules: Rulebook) -> object:
     """What tells two loads apart."""
     variants = rules, *map(rules.for_scenario, rules.scenarios)
-    read_maps = [(chart.rows, chart.objects) for variant in variants for chart in variant.maps.values() if chart.file]
-    return rules.model_dump(), rules.sheet_stamps(), read_maps
+    read_maps = [(one.rows, one.objects) for variant in variants for one in variant.maps.values() if one.file]
+    return rules.model_dump(), rules.sheet_stamps(), read_maps, rules.warnings

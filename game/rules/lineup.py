@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, check_known, unknown
 from ..maps.rules import RulesWithMaps
 from ..model.lineup import Army, Lineup
 from ..model.quantities import MOST_TEAMS, MOST_UNITS
@@ -13,35 +13,33 @@ from ..model.scenarios import ScenarioRule
 def line_up(
     rules: RulesWithMaps,
     scenario_name: str,
-    map_name: str | None,
-    generals: Sequence[str] | None,
-    units: int | None,
-    armies: Sequence[Mapping[str, int]] | None,
-    difficulty: Sequence[str] | None,
+    map_name: str | None = None,
+    generals: Sequence[str] | None = None,
+    units: int | None = None,
+    armies: Sequence[Mapping[str, int]] | None = None,
+    difficulty: Sequence[str] | None = None,
 ) -> Lineup:
+    """What is None is left to the scenario."""
     scenario = rules.scenarios[scenario_name]
     chosen_map = map_name or scenario.map
-    if chosen_map not in rules.maps:
-        raise InputError(unknown("map", chosen_map, rules.maps))
+    check_known("map", chosen_map, rules.maps)
     castles = rules.castle_teams(chosen_map) if scenario.objects else set()
     if generals is None:
         teams = len(armies) if armies else max(len(castles), 2) if map_name and castles else len(scenario.generals)
         generals = [scenario.generals[team % len(scenario.generals)] for team in range(teams)]
-    if complaint := seating_complaint(rules, scenario, chosen_map, generals):
-        raise InputError(complaint)
-    drawn = (
-        _given(rules, scenario, armies, len(generals)) if armies else _shared_out(rules, scenario, len(generals), units)
-    )
-    total = sum(sum(army.counts.values()) for army in drawn)
+    if fault := generals_fault(rules, scenario, chosen_map, generals):
+        raise InputError(fault)
+    teams = len(generals)
+    starting = _given(rules, scenario, armies, teams) if armies else _scenario_armies(rules, scenario, teams, units)
+    total = sum(sum(army.counts.values()) for army in starting)
     if total > MOST_UNITS:
         raise InputError(f"{total:,} starting units are past the limit of {MOST_UNITS:,}")
-    stretch = _stretch(rules, scenario, chosen_map, total)
-    return Lineup(
-        scenario_name, chosen_map, list(generals), _levels(rules, scenario, difficulty, len(generals)), drawn, stretch
-    )
+    stretch, levels = _stretch(rules, scenario, chosen_map, total), _levels(rules, scenario, difficulty, teams)
+    return Lineup(scenario_name, chosen_map, list(generals), levels, starting, stretch)
 
 
 def _stretch(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, units: int) -> float:
+    """The factor by which each side of the map grows, so that it has room for this many units."""
     if not scenario.room_for:
         return 1.0
     own, chosen = (sum(map(len, rules.maps[name].rows)) for name in (scenario.map, map_name))
@@ -53,14 +51,11 @@ def _levels(rules: RulesWithMaps, scenario: ScenarioRule, asked: Sequence[str] |
         raise InputError(f"give one difficulty for all, or one for each of the {teams} teams, not {len(asked)}")
     levels = asked or scenario.difficulty
     for level in levels:
-        if level not in rules.difficulties:
-            raise InputError(unknown("difficulty", level, rules.difficulties))
+        check_known("difficulty", level, rules.difficulties)
     return [levels[team % len(levels)] for team in range(teams)]
 
 
-def seating_complaint(
-    rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, generals: Sequence[str]
-) -> str | None:
+def generals_fault(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, generals: Sequence[str]) -> str | None:
     """Why these generals cannot play a scenario on a map, if they cannot."""
     if not 2 <= len(generals) <= MOST_TEAMS:
         return f"a match needs 2 to {MOST_TEAMS} generals, not {len(generals)}"
@@ -68,10 +63,10 @@ def seating_complaint(
         if name not in rules.generals:
             return unknown("general", name, rules.generals)
     castles = rules.castle_teams(map_name)
-    homeless = [team for team in range(1, len(generals) + 1) if team not in castles]
-    if scenario.objects and homeless and (castles or rules.castle_teams(scenario.map)):
-        advice = rules.maps[map_name].how_to_seat(homeless[0], len(generals))
-        return f"map {map_name!r} has no castle for team {homeless[0]}; {advice}"
+    without_castle = [team for team in range(1, len(generals) + 1) if team not in castles]
+    if scenario.objects and without_castle and (castles or rules.castle_teams(scenario.map)):
+        advice = rules.maps[map_name].how_to_seat(without_castle[0], len(generals))
+        return f"map {map_name!r} has no castle for team {without_castle[0]}; {advice}"
     return None
 
 
@@ -79,8 +74,7 @@ def _given(rules: RulesWithMaps, scenario: ScenarioRule, armies: Sequence[Mappin
     if len(armies) != teams:
         raise InputError(f"there are {teams} generals, but {len(armies)} armies")
     for name, count in (entry for army in armies for entry in army.items()):
-        if name not in rules.units:
-            raise InputError(unknown("unit", name, rules.units))
+        check_known("unit", name, rules.units)
         if count < 0:
             raise InputError(f"an army cannot have {count} of {name!r}")
     model = next(iter(scenario.armies.values()), None)
@@ -88,7 +82,7 @@ def _given(rules: RulesWithMaps, scenario: ScenarioRule, armies: Sequence[Mappin
     return [Army(team, dict(counts), *place) for team, counts in enumerate(armies, 1)]
 
 
-def _shared_out(rules: RulesWithMaps, scenario: ScenarioRule, teams: int, units: int | None) -> list[Army]:
+def _scenario_armies(rules: RulesWithMaps, scenario: ScenarioRule, teams: int, units: int | None) -> list[Army]:
     armies = [
         (team, army)
         for team in range(1, teams + 1)
@@ -102,14 +96,14 @@ def _shared_out(rules: RulesWithMaps, scenario: ScenarioRule, teams: int, units:
         if not teams <= units <= MOST_UNITS:
             raise InputError(f"the number of units must be from {teams} to the limit of {MOST_UNITS:,}, not {units:,}")
         sizes = apportion(units, sizes)
-    drawn = []
+    starting = []
     for (team, army), size in zip(armies, sizes, strict=True):
         weights = {name: weight for name, weight in army.roster.items() if name in rules.units and weight}
         # When mods have removed all of a roster, the army is made of what there is.
         weights = weights or dict.fromkeys(rules.units, 1.0)
         counts = dict(zip(weights, apportion(size, list(weights.values())), strict=True))
-        drawn.append(Army(team, counts, army.standoff, army.charge))
-    return drawn
+        starting.append(Army(team, counts, army.standoff, army.charge))
+    return starting
 
 
 def apportion(total: int, weights: Sequence[float]) -> list[int]:

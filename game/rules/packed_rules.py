@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import engine
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, check_known
 from ...engine.rules import merge
 from ..maps.by_path import AskedMap
 from ..maps.rules import ObjectRule, ResolvedMap
@@ -26,7 +26,7 @@ PACKED_RULES_KEPT = 16
 
 _LIBRARIES = ("esper", "llvmlite", "numba", "numpy", "pydantic")
 _DRAWING_CODE = ("render", "viewer")  # the import contracts keep the simulation from these
-_IDLE_KEYS = {
+_COSMETIC_KEYS = {
     "terrain": {"look"},
     "units": {"sprite"},
     "buildings": {"sprite"},
@@ -54,9 +54,8 @@ class PackedRules:
     def of(cls, rules: Rulebook, scenario: str, asked: AskedMap | None) -> "PackedRules":
         rules, map_name = rules.with_map(asked)
         rules = rules.for_scenario(scenario)
-        if map_name and map_name not in rules.maps:
-            raise InputError(unknown("map", map_name, rules.maps))
         usual = rules.scenarios[scenario].map  # it settles whether teams need castles, even on another map
+        check_known("map", map_name or usual, rules.maps)
         maps = {name: rules.maps[name] for name in (usual, map_name or usual)}
         resolved = {name: (one.rows, [thing.model_dump() for thing in one.objects]) for name, one in maps.items()}
         tables = rules.tree.values
@@ -78,9 +77,8 @@ class PackedRules:
     def open(self) -> Rulebook:
         """Rules that are good for playing that scenario on that map. They cannot be amended, explained or drawn."""
         if self.code != simulation_code():
-            raise InputError(
-                f"the worker has another version of Crenel, of Python, or of one of {', '.join(_LIBRARIES)}"
-            )
+            libraries = ", ".join(_LIBRARIES)
+            raise InputError(f"the worker has another version of Crenel, of Python, or of one of {libraries}")
         return _unpack(self.contents)
 
 
@@ -120,9 +118,9 @@ def _digest(values: list[object]) -> str:
 def _in_play(tables: dict[str, Any]) -> dict[str, Any]:
     """All but what is known to have no effect on a match, so that a new key is covered from the start."""
     kept = {name: table for name, table in tables.items() if name not in DRAWING_TABLES}
-    for family, idle in _IDLE_KEYS.items():
+    for family, cosmetic in _COSMETIC_KEYS.items():
         kept[family] = {
-            name: {key: value for key, value in entry.items() if key not in idle}
+            name: {key: value for key, value in entry.items() if key not in cosmetic}
             for name, entry in kept[family].items()
         }
     return kept

@@ -5,7 +5,8 @@ from itertools import chain
 
 from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
-from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted
+from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faults_under
+from ...engine.words import listed
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.resolving import resolve_maps
 from ..maps.works import NoRoomError
@@ -14,7 +15,7 @@ from ..systems.behavior import unit_actions, unit_senses
 from ..systems.orders import ORDERS
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
 from .asset_checks import key_faults, sheet_faults, sound_faults
-from .lineup import line_up, seating_complaint
+from .lineup import generals_fault, line_up
 from .tables import RuleTables
 
 INTERLOCKED = ("behaviors", "squads", "generals", "maps")
@@ -25,7 +26,7 @@ _MOST_USERS_LISTED = 10
 
 
 def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
-    """Nothing is said of the parts that have failed their schema and needed `repairs`, or of what hangs on them."""
+    """It passes over the parts that failed their schema and needed `repairs`, and over what depends on them."""
     faults = chain(
         _name_faults(rules, tree, repairs.unsound),
         _kind_faults(rules),
@@ -52,7 +53,7 @@ def find_unchecked(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> list[
 def works_faults(rules: RuleTables, name: str) -> Faults:
     """Whether a scenario's works fit on its own map. The rules are that scenario's, and have no other fault."""
     if rules.scenarios[name].works:
-        lineup = line_up(rules, name, None, None, None, None, None)
+        lineup = line_up(rules, name)
         try:
             tiles_and_places(rules, name, lineup.map, len(lineup.generals), lineup.stretch)
         except NoRoomError as error:
@@ -67,8 +68,8 @@ def _name_faults(rules: RuleTables, tree: RuleTree, unsound: Set[Key]) -> Faults
             continue
         if not (removal := tree.removed((family, name))):
             is_abstract = name in tree.lineages.get(family, ())
-            complaint = unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
-            yield key, f"{name!r} is abstract, only to be extended; name an heir of it" if is_abstract else complaint
+            fault = unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
+            yield key, f"{name!r} is abstract, only to be extended; name an heir of it" if is_abstract else fault
         elif key[-2:-1] == ("roster",):
             continue
         elif tree.rank(key) > tree.rank((family, name)):
@@ -82,9 +83,7 @@ def _name_faults(rules: RuleTables, tree: RuleTree, unsound: Set[Key]) -> Faults
 def _still_needed(tree: RuleTree, entry: Key, users: list[Key]) -> str:
     if entry in users:
         return "its order needs it; keep it, or give every unit another under behaviors"
-    entries = list(dict.fromkeys(dotted(key[:2]) for key in users))
-    rest = len(entries) - _MOST_USERS_LISTED
-    names = ", ".join(entries[:_MOST_USERS_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+    names = listed(list(dict.fromkeys(dotted(key[:2]) for key in users)), _MOST_USERS_LISTED, last=", ")
     first = tree.problem(users[0], "")
     return f"still used by {names} (as {dotted(users[0])} at {Source(first.file, first.line)}); change or remove those"
 
@@ -92,11 +91,11 @@ def _still_needed(tree: RuleTree, entry: Key, users: list[Key]) -> str:
 def _machine_faults(rules: RuleTables) -> Faults:
     senses, actions = unit_senses(rules.registry), unit_actions(rules.registry)
     for name, machine in rules.behaviors.items():
-        yield from _under(("behaviors", name), machine.machine_faults(senses, actions))
+        yield from faults_under(("behaviors", name), machine.machine_faults(senses, actions))
     for name, machine in rules.squads.items():
-        yield from _under(("squads", name), machine.machine_faults(describe_senses(SquadSenses), SQUAD_ACTIONS))
+        yield from faults_under(("squads", name), machine.machine_faults(describe_senses(SquadSenses), SQUAD_ACTIONS))
     for name, general in rules.generals.items():
-        yield from _under(("generals", name), general.faults())
+        yield from faults_under(("generals", name), general.faults())
 
 
 def _map_faults(rules: RuleTables, tree: RuleTree) -> Faults:
@@ -127,15 +126,15 @@ def _scenario_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Fau
             continue
         game_map = rules.maps[scenario.map]
         keys = ("scenarios", name, "map"), ("maps", scenario.map)
-        if complaint := seating_complaint(rules, scenario, scenario.map, scenario.generals):
-            yield tree.latest([*keys, ("scenarios", name, "generals")]), complaint
+        if fault := generals_fault(rules, scenario, scenario.map, scenario.generals):
+            yield tree.latest([*keys, ("scenarios", name, "generals")]), fault
             continue
         places = places_on(game_map, len(scenario.generals)) if scenario.objects else []
         if not walking_cost(rules, game_map.tiles(rules.terrain), places).any():
             yield tree.latest(keys), f"{scenario.map!r} has no open ground for units to stand on"
         if rules.difficulties.keys() >= set(scenario.difficulty):
             try:
-                stretched_sides(game_map.size, line_up(rules, name, None, None, None, None, None).stretch)
+                stretched_sides(game_map.size, line_up(rules, name).stretch)
             except InputError as error:
                 yield ("scenarios", name, "armies"), str(error)
 
@@ -178,7 +177,7 @@ def _scenario_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for name, scenario in rules.scenarios.items():
         key = ("scenarios", name)
         yield (*key, "map"), "maps", scenario.map
-        yield from (((*key, "generals", seat), "generals", who) for seat, who in enumerate(scenario.generals))
+        yield from (((*key, "generals", n), "generals", who) for n, who in enumerate(scenario.generals))
         yield from (((*key, "difficulty", n), "difficulties", level) for n, level in enumerate(scenario.difficulty))
         yield from (((*key, "works", part, "kind"), "buildings", works.kind) for part, works in scenario.works.items())
         for part, army in scenario.armies.items():
@@ -191,8 +190,4 @@ def _kind_faults(rules: RuleTables) -> Faults:
         if name in rules.buildings and name in rules.units:
             yield key, "is also the name of a unit; call one of them something else"
         for check in rules.registry.checks:
-            yield from _under(key, check(rules, kind))
-
-
-def _under(key: Key, faults: Faults) -> Faults:
-    return (((*key, *rest), message) for rest, message in faults)
+            yield from faults_under(key, check(rules, kind))

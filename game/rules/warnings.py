@@ -1,8 +1,10 @@
-"""Warnings: rules that can be played, but that do nothing or hardly what their writer meant."""
+"""Warnings: rules that can be played, but that do nothing, or probably not what their writer meant."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ...engine.ai.machine_rules import MachineRule
 from ...engine.ai.machine_warnings import machine_warnings
@@ -11,10 +13,11 @@ from ...engine.errors import guess, unknown
 from ...engine.rules import Key, Problem, RuleTree, Warnings, dotted
 from ...engine.rules.conditions import names_in
 from ..generals.fsm import FsmRule
+from ..maps.landscape import places_on, walking_cost
+from ..model.placed_building import PlacedBuilding, square
 from ..systems.behavior import unit_senses
 from ..systems.squads import SquadSenses
 from .asset_checks import ANIMATIONS, key_symbols
-from .reachability import reach_warnings
 from .references import references
 from .tables import RuleTables
 
@@ -34,24 +37,22 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
         if tree.values[family][name] != known[family].get(name):
             found += _under((family, name), machine_warnings(machine, senses))
     same_ground = _ground(tree.values) == _ground(known)
-    for name in rules.maps:
+    for name, game_map in rules.maps.items():
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
-            found += reach_warnings(rules, name)
-            found.extend(
-                ([("maps", name, "file" if rules.maps[name].file else "objects")], message)
-                for message in rules.maps[name].warnings
-            )
+            found += _reach_warnings(rules, name)
+            keys: list[Key] = [("maps", name, "file" if game_map.file else "objects")]
+            found += [(keys, message) for message in game_map.warnings]
     return [_warning(tree.problem(tree.latest(keys), message + _distant_rows(tree, keys))) for keys, message in found]
 
 
-def find_idle(rules: RuleTables, tree: RuleTree) -> list[Problem]:
-    """What a mod writes and nothing reads. The base game's leftovers are no fault of the mod's."""
-    idle = [*_idle_params(rules, tree), *_idle_entries(rules, tree), *_idle_units(rules, tree)]
+def find_unused(rules: RuleTables, tree: RuleTree) -> list[Problem]:
+    """What a mod writes and nothing reads. What the base game leaves unused is not reported."""
+    unused = [*_unused_params(rules, tree), *_unused_entries(rules, tree), *_unused_units(rules, tree)]
     for origin, heirs in tree.overridden():
         names = ", ".join(heirs[:_MOST_HEIRS_LISTED]) + (", ..." if heirs[_MOST_HEIRS_LISTED:] else "")
         advice = f'change those, or all at once under {origin.key[0]}."*"'
-        idle.append(origin.problem(f"has no effect, since every heir sets its own ({names}); {advice}"))
-    return list(map(_warning, idle))
+        unused.append(origin.problem(f"has no effect, since every heir sets its own ({names}); {advice}"))
+    return list(map(_warning, unused))
 
 
 def _warning(problem: Problem) -> Problem:
@@ -92,7 +93,39 @@ def _ground(values: Mapping[str, Any]) -> object:
     return blocking, {name: building["footprint"] for name, building in values["buildings"].items()}
 
 
-def _idle_params(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
+def _reach_warnings(rules: RuleTables, map_name: str) -> Warnings:
+    """Castles that cannot reach one another, and mines that no castle can reach."""
+    game_map = rules.maps[map_name]
+    if game_map.generate:
+        return  # its roads join every site
+    places = places_on(game_map)
+    castles = [number for number, place in enumerate(places) if place.team and rules.buildings[place.kind].vital]
+    if not castles:
+        return
+    from scipy.ndimage import label  # slow to import, and only a map that a mod has touched needs it
+
+    is_open = walking_cost(rules, game_map.tiles(rules.terrain), places) > 0
+    regions = np.zeros(is_open.shape, np.int32)
+    label(is_open, output=regions)  # by sides alone, since nobody can squeeze between two corners
+    touched = [  # the regions beside each building
+        set(np.unique(square(regions, place, rules.buildings[place.kind].footprint + 2))) - {0} for place in places
+    ]
+    walkable = set().union(*(touched[number] for number in castles))
+    tiles_key = "maps", map_name, "file" if game_map.file else "terrain"
+    wall_keys = [("terrain", name, "cost") for name, terrain in rules.terrain.items() if terrain.cost is None]
+    for number, place in enumerate(places):
+        keys = [("maps", map_name, "objects", number), tiles_key, *wall_keys]
+        if number in castles[1:] and touched[number].isdisjoint(touched[castles[0]]):
+            yield keys, f"on {map_name}, {_named(place)} is walled off from {_named(places[castles[0]])}; open a way"
+        elif rules.buildings[place.kind].domination and touched[number].isdisjoint(walkable):
+            yield keys, f"on {map_name}, {_named(place)} is walled off from every castle; open a way"
+
+
+def _named(place: PlacedBuilding) -> str:
+    return f"the {place.kind} at [{place.column}, {place.row}]"
+
+
+def _unused_params(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     """A parameter is in use if any machine that inherits it names it."""
     unused: dict[Key, Problem] = {}
     used: set[Key] = set()
@@ -108,7 +141,7 @@ def _idle_params(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     return (problem for key, problem in unused.items() if key not in used)
 
 
-def _idle_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
+def _unused_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {(family, name) for _, family, name in references(rules) if family in _HOW_TO_USE}
     used |= {(family, ancestor) for family, name in used for ancestor in tree.lineage(family, name)}
     for family, advice in _HOW_TO_USE.items():
@@ -117,7 +150,7 @@ def _idle_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
                 yield tree.problem((family, name), f"is new, and {advice}{guess(name, older)}")
 
 
-def _idle_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
+def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {name for name, unit in rules.units.items() if unit.cost}
     for scenario in rules.scenarios.values():
         for army in scenario.armies.values():

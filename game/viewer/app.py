@@ -156,7 +156,7 @@ class App(AbstractContextManager["App"]):
     def poll_rule_files(self) -> None:
         """If a mod has been saved, go on under the new rules, or keep the last good ones and say why."""
         screen = self.window.current_view
-        if isinstance(screen, Screen) and screen.allows_reload and (loaded := self._watch.news()):
+        if isinstance(screen, Screen) and screen.allows_reload and (loaded := self._watch.take_latest()):
             self._apply(loaded, screen)
 
     def _apply(self, loaded: Rulebook | InputError, screen: Screen) -> None:

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from ....engine.errors import InputError
 from ...match.spec import MatchSpec
 from ...model.quantities import MOST_TEAMS
-from ...rules.lineup import seating_complaint
+from ...rules.lineup import generals_fault
 from ...rules.rulebook import Rulebook
 
 SHOWCASE = "skirmish"
@@ -39,7 +39,7 @@ class MatchSetup(MatchSpec):
         """The numbers of teams that can play the scenario on a map."""
         scenario, general = rules.scenarios[self.scenario], next(iter(rules.generals))
         counts = range(2, MOST_TEAMS + 1)
-        return [teams for teams in counts if not seating_complaint(rules, scenario, map_name, [general] * teams)]
+        return [teams for teams in counts if not generals_fault(rules, scenario, map_name, [general] * teams)]
 
     def maps(self, rules: Rulebook) -> list[str]:
         """The maps on which the scenario can be played."""

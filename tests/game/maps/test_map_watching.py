@@ -24,7 +24,7 @@ def save(path, text):
 
 def news(watch):
     deadline = time.monotonic() + 30
-    while not (latest := watch.news()):
+    while not (latest := watch.take_latest()):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     return latest

@@ -126,7 +126,7 @@ def test_a_snapshot_of_another_match_is_refused(base):
 def test_the_watch_hears_of_saves_mistakes_and_new_files(tmp_path):
     def news():
         deadline = time.monotonic() + 30
-        while not (latest := watch.news()):
+        while not (latest := watch.take_latest()):
             assert time.monotonic() < deadline
             time.sleep(0.01)
         return latest

@@ -10,5 +10,5 @@ def test_a_large_map_is_stretched_only_once_its_own_room_runs_out(base, tmp_path
     (path := tmp_path / "wide.map").write_text("type octile\nheight 164\nwidth 256\nmap\n" + ("." * 256 + "\n") * 164)
     rules, name = base.with_map(path)
     room = 16 * rules.scenarios["battle"].room_for  # it is four times as wide and as high as `plains`
-    stretches = [line_up(rules, "battle", name, None, units, None, None).stretch for units in (room, 4 * room)]
+    stretches = [line_up(rules, "battle", name, units=units).stretch for units in (room, 4 * room)]
     assert stretches == [1, 2]

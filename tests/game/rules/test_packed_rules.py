@@ -9,7 +9,7 @@ import pytest
 
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec, load_rules
-from crenel.game.rules import packed_rules as parcels
+from crenel.game.rules import packed_rules
 from crenel.game.rules.packed_rules import PackedRules
 
 PLUGIN = "from crenel.game import Plugin\nplugin = Plugin()\n"
@@ -56,8 +56,8 @@ def test_it_needs_none_of_their_files(tmp_path):
     spec = MatchSpec("skirmish", 1, write_map(tmp_path / "field.map"))
     expected, sent = glimpse(rules, spec), pickle.dumps(PackedRules.of(rules, spec.scenario, spec.map))
     shutil.rmtree(tmp_path)
-    parcel = pickle.loads(sent)
-    assert glimpse(parcel.open(), replace(spec, map=parcel.map)) == expected
+    packed = pickle.loads(sent)
+    assert glimpse(packed.open(), replace(spec, map=packed.map)) == expected
 
 
 @pytest.mark.parametrize(
@@ -112,41 +112,41 @@ def test_a_plugin_in_a_package_brings_the_source_of_all_of_it(tmp_path, monkeypa
 
 def test_the_code_counts_but_not_the_viewer(tmp_path, monkeypatch):
     (tmp_path / "viewer").mkdir()
-    monkeypatch.setattr(parcels.game, "__path__", [str(tmp_path)])
+    monkeypatch.setattr(packed_rules, "__file__", str(tmp_path / "rules" / "packed_rules.py"))
 
     def after(name, text):
         (tmp_path / name).write_text(text)
-        return parcels.simulation_code.__wrapped__()
+        return packed_rules.simulation_code.__wrapped__()
 
     assert after("match.py", "a = 1") == after("viewer/theme.py", "") != after("match.py", "a = 2")
 
 
 @pytest.mark.parametrize(("age", "reusable"), [(120, True), (30, False), (-3600, True)])
 def test_results_are_not_reused_if_the_source_was_saved_after_its_import(base, tmp_path, monkeypatch, age, reusable):
-    parcels.simulation_code()
+    packed_rules.simulation_code()
     (tmp_path / "match.py").touch()
     os.utime(tmp_path / "match.py", (time.time() - age,) * 2)
-    monkeypatch.setattr(parcels.engine, "IMPORTED_AT", time.time() - 60)
-    monkeypatch.setattr(parcels, "_source_files", lambda: {"match.py": tmp_path / "match.py"})
-    monkeypatch.setattr(parcels, "_edited_since_import", parcels._edited_since_import.__wrapped__)
+    monkeypatch.setattr(packed_rules.engine, "IMPORTED_AT", time.time() - 60)
+    monkeypatch.setattr(packed_rules, "_source_files", lambda: {"match.py": tmp_path / "match.py"})
+    monkeypatch.setattr(packed_rules, "_edited_since_import", packed_rules._edited_since_import.__wrapped__)
     assert PackedRules.of(base, "duel", None).reusable == reusable
 
 
 def test_python_the_libraries_and_numbas_settings_count(base, monkeypatch):
-    codes, usual = {parcels.simulation_code.__wrapped__()}, fingerprint(base)
+    codes, usual = {packed_rules.simulation_code.__wrapped__()}, fingerprint(base)
     for newer in ("llvmlite", "pydantic"):
-        monkeypatch.setattr(parcels, "version", lambda library, newer=newer: library == newer)
-        codes.add(parcels.simulation_code.__wrapped__())
+        monkeypatch.setattr(packed_rules, "version", lambda library, newer=newer: library == newer)
+        codes.add(packed_rules.simulation_code.__wrapped__())
     with monkeypatch.context() as patch:
         patch.setattr(sys, "version_info", (3, 99))
-        codes.add(parcels.simulation_code.__wrapped__())
+        codes.add(packed_rules.simulation_code.__wrapped__())
     monkeypatch.setenv("NUMBA_OPT", "1")
     assert (len(codes), fingerprint(base) != usual) == (4, True)
 
 
 def test_other_code_has_another_fingerprint_and_refuses_it(base, monkeypatch):
-    parcel = PackedRules.of(base, "duel", None)
-    monkeypatch.setattr(parcels, "simulation_code", lambda: "newer")
-    assert fingerprint(base) != parcel.fingerprint
+    packed = PackedRules.of(base, "duel", None)
+    monkeypatch.setattr(packed_rules, "simulation_code", lambda: "newer")
+    assert fingerprint(base) != packed.fingerprint
     with pytest.raises(InputError, match="another version"):
-        parcel.open()
+        packed.open()
