@@ -11,16 +11,11 @@ from ...engine.ai.senses import describe_senses
 from ...engine.ecs import Array
 from ...engine.rules import Faults, Rule
 from ..model.quantities import Interval, Seconds
-from .plans import TacticsRule
+from .plans import Activations, TacticsRule
 from .senses import GeneralSenses
 from .site_senses import SiteReadings
 
-BEHAVIORS = {
-    "build_army": "Pick the mine that is easiest to take, and gather a party for it.",
-    "take_mine": "Send the gathered party to that mine.",
-    "attack_castle": "Send an attack force to the enemy castle.",
-    "defend_castle": "Call back units to defend the castle.",
-}
+BEHAVIORS = describe_senses(Activations)
 SENSES = describe_senses(GeneralSenses)
 
 _ONE_HOT = dict(zip(BEHAVIORS, np.eye(len(BEHAVIORS)), strict=True))

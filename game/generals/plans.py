@@ -65,10 +65,10 @@ class Site(Record):
 
 
 class Activations(Record):
-    build_army: float
-    take_mine: float
-    attack_castle: float
-    defend_castle: float
+    build_army: Annotated[float, "Pick the mine that is easiest to take, and gather a party for it."]
+    take_mine: Annotated[float, "Send the gathered party to that mine."]
+    attack_castle: Annotated[float, "Send an attack force to the enemy castle."]
+    defend_castle: Annotated[float, "Call back units to defend the castle."]
 
 
 class Plans(Packed):

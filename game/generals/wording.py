@@ -1,7 +1,7 @@
 """A general's senses and conditions in plain words, for a spectator who has never seen its rules."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from ...engine.rules.conditions import All, Condition, Less, Not, Term
@@ -145,35 +145,27 @@ def sentence(clauses: Iterable[str]) -> str:
 
 def explain(condition: Condition, senses: Mapping[str, float]) -> str:
     """Why a condition holds. Of the branches of an `or`, it tells only the first that does."""
-    tests = _deciding_comparisons(condition, senses)
+    _, tests = _evaluate(condition, senses)
     clauses = [_clause(test, senses) for test in tests if test.left.sense or test.right.sense]
     return sentence(clauses or ["its rules always call for this"])
 
 
-def _holds(condition: Condition, senses: Mapping[str, float]) -> bool:
+def _evaluate(condition: Condition, senses: Mapping[str, float]) -> tuple[bool, list[Less]]:
+    """Whether a condition holds, and the comparisons that settle it."""
     match condition:
         case Less(left, right):
-            return _value(left, senses) < _value(right, senses)
+            return _value(left, senses) < _value(right, senses), [condition]
         case Not(inner):
-            return not _holds(inner, senses)
+            holds, tests = _evaluate(inner, senses)
+            return not holds, tests
         case All(parts):
-            return all(_holds(part, senses) for part in parts)
+            results = [_evaluate(part, senses) for part in parts]
+            failures = [tests for holds, tests in results if not holds]
+            return (False, failures[0]) if failures else (True, [test for _, tests in results for test in tests])
 
 
 def _value(term: Term, senses: Mapping[str, float]) -> float:
     return term.scale * (senses[term.sense] if term.sense else 0.0) + term.offset
-
-
-def _deciding_comparisons(condition: Condition, senses: Mapping[str, float]) -> Iterator[Less]:
-    """The comparisons that settle whether it holds."""
-    match condition:
-        case Less():
-            yield condition
-        case Not(inner):
-            yield from _deciding_comparisons(inner, senses)
-        case All(parts):
-            for part in [part for part in parts if not _holds(part, senses)][:1] or parts:
-                yield from _deciding_comparisons(part, senses)
 
 
 def _clause(test: Less, senses: Mapping[str, float]) -> str:

@@ -79,13 +79,13 @@ def branch(
     tick: int,
     change: Change | None = None,
     plugins: Plugins | None = None,
-    tell: Callable[[float], object] = lambda _: None,
+    on_progress: Callable[[float], object] = lambda _: None,
 ) -> Footage:
     """A live match that has been played up to `tick` just as the original was, and has then taken on the change.
 
     Each later command of the original enters the branch too, as far as it still can, and each reload under the same
     change. From tick 0, the change also applies to the starting gold and armies.
-    `tell` is called with the share of the work that is done.
+    `on_progress` is called with the share of the work that is done.
     """
     if original.recorder:
         original.recorder.flush()
@@ -102,14 +102,14 @@ def branch(
         later = [one for one in log if one is not first]
         script = _script(first, later, tick, change)
         work = tape.last_tick + tick or 1
-        _check_repeats(partial(spec.start, first.rules), later, tape, lambda done: tell(done / work))
+        _check_repeats(partial(spec.start, first.rules), later, tape, lambda done: on_progress(done / work))
 
         rules = change.applied_to(first.rules) if change and not tick else first.rules
         recorder = Recorder(on_failure.enter_context(spec.start(rules)), copy, script, watched=True)
         footage = Footage(copy, recorder)
         while footage.end < tick and not recorder.match.outcome:
             footage.extend(min(footage.end + _STRIDE, tick))
-            tell((tape.last_tick + footage.end) / work)
+            on_progress((tape.last_tick + footage.end) / work)
         recorder.apply_script()
         on_failure.pop_all()
     return footage
@@ -144,7 +144,7 @@ def _script(first: ReloadCommand, log: list[MatchCommand], tick: int, change: Ch
 
 
 def _check_repeats(
-    start: Callable[[], Match], log: list[MatchCommand], tape: Tape, tell: Callable[[int], object]
+    start: Callable[[], Match], log: list[MatchCommand], tape: Tape, on_progress: Callable[[int], object]
 ) -> None:
     """The whole match must come out as it did, or a difference could not be put down to the change."""
     refusal = "this replay can be watched but not branched, since this release no longer plays its match the same way"
@@ -156,7 +156,7 @@ def _check_repeats(
                 end = command.tick if command else tape.last_tick
                 while match.tick < end and not match.outcome:
                     match.step(min(end - match.tick, _STRIDE))
-                    tell(match.tick)
+                    on_progress(match.tick)
                 if command:
                     match.apply(command)
             is_same = _agree(match.frame(), tape.last_frame)

@@ -8,7 +8,7 @@ from ..model.viewer_rules.story import CommentaryRule
 from .news import Importance, News
 from .place_names import Spot
 
-_MOST_PAUSES = 2  # that minor news waits for its turn before it is dropped
+_MOST_PAUSES = 2  # minor news is dropped after waiting this many of `rule.pause`
 
 
 class Remark(NamedTuple):
@@ -40,6 +40,7 @@ class Commentator:
                 yield Remark(seconds, news.text, news.team, news.at, news.importance)
 
     def _is_due(self, rule: CommentaryRule, seconds: float, news: News) -> bool:
+        """Whether a state has lasted long enough to tell, and is still untold. Stale minor news counts as told."""
         since, told = self._since[news.state], self._last_told.get(news.state, -math.inf)
         waited = seconds - since - rule.settled_after
         if news.importance is Importance.MINOR and waited > _MOST_PAUSES * rule.pause:

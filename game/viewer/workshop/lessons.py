@@ -112,7 +112,7 @@ class MatchLesson:
         with ExitStack() as on_failure:
             footage = self.footage
             if not self.is_latest:
-                footage = on_failure.enter_context(branch(footage, self.frame.tick, plugins=plugins, tell=tell))
+                footage = on_failure.enter_context(branch(footage, self.frame.tick, plugins=plugins, on_progress=tell))
             recorder = footage.recorder
             assert recorder
             match = recorder.match

@@ -49,7 +49,7 @@ def test_a_crowded_match_keeps_fewer_frames_but_every_event_however_it_is_steppe
     assert taped(1) == taped(7) == taped(210)
 
 
-def test_only_a_few_reels_are_in_memory(rules):
+def test_only_a_few_blocks_of_frames_are_in_memory(rules):
     with Footage.live(Match(rules, "duel", armies=[{"infantry": 60}] * 2)) as footage:
         footage.extend(300)
         footage.around(10)
