@@ -61,7 +61,7 @@ def _answer(played: Duel) -> str:
         return f"{leader} beats {rival} at equal cost, and wins {record}.{favored}"
     if played.intervals[own][1] < 0.5:
         return f"Neither wins most fights: {leader} wins {record}, with {counted(played.draws, 'draw')}.{favored}"
-    return f"Neither clearly wins at equal cost: {leader} wins {record}. {_MORE}{favored}"
+    return f"Neither clearly wins at equal cost: {leader} wins {record}.{favored or f' {_MORE}'}"
 
 
 def of_matrix(matrix: Matrix) -> Findings:

@@ -1,5 +1,11 @@
 import pytest
 
+from crenel.game import MatchSpec, load_rules
+from crenel.tools.bench.verdicts import Simulated
+from crenel.tools.cli.duel_findings import of_duel
+from crenel.tools.lab.experiments.duel import play_duel
+from crenel.tools.lab.experiments.matchup import MatchupSpec
+
 CHAMPION = "--set units.infantry.health=1e6 --set units.infantry.weapon.damage=1e3"
 
 
@@ -132,3 +138,9 @@ def test_a_scenarios_unequal_handicaps_belong_to_no_unit_or_named_general(crenel
     plain, found = (one["bans"][0] if "bans" in one else one for one in (plain, found))
     assert "both sides play at normal" in found["notes"][0]
     assert found | {"notes": []} == plain
+
+
+def test_more_fights_are_not_advised_when_the_side_decides_them():
+    spec = MatchupSpec(MatchSpec("duel", 1), ["archer", "infantry"], 400)
+    answer = of_duel(play_duel(load_rules(), spec, 100, Simulated(first_side=1e9))).answer
+    assert answer.endswith("The side of team 1 is favored.") and "larger -n" not in answer

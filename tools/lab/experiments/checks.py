@@ -153,20 +153,22 @@ def _ranges(goal: Goal, matchup: Matchup) -> Iterator[_Range]:
         yield _Range(decided, goal.win_rate, of_decided=True, guards="draws")
     if goal.margin and not goal.draw_rate:
         yield _Range(known["draw_rate"], _MOSTLY_DECIDED, guards="draws")
-    # A side that always wins gives each entrant an even share of the wins, and a margin of 0.
-    even = 1 / len(matchup.entrants)
-    low, high = goal.win_rate or (1, 1)
-    allows_even = low <= even <= high or 0 < low <= high < 1 or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1])
-    if allows_even and not matchup.is_mirror:
+    if not matchup.is_mirror:
+        yield from _side_guards(goal, matchup)
+    for reason, wanted in goal.endings.items():
+        ending = Metric(f"endings.{reason}", f"ended by {reason}", MetricKind.RATE, partial(_ended, reason))
+        yield _Range(ending, wanted)
+    for unit, wanted in goal.unit_share.items():
+        yield _Range(known[f"use.{unit}"], wanted)
+
+
+def _side_guards(goal: Goal, matchup: Matchup) -> Iterator[_Range]:
+    """A side that always wins gives each rival an even share of the wins and a margin of 0, which must meet no goal."""
+    even, (low, high) = 1 / len(matchup.entrants), goal.win_rate or (1, 1)
+    if low <= even <= high or 0 < low <= high < 1 or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1]):
         most = even + _MOST_BY_SIDE * (1 - even)
         for each in _side_ranges([round(1 - most, 9) if even == 0.5 else 0.0, most], matchup):
             yield each._replace(metric=replace(each.metric, name=f"{each.metric.name}.rivals"), guards="sides")
-    for reason, wanted in goal.endings.items():
-        yield _Range(
-            Metric(f"endings.{reason}", f"ended by {reason}", MetricKind.RATE, partial(_ended, reason)), wanted
-        )
-    for unit, wanted in goal.unit_share.items():
-        yield _Range(known[f"use.{unit}"], wanted)
 
 
 def _side_ranges(wanted: list[float] | None, matchup: Matchup, when: str = "") -> Iterator[_Range]:

@@ -191,7 +191,11 @@ class ChangeSearch:
         self._trim()
 
     def after_refusal(self, change: Change, checks: list[Check]) -> Change | None:
-        """What to verify next, now that fresh seeds gave these checks, of which some do not hold."""
+        """What to verify next, now that fresh seeds gave these checks, of which some do not hold.
+
+        A change is too small if a check still misses on the same side as with no change, and otherwise too large. The
+        next is a step the other way, or the middle once there is one of each.
+        """
         at_start = {(one.goal, one.label, one.wanted): one.shortfall for one in self.tried[0].checks}
         is_too_small = any(
             at_start.get((one.goal, one.label, one.wanted), 0) * (sum(one.wanted) / 2 - one.value) > 0

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from crenel.game import MatchSpec, load_rules
-from crenel.game.rules import packed_rules as parcels
+from crenel.game.rules import packed_rules
 from crenel.tools.lab.run import store as stores
 from crenel.tools.lab.run.pool import LocalPool
 from crenel.tools.lab.run.runner import Runner
@@ -36,7 +36,7 @@ forking = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
 @pytest.fixture(autouse=True)
 def unedited_source(monkeypatch):
-    monkeypatch.setattr(parcels, "_edited_since_import", lambda: False)
+    monkeypatch.setattr(packed_rules, "_edited_since_import", lambda: False)
 
 
 @pytest.fixture(scope="module")
