@@ -151,9 +151,9 @@ def test_the_size_of_a_mod_is_in_bytes_and_not_characters(tmp_path, monkeypatch)
 
 
 def test_sprites_may_fill_the_whole_atlas():
-    spots, size = atlas._shelve([Box(0, 0, 4_000, 4_000)] * 3)
+    spots, size = atlas._place_in_rows([Box(0, 0, 4_000, 4_000)] * 3)
     assert max(size) <= 8_192
     assert len(set(spots)) == 3
-    atlas._shelve([Box(0, 0, 8_192 - 16, 1)])
+    atlas._place_in_rows([Box(0, 0, 8_192 - 16, 1)])
     with pytest.raises(InputError, match="8192x8192 pixels, with 8 around each frame"):
-        atlas._shelve([Box(0, 0, 8_192 - 15, 1)])
+        atlas._place_in_rows([Box(0, 0, 8_192 - 15, 1)])

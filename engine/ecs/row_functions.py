@@ -36,7 +36,7 @@ def _row_kernel(pattern: Any, function: Callable[..., Any], *own_needs: object) 
     loop = FunctionType(pattern.__code__, names, function.__name__)
     loop.__annotations__ = {"return": None}
     made = Kernel(loop)
-    made.parameters = [column, *own_needs, *needs]
+    made.origin, made.parameters = function, [column, *own_needs, *needs]
     return RowKernel(made, column)
 
 

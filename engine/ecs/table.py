@@ -32,11 +32,13 @@ class Packed(Record, metaclass=_Slotted):
     __slots__ = ("_row", "_serial", "_table")
     _names: ClassVar[tuple[str, ...]]
     _zeros: ClassVar[bytes]
+    _defaults: ClassVar[dict[str, object]] = {"present": True}
 
     present: Annotated[bool, "Whether the entity in this row has the component."]
 
     def __init_subclass__(cls) -> None:
         cls._names, cls._zeros = dtype_of(cls).names or (), bytes(dtype_of(cls).itemsize)
+        cls._defaults = cls._defaults | {name: vars(cls)[name] for name in cls._names if name in vars(cls)}
         for name in cls._names:
             setattr(cls, name, _field(name))
 
@@ -72,9 +74,9 @@ Prototype: TypeAlias = Sequence[tuple[type[Packed], bytes]]
 
 
 def packed(component: type[Packed], **fields: object) -> tuple[type[Packed], bytes]:
-    """A component for a new entity. Fields that are not given start at zero."""
+    """A component for a new entity. Fields that are not given start at their defaults, or else at zero."""
     record = blank(component, 1)
-    for name, value in {"present": True, **fields}.items():
+    for name, value in (component._defaults | fields).items():
         record[name] = value
     return component, record.tobytes()
 

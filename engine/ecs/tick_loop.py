@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 import esper
 import numpy as np
 
 from ..jit.arguments import invoke
 from ..jit.compiling import INTERPRETED
-from ..jit.kernels import kernel
+from ..jit.kernels import Kernel, kernel
 from ..jit.records import Record, Rows, blank, dtype_of
 from .clock import Clock
 from .system import System
@@ -64,7 +64,10 @@ class TickLoop:
         self._world = world
         self._processes: list[object] | None = None  # the bound `process` of each, when the steps were made
         self._callbacks: list[Callable[[int], None]] = []
+        self._kernels: dict[int, Kernel[..., Any]] = {}  # by step
         self._has_python_steps = False
+        self.running: esper.Processor | None = None
+        """The processor whose own `process` is being run."""
 
     def rebuild(self) -> None:
         """Call this when the kernels or the interval of a system have changed."""
@@ -88,12 +91,20 @@ class TickLoop:
     def _play_compiled(self, end: int, goes_on: Callable[[], bool]) -> None:
         world, position = self._world, self._world[TickPosition]
         position[0] = 0, world.tick
-        while count := world.call(run_steps, end):
+        while count := self._run_steps(end):
             step, world.tick = position.item(0)
             self._callbacks[step - 1](count)
             if not goes_on():
                 end = world.tick + 1
         _, world.tick = position.item(0)
+
+    def _run_steps(self, end: int) -> int:
+        run, slots, *_ = self._world.bind(run_steps)
+        try:
+            return run(slots, (end,))
+        except Exception as error:
+            self._kernels[self._world[TickPosition]["step"].item(0) - 1].note_in(error)
+            raise
 
     def _play_tick_in_python(self) -> None:
         for processor in list(_processors()):
@@ -105,7 +116,9 @@ class TickLoop:
 
     def _run_in_python(self, processor: esper.Processor, _: int = 0) -> None:
         self._world.tell_esper()
+        self.running = processor
         processor.process()
+        self.running = None
         self._world.follow_esper()
 
     def _follow_processors(self) -> None:
@@ -115,6 +128,7 @@ class TickLoop:
         steps, self._callbacks = [], []
         for processor in _processors():
             if _is_all_kernels(processor):
+                self._kernels |= dict(enumerate(processor.kernels, len(steps)))
                 steps += [
                     (one.code, one.address, processor.interval) for one in map(self._world.bind, processor.kernels)
                 ]

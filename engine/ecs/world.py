@@ -162,12 +162,18 @@ class World:
         self.mark_unchanged()
 
     def view(self, component: type[_C], row: int) -> _C:
-        return component(self.tables[component], row)
+        if not 0 <= row < (table := self.tables[component]).capacity:
+            raise IndexError(f"there is no row {row} of {component.__name__}")
+        return component(table, row)
 
     def call(self, kernel: Kernel[..., Any], *numbers: float) -> int:
         """The result is the kernel's, if that is a whole number or a truth, and otherwise 0."""
         run, slots, _, _ = self._bound.get(kernel) or self.bind(kernel)
-        return run(slots, numbers)
+        try:
+            return run(slots, numbers)
+        except Exception as error:
+            kernel.note_in(error)
+            raise
 
     def picked(self, count: int) -> list[int]:
         """The rows that a kernel has just listed in `Picked`."""
@@ -178,8 +184,12 @@ class World:
         if INTERPRETED:
             return Bound(partial(self._interpret, kernel), 0, 0, np.zeros(0, np.int64))
         if kernel not in self._bound:
-            compiled = kernel.compiled or self._prepare(kernel)
-            slots = np.array([self._slot(need).address for need in compiled.needs], np.int64)
+            try:
+                compiled = kernel.compiled or self._prepare(kernel)
+                slots = np.array([self._slot(need).address for need in compiled.needs], np.int64)
+            except Exception as error:
+                kernel.note_in(error)
+                raise
             self._bound[kernel] = Bound(compiled.call, slots.ctypes.data, compiled.address, slots)
         return self._bound[kernel]
 

@@ -40,11 +40,18 @@ class Kernel(Generic[_P, _R]):
     def __init__(self, function: Callable[_P, _R]) -> None:
         update_wrapper(self, function)
         self.compiled: CompiledKernel | None = None
+        self.origin: Callable[..., Any] = function
+        """The function that its author wrote."""
         self._function = function
         self._entry: Callable[..., _R] | None = None
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         return self._dispatcher(*args, **kwargs)
+
+    def note_in(self, error: Exception) -> None:
+        """Compiled code leaves no frames in a traceback, so an error is told which kernel it came from."""
+        if vars(error).setdefault("kernel", self.origin) is self.origin:
+            error.add_note(f"In the kernel {self.origin.__module__}.{self.origin.__name__}")
 
     def unchecked(self, *args: object) -> _R:
         """Call it without finding the types of its arguments, which must be the same each time."""

@@ -55,6 +55,7 @@ def _room(free: Array) -> Array:
     return room.ravel()
 
 
+@helper
 def extent(grid: Grid) -> tuple[float, float]:
     """Width and height in pixels."""
     return (grid.stride - 2) * grid.tile, (len(grid.cost) // grid.stride - 2) * grid.tile

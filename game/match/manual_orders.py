@@ -19,14 +19,14 @@ Target: TypeAlias = int | tuple[float, float] | None
 """The row of a unit or building, or a point."""
 
 _FOREVER = np.iinfo(np.int64).max
-_ORDERS = {**ORDERS, "hold": Order.NONE}
+ORDER_NAMES = {**ORDERS, "hold": Order.NONE}
 
 
 def detach(world: World, rows: list[int], name: str, target: Target, until: int = _FOREVER) -> None:
     """Make one squad of the units in `rows`, which their general leaves alone until a tick."""
-    if name not in _ORDERS:
-        raise InputError(unknown("order", name, _ORDERS))
-    order, teams = _ORDERS[name], set(world[Identity]["team"][rows].tolist())
+    if name not in ORDER_NAMES:
+        raise InputError(unknown("order", name, ORDER_NAMES))
+    order, teams = ORDER_NAMES[name], set(world[Identity]["team"][rows].tolist())
     if len(teams) != 1 or not world[Identity]["is_unit"][rows].all():
         raise InputError("a squad needs one or more units, all of one team")
     team = teams.pop()

@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from numbers import Integral
-from operator import index
 from typing import Any, Self
 
 import esper
 
 from ...engine.ecs import Snapshot, collector_paused, exclusive, restore_snapshot, take_snapshot
-from ...engine.errors import InputError, check_lists, unknown
+from ...engine.errors import InputError, check_known, check_lists, unknown
 from ..maps.by_path import AskedMap
 from ..maps.landscape import Landscape
 from ..model.frame import Frame, Outcome
@@ -27,6 +26,7 @@ from ..systems.victory import count_teams
 from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
 from .deployment import deploy
 from .frame_builder import build_frame
+from .manual_orders import ORDER_NAMES
 from .reloading import RestartNeededError, apply_rules, restart_reasons
 from .simulation import Simulation, new_world
 from .stage import Stage
@@ -79,7 +79,7 @@ class Match:
         self.seed = int(seed)
         self.inputs: list[MatchCommand] = []
         """The log of commands from outside."""
-        self._starting_gold = rules.rules.starting_gold
+        self._first_rules = rules
         self.cpu_seconds = 0.0
         self._is_running = True  # what a plug-in does meanwhile is no command: it will do the same again
         self.world = new_world(rules, self.seed, self)
@@ -155,6 +155,12 @@ class Match:
     def stage(self) -> Stage:
         return Stage.of(self.rules, self.world.get(Lineup), self.world.get(Landscape), self.seed)
 
+    def stage_after(self, reload: ReloadCommand | None) -> Stage:
+        """Its stage as one of the reloads in its log left it, or with None as it began."""
+        rules, lineup = reload.rules.line_up(*self._asked) if reload else (self._first_rules, self._lineup)
+        leaders = replace(self._lineup, generals=reload.generals) if reload else lineup
+        return Stage.of(rules, leaders, rules.landscape(lineup), self.seed)
+
     @property
     def sizes(self) -> tuple[int | None, list[dict[str, int]] | None]:
         """The `units` and the `armies` that it was asked for."""
@@ -200,11 +206,11 @@ class Match:
 
     def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
         """Add units on the open ground nearest to a point, and return their esper entities."""
-        return self._entities(self.apply(SpawnCommand(self.tick, unit, index(team), _point(at), index(count))))
+        return self._entities(self.apply(SpawnCommand(self.tick, unit, _whole(team), _point(at), _whole(count))))
 
     def buy(self, unit: str, team: int, count: int = 1) -> None:
         """Pay for units with a team's gold. Its castles make them next, ahead of what its general wants."""
-        self.apply(BuyCommand(self.tick, unit, index(team), index(count)))
+        self.apply(BuyCommand(self.tick, unit, _whole(team), _whole(count)))
 
     @exclusive
     def order(self, units: Iterable[int], order: str, target: int | tuple[float, float] | None = None) -> None:
@@ -215,16 +221,11 @@ class Match:
         """
         self.world.enter()
         check_lists(units=units)
+        check_known("order", order, ORDER_NAMES)
         members = list(map(_identity_of, units))
         if len(teams := {one.team for one in members}) != 1:
             raise InputError("a squad needs one or more units, all of one team")
-        aim = (
-            _point(target)
-            if order == "move" and target is not None
-            else None
-            if target is None
-            else _identity_of(target).id
-        )
+        aim = None if target is None else _point(target) if order == "move" else _identity_of(target).id
         self.apply(OrderCommand(self.tick, teams.pop(), [one.id for one in members], order, aim))
 
     @exclusive
@@ -252,7 +253,7 @@ class Match:
         apply_rules(self._simulation, ours, landscape, replace(self._lineup, generals=leaders))
         self._log(ReloadCommand(self.tick, rules, leaders))
         vars(self).pop("stage", None)
-        return (lineup, ours.rules.starting_gold) != (self._lineup, self._starting_gold)
+        return (lineup, ours.rules.starting_gold) != (self._lineup, self._first_rules.rules.starting_gold)
 
     @exclusive
     def apply(self, command: MatchCommand) -> list[int]:
@@ -263,12 +264,18 @@ class Match:
         self.world.enter()
         self.world.follow_esper()
         rows = command.apply(self.world)
-        self._log(replace(command, tick=self.tick))
+        self._log(command)
         return rows
 
     def _log(self, command: MatchCommand) -> None:
-        if not self._is_running:
-            self.inputs.append(command)
+        """A program's own processor runs at the end of the tick, so what it does comes before the next one."""
+        tick, caller = self.tick, self._is_running and self._simulation.loop.running
+        is_programs = caller and caller.priority <= 0 and type(caller) not in self.rules.registry.priorities
+        if is_programs or not self._is_running:
+            tick += bool(is_programs)
+            self.inputs.append(
+                command._replace(tick=tick) if isinstance(command, tuple) else replace(command, tick=tick)
+            )
 
     def _entities(self, rows: list[int]) -> list[int]:
         return [self.world.tables[Identity].entities[row] for row in rows]
@@ -288,9 +295,15 @@ def _identity_of(entity: Any) -> Identity:
     return esper.component_for_entity(int(entity), Identity)
 
 
+def _whole(number: object) -> int:
+    if not isinstance(number, Integral):
+        raise InputError(f"a team or a count is a whole number, not {number!r}")
+    return int(number)
+
+
 def _point(at: Any) -> tuple[float, float]:
     try:
-        x, y = map(float, at)
+        x, y = (float(side + 0) for side in at)
     except (TypeError, ValueError):
         raise InputError(f"a point is two numbers, such as (400, 300), not {at!r}") from None
     return x, y

@@ -16,11 +16,11 @@ from ..systems.behavior import Behavior, FirstStates
 from ..systems.components import Identity, Team
 from ..systems.health import Health, HealthRule
 from ..systems.orders import Order, Squad
-from ..systems.production import Production
+from ..systems.production import PriceRule, Production
 from ..systems.projectiles import Flight
 from ..systems.spawning import attach_tables
 from ..systems.squads import FirstSquadStates
-from ..systems.tallies import BY_KIND
+from ..systems.tallies import BY_KIND, Prepaid
 from .simulation import Simulation
 
 _GONE = -1
@@ -72,7 +72,10 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
 
 
 def _remove_units(world: World, kinds: list[int]) -> None:
-    """Units that are no longer in the rules leave the field, with their shots."""
+    """Units that are no longer in the rules leave the field, with their shots. Any that were prepaid are refunded."""
+    refunds = (world[Prepaid][:, kinds] * world[PriceRule]["cost"].reshape(-1, SIDES)[kinds].T).sum(axis=1)
+    world[Team]["gold"] += refunds[: len(world[Team])]
+    world[Team]["spent"] -= refunds[: len(world[Team])]
     for component in (Identity, Flight):
         column = world[component]
         world.delete(component, np.flatnonzero(column["present"] & np.isin(column["kind"], kinds)).tolist())

@@ -7,6 +7,9 @@ from pydantic import Field
 from ...engine.rules import Rule
 from .quantities import TILE, PositiveAmount
 
+MOVE_MACHINE = "move_to_point"
+"""The usual machine for the order `move`. Every other order runs the one of its own name."""
+
 
 class ExtensibleRule(Rule):
     """A table that gains keys from mechanics and plug-ins when the schema is built."""
@@ -28,7 +31,7 @@ class UnitRule(KindRule):
     health: PositiveAmount = Field(description="Hit points.")  # a building may have none
 
     def behavior_for(self, order: str) -> str:
-        return self.behaviors.get(order, order)
+        return self.behaviors.get(order, MOVE_MACHINE if order == "move" else order)
 
 
 class BuildingRule(KindRule):

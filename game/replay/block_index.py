@@ -62,10 +62,10 @@ class BlockIndex:
     def last_tick(self) -> int:
         return self.frame_blocks[-1].last
 
-    def begin_segment(self, match: Match) -> None:
-        record = StageRecord.of(match, self.art.add)
-        self._blocks.append(STAGE, match.tick, _STAGE_JSON.dump_json(record))
-        self._add_segment(Segment(match.tick, record, match.stage))
+    def begin_segment(self, match: Match, tick: int, stage: Stage) -> None:
+        record = StageRecord.of(match, stage, self.art.add)
+        self._blocks.append(STAGE, tick, _STAGE_JSON.dump_json(record))
+        self._add_segment(Segment(tick, record, stage))
 
     def append_commands(self, commands: list[FieldCommand]) -> None:
         if commands:
@@ -113,10 +113,10 @@ class BlockIndex:
         return max(self.last_tick if self.frame_blocks else 0, self.segments[-1].tick if self.segments else 0)
 
     def _check_order(self, entry: BlockEntry, stage: Stage) -> None:
-        # Frames are at most a second apart, except that a recording may start in the middle of a match.
+        # Frames are at most a second apart, except where a match has been played on without its recorder.
         rules = stage.rules.rules
-        seconds = MOST_FRAMES + 1 if self.segments else rules.time_limit + 1
-        if not 0 <= entry.key - self._latest <= seconds * (rules.tick_rate + 1):
+        seconds = max(self._latest / rules.tick_rate + MOST_FRAMES, rules.time_limit) + 1
+        if not self._latest <= entry.key <= seconds * (rules.tick_rate + 1):
             raise DamagedError(self.path, "its frames are out of order")
 
     def _read_segment(self, entry: BlockEntry) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +26,7 @@ from .tape import Tape
 
 _COMPARED = ["id", "kind", "team", "x", "y", "health"]
 _FIXED_KEYS = ("map", "generals", "difficulty")  # of a scenario: a replay names its own
+_REFUSAL = "this replay can be watched but not branched, since playing it again gives another match"
 _STRIDE = 100  # ticks between reports of progress
 
 
@@ -147,23 +147,31 @@ def _check_repeats(
     start: Callable[[], Match], log: list[MatchCommand], tape: Tape, on_progress: Callable[[int], object]
 ) -> None:
     """The whole match must come out as it did, or a difference could not be put down to the change."""
-    refusal = "this replay can be watched but not branched, since this release no longer plays its match the same way"
-    # A command that came after the last frame does not show in it.
-    unseen = len([*takewhile(lambda one: one.tick >= tape.last_tick and not isinstance(one, Segment), tape.log[::-1])])
+    past = [one for one in log if one.tick < tape.last_tick]
     try:
         with start() as match:
-            for command in [*log[: len(log) - unseen], None]:
+            for command in [*past, None]:
                 end = command.tick if command else tape.last_tick
                 while match.tick < end and not match.outcome:
                     match.step(min(end - match.tick, _STRIDE))
                     on_progress(match.tick)
                 if command:
                     match.apply(command)
-            is_same = _agree(match.frame(), tape.last_frame)
+            # The last frame may have been taken before or after any command of its own tick.
+            for command in [None, *log[len(past) :]]:
+                if command:
+                    match.apply(command)
+                if _agree(match.frame(), tape.last_frame):
+                    return
     except InputError as error:
-        raise UnbranchableError(f"{refusal}: {error}") from error
-    if not is_same:
-        raise UnbranchableError(refusal)
+        raise UnbranchableError(f"{_REFUSAL}: {error}") from error
+    plugins = tape.segments[0].record.rules.plugins.names
+    others = (
+        f"it needs these plug-ins as they were: {', '.join(plugins)}"
+        if plugins
+        else "a program wrote to its components"
+    )
+    raise UnbranchableError(f"{_REFUSAL}: either this release no longer plays it the same way, or {others}")
 
 
 def _agree(one: Frame, other: Frame) -> bool:

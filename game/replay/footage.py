@@ -18,6 +18,7 @@ class Footage(AbstractContextManager["Footage"]):
 
     def __init__(self, tape: Tape, recorder: Recorder | None = None) -> None:
         self.tape, self.recorder = tape, recorder
+        self.start = next(iter(tape))[1].tick
         self.story = MatchStory(tape.segments[0].stage)
         """The story of all that is on the tape."""
         for stage, frame in tape:
@@ -47,10 +48,6 @@ class Footage(AbstractContextManager["Footage"]):
     def match(self) -> Match | None:
         """None in a replay."""
         return self.recorder.match if self.recorder else None
-
-    @property
-    def start(self) -> int:
-        return self.tape.segments[0].tick
 
     @property
     def end(self) -> int:

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 from ...engine.errors import InputError
 from ..match.commands import MatchCommand, ReloadCommand
@@ -31,8 +33,9 @@ class Recorder:
         self._events: list[Event] = []  # since the last frame that was kept
         self._decisions: list[Decision] = []
         self._logged = 0  # how many of the match's commands have been seen
-        self._store_commands(len(match.inputs))
-        self._begin_segment()
+        if any(isinstance(one, ReloadCommand) for one in match.inputs):
+            tape.begin_segment(match, 0, match.stage_after(None))
+        self._store_log(is_new_stage=True)
 
     def step(self, ticks: float = 1, has_time: Callable[[], bool] | None = None) -> None:
         """Play on as `Match.step` does, or only for as long as there is time."""
@@ -65,34 +68,39 @@ class Recorder:
 
     def sync(self) -> None:
         """Store the commands that the match has had since the last call. A reload begins a new segment."""
-        inputs = self.match.inputs
-        if self.match.stage is not self.stage:
+        if self.match.tick < self.after.tick or len(self.match.inputs) < self._logged:
+            raise InputError("a match cannot go back to a snapshot while it is recorded; branch its footage instead")
+        if is_new_stage := self.match.stage is not self.stage:
             self._keep_latest()
-            reloads = (at for at in range(self._logged, len(inputs)) if isinstance(inputs[at], ReloadCommand))
-            self._store_commands(max(reloads, default=self._logged))
-            self._begin_segment()
-            for listener in self.listeners:
-                listener(self.stage, self.after)
-        self._store_commands(len(inputs))
+        self._store_log(is_new_stage)
 
     def flush(self) -> None:
         """Store the latest commands, and the latest frame even if it was not due."""
         self.sync()
         self._keep_latest()
 
-    def _store_commands(self, end: int) -> None:
-        fresh, self._logged = self.match.inputs[self._logged : end], end
-        self.tape.append_commands([one for one in fresh if not isinstance(one, ReloadCommand)])
+    def _store_log(self, is_new_stage: bool) -> None:
+        match, fresh = self.match, self.match.inputs[self._logged :]
+        self._logged += len(fresh)
+        reloads = [one for one in fresh if isinstance(one, ReloadCommand)]
+        for is_reload, commands in groupby(fresh, lambda one: isinstance(one, ReloadCommand)):
+            group: list[Any] = list(commands)
+            if not is_reload:
+                self.tape.append_commands(group)
+            for one in group if is_reload else ():
+                self.tape.begin_segment(match, one.tick, match.stage if one is reloads[-1] else match.stage_after(one))
+        if is_new_stage:
+            if not reloads:
+                self.tape.begin_segment(match, match.tick, match.stage)
+            self.stage = match.stage
+            self.before = self.after = match.frame()
+            self._keep(self.after)
+            for listener in self.listeners:
+                listener(self.stage, self.after)
 
     def _keep_latest(self) -> None:
         if self.tape.last_tick < self.after.tick:
             self._keep(self.after)
-
-    def _begin_segment(self) -> None:
-        self.stage = self.match.stage
-        self.tape.begin_segment(self.match)
-        self.before = self.after = self.match.frame()
-        self._keep(self.after)
 
     def _take_frame(self) -> None:
         self.before, self.after = self.after, self.match.frame()

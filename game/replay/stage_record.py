@@ -41,8 +41,8 @@ class StageRecord:
     squad_states: list[tuple[str, str]]
 
     @classmethod
-    def of(cls, match: Match, store: Callable[[Path], str]) -> "StageRecord":
-        stage, (units, armies) = match.stage, match.sizes
+    def of(cls, match: Match, stage: Stage, store: Callable[[Path], str]) -> "StageRecord":
+        units, armies = match.sizes
         return cls(
             rules=StoredRules.of(stage.rules, stage.map, store),
             units=units,

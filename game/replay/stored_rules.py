@@ -17,6 +17,7 @@ from ...engine.rules import Key, Layer
 from ...engine.rules.layers import Document, lookup, nested, values_layer
 from ...engine.rules.syntax import check_contents
 from ..maps.rules import MapRule
+from ..model.kinds import MOVE_MACHINE
 from ..rules.mods import SHIPPED
 from ..rules.plugin_loading import Plugins
 from ..rules.plugin_stubs import Additions, PluginStubs
@@ -24,7 +25,7 @@ from ..rules.rulebook import Rulebook, rules_from_layers
 from ..rules.sources import base_layer
 from ..rules.tables import DRAWING_TABLES
 
-_NEWER = (("rules",), ("behaviors", "move"), ("generals", "default", "squads", "move"))
+_NEWER = (("rules",), ("behaviors", MOVE_MACHINE), ("generals", "default", "squads", "move"))
 _GONE = {"remove": True}
 _Tables = dict[str, Any]
 _current_base = cache(base_layer)

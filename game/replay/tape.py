@@ -85,9 +85,9 @@ class Tape(BlockIndex, AbstractContextManager["Tape"]):
     def last_frame(self) -> Frame:
         return self._frames(self.frame_blocks[-1])[-1]
 
-    def begin_segment(self, match: Match) -> None:
+    def begin_segment(self, match: Match, tick: int, stage: Stage) -> None:
         self._write_frames()
-        super().begin_segment(match)
+        super().begin_segment(match, tick, stage)
 
     def append(self, frame: Frame) -> None:
         if not self.frame_blocks or self.frame_blocks[-1].entry:

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
@@ -55,6 +56,11 @@ class Plugins:
             raise InputError(
                 f"{place}: the plug-in failed in {frames[-1].name}: {type(error).__name__}: {error}"
             ) from error
+        if (kernel := vars(error).get("kernel")) and (code := kernel.__code__).co_filename in files:
+            lines = re.findall(rf'{re.escape(Path(code.co_filename).name)}", line (\d+)', str(error))
+            place = f"{code.co_filename}:{lines[0] if lines else code.co_firstlineno}"
+            advice = "docs/kernels.md has the rules, and NUMBA_DISABLE_JIT=1 runs it as plain Python"
+            raise InputError(f"{place}: the kernel {kernel.__name__} failed: {_cause(error)}; {advice}") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Plugins, (self.scripts,)
@@ -65,6 +71,17 @@ def name_plugins(names: Iterable[str | os.PathLike[str]]) -> Plugins:
     texts = [os.fspath(name) for name in names]
     distinct = dict.fromkeys(str(Path(text).resolve()) if text.endswith(".py") else text for text in texts)
     return Plugins(tuple(map(_read, distinct)))
+
+
+def _cause(error: Exception) -> str:
+    """Numba's message is many lines long, with the innermost cause after its last "Failed in"."""
+    if isinstance(error, KeyError) and isinstance(missing := error.args[0], str):
+        return f"it uses {missing!r}, which is no numeric field of that component or table"
+    if isinstance(error, KeyError):
+        return f"it asks for {getattr(error.args[0], '__name__', error)}, which is not among what kernels can get"
+    if "NRT required" in str(error) or "returning of array" in str(error):
+        return "a kernel cannot make an array, a list or a dict"
+    return re.split(r"Failed in nopython mode pipeline.*\n", str(error))[-1].strip().partition("\n")[0].rstrip(".:")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from itertools import chain
 
 from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
-from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faults_under
+from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faults_under, parse_key
 from ...engine.words import listed
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.resolving import resolve_maps
@@ -148,7 +148,11 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
                 yield (family, name, "weapon", "projectile"), "projectiles", kind.weapon.projectile
     for name, unit in rules.units.items():
         for order in ORDERS:
-            key = ("units", name, "behaviors", order) if order in unit.behaviors else ("behaviors", order)
+            key = (
+                ("units", name, "behaviors", order)
+                if order in unit.behaviors
+                else ("behaviors", unit.behavior_for(order))
+            )
             yield key, "behaviors", unit.behavior_for(order)
     for name, projectile in rules.projectiles.items():
         yield ("projectiles", name, "sprite"), "sprites", projectile.sprite
@@ -190,4 +194,6 @@ def _kind_faults(rules: RuleTables) -> Faults:
         if name in rules.buildings and name in rules.units:
             yield key, "is also the name of a unit; call one of them something else"
         for check in rules.registry.checks:
-            yield from faults_under(key, check(rules, kind))
+            yield from faults_under(
+                key, ((parse_key(at) if isinstance(at, str) else at, why) for at, why in check(rules, kind))
+            )

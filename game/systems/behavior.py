@@ -31,6 +31,7 @@ from ...engine.ecs import (
 from ...engine.ecs.row_functions import RowKernel, acting_on_marked, reading_each
 from ...engine.rules import Rule
 from ...engine.space.grid import length
+from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
 from .components import Bodies, Chance, exists, gap, half_side
@@ -43,7 +44,11 @@ from .sight import Sight, SightRule
 from .weapons import Weapon, WeaponRule
 
 plugin = Plugin()
-plugin.family("behaviors", MachineRule, "State machines for units. Each order has one of its name.")
+plugin.family(
+    "behaviors",
+    MachineRule,
+    "State machines for units. Each order has one of its name; for `move` it is `move_to_point`.",
+)
 
 FAR = 1e9  # pixels to what is not there
 
@@ -156,8 +161,8 @@ def _meanings(functions: Mapping[str, Callable[..., object]]) -> dict[str, str]:
 
 @once_per_rulebook
 def unit_machines(rules: GameRules) -> Machines:
-    """`move` comes last, so that the states' numbers, and with them a match's hash, do not depend on it."""
-    machines = dict(sorted(rules.behaviors.items(), key=lambda entry: entry[0] == "move"))
+    """`move_to_point` comes last, so that the states' numbers, and a match's hash, do not depend on it."""
+    machines = dict(sorted(rules.behaviors.items(), key=lambda entry: entry[0] == MOVE_MACHINE))
     return compile_machines(machines, list(unit_senses(rules.registry)), list(unit_actions(rules.registry)))
 
 

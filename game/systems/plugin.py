@@ -1,7 +1,7 @@
 """How a mechanic declares what it adds to the game. Built-in mechanics and users' plug-ins make the same calls."""
 
 import inspect
-import traceback
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, NewType, TypeAlias, TypeVar, get_args
@@ -14,6 +14,7 @@ from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Rule
 from ..model.kinds import KindRule
 from ..model.rules import GameRules
+from .declaration_checks import check_name, check_needs, check_subclass, check_system, check_trait
 
 Place: TypeAlias = Literal["units", "buildings", "rules", "top"]
 """A table of the rulebook that can gain keys: each unit, each building, `[rules]`, or the top level."""
@@ -51,6 +52,7 @@ class Plugin:
     """What one module adds to the game. The module names its instance `plugin`, and uses its methods as decorators."""
 
     def __init__(self) -> None:
+        self.source = _caller()
         self.new_keys = defaultdict[Place, list[NewKey]](list)
         self.stat_tables: list[RuleTable] = []
         self.setting_tables: list[RuleTable] = []
@@ -71,6 +73,7 @@ class Plugin:
         `rule` is the table under that key. If it has a field of that name, its fields are keys of the unit itself.
         With no `rule`, the key is another mechanic's.
         """
+        check_name(key, "trait(key, rule)")
         if rule and key in rule.model_fields:
             self.stats(units_only=units_only)(rule)
         elif rule:
@@ -78,7 +81,7 @@ class Plugin:
             self.stat_tables.append(RuleTable(rule, key))
 
         def register(trait: _T) -> _T:
-            _require(trait, Trait)
+            check_trait(trait, rule)
             trait.key, trait.rule_class = key, rule
             self.traits.append(trait)
             return trait
@@ -97,6 +100,7 @@ class Plugin:
 
     def component(self, key: str) -> Callable[[_R], _R]:
         """Let any unit or building have this table under `key`. Its entities then carry it as an esper component."""
+        check_name(key, "component(key)")
 
         def register(table: _R) -> _R:
             self._add_table(_of_kinds(units_only=False), key, table)
@@ -107,10 +111,11 @@ class Plugin:
 
     def settings(self, key: str | None = None) -> Callable[[_R], _R]:
         """Add the table `[rules.KEY]`, or with no key add its fields to `[rules]`. A kernel can ask for the class."""
+        check_name(key, "settings(key)")
 
         def register(rule: _R) -> _R:
             if key:
-                _require(rule, Rule)
+                check_subclass(rule, Rule)
                 self.new_keys["rules"].append(NewKey(key, rule, _defaulted(rule)))
             else:
                 self._add_fields(["rules"], rule)
@@ -134,11 +139,12 @@ class Plugin:
 
         A `System` is made with the world, and runs compiled. Any other is made with the match.
         """
-        caller = traceback.extract_stack(limit=2)[0]
-        self.places_asked.append(place_asked := SchedulePlace(before, f"{caller.filename}:{caller.lineno}"))
+        check_name(before, "processor()")
+        self.places_asked.append(place_asked := SchedulePlace(before, _caller()))
 
         def register(processor: _P) -> _P:
-            _require(processor, esper.Processor)
+            check_subclass(processor, esper.Processor)
+            check_system(processor)
             self.processors[processor] = place_asked
             setattr(processor, "plugin", self)  # noqa: B010 - the schedule names systems, and so finds their mechanics
             return processor
@@ -147,12 +153,14 @@ class Plugin:
 
     def unit_sense(self, function: _F) -> _F:
         """Give units' state machines a sense of the function's name. It is compiled, and ends in the unit's row."""
-        self.unit_senses.append(_of_one_unit(function))
+        check_needs(function, ends_in_unit=True)
+        self.unit_senses.append(helper(function))
         return function
 
     def unit_action(self, function: _F) -> _F:
         """Give units' states an action of the function's name. It is compiled, and ends in the unit's row."""
-        self.unit_actions.append(_of_one_unit(function))
+        check_needs(function, ends_in_unit=True)
+        self.unit_actions.append(helper(function))
         return function
 
     def sense(self, function: _F) -> _F:
@@ -162,7 +170,7 @@ class Plugin:
 
     def brain(self, rule: _R) -> _R:
         """Add a kind of general. Its `brain` field is the `Literal` name that selects it."""
-        _require(rule, Rule)
+        check_subclass(rule, Rule)
         if "brain" not in rule.model_fields:
             raise InputError(f'{rule.__name__} needs a field that names it: brain: Literal["its-name"]')
         self.brains.append(rule)
@@ -174,20 +182,28 @@ class Plugin:
             raise InputError(unknown("event", str(event), get_args(EventName)))
 
         def register(function: _F) -> _F:
+            if len(inspect.signature(function).parameters) < 2:
+                raise InputError(f"{function.__name__} needs two parameters: the match and the event")
             self.handlers.append((event, function))
             return function
 
         return register
 
     def _add_table(self, places: list[Place], key: str, rule: type[Rule]) -> None:
-        _require(rule, Rule)
+        check_subclass(rule, Rule)
         for place in places:
             self.new_keys[place].append(NewKey(key, rule | None, Field(None, description=_description(rule))))
 
     def _add_fields(self, places: list[Place], rule: type[Rule]) -> None:
-        _require(rule, Rule)
+        check_subclass(rule, Rule)
         for place in places:
             self.new_keys[place] += [NewKey(name, field.annotation, field) for name, field in rule.model_fields.items()]
+
+
+def _caller() -> str:
+    """The file and line that called the method which calls this."""
+    frame = sys._getframe(2)
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
 
 def _of_kinds(units_only: bool) -> list[Place]:
@@ -203,15 +219,3 @@ def _defaulted(rule: type[Rule]) -> Any:
     if any(field.is_required() for field in rule.model_fields.values()):
         return Field(description=_description(rule))
     return Field(default_factory=rule, description=_description(rule))
-
-
-def _of_one_unit(function: _F) -> _F:
-    hints = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
-    if inspect.Parameter.empty in hints or hints[-1:] not in ([int], ["int"]):
-        raise InputError(f"each parameter of {function.__name__} needs an annotation, and the last is `unit: int`")
-    return helper(function)
-
-
-def _require(given: object, base: type) -> None:
-    if not (isinstance(given, type) and issubclass(given, base)):
-        raise InputError(f"{getattr(given, '__name__', given)} must be a subclass of {base.__name__}")

@@ -24,6 +24,7 @@ def check(
 ) -> None:
     """Report every error and warning in some mods, each with its file and line."""
     from ...engine.rules import RulesError
+    from ...game import Match
 
     try:
         rules = layers.with_mods(*names or ()).rules(most_warnings=None)
@@ -31,6 +32,10 @@ def check(
         if as_json:
             print_json({"errors": list(map(_fields, error.problems)), "warnings": [], "unchecked": error.unchecked})
         raise
+    if rules.plugins.names:  # a kernel's mistakes show only when it is compiled
+        for scenario in rules.scenarios:
+            with Match(rules, scenario) as match:
+                match.step()
     if as_json:
         print_json({"errors": [], "warnings": list(map(_fields, rules.warnings)), "unchecked": []})
     else:

@@ -38,7 +38,7 @@ def test_a_flipped_bit_anywhere_is_an_error_and_never_passes_for_a_cut(written):
 
 
 def test_a_newer_file_asks_for_an_upgrade(written):
-    with pytest.raises(InputError, match="reads format 1, not 2; upgrade"):
+    with pytest.raises(InputError, match="reads formats up to 1, not 2; upgrade"):
         read(written, Signature(KIND.title, 1))
 
 

@@ -106,6 +106,9 @@ def test_a_purchase_is_paid_at_once_and_made_ahead_of_what_the_general_wants():
         ("duel", lambda match: match.buy("archer", 1), "no building that makes units"),
         ("duel", lambda match: match.order([min(esper.get_component(Identity))[0]], "move"), "needs a point"),
         ("duel", lambda match: match.order([min(esper.get_component(Identity))[0]], "move", (-1, 5)), "off the map"),
+        ("duel", lambda match: match.spawn("archer", 1, (5, 5), 1.5), "a whole number, not 1.5"),
+        ("duel", lambda match: match.order([], "mvoe", (1, 1)), "did you mean 'move'"),
+        ("duel", lambda match: match.spawn("archer", 1, "12"), "a point is two numbers"),
         ("duel", lambda match: match.spawn("archer", 1, (5,)), "a point is two numbers"),
     ],
 )
@@ -115,3 +118,46 @@ def test_a_refused_command_changes_nothing_and_is_not_logged(scenario, act, caus
         with pytest.raises(InputError, match=cause):
             act(match)
         assert (match.run(0).state_hash, match.inputs) == (before, [])
+
+
+class Reinforce(esper.Processor):
+    def __init__(self, match):
+        self.match = match
+
+    def process(self):
+        if self.match.tick % 20 == 19:
+            self.match.spawn("archer", 1, (300, 300))
+
+
+def test_reloads_anywhere_and_the_commands_of_a_programs_processor_can_be_branched(tmp_path):
+    pikemen, faster = load_rules(["pikemen"]), load_rules(settings=["units.infantry.speed=60"])
+    with Match(load_rules(), "skirmish") as match, Tape.create(tmp_path / "a.crenel") as tape:
+        esper.add_processor(Reinforce(match))
+        match.step(10)
+        match.reload(faster)  # before the recording starts
+        match.step(10)
+        recorder = Recorder(match, tape)
+        match.step(30)
+        match.reload(pikemen)  # between two frames, and twice in one tick
+        match.spawn("pikeman", 1, (300, 300))
+        match.reload(pikemen.amended("test", {"units": {"pikeman": {"speed": 70}}}))
+        match.step(600)
+        result = recorder.run(30)
+    with Footage.open(tmp_path / "a.crenel") as original, branch(original, result.ticks) as again:
+        assert (original.start, again.match.run(0).state_hash) == (20, result.state_hash)
+
+
+def test_a_match_cannot_go_back_while_it_is_recorded():
+    with Footage.live(Match(load_rules(), "duel")) as live:
+        snapshot = live.match.snapshot()
+        live.extend(20)
+        live.match.restore(snapshot)
+        with pytest.raises(InputError, match="cannot go back"):
+            live.recorder.step(5)
+
+
+def test_a_reload_that_removes_a_prepaid_unit_refunds_it():
+    with Match(load_rules(["pikemen"], ["rules.starting_gold=1000"])) as match:
+        match.buy("pikeman", team=1, count=3)
+        match.reload(load_rules(settings=["rules.starting_gold=1000"]))
+        assert match.run(0).teams[0].gold == 1000

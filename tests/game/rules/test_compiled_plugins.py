@@ -182,3 +182,45 @@ class Desert(System):
             stepped.step()
         assert stepped.run().state_hash == result.state_hash
     assert sum(team.losses + team.units for team in result.teams) < 20
+
+
+KERNEL = """import numpy as np
+from crenel.engine.ecs import Rows, System, kernel
+from crenel.game import *
+plugin = Plugin()
+@kernel
+def mine({parameters}) -> None:
+    {body}
+@plugin.processor(before="Walk")
+class Mine(System):
+    kernels = (mine,)
+"""
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body", "cause"),
+    [
+        ("h: Rows[Health]", "h[0].curent = 1", r"plugin.py:\d: the kernel mine failed: it uses 'curent'"),
+        ("h: Rows[Health]", "h[0].current = np.zeros(3)[0]", "the kernel mine failed: a kernel cannot make an array"),
+        ("w: Rows[Weapon]", "w[w[0].shots - 1].cooldown = 1", r"plugin.py:5: the kernel mine failed: index is out"),
+        ("match: Match", "pass", "it asks for Match"),
+        ("rate: float", "pass", "mine: `rate` needs an annotation that says what it gets"),
+        ("h: Health", "pass", "mine: `h` needs an annotation that says what it gets"),
+        ("m: Rows[Motion]", "m[0].push_x = np.inf", r"plugin.py:8: Mine: after this step of tick 0, .* id 1 "),
+        ("p: Rows[Position]", "p[2].x += 5000", r"Mine: after this step of tick \d, .* id 3 is off the map"),
+        ("who: Rows[Identity]", "who[0].team = -1", "Mine: after this step"),
+    ],
+)
+def test_a_kernels_mistake_is_reported_at_its_line(tmp_path, parameters, body, cause):
+    plugins = [plugin_file(tmp_path, KERNEL.format(parameters=parameters, body=body))]
+    with pytest.raises(InputError, match=cause), Match(load_rules(plugins=plugins), "duel") as match:
+        match.step(9)
+
+
+def test_a_traits_field_starts_at_its_default_and_must_be_a_number(tmp_path):
+    code = "from crenel.engine.ecs import Trait\nfrom crenel.game import Plugin\nplugin = Plugin()\n"
+    code += "@plugin.trait('speed')\nclass Fuel(Trait):\n    left: {} = 5"
+    with Match(rules := load_rules(plugins=[plugin_file(tmp_path, code.format("float"))]), "duel"):
+        assert {fuel.left for _, fuel in esper.get_component(rules.registry.traits[-1])} == {5}
+    with pytest.raises(InputError, match=r"Fuel.left: a field of a trait must be"):
+        load_rules(plugins=[plugin_file(tmp_path, code.format("str"))])
