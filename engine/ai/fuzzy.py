@@ -6,7 +6,7 @@ that the rules ask of it, weighted by their strengths. When those sum to less th
 
 import ast
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, Self, TypeAlias
 
@@ -15,8 +15,9 @@ from pydantic import Field, model_validator
 
 from ..ecs import Array, Record, Rows, dtype_of, helper, kernel
 from ..errors import unknown
-from ..rules import Faults, Rule
+from ..rules import Faults, Rule, Warnings
 from ..rules.conditions import ConditionError, read_syntax
+from ..rules.logic import SenseRange
 
 MOST_RULES = 256
 
@@ -35,6 +36,14 @@ class SetRule(Rule):
             raise ValueError(f"least ({self.least:g}) must not be more than most ({self.most:g})")
         return self
 
+    def constant_truth(self, span: SenseRange) -> bool | None:
+        """True if every value of a range is fully in it, and False if every value is wholly out."""
+        least, most = -math.inf if self.least is None else self.least, math.inf if self.most is None else self.most
+        if least <= span.low and span.high <= most:
+            return True
+        distance = max(least - span.high, span.low - most)
+        return False if distance > 0 and distance >= self.fade else None
+
 
 class InferenceRule(Rule):
     when: str = Field(description="`SENSE is SET`, a state or a sense, joined by and, or, not, very() and somewhat().")
@@ -46,6 +55,15 @@ class FuzzyMachineRule(Rule):
     sets: dict[str, dict[str, SetRule]] = Field(default={}, description="For each sense, its fuzzy sets by name.")
     rules: dict[str, InferenceRule] = Field(max_length=MOST_RULES, description="Each rule, by name. All fire at once.")
     inertia: _Degree = Field(default=0, description="The share of an activation that carries over to the next.")
+
+    def set_warnings(self, senses: Mapping[str, SenseRange]) -> Warnings:
+        """Sets that no reading can move into or out of. What is not among `senses` is a state's activation."""
+        for sense, sets in self.sets.items():
+            span = senses.get(sense, SenseRange(0, 1))
+            for name, one in sets.items():
+                if (truth := one.constant_truth(span)) is not None:
+                    message = f"`{sense} is {name}` is always {str(truth).lower()}, since {sense} is {span}"
+                    yield [("sets", sense, name)], message
 
     def machine_faults(self, senses: Collection[str], states: Collection[str]) -> Faults:
         inputs = [*senses, *states]

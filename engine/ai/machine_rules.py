@@ -16,6 +16,7 @@ MOST_TRANSITIONS = 256
 
 class StateRule(Rule):
     do: str = Field(description="The built-in action that is carried out in this state.")
+    final: bool = Field(default=False, description='Whether it is never left, even by a row from "*".')
 
 
 class TransitionRule(Rule):
@@ -44,7 +45,7 @@ class MachineRule(Rule):
 
     def leaving(self, state: str) -> list[str]:
         """The transitions that lead out of `state`, in the order in which they are tried."""
-        rows = [name for name, row in self.transitions.items() if row.leaves(state)]
+        rows = [name for name, row in self.transitions.items() if row.leaves(state) and not self.states[state].final]
         return sorted(rows, key=lambda name: -self.transitions[name].priority)
 
     def machine_faults(self, senses: Collection[str], actions: Collection[str]) -> Faults:
@@ -61,5 +62,7 @@ class MachineRule(Rule):
             for key, state in ends:
                 if state not in self.states:
                     yield ("transitions", name, key), unknown("state", state, self.states)
+                elif key == "from" and self.states[state].final:
+                    yield ("transitions", name, key), f"{state!r} is final, so no row can leave it"
             for message in condition_faults(row.when, senses, self.params):
                 yield ("transitions", name, "when"), message

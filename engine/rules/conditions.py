@@ -70,7 +70,12 @@ def parse_condition(text: str, senses: Collection[str], params: Mapping[str, flo
     >>> parse_condition("heat > 2 * limit", ["heat"], {"limit": 20})
     Less(left=Term(sense=None, scale=0.0, offset=40.0), right=Term(sense='heat', scale=1.0, offset=0.0))
     """
-    return _ConditionParser(senses, params).condition(read_syntax(text))
+    return parse_syntax(read_syntax(text), senses, params)
+
+
+def parse_syntax(node: ast.expr, senses: Collection[str], params: Mapping[str, float]) -> Condition:
+    """Parse what `read_syntax` gave, or a part of it."""
+    return _ConditionParser(senses, params).condition(node)
 
 
 def condition_faults(text: str, senses: Collection[str], params: Mapping[str, float]) -> Iterator[str]:

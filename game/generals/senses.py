@@ -1,9 +1,11 @@
 """What a general senses. Every kind of brain reads these same named numbers."""
 
 import math
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
+from ...engine.ai.senses import WholeNumber, ZeroOrMore, ZeroOrOne, ZeroToOne
 from ...engine.ecs import Record, Rows, helper, kernel
+from ...engine.rules.logic import SenseRange
 from ...engine.space.grid import length
 from ..systems.components import NOBODY
 from ..systems.health import Health, HealthRule, health_share
@@ -12,44 +14,50 @@ from .plans import NO_SITE, GeneralColumns, enemies_at, site_squad
 from .squad_transfers import Purpose, available
 from .targets import pick_targets
 
+Advantage: TypeAlias = Annotated[float, SenseRange(-1)]
+
 
 class GeneralSenses(Record):
-    time: Annotated[float, "Seconds since the match began."]
-    state_time: Annotated[float, "Seconds since it last changed its mind."]
-    gold: Annotated[float, "Its gold."]
-    income: Annotated[float, "Its gold a second."]
-    enemy_income: Annotated[float, "The enemy's gold a second. The enemy is the rival that it has chosen to attack."]
-    army: Annotated[float, "Its units."]
-    enemy_army: Annotated[float, "The enemy's units."]
-    army_advantage: Annotated[float, "(army - enemy_army) / enemy_army, dividing by at least 1."]
-    enemy_arrows: Annotated[float, "Projectiles of all its rivals in the air."]
-    castle_health: Annotated[float, "Its castle's share of full health."]
-    enemy_castle_health: Annotated[float, "The enemy castle's share of full health."]
-    castle_attackers: Annotated[float, "Units of any rival within the alarm radius of its castle."]
-    castle_danger: Annotated[float, "castle_attackers / army, dividing by at least 1."]
-    attackers: Annotated[float, "Its units that are on their way to the enemy castle, or there."]
-    attack_ready: Annotated[float, "1 while it has attackers out, or enough free units for `least_attack`."]
-    mines: Annotated[float, "Mines that pay it."]
-    enemy_mines: Annotated[float, "Mines that pay any rival."]
-    free_mines: Annotated[float, "Mines that pay nobody."]
-    mine_chosen: Annotated[float, "1 if there is a mine left to take that it can reach."]
-    party: Annotated[float, "Its units that are gathered for the chosen mine, or sent there."]
-    party_marching: Annotated[float, "1 while a party is out for that mine and has not arrived, died or fled."]
-    party_at_mine: Annotated[float, "Units of the party that have reached that mine."]
-    defenders: Annotated[float, "Units of any rival within that mine's radius."]
-    mine_attack_advantage: Annotated[float, "(party - defenders) / defenders, dividing by at least 1."]
-    mine_hold_advantage: Annotated[float, "(party_at_mine - defenders) / defenders, dividing by at least 1."]
-    mine_distance: Annotated[float, "Pixels to that mine from where most of its idle units stand."]
-    mine_threat: Annotated[float, "The strength of any rivals within a castle's alarm radius of that mine."]
-    party_advantage: Annotated[float, "(party - mine_threat) / mine_threat, dividing by at least 1."]
-    idle: Annotated[float, "Its units that stand at a secure site, beyond the garrison."]
-    strength: Annotated[float, "Its units, each counted as its share of full health."]
-    enemy_strength: Annotated[float, "The same for the enemy."]
-    strength_advantage: Annotated[float, "(strength - enemy_strength) / enemy_strength, dividing by at least 1."]
-    income_advantage: Annotated[float, "(income - enemy_income) / their sum, dividing by at least 1."]
-    assault_advantage: Annotated[float, "(attackers + units free to join them - enemy_strength) / enemy_strength."]
-    besiegers: Annotated[float, "Its units within the alarm radius of the enemy castle."]
-    enemy_guards: Annotated[float, "Units of any rival within that radius."]
+    time: Annotated[ZeroOrMore, "Seconds since the match began."]
+    state_time: Annotated[ZeroOrMore, "Seconds since it last changed its mind."]
+    gold: Annotated[float, "Its gold."]  # a plug-in may run it into debt
+    income: Annotated[ZeroOrMore, "Its gold a second."]
+    enemy_income: Annotated[
+        ZeroOrMore, "The enemy's gold a second. The enemy is the rival that it has chosen to attack."
+    ]
+    army: Annotated[WholeNumber, "Its units."]
+    enemy_army: Annotated[WholeNumber, "The enemy's units."]
+    army_advantage: Annotated[Advantage, "(army - enemy_army) / enemy_army, dividing by at least 1."]
+    enemy_arrows: Annotated[WholeNumber, "Projectiles of all its rivals in the air."]
+    castle_health: Annotated[ZeroToOne, "Its castle's share of full health."]
+    enemy_castle_health: Annotated[ZeroToOne, "The enemy castle's share of full health."]
+    castle_attackers: Annotated[WholeNumber, "Units of any rival within the alarm radius of its castle."]
+    castle_danger: Annotated[ZeroOrMore, "castle_attackers / army, dividing by at least 1."]
+    attackers: Annotated[WholeNumber, "Its units that are on their way to the enemy castle, or there."]
+    attack_ready: Annotated[ZeroOrOne, "1 while it has attackers out, or enough free units for `least_attack`."]
+    mines: Annotated[WholeNumber, "Mines that pay it."]
+    enemy_mines: Annotated[WholeNumber, "Mines that pay any rival."]
+    free_mines: Annotated[WholeNumber, "Mines that pay nobody."]
+    mine_chosen: Annotated[ZeroOrOne, "1 if there is a mine left to take that it can reach."]
+    party: Annotated[WholeNumber, "Its units that are gathered for the chosen mine, or sent there."]
+    party_marching: Annotated[ZeroOrOne, "1 while a party is out for that mine and has not arrived, died or fled."]
+    party_at_mine: Annotated[WholeNumber, "Units of the party that have reached that mine."]
+    defenders: Annotated[WholeNumber, "Units of any rival within that mine's radius."]
+    mine_attack_advantage: Annotated[Advantage, "(party - defenders) / defenders, dividing by at least 1."]
+    mine_hold_advantage: Annotated[Advantage, "(party_at_mine - defenders) / defenders, dividing by at least 1."]
+    mine_distance: Annotated[ZeroOrMore, "Pixels to that mine from where most of its idle units stand."]
+    mine_threat: Annotated[ZeroOrMore, "The strength of any rivals within a castle's alarm radius of that mine."]
+    party_advantage: Annotated[Advantage, "(party - mine_threat) / mine_threat, dividing by at least 1."]
+    idle: Annotated[WholeNumber, "Its units that stand at a secure site, beyond the garrison."]
+    strength: Annotated[ZeroOrMore, "Its units, each counted as its share of full health."]
+    enemy_strength: Annotated[ZeroOrMore, "The same for the enemy."]
+    strength_advantage: Annotated[Advantage, "(strength - enemy_strength) / enemy_strength, dividing by at least 1."]
+    income_advantage: Annotated[
+        float, SenseRange(-1, 1), "(income - enemy_income) / their sum, dividing by at least 1."
+    ]
+    assault_advantage: Annotated[Advantage, "(attackers + units free to join them - enemy_strength) / enemy_strength."]
+    besiegers: Annotated[WholeNumber, "Its units within the alarm radius of the enemy castle."]
+    enemy_guards: Annotated[WholeNumber, "Units of any rival within that radius."]
 
 
 @helper

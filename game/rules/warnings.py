@@ -1,6 +1,6 @@
 """Warnings: rules that can be played, but that do nothing, or probably not what their writer meant."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,17 +8,16 @@ import numpy as np
 
 from ...engine.ai.machine_rules import MachineRule
 from ...engine.ai.machine_warnings import machine_warnings
-from ...engine.ai.senses import describe_senses
 from ...engine.errors import guess, unknown
 from ...engine.rules import Key, Problem, RuleTree, Warnings, dotted
 from ...engine.rules.conditions import names_in
 from ..generals.fsm import FsmRule
+from ..generals.fuzzy import FuzzyRule
 from ..maps.landscape import places_on, walking_cost
 from ..model.placed_building import PlacedBuilding, square
-from ..systems.behavior import unit_senses
-from ..systems.squads import SquadSenses
 from .asset_checks import ANIMATIONS, key_symbols
 from .references import references
+from .sense_ranges import ranges_by_family
 from .tables import RuleTables
 
 _HOW_TO_USE = {
@@ -33,9 +32,13 @@ _MOST_HEIRS_LISTED = 5
 def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -> list[Problem]:
     """`known` holds values that have been examined already. Machines and maps that equal those are passed over."""
     found = [*_kind_warnings(rules), *_scenario_warnings(rules), *_viewer_warnings(rules)]
-    for (family, name), machine, senses in _machines(rules):
+    ranges = ranges_by_family(rules.registry)
+    for (family, name), machine in _machines(rules):
         if tree.values[family][name] != known[family].get(name):
-            found += _under((family, name), machine_warnings(machine, senses))
+            found += _under((family, name), machine_warnings(machine, ranges[family]))
+    for name, general in rules.generals.items():
+        if isinstance(general, FuzzyRule):
+            found += _under(("generals", name), general.set_warnings(ranges["generals"]))
     same_ground = _ground(tree.values) == _ground(known)
     for name, game_map in rules.maps.items():
         if not same_ground or tree.values["maps"][name] != known["maps"].get(name):
@@ -78,13 +81,13 @@ def _under(key: Key, found: Warnings) -> Warnings:
     return (([(*key, *rest) for rest in keys], message) for keys, message in found)
 
 
-def _machines(rules: RuleTables) -> Iterator[tuple[tuple[str, str], MachineRule, Collection[str]]]:
-    for family, senses in (("behaviors", unit_senses(rules.registry)), ("squads", describe_senses(SquadSenses))):
+def _machines(rules: RuleTables) -> Iterator[tuple[tuple[str, str], MachineRule]]:
+    for family in ("behaviors", "squads"):
         for name, machine in getattr(rules, family).items():
-            yield (family, name), machine, senses
+            yield (family, name), machine
     for name, general in rules.generals.items():
         if isinstance(general, FsmRule):
-            yield ("generals", name), general.machine, general.senses
+            yield ("generals", name), general.machine
 
 
 def _ground(values: Mapping[str, Any]) -> object:
@@ -129,7 +132,7 @@ def _unused_params(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     """A parameter is in use if any machine that inherits it names it."""
     unused: dict[Key, Problem] = {}
     used: set[Key] = set()
-    for entry, machine, _ in _machines(rules):
+    for entry, machine in _machines(rules):
         keys = {name: key for name in machine.params if tree.is_modded(key := (*entry, "params", name))}
         words = {word for row in machine.transitions.values() for word in names_in(row.when)} if keys else set()
         for name, key in keys.items():

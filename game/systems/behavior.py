@@ -12,7 +12,7 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Machines, Program, compile_machines, fire
 from ...engine.ai.machine_rules import MachineRule
-from ...engine.ai.senses import describe_senses
+from ...engine.ai.senses import ZeroOrMore, ZeroOrOne, describe_senses
 from ...engine.ecs import (
     Array,
     Clock,
@@ -81,16 +81,16 @@ class GuardRule(Rule):
 class UnitSenses(Record):
     """The senses that the machine itself needs. Other mechanics add theirs with `Plugin.unit_sense`."""
 
-    has_target: Annotated[float, "1 while it sees an enemy."]
-    enemy_distance: Annotated[float, "Pixels to the center of the enemy that it sees; a billion if there is none."]
-    in_range: Annotated[float, "1 if its weapon reaches that enemy."]
-    sight: Annotated[float, "Its own sight."]
-    range: Annotated[float, "Its own weapon's range."]
-    has_quarry: Annotated[float, "1 while the enemy or castle that it was ordered to attack still stands."]
-    goal_distance: Annotated[float, "Pixels left to walk to the order's goal."]
-    at_goal: Annotated[float, "1 at its own spot near the goal."]
-    retreating: Annotated[float, "1 while its squad retreats."]
-    state_time: Annotated[float, "Seconds in this state."]
+    has_target: Annotated[ZeroOrOne, "1 while it sees an enemy."]
+    enemy_distance: Annotated[ZeroOrMore, "Pixels to the center of the enemy that it sees; a billion if there is none."]
+    in_range: Annotated[ZeroOrOne, "1 if its weapon reaches that enemy."]
+    sight: Annotated[ZeroOrMore, "Its own sight."]
+    range: Annotated[ZeroOrMore, "Its own weapon's range."]
+    has_quarry: Annotated[ZeroOrOne, "1 while the enemy or castle that it was ordered to attack still stands."]
+    goal_distance: Annotated[ZeroOrMore, "Pixels left to walk to the order's goal."]
+    at_goal: Annotated[ZeroOrOne, "1 at its own spot near the goal."]
+    retreating: Annotated[ZeroOrOne, "1 while its squad retreats."]
+    state_time: Annotated[ZeroOrMore, "Seconds in this state."]
 
 
 class Action(IntEnum):

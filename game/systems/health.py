@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...engine.ai.senses import ZeroToOne
 from ...engine.ecs import Picked, Rows, System, Trait, helper, kernel
 from ...engine.rules import Rule
 from ..model.frame import EventKind
@@ -38,7 +39,7 @@ def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> flo
 
 
 @plugin.unit_sense
-def health(lives: Rows[Health], rules: Rows[HealthRule], unit: int) -> float:
+def health(lives: Rows[Health], rules: Rows[HealthRule], unit: int) -> ZeroToOne:
     """Its share of its full health."""
     return health_share(lives, rules, unit)
 

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from ...engine.ai.senses import ZeroOrMore
 from ...engine.ecs import Clock, Int32, Record, Rows, System, Trait, blank, helper, kernel, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, length, squared_length
@@ -66,13 +67,13 @@ class Walkers(NamedTuple):
 
 
 @plugin.unit_sense
-def speed(motion: Rows[Motion], rules: Rows[MotionRule], unit: int) -> float:
+def speed(motion: Rows[Motion], rules: Rows[MotionRule], unit: int) -> ZeroOrMore:
     """Its own top speed."""
     return rules[motion[unit].rule].speed
 
 
 @plugin.unit_sense
-def enemy_speed(sights: Rows[Sight], bodies: Bodies, rules: Rows[MotionRule], unit: int) -> float:
+def enemy_speed(sights: Rows[Sight], bodies: Bodies, rules: Rows[MotionRule], unit: int) -> ZeroOrMore:
     """The top speed of the enemy that it sees."""
     return rules[bodies.identity[sights[unit].target_row].rule].speed if sees_enemy(sights, bodies, unit) else 0.0
 

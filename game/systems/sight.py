@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple, NewType
 
 from pydantic import Field
 
+from ...engine.ai.senses import ZeroOrOne
 from ...engine.ecs import Clock, Rows, System, Trait, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
@@ -50,13 +51,13 @@ def sees_enemy(sights: Rows[Sight], bodies: Bodies, row: int) -> bool:
 
 
 @plugin.unit_sense
-def enemy_is_building(sights: Rows[Sight], bodies: Bodies, unit: int) -> float:
+def enemy_is_building(sights: Rows[Sight], bodies: Bodies, unit: int) -> ZeroOrOne:
     """1 if the enemy that it sees is a building, which it looks at only when it sees no unit."""
     return sees_enemy(sights, bodies, unit) and not bodies.identity[sights[unit].target_row].is_unit
 
 
 @plugin.unit_sense
-def hunted(sights: Rows[Sight], bodies: Bodies, unit: int) -> float:
+def hunted(sights: Rows[Sight], bodies: Bodies, unit: int) -> ZeroOrOne:
     """1 if the enemy that it sees is watching it, and not a friend who stands nearer."""
     return sees_enemy(sights, bodies, unit) and sights[sights[unit].target_row].target_id == bodies.identity[unit].id
 

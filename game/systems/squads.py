@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Machines, Program, compile_machines, fire
 from ...engine.ai.machine_rules import MachineRule
-from ...engine.ai.senses import by_position, describe_senses
+from ...engine.ai.senses import WholeNumber, ZeroOrMore, ZeroToOne, by_position, describe_senses
 from ...engine.ecs import (
     Array,
     Packed,
@@ -59,15 +59,15 @@ class FormationRule(Rule):
 
 
 class SquadSenses(Record):
-    members: Annotated[float, "How many units it has."]
-    gathered: Annotated[float, "The share of them that stand together, at its meeting point or its leader."]
-    arrived: Annotated[float, "The share that have reached the goal."]
-    fighting: Annotated[float, "The share that are chasing or attacking."]
-    health: Annotated[float, "Their average share of full health."]
-    friends: Annotated[float, "Units of its team near its leader."]
-    enemies: Annotated[float, "Enemy units near its leader."]
-    goal_distance: Annotated[float, "Pixels that its leader has left to walk."]
-    state_time: Annotated[float, "Seconds in this state."]
+    members: Annotated[WholeNumber, "How many units it has."]
+    gathered: Annotated[ZeroToOne, "The share of them that stand together, at its meeting point or its leader."]
+    arrived: Annotated[ZeroToOne, "The share that have reached the goal."]
+    fighting: Annotated[ZeroToOne, "The share that are chasing or attacking."]
+    health: Annotated[ZeroToOne, "Their average share of full health."]
+    friends: Annotated[WholeNumber, "Units of its team near its leader."]
+    enemies: Annotated[WholeNumber, "Enemy units near its leader."]
+    goal_distance: Annotated[ZeroOrMore, "Pixels that its leader has left to walk."]
+    state_time: Annotated[ZeroOrMore, "Seconds in this state."]
 
 
 class SquadAction(IntEnum):

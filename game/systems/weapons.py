@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple, NewType
 import numpy as np
 from pydantic import Field
 
+from ...engine.ai.senses import ZeroOrMore
 from ...engine.ecs import Array, Clock, Kinds, Rows, System, Trait, helper, kernel, random_signed
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Rule
@@ -118,13 +119,13 @@ def bonuses(rules: GameRules) -> Array:
 
 
 @plugin.unit_sense
-def reloading(weapons: Rows[Weapon], unit: int) -> float:
+def reloading(weapons: Rows[Weapon], unit: int) -> ZeroOrMore:
     """Seconds until its weapon is ready."""
     return max(weapons[unit].cooldown, 0.0)
 
 
 @plugin.unit_sense
-def enemy_range(sights: Rows[Sight], bodies: Bodies, rules: Rows[WeaponRule], unit: int) -> float:
+def enemy_range(sights: Rows[Sight], bodies: Bodies, rules: Rows[WeaponRule], unit: int) -> ZeroOrMore:
     """The range of the weapon of the enemy that it sees."""
     return rules[bodies.identity[sights[unit].target_row].rule].range if sees_enemy(sights, bodies, unit) else 0.0
 

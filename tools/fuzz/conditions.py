@@ -1,5 +1,7 @@
 """An input is the text of a condition. It is tried in a state machine and as a fuzzy rule."""
 
+from itertools import cycle
+
 import numpy as np
 
 from ...engine.ai.fuzzy import FuzzyMachineRule, InferenceRule, SetRule, compile_fuzzy, infer
@@ -8,10 +10,13 @@ from ...engine.ai.machine_rules import MachineRule
 from ...engine.ai.machine_warnings import machine_warnings
 from ...engine.errors import InputError
 from ...engine.rules.conditions import names_in
+from ...engine.rules.logic import SenseRange
 from .target import Target
 
 _SENSES, _STATES = ["heat", "wind", "wet"], ["calm", "alert"]
 _SETS = {"heat": {"high": SetRule(least=2, fade=1), "low": SetRule(most=0, fade=0)}}
+
+_RANGES = [SenseRange(0, 1), SenseRange(), SenseRange(0, whole=True)]
 
 
 class Conditions(Target):
@@ -42,7 +47,7 @@ def _as_transition(text: str) -> list[str]:
     if not faults:
         assert {*names_in(text)} <= {*_SENSES, "limit"}
         compile_machines({"watch": machine}, _SENSES, ["wait"])
-        list(machine_warnings(machine, _SENSES))
+        list(machine_warnings(machine, dict(zip(_SENSES, cycle(_RANGES)))))
     return faults
 
 

@@ -8,6 +8,7 @@ from ...engine.ecs import Packed, Trait, dtype_of
 from ...game import Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team
 from ...game.generals.site_senses import SITE_SENSES
 from ...game.rules.rulebook import BaseRulebook
+from ...game.rules.sense_ranges import ranges_by_family
 from ...game.systems.events import TickEvent
 from .machines import LEVELS, levels
 from .schema import DIRECTIVES, mod_tables
@@ -89,8 +90,14 @@ def reference_text(model: type[Rulebook] = BaseRulebook) -> str:
         parts += [f"### `{section.heading}`", _table(["Key", "Value", "Default", "Meaning"], _keys(section, known))]
     parts.append("## Senses and actions")
     for family, level in levels(model.registry).items():
-        for noun, use, meanings in (("Sense", "a `when`", level.senses), ("Action", "a `do`", level.actions)):
-            parts += _glossary(level.agent.capitalize(), noun, f"For {use} under `{family}`.", meanings)
+        whose, ranges = level.agent.capitalize(), ranges_by_family(model.registry)[family]
+        senses = [(f"`{name}`", meaning, str(ranges[name])) for name, meaning in level.senses.items()]
+        parts += [
+            f"### {whose} senses",
+            f"For a `when` under `{family}`.",
+            _table(["Sense", "Meaning", "Range"], senses),
+        ]
+        parts += _glossary(whose, "Action", f"For a `do` under `{family}`.", level.actions)
     parts += _glossary("Mine", "Sense", "For the `mine_weights` of a `utility` general.", SITE_SENSES)
     parts += ["## Components", _COMPONENTS, _table(["Field", "Type", "Meaning"], _fields(Trait, object))]
     for component in components(model):

@@ -2,18 +2,25 @@ import pytest
 
 from crenel.engine.ai.machine_rules import MachineRule
 from crenel.engine.ai.machine_warnings import machine_warnings
+from crenel.engine.rules.logic import SenseRange
 
-SENSES = ["heat", "limit", "open", "state_time", *(f"s{number}" for number in range(40))]
+SENSES = dict.fromkeys(["heat", "limit", "open", "state_time", *(f"s{number}" for number in range(40))], SenseRange())
 
 
-def warnings_of(*rows, states="ab"):
+def machine_of(*rows, states="ab", final=""):
     """Each row is (from, to, when), in falling priority."""
     table = {
         f"r{number}": {"priority": -number, "from": source, "to": to, "when": when}
         for number, (source, to, when) in enumerate(rows)
     }
-    machine = MachineRule(start="a", states={state: {"do": "wait"} for state in states}, transitions=table)
-    return [message for _, message in machine_warnings(machine, SENSES)]
+    states = {state: {"do": "wait", "final": state in final} for state in states}
+    return MachineRule(start="a", states=states, transitions=table)
+
+
+def warnings_of(*rows, dead_ends=False, **keys):
+    """Either the warnings of dead ends, or all the others."""
+    found = machine_warnings(machine_of(*rows, **keys), SENSES)
+    return [message for _, message in found if ("no way out" in message) == dead_ends]
 
 
 @pytest.mark.parametrize(
@@ -61,9 +68,42 @@ def test_a_row_that_fires_from_one_of_its_states_is_not_shadowed():
 
 def test_an_impossible_condition_is_named_unless_it_is_plainly_meant():
     (found,) = warnings_of(("a", "b", "open"), ("a", "b", "heat > 5 and heat < 3"), ("a", "b", "false"))
-    assert "'r1' never fires" in found
+    assert found == "in row 'r1', `heat > 5 and heat < 3` is always false"
 
 
 def test_reasoning_stops_on_a_machine_too_intricate_to_settle():
     pairs = [("a", "b", f"s{2 * n} > 0 and s{2 * n + 1} > 0") for n in range(20)]
     assert warnings_of(*pairs, ("a", "b", "heat > 0"), ("a", "b", "heat > 1")) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "stuck"),
+    [
+        ("ab", "b"),
+        ("ab bb", "b"),
+        ("ab *c ca", "b"),  # only an interruption leaves it
+        ("", ""),
+        ("ab ba", ""),
+        ("*a *b *c", ""),
+        ("*b *c", ""),
+        ("ab bc *a", ""),
+        ("*b bc", ""),
+        ("ab *c ca bc", ""),
+    ],
+)
+def test_a_state_with_no_way_out(rows, stuck):
+    rows = [(source, to, f"s{number}") for number, (source, to) in enumerate(rows.split())]
+    found = warnings_of(*rows, states="abc", dead_ends=True)
+    assert [message.split("'")[1] for message in found] == list(stuck)
+
+
+def test_a_row_that_cannot_fire_is_no_way_out():
+    assert warnings_of(("a", "b", "open"), ("b", "a", "heat > heat"), dead_ends=True)
+
+
+def test_a_final_state_is_never_left_and_gets_no_warning():
+    rows = ("a", "b", "open"), ("*", "c", "s1"), ("c", "a", "not s1")
+    assert not warnings_of(*rows, states="abc", final="b", dead_ends=True)
+    assert machine_of(*rows, states="abc", final="b").leaving("b") == []
+    faults = machine_of(*rows, states="abc", final="c").machine_faults(SENSES, ["wait"])
+    assert list(faults) == [(("transitions", "r2", "from"), "'c' is final, so no row can leave it")]

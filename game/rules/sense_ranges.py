@@ -1,0 +1,17 @@
+"""The range of every sense, built in or added."""
+
+from ...engine.ai.senses import sense_ranges
+from ...engine.rules.logic import SenseRange
+from ..generals.senses import GeneralSenses
+from ..systems.behavior import UnitSenses
+from ..systems.registry import Registry
+from ..systems.squads import SquadSenses
+
+
+def ranges_by_family(registry: Registry) -> dict[str, dict[str, SenseRange]]:
+    """For each family of the rulebook that has conditions, the senses that they can read."""
+    return {
+        "behaviors": sense_ranges(UnitSenses, registry.unit_senses),
+        "squads": sense_ranges(SquadSenses),
+        "generals": sense_ranges(GeneralSenses, registry.senses),
+    }
