@@ -1,6 +1,6 @@
 """State machines compiled to rows of comparisons, each with a jump for true and a jump for false."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -71,8 +71,7 @@ class Machines:
     @cached_property
     def senses_read(self) -> set[int]:
         """The position of each sense that some condition turns on."""
-        rows: Any = self.program.comparisons
-        return {int(sense) for side in ("left", "right") for sense in rows[side][rows[f"{side}_scale"] != 0]}
+        return senses_read_by(self.program)
 
     @cached_property
     def actions_done(self) -> set[int]:
@@ -81,45 +80,74 @@ class Machines:
         return set(states["action"].tolist())
 
 
+def senses_read_by(program: Program) -> set[int]:
+    rows: Any = program.comparisons
+    return {int(sense) for side in ("left", "right") for sense in rows[side][rows[f"{side}_scale"] != 0]}
+
+
 def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], actions: Sequence[str]) -> Machines:
     """Compile machines that have no `machine_faults`."""
     states = [(machine, state) for machine, rule in rules.items() for state in rule.states]
     transitions = [(machine, row) for machine, rule in rules.items() for row in rule.transitions]
     state_number = {key: number for number, key in enumerate(states)}
-    result_of = {key: _FIRST_RESULT - number for number, key in enumerate(transitions)}
-    comparisons: list[tuple[float, ...]] = []
+    row_number = {key: number for number, key in enumerate(transitions)}
+    builder = _ProgramBuilder(senses)
+    for machine, state in states:
+        rule = rules[machine]
+        exits = [
+            (parse_condition(rule.transitions[row].when, senses, rule.params), row_number[machine, row])
+            for row in rule.leaving(state)
+        ]
+        builder.add_state(actions.index(rule.states[state].do), exits)
+    destinations = [state_number[machine, rules[machine].transitions[row].to] for machine, row in transitions]
+    starts = {machine: state_number[machine, rule.start] for machine, rule in rules.items()}
+    return Machines(builder.program(destinations), states, transitions, starts)
 
-    def operand(term: Term) -> tuple[int, float, float]:
-        return senses.index(term.sense) if term.sense else 0, term.scale, term.offset
 
-    def emit(condition: Condition, if_true: int, if_false: int) -> int:
+def compile_conditions(conditions: Iterable[Condition], senses: Sequence[str]) -> Program:
+    """A program with a state for each condition, from which a transition fires if that condition holds."""
+    builder = _ProgramBuilder(senses)
+    for condition in conditions:
+        builder.add_state(0, [(condition, 0)])
+    return builder.program([0])
+
+
+class _ProgramBuilder:
+    def __init__(self, senses: Sequence[str]) -> None:
+        self._senses = senses
+        self._comparisons: list[tuple[float, ...]] = []
+        self._states: list[tuple[int, int]] = []
+
+    def add_state(self, action: int, exits: Sequence[tuple[Condition, int]]) -> None:
+        """`exits` are conditions with their transitions, in the order in which they are tried."""
+        jump = _FIRST_RESULT - NO_TRANSITION
+        for condition, transition in reversed(exits):
+            jump = self._emit(condition, _FIRST_RESULT - transition, jump)
+        self._states.append((action, jump))
+
+    def program(self, destinations: Sequence[int]) -> Program:
+        arrays: Any = (
+            np.array(self._comparisons, dtype_of(ComparisonRow)),
+            np.array(self._states, dtype_of(State)),
+            np.array(destinations, np.int64),
+        )
+        return Program(*arrays)
+
+    def _emit(self, condition: Condition, if_true: int, if_false: int) -> int:
         """Add the rows that test `condition`, last first, and return the jump to where they begin."""
         match condition:
             case Less(left, right):
-                comparisons.append((*operand(left), *operand(right), False, if_true, if_false))
-                return len(comparisons) - 1
+                self._comparisons.append((*self._operand(left), *self._operand(right), False, if_true, if_false))
+                return len(self._comparisons) - 1
             case All((Not(Less(left, right)), Not(other))) if other == Less(right, left):  # the two are equal
-                comparisons.append((*operand(left), *operand(right), True, if_false, if_true))
-                return len(comparisons) - 1
+                self._comparisons.append((*self._operand(left), *self._operand(right), True, if_false, if_true))
+                return len(self._comparisons) - 1
             case Not(inner):
-                return emit(inner, if_false, if_true)
+                return self._emit(inner, if_false, if_true)
             case All(parts):
                 for part in reversed(parts):
-                    if_true = emit(part, if_true, if_false)
+                    if_true = self._emit(part, if_true, if_false)
                 return if_true
 
-    def entry(machine: str, state: str) -> int:
-        rule, jump = rules[machine], _FIRST_RESULT - NO_TRANSITION
-        for row in reversed(rule.leaving(state)):
-            jump = emit(parse_condition(rule.transitions[row].when, senses, rule.params), result_of[machine, row], jump)
-        return jump
-
-    rows = [(actions.index(rules[machine].states[state].do), entry(machine, state)) for machine, state in states]
-    destinations = [state_number[machine, rules[machine].transitions[row].to] for machine, row in transitions]
-    arrays: Any = (
-        np.array(comparisons, dtype_of(ComparisonRow)),
-        np.array(rows, dtype_of(State)),
-        np.array(destinations, np.int64),
-    )
-    starts = {machine: state_number[machine, rule.start] for machine, rule in rules.items()}
-    return Machines(Program(*arrays), states, transitions, starts)
+    def _operand(self, term: Term) -> tuple[int, float, float]:
+        return self._senses.index(term.sense) if term.sense else 0, term.scale, term.offset

@@ -101,6 +101,15 @@ class World:
         for need, slot in self._slots.get(key, {}).items():
             slot.refill(self.find(need))
 
+    def extend(self, key: object, resource: tuple[Any, ...]) -> None:
+        """Before the first tick, replace a named tuple with one that has more fields after the same ones.
+
+        Kernels that are already compiled go on reading just those that they know.
+        """
+        self._slots.pop(key, None)
+        self._bound.clear()
+        self.provide(key, resource)
+
     def emit(self, event: object) -> None:
         if self.events is not None:
             self.events.append(event)

@@ -1,7 +1,8 @@
 """`@kernel` and `@helper`: inner loops, compiled by Numba on first use. docs/kernels.md has the rules for them."""
 
+import dis
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial, update_wrapper
+from functools import cache, cached_property, partial, update_wrapper
 from types import FunctionType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, get_type_hints
 
@@ -90,6 +91,28 @@ class Kernel(Generic[_P, _R]):
 def kernel(function: Callable[_P, _R]) -> Kernel[_P, _R]:
     """Compile `function` on first use."""
     return Kernel(function)
+
+
+@cache
+def with_helper_replaced(
+    original: Kernel[..., Any], old: Callable[..., Any], new: Callable[..., Any]
+) -> Kernel[..., Any]:
+    """A kernel that calls `new` wherever `original` calls `old`, at any depth. With no such call, it is `original`."""
+
+    def rewritten(function: Any) -> Any:
+        loads = (step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL")
+        used = {name: function.__globals__.get(name) for name in loads}
+        helpers = {name: one for name, one in used.items() if hasattr(one, HELPER_MARK)}
+        replaced = {name: new if one is old else rewritten(one) for name, one in helpers.items()}
+        if replaced == helpers:
+            return function
+        names = function.__globals__ | replaced
+        return update_wrapper(
+            FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__), function
+        )
+
+    function = rewritten(original._function)
+    return original if function is original._function else Kernel(function)
 
 
 # The patterns for a `CompiledKernel`. Each kernel gets a copy of one, with its own two globals.

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Machines, compile_machines, next_transition
 from ...engine.ai.machine_rules import MOST_STATES, MachineRule, StateRule
+from ...engine.ai.tally import TalliedProgram, next_tallied_transition
 from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in, parse_condition
@@ -56,11 +57,14 @@ class FsmBrain(Brain):
         self._transition = NO_TRANSITION
         self._is_new = True  # it has yet to set the activations of its first state
         self.state = rule.start
+        self.tallied: TalliedProgram | None = None
+        """Its program, in a match that is traced."""
         next_transition.entry((self._machines.program, 0, np.zeros(len(rule.senses))))
 
     def think(self, senses: Array, activations: Array) -> None:
         program = self._machines.program
-        transition = next_transition.unchecked(program, self._number, senses)
+        step = next_tallied_transition if self.tallied else next_transition
+        transition = step.unchecked(self.tallied or program, self._number, senses)
         if transition != NO_TRANSITION:
             self._transition, self._number = transition, int(program.destinations[transition])
             self.state = self._machines.states[self._number][1]

@@ -34,6 +34,7 @@ _PANELS = {
         "check": "Report every mistake in some mods, with files and lines.",
         "explain": "Show a rule's value, and where it comes from.",
         "diagram": "Show the state machine of a unit, squad or general.",
+        "trace": "Count each row's firings, and say why one never fired.",
         "schema": "Print the JSON Schema of a mod, for an editor.",
         "workshop": "Teach a neural general in a window.",
         "train": "Train a network, and save it as a general.",

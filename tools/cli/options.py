@@ -37,6 +37,7 @@ Scenario = Annotated[str, argument("SCENARIO", "One of the scenarios that `crene
 Seed = Annotated[int, option("--seed N", "The same seed always gives the same result.", MATCH)]
 Map = Annotated[str | None, option("--map NAME|PATH", "A map, or a .toml, Tiled or MovingAI file.", MATCH)]
 Units = Annotated[int | None, option("--units N", "Resize the starting armies to this many in all.", MATCH)]
+Ticks = Annotated[int | None, option("--ticks N", "Stop after this many ticks at the latest.", min=0)]
 Budget = Annotated[float, option("--budget GOLD", "What each side of a duel spends.", MATCH)]
 Mods = Annotated[list[str] | None, option("--mod NAME|PATH", "Lay a mod over the base game. Repeatable.", _RULES)]
 Settings = Annotated[

@@ -13,7 +13,7 @@ from ...engine.words import clock, counted
 from . import options
 from .layers import RuleOptions
 from .lineup import MatchOptions, refuse_beside_replay
-from .options import argument, option
+from .options import argument
 from .output import note, print_json, print_table, say, wrote
 from .wording import ENDINGS, roster
 
@@ -29,7 +29,7 @@ def run(
     scenario: Annotated[
         str, argument("SCENARIO|REPLAY", "One that `crenel list` shows, or a .crenel file to branch from.")
     ] = options.HEADLESS_SCENARIO,
-    ticks: Annotated[int | None, option("--ticks N", "Stop after this many ticks at the latest.", min=0)] = None,
+    ticks: options.Ticks = None,
     log: Annotated[
         Path | None, options.written("--log", "F.csv", "Write a row for each team at each second, for `crenel plot`.")
     ] = None,

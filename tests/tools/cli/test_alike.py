@@ -28,7 +28,7 @@ def options_of(command):
     return {one.opts[0]: (one.opts, one.metavar, one.help, one.default) for one in command.params}
 
 
-@pytest.mark.parametrize("name", ["watch", "render", "batch", "compare", "sweep"])
+@pytest.mark.parametrize("name", ["watch", "render", "trace", "batch", "compare", "sweep"])
 def test_a_match_is_chosen_as_it_is_for_run(commands, name):
     usual, own = options_of(commands["run"]), options_of(commands[name])
     assert [own[option] for option in MATCH + RULES] == [usual[option] for option in MATCH + RULES]

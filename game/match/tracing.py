@@ -1,0 +1,55 @@
+"""Playing matches with the rows of every state machine counted: those of units, squads and generals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import esper
+
+from ...engine.ai.senses import describe_senses
+from ...engine.ai.tally import tallying
+from ...engine.ai.tracing import MachineTracer, RowTrace
+from ...engine.ecs import System
+from ...engine.rules import Key
+from ..generals.command import general_of
+from ..generals.fsm import FsmBrain, FsmRule
+from ..model.result import Result
+from ..rules.rulebook import Rulebook
+from ..systems.behavior import Behave, UnitProgram, unit_senses
+from ..systems.squads import LeadSquads, SquadProgram, SquadSenses
+from .spec import MatchSpec
+
+
+class MatchTracer:
+    """It adds up the matches that it plays, which differ only in their seeds."""
+
+    def __init__(self, rules: Rulebook, spec: MatchSpec) -> None:
+        self._rules, self._spec = rules, spec
+        rules, _ = rules.line_up(spec.scenario, spec.map, spec.generals, spec.units, spec.armies, spec.difficulty)
+        self._units = MachineTracer(rules.behaviors, rules.unit_machines, list(unit_senses(rules.registry)))
+        self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
+        self._generals = {
+            name: MachineTracer({"": rule.machine}, rule.compiled, list(rule.senses))
+            for name, rule in rules.generals.items()
+            if isinstance(rule, FsmRule) and isinstance(rule.build(), FsmBrain)  # a plug-in's brain cannot be counted
+        }
+
+    def play(self, seed: int, ticks: int | None = None) -> Result:
+        """The result is the one that the match has untraced."""
+        with replace(self._spec, seed=seed).start(self._rules) as match:
+            for kind, key, tracer in ((Behave, UnitProgram, self._units), (LeadSquads, SquadProgram, self._squads)):
+                match.world.extend(key, tracer.tally.program)
+                if isinstance(system := esper.get_processor(kind), System):
+                    system.kernels = list(map(tallying, system.kernels))
+            for team, name in enumerate(match.stage.generals, 1):
+                if name in self._generals and isinstance(brain := general_of(match.world, team).brain, FsmBrain):
+                    brain.tallied = self._generals[name].tally.program
+            return match.run(ticks)
+
+    def rows(self) -> Iterator[tuple[Key, RowTrace]]:
+        """Every row's key in the rules, with what it did in those matches."""
+        for family, tracer in (("behaviors", self._units), ("squads", self._squads)):
+            for machine, row, trace in tracer.traces():
+                yield (family, machine, "transitions", row), trace
+        for name, tracer in self._generals.items():
+            for _, row, trace in tracer.traces():
+                yield ("generals", name, "transitions", row), trace
