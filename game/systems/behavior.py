@@ -29,6 +29,8 @@ from ...engine.ecs import (
     seconds_since,
 )
 from ...engine.ecs.row_functions import RowKernel, acting_on_marked, reading_each
+from ...engine.jit.fingerprint import is_built_in
+from ...engine.jit.interpreting import interpret
 from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ..model.kinds import MOVE_MACHINE
@@ -292,6 +294,23 @@ class Behave(System):
         world.provide(SenseValues, values)
         world.provide(UnitSenses, values[:_OWN_SENSES].view(dtype_of(UnitSenses)))
         world.provide(AddedSensesRead, np.array(list(self._senses), np.int64))
+
+    def senses_of(self, row: int) -> Array | None:
+        """A unit's senses between two ticks, by position, or None until it runs the machine for its order."""
+        world, columns = self.world, self.world.find(UnitColumns)
+        behavior, values = world[Behavior][row], np.zeros_like(world[SenseValues])
+        columns = columns._replace(members=columns.members.copy())  # sensing writes to these, and to the squad
+        squad = world[Squad][columns.members[row].squad].copy()
+        if not behavior.order or (behavior.squad, behavior.order) != (columns.members[row].squad, squad.order):
+            return None
+        own = values[:_OWN_SENSES].view(dtype_of(UnitSenses))[0]
+        interpret(_sense, columns, row, squad, behavior, own)
+        own.state_time = seconds_since(world.find(Clock), behavior.since)
+        for number, one in self._senses.items():
+            if is_built_in(one.kernel.origin):  # a plug-in's might change the match, so it keeps its last value
+                world.call(one.kernel)
+            values[_OWN_SENSES + number] = world[one.column][row]
+        return values
 
     def make_room(self, capacity: int) -> None:
         for key, dtype, added in ((AddedSenses, float, self._senses), (AddedActions, bool, self._actions)):

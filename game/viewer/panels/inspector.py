@@ -15,6 +15,7 @@ from ...systems.orders import Order
 from ..assets.ui import BOLD, HEADING, SMALL
 from ..insight.picking import index_of
 from ..view.match_view import MatchView
+from .unit_rows import paint_unit_rows
 
 _WIDTH, _NARROW = 540, 480
 _ROW = 17
@@ -26,7 +27,8 @@ _ABOVE = 30  # room left for the note over the buttons
 def paint_inspector(view: MatchView) -> None:
     insight = view.insight
     if insight.picked and (index := index_of(view.readout, insight.picked)) is not None:
-        view.ui.keep(_paint, view, index, key=(view.readout.tick, insight.is_following))
+        key = view.readout.tick, insight.is_following, view.playback.is_live, bool(insight.overlays)
+        view.ui.keep(_paint, view, index, key=key)
 
 
 def _paint(view: MatchView, index: int) -> None:
@@ -43,6 +45,7 @@ def _paint(view: MatchView, index: int) -> None:
     left = min(max(ui.area.center[0] - width / 2, room.left), room.right - width)
     box = Box(left, room.bottom - _ABOVE - height, width, height)
     ui.panel(box, 0.95)
+    paint_unit_rows(view, box)
 
     portrait = Box(box.left + 10, box.top + 8, 38, 38)
     ui.inset(portrait, 6)

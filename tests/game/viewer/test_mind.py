@@ -125,6 +125,15 @@ def test_a_click_inspects_a_unit_a_castle_or_a_mine_and_a_drag_does_not(user, vi
     assert (view.insight.picked, user.scene.view) == (0, view)
 
 
+def test_a_units_card_has_its_rows_with_their_values_only_at_the_live_moment(user, view):
+    rows = {"Rout \N{RIGHTWARDS ARROW} flee", "retreating (0)"}
+    click_on(user, close_on(view, "archer"))
+    assert rows <= user.reads().keys()
+    view.seek(2)
+    assert "Fired" in user.reads()
+    assert rows.isdisjoint(user.reads())
+
+
 def test_picking_is_exact_after_a_resize_and_at_twice_the_density(user, view, window):
     user.does("windowsize", window._window, 630, 400)
     user.waits_until(lambda: window.size == (630, 400))
