@@ -112,13 +112,10 @@ class Patcher:
         return False
 
     def _edit_kind(self, patch: Any, key: Key) -> str:
-        if not isinstance(patch, dict):
-            return "set"
-        removes = not isinstance(patch.get("remove", patch), dict)
-        computes = patch and patch.keys() <= _OPERATIONS and not any(isinstance(v, dict) for v in patch.values())
-        if not (removes or computes) or any(_starts_with(key, pattern) for pattern in self.opaque):
+        kind = edit_kind(patch)
+        if kind in ("remove", "compute") and any(_starts_with(key, pattern) for pattern in self.opaque):
             return "merge"
-        return "remove" if removes else "compute"
+        return kind
 
     def _compute(self, node: Node | None, patch: dict[str, Any], origin: Origin) -> Node | None:
         (operation, operand), *others = patch.items()
@@ -139,6 +136,16 @@ class Patcher:
         reached = node is not None if kind == "remove" else isinstance(node, ValueNode) and is_number(node.start)
         self._reached[origin] = reached or self._reached.get(origin, False)
         return reached
+
+
+def edit_kind(patch: Any) -> str:
+    """Tell what a written value does: "set", "remove", "compute" or "merge"."""
+    if not isinstance(patch, dict):
+        return "set"
+    if not isinstance(patch.get("remove", patch), dict):
+        return "remove"
+    computes = patch and patch.keys() <= _OPERATIONS and not any(isinstance(v, dict) for v in patch.values())
+    return "compute" if computes else "merge"
 
 
 def _replaced_origins(node: Node | None, origin: Origin) -> tuple[Origin, ...]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...engine.errors import InputError, check_known
-from ...engine.rules import setting_layer
+from ...engine.rules import RulesError, setting_layer
 from ...engine.rules.layers import lookup
 from ...engine.words import listed
 from ..match.commands import MatchCommand, ReloadCommand
@@ -49,6 +49,8 @@ class Change:
     def applied_to(self, rules: Rulebook) -> Rulebook:
         """The rules with its mods and settings on top. A mod that they have already is not applied twice."""
         order = LoadOrder(self.mods).checked()
+        if missing := order.missing_plugins(rules.plugins.names):
+            raise RulesError(missing)
         layers = [mod.layer for mod in order.mods if mod.name not in rules.mod_names]
         if self.mods and not layers:
             raise InputError(f"this match has {listed([mod.name for mod in order.mods])} already")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ...engine.rules import Problem, Repairs, RulesError, distinct, dotted, recover, validate
+from .conflicts import ConflictFinder
 from .references import INTERLOCKED, find_faults, find_unchecked
 from .schema import with_mechanics, with_plugin_hint
 from .sources import ALL_ELSE, OVERRIDES, Sources
@@ -39,6 +40,8 @@ def check_one(base: type[_T], sources: Sources, scenario: str | None) -> _T:
 
 def check_all(base: type[_T], sources: Sources) -> dict[str | None, _T]:
     """The rules as they are, under None, and as each scenario that has overrides changes them."""
+    if missing := sources.stack.order.missing_plugins(sources.plugins.names):  # their keys would all seem unknown
+        raise RulesError([*sources.stack.order.problems, *missing], ALL_ELSE)
     if len(sources.variants) > MOST_VARIANTS:
         message = f"is past the limit of {MOST_VARIANTS} scenarios with overrides"
         raise RulesError([sources.tree.problem(("scenarios",), message)], ALL_ELSE)
@@ -56,7 +59,7 @@ def check_all(base: type[_T], sources: Sources) -> dict[str | None, _T]:
     return made
 
 
-def all_warnings(sources: Sources, rules: RuleTables, variants: Mapping[str, RuleTables]) -> list[Problem]:
+def all_warnings(base: type[_T], sources: Sources, rules: _T, variants: Mapping[str, _T]) -> list[Problem]:
     found: dict[str | None, list[Problem]] = {None: find_warnings(rules, rules.tree, sources.base_values)}
     unused = find_unused(rules, rules.tree)
     for scenario, variant in variants.items():
@@ -65,7 +68,8 @@ def all_warnings(sources: Sources, rules: RuleTables, variants: Mapping[str, Rul
         causes = {problem.cause for problem in also_unused}
         unused = [problem for problem in unused if problem.cause in causes]
         found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_unused)]
-    return distinct([*sources.stack.order.warnings, *unused, *_across_scenarios(found)])
+    conflicts = ConflictFinder(sources, lambda fewer: check_one(base, fewer, None)).warnings()
+    return distinct([*sources.stack.order.warnings, *conflicts, *unused, *_across_scenarios(found)])
 
 
 def _is_override(problem: Problem) -> bool:

@@ -54,7 +54,7 @@ class Rulebook(RuleTables):
     def warnings(self) -> list[Problem]:
         """What these rules allow, but can hardly mean."""
         variants = {name: self.for_scenario(name) for name in self._sources.variants}
-        return all_warnings(self._sources, self._variants[None], variants)
+        return all_warnings(Rulebook, self._sources, self._variants[None], variants)
 
     def for_scenario(self, name: str) -> "Rulebook":
         """The rules with that scenario's overrides."""

@@ -12,6 +12,7 @@ from .wording import number
 if TYPE_CHECKING:
     from ...game import Rulebook
     from ...game.model.kinds import KindRule
+    from ...game.rules.mods import ModRule
 
 Section: TypeAlias = dict[str, dict[str, str | float | None]]
 """Facts by name and column."""
@@ -56,8 +57,13 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             name: {"income": building.income.gold if building.income else None, **_stats(building)}
             for name, building in rules.buildings.items()
         },
-        "mods": {mod.name: {"description": mod.about.description} for mod in LoadOrder(shipped_mods().values()).mods},
+        "mods": {mod.name: _about(mod.about) for mod in [*LoadOrder(shipped_mods().values()).mods, *rules.mods]},
     }
+
+
+def _about(mod: "ModRule") -> dict[str, Any]:
+    facts = mod.model_dump(include={"name", "version", "author"})
+    return facts | {"plugins": ", ".join(mod.plugins), "description": mod.description}
 
 
 def _stats(kind: "KindRule") -> dict[str, Any]:
@@ -66,6 +72,8 @@ def _stats(kind: "KindRule") -> dict[str, Any]:
 
 
 def _print_section(title: str, entries: Section) -> None:
+    filled = {column for facts in entries.values() for column, fact in facts.items() if fact != ""}
+    entries = {name: {key: facts[key] for key in facts if key in filled} for name, facts in entries.items()}
     sample = next(iter(entries.values()), {})
     headers = [
         ("" if isinstance(fact, str) else ">") + column.replace("_", " ").capitalize()

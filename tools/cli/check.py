@@ -39,7 +39,7 @@ def check(
     if as_json:
         print_json({"errors": [], "warnings": list(map(_fields, rules.warnings)), "unchecked": []})
     else:
-        checked = ", ".join(["the base game", *(mod.name for mod in rules.mods)])
+        checked = ", ".join(["the base game", *(mod.label for mod in rules.mods)])
         warnings = counted(len(rules.warnings), "warning") if rules.warnings else "no warnings"
         say(f"No errors and {warnings} in {checked}.")
     if strict and rules.warnings:

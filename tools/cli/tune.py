@@ -69,7 +69,9 @@ def tune(
     if found.confirmed:
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
         under = ", ".join(layers) or "the base game"
-        write_mod(output, as_tables(found.change), f"Written by `crenel tune` from {goals_file.name}, over {under}.")
+        header = {"mod": {"overrules": [mod.name for mod in rules.mods]}} if rules.mods and found.change else {}
+        remark = f"Written by `crenel tune` from {goals_file.name}, over {under}."
+        write_mod(output, header | as_tables(found.change), remark)
         lab.files.append(output)
         notes += _how_to_use(lab, goals_file, output, [one for one, param in undoing.items() if param in found.change])
     effects = changed_values(rules, found.change)

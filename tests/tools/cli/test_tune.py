@@ -32,7 +32,12 @@ def test_the_mod_mends_a_broken_one_and_holds_only_what_changed(crenel):
     assert isinstance(change["to"], int)
     assert fields["seed"] > 1000
     units = {"cavalry": {"weapon": {"damage": change["to"]}}}
-    assert tomllib.loads(Path("fix.toml").read_text()) == {"format": 1, "units": units}
+    assert tomllib.loads(Path("fix.toml").read_text()) == {
+        "format": 1,
+        "mod": {"overrules": ["broken"]},
+        "units": units,
+    }
+    assert crenel("check --strict broken.toml fix.toml").code == 0
     assert load_rules(["broken.toml", "fix.toml"]).units["cavalry"].weapon.damage == change["to"] < change["from"]
 
 
