@@ -81,6 +81,7 @@ class Match:
         """The log of commands from outside."""
         self._first_rules = rules
         self.cpu_seconds = 0.0
+        self.is_traced = False
         self._is_running = True  # what a plug-in does meanwhile is no command: it will do the same again
         self.world = new_world(rules, self.seed, self)
         try:
@@ -189,6 +190,7 @@ class Match:
     @collector_paused()
     def restore(self, snapshot: MatchSnapshot) -> None:
         """Go back, or forward, to a snapshot of this match. It plays on exactly as it did from there."""
+        self._refuse_if_traced()
         if snapshot.start != self._start or any(restart_reasons(self.world, snapshot.rules, snapshot.landscape)):
             raise InputError("that snapshot is of another match")
         self._simulation.set_rules(snapshot.rules, snapshot.landscape, snapshot.lineup)
@@ -234,6 +236,7 @@ class Match:
 
         If they cannot apply to a running match, it raises `RestartNeededError` and nothing changes.
         """
+        self._refuse_if_traced()
         world, (ours, lineup) = self.world, rules.line_up(*self._asked)
         landscape, leaders = ours.landscape(lineup), list(generals or world.get(Lineup).generals)
         if len(leaders) != self._lineup.teams:
@@ -266,6 +269,10 @@ class Match:
         rows = command.apply(self.world)
         self._log(command)
         return rows
+
+    def _refuse_if_traced(self) -> None:
+        if self.is_traced:
+            raise InputError("a traced match cannot be reloaded or restored, since its counts are of one set of rules")
 
     def _log(self, command: MatchCommand) -> None:
         """A program's own processor runs at the end of the tick, so what it does comes before the next one."""

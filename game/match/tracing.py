@@ -36,6 +36,7 @@ class MatchTracer:
     def play(self, seed: int, ticks: int | None = None) -> Result:
         """The result is the one that the match has untraced."""
         with replace(self._spec, seed=seed).start(self._rules) as match:
+            match.is_traced = True
             for kind, key, tracer in ((Behave, UnitProgram, self._units), (LeadSquads, SquadProgram, self._squads)):
                 match.world.extend(key, tracer.tally.program)
                 if isinstance(system := esper.get_processor(kind), System):

@@ -51,3 +51,32 @@ def test_bad_input_is_named(crenel):
     for words, cause in (("clasic", "classic"), ("--seed -1", "seed"), ("-n 0", "-n"), ("--generals fsm,x", "'x'")):
         reply = crenel(f"trace {words}")
         assert (reply.code, cause in reply.err, reply.out) == (2, True, "")
+
+
+PLUGIN = """
+import esper
+from crenel.game import Plugin
+
+plugin = Plugin()
+
+@plugin.sense
+def mood(match, team):
+    return 2 * team
+
+@plugin.processor()
+class Reload(esper.Processor):
+    def __init__(self, match):
+        self.match = match
+
+    def process(self):
+        if self.match.tick == 20:
+            self.match.reload(self.match.rules)
+"""
+
+
+def test_a_plugins_senses_are_traced_and_its_reload_is_refused(crenel, tmp_path):
+    (plugin := tmp_path / "moods.py").write_text(PLUGIN)
+    rows = rows_of(crenel("trace --json --ticks 15 --set generals.fsm.transitions.alarm.when=mood>9 --plugin", plugin))
+    assert rows["generals.fsm.transitions.alarm"]["why"] == "`mood>9` never held: mood was 2 to 4."
+    reply = crenel("trace --ticks 30 --plugin", plugin)
+    assert (reply.code, "a traced match cannot be reloaded" in reply.err) == (2, True)
