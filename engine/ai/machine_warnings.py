@@ -97,7 +97,7 @@ class _MachineChecker:
     def _interrupts(self, name: str, state: str) -> bool:
         """Whether a row takes this state, as it does any other, on a detour: to one that has rows back to elsewhere.
 
-        A row from "*" that leads from or to the start, or to where this state is entered from, is a way out like any other.
+        A row from "*" that leads from or to the start, or to where this state is entered from, is a plain way out.
         """
         row = self._rows[name]
         onward = {other.to for other in self._rows.values() if row.to in other.named_sources()}

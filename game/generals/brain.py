@@ -73,6 +73,17 @@ class MinePickingBrain(Brain):
         activations[:] = _ONE_HOT[behavior]
 
 
+def ignored_tactics(brain: type[Brain]) -> Faults:
+    """The tactics that are not consulted for this kind of brain."""
+    if brain.graded:
+        for name in ("attack_ratio", "defense_ratio"):
+            yield ("tactics", name), "this brain ignores it, since its activations are the shares of the army to send"
+    else:
+        yield ("tactics", "least_defense"), "this brain ignores it, since it is not graded; set defense_ratio"
+    if issubclass(brain, MinePickingBrain):
+        yield ("tactics", "persistence"), "this brain ignores it, since it picks its mines for itself"
+
+
 class SquadsRule(Rule):
     take_mine: str = Field(description="The machine under `squads` for a squad that takes or holds a mine.")
     attack_enemy: str = Field(description="The one for a squad that hunts an enemy.")
@@ -108,6 +119,10 @@ class GeneralRule(Rule, ABC):
 
     def _senses_among(self, names: Iterable[str]) -> list[str]:
         return [name for name in dict.fromkeys(names) if name in self.senses]
+
+    def ignored_keys(self) -> Faults:
+        """The keys in this table that have no effect on its kind of brain, each with the reason."""
+        return iter(())
 
     def faults(self) -> Faults:
         """The mistakes in this table that its schema cannot find, such as an unknown sense."""

@@ -13,7 +13,7 @@ from ...engine.ai.tally import TalliedProgram, next_tallied_transition
 from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in, parse_condition
-from .brain import BEHAVIORS, Brain, GeneralRule, Reason
+from .brain import BEHAVIORS, Brain, GeneralRule, Reason, ignored_tactics
 from .wording import explain
 
 
@@ -38,6 +38,9 @@ class FsmRule(GeneralRule, MachineRule):
 
     def build(self) -> Brain:
         return FsmBrain(self)
+
+    def ignored_keys(self) -> Faults:
+        return ignored_tactics(FsmBrain)
 
     def senses_read(self) -> list[str]:
         return self._senses_among(name for row in self.transitions.values() for name in names_in(row.when))

@@ -11,7 +11,7 @@ from ...engine.ai.fuzzy import FuzzyMachineRule, FuzzyProgram, compile_fuzzy, in
 from ...engine.ecs import Array
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in
-from .brain import BEHAVIORS, Brain, GeneralRule, Reason
+from .brain import BEHAVIORS, Brain, GeneralRule, Reason, ignored_tactics
 from .wording import fact, plain, sentence
 
 _STATES = list(BEHAVIORS)
@@ -28,6 +28,13 @@ class FuzzyRule(GeneralRule, FuzzyMachineRule):
 
     def build(self) -> Brain:
         return FuzzyBrain(self)
+
+    def ignored_keys(self) -> Faults:
+        yield from ignored_tactics(FuzzyBrain)
+        named = {word for rule in self.rules.values() for word in names_in(rule.when)}
+        for sense, sets in self.sets.items():
+            for name in (name for name in sets if not named >= {sense, name}):
+                yield ("sets", sense, name), f"this brain ignores it, since no rule says `{sense} is {name}`"
 
     def senses_read(self) -> list[str]:
         return self._senses_among(name for rule in self.rules.values() for name in names_in(rule.when))

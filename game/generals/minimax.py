@@ -9,8 +9,9 @@ from pydantic import Field
 
 from ...engine.ai.minimax import NO_MOVE, Tree, best_line, deepen, new_tree
 from ...engine.ecs import Array, Rows, dtype_of, helper, kernel
+from ...engine.rules import Faults
 from ..model.quantities import Factor
-from .brain import GeneralRule, MinePickingBrain, Reason
+from .brain import GeneralRule, MinePickingBrain, Reason, ignored_tactics
 from .plans import NO_SITE
 from .senses import GeneralSenses
 from .site_senses import SiteReadings, new_site_readings
@@ -42,6 +43,9 @@ class MinimaxRule(GeneralRule):
 
     def build(self) -> MinePickingBrain:
         return MinimaxBrain(self)
+
+    def ignored_keys(self) -> Faults:
+        return ignored_tactics(MinimaxBrain)
 
     def senses_read(self) -> list[str]:
         return list(_SENSES_READ)

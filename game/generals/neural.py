@@ -10,7 +10,7 @@ from ...engine.ai.network import NetworkLayers, NetworkRule, feed_forward, zero_
 from ...engine.ecs import Array, helper, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults, faults_under
-from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason
+from .brain import BEHAVIORS, SENSES, Brain, GeneralRule, Reason, ignored_tactics
 from .wording import fact, sentence, wording
 
 SIGNALS = [*BEHAVIORS, *SENSES]
@@ -32,6 +32,12 @@ class NeuralRule(GeneralRule):
 
     def build(self) -> Brain:
         return NeuralBrain(self)
+
+    def ignored_keys(self) -> Faults:
+        yield from ignored_tactics(NeuralBrain)
+        for gated in self.gates:
+            if gated not in self.network.inputs:
+                yield ("gates", gated), "this brain ignores it, since that sense is no input of its network"
 
     def senses_read(self) -> list[str]:
         return self._senses_among([*self.network.inputs, *self.gates.values()])

@@ -12,7 +12,7 @@ from ...engine.ai.scoring import NO_CHOICE, best, line_up, score, terms, weight_
 from ...engine.ecs import Array, kernel
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Rule, faults_under
-from .brain import BEHAVIORS, GeneralRule, MinePickingBrain, Reason
+from .brain import BEHAVIORS, GeneralRule, MinePickingBrain, Reason, ignored_tactics
 from .plans import NO_SITE
 from .site_senses import SITE_SENSES, SiteReadings
 from .wording import fact, number, plain, sentence
@@ -59,6 +59,9 @@ class UtilityRule(GeneralRule):
 
     def build(self) -> MinePickingBrain:
         return UtilityBrain(self)
+
+    def ignored_keys(self) -> Faults:
+        return ignored_tactics(UtilityBrain)
 
     def senses_read(self) -> list[str]:
         return self._senses_among(name for option in self.options.values() for name in (*option.needs, *option.weights))

@@ -1,5 +1,6 @@
 """A scenario: a map, who leads each team, what each starts with, and the rules that it changes."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -17,6 +18,10 @@ class ArmyRule(Rule):
         description="Pixels by which its front stands short of the map's middle. If left out, it starts at its castle.",
     )
     charge: Seconds = Field(default=0, description="Seconds for which it advances before its general takes over.")
+
+    def kinds_among(self, units: Collection[str]) -> list[str]:
+        """The kinds of unit in it. If its roster is left with none, it is made of them all."""
+        return [name for name, weight in self.roster.items() if weight and name in units] or list(units)
 
 
 class WorksRule(Rule):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
 
 def find_unused(rules: RuleTables, tree: RuleTree) -> list[Problem]:
     """What a mod writes and nothing reads. What the base game leaves unused is not reported."""
-    unused = [*_unused_params(rules, tree), *_unused_entries(rules, tree), *_unused_units(rules, tree)]
+    unused = [*_unread_keys(rules, tree), *_unused_entries(rules, tree), *_unused_units(rules, tree)]
     for origin, heirs in tree.overridden():
         names = ", ".join(heirs[:_MOST_HEIRS_LISTED]) + (", ..." if heirs[_MOST_HEIRS_LISTED:] else "")
         advice = f'change those, or all at once under {origin.key[0]}."*"'
@@ -128,20 +129,36 @@ def _named(place: PlacedBuilding) -> str:
     return f"the {place.kind} at [{place.column}, {place.row}]"
 
 
-def _unused_params(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
-    """A parameter is in use if any machine that inherits it names it."""
+def _unread_keys(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
+    """A value is in use if any entry that inherits it reads it."""
     unused: dict[Key, Problem] = {}
     used: set[Key] = set()
+    for key, complaint in chain(_param_uses(rules, tree), _general_uses(rules)):
+        if tree.is_modded(key):
+            problem = tree.problem(key, complaint or "").cause
+            if complaint:
+                unused.setdefault(problem.key, problem)
+            else:
+                used.add(problem.key)
+    return (problem for key, problem in unused.items() if key not in used)
+
+
+def _param_uses(rules: RuleTables, tree: RuleTree) -> Iterator[tuple[Key, str | None]]:
+    """Each parameter that a mod has set, with a complaint if no condition names it."""
     for entry, machine in _machines(rules):
         keys = {name: key for name in machine.params if tree.is_modded(key := (*entry, "params", name))}
         words = {word for row in machine.transitions.values() for word in names_in(row.when)} if keys else set()
         for name, key in keys.items():
-            problem = tree.problem(key, f"no condition uses it{guess(name, words & machine.params.keys())}").cause
-            if name in words:
-                used.add(problem.key)
-            else:
-                unused.setdefault(problem.key, problem)
-    return (problem for key, problem in unused.items() if key not in used)
+            yield key, None if name in words else f"no condition uses it{guess(name, words & machine.params.keys())}"
+
+
+def _general_uses(rules: RuleTables) -> Iterator[tuple[Key, str | None]]:
+    """Each key that some general's brain ignores, for every general that has it, with the reason if this one does."""
+    ignored = {name: dict(general.ignored_keys()) for name, general in rules.generals.items()}
+    for key in dict.fromkeys(key for keys in ignored.values() for key in keys):
+        for name, reasons in ignored.items():
+            if rules.tree.origins(full_key := ("generals", name, *key)):
+                yield full_key, reasons.get(key)
 
 
 def _unused_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
@@ -156,9 +173,7 @@ def _unused_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
 def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {name for name, unit in rules.units.items() if unit.cost}
     for scenario in rules.scenarios.values():
-        for army in scenario.armies.values():
-            # An army whose roster is left with no unit is made of them all.
-            used |= {name for name, weight in army.roster.items() if weight and name in rules.units} or set(rules.units)
+        used.update(*(army.kinds_among(rules.units) for army in scenario.armies.values()))
     used |= {ancestor for name in used for ancestor in tree.lineage("units", name)}
     for name in rules.units:
         if name not in used:

@@ -1,0 +1,62 @@
+"""Warnings of prices that no team can reach."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from ...engine.rules import Key, Problem
+from ..model.scenarios import ScenarioRule
+from .tables import RuleTables
+
+
+def unreachable_prices(rules: RuleTables, variants: Mapping[str, RuleTables]) -> Iterator[Problem]:
+    """Each unit that costs more than a team could ever have, in every scenario where it is for sale."""
+    if rules.plugins.names:
+        return  # they may give gold
+    reached: set[str] = set()
+    nearest: dict[str, tuple[float, str, RuleTables]] = {}
+    for scenario in rules.scenarios:
+        book = variants.get(scenario, rules)
+        if scenario not in book.scenarios or (most := most_gold(book, book.scenarios[scenario])) is None:
+            continue
+        for name, unit in book.units.items():
+            if unit.cost and unit.cost <= most:
+                reached.add(name)
+            elif unit.cost and (name not in nearest or most > nearest[name][0]):
+                nearest[name] = most, scenario, book
+    for name, (most, scenario, book) in nearest.items():
+        if name not in reached:
+            key: Key = ("units", name, "cost")
+            found = f"no team can pay {book.units[name].cost:,.10g} gold in any scenario"
+            bound = f"the richest, {scenario}, yields at most {math.ceil(most):,} by its time limit"
+            yield book.tree.problem(key, f"{found}: {bound}; lower the cost")
+
+
+def most_gold(rules: RuleTables, scenario: ScenarioRule) -> float | None:
+    """An upper bound on a team's gold, even at the richest difficulty. It is None where nothing makes units."""
+    kinds = _buildings(rules, scenario)
+    fielded = {name for army in scenario.armies.values() for name in army.kinds_among(rules.units)}
+    if not any(rules.kind(name).production for name in (*kinds, *fielded)):
+        return None
+    income = sum(count * rule.gold for name, count in kinds.items() if (rule := rules.buildings[name].income))
+    factor = max(level.income for level in rules.difficulties.values())
+    seconds = rules.rules.time_limit + 1 / rules.rules.tick_rate
+    most = rules.rules.starting_gold + income * factor * seconds
+    earners = (name for name, unit in rules.units.items() if unit.income and unit.income.gold)
+    can_grow = any(name in fielded or (rules.units[name].cost or math.inf) <= most for name in earners)
+    return math.inf if can_grow else most
+
+
+def _buildings(rules: RuleTables, scenario: ScenarioRule) -> Counter[str]:
+    """At least as many of each kind as a match of the scenario has. A generated map is not made for this."""
+    if not scenario.objects:
+        return Counter()
+    game_map = rules.maps[scenario.map]
+    if made := game_map.generate:
+        kinds = Counter([made.castle] * made.teams + [made.mine] * made.mines + [one.kind for one in game_map.listed])
+    else:
+        kinds = Counter(thing.kind for thing in game_map.objects)
+    sites = sum(count for name, count in kinds.items() if rules.buildings[name].is_site)
+    for works in scenario.works.values():
+        kinds[works.kind] += works.count * sites
+    return kinds
