@@ -9,6 +9,7 @@ from .quantities import TILE, PositiveAmount
 
 MOVE_MACHINE = "move_to_point"
 """The usual machine for the order `move`. Every other order runs the one of its own name."""
+ANY_ORDER = "*"
 
 
 class ExtensibleRule(Rule):
@@ -31,7 +32,8 @@ class UnitRule(KindRule):
     health: PositiveAmount = Field(description="Hit points.")  # a building may have none
 
     def behavior_for(self, order: str) -> str:
-        return self.behaviors.get(order, MOVE_MACHINE if order == "move" else order)
+        usual = MOVE_MACHINE if order == "move" else order
+        return self.behaviors.get(order, self.behaviors.get(ANY_ORDER, usual))
 
 
 class BuildingRule(KindRule):

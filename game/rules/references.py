@@ -147,13 +147,9 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
             if kind.weapon and kind.weapon.projectile:
                 yield (family, name, "weapon", "projectile"), "projectiles", kind.weapon.projectile
     for name, unit in rules.units.items():
-        for order in ORDERS:
-            key = (
-                ("units", name, "behaviors", order)
-                if order in unit.behaviors
-                else ("behaviors", unit.behavior_for(order))
-            )
-            yield key, "behaviors", unit.behavior_for(order)
+        yield from ((("units", name, "behaviors", order), "behaviors", own) for order, own in unit.behaviors.items())
+        for usual in (machine for machine in map(unit.behavior_for, ORDERS) if machine not in unit.behaviors.values()):
+            yield ("behaviors", usual), "behaviors", usual
     for name, projectile in rules.projectiles.items():
         yield ("projectiles", name, "sprite"), "sprites", projectile.sprite
     for name, terrain in rules.terrain.items():

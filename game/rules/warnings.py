@@ -22,7 +22,7 @@ from .sense_ranges import ranges_by_family
 from .tables import RuleTables
 
 _HOW_TO_USE = {
-    "behaviors": "no unit uses it (a unit names its own under behaviors.ORDER)",
+    "behaviors": 'no unit uses it (a unit names its own under behaviors.ORDER, or behaviors."*" for all)',
     "buildings": "no map or scenario places it",
     "projectiles": "no weapon looses it",
     "squads": "no general uses it (a general names its own under squads.ORDER)",

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Mapping
 from enum import IntEnum
 from functools import cache
-from typing import Annotated, NamedTuple, NewType
+from typing import Annotated, Literal, NamedTuple, NewType
 
 import numpy as np
 from pydantic import Field
@@ -67,9 +67,10 @@ AddedActions = NewType("AddedActions", Array)
 
 @plugin.stats(units_only=True)
 class OwnBehaviorsRule(Rule):
-    behaviors: dict[OrderName, str] = Field(
+    behaviors: dict[Literal[OrderName, "*"], str] = Field(
         default={},
-        description="Its own machine, under `behaviors`, for any order. Others use the one named after them.",
+        description='Its own machine, under `behaviors`, for an order, or with `"*"` for all that have none here. '
+        "Otherwise an order uses the one named after it.",
     )
 
 

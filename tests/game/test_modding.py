@@ -90,6 +90,18 @@ def test_a_unit_behavior_rules_only_those_that_name_it(arena):
     assert field.tile(craven)[0] < 19 < 21 < field.tile(brave)[0]
 
 
+def test_one_key_binds_a_behavior_to_every_order_that_has_none_of_its_own(arena):
+    field = arena(
+        behaviors={"craven": {"start": "run", "states": {"run": {"do": "move_away"}}}},
+        units={"cavalry": {"behaviors": {"*": "craven", "advance": "advance"}}},
+    )
+    (enemy,) = field.spawn("infantry", 2, (50, 20))
+    orders = [("attack_enemy", enemy), ("move", (900, 900)), (None, None), ("advance", None)]
+    units = [field.spawn("cavalry", 1, (20, 20), order=order, target=target)[0] for order, target in orders]
+    field.run(2)
+    assert list(map(field.state, units)) == ["run", "run", "run", "march"]
+
+
 def test_a_squad_behavior_holds_its_units_back(arena):
     ambush = {
         "start": "wait",

@@ -70,6 +70,7 @@ def test_the_base_game_s_own_machines_and_maps_get_no_warning():
         ("behaviors.attack_castle.states = ['march']", "must be a table"),
         ("behaviors.errand.states.march = 'go_to_goal'", "must be a table"),
         ("units.archer.sprite = 'archr'", "units.archer.sprite: unknown sprite 'archr'; did you mean 'archer'?"),
+        ("units.archer.behaviors.'*' = 'advnce'", "unknown behavior 'advnce'; did you mean 'advance'"),
         ("units.archer.behaviors.advance = 'errand'", "'errand' is abstract"),
         ("units.archer.speed\N{NO-BREAK SPACE}= 5", "this line has a no-break space (U+00A0)"),
         ("units.archer.speed =\N{NO-BREAK SPACE}5", "this line has a no-break space (U+00A0)"),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jsonschema import Draft7Validator
 
+from crenel.game import Match, load_rules
 from crenel.tools.modding.schema import mod_schema
 
 PAGE = Path(__file__).parents[3] / "docs/modding.md"
@@ -29,3 +30,15 @@ def test_the_tutorial(crenel, tmp_path, monkeypatch):
                 assert reply.code == 0, f"{line}\n{reply.err}"
                 printed = reply.out
     assert Path("wary.png").exists()
+    assert not (rules := load_rules(["my-mod"])).warnings
+    assert all(someone_dodges(rules, scenario) for scenario in ("classic", "fen"))
+
+
+def someone_dodges(rules, scenario):
+    with Match(rules, scenario) as match:
+        dodge = match.stage.states.index(("wary", "dodge"))
+        for _ in range(600):
+            match.step(5)
+            if dodge in match.frame().figures["state"]:
+                return True
+    return False
