@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import tomli_w
 
 from ..errors import InputError
+from ..io.archives import as_named, unpacked
 from ..io.files import UnreadableError, read_text, write_text
 from ..words import shown
 from .problems import Problem, RulesError, Source
@@ -53,7 +54,7 @@ class Layer:
     values: dict[str, Any]
     documents: tuple[Document, ...]
     prefix: Key = ()  # where `values` lies in the documents
-    folder: Path | None = None  # if the mod is one
+    folder: Path | None = None  # if the mod is one, or else its zip
     mods: tuple[str, ...] = ()  # the names of those that it stands for
 
     def under(self, key: Key) -> "Layer | None":
@@ -107,6 +108,14 @@ def read_layer(path: Path | str, skip: Collection[str] = ()) -> Layer:
     return layer
 
 
+def read_zip_layer(path: Path) -> Layer:
+    """Read a zip as the folder that it holds. Messages give a file in it as `F.zip/inner.toml`."""
+    try:
+        return replace(read_layer(unpacked(path)), folder=path)
+    except UnreadableError as error:
+        raise _error(path, error.reason) from error
+
+
 def setting_layer(setting: str) -> Layer:
     """Read `KEY=VALUE`. The value is TOML, or else a string that needs no quotes.
 
@@ -153,7 +162,7 @@ def _toml_files(folder: Path, skip: Collection[str]) -> list[Path]:
         if len(files) > MOST_FILES or items > MOST_FOLDER_ITEMS:
             raise _error(folder, f"is past the limit of {MOST_FILES:,} TOML files, or {MOST_FOLDER_ITEMS:,} in all")
     if not files:
-        raise _error(folder, "this folder has no .toml file")
+        raise _error(folder, "has no .toml file")
     return sorted(files, key=lambda file: file.parts)
 
 
@@ -166,8 +175,8 @@ def _read_document(path: Path, root: Path | None) -> Document:
     except UnreadableError as error:
         raise _error(path, error.reason) from error
     except TomlError as error:
-        raise RulesError([Problem(str(path), error.line, (), str(error))]) from error
-    document = Document(str(path), text, values, path.parent.resolve(), (root or path.parent).resolve())
+        raise RulesError([Problem(as_named(str(path)), error.line, (), str(error))]) from error
+    document = Document(as_named(str(path)), text, values, path.parent.resolve(), (root or path.parent).resolve())
     version = values.pop("format", FORMAT)
     if type(version) is not int or version != FORMAT:
         advice = "upgrade to read it" if type(version) is int and version > FORMAT else f"write format = {FORMAT}"
@@ -221,4 +230,4 @@ def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
 
 
 def _error(path: Path, message: str) -> RulesError:
-    return RulesError([Problem(str(path), None, (), message)])
+    return RulesError([Problem(as_named(str(path)), None, (), message)])

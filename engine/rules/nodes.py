@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from typing import Any, NamedTuple, TypeAlias
 
+from ..io.archives import as_named
 from .layers import Layer
 from .problems import Problem, Source
 from .schema import Key
@@ -28,7 +29,7 @@ class Origin(NamedTuple):
     def problem(self, message: str, key: Key | None = None) -> Problem:
         """Blame this edit for what is wrong at `key`, which by default is the edit's own."""
         written = self.layer.prefix + self.key
-        return Problem(*self.source(), written if key is None else key, message, written)
+        return Problem(*self.source(), written if key is None else key, as_named(message), written)
 
 
 class ArithmeticStep(NamedTuple):

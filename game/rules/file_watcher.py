@@ -13,7 +13,7 @@ from .rulebook import Rulebook
 
 _QUIET = 100  # milliseconds without a change after which an editor is taken to have finished saving
 _LONGEST_BURST = 400
-_SUFFIXES = {"", ".toml", ".png", ".map", ".tmx", ".tmj", ".json"}  # "" is a new folder
+_SUFFIXES = {"", ".toml", ".png", ".map", ".tmx", ".tmj", ".json", ".zip"}  # "" is a new folder
 
 
 class RulesWatch(AbstractContextManager["RulesWatch"]):

@@ -10,8 +10,10 @@ from pydantic import Field
 
 from ...data import FOLDER
 from ...engine.errors import InputError, unknown
+from ...engine.io.archives import is_zip
 from ...engine.io.shell import command_line
 from ...engine.rules import Key, Layer, Problem, Rule, RulesError, merge, read_layer, validate
+from ...engine.rules.layers import read_zip_layer
 
 SHIPPED = FOLDER / "mods"
 MOST_MODS = 64
@@ -81,6 +83,8 @@ class Mod:
                 beside = Path(self.layer.source(key).file).parent / needed
                 option = command_line(["--plugin", str(beside) if os.path.isfile(beside) else needed])  # noqa: PTH113
                 advice = f"A plug-in can do anything, so no mod loads one; if you trust it, add {option}"
+                if is_zip(self.path) and os.path.isfile(self.layer.document(key).folder / needed):  # noqa: PTH113
+                    advice += f" once you have taken it out of {self.path}"
                 yield self.layer.problem(key, f"this mod needs the plug-in {needed!r}. {advice}")
 
 
@@ -111,6 +115,10 @@ class LoadOrder:
             raise RulesError(self.problems)
         return self
 
+    def named(self, name: str) -> Mod:
+        """The mod that one of the names stands for."""
+        return next(mod for mod in self.mods if mod.path.resolve() == _find(name).resolve())
+
     def missing_plugins(self, given: Sequence[str]) -> list[Problem]:
         return [problem for mod in self.mods for problem in mod.missing_plugins(given)]
 
@@ -135,7 +143,7 @@ class LoadOrder:
         if len(self._read) >= MOST_MODS:
             raise InputError(f"{path}: is past the limit of {MOST_MODS} mods at a time")
         try:
-            layer = read_layer(path)
+            layer = read_zip_layer(path) if is_zip(path) else read_layer(path)
         except RulesError as error:
             self._give_up(*error.problems)
             return None
@@ -177,7 +185,11 @@ class LoadOrder:
         ]
         named = [*self._named.values()]
         declared = {mod.about.name: mod.path for mod in map(self._read_once, named) if mod and mod.about.name}
-        return _by_name([*shipped_mods().values(), *beside]) | declared | _by_name(named)
+        return (
+            _by_name([*filter(is_zip, folder.glob("[!_.]*")), *shipped_mods().values(), *beside])
+            | declared
+            | _by_name(named)
+        )
 
     def _give_up(self, *problems: Problem) -> None:
         self.problems += problems
@@ -193,12 +205,13 @@ def _plugin_name(name: str) -> str:
 
 
 def _name_of(path: Path) -> str:
-    return Path(os.path.abspath(path)).name.removesuffix(".toml")  # noqa: PTH100 - a link keeps its own name
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
+    return whole.stem if is_zip(whole) else whole.name.removesuffix(".toml")
 
 
 def _find(mod: str | os.PathLike[str]) -> Path:
     name = os.fspath(mod)
-    for path in (Path(name), Path(f"{name}.toml"), shipped_mods().get(name)):
+    for path in (Path(name), Path(f"{name}.toml"), shipped_mods().get(name), Path(f"{name}.zip")):
         if name and path and os.path.exists(path):  # noqa: PTH110 - `Path.exists` raises on too long a name
             return path
     raise InputError(f"there is no file or folder {name!r}, and it is an {unknown('mod', name, shipped_mods())}")

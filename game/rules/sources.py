@@ -91,13 +91,13 @@ class Sources:
         return replace(self, stack=self.read())
 
     def folders(self) -> set[Path]:
-        """Those of every file that was read, and all the folders within a mod that is one."""
+        """Those of every file that was read, a zip too, and all the folders within a mod that is one."""
         documents = [one for layer in self.stack.layers for one in layer.documents if Path(one.name).is_file()]
         roots = {layer.folder for layer in self.stack.layers if layer.folder and layer.folder != FOLDER}
         within = {
             Path(folder) for root in roots for folder, _, _ in os.walk(root) if "/." not in folder[len(str(root)) :]
         }
-        return {document.folder for document in documents} | within
+        return {document.folder for document in documents} | within | {root.parent for root in roots if root.is_file()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sources, (self.read, self.stack, self.plugins)

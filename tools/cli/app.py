@@ -32,6 +32,7 @@ _PANELS = {
     "For modders": {
         "new": "Start a mod.",
         "check": "Report every mistake in some mods, with files and lines.",
+        "pack": "Put a mod and its files in one zip, to share.",
         "explain": "Show a rule's value, and where it comes from.",
         "diagram": "Show the state machine of a unit, squad or general.",
         "trace": "Count each row's firings, and say why one never fired.",

@@ -23,6 +23,7 @@ class TargetName(StrEnum):
     EXAMPLES = "examples"
     REPLAYS = "replays"
     VIEWER = "viewer"
+    ZIPS = "zips"
 
 
 class Target(ABC):

@@ -57,7 +57,7 @@ def test_the_format_version_is_checked_and_stripped(write):
 
 def test_a_path_with_nothing_to_read_is_refused(write):
     write("empty/notes.txt", "")
-    assert refusal("empty") == "empty: this folder has no .toml file"
+    assert refusal("empty") == "empty: has no .toml file"
     assert refusal("gone.toml").startswith("gone.toml: cannot be read")
 
 

@@ -34,6 +34,7 @@ QUICK = [
     "schema -o out.json",
     "path meadow -o out.png",
     "new out.toml",
+    "pack pikemen -o out.zip",
     "examples new out.trn",
     f"{TRAIN} -o out.toml",
     f"{TRAIN} --plot out.svg",

@@ -10,7 +10,9 @@ from crenel.tools.fuzz.replays import read_blocks, write_blocks
 from crenel.tools.fuzz.target import TargetName, open_target
 
 
-@pytest.mark.parametrize(("reader", "count"), [("conditions", 300), ("examples", 100), ("maps", 20), ("replays", 20)])
+@pytest.mark.parametrize(
+    ("reader", "count"), [("conditions", 300), ("examples", 100), ("maps", 20), ("replays", 20), ("zips", 300)]
+)
 def test_every_changed_input_gives_a_result_or_a_message(reader, count):
     with open_target(TargetName(reader)) as target:
         seeds, random = target.seeds(), Random(1)
