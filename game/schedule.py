@@ -5,11 +5,12 @@ from .generals.command import Command
 from .systems.behavior import Behave
 from .systems.domination import Dominate
 from .systems.events import Notify
+from .systems.fronts import ChartFronts
 from .systems.healing import Heal
 from .systems.health import LandBlows
 from .systems.income import Pay
 from .systems.movement import Walk
-from .systems.navigation import ChartFronts, Steer
+from .systems.navigation import Steer
 from .systems.production import Produce
 from .systems.projectiles import Fly
 from .systems.sight import Look

@@ -1,9 +1,11 @@
 """A map of square tiles: what each costs to cross, which block, and what can be seen."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..ecs import Array, helper
 
@@ -28,11 +30,30 @@ class Grid(NamedTuple):
     tile: float  # pixels a side
     scale: float  # tiles a pixel
     cheapest: float
+    inset: float  # pixels by which walls have grown, so that a wide body can be treated as one that fits a tile
+    shift: float  # cells by which the map's left and top edges lie inside the grid's
 
 
-def build_grid(cost: Array, opaque: Array, tile: float) -> Grid:
-    """Make a grid from arrays of [row, column]. A cost of 0 blocks."""
-    padded = np.pad(cost.astype(np.float64), 1)
+class Grids(NamedTuple):
+    """Grids of one map with different costs, as kernels take them. Each array has a row for each."""
+
+    first: Grid
+    cost: Array
+    blocked: Array
+    walking_room: Array
+    even_room: Array
+    exits: Array
+    cheapest: Array
+    inset: Array
+    shift: Array
+
+
+def build_grid(cost: Array, opaque: Array, tile: float, width: int = 1) -> Grid:
+    """Make a grid from arrays of [row, column], for bodies that are `width` tiles wide. A cost of 0 blocks.
+
+    A cell is open if such a body has room at its middle. For an even width, that is at a corner of four tiles.
+    """
+    padded = np.pad(cost.astype(np.float64) if width == 1 else _for_width(cost, width), 1)
     free = padded > 0
     ahead = [np.roll(free, (-dy, -dx), (0, 1)) for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
     exits, is_even = np.zeros(free.shape, np.uint8), free.copy()
@@ -42,7 +63,29 @@ def build_grid(cost: Array, opaque: Array, tile: float) -> Grid:
         is_even &= padded == np.roll(padded, (STEP_Y[heading], STEP_X[heading]), (0, 1))
     rooms = _room(free), _room(np.pad(~opaque, 1)), (free.astype(np.uint8) + is_even).ravel()
     cheapest = float(padded.min(where=free, initial=padded.max())) or 1.0
-    return Grid(padded.ravel(), ~free.ravel(), *rooms, exits.ravel(), free.shape[1], float(tile), 1 / tile, cheapest)
+    numbers = free.shape[1], float(tile), 1 / tile, cheapest, (width - 1) * tile / 2, 1.0 if width % 2 else 0.5
+    return Grid(padded.ravel(), ~free.ravel(), *rooms, exits.ravel(), *numbers)
+
+
+def _for_width(cost: Array, width: int) -> Array:
+    """The mean cost of the square of tiles under a body at each cell, or 0 if one of them blocks."""
+    total = least = np.pad(cost.astype(np.float64), ((width - 1) // 2, width // 2))
+    for axis in (0, 1):
+        total = sliding_window_view(total, width, axis).sum(-1)
+        least = sliding_window_view(least, width, axis).min(-1)
+    return np.where(least > 0, total / width**2, 0.0)
+
+
+def stack_grids(grids: Sequence[Grid]) -> Grids:
+    parts = ([getattr(grid, name) for grid in grids] for name in Grids._fields[1:])
+    return Grids(grids[0], *(np.asarray(part[0])[None] if len(part) == 1 else np.array(part) for part in parts))
+
+
+@helper
+def grid_of(grids: Grids, number: int) -> Grid:
+    g, n, first = grids, number, grids.first
+    arrays = g.cost[n], g.blocked[n], g.walking_room[n], first.seeing_room, g.even_room[n], g.exits[n]
+    return Grid(*arrays, first.stride, first.tile, first.scale, g.cheapest[n], g.inset[n], g.shift[n])
 
 
 def _room(free: Array) -> Array:
@@ -65,19 +108,20 @@ def extent(grid: Grid) -> tuple[float, float]:
 def evened(grid: Grid, ones: Array) -> Grid:
     """The same walls, with a cost of 1 everywhere. It is for distance fields only: the landmarks do not fit it."""
     g = grid
-    return Grid(ones, g.blocked, g.walking_room, g.seeing_room, g.walking_room, g.exits, g.stride, g.tile, g.scale, 1.0)
+    arrays = ones, g.blocked, g.walking_room, g.seeing_room, g.walking_room, g.exits
+    return Grid(*arrays, g.stride, g.tile, g.scale, 1.0, g.inset, g.shift)
 
 
 @helper
 def cell_at(grid: Grid, x: float, y: float) -> int:
     """The cell under a point that is on the map, or less than a tile off it."""
-    return int(y * grid.scale + 1.0) * grid.stride + int(x * grid.scale + 1.0)
+    return int(y * grid.scale + grid.shift) * grid.stride + int(x * grid.scale + grid.shift)
 
 
 @helper
 def center_of(grid: Grid, cell: int) -> tuple[float, float]:
     row = cell // grid.stride
-    return (cell - row * grid.stride - 0.5) * grid.tile, (row - 0.5) * grid.tile
+    return (cell - row * grid.stride + (0.5 - grid.shift)) * grid.tile, (row + (0.5 - grid.shift)) * grid.tile
 
 
 @helper
@@ -109,7 +153,7 @@ def clear_share(grid: Grid, room: Array, x: float, y: float, dx: float, dy: floa
     cell = cell_at(grid, x, y)
     if max(abs(dx), abs(dy)) * grid.scale + 1.0 < room[cell]:
         return 1.0
-    inside_x, inside_y = x * grid.scale + 1.0, y * grid.scale + 1.0
+    inside_x, inside_y = x * grid.scale + grid.shift, y * grid.scale + grid.shift
     inside_x, inside_y = inside_x - int(inside_x), inside_y - int(inside_y)
     # The share of the line that one whole tile takes along each axis, and at which the next edge is crossed.
     per_x, per_y = grid.tile / max(abs(dx), 1e-9), grid.tile / max(abs(dy), 1e-9)

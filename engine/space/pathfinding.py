@@ -10,20 +10,23 @@ _LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
 
 
 @helper
-def start_around(grid: Grid, search: Search, x: float, y: float, half_side: float) -> None:
-    """Start a search from the open tiles that touch a square, or from the tile under a point."""
-    middle, reach = cell_at(grid, x, y), int(half_side / grid.tile + 0.5)
-    if reach == 0:
+def start_around(grid: Grid, search: Search, x: float, y: float, half_side: float) -> bool:
+    """Start a search from the open cells that touch a square, or from that under a point. Returns whether any is."""
+    if half_side < grid.tile / 2:
+        middle = cell_at(grid, x, y)
         if not grid.blocked[middle]:
             start_from(search, middle, 0.0)
-        return
-    row, column = divmod(middle, grid.stride)
-    for down in range(max(row - reach, 0), min(row + reach + 1, len(grid.blocked) // grid.stride)):
-        for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
+        return not grid.blocked[middle]
+    reach, has_started = (half_side + grid.inset) * grid.scale + 0.5, False
+    column, row, rows = x * grid.scale + grid.shift, y * grid.scale + grid.shift, len(grid.blocked) // grid.stride
+    for down in range(max(int(row - reach), 0), min(int(row + reach) + 1, rows)):
+        for right in range(max(int(column - reach), 0), min(int(column + reach) + 1, grid.stride)):
             cell = down * grid.stride + right
             if not grid.blocked[cell]:
                 cell_x, cell_y = center_of(grid, cell)
                 start_from(search, cell, length(cell_x - x, cell_y - y))
+                has_started = True
+    return has_started
 
 
 @kernel

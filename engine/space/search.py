@@ -8,6 +8,7 @@ promise no shortest path, so they keep the first that they find to each cell, an
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,14 +62,26 @@ class Search(NamedTuple):
 def new_search(
     grid: Grid, landmarks: Landmarks = NO_LANDMARKS, strategy: Strategy = Strategy.ASTAR, trail: int = 0
 ) -> Search:
-    cells, progress = len(grid.cost), blank(SearchProgress, 1)[0]
-    progress.strategy, progress.top_estimate = strategy, max_estimate(grid, landmarks)
+    return shared_search([(grid, landmarks)], strategy, trail)
+
+
+def shared_search(
+    grids: Sequence[tuple[Grid, Landmarks]], strategy: Strategy = Strategy.ASTAR, trail: int = 0
+) -> Search:
+    """One that serves any of several grids of one size. It has the first one's landmarks."""
+    cells, progress = len(grids[0][0].cost), blank(SearchProgress, 1)[0]
+    progress.strategy, progress.top_estimate = strategy, max(max_estimate(*one) for one in grids)
+    frontier = new_frontier(cells, max(_buckets(grid, progress.top_estimate) for grid, _ in grids))
+    return Search(blank(SearchNode, cells), frontier, progress, grids[0][1], np.zeros(trail, np.int32))
+
+
+def _buckets(grid: Grid, top_estimate: float) -> int:
     # A straight run and a step add their cost to the distance, and at most as much again to the estimate.
-    buckets = math.ceil(2 * (_LONGEST_RUN + STEP_LENGTH[1]) * _ASTAR_BUCKETS * grid.cost.max() / grid.cheapest) + 2
+    costliest = max(grid.cost.max(), grid.cheapest)
+    buckets = math.ceil(2 * (_LONGEST_RUN + STEP_LENGTH[1]) * _ASTAR_BUCKETS * costliest / grid.cheapest) + 2
     # In a greedy search, estimates of every size wait at once.
-    for_greedy = math.ceil(_GREEDY_BUCKETS * progress.top_estimate / (grid.tile * grid.cheapest))
-    frontier = new_frontier(cells, max(buckets, min(for_greedy, _MOST_GREEDY_BUCKETS)))
-    return Search(blank(SearchNode, cells), frontier, progress, landmarks, np.zeros(trail, np.int32))
+    for_greedy = math.ceil(_GREEDY_BUCKETS * top_estimate / (grid.tile * grid.cheapest))
+    return max(buckets, min(for_greedy, _MOST_GREEDY_BUCKETS))
 
 
 @helper

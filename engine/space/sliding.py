@@ -3,7 +3,7 @@
 from ..ecs import helper
 from .grid import ALL_EXITS, STEP_X, STEP_Y, Grid, cell_at, center_of, has_exit, length
 
-# A body keeps its radius from walls, within these shares of a tile, so that even a giant fits a one-tile gap.
+# A body keeps its radius from walls: the grid's inset, and the rest within these shares of a tile.
 _LEAST_MARGIN = 0.125
 _MOST_MARGIN = 0.45
 
@@ -11,7 +11,7 @@ _MOST_MARGIN = 0.45
 @helper
 def slide(grid: Grid, x: float, y: float, dx: float, dy: float, radius: float) -> tuple[float, float]:
     """Where a body in an open cell ends up when it tries to move by (dx, dy)."""
-    margin = min(max(radius, _LEAST_MARGIN * grid.tile), _MOST_MARGIN * grid.tile)
+    margin = min(max(radius - grid.inset, _LEAST_MARGIN * grid.tile), _MOST_MARGIN * grid.tile)
     steps = 1
     if abs(dx) + abs(dy) > margin:
         steps += int(length(dx, dy) / margin)

@@ -10,12 +10,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...engine.ecs import Array
 from ...engine.errors import InputError
 from ...engine.space.grid import Grid, build_grid
-from ...engine.space.heuristics import Landmarks
+from ...engine.space.heuristics import LANDMARK_COUNT
 from ...engine.space.landmarks import find_landmarks
 from ...engine.space.pathfinding import spread_from
 from ...engine.space.search import new_search
 from ..model.placed_building import PlacedBuilding, square
 from ..model.quantities import MOST_TEAMS, TILE
+from .path_maps import Mobility, PathMap, PathMaps, lead_near_sites, mobilities, stack_path_maps
 from .rules import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule, RulesWithMaps
 from .works import RingBuilding, place_works
 
@@ -23,8 +24,8 @@ from .works import RingBuilding, place_works
 @dataclass(frozen=True)
 class Landscape:
     tiles: Array  # [row, column] of positions in the rules' terrain
-    grid: Grid
-    landmarks: Landmarks
+    grid: Grid  # for units of no movement class that fit a tile, as are `fields` and `travel`
+    path_maps: PathMaps
     sites: list[PlacedBuilding]  # castles and mines
     other_buildings: list[PlacedBuilding]
     fields: Array  # [site, cell]
@@ -54,10 +55,16 @@ def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]
     sites = [place for place in places if rules.buildings[place.kind].is_site]
     if len(sites) * tiles.size > MOST_FIELD_CELLS:
         raise InputError(f"with so many units, tiles times castles and mines is past the limit of {MOST_FIELD_CELLS:,}")
-    opaque = np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles]
-    grid = build_grid(walking_cost(rules, tiles, places), opaque, TILE)
+    wanted = mobilities(rules)
+    if len(wanted) > 1 and len(wanted) * (len(sites) + LANDMARK_COUNT) * tiles.size > MOST_FIELD_CELLS:
+        raise InputError(
+            f"this map is too large for {len(wanted)} pairs of movement class and width: those times tiles times "
+            f"({LANDMARK_COUNT} + castles and mines) is past the limit of {MOST_FIELD_CELLS:,}"
+        )
+    maps = [_path_map(rules, tiles, places, sites, mobility) for mobility in wanted]
+    stacked, grid = stack_path_maps(rules, maps), maps[0].grid
     others = [place for place in places if not rules.buildings[place.kind].is_site]
-    return Landscape(tiles, grid, find_landmarks(grid), sites, others, *_distances(rules, grid, sites))
+    return Landscape(tiles, grid, stacked, sites, others, stacked.fields[0], _travel(rules, maps[0], sites))
 
 
 def places_on(game_map: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[PlacedBuilding]:
@@ -69,9 +76,11 @@ def places_on(game_map: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) ->
     ]
 
 
-def walking_cost(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]) -> Array:
+def walking_cost(
+    rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding], movement: str | None = None
+) -> Array:
     """[row, column]: the cost of crossing each tile, or 0 where terrain or a building blocks."""
-    cost = np.array([terrain.cost or 0.0 for terrain in rules.terrain.values()])[tiles]
+    cost = np.array(rules.terrain_costs(movement))[tiles]
     for place in places:
         square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
     return cost
@@ -105,13 +114,24 @@ def _rounded(tiles: Array, reach: int) -> Array:
     return terrains[votes.argmax(0)]
 
 
-def _distances(rules: RulesWithMaps, grid: Grid, sites: list[PlacedBuilding]) -> tuple[Array, Array]:
-    """The walk to each site from every cell, and from every site."""
-    search, footprints = new_search(grid), [rules.buildings[site.kind].footprint for site in sites]
-    fields, travel = np.empty((len(sites), len(grid.cost)), np.float32), np.zeros((len(sites), len(sites)))
-    for field, site, footprint in zip(fields, sites, footprints, strict=True):
-        spread_from.unchecked(grid, search, site.x, site.y, footprint * TILE / 2, field)
+def _path_map(
+    rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding], sites: list[PlacedBuilding], mobility: Mobility
+) -> PathMap:
+    opaque = np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles]
+    grid = build_grid(walking_cost(rules, tiles, places, mobility.movement), opaque, TILE, mobility.width)
+    search, fields = new_search(grid), np.empty((len(sites), len(grid.cost)), np.float32)
+    for field, site in zip(fields, sites, strict=True):
+        spread_from.unchecked(grid, search, site.x, site.y, rules.buildings[site.kind].half_side, field)
+    path_map = PathMap(grid, find_landmarks(grid), fields)
+    if mobility != Mobility():
+        lead_near_sites(path_map, sites)
+    return path_map
+
+
+def _travel(rules: RulesWithMaps, path_map: PathMap, sites: list[PlacedBuilding]) -> Array:
+    """The walk to each site from every site."""
+    (grid, _, fields), travel = path_map, np.zeros((len(sites), len(sites)))
     by_tile = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
-    for row, site, footprint in zip(travel, sites, footprints, strict=True):
-        row[:] = square(by_tile, site, footprint + 2).min(axis=(0, 1))
-    return fields, travel
+    for row, site in zip(travel, sites, strict=True):
+        row[:] = square(by_tile, site, rules.buildings[site.kind].footprint + 2).min(axis=(0, 1))
+    return travel

@@ -16,19 +16,32 @@ from ..model.viewer_rules.appearance import TerrainLook
 
 LONGEST_SIDE = 2_048  # tiles
 MOST_TERRAINS = 64
+MOST_MOVEMENTS = 16
 MOST_OBJECTS = 2_000
 MOST_FIELD_CELLS = 300_000_000  # tiles times castles and mines: each of those keeps its distance from every tile
 
+LEAST_COST = 0.1
+
+_Cost = Annotated[float, Field(ge=0, le=100)]
 _Cover = Annotated[float, Field(ge=0, le=0.3)]
 
 
 class TerrainRule(Rule):
     symbol: str = Field(pattern=r"^\S$", description="The one character that stands for it in a map.")
-    cost: Annotated[float, Field(ge=0.1, le=100)] | None = Field(
+    cost: Annotated[float, Field(ge=LEAST_COST, le=100)] | None = Field(
         default=None, description="How many times longer it takes to cross than grass. Without a cost it blocks."
     )
     opaque: bool = Field(default=False, description="Whether it blocks sight and projectiles.")
     look: TerrainLook | None = Field(default=None, description="How the viewer draws it.")
+
+
+class MovementRule(Rule):
+    costs: dict[str, _Cost] = Field(
+        default={}, description="For any terrain, a cost in place of its own: from 0.1, or 0 for one that blocks."
+    )
+    others: _Cost | None = Field(
+        default=None, description="The same for all terrain that `costs` does not name. Without it, each has its own."
+    )
 
 
 class ObjectRule(Rule):
@@ -148,7 +161,18 @@ class RulesWithMaps(GameRules):
     """The part of the rulebook from which maps are read and laid out."""
 
     terrain: dict[str, TerrainRule] = Field(max_length=MOST_TERRAINS, description="What tiles can be.")
+    movements: dict[str, MovementRule] = Field(
+        default={}, max_length=MOST_MOVEMENTS, description="Ways to cross terrain, such as flying or sailing."
+    )
     maps: dict[str, MapRule] = Field(description="Where matches are fought.")
+
+    def terrain_costs(self, movement: str | None = None) -> list[float]:
+        """What each terrain costs to units of a movement class, or to those of none. 0 blocks."""
+        rule = MovementRule() if movement is None else self.movements[movement]
+        return [
+            rule.costs.get(name, (terrain.cost or 0.0) if rule.others is None else rule.others)
+            for name, terrain in self.terrain.items()
+        ]
 
     def castle_teams(self, map_name: str) -> set[int]:
         """The teams that have a castle on a map."""

@@ -4,24 +4,24 @@ Each has the tick before which it came. Units are named by their ids, which unli
 every playing of a match.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Kinds, World
+from ...engine.ecs import Kinds, World
 from ...engine.errors import InputError, unknown
-from ...engine.space.grid import Grid, extent
+from ...engine.space.grid import Grid, extent, squared_length
 from ..model.lineup import Lineup
 from ..model.quantities import MOST_UNITS, SIDES
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
 from ..systems.components import Identity, Team
 from ..systems.production import HasPrepaid, PriceRule, Production
-from ..systems.spawning import rows_of, spawn
+from ..systems.spawning import on_own_ground, rows_of, spawn
 from ..systems.tallies import Prepaid
-from .deployment import on_open_ground
 from .manual_orders import detach
 
 _Id: TypeAlias = Annotated[int, Field(ge=1, lt=2**63)]
@@ -41,7 +41,8 @@ class SpawnCommand:
         kind = _unit_of_team(world, self.unit, self.team)
         if not 0 <= self.count <= MOST_UNITS:
             raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {self.count}")
-        return spawn(world, kind, self.team, *(np.repeat(side, self.count) for side in _open_point(world, self.at)))
+        x, y = _open_point(world, self.at, [kind])
+        return spawn(world, kind, self.team, [x] * self.count, [y] * self.count)
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ class OrderCommand:
         """In a branch that has gone another way, it reaches those of the units that the team still has."""
         rows = [row for row in rows_of(world, self.units) if world[Identity]["team"][row] == self.team]
         if isinstance(self.target, tuple):
-            xs, ys = _open_point(world, self.target)
-            detach(world, rows, self.order, (xs.item(), ys.item()))
+            kinds = np.unique(world[Identity]["kind"][rows]).tolist()
+            detach(world, rows, self.order, _open_point(world, self.target, kinds))
         else:
             detach(world, rows, self.order, next(iter(rows_of(world, [self.target or 0])), None))
         return rows
@@ -110,8 +111,11 @@ def _unit_of_team(world: World, unit: str, team: int) -> int:
     return world.get(Kinds).numbers[unit]
 
 
-def _open_point(world: World, at: tuple[float, float]) -> tuple[Array, Array]:
+def _open_point(world: World, at: tuple[float, float], kinds: Iterable[int]) -> tuple[float, float]:
+    """The nearest point on which any of these kinds of unit can stand."""
     width, height = extent(world[Grid])
     if not (0 <= at[0] <= width and 0 <= at[1] <= height):
         raise InputError(f"{at} is off the map, which is {width:g} by {height:g} pixels")
-    return on_open_ground(world[Grid], np.array(at[:1]), np.array(at[1:]))
+    found = (on_own_ground(world, kind, np.array(at[:1]), np.array(at[1:])) for kind in kinds)
+    points = [(xs.item(), ys.item()) for xs, ys in found]
+    return min(points, key=lambda point: squared_length(point[0] - at[0], point[1] - at[1]), default=at)

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.ecs import Array, Kinds, World, kernel
-from ...engine.errors import InputError
-from ...engine.space.grid import Grid, cell_at, center_of, extent
+from ...engine.ecs import Array, Kinds, World
+from ...engine.space.grid import Grid, extent
 from ..maps.landscape import Landscape
 from ..model.kinds import UnitRule
 from ..model.lineup import Army, Lineup
 from ..model.rules import GameRules
 from ..model.scenarios import DeploymentRule
 from ..systems.navigation import Route
-from ..systems.spawning import spawn
+from ..systems.spawning import on_own_ground, spawn
 from .manual_orders import detach
 
 _EDGE = 0.9  # of the field's breadth, that an army may fill
@@ -43,7 +42,8 @@ def deploy(world: World, armies: list[Army], rule: DeploymentRule) -> None:
             noise = (2 * random.random((2, len(right))) - 1) * rule.scatter
             xs = x - ahead_y * right - ahead_x * (back - shift) + noise[0]
             ys = y + ahead_x * right - ahead_y * (back - shift) + noise[1]
-            rows = spawn(world, world.get(Kinds).numbers[kind], army.team, *on_open_ground(world[Grid], xs, ys))
+            number = world.get(Kinds).numbers[kind]
+            rows = spawn(world, number, army.team, *on_own_ground(world, number, xs, ys))
             world[Route]["heading_x"][rows], world[Route]["heading_y"][rows] = ahead_x, ahead_y
             troops += rows
         if troops and army.charge:
@@ -102,31 +102,3 @@ def _ranks(count: int, breadth: float, pitch: float, regiment: int) -> tuple[Arr
     lanes = file * math.ceil(files / regiment) // files
     right = (file + lanes) * pitch
     return right - right.max() / 2, rank * pitch
-
-
-def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
-    """The points, each moved to the nearest open tile if it is off the map or on a blocked one."""
-    width, height = extent(grid)
-    if grid.blocked.all():
-        raise InputError("this map has no open ground for units to stand on")
-    xs, ys = np.clip(xs, 1.0, width - 1.0), np.clip(ys, 1.0, height - 1.0)
-    _leave_walls.unchecked(grid, xs, ys)
-    return xs, ys
-
-
-@kernel
-def _leave_walls(grid: Grid, xs: Array, ys: Array) -> None:
-    """Move each point that is on a blocked tile to the middle of the nearest open one."""
-    rows = len(grid.blocked) // grid.stride
-    for i in range(len(xs)):
-        x, y, reach = xs[i], ys[i], 1
-        row, column = divmod(cell_at(grid, x, y), grid.stride)
-        while grid.blocked[cell_at(grid, xs[i], ys[i])]:
-            nearest = math.inf
-            for down in range(max(row - reach, 0), min(row + reach + 1, rows)):
-                for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
-                    open_x, open_y = center_of(grid, down * grid.stride + right)
-                    squared = (open_x - x) ** 2 + (open_y - y) ** 2
-                    if squared < nearest and not grid.blocked[down * grid.stride + right]:
-                        nearest, xs[i], ys[i] = squared, open_x, open_y
-            reach *= 2

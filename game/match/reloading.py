@@ -8,17 +8,20 @@ from ...engine.ai.machine import NO_TRANSITION, Machines
 from ...engine.ecs import Array, Kinds, World
 from ...engine.errors import InputError
 from ..maps.landscape import Landscape
+from ..maps.path_maps import PathMaps
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behavior, FirstStates
-from ..systems.components import Identity, Team
+from ..systems.components import Identity, Position, Team
+from ..systems.distance_fields import NO_FIELD
 from ..systems.health import Health, HealthRule
+from ..systems.navigation import Route
 from ..systems.orders import Order, Squad
 from ..systems.production import PriceRule, Production
 from ..systems.projectiles import Flight
-from ..systems.spawning import attach_tables
+from ..systems.spawning import attach_tables, on_own_ground
 from ..systems.squads import FirstSquadStates
 from ..systems.tallies import BY_KIND, Prepaid
 from .simulation import Simulation
@@ -49,6 +52,7 @@ def restart_reasons(world: World, rules: Rulebook, landscape: Landscape) -> Iter
 def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
     """Switch to rules that have no `restart_reasons`."""
     world, old = simulation.world, simulation.rules
+    old_maps = world.get(PathMaps)
     _remove_units(world, [number for number, name in enumerate(old.units) if name not in rules.units])
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
@@ -57,6 +61,8 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     # Each keeps its share of health.
     health["current"] *= world[HealthRule]["health"][health["rule"]] / np.where(health["present"], was, 1)
     _update_traits(world, old)
+    if _ground_has_changed(old, old_maps, rules, landscape.path_maps):
+        _return_to_own_ground(world)
     simulation.start_systems()
 
     behaviors, squads = world[Behavior], world[Squad]
@@ -115,6 +121,23 @@ def _update_traits(world: World, old: Rulebook) -> None:
             if bool(getattr(old.kinds[name], trait.key, None)) != (trait in parts):
                 world.set_component(trait, rows, parts.get(trait))
         attach_tables(world, kind, rows)
+
+
+def _ground_has_changed(old: Rulebook, old_maps: PathMaps, rules: Rulebook, maps: PathMaps) -> bool:
+    """Whether a kind of unit that both have now finds the map otherwise."""
+    before, after = (dict(zip(one.units, its.of_kind, strict=False)) for one, its in ((old, old_maps), (rules, maps)))
+    pairs = {(before[name], after[name]) for name in before.keys() & after.keys()}
+    return not all(np.array_equal(old_maps.grids.cost[was], maps.grids.cost[now]) for was, now in pairs)
+
+
+def _return_to_own_ground(world: World) -> None:
+    """A unit on ground that it can no longer cross goes to the nearest that it can, and finds its way afresh."""
+    identity, position, routes = world[Identity], world[Position], world[Route]
+    is_unit = identity["present"] & identity["is_unit"]
+    for kind in np.unique(identity["kind"][is_unit]).tolist():
+        rows = np.flatnonzero(is_unit & (identity["kind"] == kind))
+        position["x"][rows], position["y"][rows] = on_own_ground(world, kind, position["x"][rows], position["y"][rows])
+    routes["followed"], routes["replan_tick"] = NO_FIELD, 0
 
 
 def _carry_states(states: Array, firsts: Array, old: Machines, new: Machines) -> Array:

@@ -7,9 +7,11 @@ import numpy as np
 
 from ...engine.ecs import Kinds, PermanentTable, System, TickLoop, World, packed, tabulate
 from ...engine.errors import InputError
+from ...engine.space.grid import Grid
 from ..generals.plans import Plans
 from ..generals.sites import make_sites
 from ..maps.landscape import Landscape
+from ..maps.path_maps import PathMaps
 from ..model.frame import Outcome
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
@@ -54,6 +56,8 @@ class Simulation:
         self.rules = rules
         for key, resource in ((GameRules, rules), (Landscape, landscape), (Lineup, lineup), (Kinds, kinds)):
             world.provide(key, resource)
+        world.provide(Grid, landscape.grid)
+        world.provide(PathMaps, landscape.path_maps)
         world.provide(Shape, kinds.stats(Shape, kinds.rules))
         for rule, key in rules.registry.stat_tables:
             world.provide(rule, kinds.stats(rule, [getattr(kind, key) if key else kind for kind in kinds.rules]))

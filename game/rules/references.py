@@ -9,6 +9,7 @@ from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faul
 from ...engine.words import listed
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.resolving import resolve_maps
+from ..maps.rules import LEAST_COST
 from ..maps.works import NoRoomError
 from ..model.scenarios import ScenarioRule
 from ..systems.behavior import unit_actions, unit_senses
@@ -31,6 +32,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
         _name_faults(rules, tree, repairs.unsound),
         _kind_faults(rules),
         _machine_faults(rules),
+        _movement_faults(rules),
         _map_faults(rules, tree),
         _scenario_faults(rules, tree, repairs),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
@@ -98,6 +100,14 @@ def _machine_faults(rules: RuleTables) -> Faults:
         yield from faults_under(("generals", name), general.faults())
 
 
+def _movement_faults(rules: RuleTables) -> Faults:
+    for name, movement in rules.movements.items():
+        costs = {("others",): movement.others, **{("costs", terrain): cost for terrain, cost in movement.costs.items()}}
+        for key, cost in costs.items():
+            if cost and cost < LEAST_COST:
+                yield ("movements", name, *key), f"must be at least {LEAST_COST}, or 0 to block, not {cost:g}"
+
+
 def _map_faults(rules: RuleTables, tree: RuleTree) -> Faults:
     symbols: dict[str, str] = {}
     for name, terrain in rules.terrain.items():
@@ -161,8 +171,17 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
     for name, level in rules.difficulties.items():
         yield from ((("difficulties", name, "banned", n), "units", unit) for n, unit in enumerate(level.banned))
+    yield from _movement_references(rules)
     yield from _map_references(rules)
     yield from _scenario_references(rules)
+
+
+def _movement_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
+    for name, movement in rules.movements.items():
+        yield from ((("movements", name, "costs", terrain), "terrain", terrain) for terrain in movement.costs)
+    for name, unit in rules.units.items():
+        if unit.movement is not None:
+            yield ("units", name, "movement"), "movements", unit.movement
 
 
 def _map_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:

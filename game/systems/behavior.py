@@ -36,9 +36,9 @@ from ...engine.space.grid import length
 from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
-from .components import Bodies, Chance, exists, gap, half_side
-from .distance_fields import NO_FIELD, Fields, distance_down
-from .navigation import Mode, Route, keep_heading
+from .components import Bodies, Chance, exists, gap, half_side, radius_of
+from .distance_fields import NO_FIELD, AllFields, distance_left
+from .navigation import Mode, Route, aim_at_own_ground, keep_heading
 from .orders import ORDERS, Member, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
@@ -128,7 +128,7 @@ class UnitColumns(NamedTuple):
     weapons: Rows[Weapon]
     routes: Rows[Route]
     members: Rows[Member]
-    fields: Fields
+    fields: AllFields
     sight_rules: Rows[SightRule]
     weapon_rules: Rows[WeaponRule]
 
@@ -222,10 +222,8 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
 
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y
-    # Roads shorten a field's distances and water lengthens them. Only the second should keep a unit from arriving.
-    straight = length(squad.x - here.x, squad.y - here.y) if squad.field >= NO_FIELD else 0.0
-    walking = distance_down(unit.fields, squad.field, here.x, here.y) if squad.field != NO_FIELD else 0.0
-    senses.goal_distance = member.distance = min(max(straight, walking), FAR)
+    left = distance_left(unit.fields, bodies.identity[i].kind, squad.field, here.x, here.y, squad.x, squad.y)
+    senses.goal_distance = member.distance = min(left, FAR)
     senses.at_goal = member.distance < behavior.spot
     member.arrived |= member.distance < squad.radius
     member.fought |= unit.weapons[i].attacking
@@ -239,9 +237,9 @@ def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSense
     weapon.commanded, weapon.target_id = action != Action.HOLD, 0
     member.fighting = False
     if action == Action.ATTACK and senses.has_target:
-        _chase(unit, i, sight.target_row, senses.in_range > 0)
+        _chase(unit, i, sight.target_row, senses.in_range > 0, senses.range)
     elif action == Action.ATTACK_QUARRY and senses.has_quarry:
-        _chase(unit, i, squad.target_row, gap(unit.bodies, i, squad.target_row) <= senses.range)
+        _chase(unit, i, squad.target_row, gap(unit.bodies, i, squad.target_row) <= senses.range, senses.range)
     elif action == Action.GO_TO_GOAL:
         route.mode, route.x, route.y, route.pace = Mode.FOLLOW.value, squad.x, squad.y, member.pace
         if member.meeting:
@@ -250,10 +248,12 @@ def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSense
             route.mode = Mode.TRIP.value
         elif squad.field < NO_FIELD:
             keep_heading(route, unit.bodies.position[i])
+        if route.mode == Mode.TRIP:
+            aim_at_own_ground(route, unit.bodies.position[i], unit.fields, unit.bodies.identity[i].kind, math.inf)
 
 
 @helper
-def _chase(unit: UnitColumns, i: int, target: int, in_range: bool) -> None:
+def _chase(unit: UnitColumns, i: int, target: int, in_range: bool, weapon_range: float) -> None:
     route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
     unit.weapons[i].target_row, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
     unit.members[i].fighting = True
@@ -263,6 +263,9 @@ def _chase(unit: UnitColumns, i: int, target: int, in_range: bool) -> None:
         route.mode = Mode.TRIP.value
         route.x = min(max(here.x, there.x - reach), there.x + reach)
         route.y = min(max(here.y, there.y - reach), there.y + reach)
+        # With no field to fall back on, it gets as near as it can, even if that is out of range.
+        near = math.inf if route.field == NO_FIELD else weapon_range + radius_of(unit.bodies, target)
+        aim_at_own_ground(route, here, unit.fields, unit.bodies.identity[i].kind, near)
 
 
 _sense_kernel = cache(lambda sense: reading_each(sense, Behavior))

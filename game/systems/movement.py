@@ -7,11 +7,14 @@ from pydantic import Field
 from ...engine.ai.senses import ZeroOrMore
 from ...engine.ecs import Clock, Int32, Record, Rows, System, Trait, blank, helper, kernel, random_signed
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, length, squared_length
+from ...engine.space.grid import grid_of, length, squared_length
+from ...engine.space.nearest import nearest_open_point
 from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
+from ..maps.path_maps import PathMaps
 from ..model.quantities import Factor, Share, Speed
-from .components import Bodies, Chance, Position, Team
+from ..model.rules import GameRules
+from .components import Bodies, Chance, Identity, Position, Team
 from .plugin import Plugin
 from .sight import Sight, sees_enemy
 from .unit_index import UnitIndex
@@ -35,7 +38,12 @@ class PushingRule(Rule):
 
 class MotionRule(Rule):
     speed: Speed = Field(description="Pixels a second, on terrain that costs 1.")
-    radius: Annotated[float, Field(ge=1, le=128)] = Field(description="Pixels of room that it takes up.")
+    radius: Annotated[float, Field(ge=1, le=128)] = Field(
+        description="Pixels of room that it takes up. It does not pass a gap that is narrower than twice this."
+    )
+    movement: str | None = Field(
+        default=None, description="Its class, under `movements`. Without one, each terrain has its own cost."
+    )
 
 
 @plugin.trait("speed", MotionRule, units_only=True)
@@ -60,8 +68,9 @@ class Overlap(Record):
 class Walkers(NamedTuple):
     motion: Rows[Motion]
     position: Rows[Position]
+    identity: Rows[Identity]
     teams: Rows[Team]
-    grid: Grid
+    maps: PathMaps
     rule: PushingRule
     clock: Clock
 
@@ -140,16 +149,29 @@ def _step(walkers: Walkers, unit: Point) -> None:
     yielding = unit.radius / length(walker.push_x, walker.push_y) if is_flung else 1.0
     dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
     if walker.present and (dx != 0 or dy != 0):
-        where.x, where.y = slide(walkers.grid, unit.x, unit.y, dx, dy, unit.radius)
+        number = walkers.maps.of_kind[walkers.identity[unit.row].kind]
+        if walkers.maps.has_ground[number]:
+            where.x, where.y = slide(grid_of(walkers.maps.grids, number), unit.x, unit.y, dx, dy, unit.radius)
     walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate
     walker.push_x = walker.push_y = walker.hindrance = 0.0
     walker.odometer += stride
     walkers.teams[unit.group].walked += stride
 
 
+@kernel
+def return_to_own_ground(bodies: Bodies, maps: PathMaps) -> None:
+    """Move each unit that is on ground which it cannot cross, as after a change of kind, to the nearest that it can."""
+    for i in range(len(bodies.identity)):
+        who, here = bodies.identity[i], bodies.position[i]
+        if who.is_unit and here.present:
+            number = maps.of_kind[who.kind]
+            here.x, here.y = nearest_open_point(grid_of(maps.grids, number), maps.nearest_open[number], here.x, here.y)
+
+
 @plugin.processor()
 class Walk(System):
-    kernels = (walk,)
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.kernels = (walk, return_to_own_ground) if len(self.world.get(PathMaps).has_ground) > 1 else (walk,)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(Overlap, blank(Overlap, _BATCH + capacity))

@@ -4,28 +4,35 @@ import math
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, System, Trait, World, helper, kernel, ticks_in
+from ...engine.ecs import Clock, Rows, System, Trait, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, cell_at, clear_share, direction, evened, length
-from ...engine.space.pathfinding import find_path, next_waypoint, start_around
-from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search, want
+from ...engine.space.grid import cell_at, clear_share, direction, length
+from ...engine.space.pathfinding import find_path, next_waypoint
+from ...engine.space.search import Search
 from ...engine.space.strategies import Strategy, StrategyName, strategy_named
-from ..maps.landscape import Landscape
-from ..model.lineup import Lineup
+from ..maps.path_maps import PathMaps, landmarks_of, search_for
 from ..model.quantities import TILE, Distance, Interval
 from ..model.rules import GameRules
-from .components import NOBODY, Bodies, Position, half_side
-from .distance_fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down, front_field, heading_down
-from .health import Health
+from .components import Bodies, Position
+from .distance_fields import (
+    NO_FIELD,
+    AllFields,
+    Fields,
+    distance_down,
+    fields_of,
+    heading_down,
+    reachable_point,
+)
 from .movement import Motion, MotionRule
 from .orders import Member, Squad
 from .plugin import Plugin
 from .sight import Sight, sees_enemy
 
 plugin = Plugin()
+
+_SHORT_OF_WALL = 0.999
 
 
 @plugin.settings("navigation")
@@ -73,7 +80,16 @@ class Route(Trait):
     followed: Annotated[int, "The field that its heading came from."]
 
 
+class Planners(NamedTuple):
+    fields: AllFields
+    search: Search
+    rule: NavigationRule
+    clock: Clock
+
+
 class Planner(NamedTuple):
+    """What steering needs on one path map."""
+
     fields: Fields
     search: Search
     rule: NavigationRule
@@ -107,36 +123,60 @@ def keep_heading(route: Route, here: Position) -> None:
     route.x, route.y = here.x + route.heading_x * TILE, here.y + route.heading_y * TILE
 
 
+@helper
+def aim_at_own_ground(route: Route, here: Position, every: AllFields, kind: int, reach: float) -> None:
+    """If a trip ends where this kind cannot go, end it at the nearest point that it can, if that is within `reach`."""
+    fields = fields_of(every, every.maps.of_kind[kind])
+    if len(fields.regions):
+        grid, dx, dy = fields.grid, route.x - here.x, route.y - here.y
+        x, y = reachable_point(fields, here.x, here.y, route.x, route.y)
+        if (x != route.x or y != route.y) and reach < math.inf:  # the near shore may do, and save a long way round
+            share = clear_share(grid, grid.walking_room, here.x, here.y, dx, dy) * _SHORT_OF_WALL
+            if (1 - share) * length(dx, dy) <= reach + grid.inset:
+                x, y = here.x + dx * share, here.y + dy * share
+        if length(x - route.x, y - route.y) <= reach + grid.inset:
+            route.x, route.y = x, y
+
+
 @kernel
 def steer(
-    routes: Rows[Route], position: Rows[Position], motion: Rows[Motion], rules: Rows[MotionRule], planner: Planner
+    routes: Rows[Route], bodies: Bodies, motion: Rows[Motion], rules: Rows[MotionRule], planners: Planners
 ) -> None:
     """Turn each unit's route into the direction and speed that it wishes to walk at."""
+    maps, shared = planners.fields.maps, planners.search
+    for number in range(len(maps.has_ground)):
+        search = Search(shared.nodes, shared.frontier, shared.progress, landmarks_of(maps, number), shared.trail)
+        planner = Planner(fields_of(planners.fields, number), search, planners.rule, planners.clock)
+        for i in range(len(routes)):
+            if motion[i].present and maps.of_kind[bodies.identity[i].kind] == number:
+                _steer_unit(routes[i], bodies.position[i], motion[i], rules[motion[i].rule].speed, planner)
+
+
+@helper
+def _steer_unit(route: Route, here: Position, walker: Motion, top_speed: float, planner: Planner) -> None:
     grid = planner.fields.grid
-    for i in range(len(routes)):
-        route, here, walker = routes[i], position[i], motion[i]
-        if not walker.present:
-            continue
-        walker.wish_x = walker.wish_y = walker.wish_speed = 0.0
-        if route.mode == Mode.STAND or route.pace == 0:
-            continue
-        cell = cell_at(grid, here.x, here.y)
-        speed = min(rules[walker.rule].speed, route.pace) / grid.cost[cell]
-        if route.mode == Mode.TRIP:
-            _plan_trip(route, here, cell, planner)
-        if route.mode == Mode.AWAY:
-            _head(route, here.x - route.x, here.y - route.y)
-        elif route.mode == Mode.FOLLOW or route.plan == TripPlan.LOST:
-            _follow(route, here, cell, planner)
-        else:
-            to_x, to_y = (route.x, route.y) if route.plan == TripPlan.STRAIGHT else (route.waypoint_x, route.waypoint_y)
-            _head(route, to_x - here.x, to_y - here.y)
-            speed = min(speed, length(to_x - here.x, to_y - here.y) * planner.clock.rate)
-        if route.followed != NO_FIELD and speed > grid.tile * planner.clock.rate:
-            speed = _sure_stride(route, here, speed * planner.clock.dt, planner.fields) * planner.clock.rate
-        route.planned_from = cell
-        if route.heading_x != 0 or route.heading_y != 0:
-            walker.wish_x, walker.wish_y, walker.wish_speed = route.heading_x, route.heading_y, speed
+    walker.wish_x = walker.wish_y = walker.wish_speed = 0.0
+    if route.mode == Mode.STAND or route.pace == 0:
+        return
+    cell = cell_at(grid, here.x, here.y)
+    if grid.cost[cell] == 0:
+        return
+    speed = min(top_speed, route.pace) / grid.cost[cell]
+    if route.mode == Mode.TRIP:
+        _plan_trip(route, here, cell, planner)
+    if route.mode == Mode.AWAY:
+        _head(route, here.x - route.x, here.y - route.y)
+    elif route.mode == Mode.FOLLOW or route.plan == TripPlan.LOST:
+        _follow(route, here, cell, planner)
+    else:
+        to_x, to_y = (route.x, route.y) if route.plan == TripPlan.STRAIGHT else (route.waypoint_x, route.waypoint_y)
+        _head(route, to_x - here.x, to_y - here.y)
+        speed = min(speed, length(to_x - here.x, to_y - here.y) * planner.clock.rate)
+    if route.followed != NO_FIELD and speed > grid.tile * planner.clock.rate:
+        speed = _sure_stride(route, here, speed * planner.clock.dt, planner.fields) * planner.clock.rate
+    route.planned_from = cell
+    if route.heading_x != 0 or route.heading_y != 0:
+        walker.wish_x, walker.wish_y, walker.wish_speed = route.heading_x, route.heading_y, speed
 
 
 @helper
@@ -211,53 +251,10 @@ def _keeps_waypoint(route: Route, here: Position, cell: int, planner: Planner) -
     return clear_share(grid, grid.walking_room, here.x, here.y, x - here.x, y - here.y) == 1.0
 
 
-@kernel
-def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], fields: Fields, search: Search) -> None:
-    """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached."""
-    grid = evened(fields.grid, fields.even_cost)
-    for team in range(1, len(fields.fronts) + 1):
-        begin(grid, search, NO_CELL)
-        for i in range(len(routes)):
-            if routes[i].field == front_field(team) and (
-                routes[i].mode == Mode.FOLLOW or routes[i].plan == TripPlan.LOST
-            ):
-                want(search, cell_at(grid, bodies.position[i].x, bodies.position[i].y))
-        if search.progress.wanted == 0:
-            continue
-        for i in range(len(health)):
-            if health[i].present and bodies.identity[i].team != team and bodies.identity[i].team != NOBODY:
-                start_around(grid, search, bodies.position[i].x, bodies.position[i].y, half_side(bodies, i))
-        explore(grid, search, NO_CELL, UNREACHED)
-        copy_distances(search, fields.fronts[team - 1])
-    for i in range(len(routes)):
-        if routes[i].followed < NO_FIELD:
-            routes[i].followed = NO_FIELD
-
-
-@plugin.processor()
-class ChartFronts(System):
-    kernels = (chart_fronts,)
-
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        cells = len(world.get(Landscape).grid.cost)
-        world.provide(Fronts, np.full((world.get(Lineup).teams, cells), UNREACHED, np.float32), saved=True)
-        world.provide(EvenCost, np.ones(cells))
-
-    def adopt_rules(self, rules: GameRules) -> None:
-        self.interval = self.world.ticks_in(rules.rules.cadence.fronts)
-
-
 @plugin.processor()
 class Steer(System):
     kernels = (steer,)
 
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        land = world.get(Landscape)
-        world.provide(Grid, land.grid)
-        world.provide(SiteFields, land.fields)
-        world.provide(Search, new_search(land.grid, land.landmarks))
-
     def adopt_rules(self, rules: GameRules) -> None:
-        self.world[Search].progress.strategy = strategy_named(rules.rules.navigation.strategy)
+        self.world.provide(Search, search := search_for(self.world.get(PathMaps)))
+        search.progress.strategy = strategy_named(rules.rules.navigation.strategy)

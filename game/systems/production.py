@@ -2,6 +2,7 @@
 
 from typing import Annotated, NamedTuple, NewType
 
+import numpy as np
 from pydantic import Field
 
 from ...engine.ecs import (
@@ -19,6 +20,7 @@ from ...engine.ecs import (
 )
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, cell_at, center_of
+from ..maps.path_maps import PathMaps
 from ..model.frame import EventKind
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES, Count, PositiveAmount, Seconds
@@ -153,6 +155,9 @@ class Produce(System):
         for team, level in enumerate(world.get(Lineup).difficulty, 1):
             for unit in rules.units.keys() & rules.difficulties[level].banned:
                 world[PriceRule]["cost"][world.get(Kinds).numbers[unit] * SIDES + team] = 0
+        # Nor is one for sale that can cross no ground of this map.
+        maps = world.get(PathMaps)
+        world[PriceRule]["cost"].reshape(-1, SIDES)[np.flatnonzero(~maps.has_ground[maps.of_kind])] = 0
 
     def is_needed(self) -> bool:
         return is_in_play(self.world, Production)

@@ -6,7 +6,11 @@ import esper
 import numpy as np
 
 from ...engine.ecs import Array, Kinds, Prototype, Trait, World, packed
+from ...engine.errors import InputError
+from ...engine.space.grid import Grid, grid_of
+from ...engine.space.nearest import on_open_ground
 from ..maps.landscape import Landscape
+from ..maps.path_maps import PathMaps
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from .components import Identity, Position
@@ -14,7 +18,9 @@ from .tallies import Fielded
 
 
 def spawn(world: World, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
-    """Make entities of one kind on open ground, and return their rows."""
+    """Make entities of one kind on open ground, and return their rows. Units go to the nearest that they can cross."""
+    if len(world.get(PathMaps).has_ground) > 1 and kind < len(world.get(GameRules).units):
+        xs, ys = on_own_ground(world, kind, np.array(xs, np.float64), np.array(ys, np.float64))
     rows = world.create(prototype(world, kind, team), len(xs))
     at, serials = np.array(rows, np.int64), world.tables[Identity].serials
     world[Identity]["id"][at] = [serials[row] for row in rows]
@@ -22,6 +28,20 @@ def spawn(world: World, kind: int, team: int, xs: Array | list[float], ys: Array
     world[Fielded][team, kind] += len(rows)
     attach_tables(world, kind, rows)
     return rows
+
+
+def own_grid(world: World, kind: int) -> Grid:
+    """The grid on which a kind of unit is placed. One that can cross no ground of this map is stranded on any."""
+    maps = world.get(PathMaps)
+    for number in (maps.of_kind[kind], 0):
+        if maps.has_ground[number]:
+            return grid_of(maps.grids, number)
+    raise InputError("this map has no open ground for units to stand on")
+
+
+def on_own_ground(world: World, kind: int, xs: Array, ys: Array) -> tuple[Array, Array]:
+    """The points, each moved to the nearest ground that this kind of unit can cross if it is not on such."""
+    return on_open_ground(own_grid(world, kind), xs, ys)
 
 
 def prototype(world: World, kind: int, team: int) -> Prototype:

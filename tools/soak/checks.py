@@ -12,6 +12,7 @@ from ...engine.space.grid import Grid, extent
 from ...game import Match
 from ...game.generals.plans import Activations
 from ...game.generals.senses import GeneralSenses
+from ...game.maps.path_maps import PathMaps
 from ...game.model.lineup import Lineup
 from ...game.model.quantities import SIDES
 from ...game.model.rules import GameRules
@@ -77,9 +78,16 @@ def _bad_positions(world: World) -> Iterator[str]:
     (width, height), x, y = extent(grid), world[Position]["x"][rows], world[Position]["y"][rows]
     for row in rows[(x < 0) | (x >= width) | (y < 0) | (y >= height)]:
         yield f"{_named(world, row)} is off the map"
-    blocked = grid.blocked.reshape(-1, grid.stride)[1:-1, 1:-1]
-    for row in rows[blocked[(y // grid.tile).astype(int), (x // grid.tile).astype(int)]]:
+    for row in rows[_on_blocked_ground(world, rows)]:
         yield f"{_named(world, row)} is in a wall"
+
+
+def _on_blocked_ground(world: World, rows: Array) -> Array:
+    """For each unit, whether its class and width bar it from where it stands. One that is stranded may be anywhere."""
+    maps, here = world.get(PathMaps), world[Position][rows]
+    numbers, grid = maps.of_kind[world[Identity]["kind"][rows]], world[Grid]
+    column, row = ((here[axis] * grid.scale + maps.grids.shift[numbers]).astype(int) for axis in "xy")
+    return maps.grids.blocked[numbers, row * grid.stride + column] & maps.has_ground[numbers]
 
 
 def _bad_health(world: World) -> Iterator[str]:

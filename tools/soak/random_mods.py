@@ -18,6 +18,7 @@ MOST_TROOPS = 60  # an army at its limit is slow, and shows nothing that a small
 _COSMETIC = {"sprites", "viewer", "look", "generate"}
 _DISTANCES = 1, 40, 300, 10_000
 _AMOUNTS = 0.001, 1, 50, 1e9
+_COSTS = 0, 0.1, 1, 100
 _INTERVALS = 0.01, 1, 86_400
 
 
@@ -69,15 +70,19 @@ class ModGenerator(Random):
     def extra_traits(self) -> Table:
         """New traits for a kind that is in most matches."""
         kind = self.one(*(("units", name) for name in base_rules().units), ("buildings", "castle"))
+        if kind[0] == "units" and self.chance(0.5):
+            return {"movements": {"extra": self._movement()}, **nested(kind, self._traits() | {"movement": "extra"})}
         return nested(kind, self._traits())
 
     def content(self) -> Table:
         """The unit `random_unit` and the building `random_building`, and machines for units and squads."""
         unit = {"health": self.one(*_AMOUNTS), "speed": self.one(*_DISTANCES), **self._traits()}
         unit |= self.some_of(cost=self.one(1, 200), behaviors=self._for_some_orders("random_behavior"))
+        unit |= self.some_of(movement="random_movement", radius=self.one(1, 17, 40, 128))
         building = {"health": self.one(*_AMOUNTS), "sight": self.one(*_DISTANCES), "footprint": self.one(1, 3, 9)}
         return {
             "units": {"random_unit": unit},
+            "movements": {"random_movement": self._movement()},
             "buildings": {"random_building": building | self._traits()},
             "behaviors": {"random_behavior": self._machine(*LEVELS["behaviors"][1:])},
             "squads": {"random_squad": self._machine(*LEVELS["squads"][1:])},
@@ -127,6 +132,10 @@ class ModGenerator(Random):
             regeneration={"rate": self.one(*_AMOUNTS)},
             aura={"heal": self.one(*_AMOUNTS), "radius": self.one(*_DISTANCES)},
         )
+
+    def _movement(self) -> Table:
+        costs = self.some_of(**{name: self.one(*_COSTS) for name in base_rules().terrain})
+        return {"costs": costs, **self.some_of(others=self.one(*_COSTS))}
 
     def _for_some_orders(self, machine: str) -> Table:
         return self.some_of(**dict.fromkeys(ORDERS, machine))

@@ -10,18 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array, Clock, Rows, blank, helper, kernel, tabulate
-from ....engine.space.grid import Grid, evened, length
-from ....engine.space.pathfinding import start_around
-from ....engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, new_search
+from ....engine.space.grid import evened, length
+from ....engine.space.search import NO_CELL, UNREACHED, begin, copy_distances, explore
 from ....engine.space.sliding import slide
 from ....engine.space.strategies import strategy_named
+from ...maps.path_maps import search_for
 from ...match.stage import Stage
 from ...model.frame import Figure, Frame
 from ...model.quantities import TILE
-from ...systems.components import NOBODY, Position
-from ...systems.distance_fields import NO_FIELD, EvenCost, Fields, Fronts, SiteFields, distance_down
+from ...systems.components import NOBODY, Bodies, Identity, Position, Shape
+from ...systems.distance_fields import NO_FIELD, AllFields, EvenCost, Fronts, distance_down, fields_of, start_at_enemy
 from ...systems.movement import Motion, MotionRule
-from ...systems.navigation import Mode, NavigationRule, Planner, Route, TripPlan, steer
+from ...systems.navigation import Mode, NavigationRule, Planners, Route, TripPlan, steer
 
 _STRIDE = 10.0  # pixels between two points of a path
 _RATE = 4.0  # strides a second, by which the copy replans about as often as a unit does
@@ -35,15 +35,17 @@ class SimulatedUnit(NamedTuple):
     """The components that steering needs, with one row each."""
 
     routes: Rows[Route]
-    position: Rows[Position]
+    bodies: Bodies
     motion: Rows[Motion]
     rules: Rows[MotionRule]
 
 
 @kernel
-def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: float, points: Array) -> int:
+def trace_path(unit: SimulatedUnit, planners: Planners, figure: Figure, radius: float, points: Array) -> int:
     """Fill `points` with the path of `figure` until it gets no nearer to its goal, and return how many there are."""
-    route, here, walker, grid = unit.routes[0], unit.position[0], unit.motion[0], planner.fields.grid
+    fields = fields_of(planners.fields, planners.fields.maps.of_kind[figure.kind])
+    unit.bodies.identity[0].kind = figure.kind
+    route, here, walker, grid = unit.routes[0], unit.bodies.position[0], unit.motion[0], fields.grid
     here.x, here.y, route.x, route.y = figure.x, figure.y, figure.goal_x, figure.goal_y
     route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, TripPlan.NONE.value, NO_FIELD
     # With no one point to aim for, a unit's goal is a tile ahead of it.
@@ -51,10 +53,10 @@ def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: fl
     nearest, count, was_direct = math.inf, 1, False
     for step in range(len(points)):
         points[step] = complex(here.x, here.y)
-        _steer(unit.routes, unit.position, unit.motion, unit.rules, planner)
+        _steer(unit.routes, unit.bodies, unit.motion, unit.rules, planners)
         is_direct = route.field == NO_FIELD or (route.mode == Mode.TRIP and route.plan != TripPlan.LOST)
         left = length(route.x - here.x, route.y - here.y)
-        left = left if is_direct else distance_down(planner.fields, route.field, here.x, here.y)
+        left = left if is_direct else distance_down(fields, route.field, here.x, here.y)
         if left < nearest or is_direct != was_direct:
             nearest, count, was_direct = left, step + 1, is_direct
         if walker.wish_speed == 0 or step > count + _MOST_STALLED:
@@ -63,21 +65,20 @@ def trace_path(unit: SimulatedUnit, planner: Planner, figure: Figure, radius: fl
         here.x, here.y = slide(grid, here.x, here.y, walker.wish_x * stride, walker.wish_y * stride, radius)
         if presses_on:
             route.x, route.y = here.x + walker.wish_x * grid.tile, here.y + walker.wish_y * grid.tile
-        planner.clock.tick += 1
+        planners.clock.tick += 1
     return count
 
 
 @kernel
-def fill_front_field(
-    grid: Grid, even_cost: Array, search: Search, enemies: Rows[Figure], halves: Array, front: Array
-) -> None:
-    """Fill `front` with each cell's distance to the nearest enemy. `halves` has half the side of each kind."""
-    grid = evened(grid, even_cost)
+def fill_front_field(planners: Planners, number: int, team: int, enemies: Rows[Figure], halves: Array) -> None:
+    """Fill a team's front on one path map, from its enemies. `halves` has half the side of each kind."""
+    fields, search = fields_of(planners.fields, number), planners.search
+    grid = evened(fields.grid, fields.even_cost)
     begin(grid, search, NO_CELL)
     for i in range(len(enemies)):
-        start_around(grid, search, float(enemies[i].x), float(enemies[i].y), halves[enemies[i].kind])
+        start_at_enemy(fields, search, float(enemies[i].x), float(enemies[i].y), halves[enemies[i].kind])
     explore(grid, search, NO_CELL, UNREACHED)
-    copy_distances(search, front)
+    copy_distances(search, fields.fronts[team - 1])
 
 
 def is_under_way(figures: Array) -> Array:
@@ -86,28 +87,30 @@ def is_under_way(figures: Array) -> Array:
 
 class PathPredictor:
     def __init__(self, stage: Stage) -> None:
-        rules, grid = stage.rules, stage.landscape.grid
+        rules, maps = stage.rules, stage.landscape.path_maps
         kinds = [rules.kind(name) for name in stage.kinds]
         self._radii = [float(getattr(kind, "radius", 0)) for kind in kinds]
         self._halves = np.array([getattr(kind, "footprint", 0) * TILE / 2 for kind in kinds], np.float64)
         self._is_mortal = np.array([bool(kind.health) for kind in kinds])
         self._cadence = rules.rules.cadence.fronts
-        self._front_periods: dict[int, float] = {}  # for each team, the period of that cadence that its front is from
+        self._front_periods: dict[tuple[int, int], float] = {}  # the period that each path map's and team's is from
         self._points = np.zeros(_MOST_STRIDES, np.complex128)
 
-        fronts = Fronts(np.zeros((len(stage.generals), len(grid.cost)), np.float32))
-        fields = Fields(grid, SiteFields(stage.landscape.fields), fronts, EvenCost(np.ones(len(grid.cost))))
+        count, cells = maps.grids.cost.shape
+        fronts = Fronts(np.zeros((count, len(stage.generals), cells), np.float32))
         clock, navigation = blank(Clock, 1)[0], tabulate(NavigationRule, [rules.rules.navigation])[0]
-        search = new_search(grid, stage.landscape.landmarks, strategy_named(rules.rules.navigation.strategy))
-        self._planner = Planner(fields, search, navigation, clock)
-        self._unit = unit = SimulatedUnit(*(blank(declared, 1) for declared in (Route, Position, Motion, MotionRule)))
+        search = search_for(maps)
+        search.progress.strategy = strategy_named(rules.rules.navigation.strategy)
+        self._planners = Planners(AllFields(maps, fronts, EvenCost(np.ones(cells))), search, navigation, clock)
+        bodies = Bodies(blank(Identity, 1), blank(Position, 1), blank(Shape, 1))
+        self._unit = unit = SimulatedUnit(blank(Route, 1), bodies, blank(Motion, 1), blank(MotionRule, 1))
         clock.rate, unit.motion[0].present = _RATE, True
         unit.routes[0].pace = unit.rules[0].speed = math.inf
 
     def compile(self) -> None:
         """Compile the kernels now, so that the first path does not wait for that."""
-        trace_path.entry((self._unit, self._planner, blank(Figure, 1)[0], 0.0, self._points))
-        fill_front_field.entry(self._front_arguments(blank(Figure, 0), 1))
+        trace_path.entry((self._unit, self._planners, blank(Figure, 1)[0], 0.0, self._points))
+        fill_front_field.entry((self._planners, 0, 1, blank(Figure, 0), self._halves))
 
     def forget(self) -> None:
         self._front_periods.clear()
@@ -118,15 +121,12 @@ class PathPredictor:
         if not is_under_way(figure):
             return self._points[:0]
         team, period = int(figure["team"]), frame.seconds // self._cadence
-        if figure["field"] < NO_FIELD and self._front_periods.get(team) != period:
-            self._front_periods[team], teams = period, frame.figures["team"]
+        number = int(self._planners.fields.maps.of_kind[figure["kind"]])
+        if figure["field"] < NO_FIELD and self._front_periods.get((number, team)) != period:
+            self._front_periods[number, team], teams = period, frame.figures["team"]
             enemies = frame.figures.compress(
                 (teams != team) & (teams != NOBODY) & self._is_mortal[frame.figures["kind"]]
             )
-            fill_front_field.unchecked(*self._front_arguments(enemies, team))
-        count = trace_path.unchecked(self._unit, self._planner, figure, self._radii[figure["kind"]], self._points)
+            fill_front_field.unchecked(self._planners, number, team, enemies, self._halves)
+        count = trace_path.unchecked(self._unit, self._planners, figure, self._radii[figure["kind"]], self._points)
         return self._points[:count].copy()
-
-    def _front_arguments(self, enemies: Array, team: int) -> tuple[object, ...]:
-        fields = self._planner.fields
-        return fields.grid, fields.even_cost, self._planner.search, enemies, self._halves, fields.fronts[team - 1]

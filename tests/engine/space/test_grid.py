@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from crenel.engine.space.grid import build_grid, cell_at, clear_share
+from crenel.engine.space.grid import build_grid, cell_at, center_of, clear_share
+from crenel.engine.space.nearest import nearest_open_cells
 from crenel.engine.space.sliding import slide
 
 
@@ -36,3 +37,17 @@ def test_a_line_stops_where_small_steps_first_meet_a_wall(seed):
     for dx, dy in random.normal(size=(10, 2)) * 120:
         walled = (share for share in shares if grid.blocked[cell_at(grid, x + dx * share, y + dy * share)])
         assert clear_share(grid, grid.seeing_room, x, y, dx, dy) == pytest.approx(next(walled, 1), abs=1e-3)
+
+
+@pytest.mark.parametrize("width", [1, 2, 3, 4])
+def test_a_cell_is_open_where_a_wide_body_has_room_and_the_others_know_the_nearest(width):
+    cost = (np.random.default_rng(width).random((14, 19)) > 0.3 / width**2).astype(float)
+    grid = build_grid(cost, np.zeros(cost.shape, bool), 32, width)
+    x, y = center_of(grid, np.arange(len(grid.cost)))
+    rows, columns = np.nonzero(np.pad(cost, 1) == 0)
+    to_walls = np.maximum(abs(x[:, None] - (columns - 0.5) * 32), abs(y[:, None] - (rows - 0.5) * 32)).min(axis=1) - 16
+    assert np.array_equal(~grid.blocked, to_walls >= width * 16)
+    nearest = nearest_open_cells(grid)
+    least = np.hypot(x[:, None] - x[~grid.blocked], y[:, None] - y[~grid.blocked]).min(axis=1)
+    assert not grid.blocked[nearest].any()
+    assert np.hypot(x[nearest] - x, y[nearest] - y) == pytest.approx(least, abs=16)

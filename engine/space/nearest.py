@@ -1,0 +1,96 @@
+"""Finding the open cell that is nearest to a blocked one, and which open cells are joined to which."""
+
+import math
+
+import numpy as np
+
+from ..ecs import Array, helper, kernel
+from .grid import STEP_X, STEP_Y, Grid, cell_at, center_of, extent, squared_length
+
+_INSIDE = 0.49  # of a tile: this far from a cell's middle, a point is still surely in it
+
+
+def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
+    """The points, each moved to the nearest open cell if it is off the map or on a blocked one. There must be one."""
+    width, height = extent(grid)
+    xs, ys = np.clip(xs, 1.0, width - 1.0), np.clip(ys, 1.0, height - 1.0)
+    _leave_walls.unchecked(grid, xs, ys)
+    return xs, ys
+
+
+@kernel
+def _leave_walls(grid: Grid, xs: Array, ys: Array) -> None:
+    """Move each point that is on a blocked cell to the middle of the nearest open one."""
+    rows = len(grid.blocked) // grid.stride
+    for i in range(len(xs)):
+        x, y, reach = xs[i], ys[i], 1
+        row, column = divmod(cell_at(grid, x, y), grid.stride)
+        while grid.blocked[cell_at(grid, xs[i], ys[i])]:
+            nearest = math.inf
+            for down in range(max(row - reach, 0), min(row + reach + 1, rows)):
+                for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
+                    open_x, open_y = center_of(grid, down * grid.stride + right)
+                    squared = (open_x - x) ** 2 + (open_y - y) ** 2
+                    if squared < nearest and not grid.blocked[down * grid.stride + right]:
+                        nearest, xs[i], ys[i] = squared, open_x, open_y
+            reach *= 2
+
+
+def nearest_open_cells(grid: Grid) -> Array:
+    """For each cell, the open one that is nearest, to within a tile. If none is open, it is the cell itself."""
+    nearest = np.arange(len(grid.blocked), dtype=np.int32)
+    _pass_on_nearest.unchecked(grid, nearest)
+    return nearest
+
+
+@kernel
+def _pass_on_nearest(grid: Grid, nearest: Array) -> None:
+    """Sweep forward and back. Each blocked cell takes the best of the open cells that its neighbors have found."""
+    cells = len(nearest)
+    for step in range(4 * cells):
+        sweep, place = divmod(step, cells)
+        cell = cells - 1 - place if sweep % 2 else place
+        for heading in range(8 if grid.blocked[cell] else 0):
+            neighbor = cell + STEP_Y[heading] * grid.stride + STEP_X[heading]
+            offered = int(nearest[neighbor]) if 0 <= neighbor < cells else cell
+            if _apart(grid, cell, offered) < _apart(grid, cell, int(nearest[cell])):
+                nearest[cell] = offered
+
+
+@helper
+def _apart(grid: Grid, cell: int, other: int) -> float:
+    (x, y), (other_x, other_y) = center_of(grid, cell), center_of(grid, other)
+    return math.inf if grid.blocked[other] else squared_length(other_x - x, other_y - y)
+
+
+@helper
+def nearest_open_point(grid: Grid, nearest: Array, x: float, y: float) -> tuple[float, float]:
+    """The point itself, or the nearest in the open cell that `nearest` gives for it. That table may be empty."""
+    cell = cell_at(grid, x, y)
+    if not 0 <= cell < len(nearest) or nearest[cell] == cell:
+        return x, y
+    (open_x, open_y), half = center_of(grid, int(nearest[cell])), _INSIDE * grid.tile
+    return min(max(x, open_x - half), open_x + half), min(max(y, open_y - half), open_y + half)
+
+
+def find_regions(grid: Grid) -> Array:
+    """For each cell, a number that it shares with those that can be reached from it, or 0 if it is blocked."""
+    regions = np.zeros(len(grid.blocked), np.int32)
+    _flood_regions.unchecked(grid, regions, np.empty(len(regions), np.int64))
+    return regions
+
+
+@kernel
+def _flood_regions(grid: Grid, regions: Array, stack: Array) -> None:
+    for first in range(len(regions)):
+        if grid.blocked[first] or regions[first]:
+            continue
+        regions[first], stack[0], waiting = first, first, 1
+        while waiting:
+            waiting -= 1
+            cell = int(stack[waiting])
+            for heading in range(0, 8, 2):
+                neighbor = cell + STEP_Y[heading] * grid.stride + STEP_X[heading]
+                if not grid.blocked[neighbor] and not regions[neighbor]:
+                    regions[neighbor], stack[waiting] = first, neighbor
+                    waiting += 1
