@@ -38,6 +38,8 @@ def sheet_faults(key: Key, sprite: SpriteRule, tree: RuleTree) -> Faults:
         advice = "give one of that size, or write team_mask.remove = true"
         blamed = tree.latest([(*key, "team_mask"), (*key, "file")])
         yield blamed, f"the mask is {mask[0]}x{mask[1]} pixels, but the sheet is {width}x{height}; {advice}"
+    if not sprite.frame:
+        return
     needs = {
         name: (strip.frames * sprite.frame[0], (strip.row + 1) * sprite.frame[1])
         for name, strip in sprite.animations.items()

@@ -23,25 +23,37 @@ class AnimationRule(Rule):
 
 
 class SpriteRule(Rule):
-    file: str = Field(description="A PNG with a row for each animation and a column for each frame.")
+    file: str = Field(description="A PNG: one picture, or a row for each animation and a column for each frame.")
     team_mask: str | None = Field(
         default=None,
-        description="A PNG of the same size. Where it is white and opaque, the sheet takes the team's color.",
+        description="A PNG of the same size. Where it is white and opaque, the sheet takes the team's color. Without "
+        "one, a unit or building gets an outline of that color.",
     )
-    frame: Extent = Field(description="Width and height of one frame, in pixels of the sheet.")
-    anchor: list[float] = Field(
-        min_length=2, max_length=2, description="The pixel of a frame, from its top left, that stands on the ground."
+    frame: Extent | None = Field(
+        default=None, description="Width and height of one frame, in pixels of the sheet. Unset, it is one picture."
     )
-    scale: float = Field(default=1.0, gt=0, le=64, description="Pixels on the map for each pixel of the sheet.")
+    anchor: Annotated[list[float], Field(min_length=2, max_length=2)] | None = Field(
+        default=None,
+        description="The pixel of a frame, from its top left, that stands on the ground. Unset, it is near the foot of "
+        "what the frame shows, or for a projectile in its middle.",
+    )
+    scale: Annotated[float, Field(gt=0, le=64)] | None = Field(
+        default=None,
+        description="Pixels on the map for each pixel of the sheet. Unset, it is 1 with a `frame`, and without one the "
+        "picture is sized to the unit's `radius` or the building's `footprint`.",
+    )
     animations: dict[str, AnimationRule] = Field(
+        default={"idle": AnimationRule(row=0)},
         description="`idle` is required. Units also play `walk`, `attack` (each with an optional `_up` and `_down`) "
-        "and `death`; buildings `damaged`, `burning` and `death`. The `idle` frames of scenery are its variants."
+        "and `death`; buildings `damaged`, `burning` and `death`. The `idle` frames of scenery are its variants.",
     )
 
     @model_validator(mode="after")
     def _has_idle(self) -> Self:
         if "idle" not in self.animations:
             raise ValueError("needs an idle animation; add animations.idle = { row = 0 }")
+        if not self.frame and any(strip.row or strip.frames > 1 for strip in self.animations.values()):
+            raise ValueError("has several frames, so it needs their size; add frame = [WIDTH, HEIGHT]")
         return self
 
 

@@ -7,7 +7,7 @@ from arcade.gl import Context
 from ....engine.render.batch import ShapeBatch, SpriteBatch
 from ....engine.render.speaker import Speaker
 from ...rules.rulebook import Rulebook
-from .sprite_table import load_atlas
+from .sheets import load_atlas, picture_fits
 from .ui import Ui
 
 
@@ -28,7 +28,7 @@ class Resources:
 
 
 def _looks(rules: Rulebook) -> object:
-    return rules.sprites, rules.terrain, rules.viewer, rules.sheet_stamps(), _sound_files(rules)
+    return rules.sprites, picture_fits(rules), rules.terrain, rules.viewer, rules.sheet_stamps(), _sound_files(rules)
 
 
 def _sound_files(rules: Rulebook) -> dict[str, Path]:

@@ -1,4 +1,4 @@
-"""The rules' sprite sheets as one atlas, and which of its cells each kind of figure shows."""
+"""Which cells of the atlas each kind of figure shows."""
 
 from enum import IntEnum
 from typing import Any
@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render.atlas import Atlas, Clip, Sheet, Strip, pack, read_mask, read_png
+from ....engine.render.atlas import Atlas, Clip
 from ...match.stage import Stage
 from ...model.quantities import TILE
-from ...rules.rulebook import Rulebook
 
 
 class Pose(IntEnum):
@@ -36,22 +35,6 @@ _FALLBACKS = {  # for what a sheet lacks; the last resort is always IDLE
 }
 _FAST = 1.4  # times the median speed of the kinds of unit
 _SIDE_VIEWS = {Pose.IDLE, Pose.WALK, Pose.ATTACK, Pose.DEATH}
-
-
-def load_atlas(rules: Rulebook) -> Atlas:
-    return pack({name: _sheet(rules, name) for name in rules.sprites})
-
-
-def _sheet(rules: Rulebook, name: str) -> Sheet:
-    rule = rules.sprites[name]
-    return Sheet(
-        image=read_png(rules.file("sprites", name, "file")),
-        frame=(rule.frame[0], rule.frame[1]),
-        anchor=(rule.anchor[0], rule.anchor[1]),
-        scale=rule.scale,
-        strips={key: Strip(row.row, row.frames, row.frame_time) for key, row in rule.animations.items()},
-        mask=read_mask(rules.file("sprites", name, "team_mask")) if rule.team_mask else None,
-    )
 
 
 def _available(clips: dict[str, Clip], pose: Pose) -> Pose:

@@ -7,7 +7,8 @@ import pytest
 from crenel.engine.ecs import blank
 from crenel.game import Match, load_rules
 from crenel.game.model.frame import Figure
-from crenel.game.viewer.assets.sprite_table import SpriteTable, load_atlas
+from crenel.game.viewer.assets.sheets import load_atlas
+from crenel.game.viewer.assets.sprite_table import SpriteTable
 from crenel.game.viewer.assets.theme import Theme
 from crenel.game.viewer.field.figures import FigureRenderer, PlacedFigures
 

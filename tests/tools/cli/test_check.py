@@ -90,6 +90,7 @@ def test_the_base_game_s_own_machines_and_maps_get_no_warning():
         (SPRITE + "file = 'photo.png' }", "cannot be read as a PNG"),
         (SPRITE + "file = 'cut.png' }", "cannot be read as a PNG"),
         (SPRITE + "file = 'wide.png' }", "past the limit of 8,192"),
+        ("sprites.imp = { file = 'small.png', animations.idle = { row = 0, frames = 2 } }", "add frame = [WIDTH"),
         (SPRITE + "file = 'small.png' }", "is 8x8 pixels, too small for idle; with frames of 8x8 it needs 16x8"),
         (SPRITE + "file = 'good.png', team_mask = 'small.png' }", "the mask is 8x8 pixels, but the sheet is 16x8"),
     ],
