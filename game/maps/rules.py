@@ -42,6 +42,9 @@ class MovementRule(Rule):
     others: _Cost | None = Field(
         default=None, description="The same for all terrain that `costs` does not name. Without it, each has its own."
     )
+    altitude: Annotated[float, Field(ge=0, le=256)] = Field(
+        default=0, description="Pixels above their shadows at which its units are drawn. It changes nothing else."
+    )
 
 
 class ObjectRule(Rule):

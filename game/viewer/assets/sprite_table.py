@@ -57,8 +57,11 @@ class SpriteTable:
         self.is_fast = speeds > _FAST * np.median(speeds[self.is_unit] if self.is_unit.any() else 0)
         self.capture_radius = np.array([kind.domination.radius if kind.domination else 0 for kind in kinds], np.float32)
         self.icon = np.array([clips["idle"].first for clips in sheets])
-        self.top, self.width = atlas.bounds[self.icon, 1], atlas.bounds[self.icon, 2]
-        self.reach = float(np.abs(atlas.bounds).max(initial=0))  # no sprite shows farther from where it stands
+        movements = [rules.movements.get(getattr(kind, "movement", "")) for kind in kinds]
+        self.altitude = np.array([movement.altitude if movement else 0 for movement in movements], np.float32)
+        self.top, self.width = atlas.bounds[self.icon, 1] - self.altitude, atlas.bounds[self.icon, 2]
+        # No sprite shows farther from where it stands.
+        self.reach = float(np.abs(atlas.bounds).max(initial=0) + self.altitude.max(initial=0))
         self.has_death = np.array([_available(clips, Pose.DEATH) == Pose.DEATH for clips in sheets])
         self.has_attack = np.array([_available(clips, Pose.ATTACK) == Pose.ATTACK for clips in sheets])
 

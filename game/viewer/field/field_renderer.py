@@ -52,16 +52,22 @@ class FieldRenderer:
         rest = 1 - playback.blend
         figures = self._figures.sprites(seen, playback.seconds, ahead=rest * self._tween.seconds)
         figures["flash"][hurt & is_unit], figures["flash"][hurt & ~is_unit] = (flash * rest for flash in _FLASH)
-        hidden = figures.compress(is_unit & self.terrain.scenery.may_hide(seen.x, seen.y))
+        kinds = seen.figures["kind"]
+        flies = self.sprite_table.altitude.take(kinds) > 0
+        shadows, fliers = self._figures.raised(figures.compress(flies), kinds.compress(flies))
+        hidden = figures.compress(is_unit & ~flies & self.terrain.scenery.may_hide(seen.x, seen.y))
         hidden["tint"] = faded(hidden["tint"], _HIDDEN_OPACITY)
+        figures, kinds = figures.compress(~flies), kinds.compress(~flies)
         standing = joined([figures, self.terrain.scenery.within(area), self._effects.ruins(playback.seconds, area)])
         depth = standing["y"].copy()
         # A building counts as standing at its front wall, so that a unit beside it is behind it.
-        depth[: len(figures)] += self.sprite_table.front.take(seen.figures["kind"])
+        depth[: len(figures)] += self.sprite_table.front.take(kinds)
         layers = [
             self._effects.fallen(playback.seconds, area),
+            shadows,
             back_to_front(standing, depth),
             back_to_front(hidden),
+            fliers,
             projectile_sprites(playback, self.sprite_table, self._colors, area),
         ]
         self._sprites.draw(joined(layers), view)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render import BLACK, circles, faded, joined, shapes, sprites
+from ....engine.render import BLACK, back_to_front, circles, faded, joined, shapes, sprites
 from ...model.frame import Animation
 from ...model.viewer_rules.appearance import EffectsRule
 from ..assets.sprite_table import Pose, SpriteTable
@@ -13,6 +13,8 @@ from ..assets.theme import Theme
 
 _POSES = np.array([Pose[animation.name] for animation in Animation])
 _STEEP = 0.85  # the sine of a heading past which a figure is seen from behind or from the front
+_FLAT = 0.4  # the height of a flier's shadow, as a share of its sprite's
+_SHADOW_OPACITY = 0.3
 _STAGGER = np.float32(0.377)  # seconds between the steps of one id and the next, so that no army marches in lockstep
 
 
@@ -50,6 +52,13 @@ class FigureRenderer:
         time = np.where(loops, cycle, figures["since_blow"] - ahead)
         cell, mirror = self._table.cells_for(kind, pose, time, loops, facing)
         return sprites(seen.x, seen.y, cell, scale_x=mirror, tint=self._colors.take(figures["team"]))
+
+    def raised(self, standing: Array, kinds: Array) -> tuple[Array, Array]:
+        """From the sprites of fliers as they would stand: their shadows, and the sprites at their altitudes."""
+        shadows, flying = standing.copy(), standing.copy()
+        shadows["flash"], shadows["scale_y"], shadows["tint"] = -1, _FLAT, faded(standing["tint"], _SHADOW_OPACITY)
+        flying["y"] -= self._table.altitude.take(kinds)
+        return shadows, back_to_front(flying, standing["y"])
 
     def health_bars(self, seen: PlacedFigures, point: float, enlarged: float = 1) -> Array:
         """A bar over each castle, and over whatever else is wounded."""

@@ -9,6 +9,7 @@ from crenel.engine.ecs.snapshot import state_hash
 from crenel.engine.errors import InputError
 from crenel.game import Match, load_rules
 from crenel.game.model.quantities import TILE
+from crenel.game.replay import Footage, branch
 from crenel.game.systems.orders import Member
 from crenel.game.viewer.insight.paths import PathPredictor
 
@@ -196,6 +197,19 @@ def test_a_reload_lands_fliers_and_a_snapshot_brings_them_back(tmp_path):
         match.restore(moment)
         match.reload(flying)
         assert hash_after(100) == expected
+
+
+def test_a_branch_repeats_a_match_whose_classes_were_reloaded(tmp_path):
+    rules = rules_with(tmp_path, movements=MOVEMENTS, units={"cavalry": {"movement": "flying"}})
+    with Footage.live(Match(rules, "skirmish", map="lakeside")) as footage:
+        footage.extend(60)
+        footage.match.reload(rules.amended("test", {"units": {"archer": {"movement": "sailing", "radius": 20}}}))
+        footage.extend(160)
+        footage.save(path := tmp_path / "match.crenel")
+        expected = footage.match.run(0).state_hash
+    with Footage.open(path) as original, branch(original, 100) as again:
+        again.extend(160)
+        assert again.match.run(0).state_hash == expected
 
 
 def test_a_class_that_no_unit_has_is_not_built_and_changes_nothing(base, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from crenel.engine.render.box import Box
 from crenel.engine.render.colors import channels
 from crenel.engine.words import brief
+from crenel.game import load_rules
 from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView
 from crenel.game.story.event_positions import EventPositions
 from crenel.game.viewer.assets.sprite_table import SpriteTable
@@ -99,6 +100,18 @@ def test_an_arrow_climbs_and_falls_above_its_shadow(play):
     rising, highest, falling = shadows["y"] - flying["y"]
     assert highest > rising == pytest.approx(falling)
     assert np.sign(flying["angle"]).tolist() == [-1, 0, 1]
+
+
+def test_a_flier_and_its_health_bar_are_drawn_above_its_shadow(play):
+    rules = load_rules(settings=["movements.flying.altitude=30", "units.cavalry.movement='flying'"])
+    painter = FigureRenderer(
+        SpriteTable(replace(play.stage, rules=rules), play.atlas), play.theme, rules.viewer.effects
+    )
+    seen = play.seen({"kind": "cavalry", "y": 100, "health": 0.5})
+    shadows, fliers = painter.raised(painter.sprites(seen, 0, 0), seen.figures["kind"])
+    assert (shadows["y"][0], fliers["y"][0]) == (100, 70)
+    assert (shadows["flash"][0], fliers["flash"][0]) == (-1, 0)
+    assert painter.health_bars(seen, 1)["y"] == pytest.approx(play.painter.health_bars(seen, 1)["y"] - 30)
 
 
 def test_from_afar_shooters_are_darker_and_riders_are_lighter_dashes_along_their_way(play):
