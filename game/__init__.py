@@ -27,7 +27,8 @@ from .systems.projectiles import Flight
 from .systems.sight import Sight
 from .systems.squads import Formation
 from .systems.victory import Vital
-from .systems.weapons import Weapon, WeaponRule
+from .systems.weapon_rules import WeaponRule
+from .systems.weapons import Weapon
 
 __all__ = [
     "Aura",

@@ -11,10 +11,12 @@ from .systems.health import LandBlows
 from .systems.income import Pay
 from .systems.movement import Walk
 from .systems.navigation import Steer
+from .systems.other_weapons import AttackWithOthers
 from .systems.production import Produce
 from .systems.projectiles import Fly
 from .systems.sight import Look
 from .systems.squads import LeadSquads
+from .systems.targeting import PickTargets
 from .systems.unit_index import IndexUnits
 from .systems.victory import Judge
 from .systems.weapons import Attack
@@ -23,6 +25,7 @@ SCHEDULE: tuple[type[System], ...] = (
     # Sense. Nobody moves or dies until the end of the tick, so all that follows sees one and the same field.
     IndexUnits,
     Look,
+    PickTargets,
     Dominate,
     Pay,
     # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
@@ -34,6 +37,7 @@ SCHEDULE: tuple[type[System], ...] = (
     # Act.
     Heal,
     Attack,
+    AttackWithOthers,
     Fly,
     Walk,
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.

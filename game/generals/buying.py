@@ -14,7 +14,7 @@ from ..model.rules import GameRules, once_per_rulebook
 from ..systems.components import Chance
 from ..systems.movement import MotionRule
 from ..systems.production import Market, price
-from ..systems.weapons import bonuses
+from ..systems.weapon_rules import weapon_entries, weapon_tables
 from .plans import GeneralColumns
 
 Matchups = NewType("Matchups", Array)
@@ -45,15 +45,7 @@ def matchups(rules: GameRules) -> Array:
     highest_cost = max((unit.cost or 0 for unit in units), default=0) or 1
     per_gold = column([1 / (unit.cost or highest_cost) for unit in units])
     health, speed = column([unit.health for unit in units]), column([unit.speed for unit in units])
-    damage = bonuses(rules)[: len(units), : len(units)] * column(
-        [unit.weapon.damage if unit.weapon else 0 for unit in units]
-    )
-    reload = column([unit.weapon.reload if unit.weapon else 1 for unit in units])
-    reach = column([unit.weapon.range if unit.weapon else 0 for unit in units])
-    rate = np.maximum(damage - column([unit.defense for unit in units]).T, damage * least_damage) / reload
-    # Splash fades to nothing at its edge, and in a tight crowd each unit has a square as wide as itself.
-    splash = column([unit.weapon.splash if unit.weapon else 0 for unit in units])
-    rate = rate * (1 + rule.crowding * math.pi / 3 * (splash / column([2 * unit.radius for unit in units]).T) ** 2)
+    rate, reach = _firepower(rules)
     # What an aura gives to friends is worth as much as what a weapon takes from enemies.
     rate = rate + rule.patients * column([unit.aura.heal if unit.aura else 0 for unit in units])
     regeneration = column([unit.regeneration.rate if unit.regeneration else 0 for unit in units])
@@ -64,6 +56,23 @@ def matchups(rules: GameRules) -> Array:
     strength = left * left * rate * health
     surplus = (strength - strength.T) / np.maximum(np.maximum(strength, strength.T), _TINY)
     return np.sign(surplus) * np.sqrt(np.abs(surplus))
+
+
+def _firepower(rules: GameRules) -> tuple[Array, Array]:
+    """[unit, victim]: the damage a second of all its weapons, and the longest range of those that can hit."""
+    numbers, combat = {name: number for number, name in enumerate(rules.units)}, rules.rules.combat
+    defense, width = np.array([(unit.defense, 2 * unit.radius) for unit in rules.units.values()], float).T
+    (rate, reach), (info, versus) = np.zeros((2, len(numbers), len(numbers))), weapon_tables(rules)
+    for start, (kind, _, weapon) in zip(info["versus"][::SIDES], weapon_entries(rules), strict=True):
+        if weapon and kind in numbers:
+            against = versus[start : start + len(numbers)]
+            damage = against["bonus"] * weapon.damage * against["can_hit"]
+            damage = np.maximum(damage - defense, damage * combat.least_damage) * against["resist"]
+            # Splash fades to nothing at its edge, and in a tight crowd each unit has a square as wide as itself.
+            victims = 1 + rules.rules.appraisal.crowding * math.pi / 3 * (weapon.splash / width) ** 2
+            rate[numbers[kind]] += damage / weapon.reload * victims
+            reach[numbers[kind]] = np.maximum(reach[numbers[kind]], weapon.range * against["can_hit"])
+    return rate, reach
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...engine.ecs import Array, Kernel, Rows, World, blank, helper, kernel
 from ..model.frame import Animation, Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView
+from ..model.quantities import SIDES
 from ..systems.behavior import Behavior
 from ..systems.components import Bodies, Identity, exists
 from ..systems.health import Health, HealthRule, health_share
@@ -14,7 +15,8 @@ from ..systems.movement import Motion
 from ..systems.navigation import Mode, Route
 from ..systems.orders import NO_SQUAD, Member, Order, Squad
 from ..systems.projectiles import Flight
-from ..systems.weapons import Weapon, WeaponRule
+from ..systems.weapon_rules import WeaponRule
+from ..systems.weapons import Weapon
 from .census import standings_of
 
 _PIXELS, _RADIANS, _SECONDS = 1 / 8, 1 / 32, 1 / 128  # steps; powers of two leave the low bytes of a float zero
@@ -125,7 +127,7 @@ def copy_projectiles(flights: Rows[Flight], views: Rows[ProjectileView]) -> int:
         if not flights[i].present:
             continue
         flight, view, count = flights[i], views[count], count + 1
-        view.id, view.kind, view.team = flight.id, flight.kind, flight.team
+        view.id, view.kind, view.team = flight.id, flight.rule // SIDES, flight.team
         view.x, view.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
         view.flown, view.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
         view.facing = _angle(flight.heading_x, flight.heading_y)

@@ -24,6 +24,7 @@ from ..systems.projectiles import Flight
 from ..systems.spawning import attach_tables, on_own_ground
 from ..systems.squads import FirstSquadStates
 from ..systems.tallies import BY_KIND, Prepaid
+from ..systems.weapon_rules import weapon_entries
 from .simulation import Simulation
 
 _GONE = -1
@@ -56,6 +57,7 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     _remove_units(world, [number for number, name in enumerate(old.units) if name not in rules.units])
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
+    _renumber_flights(world, old, rules)
     _renumber_kinds(world, _renumbering(list(old.kinds), list(rules.kinds)), len(rules.kinds))
     simulation.set_rules(rules, landscape, lineup)
     # Each keeps its share of health.
@@ -93,6 +95,15 @@ def _renumbering(old: Sequence[object], new: Sequence[object]) -> Array:
     return np.array([numbers.get(name, _GONE) for name in old], np.int64)
 
 
+def _renumber_flights(world: World, old: Rulebook, new: Rulebook) -> None:
+    """A projectile ends if its weapon is gone, or no longer looses any."""
+    shooting = [(kind, key) if rule and rule.projectile else None for kind, key, rule in weapon_entries(new)]
+    numbers, flights = _renumbering([entry[:2] for entry in weapon_entries(old)], shooting), world[Flight]
+    weapon, side = np.divmod(flights["rule"], SIDES)
+    world.delete(Flight, np.flatnonzero(flights["present"] & (numbers[weapon] == _GONE)).tolist())
+    flights["rule"] = (numbers[weapon] * SIDES + side) * flights["present"]
+
+
 def _renumber_kinds(world: World, numbers: Array, count: int) -> None:
     kept = numbers != _GONE
     for tally, number in BY_KIND.items():
@@ -104,7 +115,7 @@ def _renumber_kinds(world: World, numbers: Array, count: int) -> None:
     for component, field in ((Identity, "kind"), (Flight, "kind"), (Production, "kind"), (Team, "wanted")):
         column = world[component]
         column[field] = numbers[column[field]] * column["present"]
-    for component in (Identity, Flight, *world.get(Kinds).traits):
+    for component in (Identity, *world.get(Kinds).traits):
         column = world[component]
         kind, side = np.divmod(column["rule"], SIDES)
         column["rule"] = (numbers[kind] * SIDES + side) * column["present"]

@@ -44,7 +44,7 @@ class ProjectileView(Record):
     """A projectile in flight."""
 
     id: Int32
-    kind: Int16  # of the shooter, whose weapon names the projectile
+    kind: Int16  # of the shooter if its main weapon loosed it; other weapons are numbered on from the last kind
     team: Int8
     x: Float32
     y: Float32

@@ -22,6 +22,9 @@ class ExtensibleRule(Rule):
 
 class KindRule(ExtensibleRule):
     sprite: str = Field(description="Its sheet, under `sprites`.")
+    tags: list[str] = Field(
+        default=[], description="Words by which weapons tell it from others, beside its own name and its ancestors'."
+    )
 
     @property
     def is_ranged(self) -> bool:

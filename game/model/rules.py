@@ -61,6 +61,9 @@ class GameRules(ExtensibleRule):
         """The name of a unit or building, and then those of its ancestors."""
         return self.tree.lineage("units" if kind in self.units else "buildings", kind)
 
+    def tags(self, kind: str) -> set[str]:
+        return {*self.lineage(kind), *self.kinds[kind].tags}
+
     def file(self, *key: str) -> Path:
         """The file that the string at `key` names."""
         return self.tree.file(key)

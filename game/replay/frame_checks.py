@@ -16,6 +16,7 @@ from ..model.quantities import TILE
 from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
 from ..systems.orders import Order
+from ..systems.weapon_rules import weapon_entries
 
 _FAR = 1e6  # pixels past the edge of any map; an aim, or a place to stand, may lie a little outside
 _MOST = 1e15
@@ -44,7 +45,7 @@ def _check_arrays(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, 
     }
     own_ranges = {
         "figures": {"x": (0, width - 1), "y": (0, height - 1)},
-        "projectiles": {},
+        "projectiles": {"kind": (0, len(weapon_entries(stage.rules)) - 1)},
         "squads": {"state": (0, len(stage.squad_states) - 1)},
     }
     for name, own in own_ranges.items():

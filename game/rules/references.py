@@ -15,6 +15,7 @@ from ..model.scenarios import ScenarioRule
 from ..systems.behavior import unit_actions, unit_senses
 from ..systems.orders import ORDERS
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
+from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
 from .lineup import generals_fault, line_up
 from .tables import RuleTables
@@ -154,8 +155,9 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for family, kinds in (("units", rules.units), ("buildings", rules.buildings)):
         for name, kind in kinds.items():
             yield (family, name, "sprite"), "sprites", kind.sprite
-            if kind.weapon and kind.weapon.projectile:
-                yield (family, name, "weapon", "projectile"), "projectiles", kind.weapon.projectile
+            for key, weapon in weapons_of(kind).items():
+                if weapon.projectile:
+                    yield (family, name, *key, "projectile"), "projectiles", weapon.projectile
     for name, unit in rules.units.items():
         yield from ((("units", name, "behaviors", order), "behaviors", own) for order, own in unit.behaviors.items())
         for usual in (machine for machine in map(unit.behavior_for, ORDERS) if machine not in unit.behaviors.values()):

@@ -16,6 +16,8 @@ from ..generals.fsm import FsmRule
 from ..generals.fuzzy import FuzzyRule
 from ..maps.landscape import places_on, walking_cost
 from ..model.placed_building import PlacedBuilding, square
+from ..systems.projectiles import MOST_IN_THE_AIR
+from ..systems.weapon_rules import weapon_entries, weapons_of
 from .asset_checks import ANIMATIONS, key_symbols
 from .references import references
 from .sense_ranges import ranges_by_family
@@ -182,11 +184,26 @@ def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
 
 
 def _kind_warnings(rules: RuleTables) -> Warnings:
+    types = {weapon.type for _, _, weapon in weapon_entries(rules) if weapon and weapon.type}
     for name, kind in rules.kinds.items():
         key = ("units" if name in rules.units else "buildings", name)
-        if kind.weapon and kind.sight and kind.weapon.range > kind.sight:
-            found = f"a range of {kind.weapon.range:g} is beyond a sight of {kind.sight:g}"
-            yield [(*key, "weapon", "range"), (*key, "sight")], f"{found}, and it picks only targets that it sees"
+        for place, weapon in weapons_of(kind).items():
+            if kind.sight and weapon.range > kind.sight:
+                found = f"a range of {weapon.range:g} is beyond a sight of {kind.sight:g}"
+                yield [(*key, *place, "range"), (*key, "sight")], f"{found}, and it picks only targets that it sees"
+            shot = rules.projectiles.get(weapon.projectile)
+            if shot and weapon.range / shot.speed > MOST_IN_THE_AIR * weapon.reload:
+                keys: list[Key] = [
+                    ("projectiles", weapon.projectile or "", "speed"),
+                    (*key, *place, "reload"),
+                    (*key, *place, "range"),
+                ]
+                yield keys, f"{name} would have over {MOST_IN_THE_AIR} projectiles in the air, so they will fly faster"
+            if weapon.friendly_fire and not weapon.splash:
+                yield [(*key, *place, "friendly_fire"), (*key, *place, "splash")], "friendly fire needs a splash"
+        for damage_type in kind.resist:
+            if damage_type not in types:
+                yield [(*key, "resist", damage_type)], f"no weapon has this type{guess(damage_type, types)}"
         if name in rules.buildings and kind.sight and not kind.weapon:
             yield [(*key, "sight"), (*key, "weapon")], "sight does nothing for a building without a weapon"
         if kind.defense and kind.health is None:

@@ -43,7 +43,8 @@ from .orders import ORDERS, Member, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
 from .sight import Sight, SightRule
-from .weapons import Weapon, WeaponRule
+from .weapon_rules import Arsenal, is_too_close, reaches, weapon_for
+from .weapons import Weapon
 
 plugin = Plugin()
 plugin.family(
@@ -86,9 +87,9 @@ class UnitSenses(Record):
 
     has_target: Annotated[ZeroOrOne, "1 while it sees an enemy."]
     enemy_distance: Annotated[ZeroOrMore, "Pixels to the center of the enemy that it sees; a billion if there is none."]
-    in_range: Annotated[ZeroOrOne, "1 if its weapon reaches that enemy."]
+    in_range: Annotated[ZeroOrOne, "1 if its weapon can strike that enemy from here."]
     sight: Annotated[ZeroOrMore, "Its own sight."]
-    range: Annotated[ZeroOrMore, "Its own weapon's range."]
+    range: Annotated[ZeroOrMore, "Its weapon's range. Of several, that of the first which suits the enemy it sees."]
     has_quarry: Annotated[ZeroOrOne, "1 while the enemy or castle that it was ordered to attack still stands."]
     goal_distance: Annotated[ZeroOrMore, "Pixels left to walk to the order's goal."]
     at_goal: Annotated[ZeroOrOne, "1 at its own spot near the goal."]
@@ -130,7 +131,7 @@ class UnitColumns(NamedTuple):
     members: Rows[Member]
     fields: AllFields
     sight_rules: Rows[SightRule]
-    weapon_rules: Rows[WeaponRule]
+    arsenal: Arsenal
 
 
 class UnitMachine(NamedTuple):
@@ -210,7 +211,7 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
     bodies, sight, member = unit.bodies, unit.sights[i], unit.members[i]
     here = bodies.position[i]
     senses.sight = unit.sight_rules[behavior.rule].sight or 0.0
-    senses.range = unit.weapon_rules[behavior.rule].range
+    senses.range = unit.arsenal.rules[behavior.rule].range
     senses.retreating = squad.retreating
     senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
 
@@ -218,7 +219,15 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
     if exists(bodies, sight.target_row, sight.target_id):
         there = bodies.position[sight.target_row]
         senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
-        senses.in_range = gap(bodies, i, sight.target_row) <= senses.range
+        distance = gap(bodies, i, sight.target_row)
+        senses.in_range = distance <= senses.range
+        if not unit.arsenal.info[behavior.rule].is_plain:
+            kind = bodies.identity[sight.target_row].kind
+            weapon = weapon_for(unit.arsenal, behavior.rule, kind, distance)
+            senses.range, senses.in_range = (
+                unit.arsenal.rules[weapon].range,
+                reaches(unit.arsenal, weapon, kind, distance),
+            )
 
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y
@@ -237,9 +246,9 @@ def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSense
     weapon.commanded, weapon.target_id = action != Action.HOLD, 0
     member.fighting = False
     if action == Action.ATTACK and senses.has_target:
-        _chase(unit, i, sight.target_row, senses.in_range > 0, senses.range)
+        _chase(unit, i, sight.target_row, senses.in_range > 0)
     elif action == Action.ATTACK_QUARRY and senses.has_quarry:
-        _chase(unit, i, squad.target_row, gap(unit.bodies, i, squad.target_row) <= senses.range, senses.range)
+        _chase(unit, i, squad.target_row, False)
     elif action == Action.GO_TO_GOAL:
         route.mode, route.x, route.y, route.pace = Mode.FOLLOW.value, squad.x, squad.y, member.pace
         if member.meeting:
@@ -253,18 +262,25 @@ def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSense
 
 
 @helper
-def _chase(unit: UnitColumns, i: int, target: int, in_range: bool, weapon_range: float) -> None:
+def _chase(unit: UnitColumns, i: int, target: int, is_known_in_range: bool) -> None:
+    """Aim at a target, and walk toward it or back from it until it is in range."""
     route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
     unit.weapons[i].target_row, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
     unit.members[i].fighting = True
-    if not in_range:
+    if is_known_in_range:
+        return
+    distance, kind = gap(unit.bodies, i, target), unit.bodies.identity[target].kind
+    weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, kind, distance)]
+    if is_too_close(weapon, distance):
+        route.mode, route.x, route.y = Mode.AWAY.value, there.x, there.y
+    elif distance > weapon.range:
         # The middle of a building is blocked, so make for the nearest point just outside it.
         reach = half_side(unit.bodies, target) * 1.01
         route.mode = Mode.TRIP.value
         route.x = min(max(here.x, there.x - reach), there.x + reach)
         route.y = min(max(here.y, there.y - reach), there.y + reach)
         # With no field to fall back on, it gets as near as it can, even if that is out of range.
-        near = math.inf if route.field == NO_FIELD else weapon_range + radius_of(unit.bodies, target)
+        near = math.inf if route.field == NO_FIELD else weapon.range + radius_of(unit.bodies, target)
         aim_at_own_ground(route, here, unit.fields, unit.bodies.identity[i].kind, near)
 
 

@@ -8,7 +8,7 @@ from ...engine.ai.senses import ZeroToOne
 from ...engine.ecs import Picked, Rows, System, Trait, helper, kernel
 from ...engine.rules import Rule
 from ..model.frame import EventKind
-from ..model.quantities import Amount, PositiveAmount
+from ..model.quantities import Amount, Factor, PositiveAmount
 from .components import Bodies, Identity, Team
 from .events import report
 from .plugin import Plugin
@@ -20,6 +20,9 @@ plugin = Plugin()
 class HealthRule(Rule):
     health: PositiveAmount | None = Field(default=None, description="Hit points. Without them it cannot be attacked.")
     defense: Amount = Field(default=0, description="Taken off the damage of each blow.")
+    resist: dict[str, Factor] = Field(
+        default={}, description="The factor on damage of each `type` that it takes, after defense. 0 is immunity."
+    )
 
 
 @plugin.trait("health", HealthRule)

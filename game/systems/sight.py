@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple, NewType
 from pydantic import Field
 
 from ...engine.ai.senses import ZeroOrOne
-from ...engine.ecs import Clock, Rows, System, Trait, helper, kernel, ticks_in
+from ...engine.ecs import Array, Clock, Rows, System, Trait, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
@@ -24,6 +24,8 @@ _NO_ROW = -1
 
 Targets = NewType("Targets", Neighbors)
 """All that can be attacked: a layer for each team's units, and then one for each team's buildings."""
+Selective = NewType("Selective", Array)
+"""For each row of the stat tables, whether `PickTargets` picks the enemy that it watches, in place of `Look`."""
 
 
 class SightRule(Rule):
@@ -70,17 +72,16 @@ def look(
     health: Rows[Health],
     clock: Clock,
     cadence: CadenceRule,
+    selective: Selective,
 ) -> None:
     """Find each watcher its nearest visible enemy: for all at intervals, and at once for one whose enemy has died."""
-    # Everyone looks in the same tick: taking turns would let some see the enemy first.
-    all_look = clock.tick % ticks_in(clock, cadence.sight) == 0
-    is_indexed, found = False, _NO_ROW
+    all_look, is_indexed, found = is_time_to_look(clock, cadence), False, _NO_ROW
     for i in range(len(sights)):
         sight = sights[i]
-        has_lost_it = sight.target_id != 0 and not exists(view.bodies, sight.target_row, sight.target_id)
-        if sight.present and (all_look or has_lost_it):
+        has_lost_it = has_lost_target(sight, view.bodies)
+        if sight.present and (all_look or has_lost_it) and not selective[sight.rule]:
             if not is_indexed:
-                _index_targets(view, health)
+                index_targets(view, health)
                 is_indexed = True
             # The enemy that it saw last, or else the one that its neighbor sees, is seldom far from the nearest.
             hint = sight.target_row if sight.target_id != 0 and not has_lost_it else found
@@ -90,7 +91,18 @@ def look(
 
 
 @helper
-def _index_targets(view: SightColumns, health: Rows[Health]) -> None:
+def is_time_to_look(clock: Clock, cadence: CadenceRule) -> bool:
+    """Everyone looks in the same tick: taking turns would let some see the enemy first."""
+    return clock.tick % ticks_in(clock, cadence.sight) == 0
+
+
+@helper
+def has_lost_target(sight: Sight, bodies: Bodies) -> bool:
+    return sight.target_id != 0 and not exists(bodies, sight.target_row, sight.target_id)
+
+
+@helper
+def index_targets(view: SightColumns, health: Rows[Health]) -> None:
     clear(view.targets)
     for i in range(len(health)):
         who, where = view.bodies.identity[i], view.bodies.position[i]
@@ -111,7 +123,7 @@ def _nearest_enemy(view: SightColumns, i: int, hint: int, reach: float) -> int:
         last, there = view.bodies.identity[hint], view.bodies.position[hint]
         squared = squared_length(there.x - here.x, there.y - here.y)
         hostile = last.is_unit and last.team != team and last.team != NOBODY
-        if hostile and squared < limit and _is_visible(view, here.x, here.y, there.x, there.y):
+        if hostile and squared < limit and is_visible(view, here.x, here.y, there.x, there.y):
             found, limit = hint, squared
     for layer in range(2 * rivals):
         if layer == rivals and found != _NO_ROW:
@@ -132,13 +144,13 @@ def _nearest_in_layer(view: SightColumns, layer: int, x: float, y: float, limit:
         for slot in range(first, end):
             point = index.points[slot]
             squared = squared_length(point.x - x, point.y - y)
-            if squared < limit and _is_visible(view, x, y, point.x, point.y):
+            if squared < limit and is_visible(view, x, y, point.x, point.y):
                 found, limit = int(point.row), squared
     return found, limit
 
 
 @helper
-def _is_visible(view: SightColumns, x: float, y: float, to_x: float, to_y: float) -> bool:
+def is_visible(view: SightColumns, x: float, y: float, to_x: float, to_y: float) -> bool:
     return clear_share(view.grid, view.grid.seeing_room, x, y, to_x - x, to_y - y) == 1.0
 
 

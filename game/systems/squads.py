@@ -37,7 +37,7 @@ from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
 from .plugin import Plugin
 from .unit_index import UnitIndex
-from .weapons import Ranged
+from .weapon_rules import WeaponInfo
 
 plugin = Plugin()
 plugin.family("squads", MachineRule, "State machines for squads.")
@@ -106,7 +106,7 @@ class FormationColumns(NamedTuple):
     health: Rows[Health]
     health_rules: Rows[HealthRule]
     motion_rules: Rows[MotionRule]
-    ranged: Ranged
+    weapons: Rows[WeaponInfo]
     rule: FormationRule
 
 
@@ -228,7 +228,7 @@ def _depth(columns: FormationColumns, squad: Squad) -> float:
 @helper
 def _place_along(columns: FormationColumns, member: Member, squad: Squad) -> float:
     """Its distance to the goal, as if ranged units stood in the line that they should keep behind."""
-    return member.distance - 2 * _depth(columns, squad) * columns.ranged[member.rule]
+    return member.distance - 2 * _depth(columns, squad) * columns.weapons[member.rule].is_ranged
 
 
 @helper

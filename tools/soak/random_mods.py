@@ -19,6 +19,7 @@ _COSMETIC = {"sprites", "viewer", "look", "generate"}
 _DISTANCES = 1, 40, 300, 10_000
 _AMOUNTS = 0.001, 1, 50, 1e9
 _COSTS = 0, 0.1, 1, 100
+_TAGS = "soldier", "archer", "cavalry", "castle"
 _INTERVALS = 0.01, 1, 86_400
 
 
@@ -121,16 +122,27 @@ class ModGenerator(Random):
         size = [width, width if seats == 8 else height]
         return {"generate": {"seed": self.getrandbits(32), "size": size, **sites, **cover}}
 
-    def _traits(self) -> Table:
-        weapon = {"damage": self.one(0, 30, 1e9), "range": self.one(0, 14, 10_000), "reload": self.one(*_INTERVALS)}
+    def _weapon(self) -> Table:
+        reach = self.one(0, 14, 200, 10_000)
+        weapon = {"damage": self.one(0, 30, 1e9), "range": reach, "reload": self.one(*_INTERVALS)}
         weapon |= self.some_of(projectile="arrow", splash=self.one(*_DISTANCES), bonus={"soldier": self.one(0, 1000)})
+        weapon |= self.some_of(type="fire", friendly_fire=True, least_range=reach * self.one(0.3, 1))
+        return weapon | self.some_of(targets=self.sample(_TAGS, 2), prefer=self.sample(_TAGS, 2))
+
+    def _traits(self) -> Table:
+        arms = {"weapon": self._weapon(), **self.some_of(weapons={"second": self._weapon(), "third": self._weapon()})}
         rare = self.some_of(vital=True, domination={"radius": self.one(*_DISTANCES), "keep": self.chance(0.5)})
-        return (rare if self.chance(0.3) else {}) | self.some_of(
-            weapon=weapon,
-            income={"gold": self.one(*_AMOUNTS)},
-            production={"seconds": self.one(*_INTERVALS)},
-            regeneration={"rate": self.one(*_AMOUNTS)},
-            aura={"heal": self.one(*_AMOUNTS), "radius": self.one(*_DISTANCES)},
+        return (
+            (rare if self.chance(0.3) else {})
+            | (arms if self.chance(0.4) else {})
+            | self.some_of(
+                tags=[self.one(*_TAGS)],
+                resist={"fire": self.one(0, 0.5, 1000)},
+                income={"gold": self.one(*_AMOUNTS)},
+                production={"seconds": self.one(*_INTERVALS)},
+                regeneration={"rate": self.one(*_AMOUNTS)},
+                aura={"heal": self.one(*_AMOUNTS), "radius": self.one(*_DISTANCES)},
+            )
         )
 
     def _movement(self) -> Table:

@@ -9,6 +9,7 @@ from ....engine.ecs import Array
 from ....engine.render.atlas import Atlas, Clip
 from ...match.stage import Stage
 from ...model.quantities import TILE
+from ...systems.weapon_rules import weapon_entries
 
 
 class Pose(IntEnum):
@@ -69,7 +70,7 @@ class SpriteTable:
         self._clips = np.array([clips[pose.name.lower()] for clips, pose in shown], np.float32).T.copy()
         self._turns = np.array([pose in _SIDE_VIEWS for _, pose in shown]) & self.is_unit.repeat(len(Pose))
 
-        shots = [kind.weapon and kind.weapon.projectile for kind in kinds]
+        shots = [weapon and weapon.projectile for _, _, weapon in weapon_entries(rules)]
         sprites = [atlas.clips[rules.projectiles[shot].sprite]["idle"] if shot else Clip(0, 1, 1) for shot in shots]
         self._projectiles = np.array(sprites, np.float32).T
 
@@ -79,9 +80,9 @@ class SpriteTable:
         mirrored = self._turns.take(entry) & (np.cos(facing) < 0)
         return _cells(self._clips.take(entry, axis=1), seconds, loops), 1 - 2 * mirrored.view(np.int8)
 
-    def projectile_cells(self, kind: Array, seconds: float) -> Array:
-        """The cell of the projectile that each kind shoots."""
-        return _cells(self._projectiles.take(kind, axis=1), seconds, True)
+    def projectile_cells(self, weapon: Array, seconds: float) -> Array:
+        """The cell of the projectile that each weapon looses."""
+        return _cells(self._projectiles.take(weapon, axis=1), seconds, True)
 
 
 def _cells(clips: Array, seconds: Any, loops: Any) -> Array:

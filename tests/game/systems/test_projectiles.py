@@ -55,3 +55,13 @@ def test_rock_stops_an_arrow(arena):
     field.run(1)
     assert field.health(target) == full
     assert not esper.get_component(Flight)
+
+
+def test_a_weapon_has_a_bounded_number_in_the_air_and_they_still_hit(arena):
+    units = {"archer": {"weapon": {"reload": 0.01, "damage": 1}}, "infantry": {"health": 1e6, "defense": 0}}
+    field = arena(units=units, projectiles={"arrow": {"speed": 1, "scatter": 0}})
+    field.spawn("archer", 1, (20, 20))
+    (victim,) = field.spawn("infantry", 2, (27, 20), passive=True)
+    field.run(10)
+    assert 50 < len(field.match.frame().projectiles) <= 64
+    assert 1e6 - field.health(victim) == pytest.approx(1000 - 64, rel=0.03)

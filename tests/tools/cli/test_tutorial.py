@@ -1,4 +1,4 @@
-"""Follow docs/modding.md from top to bottom: save each file that it shows, and run each command."""
+"""Follow the modders' pages from top to bottom: save each file that they show, and run each command."""
 
 import re
 import shlex
@@ -10,13 +10,12 @@ from jsonschema import Draft7Validator
 from crenel.game import Match, load_rules
 from crenel.tools.modding.schema import mod_schema
 
-PAGE = Path(__file__).parents[3] / "docs/modding.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
-def test_the_tutorial(crenel, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def follow(crenel, page):
     editor, printed = Draft7Validator(mod_schema()), ""
-    for language, block in re.findall(r"```(\w+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.S):
         if language == "toml":
             editor.validate(tomllib.loads(block))
             Path(block.splitlines()[0].removeprefix("# ")).write_text(block, encoding="utf-8")
@@ -29,6 +28,17 @@ def test_the_tutorial(crenel, tmp_path, monkeypatch):
                 reply = crenel("", *shlex.split(re.sub(r"crenel (batch|duel)", r"\g<0> --jobs 1", line))[1:])
                 assert reply.code == 0, f"{line}\n{reply.err}"
                 printed = reply.out
+
+
+def test_the_page_on_mechanics(crenel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    follow(crenel, "mechanics.md")
+    assert not load_rules(sorted(Path().glob("*.toml"))).warnings
+
+
+def test_the_tutorial(crenel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    follow(crenel, "modding.md")
     assert Path("wary.png").exists()
     assert not (rules := load_rules(["my-mod"])).warnings
     assert all(someone_dodges(rules, scenario) for scenario in ("classic", "fen"))
