@@ -43,9 +43,12 @@ class MachineRule(Rule):
     )
     params: dict[str, float] = Field(default={}, description="Named numbers for the conditions to use.")
 
+    def leads_out(self, row: TransitionRule, state: str) -> bool:
+        return row.leaves(state) and not self.states[state].final
+
     def leaving(self, state: str) -> list[str]:
         """The transitions that lead out of `state`, in the order in which they are tried."""
-        rows = [name for name, row in self.transitions.items() if row.leaves(state) and not self.states[state].final]
+        rows = [name for name, row in self.transitions.items() if self.leads_out(row, state)]
         return sorted(rows, key=lambda name: -self.transitions[name].priority)
 
     def machine_faults(self, senses: Collection[str], actions: Collection[str]) -> Faults:

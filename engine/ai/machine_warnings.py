@@ -38,7 +38,9 @@ class _MachineChecker:
 
     def constant_conditions(self) -> Warnings:
         for name, row in self._rows.items():
-            for message in condition_warnings(row.when, self._senses, self._machine.params):
+            for message in condition_warnings(
+                row.when, self._senses, self._machine.params, MOST_STEPS // len(self._rows)
+            ):
                 yield self._keys(name), f"in row {name!r}, {message}"
 
     def dead_rows(self) -> Warnings:

@@ -88,9 +88,9 @@ class MachineTracer:
             self._states[machine][number] = state
         rows = []
         for machine, name in machines.transitions:
-            row = rules[machine].transitions[name]
-            sources = [number for number, state in self._states[machine].items() if row.leaves(state)]
-            rows.append(ConditionRow(row.when, rules[machine].params, sources))
+            rule, row = rules[machine], rules[machine].transitions[name]
+            sources = [number for number, state in self._states[machine].items() if rule.leads_out(row, state)]
+            rows.append(ConditionRow(row.when, rule.params, sources))
         self.tally = Tally(machines.program, senses, rows)
 
     def traces(self) -> Iterator[tuple[str, str, RowTrace]]:

@@ -9,19 +9,20 @@ from ..words import listed
 from .conditions import Condition, Not, parse_syntax, read_syntax
 from .logic import OutOfStepsError, SenseRange, Solver
 
-MOST_STEPS = 2_000  # of the solver, for one condition; warnings that would take more are not given
 
-
-def condition_warnings(text: str, ranges: Mapping[str, SenseRange], params: Mapping[str, float]) -> Iterator[str]:
+def condition_warnings(
+    text: str, ranges: Mapping[str, SenseRange], params: Mapping[str, float], steps: int = 2_000
+) -> Iterator[str]:
     """Name the smallest parts that no reading of the senses can change. `ranges` has every sense.
 
     A part with no sense in it, such as `false` or a lone parameter, is a switch, and is meant to be constant.
+    No warning is given for a condition that takes the solver more than `steps`.
 
     >>> list(condition_warnings("hot and fuel < 30", {"hot": SenseRange(), "fuel": SenseRange(0, 1)}, {}))
     ['`fuel < 30` is always true, since fuel is from 0 to 1']
     """
     with suppress(OutOfStepsError):
-        yield from _constant_parts(read_syntax(text), Solver(ranges, MOST_STEPS), params)
+        yield from _constant_parts(read_syntax(text), Solver(ranges, steps), params)
 
 
 def _constant_parts(node: ast.expr, solver: Solver, params: Mapping[str, float]) -> list[str]:
@@ -34,8 +35,11 @@ def _constant_parts(node: ast.expr, solver: Solver, params: Mapping[str, float])
     if (truth := _constant_value(condition, solver)) is None:
         return []
     message = f"`{ast.unparse(node)}` is always {str(truth).lower()}"
-    if _constant_value(condition, Solver(dict.fromkeys(senses, SenseRange()), solver.steps)) is not None:
-        return [message]  # whatever the ranges
+    unbounded = Solver(dict.fromkeys(senses, SenseRange()), solver.steps)
+    is_constant_anyway = _constant_value(condition, unbounded) is not None
+    solver.steps = unbounded.steps
+    if is_constant_anyway:
+        return [message]
     reasons = [f"{sense} is {ranges[sense]}" for sense in senses if ranges[sense] != SenseRange()]
     return [f"{message}, since {listed(reasons)}"]
 

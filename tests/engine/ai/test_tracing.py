@@ -121,3 +121,11 @@ def test_every_verdict_is_true_of_the_same_run_in_python(table, readings):
             assert bool(part.given) == any(holds(part.part, values) for values, _ in tried)
             for word, ends in part.values.items():
                 assert ends == (min(values[word] for values in seen), max(values[word] for values in seen))
+
+
+def test_a_row_from_any_state_is_not_tried_in_a_final_one():
+    table = machine({"end": (2, "one", "two", "a"), "any": (1, "*", "three", "b")}).model_dump(by_alias=True)
+    table["states"]["two"]["final"] = True
+    trace = traced(MachineRule.model_validate(table), [(0, 0), (1, 0), (0, 1), (0, 1)])["any"]
+    assert trace == traced(MachineRule.model_validate(table), [(0, 0), (1, 0)])["any"]
+    assert "`b` never held" in trace.why
