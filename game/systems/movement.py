@@ -149,7 +149,7 @@ def _step(walkers: Walkers, unit: Point) -> None:
     yielding = unit.radius / length(walker.push_x, walker.push_y) if is_flung else 1.0
     dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
     if walker.present and (dx != 0 or dy != 0):
-        number = walkers.maps.of_kind[walkers.identity[unit.row].kind]
+        number = walkers.maps.of_kind[walkers.identity[unit.row].kind] if len(walkers.maps.has_ground) > 1 else 0
         if walkers.maps.has_ground[number]:
             where.x, where.y = slide(grid_of(walkers.maps.grids, number), unit.x, unit.y, dx, dy, unit.radius)
     walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate

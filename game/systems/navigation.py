@@ -126,8 +126,8 @@ def keep_heading(route: Route, here: Position) -> None:
 @helper
 def aim_at_own_ground(route: Route, here: Position, every: AllFields, kind: int, reach: float) -> None:
     """If a trip ends where this kind cannot go, end it at the nearest point that it can, if that is within `reach`."""
-    fields = fields_of(every, every.maps.of_kind[kind])
-    if len(fields.regions):
+    if len(every.fronts) > 1:
+        fields = fields_of(every, every.maps.of_kind[kind])
         grid, dx, dy = fields.grid, route.x - here.x, route.y - here.y
         x, y = reachable_point(fields, here.x, here.y, route.x, route.y)
         if (x != route.x or y != route.y) and reach < math.inf:  # the near shore may do, and save a long way round
