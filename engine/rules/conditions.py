@@ -78,6 +78,15 @@ def parse_syntax(node: ast.expr, senses: Collection[str], params: Mapping[str, f
     return _ConditionParser(senses, params).condition(node)
 
 
+def parse_term(text: str, senses: Collection[str]) -> Term:
+    """Parse a number, or one sense that is scaled and shifted by numbers.
+
+    >>> parse_term("0.5 * blow", ["blow"])
+    Term(sense='blow', scale=0.5, offset=0.0)
+    """
+    return _ConditionParser(senses, {}).term(read_syntax(text, "write a number, or a sense times a number"))
+
+
 def condition_faults(text: str, senses: Collection[str], params: Mapping[str, float]) -> Iterator[str]:
     """Say what is wrong with `text`, and read on past misspelled operators and unknown names."""
     try:

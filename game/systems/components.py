@@ -20,6 +20,7 @@ class Chance(IntEnum):
     GATE = 6
     PURCHASE = 7
     SITE = 8
+    TRIGGER = 9
 
 
 class Identity(Packed):
