@@ -14,6 +14,7 @@ from .systems.navigation import Steer
 from .systems.other_weapons import AttackWithOthers
 from .systems.production import Produce
 from .systems.projectiles import Fly
+from .systems.resources import KeepResources
 from .systems.sight import Look
 from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
@@ -28,6 +29,7 @@ SCHEDULE: tuple[type[System], ...] = (
     PickTargets,
     Dominate,
     Pay,
+    KeepResources,
     # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
     Command,
     Behave,

@@ -15,6 +15,7 @@ from ..model.rules import GameRules
 from ..systems.components import Identity, Team
 from ..systems.domination import Domination
 from ..systems.health import Health, HealthRule
+from ..systems.resources import stocks_of
 from ..systems.victory import Vital
 
 
@@ -86,6 +87,7 @@ def standings_of(world: World) -> list[Standing]:
                 senses=senses_of(world, number),
                 workings=general.brain.workings(),
                 plan=general.brain.plan(),
+                resources=stocks_of(world, number),
             )
         )
     return standings

@@ -7,6 +7,7 @@ from ..model.frame import Outcome
 from ..model.lineup import Lineup
 from ..model.result import Result, TeamResult
 from ..systems.components import Team
+from ..systems.resources import stocks_of
 from ..systems.tallies import Attacking, Dealt, DeathMap, Fielded
 from .census import head_count, name_counts
 
@@ -30,6 +31,7 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
             fielded=fielded[team],
             damage=damage[team],
             attacking=attacking[team],
+            resources=stocks_of(world, team),
         )
         for team, general in enumerate(world.get(Lineup).generals, 1)
     ]

@@ -4,12 +4,15 @@ Positions are pixels from the map's top left, with y growing downward. Teams cou
 Places, angles and times are rounded more finely than the eye can tell, which lets a replay keep them in few bytes.
 """
 
+import unicodedata
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 import numpy as np
 
 from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record
+
+LONGEST_SAYING = 200  # characters
 
 
 class Animation(IntEnum):
@@ -94,6 +97,7 @@ class Standing:
     senses: dict[str, float]
     workings: dict[str, float]  # what its brain made of them: rules' truths, options' scores or a network's inputs
     plan: list[str]  # the moves that it foresees, in words
+    resources: dict[str, float] = field(default_factory=dict)
 
 
 class EventKind(StrEnum):
@@ -101,6 +105,7 @@ class EventKind(StrEnum):
     DIED = "died"  # a unit or building of `team` fell to `other`
     CAPTURED = "captured"  # a mine passed from `other` to `team`; either may be nobody
     DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
+    SAID = "said"  # a trigger of `team` said `text`
 
 
 @dataclass(slots=True)  # a frozen one takes thrice as long to make, and every death makes one
@@ -113,6 +118,12 @@ class Event:
     kind: int = -1
     x: float = 0.0
     y: float = 0.0
+    text: str = ""
+
+
+def is_one_line(text: str) -> bool:
+    """Whether it has no line break, and nothing that a terminal would take as a command."""
+    return all(unicodedata.category(character) not in ("Cc", "Zl", "Zp") for character in text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +142,7 @@ class Decision:
 @dataclass(frozen=True, slots=True)
 class Outcome:
     winner: int | None
-    reason: str  # castle, army, time_limit or stalemate
+    reason: str  # castle, army, trigger, time_limit or stalemate
 
 
 @dataclass(frozen=True, slots=True)

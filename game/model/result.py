@@ -20,6 +20,8 @@ class TeamResult:
     """What its units have dealt after defense, by kind. A last blow counts in full."""
     attacking: dict[str, float] = field(default_factory=dict)
     """The seconds for which its units have had a target in range, summed by kind."""
+    resources: dict[str, float] = field(default_factory=dict)
+    """What it has of each resource at the end."""
 
     @property
     def surviving_share(self) -> float:
@@ -32,7 +34,7 @@ class Result:
     seed: int
     winner: int | None
     reason: str
-    """`castle`, `army`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
+    """`castle`, `army`, `trigger`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
     ticks: int
     seconds: float
     state_hash: str

@@ -11,7 +11,7 @@ from ...engine.errors import InputError
 from ..generals.brain import BEHAVIORS
 from ..generals.neural import NeuralRule
 from ..match.stage import Stage
-from ..model.frame import Animation, Event, EventKind, Frame, Standing
+from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, is_one_line
 from ..model.quantities import TILE
 from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
@@ -75,6 +75,8 @@ def _is_standing(team: Standing, stage: Stage) -> bool:
             or all(0 <= level <= 1 for level in team.workings.values())
         )
         and team.army_by_kind.keys() <= stage.rules.units.keys()
+        and team.resources.keys() <= stage.rules.resources.keys()
+        and all(abs(stock) <= _MOST for stock in team.resources.values())
         and list(team.activations) == list(BEHAVIORS)
         and all(0 <= count <= _MOST for count in counts)
         and all(abs(number) <= _MOST for number in (team.gold, team.income, team.castle_health or 0))
@@ -84,7 +86,9 @@ def _is_standing(team: Standing, stage: Stage) -> bool:
 def _is_event(event: Event, stage: Stage) -> bool:
     return (
         0 <= min(event.team, event.other) <= max(event.team, event.other) <= len(stage.generals)
-        and (-1 if event.what is EventKind.DEFEATED else 0) <= event.kind < len(stage.kinds)
+        and (-1 if event.what in (EventKind.DEFEATED, EventKind.SAID) else 0) <= event.kind < len(stage.kinds)
+        and len(event.text) <= LONGEST_SAYING
+        and is_one_line(event.text)
         and 0 <= event.id < 2**31
         and math.hypot(event.x, event.y) <= _FAR
     )

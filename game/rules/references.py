@@ -7,6 +7,7 @@ from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faults_under, parse_key
 from ...engine.words import listed
+from ..generals.brain import SENSES
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.resolving import resolve_maps
 from ..maps.rules import LEAST_COST
@@ -14,6 +15,7 @@ from ..maps.works import NoRoomError
 from ..model.scenarios import ScenarioRule
 from ..systems.behavior import unit_actions, unit_senses
 from ..systems.orders import ORDERS
+from ..systems.resources import MOST_RESOURCES, is_sense_name
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
 from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
@@ -34,6 +36,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
         _kind_faults(rules),
         _machine_faults(rules),
         _movement_faults(rules),
+        _resource_faults(rules),
         _map_faults(rules, tree),
         _scenario_faults(rules, tree, repairs),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
@@ -107,6 +110,20 @@ def _movement_faults(rules: RuleTables) -> Faults:
         for key, cost in costs.items():
             if cost and cost < LEAST_COST:
                 yield ("movements", name, *key), f"must be at least {LEAST_COST}, or 0 to block, not {cost:g}"
+
+
+def _resource_faults(rules: RuleTables) -> Faults:
+    taken = {*SENSES, *rules.registry.senses, *unit_senses(rules.registry)}
+    for number, name in enumerate(rules.resources):
+        if number == MOST_RESOURCES:
+            yield ("resources", name), f"is past the limit of {MOST_RESOURCES} resources"
+        elif name in taken:
+            yield ("resources", name), "is the name of a sense already; call it something else"
+        elif not is_sense_name(name):
+            yield (
+                ("resources", name),
+                "cannot be named in a condition; use letters, digits and _, and no word like `or`",
+            )
 
 
 def _map_faults(rules: RuleTables, tree: RuleTree) -> Faults:

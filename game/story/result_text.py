@@ -8,10 +8,12 @@ from ..model.frame import Frame, Outcome
 from .history import History
 from .place_names import team_name
 
-_WON = {"castle": "The last rival castle fell", "army": "The last rival army fell"}
+_BY_TRIGGER = "A trigger ended the match"
+_WON = {"castle": "The last rival castle fell", "army": "The last rival army fell", "trigger": _BY_TRIGGER}
 _DRAWN = {
     "castle": "The last castles fell together",
     "army": "The last armies fell together",
+    "trigger": _BY_TRIGGER,
     "time_limit": "Time ran out",
     "stalemate": "No team could fight on",
 }

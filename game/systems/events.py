@@ -20,6 +20,8 @@ NO_ROOM = -1
 
 LastHits = NewType("LastHits", Array)
 """For each unit or building, where in the array its latest hit may be."""
+LastSaid = NewType("LastSaid", dict[tuple[int, str], int])
+"""For each team and line of a trigger's `say`, the tick in which it was last said."""
 
 
 class Happened(IntEnum):
@@ -137,6 +139,7 @@ class Notify(System):
         super().__init__(world)
         world.provide(TickEvent, blank(TickEvent, 1))
         world.provide(EventLog, blank(EventLog, 1))
+        world.provide(LastSaid, {}, saved=True)
 
     def adopt_rules(self, rules: GameRules) -> None:
         self._handlers = [(Happened[name.upper()], handler) for name, handler in rules.registry.handlers]

@@ -1,11 +1,14 @@
-"""A team is out when its castles have fallen or, if it never had one, with its last unit. The last one left wins."""
+"""A team is out when its castles have fallen or, if it never had one, with its last unit. The last one left wins.
+
+A trigger can also make a team win or lose, and keep it in while it has units to come.
+"""
 
 from typing import NamedTuple, NewType
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, System, Trait, World, helper, kernel
+from ...engine.ecs import Clock, Record, Rows, System, Trait, World, blank, helper, kernel
 from ...engine.rules import Faults, Rule
 from ..model.frame import Event, EventKind, Outcome
 from ..model.kinds import KindRule
@@ -42,7 +45,17 @@ def needs_health(rules: GameRules, kind: KindRule) -> Faults:
         yield ("vital",), "can never fall without health; add health = N"
 
 
+class Prospects(Record):
+    """What triggers have decided for a team in this tick, and what they may still do for it."""
+
+    wins: bool
+    loses: bool
+    awaits_units: bool
+    awaits_change: bool  # units, gold or an end to the match
+
+
 class ActivityColumns(NamedTuple):
+    prospects: Rows[Prospects]
     identity: Rows[Identity]
     makers: Rows[Production]
     weapons: Rows[Weapon]
@@ -56,7 +69,8 @@ def judge(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns, clo
     units, all_stand = _count(teams, vitals, activity.identity), True
     for number in range(1, len(teams)):
         teams[number].unit_ticks += teams[number].army
-        all_stand &= not is_beaten(teams[number])
+        prospects = activity.prospects[number]
+        all_stand &= not (is_beaten(teams[number], prospects) or prospects.wins or prospects.loses)
     return not all_stand or clock.tick >= last or (units == 0 and not _can_anyone_act(activity))
 
 
@@ -83,13 +97,16 @@ def _count(teams: Rows[Team], vitals: Rows[Vital], identity: Rows[Identity]) -> 
 
 
 @helper
-def is_beaten(team: Team) -> bool:
-    return team.alive and (team.castles if team.had_castle else team.army) == 0
+def is_beaten(team: Team, prospects: Prospects) -> bool:
+    return team.alive and (team.castles == 0 if team.had_castle else team.army == 0 and not prospects.awaits_units)
 
 
 @helper
 def _can_anyone_act(activity: ActivityColumns) -> bool:
-    """With no unit on the field: whether a shot is still to land, or a unit still to come."""
+    """With no unit on the field: whether a shot is still to land, or a unit or a trigger still to come."""
+    for number in range(len(activity.market.teams)):
+        if activity.market.teams[number].alive and activity.prospects[number].awaits_change:
+            return True
     for i in range(len(activity.flights)):
         if activity.flights[i].present:
             return True
@@ -114,6 +131,7 @@ class Judge(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         world.provide(Outcome, None, saved=True)
+        world.provide(Prospects, blank(Prospects, SIDES), saved=True)
 
     def adopt_rules(self, rules: GameRules) -> None:
         self.world.provide(LastTick, self.world.ticks_in(rules.rules.time_limit) - 1)
@@ -127,15 +145,22 @@ class Judge(System):
 
     def _judge(self) -> Outcome | None:
         teams = {number: self.world.view(Team, number) for number in range(1, self.world.get(Lineup).teams + 1)}
-        beaten = [number for number, team in teams.items() if is_beaten(team)]
-        if not beaten:
+        prospects, alive = self.world[Prospects], [number for number, team in teams.items() if team.alive]
+        losers = [number for number in alive if prospects[number].loses]
+        winners = [number for number in alive if prospects[number].wins and number not in losers]
+        prospects["wins"] = prospects["loses"] = False
+        beaten = [n for n in alive if n not in winners and (n in losers or is_beaten(teams[n], prospects[n]))]
+        if not beaten and not winners:
             return None if self.world.call(count_teams) else Outcome(None, "stalemate")
-        for number in beaten:
+        # A draw is shared by the teams that are left, so only those that won together stay.
+        for number in [number for number in alive if number not in winners] if winners[1:] else beaten:
             teams[number].alive = teams[number].ordering = False
             self._clear_away(number)
         self.world.call(count_teams)
+        if winners:
+            return Outcome(None if winners[1:] else winners[0], "trigger")
         standing = [number for number, team in teams.items() if team.alive]
-        reason = "castle" if any(teams[number].had_castle for number in beaten) else "army"
+        reason = "trigger" if losers else "castle" if any(teams[number].had_castle for number in beaten) else "army"
         return Outcome(standing[0] if standing else None, reason) if len(standing) < 2 else None
 
     def _clear_away(self, team: int) -> None:

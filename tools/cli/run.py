@@ -130,4 +130,5 @@ def _verdict(result: "Result") -> str:
     if result.winner is None:
         return f"A draw at {time}, by {ENDINGS[result.reason]}."
     general = result.teams[result.winner - 1].general
-    return f"Team {result.winner} ({general}) wins at {time}, with the last {result.reason} standing."
+    how = f"by {ENDINGS[result.reason]}" if result.reason == "trigger" else f"with the last {result.reason} standing"
+    return f"Team {result.winner} ({general}) wins at {time}, {how}."

@@ -7,6 +7,7 @@ from ...engine.words import counted
 ENDINGS = {
     "castle": "a fallen castle",
     "army": "a destroyed army",
+    "trigger": "a trigger",
     "time_limit": "the time limit",
     "stalemate": "a stalemate",
 }
