@@ -2,6 +2,7 @@
 
 from ..engine.ecs import System
 from .generals.command import Command
+from .generals.scenario_triggers import RunScenario
 from .systems.behavior import Behave
 from .systems.domination import Dominate
 from .systems.events import Notify
@@ -45,6 +46,7 @@ SCHEDULE: tuple[type[System], ...] = (
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.
     LandBlows,
     Produce,
+    RunScenario,
     Notify,
     Judge,
 )

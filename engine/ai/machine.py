@@ -105,11 +105,11 @@ def compile_machines(rules: Mapping[str, MachineRule], senses: Sequence[str], ac
 
 
 def compile_conditions(conditions: Iterable[Condition], senses: Sequence[str]) -> Program:
-    """A program with a state for each condition, from which a transition fires if that condition holds."""
-    builder = _ProgramBuilder(senses)
-    for condition in conditions:
-        builder.add_state(0, [(condition, 0)])
-    return builder.program([0])
+    """A program with a state for each condition, from which the transition of that number fires if it holds."""
+    builder, listed = _ProgramBuilder(senses), list(conditions)
+    for number, condition in enumerate(listed):
+        builder.add_state(0, [(condition, number)])
+    return builder.program(range(len(listed)))
 
 
 class _ProgramBuilder:

@@ -15,6 +15,7 @@ class Cause(StrEnum):
     NOT_ENTERED = "not_entered"  # no state that it leaves was entered
     NOT_TRIED = "not_tried"  # one was, but nothing was still in it when rows were next tried
     OUTRANKED = "outranked"  # whenever it held, an earlier row fired
+    UNLUCKY = "unlucky"  # it held, but its chance never came up
     NEVER_HELD = "never_held"
 
 

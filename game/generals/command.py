@@ -19,6 +19,7 @@ from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import Team
+from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
 from .brain import Brain, GeneralRule, MinePickingBrain
 from .buying import AppraisalRule, Matchups, Mix, choose_unit, matchups
@@ -26,7 +27,7 @@ from .fsm import FsmRule
 from .fuzzy import FuzzyRule
 from .minimax import MinimaxRule
 from .neural import NeuralRule
-from .plans import Activations, CastlesRule, Plans, TacticsRule, Travel
+from .plans import Activations, CastlesRule, Plans, Presence, Site, TacticsRule, Travel
 from .senses import GeneralSenses, sense
 from .site_senses import NearbyStrength, SiteReadings, new_site_readings, sense_sites, sum_nearby_strength
 from .sites import size_sites
@@ -129,6 +130,20 @@ class Command(System):
             if mine != chosen[team]:
                 chosen[team] = mine
                 world.call(sense, team, general.since)  # many senses are about the chosen mine
+
+
+def sense_afresh(world: World, teams: list[int]) -> dict[int, Array]:
+    """What some living teams' generals would sense at the end of this tick. Their plans stay as they were."""
+    kept = {key: world[key].view(np.uint8).copy() for key in (Squad, Plans, Site, Presence, GeneralSenses)}
+    world.call(survey)
+    found, added = {}, world.get(GameRules).registry.senses.values()
+    for team in teams:
+        world.call(sense, team, general_of(world, team).since - 1)
+        world[GeneralSenses]["time"][team] = (world.tick + 1) / world.tick_rate
+        found[team] = np.r_[world[GeneralSenses].item(team), [_read(one, world[OwningMatch], team) for one in added]]
+    for key, content in kept.items():
+        world[key].view(np.uint8)[:] = content
+    return found
 
 
 def _read(sense: Callable[[Any, int], float], match: object, team: int) -> float:

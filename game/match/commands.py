@@ -14,6 +14,7 @@ from pydantic import Field
 from ...engine.ecs import Kinds, World
 from ...engine.errors import InputError, unknown
 from ...engine.space.grid import Grid, extent, squared_length
+from ..generals.manual_orders import detach
 from ..model.lineup import Lineup
 from ..model.quantities import MOST_UNITS, SIDES
 from ..model.rules import GameRules
@@ -22,7 +23,6 @@ from ..systems.components import Identity, Team
 from ..systems.production import HasPrepaid, PriceRule, Production
 from ..systems.spawning import on_own_ground, rows_of, spawn
 from ..systems.tallies import Prepaid
-from .manual_orders import detach
 
 _Id: TypeAlias = Annotated[int, Field(ge=1, lt=2**63)]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...engine.ecs import Array, Kinds, World
 from ...engine.space.grid import Grid, extent
+from ..generals.manual_orders import detach
 from ..maps.landscape import Landscape
 from ..model.kinds import UnitRule
 from ..model.lineup import Army, Lineup
@@ -15,7 +16,6 @@ from ..model.rules import GameRules
 from ..model.scenarios import DeploymentRule
 from ..systems.navigation import Route
 from ..systems.spawning import on_own_ground, spawn
-from .manual_orders import detach
 
 _EDGE = 0.9  # of the field's breadth, that an army may fill
 

@@ -14,6 +14,7 @@ import esper
 
 from ...engine.ecs import Snapshot, collector_paused, exclusive, restore_snapshot, take_snapshot
 from ...engine.errors import InputError, check_known, check_lists, unknown
+from ..generals.manual_orders import ORDER_NAMES
 from ..maps.by_path import AskedMap
 from ..maps.landscape import Landscape
 from ..model.frame import Frame, Outcome
@@ -26,7 +27,6 @@ from ..systems.victory import count_teams
 from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
 from .deployment import deploy
 from .frame_builder import build_frame
-from .manual_orders import ORDER_NAMES
 from .reloading import RestartNeededError, apply_rules, restart_reasons
 from .simulation import Simulation, new_world
 from .stage import Stage

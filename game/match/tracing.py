@@ -1,4 +1,4 @@
-"""Playing matches with the rows of every state machine counted: those of units, squads and generals."""
+"""Playing matches with every row counted: those of the scenario, and of units', squads' and generals' machines."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,6 +16,7 @@ from ..model.result import Result
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behave, UnitProgram, unit_senses
 from ..systems.squads import LeadSquads, SquadProgram, SquadSenses
+from .scenario_tracing import ScenarioTracer
 from .spec import MatchSpec
 
 
@@ -27,6 +28,7 @@ class MatchTracer:
         rules, _ = rules.line_up(spec.scenario, spec.map, spec.generals, spec.units, spec.armies, spec.difficulty)
         self._units = MachineTracer(rules.behaviors, rules.unit_machines, list(unit_senses(rules.registry)))
         self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
+        self._scenario = ScenarioTracer(rules, spec.scenario)
         self._generals = {
             name: MachineTracer({"": rule.machine}, rule.compiled, list(rule.senses))
             for name, rule in rules.generals.items()
@@ -44,7 +46,8 @@ class MatchTracer:
             for team, name in enumerate(match.stage.generals, 1):
                 if name in self._generals and isinstance(brain := general_of(match.world, team).brain, FsmBrain):
                     brain.tallied = self._generals[name].tally.program
-            return match.run(ticks)
+            with self._scenario.counting(match.world):
+                return match.run(ticks)
 
     def rows(self) -> Iterator[tuple[Key, RowTrace]]:
         """Every row's key in the rules, with what it did in those matches."""
@@ -54,3 +57,5 @@ class MatchTracer:
         for name, tracer in self._generals.items():
             for _, row, trace in tracer.traces():
                 yield ("generals", name, "transitions", row), trace
+        for row, trace in self._scenario.traces():
+            yield ("scenarios", self._spec.scenario, "triggers", row), trace

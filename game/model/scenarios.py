@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...engine.rules import Rule
+from .kinds import ExtensibleRule
 from .quantities import MOST_TEAMS, Amount, Count, Distance, PositiveDistance, Seconds, TeamNumber
 
 
@@ -40,7 +41,7 @@ class DeploymentRule(Rule):
     regiment: Annotated[int, Field(ge=1, le=1000)] = Field(description="Files between the lanes that part regiments.")
 
 
-class ScenarioRule(Rule):
+class ScenarioRule(ExtensibleRule):
     description: str = Field(default="", description="A line for lists and menus.")
     map: str = Field(description="Its map.")
     generals: list[str] = Field(min_length=2, max_length=MOST_TEAMS, description="Who leads each team, from team 1.")

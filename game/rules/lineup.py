@@ -63,7 +63,8 @@ def generals_fault(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, 
         if name not in rules.generals:
             return unknown("general", name, rules.generals)
     castles = rules.castle_teams(map_name)
-    without_castle = [team for team in range(1, len(generals) + 1) if team not in castles]
+    spawned_for = {team for row in scenario.triggers.values() if row.spawn for team in row.teams or ()}
+    without_castle = [team for team in range(1, len(generals) + 1) if team not in castles | spawned_for]
     if scenario.objects and without_castle and (castles or rules.castle_teams(scenario.map)):
         advice = rules.maps[map_name].how_to_seat(without_castle[0], len(generals))
         return f"map {map_name!r} has no castle for team {without_castle[0]}; {advice}"

@@ -36,8 +36,11 @@ def most_gold(rules: RuleTables, scenario: ScenarioRule) -> float | None:
     """An upper bound on a team's gold, even at the richest difficulty. It is None where nothing makes units."""
     kinds = _buildings(rules, scenario)
     fielded = {name for army in scenario.armies.values() for name in army.kinds_among(rules.units)}
+    fielded |= {row.spawn for row in scenario.triggers.values() if row.spawn in rules.units}
     if not any(rules.kind(name).production for name in (*kinds, *fielded)):
         return None
+    if any("gold" in row.pay for row in scenario.triggers.values()):
+        return math.inf
     income = sum(count * rule.gold for name, count in kinds.items() if (rule := rules.buildings[name].income))
     factor = max(level.income for level in rules.difficulties.values())
     seconds = rules.rules.time_limit + 1 / rules.rules.tick_rate

@@ -20,6 +20,7 @@ from ..systems.squads import SQUAD_ACTIONS, SquadSenses
 from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
 from .lineup import generals_fault, line_up
+from .scenario_checks import scenario_row_faults
 from .tables import RuleTables
 
 INTERLOCKED = ("behaviors", "squads", "generals", "maps")
@@ -39,6 +40,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
         _resource_faults(rules),
         _map_faults(rules, tree),
         _scenario_faults(rules, tree, repairs),
+        scenario_row_faults(rules),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
         sound_faults(rules.viewer.sounds, tree),
         key_faults(rules.viewer.keys),
@@ -218,6 +220,9 @@ def _scenario_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
         yield from (((*key, "generals", n), "generals", who) for n, who in enumerate(scenario.generals))
         yield from (((*key, "difficulty", n), "difficulties", level) for n, level in enumerate(scenario.difficulty))
         yield from (((*key, "works", part, "kind"), "buildings", works.kind) for part, works in scenario.works.items())
+        for row, trigger in scenario.triggers.items():
+            if trigger.spawn is not None:
+                yield (*key, "triggers", row, "spawn"), "units", trigger.spawn
         for part, army in scenario.armies.items():
             yield from (((*key, "armies", part, "roster", unit), "units", unit) for unit in army.roster)
 

@@ -14,6 +14,7 @@ from ...engine.rules.layers import lookup
 from ..generals.brain import BEHAVIORS, SENSES, GeneralRule
 from ..model.kinds import BuildingRule, UnitRule
 from ..model.rules import MatchRule
+from ..model.scenarios import ScenarioRule
 from ..systems.behavior import refuse_clashes
 from ..systems.plugin import NewKey
 from ..systems.registry import Registry, refuse_taken
@@ -34,6 +35,7 @@ def with_mechanics(base: type[_T], plugins: Plugins) -> type[_T]:
         "rules": _extended(MatchRule, keys["rules"]),
         "units": families[str, _extended(UnitRule, unit_keys)],
         "buildings": families[str, _extended(BuildingRule, keys["buildings"])],
+        "scenarios": families[str, _extended(ScenarioRule, keys["scenarios"])],
         "generals": families[str, Annotated[reduce(or_, _brains(registry)), Field(discriminator="brain")]],
     }
     model = _extended(base, keys["top"], **{name: (one, base.model_fields[name]) for name, one in annotations.items()})

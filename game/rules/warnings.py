@@ -20,6 +20,7 @@ from ..systems.projectiles import MOST_IN_THE_AIR
 from ..systems.weapon_rules import weapon_entries, weapons_of
 from .asset_checks import ANIMATIONS, key_symbols
 from .references import references
+from .scenario_checks import scenario_row_warnings
 from .sense_ranges import ranges_by_family
 from .tables import RuleTables
 
@@ -34,7 +35,12 @@ _MOST_HEIRS_LISTED = 5
 
 def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -> list[Problem]:
     """`known` holds values that have been examined already. Machines and maps that equal those are passed over."""
-    found = [*_kind_warnings(rules), *_scenario_warnings(rules), *_viewer_warnings(rules)]
+    found = [
+        *_kind_warnings(rules),
+        *_scenario_warnings(rules),
+        *scenario_row_warnings(rules),
+        *_viewer_warnings(rules),
+    ]
     ranges = ranges_by_family(rules.registry)
     for (family, name), machine in _machines(rules):
         if tree.values[family][name] != known[family].get(name):
@@ -176,6 +182,7 @@ def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {name for name, unit in rules.units.items() if unit.cost}
     for scenario in rules.scenarios.values():
         used.update(*(army.kinds_among(rules.units) for army in scenario.armies.values()))
+        used.update(trigger.spawn for trigger in scenario.triggers.values() if trigger.spawn)
     used |= {ancestor for name in used for ancestor in tree.lineage("units", name)}
     for name in rules.units:
         if name not in used:
@@ -213,7 +220,7 @@ def _kind_warnings(rules: RuleTables) -> Warnings:
 def _scenario_warnings(rules: RuleTables) -> Warnings:
     for name, scenario in rules.scenarios.items():
         key, teams = ("scenarios", name), len(scenario.generals)
-        for table, parts in (("armies", scenario.armies), ("works", scenario.works)):
+        for table, parts in (("armies", scenario.armies), ("works", scenario.works), ("triggers", scenario.triggers)):
             for part, rule in parts.items():
                 if absent := [team for team in rule.teams or () if team > teams]:
                     message = f"{table}.{part} is for team {absent[0]}, but the scenario has {teams} generals"

@@ -15,6 +15,7 @@ from .history import History
 from .lead import current_lead
 from .news import Milestone, News, Reporter
 from .odds import Forecaster
+from .sayings import Sayings
 
 
 def next_sample_tick(tick: int, rate: float, parts: int = 1) -> int:
@@ -44,6 +45,7 @@ class MatchStory:
         self.history = History(len(stage.generals), rule.samples)
         self.decision_log = DecisionLog(len(stage.generals))
         self.event_positions = EventPositions()
+        self.sayings = Sayings(rule.commentary.kept)
         self.markers: deque[Marker] = deque(maxlen=rule.commentary.kept)
         """Every capture, battle and siege, whether or not there was time to remark on it."""
         self._owners: dict[Hashable, Hashable] = {}  # of each mine, when it was last marked
@@ -59,8 +61,10 @@ class MatchStory:
         self.event_positions.observe(stage, frame)
         for event in frame.events:
             self._reporter.add_event(stage, event)
+        said = self.sayings.observe(stage, frame)
+        self._remarks.extend(said)
         if frame.tick < self._next_second and not frame.outcome:
-            return []
+            return said
         self._next_second = next_sample_tick(frame.tick, stage.rules.rules.tick_rate)
         lead = current_lead(stage, frame)
         if self._forecaster.stage is not stage:  # the rules have been reloaded
@@ -70,7 +74,7 @@ class MatchStory:
         self._mark(frame.seconds, candidates)
         remarks = list(self._commentator.choose(stage.rules.viewer.story.commentary, frame.seconds, candidates))
         self._remarks.extend(remarks)
-        return remarks
+        return [*said, *remarks]
 
     def remarks(self, after: float = -math.inf, until: float = math.inf) -> list[Remark]:
         """The remarks between two moments, oldest first."""

@@ -16,8 +16,8 @@ from ..model.kinds import KindRule
 from ..model.rules import GameRules
 from .declaration_checks import check_name, check_needs, check_subclass, check_system, check_trait
 
-Place: TypeAlias = Literal["units", "buildings", "rules", "top"]
-"""A table of the rulebook that can gain keys: each unit, each building, `[rules]`, or the top level."""
+Place: TypeAlias = Literal["units", "buildings", "scenarios", "rules", "top"]
+"""A table of the rulebook that can gain keys: each unit, each building, each scenario, `[rules]`, or the top level."""
 EventName: TypeAlias = Literal["hit", "death", "capture"]
 KindCheck: TypeAlias = Callable[[GameRules, KindRule], Faults]
 

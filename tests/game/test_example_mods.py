@@ -110,3 +110,27 @@ def test_the_miser_takes_mines_and_attacks_only_when_richer():
     assert captures > 0
     assert attacks
     assert all(senses["income"] > senses["enemy_income"] for senses in attacks)
+
+
+def test_the_hill_is_won_by_holding_it_for_a_hundred_seconds():
+    for seed in SEEDS:
+        with Match(load_rules(["king-of-the-hill"]), "hill", seed) as match:
+            held = np.zeros(2)
+            while not match.outcome:
+                match.step(10)
+                held += [team.mines for team in match.frame().teams]
+            result = match.run()
+        assert result.reason == "trigger"
+        assert [team.resources["points"] for team in result.teams] == held.tolist()
+        assert held[result.winner - 1] >= 100 > held[2 - result.winner]
+
+
+def test_towers_outlast_the_waves_and_without_them_the_castle_falls():
+    def play(*settings):
+        with Match(load_rules(["tower-defense"], settings), "waves") as match:
+            return match.run()
+
+    held, fallen = play(), play("scenarios.waves.works.towers.count=0")
+    assert (held.winner, held.reason, held.seconds) == (1, "trigger", 180)
+    assert held.teams[1].fielded["infantry"] == sum(2 * wave + 5 for wave in range(9))
+    assert (fallen.winner, fallen.reason) == (2, "castle")

@@ -26,7 +26,7 @@ def trace(
     ticks: options.Ticks = None,
     as_json: options.Json = False,
 ) -> None:
-    """Count the firings of every row of the units', squads' and generals' state machines, and say why one never fired.
+    """Count the firings of every row of the state machines and of the triggers, and say why one never fired.
 
     Each match is the one that `crenel run` plays with its seed.
     """

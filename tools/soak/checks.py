@@ -116,6 +116,9 @@ def _bad_gold(world: World, starting_gold: float) -> Iterator[str]:
 
 def _overpaid(world: World, before: Array, earned: Array) -> Iterator[str]:
     """Given the `Identity` column, and what each team had earned, one tick ago."""
+    scenario = world.get(GameRules).scenarios[world.get(Lineup).scenario]
+    if any("gold" in row.pay for row in scenario.triggers.values()):
+        return
     now, teams = world[Identity][: len(before)], world[Team]
     pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.get(Kinds).rules])
     pays = pays[before["kind"]] * before["present"] / world.tick_rate

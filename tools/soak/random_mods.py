@@ -83,6 +83,7 @@ class ModGenerator(Random):
         building = {"health": self.one(*_AMOUNTS), "sight": self.one(*_DISTANCES), "footprint": self.one(1, 3, 9)}
         return {
             "units": {"random_unit": unit},
+            "resources": {"random_points": self.some_of(start=self.one(-1e9, 3, 1e9))},
             "movements": {"random_movement": self._movement()},
             "buildings": {"random_building": building | self._traits()},
             "behaviors": {"random_behavior": self._machine(*LEVELS["behaviors"][1:])},
@@ -98,7 +99,8 @@ class ModGenerator(Random):
         army |= {"teams": self.one([1], [2], [])} if self.chance(0.1) else {}
         ring = {"kind": self.one("random_building", "tower", "mine", "castle"), "count": self.one(0, 3, 64)}
         works = {"ring": ring | {"distance": self.one(*_DISTANCES)}}
-        return {"armies": {"host": army}, "objects": self.chance(0.8), **self.some_of(works=works)}
+        rows = {name: self._scenario_trigger() for name in "xyz"[: self.randint(1, 3)]}
+        return {"armies": {"host": army}, "objects": self.chance(0.8), **self.some_of(works=works, triggers=rows)}
 
     def scattered_map(self, seats: int) -> Table:
         """A tiny map of scattered ground, with no care for what can be reached."""
@@ -121,6 +123,19 @@ class ModGenerator(Random):
         sites = {"teams": seats, "mines": seats * self.randrange(3) + self.randrange(2)}
         size = [width, width if seats == 8 else height]
         return {"generate": {"seed": self.getrandbits(32), "size": size, **sites, **cover}}
+
+    def _scenario_trigger(self) -> Table:
+        sense = self.one("random_points", "time", "army", *LEVELS["generals"].senses)
+        amount = self.one(-1e9, -1, 0.5, 200, 1e9, sense, f"-1e9 * {sense}")
+        row = {"every": self.one(0.01, 0.01, 1, 7, 86_400), "pay": self.some_of(gold=amount, random_points=amount)}
+        row |= self.some_of(when=f"{sense} {self.one('<', '>=')} {self.one(0, 1, 9)}", teams=self.one([1], [2, 8], []))
+        row |= self.some_of(chance=self.one(0, 0.5), cooldown=self.one(0, 3, 86_400), times=self.one(1, 4), say="<Hi>")
+        if self.chance(0.15):
+            row[self.one("win", "lose")] = True
+        if self.chance(0.6):
+            row |= {"spawn": self.one("random_unit", "archer"), "count": self.one(0, 3, 200_000, f"2 * {sense}")}
+            row |= self.some_of(at=self.one([0, 0], [1, 0]), order=self.one("hold", *ORDERS))
+        return row | ({"goal": [1, 0]} if row.get("order") == "move" else {})
 
     def _weapon(self) -> Table:
         reach = self.one(0, 14, 200, 10_000)

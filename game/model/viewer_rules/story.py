@@ -49,6 +49,7 @@ class StoryRule(Rule):
     commentary: CommentaryRule = Field(description="What is worth a remark.")
     samples: int = Field(ge=8, le=65_536, description="The most points of a graph. Past this, every other one goes.")
     remark_seconds: Seconds = Field(description="Game seconds for which a remark stays on the screen.")
+    banner_seconds: Seconds = Field(description="Game seconds for which a trigger's `say` shows as a banner.")
     ping_seconds: Interval = Field(description="Game seconds for which its place pulses on the minimap.")
 
 

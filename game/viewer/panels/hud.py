@@ -9,8 +9,18 @@ from .legends import paint_legends
 from .mind import paint_mind
 from .minimap import paint_minimap
 from .scoreboard import clear_of_clock, paint_scoreboard
+from .triggers import paint_triggers
 
-PANELS = (paint_scoreboard, paint_graphs, paint_commentary, paint_minimap, paint_mind, paint_legends, paint_inspector)
+PANELS = (
+    paint_scoreboard,
+    paint_triggers,
+    paint_graphs,
+    paint_commentary,
+    paint_minimap,
+    paint_mind,
+    paint_legends,
+    paint_inspector,
+)
 
 
 def paint_hud(view: MatchView) -> None:

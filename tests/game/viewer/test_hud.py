@@ -115,3 +115,16 @@ def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(app, 
     assert view.playback.speed == 2
     assert "Match 2" in user.reads()
     assert first() is None
+
+
+def test_resources_show_under_the_clock_and_a_saying_as_a_banner_for_a_while(app, user):
+    row = {"every": 2, "times": 1, "teams": [2], "pay": {"glory": -4321}, "say": "<b>{Onward}"}
+    mod = {"resources": {"glory": {}, "unused": {}}, "scenarios": {"classic": {"triggers": {"row": row}}}}
+    app.show_battle(Footage.live(MatchSetup("classic", 7).start(app.rules.amended("test", mod))))
+    view = user.scene.view
+    view.playback.paused = True
+    view.hidden.add("commentary")
+    for seconds, shown in ((1, {"Glory"}), (3, {"Glory", "-4,321", "<b>{Onward}"}), (9, {"Glory", "-4,321"})):
+        view.seek(seconds)
+        assert set(user.reads()) & {"Glory", "Unused", "-4,321", "<b>{Onward}"} == shown
+    view.hidden.discard("commentary")

@@ -7,23 +7,26 @@ import numpy as np
 
 from ...engine.ecs import World
 from ...engine.errors import InputError, unknown
-from ..generals.plans import Plans, Site
 from ..model.quantities import TILE
 from ..model.rules import GameRules
 from ..systems.components import Identity
 from ..systems.distance_fields import front_field
 from ..systems.orders import ORDERS, Member, Order, Squad
 from ..systems.squads import form_squads
+from .plans import Plans, Site
 
 Target: TypeAlias = int | tuple[float, float] | None
 """The row of a unit or building, or a point."""
 
 _FOREVER = np.iinfo(np.int64).max
+_NO_GOAL = dict.fromkeys(("field", "x", "y", "clearance", "radius", "target_row", "target_id", "machine_order"), 0)
 ORDER_NAMES = {**ORDERS, "hold": Order.NONE}
 
 
-def detach(world: World, rows: list[int], name: str, target: Target, until: int = _FOREVER) -> None:
-    """Make one squad of the units in `rows`, which their general leaves alone until a tick."""
+def detach(
+    world: World, rows: list[int], name: str, target: Target, until: int = _FOREVER, squad: int | None = None
+) -> int:
+    """Put the units in `rows` in a `squad`, or a new one, which their general leaves alone until a tick. Return it."""
     if name not in ORDER_NAMES:
         raise InputError(unknown("order", name, ORDER_NAMES))
     order, teams = ORDER_NAMES[name], set(world[Identity]["team"][rows].tolist())
@@ -32,10 +35,13 @@ def detach(world: World, rows: list[int], name: str, target: Target, until: int 
     team = teams.pop()
     home_field = world[Squad]["home_field"][world[Plans]["advance"][team]]
     goal = _goal(world, order, team, target, len(rows))
-    (squad,) = form_squads(world, team=team, order=order, home_field=home_field, independent_until=until, **goal)
-    members = world[Member]
+    squad, members = squad or form_squads(world)[0], world[Member]
+    fields = _NO_GOAL | goal | {"team": team, "order": order, "home_field": home_field, "independent_until": until}
+    for key, value in fields.items():
+        world[Squad][key][squad] = value
     members["squad"][rows], members["pace"][rows] = squad, math.inf
     members["arrived"][rows] = members["fought"][rows] = members["meeting"][rows] = False
+    return squad
 
 
 def _goal(world: World, order: Order, team: int, target: Target, size: int) -> dict[str, Any]:

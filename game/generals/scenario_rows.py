@@ -1,0 +1,55 @@
+"""A scenario's triggers as a modder writes them, and the mistakes that they can have."""
+
+from collections.abc import Collection
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from ...engine.rules import Faults
+from ..model.quantities import TeamNumber
+from ..model.rules import GameRules
+from ..systems.orders import OrderName
+from ..systems.team_effects import TeamTriggerRule, team_faults
+from ..systems.trigger_rows import trigger_faults
+from .brain import SENSES
+
+MOST_SCENARIO_TRIGGERS = 64
+
+MapTile: TypeAlias = Annotated[list[Annotated[int, Field(ge=0, le=100_000)]], Field(min_length=2, max_length=2)]
+
+
+class ScenarioTriggerRule(TeamTriggerRule):
+    teams: list[TeamNumber] | None = Field(default=None, description="For whom it runs. Every team, if left out.")
+    at: MapTile | None = Field(
+        default=None,
+        description="The [column, row] at which it spawns. If left out, the team's castle, or else the map's middle.",
+    )
+    order: OrderName | Literal["hold"] | None = Field(
+        default=None,
+        description="What the spawned units do, to the nearest target that fits. Without one, or once the target has"
+        " fallen, their general leads them.",
+    )
+    goal: MapTile | None = Field(default=None, description='The [column, row] for `order = "move"`.')
+
+    def is_for(self, team: int) -> bool:
+        return self.teams is None or team in self.teams
+
+
+def scenario_senses(rules: GameRules) -> list[str]:
+    """What a scenario's triggers can read: a general's senses, those of plug-ins, and then the resources."""
+    return [*SENSES, *rules.registry.senses, *rules.resources]
+
+
+def scenario_trigger_faults(rules: GameRules, trigger: ScenarioTriggerRule, senses: Collection[str]) -> Faults:
+    yield from trigger_faults(trigger, senses)
+    yield from team_faults(rules, trigger)
+    if trigger.every is None:
+        yield (), "is never tried; add every = SECONDS"
+    if not trigger.spawn:
+        for key in ("at", "order"):
+            if getattr(trigger, key):
+                yield (key,), 'is for spawned units; add spawn = "UNIT"'
+    if trigger.order == "move" and not trigger.goal:
+        yield ("order",), "needs a tile to move to; add goal = [COLUMN, ROW]"
+    if trigger.goal and trigger.order != "move":
+        yield ("goal",), 'is only for order = "move"'

@@ -1,0 +1,169 @@
+"""A scenario's triggers. At the end of a tick, those that are due are tried for each team, over a general's senses."""
+
+from typing import Any, NamedTuple, NewType
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ecs import Array, Clock, Kernel, Rows, System, World, blank, kernel
+from ..model.lineup import Lineup
+from ..model.rules import GameRules
+from ..systems.components import Bodies, Team, exists
+from ..systems.orders import Squad
+from ..systems.plugin import NewKey, Plugin
+from ..systems.resources import Stocks
+from ..systems.team_effects import GOLD, land_team_effects, spawn_within_limit
+from ..systems.trigger_rows import Gate, Gates, TriggerState, amount, compile_gates, fires, is_due, is_ready
+from ..systems.victory import Prospects, count_teams
+from .command import sense_afresh
+from .scenario_rows import MOST_SCENARIO_TRIGGERS, ScenarioTriggerRule, scenario_senses
+from .waves import WaveSquadRows, WaveSquads, order_wave, place_of
+
+plugin = Plugin()
+plugin.new_keys["scenarios"].append(
+    NewKey(
+        "triggers",
+        dict[str, ScenarioTriggerRule],
+        Field({}, max_length=MOST_SCENARIO_TRIGGERS, description="Scores, waves and ways to win, by name."),
+    )
+)
+
+ScenarioGates = NewType("ScenarioGates", Gates)
+GateRows = NewType("GateRows", Gate)
+"""The `rows` of those gates. A traced match replaces the rest, and must not move these."""
+RowNames = NewType("RowNames", list[str])
+RowStates = NewType("RowStates", TriggerState)
+"""One for each team and row, team by team."""
+RunsFor = NewType("RunsFor", Array)
+"""[team, row]: whether the row is for that team."""
+RowMarks = NewType("RowMarks", Array)
+"""[team, row]: whether it is to be tried in this tick, and afterwards whether it has fired."""
+TeamSenses = NewType("TeamSenses", Array)
+"""[team, sense]"""
+RowAmounts = NewType("RowAmounts", Array)
+"""[team, term]: the `amounts` of the rows that have fired."""
+
+
+class ScenarioRows(NamedTuple):
+    gates: Rows[GateRows]
+    states: Rows[RowStates]
+    marks: RowMarks
+    clock: Clock
+
+
+@kernel
+def release_waves(waves: WaveSquadRows, squads: Rows[Squad], bodies: Bodies) -> None:
+    """Hand each wave whose target has fallen to its general."""
+    for number in range(len(waves)):
+        squad = squads[waves[number]]
+        if squad.target_id != 0 and not exists(bodies, squad.target_row, squad.target_id):
+            squad.independent_until = 1
+
+
+@kernel
+def mark_due_rows(rows: ScenarioRows, runs_for: RunsFor, teams: Rows[Team]) -> int:
+    """Mark the rows that are to be tried in this tick, and return how many they are."""
+    count, size = 0, len(rows.gates)
+    for team in range(1, len(teams)):
+        for row in range(size):
+            gate, state = rows.gates[row], rows.states[team * size + row]
+            is_time = is_due(gate, state, (rows.clock.tick + 1) * rows.clock.dt) and is_ready(gate, state, rows.clock)
+            rows.marks[team, row] = is_time and runs_for[team, row] and teams[team].alive
+            count += rows.marks[team, row]
+    return count
+
+
+@kernel
+def try_rows(rows: ScenarioRows, gates: ScenarioGates, senses: TeamSenses, amounts: RowAmounts) -> None:
+    """Leave a mark on those that fire, and work out their amounts."""
+    size = len(rows.gates)
+    for team in range(1, len(senses)):
+        for row in range(size):
+            if rows.marks[team, row]:
+                gate, state = rows.gates[row], rows.states[team * size + row]
+                rows.marks[team, row] = fires(gates, row, state, senses[team], rows.clock, -team)
+                for position in range(gate.terms):
+                    amounts[team, gate.first_term + position] = amount(gates, row, position, senses[team])
+
+
+def states_of(world: World) -> Array:
+    """[team, row]: the same memory as `RowStates`."""
+    return world[RowStates].reshape(world.get(Lineup).teams + 1, -1)
+
+
+@plugin.processor()
+class RunScenario(System):
+    kernels = (release_waves, mark_due_rows)
+    called = (try_rows,)
+    trying: Kernel[..., Any]
+    """`try_rows`, or in a traced match a copy that counts."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.trying = try_rows
+        world.provide(RowNames, [], saved=True)
+        world.provide(RowStates, blank(TriggerState, 0), saved=True)
+        world.provide(WaveSquads, {}, saved=True)
+        world.provide(WaveSquadRows, np.zeros(0, np.int64), saved=True)
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        world, lineup = self.world, self.world.get(Lineup)
+        self._rows: dict[str, ScenarioTriggerRule] = rules.scenarios[lineup.scenario].triggers
+        if not self._rows and not world[RowNames] and not len(world[WaveSquadRows]):
+            return
+        self.uses_esper = bool(rules.registry.senses)
+        senses, teams = scenario_senses(rules), range(lineup.teams + 1)
+        gates = compile_gates(list(self._rows.values()), senses)
+        runs_for = np.array([[row.is_for(team) for row in self._rows.values()] for team in teams], bool)
+        world.provide(ScenarioGates, gates)
+        world.provide(GateRows, gates.rows)
+        world.provide(RunsFor, runs_for)
+        world.provide(RowMarks, np.zeros_like(runs_for))
+        world.provide(TeamSenses, np.zeros((len(teams), len(senses))))
+        world.provide(RowAmounts, np.zeros((len(teams), len(gates.terms))))
+        self._carry_states(gates)
+        self._foresee()
+
+    def is_needed(self) -> bool:
+        return bool(self._rows) or len(self.world[WaveSquadRows]) > 0
+
+    def run_python(self, count: int) -> None:
+        world, marks = self.world, self.world[RowMarks]
+        world.call(count_teams)
+        for team, senses in sense_afresh(world, np.flatnonzero(marks.any(axis=1)).tolist()).items():
+            world[TeamSenses][team] = np.r_[senses, world[Stocks][team]]
+        world.call(self.trying)
+        rows, waves = list(self._rows.items()), []
+        for team, number in np.argwhere(marks).tolist():
+            name, row = rows[number]
+            values = world[RowAmounts][team, world[GateRows][number].first_term :].tolist()
+            amounts, at = dict(zip(row.amounts(), values, strict=False)), place_of(world, team, row.at)
+            land_team_effects(world, team, row, amounts, at)
+            if row.spawn and (units := spawn_within_limit(world, row.spawn, team, at, int(amounts["count",]))):
+                waves.append((team, name, row, units))
+        for wave in waves:  # only now, so that no team's choice of target depends on its seat
+            order_wave(world, *wave)
+        if marks.any():
+            self._foresee()
+
+    def _carry_states(self, gates: Gates) -> None:
+        """A row keeps its firings and its cooldown by its name. Its next try is at the next multiple of `every`."""
+        world = self.world
+        kept = dict(zip(world[RowNames], states_of(world).T, strict=True))
+        world.provide(RowNames, list(self._rows))
+        world.provide(RowStates, blank(TriggerState, world[RunsFor].size))
+        for number, (name, states) in enumerate(zip(self._rows, states_of(world).T, strict=True)):
+            if name in kept:
+                states[:] = kept[name]
+            for state in states:
+                is_due(gates.rows[number], state, world.tick * world[Clock]["dt"].item(0))
+
+    def _foresee(self) -> None:
+        """Tell the judge what the rows that have firings left may still do for each team."""
+        world, rows = self.world, self._rows.values()
+        is_left = world[RunsFor] & (states_of(world)["fired"] < [row.times or np.inf for row in rows])
+        spawns = np.array([bool(row.spawn and row.count) for row in rows], bool)
+        others = np.array([row.win or row.lose or GOLD in row.pay for row in rows], bool)
+        prospects = world[Prospects][: len(is_left)]
+        prospects["awaits_units"] = (is_left & spawns).any(axis=1)
+        prospects["awaits_change"] = (is_left & (spawns | others)).any(axis=1)

@@ -1,0 +1,36 @@
+"""The errors and warnings of scenarios' triggers."""
+
+from ...engine.ai.senses import sense_ranges
+from ...engine.rules import Faults, Warnings, faults_under
+from ...engine.rules.condition_warnings import condition_warnings
+from ...engine.rules.logic import SenseRange
+from ..generals.scenario_rows import scenario_senses, scenario_trigger_faults
+from ..generals.senses import GeneralSenses
+from .tables import RuleTables
+
+
+def scenario_row_faults(rules: RuleTables) -> Faults:
+    senses = scenario_senses(rules)
+    for name, scenario in rules.scenarios.items():
+        game_map = rules.maps.get(scenario.map)
+        for row, trigger in scenario.triggers.items():
+            key = "scenarios", name, "triggers", row
+            yield from faults_under(key, scenario_trigger_faults(rules, trigger, senses))
+            for part, tile in (("at", trigger.at), ("goal", trigger.goal)):
+                if tile and game_map and game_map.is_resolved:
+                    width, height = game_map.size
+                    if tile[0] >= width or tile[1] >= height:
+                        yield (*key, part), f"is off {scenario.map!r}, whose last tile is [{width - 1}, {height - 1}]"
+
+
+def scenario_row_warnings(rules: RuleTables) -> Warnings:
+    ranges = sense_ranges(GeneralSenses, rules.registry.senses) | dict.fromkeys(rules.resources, SenseRange())
+    found: dict[str, list[str]] = {}  # by condition, since heirs repeat their parents' rows
+    for name, scenario in rules.scenarios.items():
+        for row, trigger in scenario.triggers.items():
+            key = "scenarios", name, "triggers", row
+            if trigger.when not in found:
+                found[trigger.when] = list(condition_warnings(trigger.when, ranges, {}))
+            yield from (([(*key, "when")], message) for message in found[trigger.when])
+            if not trigger.spawn and not trigger.has_team_effects:
+                yield [key], "does nothing when it fires; add pay, say, spawn, win or lose"
