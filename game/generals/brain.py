@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -95,7 +95,7 @@ class SquadsRule(Rule):
 
 class GeneralRule(Rule, ABC):
     senses: ClassVar[Mapping[str, str]] = SENSES
-    """What its brain is told, in order: the built-in senses, and then those of plug-ins."""
+    """What its brain is told, in order: the built-in senses, those of plug-ins, and then the resources."""
 
     description: str = Field(default="", description="A line for lists and menus.")
     think_interval: Interval = Field(description="Seconds between its decisions.")
@@ -108,6 +108,11 @@ class GeneralRule(Rule, ABC):
     def __deepcopy__(self, memo: object = None) -> Self:
         """It never changes, so the copies of a brain share it, with all that was compiled from it."""
         return self
+
+    def add_resource_senses(self, resources: Iterable[str]) -> None:
+        """Call it once the rules are validated, before anything is compiled from this table."""
+        own: Any = vars(self)
+        own["senses"] = {**self.senses, **dict.fromkeys(resources, "What its team has of this resource.")}
 
     @abstractmethod
     def build(self) -> Brain:

@@ -21,6 +21,7 @@ from ..model.rules import GameRules
 from ..systems.components import Team
 from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
+from ..systems.resources import Stocks
 from .brain import Brain, GeneralRule, MinePickingBrain
 from .buying import AppraisalRule, Matchups, Mix, choose_unit, matchups
 from .fsm import FsmRule
@@ -51,7 +52,7 @@ class General:
     rule: GeneralRule
     brain: Brain
     since: int = 0  # the tick of its last decision
-    extra_senses: tuple[float, ...] = ()  # from plug-ins, as it last thought
+    extra_senses: tuple[float, ...] = ()  # from plug-ins and resources, as it last thought
 
 
 @plugin.processor()
@@ -74,7 +75,9 @@ class Command(System):
         for team, (name, level) in enumerate(zip(lineup.generals, lineup.difficulty, strict=True), 1):
             general, rule, plans = general_of(world, team), rules.generals[name], world[Plans][team]
             general.name = name
-            if general.rule is not rule and general.rule.model_dump() != rule.model_dump():
+            if list(general.rule.senses) != list(rule.senses):
+                general.extra_senses = ()
+            if general.rule is not rule and _essentials(general.rule) != _essentials(rule):
                 state, general.rule, general.brain = general.brain.state, rule, rule.build()
                 general.brain.resume(state)
             plans["commitment"], plans["graded"] = rule.commitment, general.brain.graded
@@ -87,7 +90,6 @@ class Command(System):
         world.provide(Matchups, matchups(rules))
         world.provide(Mix, np.zeros((3, len(matchups(rules)))))
         size_sites(world)
-        self._added_senses = list(rules.registry.senses.values())
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
         if self._mine_pickers:
@@ -111,8 +113,8 @@ class Command(System):
             if team in self._mine_pickers:
                 self._let_pick_mine(general, team, senses[team])
             sensed = senses[team]
-            if self._added_senses:
-                general.extra_senses = tuple(_read(one, world[OwningMatch], team) for one in self._added_senses)
+            if len(general.rule.senses) > len(sensed):
+                general.extra_senses = _extra_senses(world, team)
                 sensed = np.append(sensed, general.extra_senses)
             brain.think(sensed, activations[team])
             world.call(give_orders, team)
@@ -136,14 +138,24 @@ def sense_afresh(world: World, teams: list[int]) -> dict[int, Array]:
     """What some living teams' generals would sense at the end of this tick. Their plans stay as they were."""
     kept = {key: world[key].view(np.uint8).copy() for key in (Squad, Plans, Site, Presence, GeneralSenses)}
     world.call(survey)
-    found, added = {}, world.get(GameRules).registry.senses.values()
+    found = {}
     for team in teams:
         world.call(sense, team, general_of(world, team).since - 1)
         world[GeneralSenses]["time"][team] = (world.tick + 1) / world.tick_rate
-        found[team] = np.r_[world[GeneralSenses].item(team), [_read(one, world[OwningMatch], team) for one in added]]
+        found[team] = np.r_[world[GeneralSenses].item(team), _extra_senses(world, team)]
     for key, content in kept.items():
         world[key].view(np.uint8)[:] = content
     return found
+
+
+def _essentials(rule: GeneralRule) -> object:
+    """All that its brain is built from."""
+    return rule.model_dump(), list(rule.senses)
+
+
+def _extra_senses(world: World, team: int) -> tuple[float, ...]:
+    added = world.get(GameRules).registry.senses.values()
+    return *(_read(one, world[OwningMatch], team) for one in added), *world[Stocks][team].tolist()
 
 
 def _read(sense: Callable[[Any, int], float], match: object, team: int) -> float:

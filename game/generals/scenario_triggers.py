@@ -11,7 +11,6 @@ from ..model.rules import GameRules
 from ..systems.components import Bodies, Team, exists
 from ..systems.orders import Squad
 from ..systems.plugin import NewKey, Plugin
-from ..systems.resources import Stocks
 from ..systems.team_effects import GOLD, land_team_effects, spawn_within_limit
 from ..systems.trigger_rows import Gate, Gates, TriggerState, amount, compile_gates, fires, is_due, is_ready
 from ..systems.victory import Prospects, count_teams
@@ -131,7 +130,7 @@ class RunScenario(System):
         world, marks = self.world, self.world[RowMarks]
         world.call(count_teams)
         for team, senses in sense_afresh(world, np.flatnonzero(marks.any(axis=1)).tolist()).items():
-            world[TeamSenses][team] = np.r_[senses, world[Stocks][team]]
+            world[TeamSenses][team] = senses
         world.call(self.trying)
         rows, waves = list(self._rows.items()), []
         for team, number in np.argwhere(marks).tolist():

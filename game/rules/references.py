@@ -7,7 +7,7 @@ from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faults_under, parse_key
 from ...engine.words import listed
-from ..generals.brain import SENSES
+from ..generals.brain import BEHAVIORS, SENSES
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.resolving import resolve_maps
 from ..maps.rules import LEAST_COST
@@ -115,7 +115,7 @@ def _movement_faults(rules: RuleTables) -> Faults:
 
 
 def _resource_faults(rules: RuleTables) -> Faults:
-    taken = {*SENSES, *rules.registry.senses, *unit_senses(rules.registry)}
+    taken = {*SENSES, *BEHAVIORS, *rules.registry.senses, *unit_senses(rules.registry)}
     for number, name in enumerate(rules.resources):
         if number == MOST_RESOURCES:
             yield ("resources", name), f"is past the limit of {MOST_RESOURCES} resources"

@@ -1,11 +1,9 @@
 """The errors and warnings of scenarios' triggers."""
 
-from ...engine.ai.senses import sense_ranges
 from ...engine.rules import Faults, Warnings, faults_under
 from ...engine.rules.condition_warnings import condition_warnings
-from ...engine.rules.logic import SenseRange
 from ..generals.scenario_rows import scenario_senses, scenario_trigger_faults
-from ..generals.senses import GeneralSenses
+from .sense_ranges import ranges_by_family
 from .tables import RuleTables
 
 
@@ -24,7 +22,7 @@ def scenario_row_faults(rules: RuleTables) -> Faults:
 
 
 def scenario_row_warnings(rules: RuleTables) -> Warnings:
-    ranges = sense_ranges(GeneralSenses, rules.registry.senses) | dict.fromkeys(rules.resources, SenseRange())
+    ranges = ranges_by_family(rules.registry, rules.resources)["generals"]
     found: dict[str, list[str]] = {}  # by condition, since heirs repeat their parents' rows
     for name, scenario in rules.scenarios.items():
         for row, trigger in scenario.triggers.items():

@@ -1,5 +1,7 @@
 """The range of every sense, built in or added."""
 
+from collections.abc import Iterable
+
 from ...engine.ai.senses import sense_ranges
 from ...engine.rules.logic import SenseRange
 from ..generals.senses import GeneralSenses
@@ -8,10 +10,10 @@ from ..systems.registry import Registry
 from ..systems.squads import SquadSenses
 
 
-def ranges_by_family(registry: Registry) -> dict[str, dict[str, SenseRange]]:
+def ranges_by_family(registry: Registry, resources: Iterable[str] = ()) -> dict[str, dict[str, SenseRange]]:
     """For each family of the rulebook that has conditions, the senses that they can read."""
     return {
         "behaviors": sense_ranges(UnitSenses, registry.unit_senses),
         "squads": sense_ranges(SquadSenses),
-        "generals": sense_ranges(GeneralSenses, registry.senses),
+        "generals": sense_ranges(GeneralSenses, registry.senses) | dict.fromkeys(resources, SenseRange()),
     }

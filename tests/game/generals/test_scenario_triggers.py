@@ -229,3 +229,24 @@ def test_a_replay_keeps_stocks_and_sayings_and_a_branch_repeats_it(tmp_path):
         assert original.around(450)[2].teams[1].resources == {"wave": 2}
         said = [(one.seconds, one.team) for one in again.story.remarks() if one.text == "A wave is coming"]
         assert said == [(20, 2), (40, 2)]
+
+
+@pytest.mark.parametrize("rival", ["fsm", "fuzzy", "neural", "utility", "minimax"])
+def test_a_general_senses_a_resource_even_after_a_reload_has_moved_it(base, rival):
+    row = {"priority": 1, "from": "build_army", "to": "attack_castle", "when": "points >= 5"}
+    mod = {
+        "resources": {"other": {"start": 99}, **POINTS},
+        "generals": {"eager": {"brain": "fsm", "start": "build_army", "transitions": {"go": row}}},
+        "scenarios": {"classic": {"triggers": {"score": {"every": 1, "pay": {"points": 1}}}}},
+    }
+    rules = base.amended("test", mod)
+    with Match(rules, generals=["eager", rival]) as match:
+        match.step(20)
+        match.reload(rules.amended("test", {"resources": {"other": {"remove": True}}}))
+        match.step(25)
+        assert match.frame().teams[0].state == "build_army"
+        match.step(20)
+        frame = match.frame()
+    assert frame.teams[0].state == "attack_castle"
+    assert [made.values for made in frame.decisions if made.team == 1] == [{"points": 5}]
+    assert frame.teams[1].senses["points"] >= 5
