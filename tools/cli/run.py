@@ -15,7 +15,7 @@ from .layers import RuleOptions
 from .lineup import MatchOptions, refuse_beside_replay
 from .options import argument
 from .output import note, print_json, print_table, say, wrote
-from .wording import ENDINGS, roster
+from .wording import ENDINGS, number, roster
 
 if TYPE_CHECKING:
     from ...game import Result, Stage
@@ -119,6 +119,8 @@ def print_result(result: "Result") -> None:
         for side, team in enumerate(result.teams, 1)
     )
     print_table([">Team", "General", ">Gold", ">Losses", ">Units", "Left standing"], rows)
+    for name in result.teams[0].resources:
+        say(f"  {name}: {' to '.join(number(team.resources[name]) for team in result.teams)}")
     say()
     say(f"{counted(result.ticks, 'tick')} in {result.cpu_seconds:.2f} s of CPU time", "dim")
 

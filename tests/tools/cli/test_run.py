@@ -26,6 +26,13 @@ def test_each_kind_of_ending_is_put_in_words(crenel):
     assert "Stopped at 0:01" in crenel("run --ticks 10").out
 
 
+def test_a_win_by_a_trigger_is_named_with_the_score(crenel):
+    row = "scenarios.classic.triggers.end={every=2,teams=[2],win=true,pay={points=1500}}"
+    out = crenel(f"run --set resources.points.start=1 --set {row}").out
+    assert "Team 2 (fsm) wins at 0:02, by a trigger." in out
+    assert "points: 1 to 1,501" in out
+
+
 def test_exact_armies_can_be_given(crenel):
     teams = crenel("run duel --ticks 0 --json --army archer=3,cavalry=1 --army infantry=2").json["teams"]
     assert [team["fielded"] for team in teams] == [{"archer": 3, "cavalry": 1}, {"infantry": 2}]
