@@ -8,7 +8,7 @@ from .systems.domination import Dominate
 from .systems.events import Notify
 from .systems.fronts import ChartFronts
 from .systems.healing import Heal
-from .systems.health import LandBlows
+from .systems.health import LandBlows, RemoveDead
 from .systems.income import Pay
 from .systems.movement import Walk
 from .systems.navigation import Steer
@@ -19,6 +19,7 @@ from .systems.resources import KeepResources
 from .systems.sight import Look
 from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
+from .systems.triggers import FireDeathTriggers, FireTriggers, Restrain
 from .systems.unit_index import IndexUnits
 from .systems.victory import Judge
 from .systems.weapons import Attack
@@ -36,6 +37,7 @@ SCHEDULE: tuple[type[System], ...] = (
     Behave,
     LeadSquads,
     ChartFronts,
+    Restrain,
     Steer,
     # Act.
     Heal,
@@ -43,8 +45,11 @@ SCHEDULE: tuple[type[System], ...] = (
     AttackWithOthers,
     Fly,
     Walk,
+    FireTriggers,
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.
     LandBlows,
+    FireDeathTriggers,
+    RemoveDead,
     Produce,
     RunScenario,
     Notify,

@@ -32,6 +32,8 @@ class Kinds:
         self.names, self.rules = list(rules), list(rules.values())
         self.numbers = {name: number for number, name in enumerate(rules)}
         self.sides, self.traits = sides, traits
+        self.tables: list[Array] = []
+        """Every stat table, so that a mechanic can add rows to them all."""
         self._parts: dict[int, Prototype] = {}
 
     def __len__(self) -> int:
@@ -39,7 +41,11 @@ class Kinds:
 
     def spread(self, values: Array) -> Array:
         """A stat table, from one value for each kind."""
-        return np.repeat(values, self.sides, axis=0)
+        return self.register(np.repeat(values, self.sides, axis=0))
+
+    def register(self, table: Array) -> Array:
+        self.tables.append(table)
+        return table
 
     def stats(self, declared: type, sources: Sequence[object]) -> Array:
         """A stat table of records, from one object for each kind."""

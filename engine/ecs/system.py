@@ -25,6 +25,9 @@ class System(esper.Processor):
     def adopt_rules(self, rules: Any) -> None:
         """Provide what the kernels need from the rules. This runs before the first tick, and whenever rules change."""
 
+    def extend_stats(self) -> None:
+        """Add rows to other systems' stat tables. This runs when every system has adopted the rules."""
+
     def make_room(self, capacity: int) -> None:
         """Provide the scratch space that grows with the number of entities."""
 

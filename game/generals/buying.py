@@ -14,7 +14,8 @@ from ..model.rules import GameRules, once_per_rulebook
 from ..systems.components import Chance
 from ..systems.movement import MotionRule
 from ..systems.production import Market, price
-from ..systems.weapon_rules import weapon_entries, weapon_tables
+from ..systems.versus import aim_of, aims, kind_victims
+from ..systems.weapon_rules import weapon_entries
 from .plans import GeneralColumns
 
 Matchups = NewType("Matchups", Array)
@@ -62,10 +63,10 @@ def _firepower(rules: GameRules) -> tuple[Array, Array]:
     """[unit, victim]: the damage a second of all its weapons, and the longest range of those that can hit."""
     numbers, combat = {name: number for number, name in enumerate(rules.units)}, rules.rules.combat
     defense, width = np.array([(unit.defense, 2 * unit.radius) for unit in rules.units.values()], float).T
-    (rate, reach), (info, versus) = np.zeros((2, len(numbers), len(numbers))), weapon_tables(rules)
-    for start, (kind, _, weapon) in zip(info["versus"][::SIDES], weapon_entries(rules), strict=True):
+    rate, reach = np.zeros((2, len(numbers), len(numbers)))
+    for kind, _, weapon in weapon_entries(rules):
         if weapon and kind in numbers:
-            against = versus[start : start + len(numbers)]
+            against = kind_victims(rules)[: len(numbers), aims(rules)[aim_of(weapon)]]
             damage = against["bonus"] * weapon.damage * against["can_hit"]
             damage = np.maximum(damage - defense, damage * combat.least_damage) * against["resist"]
             # Splash fades to nothing at its edge, and in a tight crowd each unit has a square as wide as itself.

@@ -9,7 +9,7 @@ from ...engine.rules import Faults
 from ..model.quantities import TeamNumber
 from ..model.rules import GameRules
 from ..systems.orders import OrderName
-from ..systems.team_effects import TeamTriggerRule, team_faults
+from ..systems.team_effect_rules import TeamTriggerRule, team_faults
 from ..systems.trigger_rows import trigger_faults
 from .brain import SENSES
 

@@ -11,7 +11,8 @@ from ..model.rules import GameRules
 from ..systems.components import Bodies, Team, exists
 from ..systems.orders import Squad
 from ..systems.plugin import NewKey, Plugin
-from ..systems.team_effects import GOLD, land_team_effects, spawn_within_limit
+from ..systems.team_effect_rules import GOLD
+from ..systems.team_effects import land_team_effects, spawn_within_limit
 from ..systems.trigger_rows import Gate, Gates, TriggerState, amount, compile_gates, fires, is_due, is_ready
 from ..systems.victory import Prospects, count_teams
 from .command import sense_afresh

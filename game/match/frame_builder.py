@@ -7,7 +7,6 @@ import numpy as np
 
 from ...engine.ecs import Array, Kernel, Rows, World, blank, helper, kernel
 from ..model.frame import Animation, Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView
-from ..model.quantities import SIDES
 from ..systems.behavior import Behavior
 from ..systems.components import Bodies, Identity, exists
 from ..systems.health import Health, HealthRule, health_share
@@ -15,6 +14,7 @@ from ..systems.movement import Motion
 from ..systems.navigation import Mode, Route
 from ..systems.orders import NO_SQUAD, Member, Order, Squad
 from ..systems.projectiles import Flight
+from ..systems.versus import WeaponInfo
 from ..systems.weapon_rules import WeaponRule
 from ..systems.weapons import Weapon
 from .census import standings_of
@@ -120,14 +120,14 @@ def _copied(world: World, shown: type, component: type, copier: Kernel[..., int]
 
 
 @kernel
-def copy_projectiles(flights: Rows[Flight], views: Rows[ProjectileView]) -> int:
+def copy_projectiles(flights: Rows[Flight], weapons: Rows[WeaponInfo], views: Rows[ProjectileView]) -> int:
     """Fill in a view of each projectile, and return their number."""
     count = 0
     for i in range(len(flights)):
         if not flights[i].present:
             continue
         flight, view, count = flights[i], views[count], count + 1
-        view.id, view.kind, view.team = flight.id, flight.rule // SIDES, flight.team
+        view.id, view.kind, view.team = flight.id, weapons[flight.rule].number, flight.team
         view.x, view.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
         view.flown, view.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
         view.facing = _angle(flight.heading_x, flight.heading_y)

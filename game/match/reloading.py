@@ -24,6 +24,7 @@ from ..systems.projectiles import Flight
 from ..systems.spawning import attach_tables, on_own_ground
 from ..systems.squads import FirstSquadStates
 from ..systems.tallies import BY_KIND, Prepaid
+from ..systems.triggers import drop_variants, remake_variants
 from ..systems.weapon_rules import weapon_entries
 from .simulation import Simulation
 
@@ -54,6 +55,7 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     """Switch to rules that have no `restart_reasons`."""
     world, old = simulation.world, simulation.rules
     old_maps = world.get(PathMaps)
+    drop_variants(world)
     _remove_units(world, [number for number, name in enumerate(old.units) if name not in rules.units])
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
@@ -66,6 +68,7 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     if _ground_has_changed(old, old_maps, rules, landscape.path_maps):
         _return_to_own_ground(world)
     simulation.start_systems()
+    remake_variants(world)
 
     behaviors, squads = world[Behavior], world[Squad]
     firsts = world[FirstStates][behaviors["rule"], behaviors["order"]]

@@ -53,7 +53,7 @@ class Simulation:
     def set_rules(self, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
         """Make the stat tables. The systems take on the rules in `start_systems`."""
         world, kinds = self.world, Kinds(rules.kinds, SIDES, rules.registry.traits)
-        self.rules = rules
+        self.rules, self._room = rules, None  # until they have, they must not follow a table that grows
         for key, resource in ((GameRules, rules), (Landscape, landscape), (Lineup, lineup), (Kinds, kinds)):
             world.provide(key, resource)
         world.provide(Grid, landscape.grid)
@@ -70,6 +70,8 @@ class Simulation:
     def start_systems(self) -> None:
         for system in self._systems:
             system.adopt_rules(self.rules)
+        for system in self._systems:
+            system.extend_stats()
         self._make_room()
         for system in self._systems:
             esper.remove_processor(type(system))
@@ -97,7 +99,7 @@ class Simulation:
         self.loop.play(ticks, lambda: resources[Outcome] is None)
 
     def _follow_table(self) -> None:
-        if self._room != self._bodies.capacity:
+        if self._room not in (None, self._bodies.capacity):
             self._make_room()
 
     def _make_room(self) -> None:

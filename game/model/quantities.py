@@ -8,6 +8,7 @@ MOST_TEAMS = 8
 SIDES = MOST_TEAMS + 1
 """The teams, and nobody as team 0."""
 MOST_UNITS = 200_000
+MOST_FACTOR = 1_000
 TILE = 32
 """Pixels along the side of a map tile."""
 
@@ -20,5 +21,5 @@ Speed: TypeAlias = Annotated[float, Field(ge=1, le=10_000)]
 Seconds: TypeAlias = Annotated[float, Field(ge=0, le=86_400)]
 Interval: TypeAlias = Annotated[float, Field(ge=0.01, le=86_400)]
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
-Factor: TypeAlias = Annotated[float, Field(ge=0, le=1_000)]
+Factor: TypeAlias = Annotated[float, Field(ge=0, le=MOST_FACTOR)]
 TeamNumber: TypeAlias = Annotated[int, Field(ge=1, le=MOST_TEAMS)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ...engine.rules import Key, Problem
 from ..model.scenarios import ScenarioRule
+from ..systems.status_rules import trigger_entries
 from .tables import RuleTables
 
 
@@ -47,6 +48,7 @@ def most_gold(rules: RuleTables, scenario: ScenarioRule) -> float | None:
     most = rules.rules.starting_gold + income * factor * seconds
     earners = (name for name, unit in rules.units.items() if unit.income and unit.income.gold)
     can_grow = any(name in fielded or (rules.units[name].cost or math.inf) <= most for name in earners)
+    can_grow |= bool(trigger_entries(rules))  # they can pay, and make or enrich whatever earns
     return math.inf if can_grow else most
 
 

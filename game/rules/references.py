@@ -22,11 +22,12 @@ from .asset_checks import key_faults, sheet_faults, sound_faults
 from .lineup import generals_fault, line_up
 from .scenario_checks import scenario_row_faults
 from .tables import RuleTables
+from .trigger_checks import status_faults, status_references
 
 INTERLOCKED = ("behaviors", "squads", "generals", "maps")
 """The families in which one table of an entry names or needs another."""
 
-_NOUNS = {"difficulties": "difficulty", "squads": "squad machine"}
+_NOUNS = {"statuses": "status", "difficulties": "difficulty", "squads": "squad machine"}
 _MOST_USERS_LISTED = 10
 
 
@@ -35,6 +36,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
     faults = chain(
         _name_faults(rules, tree, repairs.unsound),
         _kind_faults(rules),
+        status_faults(rules),
         _machine_faults(rules),
         _movement_faults(rules),
         _resource_faults(rules),
@@ -193,6 +195,7 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for name, level in rules.difficulties.items():
         yield from ((("difficulties", name, "banned", n), "units", unit) for n, unit in enumerate(level.banned))
     yield from _movement_references(rules)
+    yield from status_references(rules)
     yield from _map_references(rules)
     yield from _scenario_references(rules)
 

@@ -17,17 +17,21 @@ from ..generals.fuzzy import FuzzyRule
 from ..maps.landscape import places_on, walking_cost
 from ..model.placed_building import PlacedBuilding, square
 from ..systems.projectiles import MOST_IN_THE_AIR
-from ..systems.weapon_rules import weapon_entries, weapons_of
+from ..systems.status_rules import trigger_entries
+from ..systems.versus import aims
+from ..systems.weapon_rules import weapons_of
 from .asset_checks import ANIMATIONS, key_symbols
 from .references import references
 from .scenario_checks import scenario_row_warnings
 from .sense_ranges import ranges_by_family
 from .tables import RuleTables
+from .trigger_checks import trigger_warnings
 
 _HOW_TO_USE = {
     "behaviors": 'no unit uses it (a unit names its own under behaviors.ORDER, or behaviors."*" for all)',
     "buildings": "no map or scenario places it",
     "projectiles": "no weapon looses it",
+    "statuses": "no trigger applies it",
     "squads": "no general uses it (a general names its own under squads.ORDER)",
 }
 _MOST_HEIRS_LISTED = 5
@@ -37,6 +41,7 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
     """`known` holds values that have been examined already. Machines and maps that equal those are passed over."""
     found = [
         *_kind_warnings(rules),
+        *trigger_warnings(rules),
         *_scenario_warnings(rules),
         *scenario_row_warnings(rules),
         *_viewer_warnings(rules),
@@ -183,6 +188,7 @@ def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     for scenario in rules.scenarios.values():
         used.update(*(army.kinds_among(rules.units) for army in scenario.armies.values()))
         used.update(trigger.spawn for trigger in scenario.triggers.values() if trigger.spawn)
+    used |= {name for _, trigger in trigger_entries(rules) for name in (trigger.spawn, trigger.become) if name}
     used |= {ancestor for name in used for ancestor in tree.lineage("units", name)}
     for name in rules.units:
         if name not in used:
@@ -191,7 +197,7 @@ def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
 
 
 def _kind_warnings(rules: RuleTables) -> Warnings:
-    types = {weapon.type for _, _, weapon in weapon_entries(rules) if weapon and weapon.type}
+    types = {aim.type for aim in aims(rules) if aim.type}
     for name, kind in rules.kinds.items():
         key = ("units" if name in rules.units else "buildings", name)
         for place, weapon in weapons_of(kind).items():

@@ -43,7 +43,7 @@ from .orders import ORDERS, Member, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
 from .sight import Sight, SightRule
-from .weapon_rules import Arsenal, is_too_close, reaches, weapon_for
+from .versus import Arsenal, is_too_close, reaches, weapon_for
 from .weapons import Weapon
 
 plugin = Plugin()
@@ -207,28 +207,29 @@ def behave(
 
 
 @helper
-def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: UnitSenses) -> None:
-    bodies, sight, member = unit.bodies, unit.sights[i], unit.members[i]
-    here = bodies.position[i]
-    senses.sight = unit.sight_rules[behavior.rule].sight or 0.0
-    senses.range = unit.arsenal.rules[behavior.rule].range
-    senses.retreating = squad.retreating
-    senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
-
+def sense_enemy(unit: UnitColumns, i: int, rule: int, senses: UnitSenses) -> None:
+    """Fill in the senses that need no order, for the entity in row `i`, which has this row of the stat tables."""
+    bodies, sight = unit.bodies, unit.sights[i]
+    senses.sight, senses.range = unit.sight_rules[rule].sight or 0.0, unit.arsenal.rules[rule].range
     senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
     if exists(bodies, sight.target_row, sight.target_id):
-        there = bodies.position[sight.target_row]
+        here, there = bodies.position[i], bodies.position[sight.target_row]
         senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
         distance = gap(bodies, i, sight.target_row)
         senses.in_range = distance <= senses.range
-        if not unit.arsenal.info[behavior.rule].is_plain:
-            kind = bodies.identity[sight.target_row].kind
-            weapon = weapon_for(unit.arsenal, behavior.rule, kind, distance)
-            senses.range, senses.in_range = (
-                unit.arsenal.rules[weapon].range,
-                reaches(unit.arsenal, weapon, kind, distance),
-            )
+        if not unit.arsenal.info[rule].is_plain:
+            victim = bodies.identity[sight.target_row].rule
+            weapon = weapon_for(unit.arsenal, rule, victim, distance)
+            senses.range = unit.arsenal.rules[weapon].range
+            senses.in_range = reaches(unit.arsenal, weapon, victim, distance)
 
+
+@helper
+def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: UnitSenses) -> None:
+    bodies, member, here = unit.bodies, unit.members[i], unit.bodies.position[i]
+    sense_enemy(unit, i, behavior.rule, senses)
+    senses.retreating = squad.retreating
+    senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y
     left = distance_left(unit.fields, bodies.identity[i].kind, squad.field, here.x, here.y, squad.x, squad.y)
@@ -269,8 +270,8 @@ def _chase(unit: UnitColumns, i: int, target: int, is_known_in_range: bool) -> N
     unit.members[i].fighting = True
     if is_known_in_range:
         return
-    distance, kind = gap(unit.bodies, i, target), unit.bodies.identity[target].kind
-    weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, kind, distance)]
+    distance, victim = gap(unit.bodies, i, target), unit.bodies.identity[target].rule
+    weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, victim, distance)]
     if is_too_close(weapon, distance):
         route.mode, route.x, route.y = Mode.AWAY.value, there.x, there.y
     elif distance > weapon.range:

@@ -14,7 +14,7 @@ from .events import Happened, LastHits, TickEvents, lacks_room
 from .health import Health, HealthRule
 from .tallies import Dealt
 from .unit_index import UnitIndex
-from .weapon_rules import Arsenal, versus
+from .versus import Arsenal, versus
 
 NO_VICTIM = -1
 
@@ -87,12 +87,17 @@ def strike(combat: CombatColumns, striker: Striker, luck: int, victim: int, x: f
 
 
 @helper
+def after_defense(combat: CombatColumns, damage: float, rule: int) -> float:
+    return max(damage - combat.armor[rule].defense, damage * combat.rule.least_damage)
+
+
+@helper
 def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -> None:
     life, who = combat.health[victim], combat.bodies.identity[victim]
-    matchup = versus(combat.arsenal, striker.weapon, who.kind)
+    matchup = versus(combat.arsenal, striker.weapon, who.rule)
     if life.present and matchup.can_hit:
         damage = combat.arsenal.rules[striker.weapon].damage * force * matchup.bonus
-        damage = max(damage - combat.armor[life.rule].defense, damage * combat.rule.least_damage) * matchup.resist
+        damage = after_defense(combat, damage, life.rule) * matchup.resist
         life.incoming += damage
         if who.team != striker.team:
             combat.dealt[striker.team, striker.kind] += damage

@@ -21,6 +21,7 @@ class Chance(IntEnum):
     PURCHASE = 7
     SITE = 8
     TRIGGER = 9
+    TRIGGER_DAMAGE = 10
 
 
 class Identity(Packed):

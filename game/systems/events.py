@@ -22,6 +22,8 @@ LastHits = NewType("LastHits", Array)
 """For each unit or building, where in the array its latest hit may be."""
 LastSaid = NewType("LastSaid", dict[tuple[int, str], int])
 """For each team and line of a trigger's `say`, the tick in which it was last said."""
+EventsWanted = NewType("EventsWanted", bool)
+"""Whether triggers read the array."""
 
 
 class Happened(IntEnum):
@@ -48,6 +50,7 @@ class TickEvent(Record):
 class EventLog(Record):
     used: int  # rows of the array
     is_on: bool
+    has_handlers: bool
     resume_from: int  # one more than the row at which a kernel ran out of room, or 0
 
 
@@ -124,9 +127,9 @@ def _reserve(world: World, count: int) -> None:
 
 @kernel
 def close_log(log: EventLog) -> int:
-    """Empty the array for the next tick, and return how many events it had."""
+    """Empty the array for the next tick, and return how many events it had for handlers."""
     count, log.used = log.used, 0
-    return count
+    return count * log.has_handlers
 
 
 @plugin.processor()
@@ -144,7 +147,9 @@ class Notify(System):
     def adopt_rules(self, rules: GameRules) -> None:
         self._handlers = [(Happened[name.upper()], handler) for name, handler in rules.registry.handlers]
         kernels = (step for system in rules.registry.priorities for step in getattr(system, "kernels", ()))
-        self.world[EventLog]["is_on"] = bool(self._handlers) or any(TickEvents in step.parameters for step in kernels)
+        is_read = self.world[EventsWanted] or any(TickEvents in step.parameters for step in kernels)
+        self.world[EventLog]["is_on"] = is_read or bool(self._handlers)
+        self.world[EventLog]["has_handlers"] = bool(self._handlers)
 
     def make_room(self, capacity: int) -> None:
         known = self.world.resources.get(LastHits, np.zeros(0, np.int64))

@@ -1,11 +1,12 @@
 """Blows pile up during a tick and land together at its end, so nobody gains from going first."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple, NewType
 
+import numpy as np
 from pydantic import Field
 
 from ...engine.ai.senses import ZeroToOne
-from ...engine.ecs import Picked, Rows, System, Trait, helper, kernel
+from ...engine.ecs import Array, Record, Rows, System, Trait, World, blank, helper, kernel
 from ...engine.rules import Rule
 from ..model.frame import EventKind
 from ..model.quantities import Amount, Factor, PositiveAmount
@@ -36,6 +37,20 @@ class Health(Trait):
         return {"current": stats.health}
 
 
+FallenRows = NewType("FallenRows", Array)
+
+
+class FallenCount(Record):
+    count: int
+
+
+class Fallen(NamedTuple):
+    """Those that have died in this tick are the first `size.count` of `rows`."""
+
+    rows: FallenRows
+    size: FallenCount
+
+
 @helper
 def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> float:
     return health[row].current / (rules[health[row].rule].health or 1.0)
@@ -44,13 +59,13 @@ def health_share(health: Rows[Health], rules: Rows[HealthRule], row: int) -> flo
 @plugin.unit_sense
 def health(lives: Rows[Health], rules: Rows[HealthRule], unit: int) -> ZeroToOne:
     """Its share of its full health."""
-    return health_share(lives, rules, unit)
+    return max(health_share(lives, rules, unit), 0.0)
 
 
 @kernel
 def land_blows(
-    health: Rows[Health], rules: Rows[HealthRule], bodies: Bodies, teams: Rows[Team], deaths: DeathMap, fallen: Picked
-) -> int:
+    health: Rows[Health], rules: Rows[HealthRule], bodies: Bodies, teams: Rows[Team], deaths: DeathMap, fallen: Fallen
+) -> None:
     """Take each entity's incoming damage off its health, and list those that die."""
     count = 0
     for i in range(len(health)):
@@ -64,16 +79,35 @@ def land_blows(
             if bodies.identity[i].is_unit:
                 teams[bodies.identity[i].team].losses += 1
                 mark_death(deaths, bodies.position[i].x, bodies.position[i].y)
-            fallen[count] = i
+            fallen.rows[count] = i
             count += 1
-    return count
+    fallen.size.count = count
+
+
+@kernel
+def count_fallen(size: FallenCount) -> int:
+    """Ask for Python if anyone has died."""
+    return size.count
 
 
 @plugin.processor()
 class LandBlows(System):
     kernels = (land_blows,)
 
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        world.provide(FallenRows, np.zeros(1, np.int64))
+        world.provide(FallenCount, blank(FallenCount, 1))
+
+    def make_room(self, capacity: int) -> None:
+        self.world.provide(FallenRows, np.resize(self.world[FallenRows], max(capacity, 1)))
+
+
+@plugin.processor()
+class RemoveDead(System):
+    kernels = (count_fallen,)
+
     def run_python(self, count: int) -> None:
-        world, fallen = self.world, self.world.picked(count)
+        world, fallen = self.world, self.world[FallenRows][:count].tolist()
         report(world, EventKind.DIED, fallen, others=world[Health]["attacker"])
         world.tables[Identity].delete(fallen)

@@ -76,9 +76,9 @@ class Walkers(NamedTuple):
 
 
 @plugin.unit_sense
-def speed(motion: Rows[Motion], rules: Rows[MotionRule], unit: int) -> ZeroOrMore:
+def speed(identity: Rows[Identity], rules: Rows[MotionRule], unit: int) -> ZeroOrMore:
     """Its own top speed."""
-    return rules[motion[unit].rule].speed
+    return rules[identity[unit].rule].speed
 
 
 @plugin.unit_sense

@@ -9,7 +9,8 @@ from .events import NO_ROOM, resume
 from .plugin import Plugin
 from .projectiles import LaunchColumns, add_flight_rows, launch_shots
 from .tallies import Attacking
-from .weapon_rules import MOST_OTHER_WEAPONS, NO_WEAPON, OtherWeaponsRule
+from .versus import NO_WEAPON
+from .weapon_rules import MOST_OTHER_WEAPONS, OtherWeaponsRule
 from .weapons import Weapon, operate
 
 plugin = Plugin()

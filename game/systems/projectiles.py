@@ -30,7 +30,8 @@ from .components import Bodies, Chance, exists, gap_to_point
 from .events import NO_ROOM, resume
 from .movement import Motion
 from .plugin import Plugin
-from .weapon_rules import WeaponRule, versus, weapon_entries
+from .versus import versus
+from .weapon_rules import WeaponRule, weapon_entries
 from .weapons import Volley, Weapon, WeaponState
 
 plugin = Plugin()
@@ -185,7 +186,7 @@ def _first_hit(flight: Flight, reach: float, combat: CombatColumns) -> tuple[int
             across = (unit.x - flight.x) * flight.heading_y - (unit.y - flight.y) * flight.heading_x
             if abs(across) <= unit.radius:
                 depth = math.sqrt(unit.radius * unit.radius - across * across)
-                matchup = versus(combat.arsenal, flight.rule, combat.bodies.identity[unit.row].kind)
+                matchup = versus(combat.arsenal, flight.rule, combat.bodies.identity[unit.row].rule)
                 if along + depth >= 0 and along - depth <= reach and matchup.can_hit:
                     victim, reach = int(unit.row), max(along - depth, 0.0)
     # It passes over buildings, apart from the one that it is meant for.

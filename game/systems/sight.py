@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, NewType
 
 from pydantic import Field
 
-from ...engine.ai.senses import ZeroOrOne
+from ...engine.ai.senses import ZeroOrOne, ZeroToOne
 from ...engine.ecs import Array, Clock, Rows, System, Trait, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
@@ -14,7 +14,7 @@ from ..model.lineup import Lineup
 from ..model.quantities import TILE, PositiveDistance
 from ..model.rules import CadenceRule
 from .components import NOBODY, Bodies, Team, exists
-from .health import Health
+from .health import Health, HealthRule, health_share
 from .plugin import Plugin
 from .unit_index import new_index
 
@@ -26,6 +26,8 @@ Targets = NewType("Targets", Neighbors)
 """All that can be attacked: a layer for each team's units, and then one for each team's buildings."""
 Selective = NewType("Selective", Array)
 """For each row of the stat tables, whether `PickTargets` picks the enemy that it watches, in place of `Look`."""
+Hidden = NewType("Hidden", Array)
+"""For each row of the stat tables, whether enemies' sight misses it."""
 
 
 class SightRule(Rule):
@@ -45,6 +47,7 @@ class SightColumns(NamedTuple):
     targets: Targets
     grid: Grid
     teams: Rows[Team]
+    hidden: Hidden
 
 
 @helper
@@ -62,6 +65,14 @@ def enemy_is_building(sights: Rows[Sight], bodies: Bodies, unit: int) -> ZeroOrO
 def hunted(sights: Rows[Sight], bodies: Bodies, unit: int) -> ZeroOrOne:
     """1 if the enemy that it sees is watching it, and not a friend who stands nearer."""
     return sees_enemy(sights, bodies, unit) and sights[sights[unit].target_row].target_id == bodies.identity[unit].id
+
+
+@plugin.unit_sense
+def enemy_health(
+    sights: Rows[Sight], bodies: Bodies, lives: Rows[Health], rules: Rows[HealthRule], unit: int
+) -> ZeroToOne:
+    """The share of its full health that the enemy which it sees has left, or 0 if it sees none."""
+    return max(health_share(lives, rules, sights[unit].target_row), 0.0) if sees_enemy(sights, bodies, unit) else 0.0
 
 
 @kernel
@@ -106,7 +117,7 @@ def index_targets(view: SightColumns, health: Rows[Health]) -> None:
     clear(view.targets)
     for i in range(len(health)):
         who, where = view.bodies.identity[i], view.bodies.position[i]
-        if health[i].present and who.team != NOBODY:
+        if health[i].present and who.team != NOBODY and not view.hidden[who.rule]:
             layer = who.team - 1 + (0 if who.is_unit else len(view.teams) - 1)
             insert(view.targets, layer, where.x, where.y, 0.0, i, who.team)
     sort(view.targets)
@@ -122,7 +133,7 @@ def _nearest_enemy(view: SightColumns, i: int, hint: int, reach: float) -> int:
     if hint != _NO_ROW:
         last, there = view.bodies.identity[hint], view.bodies.position[hint]
         squared = squared_length(there.x - here.x, there.y - here.y)
-        hostile = last.is_unit and last.team != team and last.team != NOBODY
+        hostile = last.is_unit and last.team != team and last.team != NOBODY and not view.hidden[last.rule]
         if hostile and squared < limit and is_visible(view, here.x, here.y, there.x, there.y):
             found, limit = hint, squared
     for layer in range(2 * rivals):

@@ -30,6 +30,18 @@ def spawn(world: World, kind: int, team: int, xs: Array | list[float], ys: Array
     return rows
 
 
+def change_kind(world: World, row: int, rule: int) -> None:
+    """Give a unit the traits of another kind, whose row of the stat tables is `rule`. It keeps those that both have."""
+    kinds, kind = world.get(Kinds), rule // SIDES
+    parts = dict(kinds.parts(world, rule))
+    for trait in kinds.traits:
+        if world[trait]["present"][row] != (trait in parts):
+            world.set_component(trait, [row], parts.get(trait))
+    world[Identity]["kind"][row] = kind
+    world[Fielded][world[Identity]["team"][row], kind] += 1
+    attach_tables(world, kind, [row])
+
+
 def own_grid(world: World, kind: int) -> Grid:
     """The grid on which a kind of unit is placed. One that can cross no ground of this map is stranded on any."""
     maps = world.get(PathMaps)

@@ -37,7 +37,7 @@ from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
 from .plugin import Plugin
 from .unit_index import UnitIndex
-from .weapon_rules import WeaponInfo
+from .versus import WeaponInfo
 
 plugin = Plugin()
 plugin.family("squads", MachineRule, "State machines for squads.")

@@ -21,7 +21,8 @@ from .sight import (
     is_time_to_look,
     is_visible,
 )
-from .weapon_rules import NO_WEAPON, Arsenal, is_too_close, versus, weapons_of
+from .versus import NO_WEAPON, Arsenal, is_too_close, versus
+from .weapon_rules import weapons_of
 from .weapons import Weapon
 
 plugin = Plugin()
@@ -83,7 +84,7 @@ def _rank(columns: TargetingColumns, i: int, enemy: int) -> int:
     arsenal, bodies = columns.arsenal, columns.field.bodies
     who, weapon, best, distance = bodies.identity[enemy], columns.sights[i].rule, _IGNORED, gap(bodies, i, enemy)
     while weapon != NO_WEAPON:
-        matchup, rule = versus(arsenal, weapon, who.kind), arsenal.rules[weapon]
+        matchup, rule = versus(arsenal, weapon, who.rule), arsenal.rules[weapon]
         if matchup.can_hit:
             # A building, or a unit that holds its place, will not walk into range.
             is_strikable = not is_too_close(rule, distance) and (columns.weapons[i].commanded or distance <= rule.range)

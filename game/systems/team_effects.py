@@ -1,15 +1,12 @@
 """What a trigger can do to a whole team: pay it, speak for it, give it units, and make it win or lose."""
 
 from collections.abc import Mapping
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from ...engine.ecs import Kinds, World
-from ...engine.errors import unknown
-from ...engine.rules import Faults, Key
-from ..model.frame import LONGEST_SAYING, Event, EventKind, is_one_line
+from ...engine.rules import Key
+from ..model.frame import Event, EventKind
 from ..model.rules import GameRules
 from .components import NOBODY, Identity, Team
 from .events import LastSaid, report
@@ -17,41 +14,10 @@ from .health import Health
 from .production import Production
 from .resources import StockNames, Stocks
 from .spawning import on_own_ground, spawn
-from .trigger_rows import Quantity, TriggerRule
+from .team_effect_rules import GOLD, TeamTriggerRule
 from .victory import Prospects
 
-GOLD = "gold"
 MOST_STOCK = 1e12
-
-
-class TeamTriggerRule(TriggerRule):
-    pay: dict[str, Quantity] = Field(
-        default={},
-        description="What the team gains of `gold` or of a resource: a number, or a sense times a number. Less than 0"
-        " takes away, but gold stops at 0.",
-    )
-    say: Annotated[str, Field(min_length=1, max_length=LONGEST_SAYING)] | None = Field(
-        default=None, description="A line that spectators are shown, at most once a second for each team."
-    )
-    win: bool = Field(default=False, description="The team wins. If several do in one tick, they draw.")
-    lose: bool = Field(default=False, description="The team is out, even if it also wins in that tick.")
-
-    @property
-    def has_team_effects(self) -> bool:
-        return bool(self.pay or self.say or self.win or self.lose)
-
-    def amounts(self) -> dict[Key, float | str]:
-        return super().amounts() | {("pay", name): value for name, value in self.pay.items()}
-
-
-def team_faults(rules: GameRules, trigger: TeamTriggerRule) -> Faults:
-    for name in trigger.pay:
-        if name != GOLD and name not in rules.resources:
-            yield ("pay", name), unknown("resource", name, [GOLD, *rules.resources])
-    if trigger.say and not is_one_line(trigger.say):
-        yield ("say",), "must be one line of text; take out its line breaks, tabs and control characters"
-    if trigger.win and trigger.lose:
-        yield ("lose",), "a team cannot both win and lose; keep one of the two"
 
 
 def land_team_effects(

@@ -117,7 +117,7 @@ def _can_anyone_act(activity: ActivityColumns) -> bool:
             return True
         if activity.makers[i].present and owner != NOBODY and market.limit.army_limit > 0:
             team = market.teams[owner]
-            for kind in range(len(market.prices) // SIDES):
+            for kind in range(market.prepaid.shape[1]):
                 if price(market, kind, owner) > 0 and (team.income > 0 or team.gold >= price(market, kind, owner)):
                     return True
     return False

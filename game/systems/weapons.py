@@ -13,7 +13,8 @@ from .events import NO_ROOM, resume
 from .plugin import Plugin
 from .sight import Sight, sees_enemy
 from .tallies import Attacking
-from .weapon_rules import Versus, WeaponInfo, WeaponRule, reaches, weapon_entries, weapon_faults, weapon_tables
+from .versus import Versus, VictimStarts, WeaponInfo, kind_victims, reaches, weapon_info
+from .weapon_rules import WeaponRule, weapon_entries, weapon_faults
 
 plugin = Plugin()
 plugin.settings("combat")(CombatRule)
@@ -61,7 +62,7 @@ def operate(held: WeaponState, owner: int, main: Weapon, combat: CombatColumns, 
     """Play a tick of a weapon against the target of `main`. False means that the events have no room for its blow."""
     bodies, target, who = combat.bodies, main.target_row, combat.bodies.identity[owner]
     held.attacking = exists(bodies, target, main.target_id) and reaches(
-        combat.arsenal, held.rule, bodies.identity[target].kind, gap(bodies, owner, target)
+        combat.arsenal, held.rule, bodies.identity[target].rule, gap(bodies, owner, target)
     )
     while held.attacking and held.cooldown < _DUE:
         if combat.arsenal.info[held.rule].is_ranged:
@@ -102,10 +103,12 @@ class Attack(System):
 
     def adopt_rules(self, rules: GameRules) -> None:
         world, kinds = self.world, self.world.get(Kinds)
-        if rows := [entry.rule for entry in weapon_entries(rules)[len(kinds) :]]:
-            world.provide(WeaponRule, np.concatenate([world[WeaponRule], kinds.stats(WeaponRule, rows)]))
-        for key, table in zip((WeaponInfo, Versus), weapon_tables(rules), strict=True):
-            world.provide(key, table)
+        if len(entries := weapon_entries(rules)) > len(kinds):
+            world.provide(WeaponRule, kinds.stats(WeaponRule, [entry.rule for entry in entries]))
+        victims = kind_victims(rules)
+        world.provide(WeaponInfo, kinds.register(weapon_info(rules)))
+        world.provide(Versus, victims.reshape(-1))
+        world.provide(VictimStarts, kinds.spread(np.arange(0, victims.size, victims.shape[1])))
         world.provide(Volley, np.zeros(1, np.int64))
 
     def run_python(self, count: int) -> None:

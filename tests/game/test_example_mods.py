@@ -1,11 +1,14 @@
 """Each mod in data/mods does what it teaches."""
 
+import tomllib
 from collections import Counter
 
+import esper
 import numpy as np
 import pytest
 
-from crenel.game import Match, load_rules, shipped_mods
+from crenel.game import Match, Position, load_rules, shipped_mods
+from crenel.game.rules.mods import SHIPPED
 
 SEEDS = range(3)
 
@@ -134,3 +137,31 @@ def test_towers_outlast_the_waves_and_without_them_the_castle_falls():
     assert (held.winner, held.reason, held.seconds) == (1, "trigger", 180)
     assert held.teams[1].fielded["infantry"] == sum(2 * wave + 5 for wave in range(9))
     assert (fallen.winner, fallen.reason) == (2, "castle")
+
+
+@pytest.mark.parametrize(
+    ("beast", "ability", "enemy"),
+    [
+        ("viper", "venom", "cavalry"),
+        ("boar", "charge", "infantry"),
+        ("witch", "summon", "infantry"),
+        ("slime", "split", "infantry"),
+        ("wolf", "learn", "infantry"),
+    ],
+)
+def test_each_beast_does_better_for_its_ability(beast, ability, enemy):
+    def lead(*settings):
+        rules, teams = load_rules(["bestiary"], settings), []
+        for seed in SEEDS:
+            with Match(rules, "duel", seed, armies=[{beast: 10}, {enemy: 10}]) as match:
+                teams.append([team.units for team in match.run().teams])
+        return np.subtract(*np.sum(teams, axis=0))
+
+    assert lead() > lead(f"units.{beast}.triggers.{ability}.chance=0")
+
+
+def test_a_griffin_crosses_rock_and_a_boar_does_not(arena):
+    field = arena(["." * 20 + "#" * 3 + "." * 37] * 40, mod=tomllib.loads((SHIPPED / "bestiary.toml").read_text()))
+    beasts = [field.spawn(kind, 1, (15, 20), order="move", target=(900, 656))[0] for kind in ("griffin", "boar")]
+    field.run(10)
+    assert [esper.component_for_entity(beast, Position).x > 23 * 32 for beast in beasts] == [True, False]

@@ -17,10 +17,11 @@ from ...game.model.lineup import Lineup
 from ...game.model.quantities import SIDES
 from ...game.model.rules import GameRules
 from ...game.systems.components import NOBODY, Identity, Position, Team
-from ...game.systems.health import Health
+from ...game.systems.health import Health, HealthRule
 from ...game.systems.navigation import Route
 from ...game.systems.orders import Member
 from ...game.systems.squads import Formation
+from ...game.systems.stat_variants import StatVariants
 
 _ROUNDING = 1e-9  # the share of a sum by which floats may miss it
 _MAY_BE_INFINITE = {(Member, "pace"), (Route, "pace"), (Formation, "front"), (Formation, "slowest")}
@@ -94,8 +95,11 @@ def _bad_health(world: World) -> Iterator[str]:
     rows = np.flatnonzero(world[Health]["present"])
     current, who = world[Health]["current"][rows], world[Identity][rows]
     # A mine keeps the stats of the side that it began on, whoever holds it.
-    factors = _handicaps(world, "health")[who["rule"] % SIDES]
+    variants = world[StatVariants]
+    bases = np.array([variants.base_of(rule) for rule in who["rule"]], int) if variants else who["rule"]
+    factors = _handicaps(world, "health")[bases % SIDES]
     full = np.array([kind.health or 0.0 for kind in world.get(Kinds).rules])[who["kind"]] * factors
+    full = np.where(bases == who["rule"], full, world[HealthRule]["health"][who["rule"]])  # under a status
     for at in np.flatnonzero((current <= 0) | (current > full * (1 + _ROUNDING))):
         yield f"{_named(world, rows[at])} has {current[at]:g} health of {full[at]:g}"
 

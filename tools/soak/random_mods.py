@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from ...engine.rules.layers import nested
 from ...game import Rulebook, load_rules
 from ...game.systems.orders import ORDERS
+from ...game.systems.status_rules import NEARBY
 from ..modding.machines import LEVELS
 from .numbers import NumberKey, numbers
 
@@ -19,6 +20,7 @@ _COSMETIC = {"sprites", "viewer", "look", "generate"}
 _DISTANCES = 1, 40, 300, 10_000
 _AMOUNTS = 0.001, 1, 50, 1e9
 _COSTS = 0, 0.1, 1, 100
+_STATUSES = "random_status", "other_status"
 _TAGS = "soldier", "archer", "cavalry", "castle"
 _INTERVALS = 0.01, 1, 86_400
 
@@ -73,7 +75,7 @@ class ModGenerator(Random):
         kind = self.one(*(("units", name) for name in base_rules().units), ("buildings", "castle"))
         if kind[0] == "units" and self.chance(0.5):
             return {"movements": {"extra": self._movement()}, **nested(kind, self._traits() | {"movement": "extra"})}
-        return nested(kind, self._traits())
+        return nested(kind, self._traits()) | {"statuses": self.statuses()}
 
     def content(self) -> Table:
         """The unit `random_unit` and the building `random_building`, and machines for units and squads."""
@@ -84,6 +86,7 @@ class ModGenerator(Random):
         return {
             "units": {"random_unit": unit},
             "resources": {"random_points": self.some_of(start=self.one(-1e9, 3, 1e9))},
+            "statuses": self.statuses(),
             "movements": {"random_movement": self._movement()},
             "buildings": {"random_building": building | self._traits()},
             "behaviors": {"random_behavior": self._machine(*LEVELS["behaviors"][1:])},
@@ -137,6 +140,39 @@ class ModGenerator(Random):
             row |= self.some_of(at=self.one([0, 0], [1, 0]), order=self.one("hold", *ORDERS))
         return row | ({"goal": [1, 0]} if row.get("order") == "move" else {})
 
+    def statuses(self) -> Table:
+        """Those that `_traits` may apply."""
+
+        def changes(*amounts: float) -> Table:
+            weapon = self.some_of(**{key: self.one(*amounts) for key in ("damage", "range", "reload", "splash")})
+            own = self.some_of(**{key: self.one(*amounts) for key in ("speed", "sight", "defense", "health")})
+            return own | self.some_of(weapon=weapon, resist={"fire": self.one(*amounts)})
+
+        return {
+            name: self.some_of(seconds=self.one(*_INTERVALS), stacks=self.one(3, 1000), triggers=self._triggers())
+            | self.some_of(scale=changes(0, 0.5, 1000), boost=changes(-1e9, 5, 1e9), tags=[self.one(*_TAGS)])
+            | (self.some_of(stun=True, hide=True) if self.chance(0.3) else {})
+            for name in _STATUSES
+        }
+
+    def _triggers(self) -> Table:
+        return {name: self._trigger() for name in "abc"[: self.randrange(4)]}
+
+    def _trigger(self) -> Table:
+        event = self.one(None, "spawn", "hit", "hurt", "kill", "death", "capture")
+        row: Table = {"on": event} if event else {"every": self.one(*_INTERVALS)}
+        row["to"] = self.one("self", "other", "target", *NEARBY)
+        if row["to"] in NEARBY:
+            row |= {"radius": self.one(*_DISTANCES), **self.some_of(most=self.one(1, 100))}
+        amounts = (*_AMOUNTS, "-50", "2 * blow", "kills", "stacks * 1e12")
+        row |= self.some_of(when=self.one("health < 0.5", "distance_run > 9", *_STATUSES), only=self.sample(_TAGS, 2))
+        row |= self.some_of(chance=0.5, cooldown=self.one(*_INTERVALS), times=self.one(1, 5), type="fire")
+        row |= self.some_of(**{key: self.one(*amounts) for key in ("damage", "heal", "push")})
+        row |= self.some_of(apply=self.one(*_STATUSES), cure=self.one(*_STATUSES))
+        if self.chance(0.3):
+            row |= self.one({"become": "cavalry"}, {"spawn": "archer", "count": self.one(1, "blow")})
+        return row
+
     def _weapon(self) -> Table:
         reach = self.one(0, 14, 200, 10_000)
         weapon = {"damage": self.one(0, 30, 1e9), "range": reach, "reload": self.one(*_INTERVALS)}
@@ -151,6 +187,7 @@ class ModGenerator(Random):
             (rare if self.chance(0.3) else {})
             | (arms if self.chance(0.4) else {})
             | self.some_of(
+                triggers=self._triggers(),
                 tags=[self.one(*_TAGS)],
                 resist={"fire": self.one(0, 0.5, 1000)},
                 income={"gold": self.one(*_AMOUNTS)},

@@ -3,7 +3,8 @@ import pytest
 from crenel.engine.rules import RulesError
 from crenel.game import load_rules
 from crenel.game.model.frame import EventKind, Outcome
-from crenel.game.systems.team_effects import TeamTriggerRule, land_team_effects, spawn_within_limit
+from crenel.game.systems.team_effect_rules import TeamTriggerRule
+from crenel.game.systems.team_effects import land_team_effects, spawn_within_limit
 
 FOUR = ("idle",) * 4
 

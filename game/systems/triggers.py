@@ -1,0 +1,238 @@
+"""The systems of triggers and statuses. They run only in a match whose rules use them."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NewType
+
+import numpy as np
+
+from ...engine.ai.senses import WholeNumber, ZeroOrMore, describe_senses
+from ...engine.ecs import Kernel, Kinds, Rows, System, World, as_named, blank, dtype_of, kernel
+from ...engine.ecs.row_functions import RowKernel, reading_each
+from ..model.quantities import SIDES, TILE
+from ..model.rules import GameRules, once_per_rulebook
+from .bearers import Bearer, BearerShape, HeldStatus, fit_bearers, start_bearers
+from .behavior import Behavior, UnitSenses, unit_machines, unit_senses
+from .components import Bodies, Identity, Position
+from .events import NO_ROOM, EventsWanted
+from .navigation import Mode, Route
+from .orders import Order
+from .plugin import Plugin
+from .sight import Hidden
+from .spawning import change_kind, entity_at
+from .stat_variants import Stacks, StatVariants, Stunned, VariantList
+from .status_rules import StatusRule, TriggersRule, trigger_entries
+from .team_effects import land_team_effects, spawn_within_limit
+from .trigger_effects import Bystanders, land_effects, settle_after_blows, settle_before_blows
+from .trigger_firing import (
+    BearerSenses,
+    Firing,
+    FiringAmounts,
+    FiringCount,
+    TriggerAdded,
+    TriggerReads,
+    TriggerValues,
+    count_kills,
+    fire_for_the_dead,
+    fire_for_the_living,
+    keep_track,
+)
+from .trigger_rows import TriggerState, senses_read
+from .trigger_tables import UnitGates, UnitTrigger, trigger_senses, trigger_tables
+from .unit_index import new_index
+from .weapons import Weapon
+
+plugin = Plugin()
+plugin.stats()(TriggersRule)
+plugin.family("statuses", StatusRule, "Conditions that triggers put on units and buildings.")
+
+SenseKernels = NewType("SenseKernels", list)
+"""A `RowKernel` for each row of `TriggerAdded`."""
+
+_sense_kernel = cache(lambda sense: reading_each(sense, Identity))
+
+
+@plugin.unit_sense
+def kills(bearers: Rows[Bearer], bodies: Bodies, unit: int) -> WholeNumber:
+    """The enemies that it has killed, by a blow or a trigger."""
+    return bearers[unit].kills if unit < len(bearers) and bearers[unit].owner == bodies.identity[unit].id else 0
+
+
+@plugin.unit_sense
+def distance_run(bearers: Rows[Bearer], bodies: Bodies, unit: int) -> ZeroOrMore:
+    """Pixels that it has walked since it last stood still. The blow at the end of a run still sees them."""
+    return bearers[unit].run if unit < len(bearers) and bearers[unit].owner == bodies.identity[unit].id else 0.0
+
+
+@once_per_rulebook
+def _has_triggers(rules: GameRules) -> bool:
+    """Or statuses, which a reload may have left on units, or machines that read what these systems count."""
+    names = list(unit_senses(rules.registry))
+    counted = {names.index(sense.__name__) for sense in (kills, distance_run)}
+    return bool(trigger_entries(rules) or rules.statuses or counted & unit_machines(rules).senses_read)
+
+
+@kernel
+def restrain(stunned: Stunned, identity: Rows[Identity], routes: Rows[Route], weapons: Rows[Weapon]) -> None:
+    """Have the stunned stand still and hold fire, whatever they have been told."""
+    for i in range(len(identity)):
+        if stunned[identity[i].rule]:
+            routes[i].mode, weapons[i].commanded, weapons[i].target_id = Mode.STAND.value, weapons[i].present, 0
+        elif not identity[i].is_unit:  # a unit's behavior does this
+            weapons[i].commanded = False
+
+
+@plugin.processor()
+class Restrain(System):
+    kernels = (restrain,)
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        for key in (Stunned, Hidden):
+            self.world.provide(key, self.world.get(Kinds).spread(np.zeros(len(rules.kinds), bool)))
+
+    def is_needed(self) -> bool:
+        return any(status.stun for status in self.world.get(GameRules).statuses.values())
+
+
+class _TriggerSystem(System):
+    """What the two systems that fire triggers leave to Python."""
+
+    finds_firings: Kernel[..., int]
+
+    def is_needed(self) -> bool:
+        return _has_triggers(self.world.get(GameRules))
+
+    def sense_kernels(self) -> Sequence[Kernel[..., None]]:
+        return [one.kernel for one in self.world[SenseKernels]]
+
+    def run_python(self, count: int) -> None:
+        world = self.world
+        if count == NO_ROOM:
+            room, width = 2 * world[FiringCount]["wanted"].item(0), world[FiringAmounts].shape[1]
+            world.provide(Firing, blank(Firing, room))
+            world.provide(FiringAmounts, np.zeros((room, width)))
+            world.call(type(self).finds_firings)
+            return
+        if count > 1:
+            refresh_stats(world, world.picked(count - 1))
+        if world[FiringCount]["for_python"].item(0):
+            _land_in_python(world)
+
+
+@plugin.processor()
+class FireTriggers(_TriggerSystem):
+    finds_firings = fire_for_the_living
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        start_bearers(world)
+        world.provide(VariantList, [], saved=True)
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        world = self.world
+        world.provide(EventsWanted, self.is_needed())
+        world.provide(SenseKernels, [])
+        if not self.is_needed():
+            start_bearers(world)
+            return
+        for key, table in trigger_tables(rules).items():
+            world.provide(key, table)
+        values, own = np.zeros(len(trigger_senses(rules))), len(describe_senses(UnitSenses))
+        read = senses_read(world[UnitGates])
+        added = {place: one for place, one in enumerate(rules.registry.unit_senses.values(), own) if place in read}
+        world.provide(SenseKernels, list(map(_sense_kernel, added.values())))
+        world.provide(TriggerReads, np.array(list(added), np.int64))
+        world.provide(TriggerValues, values)
+        world.provide(BearerSenses, values[:own].view(dtype_of(UnitSenses)))
+        world.provide(Firing, blank(Firing, 0))
+        world.provide(
+            FiringAmounts, np.zeros((0, max((len(one.amounts()) for _, one in trigger_entries(rules)), default=1)))
+        )
+        world.provide(FiringCount, blank(FiringCount, 1))
+        world[FiringCount]["first_status"] = len(values) - len(rules.statuses)
+        self.kernels = [keep_track, *self.sense_kernels(), fire_for_the_living, land_effects, settle_before_blows]
+
+    def extend_stats(self) -> None:
+        self.world.provide(StatVariants, StatVariants(self.world) if self.is_needed() else None)
+
+    def make_room(self, capacity: int) -> None:
+        if not self.is_needed():
+            return
+        world, senses = self.world, list[RowKernel](self.world[SenseKernels])
+        fit_bearers(world, capacity)
+        world.provide(Bystanders, new_index(world, capacity, 2 * TILE))
+        world.provide(TriggerAdded, columns := np.zeros((len(senses), capacity)))
+        for one, column in zip(senses, columns, strict=True):
+            world.provide(one.column, column)
+
+
+@plugin.processor()
+class FireDeathTriggers(_TriggerSystem):
+    finds_firings = fire_for_the_dead
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.kernels = [count_kills, *self.sense_kernels(), fire_for_the_dead, land_effects, settle_after_blows]
+
+
+def refresh_stats(world: World, rows: list[int]) -> None:
+    """Turn entities into the kinds that they are to become, and give them the stats of their statuses."""
+    variants: StatVariants = world[StatVariants]
+    if variants.is_crowded():
+        variants.clear()
+        rows = _enrolled(world)
+    bearers, slots = world[Bearer], world[BearerShape]["slots"].item(0)
+    bases = [variants.base_of(rule) for rule in world[Identity]["rule"][rows].tolist()]
+    for place in np.flatnonzero(bearers["becomes"][rows]).tolist():
+        row, kind = rows[place], bearers["becomes"].item(rows[place]) - 1
+        bases[place] = kind * SIDES + bases[place] % SIDES
+        _become(world, row, bases[place])
+    bearers["has_changed"][rows] = False
+    held, statuses = world[HeldStatus], list(world.get(GameRules).statuses.values())
+    at = np.array(rows, np.int64)[:, None] * slots + np.arange(slots)
+    stacks: list[Stacks] = [
+        tuple(sorted(pair for pair in zip(*own, strict=True) if pair[1] and statuses[pair[0]].changes_stats))
+        for own in zip(held["status"][at].tolist(), held["stacks"][at].tolist(), strict=True)
+    ]
+    variants.assign(rows, bases, stacks)
+
+
+def drop_variants(world: World) -> None:
+    """Put every entity on the stat rows of its kind, ahead of a change of rules."""
+    if world[StatVariants] is not None:
+        world[StatVariants].clear()
+
+
+def remake_variants(world: World) -> None:
+    """Let statuses take effect again, after a change of rules."""
+    if world[StatVariants] is not None:
+        limits, held = [status.stacks for status in world.get(GameRules).statuses.values()], world[HeldStatus]
+        if limits:
+            held["stacks"] = np.minimum(held["stacks"], np.take(limits, held["status"], mode="clip"))
+        refresh_stats(world, _enrolled(world))
+
+
+def _enrolled(world: World) -> list[int]:
+    return np.flatnonzero(world[Identity]["present"] & (world[Identity]["id"] == world[Bearer]["owner"])).tolist()
+
+
+def _become(world: World, row: int, rule: int) -> None:
+    """It keeps its statuses and kills, and its new kind's triggers start afresh."""
+    change_kind(world, row, rule)
+    shape = as_named(world[BearerShape], 0)
+    world[Bearer]["becomes"][row], world[Bearer]["born"][row] = 0, world.tick + 1
+    world[Behavior]["order"][row] = Order.NONE  # so that it starts its new kind's machine
+    world[TriggerState][row * shape.states : row * shape.states + shape.own_states] = 0
+
+
+def _land_in_python(world: World) -> None:
+    firings: Any = world[Firing][: world[FiringCount]["used"].item(0)]
+    entries, amounts = trigger_entries(world.get(GameRules)), world[FiringAmounts]
+    for number in np.flatnonzero(world[UnitTrigger]["needs_python"][firings["trigger"]]).tolist():
+        firing = as_named(firings, number)
+        trigger, team = entries[firing.trigger].rule, world[Identity]["team"].item(firing.row)
+        values = dict(zip(trigger.amounts(), amounts[number].tolist(), strict=False))
+        has_other = trigger.to == "other" and entity_at(world, firing.other_row, firing.other_id) is not None
+        place = as_named(world[Position], firing.other_row if has_other else firing.row)
+        if trigger.spawn:
+            spawn_within_limit(world, trigger.spawn, team, (place.x, place.y), int(values["count",]))
+        land_team_effects(world, team, trigger, values, (place.x, place.y))
