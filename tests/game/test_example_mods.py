@@ -142,8 +142,8 @@ def test_towers_outlast_the_waves_and_without_them_the_castle_falls():
 @pytest.mark.parametrize(
     ("beast", "ability", "enemy"),
     [
-        ("viper", "venom", "cavalry"),
-        ("boar", "charge", "infantry"),
+        ("viper", "venom", "infantry"),
+        ("boar", "charge", "cavalry"),
         ("witch", "summon", "infantry"),
         ("slime", "split", "infantry"),
         ("wolf", "learn", "infantry"),
