@@ -165,3 +165,16 @@ def test_a_griffin_crosses_rock_and_a_boar_does_not(arena):
     beasts = [field.spawn(kind, 1, (15, 20), order="move", target=(900, 656))[0] for kind in ("griffin", "boar")]
     field.run(10)
     assert [esper.component_for_entity(beast, Position).x > 23 * 32 for beast in beasts] == [True, False]
+
+
+def test_a_team_is_out_as_soon_as_its_king_falls():
+    for seed in SEEDS:
+        with Match(load_rules(["regicide"]), "regicide", seed) as match:
+            match.frame()
+            result, events = match.run(), match.frame().events
+            king = match.stage.kinds.index("king")
+        (death,) = [event for event in events if event.what == "died" and event.kind == king]
+        assert (result.reason, result.winner) == ("trigger", 3 - death.team)
+        assert result.ticks - death.tick <= 1
+        assert [team.fielded["king"] for team in result.teams] == [1, 1]
+        assert [event.team for event in events if event.text == "The king is dead"] == [death.team]
