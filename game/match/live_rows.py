@@ -35,7 +35,7 @@ def live_state(match: Match, body_id: int) -> LiveState | None:
     if not (units and isinstance(system, Behave)) or (values := system.senses_of(units[0])) is None:
         return None
     machine, state = rules.unit_machines.states[world[Behavior]["state"][units[0]]]
-    rule, senses, rows = rules.behaviors[machine], list(unit_senses(rules.registry)), []
+    rule, senses, rows = rules.behaviors[machine], list(unit_senses(rules.registry, rules.statuses)), []
     known = {senses[number]: float(values[number]) for number in rules.unit_machines.senses_read} | rule.params
     for name in rule.leaving(state):
         row = rule.transitions[name]

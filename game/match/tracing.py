@@ -1,4 +1,4 @@
-"""Playing matches with every row counted: those of the scenario, and of units', squads' and generals' machines."""
+"""Playing matches with every row counted: triggers, and those of units', squads' and generals' machines."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,8 +16,8 @@ from ..model.result import Result
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behave, UnitProgram, unit_senses
 from ..systems.squads import LeadSquads, SquadProgram, SquadSenses
-from .scenario_tracing import ScenarioTracer
 from .spec import MatchSpec
+from .trigger_tracing import TriggerTracer
 
 
 class MatchTracer:
@@ -26,9 +26,11 @@ class MatchTracer:
     def __init__(self, rules: Rulebook, spec: MatchSpec) -> None:
         self._rules, self._spec = rules, spec
         rules, _ = rules.line_up(spec.scenario, spec.map, spec.generals, spec.units, spec.armies, spec.difficulty)
-        self._units = MachineTracer(rules.behaviors, rules.unit_machines, list(unit_senses(rules.registry)))
+        self._units = MachineTracer(
+            rules.behaviors, rules.unit_machines, list(unit_senses(rules.registry, rules.statuses))
+        )
         self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
-        self._scenario = ScenarioTracer(rules, spec.scenario)
+        self._triggers = TriggerTracer(rules, spec.scenario)
         self._generals = {
             name: MachineTracer({"": rule.machine}, rule.compiled, list(rule.senses))
             for name, rule in rules.generals.items()
@@ -46,7 +48,7 @@ class MatchTracer:
             for team, name in enumerate(match.stage.generals, 1):
                 if name in self._generals and isinstance(brain := general_of(match.world, team).brain, FsmBrain):
                     brain.tallied = self._generals[name].tally.program
-            with self._scenario.counting(match.world):
+            with self._triggers.counting(match.world):
                 return match.run(ticks)
 
     def rows(self) -> Iterator[tuple[Key, RowTrace]]:
@@ -57,5 +59,4 @@ class MatchTracer:
         for name, tracer in self._generals.items():
             for _, row, trace in tracer.traces():
                 yield ("generals", name, "transitions", row), trace
-        for row, trace in self._scenario.traces():
-            yield ("scenarios", self._spec.scenario, "triggers", row), trace
+        yield from self._triggers.traces()

@@ -99,7 +99,7 @@ def _still_needed(tree: RuleTree, entry: Key, users: list[Key]) -> str:
 
 
 def _machine_faults(rules: RuleTables) -> Faults:
-    senses, actions = unit_senses(rules.registry), unit_actions(rules.registry)
+    senses, actions = unit_senses(rules.registry, rules.statuses), unit_actions(rules.registry)
     for name, machine in rules.behaviors.items():
         yield from faults_under(("behaviors", name), machine.machine_faults(senses, actions))
     for name, machine in rules.squads.items():

@@ -10,10 +10,13 @@ from ..systems.registry import Registry
 from ..systems.squads import SquadSenses
 
 
-def ranges_by_family(registry: Registry, resources: Iterable[str] = ()) -> dict[str, dict[str, SenseRange]]:
+def ranges_by_family(
+    registry: Registry, resources: Iterable[str] = (), statuses: Iterable[str] = ()
+) -> dict[str, dict[str, SenseRange]]:
     """For each family of the rulebook that has conditions, the senses that they can read."""
     return {
-        "behaviors": sense_ranges(UnitSenses, registry.unit_senses),
+        "behaviors": sense_ranges(UnitSenses, registry.unit_senses)
+        | dict.fromkeys(statuses, SenseRange(0, whole=True)),
         "squads": sense_ranges(SquadSenses),
         "generals": sense_ranges(GeneralSenses, registry.senses) | dict.fromkeys(resources, SenseRange()),
     }

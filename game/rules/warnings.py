@@ -46,7 +46,7 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
         *scenario_row_warnings(rules),
         *_viewer_warnings(rules),
     ]
-    ranges = ranges_by_family(rules.registry, rules.resources)
+    ranges = ranges_by_family(rules.registry, rules.resources, rules.statuses)
     for (family, name), machine in _machines(rules):
         if tree.values[family][name] != known[family].get(name):
             found += _under((family, name), machine_warnings(machine, ranges[family]))

@@ -12,6 +12,7 @@ from .status_rules import MOST_HELD
 from .trigger_rows import TriggerState
 
 FOREVER = 2**62
+NEVER = -1
 NO_STATUS = -1
 
 
@@ -23,6 +24,7 @@ class Bearer(Record):
     kills: int
     run_start: float  # its odometer when it last stood still
     run: float  # pixels that it had run as this tick began
+    ambushed: int  # the last tick in which it was hit while it saw no enemy, or `NEVER`
     held: int  # how many of its slots hold a status
     has_changed: bool  # whether its stats no longer fit its statuses
     # Effects that are still to land.
@@ -108,7 +110,7 @@ def enroll(bearers: Bearers, row: int, owner: int, born: int) -> None:
         bearers.held[slot].stacks = 0
     reset_states(bearers, row * bearers.shape.states, bearers.shape.own_states)
     one = bearers.rows[row]
-    one.owner, one.born, one.has_changed = owner, born, False
+    one.owner, one.born, one.ambushed, one.has_changed = owner, born, NEVER, False
     one.kills = one.held = one.becomes = one.attacker_row = one.attacker_id = 0
     one.run_start = one.run = one.harm = one.push_x = one.push_y = one.blow = 0.0
 

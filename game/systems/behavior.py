@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 from functools import cache
 from typing import Annotated, Literal, NamedTuple, NewType
@@ -36,6 +36,7 @@ from ...engine.space.grid import length
 from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
+from .bearer_senses import StatusSenses, sense_statuses
 from .components import Bodies, Chance, exists, gap, half_side, radius_of
 from .distance_fields import NO_FIELD, AllFields, distance_left
 from .navigation import Mode, Route, aim_at_own_ground, keep_heading
@@ -145,9 +146,13 @@ class UnitMachine(NamedTuple):
     added_actions: AddedActions
 
 
-def unit_senses(registry: Registry) -> dict[str, str]:
+def unit_senses(registry: Registry, statuses: Iterable[str] = ()) -> dict[str, str]:
     """Each sense of units, in order, with its meaning."""
-    return {**describe_senses(UnitSenses), **_meanings(registry.unit_senses)}
+    return {
+        **describe_senses(UnitSenses),
+        **_meanings(registry.unit_senses),
+        **dict.fromkeys(statuses, "Its stacks of this status."),
+    }
 
 
 def unit_actions(registry: Registry) -> dict[str, str]:
@@ -167,7 +172,9 @@ def _meanings(functions: Mapping[str, Callable[..., object]]) -> dict[str, str]:
 def unit_machines(rules: GameRules) -> Machines:
     """`move_to_point` comes last, so that the states' numbers, and a match's hash, do not depend on it."""
     machines = dict(sorted(rules.behaviors.items(), key=lambda entry: entry[0] == MOVE_MACHINE))
-    return compile_machines(machines, list(unit_senses(rules.registry)), list(unit_actions(rules.registry)))
+    return compile_machines(
+        machines, list(unit_senses(rules.registry, rules.statuses)), list(unit_actions(rules.registry))
+    )
 
 
 @kernel
@@ -296,6 +303,7 @@ class Behave(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._senses: dict[int, RowKernel] = {}
+        self._statuses: list[int] = []  # the rows of `AddedSenses` that are statuses, and are read
         self._actions: dict[int, RowKernel] = {}
 
     def adopt_rules(self, rules: GameRules) -> None:
@@ -304,17 +312,22 @@ class Behave(System):
         read, done = machines.senses_read, machines.actions_done
         self._senses = {n: _sense_kernel(sense) for n, sense in enumerate(senses) if _OWN_SENSES + n in read}
         self._actions = {n: _action_kernel(action) for n, action in enumerate(actions) if _OWN_ACTIONS + n in done}
-        self.kernels = [*(one.kernel for one in self._senses.values()), behave]
+        self._statuses = [place - _OWN_SENSES for place in sorted(read) if place >= _OWN_SENSES + len(senses)]
+        self.kernels = [
+            *(one.kernel for one in self._senses.values()),
+            *[sense_statuses] * bool(self._statuses),
+            behave,
+        ]
         self.kernels += [one.kernel for one in self._actions.values()]
         first_states = np.zeros((len(rules.kinds), len(Order)), np.int64)
         for row, unit in enumerate(rules.units.values()):
             first_states[row, 1:] = [machines.starts[unit.behavior_for(order)] for order in ORDERS]
-        values = np.zeros(_OWN_SENSES + len(senses))
+        values = np.zeros(_OWN_SENSES + len(senses) + len(rules.statuses))
         world.provide(UnitProgram, machines.program)
         world.provide(FirstStates, world.get(Kinds).spread(first_states))
         world.provide(SenseValues, values)
         world.provide(UnitSenses, values[:_OWN_SENSES].view(dtype_of(UnitSenses)))
-        world.provide(AddedSensesRead, np.array(list(self._senses), np.int64))
+        world.provide(AddedSensesRead, np.array([*self._senses, *self._statuses], np.int64))
 
     def senses_of(self, row: int) -> Array | None:
         """A unit's senses between two ticks, by position, or None until it runs the machine for its order."""
@@ -331,10 +344,17 @@ class Behave(System):
             if is_built_in(one.kernel.origin):  # a plug-in's might change the match, so it keeps its last value
                 world.call(one.kernel)
             values[_OWN_SENSES + number] = world[one.column][row]
+        if self._statuses:
+            world.call(sense_statuses)
+            values[np.add(self._statuses, _OWN_SENSES)] = world[AddedSenses][self._statuses, row]
         return values
 
     def make_room(self, capacity: int) -> None:
-        for key, dtype, added in ((AddedSenses, float, self._senses), (AddedActions, bool, self._actions)):
-            self.world.provide(key, columns := np.zeros((max(added, default=0) + 1, capacity), dtype))
+        world, first_status = self.world, len(self.world.get(GameRules).registry.unit_senses)
+        senses = np.zeros((max([*self._senses, *self._statuses], default=0) + 1, capacity))
+        actions = np.zeros((max(self._actions, default=0) + 1, capacity), bool)
+        for key, columns, added in ((AddedSenses, senses, self._senses), (AddedActions, actions, self._actions)):
+            world.provide(key, columns)
             for number, one in added.items():
-                self.world.provide(one.column, columns[number])
+                world.provide(one.column, columns[number])
+        world.provide(StatusSenses, senses[first_status:])

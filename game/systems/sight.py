@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, NewType
 
 from pydantic import Field
 
-from ...engine.ai.senses import ZeroOrOne, ZeroToOne
+from ...engine.ai.senses import WholeNumber, ZeroOrOne, ZeroToOne
 from ...engine.ecs import Array, Clock, Rows, System, Trait, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
@@ -16,7 +16,7 @@ from ..model.rules import CadenceRule
 from .components import NOBODY, Bodies, Team, exists
 from .health import Health, HealthRule, health_share
 from .plugin import Plugin
-from .unit_index import new_index
+from .unit_index import UnitIndex, new_index
 
 plugin = Plugin()
 
@@ -73,6 +73,31 @@ def enemy_health(
 ) -> ZeroToOne:
     """The share of its full health that the enemy which it sees has left, or 0 if it sees none."""
     return max(health_share(lives, rules, sights[unit].target_row), 0.0) if sees_enemy(sights, bodies, unit) else 0.0
+
+
+@plugin.unit_sense
+def friends_near(index: UnitIndex, bodies: Bodies, rules: Rows[SightRule], unit: int) -> WholeNumber:
+    """Its team's other units within its sight, walls or no walls."""
+    return _count_near(index, bodies, rules, unit, True)
+
+
+@plugin.unit_sense
+def enemies_near(index: UnitIndex, bodies: Bodies, rules: Rows[SightRule], unit: int) -> WholeNumber:
+    """Other teams' units within its sight, walls or no walls."""
+    return _count_near(index, bodies, rules, unit, False)
+
+
+@helper
+def _count_near(index: Neighbors, bodies: Bodies, rules: Rows[SightRule], unit: int, friends: bool) -> int:
+    who, here, count = bodies.identity[unit], bodies.position[unit], 0
+    reach = rules[who.rule].sight or 0.0
+    for band in bands(index, here.y - reach, here.y + reach):
+        first, end = span(index, 0, band, here.x - reach, here.x + reach)
+        for slot in range(first, end):
+            point = index.points[slot]
+            is_near = squared_length(point.x - here.x, point.y - here.y) < reach * reach
+            count += is_near and (point.group == who.team) == friends and point.row != unit
+    return count
 
 
 @kernel

@@ -12,7 +12,7 @@ from .events import NO_ROOM, Happened, TickEvent, TickEvents
 from .health import Fallen
 from .movement import Motion
 from .trigger_rows import amount, fires, is_due, is_ready
-from .trigger_tables import On, TriggerTables
+from .trigger_tables import On, TriggerTables, UnitGates
 
 TriggerValues = NewType("TriggerValues", Array)
 """The senses of the trigger that is being tried, by position."""
@@ -22,6 +22,8 @@ TriggerAdded = NewType("TriggerAdded", Array)
 """[sense, row]: the values of those senses of mechanics that some trigger reads."""
 TriggerReads = NewType("TriggerReads", Array)
 """For each row of `TriggerAdded`, its position among the senses."""
+TimesFired = NewType("TimesFired", Array)
+"""For each trigger, since the rules were last set."""
 FiringAmounts = NewType("FiringAmounts", Array)
 """[firing, position]: its trigger's amounts, as they were when it fired."""
 
@@ -54,6 +56,8 @@ class Firings(NamedTuple):
 
 class FiringColumns(NamedTuple):
     tables: TriggerTables
+    gates: UnitGates
+    times_fired: TimesFired
     bearers: Bearers
     firings: Firings
     unit: UnitColumns
@@ -97,6 +101,8 @@ def fire_for_the_living(columns: FiringColumns, events: TickEvents, mines: Rows[
         if event.what == Happened.HIT:
             victim = columns.bearers.rows[event.row]
             victim.blow, victim.attacker_row, victim.attacker_id = event.damage, event.other_row, event.other_id
+            if columns.unit.sights[event.row].target_id == 0:
+                victim.ambushed = columns.clock.tick
             _try(columns, event.row, 1 << On.HURT.value, event.other_row, event.other_id, event.damage)
             if exists(columns.unit.bodies, event.other_row, event.other_id):
                 _try(columns, event.other_row, 1 << On.HIT.value, event.row, event.id, event.damage)
@@ -197,7 +203,7 @@ def _try_owner(
     for trigger in range(owner.first, owner.first + owner.count):
         on, gate, state = (
             tables.triggers[trigger].on,
-            tables.gates.rows[trigger],
+            columns.gates.rows[trigger],
             bearers.states[states + trigger - owner.first],
         )
         if not events & (1 << on) or (on == On.SPAWN and since != clock.tick):
@@ -208,12 +214,13 @@ def _try_owner(
             continue
         _sense(columns, row, blow, stacks)
         count.tries += 1
-        if fires(tables.gates, trigger, state, columns.values, clock, count.tries):
+        if fires(columns.gates, trigger, state, columns.values, clock, count.tries):
+            columns.times_fired[trigger] += 1
             firing = columns.firings.rows[count.used]
             firing.trigger, firing.row, firing.other_row, firing.other_id = trigger, row, other_row, other_id
             firing.source_row, firing.source_id, firing.source_kind, firing.source_team = source
             for position in range(gate.terms):
-                columns.firings.amounts[count.used, position] = amount(tables.gates, trigger, position, columns.values)
+                columns.firings.amounts[count.used, position] = amount(columns.gates, trigger, position, columns.values)
             count.used, count.for_python = count.used + 1, count.for_python + tables.triggers[trigger].needs_python
 
 

@@ -81,7 +81,6 @@ StatusTriggers = NewType("StatusTriggers", TriggerOwner)
 
 
 class TriggerTables(NamedTuple):
-    gates: UnitGates
     triggers: Rows[UnitTrigger]
     of_kind: Rows[KindTriggers]
     of_status: Rows[StatusTriggers]

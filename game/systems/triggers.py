@@ -6,14 +6,15 @@ from typing import Any, NewType
 
 import numpy as np
 
-from ...engine.ai.senses import WholeNumber, ZeroOrMore, describe_senses
+from ...engine.ai.senses import describe_senses
 from ...engine.ecs import Kernel, Kinds, Rows, System, World, as_named, blank, dtype_of, kernel
 from ...engine.ecs.row_functions import RowKernel, reading_each
 from ..model.quantities import SIDES, TILE
 from ..model.rules import GameRules, once_per_rulebook
+from .bearer_senses import COUNTED_SENSES
 from .bearers import Bearer, BearerShape, HeldStatus, fit_bearers, start_bearers
 from .behavior import Behavior, UnitSenses, unit_machines, unit_senses
-from .components import Bodies, Identity, Position
+from .components import Identity, Position
 from .events import NO_ROOM, EventsWanted
 from .navigation import Mode, Route
 from .orders import Order
@@ -29,6 +30,7 @@ from .trigger_firing import (
     Firing,
     FiringAmounts,
     FiringCount,
+    TimesFired,
     TriggerAdded,
     TriggerReads,
     TriggerValues,
@@ -45,6 +47,8 @@ from .weapons import Weapon
 plugin = Plugin()
 plugin.stats()(TriggersRule)
 plugin.family("statuses", StatusRule, "Conditions that triggers put on units and buildings.")
+for counted in COUNTED_SENSES:
+    plugin.unit_sense(counted)
 
 SenseKernels = NewType("SenseKernels", list)
 """A `RowKernel` for each row of `TriggerAdded`."""
@@ -52,23 +56,11 @@ SenseKernels = NewType("SenseKernels", list)
 _sense_kernel = cache(lambda sense: reading_each(sense, Identity))
 
 
-@plugin.unit_sense
-def kills(bearers: Rows[Bearer], bodies: Bodies, unit: int) -> WholeNumber:
-    """The enemies that it has killed, by a blow or a trigger."""
-    return bearers[unit].kills if unit < len(bearers) and bearers[unit].owner == bodies.identity[unit].id else 0
-
-
-@plugin.unit_sense
-def distance_run(bearers: Rows[Bearer], bodies: Bodies, unit: int) -> ZeroOrMore:
-    """Pixels that it has walked since it last stood still. The blow at the end of a run still sees them."""
-    return bearers[unit].run if unit < len(bearers) and bearers[unit].owner == bodies.identity[unit].id else 0.0
-
-
 @once_per_rulebook
 def _has_triggers(rules: GameRules) -> bool:
     """Or statuses, which a reload may have left on units, or machines that read what these systems count."""
     names = list(unit_senses(rules.registry))
-    counted = {names.index(sense.__name__) for sense in (kills, distance_run)}
+    counted = {names.index(sense.__name__) for sense in COUNTED_SENSES}
     return bool(trigger_entries(rules) or rules.statuses or counted & unit_machines(rules).senses_read)
 
 
@@ -97,7 +89,11 @@ class Restrain(System):
 class _TriggerSystem(System):
     """What the two systems that fire triggers leave to Python."""
 
-    finds_firings: Kernel[..., int]
+    trying: Kernel[..., int]
+    """The one of its kernels that tries triggers."""
+
+    def try_with(self, replacement: Kernel[..., int]) -> None:
+        self.kernels, self.trying = [replacement if one is self.trying else one for one in self.kernels], replacement
 
     def is_needed(self) -> bool:
         return _has_triggers(self.world.get(GameRules))
@@ -111,7 +107,7 @@ class _TriggerSystem(System):
             room, width = 2 * world[FiringCount]["wanted"].item(0), world[FiringAmounts].shape[1]
             world.provide(Firing, blank(Firing, room))
             world.provide(FiringAmounts, np.zeros((room, width)))
-            world.call(type(self).finds_firings)
+            world.call(self.trying)
             return
         if count > 1:
             refresh_stats(world, world.picked(count - 1))
@@ -121,8 +117,6 @@ class _TriggerSystem(System):
 
 @plugin.processor()
 class FireTriggers(_TriggerSystem):
-    finds_firings = fire_for_the_living
-
     def __init__(self, world: World) -> None:
         super().__init__(world)
         start_bearers(world)
@@ -150,7 +144,9 @@ class FireTriggers(_TriggerSystem):
         )
         world.provide(FiringCount, blank(FiringCount, 1))
         world[FiringCount]["first_status"] = len(values) - len(rules.statuses)
-        self.kernels = [keep_track, *self.sense_kernels(), fire_for_the_living, land_effects, settle_before_blows]
+        world.provide(TimesFired, np.zeros(len(trigger_entries(rules)), np.int64))
+        self.trying = fire_for_the_living
+        self.kernels = [keep_track, *self.sense_kernels(), self.trying, land_effects, settle_before_blows]
 
     def extend_stats(self) -> None:
         self.world.provide(StatVariants, StatVariants(self.world) if self.is_needed() else None)
@@ -168,10 +164,9 @@ class FireTriggers(_TriggerSystem):
 
 @plugin.processor()
 class FireDeathTriggers(_TriggerSystem):
-    finds_firings = fire_for_the_dead
-
     def adopt_rules(self, rules: GameRules) -> None:
-        self.kernels = [count_kills, *self.sense_kernels(), fire_for_the_dead, land_effects, settle_after_blows]
+        self.trying = fire_for_the_dead
+        self.kernels = [count_kills, *self.sense_kernels(), self.trying, land_effects, settle_after_blows]
 
 
 def refresh_stats(world: World, rows: list[int]) -> None:

@@ -22,6 +22,7 @@ from ...game.systems.navigation import Route
 from ...game.systems.orders import Member
 from ...game.systems.squads import Formation
 from ...game.systems.stat_variants import StatVariants
+from ...game.systems.status_rules import trigger_entries
 
 _ROUNDING = 1e-9  # the share of a sum by which floats may miss it
 _MAY_BE_INFINITE = {(Member, "pace"), (Route, "pace"), (Formation, "front"), (Formation, "slowest")}
@@ -121,7 +122,8 @@ def _bad_gold(world: World, starting_gold: float) -> Iterator[str]:
 def _overpaid(world: World, before: Array, earned: Array) -> Iterator[str]:
     """Given the `Identity` column, and what each team had earned, one tick ago."""
     scenario = world.get(GameRules).scenarios[world.get(Lineup).scenario]
-    if any("gold" in row.pay for row in scenario.triggers.values()):
+    rows = [*scenario.triggers.values(), *(entry.rule for entry in trigger_entries(world.get(GameRules)))]
+    if any("gold" in row.pay for row in rows):
         return
     now, teams = world[Identity][: len(before)], world[Team]
     pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.get(Kinds).rules])

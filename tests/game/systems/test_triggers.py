@@ -8,8 +8,10 @@ import pytest
 
 from crenel.engine.ecs import state_hash
 from crenel.engine.rules import RulesError
-from crenel.game import Position, load_rules
+from crenel.game import MatchSpec, Position, load_rules
+from crenel.game.match.tracing import MatchTracer
 from crenel.game.systems import stat_variants
+from crenel.game.systems.behavior import Behavior
 from crenel.game.systems.components import Identity
 from crenel.game.systems.health import HealthRule
 from crenel.game.systems.movement import MotionRule
@@ -464,3 +466,53 @@ def test_a_row_that_cannot_work_gets_a_warning(tmp_path, row, warning):
     (tmp_path / "mod.toml").write_text(f"units.archer.triggers.a = {{ {row} }}")
     found = [problem.message for problem in load_rules([tmp_path / "mod.toml"]).warnings]
     assert [warning in message for message in found] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("condition", "fires"),
+    [("poisoned == 1", True), ("poisoned > 1", False), ("unused", False), ("since_ambush < 1", True), ("kills", False)],
+)
+def test_a_machine_reads_statuses_and_history(stage, condition, fires):
+    field = stage(f"""
+        units.viper.weapon = {{ range = 200, projectile = "arrow" }}
+        units.dummy = {{ sight = 20, behaviors."*" = "wary" }}
+        statuses.unused.stun = true
+        behaviors.wary.start = "calm"
+        behaviors.wary.states = {{ calm.do = "hold", sick = {{ do = "hold", final = true }} }}
+        behaviors.wary.transitions.ail = {{ from = "calm", to = "sick", priority = 1, when = "{condition}" }}
+        {POISON}
+    """)
+    field.spawn("viper", 1, (20, 20))
+    dummies = [field.spawn("dummy", 2, (x, 20), order="advance")[0] for x in (23, 50)]
+    field.run(3)
+    states = [field.match.stage.states[esper.component_for_entity(dummy, Behavior).state][1] for dummy in dummies]
+    assert states == ["sick" if fires else "calm", "calm"]
+
+
+def test_it_counts_who_is_near(stage):
+    field = stage("""
+        units.dummy.sight = 100
+        units.dummy.triggers.a = { every = 1, damage = "friends_near" }
+        units.dummy.triggers.b = { every = 1, damage = "10 * enemies_near" }
+    """)
+    dummies = [field.spawn("dummy", team, (x, 20))[0] for team, x in [(1, 20), (1, 22), (2, 24), (2, 40)]]
+    field.run(1.5)
+    assert lost(field, *dummies) == [1, 11, 10, 0]
+
+
+def test_a_trace_counts_each_row_and_says_why_one_never_fired(tmp_path):
+    (tmp_path / "mod.toml").write_text("""
+        [units.infantry.triggers]
+        born = { on = "spawn", heal = 1 }
+        gone = { on = "death", pay.gold = 1 }
+        taken = { on = "capture", heal = 1 }
+        huge = { on = "hit", when = "blow > 1000", heal = 1 }
+        rare = { on = "hit", chance = 0, heal = 1 }
+    """)
+    rules, spec = load_rules([tmp_path / "mod.toml"]), MatchSpec("duel", 1, armies=[{"infantry": 5}, {"cavalry": 30}])
+    tracer = MatchTracer(rules, spec)
+    with spec.start(rules) as match:
+        assert tracer.play(1).state_hash == match.run().state_hash
+    rows = {key[-1]: (row.fired, row.cause) for key, row in tracer.rows() if key[:2] == ("units", "infantry")}
+    never = {"taken": (0, "not_tried"), "huge": (0, "never_held"), "rare": (0, "unlucky")}
+    assert rows == {"born": (5, None), "gone": (5, None), **never}

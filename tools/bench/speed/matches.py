@@ -1,9 +1,10 @@
 """The parts of the benchmark that play matches. plan.toml gives their arguments, and says what each means."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from ....game import MatchSpec
+from ....game import MatchSpec, load_rules
 from . import peers
 from .figures import Measurement, ratios
 from .timing import BenchSetup, TimedRun, battle, in_new_process, play, record, tick_by_tick
@@ -63,6 +64,18 @@ def whole_matches(setup: BenchSetup, matches: int, millions: float, quoted: list
     yield Measurement("Unit-ticks a second: Crenel", [run.millions for run in runs], "M", at_least=millions)
     yield Measurement("Unit-ticks a second: microRTS", quoted, "M", is_quoted=True)
     yield Measurement("Matches a second", [matches / run.cpu_seconds for run in runs])
+
+
+def trigger_cost(setup: BenchSetup, units: int, repeats: int, ratio: float) -> Iterator[Measurement]:
+    armed = load_rules([Path(__file__).with_name("triggers.toml")])
+    play(armed, battle(units, setup.seed), 1)  # loads the kernels of triggers
+    plain, loaded = [], []
+    for seed in setup.seeds(repeats):
+        plain.append(play(setup.rules, battle(units, seed), setup.ticks).cpu_seconds)
+        loaded.append(play(armed, battle(units, seed), setup.ticks).cpu_seconds)
+    yield Measurement(f"{units:,} units: plain", plain, " s")
+    yield Measurement(f"{units:,} units: with triggers", loaded, " s")
+    yield Measurement("With triggers, over plain", ratios(loaded, plain), "x", at_most=ratio)
 
 
 def recording_cost(setup: BenchSetup, units: int, repeats: int, percent: float) -> Iterator[Measurement]:

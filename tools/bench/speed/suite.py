@@ -52,6 +52,11 @@ PARTS = {
         "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
         "an earlier measurement with 7 to 23 units.",
     ),
+    "triggers": Part(
+        matches.trigger_cost,
+        "CPU time",
+        "The same battles, plain and with a mod in which every unit has a status, and gives another with each hit.",
+    ),
     "recording": Part(
         matches.recording_cost, "CPU time", "The same battles, with and without a replay written to a file."
     ),
