@@ -186,4 +186,4 @@ def _fitted(batch: SpriteBatch, cell: int, box: Box, tint: int) -> bytes:
     extent = batch.atlas.extent(cell)
     scale = min(box.width / extent.width, box.height / extent.height)
     (x, y), (dx, dy) = box.center, extent.center
-    return _pack_sprite(x - dx * scale, y - dy * scale, cell, scale, scale, 0, 0, tint)
+    return _pack_sprite(x - dx * scale, y - dy * scale, cell, scale, scale, 0, 0, tint, CLEAR)

@@ -16,8 +16,11 @@ def _dtype(numbers: str, colors: str) -> np.dtype[Any]:
     return np.dtype([(name, np.float32) for name in numbers.split()] + [(name, np.uint32) for name in colors.split()])
 
 
-SPRITE = _dtype("x y cell scale_x scale_y angle flash", "tint")
-"""A cell of an atlas with its anchor at x, y. `flash` whitens it, or blackens it if negative; `tint` sets opacity."""
+SPRITE = _dtype("x y cell scale_x scale_y angle flash", "tint wash")
+"""A cell of an atlas with its anchor at x, y. `flash` whitens it, or blackens it if negative; `tint` sets opacity.
+
+`tint` also colors what the sheet's mask covers. `wash` colors the rest, as strongly as it is opaque.
+"""
 
 SHAPE = _dtype("x y width height radius border blur angle", "fill stroke")
 """A rounded rectangle centered on x, y, which makes panels, bars, dots, rings and lines alike."""

@@ -6,7 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.ecs import Array, Kernel, Rows, World, blank, helper, kernel
-from ..model.frame import Animation, Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView
+from ..model.frame import (
+    NO_STATUSES,
+    Animation,
+    Decision,
+    Event,
+    Figure,
+    Frame,
+    Outcome,
+    ProjectileView,
+    SquadView,
+    StatusView,
+)
+from ..systems.bearers import FOREVER, Bearer, BearerShape, HeldStatus
 from ..systems.behavior import Behavior
 from ..systems.components import Bodies, Identity, exists
 from ..systems.health import Health, HealthRule, health_share
@@ -48,6 +60,7 @@ def build_frame(world: World, costs: dict[str, float]) -> Frame:
         decisions=[event for event in happened if isinstance(event, Decision)],
         outcome=world[Outcome],
         costs=costs,
+        statuses=_statuses(world),
     )
 
 
@@ -132,6 +145,21 @@ def copy_projectiles(flights: Rows[Flight], weapons: Rows[WeaponInfo], views: Ro
         view.flown, view.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
         view.facing = _angle(flight.heading_x, flight.heading_y)
     return count
+
+
+def _statuses(world: World) -> Array:
+    if not len(held := world[HeldStatus]):
+        return NO_STATUSES
+    slots = np.flatnonzero(held["stacks"])
+    rows = slots // world[BearerShape]["slots"].item(0)
+    ids = world[Identity]["id"][rows]
+    is_current = world[Identity]["present"][rows] & (ids == world[Bearer]["owner"][rows])  # the dead leave theirs
+    held, ids = held[slots[is_current]], ids[is_current]
+    views = blank(StatusView, len(held))
+    views["id"], views["status"], views["stacks"] = ids, held["status"], held["stacks"]
+    seconds = np.maximum(held["ends"] - world.tick, 0) / world.tick_rate
+    views["seconds_left"] = np.where(held["ends"] == FOREVER, np.inf, np.rint(seconds / _SECONDS) * _SECONDS)
+    return views.take(np.lexsort((views["status"], ids)))
 
 
 def _squads(world: World) -> Array:

@@ -10,7 +10,7 @@ from enum import IntEnum, StrEnum
 
 import numpy as np
 
-from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record
+from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record, blank
 
 LONGEST_SAYING = 200  # characters
 
@@ -68,6 +68,18 @@ class SquadView(Record):
     y: Float32
     goal_x: Float32
     goal_y: Float32
+
+
+class StatusView(Record):
+    """A status that a unit or building holds."""
+
+    id: Int32  # of its bearer
+    status: Int16  # its position in the rules' `statuses`
+    stacks: Int16
+    seconds_left: Float32  # infinite for one that stays
+
+
+NO_STATUSES = blank(StatusView, 0)
 
 
 def find(records: Array, ids: Array) -> tuple[Array, Array]:
@@ -159,3 +171,4 @@ class Frame:
     decisions: list[Decision]
     outcome: Outcome | None
     costs: dict[str, float]  # seconds spent in each system since the frame before; empty unless they are being timed
+    statuses: Array = field(default_factory=lambda: NO_STATUSES)  # of `StatusView`, by rising id and then status

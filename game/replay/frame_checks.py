@@ -11,7 +11,7 @@ from ...engine.errors import InputError
 from ..generals.brain import BEHAVIORS
 from ..generals.neural import NeuralRule
 from ..match.stage import Stage
-from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, is_one_line
+from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, find, is_one_line
 from ..model.quantities import TILE
 from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
@@ -58,7 +58,19 @@ def _check_arrays(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, 
         yield f"{name} (their order)", bool((np.diff(places) > 0).all())
 
 
+def _check_statuses(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
+    held, limits = frame.statuses, [status.stacks for status in stage.rules.statuses.values()]
+    status, stacks = held["status"], held["stacks"]
+    yield "statuses (status)", bool(((status >= 0) & (status < len(limits))).all())
+    yield "statuses (stacks)", bool(((stacks >= 1) & (stacks <= np.take(limits, status))).all())
+    yield "statuses (seconds_left)", bool((held["seconds_left"] >= 0).all())
+    yield "statuses (their bearers)", bool(find(frame.figures, held["id"])[1].all())
+    yield "statuses (their order)", bool((np.diff((held["id"].astype(np.int64) << 16) + status) > 0).all())
+
+
 def _check_rest(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
+    if len(frame.statuses):
+        yield from _check_statuses(frame, stage)
     teams = range(1, len(stage.generals) + 1)
     yield "teams", len(frame.teams) == len(teams) and all(_is_standing(team, stage) for team in frame.teams)
     yield "events", all(_is_event(event, stage) and 0 <= event.tick <= frame.tick for event in frame.events)

@@ -1,4 +1,4 @@
-"""A few seconds of frames as bytes, and back: a line of JSON, and then the packed figures, projectiles and squads."""
+"""A few seconds of frames as bytes, and back: a line of JSON, and then each of the frames' arrays, packed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +6,15 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
-from ...engine.ecs import dtype_of
+from ...engine.ecs import Array, dtype_of
 from ...engine.errors import InputError
 from ...engine.record.series import SeriesLayout, pack, unpack
 from ..match.stage import Stage
-from ..model.frame import Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView, Standing
+from ..model.frame import Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView, Standing, StatusView
 
 MOST_FRAMES = 50
 
-_RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView}
+_RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView, "statuses": StatusView}
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class _Head:
     figures: SeriesLayout
     projectiles: Annotated[SeriesLayout, Field(alias="missiles")]  # the keys in the file
     squads: Annotated[SeriesLayout, Field(alias="companies")]
+    statuses: SeriesLayout | None = None  # left out of a block that has none
 
 
 _HEAD = TypeAdapter(_Head)
@@ -43,24 +44,28 @@ _HEAD = TypeAdapter(_Head)
 
 def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
     """The parts of a block, in order."""
-    series = [[getattr(frame, name) for frame in frames] for name in _RECORDS]
+    left_out = set() if any(len(frame.statuses) for frame in frames) else {"statuses"}
+    series = [[getattr(frame, name) for frame in frames] for name in _RECORDS if name not in left_out]
     values = [_FrameValues(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
-    head = _HEAD.dump_json(_Head(values, *map(SeriesLayout.of, series)), by_alias=True, warnings=False, fallback=float)
-    return [head, b"\n", *map(pack, series)]
+    head = _Head(values, *map(SeriesLayout.of, series))
+    line = _HEAD.dump_json(head, by_alias=True, exclude=left_out or None, warnings=False, fallback=float)
+    return [line, b"\n", *map(pack, series)]
 
 
 def unpack_frames(content: bytes, stage: Stage) -> list[Frame]:
     """Raises pydantic's `ValidationError` or an `InputError` if it is not a block."""
     line, _, packed = content.partition(b"\n")
-    head, rest, series = _HEAD.validate_json(line), memoryview(packed), []
+    head, rest, series = _HEAD.validate_json(line), memoryview(packed), dict[str, list[Array]]()
     for name, declared in _RECORDS.items():
-        layout: SeriesLayout = getattr(head, name)
+        layout: SeriesLayout | None = getattr(head, name)
+        if layout is None:
+            continue
         if len(layout.counts) != len(head.frames) or layout.size > len(rest):
             raise InputError(f"some {name} are missing")
-        series.append(unpack(rest[: layout.size], layout, dtype_of(declared)))
+        series[name] = unpack(rest[: layout.size], layout, dtype_of(declared))
         rest = rest[layout.size :]
     rate = stage.rules.rules.tick_rate
     return [
-        Frame(seconds=values.tick / rate, **dict(zip(_RECORDS, arrays, strict=True)), **vars(values), costs={})
-        for values, *arrays in zip(head.frames, *series, strict=True)
+        Frame(seconds=values.tick / rate, **dict(zip(series, arrays, strict=True)), **vars(values), costs={})
+        for values, *arrays in zip(head.frames, *series.values(), strict=True)
     ]

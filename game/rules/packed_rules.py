@@ -31,6 +31,7 @@ _COSMETIC_KEYS = {
     "units": {"sprite"},
     "buildings": {"sprite"},
     "projectiles": {"sprite"},
+    "statuses": {"look"},
     "generals": {"description"},
     "maps": {"description"},
     "scenarios": {"description", "overrides"},  # those have been applied
@@ -121,7 +122,7 @@ def _in_play(tables: dict[str, Any]) -> dict[str, Any]:
     for family, cosmetic in _COSMETIC_KEYS.items():
         kept[family] = {
             name: {key: value for key, value in entry.items() if key not in cosmetic}
-            for name, entry in kept[family].items()
+            for name, entry in kept.get(family, {}).items()
         }
     return kept
 

@@ -59,6 +59,9 @@ def _row_faults(rules: RuleTables, trigger: UnitTriggerRule) -> Faults:
 
 def status_references(rules: RuleTables) -> Iterator[tuple[Key, str, str]]:
     """Each key that names an entry, with that entry's family and name."""
+    for name, status in rules.statuses.items():
+        if status.look.icon is not None:
+            yield ("statuses", name, "look", "icon"), "sprites", status.look.icon
     for key, trigger in trigger_entries(rules):
         for field, family in (("apply", "statuses"), ("cure", "statuses"), ("spawn", "units"), ("become", "units")):
             if name := getattr(trigger, field):

@@ -10,6 +10,7 @@ from ...engine.ecs import dtype_of
 from ...engine.rules import Key, Rule
 from ..model.quantities import Amount, Factor, Interval, PositiveDistance
 from ..model.rules import GameRules, once_per_rulebook
+from ..model.viewer_rules.appearance import StatusLook
 from .team_effect_rules import TeamTriggerRule
 from .trigger_rows import MOST_AMOUNT, MOST_TRIGGERS, Quantity
 
@@ -83,6 +84,7 @@ class StatusRule(TriggersRule):
     tags: list[str] = Field(default=[], description="Tags that its bearer gains.")
     stun: bool = Field(default=False, description="Whether its bearer can neither walk nor attack.")
     hide: bool = Field(default=False, description="Whether enemies' sight misses its bearer.")
+    look: StatusLook = Field(default=StatusLook(), description="How the window shows it. It changes no match.")
 
     @property
     def changes_stats(self) -> bool:

@@ -27,13 +27,15 @@ RawBlock = tuple[bytes, int, bytes]
 """A block's tag, key and content."""
 
 _LINEUPS = (["fsm", "minimax"], ["fuzzy", "neural"], ["utility", "turtle"])
-_SERIES = ("figures", "missiles", "companies")
+_SERIES = ("figures", "missiles", "companies", "statuses")
 _ARMY = {"infantry": 1, "archer": 2}
 # Few frames, with deaths and an ending in them.
 _SETTINGS = (
     "viewer.recording.frames=1",
     "units.*.health=15",
     "buildings.castle.health=15",
+    "statuses.fresh={ seconds = 4, look = { tint = '#00ff00', icon = 'arrow', particles = '#00ff00' } }",
+    "units.archer.triggers.arrive={ on = 'spawn', apply = 'fresh' }",
     "scenarios.skirmish.armies.host.standoff=150",
 )
 _TICKS = 80
@@ -141,7 +143,7 @@ def _mutate_frames(content: bytes, random: Random) -> bytes:
 def _mutate_records(head: bytes, packed: bytes, random: Random) -> bytes:
     """Give one field an odd value, in one record of each frame or in all."""
     tables = json.loads(head)
-    *before, layout = (SeriesLayout(**tables[name]) for name in _SERIES[: random.choice((1, 1, 2, 3))])
+    *before, layout = (SeriesLayout(**tables[name]) for name in _SERIES[: random.choice((1, 1, 2, 3, 4))])
     start = sum(one.size for one in before)
     arrays = unpack(packed[start : start + layout.size], layout, layout.dtype)
     field, value = random.choice(list(layout.fields)), random.choice(NUMBERS[:10] + FRACTIONS)

@@ -75,6 +75,15 @@ class TerrainLook(Rule):
     )
 
 
+class StatusLook(Rule):
+    tint: Color | None = Field(
+        default=None,
+        description="Colors its bearer, except for the team's part. Of several, the last one shows.",
+    )
+    icon: str | None = Field(default=None, description="A sprite that shows over its bearer, shrunk to an icon.")
+    particles: Color | None = Field(default=None, description="Color of specks that rise from its bearer.")
+
+
 class TeamLook(Rule):
     name: str = Field(min_length=1, max_length=16, description="What the viewer calls the team.")
     color: Color = Field(description="Color of its units, flags and panels.")

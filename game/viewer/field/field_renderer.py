@@ -11,6 +11,7 @@ from .event_effects import EventEffects
 from .figures import FigureRenderer, PlacedFigures
 from .interpolation import Tween, inside
 from .projectiles import projectile_sprites
+from .statuses import StatusRenderer
 from .terrain import TerrainRenderer
 
 _FLASH = 0.6, 0.12  # how white a unit turns as it is hit, and a building
@@ -29,6 +30,7 @@ class FieldRenderer:
         self._playback = playback
         self._figures = FigureRenderer(self.sprite_table, resources.theme, stage.rules.viewer.effects)
         self._effects = EventEffects(stage, playback.story.event_positions, self.sprite_table, colors)
+        self._statuses = StatusRenderer(stage, resources.sprites.atlas, self.sprite_table)
         self._dots = Dots(self.sprite_table, colors)
         self._surround = self.terrain.surround(float(self.sprite_table.capture_radius.max(initial=0)) + 1)
         self.set_frames(playback.before, playback.after)
@@ -52,6 +54,7 @@ class FieldRenderer:
         rest = 1 - playback.blend
         figures = self._figures.sprites(seen, playback.seconds, ahead=rest * self._tween.seconds)
         figures["flash"][hurt & is_unit], figures["flash"][hurt & ~is_unit] = (flash * rest for flash in _FLASH)
+        icons, particles = self._statuses.decorate(figures, seen, playback.after.statuses, playback.seconds)
         kinds = seen.figures["kind"]
         flies = self.sprite_table.altitude.take(kinds) > 0
         shadows, fliers = self._figures.raised(figures.compress(flies), kinds.compress(flies))
@@ -69,9 +72,10 @@ class FieldRenderer:
             back_to_front(hidden),
             fliers,
             projectile_sprites(playback, self.sprite_table, self._colors, area),
+            icons,
         ]
         self._sprites.draw(joined(layers), view)
-        self._shapes.draw(self._figures.health_bars(seen, 1 / zoom), view)
+        self._shapes.draw(joined([particles, self._figures.health_bars(seen, 1 / zoom)]), view)
 
     def _draw_far(self, view: Viewport, zoom: float, everyone: PlacedFigures) -> None:
         seconds, enlarged, buildings = self._playback.seconds, max(_LANDMARK_ZOOM / zoom, 1), self._buildings

@@ -15,6 +15,7 @@ from ...systems.orders import Order
 from ..assets.ui import BOLD, HEADING, SMALL
 from ..insight.picking import index_of
 from ..view.match_view import MatchView
+from .status_rows import has_changed_health, status_rows
 from .unit_rows import paint_unit_rows
 
 _WIDTH, _NARROW = 540, 480
@@ -38,6 +39,7 @@ def _paint(view: MatchView, index: int) -> None:
     kind, is_unit = stage.rules.kind(name), name in stage.rules.units
     stats = _stats(kind)
     facts = _unit_rows(view, index) if is_unit else _building_rows(view, figure, kind)
+    facts += status_rows(view, int(figure["id"]))
     width = min(_WIDTH if is_unit else _WIDTH - _STAT, room.width)
     rows = max(len(facts), -(-len(stats) // 2) if is_unit else len(stats))
     columns = min(-(-len(stats) // rows), 2 if room.width >= _NARROW else 1)
@@ -56,6 +58,8 @@ def _paint(view: MatchView, index: int) -> None:
     if kind.health:
         full = kind.health * (stage.rules.difficulties[stage.difficulty[team - 1]].health if team else 1)
         words = f"{np.ceil(figure['health'] * full - 1e-3):,.0f} of {full:,.0f} health"
+        if has_changed_health(view, int(figure["id"])):
+            words = f"{np.ceil(figure['health'] * 100 - 1e-3):.0f}% health"
         bar = min(120, (right - left) * 0.4)
         ui.meter(Box(left, box.top + 35, bar, 6), float(figure["health"]), team)
         ui.text(words, (left + bar + 8, box.top + 38), SMALL, ui.theme.muted)

@@ -78,6 +78,14 @@ def test_its_fingerprint_follows_what_can_change_a_match(base, change, counts):
     assert (fingerprint(base.amended("test", change)) != fingerprint(base)) == counts
 
 
+def test_a_statuss_look_does_not_count(base):
+    plain, green, slow = (
+        fingerprint(base.amended("test", {"statuses": {"ill": status}}))
+        for status in ({}, {"look": {"tint": "#00ff00"}}, {"scale": {"speed": 0.5}})
+    )
+    assert plain == green != slow
+
+
 def test_ancestry_counts_since_bonuses_follow_it(base):
     def heir_of(parent):
         middle = {"extends": "infantry", "abstract": True}

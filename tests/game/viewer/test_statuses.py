@@ -1,0 +1,82 @@
+"""Statuses on the field and on a card."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from crenel.engine.errors import InputError
+from crenel.engine.render.box import Box
+from crenel.game import Match
+from crenel.game.story.match_story import MatchStory
+
+SIZE = 100, 100
+
+
+def with_status(rules, status, **triggers):
+    triggers = {"arrive": {"on": "spawn", "apply": "ill"}, **triggers}
+    return rules.amended("test", {"statuses": {"ill": status}, "units": {"archer": {"triggers": triggers}}})
+
+
+def duel(rules):
+    return Match(rules, "duel", armies=[{"archer": 1}, {"infantry": 1}])
+
+
+def test_each_part_of_a_look_is_drawn_on_the_bearer_alone(window, rules):
+    from crenel.engine.render.render_target import Offscreen
+    from crenel.game.viewer.assets.resources import Resources
+    from crenel.game.viewer.field.field_renderer import FieldRenderer
+
+    resources = Resources(window.ctx, rules)
+
+    def pictures(look):
+        """Of the bearer, and of its enemy."""
+        with duel(with_status(rules, {"look": look})) as match:
+            match.step(2)
+            stage, frame = match.stage, match.frame()
+        still = SimpleNamespace(stage=stage, before=frame, after=frame, seconds=0, blend=1, story=MatchStory(stage))
+        field = FieldRenderer(resources, still)
+        for figure in np.sort(frame.figures, order="team")[-2:]:
+
+            def draw(target, center=(float(figure["x"]), float(figure["y"]))):
+                resources.ui.start_frame(target)
+                field.draw(target.viewport(Box.around(center, *SIZE)), zoom=1)
+
+            yield np.array(Offscreen(resources.ctx, SIZE).capture(draw)).astype(int)
+
+    plain, enemy = pictures({})
+    for look in ({"tint": "#ff00ff"}, {"particles": "#ff00ff"}, {"icon": "castle"}):
+        bearer, other = pictures(look)
+        changed = (bearer != plain).any(axis=2)
+        assert changed.any()
+        assert (other == enemy).all()
+        if "icon" in look:
+            assert not changed[30:].any()
+        else:
+            assert (bearer - plain)[changed][:, 1].mean() < 0 < (bearer - plain)[changed][:, 2].mean()
+
+
+def test_an_icon_must_be_a_sprite(rules):
+    with pytest.raises(InputError, match=r"statuses\.ill\.look\.icon.*arow"):
+        with_status(rules, {"look": {"icon": "arow"}})
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_a_card_lists_statuses_and_while_it_is_live_cooldowns(window, rules, is_live):
+    from crenel.game.viewer.panels.status_rows import has_changed_health, status_rows
+
+    ill = {"seconds": 5, "stacks": 2, "triggers": {"cough": {"every": 0.5, "damage": 1, "cooldown": 3}}}
+    ill["scale"] = {"health": 2}
+    again, rest = {"every": 0.1, "apply": "ill", "times": 1}, {"on": "kill", "heal": 5, "cooldown": 9}
+    with duel(with_status(rules, ill, again=again, rest=rest)) as match:
+        match.step(11)
+        playback = SimpleNamespace(footage=SimpleNamespace(match=match), is_live=is_live)
+        view = SimpleNamespace(readout=(frame := match.frame()), stage=match.stage, playback=playback)
+        archer, enemy = (int(frame.figures["id"][frame.figures["team"] == team][0]) for team in (1, 2))
+        cooldowns = [("Trigger", "Again: used up"), ("", "Rest: ready"), ("", "Cough: ready in 2.4 s")]
+        assert status_rows(view, archer) == [
+            ("Status", "Ill \N{MULTIPLICATION SIGN}2, 4.0 s left"),
+            *cooldowns * is_live,
+        ]
+        assert status_rows(view, enemy) == []
+        assert (has_changed_health(view, archer), has_changed_health(view, enemy)) == (True, False)
