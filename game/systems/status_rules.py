@@ -45,16 +45,16 @@ class UnitTriggerRule(TeamTriggerRule):
     most: Annotated[int, Field(ge=1, le=100)] | None = Field(
         default=None, description="Within `radius`, it affects only this many, the nearest."
     )
-    damage: _Points = Field(default=0, description="Hit points that it takes.")
+    damage: _Points = Field(default=0.0, description="Hit points that it takes.")
     type: str | None = Field(
         default=None, description="A type for its damage, which then counts defense, spread and resistance."
     )
-    heal: _Points = Field(default=0, description="Hit points that it gives back.")
+    heal: _Points = Field(default=0.0, description="Hit points that it gives back.")
     apply: str | None = Field(default=None, description="A status that it gives.")
     cure: str | None = Field(default=None, description="A status that it takes away, with all its stacks.")
     become: str | None = Field(default=None, description="The kind into which it turns a unit.")
     push: Quantity = Field(
-        default=0,
+        default=0.0,
         description="Pixels by which it moves a unit away from its bearer, or its bearer from the other party.",
     )
 

@@ -178,3 +178,8 @@ def test_a_team_is_out_as_soon_as_its_king_falls():
         assert result.ticks - death.tick <= 1
         assert [team.fielded["king"] for team in result.teams] == [1, 1]
         assert [event.team for event in events if event.text == "The king is dead"] == [death.team]
+
+
+@pytest.mark.filterwarnings("error")
+def test_their_rules_are_dumped_without_a_warning_as_the_file_watcher_does():
+    assert load_rules(shipped_mods()).model_dump()["statuses"]["poisoned"]["seconds"] == 5
