@@ -16,6 +16,7 @@ class Cause(StrEnum):
     NOT_TRIED = "not_tried"  # one was, but nothing was still in it when rows were next tried
     OUTRANKED = "outranked"  # whenever it held, an earlier row fired
     UNLUCKY = "unlucky"  # it held, but its chance never came up
+    NO_RECIPIENT = "no_recipient"  # it held, but there was nobody for it to affect
     NEVER_HELD = "never_held"
 
 

@@ -24,7 +24,7 @@ from ..systems.projectiles import Flight
 from ..systems.spawning import attach_tables, on_own_ground
 from ..systems.squads import FirstSquadStates
 from ..systems.tallies import BY_KIND, Prepaid
-from ..systems.triggers import drop_variants, remake_variants
+from ..systems.trigger_changes import drop_variants, remake_variants
 from ..systems.weapon_rules import weapon_entries
 from .simulation import Simulation
 

@@ -16,7 +16,7 @@ from ..generals.scenario_rows import scenario_senses
 from ..generals.scenario_triggers import RunScenario, ScenarioGates, states_of, try_rows
 from ..model.rules import GameRules
 from ..systems.status_rules import trigger_entries
-from ..systems.trigger_firing import TimesFired
+from ..systems.trigger_firing import TimesFired, TimesWithoutRecipient
 from ..systems.trigger_rows import TriggerRule, compile_gates
 from ..systems.trigger_tables import UnitGates, trigger_senses
 from ..systems.triggers import FireDeathTriggers, FireTriggers
@@ -31,12 +31,16 @@ class _RowCounts:
         self._tally = Tally(gates.program, senses, conditions)
         program: Any = self._tally.program
         self.gates, self.fired = gates._replace(program=program), np.zeros(len(rows), np.int64)
+        self.without_recipient = np.zeros_like(self.fired)
 
     def traces(self, why_untried: Callable[[Any], str]) -> Iterator[tuple[Key, RowTrace]]:
         for number, (key, row) in enumerate(self._rows.items()):
             tries, held = self._tally.tries([number]), self._tally.fired(number)
             if fired := self.fired.item(number):
                 yield key, RowTrace(fired, tries)
+            elif missed := self.without_recipient.item(number):
+                why = f"It would have fired {counted(missed, 'time')}, but it reached nobody."
+                yield key, RowTrace(0, tries, Cause.NO_RECIPIENT, why)
             elif held:
                 why = f"It held {counted(held, 'time')}, but its chance of {row.chance:g} never came up."
                 yield key, RowTrace(0, tries, Cause.UNLUCKY, why)
@@ -67,7 +71,9 @@ class TriggerTracer:
             one.try_with(tallying(one.trying))
         yield
         self._scenario.fired += states_of(world)["fired"].sum(axis=0)
-        self._bearers.fired += world[TimesFired] if systems else 0
+        if systems:
+            self._bearers.fired += world[TimesFired]
+            self._bearers.without_recipient += world[TimesWithoutRecipient]
 
     def traces(self) -> Iterator[tuple[Key, RowTrace]]:
         yield from self._bearers.traces(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import chain
+from typing import Any
 
 from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
@@ -12,9 +13,11 @@ from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walki
 from ..maps.resolving import resolve_maps
 from ..maps.rules import LEAST_COST
 from ..maps.works import NoRoomError
+from ..model.kinds import KindRule
 from ..model.scenarios import ScenarioRule
 from ..systems.behavior import unit_actions, unit_senses
 from ..systems.orders import ORDERS
+from ..systems.plugin import KindCheck
 from ..systems.resources import MOST_RESOURCES, is_sense_name
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
 from ..systems.weapon_rules import weapons_of
@@ -236,6 +239,16 @@ def _kind_faults(rules: RuleTables) -> Faults:
         if name in rules.buildings and name in rules.units:
             yield key, "is also the name of a unit; call one of them something else"
         for check in rules.registry.checks:
-            yield from faults_under(
-                key, ((parse_key(at) if isinstance(at, str) else at, why) for at, why in check(rules, kind))
-            )
+            yield from faults_under(key, _found_by(check, rules, kind))
+
+
+def _found_by(check: KindCheck, rules: RuleTables, kind: KindRule) -> Faults:
+    """A plug-in's check may give a key as dotted text, and may be miswritten."""
+    found: Any = check(rules, kind) or ()
+    for fault in [found] if isinstance(found, str) else found:
+        match fault:
+            case (str() | tuple() as at, str() as why):
+                yield parse_key(at) if isinstance(at, str) else at, why
+            case _:
+                place = f"{check.__code__.co_filename}:{check.__code__.co_firstlineno}"
+                raise InputError(f"{place}: {check.__name__} must yield pairs of a key and a message, not {fault!r}")

@@ -32,8 +32,8 @@ class Bearer(Record):
     push_x: float
     push_y: float
     becomes: int  # one more than the kind, or 0
-    # The last damage to it.
-    blow: float
+    blow: float  # the last damage to it
+    # The enemy who last did it harm.
     attacker_row: int
     attacker_id: int
 

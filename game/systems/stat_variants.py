@@ -4,7 +4,6 @@ A variant is a copy of a kind's row in every stat table, with the changes of som
 that mix first occurs and never changes, so a projectile keeps the stats with which it was loosed.
 """
 
-import math
 from collections import defaultdict
 from typing import Any, NamedTuple, NewType, TypeAlias
 
@@ -31,10 +30,10 @@ Stunned = NewType("Stunned", Array)
 """For each row of the stat tables, whether it can neither walk nor attack."""
 
 _SPARE_ROWS, _ROWS_PER_ENTITY = 4_096, 16  # past these, the variants that nobody has any more are dropped
-_MOST_EXPONENT = 600.0  # of e; many stacks must not overflow
+_MOST_SCALE = 1e200  # many stacks must not overflow
 
 
-class _Change(NamedTuple):
+class _StatChange(NamedTuple):
     boost: float = 0.0
     scale: float = 1.0
 
@@ -124,7 +123,7 @@ class StatVariants:
             world[VictimStarts][row] = start
         return row
 
-    def _change_numbers(self, row: int, name: str, changes: dict[Key, _Change]) -> dict[str, float]:
+    def _change_numbers(self, row: int, name: str, changes: dict[Key, _StatChange]) -> dict[str, float]:
         """Change those that the kind has, and return its resistances as changed."""
         kind, stats = self._rules.kinds[name], changeable_stats(self._rules)
         resist, weapons = dict(kind.resist), list(weapons_of(kind))
@@ -137,7 +136,7 @@ class StatVariants:
                 self._change(stats[key], row, change)
         return resist
 
-    def _change(self, stat: Stat, row: int, change: _Change) -> None:
+    def _change(self, stat: Stat, row: int, change: _StatChange) -> None:
         column = self._world[stat.table][stat.field]
         column[row] = change.of(column.item(row), *bounds_of(stat))
 
@@ -150,12 +149,14 @@ class StatVariants:
         return self._world[key]
 
 
-def _changes(held: list[tuple[StatusRule, int]]) -> dict[Key, _Change]:
-    changes = defaultdict[Key, _Change](_Change)
+def _changes(held: list[tuple[StatusRule, int]]) -> dict[Key, _StatChange]:
+    changes = defaultdict[Key, _StatChange](_StatChange)
     for status, count in held:
         for key, boost in flattened(status.boost):
             changes[key] = changes[key]._replace(boost=changes[key].boost + boost * count)
         for key, scale in flattened(status.scale):
-            power = scale ** min(count, _MOST_EXPONENT / math.log(scale)) if scale > 1 else scale**count
-            changes[key] = changes[key]._replace(scale=min(changes[key].scale * power, math.exp(_MOST_EXPONENT)))
+            product = changes[key].scale
+            for _ in range(count):  # `**` may round otherwise on another system
+                product = min(product * scale, _MOST_SCALE)
+            changes[key] = changes[key]._replace(scale=product)
     return changes

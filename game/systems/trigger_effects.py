@@ -1,27 +1,22 @@
 """Landing what fired triggers do to units and buildings: damage, healing, pushes, statuses and changes of kind."""
 
 import math
-from typing import NamedTuple, NewType
+from typing import NamedTuple
 
 from ...engine.ecs import Picked, Rows, helper, kernel, random_signed, ticks_in
-from ...engine.space.grid import direction, grid_of
-from ...engine.space.neighbors import Neighbors, bands, clear, insert, sort, span
+from ...engine.space.grid import direction, grid_of, length
+from ...engine.space.neighbors import bands, span
 from ...engine.space.sliding import slide
 from ..maps.path_maps import PathMaps
 from .bearers import FOREVER, NO_STATUS, Bearers, HeldStatus, slot_for, slots_of
 from .blows import CombatColumns, after_defense
-from .components import NOBODY, Bodies, Chance, exists, gap_to_point, half_side, radius_of
+from .components import Chance, gap, radius_of
 from .health import Health
-from .sight import Sight
 from .trigger_firing import Firing, Firings
+from .trigger_recipients import NO_ROW, Recipients, distance_to, fits, is_dead, single_recipient
 from .trigger_tables import DAMAGE, HEAL, PUSH, To, TriggerTables
 from .versus import against
-from .weapons import Weapon
 
-Bystanders = NewType("Bystanders", Neighbors)
-"""All units and buildings, as they stand after this tick's walking."""
-
-_NO_ROW = -1
 _LONGEST_PUSH = 10_000.0  # pixels in one tick
 
 
@@ -30,85 +25,40 @@ class EffectColumns(NamedTuple):
     bearers: Bearers
     firings: Firings
     combat: CombatColumns
-    bystanders: Bystanders
-    weapons: Rows[Weapon]
-    sights: Rows[Sight]
+    field: Recipients
 
 
 @kernel
 def land_effects(columns: EffectColumns) -> None:
     """Do to its recipients what each firing does."""
-    bodies, is_indexed = columns.combat.bodies, False
     for number in range(columns.firings.size.used):
         firing = columns.firings.rows[number]
         trigger = columns.tables.triggers[firing.trigger]
-        if trigger.to < To.FRIENDS:
-            row = _single_recipient(columns, firing, trigger.to)
-            if row != _NO_ROW and _can_affect(columns, firing, row):
-                _affect(columns, number, row)
+        if trigger.to >= To.FRIENDS:
+            _affect_nearby(columns, number)
             continue
-        if not is_indexed:
-            _index(bodies, columns.bystanders)
-            is_indexed = True
-        _affect_nearby(columns, number)
-
-
-@helper
-def _single_recipient(columns: EffectColumns, firing: Firing, to: int) -> int:
-    bodies, weapon, sight = columns.combat.bodies, columns.weapons[firing.row], columns.sights[firing.row]
-    if to == To.SELF:
-        return firing.row
-    if to == To.OTHER:
-        return firing.other_row if exists(bodies, firing.other_row, firing.other_id) else _NO_ROW
-    if exists(bodies, weapon.target_row, weapon.target_id):
-        return weapon.target_row
-    return sight.target_row if exists(bodies, sight.target_row, sight.target_id) else _NO_ROW
-
-
-@helper
-def _can_affect(columns: EffectColumns, firing: Firing, row: int) -> bool:
-    combat, aim = columns.combat, columns.tables.triggers[firing.trigger].aim
-    is_dead = combat.health[row].present and combat.health[row].current <= 0
-    return not is_dead and against(combat.arsenal, aim, combat.bodies.identity[row].rule).can_hit
-
-
-@helper
-def _index(bodies: Bodies, index: Neighbors) -> None:
-    clear(index)
-    for i in range(len(bodies.identity)):
-        if bodies.identity[i].present:
-            here, size = bodies.position[i], radius_of(bodies, i) + half_side(bodies, i)
-            insert(index, 0, here.x, here.y, size, i, bodies.identity[i].team)
-    sort(index)
+        row = single_recipient(columns.field, trigger.to, firing.row, firing.other_row, firing.other_id)
+        if row != NO_ROW and fits(columns.field, trigger, row) and not is_dead(columns.field, row):
+            _affect(columns, number, row)
 
 
 @helper
 def _affect_nearby(columns: EffectColumns, number: int) -> None:
     """With `most`, each pass finds the nearest beyond the last one found. Without it, one pass affects all."""
-    firing, bodies, index = columns.firings.rows[number], columns.combat.bodies, columns.bystanders
-    trigger, here, team = (
-        columns.tables.triggers[firing.trigger],
-        bodies.position[firing.row],
-        bodies.identity[firing.row].team,
-    )
-    reach, last = trigger.radius + index.contents.widest, (-math.inf, _NO_ROW)
+    firing, field, index = columns.firings.rows[number], columns.field, columns.field.bystanders
+    trigger, here = columns.tables.triggers[firing.trigger], field.bodies.position[firing.row]
+    reach, last = trigger.radius + index.contents.widest, (-math.inf, NO_ROW)
     for _ in range(max(trigger.most, 1)):
-        nearest = math.inf, _NO_ROW
+        nearest = math.inf, NO_ROW
         for band in bands(index, here.y - reach, here.y + reach):
             first, end = span(index, 0, band, here.x - reach, here.x + reach)
             for slot in range(first, end):
-                row, side = int(index.points[slot].row), index.points[slot].group
-                is_wanted = trigger.to == To.ALL or (
-                    side == team if trigger.to == To.FRIENDS else side not in (team, NOBODY)
-                )
-                if is_wanted and row != firing.row:
-                    place = gap_to_point(bodies, row, here.x, here.y, 0.0), row
-                    if place[0] <= trigger.radius and last < place < nearest and _can_affect(columns, firing, row):
-                        if trigger.most:
-                            nearest = place
-                        else:
-                            _affect(columns, number, row)
-        if nearest[1] == _NO_ROW:
+                place = distance_to(field, trigger, firing.row, index.points[slot]), int(index.points[slot].row)
+                if place[0] <= trigger.radius and not trigger.most:
+                    _affect(columns, number, place[1])
+                elif place[0] <= trigger.radius and last < place < nearest:
+                    nearest = place
+        if nearest[1] == NO_ROW:
             return
         _affect(columns, number, nearest[1])
         last = nearest
@@ -129,12 +79,13 @@ def _affect(columns: EffectColumns, number: int, row: int) -> None:
         _apply(columns, firing, row, trigger.apply)
     if bodies.identity[row].is_unit:
         bearer.becomes = trigger.become or bearer.becomes
-        pusher = firing.row if row != firing.row else _single_recipient(columns, firing, To.OTHER.value)
-        if amounts[number, PUSH] != 0 and pusher != _NO_ROW:
+        other = single_recipient(columns.field, To.OTHER.value, row, firing.other_row, firing.other_id)
+        pusher = firing.row if row != firing.row else other
+        if amounts[number, PUSH] != 0 and pusher != NO_ROW:
             here, there = bodies.position[row], bodies.position[pusher]
             dx, dy = direction(here.x - there.x, here.y - there.y)
-            bearer.push_x += dx * amounts[number, PUSH]
-            bearer.push_y += dy * amounts[number, PUSH]
+            pixels = max(amounts[number, PUSH], -max(gap(bodies, row, pusher), 0.0))  # a pull ends at the puller
+            bearer.push_x, bearer.push_y = bearer.push_x + dx * pixels, bearer.push_y + dy * pixels
 
 
 @helper
@@ -147,9 +98,9 @@ def _damage(columns: EffectColumns, number: int, row: int) -> None:
         damage *= against(combat.arsenal, trigger.aim, who.rule).resist
     bearer = columns.bearers.rows[row]
     bearer.harm, bearer.blow = bearer.harm + damage, damage
-    bearer.attacker_row, bearer.attacker_id = firing.source_row, firing.source_id
     combat.health[row].attacker = firing.source_team
     if firing.source_team != who.team:
+        bearer.attacker_row, bearer.attacker_id = firing.source_row, firing.source_id
         combat.dealt[firing.source_team, firing.source_kind] += damage
 
 
@@ -185,7 +136,7 @@ def settle_before_blows(columns: EffectColumns, health: Rows[Health], maps: Path
             health[i].incoming, one.harm = health[i].incoming + one.harm * health[i].present, 0.0
         if one.push_x != 0 or one.push_y != 0:
             if maps.has_ground[maps.of_kind[who.kind]]:
-                share = min(1.0, _LONGEST_PUSH / math.hypot(one.push_x, one.push_y))
+                share = min(1.0, _LONGEST_PUSH / length(one.push_x, one.push_y))
                 grid, dx, dy = grid_of(maps.grids, maps.of_kind[who.kind]), one.push_x * share, one.push_y * share
                 here.x, here.y = slide(grid, here.x, here.y, dx, dy, radius_of(bodies, i))
             one.push_x = one.push_y = 0.0

@@ -11,6 +11,7 @@ from .domination import DominationRule
 from .events import NO_ROOM, Happened, TickEvent, TickEvents
 from .health import Fallen
 from .movement import Motion
+from .trigger_recipients import Recipients, has_recipient
 from .trigger_rows import amount, fires, is_due, is_ready
 from .trigger_tables import On, TriggerTables, UnitGates
 
@@ -24,6 +25,8 @@ TriggerReads = NewType("TriggerReads", Array)
 """For each row of `TriggerAdded`, its position among the senses."""
 TimesFired = NewType("TimesFired", Array)
 """For each trigger, since the rules were last set."""
+TimesWithoutRecipient = NewType("TimesWithoutRecipient", Array)
+"""Likewise, how often it would have fired if it had reached anyone."""
 FiringAmounts = NewType("FiringAmounts", Array)
 """[firing, position]: its trigger's amounts, as they were when it fired."""
 
@@ -58,6 +61,8 @@ class FiringColumns(NamedTuple):
     tables: TriggerTables
     gates: UnitGates
     times_fired: TimesFired
+    times_without_recipient: TimesWithoutRecipient
+    field: Recipients
     bearers: Bearers
     firings: Firings
     unit: UnitColumns
@@ -100,7 +105,9 @@ def fire_for_the_living(columns: FiringColumns, events: TickEvents, mines: Rows[
             continue
         if event.what == Happened.HIT:
             victim = columns.bearers.rows[event.row]
-            victim.blow, victim.attacker_row, victim.attacker_id = event.damage, event.other_row, event.other_id
+            victim.blow = event.damage
+            if event.other_team != event.team:
+                victim.attacker_row, victim.attacker_id = event.other_row, event.other_id
             if columns.unit.sights[event.row].target_id == 0:
                 victim.ambushed = columns.clock.tick
             _try(columns, event.row, 1 << On.HURT.value, event.other_row, event.other_id, event.damage)
@@ -151,6 +158,7 @@ def _lacks_room(columns: FiringColumns, tries: int) -> bool:
     """Empty the list of firings, and say whether it could overflow in so many calls of `_try`."""
     count = columns.firings.size
     count.used, count.for_python, count.wanted = 0, 0, tries * columns.bearers.shape.states
+    columns.field.state.is_indexed = False
     return count.wanted > len(columns.firings.rows)
 
 
@@ -214,14 +222,20 @@ def _try_owner(
             continue
         _sense(columns, row, blow, stacks)
         count.tries += 1
-        if fires(columns.gates, trigger, state, columns.values, clock, count.tries):
-            columns.times_fired[trigger] += 1
-            firing = columns.firings.rows[count.used]
-            firing.trigger, firing.row, firing.other_row, firing.other_id = trigger, row, other_row, other_id
-            firing.source_row, firing.source_id, firing.source_kind, firing.source_team = source
-            for position in range(gate.terms):
-                columns.firings.amounts[count.used, position] = amount(columns.gates, trigger, position, columns.values)
-            count.used, count.for_python = count.used + 1, count.for_python + tables.triggers[trigger].needs_python
+        rule, before = tables.triggers[trigger], (state.ready, state.fired)
+        if not fires(columns.gates, trigger, state, columns.values, clock, count.tries):
+            continue
+        if not has_recipient(columns.field, rule, row, other_row, other_id) and rule.needs_recipient:
+            state.ready, state.fired = before
+            columns.times_without_recipient[trigger] += 1
+            continue
+        columns.times_fired[trigger] += 1
+        firing = columns.firings.rows[count.used]
+        firing.trigger, firing.row, firing.other_row, firing.other_id = trigger, row, other_row, other_id
+        firing.source_row, firing.source_id, firing.source_kind, firing.source_team = source
+        for position in range(gate.terms):
+            columns.firings.amounts[count.used, position] = amount(columns.gates, trigger, position, columns.values)
+        count.used, count.for_python = count.used + 1, count.for_python + tables.triggers[trigger].needs_python
 
 
 @helper

@@ -60,6 +60,7 @@ class UnitTrigger(Record):
     cure: int
     become: int  # one more than the kind, or 0
     needs_python: bool  # it spawns, or affects a team
+    needs_recipient: bool  # it does not fire without one
 
 
 class TriggerOwner(Record):
@@ -115,6 +116,7 @@ def trigger_tables(rules: GameRules) -> dict[object, object]:
                 kinds.get(one.become or "", -1) + 1,
             ),
             bool(one.spawn or one.has_team_effects),
+            bool(one.only) or not (one.spawn or one.has_team_effects),
         )
         for one in triggers
     ]

@@ -2,35 +2,34 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NewType
+from typing import NewType
 
 import numpy as np
 
 from ...engine.ai.senses import describe_senses
-from ...engine.ecs import Kernel, Kinds, Rows, System, World, as_named, blank, dtype_of, kernel
+from ...engine.ecs import Kernel, Kinds, Rows, System, World, blank, dtype_of, kernel
 from ...engine.ecs.row_functions import RowKernel, reading_each
-from ..model.quantities import SIDES, TILE
+from ..model.quantities import TILE
 from ..model.rules import GameRules, once_per_rulebook
 from .bearer_senses import COUNTED_SENSES
-from .bearers import Bearer, BearerShape, HeldStatus, fit_bearers, start_bearers
-from .behavior import Behavior, UnitSenses, unit_machines, unit_senses
-from .components import Identity, Position
+from .bearers import fit_bearers, start_bearers
+from .behavior import UnitSenses, unit_machines, unit_senses
+from .components import Identity
 from .events import NO_ROOM, EventsWanted
 from .navigation import Mode, Route
-from .orders import Order
 from .plugin import Plugin
 from .sight import Hidden
-from .spawning import change_kind, entity_at
-from .stat_variants import Stacks, StatVariants, Stunned, VariantList
+from .stat_variants import StatVariants, Stunned, VariantList
 from .status_rules import StatusRule, TriggersRule, trigger_entries
-from .team_effects import land_team_effects, spawn_within_limit
-from .trigger_effects import Bystanders, land_effects, settle_after_blows, settle_before_blows
+from .trigger_changes import land_in_python, refresh_stats
+from .trigger_effects import land_effects, settle_after_blows, settle_before_blows
 from .trigger_firing import (
     BearerSenses,
     Firing,
     FiringAmounts,
     FiringCount,
     TimesFired,
+    TimesWithoutRecipient,
     TriggerAdded,
     TriggerReads,
     TriggerValues,
@@ -39,8 +38,9 @@ from .trigger_firing import (
     fire_for_the_living,
     keep_track,
 )
-from .trigger_rows import TriggerState, senses_read
-from .trigger_tables import UnitGates, UnitTrigger, trigger_senses, trigger_tables
+from .trigger_recipients import Bystanders, BystanderState
+from .trigger_rows import senses_read
+from .trigger_tables import UnitGates, trigger_senses, trigger_tables
 from .unit_index import new_index
 from .weapons import Weapon
 
@@ -87,7 +87,7 @@ class Restrain(System):
 
 
 class _TriggerSystem(System):
-    """What the two systems that fire triggers leave to Python."""
+    """What the two systems that fire triggers share."""
 
     trying: Kernel[..., int]
     """The one of its kernels that tries triggers."""
@@ -112,7 +112,7 @@ class _TriggerSystem(System):
         if count > 1:
             refresh_stats(world, world.picked(count - 1))
         if world[FiringCount]["for_python"].item(0):
-            _land_in_python(world)
+            land_in_python(world)
 
 
 @plugin.processor()
@@ -144,7 +144,9 @@ class FireTriggers(_TriggerSystem):
         )
         world.provide(FiringCount, blank(FiringCount, 1))
         world[FiringCount]["first_status"] = len(values) - len(rules.statuses)
-        world.provide(TimesFired, np.zeros(len(trigger_entries(rules)), np.int64))
+        world.provide(BystanderState, blank(BystanderState, 1))
+        for key in (TimesFired, TimesWithoutRecipient):
+            world.provide(key, np.zeros(len(trigger_entries(rules)), np.int64))
         self.trying = fire_for_the_living
         self.kernels = [keep_track, *self.sense_kernels(), self.trying, land_effects, settle_before_blows]
 
@@ -167,67 +169,3 @@ class FireDeathTriggers(_TriggerSystem):
     def adopt_rules(self, rules: GameRules) -> None:
         self.trying = fire_for_the_dead
         self.kernels = [count_kills, *self.sense_kernels(), self.trying, land_effects, settle_after_blows]
-
-
-def refresh_stats(world: World, rows: list[int]) -> None:
-    """Turn entities into the kinds that they are to become, and give them the stats of their statuses."""
-    variants: StatVariants = world[StatVariants]
-    if variants.is_crowded():
-        variants.clear()
-        rows = _enrolled(world)
-    bearers, slots = world[Bearer], world[BearerShape]["slots"].item(0)
-    bases = [variants.base_of(rule) for rule in world[Identity]["rule"][rows].tolist()]
-    for place in np.flatnonzero(bearers["becomes"][rows]).tolist():
-        row, kind = rows[place], bearers["becomes"].item(rows[place]) - 1
-        bases[place] = kind * SIDES + bases[place] % SIDES
-        _become(world, row, bases[place])
-    bearers["has_changed"][rows] = False
-    held, statuses = world[HeldStatus], list(world.get(GameRules).statuses.values())
-    at = np.array(rows, np.int64)[:, None] * slots + np.arange(slots)
-    stacks: list[Stacks] = [
-        tuple(sorted(pair for pair in zip(*own, strict=True) if pair[1] and statuses[pair[0]].changes_stats))
-        for own in zip(held["status"][at].tolist(), held["stacks"][at].tolist(), strict=True)
-    ]
-    variants.assign(rows, bases, stacks)
-
-
-def drop_variants(world: World) -> None:
-    """Put every entity on the stat rows of its kind, ahead of a change of rules."""
-    if world[StatVariants] is not None:
-        world[StatVariants].clear()
-
-
-def remake_variants(world: World) -> None:
-    """Let statuses take effect again, after a change of rules."""
-    if world[StatVariants] is not None:
-        limits, held = [status.stacks for status in world.get(GameRules).statuses.values()], world[HeldStatus]
-        if limits:
-            held["stacks"] = np.minimum(held["stacks"], np.take(limits, held["status"], mode="clip"))
-        refresh_stats(world, _enrolled(world))
-
-
-def _enrolled(world: World) -> list[int]:
-    return np.flatnonzero(world[Identity]["present"] & (world[Identity]["id"] == world[Bearer]["owner"])).tolist()
-
-
-def _become(world: World, row: int, rule: int) -> None:
-    """It keeps its statuses and kills, and its new kind's triggers start afresh."""
-    change_kind(world, row, rule)
-    shape = as_named(world[BearerShape], 0)
-    world[Bearer]["becomes"][row], world[Bearer]["born"][row] = 0, world.tick + 1
-    world[Behavior]["order"][row] = Order.NONE  # so that it starts its new kind's machine
-    world[TriggerState][row * shape.states : row * shape.states + shape.own_states] = 0
-
-
-def _land_in_python(world: World) -> None:
-    firings: Any = world[Firing][: world[FiringCount]["used"].item(0)]
-    entries, amounts = trigger_entries(world.get(GameRules)), world[FiringAmounts]
-    for number in np.flatnonzero(world[UnitTrigger]["needs_python"][firings["trigger"]]).tolist():
-        firing = as_named(firings, number)
-        trigger, team = entries[firing.trigger].rule, world[Identity]["team"].item(firing.row)
-        values = dict(zip(trigger.amounts(), amounts[number].tolist(), strict=False))
-        has_other = trigger.to == "other" and entity_at(world, firing.other_row, firing.other_id) is not None
-        place = as_named(world[Position], firing.other_row if has_other else firing.row)
-        if trigger.spawn:
-            spawn_within_limit(world, trigger.spawn, team, (place.x, place.y), int(values["count",]))
-        land_team_effects(world, team, trigger, values, (place.x, place.y))

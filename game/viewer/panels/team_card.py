@@ -18,7 +18,7 @@ _SPACE = 3  # the least between two tallies
 _COIN = -1  # in place of a kind
 
 
-class Tally(NamedTuple):
+class _CardFigure(NamedTuple):
     kind: int | None  # whose icon goes before it
     text: str
     color: int
@@ -37,7 +37,7 @@ def paint_card(view: MatchView, box: Box, team: int) -> None:
         ui.text(words, (inner.left, box.top + 44), SMALL, ui.theme.muted)
         return
 
-    fallen = [Tally(None, f"{brief(standing.losses)} fallen", ui.theme.muted)]
+    fallen = [_CardFigure(None, f"{brief(standing.losses)} fallen", ui.theme.muted)]
     first = _economy(view, standing, box.width >= _CRAMPED) if has_castle else fallen
     if is_wide:
         row = inner._replace(top=box.top + 27 + 6 * (not has_castle), height=25)
@@ -74,12 +74,12 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
     ui.text(" · ".join(notes), (left, y + font.size / 4 - 3), SMALL, ui.theme.muted, room=right - left)
 
 
-def _economy(view: MatchView, standing: Standing, is_spelled_out: bool) -> list[Tally]:
+def _economy(view: MatchView, standing: Standing, is_spelled_out: bool) -> list[_CardFigure]:
     ui, mines = view.ui, np.flatnonzero(view.field.sprite_table.capture_radius)
     return [
-        Tally(_COIN, brief(standing.gold), ui.theme.accent),
-        Tally(None, f"+{brief(standing.income)}{'/s' * is_spelled_out}", ui.theme.muted),
-        *(Tally(int(kind), str(standing.mines), ui.theme.text) for kind in mines[:1]),
+        _CardFigure(_COIN, brief(standing.gold), ui.theme.accent),
+        _CardFigure(None, f"+{brief(standing.income)}{'/s' * is_spelled_out}", ui.theme.muted),
+        *(_CardFigure(int(kind), str(standing.mines), ui.theme.text) for kind in mines[:1]),
     ]
 
 
@@ -88,20 +88,22 @@ def _army(view: MatchView, row: Box, team: int, font: Font) -> None:
     ui, standing = view.ui, view.readout.teams[team - 1]
     fielded = {kind for other in view.readout.teams for kind in other.army_by_kind}
     counts = {kind: standing.army_by_kind.get(name, 0) for kind, name in enumerate(view.stage.kinds) if name in fielded}
-    every = [Tally(kind, brief(count), ui.theme.text if count else ui.theme.muted) for kind, count in counts.items()]
+    every = [
+        _CardFigure(kind, brief(count), ui.theme.text if count else ui.theme.muted) for kind, count in counts.items()
+    ]
     present = [tally for tally, count in zip(every, counts.values(), strict=True) if count]
-    total = Tally(max(counts, key=counts.__getitem__, default=None), brief(standing.army), ui.theme.text)
+    total = _CardFigure(max(counts, key=counts.__getitem__, default=None), brief(standing.army), ui.theme.text)
     forms = every, present, [total._replace(text=f"{total.text} in all")]
     fitting = (one for one in forms if sum(_widths(row, font, one)) + _SPACE * (len(one) - 1) <= row.width)
     _row(view, row, team, font, next(fitting, [total]))
 
 
-def _widths(row: Box, font: Font, tallies: list[Tally]) -> list[float]:
+def _widths(row: Box, font: Font, tallies: list[_CardFigure]) -> list[float]:
     icons = {None: 0, _COIN: font.size + 3}
     return [icons.get(tally.kind, row.height * 0.9) + font.width(tally.text) for tally in tallies]
 
 
-def _row(view: MatchView, row: Box, team: int, font: Font, tallies: list[Tally]) -> None:
+def _row(view: MatchView, row: Box, team: int, font: Font, tallies: list[_CardFigure]) -> None:
     """Tallies at an even pitch, so that they keep still as they change, or packed where that does not fit."""
     ui, y = view.ui, row.center[1]
     if sum(_widths(row, font, tallies)) + 2 * len(tallies) > row.width:

@@ -224,3 +224,10 @@ def test_a_traits_field_starts_at_its_default_and_must_be_a_number(tmp_path):
         assert {fuel.left for _, fuel in esper.get_component(rules.registry.traits[-1])} == {5}
     with pytest.raises(InputError, match=r"Fuel.left: a field of a trait must be"):
         load_rules(plugins=[plugin_file(tmp_path, code.format("str"))])
+
+
+@pytest.mark.parametrize("body", ["return 'too heavy'", "yield 'too heavy'", "yield 3, 'too heavy'"])
+def test_a_miswritten_check_is_named_at_its_line(tmp_path, body):
+    code = f"from crenel.game import Plugin\nplugin = Plugin()\n@plugin.check\ndef heavy(rules, kind):\n    {body}"
+    with pytest.raises(InputError, match=r"plugin.py:3: heavy must yield pairs of a key and a message"):
+        load_rules([], [], [plugin_file(tmp_path, code)])

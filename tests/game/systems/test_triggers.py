@@ -507,6 +507,7 @@ def test_a_trace_counts_each_row_and_says_why_one_never_fired(tmp_path):
         gone = { on = "death", pay.gold = 1 }
         taken = { on = "capture", heal = 1 }
         huge = { on = "hit", when = "blow > 1000", heal = 1 }
+        lone = { on = "hit", to = "other", only = ["archer"], damage = 1 }
         rare = { on = "hit", chance = 0, heal = 1 }
     """)
     rules, spec = load_rules([tmp_path / "mod.toml"]), MatchSpec("duel", 1, armies=[{"infantry": 5}, {"cavalry": 30}])
@@ -514,5 +515,45 @@ def test_a_trace_counts_each_row_and_says_why_one_never_fired(tmp_path):
     with spec.start(rules) as match:
         assert tracer.play(1).state_hash == match.run().state_hash
     rows = {key[-1]: (row.fired, row.cause) for key, row in tracer.rows() if key[:2] == ("units", "infantry")}
-    never = {"taken": (0, "not_tried"), "huge": (0, "never_held"), "rare": (0, "unlucky")}
+    never = {"taken": (0, "not_tried"), "huge": (0, "never_held"), "rare": (0, "unlucky"), "lone": (0, "no_recipient")}
     assert rows == {"born": (5, None), "gone": (5, None), **never}
+
+
+@pytest.mark.parametrize(("only", "paid"), [("dummy", 50), ("archer", 0)])
+def test_only_narrows_a_bounty(stage, only, paid):
+    field = stage(f"""
+        units.dummy.health = 1
+        units.viper.triggers.a = {{ on = "kill", to = "other", only = ["{only}"], pay.gold = 50 }}
+    """)
+    gold = field.team(1).gold
+    bite(field, 1)
+    assert field.team(1).gold - gold == paid
+
+
+def test_a_row_that_reaches_nobody_keeps_its_times_unless_it_also_spawns(stage):
+    field = stage("""
+        units.dummy.triggers.trap = { every = 1, to = "enemies", radius = 50, damage = 100, times = 1 }
+        units.dummy.triggers.call = { every = 1, to = "enemies", radius = 50, damage = 7, times = 1, spawn = "cavalry" }
+        units.cavalry.weapon.remove = true
+    """)
+    field.spawn("dummy", 1, (20, 20))
+    field.run(3)
+    assert len(field.find("cavalry")) == 1
+    (victim,) = field.spawn("viper", 2, (21, 20))
+    field.run(3)
+    assert lost(field, victim) == [100]
+
+
+def test_a_pull_ends_at_the_puller(stage):
+    field = stage('units.viper.triggers.a = { on = "spawn", to = "enemies", radius = 300, push = -900 }')
+    viper, dummy = field.spawn("viper", 1, (20, 20)) + field.spawn("dummy", 2, (25, 20))
+    field.run(1)
+    assert x_of(dummy) - x_of(viper) == pytest.approx(22)
+
+
+def test_harm_to_oneself_leaves_the_kill_to_the_last_enemy(stage):
+    field = stage("""
+        units.dummy.triggers.a = { every = 1, damage = 1000 }
+        units.viper.triggers.a = { on = "kill", damage = 5 }
+    """)
+    assert lost(field, bite(field, 2)[0]) == [5]

@@ -81,3 +81,9 @@ def test_a_key_that_leads_nowhere_is_refused(crenel, words, message):
     reply = crenel(f"explain {words}")
     assert (reply.code, reply.out) == (2, "")
     assert message in reply.err
+
+
+def test_explaining_a_trigger_warns_of_nothing(crenel, tmp_path, recwarn):
+    (tmp_path / "mod.toml").write_text("units.archer.triggers.a = { every = 1, heal = 1 }")
+    assert crenel("explain units.archer.triggers.a --mod", str(tmp_path / "mod.toml")).code == 0
+    assert not recwarn.list

@@ -20,7 +20,7 @@ from .searches import against_pathfinders
 from .timing import BenchSetup, warm_up
 
 
-class Part(NamedTuple):
+class BenchPart(NamedTuple):
     measure: Callable[..., Iterator[Measurement]]  # takes a `BenchSetup`, and the part's table in plan.toml
     title: str  # follows its name, at the head of its table
     meaning: str
@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "battle": Part(
+    "battle": BenchPart(
         matches.against_magent,
         "unit-ticks a second",
         "Our tick is all of the game: sight, targeting, state machines, paths, pushing, arrows and damage. MAgent2's "
@@ -36,31 +36,31 @@ PARTS = {
         "beforehand. It has no pathfinding, targeting or pushing, and when blind it builds no views either.",
         [peers.MAGENT],
     ),
-    "scale": Part(
+    "scale": BenchPart(
         matches.at_scale,
         "the largest battle",
         "It is played once, in a process of its own. Its memory includes Python's.",
     ),
-    "slowest": Part(
+    "slowest": BenchPart(
         matches.slowest_tick,
         "one tick",
         "Each run steps one tick at a time in a new process, with the garbage collector as Python sets it.",
     ),
-    "classic": Part(
+    "classic": BenchPart(
         matches.whole_matches,
         "whole matches",
         "The generals' thinking is included. microRTS is a Java engine on a grid, and was not run: its range is from "
         "an earlier measurement with 7 to 23 units.",
     ),
-    "triggers": Part(
+    "triggers": BenchPart(
         matches.trigger_cost,
         "CPU time",
         "The same battles, plain and with a mod in which every unit has a status, and gives another with each hit.",
     ),
-    "recording": Part(
+    "recording": BenchPart(
         matches.recording_cost, "CPU time", "The same battles, with and without a replay written to a file."
     ),
-    "paths": Part(
+    "paths": BenchPart(
         against_pathfinders,
         "time for one path",
         "Ours is the search that units use, after a set-up for each map. Paths have eight directions and cut no "
