@@ -10,14 +10,20 @@ from crenel.tools.soak.playing import play
 CASES = range(8 * ROUND, 8 * ROUND + 5)  # between them, they have every brain
 
 
+def lasting_case():
+    """Random rules can end a match in its first tick, before anything disrupts it."""
+    cases = map(draw_case, range(CASES[0], CASES[0] + 10 * ROUND, ROUND))
+    return next(case for case in cases if not play(replace(case, disruptions={}), 300).ended)
+
+
 def test_a_case_survives_every_disruption():
-    case = draw_case(CASES[0])
+    case = lasting_case()
     disrupted = play(replace(case, disruptions=dict(enumerate(Disruption))), 300)
     assert disrupted.state_hash != play(replace(case, disruptions={}), 300).state_hash
 
 
 def test_commands_alone_change_a_case():
-    case = draw_case(CASES[0])
+    case = lasting_case()
     hashes = {play(replace(case, disruptions=some), 20).state_hash for some in ({}, {0: Disruption.COMMANDS})}
     assert len(hashes) == 2
 
