@@ -76,9 +76,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) ->
 
 
 def _least_width(sizes: list[Measurement]) -> int:
-    """The width in which no word breaks. Rich narrows all the columns that can wrap to one common width."""
+    """The width in which no word breaks. Rich narrows all the columns that can wrap to one common width.
+
+    That width includes a space of padding, which the last column has no use for.
+    """
     common = max((size.minimum for size in sizes if size.minimum < size.maximum), default=0)
-    return sum(max(min(size.maximum, common), size.minimum) + 2 for size in sizes) - 2
+    return sum(max(min(size.maximum, common), size.minimum) + 2 for size in sizes) - (1 if common else 2)
 
 
 def print_findings(findings: Findings) -> None:

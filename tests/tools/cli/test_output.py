@@ -39,3 +39,10 @@ def test_a_word_that_is_wider_than_the_terminal_loses_nothing(printed):
 def test_a_long_word_does_not_part_a_table_whose_prose_can_wrap(printed):
     text = printed(["Key", "Value", "Place"], [["range", "a few short words " * 4, "/".join(["folder"] * 7)]], 80)
     assert (text.count("Key"), text.count("/".join(["folder"] * 7))) == (1, 1)
+
+
+@pytest.mark.parametrize("width", range(60, 100))
+def test_no_width_breaks_an_interval(capsys, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    print_table(["Win rate of", *[">against infantry"] * 9], [["10 infantry", *["100% [67-100]"] * 9]])
+    assert capsys.readouterr().out.count("[67-100]") == 9
