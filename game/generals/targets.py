@@ -41,7 +41,9 @@ def pick_targets(columns: GeneralColumns, team: int) -> int:
             idle_site, most = site, squad.spare
     _pick_rival(columns, team)
     plans.idle_site = plans.home if idle_site == NO_SITE else idle_site
-    if plans.home != NO_SITE and not plans.raiding and not plans.picks_mines:
+    if plans.home == NO_SITE:  # a team can outlast its castle, as when waves are still to come
+        plans.mine, plans.raiding = NO_SITE, False
+    elif not plans.raiding and not plans.picks_mines:
         _pick_mine(columns, team)
     return idle
 

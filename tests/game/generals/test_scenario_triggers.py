@@ -1,7 +1,9 @@
+import esper
 import pytest
 
 from crenel.engine.rules import RulesError
 from crenel.game import Match, load_rules
+from crenel.game.generals.plans import NO_SITE, Plans
 from crenel.game.match.spec import MatchSpec
 from crenel.game.match.tracing import MatchTracer
 from crenel.game.model.frame import Outcome
@@ -250,3 +252,13 @@ def test_a_general_senses_a_resource_even_after_a_reload_has_moved_it(base, riva
     assert frame.teams[0].state == "attack_castle"
     assert [made.values for made in frame.decisions if made.team == 1] == [{"points": 5}]
     assert frame.teams[1].senses["points"] >= 5
+
+
+def test_a_general_whose_castle_falls_while_its_team_is_still_sensed_gives_up_its_mine(arena):
+    waves = {"wave": {"every": 0.1, "when": "mine_chosen > 0 and mines > 5", "spawn": "archer"}}
+    field = arena(objects=[{"kind": "mine", "at": [20, 20]}], scenarios={"arena": {"triggers": waves}})
+    field.run(3)
+    assert field.world[Plans]["mine"][1] != NO_SITE
+    esper.delete_entity(field.find("keep", 1)[0])
+    field.run(3)
+    assert field.world[Plans]["mine"][1] == NO_SITE
