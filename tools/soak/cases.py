@@ -16,6 +16,7 @@ from .random_mods import MOST_TROOPS, ModGenerator, Table, base_rules
 
 ROUND = 25
 """Cases in a row that share their rules and map, which take longer to make than a match takes to play."""
+_TRIES = 100  # of one kind of ground; a scenario that names tiles may fit no small map
 
 
 class Disruption(Enum):
@@ -85,7 +86,7 @@ def draw_round(number: int) -> RoundRules:
     scenario = "trial" if random.chance(0.3) else random.one(*shipped.scenarios)
     for attempt in count():
         tables = _draw_mods(random, max(edits - attempt, 0), scenario)
-        tables += _draw_map_and_scenario(random, shipped, scenario, ground)
+        tables += _draw_map_and_scenario(random, shipped, scenario, ground if attempt < _TRIES else "shipped")
         tables.append(_draw_strategy(f"setting {number}"))
         if rules := _if_valid(shipped, tables, scenario):
             return RoundRules(number, mods, tables, rules, scenario)
