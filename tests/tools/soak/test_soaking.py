@@ -2,6 +2,7 @@
 
 import gc
 import json
+import mmap
 import os
 import signal
 import time
@@ -63,8 +64,11 @@ def test_memory_that_grows_is_found(plant, monkeypatch, leaks):
 
 
 def test_a_workers_memory_is_read():
-    before, hoard = worker._megabytes(), b"x" * 2**26
-    assert worker._megabytes() - before > len(hoard) / 2**20 / 2
+    with mmap.mmap(-1, 2**26) as hoard:  # new pages, where the heap might reuse some that are already resident
+        before = worker._megabytes()
+        for offset in range(0, len(hoard), mmap.PAGESIZE):
+            hoard[offset] = 1
+        assert worker._megabytes() - before > len(hoard) / 2**20 / 2
 
 
 def test_the_digest_follows_the_results_and_not_how_they_were_shared_out(plant):
