@@ -18,7 +18,7 @@ from ..model.frame import Decision
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from ..systems.components import Team
+from ..systems.components import NOBODY, Team
 from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
 from ..systems.resources import Stocks
@@ -28,6 +28,7 @@ from .fsm import FsmRule
 from .fuzzy import FuzzyRule
 from .minimax import MinimaxRule
 from .neural import NeuralRule
+from .neutrals import post_neutrals
 from .plans import Activations, CastlesRule, Plans, Presence, Site, TacticsRule, Travel
 from .senses import GeneralSenses, sense
 from .site_senses import NearbyStrength, SiteReadings, new_site_readings, sense_sites, sum_nearby_strength
@@ -92,6 +93,7 @@ class Command(System):
         size_sites(world)
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
+        self._armies = world[Team]["army"]
         if self._mine_pickers:
             world.provide(NearbyStrength, np.zeros((len(world[Travel]), SIDES)))
             world.provide(SiteReadings, new_site_readings(world[Travel]))
@@ -103,6 +105,8 @@ class Command(System):
 
     def run_python(self, count: int) -> None:
         world, senses, activations = self.world, self._senses, self._activations
+        if self._armies.item(NOBODY):
+            post_neutrals(world)
         if self._mine_pickers and any(world.tick % self._intervals[team] == 0 for team in self._mine_pickers):
             world.call(sum_nearby_strength)
         for team, interval in self._intervals.items():

@@ -38,7 +38,7 @@ class SpawnCommand:
 
     def apply(self, world: World) -> list[int]:
         """Add the units on the open ground nearest to the point, and return their rows."""
-        kind = _unit_of_team(world, self.unit, self.team)
+        kind = _unit_of_team(world, self.unit, self.team or 1)  # 0 makes neutrals
         if not 0 <= self.count <= MOST_UNITS:
             raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {self.count}")
         x, y = _open_point(world, self.at, [kind])

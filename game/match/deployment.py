@@ -1,19 +1,23 @@
 """Putting units on the field. Armies have foot soldiers in front, ranged units behind, and the fast on the wings."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.ecs import Array, Kinds, World
+from ...engine.errors import InputError
 from ...engine.space.grid import Grid, extent
 from ..generals.manual_orders import detach
+from ..generals.waves import place_of
 from ..maps.landscape import Landscape
 from ..model.kinds import UnitRule
 from ..model.lineup import Army, Lineup
+from ..model.quantities import MOST_UNITS
 from ..model.rules import GameRules
-from ..model.scenarios import DeploymentRule
+from ..model.scenarios import CampRule, DeploymentRule
+from ..systems.components import NOBODY
 from ..systems.navigation import Route
 from ..systems.spawning import on_own_ground, spawn
 
@@ -48,6 +52,26 @@ def deploy(world: World, armies: list[Army], rule: DeploymentRule) -> None:
             troops += rows
         if troops and army.charge:
             detach(world, troops, "advance", None, until=world.ticks_in(army.charge))
+
+
+def pitch_camps(world: World, camps: Iterable[CampRule]) -> None:
+    """Like a roster, a camp simply drops a unit that a mod has removed."""
+    landscape, numbers = world.get(Landscape), world.get(Kinds).numbers
+    free = [place for place in (*landscape.sites, *landscape.other_buildings) if place.team == NOBODY]
+    pitches = [
+        (numbers[unit], count, *point)
+        for camp in camps
+        for point in [
+            *(place_of(world, NOBODY, tile) for tile in camp.at),
+            *((place.x, place.y) for place in free if place.kind == camp.near),
+        ]
+        for unit, count in camp.units.items()
+        if unit in numbers
+    ]
+    if (total := sum(count for _, count, *_ in pitches)) > MOST_UNITS:
+        raise InputError(f"{total:,} units in camps are past the limit of {MOST_UNITS:,}")
+    for kind, count, x, y in pitches:
+        spawn(world, kind, NOBODY, *on_own_ground(world, kind, np.full(count, x), np.full(count, y)))
 
 
 def _stand(world: World, army: Army) -> tuple[Array, Array]:

@@ -25,7 +25,7 @@ from ..systems.components import Identity
 from ..systems.spawning import rows_of
 from ..systems.victory import count_teams
 from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
-from .deployment import deploy
+from .deployment import deploy, pitch_camps
 from .frame_builder import build_frame
 from .reloading import RestartNeededError, apply_rules, restart_reasons
 from .simulation import Simulation, new_world
@@ -50,9 +50,9 @@ class MatchSnapshot:
 class Match:
     """A running match. It is esper's current world from its making, and after each call to it, until it is closed.
 
-    `map`, `generals` and `difficulty` replace the scenario's. `units` resizes its starting armies to that many in all,
-    and `armies` replaces them with exact numbers for each team. The same arguments always give the same match.
-    `map` is a name, or the path of a TOML, Tiled or MovingAI file.
+    `map`, `generals`, `difficulty`, `factions` and `alliances` replace the scenario's. `units` resizes its starting
+    armies to that many in all, and `armies` replaces them with exact numbers for each team. `map` is a name, or the
+    path of a TOML, Tiled or MovingAI file. The same arguments always give the same match.
     """
 
     @exclusive
@@ -68,12 +68,14 @@ class Match:
         units: int | None = None,
         armies: Sequence[Mapping[str, int]] | None = None,
         difficulty: Sequence[str] | None = None,
+        factions: Sequence[str | None] | None = None,
+        alliances: Sequence[Sequence[int]] | None = None,
     ) -> None:
         if not isinstance(seed, Integral) or not 0 <= seed <= LARGEST_SEED:
             raise InputError(f"a seed must be a whole number from 0 to {LARGEST_SEED}, not {seed!r}")
-        check_lists(generals=generals, difficulty=difficulty)
+        check_lists(generals=generals, difficulty=difficulty, factions=factions, alliances=alliances)
         rules.plugins.check_playable()
-        self._asked = scenario, map, generals, units, armies, difficulty
+        self._asked = scenario, map, generals, units, armies, difficulty, factions, alliances
         rules, self._lineup = rules.line_up(*self._asked)
         landscape = rules.landscape(self._lineup)
         self.seed = int(seed)
@@ -87,6 +89,7 @@ class Match:
         try:
             self._simulation = Simulation(self.world, rules, landscape, self._lineup)
             deploy(self.world, self._lineup.armies, rules.scenarios[scenario].deployment)
+            pitch_camps(self.world, rules.scenarios[scenario].camps.values())
             self._simulation.add_python_processors()
         except Exception as error:
             self.close()
@@ -165,7 +168,7 @@ class Match:
     @property
     def sizes(self) -> tuple[int | None, list[dict[str, int]] | None]:
         """The `units` and the `armies` that it was asked for."""
-        *_, units, armies, _ = self._asked
+        units, armies = self._asked[3:5]
         return units, [dict(army) for army in armies] if armies else None
 
     @exclusive
@@ -207,7 +210,7 @@ class Match:
         return next(iter(self._entities(rows_of(self.world, [body_id]))), None)
 
     def spawn(self, unit: str, team: int, at: tuple[float, float], count: int = 1) -> list[int]:
-        """Add units on the open ground nearest to a point, and return their esper entities."""
+        """Add units on the open ground nearest to a point, and return their esper entities. Team 0's are neutral."""
         return self._entities(self.apply(SpawnCommand(self.tick, unit, _whole(team), _point(at), _whole(count))))
 
     def buy(self, unit: str, team: int, count: int = 1) -> None:
@@ -249,6 +252,8 @@ class Match:
         reasons = list(restart_reasons(world, ours, landscape))
         if (lineup.generals, lineup.difficulty) != (self._lineup.generals, self._lineup.difficulty):
             reasons.append("the scenario has other generals or handicaps")
+        if (lineup.factions, lineup.alliances) != (self._lineup.factions, self._lineup.alliances):
+            reasons.append("the scenario has other factions or alliances")
         if ours.plugins != self.rules.plugins:
             reasons.append("the plug-ins have changed")
         if reasons:

@@ -13,12 +13,12 @@ from ..generals.sites import make_sites
 from ..maps.landscape import Landscape
 from ..maps.path_maps import PathMaps
 from ..model.frame import Outcome
-from ..model.lineup import Lineup
+from ..model.lineup import Lineup, alliance_numbers
 from ..model.quantities import SIDES
 from ..model.rules import CadenceRule, GameRules
 from ..rules.rulebook import Rulebook
 from ..schedule import SCHEDULE
-from ..systems.components import Identity, Position, Shape, Team
+from ..systems.components import Alliances, CanBeNeutral, Identity, Position, Shape, Team
 from ..systems.health import HealthRule
 from ..systems.plugin import OwningMatch
 from ..systems.spawning import spawn
@@ -59,6 +59,8 @@ class Simulation:
         world.provide(Grid, landscape.grid)
         world.provide(PathMaps, landscape.path_maps)
         world.provide(Shape, kinds.stats(Shape, kinds.rules))
+        world.provide(Alliances, np.array(alliance_numbers(lineup.alliances, lineup.teams)))
+        world.provide(CanBeNeutral, np.array([kind.can_be_neutral for kind in kinds.rules]))
         for rule, key in rules.registry.stat_tables:
             world.provide(rule, kinds.stats(rule, [getattr(kind, key) if key else kind for kind in kinds.rules]))
         for rule, key in rules.registry.setting_tables:

@@ -19,10 +19,13 @@ class MatchSpec:
     units: int | None = None
     armies: list[dict[str, int]] | None = None
     difficulty: list[str] | None = None
+    factions: list[str | None] | None = None
+    alliances: list[list[int]] | None = None
 
     def lineup(self, rules: Rulebook) -> Lineup:
         """Who would play, where and with what, without starting the match."""
-        return rules.line_up(self.scenario, self.map, self.generals, self.units, self.armies, self.difficulty)[1]
+        teams = self.generals, self.units, self.armies, self.difficulty, self.factions, self.alliances
+        return rules.line_up(self.scenario, self.map, *teams)[1]
 
     def start(self, rules: Rulebook) -> Match:
         return Match(rules, **vars(self))

@@ -18,6 +18,8 @@ class Stage:
     seed: int
     generals: list[str]  # team 1 first
     difficulty: list[str]
+    factions: list[str | None]
+    alliances: list[list[int]]  # each of two or more teams
     tiles: Array  # [row, column] of indexes into `terrains`
     terrains: list[str]
     landscape: Landscape  # the walls and distance fields, from which any unit's path follows
@@ -35,6 +37,8 @@ class Stage:
             seed=seed,
             generals=lineup.generals,
             difficulty=lineup.difficulty,
+            factions=lineup.factions,
+            alliances=lineup.alliances,
             tiles=landscape.tiles,
             terrains=list(rules.terrain),
             landscape=landscape,

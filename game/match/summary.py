@@ -32,12 +32,14 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
             damage=damage[team],
             attacking=attacking[team],
             resources=stocks_of(world, team),
+            faction=world.get(Lineup).factions[team - 1],
         )
         for team, general in enumerate(world.get(Lineup).generals, 1)
     ]
     return Result(
         seed=seed,
         winner=outcome.winner,
+        winners=outcome.winners,
         reason=outcome.reason,
         ticks=world.tick,
         seconds=world.tick / world.tick_rate,

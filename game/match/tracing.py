@@ -25,7 +25,7 @@ class MatchTracer:
 
     def __init__(self, rules: Rulebook, spec: MatchSpec) -> None:
         self._rules, self._spec = rules, spec
-        rules, _ = rules.line_up(spec.scenario, spec.map, spec.generals, spec.units, spec.armies, spec.difficulty)
+        rules = rules.with_map(spec.map)[0].for_scenario(spec.lineup(rules).scenario)
         self._units = MachineTracer(
             rules.behaviors, rules.unit_machines, list(unit_senses(rules.registry, rules.statuses))
         )

@@ -155,6 +155,11 @@ class Decision:
 class Outcome:
     winner: int | None
     reason: str  # castle, army, trigger, time_limit or stalemate
+    allies: tuple[int, ...] = ()  # of the winner. They win with it, even if they are out
+
+    @property
+    def winners(self) -> list[int]:
+        return sorted([self.winner, *self.allies]) if self.winner else []
 
 
 @dataclass(frozen=True, slots=True)

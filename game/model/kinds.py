@@ -30,6 +30,11 @@ class KindRule(ExtensibleRule):
     def is_ranged(self) -> bool:
         return bool(self.weapon and self.weapon.projectile)
 
+    @property
+    def can_be_neutral(self) -> bool:
+        """Whether it is everyone's enemy while it has no team. An unarmed building, or a mine, is left alone."""
+        return isinstance(self, UnitRule) or bool(self.weapon and not self.domination)
+
 
 class UnitRule(KindRule):
     health: PositiveAmount = Field(description="Hit points.")  # a building may have none

@@ -22,6 +22,7 @@ class TeamResult:
     """The seconds for which its units have had a target in range, summed by kind."""
     resources: dict[str, float] = field(default_factory=dict)
     """What it has of each resource at the end."""
+    faction: str | None = None
 
     @property
     def surviving_share(self) -> float:
@@ -33,6 +34,7 @@ class TeamResult:
 class Result:
     seed: int
     winner: int | None
+    """Of an alliance that wins, the first team that is still in."""
     reason: str
     """`castle`, `army`, `trigger`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
     ticks: int
@@ -43,3 +45,9 @@ class Result:
     teams: list[TeamResult]
     deaths: list[list[int]] = field(default_factory=list)
     """[column, row, units] for each square in which any died, on a grid of at most 40 by 40 over the map."""
+    winners: list[int] = field(default_factory=list)
+    """The winner and its allies."""
+
+    def __post_init__(self) -> None:
+        if self.winner and not self.winners:
+            self.winners.append(self.winner)

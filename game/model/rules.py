@@ -9,6 +9,7 @@ from pydantic import Field, PrivateAttr
 
 from ...engine.rules import Rule, RuleTree
 from .difficulty import DifficultyRule
+from .factions import FactionRule
 from .kinds import BuildingRule, ExtensibleRule, KindRule, UnitRule
 from .quantities import Amount, Interval
 from .scenarios import ScenarioRule
@@ -40,6 +41,7 @@ class GameRules(ExtensibleRule):
     units: dict[str, UnitRule] = Field(min_length=1, max_length=MOST_KINDS, description="What walks and fights.")
     buildings: dict[str, BuildingRule] = Field(max_length=MOST_KINDS, description="What stands on a map.")
     difficulties: dict[str, DifficultyRule] = Field(description="Handicaps that a team can be given.")
+    factions: dict[str, FactionRule] = Field(default={}, description="What a team may buy. One with none may buy all.")
     scenarios: dict[str, ScenarioRule] = Field(description="How matches begin.")
 
     _tree: RuleTree = PrivateAttr()

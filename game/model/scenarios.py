@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ...engine.rules import Rule
 from .kinds import ExtensibleRule
-from .quantities import MOST_TEAMS, Amount, Count, Distance, PositiveDistance, Seconds, TeamNumber
+from .quantities import MOST_TEAMS, Amount, Count, Distance, MapTile, PositiveDistance, Seconds, TeamNumber
 
 
 class ArmyRule(Rule):
@@ -34,6 +34,12 @@ class WorksRule(Rule):
     )
 
 
+class CampRule(Rule):
+    units: dict[str, Count] = Field(min_length=1, description="How many of each kind of unit stand in each such camp.")
+    at: list[MapTile] = Field(default=[], max_length=1_000, description="The [column, row] of each.")
+    near: str | None = Field(default=None, description="A building. There is a camp at each one that has no team.")
+
+
 class DeploymentRule(Rule):
     spacing: Annotated[float, Field(ge=1, le=10)] = Field(description="Room for each unit, in its own widths.")
     scatter: Distance = Field(description="Pixels by which each unit stands off its exact place, by the seed.")
@@ -48,6 +54,14 @@ class ScenarioRule(ExtensibleRule):
     difficulty: list[str] = Field(
         min_length=1, max_length=MOST_TEAMS, description="Each team's handicap. A short list repeats."
     )
+    factions: list[str] = Field(
+        default=[], max_length=MOST_TEAMS, description='Each team\'s faction, or `"none"`. A short list repeats.'
+    )
+    alliances: list[list[TeamNumber]] = Field(
+        default=[],
+        max_length=MOST_TEAMS,
+        description="Groups of teams that share sight and victory, and never harm each other.",
+    )
     objects: bool = Field(default=True, description="Whether the map's castles and mines are used.")
     room_for: Annotated[int, Field(ge=100)] | None = Field(
         default=None,
@@ -61,6 +75,9 @@ class ScenarioRule(ExtensibleRule):
         " does an `--army`. They then all stand where the first of `armies` would.",
     )
     works: dict[str, WorksRule] = Field(default={}, description="Buildings that are added round castles, by name.")
+    camps: dict[str, CampRule] = Field(
+        default={}, description="Neutral units, by name. They guard their place against every team."
+    )
     deployment: DeploymentRule = Field(description="How the starting armies are drawn up.")
     overrides: dict[str, Any] = Field(
         default={}, description="Rules that differ in this scenario, written as in a mod. Later mods apply on top."

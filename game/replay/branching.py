@@ -25,7 +25,7 @@ from .recorder import Recorder
 from .tape import Tape
 
 _COMPARED = ["id", "kind", "team", "x", "y", "health"]
-_FIXED_KEYS = ("map", "generals", "difficulty")  # of a scenario: a replay names its own
+_FIXED_KEYS = ("map", "generals", "difficulty", "factions", "alliances")  # of a scenario: a replay names its own
 _REFUSAL = "this replay can be watched but not branched, since playing it again gives another match"
 _STRIDE = 100  # ticks between reports of progress
 
@@ -61,7 +61,9 @@ class Change:
         for setting in self.settings:
             values = setting_layer(setting).values
             if any(lookup(values, ("scenarios", scenario, key)) is not None for key in _FIXED_KEYS):
-                raise InputError(f"{setting}: a branch has the map, generals and handicaps of its match")
+                raise InputError(
+                    f"{setting}: a branch has the map, generals, handicaps, factions and alliances of its match"
+                )
             keys = [("scenarios", scenario, key) for key in ScenarioRule.model_fields if key != "overrides"]
             if tick and any(lookup(values, key) is not None for key in [("rules", "starting_gold"), *keys]):
                 raise InputError(f"{setting}: this counts only as a match starts, so branch from 0:00")

@@ -75,7 +75,11 @@ def _check_rest(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
     yield "teams", len(frame.teams) == len(teams) and all(_is_standing(team, stage) for team in frame.teams)
     yield "events", all(_is_event(event, stage) and 0 <= event.tick <= frame.tick for event in frame.events)
     yield "decisions", all(made.team in teams and 0 <= made.tick <= frame.tick for made in frame.decisions)
-    yield "outcomes", frame.outcome.winner in (None, *teams) if frame.outcome else any(one.alive for one in frame.teams)
+    outcome = frame.outcome
+    yield (
+        "outcomes",
+        {outcome.winner, *outcome.allies} <= {None, *teams} if outcome else any(t.alive for t in frame.teams),
+    )
 
 
 def _is_standing(team: Standing, stage: Stage) -> bool:

@@ -1,7 +1,7 @@
 """What a replay stores at the start of each segment: of the match, and after each reload or change of general."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +15,7 @@ from ..match.spec import MatchSpec
 from ..match.stage import Stage
 from ..model.placed_building import PlacedBuilding
 from ..model.quantities import MOST_TEAMS
+from ..rules.lineup import alliances_fault
 from .stored_rules import StoredRules
 
 _Teams = Annotated[list[str], Field(min_length=2, max_length=MOST_TEAMS)]
@@ -39,12 +40,15 @@ class StageRecord:
     states: list[tuple[str, str]]
     transitions: list[tuple[str, str]]
     squad_states: list[tuple[str, str]]
+    factions: Annotated[list[str | None], Field(max_length=MOST_TEAMS)] = field(default_factory=list)
+    alliances: Annotated[list[list[int]], Field(max_length=MOST_TEAMS)] = field(default_factory=list)
 
     @classmethod
     def of(cls, match: Match, stage: Stage, store: Callable[[Path], str]) -> "StageRecord":
         units, armies = match.sizes
         return cls(
             rules=StoredRules.of(stage.rules, stage.map, store),
+            factions=stage.factions,
             units=units,
             armies=armies,
             rows=rows_of(stage.tiles, [terrain.symbol for terrain in stage.rules.terrain.values()]),
@@ -54,7 +58,8 @@ class StageRecord:
 
     @property
     def spec(self) -> MatchSpec:
-        return MatchSpec(self.scenario, self.seed, self.map, self.generals, self.units, self.armies, self.difficulty)
+        teams = self.generals, self.units, self.armies, self.difficulty, self.factions or None, self.alliances
+        return MatchSpec(self.scenario, self.seed, self.map, *teams)
 
     def stage(self, source: str, art: Path) -> Stage:
         rules = self.rules.open(source, art)
@@ -69,6 +74,8 @@ class StageRecord:
             and all(0 <= at.team <= len(self.generals) for at in self.places)
             and rules.generals.keys() >= {*self.generals}
             and rules.difficulties.keys() >= {*self.difficulty},
+            "factions": len(self.factions) in (0, len(self.generals)) and {*self.factions} <= {*rules.factions, None},
+            "alliances": not alliances_fault(self.alliances, len(self.generals)),
             "scenario and map": self.scenario in rules.scenarios and self.map in rules.maps,
             "kinds": self.kinds == list(rules.kinds),
             "states": {*self.states} <= {*rules.unit_machines.states}
@@ -80,6 +87,7 @@ class StageRecord:
         tiles = tiles_of(self.rows, symbols)
         return Stage(
             rules=rules,
+            factions=self.factions or [None] * len(self.generals),
             tiles=tiles,
             terrains=list(rules.terrain),
             landscape=survey_land(rules, tiles, self.places),
@@ -87,4 +95,15 @@ class StageRecord:
         )
 
 
-_COPIED = ("scenario", "map", "seed", "generals", "difficulty", "kinds", "states", "transitions", "squad_states")
+_COPIED = (
+    "scenario",
+    "map",
+    "seed",
+    "generals",
+    "difficulty",
+    "alliances",
+    "kinds",
+    "states",
+    "transitions",
+    "squad_states",
+)

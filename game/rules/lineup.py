@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from ...engine.errors import InputError, check_known, unknown
 from ..maps.rules import RulesWithMaps
+from ..model.factions import NO_FACTION
 from ..model.lineup import Army, Lineup
 from ..model.quantities import MOST_TEAMS, MOST_UNITS
 from ..model.scenarios import ScenarioRule
+
+_T = TypeVar("_T")
 
 
 def line_up(
@@ -18,6 +22,8 @@ def line_up(
     units: int | None = None,
     armies: Sequence[Mapping[str, int]] | None = None,
     difficulty: Sequence[str] | None = None,
+    factions: Sequence[str | None] | None = None,
+    alliances: Sequence[Sequence[int]] | None = None,
 ) -> Lineup:
     """What is None is left to the scenario."""
     scenario = rules.scenarios[scenario_name]
@@ -34,8 +40,12 @@ def line_up(
     total = sum(sum(army.counts.values()) for army in starting)
     if total > MOST_UNITS:
         raise InputError(f"{total:,} starting units are past the limit of {MOST_UNITS:,}")
-    stretch, levels = _stretch(rules, scenario, chosen_map, total), _levels(rules, scenario, difficulty, teams)
-    return Lineup(scenario_name, chosen_map, list(generals), levels, starting, stretch)
+    levels = _for_each_team("difficulty", difficulty, scenario.difficulty, teams)
+    for level in levels:
+        check_known("difficulty", level, rules.difficulties)
+    stretch, allies = _stretch(rules, scenario, chosen_map, total), _alliances(scenario, alliances, teams)
+    sides = _factions(rules, scenario, factions, teams)
+    return Lineup(scenario_name, chosen_map, list(generals), levels, starting, stretch, sides, allies)
 
 
 def _stretch(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, units: int) -> float:
@@ -46,13 +56,43 @@ def _stretch(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, units:
     return math.sqrt(max(units / (scenario.room_for * max(chosen / (own or 1), 1)), 1))
 
 
-def _levels(rules: RulesWithMaps, scenario: ScenarioRule, asked: Sequence[str] | None, teams: int) -> list[str]:
+def _for_each_team(what: str, asked: Sequence[_T] | None, usual: Sequence[_T], teams: int) -> list[_T]:
     if asked is not None and len(asked) not in (1, teams):
-        raise InputError(f"give one difficulty for all, or one for each of the {teams} teams, not {len(asked)}")
-    levels = asked or scenario.difficulty
-    for level in levels:
-        check_known("difficulty", level, rules.difficulties)
-    return [levels[team % len(levels)] for team in range(teams)]
+        raise InputError(f"give one {what} for all, or one for each of the {teams} teams, not {len(asked)}")
+    given = asked or usual
+    return [given[team % len(given)] for team in range(teams)]
+
+
+def _factions(
+    rules: RulesWithMaps, scenario: ScenarioRule, asked: Sequence[str | None] | None, teams: int
+) -> list[str | None]:
+    names = _for_each_team("faction", asked, scenario.factions or [None], teams)
+    for name in filter(None, names):
+        check_known("faction", name, [*rules.factions, NO_FACTION])
+    return [name if name in rules.factions else None for name in names]
+
+
+def _alliances(scenario: ScenarioRule, asked: Sequence[Sequence[int]] | None, teams: int) -> list[list[int]]:
+    """A match with fewer teams than its scenario keeps what is left of the alliances, if they still have an enemy."""
+    if asked is None:
+        asked = [kept for group in scenario.alliances if len(kept := [n for n in group if n <= teams]) < teams]
+    if fault := alliances_fault(asked, teams):
+        raise InputError(fault)
+    return sorted(sorted(map(int, group)) for group in asked if len(group) > 1)
+
+
+def alliances_fault(alliances: Sequence[Sequence[int]], teams: int) -> str | None:
+    if not all(isinstance(group, list | tuple) for group in alliances):
+        return f"alliances are lists of teams, such as [[1, 3], [2, 4]], not {alliances!r}"
+    named = [team for group in alliances for team in group]
+    for team in named:
+        if team not in range(1, teams + 1):
+            return f"an alliance names team {team!r}, but the match has teams 1 to {teams}"
+        if named.count(team) > 1:
+            return f"team {team} is named twice among the alliances; a team can be in only one"
+    if any(len(group) == teams for group in alliances):
+        return f"all {teams} teams are in one alliance, so nobody is left to fight; leave at least one out"
+    return None
 
 
 def generals_fault(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, generals: Sequence[str]) -> str | None:

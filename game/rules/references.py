@@ -13,6 +13,7 @@ from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walki
 from ..maps.resolving import resolve_maps
 from ..maps.rules import LEAST_COST
 from ..maps.works import NoRoomError
+from ..model.factions import NO_FACTION
 from ..model.kinds import KindRule
 from ..model.scenarios import ScenarioRule
 from ..systems.behavior import unit_actions, unit_senses
@@ -22,7 +23,7 @@ from ..systems.resources import MOST_RESOURCES, is_sense_name
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
 from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
-from .lineup import generals_fault, line_up
+from .lineup import alliances_fault, generals_fault, line_up
 from .scenario_checks import scenario_row_faults
 from .tables import RuleTables
 from .trigger_checks import status_faults, status_references
@@ -83,7 +84,7 @@ def _name_faults(rules: RuleTables, tree: RuleTree, unsound: Set[Key]) -> Faults
             is_abstract = name in tree.lineages.get(family, ())
             fault = unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
             yield key, f"{name!r} is abstract, only to be extended; name an heir of it" if is_abstract else fault
-        elif key[-2:-1] == ("roster",):
+        elif key[-2:-1] == ("roster",) or key[2::2] == ("camps", "units"):
             continue
         elif tree.rank(key) > tree.rank((family, name)):
             yield key, f"{name!r} was removed at {removal}"
@@ -164,10 +165,15 @@ def _scenario_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Fau
         if fault := generals_fault(rules, scenario, scenario.map, scenario.generals):
             yield tree.latest([*keys, ("scenarios", name, "generals")]), fault
             continue
+        if fault := alliances_fault(scenario.alliances, len(scenario.generals)):
+            yield tree.latest([("scenarios", name, "alliances"), ("scenarios", name, "generals")]), fault
+            continue
         places = places_on(game_map, len(scenario.generals)) if scenario.objects else []
         if not walking_cost(rules, game_map.tiles(rules.terrain), places).any():
             yield tree.latest(keys), f"{scenario.map!r} has no open ground for units to stand on"
-        if rules.difficulties.keys() >= set(scenario.difficulty):
+        if rules.difficulties.keys() >= {*scenario.difficulty} and {*rules.factions, NO_FACTION} >= {
+            *scenario.factions
+        }:
             try:
                 stretched_sides(game_map.size, line_up(rules, name).stretch)
             except InputError as error:
@@ -225,10 +231,16 @@ def _scenario_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
         yield (*key, "map"), "maps", scenario.map
         yield from (((*key, "generals", n), "generals", who) for n, who in enumerate(scenario.generals))
         yield from (((*key, "difficulty", n), "difficulties", level) for n, level in enumerate(scenario.difficulty))
+        named = ((n, faction) for n, faction in enumerate(scenario.factions) if faction != NO_FACTION)
+        yield from (((*key, "factions", n), "factions", faction) for n, faction in named)
         yield from (((*key, "works", part, "kind"), "buildings", works.kind) for part, works in scenario.works.items())
         for row, trigger in scenario.triggers.items():
             if trigger.spawn is not None:
                 yield (*key, "triggers", row, "spawn"), "units", trigger.spawn
+        for part, camp in scenario.camps.items():
+            yield from (((*key, "camps", part, "units", unit), "units", unit) for unit in camp.units)
+            if camp.near is not None:
+                yield (*key, "camps", part, "near"), "buildings", camp.near
         for part, army in scenario.armies.items():
             yield from (((*key, "armies", part, "roster", unit), "units", unit) for unit in army.roster)
 

@@ -84,7 +84,7 @@ class Rulebook(RuleTables):
         return self._with_maps.get(asked, (self, str(asked)))
 
     def line_up(self, scenario: str, asked_map: AskedMap | None, *asked: Any) -> tuple["Rulebook", Lineup]:
-        """The rules for a scenario on a map, and its line-up. `asked` are generals, units, armies and difficulty."""
+        """The rules for a scenario on a map, and its line-up. `asked` are the last arguments of `line_up`."""
         rules, map_name = self.with_map(asked_map)
         rules = rules.for_scenario(scenario)
         return rules, line_up(rules, scenario, map_name, *asked)

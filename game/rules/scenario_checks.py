@@ -1,6 +1,6 @@
-"""The errors and warnings of scenarios' triggers."""
+"""The errors and warnings of scenarios' triggers and camps."""
 
-from ...engine.rules import Faults, Warnings, faults_under
+from ...engine.rules import Faults, Key, Warnings, faults_under
 from ...engine.rules.condition_warnings import condition_warnings
 from ..generals.scenario_rows import scenario_senses, scenario_trigger_faults
 from .sense_ranges import ranges_by_family
@@ -10,15 +10,21 @@ from .tables import RuleTables
 def scenario_row_faults(rules: RuleTables) -> Faults:
     senses = scenario_senses(rules)
     for name, scenario in rules.scenarios.items():
-        game_map = rules.maps.get(scenario.map)
+        tiles: dict[Key, list[int] | None] = {}
         for row, trigger in scenario.triggers.items():
             key = "scenarios", name, "triggers", row
             yield from faults_under(key, scenario_trigger_faults(rules, trigger, senses))
-            for part, tile in (("at", trigger.at), ("goal", trigger.goal)):
-                if tile and game_map and game_map.is_resolved:
-                    width, height = game_map.size
-                    if tile[0] >= width or tile[1] >= height:
-                        yield (*key, part), f"is off {scenario.map!r}, whose last tile is [{width - 1}, {height - 1}]"
+            tiles |= {(*key, "at"): trigger.at, (*key, "goal"): trigger.goal}
+        for row, camp in scenario.camps.items():
+            key = "scenarios", name, "camps", row
+            tiles |= {(*key, "at", number): tile for number, tile in enumerate(camp.at)}
+            if not camp.at and camp.near is None:
+                yield key, 'stands nowhere; add at = [[COLUMN, ROW]] or near = "BUILDING"'
+        if (game_map := rules.maps.get(scenario.map)) and game_map.is_resolved:
+            width, height = game_map.size
+            for key, tile in tiles.items():
+                if tile and (tile[0] >= width or tile[1] >= height):
+                    yield key, f"is off {scenario.map!r}, whose last tile is [{width - 1}, {height - 1}]"
 
 
 def scenario_row_warnings(rules: RuleTables) -> Warnings:

@@ -9,7 +9,7 @@ from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import bands, span
 from ..model.quantities import Share
-from .components import Bodies, Chance, exists
+from .components import Bodies, Chance, are_allied, exists
 from .events import Happened, LastHits, TickEvents, lacks_room
 from .health import Health, HealthRule
 from .tallies import Dealt
@@ -79,7 +79,7 @@ def strike(combat: CombatColumns, striker: Striker, luck: int, victim: int, x: f
             for slot in range(first, end):
                 unit = index.points[slot]
                 nearness = 1.0 - length(unit.x - x, unit.y - y) / weapon.splash
-                is_exposed = unit.group != striker.team or (
+                is_exposed = not are_allied(combat.bodies, unit.group, striker.team) or (
                     weapon.friendly_fire and not exists(combat.bodies, int(unit.row), striker.id)
                 )
                 if nearness > 0 and is_exposed and unit.row != victim:
@@ -99,7 +99,7 @@ def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -
         damage = combat.arsenal.rules[striker.weapon].damage * force * matchup.bonus
         damage = after_defense(combat, damage, life.rule) * matchup.resist
         life.incoming += damage
-        if who.team != striker.team:
+        if not are_allied(combat.bodies, who.team, striker.team):
             combat.dealt[striker.team, striker.kind] += damage
         life.attacker = striker.team
         if combat.events.log.is_on:

@@ -1,12 +1,17 @@
 """The components that all mechanics share: who an entity is, where it stands, and its team's totals."""
 
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, NewType
 
-from ...engine.ecs import Packed, Record, Rows, helper
+from ...engine.ecs import Array, Packed, Record, Rows, helper
 from ...engine.space.grid import length
 
 NOBODY = 0
+
+Alliances = NewType("Alliances", Array)
+"""For each team, a number that it shares with its allies alone. Nobody's is 0."""
+CanBeNeutral = NewType("CanBeNeutral", Array)
+"""For each kind, whether it is everyone's enemy while it has no team."""
 
 
 class Chance(IntEnum):
@@ -67,6 +72,26 @@ class Bodies(NamedTuple):
     identity: Rows[Identity]
     position: Rows[Position]
     shapes: Rows[Shape]
+    alliances: Alliances
+    can_be_neutral: CanBeNeutral
+
+
+@helper
+def are_allied(bodies: Bodies, team: int, other_team: int) -> bool:
+    """A team is its own ally, and neutrals are each other's."""
+    return bodies.alliances[team] == bodies.alliances[other_team]
+
+
+@helper
+def takes_sides(bodies: Bodies, row: int) -> bool:
+    """Whether a unit or building has enemies at all. A free mine has none."""
+    return bodies.identity[row].team != NOBODY or bodies.can_be_neutral[bodies.identity[row].kind]
+
+
+@helper
+def are_hostile(bodies: Bodies, team: int, row: int) -> bool:
+    """Whether the unit or building in a row is an enemy of a team."""
+    return not are_allied(bodies, team, bodies.identity[row].team) and takes_sides(bodies, row)
 
 
 @helper

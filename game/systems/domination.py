@@ -1,4 +1,4 @@
-"""A mine belongs to the team that has more units near it than any other."""
+"""A mine belongs to the team that has more units near it than any other. Allies count together."""
 
 from typing import Annotated, NewType
 
@@ -11,7 +11,7 @@ from ...engine.space.neighbors import count_groups
 from ..model.frame import EventKind
 from ..model.quantities import SIDES, PositiveDistance
 from ..model.rules import GameRules
-from .components import NOBODY, Bodies, Team
+from .components import NOBODY, Bodies, Team, are_allied
 from .events import report
 from .plugin import Plugin
 from .spawning import is_in_play
@@ -52,7 +52,7 @@ def dominate(
             continue
         rule, who = rules[mines[i].rule], bodies.identity[i]
         count_groups(index, bodies.position[i].x, bodies.position[i].y, rule.radius, heads)
-        owner = _largest(heads)
+        owner = _holder(bodies, heads, who.team, rule.keep)
         if owner != who.team and not (rule.keep and owner == NOBODY):
             mines[i].previous, who.team = who.team, owner
             teams[owner].captures += 1
@@ -62,13 +62,29 @@ def dominate(
 
 
 @helper
-def _largest(heads: Array) -> int:
-    """The team with the most, or nobody on a tie."""
-    leader, most = NOBODY, 0
-    for team in range(1, len(heads)):
-        if heads[team] >= most:
-            leader, most = team if heads[team] > most else NOBODY, heads[team]
-    return leader
+def _holder(bodies: Bodies, heads: Array, owner: int, keep: bool) -> int:
+    """A team of the alliance with the most, or nobody on a tie. Allies do not take a mine that their friend holds."""
+    leader, most, is_tied = NOBODY, 0, True
+    for team in range(len(bodies.alliances)):
+        count = allied_count(bodies, heads, team) if heads[team] else 0
+        if count > most:
+            leader, most, is_tied = team, count, False
+        elif count == most and not are_allied(bodies, team, leader):
+            is_tied = True
+        elif count == most and heads[team] > heads[leader]:
+            leader = team
+    if is_tied:
+        return NOBODY
+    return owner if are_allied(bodies, owner, leader) and (keep or heads[owner] > 0) else leader
+
+
+@helper
+def allied_count(bodies: Bodies, heads: Array, team: int) -> int:
+    """From a count for each team, the sum for a team and its allies."""
+    count = 0
+    for other in range(len(bodies.alliances)):
+        count += heads[other] * are_allied(bodies, team, other)
+    return count
 
 
 @plugin.processor()

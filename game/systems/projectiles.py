@@ -26,7 +26,7 @@ from ...engine.space.neighbors import bands, span
 from ..model.quantities import Share, Speed
 from ..model.rules import GameRules
 from .blows import NO_VICTIM, CombatColumns, Striker, first_row, must_wait_for_room, strike
-from .components import Bodies, Chance, exists, gap_to_point
+from .components import Bodies, Chance, are_allied, exists, gap_to_point
 from .events import NO_ROOM, resume
 from .movement import Motion
 from .plugin import Plugin
@@ -180,7 +180,7 @@ def _first_hit(flight: Flight, reach: float, combat: CombatColumns) -> tuple[int
         first, end = span(index, 0, band, min(flight.x, end_x) - pad, max(flight.x, end_x) + pad)
         for slot in range(first, end):
             unit = index.points[slot]
-            if unit.group == flight.team or not combat.health[unit.row].present:
+            if are_allied(combat.bodies, unit.group, flight.team) or not combat.health[unit.row].present:
                 continue
             along = (unit.x - flight.x) * flight.heading_x + (unit.y - flight.y) * flight.heading_y
             across = (unit.x - flight.x) * flight.heading_y - (unit.y - flight.y) * flight.heading_x

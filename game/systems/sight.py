@@ -6,14 +6,13 @@ from typing import Annotated, NamedTuple, NewType
 from pydantic import Field
 
 from ...engine.ai.senses import WholeNumber, ZeroOrOne, ZeroToOne
-from ...engine.ecs import Array, Clock, Rows, System, Trait, helper, kernel, ticks_in
+from ...engine.ecs import Array, Clock, Kernel, Rows, System, Trait, World, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
-from ..model.lineup import Lineup
 from ..model.quantities import TILE, PositiveDistance
 from ..model.rules import CadenceRule
-from .components import NOBODY, Bodies, Team, exists
+from .components import NOBODY, Alliances, Bodies, are_allied, exists, takes_sides
 from .health import Health, HealthRule, health_share
 from .plugin import Plugin
 from .unit_index import UnitIndex, new_index
@@ -23,7 +22,10 @@ plugin = Plugin()
 _NO_ROW = -1
 
 Targets = NewType("Targets", Neighbors)
-"""All that can be attacked: a layer for each team's units, and then one for each team's buildings."""
+"""All that can be attacked: a layer for each group's units, and then one for each group's buildings."""
+TargetGroups = NewType("TargetGroups", int)
+"""The alliances, each team without one among them, and last the neutrals, once there have been any."""
+LastAlliance = NewType("LastAlliance", int)
 Selective = NewType("Selective", Array)
 """For each row of the stat tables, whether `PickTargets` picks the enemy that it watches, in place of `Look`."""
 Hidden = NewType("Hidden", Array)
@@ -46,7 +48,8 @@ class SightColumns(NamedTuple):
     bodies: Bodies
     targets: Targets
     grid: Grid
-    teams: Rows[Team]
+    groups: TargetGroups
+    last_alliance: LastAlliance
     hidden: Hidden
 
 
@@ -77,13 +80,13 @@ def enemy_health(
 
 @plugin.unit_sense
 def friends_near(index: UnitIndex, bodies: Bodies, rules: Rows[SightRule], unit: int) -> WholeNumber:
-    """Its team's other units within its sight, walls or no walls."""
+    """Its team's other units, and its allies', within its sight, walls or no walls."""
     return _count_near(index, bodies, rules, unit, True)
 
 
 @plugin.unit_sense
 def enemies_near(index: UnitIndex, bodies: Bodies, rules: Rows[SightRule], unit: int) -> WholeNumber:
-    """Other teams' units within its sight, walls or no walls."""
+    """Hostile units within its sight, walls or no walls."""
     return _count_near(index, bodies, rules, unit, False)
 
 
@@ -96,7 +99,7 @@ def _count_near(index: Neighbors, bodies: Bodies, rules: Rows[SightRule], unit: 
         for slot in range(first, end):
             point = index.points[slot]
             is_near = squared_length(point.x - here.x, point.y - here.y) < reach * reach
-            count += is_near and (point.group == who.team) == friends and point.row != unit
+            count += is_near and are_allied(bodies, point.group, who.team) == friends and point.row != unit
     return count
 
 
@@ -109,21 +112,25 @@ def look(
     clock: Clock,
     cadence: CadenceRule,
     selective: Selective,
-) -> None:
-    """Find each watcher its nearest visible enemy: for all at intervals, and at once for one whose enemy has died."""
+) -> bool:
+    """Find each watcher its nearest visible enemy: for all at intervals, and at once for one whose enemy has died.
+
+    It stops and returns True if there are neutrals, and no layers for them yet.
+    """
     all_look, is_indexed, found = is_time_to_look(clock, cadence), False, _NO_ROW
     for i in range(len(sights)):
         sight = sights[i]
         has_lost_it = has_lost_target(sight, view.bodies)
         if sight.present and (all_look or has_lost_it) and not selective[sight.rule]:
-            if not is_indexed:
-                index_targets(view, health)
-                is_indexed = True
+            if not is_indexed and not index_targets(view, health):
+                return True
+            is_indexed = True
             # The enemy that it saw last, or else the one that its neighbor sees, is seldom far from the nearest.
             hint = sight.target_row if sight.target_id != 0 and not has_lost_it else found
             found = _nearest_enemy(view, i, hint, rules[sight.rule].sight or 0.0)
             sight.target_row = max(found, 0)
             sight.target_id = 0 if found == _NO_ROW else view.bodies.identity[found].id
+    return False
 
 
 @helper
@@ -138,33 +145,47 @@ def has_lost_target(sight: Sight, bodies: Bodies) -> bool:
 
 
 @helper
-def index_targets(view: SightColumns, health: Rows[Health]) -> None:
+def index_targets(view: SightColumns, health: Rows[Health]) -> bool:
+    """Say whether all that there is had a layer."""
     clear(view.targets)
     for i in range(len(health)):
         who, where = view.bodies.identity[i], view.bodies.position[i]
-        if health[i].present and who.team != NOBODY and not view.hidden[who.rule]:
-            layer = who.team - 1 + (0 if who.is_unit else len(view.teams) - 1)
+        if health[i].present and takes_sides(view.bodies, i) and not view.hidden[who.rule]:
+            if who.team == NOBODY and view.groups == view.last_alliance:
+                return False
+            layer = group_of(view, who.team) + (0 if who.is_unit else view.groups)
             insert(view.targets, layer, where.x, where.y, 0.0, i, who.team)
     sort(view.targets)
+    return True
+
+
+@helper
+def group_of(view: SightColumns, team: int) -> int:
+    return view.last_alliance if team == NOBODY else view.bodies.alliances[team] - 1
+
+
+@helper
+def is_hostile_layer(view: SightColumns, team: int, layer: int) -> bool:
+    return (layer - view.groups if layer >= view.groups else layer) != group_of(view, team)
 
 
 @helper
 def _nearest_enemy(view: SightColumns, i: int, hint: int, reach: float) -> int:
     """Starting from a `hint` makes the search short."""
-    team, here, rivals = view.bodies.identity[i].team, view.bodies.position[i], len(view.teams) - 1
+    team, here = view.bodies.identity[i].team, view.bodies.position[i]
     found, limit = _NO_ROW, reach * reach
-    if team == NOBODY:
+    if not takes_sides(view.bodies, i):
         return found
     if hint != _NO_ROW:
         last, there = view.bodies.identity[hint], view.bodies.position[hint]
         squared = squared_length(there.x - here.x, there.y - here.y)
-        hostile = last.is_unit and last.team != team and last.team != NOBODY and not view.hidden[last.rule]
+        hostile = last.is_unit and not are_allied(view.bodies, team, last.team) and not view.hidden[last.rule]
         if hostile and squared < limit and is_visible(view, here.x, here.y, there.x, there.y):
             found, limit = hint, squared
-    for layer in range(2 * rivals):
-        if layer == rivals and found != _NO_ROW:
+    for layer in range(2 * view.groups):
+        if layer == view.groups and found != _NO_ROW:
             break
-        if layer != team - 1 and layer != team - 1 + rivals and not is_empty(view.targets, layer):
+        if is_hostile_layer(view, team, layer) and not is_empty(view.targets, layer):
             row, squared = _nearest_in_layer(view, layer, here.x, here.y, limit)
             if row != _NO_ROW:
                 found, limit = row, squared
@@ -190,9 +211,28 @@ def is_visible(view: SightColumns, x: float, y: float, to_x: float, to_y: float)
     return clear_share(view.grid, view.grid.seeing_room, x, y, to_x - x, to_y - y) == 1.0
 
 
+def index_neutrals_too(world: World, looking: Kernel[..., bool]) -> None:
+    """Add their layers, and run a kernel again that has stopped for lack of them."""
+    world.provide(TargetGroups, world[LastAlliance] + 1)
+    _make_index(world)
+    world.call(looking)
+
+
+def _make_index(world: World) -> None:
+    world.provide(Targets, new_index(world, len(world[Sight]), 2 * TILE, layers=2 * world[TargetGroups]))
+
+
 @plugin.processor()
 class Look(System):
     kernels = (look,)
 
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        world.provide(LastAlliance, int(world[Alliances].max()))
+        world.provide(TargetGroups, world[LastAlliance], saved=True)
+
     def make_room(self, capacity: int) -> None:
-        self.world.provide(Targets, new_index(self.world, capacity, 2 * TILE, layers=2 * self.world.get(Lineup).teams))
+        _make_index(self.world)
+
+    def run_python(self, count: int) -> None:
+        index_neutrals_too(self.world, look)

@@ -30,8 +30,8 @@ from ...engine.space.neighbors import count_groups
 from ..model.lineup import Lineup
 from ..model.quantities import Distance, PositiveDistance
 from ..model.rules import GameRules, once_per_rulebook
-from .components import Position
-from .domination import HeadCount
+from .components import Bodies
+from .domination import HeadCount, allied_count
 from .health import Health, HealthRule, health_share
 from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
@@ -64,7 +64,7 @@ class SquadSenses(Record):
     arrived: Annotated[ZeroToOne, "The share that have reached the goal."]
     fighting: Annotated[ZeroToOne, "The share that are chasing or attacking."]
     health: Annotated[ZeroToOne, "Their average share of full health."]
-    friends: Annotated[WholeNumber, "Units of its team near its leader."]
+    friends: Annotated[WholeNumber, "Units of its team and its allies near its leader."]
     enemies: Annotated[WholeNumber, "Enemy units near its leader."]
     goal_distance: Annotated[ZeroOrMore, "Pixels that its leader has left to walk."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
@@ -102,7 +102,7 @@ _EMPTY_SQUAD = [packed(Squad), packed(Formation)]
 class FormationColumns(NamedTuple):
     armies: SquadColumns
     formations: Rows[Formation]
-    position: Rows[Position]
+    bodies: Bodies
     health: Rows[Health]
     health_rules: Rows[HealthRule]
     motion_rules: Rows[MotionRule]
@@ -144,7 +144,10 @@ def lead_squads(columns: FormationColumns, machine: SquadMachine) -> None:
             squad.machine_order = squad.order
             _enter(columns, squad, machine.first_states[squad.team, squad.order])
         elif squad.members > 0 and machine.program.states[squad.state].action != SquadAction.GATHER:
-            squad.meet_x, squad.meet_y = columns.position[squad.leader].x, columns.position[squad.leader].y
+            squad.meet_x, squad.meet_y = (
+                columns.bodies.position[squad.leader].x,
+                columns.bodies.position[squad.leader].y,
+            )
     _measure(columns)
     for row in range(len(squads)):
         if squads[row].members > 0 and squads[row].order != Order.NONE:
@@ -184,13 +187,14 @@ def _measure(columns: FormationColumns) -> None:
 
 @helper
 def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, formation: Formation) -> None:
-    senses, leader = machine.senses, columns.position[squad.leader]
+    senses, leader = machine.senses, columns.bodies.position[squad.leader]
     senses.members, senses.goal_distance = squad.members, formation.front
     senses.gathered, senses.health = formation.gathered / squad.members, formation.health / squad.members
     senses.arrived, senses.fighting = squad.arrived / squad.members, squad.fighting / squad.members
     count_groups(machine.unit_index, leader.x, leader.y, columns.rule.awareness, machine.heads)
-    senses.friends, senses.enemies = machine.heads[squad.team], -machine.heads[squad.team]
-    for team in range(1, len(machine.heads)):
+    senses.friends = allied_count(columns.bodies, machine.heads, squad.team)
+    senses.enemies = -senses.friends
+    for team in range(len(machine.heads)):
         senses.enemies += machine.heads[team]
     senses.state_time = seconds_since(columns.armies.clock, squad.since)
     transition = fire(machine.program, squad.state, machine.values)
@@ -202,7 +206,7 @@ def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, form
 @helper
 def _enter(columns: FormationColumns, squad: Squad, state: int) -> None:
     squad.state, squad.since = state, columns.armies.clock.tick
-    squad.meet_x, squad.meet_y = columns.position[squad.leader].x, columns.position[squad.leader].y
+    squad.meet_x, squad.meet_y = columns.bodies.position[squad.leader].x, columns.bodies.position[squad.leader].y
 
 
 @helper
@@ -233,9 +237,9 @@ def _place_along(columns: FormationColumns, member: Member, squad: Squad) -> flo
 
 @helper
 def _is_gathered(columns: FormationColumns, i: int, squad: Squad) -> bool:
-    return length(columns.position[i].x - squad.meet_x, columns.position[i].y - squad.meet_y) <= 2 * _depth(
-        columns, squad
-    )
+    return length(
+        columns.bodies.position[i].x - squad.meet_x, columns.bodies.position[i].y - squad.meet_y
+    ) <= 2 * _depth(columns, squad)
 
 
 @plugin.processor()

@@ -8,7 +8,7 @@ from ...engine.ecs import Clock, Kinds, Rows, System, helper, kernel
 from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import bands, span
 from ..model.rules import CadenceRule, GameRules, once_per_rulebook
-from .components import NOBODY, gap
+from .components import gap, takes_sides
 from .health import Health
 from .plugin import Plugin
 from .sight import (
@@ -17,7 +17,9 @@ from .sight import (
     SightColumns,
     SightRule,
     has_lost_target,
+    index_neutrals_too,
     index_targets,
+    is_hostile_layer,
     is_time_to_look,
     is_visible,
 )
@@ -43,30 +45,26 @@ class TargetingColumns(NamedTuple):
 @kernel
 def pick_targets(
     columns: TargetingColumns, selective: Selective, health: Rows[Health], clock: Clock, cadence: CadenceRule
-) -> None:
-    """Find each selective watcher the best visible enemy, at the times at which others find the nearest."""
+) -> bool:
+    """Find each selective watcher the best visible enemy, at the times at which `look` finds others the nearest."""
     all_look, is_indexed = is_time_to_look(clock, cadence), False
     for i in range(len(columns.sights)):
         sight = columns.sights[i]
         if sight.present and selective[sight.rule] and (all_look or has_lost_target(sight, columns.field.bodies)):
-            if not is_indexed:
-                index_targets(columns.field, health)
-                is_indexed = True
+            if not is_indexed and not index_targets(columns.field, health):
+                return True
+            is_indexed = True
             sight.target_row, sight.target_id = _best_enemy(columns, i, columns.rules[sight.rule].sight or 0.0)
+    return False
 
 
 @helper
 def _best_enemy(columns: TargetingColumns, i: int, reach: float) -> tuple[int, int]:
     """Its row and id, or zeros."""
     field, found, best, nearest = columns.field, (0, 0), 0, reach * reach
-    index, team, here, rivals = (
-        field.targets,
-        field.bodies.identity[i].team,
-        field.bodies.position[i],
-        len(field.teams) - 1,
-    )
-    for layer in range(0 if team == NOBODY else 2 * rivals):
-        for band in bands(index, here.y - reach, here.y + reach) if layer % rivals != team - 1 else range(0):
+    index, team, here = field.targets, field.bodies.identity[i].team, field.bodies.position[i]
+    for layer in range(2 * field.groups if takes_sides(field.bodies, i) else 0):
+        for band in bands(index, here.y - reach, here.y + reach) if is_hostile_layer(field, team, layer) else range(0):
             first, end = span(index, layer, band, here.x - reach, here.x + reach)
             for slot in range(first, end):
                 point = index.points[slot]
@@ -107,3 +105,6 @@ class PickTargets(System):
 
     def is_needed(self) -> bool:
         return any(_selective_kinds(self.world.get(GameRules)))
+
+    def run_python(self, count: int) -> None:
+        index_neutrals_too(self.world, pick_targets)

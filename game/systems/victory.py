@@ -1,6 +1,6 @@
 """A team is out when its castles have fallen or, if it never had one, with its last unit. The last one left wins.
 
-A trigger can also make a team win or lose, and keep it in while it has units to come.
+Allies win together. A trigger can also make a team win or lose, and keep it in while it has units to come.
 """
 
 from typing import NamedTuple, NewType
@@ -15,7 +15,7 @@ from ..model.kinds import KindRule
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from .components import NOBODY, Identity, Team
+from .components import NOBODY, Alliances, Identity, Team
 from .domination import Domination
 from .plugin import Plugin
 from .production import Market, Production, price
@@ -153,15 +153,19 @@ class Judge(System):
         if not beaten and not winners:
             return None if self.world.call(count_teams) else Outcome(None, "stalemate")
         # A draw is shared by the teams that are left, so only those that won together stay.
-        for number in [number for number in alive if number not in winners] if winners[1:] else beaten:
+        alliances = self.world[Alliances].tolist()
+        winning = {alliances[number] for number in winners}
+        for number in [n for n in alive if alliances[n] not in winning or n in beaten] if len(winning) > 1 else beaten:
             teams[number].alive = teams[number].ordering = False
             self._clear_away(number)
         self.world.call(count_teams)
-        if winners:
-            return Outcome(None if winners[1:] else winners[0], "trigger")
-        standing = [number for number, team in teams.items() if team.alive]
-        reason = "trigger" if losers else "castle" if any(teams[number].had_castle for number in beaten) else "army"
-        return Outcome(standing[0] if standing else None, reason) if len(standing) < 2 else None
+        leaders = winners or [number for number, team in teams.items() if team.alive]
+        reason = "castle" if any(teams[number].had_castle for number in beaten) else "army"
+        reason = "trigger" if winners or losers else reason
+        if len({alliances[number] for number in leaders}) != 1:
+            return Outcome(None, reason) if winners or not leaders else None
+        allies = (number for number in teams if number != leaders[0] and alliances[number] == alliances[leaders[0]])
+        return Outcome(leaders[0], reason, tuple(allies))
 
     def _clear_away(self, team: int) -> None:
         """A beaten team's mines go free, and all else of it leaves the field."""

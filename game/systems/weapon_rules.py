@@ -37,7 +37,7 @@ class WeaponRule(Rule):
     splash: Distance = Field(
         default=0, description="Pixels round a blow within which other enemy units are hurt too, less with distance."
     )
-    friendly_fire: bool = Field(default=False, description="Whether its splash hurts its own team's units too.")
+    friendly_fire: bool = Field(default=False, description="Whether its splash hurts its own and allied units too.")
 
     @property
     def is_selective(self) -> bool:

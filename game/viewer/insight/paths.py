@@ -18,7 +18,7 @@ from ...maps.path_maps import search_for
 from ...match.stage import Stage
 from ...model.frame import Figure, Frame
 from ...model.quantities import TILE
-from ...systems.components import NOBODY, Bodies, Identity, Position, Shape
+from ...systems.components import NOBODY, Alliances, Bodies, CanBeNeutral, Identity, Position, Shape
 from ...systems.distance_fields import NO_FIELD, AllFields, EvenCost, Fronts, distance_down, fields_of, start_at_enemy
 from ...systems.movement import Motion, MotionRule
 from ...systems.navigation import Mode, NavigationRule, Planners, Route, TripPlan, steer
@@ -102,7 +102,13 @@ class PathPredictor:
         search = search_for(maps)
         search.progress.strategy = strategy_named(rules.rules.navigation.strategy)
         self._planners = Planners(AllFields(maps, fronts, EvenCost(np.ones(cells))), search, navigation, clock)
-        bodies = Bodies(blank(Identity, 1), blank(Position, 1), blank(Shape, 1))
+        bodies = Bodies(
+            blank(Identity, 1),
+            blank(Position, 1),
+            blank(Shape, 1),
+            Alliances(np.zeros(1, np.int64)),
+            CanBeNeutral(np.zeros(1, bool)),
+        )
         self._unit = unit = SimulatedUnit(blank(Route, 1), bodies, blank(Motion, 1), blank(MotionRule, 1))
         clock.rate, unit.motion[0].present = _RATE, True
         unit.routes[0].pace = unit.rules[0].speed = math.inf
