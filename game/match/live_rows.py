@@ -7,8 +7,9 @@ import esper
 from ...engine.ai.machine import NO_TRANSITION, compile_conditions, fire
 from ...engine.ecs import exclusive
 from ...engine.rules.conditions import names_in, parse_condition
-from ..systems.behavior import Behave, Behavior, unit_senses
+from ..systems.behavior import Behave, Behavior
 from ..systems.spawning import rows_of
+from ..systems.unit_senses import unit_senses
 from .match import Match
 
 

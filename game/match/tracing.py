@@ -14,8 +14,9 @@ from ..generals.command import general_of
 from ..generals.fsm import FsmBrain, FsmRule
 from ..model.result import Result
 from ..rules.rulebook import Rulebook
-from ..systems.behavior import Behave, UnitProgram, unit_senses
+from ..systems.behavior import Behave, UnitProgram
 from ..systems.squads import LeadSquads, SquadProgram, SquadSenses
+from ..systems.unit_senses import unit_senses
 from .spec import MatchSpec
 from .trigger_tracing import TriggerTracer
 

@@ -16,11 +16,12 @@ from ..maps.works import NoRoomError
 from ..model.factions import NO_FACTION
 from ..model.kinds import KindRule
 from ..model.scenarios import ScenarioRule
-from ..systems.behavior import unit_actions, unit_senses
 from ..systems.orders import ORDERS
 from ..systems.plugin import KindCheck
 from ..systems.resources import MOST_RESOURCES, is_sense_name
 from ..systems.squads import SQUAD_ACTIONS, SquadSenses
+from ..systems.unit_actions import unit_actions
+from ..systems.unit_senses import unit_senses
 from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
 from .lineup import alliances_fault, generals_fault, line_up

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ...engine.ai.senses import sense_ranges
 from ...engine.rules.logic import SenseRange
 from ..generals.senses import GeneralSenses
-from ..systems.behavior import UnitSenses
 from ..systems.registry import Registry
 from ..systems.squads import SquadSenses
+from ..systems.unit_senses import UnitSenses
 
 
 def ranges_by_family(

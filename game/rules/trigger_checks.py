@@ -6,11 +6,11 @@ from ...engine.ai.senses import describe_senses
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Key, Warnings, dotted, faults_under
 from ...engine.rules.condition_warnings import condition_warnings
-from ..systems.behavior import unit_senses
 from ..systems.status_rules import MOST_STATUSES, NEARBY, UnitTriggerRule, changeable_stats, flattened, trigger_entries
 from ..systems.team_effect_rules import team_faults
 from ..systems.trigger_rows import trigger_faults
 from ..systems.trigger_tables import TriggerSenses, trigger_ranges
+from ..systems.unit_senses import unit_senses
 from ..systems.weapon_rules import tag_fault, weapon_entries
 from .tables import RuleTables
 

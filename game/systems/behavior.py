@@ -1,9 +1,5 @@
 """The unit AI: each unit runs the state machine for its squad's order, and does what its state names."""
 
-import inspect
-import math
-from collections.abc import Callable, Iterable, Mapping
-from enum import IntEnum
 from functools import cache
 from typing import Annotated, Literal, NamedTuple, NewType
 
@@ -12,12 +8,11 @@ from pydantic import Field
 
 from ...engine.ai.machine import NO_TRANSITION, Machines, Program, compile_machines, fire
 from ...engine.ai.machine_rules import MachineRule
-from ...engine.ai.senses import ZeroOrMore, ZeroOrOne, describe_senses
+from ...engine.ai.senses import describe_senses
 from ...engine.ecs import (
     Array,
     Clock,
     Kinds,
-    Record,
     Rows,
     System,
     Trait,
@@ -32,20 +27,18 @@ from ...engine.ecs.row_functions import RowKernel, acting_on_marked, reading_eac
 from ...engine.jit.fingerprint import is_built_in
 from ...engine.jit.interpreting import interpret
 from ...engine.rules import Rule
-from ...engine.space.grid import length
 from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
 from .bearer_senses import StatusSenses, sense_statuses
-from .components import Bodies, Chance, exists, gap, half_side, radius_of
-from .distance_fields import NO_FIELD, AllFields, distance_left
-from .navigation import Mode, Route, aim_at_own_ground, keep_heading
-from .orders import ORDERS, Member, Order, OrderName, Squad
+from .components import Chance, exists
+from .distance_fields import NO_FIELD, distance_left
+from .navigation import Mode
+from .orders import ORDERS, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
-from .sight import Sight, SightRule
-from .versus import Arsenal, is_too_close, reaches, weapon_for
-from .weapons import Weapon
+from .unit_actions import ACTIONS, Action, act, unit_actions
+from .unit_senses import FAR, UnitColumns, UnitSenses, sense_enemy, unit_senses
 
 plugin = Plugin()
 plugin.family(
@@ -53,8 +46,6 @@ plugin.family(
     MachineRule,
     "State machines for units. Each order has one of its name; for `move` it is `move_to_point`.",
 )
-
-FAR = 1e9  # pixels to what is not there
 
 UnitProgram = NewType("UnitProgram", Program)
 FirstStates = NewType("FirstStates", Array)
@@ -83,34 +74,6 @@ class GuardRule(Rule):
     spread: Share = Field(description="How much of a goal's radius guards spread over, from the middle outward.")
 
 
-class UnitSenses(Record):
-    """The senses that the machine itself needs. Other mechanics add theirs with `Plugin.unit_sense`."""
-
-    has_target: Annotated[ZeroOrOne, "1 while it sees an enemy."]
-    enemy_distance: Annotated[ZeroOrMore, "Pixels to the center of the enemy that it sees; a billion if there is none."]
-    in_range: Annotated[ZeroOrOne, "1 if its weapon can strike that enemy from here."]
-    sight: Annotated[ZeroOrMore, "Its own sight."]
-    range: Annotated[ZeroOrMore, "Its weapon's range. Of several, that of the first which suits the enemy it sees."]
-    has_quarry: Annotated[ZeroOrOne, "1 while the enemy or castle that it was ordered to attack still stands."]
-    goal_distance: Annotated[ZeroOrMore, "Pixels left to walk to the order's goal."]
-    at_goal: Annotated[ZeroOrOne, "1 at its own spot near the goal."]
-    retreating: Annotated[ZeroOrOne, "1 while its squad retreats."]
-    state_time: Annotated[ZeroOrMore, "Seconds in this state."]
-
-
-class Action(IntEnum):
-    GO_TO_GOAL = 0
-    HOLD = 1
-    ATTACK = 2
-    ATTACK_QUARRY = 3
-
-
-_ACTIONS = {
-    "go_to_goal": "Walk to the order's goal, at the squad's pace, without fighting.",
-    "hold": "Stand still, and attack what is in range.",
-    "attack": "Chase and attack the enemy that it sees.",
-    "attack_quarry": "Chase and attack the enemy or castle that the order names.",
-}
 _OWN_SENSES, _OWN_ACTIONS = len(describe_senses(UnitSenses)), len(Action)
 
 
@@ -124,17 +87,6 @@ class Behavior(Trait):
     spot: Annotated[float, "Pixels from the goal at which it stops."]
 
 
-class UnitColumns(NamedTuple):
-    bodies: Bodies
-    sights: Rows[Sight]
-    weapons: Rows[Weapon]
-    routes: Rows[Route]
-    members: Rows[Member]
-    fields: AllFields
-    sight_rules: Rows[SightRule]
-    arsenal: Arsenal
-
-
 class UnitMachine(NamedTuple):
     program: UnitProgram
     first_states: FirstStates
@@ -146,26 +98,9 @@ class UnitMachine(NamedTuple):
     added_actions: AddedActions
 
 
-def unit_senses(registry: Registry, statuses: Iterable[str] = ()) -> dict[str, str]:
-    """Each sense of units, in order, with its meaning."""
-    return {
-        **describe_senses(UnitSenses),
-        **_meanings(registry.unit_senses),
-        **dict.fromkeys(statuses, "Its stacks of this status."),
-    }
-
-
-def unit_actions(registry: Registry) -> dict[str, str]:
-    return {**_ACTIONS, **_meanings(registry.unit_actions)}
-
-
 def refuse_clashes(registry: Registry) -> None:
     refuse_taken("unit sense", registry.unit_senses, describe_senses(UnitSenses))
-    refuse_taken("unit action", registry.unit_actions, _ACTIONS)
-
-
-def _meanings(functions: Mapping[str, Callable[..., object]]) -> dict[str, str]:
-    return {name: inspect.getdoc(function) or "" for name, function in functions.items()}
+    refuse_taken("unit action", registry.unit_actions, ACTIONS)
 
 
 @once_per_rulebook
@@ -208,27 +143,9 @@ def behave(
                 transition,
             )
         action = machine.program.states[behavior.state].action
-        _act(unit, i, squad, action, machine.senses)
+        act(unit, i, squad, action, machine.senses)
         if action >= _OWN_ACTIONS:
             machine.added_actions[action - _OWN_ACTIONS, i] = True
-
-
-@helper
-def sense_enemy(unit: UnitColumns, i: int, rule: int, senses: UnitSenses) -> None:
-    """Fill in the senses that need no order, for the entity in row `i`, which has this row of the stat tables."""
-    bodies, sight = unit.bodies, unit.sights[i]
-    senses.sight, senses.range = unit.sight_rules[rule].sight or 0.0, unit.arsenal.rules[rule].range
-    senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
-    if exists(bodies, sight.target_row, sight.target_id):
-        here, there = bodies.position[i], bodies.position[sight.target_row]
-        senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
-        distance = gap(bodies, i, sight.target_row)
-        senses.in_range = distance <= senses.range
-        if not unit.arsenal.info[rule].is_plain:
-            victim = bodies.identity[sight.target_row].rule
-            weapon = weapon_for(unit.arsenal, rule, victim, distance)
-            senses.range = unit.arsenal.rules[weapon].range
-            senses.in_range = reaches(unit.arsenal, weapon, victim, distance)
 
 
 @helper
@@ -244,52 +161,6 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
     senses.at_goal = member.distance < behavior.spot
     member.arrived |= member.distance < squad.radius
     member.fought |= unit.weapons[i].attacking
-
-
-@helper
-def _act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses) -> None:
-    """An action that a mechanic adds starts from what this leaves: standing still, and holding fire."""
-    route, weapon, member, sight = unit.routes[i], unit.weapons[i], unit.members[i], unit.sights[i]
-    route.mode, route.field, route.pace = Mode.STAND.value, squad.field, math.inf
-    weapon.commanded, weapon.target_id = action != Action.HOLD, 0
-    member.fighting = False
-    if action == Action.ATTACK and senses.has_target:
-        _chase(unit, i, sight.target_row, senses.in_range > 0)
-    elif action == Action.ATTACK_QUARRY and senses.has_quarry:
-        _chase(unit, i, squad.target_row, False)
-    elif action == Action.GO_TO_GOAL:
-        route.mode, route.x, route.y, route.pace = Mode.FOLLOW.value, squad.x, squad.y, member.pace
-        if member.meeting:
-            route.mode, route.x, route.y = Mode.TRIP.value, squad.meet_x, squad.meet_y
-        elif squad.field == NO_FIELD:
-            route.mode = Mode.TRIP.value
-        elif squad.field < NO_FIELD:
-            keep_heading(route, unit.bodies.position[i])
-        if route.mode == Mode.TRIP:
-            aim_at_own_ground(route, unit.bodies.position[i], unit.fields, unit.bodies.identity[i].kind, math.inf)
-
-
-@helper
-def _chase(unit: UnitColumns, i: int, target: int, is_known_in_range: bool) -> None:
-    """Aim at a target, and walk toward it or back from it until it is in range."""
-    route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
-    unit.weapons[i].target_row, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
-    unit.members[i].fighting = True
-    if is_known_in_range:
-        return
-    distance, victim = gap(unit.bodies, i, target), unit.bodies.identity[target].rule
-    weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, victim, distance)]
-    if is_too_close(weapon, distance):
-        route.mode, route.x, route.y = Mode.AWAY.value, there.x, there.y
-    elif distance > weapon.range:
-        # The middle of a building is blocked, so make for the nearest point just outside it.
-        reach = half_side(unit.bodies, target) * 1.01
-        route.mode = Mode.TRIP.value
-        route.x = min(max(here.x, there.x - reach), there.x + reach)
-        route.y = min(max(here.y, there.y - reach), there.y + reach)
-        # With no field to fall back on, it gets as near as it can, even if that is out of range.
-        near = math.inf if route.field == NO_FIELD else weapon.range + radius_of(unit.bodies, target)
-        aim_at_own_ground(route, here, unit.fields, unit.bodies.identity[i].kind, near)
 
 
 _sense_kernel = cache(lambda sense: reading_each(sense, Behavior))

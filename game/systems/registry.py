@@ -1,6 +1,7 @@
 """All that the built-in mechanics and some plug-ins declare, taken together."""
 
-from collections.abc import Callable, Iterable, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, get_args
 
 import esper
@@ -45,6 +46,11 @@ class Registry:
 def refuse_taken(what: str, names: Iterable[str], taken: Iterable[str], source: str = "") -> None:
     for name in set(taken).intersection(names):
         raise InputError(f"{source}a plug-in adds the {what} {name!r}, but that name is taken; call it something else")
+
+
+def meanings(functions: Mapping[str, Callable[..., object]]) -> dict[str, str]:
+    """The docstring of each added sense or action."""
+    return {name: inspect.getdoc(function) or "" for name, function in functions.items()}
 
 
 def _priorities(schedule: Sequence[type[System]], plugins: Sequence[Plugin]) -> dict[type[esper.Processor], Any]:

@@ -5,7 +5,6 @@ from typing import NamedTuple, NewType
 from ...engine.ecs import Array, Clock, Record, Rows, helper, kernel
 from ...engine.space.grid import squared_length
 from .bearers import NO_STATUS, Bearers, enroll, first_state, slots_of
-from .behavior import UnitColumns, UnitSenses, sense_enemy
 from .components import NOBODY, exists
 from .domination import DominationRule
 from .events import NO_ROOM, Happened, TickEvent, TickEvents
@@ -14,6 +13,7 @@ from .movement import Motion
 from .trigger_recipients import Recipients, has_recipient
 from .trigger_rows import amount, fires, is_due, is_ready
 from .trigger_tables import On, TriggerTables, UnitGates
+from .unit_senses import UnitColumns, UnitSenses, sense_enemy
 
 TriggerValues = NewType("TriggerValues", Array)
 """The senses of the trigger that is being tried, by position."""

@@ -10,9 +10,9 @@ from ...engine.ecs import Record, Rows, dtype_of
 from ...engine.rules.logic import SenseRange
 from ..model.rules import GameRules, once_per_rulebook
 from .bearers import NO_STATUS
-from .behavior import UnitSenses, unit_senses
 from .status_rules import trigger_entries
 from .trigger_rows import Gates, compile_gates
+from .unit_senses import UnitSenses, unit_senses
 from .versus import aim_of, aims
 
 DAMAGE, HEAL, PUSH = range(3)

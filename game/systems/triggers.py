@@ -13,7 +13,7 @@ from ..model.quantities import TILE
 from ..model.rules import GameRules, once_per_rulebook
 from .bearer_senses import COUNTED_SENSES
 from .bearers import fit_bearers, start_bearers
-from .behavior import UnitSenses, unit_machines, unit_senses
+from .behavior import unit_machines
 from .components import Identity
 from .events import NO_ROOM, EventsWanted
 from .navigation import Mode, Route
@@ -42,6 +42,7 @@ from .trigger_recipients import Bystanders, BystanderState
 from .trigger_rows import senses_read
 from .trigger_tables import UnitGates, trigger_senses, trigger_tables
 from .unit_index import new_index
+from .unit_senses import UnitSenses, unit_senses
 from .weapons import Weapon
 
 plugin = Plugin()

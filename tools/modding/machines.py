@@ -12,10 +12,11 @@ from ...game.generals.brain import BEHAVIORS, SENSES
 from ...game.generals.fsm import FsmRule
 from ...game.generals.fuzzy import FuzzyRule
 from ...game.rules.plugin_loading import Plugins
-from ...game.systems.behavior import unit_actions, unit_senses
 from ...game.systems.orders import ORDERS
 from ...game.systems.registry import Registry
 from ...game.systems.squads import SQUAD_ACTIONS, SquadSenses
+from ...game.systems.unit_actions import unit_actions
+from ...game.systems.unit_senses import unit_senses
 
 
 class Level(NamedTuple):

@@ -1,0 +1,75 @@
+"""What a unit knows of itself and of the enemy that it sees. Its state machine and its triggers read these."""
+
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple
+
+from ...engine.ai.senses import ZeroOrMore, ZeroOrOne, describe_senses
+from ...engine.ecs import (
+    Record,
+    Rows,
+    helper,
+)
+from ...engine.space.grid import length
+from .components import Bodies, exists, gap
+from .distance_fields import AllFields
+from .navigation import Route
+from .orders import Member
+from .registry import Registry, meanings
+from .sight import Sight, SightRule
+from .versus import Arsenal, reaches, weapon_for
+from .weapons import Weapon
+
+FAR = 1e9  # pixels to what is not there
+
+
+class UnitSenses(Record):
+    """The senses that the machine itself needs. Other mechanics add theirs with `Plugin.unit_sense`."""
+
+    has_target: Annotated[ZeroOrOne, "1 while it sees an enemy."]
+    enemy_distance: Annotated[ZeroOrMore, "Pixels to the center of the enemy that it sees; a billion if there is none."]
+    in_range: Annotated[ZeroOrOne, "1 if its weapon can strike that enemy from here."]
+    sight: Annotated[ZeroOrMore, "Its own sight."]
+    range: Annotated[ZeroOrMore, "Its weapon's range. Of several, that of the first which suits the enemy it sees."]
+    has_quarry: Annotated[ZeroOrOne, "1 while the enemy or castle that it was ordered to attack still stands."]
+    goal_distance: Annotated[ZeroOrMore, "Pixels left to walk to the order's goal."]
+    at_goal: Annotated[ZeroOrOne, "1 at its own spot near the goal."]
+    retreating: Annotated[ZeroOrOne, "1 while its squad retreats."]
+    state_time: Annotated[ZeroOrMore, "Seconds in this state."]
+
+
+class UnitColumns(NamedTuple):
+    bodies: Bodies
+    sights: Rows[Sight]
+    weapons: Rows[Weapon]
+    routes: Rows[Route]
+    members: Rows[Member]
+    fields: AllFields
+    sight_rules: Rows[SightRule]
+    arsenal: Arsenal
+
+
+def unit_senses(registry: Registry, statuses: Iterable[str] = ()) -> dict[str, str]:
+    """Each sense of units, in order, with its meaning."""
+    return {
+        **describe_senses(UnitSenses),
+        **meanings(registry.unit_senses),
+        **dict.fromkeys(statuses, "Its stacks of this status."),
+    }
+
+
+@helper
+def sense_enemy(unit: UnitColumns, i: int, rule: int, senses: UnitSenses) -> None:
+    """Fill in the senses that need no order, for the entity in row `i`, which has this row of the stat tables."""
+    bodies, sight = unit.bodies, unit.sights[i]
+    senses.sight, senses.range = unit.sight_rules[rule].sight or 0.0, unit.arsenal.rules[rule].range
+    senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
+    if exists(bodies, sight.target_row, sight.target_id):
+        here, there = bodies.position[i], bodies.position[sight.target_row]
+        senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
+        distance = gap(bodies, i, sight.target_row)
+        senses.in_range = distance <= senses.range
+        if not unit.arsenal.info[rule].is_plain:
+            victim = bodies.identity[sight.target_row].rule
+            weapon = weapon_for(unit.arsenal, rule, victim, distance)
+            senses.range = unit.arsenal.rules[weapon].range
+            senses.in_range = reaches(unit.arsenal, weapon, victim, distance)
