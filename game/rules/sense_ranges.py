@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ...engine.ai.senses import sense_ranges
 from ...engine.rules.logic import SenseRange
 from ..generals.senses import GeneralSenses
+from ..model.rules import GameRules
 from ..systems.registry import Registry
 from ..systems.squads import SquadSenses
 from ..systems.unit_senses import UnitSenses
@@ -20,3 +21,8 @@ def ranges_by_family(
         "squads": sense_ranges(SquadSenses),
         "generals": sense_ranges(GeneralSenses, registry.senses) | dict.fromkeys(resources, SenseRange()),
     }
+
+
+def ranges_in(rules: GameRules) -> dict[str, dict[str, SenseRange]]:
+    """The same, with the senses that are named after these rules' own entries."""
+    return ranges_by_family(rules.registry, rules.resources, rules.statuses)
