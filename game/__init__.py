@@ -12,7 +12,7 @@ from .model.result import Result, TeamResult
 from .rules.mods import shipped_mods
 from .rules.rulebook import Rulebook, load_rules
 from .systems.behavior import Behavior
-from .systems.components import Bodies, Identity, Position, Team, exists, gap
+from .systems.components import Bodies, Construction, Identity, Position, Team, exists, gap
 from .systems.domination import Domination
 from .systems.events import Happened, TickEvents
 from .systems.healing import Aura, Regeneration
@@ -35,6 +35,7 @@ __all__ = [
     "Behavior",
     "Bodies",
     "Brain",
+    "Construction",
     "Domination",
     "Flight",
     "Formation",

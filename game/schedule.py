@@ -4,6 +4,7 @@ from ..engine.ecs import System
 from .generals.command import Command
 from .generals.scenario_triggers import RunScenario
 from .systems.behavior import Behave
+from .systems.construction import Construct
 from .systems.domination import Dominate
 from .systems.events import Notify
 from .systems.fronts import ChartFronts
@@ -50,6 +51,7 @@ SCHEDULE: tuple[type[System], ...] = (
     LandBlows,
     FireDeathTriggers,
     RemoveDead,
+    Construct,
     Produce,
     RunScenario,
     Notify,

@@ -14,7 +14,8 @@ from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behavior, FirstStates
-from ..systems.components import Identity, Position, Team
+from ..systems.components import Construction, Identity, Position, Team
+from ..systems.construction import waits_for_the_end
 from ..systems.distance_fields import NO_FIELD
 from ..systems.health import Health, HealthRule
 from ..systems.navigation import Route
@@ -131,9 +132,10 @@ def _update_traits(world: World, old: Rulebook) -> None:
         kind = rule // SIDES
         name, parts = world.get(Kinds).names[kind], dict(world.get(Kinds).parts(world, rule))
         rows = np.flatnonzero(identity["present"] & (identity["rule"] == rule)).tolist()
+        finished = [row for row in rows if not world[Construction]["present"][row]]
         for trait in world.get(Kinds).traits:
             if bool(getattr(old.kinds[name], trait.key, None)) != (trait in parts):
-                world.set_component(trait, rows, parts.get(trait))
+                world.set_component(trait, finished if waits_for_the_end(trait) else rows, parts.get(trait))
         attach_tables(world, kind, rows)
 
 

@@ -18,7 +18,7 @@ from ..model.quantities import SIDES
 from ..model.rules import CadenceRule, GameRules
 from ..rules.rulebook import Rulebook
 from ..schedule import SCHEDULE
-from ..systems.components import Alliances, CanBeNeutral, Identity, Position, Shape, Team
+from ..systems.components import Alliances, CanBeNeutral, Construction, Identity, Position, Shape, Team
 from ..systems.health import HealthRule
 from ..systems.plugin import OwningMatch
 from ..systems.spawning import spawn
@@ -34,7 +34,7 @@ class Simulation:
         self.world, self.loop = world, TickLoop(world)
         self.set_rules(rules, landscape, lineup)
         kinds = world.get(Kinds)
-        self._bodies = world.add_table(Identity, Position, *kinds.traits)
+        self._bodies = world.add_table(Identity, Position, Construction, *kinds.traits)
         for tally, number in BY_KIND.items():
             world.provide(tally, np.zeros((SIDES, len(kinds)), number), saved=True)
         world.provide(DeathMap, new_death_map(landscape.tiles), saved=True)

@@ -117,6 +117,8 @@ class EventKind(StrEnum):
     DIED = "died"  # a unit or building of `team` fell to `other`
     CAPTURED = "captured"  # a mine passed from `other` to `team`; either may be nobody
     DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
+    STARTED = "started"  # `team` began a building
+    BUILT = "built"  # and finished it
     SAID = "said"  # a trigger of `team` said `text`
 
 

@@ -42,6 +42,12 @@ class Position(Packed):
     y: Annotated[float, "Pixels from the map's top edge."]
 
 
+class Construction(Packed):
+    """A building has this while it is unfinished. Meanwhile its only trait is `Health`."""
+
+    progress: Annotated[float, "From 0 to 1."]
+
+
 class Team(Packed):
     alive: Annotated[bool, "Whether it is still in the match."]
     gold: Annotated[float, "What it has to spend."]

@@ -15,7 +15,7 @@ from ..model.kinds import KindRule
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from .components import NOBODY, Alliances, Identity, Team
+from .components import NOBODY, Alliances, Construction, Identity, Team
 from .domination import Domination
 from .plugin import Plugin
 from .production import Market, Production, price
@@ -57,6 +57,7 @@ class Prospects(Record):
 class ActivityColumns(NamedTuple):
     prospects: Rows[Prospects]
     identity: Rows[Identity]
+    unfinished: Rows[Construction]
     makers: Rows[Production]
     weapons: Rows[Weapon]
     flights: Rows[Flight]
@@ -103,7 +104,7 @@ def is_beaten(team: Team, prospects: Prospects) -> bool:
 
 @helper
 def _can_anyone_act(activity: ActivityColumns) -> bool:
-    """With no unit on the field: whether a shot is still to land, or a unit or a trigger still to come."""
+    """With no unit on the field: whether a shot is still to land, or a unit, building or trigger still to come."""
     for number in range(len(activity.market.teams)):
         if activity.market.teams[number].alive and activity.prospects[number].awaits_change:
             return True
@@ -113,7 +114,7 @@ def _can_anyone_act(activity: ActivityColumns) -> bool:
     market = activity.market
     for i in range(len(activity.identity)):
         owner = activity.identity[i].team
-        if activity.weapons[i].attacking or activity.makers[i].busy:
+        if activity.weapons[i].attacking or activity.makers[i].busy or activity.unfinished[i].present:
             return True
         if activity.makers[i].present and owner != NOBODY and market.limit.army_limit > 0:
             team = market.teams[owner]

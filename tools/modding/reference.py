@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, get_args, get_type_hints
 
 from ...engine.ecs import Packed, Trait, dtype_of
-from ...game import Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team
+from ...game import Construction, Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team
 from ...game.generals.site_senses import SITE_SENSES
 from ...game.rules.rulebook import BaseRulebook
 from ...game.rules.sense_ranges import ranges_by_family
@@ -31,6 +31,7 @@ All but `TickEvent` come from `crenel.game`.
 Each has `present`, and each that a key brings has `rule`:"""
 _CARRIERS: dict[type, str] = {
     **dict.fromkeys((Identity, Position), "On every unit and building."),
+    Construction: "On a building while it is unfinished.",
     **dict.fromkeys((Team, Plans), "On each team. Row 0 is nobody."),
     **dict.fromkeys((Squad, Formation), "On each squad. Row 0 stands for none."),
     Flight: "On each projectile.",
