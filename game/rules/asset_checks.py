@@ -16,7 +16,7 @@ LARGEST_SHEET = 64_000_000  # bytes
 LARGEST_SOUND = 4_000_000
 ANIMATIONS = (
     *(f"{motion}{way}" for motion in ("walk", "attack") for way in ("", "_up", "_down")),
-    *("idle", "death", "damaged", "burning"),
+    *("idle", "death", "damaged", "burning", "link"),
 )
 
 

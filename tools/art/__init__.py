@@ -1,1 +1,1 @@
-"""Builds the sprite sheets in data/sprites from SVG drawings and TOML poses."""
+"""Builds the sprite sheets in data/ from SVG drawings and TOML poses."""

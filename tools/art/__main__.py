@@ -7,20 +7,23 @@ import typer
 
 from ...engine.errors import exiting_on_bad_input
 from ...engine.io.overwriting import as_command
-from .poses import drawing_names
-from .sheets import SPRITES, build_sheet
+from .poses import drawings
+from .sheets import build_sheet, sheet_folder
 
 
 def main(
     names: Annotated[list[str] | None, typer.Argument(help="Drawings to build. All of them by default.")] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")] = SPRITES,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A folder to write to in place of data/.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that this tool did not write here.")] = False,
 ) -> None:
     """Build sprite sheets from the drawings in tools/art/drawings."""
     with as_command("art", force):
-        for name in names or drawing_names():
-            build_sheet(name, output)
-            typer.echo(output / f"{name}.png")
+        for name in names or drawings():
+            folder = output or sheet_folder(name)
+            build_sheet(name, folder)
+            typer.echo(folder / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -51,14 +51,19 @@ def _pose_at(frame: int, motion: Motion) -> Pose:
     }
 
 
-def drawing_names() -> list[str]:
-    return sorted(path.stem for path in DRAWINGS.glob("*.svg"))
+def drawings() -> dict[str, Path]:
+    """Each drawing's SVG, by name. Those of a shipped mod are in a folder with that mod's name."""
+    return {path.stem: path for path in sorted(DRAWINGS.rglob("*.svg"))}
+
+
+def drawing_path(name: str) -> Path:
+    check_known("drawing", name, drawings())
+    return drawings()[name]
 
 
 def read_animations(name: str) -> dict[str, AnimationPoses]:
     """The animations of a drawing, in the order of the sheet's rows."""
-    check_known("drawing", name, drawing_names())
-    return _read_tables(DRAWINGS / f"{name}.toml", TypeAdapter(dict[str, AnimationPoses]))
+    return _read_tables(drawing_path(name).with_suffix(".toml"), TypeAdapter(dict[str, AnimationPoses]))
 
 
 def _read_tables(path: Path, schema: TypeAdapter[T]) -> T:

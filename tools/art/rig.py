@@ -10,7 +10,7 @@ import resvg_py
 from PIL import Image
 
 from ...engine.errors import InputError, check_known, unknown
-from .poses import DRAWINGS, KIT, Pose
+from .poses import KIT, Pose, drawing_path
 
 _SVG = "{http://www.w3.org/2000/svg}"
 _OVERSAMPLING = 2  # filters move by whole pixels, which shows as steps at the final size
@@ -20,7 +20,7 @@ class Rig:
     """A drawing with the kit beside it. Each top-level group is a view, and `data-part` names what can move."""
 
     def __init__(self, name: str) -> None:
-        self._drawing = _read_svg(DRAWINGS / f"{name}.svg")
+        self._drawing = _read_svg(drawing_path(name))
         for path in sorted(KIT.glob("*.svg")):
             self._drawing.extend(_read_svg(path))
         left, top, _, _ = map(int, self._drawing.attrib["viewBox"].split())

@@ -8,18 +8,23 @@ from PIL import Image
 from ...data import FOLDER
 from ...engine.errors import InputError
 from ...engine.io.files import replacing, write_text
-from .poses import read_animations
+from .poses import DRAWINGS, drawing_path, read_animations
 from .rig import Rig
 
-SPRITES = FOLDER / "sprites"
 SCALE = 0.5  # world pixels per sheet pixel: drawn at twice the size, to stay crisp zoomed in
 # Units are smaller, so that ground shows between their ranks, and a horseman stands out among those on foot.
-_UNIT_SCALES = {"cavalry": 0.45, **dict.fromkeys(("infantry", "archer", "pikeman", "healer"), 0.4)}
+_UNIT_SCALES = {"cavalry": 0.45, **dict.fromkeys(("infantry", "archer", "pikeman", "healer", "worker"), 0.4)}
+_SCALES = _UNIT_SCALES | {"house": 0.4, "barracks": 0.7, "chapel": 0.7, "scaffolding": 0.75}  # to fill 1 tile, or 3
 _TEAM_GRAY = "#ebebeb"  # short of white, to leave room for highlights
 _MARGIN = 2  # clear pixels around a frame, so that a filtered texture does not bleed between frames
 _LEVELS = [5 * round(value / 5) for value in range(256)]  # too fine a step to see, and a quarter off the files
 
 Box = tuple[int, int, int, int]
+
+
+def sheet_folder(name: str) -> Path:
+    """Where a drawing's sheet is shipped: with the base game, or with the mod that it is for."""
+    return FOLDER / ("sprites" if (home := drawing_path(name).parent) == DRAWINGS else f"mods/{home.name}/sprites")
 
 
 def build_sheet(name: str, folder: Path) -> None:
@@ -46,7 +51,7 @@ def build_sheet(name: str, folder: Path) -> None:
         *(f'{key} = "{file}"' for key, (file, _) in images.items()),
         f"frame = [{right - left}, {bottom - top}]",
         f"anchor = [{rig.origin[0] - left}, {rig.origin[1] - top}]",
-        f"scale = {_UNIT_SCALES.get(name, SCALE)}",
+        f"scale = {_SCALES.get(name, SCALE)}",
         *(
             f"animations.{key} = {{ row = {row}, frames = {len(light[row])}, frame_time = {each.frame_time} }}"
             for row, (key, each) in enumerate(animations.items())

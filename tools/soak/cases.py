@@ -10,7 +10,7 @@ from ...engine.rules.layers import nested
 from ...engine.space.strategies import Strategy
 from ...game import Match, Rulebook, load_rules
 from ...game.model.quantities import MOST_TEAMS
-from ...game.rules.mods import SHIPPED
+from ...game.rules.mods import shipped_mods
 from ...game.rules.references import works_faults
 from .random_mods import MOST_TROOPS, ModGenerator, Table, base_rules
 
@@ -79,7 +79,7 @@ def draw_case(number: int) -> Case:
 @lru_cache(1)
 def draw_round(number: int) -> RoundRules:
     random = ModGenerator(f"setting {number}")
-    mods = [path.stem for path in sorted(SHIPPED.glob("*.toml")) if random.chance(0.25)]
+    mods = [name for name in shipped_mods() if random.chance(0.25)]
     shipped = load_rules(mods) if mods else base_rules()
     # These are drawn once, so that rejected rules do not skew their odds. The rest is drawn until it is valid.
     edits, ground = random.one(0, 3, 3, 10, 30), random.one("shipped", "generated", "generated", "scattered")

@@ -45,7 +45,8 @@ class SpriteRule(Rule):
     animations: dict[str, AnimationRule] = Field(
         default={"idle": AnimationRule(row=0)},
         description="`idle` is required. Units also play `walk`, `attack` (each with an optional `_up` and `_down`) "
-        "and `death`; buildings `damaged`, `burning` and `death`. The `idle` frames of scenery are its variants.",
+        "and `death`; buildings `damaged`, `burning`, `death`, and `link`, whose frames join neighbors to the east, "
+        "south, southeast and southwest. The `idle` frames of scenery are its variants.",
     )
 
     @model_validator(mode="after")

@@ -25,6 +25,7 @@ class Pose(IntEnum):
     DEATH = 7
     DAMAGED = 8
     BURNING = 9
+    LINK = 10
 
 
 _FALLBACKS = {  # for what a sheet lacks; the last resort is always IDLE
@@ -65,6 +66,7 @@ class SpriteTable:
         self.reach = float(np.abs(atlas.bounds).max(initial=0) + self.altitude.max(initial=0))
         self.has_death = np.array([_available(clips, Pose.DEATH) == Pose.DEATH for clips in sheets])
         self.has_attack = np.array([_available(clips, Pose.ATTACK) == Pose.ATTACK for clips in sheets])
+        self.has_link = np.array([_available(clips, Pose.LINK) == Pose.LINK for clips in sheets])
 
         shown = [(clips, _available(clips, pose)) for clips in sheets for pose in Pose]
         self._clips = np.array([clips[pose.name.lower()] for clips, pose in shown], np.float32).T.copy()
@@ -79,6 +81,10 @@ class SpriteTable:
         entry = kind.astype(np.intp) * len(Pose) + pose
         mirrored = self._turns.take(entry) & (np.cos(facing) < 0)
         return _cells(self._clips.take(entry, axis=1), seconds, loops), 1 - 2 * mirrored.view(np.int8)
+
+    def link_cells(self, kind: Array, frame: int) -> Array:
+        first, frames, _ = self._clips.take(kind.astype(np.intp) * len(Pose) + Pose.LINK, axis=1)
+        return first + np.minimum(frame, frames - 1)
 
     def projectile_cells(self, weapon: Array, seconds: float) -> Array:
         """The cell of the projectile that each weapon looses."""

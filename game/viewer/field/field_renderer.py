@@ -10,6 +10,7 @@ from .dots import Dots
 from .event_effects import EventEffects
 from .figures import FigureRenderer, PlacedFigures
 from .interpolation import Tween, inside
+from .links import link_sprites
 from .projectiles import projectile_sprites
 from .statuses import StatusRenderer
 from .terrain import TerrainRenderer
@@ -61,10 +62,12 @@ class FieldRenderer:
         hidden = figures.compress(is_unit & ~flies & self.terrain.scenery.may_hide(seen.x, seen.y))
         hidden["tint"] = faded(hidden["tint"], _HIDDEN_OPACITY)
         figures, kinds = figures.compress(~flies), kinds.compress(~flies)
-        standing = joined([figures, self.terrain.scenery.within(area), self._effects.ruins(playback.seconds, area)])
+        scenery, ruins = self.terrain.scenery.within(area), self._effects.ruins(playback.seconds, area)
+        standing = joined([figures, scenery, ruins, self._links])
         depth = standing["y"].copy()
         # A building counts as standing at its front wall, so that a unit beside it is behind it.
         depth[: len(figures)] += self.sprite_table.front.take(kinds)
+        depth[len(depth) - len(self._links) :] = self._link_depths
         layers = [
             self._effects.fallen(playback.seconds, area),
             shadows,
@@ -83,7 +86,7 @@ class FieldRenderer:
         landmarks = back_to_front(joined([ruins, self._figures.sprites(buildings, seconds, ahead=0)]))
         landmarks["scale_x"] = landmarks["scale_y"] = enlarged
         self.terrain.draw_scenery(view)
-        self._sprites.draw(landmarks, view)
+        self._sprites.draw(joined([self._links, landmarks]), view)
         self._shapes.draw(self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom)
         self._shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
 
@@ -92,4 +95,5 @@ class FieldRenderer:
         self._tween = Tween(before, after)
         buildings = after.figures.compress(~self.sprite_table.is_unit.take(after.figures["kind"]))
         self._buildings = PlacedFigures(buildings, buildings["x"], buildings["y"])
+        self._links, self._link_depths = link_sprites(buildings, self.sprite_table, self._colors)
         self._mines = self._buildings.only(self.sprite_table.capture_radius.take(buildings["kind"]) > 0)

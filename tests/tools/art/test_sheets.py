@@ -6,16 +6,16 @@ import pytest
 from PIL import Image
 
 from crenel.engine.errors import InputError
-from crenel.tools.art.poses import drawing_names, read_animations
+from crenel.tools.art.poses import drawings, read_animations
 from crenel.tools.art.rig import Rig
-from crenel.tools.art.sheets import SPRITES, build_sheet, team_mask
+from crenel.tools.art.sheets import build_sheet, sheet_folder, team_mask
 
-SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer"]
+SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer", "worker"]
 UNITS = [*SOLDIERS, "catapult"]
 
 
-def layout(name, folder=SPRITES):
-    return tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8"))["sprites"][name]
+def layout(name, folder=None):
+    return tomllib.loads(((folder or sheet_folder(name)) / f"{name}.toml").read_text(encoding="utf-8"))["sprites"][name]
 
 
 def pixels(path):
@@ -26,7 +26,7 @@ def pixels(path):
 def frames(name, animation, image="file"):
     sheet = layout(name)
     (width, height), strip = sheet["frame"], sheet["animations"][animation]
-    row = pixels(SPRITES / sheet[image])[strip["row"] * height :][:height]
+    row = pixels(sheet_folder(name) / sheet[image])[strip["row"] * height :][:height]
     return [row[:, column * width :][:, :width] for column in range(strip["frames"])]
 
 
@@ -34,7 +34,7 @@ def solid(frame):
     return frame[..., 3] > 200
 
 
-@pytest.mark.parametrize("name", drawing_names())
+@pytest.mark.parametrize("name", drawings())
 def test_sheet_has_the_layout_of_its_poses(name):
     sheet, animations = layout(name), read_animations(name)
     strips = {
@@ -43,11 +43,11 @@ def test_sheet_has_the_layout_of_its_poses(name):
     }
     assert sheet["animations"] == strips
     size = (sheet["frame"][1] * len(strips), sheet["frame"][0] * max(strip["frames"] for strip in strips.values()))
-    assert pixels(SPRITES / sheet["file"]).shape == (*size, 4)
-    assert "team_mask" not in sheet or pixels(SPRITES / sheet["team_mask"]).shape == size
+    assert pixels(sheet_folder(name) / sheet["file"]).shape == (*size, 4)
+    assert "team_mask" not in sheet or pixels(sheet_folder(name) / sheet["team_mask"]).shape == size
 
 
-@pytest.mark.parametrize("name", drawing_names())
+@pytest.mark.parametrize("name", drawings())
 def test_no_frame_is_empty_or_clipped(name):
     for animation in layout(name)["animations"]:
         for frame in frames(name, animation):
@@ -62,7 +62,7 @@ def test_walk_frames_all_differ(name):
     assert all((solid(a) != solid(b)).any() for a, b in combinations(frames(name, "walk"), 2))
 
 
-@pytest.mark.parametrize("name", [*SOLDIERS, "castle", "tower"])
+@pytest.mark.parametrize("name", [*SOLDIERS, "castle", "tower", "house", "barracks", "chapel", "wall", "gate"])
 def test_death_ends_low(name):
     standing, fallen = (
         solid(frame).any(axis=1).sum() for frame in (frames(name, "idle")[0], frames(name, "death")[-1])
@@ -81,7 +81,9 @@ def test_rebuild_gives_the_committed_sheet(name, tmp_path):
     build_sheet(name, tmp_path)
     assert layout(name, tmp_path) == layout(name)
     for built in tmp_path.glob("*.png"):
-        assert np.abs(pixels(built) - pixels(SPRITES / built.name)).mean() < 0.1  # rounding may vary by processor
+        assert (
+            np.abs(pixels(built) - pixels(sheet_folder(name) / built.name)).mean() < 0.1
+        )  # rounding may vary by processor
 
 
 def test_tinting_through_the_mask_matches_drawing_in_that_color():
