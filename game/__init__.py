@@ -17,12 +17,12 @@ from .systems.domination import Domination
 from .systems.events import Happened, TickEvents
 from .systems.healing import Aura, Regeneration
 from .systems.health import Health, HealthRule
-from .systems.income import Income
+from .systems.income import Income, Upkeep
+from .systems.market import Housing, Production
 from .systems.movement import Motion, MotionRule
 from .systems.navigation import Mode, Route
 from .systems.orders import Member, Order, Squad
 from .systems.plugin import Plugin
-from .systems.production import Production
 from .systems.projectiles import Flight
 from .systems.sight import Sight
 from .systems.squads import Formation
@@ -45,6 +45,7 @@ __all__ = [
     "Happened",
     "Health",
     "HealthRule",
+    "Housing",
     "Identity",
     "Income",
     "Match",
@@ -71,6 +72,7 @@ __all__ = [
     "Team",
     "TeamResult",
     "TickEvents",
+    "Upkeep",
     "Vital",
     "Weapon",
     "WeaponRule",

@@ -1,6 +1,7 @@
 """The whole tick, in order. A built-in mechanic is part of the game because one of its systems is listed here."""
 
 from ..engine.ecs import System
+from .generals.buying import Recruit
 from .generals.command import Command
 from .generals.scenario_triggers import RunScenario
 from .systems.behavior import Behave
@@ -14,7 +15,7 @@ from .systems.income import Pay
 from .systems.movement import Walk
 from .systems.navigation import Steer
 from .systems.other_weapons import AttackWithOthers
-from .systems.production import Produce
+from .systems.production import Produce, StartQueued
 from .systems.projectiles import Fly
 from .systems.resources import KeepResources
 from .systems.sight import Look
@@ -22,6 +23,7 @@ from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
 from .systems.triggers import FireDeathTriggers, FireTriggers, Restrain
 from .systems.unit_index import IndexUnits
+from .systems.upgrades import Research
 from .systems.victory import Judge
 from .systems.weapons import Attack
 
@@ -52,7 +54,10 @@ SCHEDULE: tuple[type[System], ...] = (
     FireDeathTriggers,
     RemoveDead,
     Construct,
+    StartQueued,
+    Recruit,
     Produce,
+    Research,
     RunScenario,
     Notify,
     Judge,

@@ -1,7 +1,7 @@
 """A system: an esper processor that is made of kernels."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, final
+from typing import Any, final
 
 import esper
 
@@ -16,7 +16,7 @@ class System(esper.Processor):
     interval = 1
     uses_esper = False
     """Whether `run_python` looks at esper or changes it, and so needs it to be brought up to date."""
-    called: ClassVar[Sequence[Kernel[..., Any]]] = ()
+    called: Sequence[Kernel[..., Any]] = ()
     """Kernels that it calls from Python. They are compiled with the others, and not in the middle of a match."""
 
     def __init__(self, world: World) -> None:

@@ -10,7 +10,7 @@ from pydantic import Field
 from ...engine.ai.senses import describe_senses
 from ...engine.ecs import Array
 from ...engine.rules import Faults, Rule
-from ..model.quantities import Interval, Seconds
+from ..model.quantities import Factor, Interval, Seconds
 from .plans import Activations, TacticsRule
 from .senses import GeneralSenses
 from .site_senses import SiteReadings
@@ -103,6 +103,9 @@ class GeneralRule(Rule, ABC):
         description="Seconds for which a squad holds to an order, unless it arrives, fights or must defend the castle."
     )
     tactics: TacticsRule = Field(description="How its activations become orders and purchases.")
+    buy: dict[str, Factor] = Field(
+        default={}, description="Factors on its own judgment of units, buildings and upgrades. 0 is never."
+    )
     squads: SquadsRule = Field(description="How its squads carry out each order.")
 
     def __deepcopy__(self, memo: object = None) -> Self:

@@ -1,126 +1,195 @@
-"""A general buys counters to its rivals' units. It judges units by their stats, so it can use those of a mod."""
+"""A general keeps its producers making soldiers: counters to its rivals' units, with what it is not saving."""
 
 import math
-from collections.abc import Sequence
-from typing import NewType
+from typing import NamedTuple, NewType
 
 import numpy as np
-from pydantic import Field
 
-from ...engine.ecs import Array, Rows, helper, kernel, random_signed
-from ...engine.rules import Rule
-from ..model.quantities import SIDES, Factor, Share
-from ..model.rules import GameRules, once_per_rulebook
-from ..systems.components import Chance
+from ...engine.ecs import Array, Rows, System, World, helper, kernel, random_signed
+from ..model.lineup import Lineup
+from ..model.prices import goods, resource_names
+from ..model.quantities import SIDES
+from ..model.rules import GameRules
+from ..systems.components import NOBODY, Chance, are_hostile
+from ..systems.income import UpkeepRates
+from ..systems.market import (
+    Obstacle,
+    Production,
+    can_afford,
+    charge,
+    has_housing_for,
+    has_room_for,
+    obstacle_to,
+    producers_of,
+    take_inventory,
+)
 from ..systems.movement import MotionRule
-from ..systems.production import Market, price
-from ..systems.versus import aim_of, aims, kind_victims
-from ..systems.weapon_rules import weapon_entries
-from .plans import GeneralColumns
+from ..systems.plugin import Plugin
+from ..systems.production import Producers, can_make, start_making
+from ..systems.spawning import is_in_play
+from ..systems.treasury import net_income, stock_of
+from .appraisal import AppraisalRule, matchups
+from .plans import GeneralColumns, TacticsRule
+
+plugin = Plugin()
+plugin.settings("appraisal")(AppraisalRule)
 
 Matchups = NewType("Matchups", Array)
 """[kind, other kind]: the share of the first that survives a fight for equal gold. If it loses, minus the second's."""
-Mix = NewType("Mix", Array)
-"""Scratch space: for each kind, its share of the own army, that of the enemy's, and its edge over the enemy's."""
+Edges = NewType("Edges", Array)
+"""[team, kind]: its matchup against the enemy's army, as of the general's last decision."""
+Weights = NewType("Weights", Array)
+"""[team, good]: its general's `buy`."""
+Savings = NewType("Savings", Array)
+"""[team, resource]: what its general keeps back for something other than soldiers."""
+UnitScratch = NewType("UnitScratch", Array)
+"""A number for each kind of unit."""
 
-_OWN, _ENEMY, _EDGE = range(3)
-_TINY = 1e-12
 _OVERRIDING = 1e4  # outweighs any of the tactics' factors
+_OUT_OF_QUESTION, _MUST_WAIT, _CAN_START = range(3)
 
 
-class AppraisalRule(Rule):
-    """What generals assume when they judge a unit by its stats."""
-
-    crowding: Share = Field(description="How tightly a general expects enemies to stand, when it judges splash.")
-    patients: Factor = Field(description="How many wounded friends it expects each aura to serve.")
-
-
-@once_per_rulebook
-def matchups(rules: GameRules) -> Array:
-    """Estimate equal-cost fights by Lanchester's square law, after the longer range has shot during the approach."""
-    units, least_damage, rule = list(rules.units.values()), rules.rules.combat.least_damage, rules.rules.appraisal
-
-    def column(values: Sequence[float]) -> Array:
-        return np.array(values, float).reshape(-1, 1)
-
-    highest_cost = max((unit.cost or 0 for unit in units), default=0) or 1
-    per_gold = column([1 / (unit.cost or highest_cost) for unit in units])
-    health, speed = column([unit.health for unit in units]), column([unit.speed for unit in units])
-    rate, reach = _firepower(rules)
-    # What an aura gives to friends is worth as much as what a weapon takes from enemies.
-    rate = rate + rule.patients * column([unit.aura.heal if unit.aura else 0 for unit in units])
-    regeneration = column([unit.regeneration.rate if unit.regeneration else 0 for unit in units])
-    rate = np.maximum(rate - regeneration.T, rate * least_damage)
-    approach = np.maximum(reach - reach.T, 0) / speed.T
-    # [a, b]: how many of a are left when they are in range of b.
-    left = np.maximum(per_gold - (per_gold * rate * approach).T / health, 0)
-    strength = left * left * rate * health
-    surplus = (strength - strength.T) / np.maximum(np.maximum(strength, strength.T), _TINY)
-    return np.sign(surplus) * np.sqrt(np.abs(surplus))
-
-
-def _firepower(rules: GameRules) -> tuple[Array, Array]:
-    """[unit, victim]: the damage a second of all its weapons, and the longest range of those that can hit."""
-    numbers, combat = {name: number for number, name in enumerate(rules.units)}, rules.rules.combat
-    defense, width = np.array([(unit.defense, 2 * unit.radius) for unit in rules.units.values()], float).T
-    rate, reach = np.zeros((2, len(numbers), len(numbers)))
-    for kind, _, weapon in weapon_entries(rules):
-        if weapon and kind in numbers:
-            against = kind_victims(rules)[: len(numbers), aims(rules)[aim_of(weapon)]]
-            damage = against["bonus"] * weapon.damage * against["can_hit"]
-            damage = np.maximum(damage - defense, damage * combat.least_damage) * against["resist"]
-            # Splash fades to nothing at its edge, and in a tight crowd each unit has a square as wide as itself.
-            victims = 1 + rules.rules.appraisal.crowding * math.pi / 3 * (weapon.splash / width) ** 2
-            rate[numbers[kind]] += damage / weapon.reload * victims
-            reach[numbers[kind]] = np.maximum(reach[numbers[kind]], weapon.range * against["can_hit"])
-    return rate, reach
+class Buyer(NamedTuple):
+    producers: Producers
+    tactics: Rows[TacticsRule]
+    motion: Rows[MotionRule]
+    upkeeps: UpkeepRates
+    edges: Edges
+    weights: Weights
+    savings: Savings
+    scratch: UnitScratch
 
 
 @kernel
-def choose_unit(
-    columns: GeneralColumns, market: Market, edges: Matchups, mix: Mix, motion: Rows[MotionRule], team: int
-) -> None:
-    """Tell the team's castles what to make next."""
-    own_team, tactics = market.teams[team], columns.tactics[team]
-    _count_mix(columns, mix, team)
-    for other in range(len(edges)):
-        share = mix[_ENEMY, other]
-        if share > 0:
-            for kind in range(len(edges)):
-                mix[_EDGE, kind] -= share * edges[other, kind]  # what one gains, the other loses
-    best, own_team.ordering, fastest = -math.inf, False, 0.0
-    for kind in range(len(edges)):
-        if price(market, kind, team) > 0:
-            fastest = max(fastest, motion[kind * SIDES + team].speed)
-    haste = _OVERRIDING if own_team.army < tactics.scouts else tactics.haste
-    for kind in range(len(edges)):
-        cost = price(market, kind, team)
-        if cost == 0:
+def choose_unit(buyer: Buyer, columns: GeneralColumns, matchups: Matchups, team: int) -> None:
+    """Weigh each kind against the enemy's army, and pick the next soldier. With no enemy, all are equally likely."""
+    counts, edges, identity, enemies = buyer.scratch, buyer.edges[team], columns.bodies.identity, 0.0
+    for kind in range(len(counts)):
+        counts[kind] = edges[kind] = 0.0
+    for i in range(len(identity)):
+        if identity[i].is_unit and identity[i].team != NOBODY and are_hostile(columns.bodies, team, i):
+            counts[identity[i].kind] += 1
+    for kind in range(len(counts)):
+        enemies += counts[kind]
+    for other in range(len(counts)):
+        share = counts[other] / enemies if enemies else 1 / len(counts)
+        for kind in range(len(counts) if share > 0 else 0):
+            edges[kind] -= share * matchups[other, kind]  # what one gains, the other loses
+    take_inventory(buyer.producers.market, team)
+    _pick(buyer, team, False)
+
+
+@kernel
+def recruit(buyer: Buyer) -> None:
+    """Start each team's next soldier as soon as it can, and pick another, so that no producer waits for a decision."""
+    producers, market = buyer.producers, buyer.producers.market
+    for number in range(1, len(market.treasury.teams)):
+        team = market.treasury.teams[number]
+        if producers.all_busy[number] or team.army >= market.rule.army_limit:
             continue
-        score = tactics.caprice * random_signed(
-            columns.armies.clock.seed, own_team.trained, kind * len(market.teams) + team, Chance.PURCHASE.value
-        )
-        score += haste * motion[kind * SIDES + team].speed / fastest - tactics.variety * mix[_OWN, kind]
-        score += mix[_EDGE, kind]
-        # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
-        if cost > own_team.gold + own_team.income * tactics.patience:
-            score = score - (cost + 1.0) * _OVERRIDING * _OVERRIDING
-        if score > best:
-            best, own_team.wanted, own_team.ordering = score, kind, True
+        is_counted = False
+        while team.ordering and can_afford(market, number, team.wanted, buyer.savings[number]):
+            row = _idle_producer(producers, number, team.wanted)
+            if row < 0:
+                break
+            if not is_counted:
+                take_inventory(market, number)
+            if obstacle_to(market, number, team.wanted, 1) != Obstacle.NONE or not has_room_for(market, team.wanted):
+                break
+            charge(market, number, team.wanted, 1)
+            start_making(producers, row, team.wanted)
+            take_inventory(market, number)
+            _pick(buyer, number, True)
+            is_counted = True
 
 
 @helper
-def _count_mix(columns: GeneralColumns, mix: Mix, team: int) -> None:
-    """The share of each kind in its own army and in its rivals'. With no enemy in the field, all are equally likely."""
-    kinds, identity = mix.shape[1], columns.bodies.identity
-    own, enemies = 0.0, 0.0
-    for kind in range(kinds):
-        mix[_OWN, kind] = mix[_ENEMY, kind] = mix[_EDGE, kind] = 0.0
-    for i in range(len(identity)):
-        if identity[i].is_unit:
-            is_own = identity[i].team == team
-            mix[_OWN if is_own else _ENEMY, identity[i].kind] += 1
-            own, enemies = own + is_own, enemies + (not is_own)
-    for kind in range(kinds):
-        mix[_OWN, kind] /= max(own, 1.0)
-        mix[_ENEMY, kind] = mix[_ENEMY, kind] / enemies if enemies else 1 / kinds
+def _idle_producer(producers: Producers, team: int, good: int) -> int:
+    for row in range(len(producers.market.makers)):
+        if not producers.market.makers[row].busy and can_make(producers, row, team, good):
+            return row
+    return -1
+
+
+@helper
+def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
+    """Of the soldiers that an idle producer can start, or else of all that the team can make, take the best."""
+    market, tactics, readiness = buyer.producers.market, buyer.tactics[number], buyer.scratch
+    team, holdings, readiest, fastest, army = market.treasury.teams[number], market.inventory.holdings, 0.0, 0.0, 0
+    for kind in range(len(readiness)):
+        readiness[kind] = _readiness(buyer, number, kind)
+        if readiness[kind] != _OUT_OF_QUESTION:
+            readiest, fastest = max(readiest, readiness[kind]), max(fastest, buyer.motion[kind * SIDES + number].speed)
+        army += holdings[kind].owned + holdings[kind].coming * is_between_decisions
+    haste = _OVERRIDING if (army if is_between_decisions else team.army) < tactics.scouts else tactics.haste
+    draw = -market.inventory.occupancy.units - team.losses if is_between_decisions else team.trained
+    best, team.ordering = -math.inf, False
+    for kind in range(len(readiness) if readiest != _OUT_OF_QUESTION else 0):
+        if readiness[kind] < readiest:
+            continue
+        weight, lot = buyer.weights[number, kind], kind * len(market.treasury.teams) + number
+        share = (holdings[kind].owned + holdings[kind].coming * is_between_decisions) / max(army, 1)
+        score = tactics.caprice * random_signed(buyer.producers.clock.seed, draw, lot, Chance.PURCHASE.value)
+        score += haste * buyer.motion[kind * SIDES + number].speed / fastest - tactics.variety * share / weight
+        score += buyer.edges[number, kind] + (weight - 1) / (2 * math.sqrt(weight))
+        # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
+        if not _is_within_reach(buyer, number, kind):
+            score = score - (market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING
+        if score > best:
+            best, team.wanted, team.ordering = score, kind, True
+
+
+@helper
+def _readiness(buyer: Buyer, team: int, kind: int) -> int:
+    market, upkeep = buyer.producers.market, buyer.upkeeps[kind * SIDES + team]
+    if buyer.weights[team, kind] == 0 or obstacle_to(market, team, kind, 1) != Obstacle.NONE:
+        return _OUT_OF_QUESTION
+    for resource in range(len(upkeep)):  # nor what it could not keep for as long as its `patience`
+        loss = (upkeep[resource] - net_income(market.treasury, team, resource)) * buyer.tactics[team].patience
+        left = stock_of(market.treasury, team, resource) - market.catalog.prices[kind, resource]
+        if upkeep[resource] > 0 and loss > max(left, 0.0):
+            return _OUT_OF_QUESTION
+    standing, idle = producers_of(market, kind)
+    if not standing or not has_housing_for(market, kind):
+        return _OUT_OF_QUESTION
+    return _CAN_START if idle and _is_within_reach(buyer, team, kind) else _MUST_WAIT
+
+
+@helper
+def _is_within_reach(buyer: Buyer, team: int, kind: int) -> bool:
+    market = buyer.producers.market
+    for resource in range(market.catalog.prices.shape[1]):
+        saved = max(net_income(market.treasury, team, resource), 0.0) * buyer.tactics[team].patience
+        price = market.catalog.prices[kind, resource]
+        if price > 0 and price > stock_of(market.treasury, team, resource) + saved:
+            return False
+    return True
+
+
+def weights_of(rules: GameRules, general: str) -> dict[str, float]:
+    """A general's factor on each good."""
+    return {name: rules.generals[general].buy.get(name, 1.0) for name in goods(rules)}
+
+
+@plugin.processor()
+class Recruit(System):
+    kernels = (recruit,)
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        for key in (Edges, Savings):
+            world.provide(key, np.zeros((SIDES, 0)), saved=True)
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        world, weights = self.world, np.zeros((SIDES, len(goods(rules))))
+        for team, general in enumerate(world.get(Lineup).generals, 1):
+            weights[team] = list(weights_of(rules, general).values())
+        world.provide(Weights, weights)
+        world.provide(Matchups, matchups(rules))
+        world.provide(UnitScratch, np.zeros(len(rules.units)))
+        for key, columns in ((Edges, len(rules.units)), (Savings, len(resource_names(rules)))):
+            if world[key].shape[1] != columns:
+                world.provide(key, np.zeros((SIDES, columns)))
+
+    def is_needed(self) -> bool:
+        return is_in_play(self.world, Production)

@@ -19,11 +19,13 @@ from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import NOBODY, Team
+from ..systems.market import Production
 from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
 from ..systems.resources import Stocks
+from ..systems.spawning import is_in_play
 from .brain import Brain, GeneralRule, MinePickingBrain
-from .buying import AppraisalRule, Matchups, Mix, choose_unit, matchups
+from .buying import choose_unit
 from .fsm import FsmRule
 from .fuzzy import FuzzyRule
 from .minimax import MinimaxRule
@@ -39,7 +41,6 @@ from .targets import survey
 from .utility import UtilityRule
 
 plugin = Plugin()
-plugin.settings("appraisal")(AppraisalRule)
 plugin.settings("castles")(CastlesRule)
 for _brain in (FsmRule, FuzzyRule, NeuralRule, UtilityRule, MinimaxRule):
     plugin.brain(_brain)
@@ -59,7 +60,6 @@ class General:
 @plugin.processor()
 class Command(System):
     kernels = (survey,)
-    called = (sense, give_orders, choose_unit)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -88,8 +88,8 @@ class Command(System):
         self._mine_pickers = {team for team in self._intervals if world[Plans]["picks_mines"][team]}
         tactics = [rules.generals[name].tactics for name in lineup.generals]
         world.provide(TacticsRule, tabulate(TacticsRule, [None, *tactics]))
-        world.provide(Matchups, matchups(rules))
-        world.provide(Mix, np.zeros((3, len(matchups(rules)))))
+        self._buys_units = is_in_play(world, Production)
+        self.called = (sense, give_orders, *[choose_unit] * self._buys_units)
         size_sites(world)
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
@@ -122,7 +122,8 @@ class Command(System):
                 sensed = np.append(sensed, general.extra_senses)
             brain.think(sensed, activations[team])
             world.call(give_orders, team)
-            world.call(choose_unit, team)
+            if self._buys_units:
+                world.call(choose_unit, team)
             if brain.state != before:
                 general.since = world.tick
                 if world.events is not None:

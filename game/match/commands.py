@@ -12,17 +12,16 @@ import numpy as np
 from pydantic import Field
 
 from ...engine.ecs import Kinds, World
-from ...engine.errors import InputError, unknown
+from ...engine.errors import InputError, check_known
 from ...engine.space.grid import Grid, extent, squared_length
 from ..generals.manual_orders import detach
 from ..model.lineup import Lineup
-from ..model.quantities import MOST_UNITS, SIDES
+from ..model.quantities import MOST_UNITS
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
-from ..systems.components import Identity, Team
-from ..systems.production import HasPrepaid, PriceRule, Production
+from ..systems.components import Identity
+from ..systems.purchases import check_purchase, purchase
 from ..systems.spawning import on_own_ground, rows_of, spawn
-from ..systems.tallies import Prepaid
 
 _Id: TypeAlias = Annotated[int, Field(ge=1, lt=2**63)]
 
@@ -38,7 +37,9 @@ class SpawnCommand:
 
     def apply(self, world: World) -> list[int]:
         """Add the units on the open ground nearest to the point, and return their rows."""
-        kind = _unit_of_team(world, self.unit, self.team or 1)  # 0 makes neutrals
+        check_known("unit", self.unit, world.get(GameRules).units)
+        _check_team(world, self.team or 1)  # 0 makes neutrals
+        kind = world.get(Kinds).numbers[self.unit]
         if not 0 <= self.count <= MOST_UNITS:
             raise InputError(f"the count must be from 0 to the limit of {MOST_UNITS:,}, not {self.count}")
         x, y = _open_point(world, self.at, [kind])
@@ -74,20 +75,13 @@ class BuyCommand:
     command: Literal["buy"] = "buy"
 
     def apply(self, world: World) -> list[int]:
-        """Pay now. The team's castles make the units ahead of what its general wants."""
-        kind, team = _unit_of_team(world, self.unit, self.team), world.view(Team, self.team)
-        price = world[PriceRule]["cost"].item(kind * SIDES + self.team)
-        if not price:
-            raise InputError(f"{self.unit} is not for sale to team {self.team}")
+        """Pay now. The team's producers make them ahead of what its general wants."""
+        check_known("unit or upgrade", self.unit, [*(rules := world.get(GameRules)).units, *rules.upgrades])
+        _check_team(world, self.team)
         if not 1 <= self.count <= MOST_UNITS:
             raise InputError(f"the count must be from 1 to the limit of {MOST_UNITS:,}, not {self.count}")
-        if not (world[Production]["present"] & (world[Identity]["team"] == self.team)).any():
-            raise InputError(f"team {self.team} has no building that makes units")
-        if (cost := price * self.count) > team.gold:
-            raise InputError(f"that costs {cost:,.10g} gold, and team {self.team} has {int(team.gold):,}")
-        team.gold, team.spent = team.gold - cost, team.spent + cost
-        world[Prepaid][self.team, kind] += self.count
-        world.provide(HasPrepaid, 1)
+        check_purchase(world, self.team, self.unit, self.count)
+        purchase(world, self.team, self.unit, self.count)
         return []
 
 
@@ -102,13 +96,9 @@ FieldCommand: TypeAlias = SpawnCommand | OrderCommand | BuyCommand
 MatchCommand: TypeAlias = FieldCommand | ReloadCommand
 
 
-def _unit_of_team(world: World, unit: str, team: int) -> int:
-    units, teams = world.get(GameRules).units, world.get(Lineup).teams
-    if unit not in units:
-        raise InputError(unknown("unit", unit, units))
-    if not 1 <= team <= teams:
+def _check_team(world: World, team: int) -> None:
+    if not 1 <= team <= (teams := world.get(Lineup).teams):
         raise InputError(f"this match has teams 1 to {teams}, not {team}")
-    return world.get(Kinds).numbers[unit]
 
 
 def _open_point(world: World, at: tuple[float, float], kinds: Iterable[int]) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from ...engine.errors import InputError
 from ..maps.landscape import Landscape
 from ..maps.path_maps import PathMaps
 from ..model.lineup import Lineup
+from ..model.prices import goods
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
@@ -18,13 +19,13 @@ from ..systems.components import Construction, Identity, Position, Team
 from ..systems.construction import waits_for_the_end
 from ..systems.distance_fields import NO_FIELD
 from ..systems.health import Health, HealthRule
+from ..systems.market import Market, Production, QueueEntry, charge
 from ..systems.navigation import Route
 from ..systems.orders import Order, Squad
-from ..systems.production import PriceRule, Production
 from ..systems.projectiles import Flight
 from ..systems.spawning import attach_tables, on_own_ground
 from ..systems.squads import FirstSquadStates
-from ..systems.tallies import BY_KIND, Prepaid
+from ..systems.tallies import BY_GOOD
 from ..systems.trigger_changes import drop_variants, remake_variants
 from ..systems.weapon_rules import weapon_entries
 from .simulation import Simulation
@@ -57,11 +58,14 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     world, old = simulation.world, simulation.rules
     old_maps = world.get(PathMaps)
     drop_variants(world)
-    _remove_units(world, [number for number, name in enumerate(old.units) if name not in rules.units])
+    numbers = _renumbering(
+        *([(name, type(good).__name__) for name, good in goods(one).items()] for one in (old, rules))
+    )
+    _remove_goods(world, np.flatnonzero(numbers == _GONE).tolist())
     health = world[Health]
     was = world[HealthRule]["health"][health["rule"]]
     _renumber_flights(world, old, rules)
-    _renumber_kinds(world, _renumbering(list(old.kinds), list(rules.kinds)), len(rules.kinds))
+    _renumber_goods(world, numbers, len(goods(rules)))
     simulation.set_rules(rules, landscape, lineup)
     # Each keeps its share of health.
     health["current"] *= world[HealthRule]["health"][health["rule"]] / np.where(health["present"], was, 1)
@@ -83,11 +87,12 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     )
 
 
-def _remove_units(world: World, kinds: list[int]) -> None:
-    """Units that are no longer in the rules leave the field, with their shots. Any that were prepaid are refunded."""
-    refunds = (world[Prepaid][:, kinds] * world[PriceRule]["cost"].reshape(-1, SIDES)[kinds].T).sum(axis=1)
-    world[Team]["gold"] += refunds[: len(world[Team])]
-    world[Team]["spent"] -= refunds[: len(world[Team])]
+def _remove_goods(world: World, kinds: list[int]) -> None:
+    """What is no longer in the rules leaves the field, with its shots. Any that wait in a queue are refunded."""
+    for entry in world[QueueEntry]:
+        if entry.good in kinds:
+            charge(world.find(Market), entry.team, entry.good, -entry.waiting)
+            entry.waiting = 0
     for component in (Identity, Flight):
         column = world[component]
         world.delete(component, np.flatnonzero(column["present"] & np.isin(column["kind"], kinds)).tolist())
@@ -108,14 +113,15 @@ def _renumber_flights(world: World, old: Rulebook, new: Rulebook) -> None:
     flights["rule"] = (numbers[weapon] * SIDES + side) * flights["present"]
 
 
-def _renumber_kinds(world: World, numbers: Array, count: int) -> None:
+def _renumber_goods(world: World, numbers: Array, count: int) -> None:
     kept = numbers != _GONE
-    for tally, number in BY_KIND.items():
+    for tally, number in BY_GOOD.items():
         renumbered = np.zeros((SIDES, count), number)
         renumbered[:, numbers[kept]] = world[tally][:, kept]
         world.provide(tally, renumbered)
     world[Team]["ordering"] &= kept[world[Team]["wanted"]]
     numbers = np.maximum(numbers, 0)  # what is gone is only remembered, and not in play
+    world[QueueEntry]["good"] = numbers[world[QueueEntry]["good"]]
     for component, field in ((Identity, "kind"), (Flight, "kind"), (Production, "kind"), (Team, "wanted")):
         column = world[component]
         column[field] = numbers[column[field]] * column["present"]

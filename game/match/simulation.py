@@ -14,6 +14,7 @@ from ..maps.landscape import Landscape
 from ..maps.path_maps import PathMaps
 from ..model.frame import Outcome
 from ..model.lineup import Lineup, alliance_numbers
+from ..model.prices import goods
 from ..model.quantities import SIDES
 from ..model.rules import CadenceRule, GameRules
 from ..rules.rulebook import Rulebook
@@ -22,7 +23,7 @@ from ..systems.components import Alliances, CanBeNeutral, Construction, Identity
 from ..systems.health import HealthRule
 from ..systems.plugin import OwningMatch
 from ..systems.spawning import spawn
-from ..systems.tallies import BY_KIND, DeathMap, new_death_map
+from ..systems.tallies import BY_GOOD, DeathMap, new_death_map
 
 _SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a run of seeds far from every other
 
@@ -35,8 +36,8 @@ class Simulation:
         self.set_rules(rules, landscape, lineup)
         kinds = world.get(Kinds)
         self._bodies = world.add_table(Identity, Position, Construction, *kinds.traits)
-        for tally, number in BY_KIND.items():
-            world.provide(tally, np.zeros((SIDES, len(kinds)), number), saved=True)
+        for tally, number in BY_GOOD.items():
+            world.provide(tally, np.zeros((SIDES, len(goods(rules))), number), saved=True)
         world.provide(DeathMap, new_death_map(landscape.tiles), saved=True)
         world.add_table(Team, Plans, kind=PermanentTable)
         world.create([packed(Team), packed(Plans)], lineup.teams + 1)

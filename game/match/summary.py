@@ -1,14 +1,19 @@
 """Summing a match up as a `Result`."""
 
+from typing import Any
+
 import numpy as np
 
-from ...engine.ecs import World, state_hash
+from ...engine.ecs import Array, World, state_hash
 from ..model.frame import Outcome
 from ..model.lineup import Lineup
+from ..model.prices import goods
 from ..model.result import Result, TeamResult
+from ..model.rules import GameRules
 from ..systems.components import Team
 from ..systems.resources import stocks_of
-from ..systems.tallies import Attacking, Dealt, DeathMap, Fielded
+from ..systems.tallies import Attacking, Built, Dealt, DeathMap, Fielded, Spent
+from ..systems.upgrades import upgrades_of
 from .census import head_count, name_counts
 
 
@@ -33,6 +38,9 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
             attacking=attacking[team],
             resources=stocks_of(world, team),
             faction=world.get(Lineup).factions[team - 1],
+            upgrades=list(upgrades_of(world, team).done),
+            built=_by_good(world, world[Built][team]),
+            spent=_by_good(world, world[Spent][team].round(6)),
         )
         for team, general in enumerate(world.get(Lineup).generals, 1)
     ]
@@ -49,3 +57,7 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
         teams=teams,
         deaths=np.column_stack([*deaths.nonzero(), deaths[deaths > 0]]).tolist(),
     )
+
+
+def _by_good(world: World, tally: Array) -> dict[str, Any]:
+    return {name: count for name, count in zip(goods(world.get(GameRules)), tally.tolist(), strict=True) if count}

@@ -15,5 +15,6 @@ class DifficultyRule(Rule):
     think_interval: _Scale = Field(description="Multiplies the seconds between its general's decisions.")
     health: _Scale = Field(description="Multiplies the health of its units and buildings.")
     banned: list[str] = Field(
-        default=[], description="Units that the team cannot buy. It keeps any that it starts with."
+        default=[],
+        description="Units, buildings and upgrades that the team cannot buy. It keeps any that it starts with.",
     )

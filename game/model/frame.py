@@ -120,6 +120,7 @@ class EventKind(StrEnum):
     STARTED = "started"  # `team` began a building
     BUILT = "built"  # and finished it
     SAID = "said"  # a trigger of `team` said `text`
+    RESEARCHED = "researched"  # `team` has done the upgrade `text`
 
 
 @dataclass(slots=True)  # a frozen one takes thrice as long to make, and every death makes one

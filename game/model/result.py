@@ -23,6 +23,12 @@ class TeamResult:
     resources: dict[str, float] = field(default_factory=dict)
     """What it has of each resource at the end."""
     faction: str | None = None
+    upgrades: list[str] = field(default_factory=list)
+    """Those that it has done, in that order."""
+    built: dict[str, int] = field(default_factory=dict)
+    """The buildings that it has finished during the match, by kind."""
+    spent: dict[str, float] = field(default_factory=dict)
+    """What it has paid for each unit, building and upgrade, in gold's worth."""
 
     @property
     def surviving_share(self) -> float:

@@ -102,7 +102,9 @@ def _is_standing(team: Standing, stage: Stage) -> bool:
 def _is_event(event: Event, stage: Stage) -> bool:
     return (
         0 <= min(event.team, event.other) <= max(event.team, event.other) <= len(stage.generals)
-        and (-1 if event.what in (EventKind.DEFEATED, EventKind.SAID) else 0) <= event.kind < len(stage.kinds)
+        and (-1 if event.what in (EventKind.DEFEATED, EventKind.SAID, EventKind.RESEARCHED) else 0)
+        <= event.kind
+        < len(stage.kinds)
         and len(event.text) <= LONGEST_SAYING
         and is_one_line(event.text)
         and 0 <= event.id < 2**31

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ...engine.rules import Key, Problem
+from ..model.prices import GOLD, family_of, goods, price_of
 from ..model.scenarios import ScenarioRule
 from ..systems.status_rules import trigger_entries
 from .tables import RuleTables
 
 
 def unreachable_prices(rules: RuleTables, variants: Mapping[str, RuleTables]) -> Iterator[Problem]:
-    """Each unit that costs more than a team could ever have, in every scenario where it is for sale."""
+    """Each good that costs more than a team could ever have, in every scenario where it is for sale."""
     if rules.plugins.names:
         return  # they may give gold
     reached: set[str] = set()
@@ -20,15 +21,16 @@ def unreachable_prices(rules: RuleTables, variants: Mapping[str, RuleTables]) ->
         book = variants.get(scenario, rules)
         if scenario not in book.scenarios or (most := most_gold(book, book.scenarios[scenario])) is None:
             continue
-        for name, unit in book.units.items():
-            if unit.cost and unit.cost <= most:
+        for name in goods(book):
+            cost = price_of(book, name).get(GOLD)
+            if cost and cost <= most:
                 reached.add(name)
-            elif unit.cost and (name not in nearest or most > nearest[name][0]):
+            elif cost and (name not in nearest or most > nearest[name][0]):
                 nearest[name] = most, scenario, book
     for name, (most, scenario, book) in nearest.items():
         if name not in reached:
-            key: Key = ("units", name, "cost")
-            found = f"no team can pay {book.units[name].cost:,.10g} gold in any scenario"
+            key: Key = (family_of(book, name), name, "cost")
+            found = f"no team can pay {price_of(book, name)[GOLD]:,.10g} gold in any scenario"
             bound = f"the richest, {scenario}, yields at most {math.ceil(most):,} by its time limit"
             yield book.tree.problem(key, f"{found}: {bound}; lower the cost")
 
@@ -46,8 +48,9 @@ def most_gold(rules: RuleTables, scenario: ScenarioRule) -> float | None:
     factor = max(level.income for level in rules.difficulties.values())
     seconds = rules.rules.time_limit + 1 / rules.rules.tick_rate
     most = rules.rules.starting_gold + income * factor * seconds
-    earners = (name for name, unit in rules.units.items() if unit.income and unit.income.gold)
-    can_grow = any(name in fielded or (rules.units[name].cost or math.inf) <= most for name in earners)
+    within_reach = {name for name in goods(rules) if (price := price_of(rules, name)) and price.get(GOLD, 0) <= most}
+    obtained = [goods(rules)[name] for name in within_reach | fielded]
+    can_grow = any(getattr(good, key, None) for good in obtained for key in ("income", "gather", "apply"))
     can_grow |= bool(trigger_entries(rules))  # they can pay, and make or enrich whatever earns
     return math.inf if can_grow else most
 

@@ -15,6 +15,7 @@ from ..maps.rules import LEAST_COST
 from ..maps.works import NoRoomError
 from ..model.factions import NO_FACTION
 from ..model.kinds import KindRule
+from ..model.prices import goods
 from ..model.scenarios import ScenarioRule
 from ..systems.orders import ORDERS
 from ..systems.plugin import KindCheck
@@ -24,6 +25,7 @@ from ..systems.unit_actions import unit_actions
 from ..systems.unit_senses import unit_senses
 from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
+from .economy_checks import economy_faults, economy_references, is_droppable
 from .lineup import alliances_fault, generals_fault, line_up
 from .scenario_checks import scenario_row_faults
 from .tables import RuleTables
@@ -32,7 +34,12 @@ from .trigger_checks import status_faults, status_references
 INTERLOCKED = ("behaviors", "squads", "generals", "maps")
 """The families in which one table of an entry names or needs another."""
 
-_NOUNS = {"statuses": "status", "difficulties": "difficulty", "squads": "squad machine"}
+_NOUNS = {
+    "statuses": "status",
+    "difficulties": "difficulty",
+    "squads": "squad machine",
+    "goods": "unit, building or upgrade",
+}
 _MOST_USERS_LISTED = 10
 
 
@@ -45,6 +52,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
         _machine_faults(rules),
         _movement_faults(rules),
         _resource_faults(rules),
+        economy_faults(rules),
         _map_faults(rules, tree),
         _scenario_faults(rules, tree, repairs),
         scenario_row_faults(rules),
@@ -78,14 +86,14 @@ def works_faults(rules: RuleTables, name: str) -> Faults:
 def _name_faults(rules: RuleTables, tree: RuleTree, unsound: Set[Key]) -> Faults:
     orphaned: dict[Key, list[Key]] = {}
     for key, family, name in references(rules):
-        entries: Mapping[str, object] = getattr(rules, family)
+        entries: Mapping[str, object] = goods(rules) if family == "goods" else getattr(rules, family)
         if name in entries or not unsound.isdisjoint([(family, name), key[:2]]):
             continue
         if not (removal := tree.removed((family, name))):
             is_abstract = name in tree.lineages.get(family, ())
             fault = unknown(_NOUNS.get(family, family.removesuffix("s")), name, entries)
             yield key, f"{name!r} is abstract, only to be extended; name an heir of it" if is_abstract else fault
-        elif key[-2:-1] == ("roster",) or key[2::2] == ("camps", "units"):
+        elif key[-2:-1] == ("roster",) or key[2::2] == ("camps", "units") or is_droppable(key):
             continue
         elif tree.rank(key) > tree.rank((family, name)):
             yield key, f"{name!r} was removed at {removal}"
@@ -202,8 +210,7 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
                 yield ("terrain", name, "look", "over"), "terrain", look.over
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
-    for name, level in rules.difficulties.items():
-        yield from ((("difficulties", name, "banned", n), "units", unit) for n, unit in enumerate(level.banned))
+    yield from economy_references(rules)
     yield from _movement_references(rules)
     yield from status_references(rules)
     yield from _map_references(rules)

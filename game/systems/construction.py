@@ -3,13 +3,11 @@
 from typing import NewType
 
 import numpy as np
-from pydantic import Field
 
 from ...engine.ecs import Array, Clock, Kinds, Picked, Rows, System, Trait, World, kernel, packed
-from ...engine.rules import Rule
 from ..model.frame import EventKind
 from ..model.placed_building import PlacedBuilding
-from ..model.quantities import SIDES, Seconds
+from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from .bearers import Bearer
 from .components import Construction, Identity
@@ -18,6 +16,7 @@ from .events import report
 from .health import Health, HealthRule
 from .plugin import Plugin
 from .spawning import attach_tables, spawn
+from .tallies import Built
 
 plugin = Plugin()
 plugin.settings("construction")(ConstructionRule)
@@ -26,11 +25,6 @@ BuildTimes = NewType("BuildTimes", Array)
 """For each kind, the seconds that it takes to rise."""
 
 _DONE = 1 - 1e-9  # rounding must not put off the end by a whole tick
-
-
-@plugin.stats()
-class BuildTimeRule(Rule):
-    build_seconds: Seconds | None = Field(default=None, description="Seconds that it takes to make.")
 
 
 def start_construction(world: World, kind: int, team: int, column: int, row: int) -> int:
@@ -88,6 +82,7 @@ def _finish(world: World, row: int) -> None:
             world.set_component(trait, [row], content)
             world[trait]["rule"][row] = rule  # which a status may have changed
     attach_tables(world, kind, [row])
+    world[Built][team, kind] += 1
     world[Bearer]["born"][row : row + 1] = world.tick + 1  # a match with no triggers has no such row
 
 
@@ -102,7 +97,7 @@ class Construct(System):
 
     def is_needed(self) -> bool:
         buildings = self.world.get(GameRules).buildings.values()
-        can_begin = any(getattr(kind, "cost", None) or kind.build_seconds is not None for kind in buildings)
+        can_begin = any(kind.cost or kind.build_seconds is not None for kind in buildings)
         return can_begin or bool(self.world[Construction]["present"].any())
 
     def run_python(self, count: int) -> None:

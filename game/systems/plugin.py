@@ -98,6 +98,15 @@ class Plugin:
 
         return register
 
+    def keys(self, *, units_only: bool = False) -> Callable[[_R], _R]:
+        """Make each field of this class a key of units and buildings, with no stat table."""
+
+        def register(rule: _R) -> _R:
+            self._add_fields(_of_kinds(units_only), rule)
+            return rule
+
+        return register
+
     def component(self, key: str) -> Callable[[_R], _R]:
         """Let any unit or building have this table under `key`. Its entities then carry it as an esper component."""
         check_name(key, "component(key)")

@@ -1,128 +1,118 @@
-"""A castle makes the unit that its general has asked for, as soon as the team can pay."""
+"""A producer makes one thing at a time: what is in its queue, or else what its general asks for."""
 
-from typing import Annotated, NamedTuple, NewType
+from typing import NamedTuple, NewType
 
 import numpy as np
-from pydantic import Field
 
-from ...engine.ecs import (
-    Clock,
-    Kinds,
-    Picked,
-    Rows,
-    System,
-    Trait,
-    World,
-    as_named,
-    helper,
-    kernel,
-    random_signed,
-)
-from ...engine.rules import Rule
+from ...engine.ecs import Array, Clock, Picked, Rows, System, World, as_named, blank, helper, kernel, random_signed
 from ...engine.space.grid import Grid, cell_at, center_of
 from ..maps.path_maps import PathMaps
 from ..model.frame import EventKind
 from ..model.lineup import Lineup
-from ..model.quantities import SIDES, Count, PositiveAmount, Seconds
+from ..model.prices import goods
+from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from .components import Bodies, Chance, Identity, Team, half_side
+from .catalog import USUAL_TIME, ProductLists, catalog_tables, good_numbers, has_housing, on_offer
+from .components import NOBODY, Bodies, Chance, Identity, exists, half_side
 from .events import report
+from .good_rules import ArmyLimitRule, HousingRule, KindGoodRule, PopulationRule, ProductionRule
+from .market import (
+    ForSale,
+    Holding,
+    Housing,
+    Market,
+    NeedsHousing,
+    Occupancy,
+    ProducerCount,
+    Production,
+    QueueEntry,
+    has_room_for,
+    take_inventory,
+)
 from .plugin import Plugin
 from .spawning import is_in_play, spawn
-from .tallies import Prepaid
+from .upgrades import finish_upgrade
 
 plugin = Plugin()
+plugin.keys()(KindGoodRule)
+plugin.keys(units_only=True)(PopulationRule)
+plugin.trait("housing", HousingRule)(Housing)
+plugin.trait("production", ProductionRule)(Production)
+plugin.settings()(ArmyLimitRule)
+
+AllBusy = NewType("AllBusy", Array)
+"""For each team, whether none of its producers was idle at the end of the last tick."""
 
 
-HasPrepaid = NewType("HasPrepaid", int)
-"""Whether any unit has been bought from outside the match. Until then, `Prepaid` is not searched."""
-_NO_KIND = -1
-
-
-@plugin.stats(units_only=True)
-class PriceRule(Rule):
-    cost: PositiveAmount | None = Field(default=None, description="Gold that it costs. Without one it is not for sale.")
-
-
-@plugin.settings()
-class LimitRule(Rule):
-    army_limit: Count = Field(description="A team with this many units makes no more.")
-
-
-class ProductionRule(Rule):
-    """Lets it make the units that its general buys."""
-
-    seconds: Seconds = Field(description="Seconds that it takes to make one unit.")
-
-
-@plugin.trait("production", ProductionRule)
-class Production(Trait):
-    busy: Annotated[bool, "Whether it is making a unit."]
-    kind: Annotated[int, "The kind that it is making."]
-    remaining: Annotated[float, "Seconds until that is ready."]
-    gate_x: Annotated[float, "Where the last unit appeared."]
-    gate_y: Annotated[float, "Where the last unit appeared."]
-
-
-class Market(NamedTuple):
-    teams: Rows[Team]
-    prices: Rows[PriceRule]
-    limit: LimitRule
-    prepaid: Prepaid
-    has_prepaid: HasPrepaid
+class Producers(NamedTuple):
+    market: Market
+    rules: Rows[ProductionRule]
+    bodies: Bodies
+    all_busy: AllBusy
+    clock: Clock
 
 
 @helper
-def price(market: Market, kind: int, team: int) -> float:
-    """What a kind of unit costs, or 0 when it is not for sale."""
-    return market.prices[kind * SIDES + team].cost or 0.0
+def can_make(producers: Producers, row: int, team: int, good: int) -> bool:
+    """Whether the entity in a row is a producer of the team that lists a good."""
+    market, who = producers.market, producers.bodies.identity[row]
+    is_own = market.makers[row].present and who.team == team
+    return is_own and market.catalog.lists[market.catalog.goods[who.kind].products, good]
+
+
+@helper
+def start_making(producers: Producers, row: int, good: int) -> None:
+    maker, seconds = producers.market.makers[row], producers.market.catalog.goods[good].seconds
+    maker.busy, maker.kind = True, good
+    maker.remaining += producers.rules[maker.rule].seconds if seconds == USUAL_TIME else seconds
 
 
 @kernel
-def produce(
-    makers: Rows[Production],
-    rules: Rows[ProductionRule],
-    market: Market,
-    bodies: Bodies,
-    grid: Grid,
-    clock: Clock,
-    finished: Picked,
-) -> int:
-    """Start a unit in each idle building that has an order, and list the buildings whose unit is ready."""
-    count = 0
+def start_queued(producers: Producers) -> None:
+    """Have each idle producer start on the first thing in its queue that the team has room for."""
+    market, counted = producers.market, NOBODY
+    for number in range(len(market.queue)):
+        entry = market.queue[number]
+        is_there = exists(producers.bodies, entry.producer_row, entry.producer_id)
+        if is_there and can_make(producers, entry.producer_row, entry.team, entry.good):
+            first, end = entry.producer_row, entry.producer_row + 1
+        else:
+            first, end = 0, 0 if producers.all_busy[entry.team] else len(market.makers)
+        for row in range(first, end if entry.waiting else first):
+            if entry.waiting and not market.makers[row].busy and can_make(producers, row, entry.team, entry.good):
+                if counted != entry.team:
+                    take_inventory(market, entry.team)
+                    counted = entry.team
+                if has_room_for(market, entry.good):
+                    start_making(producers, row, entry.good)
+                    entry.waiting, counted = entry.waiting - 1, NOBODY
+
+
+@kernel
+def produce(producers: Producers, grid: Grid, finished: Picked) -> int:
+    """Work for a tick, and list the producers whose work is ready."""
+    makers, clock, count = producers.market.makers, producers.clock, 0
+    for team in range(len(producers.all_busy)):
+        producers.all_busy[team] = True
     for i in range(len(makers)):
         maker = makers[i]
         if not maker.present:
             continue
-        team = market.teams[bodies.identity[i].team]
-        if not maker.busy and team.army < market.limit.army_limit:
-            kind = _take_order(market, bodies.identity[i].team)
-            if kind != _NO_KIND:
-                team.army += 1  # so that a second castle cannot pass the limit
-                maker.busy, maker.kind, maker.remaining = True, kind, rules[maker.rule].seconds
-        if maker.busy:
-            maker.remaining = max(maker.remaining - clock.dt, 0.0)
-            if maker.remaining < clock.dt / 2 and _find_gate(maker, bodies, i, grid, clock):
-                maker.busy = False
-                team.trained += 1
-                finished[count] = i
-                count += 1
+        team, is_unit = producers.bodies.identity[i].team, producers.market.catalog.goods[maker.kind].is_unit
+        work = clock.dt * producers.rules[maker.rule].speed
+        maker.remaining = max(maker.remaining - work, -work / 2) if maker.busy else 0.0
+        if (
+            maker.busy
+            and maker.remaining < work / 2
+            and (not is_unit or _find_gate(maker, producers.bodies, i, grid, clock))
+        ):
+            # What is `remaining` goes to the next piece of work, so that the rate is exact whatever the tick.
+            maker.busy = False
+            producers.market.treasury.teams[team].trained += is_unit
+            finished[count] = i
+            count += 1
+        producers.all_busy[team] &= maker.busy
     return count
-
-
-@helper
-def _take_order(market: Market, number: int) -> int:
-    """A unit that was paid for in advance, or else the one that the general wants, if the team can pay for it now."""
-    for kind in range(market.prepaid.shape[1] if market.has_prepaid else 0):
-        if market.prepaid[number, kind] > 0:
-            market.prepaid[number, kind] -= 1
-            return kind
-    team = market.teams[number]
-    cost = price(market, team.wanted, number)
-    if not team.ordering or team.gold < cost:
-        return _NO_KIND
-    team.gold, team.spent, team.ordering = team.gold - cost, team.spent + cost, False
-    return team.wanted
 
 
 @helper
@@ -138,32 +128,53 @@ def _find_gate(maker: Production, bodies: Bodies, i: int, grid: Grid, clock: Clo
                 lot = random_signed(clock.seed, clock.tick, cell, Chance.GATE.value)
                 if lot > best:
                     best = lot
-                    maker.gate_x, maker.gate_y = center_of(grid, cell)
+                    maker.exit_x, maker.exit_y = center_of(grid, cell)
     return best > -2.0
+
+
+@plugin.processor()
+class StartQueued(System):
+    """It also provides the `Market`."""
+
+    kernels = (start_queued,)
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        world.provide(QueueEntry, blank(QueueEntry, 0), saved=True)
+        world.provide(AllBusy, np.zeros(SIDES, bool), saved=True)
+        world.provide(Occupancy, blank(Occupancy, 1))
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        world, lineup, numbers = self.world, self.world.get(Lineup), good_numbers(rules)
+        for key, table in catalog_tables(rules).items():
+            world.provide(key, table)
+        world.provide(Holding, blank(Holding, len(numbers)))
+        world.provide(ProducerCount, blank(ProducerCount, len(world[ProductLists])))
+        world.provide(NeedsHousing, int(has_housing(rules)))
+        for_sale, maps = np.zeros((SIDES, len(numbers)), bool), world.get(PathMaps)
+        for team, (faction, level) in enumerate(zip(lineup.factions, lineup.difficulty, strict=True), 1):
+            for_sale[team, [numbers[name] for name in on_offer(rules, faction, rules.difficulties[level].banned)]] = (
+                True
+            )
+        for_sale[:, : len(maps.of_kind)] &= maps.has_ground[maps.of_kind]  # not what can cross no ground of this map
+        world.provide(ForSale, for_sale)
+
+    def is_needed(self) -> bool:
+        return is_in_play(self.world, Production)
 
 
 @plugin.processor()
 class Produce(System):
     kernels = (produce,)
 
-    def __init__(self, world: World) -> None:
-        super().__init__(world)
-        world.provide(HasPrepaid, 0, saved=True)
-
-    def adopt_rules(self, rules: GameRules) -> None:
-        world = self.world
-        for team, level in enumerate(world.get(Lineup).difficulty, 1):
-            for unit in rules.units.keys() & rules.difficulties[level].banned:
-                world[PriceRule]["cost"][world.get(Kinds).numbers[unit] * SIDES + team] = 0
-        # Nor is one for sale that can cross no ground of this map.
-        maps = world.get(PathMaps)
-        world[PriceRule]["cost"].reshape(-1, SIDES)[np.flatnonzero(~maps.has_ground[maps.of_kind])] = 0
-
     def is_needed(self) -> bool:
         return is_in_play(self.world, Production)
 
     def run_python(self, count: int) -> None:
-        world = self.world
+        world, rules = self.world, self.world.get(GameRules)
         for row in world.picked(count):
             maker, team = as_named(world[Production], row), as_named(world[Identity], row).team
-            report(world, EventKind.TRAINED, spawn(world, maker.kind, team, [maker.gate_x], [maker.gate_y]))
+            if maker.kind < len(rules.units):
+                report(world, EventKind.TRAINED, spawn(world, maker.kind, team, [maker.exit_x], [maker.exit_y]))
+            else:
+                finish_upgrade(world, team, list(goods(rules))[maker.kind])

@@ -14,10 +14,13 @@ Dealt = NewType("Dealt", Array)
 """[team, kind]: the damage that they have done, after defense."""
 Attacking = NewType("Attacking", Array)
 """[team, kind]: the ticks for which they have had a target in range, summed over them all."""
-Prepaid = NewType("Prepaid", Array)
-"""[team, kind]: how many have been bought from outside the match, and are yet to be made."""
+Built = NewType("Built", Array)
+"""[team, kind]: the buildings that it has finished."""
+Spent = NewType("Spent", Array)
+"""[team, good]: what it has paid for them, in gold's worth."""
 
-BY_KIND = {Fielded: np.int64, Dealt: np.float64, Attacking: np.int64, Prepaid: np.int64}
+BY_GOOD = {Fielded: np.int64, Dealt: np.float64, Attacking: np.int64, Built: np.int64, Spent: np.float64}
+"""Each has a column for every good, of which the kinds are the first."""
 _MOST_SQUARES = 40  # along a side, so that a result stays small on any map
 
 

@@ -11,7 +11,7 @@ from ..model.rules import GameRules
 from .components import NOBODY, Identity, Team
 from .events import LastSaid, report
 from .health import Health
-from .production import Production
+from .market import Production
 from .resources import StockNames, Stocks
 from .spawning import on_own_ground, spawn
 from .team_effect_rules import GOLD, TeamTriggerRule

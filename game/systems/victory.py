@@ -17,9 +17,10 @@ from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from .components import NOBODY, Alliances, Construction, Identity, Team
 from .domination import Domination
+from .market import Market, Production
 from .plugin import Plugin
-from .production import Market, Production, price
 from .projectiles import Flight
+from .treasury import net_income, stock_of
 from .weapons import Weapon
 
 plugin = Plugin()
@@ -59,6 +60,7 @@ class ActivityColumns(NamedTuple):
     identity: Rows[Identity]
     unfinished: Rows[Construction]
     makers: Rows[Production]
+    vitals: Rows[Vital]
     weapons: Rows[Weapon]
     flights: Rows[Flight]
     market: Market
@@ -105,8 +107,8 @@ def is_beaten(team: Team, prospects: Prospects) -> bool:
 @helper
 def _can_anyone_act(activity: ActivityColumns) -> bool:
     """With no unit on the field: whether a shot is still to land, or a unit, building or trigger still to come."""
-    for number in range(len(activity.market.teams)):
-        if activity.market.teams[number].alive and activity.prospects[number].awaits_change:
+    for number in range(len(activity.market.treasury.teams)):
+        if activity.market.treasury.teams[number].alive and activity.prospects[number].awaits_change:
             return True
     for i in range(len(activity.flights)):
         if activity.flights[i].present:
@@ -116,12 +118,21 @@ def _can_anyone_act(activity: ActivityColumns) -> bool:
         owner = activity.identity[i].team
         if activity.weapons[i].attacking or activity.makers[i].busy or activity.unfinished[i].present:
             return True
-        if activity.makers[i].present and owner != NOBODY and market.limit.army_limit > 0:
-            team = market.teams[owner]
-            for kind in range(market.prepaid.shape[1]):
-                if price(market, kind, owner) > 0 and (team.income > 0 or team.gold >= price(market, kind, owner)):
+        if (activity.makers[i].present or activity.vitals[i].present) and market.rule.army_limit > 0:
+            for good in range(len(market.catalog.goods) - market.upgrades.shape[1]):
+                is_made = activity.makers[i].present or not market.catalog.goods[good].is_unit
+                if market.for_sale[owner, good] and is_made and _can_ever_afford(market, owner, good):
                     return True
     return False
+
+
+@helper
+def _can_ever_afford(market: Market, team: int, good: int) -> bool:
+    for resource in range(market.catalog.prices.shape[1]):
+        is_short = stock_of(market.treasury, team, resource) < market.catalog.prices[good, resource]
+        if is_short and net_income(market.treasury, team, resource) <= 0:
+            return False
+    return True
 
 
 @plugin.processor()

@@ -65,7 +65,7 @@ def sections(tables: dict[str, Shape]) -> dict[str, Section]:
             shared, choices = _split_shared(key, choices)
             visit(key, shared)
         for choice in choices:
-            if member := member_of(choice):
+            if "properties" not in choice and (member := member_of(choice)):
                 visit(f"{key}[]" if "items" in choice else f"{key}.NAME", member)
             elif "properties" in choice and choice["title"] not in found:
                 variant = f'{tag} = "{choice["properties"][tag]["const"]}"' if tag else ""

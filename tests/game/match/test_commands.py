@@ -103,7 +103,7 @@ def test_a_purchase_is_paid_at_once_and_made_ahead_of_what_the_general_wants():
     [
         ("classic", lambda match: match.buy("archer", 1), "costs 200 gold, and team 1 has 100"),
         ("classic", lambda match: match.buy("archer", 3), "teams 1 to 2, not 3"),
-        ("duel", lambda match: match.buy("archer", 1), "no building that makes units"),
+        ("duel", lambda match: match.buy("archer", 1), "no building that makes"),
         ("duel", lambda match: match.order([min(esper.get_component(Identity))[0]], "move"), "needs a point"),
         ("duel", lambda match: match.order([min(esper.get_component(Identity))[0]], "move", (-1, 5)), "off the map"),
         ("duel", lambda match: match.spawn("archer", 1, (5, 5), 1.5), "a whole number, not 1.5"),

@@ -74,7 +74,7 @@ def test_a_bad_change_is_named(original, change, cause):
 
 
 def test_after_the_simulation_has_changed_it_can_be_watched_but_not_branched(saved, monkeypatch):
-    monkeypatch.setattr(Pay, "kernels", ())
+    monkeypatch.setattr(Pay, "is_needed", lambda _: False)
     with Footage.open(saved[0]) as footage:
         assert footage.around(END)[2].tick == END
         with pytest.raises(UnbranchableError, match="can be watched but not branched"):

@@ -49,3 +49,27 @@ def test_a_unit_can_pay_too_until_it_is_gone(arena):
     esper.delete_entity(archer)
     field.run(seconds=2)
     assert (field.team(2).earned, field.team(2).income) == pytest.approx((8, 0))
+
+
+def test_an_income_pays_any_resource_under_the_handicap(arena):
+    field = arena(
+        resources={"stone": {}},
+        buildings={"keep": {"income": {"stone": 2}}},
+        difficulties={"rich": {"income": 3}},
+        scenarios={"arena": {"difficulty": ["normal", "rich"]}},
+    )
+    field.run(seconds=5)
+    assert [field.standing(team).resources["stone"] for team in (1, 2)] == pytest.approx([10, 30])
+    assert field.team(1).gold == 100
+
+
+def test_upkeep_drains_a_stock_to_zero_and_its_bearers_then_sense_it(arena):
+    starve = {"starve": {"every": 1, "when": "unpaid", "damage": 10}}
+    units = {"archer": {"upkeep": {"food": 2}, "triggers": starve}, "infantry": {"upkeep": 1, "triggers": starve}}
+    field = arena(resources={"food": {"start": 11}}, units=units)
+    archer, infantry = field.spawn("archer", 1, at=(10, 10)) + field.spawn("infantry", 1, at=(12, 10))
+    field.run(seconds=5)
+    assert field.health(archer) == 48
+    field.run(seconds=2)
+    assert (field.health(archer), field.health(infantry)) == (28, 145)
+    assert (field.standing(1).resources["food"], field.team(1).gold) == pytest.approx((0, 86))

@@ -1,0 +1,74 @@
+"""The mistakes in prices, requirements, producers, upgrades and factions."""
+
+from collections.abc import Iterable, Iterator
+
+from ...engine.errors import unknown
+from ...engine.rules import Faults, Key
+from ..model.prices import by_resource, family_of, goods, resource_names
+from ..systems.good_rules import MOST_UPGRADES
+from ..systems.weapon_rules import tag_fault
+from .tables import RuleTables
+
+FAMILIES = ("units", "buildings", "upgrades")
+
+
+def economy_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
+    """Each key that names an entry, with that entry's family and name."""
+    for family in FAMILIES:
+        for name, good in getattr(rules, family).items():
+            yield from _goods_named(rules, (family, name, "requires"), enumerate(good.requires))
+            made = getattr(good, "production", None)
+            for listed in ("units", "upgrades") if made else ():
+                products = enumerate(getattr(made, listed) or ())
+                yield from (((family, name, "production", listed, n), listed, one) for n, one in products)
+    for name, upgrade in rules.upgrades.items():
+        if upgrade.apply is not None:
+            yield ("upgrades", name, "apply"), "statuses", upgrade.apply
+    for name, faction in rules.factions.items():
+        for family in FAMILIES:
+            yield from ((("factions", name, family, n), family, one) for n, one in enumerate(getattr(faction, family)))
+    for name, level in rules.difficulties.items():
+        yield from _goods_named(rules, ("difficulties", name, "banned"), enumerate(level.banned))
+    for name, general in rules.generals.items():
+        yield from _goods_named(rules, ("generals", name, "buy"), ((one, one) for one in general.buy))
+
+
+def _goods_named(rules: RuleTables, key: Key, names: Iterable[tuple[str | int, str]]) -> Iterator[tuple[Key, str, str]]:
+    """A name that may be of any good is looked for in the family that has or had it."""
+    for place, name in names:
+        has_had = (
+            one for one in FAMILIES if name in rules.tree.lineages.get(one, ()) or rules.tree.removed((one, name))
+        )
+        yield (*key, place), family_of(rules, name) if name in goods(rules) else next(has_had, "goods"), name
+
+
+def is_droppable(key: Key) -> bool:
+    """Whether the key is in a list that, like a roster, simply drops what a mod has removed."""
+    return key[0] == "factions" or key[2:3] in (("production",), ("buy",))
+
+
+def economy_faults(rules: RuleTables) -> Faults:
+    for family in FAMILIES:
+        for name, good in getattr(rules, family).items():
+            for key in ("cost", "upkeep", "income"):
+                yield from _amount_faults(rules, (family, name, key), getattr(good, key, None))
+    for number, (name, upgrade) in enumerate(rules.upgrades.items()):
+        key = "upgrades", name
+        if number == MOST_UPGRADES:
+            yield key, f"is past the limit of {MOST_UPGRADES} upgrades"
+        if name in rules.kinds:
+            yield key, "is also the name of a unit or building; call one of them something else"
+        if upgrade.only and upgrade.apply is None:
+            yield (*key, "only"), 'has no status to narrow; add apply = "STATUS"'
+        yield from (
+            ((*key, "only", n), why) for n, tag in enumerate(upgrade.only or ()) if (why := tag_fault(rules, tag))
+        )
+
+
+def _amount_faults(rules: RuleTables, key: Key, amounts: object) -> Faults:
+    named = amounts if isinstance(amounts, dict) else getattr(amounts, "model_extra", None) or {}
+    for name in named:
+        if name not in resource_names(rules):
+            yield (*key, name), unknown("resource", name, resource_names(rules))
+    if key[-1] == "cost" and named and not by_resource(named):
+        yield key, "is nothing at all; give it a price over 0, or remove the key to take it off the market"
