@@ -14,7 +14,7 @@ from ..model.quantities import Factor
 from .brain import GeneralRule, MinePickingBrain, Reason, ignored_tactics
 from .plans import NO_SITE
 from .senses import GeneralSenses
-from .site_senses import SiteReadings, new_site_readings
+from .site_senses import SiteReadings, new_site_readings, rivals_near
 from .wargame import CASTLES, THEM, US, WAIT, Wargame, WargameRule, army_of, evaluate, new_wargame, our_turn, play
 from .wording import fact, sentence
 
@@ -117,7 +117,7 @@ def _place_armies(game: Wargame, readings: SiteReadings, senses: GeneralSenses) 
     ours.goal, theirs.goal, garrisons = US, THEM, 0.0
     for place in range(setup.places):
         site = readings.sites[game.places[place].site]
-        if site.enemies > readings.sites[game.places[theirs.goal].site].enemies:
+        if rivals_near(site) > rivals_near(readings.sites[game.places[theirs.goal].site]):
             theirs.goal = place
         if setup.attacking:
             ours.goal = place if site.friends > readings.sites[game.places[ours.goal].site].friends else ours.goal
@@ -133,11 +133,15 @@ def _place_armies(game: Wargame, readings: SiteReadings, senses: GeneralSenses) 
     mean_health = senses.strength / max(senses.army, 1.0)
     ours.strength = (senses.idle + senses.attackers) * mean_health
     ours.reserve = max(senses.strength - ours.strength - garrisons, 0.0) + senses.gold / rule.unit_cost
-    theirs.strength = readings.sites[game.places[theirs.goal].site].enemies
+    camp = readings.sites[game.places[theirs.goal].site]
+    theirs.strength = rivals_near(camp)
     theirs.reserve = 0.0 if theirs.goal == THEM else readings.sites[game.places[THEM].site].enemies
     if game.garrisons_at[0, theirs.goal] < 0:
         staying = max(min(theirs.strength, setup.garrison), _LEAST_GARRISON)
-        game.garrisons_at[0, theirs.goal], theirs.strength = -staying, max(theirs.strength - staying, 0.0)
+        game.garrisons_at[0, theirs.goal], theirs.strength = (
+            -staying - camp.neutrals,
+            max(theirs.strength - staying, 0.0),
+        )
     ours.income, theirs.income = senses.income / rule.unit_cost, senses.enemy_income / rule.unit_cost
     ours.origin, ours.arrival, theirs.origin, theirs.arrival = ours.goal, 0.0, theirs.goal, 0.0
 

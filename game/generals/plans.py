@@ -7,13 +7,14 @@ from pydantic import Field
 from ...engine.ecs import Array, Packed, Record, Rows, helper
 from ...engine.rules import Rule
 from ..model.quantities import Count, Distance, Factor, PositiveDistance, Seconds
-from ..systems.components import Bodies
+from ..systems.components import NOBODY, Bodies, are_allied
 from ..systems.orders import Squad, SquadColumns
+from ..systems.picture import Picture
 
 NO_SITE = -1
 
 Presence = NewType("Presence", Array)
-"""[site, team]: units within a mine's radius or a castle's alarm radius."""
+"""[site, team]: units within a mine's radius or a castle's alarm radius. At a castle, no camping neutrals."""
 Travel = NewType("Travel", Array)
 """[site, site]: the cost of the way from one to the other, or infinity."""
 
@@ -40,6 +41,10 @@ class TacticsRule(Rule):
     home_weight: Factor = Field(description="How much a mine's distance from home counts, beside that from the party.")
     persistence: Distance = Field(description="Pixels by which another mine must be easier before it changes its pick.")
     whim: Distance = Field(description="Up to this many pixels of like or dislike for each site, drawn from the seed.")
+    help_ratio: Factor = Field(description="It sends this many free units for each attacker at an ally's castle.")
+    teamwork: Distance = Field(
+        description="Pixels that it will go farther to attack a castle that an ally is attacking."
+    )
     variety: Factor = Field(description="How much it shies from buying what it already has, beside buying counters.")
     scouts: Count = Field(
         description="While its army is smaller than this, it buys the fastest unit, to race for mines."
@@ -61,6 +66,7 @@ class Site(Record):
     kept: bool  # whether it stays owned with nobody there
     standing: bool
     owner: int
+    health: float  # share
     first_squad: int  # the row of team 1's squad
 
 
@@ -80,6 +86,7 @@ class Plans(Packed):
     idle_site: Annotated[int, "The site where most of its idle units stand, or else `home`."]
     mine: Annotated[int, "The site of the mine that it has chosen, or -1."]
     enemy_castle: Annotated[int, "The site of the castle that it means to attack, or -1."]
+    helped_castle: Annotated[int, "The site of the ally's castle that it is helping to defend, or -1."]
     # Rows of squads.
     defense: Annotated[int, "The squad that defends its castle."]
     advance: Annotated[int, "The squad that advances on the nearest enemy, where there is no castle to go to."]
@@ -92,6 +99,7 @@ class Plans(Packed):
 class GeneralColumns(NamedTuple):
     armies: SquadColumns
     bodies: Bodies
+    picture: Picture
     plans: Rows[Plans]
     activations: Rows[Activations]  # by team
     tactics: Rows[TacticsRule]  # by team
@@ -113,16 +121,27 @@ def site_squad(columns: GeneralColumns, site: int, team: int) -> Squad:
 @helper
 def enemies_at(columns: GeneralColumns, site: int, team: int) -> int:
     count = 0
-    for other in range(1, columns.presence.shape[1]):
-        count += columns.presence[site, other]
-    return count - columns.presence[site, team]
+    for other in range(len(columns.bodies.alliances)):
+        count += columns.presence[site, other] * (not are_allied(columns.bodies, team, other))
+    return count
+
+
+@helper
+def is_allys(columns: GeneralColumns, site: int, team: int) -> bool:
+    """Whether a site belongs to another team of its alliance."""
+    return columns.sites[site].owner != team and are_allied(columns.bodies, team, columns.sites[site].owner)
+
+
+@helper
+def is_rivals(columns: GeneralColumns, site: int, team: int) -> bool:
+    return columns.sites[site].owner != NOBODY and not are_allied(columns.bodies, team, columns.sites[site].owner)
 
 
 @helper
 def has_foothold(columns: GeneralColumns, site: int, team: int) -> bool:
     """Whether a site is the team's own castle, or a mine where its squad has arrived or that stays its own."""
     place = columns.sites[site]
-    if not place.is_mine:
+    if not place.is_mine or is_allys(columns, site, team):
         return place.owner == team
     return place.standing and (site_squad(columns, site, team).arrived > 0 or (place.kept and place.owner == team))
 

@@ -7,10 +7,11 @@ from ...engine.ai.senses import WholeNumber, ZeroOrMore, ZeroOrOne, ZeroToOne
 from ...engine.ecs import Record, Rows, helper, kernel
 from ...engine.rules.logic import SenseRange
 from ...engine.space.grid import length
-from ..systems.components import NOBODY
-from ..systems.health import Health, HealthRule, health_share
+from ..systems.components import NOBODY, are_allied
+from ..systems.picture import as_it_is, is_hostile_soldier, sighting, sightings
 from ..systems.projectiles import Flight
-from .plans import NO_SITE, GeneralColumns, enemies_at, site_squad
+from .allies import allied_attackers
+from .plans import NO_SITE, GeneralColumns, enemies_at, is_rivals, site_squad
 from .squad_transfers import Purpose, available
 from .targets import pick_targets
 
@@ -28,10 +29,12 @@ class GeneralSenses(Record):
     army: Annotated[WholeNumber, "Its units."]
     enemy_army: Annotated[WholeNumber, "The enemy's units."]
     army_advantage: Annotated[Advantage, "(army - enemy_army) / enemy_army, dividing by at least 1."]
-    enemy_arrows: Annotated[WholeNumber, "Projectiles of all its rivals in the air."]
+    enemy_arrows: Annotated[WholeNumber, "Hostile projectiles in the air."]
     castle_health: Annotated[ZeroToOne, "Its castle's share of full health."]
     enemy_castle_health: Annotated[ZeroToOne, "The enemy castle's share of full health."]
-    castle_attackers: Annotated[WholeNumber, "Units of any rival within the alarm radius of its castle."]
+    castle_attackers: Annotated[
+        WholeNumber, "Hostile units within the alarm radius of its castle, but no neutrals at rest."
+    ]
     castle_danger: Annotated[ZeroOrMore, "castle_attackers / army, dividing by at least 1."]
     attackers: Annotated[WholeNumber, "Its units that are on their way to the enemy castle, or there."]
     attack_ready: Annotated[ZeroOrOne, "1 while it has attackers out, or enough free units for `least_attack`."]
@@ -42,11 +45,11 @@ class GeneralSenses(Record):
     party: Annotated[WholeNumber, "Its units that are gathered for the chosen mine, or sent there."]
     party_marching: Annotated[ZeroOrOne, "1 while a party is out for that mine and has not arrived, died or fled."]
     party_at_mine: Annotated[WholeNumber, "Units of the party that have reached that mine."]
-    defenders: Annotated[WholeNumber, "Units of any rival within that mine's radius."]
+    defenders: Annotated[WholeNumber, "Hostile units within that mine's radius."]
     mine_attack_advantage: Annotated[Advantage, "(party - defenders) / defenders, dividing by at least 1."]
     mine_hold_advantage: Annotated[Advantage, "(party_at_mine - defenders) / defenders, dividing by at least 1."]
     mine_distance: Annotated[ZeroOrMore, "Pixels to that mine from where most of its idle units stand."]
-    mine_threat: Annotated[ZeroOrMore, "The strength of any rivals within a castle's alarm radius of that mine."]
+    mine_threat: Annotated[ZeroOrMore, "The strength of hostile units within a castle's alarm radius of that mine."]
     party_advantage: Annotated[Advantage, "(party - mine_threat) / mine_threat, dividing by at least 1."]
     idle: Annotated[WholeNumber, "Its units that stand at a secure site, beyond the garrison."]
     strength: Annotated[ZeroOrMore, "Its units, each counted as its share of full health."]
@@ -55,9 +58,9 @@ class GeneralSenses(Record):
     income_advantage: Annotated[
         float, SenseRange(-1, 1), "(income - enemy_income) / their sum, dividing by at least 1."
     ]
-    assault_advantage: Annotated[Advantage, "(attackers + units free to join them - enemy_strength) / enemy_strength."]
+    assault_advantage: Annotated[Advantage, "(attackers, allies' too, + free units - enemy_strength) / enemy_strength."]
     besiegers: Annotated[WholeNumber, "Its units within the alarm radius of the enemy castle."]
-    enemy_guards: Annotated[WholeNumber, "Units of any rival within that radius."]
+    enemy_guards: Annotated[WholeNumber, "Hostile units within that radius, but no neutrals at rest."]
 
 
 @helper
@@ -69,8 +72,6 @@ def advantage(own: float, enemy: float) -> float:
 def sense(
     all_senses: Rows[GeneralSenses],
     columns: GeneralColumns,
-    health: Rows[Health],
-    health_rules: Rows[HealthRule],
     flights: Rows[Flight],
     team: int,
     since: int,
@@ -86,18 +87,19 @@ def sense(
     senses.army, senses.enemy_army, senses.army_advantage = own.army, enemy.army, advantage(own.army, enemy.army)
     senses.enemy_arrows = 0.0
     for i in range(len(flights)):
-        senses.enemy_arrows += flights[i].present and flights[i].team != team
+        senses.enemy_arrows += flights[i].present and not are_allied(columns.bodies, team, flights[i].team)
 
-    senses.castle_health = _health_of(columns, health, health_rules, plans.home)
-    senses.enemy_castle_health = _health_of(columns, health, health_rules, plans.enemy_castle)
+    senses.castle_health = _health_of(columns, plans.home)
+    senses.enemy_castle_health = _health_of(columns, plans.enemy_castle)
     senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(columns, plans.home, team)
     senses.castle_danger = senses.castle_attackers / max(own.army, 1)
     senses.attackers = columns.armies.squads[plans.assault].members
     free = available(columns, team, Purpose.ATTACK.value)
     senses.attack_ready = senses.attackers > 0 or free >= max(columns.tactics[team].least_attack, 1)
     _sense_mines(senses, columns, team, idle)
-    _sense_strength(senses, columns, health, health_rules, team)
-    senses.idle, senses.assault_advantage = idle, advantage(senses.attackers + free, senses.enemy_strength)
+    _sense_strength(senses, columns, team)
+    assault = senses.attackers + free + allied_attackers(columns, plans.enemy_castle, team)
+    senses.idle, senses.assault_advantage = idle, advantage(assault, senses.enemy_strength)
     senses.income_advantage = (own.income - enemy.income) / max(own.income + enemy.income, 1.0)
     senses.besiegers = senses.enemy_guards = 0.0
     if plans.enemy_castle != NO_SITE:
@@ -107,26 +109,24 @@ def sense(
 
 
 @helper
-def _health_of(columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], site: int) -> float:
-    return 0.0 if site == NO_SITE else health_share(health, rules, columns.sites[site].row)
+def _health_of(columns: GeneralColumns, site: int) -> float:
+    return 0.0 if site == NO_SITE else columns.sites[site].health
 
 
 @helper
-def _sense_strength(
-    senses: GeneralSenses, columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], team: int
-) -> None:
-    plans, bodies = columns.plans[team], columns.bodies
+def _sense_strength(senses: GeneralSenses, columns: GeneralColumns, team: int) -> None:
+    plans, picture = columns.plans[team], columns.picture
     senses.strength = senses.enemy_strength = senses.mine_threat = 0.0
-    for i in range(len(bodies.identity)):
-        if bodies.identity[i].is_unit:
-            side, share = bodies.identity[i].team, health_share(health, rules, i)
-            senses.strength += share * (side == team)
-            senses.enemy_strength += share * (side == plans.rival)
-            if side != team and plans.mine != NO_SITE and plans.home != NO_SITE:
-                mine, here = columns.sites[plans.mine], bodies.position[i]
-                senses.mine_threat += share * (
-                    length(here.x - mine.x, here.y - mine.y) <= columns.sites[plans.home].radius
-                )
+    for row in range(len(columns.bodies.identity)):
+        if columns.bodies.identity[row].team == team and as_it_is(picture, row).is_soldier:
+            senses.strength += as_it_is(picture, row).health
+    for number in sightings(picture, team):
+        seen = sighting(picture, team, number)
+        if is_hostile_soldier(picture, team, seen):
+            senses.enemy_strength += seen.health * (seen.team == plans.rival)
+            if plans.mine != NO_SITE and plans.home != NO_SITE:
+                mine, reach = columns.sites[plans.mine], columns.sites[plans.home].radius
+                senses.mine_threat += seen.health * (length(seen.x - mine.x, seen.y - mine.y) <= reach)
     senses.strength_advantage = advantage(senses.strength, senses.enemy_strength)
     senses.party_advantage = advantage(senses.party, senses.mine_threat)
 
@@ -139,7 +139,7 @@ def _sense_mines(senses: GeneralSenses, columns: GeneralColumns, team: int, idle
         if site.is_mine and site.standing:
             senses.mines += site.owner == team
             senses.free_mines += site.owner == NOBODY
-            senses.enemy_mines += site.owner != team and site.owner != NOBODY
+            senses.enemy_mines += is_rivals(columns, number, team)
     plans = columns.plans[team]
     senses.mine_chosen = plans.mine != NO_SITE
     senses.party = senses.party_marching = senses.party_at_mine = senses.defenders = senses.mine_distance = 0.0

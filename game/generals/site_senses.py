@@ -7,10 +7,10 @@ import numpy as np
 
 from ...engine.ai.senses import by_position, describe_senses
 from ...engine.ecs import Array, Record, Rows, blank, helper, kernel
-from ..systems.components import NOBODY
-from ..systems.health import Health, HealthRule, health_share
+from ..systems.components import NOBODY, are_allied
 from ..systems.income import IncomeRule
-from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, site_squad
+from ..systems.picture import Sighting, as_it_is
+from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, is_rivals, site_squad
 from .senses import GeneralSenses
 from .targets import is_open, site_preference
 
@@ -26,9 +26,10 @@ class SiteSenses(Record):
     owned: Annotated[float, "1 if it is the general's own."]
     enemy_owned: Annotated[float, "1 if it is any rival's."]
     garrison: Annotated[float, "Its own units that must stay there."]
-    defenders: Annotated[float, "Units of any rival within its radius."]
+    defenders: Annotated[float, "Hostile units within its radius."]
     friends: Annotated[float, "The strength of its own units that are nearer to it than to any other site."]
-    enemies: Annotated[float, "The same for its rivals."]
+    enemies: Annotated[float, "The same for its rivals, plus `neutrals`."]
+    neutrals: Annotated[float, "The `defenders` that have no team."]
     shortfall: Annotated[float, "By how much `enemies` exceeds its idle units, or 0."]
     responders: Annotated[float, "The strength of rivals that are nearer to it than its idle units are."]
     chosen: Annotated[float, "1 if it is the mine that it picked last."]
@@ -54,22 +55,26 @@ def new_site_readings(travel: Array) -> SiteReadings:
 
 
 @kernel
-def sum_nearby_strength(
-    columns: GeneralColumns, health: Rows[Health], rules: Rows[HealthRule], nearby: NearbyStrength
-) -> None:
+def sum_nearby_strength(columns: GeneralColumns, nearby: NearbyStrength) -> None:
     """Add up each team's strength near each site, once for all the generals who think in this tick."""
     for site in range(len(nearby)):
         for team in range(nearby.shape[1]):
             nearby[site, team] = 0.0
     for i in range(len(columns.bodies.identity) if len(nearby) else 0):
-        if columns.bodies.identity[i].is_unit:
-            here, least, nearest = columns.bodies.position[i], math.inf, 0
-            for site in range(len(nearby)):
-                squared = (columns.sites[site].x - here.x) ** 2 + (columns.sites[site].y - here.y) ** 2
-                if squared < least:
-                    least, nearest = squared, site
-            nearby[nearest, columns.bodies.identity[i].team] += health_share(health, rules, i)
-            nearby[nearest, NOBODY] += health_share(health, rules, i)
+        _add_to_nearest(columns, nearby, as_it_is(columns.picture, i))
+
+
+@helper
+def _add_to_nearest(columns: GeneralColumns, nearby: NearbyStrength, seen: Sighting) -> None:
+    if not seen.is_soldier or seen.team == NOBODY:
+        return
+    least, nearest = math.inf, 0
+    for site in range(len(nearby)):
+        squared = (columns.sites[site].x - seen.x) ** 2 + (columns.sites[site].y - seen.y) ** 2
+        if squared < least:
+            least, nearest = squared, site
+    nearby[nearest, seen.team] += seen.health
+    nearby[nearest, NOBODY] += seen.health
 
 
 @kernel
@@ -93,14 +98,23 @@ def sense_sites(
         senses.home_distance = columns.travel[plans.home, number]
         senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else columns.travel[plans.enemy_castle, number]
         senses.gold = incomes[columns.bodies.identity[site.row].rule].gold if site.standing else 0.0
-        senses.owned, senses.enemy_owned = site.owner == team, site.owner != team and site.owner != NOBODY
+        senses.owned, senses.enemy_owned = site.owner == team, is_rivals(columns, number, team)
         senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(columns, number, team)
-        senses.friends, senses.enemies = nearby[number, team], nearby[number, NOBODY] - nearby[number, team]
+        senses.friends, senses.neutrals = nearby[number, team], columns.presence[number, NOBODY]
+        senses.enemies = nearby[number, NOBODY] + senses.neutrals
+        for other in range(1, len(columns.bodies.alliances)):
+            senses.enemies -= nearby[number, other] * are_allied(columns.bodies, team, other)
         senses.shortfall = max(senses.enemies - all_senses[team].idle, 0.0)
         senses.chosen, senses.whim = number == plans.mine, site_preference(columns, team, number)
         readings.open[number] = is_open(columns, number, team) and senses.distance + senses.home_distance < math.inf
     _count_responders(readings)
     return True
+
+
+@helper
+def rivals_near(senses: SiteSenses) -> float:
+    """The part of `enemies` that may march elsewhere."""
+    return max(senses.enemies - senses.neutrals, 0.0)
 
 
 @helper
@@ -110,4 +124,4 @@ def _count_responders(readings: SiteReadings) -> None:
         senses.responders = 0.0
         for other in range(len(readings.sites)):
             if readings.travel[number, other] <= senses.distance:
-                senses.responders += readings.sites[other].enemies
+                senses.responders += rivals_near(readings.sites[other])

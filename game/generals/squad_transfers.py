@@ -7,7 +7,7 @@ from ...engine.ecs import helper, seconds_since
 from ...engine.space.grid import squared_length
 from ...engine.space.heap import Heap, pop, push
 from ..systems.orders import Member, Order, assign
-from .plans import GeneralColumns
+from .plans import NO_SITE, GeneralColumns, site_squad_row
 
 Queue = NewType("Queue", Heap)
 """Scratch space with room for every unit."""
@@ -40,7 +40,11 @@ def _may_take(columns: GeneralColumns, member: Member, team: int, purpose: int) 
     if member.arrived:
         return squad.spare > 0
     is_site_squad = squad.order == Order.TAKE_MINE or squad.order == Order.DEFEND_CASTLE
-    return purpose == Purpose.ATTACK and is_site_squad and member.squad != columns.plans[team].defense
+    helped = columns.plans[team].helped_castle
+    is_helping = helped != NO_SITE and member.squad == site_squad_row(columns, helped, team)
+    return (
+        purpose == Purpose.ATTACK and is_site_squad and member.squad != columns.plans[team].defense and not is_helping
+    )
 
 
 @helper

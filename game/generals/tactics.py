@@ -5,7 +5,9 @@ import math
 from ...engine.ecs import Rows, helper, kernel
 from ...engine.space.grid import squared_length
 from ..systems.orders import NO_SQUAD, Order, assign
-from .plans import NO_SITE, GeneralColumns, has_foothold, is_secure, site_squad, site_squad_row
+from ..systems.picture import is_hostile_soldier, sighting, sightings
+from .allies import help_ally
+from .plans import NO_SITE, GeneralColumns, has_foothold, is_allys, is_secure, site_squad, site_squad_row
 from .senses import GeneralSenses
 from .squad_transfers import Purpose, Queue, available, move_in, move_out
 
@@ -25,6 +27,7 @@ def give_orders(columns: GeneralColumns, all_senses: Rows[GeneralSenses], queue:
     move_in(columns, queue, plans.defense, defenders - squads[plans.defense].members, Purpose.DEFENSE.value)
     guard = site_squad_row(columns, plans.home, team)
     move_out(columns, queue, plans.defense, squads[plans.defense].members - defenders, guard)
+    help_ally(columns, queue, team)
 
     # A state machine drops what it was doing in order to defend, but one raider must not recall its whole army. So
     # other orders stand while it defends, and for the one decision that it needs to take them up again.
@@ -69,6 +72,7 @@ def _raid(columns: GeneralColumns, queue: Queue, team: int) -> None:
     if _wants_mine(columns, team) and not plans.raiding:
         move_in(columns, queue, row, len(columns.armies.members), Purpose.RAID.value)
     over = party.members == 0 or party.retreating or is_secure(columns, plans.mine, team)
+    over = over or is_allys(columns, plans.mine, team)
     plans.raiding = _wants_mine(columns, team) and not over and columns.sites[plans.mine].standing
 
 
@@ -79,7 +83,7 @@ def _recall_from_lost_sites(columns: GeneralColumns, queue: Queue, team: int, ra
     for site in range(len(columns.sites)):
         row = site_squad_row(columns, site, team)
         wanted = row == plans.assault or (site == plans.mine and plans.raiding) or has_foothold(columns, site, team)
-        if not wanted:
+        if not wanted and site != plans.helped_castle:
             move_out(columns, queue, row, columns.armies.squads[row].members, rally)
 
 
@@ -111,15 +115,16 @@ def _assign_new_units(columns: GeneralColumns, team: int, squad_row: int) -> Non
 @helper
 def _aim_defense(columns: GeneralColumns, team: int, senses: GeneralSenses) -> None:
     """Defenders first come home, and then go for the attacker that is nearest to the castle."""
-    plans, bodies = columns.plans[team], columns.bodies
+    plans, picture = columns.plans[team], columns.picture
     defense, guard = columns.armies.squads[plans.defense], site_squad(columns, plans.home, team)
     defense.field, defense.x, defense.y = guard.field, guard.x, guard.y
     defense.radius, defense.clearance = guard.radius, guard.clearance
     defense.order, defense.target_id = Order.DEFEND_CASTLE.value, 0
     if senses.castle_attackers > 0 and defense.arrived > 0:
         nearest = math.inf
-        for i in range(len(bodies.identity)):
-            squared = squared_length(bodies.position[i].x - guard.x, bodies.position[i].y - guard.y)
-            if bodies.identity[i].is_unit and bodies.identity[i].team != team and squared < nearest:
+        for number in sightings(picture, team):
+            seen = sighting(picture, team, number)
+            squared = squared_length(seen.x - guard.x, seen.y - guard.y)
+            if is_hostile_soldier(picture, team, seen) and not seen.is_camping and squared < nearest:
                 nearest, defense.order = squared, Order.ATTACK_ENEMY.value
-                defense.target_row, defense.target_id = i, bodies.identity[i].id
+                defense.target_row, defense.target_id = seen.row, seen.id

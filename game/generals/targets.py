@@ -3,11 +3,14 @@
 import math
 
 from ...engine.ecs import helper, kernel, random_signed
+from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import count_groups
-from ..systems.components import NOBODY, Chance, exists
+from ..systems.components import NOBODY, Chance, are_allied, exists
 from ..systems.orders import count_members
+from ..systems.picture import as_it_is, sighting, sightings
 from ..systems.unit_index import UnitIndex
-from .plans import NO_SITE, GeneralColumns, enemies_at, is_secure, site_squad, site_squad_row
+from .allies import allied_attackers
+from .plans import NO_SITE, GeneralColumns, enemies_at, is_allys, is_rivals, is_secure, site_squad, site_squad_row
 
 
 @kernel
@@ -17,9 +20,24 @@ def survey(columns: GeneralColumns, index: UnitIndex) -> bool:
     for number in range(len(columns.sites)):
         site = columns.sites[number]
         site.standing = exists(columns.bodies, site.row, site.id)
-        site.owner = columns.bodies.identity[site.row].team if site.standing else NOBODY
+        building = as_it_is(columns.picture, site.row)
+        site.owner, site.health = (building.team, building.health) if site.standing else (NOBODY, 0.0)
         count_groups(index, site.x, site.y, site.radius, columns.presence[number])
+        if not site.is_mine and columns.presence[number, NOBODY] > 0:
+            _count_presence(columns, number, NOBODY)
     return True
+
+
+@helper
+def _count_presence(columns: GeneralColumns, number: int, team: int) -> None:
+    """Count the soldiers at a site one by one, from a team's picture."""
+    site, counts = columns.sites[number], columns.presence[number]
+    for other in range(len(counts)):
+        counts[other] = 0
+    for place in sightings(columns.picture, team):
+        seen = sighting(columns.picture, team, place)
+        if seen.is_soldier and (site.is_mine or not seen.is_camping):
+            counts[seen.team] += squared_length(seen.x - site.x, seen.y - site.y) <= site.radius * site.radius
 
 
 @helper
@@ -42,7 +60,7 @@ def pick_targets(columns: GeneralColumns, team: int) -> int:
     _pick_rival(columns, team)
     plans.idle_site = plans.home if idle_site == NO_SITE else idle_site
     if plans.home == NO_SITE:  # a team can outlast its castle, as when waves are still to come
-        plans.mine, plans.raiding = NO_SITE, False
+        plans.mine, plans.helped_castle, plans.raiding = NO_SITE, NO_SITE, False
     elif not plans.raiding and not plans.picks_mines:
         _pick_mine(columns, team)
     return idle
@@ -57,16 +75,18 @@ def _pick_rival(columns: GeneralColumns, team: int) -> None:
     best, plans.enemy_castle, plans.assault, plans.rival = math.inf, NO_SITE, plans.advance, NOBODY
     for site in range(len(columns.sites)):
         owner = columns.sites[site].owner
-        if plans.home != NO_SITE and not columns.sites[site].is_mine and owner != NOBODY and owner != team:
+        if plans.home != NO_SITE and not columns.sites[site].is_mine and is_rivals(columns, site, team):
             effort = columns.travel[plans.home, site] + teams[owner].army * columns.tactics[team].defender_weight
             effort += _whim(columns, team, site)
+            effort -= columns.tactics[team].teamwork * (allied_attackers(columns, site, team) > 0)
             if effort < best:
                 best, plans.enemy_castle, plans.rival = effort, site, owner
                 plans.assault = site_squad_row(columns, site, team)
     if plans.enemy_castle == NO_SITE:
+        most = 0
         for other in range(1, len(teams)):
-            if other != team and teams[other].alive and teams[other].army >= teams[plans.rival].army:
-                plans.rival = other
+            if not are_allied(columns.bodies, team, other) and teams[other].alive and teams[other].army >= most:
+                plans.rival, most = other, teams[other].army
 
 
 @helper
@@ -85,8 +105,9 @@ def _pick_mine(columns: GeneralColumns, team: int) -> None:
 
 @helper
 def is_open(columns: GeneralColumns, site: int, team: int) -> bool:
-    """Whether a site is a mine that the team has yet to take."""
-    return columns.sites[site].is_mine and columns.sites[site].standing and not is_secure(columns, site, team)
+    """Whether a site is a mine that the team has yet to take, and that no ally holds."""
+    is_mine = columns.sites[site].is_mine and columns.sites[site].standing
+    return is_mine and not is_allys(columns, site, team) and not is_secure(columns, site, team)
 
 
 @helper

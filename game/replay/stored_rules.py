@@ -25,7 +25,12 @@ from ..rules.rulebook import Rulebook, rules_from_layers
 from ..rules.sources import base_layer
 from ..rules.tables import DRAWING_TABLES
 
-_NEWER = (("rules",), ("behaviors", MOVE_MACHINE), ("generals", "default", "squads", "move"))
+_NEWER = (
+    ("rules",),
+    ("behaviors", MOVE_MACHINE),
+    ("generals", "default", "squads", "move"),
+    ("generals", "default", "tactics"),
+)
 _GONE = {"remove": True}
 _Tables = dict[str, Any]
 _current_base = cache(base_layer)
