@@ -7,9 +7,11 @@ from typing import TypeVar
 from ...engine.errors import InputError, check_known, unknown
 from ..maps.rules import RulesWithMaps
 from ..model.factions import NO_FACTION
-from ..model.lineup import Army, Lineup
+from ..model.lineup import Army, Lineup, alliance_numbers
 from ..model.quantities import MOST_TEAMS, MOST_UNITS
 from ..model.scenarios import ScenarioRule
+
+NO_ALLIANCES = "none"
 
 _T = TypeVar("_T")
 
@@ -67,7 +69,9 @@ def _factions(
     rules: RulesWithMaps, scenario: ScenarioRule, asked: Sequence[str | None] | None, teams: int
 ) -> list[str | None]:
     names = _for_each_team("faction", asked, scenario.factions or [None], teams)
-    for name in filter(None, names):
+    for name in (name for name in names if name is not None):
+        if not rules.factions and name != NO_FACTION:
+            raise InputError(f"unknown faction {name!r}; these rules have no factions, so add a mod that has some")
         check_known("faction", name, [*rules.factions, NO_FACTION])
     return [name if name in rules.factions else None for name in names]
 
@@ -79,6 +83,25 @@ def _alliances(scenario: ScenarioRule, asked: Sequence[Sequence[int]] | None, te
     if fault := alliances_fault(asked, teams):
         raise InputError(fault)
     return sorted(sorted(map(int, group)) for group in asked if len(group) > 1)
+
+
+def sides_of(alliances: Sequence[Sequence[int]] | None, teams: int) -> list[list[int]]:
+    """The teams that win or lose as one: each alliance, and each team that is in none.
+
+    >>> sides_of([[4, 2]], 4)
+    [[1], [2, 4], [3]]
+    """
+    numbers = alliance_numbers(alliances or (), teams)
+    return [[team for team, own in enumerate(numbers) if own == side] for side in range(1, max(numbers) + 1)]
+
+
+def alliances_text(alliances: Sequence[Sequence[int]]) -> str:
+    """As `--alliances` takes them.
+
+    >>> alliances_text([[1, 3], [2, 4]]), alliances_text([])
+    ('1+3,2+4', 'none')
+    """
+    return ",".join("+".join(map(str, group)) for group in alliances if len(group) > 1) or NO_ALLIANCES
 
 
 def alliances_fault(alliances: Sequence[Sequence[int]], teams: int) -> str | None:

@@ -18,6 +18,7 @@ import typer
 
 from ...game import MatchSpec, Result, Rulebook, load_rules
 from ...game.model.result import TeamResult
+from ...game.rules.lineup import sides_of
 from ..lab.experiments.bans import play_ban
 from ..lab.experiments.duel import play_duel, play_matrix
 from ..lab.experiments.goals import Goal
@@ -39,7 +40,10 @@ _DUEL = MatchupSpec(MatchSpec("duel", 1), ["archer", "infantry"], 2000)
 
 @dataclass(frozen=True)
 class Simulated(Runner):
-    """Each team wins in proportion to the strength of its general or unit, which is 1 unless it is listed."""
+    """Each team wins in proportion to the strength of its general or unit, which is 1 unless it is listed.
+
+    Its allies win with it.
+    """
 
     random: Random = field(default_factory=Random)
     strengths: dict[str, float] = field(default_factory=dict)
@@ -56,9 +60,11 @@ class Simulated(Runner):
         names = [next(iter(army)) for army in spec.armies] if spec.armies else spec.generals or []
         weights = [self.strengths.get(name, 1) * (names[side - 1] != self.neighbor) for side, name in enumerate(names)]
         weights[0] *= self.first_side
-        (winner,) = self.random.choices(range(1, len(names) + 1), weights)
+        sides = sides_of(spec.alliances, len(names))
+        (side,) = self.random.choices(sides, [sum(weights[team - 1] for team in side) for side in sides])
         teams = [TeamResult(name, 0, 0, 0, 0, 0, {}, {name: 1}) for name in names]
-        return Result(spec.seed, None if self.random.random() < self.draws else winner, "army", 1, 1, "", 0, 0, teams)
+        winners = [] if self.random.random() < self.draws else side
+        return Result(spec.seed, max(winners, default=None), "army", 1, 1, "", 0, 0, teams, winners=winners)
 
 
 @cache
@@ -72,7 +78,8 @@ def _win_rate() -> Metric:
 
 
 def _batch(verdict: str, generals: str, strengths: dict[str, float], random: Random, **more: Any) -> bool:
-    series = Series(MatchSpec("classic", random.getrandbits(32), generals=list(generals)), 100)
+    alliances = more.pop("alliances", None)
+    series = Series(MatchSpec("classic", random.getrandbits(32), generals=list(generals), alliances=alliances), 100)
     results = map(Simulated(random=random, strengths=strengths, **more).result_of, series)
     return getattr(Score(series, series.rounds(results)), verdict) is not None
 
@@ -82,7 +89,7 @@ def _resampled(series: Series, pool: Sequence[Result], is_evened: bool, random: 
     results = []
     for seed, result in enumerate(random.choices(pool, k=series.matches)):
         winner = random.randint(1, len(result.teams)) if result.winner and is_evened else result.winner
-        results.append(replace(result, seed=seed, winner=winner))
+        results.append(replace(result, seed=seed, winner=winner, winners=[]))
     return Score(series, series.rounds(results)).favored_side is not None
 
 
@@ -157,6 +164,15 @@ CASES: dict[tuple[str, str], Case] = {
     ("batch: a side is favored", "four fair sides"): partial(_batch, "favored_side", "a" * 4, {}),
     ("batch: a side is favored", "eight fair sides"): partial(_batch, "favored_side", "a" * 8, {}),
     ("batch: a side is favored", "fair sides, unequal generals"): partial(_batch, "favored_side", "ab", {"a": 3}),
+    ("batch: is the strongest", "two equal pairs of unequal partners"): partial(
+        _batch, "strongest", "abcd", {"a": 3, "d": 3}, alliances=[[1, 3], [2, 4]]
+    ),
+    ("batch: a side is favored", "fair sides, two against two"): partial(
+        _batch, "favored_side", "aaaa", {}, alliances=[[1, 3], [2, 4]]
+    ),
+    ("batch: a side is favored", "fair sides, two against one against one"): partial(
+        _batch, "favored_side", "aaaa", {}, alliances=[[1, 3]]
+    ),
     ("duel: beats", "two equal units"): _duel,
     ("duel: any beats any", "five equal units"): partial(_matrix, "beats", {}),
     ("duel: is dominant", "the best two are equal"): partial(_matrix, "dominant", _TWO_BEST),

@@ -12,7 +12,7 @@ from .lineup import MatchOptions
 from .wording import ENDINGS, matches_on, span
 
 if TYPE_CHECKING:
-    from ..lab.experiments.batch import Batch
+    from ..lab.experiments.batch import Batch, EntrantScore
 
 
 @lab_command
@@ -24,7 +24,8 @@ def batch(
 ) -> Findings:
     """Play many matches, and print win rates with 95% intervals.
 
-    Each seed, counting up from --seed, is played with every general on every side.
+    Each seed, counting up from --seed, is played with every general on every side. A general keeps its faction,
+    its handicap and its allies.
     """
     from ..lab.experiments.batch import play_batch
 
@@ -33,25 +34,28 @@ def batch(
 
 
 def _findings(played: "Batch") -> Findings:
-    is_mirror = len(played.entrants) == 1
-    rows = {f"{each.label} ({each.teams} teams)" if each.teams > 1 else each.label: each for each in played.entrants}
+    from ...game.rules.lineup import sides_of
+    from ..lab.experiments.seating import side_name
+
+    seats, is_mirror = sides_of(played.alliances, len(played.generals)), len(played.entrants) == 1
+    rows = {each.label + f" ({each.teams} {_kind(played, each)}s)" * (each.teams > 1): each for each in played.entrants}
     if is_mirror:
-        rows = {f"{each.label} as team {team}": each for team, each in enumerate(played.generals, 1)}
+        rows = {f"{played.entrants[0].label} as {side_name(teams)}": played.generals[teams[0] - 1] for teams in seats}
     generals = ResultTable(
         "Generals",
-        ["General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
+        ["Alliance" if played.alliances else "General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
         [
             [name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
             for name, each in rows.items()
         ],
         "Teams that are alike share a row, with their wins in all and their mean rates."
-        if len(rows) < len(played.generals)
+        if len(rows) < len(seats)
         else "",
     )
     sides = played.sides if played.side_matches else []
     estimates = [
         *(LabeledEstimate(name, each.win_rate, each.interval) for name, each in rows.items()),
-        *(LabeledEstimate(f"team {team}", side.share, side.interval, GRAY) for team, side in enumerate(sides, 1)),
+        *(LabeledEstimate(side_name(side.teams), side.share, side.interval, GRAY) for side in sides),
     ]
     caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's is its share of wins."
     endings = ", ".join(f"{count:,} by {ENDINGS[reason]}" for reason, count in played.reasons.items())
@@ -60,41 +64,63 @@ def _findings(played: "Batch") -> Findings:
         f"{counted(played.draws, 'draw')}. The median match lasts {clock(played.median_seconds)}.",
         *played.notes,
     ]
-    if not sides and played.draws < played.matches:
+    if is_uneven := len(set(map(len, seats))) > 1:
+        notes.append(
+            "The alliances differ in size, and only those of one size change sides, so their rates include whatever"
+            " their sides are worth."
+        )
+    elif not sides and played.draws < played.matches:
         notes.append("These matches cannot show whether a side is favored. To see that, play a general against itself.")
     return Findings(
         title=f"{played.scenario} on {played.map}: {matches_on(played.matches, played.seeds)}",
         answer=_answer(played, is_mirror),
         fields=asdict(played),
-        tables=[generals, _sides(played)] if sides else [generals],
+        tables=[generals, _sides(played, is_uneven)] if sides else [generals],
         notes=notes,
-        plots=[estimates_plot("Who wins", estimates, mark=1 / len(played.generals), caption=caption)],
+        plots=[estimates_plot("Who wins", estimates, mark=1 / len(seats), caption=caption)],
     )
 
 
-def _sides(played: "Batch") -> ResultTable:
+def _kind(played: "Batch", entrant: "EntrantScore") -> str:
+    return "team" if any(each.label == entrant.label for each in played.generals) else "alliance"
+
+
+def _sides(played: "Batch", is_uneven: bool) -> ResultTable:
+    from ..lab.experiments.seating import side_name
+
     caption = "The intervals all hold at once."
-    if left_out := sum(played.wins_by_side) - played.side_matches:
+    if is_uneven:
+        caption += " Each share is among the sides of its own size."
+    if left_out := sum(played.wins_by_side[side.teams[0] - 1] for side in played.sides) - played.side_matches:
         caption += (
             f" They leave out {counted(left_out, 'match', 'matches')} that can show no bias, since one general won"
             " that seed from every side or it was not played from all."
         )
     rows = [
-        [f"team {team}", f"{round(side.share * played.side_matches):,}", f"{side.share:.1%}", span(side.interval)]
-        for team, side in enumerate(played.sides, 1)
+        [side_name(side.teams), f"{side.wins:,}", f"{side.share:.1%}", span(side.interval)] for side in played.sides
     ]
     return ResultTable("Sides", ["Side", ">Wins", ">Share of wins", ">95% interval"], rows, caption)
 
 
 def _answer(played: "Batch", is_mirror: bool) -> str:
+    from ..lab.experiments.seating import side_name
+
     if played.draws == played.matches:
         return "Nobody wins: every match is a draw."
-    favored = f" The side of team {played.favored_side} is favored." if played.favored_side else ""
+    favored = "".join(
+        f" The side of {side_name(side.teams)} is favored."
+        for side in played.sides
+        if played.favored_side in side.teams
+    )
     best = max(played.entrants, key=lambda each: each.win_rate)
     if is_mirror:
         return f"{best.label} plays itself, so only the sides differ.{favored or ' No side is shown to be favored.'}"
     record = f"{best.win_rate:.1%} of the matches ({span(best.interval)})"
-    record += f" with each of its {best.teams} teams, on average" if best.teams > 1 else ""
-    if not played.strongest:
-        return f"No general is clearly the strongest: {best.label} wins {record}.{favored}"
-    return f"{best.label} is the strongest, and wins {record}.{favored}"
+    record += f" with each of its {best.teams} {_kind(played, best)}s, on average" if best.teams > 1 else ""
+    if played.strongest:
+        return f"{best.label} is the strongest, and wins {record}.{favored}"
+    if played.most_wins:
+        return f"{best.label} wins most, though it has not had every side: {record}.{favored}"
+    has_factions = len({each.faction for each in played.generals}) > 1 and len({x.name for x in played.generals}) == 1
+    kind = "alliance" if played.alliances else "faction" if has_factions else "general"
+    return f"No {kind} is clearly the strongest: {best.label} wins {record}.{favored}"

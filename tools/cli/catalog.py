@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ...game import Rulebook
     from ...game.model.kinds import KindRule
     from ...game.rules.mods import ModRule
+    from ...game.systems.status_rules import StatusRule
 
 Section: TypeAlias = dict[str, dict[str, str | float | None]]
 """Facts by name and column."""
@@ -23,7 +24,7 @@ def catalog(
     section: Annotated[str | None, argument("WHAT", "Only one section, such as units or maps.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the scenarios, maps, generals, difficulties, units, buildings and mods."""
+    """Show the scenarios, maps, generals, difficulties, units, buildings, factions, resources, statuses and mods."""
     sections = _sections(layers.rules())
     if section is not None:
         check_known("list", section, sections)
@@ -57,8 +58,24 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
             name: {"income": building.income.gold if building.income else None, **_stats(building)}
             for name, building in rules.buildings.items()
         },
+        "factions": {
+            name: {
+                **{key: ", ".join(getattr(faction, key)) for key in ("units", "buildings", "upgrades")},
+                "description": faction.description,
+            }
+            for name, faction in rules.factions.items()
+        },
+        "resources": {name: dict(resource) for name, resource in rules.resources.items()},
+        "statuses": {
+            name: {"seconds": status.seconds, "stacks": status.stacks, "effects": ", ".join(_effects(status))}
+            for name, status in rules.statuses.items()
+        },
         "mods": {mod.name: _about(mod.about) for mod in [*LoadOrder(shipped_mods().values()).mods, *rules.mods]},
     }
+
+
+def _effects(status: "StatusRule") -> list[str]:
+    return [key for key in ("scale", "boost", "tags", "stun", "hide", "triggers") if getattr(status, key)]
 
 
 def _about(mod: "ModRule") -> dict[str, Any]:

@@ -58,7 +58,7 @@ def compare(
     seeds = asked.seed, base.series(found.matches).last_seed
     notes = mirror_notes(base, "the length and the units used")
     notes += dict.fromkeys([*base.notes, *modded.notes])
-    if not base.is_mirror and all(one.metric != "side" for one in found.changes):
+    if base.round_size > 1 and all(one.metric != "side" for one in found.changes):
         notes.append(
             "One rival wins from either side, so these matches cannot show whether the mod favors a side. To see that,"
             " compare a mirror match."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -135,6 +136,8 @@ def record(
     jobs: options.Jobs = None,
     seed: options.Seed = options.FIRST_SEED,
     map_name: options.Map = None,
+    factions: options.Factions = None,
+    alliances: options.Alliances = None,
     as_json: options.Json = False,
 ) -> None:
     """Add what a general does over many matches: its usual answer to each situation that the set lacks."""
@@ -151,6 +154,8 @@ def record(
     check_writable(file)
     rules, map_name = layers.rules_and_map(map_name)
     first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
+    first = replace(first, factions=options.factions_from(factions), alliances=options.alliances_from(alliances))
+    first.lineup(rules)  # refuses what cannot be played
     series = Series(first, matches)
     seen = recording.record(rules, series, current(), recording.Sampling(decimals, most), options.runner_from(jobs))
     if not as_json:

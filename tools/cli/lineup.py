@@ -28,6 +28,8 @@ class MatchOptions(Group):
     map_name: options.Map = None
     generals: _Generals = None
     difficulty: _Difficulty = None
+    factions: options.Factions = None
+    alliances: options.Alliances = None
     units: options.Units = None
     armies: _Armies = None
 
@@ -38,7 +40,10 @@ class MatchOptions(Group):
         rules, map_name = layers.rules_and_map(self.map_name)
         generals, levels = options.names_from(self.generals), options.names_from(self.difficulty)
         armies = list(map(_army_from, self.armies)) if self.armies else None
-        return rules, MatchSpec(scenario, self.seed, map_name, generals, self.units, armies, levels)
+        factions, alliances = options.factions_from(self.factions), options.alliances_from(self.alliances)
+        return rules, MatchSpec(
+            scenario, self.seed, map_name, generals, self.units, armies, levels, factions, alliances
+        )
 
 
 def refuse_beside_replay(

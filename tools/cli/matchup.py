@@ -52,6 +52,8 @@ class MatchupOptions(MatchOptions):
             raise InputError(
                 "a duel sets its own field and armies; drop --scenario, --generals, --difficulty, --units and --army"
             )
+        if bands and (self.factions or self.alliances):
+            raise InputError("a duel has two teams, which buy nothing; drop --factions and --alliances")
         rules, first = self.prepare(self.scenario or options.HEADLESS_SCENARIO, layers)
         return rules, MatchupSpec(first, bands, self.budget)
 

@@ -37,6 +37,10 @@ Scenario = Annotated[str, argument("SCENARIO", "One of the scenarios that `crene
 Seed = Annotated[int, option("--seed N", "The same seed always gives the same result.", MATCH)]
 Map = Annotated[str | None, option("--map NAME|PATH", "A map, or a .toml, Tiled or MovingAI file.", MATCH)]
 Units = Annotated[int | None, option("--units N", "Resize the starting armies to this many in all.", MATCH)]
+Factions = Annotated[
+    str | None, option("--factions A,B", "Each team's faction, or one for all. `none` is no faction.", MATCH)
+]
+Alliances = Annotated[str | None, option("--alliances 1+3,2+4", "The teams that fight together, or `none`.", MATCH)]
 Ticks = Annotated[int | None, option("--ticks N", "Stop after this many ticks at the latest.", min=0)]
 Budget = Annotated[float, option("--budget GOLD", "What each side of a duel spends.", MATCH)]
 Mods = Annotated[list[str] | None, option("--mod NAME|PATH", "Lay a mod over the base game. Repeatable.", _RULES)]
@@ -91,6 +95,29 @@ Matches = Annotated[int, matches("How many to play.", most=10_000_000)]
 
 def names_from(names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
+
+
+def factions_from(names: str | None) -> list[str | None] | None:
+    return None if names is None else [*(names_from(names) or ())]
+
+
+def alliances_from(text: str | None) -> list[list[int]] | None:
+    """
+    >>> alliances_from("1+3, 2 + 4"), alliances_from("none"), alliances_from("1+3,2")
+    ([[1, 3], [2, 4]], [], [[1, 3], [2]])
+    """
+    from ...game.rules.lineup import NO_ALLIANCES
+
+    if text is None:
+        return None
+    if text.strip().lower() == NO_ALLIANCES:
+        return []
+    if "+" not in text or not re.fullmatch(r"\s*\d{1,9}\s*([+,]\s*\d{1,9}\s*)*", text, re.ASCII):
+        raise InputError(
+            f"--alliances: {text!r} is not groups of team numbers that are joined by +; write them as in"
+            f" --alliances 1+3,2+4, or --alliances {NO_ALLIANCES}"
+        )
+    return [list(map(int, group.split("+"))) for group in text.split(",")]
 
 
 def runner_from(jobs: Jobs) -> "Runner":

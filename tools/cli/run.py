@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Context
 
 from ...engine.errors import InputError
-from ...engine.words import clock, counted
+from ...engine.words import clock, counted, listed
 from . import options
 from .layers import RuleOptions
 from .lineup import MatchOptions, refuse_beside_replay
@@ -107,18 +107,26 @@ def _branched(
 
 
 def print_stage(stage: "Stage") -> None:
-    uneven = len(set(stage.difficulty)) > 1
-    sides = [name + f" ({level})" * uneven for name, level in zip(stage.generals, stage.difficulty, strict=True)]
+    from ...game.rules.lineup import sides_of
+
+    levels = stage.difficulty if len(set(stage.difficulty)) > 1 else [None] * len(stage.generals)
+    traits = (", ".join(filter(None, own)) for own in zip(stage.factions, levels, strict=True))
+    names = [f"{name} ({own})" if own else name for name, own in zip(stage.generals, traits, strict=True)]
+    sides = (" + ".join(names[team - 1] for team in side) for side in sides_of(stage.alliances, len(names)))
     say(f"{stage.scenario} on {stage.map}, seed {stage.seed}: {' against '.join(sides)}", "dim")
 
 
 def print_result(result: "Result") -> None:
     say(_verdict(result), "bold")
+    has_factions = any(team.faction for team in result.teams)
     rows = (
-        [str(side), team.general, f"{team.gold:,.0f}", f"{team.losses:,}", f"{team.units:,}", roster(team.survivors)]
+        [
+            *(str(side), team.general, *[team.faction or "none"] * has_factions),
+            *(f"{team.gold:,.0f}", f"{team.losses:,}", f"{team.units:,}", roster(team.survivors)),
+        ]
         for side, team in enumerate(result.teams, 1)
     )
-    print_table([">Team", "General", ">Gold", ">Losses", ">Units", "Left standing"], rows)
+    print_table([">Team", "General", *["Faction"] * has_factions, ">Gold", ">Losses", ">Units", "Left standing"], rows)
     for name in result.teams[0].resources:
         say(f"  {name}: {' to '.join(number(team.resources[name]) for team in result.teams)}")
     say()
@@ -129,8 +137,11 @@ def _verdict(result: "Result") -> str:
     time = clock(result.seconds)
     if result.reason not in ENDINGS:
         return f"Stopped at {time}, with no winner yet."
-    if result.winner is None:
+    if not result.winners:
         return f"A draw at {time}, by {ENDINGS[result.reason]}."
-    general = result.teams[result.winner - 1].general
-    how = f"by {ENDINGS[result.reason]}" if result.reason == "trigger" else f"with the last {result.reason} standing"
-    return f"Team {result.winner} ({general}) wins at {time}, {how}."
+    names = listed([f"{team} ({result.teams[team - 1].general})" for team in result.winners])
+    if len(result.winners) > 1:
+        who, how = f"Teams {names} win", f"as the last rival {result.reason} falls"
+    else:
+        who, how = f"Team {names} wins", f"with the last {result.reason} standing"
+    return f"{who} at {time}, {f'by {ENDINGS[result.reason]}' if result.reason == 'trigger' else how}."

@@ -1,6 +1,6 @@
 """`crenel tournament`: a round robin over generals and maps."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -37,10 +37,17 @@ def tournament(
     matches: Annotated[int, options.matches("For each pair on each map; even.", least=2, most=100_000)] = 2,
     seed: options.Seed = options.FIRST_SEED,
     units: options.Units = None,
+    factions: Annotated[
+        str | None, options.option("--factions A,B,...", "Each general enters once with each.", options.MATCH)
+    ] = None,
+    alliances: Annotated[
+        str | None,
+        options.option("--alliances 1+3,2+4", "Two of one size, each led by one entrant, or `none`.", options.MATCH),
+    ] = None,
 ) -> Findings:
     """Play every general against every other on every map, and rate them on the Elo scale with 95% intervals."""
     from ...game import MatchSpec
-    from ..lab.experiments.tournament import maps_for_two, play_tournament
+    from ..lab.experiments.tournament import maps_for_two, play_tournament, with_alliances
     from ..lab.stats.ratings import MEAN_RATING
 
     rules = lab.rules()
@@ -49,13 +56,15 @@ def tournament(
         rules, name = rules.with_map(asked)
         fields.append(name)
     entrants = options.names_from(generals) or list(rules.for_scenario(scenario).generals)
-    first = MatchSpec(scenario, seed, units=units)
-    played = play_tournament(rules, first, entrants, fields or maps_for_two(rules, scenario), matches, lab.runner)
+    teams = {"factions": options.factions_from(factions), "alliances": options.alliances_from(alliances)}
+    first = with_alliances(rules, replace(MatchSpec(scenario, seed, units=units), **teams))
+    played = play_tournament(rules, first, entrants, fields or maps_for_two(rules, first), matches, lab.runner)
     dots = [LabeledEstimate(one.name, one.rating, one.interval) for one in played.generals]
-    terms = f"{counted(len(entrants), 'general')} on {counted(len(played.maps), 'map')} in {scenario}"
+    kind = "general" if len(played.generals) == len(entrants) else "entrant"
+    terms = f"{counted(len(played.generals), kind)} on {counted(len(played.maps), 'map')} in {scenario}"
     return Findings(
         title=f"{terms}: {matches_on(played.matches, played.seeds)}",
-        answer=_answer(played),
+        answer=_answer(played, kind),
         fields=asdict(played),
         tables=[_ratings(played), _head_to_head(played), *([_by_map(played)] if len(played.maps) > 1 else [])],
         notes=[*_upsets(played), *played.notes],
@@ -63,13 +72,13 @@ def tournament(
     )
 
 
-def _answer(played: "Tournament") -> str:
+def _answer(played: "Tournament", kind: str) -> str:
     best, *others = played.generals
     rating = f"a rating of {best.rating:.0f} ({_span(best)})"
     if played.leader:
         return f"{best.name} leads with {rating}, clear of {others[0].name} at {others[0].rating:.0f}."
     close = [other.name for other in others if other.interval[1] >= best.interval[0]]
-    return f"No general is clearly the best: {best.name} has {rating}, which overlaps with {listed(close)}."
+    return f"No {kind} is clearly the best: {best.name} has {rating}, which overlaps with {listed(close)}."
 
 
 def _span(standing: "RatedGeneral") -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..stats.estimates import Sample, rate_of
 from .goals import Goal
 from .matchup import Matchup
 from .metrics import Metric, MetricKind, metrics_of, tabulate
+from .seating import side_name
 from .series import EntrantResults, Series
 
 _FEWEST_ROUNDS = 4
@@ -68,7 +70,7 @@ class GoalSample:
         self.notes = matchup.notes
         self._matchup = matchup
         self._ranges = list(ranges)
-        self._table = np.empty((0, len(self._ranges) + 2))
+        self._table = np.empty((0, len(self._ranges) + 3))
 
     @property
     def played(self) -> int:
@@ -97,15 +99,21 @@ class GoalSample:
         return self._matchup.series(matches, self.played)
 
     def add(self, series: Series, results: Iterable[Result]) -> None:
-        metrics = [*(each.metric for each in self._ranges), _DECIDED, _LEAD]
+        seating = series.seating
+        by_peers = Metric(
+            "peers", "won from a side of the first's size", MetricKind.RATE, partial(_won, seating.peers(0))
+        )
+        lead = Metric("lead", "lead in survivors", MetricKind.BALANCE, partial(_lead, seating.sides))
+        metrics = [*(each.metric for each in self._ranges), by_peers, _DECIDED, lead]
         self._table = np.vstack([self._table, tabulate(metrics, series, results)])
 
     def checks(self, risk: float) -> list[Check]:
         """`risk` is the chance that any one interval misses."""
-        *columns, decided, _ = (Sample(column, self._matchup.round_size) for column in self._table.T)
+        *columns, by_peers, decided, _ = (Sample(column, self._matchup.round_size) for column in self._table.T)
         checks = []
         for (metric, (low, high), of_decided, guards), column in zip(self._ranges, columns, strict=True):
-            estimate = rate_of(column, risk, decided) if of_decided else metric.estimate(column, risk)
+            tries = by_peers if guards == "sides" else decided
+            estimate = rate_of(column, risk, tries) if of_decided else metric.estimate(column, risk)
             names = self.goal.title, metric.name, metric.label
             check = Check(*names, metric.is_percent, (low, high), *estimate, self.played)
             is_shown = check.verdict == "failed" if guards == "sides" else not (guards and decided.values.all())
@@ -126,7 +134,7 @@ def samples_for(goals: Iterable[Goal], rules: Rulebook, seed: int) -> list[GoalS
         for mirror in matchup.mirrors():
             samples.append(
                 GoalSample(
-                    goal, mirror, _side_ranges(goal.side_share, mirror, f" when {mirror.entrants[0]} plays itself")
+                    goal, mirror, _side_ranges(goal.side_share, mirror, f" when {mirror.members[0]} plays itself")
                 )
             )
     return [sample for sample in samples if sample.size]
@@ -165,20 +173,24 @@ def _ranges(goal: Goal, matchup: Matchup) -> Iterator[_Range]:
 def _side_guards(goal: Goal, matchup: Matchup) -> Iterator[_Range]:
     """A side that always wins gives each rival an even share of the wins and a margin of 0, which must meet no goal."""
     even, (low, high) = 1 / len(matchup.entrants), goal.win_rate or (1, 1)
-    if low <= even <= high or 0 < low <= high < 1 or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1]):
-        most = even + _MOST_BY_SIDE * (1 - even)
-        for each in _side_ranges([round(1 - most, 9) if even == 0.5 else 0.0, most], matchup):
+    peers = matchup.seating.peers(0)  # the sides that the first entrant plays on
+    is_even = low <= even <= high or 0 < low <= high < 1 or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1])
+    if is_even and len(peers) > 1:
+        most = 1 / len(peers) + _MOST_BY_SIDE * (1 - 1 / len(peers))
+        for each in _side_ranges([round(1 - most, 9) if len(peers) == 2 else 0.0, most], matchup, sides=peers):
             yield each._replace(metric=replace(each.metric, name=f"{each.metric.name}.rivals"), guards="sides")
 
 
-def _side_ranges(wanted: list[float] | None, matchup: Matchup, when: str = "") -> Iterator[_Range]:
+def _side_ranges(
+    wanted: list[float] | None, matchup: Matchup, when: str = "", sides: Sequence[int] = ()
+) -> Iterator[_Range]:
     if wanted:
-        teams = len(matchup.entrants)
+        sides = sides or range(len(matchup.entrants))
         # Of two sides, one's share tells the other's, so a range that is even about a half needs one check.
-        for team in range(1, 2 if teams == 2 and math.isclose(sum(wanted), 1) else teams + 1):
-            metric = Metric(
-                f"side_share.{team}", f"team {team}'s share of wins{when}", MetricKind.RATE, partial(_won, team)
-            )
+        for side in sides[:1] if len(sides) == 2 and math.isclose(sum(wanted), 1) else sides:
+            teams = matchup.seating.sides[side]
+            label = f"team {teams[0]}'s share of wins" if len(teams) == 1 else f"share of wins of {side_name(teams)}"
+            metric = Metric(f"side_share.{teams[0]}", label + when, MetricKind.RATE, partial(_won, [side]))
             yield _Range(metric, wanted, of_decided=True)
 
 
@@ -186,14 +198,13 @@ def _ended(reason: str, match: EntrantResults) -> float:
     return match.result.reason == reason
 
 
-def _won(team: int, match: EntrantResults) -> float:
-    return match.result.winner == team
+def _won(sides: Sequence[int], match: EntrantResults) -> float:
+    return match.side in sides
 
 
-def _lead(match: EntrantResults) -> float:
-    own, *rivals = (team.surviving_share for team in match.teams)
+def _lead(entrants: list[list[int]], match: EntrantResults) -> float:
+    own, *rivals = (fmean(match.teams[member - 1].surviving_share for member in members) for members in entrants)
     return own - max(rivals)
 
 
 _DECIDED = Metric("decided", "won by someone", MetricKind.RATE, lambda match: match.winner is not None)
-_LEAD = Metric("lead", "lead in survivors", MetricKind.BALANCE, _lead)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,10 +10,13 @@ from pydantic import Field
 
 from ....engine.ai.evolution import Evolution
 from ....engine.ecs import Array
+from ....engine.errors import InputError
 from ....engine.rules import Faults, parse_key
 from ....engine.rules.layers import lookup
 from ....game import MatchSpec, Result, Rulebook
+from ....game.model.factions import NO_FACTION
 from ..run.runner import Runner
+from .entrants import two_sides
 from .parameters import as_mod
 from .plans import LabPlan, unknown_names
 
@@ -31,6 +34,12 @@ class CoachingPlan(LabPlan):
     scenario: str = Field(description="What is played.")
     maps: list[str] = Field(min_length=1, description="Where. Leave out any that it is to be tested on.")
     opponents: list[str] = Field(min_length=1, description="Against whom. Name one twice to weigh it double.")
+    factions: list[str] | None = Field(
+        default=None, min_length=1, max_length=2, description="Its faction and then its opponents', or one for both."
+    )
+    alliances: list[list[int]] | None = Field(
+        default=None, description="Two of one size. It leads all the teams of one, and an opponent those of the other."
+    )
     generations: int = Field(ge=1, le=10_000, description="Steps of the search.")
     population: int = Field(ge=4, le=1_000, description="Candidates in each generation.")
     matches: int = Field(ge=1, le=100_000, description="Matches for each candidate. All get the same ones.")
@@ -45,6 +54,11 @@ class CoachingPlan(LabPlan):
         yield from unknown_names(("scenario",), "scenario", [self.scenario], rules.scenarios)
         yield from unknown_names(("maps",), "map", self.maps, rules.maps)
         yield from unknown_names(("opponents",), "general", self.opponents, rules.generals)
+        yield from unknown_names(("factions",), "faction", self.factions, [*rules.factions, NO_FACTION])
+        try:
+            two_sides(self.alliances)
+        except InputError as error:
+            yield ("alliances",), str(error)
         parent = rules.generals[self.parent].model_dump(by_alias=True) if self.parent in rules.generals else None
         for key, span in self.vary.items() if parent else ():
             value = lookup(parent, parse_key(key))
@@ -75,11 +89,7 @@ def coach(rules: Rulebook, plan: CoachingPlan, runner: Runner) -> Iterator[Gener
         tables = {name: _general(plan, candidate) for name, candidate in zip(names, candidates, strict=True)}
         games = list(itertools.islice(pairings, plan.matches))
         # Pairing by pairing, so that a worker seldom has to lay out another map.
-        specs = [
-            MatchSpec(plan.scenario, seed, map_name, [name, rival] if team == 1 else [rival, name])
-            for seed, map_name, rival, team in games
-            for name in names
-        ]
+        specs = [_match(plan, name, *game) for game in games for name in names]
         with runner.play(rules.amended("vary", {"generals": tables}), specs, len(specs)) as results:
             teams = (team for *_, team in games for _ in names)
             fitnesses = np.array(
@@ -91,14 +101,25 @@ def coach(rules: Rulebook, plan: CoachingPlan, runner: Runner) -> Iterator[Gener
 
 def _pairings(plan: CoachingPlan) -> Iterator[tuple[int, str, str, int]]:
     """Seed, map, opponent and side, with every combination as often as any other."""
-    pairings = itertools.cycle(itertools.product((1, 2), plan.maps, plan.opponents))
+    pairings = itertools.cycle(
+        itertools.product((1, two_sides(plan.alliances).index(1) + 1), plan.maps, plan.opponents)
+    )
     return ((seed, map_name, rival, team) for seed, (team, map_name, rival) in enumerate(pairings, plan.seed))
+
+
+def _match(plan: CoachingPlan, name: str, seed: int, map_name: str, rival: str, team: int) -> MatchSpec:
+    """The candidate `name` leads `team` and its allies."""
+    sides = two_sides(plan.alliances)
+    is_own = [side == sides[team - 1] for side in sides]
+    factions = [plan.factions[0 if own else -1] for own in is_own] if plan.factions else None
+    spec = MatchSpec(plan.scenario, seed, map_name, [name if own else rival for own in is_own])
+    return replace(spec, factions=factions, alliances=plan.alliances)
 
 
 def _fitness(result: Result, team: int, time_limit: float) -> float:
     """At least 1 for a win. It is higher for a quicker win, or a slower defeat."""
     length = min(result.seconds / time_limit, 1.0)
-    return 1 + _SPEED_WEIGHT * (1 - length) if result.winner == team else _SPEED_WEIGHT * length
+    return 1 + _SPEED_WEIGHT * (1 - length) if team in result.winners else _SPEED_WEIGHT * length
 
 
 def _share(span: Sequence[Any], value: Any) -> float:

@@ -1,14 +1,17 @@
 """What belongs to an entrant, and so changes sides with it, and what stays with a side.
 
-An entrant is a general with its handicap, and with its army if that came from `--army` or the scenario has
-`armies_move`. Other armies, and works, are laid out for a side, as its castle is.
+A general moves with its faction, its handicap and its allies, and with its army if that came from `--army` or the
+scenario has `armies_move`. Other armies, and works, are laid out for a side, as its castle is.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
+from ....engine.errors import InputError
 from ....engine.words import listed
 from ....game import MatchSpec, Rulebook
+from ....game.rules.lineup import alliances_text
 
 _NO_HANDICAP = "normal"
 
@@ -18,6 +21,10 @@ def with_entrants(rules: Rulebook, spec: MatchSpec) -> MatchSpec:
     lineup = spec.lineup(rules)
     if len(set(lineup.difficulty)) > 1:
         spec = replace(spec, difficulty=lineup.difficulty)
+    if len(set(lineup.factions)) > 1 or spec.factions:
+        spec = replace(spec, factions=lineup.factions)
+    if lineup.alliances:
+        spec = replace(spec, alliances=lineup.alliances)
     armies = [Counter[str]() for _ in lineup.generals]
     for army in lineup.armies:
         armies[army.team - 1].update(army.counts)
@@ -37,10 +44,36 @@ def with_equal_sides(rules: Rulebook, spec: MatchSpec) -> tuple[MatchSpec, list[
         level = _NO_HANDICAP if _NO_HANDICAP in rules.for_scenario(scenario).difficulties else lineup.difficulty[0]
         spec = replace(spec, difficulty=[level] * teams)
         notes.append(f"The unequal handicaps of {scenario} belong to no entrant here, so both sides play at {level}.")
+    if len(set(lineup.factions)) > 1:
+        spec = replace(spec, factions=lineup.factions[:1] * teams)
+        both = f"are {lineup.factions[0]}" if lineup.factions[0] else "have none"
+        notes.append(f"The factions of {scenario} belong to no entrant here, so both sides {both}.")
     if spec.armies and len(set(lineup.generals)) > 1:
         spec = replace(spec, generals=lineup.generals[:1] * teams)
         notes.append(f"The generals of {scenario} belong to neither unit, so {lineup.generals[0]} leads both sides.")
     return spec, notes + side_notes(rules, spec)
+
+
+def two_sides(alliances: Sequence[Sequence[int]] | None) -> list[int]:
+    """Which of two rivals leads each team, from team 1, where each leads a whole alliance or a single team.
+
+    >>> two_sides([[1, 4], [2, 3]]), two_sides(None)
+    ([0, 1, 1, 0], [0, 1])
+    """
+    if not alliances:
+        return [0, 1]
+    if not are_two_equal(alliances):
+        raise InputError(
+            f"each of two rivals leads a whole alliance here, so {alliances_text(alliances)} will not do; name two of"
+            " one size that hold every team from 1 up, such as 1+3,2+4"
+        )
+    with_first = next(group for group in alliances if 1 in group)
+    return [int(team not in with_first) for team in range(1, 2 * len(with_first) + 1)]
+
+
+def are_two_equal(alliances: Sequence[Sequence[int]]) -> bool:
+    teams = sorted(team for group in alliances for team in group)
+    return len(alliances) == 2 and len(alliances[0]) == len(alliances[1]) > 0 and teams == [*range(1, len(teams) + 1)]
 
 
 def side_notes(rules: Rulebook, spec: MatchSpec) -> list[str]:

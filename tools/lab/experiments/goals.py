@@ -1,5 +1,6 @@
 """A goals file: what must be true of the game, and which keys may change to make it so."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -8,6 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 from ....engine.errors import InputError, unknown
 from ....engine.rules import Faults, Key, Rule, RulesError, merge, read_layer, validate
 from ....game import MatchSpec, Rulebook
+from ....game.model.factions import NO_FACTION
+from ....game.rules.lineup import alliances_text
 from .armies import DUEL
 from .matchup import Matchup, MatchupSpec
 from .parameters import Parameter, read_parameters
@@ -48,7 +51,9 @@ _Margins = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], *_RANGE]
 class Targets(Rule):
     """Each is a range, [low, high], that includes its ends."""
 
-    win_rate: _Shares | None = Field(default=None, description="Of the first unit or general, out of all matches.")
+    win_rate: _Shares | None = Field(
+        default=None, description="Of the first unit, general or alliance, out of all matches."
+    )
     draw_rate: _Shares | None = Field(default=None, description="The share of matches that nobody wins.")
     side_share: _Shares | None = Field(default=None, description="Each side's share of the wins in mirror matches.")
     margin: _Margins | None = Field(
@@ -75,6 +80,8 @@ class Goal(Targets):
     scenario: str = Field(default=_USUAL_SCENARIO, description="What is played, if not a duel.")
     generals: list[str] | None = Field(default=None, description="Who plays the scenario.")
     difficulty: list[str] | None = Field(default=None, description="The handicap of each general.")
+    factions: list[str] | None = Field(default=None, description='The faction of each general, or `"none"`.')
+    alliances: list[list[int]] | None = Field(default=None, description="Groups of teams that fight together, or `[]`.")
     units: int | None = Field(default=None, description="Resizes the scenario's starting armies to this many in all.")
     map: str | None = Field(default=None, description="The name of a map to play on.")
     matches: int = Field(
@@ -97,6 +104,7 @@ class Goal(Targets):
 
     def matchup(self, rules: Rulebook, seed: int) -> Matchup:
         first = MatchSpec(self.scenario, seed, self.map, self.generals, self.units, difficulty=self.difficulty)
+        first = replace(first, factions=self.factions, alliances=self.alliances)
         return MatchupSpec(first, self.duel or (), self.budget).under(rules)
 
     @property
@@ -107,10 +115,13 @@ class Goal(Targets):
         place = f" on {self.map}" if self.map else ""
         if self.duel:
             return rivals + place + (f", {self.budget:,.10g} gold" if self.budget != _USUAL_BUDGET else "")
-        return self.scenario + place + (f", {rivals}" if rivals else "")
+        if self.alliances:
+            rivals = f"{', '.join(self.generals or ())} allied {alliances_text(self.alliances)}".lstrip()
+        factions = (", " if self.alliances else " against ").join(self.factions or ())
+        return ", ".join(filter(None, [self.scenario + place, rivals, factions]))
 
     def faults(self, rules: Rulebook) -> Faults:
-        misplaced = ("scenario", "generals", "difficulty", "units", "captures", "unit_share")
+        misplaced = ("scenario", "generals", "difficulty", "factions", "alliances", "units", "captures", "unit_share")
         misplaced = misplaced if self.duel else ("budget", "margin")
         advice = "is not for a duel; give it a goal of its own" if self.duel else "is only for a duel; remove it"
         yield from (((key,), advice) for key in misplaced if key in self.model_fields_set)
@@ -134,6 +145,7 @@ class Goal(Targets):
         yield from unknown_names(("unit_share",), "unit", self.unit_share, rules.units)
         yield from unknown_names(("generals",), "general", self.generals, rules.generals)
         yield from unknown_names(("difficulty",), "difficulty", self.difficulty, rules.difficulties)
+        yield from unknown_names(("factions",), "faction", self.factions, [*rules.factions, NO_FACTION])
         yield from unknown_names(("map",), "map", None if self.map is None else [self.map], rules.maps)
 
 

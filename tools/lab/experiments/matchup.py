@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ....engine.errors import InputError
 from ....engine.words import listed
 from ....game import MatchSpec, Rulebook
 from .armies import DUEL, Band, armies_for, buy_bands
 from .entrants import side_notes, with_entrants, with_equal_sides
-from .series import Series, entrant_names, entrant_traits, round_size_of, seated
+from .seating import Seating, member_names, member_traits, seated
+from .series import Series
 
 
 @dataclass(frozen=True)
@@ -17,29 +19,37 @@ class Matchup:
 
     rules: Rulebook
     first: MatchSpec
-    entrants: list[str]
-    """Generals, as `entrant_names` gives them, or the units of a duel."""
+    members: list[str]
+    """Generals, as `member_names` gives them, or the units of a duel."""
     bands: Sequence[Band] = ()
     """Empty, unless it is a duel."""
     notes: Sequence[str] = ()
     """On what the scenario gives one side and not another."""
 
+    @cached_property
+    def seating(self) -> Seating:
+        return Seating.of(self.first, self.members)
+
+    @property
+    def entrants(self) -> list[str]:
+        return self.seating.entrants
+
     @property
     def round_size(self) -> int:
-        return round_size_of(self.entrants)
+        return self.seating.round_size
 
     @property
     def is_mirror(self) -> bool:
-        return self.round_size == 1
+        return self.seating.is_mirror
 
     def series(self, matches: int, played: int = 0) -> Series:
         """The matches that follow those played, which must be whole rounds."""
         first = replace(self.first, seed=self.first.seed + played // self.round_size)
-        return Series(first, matches, self.bands, self.entrants)
+        return Series(first, matches, self.bands, self.members)
 
     def mirrors(self) -> list["Matchup"]:
-        """Each entrant against itself, in which only the sides differ."""
-        teams, places = len(self.entrants), {name: place for place, name in enumerate(self.entrants)}
+        """Each member on every team, so that only the sides differ."""
+        teams, places = len(self.members), {name: place for place, name in enumerate(self.members)}
         return [
             Matchup(
                 self.rules, seated(self.first, [place] * teams), [name] * teams, [*self.bands[place : place + 1]] * 2
@@ -59,7 +69,7 @@ class MatchupSpec:
     def under(self, rules: Rulebook) -> Matchup:
         if not self.duel:
             first = with_entrants(rules, self.first)
-            return Matchup(rules, first, entrant_names(first), notes=side_notes(rules, first))
+            return Matchup(rules, first, member_names(first), notes=side_notes(rules, first))
         bands = buy_bands(rules, self.duel, self.budget)
         first = replace(self.first, scenario=DUEL, armies=armies_for(bands, self.first.seed))
         first, notes = with_equal_sides(rules, first)
@@ -67,16 +77,18 @@ class MatchupSpec:
 
 
 def paired(base: Matchup, mod: Matchup) -> tuple[Matchup, Matchup]:
-    """The two with the same names and seatings, also where the mod changes an entrant's handicap or army."""
+    """The two with the same names and seatings, also where the mod changes a member's faction, handicap or army."""
     if base.bands:
         return base, mod
     if base.first.generals != mod.first.generals:
-        seatings = f"{listed(base.entrants)} to {listed(mod.entrants)}"
+        seatings = f"{listed(base.members)} to {listed(mod.members)}"
         raise InputError(f"the mod changes who plays, from {seatings}; name the same for both with --generals")
-    names = list(base.entrants)
-    traits = zip(base.first.generals or (), entrant_traits(base.first), entrant_traits(mod.first), strict=True)
+    if base.seating.sides != mod.seating.sides:
+        raise InputError("the mod changes who is allied with whom; name the same for both with --alliances")
+    names = list(base.members)
+    traits = zip(base.first.generals or (), member_traits(base.first), member_traits(mod.first), strict=True)
     for place, (general, before, after) in enumerate(traits):
         if before != after:
             cases = [f"{own} {when} the mod" for own, when in ((before, "without"), (after, "with")) if own]
             names[place] = f"{general} ({'; '.join(cases)})"
-    return replace(base, entrants=names), replace(mod, entrants=names)
+    return replace(base, members=names), replace(mod, members=names)

@@ -24,6 +24,7 @@ from ..stats.estimates import (
 )
 from ..stats.rates import RISK
 from .matchup import Matchup
+from .seating import side_name
 from .series import EntrantResults, Series
 
 
@@ -77,12 +78,10 @@ class Metric:
 
 def metrics_of(matchup: Matchup, *others: Matchup) -> dict[str, Metric]:
     """The metrics of a matchup, by name. There is a `use.UNIT` for each unit of it or of the others."""
-    names = _names(matchup)
+    names, first_side = _names(matchup), side_name(matchup.seating.sides[0])
     found = list(_each_entrant("win_rate", "win rate of {}", MetricKind.WINS, _won, names))
     found += [
-        Metric(
-            "side", "win rate of team 1", MetricKind.RATE, lambda match: match.result.winner == 1, not matchup.is_mirror
-        ),
+        Metric("side", f"win rate of {first_side}", MetricKind.RATE, _won_as_first, matchup.round_size > 1),
         Metric("draw_rate", "draw rate", MetricKind.RATE, lambda match: match.winner is None),
         Metric("seconds", "mean length in seconds", MetricKind.AMOUNT, _seconds),
         Metric("median_seconds", "median length in seconds", MetricKind.MEDIAN, _seconds, is_compared=False),
@@ -123,7 +122,7 @@ def _names(matchup: Matchup) -> list[str]:
     """A label for each entrant. In a mirror match, only the sides tell them apart."""
     names = matchup.entrants
     if matchup.is_mirror:
-        return [f"team {team}" for team in range(1, len(names) + 1)]
+        return list(map(side_name, matchup.seating.sides))
     return [name if names.count(name) == 1 else f"{name} #{place}" for place, name in enumerate(names, 1)]
 
 
@@ -136,6 +135,10 @@ def _each_entrant(
 
 def _won(entrant: int, match: EntrantResults) -> float:
     return match.winner == entrant
+
+
+def _won_as_first(match: EntrantResults) -> float:
+    return match.side == 0
 
 
 def _seconds(match: EntrantResults) -> float:

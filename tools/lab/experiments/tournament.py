@@ -1,4 +1,7 @@
-"""A round robin: every two generals meet on every map, from both sides."""
+"""A round robin: every two generals meet on every map, from both sides.
+
+With several factions, each general enters once with each. With two alliances, an entrant leads every team of one.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,11 +11,13 @@ from math import comb
 
 from ....engine.errors import InputError
 from ....game import MatchSpec, Rulebook
+from ....game.model.factions import NO_FACTION
 from ..run.runner import Runner
 from ..stats.estimates import Estimate
 from ..stats.rates import RISK, Rate
 from ..stats.ratings import PairRound, rate_players
-from .entrants import with_equal_sides
+from .entrants import are_two_equal, two_sides, with_equal_sides
+from .seating import member_names
 from .series import Series
 
 MOST_GENERALS = 64
@@ -53,36 +58,56 @@ class Tournament:
         return best if all(best.interval[0] > other.interval[1] for other in others) else None
 
 
-def maps_for_two(rules: Rulebook, scenario: str) -> list[str]:
-    """The maps with two castles, or else the scenario's own if it uses no castles."""
-    rules = rules.for_scenario(scenario)
-    own = rules.scenarios[scenario]
-    found = [name for name in rules.maps if own.objects and rules.castle_teams(name) == {1, 2}]
+def with_alliances(rules: Rulebook, first: MatchSpec) -> MatchSpec:
+    """Unless it names its own, it gets the scenario's alliances if those are two of one size, and otherwise none."""
+    own = rules.for_scenario(first.scenario).scenarios[first.scenario].alliances
+    return replace(first, alliances=own if are_two_equal(own) else []) if first.alliances is None and own else first
+
+
+def maps_for_two(rules: Rulebook, first: MatchSpec) -> list[str]:
+    """The maps with just enough castles for two rivals, or else the scenario's own."""
+    rules = rules.for_scenario(first.scenario)
+    own, teams = rules.scenarios[first.scenario], range(1, len(two_sides(first.alliances)) + 1)
+    found = [name for name in rules.maps if own.objects and rules.castle_teams(name) == set(teams)]
     return found or [own.map]
 
 
 def play_tournament(
     rules: Rulebook, first: MatchSpec, generals: Sequence[str], maps: Sequence[str], matches: int, runner: Runner
 ) -> Tournament:
-    """Play `matches` for each pair on each map. No seed serves twice, which keeps the rounds independent."""
+    """Play `matches` for each pair on each map. No seed serves twice, which keeps the rounds independent.
+
+    The factions of `first` are those that each general enters with.
+    """
+    leaders = two_sides(first.alliances)
     _check(rules, first, generals, maps, matches)
-    first, notes = with_equal_sides(rules, replace(first, map=maps[0], generals=list(generals[:_PAIR])))
-    schedule = [
-        Series(replace(first, map=map_name, generals=list(pair), seed=first.seed + number * matches // _PAIR), matches)
-        for number, (map_name, pair) in enumerate(product(maps, combinations(generals, _PAIR)))
-    ]
-    played, records = len(schedule) * matches, {name: _GeneralRecord() for name in generals}
+    factions = [None if name == NO_FACTION else name for name in first.factions or ()]
+    entrants = list(product(generals, factions or [None]))
+    names = member_names(replace(first, generals=[x for x, _ in entrants], factions=[x for _, x in entrants]))
+    first = replace(first, map=maps[0], generals=[generals[0]] * len(leaders), factions=factions[:1] or None)
+    first, notes = with_equal_sides(rules, first)
+    pairings = list(product(maps, combinations(range(len(entrants)), _PAIR)))
+
+    def series_of(number: int, map_name: str, pair: Sequence[int]) -> Series:
+        seed, members = first.seed + number * matches // _PAIR, [pair[leader] for leader in leaders]
+        spec = replace(first, seed=seed, map=map_name, generals=[entrants[member][0] for member in members])
+        return Series(
+            replace(spec, factions=[entrants[member][1] for member in members]) if factions else spec, matches
+        )
+
+    schedule = [series_of(number, *pairing) for number, pairing in enumerate(pairings)]
+    played, records = len(schedule) * matches, {name: _GeneralRecord() for name in names}
     pair_rounds = Counter[PairRound]()
     with runner.play(rules, chain.from_iterable(schedule), played) as results:
-        for series in schedule:
-            one, other = series.entrants
+        for series, (map_name, numbers) in zip(schedule, pairings, strict=True):
+            one, other = (names[number] for number in numbers)
             for pair in series.rounds(results):
                 wins, losses = (sum(match.winner == entrant for match in pair) for entrant in (0, 1))
-                records[one].add_round(other, str(series.first.map), wins, losses)
-                records[other].add_round(one, str(series.first.map), losses, wins)
+                records[one].add_round(other, map_name, wins, losses)
+                records[other].add_round(one, map_name, losses, wins)
                 points = (_PAIR + wins - losses) / 2
-                pair_rounds[PairRound(generals.index(one), generals.index(other), points, _PAIR)] += 1
-    risk, ratings = RISK / comb(len(generals), _PAIR), rate_players(len(generals), pair_rounds)
+                pair_rounds[PairRound(numbers[0], numbers[1], points, _PAIR)] += 1
+    risk, ratings = RISK / comb(len(names), _PAIR), rate_players(len(names), pair_rounds)
     rated = [record.rated(name, rating, risk) for (name, record), rating in zip(records.items(), ratings, strict=True)]
     rated.sort(key=lambda general: -general.rating)
     seeds, draws = (first.seed, schedule[-1].last_seed), sum(general.draws for general in rated) // _PAIR
@@ -90,14 +115,17 @@ def play_tournament(
 
 
 def _check(rules: Rulebook, first: MatchSpec, generals: Sequence[str], maps: Sequence[str], matches: int) -> None:
-    if not _PAIR <= len(generals) <= MOST_GENERALS:
-        raise InputError(f"a tournament needs 2 to {MOST_GENERALS} generals, not {len(generals)}")
-    if twice := [name for names in (generals, maps) for name, count in Counter(names).items() if count > 1]:
+    factions = first.factions or [None]
+    if not _PAIR <= (count := len(generals) * len(factions)) <= MOST_GENERALS:
+        what = "pairs of a general and a faction" if len(factions) > 1 else "generals"
+        raise InputError(f"a tournament needs 2 to {MOST_GENERALS} {what}, not {count}")
+    if twice := [name for names in (generals, maps, factions) for name, times in Counter(names).items() if times > 1]:
         raise InputError(f"{twice[0]!r} is named twice")
     if matches % _PAIR:
         raise InputError(f"each seed is played from both sides, so the number of matches must be even, not {matches}")
-    for map_name, general in product(maps, generals):
-        replace(first, map=map_name, generals=[general] * _PAIR).lineup(rules)  # refuses what cannot be played
+    teams = len(two_sides(first.alliances))
+    for map_name, general, faction in product(maps, generals, factions):  # a line-up refuses what cannot be played
+        replace(first, map=map_name, generals=[general] * teams, factions=[faction]).lineup(rules)
 
 
 class _GeneralRecord:

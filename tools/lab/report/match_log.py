@@ -27,7 +27,8 @@ LARGEST_LOG = 2_000_000_000  # bytes; the longest match of 8 teams writes about 
 _DECIMALS = 4
 _TOTALS = ("army", "gold", "income", "mines", "losses", "castle_health")  # fields of a `Standing`
 _WORDS = ("general", "color", "match")
-_HEADER = ("format", "seconds", "team", "general", "state", *_TOTALS, *BEHAVIORS)  # and then senses, color and match
+_HEADER = ("format", "seconds", "team", "general", "state", *_TOTALS, *BEHAVIORS)  # and then senses
+_TRAILER = ("army_value", "faction", "alliance", "color", "match")
 _LONGEST_NAME = 100  # characters, since every row repeats the names
 _NOT_FINITE = ("nan", "inf", "-inf")  # what a plug-in's brain may give as an activation
 _CURVES = ("seconds", "army", "mines", *BEHAVIORS)
@@ -59,7 +60,7 @@ def run_logged(match: Match, path: Path, ticks: int | None = None, recorder: Rec
     ):
         writer = csv.writer(file)
         senses = match.frame().teams[0].senses  # with those of plug-ins
-        writer.writerow([*_HEADER, *(f"sense_{name}" for name in senses), "color", "match"])
+        writer.writerow([*_HEADER, *(f"sense_{name}" for name in senses), *_TRAILER])
         while True:
             # It steps first, since nothing is sensed before a tick.
             (recorder or match).step(min(match.world.ticks_in(1), end - match.tick))
@@ -76,7 +77,20 @@ def _rows(stage: Stage, frame: Frame, out: set[int]) -> Iterator[list[object]]:
         if number not in out:
             values = [*(getattr(team, name) for name in _TOTALS), *team.activations.values(), *team.senses.values()]
             names = (as_text(str(name)[:_LONGEST_NAME]) for name in (team.general, team.state))
-            yield [FORMAT, _cell(frame.seconds), number, *names, *map(_cell, values), look.color, title]
+            values.append(sum((stage.rules.units[kind].cost or 0) * count for kind, count in team.army_by_kind.items()))
+            faction = as_text((stage.factions[number - 1] or "")[:_LONGEST_NAME])
+            allies = "+".join(str(ally) for group in stage.alliances if number in group for ally in group)
+            yield [
+                FORMAT,
+                _cell(frame.seconds),
+                number,
+                *names,
+                *map(_cell, values),
+                faction,
+                allies,
+                look.color,
+                title,
+            ]
 
 
 def _cell(value: float | None) -> str:

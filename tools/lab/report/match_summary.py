@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ....engine.words import clock, counted, listed
 from ....game.rules.mods import Mod
+from ..experiments.seating import side_name
 from ..run.observers import PlayedMatch
 from ..run.replay_commands import RuleChanges
 from .local_paths import paths_in_rules
@@ -141,8 +142,9 @@ class MatchSummary:
 def _outlier(why: str, played: PlayedMatch) -> Outlier:
     result, names = played.result, played.entrants
     if len(set(names)) < len(names):
-        names = [f"{name} as team {team}" for team, name in enumerate(names, 1)]
-    rivals = listed([name for team, name in enumerate(names, 1) if team != result.winner])
-    outcome = f"{names[result.winner - 1]} won against {rivals}" if result.winner else f"{rivals} drew"
+        names = [f"{name} as {side_name(side)}" for name, side in zip(names, played.sides, strict=True)]
+    won = [name for name, side in zip(names, played.sides, strict=True) if side == result.winners]
+    rivals = listed([name for name in names if name not in won])
+    outcome = f"{won[0]} won against {rivals}" if won else f"{rivals} drew"
     lost = counted(sum(team.losses for team in result.teams), "unit")
     return Outlier(why, f"{outcome} at {clock(result.seconds)}, with {lost} lost in all.", played.replay)

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from ....game import MatchSpec, Result, Rulebook
 from ....game.model.lineup import Lineup
+from ....game.rules.lineup import sides_of
 from .replay_commands import RuleChanges
 from .runner import Runner
 
@@ -25,20 +26,29 @@ class PlayedMatch:
         return self.spec.lineup(self.rules)
 
     @cached_property
-    def entrants(self) -> list[str]:
-        """Each team's name: its given army or else its general, with the general and handicap if they differ."""
+    def team_names(self) -> list[str]:
+        """Each team's given army or else its general, with the general, faction and handicap if they differ."""
         armies = [" + ".join(f"{count:,} {unit}" for unit, count in army.items()) for army in self.spec.armies or ()]
         generals, levels = self.lineup.generals, self.lineup.difficulty
         names = armies or generals
         if armies and len(set(generals)) > 1:
             names = [f"{general} with {army}" for general, army in zip(generals, armies, strict=True)]
-        if len(set(levels)) == 1:
-            return names
-        return [f"{name} ({level})" for name, level in zip(names, levels, strict=True)]
+        factions = [name or "no faction" for name in self.lineup.factions]
+        traits = zip(*(own for own in (factions, levels) if len(set(own)) > 1), strict=True)
+        return [f"{name} ({', '.join(own)})" for name, own in zip(names, traits, strict=False)] or names
+
+    @cached_property
+    def sides(self) -> list[list[int]]:
+        return sides_of(self.lineup.alliances, self.lineup.teams)
+
+    @cached_property
+    def entrants(self) -> list[str]:
+        """Each side's name, which is the same whichever ally has which team."""
+        return [" + ".join(sorted(self.team_names[team - 1] for team in side)) for side in self.sides]
 
     @property
     def victor(self) -> str | None:
-        return self.entrants[self.result.winner - 1] if self.result.winner else None
+        return self.entrants[self.sides.index(self.result.winners)] if self.result.winners else None
 
     @property
     def replay(self) -> str:

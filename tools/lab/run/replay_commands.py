@@ -8,6 +8,8 @@ from typing import Any, Self
 from ....engine.io.shell import command_line
 from ....engine.rules import Key, dotted
 from ....game import MatchSpec, Rulebook
+from ....game.model.factions import NO_FACTION
+from ....game.rules.lineup import alliances_text
 from ....game.rules.mods import SHIPPED
 
 _WHOLE = {"add", "multiply"}  # a table with one of these is a single change
@@ -49,6 +51,8 @@ class RuleChanges:
             "--map": [dict(self.map_files).get(spec.map or "", spec.map)],
             "--generals": [spec.generals and ",".join(spec.generals)],
             "--difficulty": [spec.difficulty and ",".join(spec.difficulty)],
+            "--factions": [spec.factions and ",".join(name or NO_FACTION for name in spec.factions)],
+            "--alliances": [None if spec.alliances is None else alliances_text(spec.alliances)],
             "--units": [spec.units],
             "--army": [",".join(f"{unit}={count}" for unit, count in army.items()) for army in spec.armies or ()],
             "--plugin": self.plugins,

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec
-from crenel.tools.lab.experiments.series import Score, Series, seatings
+from crenel.tools.lab.experiments.seating import Seating
+from crenel.tools.lab.experiments.series import Score, Series
 
 
-def series_of(generals, matches, seed=10):
-    return Series(MatchSpec("any", seed, generals=list(generals)), matches)
+def series_of(generals, matches, seed=10, alliances=None):
+    return Series(MatchSpec("any", seed, generals=list(generals), alliances=alliances), matches)
 
 
 def plan(generals, matches):
@@ -33,6 +34,9 @@ def score_of(series, winner):
     return Score(series, series.rounds(results))
 
 
+PAIRS, PAIR = [[1, 3], [2, 4]], [[1, 3]]
+
+
 def test_rivals_play_each_seed_from_both_sides():
     assert plan("ab", 5) == [(10, "ab"), (10, "ba"), (11, "ab"), (11, "ba"), (12, "ab")]
 
@@ -40,7 +44,7 @@ def test_rivals_play_each_seed_from_both_sides():
 @settings(derandomize=True)
 @given(st.text("abc", min_size=2, max_size=8).filter(lambda names: len(set(names)) > 1), st.integers(0, 2**63 - 1))
 def test_a_round_puts_each_entrant_on_each_side(generals, seed):
-    square = seatings(generals, seed)
+    square = Seating(generals, [[team + 1] for team in range(len(generals))]).round(seed)
     assert all(sorted(line) == list(range(len(generals))) for line in [*square, *zip(*square, strict=True)])
 
 
@@ -127,3 +131,54 @@ def test_draws_lower_win_rates_but_not_side_shares():
     assert (score.draws, score.reasons) == (3, {"castle": 3, "time_limit": 3})
     assert (score.wins[0].value, score.sides[0].value) == (0.5, 1)
     assert score.median_seconds == 11**2
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 4)), min_size=2, max_size=8), st.integers(0, 2**63))
+def test_partners_stay_together_and_have_each_side_of_their_size_equally_often(teams, seed):
+    groups = [[n for n, (_, own) in enumerate(teams, 1) if own == group] for group in range(5)]
+    seating = Seating.of(MatchSpec("any", 1, generals=[name for name, _ in teams], alliances=groups))
+    matches, visits = seating.round(seed), Counter()
+    for members in matches:
+        assert sorted(members) == list(range(len(teams)))
+        for side, seats in enumerate(seating.sides):
+            entrant = seating.sides.index(sorted(members[seat - 1] + 1 for seat in seats))
+            visits[seating.entrants[entrant], side] += 1
+    for (name, side), count in visits.items():
+        assert all(visits[name, peer] == count for peer in seating.peers(side))
+    assert len({tuple(seating.members[member] for member in members) for members in matches}) == len(matches)
+
+
+def test_each_partner_has_each_team_of_a_side():
+    counts = Counter(spec.generals.index("a") for spec in series_of("abcd", 800, alliances=PAIRS))
+    assert min(counts[seat] for seat in range(4)) > 160
+
+
+def test_alliances_are_alike_whichever_partner_is_named_first():
+    series = series_of("abba", 9, alliances=PAIRS)
+    assert (series.entrants, series.round_size, series.seating.is_mirror) == (["a + b", "a + b"], 1, True)
+
+
+def test_an_alliance_is_credited_whichever_of_its_teams_is_left():
+    score = score_of(series_of("abcd", 40, alliances=PAIRS), lambda s: s.generals.index("ac"[s.seed % 2]) + 1)
+    assert ([rate.hits for rate in score.wins], score.wins_by_side) == ([40, 0], [20, 20])
+    assert (score.strongest, score.favored_side) == ("a + c", None)
+
+
+@pytest.mark.parametrize("generals", ["aaaa", "abab", "abcd"])
+def test_a_fair_share_is_of_alliances_and_not_of_teams(generals):
+    fair = score_of(series_of(generals, 200, alliances=PAIRS), lambda spec: 1 + spec.seed % 2)
+    assert (fair.strongest, fair.favored_side) == (None, None)
+    unfair = score_of(series_of(generals, 40, alliances=PAIRS), lambda spec: 2 + 2 * (spec.seed % 2))
+    assert (unfair.strongest, unfair.favored_side) == (None, 2)
+
+
+@pytest.mark.parametrize("generals", ["aaaa", "abac"])
+def test_a_larger_alliance_that_wins_most_shows_no_favored_side_and_is_not_called_the_strongest(generals):
+    score = score_of(series_of(generals, 200, alliances=PAIR), lambda spec: [2, 4, *[1] * 8][spec.seed % 10])
+    assert (score.most_wins, score.strongest, score.favored_side) == ("a + a", None, None)
+
+
+def test_a_side_is_judged_against_those_of_its_own_size():
+    score = score_of(series_of("aaaa", 100, alliances=PAIR), lambda spec: 4 if spec.seed % 4 == 0 else 1)
+    assert score.favored_side == 4
