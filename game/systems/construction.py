@@ -1,5 +1,6 @@
 """A building that is begun during a match stands in scaffolding, and does nothing until it is finished."""
 
+from importlib import import_module
 from typing import NewType
 
 import numpy as np
@@ -94,6 +95,8 @@ class Construct(System):
         usual = rules.rules.construction.seconds
         times = [usual if kind.build_seconds is None else kind.build_seconds for kind in rules.kinds.values()]
         self.world.provide(BuildTimes, np.array(times, float))
+        if self.is_needed():
+            import_module("scipy.ndimage")  # placement would otherwise hold up a tick for it
 
     def is_needed(self) -> bool:
         buildings = self.world.get(GameRules).buildings.values()
