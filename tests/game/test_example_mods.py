@@ -1,6 +1,5 @@
 """Each mod in data/mods does what it teaches."""
 
-import tomllib
 from collections import Counter
 
 import esper
@@ -8,7 +7,6 @@ import numpy as np
 import pytest
 
 from crenel.game import Match, Position, load_rules, shipped_mods
-from crenel.game.rules.mods import SHIPPED
 
 SEEDS = range(3)
 
@@ -161,7 +159,7 @@ def test_each_beast_does_better_for_its_ability(beast, ability, enemy):
 
 
 def test_a_griffin_crosses_rock_and_a_boar_does_not(arena):
-    field = arena(["." * 20 + "#" * 3 + "." * 37] * 40, mod=tomllib.loads((SHIPPED / "bestiary.toml").read_text()))
+    field = arena(["." * 20 + "#" * 3 + "." * 37] * 40, mod={"mod": {"requires": ["bestiary"]}})
     beasts = [field.spawn(kind, 1, (15, 20), order="move", target=(900, 656))[0] for kind in ("griffin", "boar")]
     field.run(10)
     assert [esper.component_for_entity(beast, Position).x > 23 * 32 for beast in beasts] == [True, False]

@@ -11,7 +11,7 @@ from crenel.tools.art.rig import Rig
 from crenel.tools.art.sheets import build_sheet, sheet_folder, team_mask
 
 SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer", "worker"]
-UNITS = [*SOLDIERS, "catapult"]
+UNITS = [*SOLDIERS, "catapult", "viper", "boar", "witch", "slime", "wolf", "griffin"]
 
 
 def layout(name, folder=None):
