@@ -20,7 +20,7 @@ from ..model.frame import (
 )
 from ..systems.bearers import FOREVER, Bearer, BearerShape, HeldStatus
 from ..systems.behavior import Behavior
-from ..systems.components import Bodies, Identity, exists
+from ..systems.components import Bodies, Construction, Identity, exists
 from ..systems.health import Health, HealthRule, health_share
 from ..systems.movement import Motion
 from ..systems.navigation import Mode, Route
@@ -44,6 +44,7 @@ class FrameColumns(NamedTuple):
     routes: Rows[Route]
     behaviors: Rows[Behavior]
     members: Rows[Member]
+    unfinished: Rows[Construction]
 
 
 def build_frame(world: World, costs: dict[str, float]) -> Frame:
@@ -89,6 +90,7 @@ def copy_figures(columns: FrameColumns, figures: Rows[Figure]) -> int:
         goal_x, goal_y = (route.x, route.y) if is_bound else (here.x, here.y)
         figure.goal_x, figure.goal_y = _rounded(goal_x, _PIXELS), _rounded(goal_y, _PIXELS)
         figure.gait, figure.field = route.mode, route.field
+        figure.work_left = 1 - columns.unfinished[i].progress if columns.unfinished[i].present else 0.0
         _pose(columns, i, figure)
     return count
 
@@ -143,7 +145,7 @@ def copy_projectiles(flights: Rows[Flight], weapons: Rows[WeaponInfo], views: Ro
         view.id, view.kind, view.team = flight.id, weapons[flight.rule].number, flight.team
         view.x, view.y = _rounded(flight.x, _PIXELS), _rounded(flight.y, _PIXELS)
         view.flown, view.span = _rounded(flight.flown, _PIXELS), _rounded(flight.span, _PIXELS)
-        view.facing = _angle(flight.heading_x, flight.heading_y)
+        view.facing, view.target = _angle(flight.heading_x, flight.heading_y), flight.target_id
     return count
 
 

@@ -41,6 +41,7 @@ class Figure(Record):
     goal_y: Float32
     gait: Int8  # how it gets there: a `Mode` of navigation
     field: Int16  # the distance field that it follows, or falls back on
+    work_left: Float32  # the share of a building that is still to be built
 
 
 class ProjectileView(Record):
@@ -54,6 +55,7 @@ class ProjectileView(Record):
     facing: Float32
     flown: Float32  # pixels from where it was loosed
     span: Float32  # pixels from there to the point that it flies to
+    target: Int32  # the `id` of what it was aimed at
 
 
 class SquadView(Record):

@@ -72,7 +72,9 @@ class SpriteTable:
         self._clips = np.array([clips[pose.name.lower()] for clips, pose in shown], np.float32).T.copy()
         self._turns = np.array([pose in _SIDE_VIEWS for _, pose in shown]) & self.is_unit.repeat(len(Pose))
 
-        shots = [weapon and weapon.projectile for _, _, weapon in weapon_entries(rules)]
+        weapons, altitudes = weapon_entries(rules), dict(zip(stage.kinds, self.altitude, strict=True))
+        self.weapon_altitude = np.array([altitudes[owner] for owner, _, _ in weapons], np.float32)
+        shots = [weapon and weapon.projectile for _, _, weapon in weapons]
         sprites = [atlas.clips[rules.projectiles[shot].sprite]["idle"] if shot else Clip(0, 1, 1) for shot in shots]
         self._projectiles = np.array(sprites, np.float32).T
 

@@ -1,11 +1,14 @@
 """The order in which the field is drawn, from the ground up."""
 
+import numpy as np
+
 from ....engine.ecs import Array
 from ....engine.render import Viewport, back_to_front, faded, joined
 from ...model.frame import Frame
 from ..assets.resources import Resources
 from ..assets.sprite_table import SpriteTable
 from ..state.playback import Playback
+from .construction import ConstructionRenderer
 from .dots import Dots
 from .event_effects import EventEffects
 from .figures import FigureRenderer, PlacedFigures
@@ -32,6 +35,7 @@ class FieldRenderer:
         self._figures = FigureRenderer(self.sprite_table, resources.theme, stage.rules.viewer.effects)
         self._effects = EventEffects(stage, playback.story.event_positions, self.sprite_table, colors)
         self._statuses = StatusRenderer(stage, resources.sprites.atlas, self.sprite_table)
+        self._construction = ConstructionRenderer(resources.sprites.atlas, self.sprite_table)
         self._dots = Dots(self.sprite_table, colors)
         self._surround = self.terrain.surround(float(self.sprite_table.capture_radius.max(initial=0)) + 1)
         self.set_frames(playback.before, playback.after)
@@ -56,6 +60,7 @@ class FieldRenderer:
         figures = self._figures.sprites(seen, playback.seconds, ahead=rest * self._tween.seconds)
         figures["flash"][hurt & is_unit], figures["flash"][hurt & ~is_unit] = (flash * rest for flash in _FLASH)
         icons, particles = self._statuses.decorate(figures, seen, playback.after.statuses, playback.seconds)
+        scaffolds, scaffold_depths = self._construction.decorate(figures, seen)
         kinds = seen.figures["kind"]
         flies = self.sprite_table.altitude.take(kinds) > 0
         shadows, fliers = self._figures.raised(figures.compress(flies), kinds.compress(flies))
@@ -63,11 +68,10 @@ class FieldRenderer:
         hidden["tint"] = faded(hidden["tint"], _HIDDEN_OPACITY)
         figures, kinds = figures.compress(~flies), kinds.compress(~flies)
         scenery, ruins = self.terrain.scenery.within(area), self._effects.ruins(playback.seconds, area)
-        standing = joined([figures, scenery, ruins, self._links])
-        depth = standing["y"].copy()
+        standing = joined([figures, scenery, ruins, self._links, scaffolds])
         # A building counts as standing at its front wall, so that a unit beside it is behind it.
-        depth[: len(figures)] += self.sprite_table.front.take(kinds)
-        depth[len(depth) - len(self._links) :] = self._link_depths
+        fronts = seen.y.compress(~flies) + self.sprite_table.front.take(kinds)
+        depth = np.concatenate([fronts, scenery["y"], ruins["y"], self._link_depths, scaffold_depths])
         layers = [
             self._effects.fallen(playback.seconds, area),
             shadows,

@@ -44,7 +44,7 @@ class FigureRenderer:
         pose = _POSES.take(animation) + (animation != Animation.IDLE) * ((rise < -_STEEP) + 2 * (rise > _STEEP))
         loops = animation != Animation.ATTACK
         buildings = np.flatnonzero(~self._table.is_unit.take(kind))
-        health = figures["health"][buildings]
+        health = figures["health"][buildings] + figures["work_left"][buildings]  # to be unfinished is no damage
         pose[buildings[health < self._effects.damaged_below]] = Pose.DAMAGED
         pose[buildings[health < self._effects.burning_below]] = Pose.BURNING
         loops[buildings] |= (pose[buildings] >= Pose.DAMAGED) | ~self._table.has_attack[kind[buildings]]

@@ -11,8 +11,8 @@ _NOTHING = np.zeros(0, SPRITE), np.zeros(0, np.float32)
 
 
 def link_sprites(buildings: Array, table: SpriteTable, team_colors: Array) -> tuple[Array, Array]:
-    """A sprite half way between any two that have a `link`, a size and a team in common and touch; and its depth."""
-    linking = buildings.compress(table.has_link.take(buildings["kind"]))
+    """A sprite and its depth for each two that touch, are finished, have a `link`, and share a size and a team."""
+    linking = buildings.compress(table.has_link.take(buildings["kind"]) & (buildings["work_left"] == 0))
     if not len(linking):
         return _NOTHING
     sizes, parts, depths = table.front.take(linking["kind"]), [], []

@@ -102,6 +102,21 @@ def test_an_arrow_climbs_and_falls_above_its_shadow(play):
     assert np.sign(flying["angle"]).tolist() == [-1, 0, 1]
 
 
+@pytest.mark.parametrize(
+    ("shooter", "target", "raised"),
+    [("archer", 1, [0, 15, 30]), ("cavalry", 2, [30, 15, 0]), ("cavalry", 1, [30] * 3), ("archer", 9, [0] * 3)],
+)
+def test_an_arrow_flies_from_its_shooters_altitude_to_its_targets(play, shooter, target, raised):
+    rules = load_rules(settings=["movements.flying.altitude=30", "units.cavalry.movement='flying'"])
+    arrows = ({"id": n, "kind": shooter, "flown": 100 * n, "span": 200, "target": target} for n in range(3))
+    figures = {"id": 1, "kind": "cavalry"}, {"id": 2, "kind": "infantry"}
+    frame = play.frame(1, *figures, projectiles=play.records(ProjectileView, *arrows))
+    moment = SimpleNamespace(stage=play.stage, before=frame, after=frame, blend=1, seconds=0)
+    tables = play.sprite_table, SpriteTable(replace(play.stage, rules=rules), play.atlas)
+    level, lifted = (projectile_sprites(moment, table, play.theme.teams, EVERYWHERE)["y"] for table in tables)
+    assert (level - lifted).tolist() == pytest.approx([0, 0, 0, *raised])
+
+
 def test_a_flier_and_its_health_bar_are_drawn_above_its_shadow(play):
     rules = load_rules(settings=["movements.flying.altitude=30", "units.cavalry.movement='flying'"])
     painter = FigureRenderer(

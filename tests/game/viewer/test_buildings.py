@@ -2,6 +2,8 @@ import pytest
 
 from crenel.game import load_rules
 from crenel.game.model.frame import Figure
+from crenel.game.systems.construction import start_construction
+from crenel.game.viewer.field.construction import ConstructionRenderer
 from crenel.game.viewer.field.links import link_sprites
 
 EAST, SOUTH, SOUTHEAST, SOUTHWEST = range(4)
@@ -38,3 +40,20 @@ def test_walls_and_gates_of_one_team_are_joined_where_they_touch(village, rows, 
     assert all(animation == "link" for _, animation, _ in shown)
     places = zip(links["x"] / 32 - 0.5, links["y"] / 32 - 0.5, (frame for *_, frame in shown), strict=True)
     assert sorted(places) == sorted(expected)
+
+
+def test_a_frame_says_how_much_of_a_building_is_left(arena):
+    field = arena(buildings={"hut": {"health": 100, "build_seconds": 4}})
+    start_construction(field.world, field.match.stage.kinds.index("hut"), 1, 10, 10)
+    for seconds, left in ((1, 0.75), (2, 0.25), (2, 0)):
+        field.run(seconds)
+        assert field.match.frame().figures["work_left"].tolist() == pytest.approx([0, 0, left])
+
+
+def test_an_unfinished_building_rises_in_scaffolding_and_is_not_on_fire(village):
+    seen = village.seen(*({"kind": "house", "work_left": left, "health": 1.1 - left} for left in (1, 0.5, 0)))
+    houses = village.painter.sprites(seen, 0, ahead=0)
+    scaffolds, _ = ConstructionRenderer(village.atlas, village.sprite_table).decorate(houses, seen)
+    assert village.showing(scaffolds) == [("scaffolding", "idle", 0)] * 2
+    assert village.showing(houses) == [("house", "idle", 0)] * 3
+    assert 0 < houses["scale_y"][0] < houses["scale_y"][1] < houses["scale_y"][2] == 1
