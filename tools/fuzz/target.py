@@ -20,6 +20,7 @@ class TargetName(StrEnum):
 
     CONDITIONS = "conditions"
     MAPS = "maps"
+    MODS = "mods"
     EXAMPLES = "examples"
     REPLAYS = "replays"
     VIEWER = "viewer"
