@@ -77,12 +77,16 @@ def _factions(
 
 
 def _alliances(scenario: ScenarioRule, asked: Sequence[Sequence[int]] | None, teams: int) -> list[list[int]]:
-    """A match with fewer teams than its scenario keeps what is left of the alliances, if they still have an enemy."""
     if asked is None:
-        asked = [kept for group in scenario.alliances if len(kept := [n for n in group if n <= teams]) < teams]
+        asked = alliances_among(scenario.alliances, teams)
     if fault := alliances_fault(asked, teams):
         raise InputError(fault)
     return sorted(sorted(map(int, group)) for group in asked if len(group) > 1)
+
+
+def alliances_among(alliances: Sequence[Sequence[int]], teams: int) -> list[list[int]]:
+    """What a match with fewer teams keeps of some alliances: what is left of them, if they still have an enemy."""
+    return [kept for group in alliances if len(kept := [team for team in group if team <= teams]) < teams]
 
 
 def sides_of(alliances: Sequence[Sequence[int]] | None, teams: int) -> list[list[int]]:

@@ -4,27 +4,34 @@ import numpy as np
 
 from ...engine.ecs import Array
 from ..model.frame import Frame
+from ..model.lineup import alliance_numbers
 from .lead import Lead
 
 SAMPLE = np.dtype([(name, np.float32) for name in ("army", "income", "mines", "share", "odds")])
 
 
 class History:
-    """A sample for every `stride` seconds. When it is full, the stride doubles."""
+    """A sample for every `stride` seconds. When it is full, the stride doubles.
 
-    def __init__(self, teams: int, room: int) -> None:
+    Allies have one `share` and one `odds`, which are those of their side.
+    """
+
+    def __init__(self, sides: list[list[int]], room: int) -> None:
+        self._side_of = alliance_numbers(sides, teams := sum(map(len, sides)))[1:]
         self.stride = 1
         self._samples = np.zeros((room, teams), SAMPLE)
         self._count = 0
 
     def add(self, frame: Frame, lead: Lead, odds: Array) -> None:
-        """Call this for each whole second in turn."""
+        """Call this for each whole second in turn. The odds are by side."""
         if self._count == len(self._samples):
             kept = self._samples[::2].copy()
             self._samples[: len(kept)], self._count, self.stride = kept, len(kept), self.stride * 2
         if frame.seconds >= self._count * self.stride:
-            teams = zip(frame.teams, lead.shares, odds.tolist(), strict=True)
-            self._samples[self._count] = [(team.army, team.income, team.mines, *judged) for team, *judged in teams]
+            self._samples[self._count] = [
+                (team.army, team.income, team.mines, lead.shares[side - 1], odds[side - 1])
+                for team, side in zip(frame.teams, self._side_of, strict=True)
+            ]
             self._count += 1
 
     def until(self, seconds: float) -> Array:

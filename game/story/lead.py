@@ -6,42 +6,85 @@ from typing import NamedTuple
 from ...engine.words import brief, counted
 from ..match.stage import Stage
 from ..model.frame import Frame, Standing
-from ..rules.rulebook import Rulebook
+from ..model.prices import value_of
+from ..model.rules import GameRules, once_per_rulebook
+from .sides import doing, names_of, side_standings, sides_in
+from .stakes import Stakes, stakes_of
 
 
 class Lead(NamedTuple):
-    shares: list[float]  # each team's part of what all are worth, team 1 first
-    team: int  # 0 while it is too close to say
-    reasons: list[str]  # what the first team has over the second, largest first
-    top_two: tuple[int, int]
+    shares: list[float]  # each side's part of what all are worth, or have scored
+    top_two: list[list[int]]  # the teams of the first side, and of the second
+    reasons: list[str]  # what the first has over the second, largest first; none while it is too close to say
+    stakes: Stakes
+
+    @property
+    def team(self) -> int:
+        """The first team of the side that leads, or 0."""
+        return self.top_two[0][0] if self.reasons else 0
 
 
 def current_lead(stage: Stage, frame: Frame) -> Lead:
-    rule = stage.rules.viewer.story.lead
-    assets = [_assets(stage, standing) for standing in frame.teams]
-    castle_factors = [1 - rule.castle_weight * (1 - castle_health(standing)) for standing in frame.teams]
-    worth = [max(sum(parts) * kept, 0) for parts, kept in zip(assets, castle_factors, strict=True)]
-    first, second = sorted(range(len(worth)), key=lambda team: -worth[team])[:2]
-    shares = [part / (sum(worth) or 1) for part in worth]
-    if worth[second] >= worth[first] * (1 - rule.even_within):
-        return Lead(shares, 0, [], (first + 1, second + 1))
+    stakes, sides, standings = stakes_of(stage), sides_in(stage), side_standings(stage, frame)
+    worth = _scores(standings, stakes.score) if stakes.score else [_worth(stage, one) for one in standings]
+    first, second = sorted(range(len(worth)), key=lambda side: (not standings[side].alive, -worth[side]))[:2]
+    own, other = standings[first], standings[second]
+    if stakes.score:
+        ours, theirs = (standing.resources.get(stakes.score, 0) for standing in (own, other))
+        reasons = [f"{round(ours, 2):,.10g} to {round(theirs, 2):,.10g}"] * (round(ours, 2) > round(theirs, 2))
+    else:
+        is_clear = worth[second] < worth[first] * (1 - stage.rules.viewer.story.lead.even_within)
+        reasons = _reasons(stage, own, other) if is_clear else []
+    return Lead([part / (sum(worth) or 1) for part in worth], [sides[first], sides[second]], reasons, stakes)
+
+
+def lead_words(stage: Stage, lead: Lead, is_new: bool = False) -> str:
+    """Such as "Blue leads", or if it `is_new`, "Blue takes the lead". Its reasons may follow."""
+    first, second = lead.top_two
+    if not lead.team:
+        rivals = f"{names_of(stage, sorted(first + second))} are even"
+        if len(first + second) > 2:
+            rivals = f"{doing(stage, min(first, second), 'is', 'are')} even with {names_of(stage, max(first, second))}"
+        return rivals + (lead.stakes.qualifier or " in strength")
+    if lead.stakes.by_trigger and not lead.stakes.score:
+        return f"{doing(stage, first, 'is', 'are')} {'now ' * is_new}strongest"
+    verbs = ("takes the lead", "take the lead") if is_new else ("leads", "lead")
+    return doing(stage, first, *verbs) + lead.stakes.qualifier
+
+
+def _scores(standings: list[Standing], resource: str) -> list[float]:
+    """They count up from the lowest, if that is below 0."""
+    scores = [standing.resources.get(resource, 0) for standing in standings]
+    return [(score - min(*scores, 0)) * standing.alive for score, standing in zip(scores, standings, strict=True)]
+
+
+def _worth(stage: Stage, standing: Standing) -> float:
+    return max(sum(_assets(stage, standing)) * _castle_factor(stage, standing), 0)
+
+
+def _castle_factor(stage: Stage, standing: Standing) -> float:
+    return 1 - stage.rules.viewer.story.lead.castle_weight * (1 - castle_health(standing))
+
+
+def _reasons(stage: Stage, own: Standing, other: Standing) -> list[str]:
     # These add up to the gap between the two, so a leader always has reasons.
-    gaps = [(own - other) * castle_factors[first] for own, other in zip(assets[first], assets[second], strict=True)]
-    gaps.append(sum(assets[second]) * (castle_factors[first] - castle_factors[second]))
-    reasons = sorted(zip(gaps, _comparisons(frame.teams[first], frame.teams[second]), strict=True), reverse=True)
-    return Lead(shares, first + 1, [words for gap, words in reasons if gap > 0], (first + 1, second + 1))
+    factor, theirs = _castle_factor(stage, own), _assets(stage, other)
+    gaps = [(ours - part) * factor for ours, part in zip(_assets(stage, own), theirs, strict=True)]
+    gaps.append(sum(theirs) * (factor - _castle_factor(stage, other)))
+    return [words for gap, words in sorted(zip(gaps, _comparisons(own, other), strict=True), reverse=True) if gap > 0]
 
 
-def usual_cost(rules: Rulebook) -> float:
-    """The mean cost of a unit, which stands in for that of one that is not for sale."""
-    return fmean([unit.cost for unit in rules.units.values() if unit.cost] or [1])
+@once_per_rulebook
+def usual_cost(rules: GameRules) -> float:
+    """The mean price of a unit in gold, which stands in for that of one that is not for sale."""
+    return fmean([value for name in rules.units if (value := value_of(rules, name))] or [1])
 
 
 def _assets(stage: Stage, standing: Standing) -> tuple[float, float, float]:
     """Army, income and savings, all in gold. Gold is worth nothing with no castle to spend it."""
-    units, seconds = stage.rules.units, stage.rules.viewer.story.lead.income_seconds
+    seconds = stage.rules.viewer.story.lead.income_seconds
     usual = usual_cost(stage.rules)
-    army = sum((units[kind].cost or usual) * count for kind, count in standing.army_by_kind.items())
+    army = sum((value_of(stage.rules, kind) or usual) * count for kind, count in standing.army_by_kind.items())
     return (army, standing.income * seconds, standing.gold) if standing.castle_health else (army, 0, 0)
 
 

@@ -16,6 +16,7 @@ from .lead import current_lead
 from .news import Milestone, News, Reporter
 from .odds import Forecaster
 from .sayings import Sayings
+from .sides import sides_in
 
 
 def next_sample_tick(tick: int, rate: float, parts: int = 1) -> int:
@@ -42,7 +43,9 @@ class MatchStory:
 
     def __init__(self, stage: Stage) -> None:
         rule = stage.rules.viewer.story
-        self.history = History(len(stage.generals), rule.samples)
+        self.history = History(sides_in(stage), rule.samples)
+        self.has_odds = True
+        """False once a trigger can end the match, which the odds know nothing of."""
         self.decision_log = DecisionLog(len(stage.generals))
         self.event_positions = EventPositions()
         self.sayings = Sayings(rule.commentary.kept)
@@ -67,6 +70,7 @@ class MatchStory:
             return said
         self._next_second = next_sample_tick(frame.tick, stage.rules.rules.tick_rate)
         lead = current_lead(stage, frame)
+        self.has_odds &= not lead.stakes.by_trigger
         if self._forecaster.stage is not stage:  # the rules have been reloaded
             self._forecaster = Forecaster(stage)
         self.history.add(frame, lead, self._forecaster.odds(frame))

@@ -12,8 +12,9 @@ from ..match.stage import Stage
 from ..model.frame import Event, EventKind, Frame
 from ..systems.orders import Order
 from .fights import Fight, Fights
-from .lead import Lead
+from .lead import Lead, lead_words
 from .place_names import Places, Spot, nearest, spot_of, team_name
+from .sides import doing, names_of, side_with, sides_in
 
 
 class Importance(IntEnum):
@@ -53,13 +54,13 @@ class Reporter:
         self._last_hit: dict[int, float] = {}  # when each was last hurt
 
     def add_event(self, stage: Stage, event: Event) -> None:
-        if event.what is not EventKind.DIED or not event.team:
+        if event.what is not EventKind.DIED or not (event.team or event.other):
             return
         kind = stage.kinds[event.kind]
         if kind in stage.rules.units:
             seconds = event.tick / stage.rules.rules.tick_rate
             self._fights.add(event, seconds, stage.rules.viewer.story.commentary.reach)
-            if self._had_first_kill or not event.other:
+            if self._had_first_kill or not (event.team and event.other) or event.other in side_with(stage, event.team):
                 return
             self._had_first_kill = True
         self._deaths.append((event, kind))
@@ -67,6 +68,8 @@ class Reporter:
     def report(self, stage: Stage, frame: Frame, lead: Lead) -> list[News]:
         writer = NewsWriter(stage, frame)
         deaths, self._deaths = self._deaths, []
+        for fight in self._fights.ongoing:  # a death does not tell a neutral's blow from a cause that is no team's
+            fight.has_neutrals |= bool(fight.unclaimed) and writer.places.has_neutrals_near(fight.at)
         ended = self._fights.end(frame.seconds - writer.rule.fight_ends_after)
         return [
             *(writer.death(event, kind) for event, kind in deaths),
@@ -104,11 +107,16 @@ class NewsWriter:
         if kind in rules.units:
             text = f"{self._name(event.other)} draws first blood {self.places.near(spot, event.other)}."
             return News(text, event.other, spot, Importance.MAJOR)
-        what = f"{self._name(event.team)}'s {spoken(kind).lower()}"
+        owner = f"{self._name(event.team)}'s" if event.team else "a neutral"
+        what = f"{owner} {spoken(kind).lower()}"
         text = f"{self._name(event.other)} tears down {what}" if event.other else f"{what} falls"
-        if self._frame.teams[event.team - 1].alive:
+        if not event.team or self._frame.teams[event.team - 1].alive:
             return News(f"{text}.", event.other, spot, Importance.NOTABLE)
-        return News(f"{text}. {self._name(event.team)} is out!", event.other, spot, Importance.MAJOR)
+        allies = [team for team in side_with(self._stage, event.team) if self._frame.teams[team - 1].alive]
+        end = (
+            f", but {doing(self._stage, allies, 'fights', 'fight')} on." if allies and not self._frame.outcome else "!"
+        )
+        return News(f"{text}. {self._name(event.team)} is out{end}", event.other, spot, Importance.MAJOR)
 
     def siege(self, castle: Array, status: str) -> News:
         text = f"{self.places.name(castle)} {status}"
@@ -116,23 +124,55 @@ class NewsWriter:
 
     def fight_starts(self, fights: list[Fight]) -> Iterator[News]:
         for fight in fights:
-            if not fight.announced and len(fight.losses) > 1 and self._is_large(fight.deaths, *fight.losses):
+            sides = self._sides_in(fight)
+            if (
+                not fight.announced
+                and len(sides) + fight.has_neutrals > 1
+                and self._is_large(fight.deaths, *fight.losses)
+            ):
                 fight.announced = True
-                teams = listed([self._name(team) for team in sorted(fight.losses)])
-                text = f"{teams} clash {self.places.near(fight.at)}."
+                clash = f"{names_of(self._stage, sorted(fight.losses))} clash"
+                if fight.has_neutrals or len(sides) < len(fight.losses):
+                    rivals = [self._name(team) for side in sides[1:] for team in side] + [
+                        "neutrals"
+                    ] * fight.has_neutrals
+                    clash = f"{doing(self._stage, sides[0], 'clashes', 'clash')} with {listed(rivals)}"
+                text = f"{clash} {self.places.near(fight.at)}."
                 yield News(text, 0, fight.at, Importance.MINOR, milestone=Milestone.BATTLE)
 
     def fight_results(self, fights: list[Fight]) -> Iterator[News]:
         for fight in filter(lambda fight: fight.announced, fights):
-            (loser, most), *_, (winner, least) = fight.losses.most_common()
-            if most - least < max(most * self.rule.least_share, self.rule.least_force):
-                text = f"The fight {self.places.near(fight.at)} ends even, with {fight.deaths:,} fallen."
-                yield News(text, 0, fight.at, Importance.MINOR)
-                continue
-            verb = "routs" if most >= least * self.rule.rout else "bests"
-            toll = f"felling {most:,} and losing {f'{least:,}' if least else 'none'}"
-            text = f"{self._name(winner)} {verb} {self._name(loser)} {self.places.near(fight.at, winner)}, {toll}."
-            yield News(text, winner, fight.at, Importance.NOTABLE)
+            sides = self._sides_in(fight)
+            yield self._between_sides(fight, sides) if len(sides) > 1 else self._against_neutrals(fight, sides[0])
+
+    def _between_sides(self, fight: Fight, sides: list[list[int]]) -> News:
+        tolls = [(side, sum(fight.losses[team] for team in side)) for side in sides]
+        (losers, most), *_, (winners, least) = sorted(tolls, key=lambda toll: -toll[1])
+        least += sum(fight.unclaimed[team] for team in winners)
+        if most - least < max(most * self.rule.least_share, self.rule.least_force):
+            how = "ends" if fight.unclaimed else "ends even,"
+            text = f"The fight {self.places.near(fight.at)} {how} with {fight.deaths:,} fallen."
+            return News(text, 0, fight.at, Importance.MINOR)
+        verb = "rout" if most >= least * self.rule.rout else "best"
+        toll = f"felling {most:,} and losing {f'{least:,}' if least else 'none'}"
+        what = f"{doing(self._stage, winners, verb + 's', verb)} {names_of(self._stage, losers)}"
+        return News(f"{what} {self._where(fight, winners)}, {toll}.", winners[0], fight.at, Importance.NOTABLE)
+
+    def _against_neutrals(self, fight: Fight, teams: list[int]) -> News:
+        where, felled, lost = self._where(fight, teams), fight.fallen_neutrals, fight.unclaimed.total()
+        if lost:
+            who = doing(self._stage, teams, "loses", "lose")
+            text = f"{who} {lost:,} to neutrals {where}, felling {f'{felled:,}' if felled else 'none'}."
+        else:
+            text = f"{doing(self._stage, teams, 'fells', 'fell')} {counted(felled, 'neutral')} {where}."
+        return News(text, teams[0], fight.at, Importance.NOTABLE)
+
+    def _sides_in(self, fight: Fight) -> list[list[int]]:
+        """Each with those of its teams that took part."""
+        return [teams for side in sides_in(self._stage) if (teams := [team for team in side if team in fight.losses])]
+
+    def _where(self, fight: Fight, subject: list[int]) -> str:
+        return self.places.near(fight.at, subject[0] if len(subject) == 1 else 0)
 
     def marches(self) -> Iterator[News]:
         squads = self._frame.squads
@@ -150,7 +190,7 @@ class NewsWriter:
 
     def lead(self, lead: Lead) -> Iterator[News]:
         if lead.team and not self._frame.outcome:
-            text = f"{self._name(lead.team)} takes the lead: {listed(lead.reasons[:2])}."
+            text = f"{lead_words(self._stage, lead, is_new=True)}: {listed(lead.reasons[:2])}."
             yield News(text, lead.team, None, Importance.NOTABLE, "lead", lead.team)
 
     def mines(self) -> Iterator[News]:

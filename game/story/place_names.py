@@ -26,6 +26,7 @@ class Places:
 
     def __init__(self, stage: Stage, frame: Frame) -> None:
         self._stage, self._reach = stage, stage.rules.viewer.story.commentary.reach
+        self._figures = frame.figures
         kinds = [stage.rules.kind(name) for name in stage.kinds]
         is_castle = np.array([kind.vital for kind in kinds])
         is_mine = np.array([kind.domination is not None for kind in kinds])
@@ -39,6 +40,16 @@ class Places:
         if landmark is not None and math.dist(spot_of(landmark), spot) <= self._reach:
             return f"at {self.name(landmark, subject)}"
         return f"in the {self._bearing(spot) or 'center'}"
+
+    def has_neutrals_near(self, spot: Spot) -> bool:
+        """Whether any that is armed stands within reach."""
+        is_armed = np.array(
+            [bool(kind.weapon or kind.weapons) for kind in map(self._stage.rules.kind, self._stage.kinds)]
+        )
+        neutral = nearest(
+            self._figures.compress((self._figures["team"] == 0) & is_armed.take(self._figures["kind"])), spot
+        )
+        return neutral is not None and math.dist(spot_of(neutral), spot) <= self._reach
 
     def name(self, landmark: Array, subject: int = 0) -> str:
         kind = self._stage.kinds[landmark["kind"]]

@@ -6,7 +6,8 @@ from ...engine.words import clock, counted, spoken
 from ..match.stage import Stage
 from ..model.frame import Frame, Outcome
 from .history import History
-from .place_names import team_name
+from .sides import doing, names_of, side_standings, side_with, sides_in
+from .stakes import stakes_of
 
 _BY_TRIGGER = "A trigger ended the match"
 _WON = {"castle": "The last rival castle fell", "army": "The last rival army fell", "trigger": _BY_TRIGGER}
@@ -21,7 +22,7 @@ _CLEARLY = 1.1  # the ratio from which an edge is worth naming
 
 
 def headline(stage: Stage, outcome: Outcome) -> str:
-    return f"{team_name(stage, outcome.winner)} wins" if outcome.winner else "A draw"
+    return doing(stage, outcome.winners, "wins", "win") if outcome.winners else "A draw"
 
 
 def result_sentences(stage: Stage, frame: Frame, outcome: Outcome, history: History) -> list[str]:
@@ -30,25 +31,27 @@ def result_sentences(stage: Stage, frame: Frame, outcome: Outcome, history: Hist
     sentences = [f"{ending} after {clock(frame.seconds)}."]
     if not outcome.winner:
         return sentences
-    samples, winner = history.until(frame.seconds), outcome.winner - 1
-    shares = samples["share"]
-    rival = next(int(team) for team in np.argsort(-shares.mean(axis=0), kind="stable") if team != winner)
-    name, other = team_name(stage, winner + 1), team_name(stage, rival + 1)
+    samples, sides = history.until(frame.seconds), sides_in(stage)
+    winner, on = sides.index(side_with(stage, outcome.winner)), stakes_of(stage).qualifier
+    shares = samples["share"][:, [side[0] - 1 for side in sides]]
+    rival = next(int(side) for side in np.argsort(-shares.mean(axis=0), kind="stable") if side != winner)
+    name, was = names_of(stage, outcome.winners), doing(stage, outcome.winners, "was", "were")
 
     best_other = np.delete(shares, winner, axis=1).max(axis=1)
     behind = np.flatnonzero(shares[:, winner] < best_other)
     if not len(behind):
-        sentences.append(f"{name} was never behind.")
+        sentences.append(f"{was} never behind{on}.")
     elif (turn := (behind[-1] + 1) * history.stride) >= int(frame.seconds):
-        sentences.append(f"{name} was behind until the very end.")
+        sentences.append(f"{was} behind{on} until the very end.")
     else:
         trailed = (shares[:, winner] < best_other * (1 - stage.rules.viewer.story.lead.even_within)).any()
-        sentences.append(f"{name} {'came from behind, and ' * int(trailed)}led from {clock(turn)} on.")
+        sentences.append(f"{name} {'came from behind, and ' * int(trailed)}led{on} from {clock(turn)} on.")
 
-    mines, losses = samples["mines"].mean(axis=0), [team.losses for team in frame.teams]
+    mines = [samples["mines"][:, np.subtract(side, 1)].sum(axis=1).mean() for side in sides]
+    losses, other = [side.losses for side in side_standings(stage, frame)], names_of(stage, sides[rival])
     edges = []
     if mines[winner] > mines[rival] * _CLEARLY:
         edges.append(f"held {mines[winner]:.1f} mines on average to {other}'s {mines[rival]:.1f}")
     if losses[winner] * _CLEARLY < losses[rival]:
         edges.append(f"lost {counted(losses[winner], 'soldier')} to {other}'s {losses[rival]:,}")
-    return [*sentences, f"It {', and '.join(edges)}."] if edges else sentences
+    return [*sentences, f"{'They' if outcome.allies else 'It'} {', and '.join(edges)}."] if edges else sentences

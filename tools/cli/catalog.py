@@ -24,7 +24,7 @@ def catalog(
     section: Annotated[str | None, argument("WHAT", "Only one section, such as units or maps.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the scenarios, maps, generals, difficulties, units, buildings, factions, resources, statuses and mods."""
+    """Show the scenarios, maps, generals, difficulties, units, buildings, factions, mods and the rest."""
     sections = _sections(layers.rules())
     if section is not None:
         check_known("list", section, sections)
@@ -53,10 +53,17 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
         "difficulties": {
             name: dict(level, banned=", ".join(level.banned)) for name, level in rules.difficulties.items()
         },
-        "units": {name: {"cost": kind.cost, "speed": kind.speed, **_stats(kind)} for name, kind in rules.units.items()},
+        "units": {
+            name: {"cost": _amounts(kind.cost), "speed": kind.speed, **_stats(kind)}
+            for name, kind in rules.units.items()
+        },
         "buildings": {
-            name: {"income": building.income.gold if building.income else None, **_stats(building)}
-            for name, building in rules.buildings.items()
+            name: {"cost": _amounts(kind.cost, ""), "income": _amounts(kind.income), **_stats(kind)}
+            for name, kind in rules.buildings.items()
+        },
+        "upgrades": {
+            name: {"cost": _amounts(upgrade.cost), "seconds": upgrade.seconds, "description": upgrade.description}
+            for name, upgrade in rules.upgrades.items()
         },
         "factions": {
             name: {
@@ -72,6 +79,14 @@ def _sections(rules: "Rulebook") -> dict[str, Section]:
         },
         "mods": {mod.name: _about(mod.about) for mod in [*LoadOrder(shipped_mods().values()).mods, *rules.mods]},
     }
+
+
+def _amounts(amounts: object, nothing: str | None = None) -> str | float | None:
+    """A number if it is gold alone, and otherwise in words."""
+    from ...game.model.prices import GOLD, by_resource, price_text
+
+    named = by_resource(amounts)
+    return price_text(named) if named.keys() - {GOLD} else named.get(GOLD, nothing)
 
 
 def _effects(status: "StatusRule") -> list[str]:
@@ -92,10 +107,8 @@ def _print_section(title: str, entries: Section) -> None:
     filled = {column for facts in entries.values() for column, fact in facts.items() if fact != ""}
     entries = {name: {key: facts[key] for key in facts if key in filled} for name, facts in entries.items()}
     sample = next(iter(entries.values()), {})
-    headers = [
-        ("" if isinstance(fact, str) else ">") + column.replace("_", " ").capitalize()
-        for column, fact in sample.items()
-    ]
+    texts = {column for facts in entries.values() for column, fact in facts.items() if isinstance(fact, str) and fact}
+    headers = [">" * (column not in texts) + column.replace("_", " ").capitalize() for column in sample]
     print_table(
         [title.capitalize(), *headers],
         (

@@ -1,6 +1,7 @@
 """`crenel duel`: equal-cost fights between two units or between all of them, and what a general loses without one."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import comb
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,10 +22,15 @@ _MANY_KINDS = 20
 
 _Bans = Annotated[
     list[str] | None,
-    Option("--ban", metavar="UNIT", help="Measure what a general loses without it. Repeatable.", rich_help_panel=_BANS),
+    options.option(
+        "--ban NAME", "Measure what a general loses without a unit, building or upgrade. Repeatable.", _BANS
+    ),
 ]
 _General = Annotated[
     str | None, Option(metavar="NAME", help="Who plays. By default, the scenario's first.", rich_help_panel=_BANS)
+]
+_Faction = Annotated[
+    str | None, options.option("--factions NAME", "Of both sides. By default, one of the scenario's.", _BANS)
 ]
 _Scenario = Annotated[
     str | None, Option(metavar="NAME", help="What is played. By default, `classic`.", rich_help_panel=_BANS)
@@ -44,21 +50,22 @@ def duel(
     banned: _Bans = None,
     general: _General = None,
     scenario: _Scenario = None,
+    factions: _Faction = None,
 ) -> Findings:
     """Fight units against each other at equal cost, and flag any that is dominant or useless.
 
     Each seed, counting up from --seed, places the units anew and is played from both sides.
-    With --ban, a general that cannot buy the unit plays whole matches against itself.
+    With --ban, a general that cannot buy something plays whole matches against itself.
     """
     units = options.names_from(",".join(units)) if units else None  # as --duel takes them, too
     if units and len(units) != 2:
         raise InputError(f"a duel needs two units, or none for the whole matrix, not {len(units)}: {' '.join(units)}")
     if banned and (units or budget != options.USUAL_BUDGET):
         raise InputError("--ban plays whole matches, so it takes no units to duel and no --budget")
-    if not banned and (general or scenario):
-        raise InputError("--general and --scenario are for measuring a ban; add --ban UNIT")
+    if not banned and (general or scenario or factions):
+        raise InputError("--general, --scenario and --factions are for measuring a ban; add --ban UNIT")
     from ...game import MatchSpec
-    from ..lab.experiments.armies import DUEL
+    from ..lab.experiments.armies import DUEL, units_for_sale
     from ..lab.experiments.bans import ban_matchup, play_ban
     from ..lab.experiments.duel import play_duel, play_matrix
     from ..lab.experiments.matchup import MatchupSpec
@@ -67,6 +74,7 @@ def duel(
     rules, map_name = lab.rules_and_map(map_name)
     if banned:
         first = MatchSpec(scenario or options.HEADLESS_SCENARIO, seed, map_name, [general] * 2 if general else None)
+        first = replace(first, factions=options.factions_from(factions))
         matchups = {unit: ban_matchup(rules, first, unit) for unit in banned}
         bans = [play_ban(matchup, unit, matches, lab.runner, len(matchups)) for unit, matchup in matchups.items()]
         return duel_findings.of_bans(bans)
@@ -75,7 +83,7 @@ def duel(
         played = play_duel(rules, spec, matches, lab.runner)
         _note_rounding(dict.fromkeys(played.bands), budget)
         return duel_findings.of_duel(played)
-    if (kinds := sum(bool(unit.cost) for unit in rules.units.values())) > _MANY_KINDS:
+    if (kinds := len(units_for_sale(rules))) > _MANY_KINDS:
         note(f"{kinds:,} units make {comb(kinds, 2):,} pairs. To wait less, name two units or lower -n.")
     matrix = play_matrix(rules, spec, matches, lab.runner)
     _note_rounding(matrix.bands + matrix.left_out, budget)

@@ -106,7 +106,8 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
             ]
             for ban in bans
         ],
-        "The score counts a draw as half a win, and would be 50% with no ban. The usual share is of a free army.",
+        "The score counts a draw as half a win, and would be 50% with no ban. The usual share is of a free army,"
+        " or for a building or an upgrade, of all that is spent.",
     )
     estimates = [LabeledEstimate(f"without {ban.unit}", ban.score, ban.interval) for ban in bans]
     return Findings(
@@ -122,6 +123,7 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
 
 def _cost(ban: Ban) -> str:
     who, score = f"Without {ban.unit}, {ban.general}", f"{ban.score:.1%} ({span(ban.interval)})"
+    who += f" ({ban.faction})" if ban.faction else ""
     if ban.draws == ban.matches:
         return f"{who} draws every match, which shows nothing about the ban."
     if not ban.is_clear:

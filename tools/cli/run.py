@@ -129,6 +129,11 @@ def print_result(result: "Result") -> None:
     print_table([">Team", "General", *["Faction"] * has_factions, ">Gold", ">Losses", ">Units", "Left standing"], rows)
     for name in result.teams[0].resources:
         say(f"  {name}: {' to '.join(number(team.resources[name]) for team in result.teams)}")
+    for side, team in enumerate(result.teams, 1):
+        built, researched = f"built {roster(team.built)}", f"researched {listed(team.upgrades)}"
+        if deeds := [built] * any(team.built.values()) + [researched] * bool(team.upgrades):
+            spent = roster({name: round(value) for name, value in team.spent.items()}, "{count:,} on {kind}")
+            say(f"  Team {side} {', and '.join(deeds)}. It spent {spent}.")
     say()
     say(f"{counted(result.ticks, 'tick')} in {result.cpu_seconds:.2f} s of CPU time", "dim")
 

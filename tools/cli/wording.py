@@ -30,8 +30,8 @@ def matches_on(matches: int, seeds: tuple[int, int]) -> str:
     return counted(matches, "match", "matches") + (f", seed {first}" if first == last else f", seeds {first} to {last}")
 
 
-def roster(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count) or "none"
+def roster(counts: Mapping[str, int], form: str = "{count:,} {kind}") -> str:
+    return ", ".join(form.format(count=count, kind=kind) for kind, count in counts.items() if count) or "none"
 
 
 def amount(value: float, is_percent: bool) -> str:

@@ -39,11 +39,12 @@ def worth_by_tick(footage: Footage, rule: WorthRule) -> Array:
     for stage, frame in footage.tape:
         tick = frame.tick - footage.start
         for event in frame.events:
-            if event.what in counted and event.team:
+            if event.what in counted and (event.team or (event.what is EventKind.DIED and event.other)):
                 counted[event.what][min(max(event.tick - footage.start, 0), tick)] += 1
-        standing = np.array([[team.castle_health or 0 for team in frame.teams], current_lead(stage, frame).shares])
+        standing = [team.castle_health or 0 for team in frame.teams], current_lead(stage, frame).shares
         if earlier is not None:
-            sieges[tick], swings[tick] = np.maximum(earlier - standing, 0).sum(axis=1)
+            drops = (np.maximum(np.subtract(*pair), 0).sum() for pair in zip(earlier, standing, strict=True))
+            sieges[tick], swings[tick] = drops
         earlier = standing
     shares = measures / np.maximum(measures.sum(axis=1, keepdims=True), 1)
     return np.dot([rule.deaths, rule.sieges, rule.captures, rule.swings], shares)[1:]

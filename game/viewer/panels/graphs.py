@@ -7,10 +7,11 @@ import numpy as np
 from ....engine.ecs import Array
 from ....engine.render import Box, circles, faded, lines
 from ....engine.words import brief, clock
+from ...story.stakes import stakes_of
 from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
 
-TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of strength"}
+TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of {}"}
 _HEIGHT, _SHARE = 168, 0.47  # the most that the panel takes of its column
 _LEAST_SPAN = 30  # seconds across a graph
 _STEPS = {"army": 3, "income": 7, "share": 3}  # between two points of a line; income jumps as mines are fought over
@@ -40,7 +41,8 @@ def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) ->
     values = history.until(view.readout.seconds)[measure]
     last = (len(values) - 1) * history.stride
     top = 1 if measure == "share" else round_up(float(values.max()))
-    ui.text(TITLES[measure], (box.left, box.top + 10), BOLD, ui.theme.text)
+    title = TITLES[measure].format(stakes_of(view.stage).measure)
+    ui.text(title, (box.left, box.top + 10), BOLD, ui.theme.text, room=box.width - 60)
     if timed or measure == "share" or not _legend(view, box._replace(height=20), values[-1].tolist()):
         scale = "0 to 100%" if measure == "share" else f"0 to {brief(top)}"
         ui.text(scale, (box.right, box.top + 10), SMALL, ui.theme.muted, "right")
@@ -55,6 +57,9 @@ def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) ->
     width = plot.width * last / max(last, 1 if timed else _LEAST_SPAN)
     values = _thinned(values, int(width / _STEPS[measure]) + 2)
     points = (plot.left + np.linspace(0, width, len(values))) + 1j * (plot.bottom - values.T / top * plot.height)
+    if measure == "share":  # allies have one line, in which their colors run side by side
+        for side in view.stage.alliances:
+            points[np.subtract(side, 1)] += 2j * (np.arange(len(side)) - (len(side) - 1) / 2)[:, None]
     colors = np.array(ui.theme.team_text[1 : len(points) + 1], np.uint32)
     ui.marks(lines(points[:, :-1], points[:, 1:], 2, fill=colors.repeat(len(values) - 1)))
     ui.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=colors))

@@ -1,11 +1,13 @@
 """The result panel: who won and why, with graphs of how it went and each team's totals."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 
 from ....engine.render import Box
 from ....engine.words import brief, counted
 from ...model.frame import Outcome, Standing
 from ...story.result_text import headline, result_sentences
+from ...story.sides import sides_in
 from ..assets.layout import GAP
 from ..assets.ui import BANNER, BODY, LINE, SMALL, STRONG, Ui
 from ..state.endless_matches import Channel
@@ -53,13 +55,15 @@ def paint_result(view: MatchView, outcome: Outcome, buttons: Mapping[str, Callab
 def _teams(view: MatchView, header: Box, outcome: Outcome) -> None:
     ui, teams = view.ui, view.playback.after.teams
     _numbers(ui, header, list(_totals(teams[0])), heading=True)
-    for team, standing in enumerate(teams, 1):
-        row = header._replace(top=header.top + team * _ROW)
+    for place, team in enumerate(chain.from_iterable(sides_in(view.stage)), 1):
+        row, standing = header._replace(top=header.top + place * _ROW), teams[team - 1]
         y = row.center[1]
-        _numbers(ui, row, list(_totals(standing).values()), stressed=team == outcome.winner)
+        _numbers(ui, row, list(_totals(standing).values()), stressed=team in outcome.winners)
         ui.swatch(Box.around((row.left + 14, y), 12, 12), team)
         ui.text(ui.theme.names[team], (row.left + 28, y), STRONG, ui.theme.team_text[team], room=66)
-        ui.text(standing.general, (row.left + 100, y), BODY, ui.theme.muted, room=120)
+        notes = filter(None, (standing.general, view.stage.factions[team - 1]))
+        room = row.width - 110 - len(_totals(standing)) * _COLUMN
+        ui.text(" · ".join(notes), (row.left + 100, y), BODY, ui.theme.muted, room=room)
 
 
 def _totals(standing: Standing) -> dict[str, str]:

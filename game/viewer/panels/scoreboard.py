@@ -4,9 +4,10 @@ from itertools import accumulate
 
 from ....engine.render import Box
 from ....engine.words import clock, listed, spoken
-from ...story.lead import Lead, current_lead
+from ...story.lead import Lead, current_lead, lead_words
+from ...story.sides import sides_in
 from ..assets.layout import GAP
-from ..assets.ui import CLOCK, SMALL, STRONG, Ui
+from ..assets.ui import BOLD, CLOCK, SMALL, STRONG, Ui
 from ..view.match_view import MatchView
 from .team_card import paint_card
 
@@ -44,8 +45,11 @@ def _paint(view: MatchView) -> None:
         lefts = [row.left + place * (width + GAP / 2) for place in range(teams)]
         wide = min(2 * (layout.clear.right - row.center[0]), _CLOCK_WIDTHS[1])
         middle = Box(row.center[0] - wide / 2, layout.clear.top, wide, _HUNG_HEIGHT)
-    for team, left in enumerate(lefts, 1):
-        paint_card(view, row._replace(left=left, width=width), team)
+    seats = [(team, side) for side in sides_in(view.stage) for team in side]  # allies are next to each other
+    for (team, side), left in zip(seats, lefts, strict=True):
+        paint_card(view, card := row._replace(left=left, width=width), team)
+        if len(side) > 1:
+            _colors(view.ui, Box(card.left + 6, card.top - 1, card.width - 12, 4), side)
     _clock(view, middle)
 
 
@@ -61,21 +65,27 @@ def _clock(view: MatchView, box: Box) -> None:
 
     lead = current_lead(stage, view.readout)
     bar = inner._replace(top=box.top + box.height * 0.54, height=box.height / 12)
-    for team, (start, share) in enumerate(zip(accumulate(lead.shares, initial=0), lead.shares, strict=False), 1):
+    for side, start, share in zip(sides_in(stage), accumulate(lead.shares, initial=0), lead.shares, strict=False):
         if share:
-            ui.swatch(bar._replace(left=bar.left + bar.width * start, width=max(bar.width * share - 1.5, 1)), team)
-    _lead(ui, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
+            _colors(ui, bar._replace(left=bar.left + bar.width * start, width=max(bar.width * share - 1.5, 1)), side)
+    _lead(view, Box.around((box.center[0], box.top + box.height * 0.8), inner.width, 0), lead)
 
 
-def _lead(ui: Ui, line: Box, lead: Lead) -> None:
+def _colors(ui: Ui, bar: Box, side: list[int]) -> None:
+    for team, part in zip(side, bar.columns(len(side), 0), strict=True):
+        ui.swatch(part, team)
+
+
+def _lead(view: MatchView, line: Box, lead: Lead) -> None:
+    ui, words = view.ui, lead_words(view.stage, lead)
     if not lead.team:
-        pair = listed([ui.theme.names[team] for team in sorted(lead.top_two)])
-        ui.text(f"{pair} are even in strength", line.center, SMALL, ui.theme.muted, "center", room=line.width)
+        words = words if SMALL.width(words) <= line.width else f"The best two are even in {lead.stakes.measure}"
+        ui.text(words, line.center, SMALL, ui.theme.muted, "center", room=line.width)
         return
-    who = STRONG.fit(f"{ui.theme.names[lead.team]} leads", line.width / 2)
-    room = line.width - STRONG.width(who) - 8
-    why = listed(lead.reasons[:2])
-    why = why if SMALL.width(why) <= room else SMALL.fit(lead.reasons[0], room)
-    left = line.left + (room - SMALL.width(why)) / 2
-    ui.text(who, (left, line.top), STRONG, ui.theme.team_text[lead.team])
-    ui.text(why, (left + STRONG.width(who) + 8, line.top + 1), SMALL, ui.theme.text)
+    font = STRONG if STRONG.width(words) <= line.width else BOLD
+    who = font.fit(words, line.width)
+    room = line.width - font.width(who) - 8
+    why = next((one for one in (listed(lead.reasons[:2]), lead.reasons[0]) if SMALL.width(one) <= room), "")
+    left = line.left + (room - SMALL.width(why) + 8 * (not why)) / 2
+    ui.text(who, (left, line.top), font, ui.theme.team_text[lead.team])
+    ui.text(why, (left + font.width(who) + 8, line.top + 1), SMALL, ui.theme.text)

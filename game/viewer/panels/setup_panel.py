@@ -1,21 +1,22 @@
-"""The menu's set-up panel: the scenario, a preview of its map, who leads each team, and the mods."""
+"""The menu's set-up panel: the scenario, its map, each team's general, faction and allies, and the mods."""
 
 import math
 from collections.abc import Callable, Collection
 from functools import partial
 
 from ....engine.render import CLEAR, Box, Minimap
-from ....engine.words import spoken
+from ....engine.words import listed, spoken
 from ...model.quantities import TILE
 from ..assets.ui import BANNER, BODY, LABEL, SMALL, Ui
 from ..field.terrain import TerrainRenderer
-from ..state.menu_choice import MenuChoice, OfferedMods
+from ..state.menu_choice import MenuChoice, OfferedMods, Page
 
 _PAD = 20
 _ROW = 28
 _PREVIEW_HEIGHT = 176
-_TEAMS_TOP, _TEAMS_HEIGHT = 252, 140  # shared among the teams; what their steppers leave goes to descriptions
+_TEAMS_TOP, _TEAMS_HEIGHT = 266, 140  # shared among the teams; what their steppers leave goes to descriptions
 _LEVEL_WIDTH = 62
+_TAB = 84, 20
 _CASTLE, _BUILDING = 26, 15  # sizes of icons
 
 
@@ -41,11 +42,11 @@ def paint_setup_panel(
     caption = right._replace(top=inner.top + _PREVIEW_HEIGHT + 4, height=40)
     ui.paragraph(caption, rules.maps[lineup.map].description, ui.theme.muted)
 
-    ui.box(inner._replace(top=box.top + _TEAMS_TOP - 8, height=1), ui.theme.raised)
+    _tabs(ui, inner._replace(top=box.top + _TEAMS_TOP - _TAB[1] - 5, height=_TAB[1]), choice)
     pitch = _TEAMS_HEIGHT / math.ceil(len(lineup.generals) / 2)
     for index in range(len(lineup.generals)):
         cell = (right if index % 2 else left)._replace(top=box.top + _TEAMS_TOP + index // 2 * pitch, height=pitch)
-        _team(ui, cell, choice, index)
+        _PAINTERS[choice.page](ui, cell, choice, index)
     ui.box(inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT, height=1), ui.theme.raised)
     row = inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT + 9, height=_ROW)
     paint_mods(ui, row, mods, mods.given, "From the command line", mods.chosen, toggle_mod)
@@ -65,18 +66,48 @@ def _preview(ui: Ui, room: Box, choice: MenuChoice, terrain: TerrainRenderer) ->
             ui.icon(cell, Box.around(spot, size, size), ui.theme.teams[team])
 
 
-def _team(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
+def _tabs(ui: Ui, row: Box, choice: MenuChoice) -> None:
+    """A line across the panel, which starts with a tab for each page if there are several."""
+    for page in choice.pages if len(choice.pages) > 1 else ():
+        tab, row = row._replace(width=_TAB[0]), row.indented(_TAB[0] + 5)
+        ui.list_row(tab, partial(choice.turn_to, page), page == choice.page)
+        ui.text(page.value, tab.center, SMALL, ui.theme.accent if page == choice.page else ui.theme.text, "center")
+    ui.box(row._replace(top=row.center[1], height=1), ui.theme.raised)
+
+
+def _general(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
     rules = choice.rules
     general, level = choice.lineup.generals[index], choice.lineup.difficulty[index]
-    row = cell._replace(width=cell.width - _LEVEL_WIDTH - 5, height=_ROW)
-    shift = partial(choice.shift_general, index)
-    ui.stepper(row, ui.theme.names[index + 1], general, shift, ui.theme.team_text[index + 1])
-    handicap = row._replace(left=cell.right - _LEVEL_WIDTH, width=_LEVEL_WIDTH)
+    about = f"{rules.generals[general].description} {rules.difficulties[level].description}"
+    _team(ui, cell, index, general, choice.shift_general, about, spare=_LEVEL_WIDTH + 5)
+    handicap = Box(cell.right - _LEVEL_WIDTH, cell.top, _LEVEL_WIDTH, _ROW)
     ui.button(
         handicap, SMALL.fit(spoken(level), _LEVEL_WIDTH - 6), partial(choice.shift_difficulty, index, 1), font=SMALL
     )
-    about = f"{rules.generals[general].description} {rules.difficulties[level].description}"
+
+
+def _faction(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
+    name = choice.lineup.factions[index]
+    about = choice.rules.factions[name].description if name else "It may buy all that has a price."
+    _team(ui, cell, index, spoken(name) if name else "No faction", choice.shift_faction, about)
+
+
+def _allies(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
+    allies = [ui.theme.names[team] for team in choice.allies_of(index)]
+    words = f"With {listed(allies, most=1 if len(allies) > 2 else None)}" if allies else "Alone"
+    _team(ui, cell, index, words, choice.shift_allies, "")
+
+
+def _team(
+    ui: Ui, cell: Box, index: int, value: str, shift: Callable[[int, int], None], about: str, spare: float = 0
+) -> None:
+    """A team's stepper, which leaves a `spare` width beside it, and as much of a description as fits under it."""
+    row = cell._replace(width=cell.width - spare, height=_ROW)
+    ui.stepper(row, ui.theme.names[index + 1], value, partial(shift, index), ui.theme.team_text[index + 1])
     ui.paragraph(cell._replace(top=row.bottom + 3, height=cell.height - _ROW - 3), about, ui.theme.muted)
+
+
+_PAINTERS = {Page.GENERALS: _general, Page.FACTIONS: _faction, Page.ALLIANCES: _allies}
 
 
 def paint_mods(

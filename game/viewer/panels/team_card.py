@@ -63,7 +63,7 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
         right = chip.left - 4
     name = font.fit(ui.theme.names[team], row.width * 0.55)
     ui.text(name, (row.left, y), font, ui.theme.team_text[team] if standing.alive else ui.theme.muted)
-    notes = [standing.general]
+    notes = [standing.general, *filter(None, [view.stage.factions[team - 1]])]
     if len(set(view.stage.difficulty)) > 1:
         notes.append(view.stage.difficulty[team - 1])
     if view.channel:

@@ -1,4 +1,7 @@
-"""Along the bottom: the whole match, with each team's chance to win, its turning points, and the moment that shows."""
+"""Along the bottom: the whole match, with each side's chance to win, its turning points, and the moment that shows.
+
+Where a trigger can end the match there are no odds, and it has each side's share of the score or of all strength.
+"""
 
 import math
 from collections.abc import Iterable
@@ -11,6 +14,8 @@ from ....engine.render import CLEAR, WHITE, Box, Point, circles, faded, joined, 
 from ....engine.words import clock
 from ...story.match_story import Marker
 from ...story.news import Milestone
+from ...story.sides import sides_in
+from ...story.stakes import stakes_of
 from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
 from ..view.scrubber import Scrubber
@@ -85,9 +90,10 @@ def _paint_match(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     if count := math.ceil(width / _COLUMN):
         xs = box.left + (np.arange(count) + 0.5) * width / count
         odds = _odds(view, np.interp(xs, [box.left, box.right], [track.start, track.end]))
+        parts = {team: odds[team - 1] / len(side) for side in sides_in(view.stage) for team in side}
         # Each team's band reaches to the foot and is covered by the next, so no seam shows between them.
-        heights = box.height * np.cumsum(odds[::-1], axis=0)[::-1]
-        for team, height in enumerate(heights, 1):
+        heights = box.height * np.cumsum([*parts.values()][::-1], axis=0)[::-1]
+        for team, height in zip(parts, heights, strict=True):
             fill = mixed(ui.theme.bars[team], ui.theme.panel, 0.2)
             ui.marks(shapes(xs, box.bottom - height / 2, 2 * _COLUMN, height, fill=fill))
     ui.marks(shapes(*box.center, box.width, 1, fill=faded(WHITE, 0.35)))
@@ -96,10 +102,14 @@ def _paint_match(view: MatchView, scrubber: Scrubber, track: Track) -> None:
         ui.marks(_badge(marker.milestone, at, ui.theme.team_text[marker.team]))
 
 
+def _measure(view: MatchView) -> str:
+    return "odds" if view.playback.story.has_odds else "share"
+
+
 def _odds(view: MatchView, moments: Array) -> Array:
     """Each team's chance to win at each of some game seconds, as [team, moment]."""
     history = view.playback.story.history
-    samples = history.until(view.playback.played)["odds"]
+    samples = history.until(view.playback.played)[_measure(view)]
     return np.array([np.interp(moments, np.arange(len(samples)) * history.stride, team) for team in samples.T])
 
 
@@ -118,10 +128,11 @@ def _paint_header(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     """The present odds. Under the pointer, those of another moment, or what a marker stands for."""
     ui = view.ui
     row = Box(track.box.left, ui.layout.timeline.top + 3, track.box.width, _HEADER - 4)
+    has_odds, share = view.playback.story.has_odds, f"Share of {stakes_of(view.stage).measure}"
     _status(view, scrubber, row)
     row = row._replace(width=row.width - _STATUS)
     if not (point := ui.pointer_in(_drag_area(track))):
-        _chances(view, row, "Chance to win", scrubber.now)
+        _chances(view, row, "Chance to win" if has_odds else share, scrubber.now)
         return
     markers = thinned(view.playback.story.markers, track) if point[1] < track.box.top else []
     marker = min(markers, key=lambda marker: abs(track.x(marker.seconds) - point[0]), default=None)
@@ -134,15 +145,19 @@ def _paint_header(view: MatchView, scrubber: Scrubber, track: Track) -> None:
     else:
         seconds = min(track.seconds(point[0]), view.playback.played)
         ui.marks(shapes(track.x(seconds), track.box.center[1], 1, track.box.height, fill=faded(WHITE, 0.8)))
-        _chances(view, row, f"Chance at {clock(seconds)}", seconds)
+        _chances(view, row, f"{'Chance' if has_odds else share} at {clock(seconds)}", seconds)
 
 
 def _chances(view: MatchView, row: Box, title: str, seconds: float) -> None:
-    """Every team's chance to win, or else as many of the best chances as fit."""
+    """Every side's chance to win, or else as many of the best chances as fit."""
     ui, y = view.ui, row.center[1]
     ui.text(title, (row.left, y), SMALL, ui.theme.muted)
-    left, odds = row.left + 96, view.playback.story.history.until(seconds)["odds"][-1].tolist()
-    words = {team: f"{ui.theme.names[team]} {chance:.0%}" for team, chance in enumerate(odds, 1)}
+    left = row.left + max(96, SMALL.width(title) + 10)
+    odds = view.playback.story.history.until(seconds)[_measure(view)][-1].tolist()
+    words = {
+        side[0]: f"{' + '.join(ui.theme.names[team] for team in side)} {odds[side[0] - 1]:.0%}"
+        for side in sides_in(view.stage)
+    }
     do_all_fit = left + sum(BOLD.width(one) + 10 for one in words.values()) <= row.right
     for team in words if do_all_fit else sorted(words, key=lambda team: -odds[team - 1]):
         if left + BOLD.width(words[team]) > row.right:

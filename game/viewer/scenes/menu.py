@@ -8,12 +8,11 @@ from ....engine.words import spoken
 from ..assets.ui import BODY, HEADING, SMALL, TITLE
 from ..field.terrain import TerrainRenderer
 from ..panels.setup_panel import paint_setup_panel
-from ..state.match_setup import MatchSetup
 from ..state.menu_choice import MenuChoice
 from .base import SceneHost, Screen
 from .replays import ReplaysScene
 
-_LIST = 230, 516  # width and height of the panel of scenarios
+_LIST = 230, 528  # width and height of the panel of scenarios
 _SETUP_WIDTH = 632
 _ROW = 36
 _SHOWN = 6  # scenarios; a longer list scrolls
@@ -44,7 +43,7 @@ class MenuScene(Screen):
 
     def draw(self, target: RenderTarget) -> None:
         self._draw_backdrop(target)
-        self.ui.keep(self._paint, self._terrain(), key=(self.choice.setup, self.choice.error_text))
+        self.ui.keep(self._paint, self._terrain(), key=(self.choice.setup, self.choice.error_text, self.choice.page))
         self.draw_ui()
 
     def _draw_backdrop(self, target: RenderTarget) -> None:
@@ -105,7 +104,7 @@ class MenuScene(Screen):
         self.app.show(ReplaysScene(self.app, self._draw_backdrop))
 
     def _start_channel(self) -> None:
-        self.app.show_channel(MatchSetup("", self.choice.setup.seed))
+        self.app.show_channel(self.choice.channel_setup)
 
     def _toggle_mod(self, name: str) -> None:
         self.app.toggle_mod(name, self.choice.setup)

@@ -2,11 +2,13 @@
 
 import random
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...match.match import LARGEST_SEED
 from ...match.stage import Stage
 from ...model.frame import Outcome
+from ...model.lineup import Lineup
+from ...rules.lineup import sides_of
 from ...rules.rulebook import Rulebook
 from .match_setup import MatchSetup
 
@@ -34,11 +36,10 @@ class Channel:
         setup.lineup(rules)  # so that a bad name is reported as one
         if not first.map:
             setup = replace(setup, map=draw.choice(setup.similar_maps(rules)))
+        lineup = setup.lineup(rules)
         if first.generals:
-            turn = self.played % len(first.generals)
-            levels = first.difficulty and _rotated(first.difficulty, turn)
-            return replace(setup, generals=_rotated(first.generals, turn), difficulty=levels)
-        teams, names = len(setup.lineup(rules).generals), list(rules.generals)
+            return _rotated(setup, lineup, self.played)
+        teams, names = lineup.teams, list(rules.generals)
         return replace(setup, generals=draw.sample(names * -(-teams // len(names)), teams))
 
     def number(self, stage: Stage) -> int:
@@ -52,7 +53,7 @@ class Channel:
         self.played += 1
         for team, general in enumerate(stage.generals, 1):
             wins, draws, losses = self.record(general)
-            won, drawn = team == outcome.winner, not outcome.winner
+            won, drawn = team in outcome.winners, not outcome.winner
             self._records[general] = ChannelScore(wins + won, draws + drawn, losses + (not won and not drawn))
 
     def record(self, general: str) -> ChannelScore:
@@ -67,5 +68,15 @@ class Channel:
         return (self._first.seed + self.played) % (LARGEST_SEED + 1)
 
 
-def _rotated(names: list[str], steps: int) -> list[str]:
-    return names[steps:] + names[:steps]
+def _rotated(setup: MatchSetup, lineup: Lineup, steps: int) -> MatchSetup:
+    """Allies move together, round the sides of their size, with the factions and handicaps that were named for them."""
+    sides, givers = sides_of(lineup.alliances, lineup.teams), {}
+    for side in sides:
+        peers = [other for other in sides if len(other) == len(side)]
+        givers |= dict(zip(side, peers[(peers.index(side) + steps) % len(peers)], strict=True))
+    moved: dict[str, Any] = {
+        field: [getattr(lineup, field)[givers[team] - 1] for team in sorted(givers)]
+        for field in ("generals", "factions", "difficulty")
+        if getattr(setup, field)
+    }
+    return replace(setup, **moved)

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from ....engine.errors import InputError
 from ...match.spec import MatchSpec
 from ...model.quantities import MOST_TEAMS
-from ...rules.lineup import generals_fault
+from ...rules.lineup import alliances_among, generals_fault
 from ...rules.rulebook import Rulebook
 
 SHOWCASE = "skirmish"
@@ -32,7 +32,10 @@ class MatchSetup(MatchSpec):
 
     def adapted_to(self, rules: Rulebook) -> "MatchSetup":
         """As much of this set-up as `rules` can play, since a mod that is switched off takes its generals with it."""
-        plainer = self, replace(self, generals=None, difficulty=None), MatchSetup(self.scenario, self.seed)
+        without_factions = replace(self, factions=None)
+        without_generals = replace(self, generals=None, difficulty=None)
+        plainest = replace(without_generals, factions=None), MatchSetup(self.scenario, self.seed)
+        plainer = self, without_factions, without_generals, *plainest
         return next((one for one in plainer if one.is_playable(rules)), MatchSetup("", self.seed).with_scenario(rules))
 
     def team_counts(self, rules: Rulebook, map_name: str) -> list[int]:
@@ -61,7 +64,9 @@ class MatchSetup(MatchSpec):
         return replace(self.for_teams(rules, teams), map=name)
 
     def for_teams(self, rules: Rulebook, teams: int) -> "MatchSetup":
-        """This set-up for another number of teams. Added ones repeat the generals and handicaps of the first."""
+        """This set-up for another number of teams. Added ones repeat the first, but have no allies."""
         lineup = self.lineup(rules)
         generals, levels = (list(islice(cycle(names), teams)) for names in (lineup.generals, lineup.difficulty))
-        return replace(self, generals=generals, difficulty=levels)
+        factions = self.factions and list(islice(cycle(lineup.factions), teams))
+        alliances = self.alliances and alliances_among(self.alliances, teams)
+        return replace(self, generals=generals, difficulty=levels, factions=factions, alliances=alliances)

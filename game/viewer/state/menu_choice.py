@@ -2,15 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from enum import StrEnum
 from typing import TypeVar
 
 from ....engine.errors import InputError
 from ...match.match import LARGEST_SEED
+from ...rules.lineup import sides_of
 from ...rules.mods import LoadOrder, shipped_mods
 from ...rules.rulebook import Rulebook
 from .match_setup import MatchSetup
 
 _T = TypeVar("_T")
+
+
+class Page(StrEnum):
+    """What the teams' buttons choose."""
+
+    GENERALS = "Generals"
+    FACTIONS = "Factions"
+    ALLIANCES = "Alliances"
 
 
 class MenuChoice:
@@ -19,6 +29,28 @@ class MenuChoice:
         self.setup = setup
         self.lineup = setup.lineup(rules)
         self.error_text = error_text
+        self._page = Page.GENERALS
+
+    @property
+    def pages(self) -> list[Page]:
+        """Those that have something to choose."""
+        return [
+            Page.GENERALS,
+            *[Page.FACTIONS] * bool(self.rules.factions),
+            *[Page.ALLIANCES] * (self.lineup.teams > 2),
+        ]
+
+    @property
+    def page(self) -> Page:
+        return self._page if self._page in self.pages else Page.GENERALS
+
+    def turn_to(self, page: Page) -> None:
+        self._page = page
+
+    @property
+    def channel_setup(self) -> MatchSetup:
+        """Endless matches draw everything anew, unless factions or alliances were chosen, which need the rest too."""
+        return self.setup if self.setup.factions or self.setup.alliances else MatchSetup("", self.setup.seed)
 
     def choose_scenario(self, name: str) -> None:
         self._choose(MatchSetup(name, self.setup.seed))
@@ -46,6 +78,23 @@ class MenuChoice:
         levels[index] = shifted(self.rules.difficulties, levels[index], steps)
         self._choose(replace(self.setup, difficulty=levels))
 
+    def shift_faction(self, index: int, steps: int) -> None:
+        factions = list(self.lineup.factions)
+        factions[index] = shifted([None, *self.rules.factions], factions[index], steps)
+        self._choose(replace(self.setup, factions=factions))
+
+    def allies_of(self, index: int) -> list[int]:
+        team = index + 1
+        return [other for group in self.lineup.alliances if team in group for other in group if other != team]
+
+    def shift_allies(self, index: int, steps: int) -> None:
+        """A team stands alone, or joins one of the other sides if that leaves an enemy."""
+        team, sides = index + 1, sides_of(self.lineup.alliances, self.lineup.teams)
+        others = sorted(rest for side in sides if (rest := [other for other in side if other != team]))
+        joined = shifted([[], *others] if len(others) > 1 else [[]], self.allies_of(index), steps)
+        sides = [sorted([*side, team]) if side == joined else side for side in others]
+        self._choose(replace(self.setup, alliances=[side for side in sides if len(side) > 1]))
+
     def _choose(self, setup: MatchSetup) -> None:
         try:
             self.lineup = setup.lineup(self.rules)
@@ -59,7 +108,8 @@ class OfferedMods:
     """The shipped mods that the menu offers, on top of those that the command line gave."""
 
     def __init__(self, rules: Rulebook) -> None:
-        self.descriptions = {mod.name: mod.about.description for mod in LoadOrder(shipped_mods().values()).mods}
+        mods = (mod for mod in LoadOrder(shipped_mods().values()).mods if mod.layer.values.keys() - {"sprites"})
+        self.descriptions = {mod.name: mod.about.description for mod in mods}  # art alone would change nothing
         self.given = [mod.name for mod in rules.mods]  # these cannot be switched off
         self.chosen: list[str] = []
 

@@ -9,6 +9,7 @@ from ....engine.ecs import Array
 from ....engine.render import Box, Point
 from ...match.stage import Stage
 from ...model.frame import Animation, Frame
+from ...model.lineup import alliance_numbers
 from ..field.interpolation import find, inside
 
 _MOST_JUDGED = 1200  # units; of a larger army, an even sample stands for all
@@ -55,6 +56,7 @@ class InterestScorer:
 
     def __init__(self, stage: Stage) -> None:
         self._interest = stage.rules.viewer.director.interest
+        self._side_of = np.array(alliance_numbers(stage.alliances, len(stage.generals)))
         self._is_unit = np.array([name in stage.rules.units for name in stage.kinds])
         self._is_vital = np.array([stage.rules.kind(name).vital for name in stage.kinds])
 
@@ -66,8 +68,9 @@ class InterestScorer:
         figures = everyone.compress((sampled & self._is_unit.take(kind)) | self._is_vital.take(kind))
         x, y, animation = figures["x"].copy(), figures["y"].copy(), figures["animation"]
         striking = animation == Animation.ATTACK
-        worth = interest.present + interest.marching * (animation == Animation.WALK) + interest.striking * striking
-        worth += interest.meeting * _opposition(x, y, figures["team"], width / _CELLS)
+        worth = interest.present + interest.marching * (animation == Animation.WALK)
+        worth = worth * (figures["team"] > 0) + interest.striking * striking  # neutrals matter once they are met
+        worth += interest.meeting * _opposition(x, y, self._side_of[figures["team"]], width / _CELLS)
 
         index, known = find(everyone, figures["target"].compress(striking))
         struck = everyone.take(index.compress(known))

@@ -35,13 +35,11 @@ def weighing(weight):
 def odds_of(opening):
     """The odds of made-up teams. A castle stands at its team's `home`, or else by its number."""
     stage, first = opening
-    forecaster, castle, soldier = (
-        Forecaster(replace(stage, rules=weighing(3))),
-        *map(stage.kinds.index, ("castle", "infantry")),
-    )
+    rules, castle, soldier = weighing(3), *map(stage.kinds.index, ("castle", "infantry"))
 
-    def judge(teams, seconds=60, **changes):
-        rows, standings = [], []
+    def judge(teams, seconds=60, alliances=(), neutrals=(), **changes):
+        forecaster = Forecaster(replace(stage, rules=rules, generals=["fsm"] * len(teams), alliances=alliances))
+        rows, standings = [(soldier, 0, *unit) for unit in neutrals], []
         for number, own in enumerate(map(dict, teams), 1):
             home = own.pop("home", number * 100)
             rows += [(soldier, number, *unit) for unit in own.pop("troops")]
@@ -130,3 +128,22 @@ def test_units_that_are_not_for_sale_still_count():
     rules = load_rules(settings=["units.archer.cost={remove=true}"])
     with Match(rules, "duel", armies=[{"archer": 9}, {"archer": 3}]) as match:
         assert Forecaster(match.stage).odds(match.frame())[0] > 0.9
+
+
+def test_allies_have_one_chance_which_outlasts_either_of_them(odds_of):
+    pairs, out = [[1, 3], [2, 4]], realm(0, alive=False, castle_health=0, gold=1e6)
+    assert odds_of([realm(1), realm(3), realm(5), realm(3)], alliances=pairs) == pytest.approx([0.5, 0.5])
+    assert odds_of([out, realm(), realm(60), realm()], alliances=pairs)[0] > 0.5
+    assert odds_of([out, realm(), realm(), out], alliances=pairs) == pytest.approx([0.5, 0.5])
+    ended = odds_of([out, out, realm(), out], alliances=[[1, 3]], outcome=Outcome(3, "castle", (1,)))
+    assert ended.tolist() == [1, 0, 0]
+    assert odds_of([realm()] * 3, alliances=[[1, 3]], outcome=Outcome(None, "time_limit")).tolist() == [0.5, 0.5]
+
+
+def test_an_ally_at_a_castle_is_no_threat_and_neutrals_have_no_share(odds_of):
+    visitor = realm(troops=[(100, 0, 1)] * 3, castle_health=None)
+    teams = [realm(), realm(), visitor, realm(castle_health=None)]
+    assert odds_of([*teams[:1], teams[1] | {"home": 3000}, *teams[2:]], alliances=[[1, 3], [2, 4]])[0] == pytest.approx(
+        0.5
+    )
+    assert odds_of([realm(), realm(9)], neutrals=[(5000, 5000, 1)] * 50) == pytest.approx(odds_of([realm(), realm(9)]))

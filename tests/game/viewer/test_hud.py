@@ -101,6 +101,20 @@ def test_the_menu_picks_map_general_difficulty_seed_and_mod_and_reloads_keep_the
     assert user.scene.view.stage.rules.units["pikeman"].cost > 1  # the menu's mod is on top
 
 
+def test_the_menu_picks_allies_who_then_share_a_chance(app, user):
+    app.setup = MatchSetup("four-kings", 7, "crown", ["fsm"] * 8)
+    app.show_menu()
+    assert "Factions" not in user.reads()
+    user.clicks("Alliances")
+    user.scene.choice.shift_allies(0, 1)
+    assert {"With Red", "With Blue", "Alone"} <= user.reads().keys()
+    buttons = [spot.box for spot in user.scene.canvas._draw_list.hotspots if spot.box.height < 50]
+    assert not [pair for pair in combinations(buttons, 2) if pair[0].overlaps(pair[1])]
+    user.clicks("Start the battle")
+    assert in_battle(user).stage.alliances == [[1, 2]]
+    assert any(text.startswith("Blue + Red ") for text in user.reads())
+
+
 def test_the_channel_goes_on_by_itself_keeps_score_and_lets_old_matches_go(app, user):
     app.show_menu()
     user.clicks("Endless matches")

@@ -15,6 +15,21 @@ MOD = """
 [factions.north]
 description = "Cold."
 units = ["infantry", "archer"]
+upgrades = ["drill"]
+
+[resources.stone]
+start = 500
+worth = 2
+
+[units.archer]
+cost = { gold = 100, stone = 50 }
+
+[statuses.drilled]
+scale = { weapon.damage = 3 }
+
+[upgrades.drill]
+cost = { stone = 5 }
+apply = "drilled"
 
 [factions.south]
 units = ["cavalry"]
@@ -101,6 +116,8 @@ def test_a_run_gives_every_winner_and_each_faction(crenel, tmp_path):
         ("compare scenarios.pairs.alliances=[] --scenario pairs --mod m.toml", "changes who is allied"),
         ("tournament four-kings --alliances 1+3", "name two of one size"),
         ("tournament --mod m.toml --factions north,north", "named twice"),
+        ("duel --ban archer --mod m.toml --factions south", "south cannot buy archer"),
+        ("duel --ban archer --mod m.toml --factions north,south", "two of one faction"),
         ("run x.crenel --factions north", "--factions cannot go with one"),
     ],
 )
@@ -198,3 +215,29 @@ def test_a_candidate_is_coached_with_its_faction_at_the_head_of_an_alliance(cren
     )
     assert crenel("coach plan.toml -o new.toml --mod m.toml --json").json["win_rates"] == [1]
     assert {tuple(name == "rusher" for name in one.generals) for one in seen} == {(0, 0, 1, 1), (1, 1, 0, 0)}
+
+
+def test_a_price_in_several_resources_is_listed_and_counts_by_their_worth(crenel, tmp_path):
+    listed = crenel("list --mod m.toml --json").json
+    assert (listed["units"]["archer"]["cost"], listed["upgrades"]["drill"]["cost"]) == (
+        "100 gold and 50 stone",
+        "5 stone",
+    )
+    assert all(name in crenel("list --mod m.toml").out for name in ("stone", "drilled"))
+    band = crenel("duel archer infantry --mod m.toml -n 2 -j 1 --json").json["bands"][0]
+    assert (band["cost"], band["count"]) == (200, 10)
+    crenel("run duel --mod m.toml --army archer=3 --army infantry=1 --ticks 1 --log log.csv")
+    assert rows_of(tmp_path / "log.csv")[0]["army_value"] == "600"
+
+
+@pytest.mark.parametrize(("good", "faction"), [("drill", "north"), ("cavalry", "south")])
+def test_a_ban_is_played_by_a_faction_that_could_buy_it(crenel, rigged, good, faction):
+    seen = rigged(lambda lineup, seed: lineup.difficulty.index("normal") + 1)
+    (ban,) = crenel(f"duel --ban {good} --scenario feud --mod m.toml -n 20 --json").json["bans"]
+    assert (ban["score"], ban["faction"], seen[0].factions) == (0, faction, [faction] * 2)
+
+
+def test_a_branch_keeps_factions_and_alliances(crenel):
+    crenel("run four-kings --mod m.toml --factions north --alliances 1+2 --ticks 20 --record a.crenel")
+    text = crenel("run a.crenel --at 1 --generals turtle --ticks 5").out
+    assert "turtle (north) + " in text

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from ....engine.errors import InputError, unknown
 from ....game import Rulebook
+from ....game.model.prices import value_of
 from ....game.model.quantities import MOST_UNITS
 
 DUEL = "duel"
@@ -28,18 +29,25 @@ class Band:
 
     unit: str
     cost: float
+    """In gold's worth."""
     count: float
     """On average over the fights, or 0 if the budget does not pay for one."""
     unspent: float
     """All of the budget if the count is 0, and otherwise none."""
 
 
+def units_for_sale(rules: Rulebook) -> list[str]:
+    """Those that a duel's budget can be spent on."""
+    rules = rules.for_scenario(DUEL)
+    return [name for name in rules.units if value_of(rules, name)]
+
+
 def buy_band(rules: Rulebook, unit: str, budget: float) -> Band:
-    units = rules.for_scenario(DUEL).units
+    rules = rules.for_scenario(DUEL)
+    units = rules.units
     if unit not in units:
         raise InputError(unknown("unit", unit, units))
-    cost = units[unit].cost
-    if not cost:
+    if not (cost := value_of(rules, unit)):
         raise InputError(
             f"{unit} is not for sale, so a budget cannot buy it; price it with --set units.{unit}.cost=200"
         )

@@ -1,4 +1,4 @@
-"""What a general loses when it may not buy one unit, measured against itself with a free choice."""
+"""What a general loses when it may not buy one unit, building or upgrade, against itself with a free choice."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from ....engine.errors import InputError, unknown
 from ....game import MatchSpec, Rulebook
+from ....game.model.prices import goods, price_of
+from ....game.systems.catalog import on_offer
 from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
 from .entrants import with_equal_sides
@@ -15,7 +17,9 @@ from .matchup import Matchup
 @dataclass(frozen=True)
 class Ban:
     unit: str
+    """Or a building, or an upgrade."""
     general: str
+    faction: str | None
     scenario: str
     map: str
     seeds: tuple[int, int]
@@ -29,21 +33,30 @@ class Ban:
     is_clear: bool
     """Whether the score differs from 0.5, allowing for the number of bans that were tried."""
     usual_share: float
-    """How much of its army that unit is when it is free to choose."""
+    """When it is free to choose: how much of its army that unit is, or how much of its spending anything else."""
     notes: Sequence[str]
 
 
 def ban_matchup(rules: Rulebook, first: MatchSpec, unit: str) -> Matchup:
     """The ban is a handicap on the first entrant. `first` names the general, or leaves it to the scenario."""
-    first, notes = with_equal_sides(rules, replace(first, generals=first.lineup(rules).generals[:1] * 2))
+    known = rules.for_scenario(first.scenario)
+    if unit not in goods(known):
+        raise InputError(unknown("unit, building or upgrade", unit, goods(known)))
+    if not price_of(known, unit):
+        raise InputError(f"{unit} is not for sale, so a ban on it would change nothing")
+    if len(set(first.factions or ())) > 1:
+        raise InputError("a ban is measured between two of one faction; name only that one")
+    first = replace(first, generals=first.lineup(rules).generals[:1] * 2)
+    factions = first.lineup(rules).factions if first.factions else known.scenarios[first.scenario].factions
+    factions = [name if name in known.factions else None for name in factions or [None]]
+    if not (buyers := [name for name in factions if unit in on_offer(known, name)]):
+        raise InputError(f"{factions[0]} cannot buy {unit}, so a ban would change nothing; name another in --factions")
+    first, notes = with_equal_sides(rules, replace(first, factions=buyers[:1] if any(factions) else first.factions))
     with first.start(rules) as match:
         stage, buildings = match.stage, [*match.stage.landscape.sites, *match.stage.landscape.other_buildings]
-    units, level = stage.rules.units, stage.difficulty[0]
-    if unit not in units:
-        raise InputError(unknown("unit", unit, units))
-    if not units[unit].cost:
-        raise InputError(f"{unit} is not for sale, so a ban on it would change nothing")
-    if not any(stage.rules.buildings[place.kind].production for place in buildings):
+    level, has_base = stage.difficulty[0], any(place.team for place in buildings)
+    builds = has_base and any(name not in known.units for name in on_offer(known, buyers[0]))
+    if not builds and not any(stage.rules.buildings[place.kind].production for place in buildings):
         raise InputError(f"nothing is bought in {stage.scenario} on {stage.map}, so a ban would change nothing")
     name, handicap = f"no-{unit}", {"extends": level, "banned": [*stage.rules.difficulties[level].banned, unit]}
     rules = rules.amended("--ban", {"difficulties": {name: handicap}})
@@ -54,17 +67,19 @@ def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: in
     """Play what `ban_matchup` gave, as one of so many `bans`."""
     rules, first, series = matchup.rules, matchup.first, matchup.series(matches)
     assert first.generals
-    halves, winners, fielded = Rate(), Counter[int | None](), Counter[str]()
+    halves, winners, bought = Rate(), Counter[int | None](), Counter[str]()
+    is_unit = unit in rules.for_scenario(first.scenario).units
     with runner.play(rules, series, matches) as results:
         for played in series.rounds(results):
             winners.update(won := [match.winner for match in played])
             halves.add_round(2 * won.count(0) + won.count(None), 2 * len(won))
             for match in played:
-                fielded.update(match.teams[1].fielded)
+                bought.update(match.teams[1].fielded if is_unit else match.teams[1].spent)
     low, high = halves.interval_at(RISK / bans)
     return Ban(
         unit=unit,
         general=first.generals[0],
+        faction=first.lineup(rules).factions[0],
         scenario=first.scenario,
         map=first.map or rules.scenarios[first.scenario].map,
         seeds=(first.seed, series.last_seed),
@@ -74,6 +89,6 @@ def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: in
         score=halves.value,
         interval=halves.interval,
         is_clear=not low <= 0.5 <= high,
-        usual_share=fielded[unit] / (fielded.total() or 1),
+        usual_share=bought[unit] / (bought.total() or 1),
         notes=matchup.notes,
     )

@@ -11,7 +11,7 @@ from ....engine.errors import InputError
 from ....game import Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK
-from .armies import DUEL, Band, buy_band
+from .armies import Band, buy_band, units_for_sale
 from .matchup import MatchupSpec
 from .series import EntrantResults, Score
 
@@ -81,7 +81,7 @@ def play_duel(rules: Rulebook, spec: MatchupSpec, matches: int, runner: Runner) 
 def play_matrix(rules: Rulebook, spec: MatchupSpec, matches: int, runner: Runner) -> Matrix:
     """Play `matches` between each two units that are for sale, on the seeds, map and budget of `spec`."""
     budget = spec.budget
-    offers = [buy_band(rules, name, budget) for name, unit in rules.for_scenario(DUEL).units.items() if unit.cost]
+    offers = [buy_band(rules, name, budget) for name in units_for_sale(rules)]
     bands = [band for band in offers if band.count]
     if len(bands) < 2:
         raise InputError(f"a matrix needs two kinds of unit, and a budget of {budget:,.10g} gold buys {len(bands)}")

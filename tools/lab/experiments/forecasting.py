@@ -15,9 +15,12 @@ from scipy.optimize import minimize
 
 from ....engine.ecs import Array
 from ....engine.rules import Faults, Rule
-from ....game import Frame, MatchSpec, Rulebook
-from ....game.model.quantities import MOST_UNITS, Interval
+from ....game import MatchSpec, Rulebook
+from ....game.model.factions import NO_FACTION
+from ....game.model.quantities import MOST_TEAMS, MOST_UNITS, Interval
+from ....game.rules.lineup import alliances_fault
 from ....game.story.odds import Forecaster, has_castles, result, softmax
+from ....game.story.sides import side_standings
 from ..run.runner import Runner
 from .plans import LabPlan, unknown_names
 
@@ -32,6 +35,8 @@ class ScenarioPlan(Rule):
     unseen: list[str] = Field(min_length=1, description="Where it is played only to test the fit.")
     turns: int = Field(default=1, ge=1, le=100, description="Its matches in each round of all the scenarios.")
     units: int | None = Field(default=None, ge=2, le=MOST_UNITS, description="Resizes its starting armies.")
+    factions: list[str] = Field(default=[], description="Each team's is drawn from these, in place of the scenario's.")
+    alliances: list[list[int]] | None = Field(default=None, description="In place of the scenario's.")
 
 
 class OddsPlan(LabPlan):
@@ -47,6 +52,9 @@ class OddsPlan(LabPlan):
             yield from unknown_names(key, "scenario", [name], rules.scenarios)
             yield from unknown_names((*key, "maps"), "map", setting.maps, rules.maps)
             yield from unknown_names((*key, "unseen"), "map", setting.unseen, rules.maps)
+            yield from unknown_names((*key, "factions"), "faction", setting.factions, [*rules.factions, NO_FACTION])
+            if fault := alliances_fault(setting.alliances or [], MOST_TEAMS):
+                yield (*key, "alliances"), fault
             for map_name in sorted(seen.intersection(setting.unseen)):
                 yield (*key, "unseen"), f"{map_name!r} is among the maps of the fit"
 
@@ -54,11 +62,11 @@ class OddsPlan(LabPlan):
 class MatchMoments(NamedTuple):
     """What the fit needs of one match, at moments evenly spaced before its end."""
 
-    evidence: Array  # [moment, team, weight], as the odds see it
+    evidence: Array  # [moment, side, weight], as the odds see it
     numbers: Array  # the same for the baseline, which sees only how many soldiers there are
-    soldiers: Array  # [moment, team]
-    alive: Array  # [moment, team]
-    won: Array  # [team]
+    soldiers: Array  # [moment, side]
+    alive: Array  # [moment, side]
+    won: Array  # [side]
 
 
 @dataclass(frozen=True)
@@ -92,7 +100,10 @@ def match_specs(rules: Rulebook, plan: OddsPlan, seeds: range, *, unseen: bool) 
         map_name = dice.choice(setting.unseen if unseen else setting.maps)
         castles = rules.castle_teams(map_name) if rules.scenarios[name].objects else ()
         generals = dice.choices(plan.generals, k=len(castles) or len(rules.scenarios[name].generals))
-        yield MatchSpec(name, seed, map_name, generals, setting.units)
+        factions: list[str | None] | None = (
+            [*dice.choices(setting.factions, k=len(generals))] if setting.factions else None
+        )
+        yield MatchSpec(name, seed, map_name, generals, setting.units, factions=factions, alliances=setting.alliances)
 
 
 def sample_moments(rules: Rulebook, spec: MatchSpec, every: float) -> MatchMoments:
@@ -100,18 +111,18 @@ def sample_moments(rules: Rulebook, spec: MatchSpec, every: float) -> MatchMomen
         forecaster, moments = Forecaster(match.stage), []
         stride = max(match.world.ticks_in(every), 1)
         while not (frame := match.frame()).outcome:
-            soldiers, alive = zip(*((team.army, team.alive) for team in frame.teams), strict=True)
-            moments.append((forecaster.evidence(frame), forecaster.phased(frame, _numbers(frame)), soldiers, alive))
+            soldiers, alive = zip(*((one.army, one.alive) for one in side_standings(match.stage, frame)), strict=True)
+            numbers = forecaster.phased(frame, _numbers(np.array(soldiers), has_castles(frame)))
+            moments.append((forecaster.evidence(frame), numbers, soldiers, alive))
             if len(moments) > _MOST_MOMENTS:
                 moments, stride = moments[::2], stride * 2
             match.step(stride)
     evidence, numbers, soldiers, alive = map(np.array, zip(*moments, strict=True))
-    return MatchMoments(evidence, numbers, soldiers, alive, result(frame))
+    return MatchMoments(evidence, numbers, soldiers, alive, result(forecaster.stage, frame))
 
 
-def _numbers(frame: Frame) -> Array:
+def _numbers(soldiers: Array, castles: bool) -> Array:
     """The baseline's input. Like that of the odds, it is a share where there are castles, and else a logarithm."""
-    soldiers, castles = np.array([team.army for team in frame.teams]), has_castles(frame)
     return np.column_stack((np.log1p(soldiers) * (not castles), soldiers / (soldiers.sum() + 1) * castles))
 
 

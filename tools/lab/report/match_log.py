@@ -18,6 +18,7 @@ from ....engine.io.spreadsheets import Row, Spreadsheet, as_text, plain_name, re
 from ....engine.words import shown
 from ....game import Frame, Match, Result, Stage
 from ....game.generals.brain import BEHAVIORS
+from ....game.model.prices import value_of
 from ....game.model.quantities import MOST_TEAMS
 from ....game.replay import Recorder
 
@@ -77,7 +78,7 @@ def _rows(stage: Stage, frame: Frame, out: set[int]) -> Iterator[list[object]]:
         if number not in out:
             values = [*(getattr(team, name) for name in _TOTALS), *team.activations.values(), *team.senses.values()]
             names = (as_text(str(name)[:_LONGEST_NAME]) for name in (team.general, team.state))
-            values.append(sum((stage.rules.units[kind].cost or 0) * count for kind, count in team.army_by_kind.items()))
+            values.append(sum(value_of(stage.rules, kind) * count for kind, count in team.army_by_kind.items()))
             faction = as_text((stage.factions[number - 1] or "")[:_LONGEST_NAME])
             allies = "+".join(str(ally) for group in stage.alliances if number in group for ally in group)
             yield [

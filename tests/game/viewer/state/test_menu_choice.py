@@ -1,5 +1,6 @@
 """What the menu and the channel can put on. None of it needs a window."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,13 @@ from crenel.game import Outcome, load_rules
 from crenel.game.viewer.state.endless_matches import Channel, ChannelScore
 from crenel.game.viewer.state.match_setup import MatchSetup
 from crenel.game.viewer.state.menu_choice import MenuChoice, OfferedMods
+
+OF_A_TEAM = "general", "difficulty", "faction", "allies"
+
+
+@pytest.fixture(scope="module")
+def with_factions(rules):
+    return rules.amended("test", {"factions": {"north": {"units": ["archer"]}, "south": {"units": ["cavalry"]}}})
 
 
 @pytest.mark.parametrize(
@@ -22,11 +30,12 @@ def test_a_map_seats_a_team_at_each_castle_that_is_in_play(rules, scenario, name
 
 
 @settings(derandomize=True, max_examples=20, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from(["scenario", "map", "teams", "general", "difficulty"]), st.integers(-3, 3))))
-def test_every_change_leaves_a_match_that_can_be_played(rules, changes):
-    choice = MenuChoice(rules, MatchSetup("skirmish", 1))
+@given(st.lists(st.tuples(st.sampled_from(["scenario", "map", "teams", *OF_A_TEAM]), st.integers(-3, 3))))
+def test_every_change_leaves_a_match_that_can_be_played(with_factions, changes):
+    rules = with_factions
+    choice = MenuChoice(rules, MatchSetup("four-kings", 1, factions=["north"], alliances=[[1, 2, 4]]))
     for what, steps in changes:
-        getattr(choice, f"shift_{what}")(*([-1] if what in ("general", "difficulty") else []), steps)
+        getattr(choice, f"shift_{what}")(*([1] if what in OF_A_TEAM else []), steps)
         assert (choice.error_text, choice.setup.lineup(rules)) == ("", choice.lineup)
 
 
@@ -69,3 +78,30 @@ def test_named_generals_change_sides_and_keep_their_handicap_and_score(rules):
     setups = run(channel, rules, [1, 2, None])
     assert setups[1] == MatchSetup("classic", 4, "lakeside", ["rusher", "fsm"], difficulty=["hard", "easy"])
     assert channel.table() == [("fsm", ChannelScore(2, 1, 0)), ("rusher", ChannelScore(0, 1, 2))]
+
+
+def test_a_team_joins_each_other_side_in_turn_but_leaves_an_enemy(rules):
+    choice, seen = MenuChoice(rules, MatchSetup("four-kings", 1, alliances=[[2, 4]])), []
+    for _ in range(3):
+        choice.shift_allies(0, 1)
+        seen.append(choice.lineup.alliances)
+    assert seen == [[[1, 2, 4]], [[1, 3], [2, 4]], [[2, 4]]]
+    choice.shift_allies(0, 1)
+    choice.shift_allies(2, 1)
+    assert (choice.lineup.alliances, choice.error_text) == ([[1, 2, 4]], "")
+
+
+def test_a_faction_goes_with_its_mod_and_the_rest_stays(rules):
+    setup = MatchSetup("four-kings", 1, generals=["turtle"] * 4, alliances=[[1, 2]])
+    assert replace(setup, factions=["north"]).adapted_to(rules) == setup
+
+
+def test_endless_matches_keep_allies_together_with_their_factions_and_credit_both(with_factions):
+    generals, factions = ["fsm", "rusher", "turtle", "fuzzy"], ["north", None, "south", None]
+    first = MatchSetup("four-kings", 1, generals=generals, factions=factions, alliances=[[1, 2], [3, 4]])
+    channel = Channel(MenuChoice(with_factions, first).channel_setup)
+    channel.score(SimpleNamespace(seed=1, generals=generals), Outcome(2, "castle", (1,)))
+    assert [channel.record(name).wins for name in generals] == [1, 1, 0, 0]
+    second = channel.next_setup(with_factions)
+    assert (second.generals, second.factions) == (generals[2:] + generals[:2], factions[2:] + factions[:2])
+    assert second.alliances == first.alliances
