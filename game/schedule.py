@@ -3,12 +3,15 @@
 from ..engine.ecs import System
 from .generals.buying import Recruit
 from .generals.command import Command
+from .generals.new_sites import FollowSites
 from .generals.scenario_triggers import RunScenario
 from .systems.behavior import Behave
+from .systems.breaching import Breach
 from .systems.construction import Construct
 from .systems.domination import Dominate
 from .systems.events import Notify
 from .systems.fronts import ChartFronts
+from .systems.ground import FollowBuildings
 from .systems.healing import Heal
 from .systems.health import LandBlows, RemoveDead
 from .systems.income import Pay
@@ -28,6 +31,9 @@ from .systems.victory import Judge
 from .systems.weapons import Attack
 
 SCHEDULE: tuple[type[System], ...] = (
+    # The ground comes first, so that a building whose fall ends the match costs nothing.
+    FollowBuildings,
+    FollowSites,
     # Sense. Nobody moves or dies until the end of the tick, so all that follows sees one and the same field.
     IndexUnits,
     Look,
@@ -42,6 +48,7 @@ SCHEDULE: tuple[type[System], ...] = (
     ChartFronts,
     Restrain,
     Steer,
+    Breach,
     # Act.
     Heal,
     Attack,

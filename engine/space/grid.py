@@ -14,7 +14,7 @@ STEP_X = np.array([1, 1, 0, -1, -1, -1, 0, 1])
 STEP_Y = np.array([0, 1, 1, 1, 0, -1, -1, -1])
 STEP_LENGTH = np.sqrt(STEP_X**2 + STEP_Y**2)
 ALL_EXITS = 0xFF
-_MOST_ROOM = 12
+MOST_ROOM = 12
 
 
 class Grid(NamedTuple):
@@ -91,7 +91,7 @@ def grid_of(grids: Grids, number: int) -> Grid:
 def _room(free: Array) -> Array:
     """For each cell, the steps to the nearest one that is not `free`. A shorter line from it needs no tracing."""
     room = np.zeros(free.shape, np.uint8)
-    for _ in range(_MOST_ROOM):
+    for _ in range(MOST_ROOM):
         room += free
         for axis in (0, 1):
             free = free & np.roll(free, 1, axis) & np.roll(free, -1, axis)
@@ -105,10 +105,10 @@ def extent(grid: Grid) -> tuple[float, float]:
 
 
 @helper
-def evened(grid: Grid, ones: Array) -> Grid:
-    """The same walls, with a cost of 1 everywhere. It is for distance fields only: the landmarks do not fit it."""
+def evened(grid: Grid, costs: Array) -> Grid:
+    """The same walls, with `costs` that are 1 wherever there is room to walk. The landmarks do not fit it."""
     g = grid
-    arrays = ones, g.blocked, g.walking_room, g.seeing_room, g.walking_room, g.exits
+    arrays = costs, g.blocked, g.walking_room, g.seeing_room, g.walking_room, g.exits
     return Grid(*arrays, g.stride, g.tile, g.scale, 1.0, g.inset, g.shift)
 
 

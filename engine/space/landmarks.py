@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..ecs import Array
+from ..ecs import Array, kernel
 from .grid import Grid, center_of
 from .heuristics import DISTANCE_UNITS, LANDMARK_COUNT, NO_LANDMARKS, UNREACHABLE, Landmarks
 from .pathfinding import spread_from
-from .search import Search, new_search
+from .search import NO_CELL, UNREACHED, Search, begin, distance_to, explore, new_search, start_from
 
 MOST_CELLS = 1_100_000  # at 64 bytes each. A map of 1,024 tiles a side is within it
 
@@ -30,6 +30,17 @@ def find_landmarks(grid: Grid) -> Landmarks:
     table = np.full((len(grid.cost), LANDMARK_COUNT), UNREACHABLE, np.int32)
     table[region] = measured.T
     return Landmarks(table, unit)
+
+
+@kernel
+def measure_landmark(grid: Grid, search: Search, start: int, table: Array, landmark: int, unit: float) -> None:
+    """Fill one landmark's column of a table with the distances from a cell."""
+    begin(grid, search, NO_CELL)
+    start_from(search, start, 0.0)
+    explore(grid, search, NO_CELL, UNREACHED)
+    for cell in range(len(table)):
+        distance = distance_to(search, cell)
+        table[cell, landmark] = UNREACHABLE if distance == UNREACHED else int(min(distance / unit, DISTANCE_UNITS))
 
 
 def _largest_region(grid: Grid, search: Search) -> tuple[Array, Array]:

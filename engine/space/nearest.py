@@ -21,19 +21,26 @@ def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
 @kernel
 def _leave_walls(grid: Grid, xs: Array, ys: Array) -> None:
     """Move each point that is on a blocked cell to the middle of the nearest open one."""
-    rows = len(grid.blocked) // grid.stride
     for i in range(len(xs)):
-        x, y, reach = xs[i], ys[i], 1
-        row, column = divmod(cell_at(grid, x, y), grid.stride)
-        while grid.blocked[cell_at(grid, xs[i], ys[i])]:
-            nearest = math.inf
-            for down in range(max(row - reach, 0), min(row + reach + 1, rows)):
-                for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
-                    open_x, open_y = center_of(grid, down * grid.stride + right)
-                    squared = (open_x - x) ** 2 + (open_y - y) ** 2
-                    if squared < nearest and not grid.blocked[down * grid.stride + right]:
-                        nearest, xs[i], ys[i] = squared, open_x, open_y
-            reach *= 2
+        xs[i], ys[i] = leave_wall(grid, xs[i], ys[i])
+
+
+@helper
+def leave_wall(grid: Grid, x: float, y: float) -> tuple[float, float]:
+    """The point itself or, if it is on a blocked cell, the middle of the nearest open one, if there is any."""
+    rows, middle = len(grid.blocked) // grid.stride, cell_at(grid, x, y)
+    if not grid.blocked[middle]:
+        return x, y
+    (row, column), found, nearest, reach = divmod(middle, grid.stride), middle, math.inf, 1
+    while found == middle and reach < 2 * (rows + grid.stride):
+        for down in range(max(row - reach, 0), min(row + reach + 1, rows)):
+            for right in range(max(column - reach, 0), min(column + reach + 1, grid.stride)):
+                open_x, open_y = center_of(grid, down * grid.stride + right)
+                squared = squared_length(open_x - x, open_y - y)
+                if squared < nearest and not grid.blocked[down * grid.stride + right]:
+                    nearest, found = squared, down * grid.stride + right
+        reach *= 2
+    return center_of(grid, found)
 
 
 def nearest_open_cells(grid: Grid) -> Array:
@@ -65,23 +72,25 @@ def _apart(grid: Grid, cell: int, other: int) -> float:
 
 @helper
 def nearest_open_point(grid: Grid, nearest: Array, x: float, y: float) -> tuple[float, float]:
-    """The point itself, or the nearest in the open cell that `nearest` gives for it. That table may be empty."""
+    """The point itself, or the nearest in an open cell. The table `nearest` saves a search, but may be old or empty."""
     cell = cell_at(grid, x, y)
-    if not 0 <= cell < len(nearest) or nearest[cell] == cell:
+    if not 0 <= cell < len(grid.blocked) or not grid.blocked[cell]:
         return x, y
-    (open_x, open_y), half = center_of(grid, int(nearest[cell])), _INSIDE * grid.tile
+    open_x, open_y = center_of(grid, int(nearest[cell]) if len(nearest) else cell)
+    (open_x, open_y), half = leave_wall(grid, open_x, open_y), _INSIDE * grid.tile
     return min(max(x, open_x - half), open_x + half), min(max(y, open_y - half), open_y + half)
 
 
 def find_regions(grid: Grid) -> Array:
     """For each cell, a number that it shares with those that can be reached from it, or 0 if it is blocked."""
     regions = np.zeros(len(grid.blocked), np.int32)
-    _flood_regions.unchecked(grid, regions, np.empty(len(regions), np.int64))
+    flood_regions.unchecked(grid, regions, np.empty(len(regions), np.int64))
     return regions
 
 
 @kernel
-def _flood_regions(grid: Grid, regions: Array, stack: Array) -> None:
+def flood_regions(grid: Grid, regions: Array, stack: Array) -> None:
+    """Number the cells that are 0 in `regions` and open."""
     for first in range(len(regions)):
         if grid.blocked[first] or regions[first]:
             continue

@@ -6,7 +6,7 @@ from .heuristics import are_disconnected
 from .search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, parent_of, start_from, step_cost, want
 
 _TIE = 0.05  # pixels of cost within which two paths tie; fields are single precision
-_LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
+LOOK_AHEAD = 12  # cells of a path that are tried as the next waypoint
 
 
 @helper
@@ -17,16 +17,29 @@ def start_around(grid: Grid, search: Search, x: float, y: float, half_side: floa
         if not grid.blocked[middle]:
             start_from(search, middle, 0.0)
         return not grid.blocked[middle]
-    reach, has_started = (half_side + grid.inset) * grid.scale + 0.5, False
-    column, row, rows = x * grid.scale + grid.shift, y * grid.scale + grid.shift, len(grid.blocked) // grid.stride
-    for down in range(max(int(row - reach), 0), min(int(row + reach) + 1, rows)):
-        for right in range(max(int(column - reach), 0), min(int(column + reach) + 1, grid.stride)):
-            cell = down * grid.stride + right
+    (top, left, bottom, right), has_started = cells_around(grid, x, y, half_side), False
+    for row in range(top, bottom + 1):
+        for cell in range(row * grid.stride + left, row * grid.stride + right + 1):
             if not grid.blocked[cell]:
                 cell_x, cell_y = center_of(grid, cell)
                 start_from(search, cell, length(cell_x - x, cell_y - y))
                 has_started = True
     return has_started
+
+
+@helper
+def cells_around(grid: Grid, x: float, y: float, half_side: float) -> tuple[int, int, int, int]:
+    """The top row, left column, bottom row and right column of the cells in which a body touches a square."""
+    reach, rows = (half_side + grid.inset) * grid.scale + 0.5, len(grid.blocked) // grid.stride
+    column, row = x * grid.scale + grid.shift, y * grid.scale + grid.shift
+    bottom, right = min(int(row + reach), rows - 1), min(int(column + reach), grid.stride - 1)
+    return max(int(row - reach), 0), max(int(column - reach), 0), bottom, right
+
+
+@helper
+def is_no_longer(distance: float, other: float) -> bool:
+    """To within the rounding of a field."""
+    return distance <= other * (1 + 2e-7) + _TIE
 
 
 @kernel
@@ -50,7 +63,7 @@ def downhill(grid: Grid, field: Array, cell: int, wanted_x: float, wanted_y: flo
         neighbor = cell + STEP_Y[heading] * grid.stride + STEP_X[heading]
         if not has_exit(int(grid.exits[cell]), heading) or field[neighbor] >= field[cell]:
             continue
-        if field[neighbor] + step_cost(grid, cell, neighbor, heading) <= field[cell] * (1 + 2e-7) + _TIE:
+        if is_no_longer(float(field[neighbor]) + step_cost(grid, cell, neighbor, heading), field[cell]):
             shortest |= 1 << heading
             along = (STEP_X[heading] * wanted_x + STEP_Y[heading] * wanted_y) / STEP_LENGTH[heading]
             if along > alignment:
@@ -82,7 +95,7 @@ def next_waypoint(grid: Grid, search: Search, start: int, x: float, y: float) ->
     """The farthest point of the path just found to which a body at (x, y), in `start`, can walk straight."""
     cell = start
     waypoint = center_of(grid, start)
-    for ahead in range(_LOOK_AHEAD):
+    for ahead in range(LOOK_AHEAD):
         cell = parent_of(grid, search, cell)
         if cell == NO_CELL:
             break
@@ -91,3 +104,14 @@ def next_waypoint(grid: Grid, search: Search, start: int, x: float, y: float) ->
             break
         waypoint = to_x, to_y
     return waypoint
+
+
+@helper
+def next_obstacle(grid: Grid, search: Search, start: int) -> int:
+    """The first cell with no room to walk in among the next few of the path just found, or `NO_CELL`."""
+    cell = start
+    for _ in range(LOOK_AHEAD):
+        cell = parent_of(grid, search, cell)
+        if cell == NO_CELL or grid.walking_room[cell] == 0:
+            return cell
+    return NO_CELL

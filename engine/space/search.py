@@ -66,18 +66,21 @@ def new_search(
 
 
 def shared_search(
-    grids: Sequence[tuple[Grid, Landmarks]], strategy: Strategy = Strategy.ASTAR, trail: int = 0
+    grids: Sequence[tuple[Grid, Landmarks]], strategy: Strategy = Strategy.ASTAR, trail: int = 0, costliest: float = 0
 ) -> Search:
-    """One that serves any of several grids of one size. It has the first one's landmarks."""
+    """One that serves any of several grids of one size. It has the first one's landmarks.
+
+    If their costs will change, `costliest` is the most that one can be.
+    """
     cells, progress = len(grids[0][0].cost), blank(SearchProgress, 1)[0]
     progress.strategy, progress.top_estimate = strategy, max(max_estimate(*one) for one in grids)
-    frontier = new_frontier(cells, max(_buckets(grid, progress.top_estimate) for grid, _ in grids))
+    frontier = new_frontier(cells, max(_buckets(grid, progress.top_estimate, costliest) for grid, _ in grids))
     return Search(blank(SearchNode, cells), frontier, progress, grids[0][1], np.zeros(trail, np.int32))
 
 
-def _buckets(grid: Grid, top_estimate: float) -> int:
+def _buckets(grid: Grid, top_estimate: float, costliest: float) -> int:
     # A straight run and a step add their cost to the distance, and at most as much again to the estimate.
-    costliest = max(grid.cost.max(), grid.cheapest)
+    costliest = costliest or max(grid.cost.max(), grid.cheapest)
     buckets = math.ceil(2 * (_LONGEST_RUN + STEP_LENGTH[1]) * _ASTAR_BUCKETS * costliest / grid.cheapest) + 2
     # In a greedy search, estimates of every size wait at once.
     for_greedy = math.ceil(_GREEDY_BUCKETS * top_estimate / (grid.tile * grid.cheapest))

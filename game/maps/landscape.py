@@ -1,8 +1,9 @@
-"""The part of a match that never changes: the tiles, where buildings stand, and the ways to castles and mines."""
+"""A map as a match begins on it: the tiles, where buildings stand, and the ways to castles and mines."""
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,17 +13,20 @@ from ...engine.errors import InputError
 from ...engine.space.grid import Grid, build_grid
 from ...engine.space.heuristics import LANDMARK_COUNT
 from ...engine.space.landmarks import find_landmarks
+from ...engine.space.nearest import find_regions
 from ...engine.space.pathfinding import spread_from
 from ...engine.space.search import new_search
 from ..model.placed_building import PlacedBuilding, square
 from ..model.quantities import MOST_TEAMS, TILE
-from .path_maps import Mobility, PathMap, PathMaps, lead_near_sites, mobilities, stack_path_maps
+from .path_maps import Mobility, PathMap, PathMaps, lead_near_site, mobilities, stack_path_maps
 from .rules import LONGEST_SIDE, MOST_FIELD_CELLS, MapRule, RulesWithMaps
 from .works import RingBuilding, place_works
 
 
 @dataclass(frozen=True)
 class Landscape:
+    """Matches share it, so it is never changed or copied."""
+
     tiles: Array  # [row, column] of positions in the rules' terrain
     grid: Grid  # for units of no movement class that fit a tile, as are `fields` and `travel`
     path_maps: PathMaps
@@ -30,6 +34,17 @@ class Landscape:
     other_buildings: list[PlacedBuilding]
     fields: Array  # [site, cell]
     travel: Array  # [site, site]
+    has_barriers: bool  # gates, or buildings that an army may need to break through
+    _bare_grids: dict[object, Grid] = field(default_factory=dict, compare=False, repr=False)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+    def bare_grid(self, terrain_costs: tuple[float, ...], width: int) -> Grid:
+        """The grid with no buildings on it."""
+        if (key := (terrain_costs, width)) not in self._bare_grids:
+            self._bare_grids[key] = _see_through_grid(np.array(terrain_costs)[self.tiles], width)
+        return self._bare_grids[key]
 
 
 def tiles_and_places(
@@ -62,9 +77,26 @@ def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]
             f"({LANDMARK_COUNT} + castles and mines) is past the limit of {MOST_FIELD_CELLS:,}"
         )
     maps = [_path_map(rules, tiles, places, sites, mobility) for mobility in wanted]
-    stacked, grid = stack_path_maps(rules, maps), maps[0].grid
+    squares = np.array([(site.x, site.y, rules.buildings[site.kind].half_side) for site in sites]).reshape(-1, 3)
+    stacked, grid = stack_path_maps(rules, maps, squares), maps[0].grid
     others = [place for place in places if not rules.buildings[place.kind].is_site]
-    return Landscape(tiles, grid, stacked, sites, others, stacked.fields[0], _travel(rules, maps[0], sites))
+    travel, has_barriers = (
+        travel_between(grid, stacked.fields, squares)[0],
+        _has_barriers(rules, tiles, places, stacked),
+    )
+    return Landscape(tiles, grid, stacked, sites, others, stacked.fields[0], travel, has_barriers)
+
+
+def travel_between(grid: Grid, fields: Array, sites: Array) -> Array:
+    """[path map, site, site]: the walk from beside one to the other. `sites` has x, y and half the side of each."""
+    rows, columns = len(grid.cost) // grid.stride, grid.stride
+    reaches = (sites[:, 2:] // TILE).astype(np.int64) + 1
+    along = np.minimum(np.arange(2 * reaches.max(initial=0) + 1), 2 * reaches) - reaches
+    across = np.broadcast_to(reaches, along.shape)
+    right = np.hstack([along, along, -across, across]) + (sites[:, :1] // TILE).astype(np.int64) + 1
+    down = np.hstack([-across, across, along, along]) + (sites[:, 1:2] // TILE).astype(np.int64) + 1
+    rings = down.clip(0, rows - 1) * columns + right.clip(0, columns - 1)
+    return fields[:, : len(sites), rings].min(axis=3).transpose(0, 2, 1).astype(np.float64, order="C")
 
 
 def places_on(game_map: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[PlacedBuilding]:
@@ -81,7 +113,7 @@ def walking_cost(
 ) -> Array:
     """[row, column]: the cost of crossing each tile, or 0 where terrain or a building blocks."""
     cost = np.array(rules.terrain_costs(movement))[tiles]
-    for place in places:
+    for place in () if rules.flies(movement) else places:
         square(cost, place, rules.buildings[place.kind].footprint)[:] = 0
     return cost
 
@@ -120,18 +152,27 @@ def _path_map(
     opaque = np.array([terrain.opaque for terrain in rules.terrain.values()])[tiles]
     grid = build_grid(walking_cost(rules, tiles, places, mobility.movement), opaque, TILE, mobility.width)
     search, fields = new_search(grid), np.empty((len(sites), len(grid.cost)), np.float32)
-    for field, site in zip(fields, sites, strict=True):
-        spread_from.unchecked(grid, search, site.x, site.y, rules.buildings[site.kind].half_side, field)
-    path_map = PathMap(grid, find_landmarks(grid), fields)
-    if mobility != Mobility():
-        lead_near_sites(path_map, sites)
-    return path_map
+    for distances, site in zip(fields, sites, strict=True):
+        spread_from.unchecked(grid, search, site.x, site.y, rules.buildings[site.kind].half_side, distances)
+        if mobility != Mobility():
+            lead_near_site(grid, search, distances, site.x, site.y)
+    return PathMap(grid, find_landmarks(grid), fields)
 
 
-def _travel(rules: RulesWithMaps, path_map: PathMap, sites: list[PlacedBuilding]) -> Array:
-    """The walk to each site from every site."""
-    (grid, _, fields), travel = path_map, np.zeros((len(sites), len(sites)))
-    by_tile = fields.reshape(len(sites), len(grid.cost) // grid.stride, grid.stride)[:, 1:-1, 1:-1].transpose(1, 2, 0)
-    for row, site in zip(travel, sites, strict=True):
-        row[:] = square(by_tile, site, rules.buildings[site.kind].footprint + 2).min(axis=(0, 1))
-    return travel
+def _see_through_grid(cost: Array, width: int) -> Grid:
+    return build_grid(cost, np.zeros(cost.shape, bool), TILE, width)
+
+
+def _has_barriers(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding], maps: PathMaps) -> bool:
+    """Whether there are gates or walls, or other buildings whose fall would join two regions."""
+    kinds = [rules.buildings[place.kind] for place in places]
+    if any(kind.gate or (kind.is_plain and kind.health) for kind in kinds):
+        return True
+    lasting = [place for place, kind in zip(places, kinds, strict=True) if not kind.health]
+    for (movement, width), regions in zip(mobilities(rules), maps.regions, strict=True):
+        numbers = np.flatnonzero(np.bincount(regions))[1:]  # each is a cell of its region
+        if len(numbers) > 1:
+            razed = find_regions(_see_through_grid(walking_cost(rules, tiles, lasting, movement), width))
+            if len(np.unique(razed[numbers])) < len(numbers):
+                return True
+    return False

@@ -42,6 +42,9 @@ class MovementRule(Rule):
     others: _Cost | None = Field(
         default=None, description="The same for all terrain that `costs` does not name. Without it, each has its own."
     )
+    flies: bool = Field(
+        default=False, description="Whether its units pass over buildings, and over units that do not fly."
+    )
     altitude: Annotated[float, Field(ge=0, le=256)] = Field(
         default=0, description="Pixels above their shadows at which its units are drawn. It changes nothing else."
     )
@@ -176,6 +179,9 @@ class RulesWithMaps(GameRules):
             rule.costs.get(name, (terrain.cost or 0.0) if rule.others is None else rule.others)
             for name, terrain in self.terrain.items()
         ]
+
+    def flies(self, movement: str | None) -> bool:
+        return movement is not None and self.movements[movement].flies
 
     def castle_teams(self, map_name: str) -> set[int]:
         """The teams that have a castle on a map."""

@@ -18,6 +18,7 @@ from ..systems.behavior import Behavior, FirstStates
 from ..systems.components import Construction, Identity, Position, Team
 from ..systems.construction import waits_for_the_end
 from ..systems.distance_fields import NO_FIELD
+from ..systems.ground import lay_ground_afresh
 from ..systems.health import Health, HealthRule
 from ..systems.market import Market, Production, QueueEntry, charge
 from ..systems.navigation import Route
@@ -56,7 +57,7 @@ def restart_reasons(world: World, rules: Rulebook, landscape: Landscape) -> Iter
 def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
     """Switch to rules that have no `restart_reasons`."""
     world, old = simulation.world, simulation.rules
-    old_maps = world.get(PathMaps)
+    old_maps = world.get(Landscape).path_maps
     drop_variants(world)
     numbers = _renumbering(
         *([(name, type(good).__name__) for name, good in goods(one).items()] for one in (old, rules))
@@ -70,6 +71,7 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     # Each keeps its share of health.
     health["current"] *= world[HealthRule]["health"][health["rule"]] / np.where(health["present"], was, 1)
     _update_traits(world, old)
+    lay_ground_afresh(world)
     if _ground_has_changed(old, old_maps, rules, landscape.path_maps):
         _return_to_own_ground(world)
     simulation.start_systems()

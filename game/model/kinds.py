@@ -11,6 +11,11 @@ MOVE_MACHINE = "move_to_point"
 """The usual machine for the order `move`. Every other order runs the one of its own name."""
 ANY_ORDER = "*"
 
+_PLAIN_KEYS = {
+    *("sprite", "tags", "footprint", "gate", "sight", "health", "defense", "resist", "regeneration", "triggers"),
+    *("cost", "build_seconds", "builders", "requires", "limit", "upkeep"),
+}
+
 
 class ExtensibleRule(Rule):
     """A table that gains keys from mechanics and plug-ins when the schema is built."""
@@ -45,7 +50,17 @@ class UnitRule(KindRule):
 
 
 class BuildingRule(KindRule):
-    footprint: Literal[1, 3, 5, 7, 9] = Field(description="Tiles that it blocks along each side. Its ruin blocks too.")
+    footprint: Literal[1, 3, 5, 7, 9] = Field(description="Tiles that it blocks along each side, while it stands.")
+    gate: bool = Field(default=False, description="Lets its team and their allies walk through it.")
+
+    @property
+    def can_be_built(self) -> bool:
+        return bool(self.cost) or self.build_seconds is not None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether all that it does is stand in the way, as a wall or a gate does."""
+        return not any(getattr(self, key) for key in self.model_fields_set - _PLAIN_KEYS)
 
     @property
     def half_side(self) -> float:

@@ -10,6 +10,7 @@ from ...engine.ecs import Array
 from ...engine.errors import InputError
 from ..generals.brain import BEHAVIORS
 from ..generals.neural import NeuralRule
+from ..maps.changing_ground import MOST_NEW_SITES
 from ..match.stage import Stage
 from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, find, is_one_line
 from ..model.quantities import TILE
@@ -40,7 +41,7 @@ def _check_arrays(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, 
         "state": (-1, len(stage.states) - 1),
         "transition": (-1, len(stage.transitions) - 1),
         "gait": (0, max(Mode)),
-        "field": (front_field(teams), site_field(len(stage.landscape.sites) - 1)),
+        "field": (front_field(teams), site_field(len(stage.landscape.sites) + MOST_NEW_SITES - 1)),
         "order": (0, max(Order)),
     }
     own_ranges = {

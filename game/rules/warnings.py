@@ -107,11 +107,14 @@ def _machines(rules: RuleTables) -> Iterator[tuple[tuple[str, str], MachineRule]
 def _ground(values: Mapping[str, Any]) -> object:
     """All that decides where one can walk, apart from the map itself."""
     blocking = {terrain["symbol"] for terrain in values["terrain"].values() if "cost" not in terrain}
-    return blocking, {name: building["footprint"] for name, building in values["buildings"].items()}
+    return blocking, {
+        name: (building["footprint"], "health" in building, building.get("gate"))
+        for name, building in values["buildings"].items()
+    }
 
 
 def _reach_warnings(rules: RuleTables, map_name: str) -> Warnings:
-    """Castles that cannot reach one another, and mines that no castle can reach."""
+    """Castles that cannot reach one another, and mines that no castle can reach, even by breaking through walls."""
     game_map = rules.maps[map_name]
     if game_map.generate:
         return  # its roads join every site
@@ -121,21 +124,30 @@ def _reach_warnings(rules: RuleTables, map_name: str) -> Warnings:
         return
     from scipy.ndimage import label  # slow to import, and only a map that a mod has touched needs it
 
-    is_open = walking_cost(rules, game_map.tiles(rules.terrain), places) > 0
-    regions = np.zeros(is_open.shape, np.int32)
-    label(is_open, output=regions)  # by sides alone, since nobody can squeeze between two corners
-    touched = [  # the regions beside each building
-        set(np.unique(square(regions, place, rules.buildings[place.kind].footprint + 2))) - {0} for place in places
-    ]
-    walkable = set().union(*(touched[number] for number in castles))
+    tiles, reached = game_map.tiles(rules.terrain), dict[int, set[int]]()
+    for castle in castles:
+        team = places[castle].team
+        is_open = walking_cost(rules, tiles, [place for place in places if _stops(rules, place, team)]) > 0
+        regions = np.zeros(is_open.shape, np.int32)
+        label(is_open, output=regions)  # by sides alone, since nobody can squeeze between two corners
+        touched = [  # the regions beside each building
+            set(np.unique(square(regions, at, rules.buildings[at.kind].footprint + 2))) - {0} for at in places
+        ]
+        reached[castle] = {number for number, beside in enumerate(touched) if beside & touched[castle]}
     tiles_key = "maps", map_name, "file" if game_map.file else "terrain"
     wall_keys = [("terrain", name, "cost") for name, terrain in rules.terrain.items() if terrain.cost is None]
     for number, place in enumerate(places):
         keys = [("maps", map_name, "objects", number), tiles_key, *wall_keys]
-        if number in castles[1:] and touched[number].isdisjoint(touched[castles[0]]):
+        if number in castles[1:] and number not in reached[castles[0]] and castles[0] not in reached[number]:
             yield keys, f"on {map_name}, {_named(place)} is walled off from {_named(places[castles[0]])}; open a way"
-        elif rules.buildings[place.kind].domination and touched[number].isdisjoint(walkable):
+        elif rules.buildings[place.kind].domination and not any(number in found for found in reached.values()):
             yield keys, f"on {map_name}, {_named(place)} is walled off from every castle; open a way"
+
+
+def _stops(rules: RuleTables, place: PlacedBuilding, team: int) -> bool:
+    """Whether a team's units can neither walk through a building nor break through it."""
+    kind = rules.buildings[place.kind]
+    return not kind.gate if place.team == team else not kind.health
 
 
 def _named(place: PlacedBuilding) -> str:

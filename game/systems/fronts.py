@@ -3,13 +3,14 @@
 import numpy as np
 
 from ...engine.ecs import Rows, System, World, kernel
-from ...engine.space.grid import cell_at, evened
+from ...engine.space.grid import cell_at
 from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_distances, explore, want
 from ..maps.path_maps import PathMaps
 from ..model.lineup import Lineup
 from ..model.rules import GameRules
-from .components import NOBODY, Bodies, half_side
-from .distance_fields import NO_FIELD, AllFields, EvenCost, Fronts, fields_of, front_field, start_at_enemy
+from .components import NOBODY, Bodies, are_allied, half_side
+from .distance_fields import NO_FIELD, AllFields, Fronts, fields_of, front_field, grid_under, start_at_enemy
+from .footprints import Walls, is_wall
 from .health import Health
 from .navigation import Mode, Route, TripPlan
 from .plugin import Plugin
@@ -18,24 +19,36 @@ plugin = Plugin()
 
 
 @kernel
-def chart_fronts(routes: Rows[Route], bodies: Bodies, health: Rows[Health], every: AllFields, search: Search) -> None:
-    """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached."""
-    for number in range(len(every.fronts)):
-        fields = fields_of(every, number)
-        grid = evened(fields.grid, fields.even_cost)
-        for team in range(1, len(fields.fronts) + 1):
+def chart_fronts(
+    routes: Rows[Route], bodies: Bodies, health: Rows[Health], walls: Walls, every: AllFields, search: Search
+) -> None:
+    """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached.
+
+    Neutrals and walls are no reason to advance.
+    """
+    for mobility in range(len(every.fronts)):
+        for team in range(1, every.fronts.shape[1] + 1):
+            number = mobility + every.maps.first_of_team[team]
+            fields = fields_of(every, number)
+            grid = grid_under(fields, front_field(team))
             begin(grid, search, NO_CELL)
             for i in range(len(routes)):
                 route, here = routes[i], bodies.position[i]
                 is_advancing = route.field == front_field(team) and (
                     route.mode == Mode.FOLLOW or route.plan == TripPlan.LOST
                 )
-                if is_advancing and every.maps.of_kind[bodies.identity[i].kind] == number:
+                if is_advancing and every.maps.of_kind[bodies.identity[i].kind] == mobility:
                     want(search, cell_at(grid, here.x, here.y))
-            if search.progress.wanted == 0:
+            if search.progress.wanted == 0 or not every.maps.has_ground[number]:
                 continue
             for i in range(len(health)):
-                if health[i].present and bodies.identity[i].team != team and bodies.identity[i].team != NOBODY:
+                owner = bodies.identity[i].team
+                if (
+                    health[i].present
+                    and owner != NOBODY
+                    and not are_allied(bodies, team, owner)
+                    and not is_wall(walls, i)
+                ):
                     start_at_enemy(fields, search, bodies.position[i].x, bodies.position[i].y, half_side(bodies, i))
             explore(grid, search, NO_CELL, UNREACHED)
             copy_distances(search, fields.fronts[team - 1])
@@ -53,10 +66,9 @@ class ChartFronts(System):
         super().__init__(world)
         cells = world.get(PathMaps).grids.cost.shape[1]
         world.provide(Fronts, np.full((1, world.get(Lineup).teams, cells), UNREACHED, np.float32), saved=True)
-        world.provide(EvenCost, np.ones(cells))
 
     def adopt_rules(self, rules: GameRules) -> None:
-        world, count = self.world, len(self.world.get(PathMaps).has_ground)
+        world, count = self.world, len(self.world.get(PathMaps).landmark_units)
         self.interval = world.ticks_in(rules.rules.cadence.fronts)
         if len(world[Fronts]) != count:
             fronts = np.full((count, *world[Fronts].shape[1:]), UNREACHED, np.float32)

@@ -11,10 +11,10 @@ from ...engine.space.grid import grid_of, length, squared_length
 from ...engine.space.nearest import nearest_open_point
 from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
-from ..maps.path_maps import PathMaps
+from ..maps.path_maps import PathMaps, map_of
 from ..model.quantities import Factor, Share, Speed
 from ..model.rules import GameRules
-from .components import Bodies, Chance, Identity, Position, Team
+from .components import Alliances, Bodies, Chance, Identity, Position, Team
 from .plugin import Plugin
 from .sight import Sight, sees_enemy
 from .unit_index import UnitIndex
@@ -71,6 +71,7 @@ class Walkers(NamedTuple):
     identity: Rows[Identity]
     teams: Rows[Team]
     maps: PathMaps
+    alliances: Alliances
     rule: PushingRule
     clock: Clock
 
@@ -115,6 +116,8 @@ def walk(walkers: Walkers, index: UnitIndex, overlaps: Rows[Overlap]) -> None:
 @helper
 def _collide(walkers: Walkers, one: Point, other: Point) -> None:
     motion, rule, clock = walkers.motion, walkers.rule, walkers.clock
+    if len(walkers.maps.flies) > 1 and _flies(walkers, one) != _flies(walkers, other):
+        return
     dx, dy, room = other.x - one.x, other.y - one.y, one.radius + other.radius
     distance = length(dx, dy)
     overlap = room - distance
@@ -128,7 +131,7 @@ def _collide(walkers: Walkers, one: Point, other: Point) -> None:
     passing = (first.wish_x * second.wish_x + first.wish_y * second.wish_y < 0) | (
         first.giving_way != second.giving_way
     )
-    overlap *= rule.courtesy if passing & (one.group == other.group) else 1.0
+    overlap *= rule.courtesy if passing & (walkers.alliances[one.group] == walkers.alliances[other.group]) else 1.0
     shove = overlap / 2 * min(rule.stiffness * clock.dt, 1.0)
     first.push_x, first.push_y = first.push_x - dx * shove, first.push_y - dy * shove
     second.push_x, second.push_y = second.push_x + dx * shove, second.push_y + dy * shove
@@ -136,6 +139,11 @@ def _collide(walkers: Walkers, one: Point, other: Point) -> None:
     pressure = overlap / (room * rule.give)
     first.hindrance = max(first.hindrance, pressure * (first.wish_x * dx + first.wish_y * dy))
     second.hindrance = max(second.hindrance, -pressure * (second.wish_x * dx + second.wish_y * dy))
+
+
+@helper
+def _flies(walkers: Walkers, unit: Point) -> bool:
+    return walkers.maps.flies[int(walkers.maps.of_kind[walkers.identity[unit.row].kind])]
 
 
 @helper
@@ -149,7 +157,11 @@ def _step(walkers: Walkers, unit: Point) -> None:
     yielding = unit.radius / length(walker.push_x, walker.push_y) if is_flung else 1.0
     dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
     if walker.present and (dx != 0 or dy != 0):
-        number = walkers.maps.of_kind[walkers.identity[unit.row].kind] if len(walkers.maps.has_ground) > 1 else 0
+        number = (
+            map_of(walkers.maps, walkers.identity[unit.row].kind, int(unit.group))
+            if len(walkers.maps.has_ground) > 1
+            else 0
+        )
         if walkers.maps.has_ground[number]:
             where.x, where.y = slide(grid_of(walkers.maps.grids, number), unit.x, unit.y, dx, dy, unit.radius)
     walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate
@@ -163,15 +175,16 @@ def return_to_own_ground(bodies: Bodies, maps: PathMaps) -> None:
     """Move each unit that is on ground which it cannot cross, as after a change of kind, to the nearest that it can."""
     for i in range(len(bodies.identity)):
         who, here = bodies.identity[i], bodies.position[i]
-        if who.is_unit and here.present:
-            number = maps.of_kind[who.kind]
-            here.x, here.y = nearest_open_point(grid_of(maps.grids, number), maps.nearest_open[number], here.x, here.y)
+        number = map_of(maps, who.kind, who.team)
+        if who.is_unit and here.present and maps.has_ground[number]:
+            nearest = maps.nearest_open[maps.of_kind[who.kind]]
+            here.x, here.y = nearest_open_point(grid_of(maps.grids, number), nearest, here.x, here.y)
 
 
 @plugin.processor()
 class Walk(System):
     def adopt_rules(self, rules: GameRules) -> None:
-        self.kernels = (walk, return_to_own_ground) if len(self.world.get(PathMaps).has_ground) > 1 else (walk,)
+        self.kernels = (walk, return_to_own_ground) if len(self.world.get(PathMaps).landmark_units) > 1 else (walk,)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(Overlap, blank(Overlap, _BATCH + capacity))

@@ -6,16 +6,16 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, System, Trait, helper, kernel, ticks_in
+from ...engine.ecs import Clock, Rows, System, Trait, World, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import cell_at, clear_share, direction, length
-from ...engine.space.pathfinding import find_path, next_waypoint
+from ...engine.space.pathfinding import find_path, next_obstacle, next_waypoint
 from ...engine.space.search import Search
 from ...engine.space.strategies import Strategy, StrategyName, strategy_named
-from ..maps.path_maps import PathMaps, landmarks_of, search_for
+from ..maps.path_maps import PathMaps, landmarks_of, map_of, search_for
 from ..model.quantities import TILE, Distance, Interval
 from ..model.rules import GameRules
-from .components import Bodies, Position
+from .components import Bodies, Identity, Position
 from .distance_fields import (
     NO_FIELD,
     AllFields,
@@ -77,6 +77,7 @@ class Route(Trait):
     replan_tick: Annotated[int, "When it works out its way afresh."]
     waypoint_x: Annotated[float, "The next corner of a detour."]
     waypoint_y: Annotated[float, "The next corner of a detour."]
+    obstacle: Annotated[int, "The cell of a building that its detour is about to lead through, or -1."]
     followed: Annotated[int, "The field that its heading came from."]
 
 
@@ -124,10 +125,10 @@ def keep_heading(route: Route, here: Position) -> None:
 
 
 @helper
-def aim_at_own_ground(route: Route, here: Position, every: AllFields, kind: int, reach: float) -> None:
-    """If a trip ends where this kind cannot go, end it at the nearest point that it can, if that is within `reach`."""
-    if len(every.fronts) > 1:
-        fields = fields_of(every, every.maps.of_kind[kind])
+def aim_at_own_ground(route: Route, here: Position, every: AllFields, who: Identity, reach: float) -> None:
+    """If a trip ends where the unit cannot go, end it at the nearest point that it can, if that is within `reach`."""
+    if len(every.maps.has_ground) > 1:
+        fields = fields_of(every, map_of(every.maps, who.kind, who.team))
         grid, dx, dy = fields.grid, route.x - here.x, route.y - here.y
         x, y = reachable_point(fields, here.x, here.y, route.x, route.y)
         if (x != route.x or y != route.y) and reach < math.inf:  # the near shore may do, and save a long way round
@@ -148,7 +149,7 @@ def steer(
         search = Search(shared.nodes, shared.frontier, shared.progress, landmarks_of(maps, number), shared.trail)
         planner = Planner(fields_of(planners.fields, number), search, planners.rule, planners.clock)
         for i in range(len(routes)):
-            if motion[i].present and maps.of_kind[bodies.identity[i].kind] == number:
+            if motion[i].present and map_of(maps, bodies.identity[i].kind, bodies.identity[i].team) == number:
                 _steer_unit(routes[i], bodies.position[i], motion[i], rules[motion[i].rule].speed, planner)
 
 
@@ -159,7 +160,7 @@ def _steer_unit(route: Route, here: Position, walker: Motion, top_speed: float, 
     if route.mode == Mode.STAND or route.pace == 0:
         return
     cell = cell_at(grid, here.x, here.y)
-    if grid.cost[cell] == 0:
+    if grid.blocked[cell]:
         return
     speed = min(top_speed, route.pace) / grid.cost[cell]
     if route.mode == Mode.TRIP:
@@ -235,11 +236,18 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
         route.plan = TripPlan.STRAIGHT.value
     elif is_same_trip and _keeps_waypoint(route, here, cell, planner):
         return
-    elif find_path(grid, planner.search, cell, goal, limit):
-        route.plan = TripPlan.DETOUR.value
+    elif _may_be_joined(planner.fields, cell, goal) and find_path(
+        planner.fields.breaching, planner.search, cell, goal, limit
+    ):
+        route.plan, route.obstacle = TripPlan.DETOUR.value, next_obstacle(grid, planner.search, cell)
         route.waypoint_x, route.waypoint_y = next_waypoint(grid, planner.search, cell, here.x, here.y)
     else:
         route.plan = TripPlan.LOST.value
+
+
+@helper
+def _may_be_joined(fields: Fields, cell: int, goal: int) -> bool:
+    return not len(fields.regions) or fields.regions[cell] == fields.regions[goal]
 
 
 @helper
@@ -251,10 +259,14 @@ def _keeps_waypoint(route: Route, here: Position, cell: int, planner: Planner) -
     return clear_share(grid, grid.walking_room, here.x, here.y, x - here.x, y - here.y) == 1.0
 
 
+def provide_search(world: World) -> None:
+    world.provide(Search, search := search_for(world.get(PathMaps)))
+    search.progress.strategy = strategy_named(world.get(GameRules).rules.navigation.strategy)
+
+
 @plugin.processor()
 class Steer(System):
     kernels = (steer,)
 
     def adopt_rules(self, rules: GameRules) -> None:
-        self.world.provide(Search, search := search_for(self.world.get(PathMaps)))
-        search.progress.strategy = strategy_named(rules.rules.navigation.strategy)
+        provide_search(self.world)

@@ -4,8 +4,7 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
-from ...engine.ecs import Array, Clock, Picked, Rows, System, World, as_named, blank, helper, kernel, random_signed
-from ...engine.space.grid import Grid, cell_at, center_of
+from ...engine.ecs import Array, Clock, Picked, Rows, System, World, as_named, blank, helper, kernel
 from ..maps.path_maps import PathMaps
 from ..model.frame import EventKind
 from ..model.lineup import Lineup
@@ -13,8 +12,9 @@ from ..model.prices import goods
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from .catalog import USUAL_TIME, ProductLists, catalog_tables, good_numbers, has_housing, on_offer
-from .components import NOBODY, Bodies, Chance, Identity, exists, half_side
+from .components import NOBODY, Bodies, Identity, exists
 from .events import report
+from .exits import ExitColumns, exit_point
 from .good_rules import ArmyLimitRule, HousingRule, KindGoodRule, PopulationRule, ProductionRule
 from .market import (
     ForSale,
@@ -89,7 +89,7 @@ def start_queued(producers: Producers) -> None:
 
 
 @kernel
-def produce(producers: Producers, grid: Grid, finished: Picked) -> int:
+def produce(producers: Producers, exits: ExitColumns, finished: Picked) -> int:
     """Work for a tick, and list the producers whose work is ready."""
     makers, clock, count = producers.market.makers, producers.clock, 0
     for team in range(len(producers.all_busy)):
@@ -101,11 +101,10 @@ def produce(producers: Producers, grid: Grid, finished: Picked) -> int:
         team, is_unit = producers.bodies.identity[i].team, producers.market.catalog.goods[maker.kind].is_unit
         work = clock.dt * producers.rules[maker.rule].speed
         maker.remaining = max(maker.remaining - work, -work / 2) if maker.busy else 0.0
-        if (
-            maker.busy
-            and maker.remaining < work / 2
-            and (not is_unit or _find_gate(maker, producers.bodies, i, grid, clock))
-        ):
+        is_ready = maker.busy and maker.remaining < work / 2
+        if is_ready and is_unit:  # a producer that is walled in keeps its unit until there is room
+            is_ready, maker.exit_x, maker.exit_y = exit_point(exits, i, maker.kind)
+        if is_ready:
             # What is `remaining` goes to the next piece of work, so that the rate is exact whatever the tick.
             maker.busy = False
             producers.market.treasury.teams[team].trained += is_unit
@@ -113,23 +112,6 @@ def produce(producers: Producers, grid: Grid, finished: Picked) -> int:
             count += 1
         producers.all_busy[team] &= maker.busy
     return count
-
-
-@helper
-def _find_gate(maker: Production, bodies: Bodies, i: int, grid: Grid, clock: Clock) -> bool:
-    """Choose an open tile beside the maker, by lot. One that is walled in has none."""
-    here, reach = bodies.position[i], int(half_side(bodies, i) / grid.tile + 0.5)
-    middle, best = cell_at(grid, here.x, here.y), -2.0
-    for down in range(-reach, reach + 1):
-        for right in range(-reach, reach + 1):
-            cell = middle + down * grid.stride + right
-            column = middle % grid.stride + right
-            if 0 <= cell < len(grid.blocked) and 0 <= column < grid.stride and not grid.blocked[cell]:
-                lot = random_signed(clock.seed, clock.tick, cell, Chance.GATE.value)
-                if lot > best:
-                    best = lot
-                    maker.exit_x, maker.exit_y = center_of(grid, cell)
-    return best > -2.0
 
 
 @plugin.processor()

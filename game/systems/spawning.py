@@ -10,23 +10,30 @@ from ...engine.errors import InputError
 from ...engine.space.grid import Grid, grid_of
 from ...engine.space.nearest import on_open_ground
 from ..maps.landscape import Landscape
-from ..maps.path_maps import PathMaps
+from ..maps.path_maps import PathMaps, map_of
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from .components import Identity, Position
+from .components import NOBODY, Identity, Position
+from .footprints import OnNewBuildings
 from .tallies import Fielded
 
 
 def spawn(world: World, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
-    """Make entities of one kind on open ground, and return their rows. Units go to the nearest that they can cross."""
-    if len(world.get(PathMaps).has_ground) > 1 and kind < len(world.get(GameRules).units):
-        xs, ys = on_own_ground(world, kind, np.array(xs, np.float64), np.array(ys, np.float64))
+    """Make entities of one kind on open ground, and return their rows.
+
+    Units go to the nearest that they can cross. A building blocks its tiles at once, and units there are moved out.
+    """
+    is_unit = kind < len(world.get(GameRules).units)
+    if is_unit and len(world.get(PathMaps).has_ground) > 1:
+        xs, ys = on_own_ground(world, kind, np.array(xs, np.float64), np.array(ys, np.float64), team)
     rows = world.create(prototype(world, kind, team), len(xs))
     at, serials = np.array(rows, np.int64), world.tables[Identity].serials
     world[Identity]["id"][at] = [serials[row] for row in rows]
     world[Position]["x"][at], world[Position]["y"][at] = xs, ys
     world[Fielded][team, kind] += len(rows)
     attach_tables(world, kind, rows)
+    if not is_unit:
+        world[OnNewBuildings]()
     return rows
 
 
@@ -42,18 +49,18 @@ def change_kind(world: World, row: int, rule: int) -> None:
     attach_tables(world, kind, [row])
 
 
-def own_grid(world: World, kind: int) -> Grid:
+def own_grid(world: World, kind: int, team: int = NOBODY) -> Grid:
     """The grid on which a kind of unit is placed. One that can cross no ground of this map is stranded on any."""
     maps = world.get(PathMaps)
-    for number in (maps.of_kind[kind], 0):
+    for number in (map_of(maps, kind, team), 0):
         if maps.has_ground[number]:
             return grid_of(maps.grids, number)
     raise InputError("this map has no open ground for units to stand on")
 
 
-def on_own_ground(world: World, kind: int, xs: Array, ys: Array) -> tuple[Array, Array]:
+def on_own_ground(world: World, kind: int, xs: Array, ys: Array, team: int = NOBODY) -> tuple[Array, Array]:
     """The points, each moved to the nearest ground that this kind of unit can cross if it is not on such."""
-    return on_open_ground(own_grid(world, kind), xs, ys)
+    return on_open_ground(own_grid(world, kind, team), xs, ys)
 
 
 def prototype(world: World, kind: int, team: int) -> Prototype:
@@ -67,9 +74,13 @@ def _body(kind: int, team: int, is_unit: bool) -> Prototype:
 
 
 def is_in_play(world: World, *traits: type[Trait]) -> bool:
-    """Whether any kind of unit, or any building on the map, has one of these traits."""
+    """Whether any kind of unit, or any building that is on the map or can be built, has one of these traits."""
     rules, land = world.get(GameRules), world.get(Landscape)
-    kinds = [*rules.units.values(), *map(rules.kind, {place.kind for place in (*land.sites, *land.other_buildings)})]
+    placed = {place.kind for place in (*land.sites, *land.other_buildings)}
+    kinds = [
+        *rules.units.values(),
+        *(kind for name, kind in rules.buildings.items() if name in placed or kind.can_be_built),
+    ]
     return any(getattr(kind, trait.key, None) for kind in kinds for trait in traits)
 
 

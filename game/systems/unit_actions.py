@@ -54,7 +54,7 @@ def act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses
         elif squad.field < NO_FIELD:
             keep_heading(route, unit.bodies.position[i])
         if route.mode == Mode.TRIP:
-            aim_at_own_ground(route, unit.bodies.position[i], unit.fields, unit.bodies.identity[i].kind, math.inf)
+            aim_at_own_ground(route, unit.bodies.position[i], unit.fields, unit.bodies.identity[i], math.inf)
 
 
 @helper
@@ -77,4 +77,4 @@ def _chase(unit: UnitColumns, i: int, target: int, is_known_in_range: bool) -> N
         route.y = min(max(here.y, there.y - reach), there.y + reach)
         # With no field to fall back on, it gets as near as it can, even if that is out of range.
         near = math.inf if route.field == NO_FIELD else weapon.range + radius_of(unit.bodies, target)
-        aim_at_own_ground(route, here, unit.fields, unit.bodies.identity[i].kind, near)
+        aim_at_own_ground(route, here, unit.fields, unit.bodies.identity[i], near)

@@ -12,7 +12,7 @@ from ...engine.space.grid import Grid, extent
 from ...game import Match
 from ...game.generals.plans import Activations
 from ...game.generals.senses import GeneralSenses
-from ...game.maps.path_maps import PathMaps
+from ...game.maps.path_maps import PathMaps, map_of
 from ...game.model.lineup import Lineup
 from ...game.model.quantities import SIDES
 from ...game.model.rules import GameRules
@@ -87,7 +87,7 @@ def _bad_positions(world: World) -> Iterator[str]:
 def _on_blocked_ground(world: World, rows: Array) -> Array:
     """For each unit, whether its class and width bar it from where it stands. One that is stranded may be anywhere."""
     maps, here = world.get(PathMaps), world[Position][rows]
-    numbers, grid = maps.of_kind[world[Identity]["kind"][rows]], world[Grid]
+    numbers, grid = map_of(maps, *(world[Identity][key][rows] for key in ("kind", "team"))), world[Grid]
     column, row = ((here[axis] * grid.scale + maps.grids.shift[numbers]).astype(int) for axis in "xy")
     return maps.grids.blocked[numbers, row * grid.stride + column] & maps.has_ground[numbers]
 

@@ -10,18 +10,28 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.ecs import Array, Clock, Rows, blank, helper, kernel, tabulate
-from ....engine.space.grid import evened, length
+from ....engine.space.grid import length
 from ....engine.space.search import NO_CELL, UNREACHED, begin, copy_distances, explore
 from ....engine.space.sliding import slide
 from ....engine.space.strategies import strategy_named
-from ...maps.path_maps import search_for
+from ...maps.path_maps import PathMaps, map_of, search_for
 from ...match.stage import Stage
 from ...model.frame import Figure, Frame
 from ...model.quantities import TILE
 from ...systems.components import NOBODY, Alliances, Bodies, CanBeNeutral, Identity, Position, Shape
-from ...systems.distance_fields import NO_FIELD, AllFields, EvenCost, Fronts, distance_down, fields_of, start_at_enemy
+from ...systems.distance_fields import (
+    NO_FIELD,
+    AllFields,
+    Fronts,
+    distance_down,
+    fields_of,
+    front_field,
+    grid_under,
+    start_at_enemy,
+)
 from ...systems.movement import Motion, MotionRule
 from ...systems.navigation import Mode, NavigationRule, Planners, Route, TripPlan, steer
+from .frame_ground import FrameGround
 
 _STRIDE = 10.0  # pixels between two points of a path
 _RATE = 4.0  # strides a second, by which the copy replans about as often as a unit does
@@ -43,8 +53,8 @@ class SimulatedUnit(NamedTuple):
 @kernel
 def trace_path(unit: SimulatedUnit, planners: Planners, figure: Figure, radius: float, points: Array) -> int:
     """Fill `points` with the path of `figure` until it gets no nearer to its goal, and return how many there are."""
-    fields = fields_of(planners.fields, planners.fields.maps.of_kind[figure.kind])
-    unit.bodies.identity[0].kind = figure.kind
+    fields = fields_of(planners.fields, map_of(planners.fields.maps, figure.kind, figure.team))
+    unit.bodies.identity[0].kind, unit.bodies.identity[0].team = figure.kind, figure.team
     route, here, walker, grid = unit.routes[0], unit.bodies.position[0], unit.motion[0], fields.grid
     here.x, here.y, route.x, route.y = figure.x, figure.y, figure.goal_x, figure.goal_y
     route.mode, route.field, route.plan, route.followed = figure.gait, figure.field, TripPlan.NONE.value, NO_FIELD
@@ -73,7 +83,7 @@ def trace_path(unit: SimulatedUnit, planners: Planners, figure: Figure, radius: 
 def fill_front_field(planners: Planners, number: int, team: int, enemies: Rows[Figure], halves: Array) -> None:
     """Fill a team's front on one path map, from its enemies. `halves` has half the side of each kind."""
     fields, search = fields_of(planners.fields, number), planners.search
-    grid = evened(fields.grid, fields.even_cost)
+    grid = grid_under(fields, front_field(team))
     begin(grid, search, NO_CELL)
     for i in range(len(enemies)):
         start_at_enemy(fields, search, float(enemies[i].x), float(enemies[i].y), halves[enemies[i].kind])
@@ -96,12 +106,8 @@ class PathPredictor:
         self._front_periods: dict[tuple[int, int], float] = {}  # the period that each path map's and team's is from
         self._points = np.zeros(_MOST_STRIDES, np.complex128)
 
-        count, cells = maps.grids.cost.shape
-        fronts = Fronts(np.zeros((count, len(stage.generals), cells), np.float32))
-        clock, navigation = blank(Clock, 1)[0], tabulate(NavigationRule, [rules.rules.navigation])[0]
-        search = search_for(maps)
-        search.progress.strategy = strategy_named(rules.rules.navigation.strategy)
-        self._planners = Planners(AllFields(maps, fronts, EvenCost(np.ones(cells))), search, navigation, clock)
+        self._stage, self._ground = stage, FrameGround(stage)
+        self._plan_on(maps)
         bodies = Bodies(
             blank(Identity, 1),
             blank(Position, 1),
@@ -110,8 +116,16 @@ class PathPredictor:
             CanBeNeutral(np.zeros(1, bool)),
         )
         self._unit = unit = SimulatedUnit(blank(Route, 1), bodies, blank(Motion, 1), blank(MotionRule, 1))
-        clock.rate, unit.motion[0].present = _RATE, True
+        unit.motion[0].present = True
         unit.routes[0].pace = unit.rules[0].speed = math.inf
+
+    def _plan_on(self, maps: PathMaps) -> None:
+        rule, shape = self._stage.rules.rules.navigation, self._stage.landscape.path_maps.grids.cost.shape
+        fronts = Fronts(np.zeros((shape[0], len(self._stage.generals), shape[1]), np.float32))
+        clock, search = blank(Clock, 1)[0], search_for(maps)
+        clock.rate, search.progress.strategy = _RATE, strategy_named(rule.strategy)
+        self._planners = Planners(AllFields(maps, fronts), search, tabulate(NavigationRule, [rule])[0], clock)
+        self.forget()
 
     def compile(self) -> None:
         """Compile the kernels now, so that the first path does not wait for that."""
@@ -126,13 +140,18 @@ class PathPredictor:
         figure = frame.figures[index]
         if not is_under_way(figure):
             return self._points[:0]
-        team, period = int(figure["team"]), frame.seconds // self._cadence
-        number = int(self._planners.fields.maps.of_kind[figure["kind"]])
+        if self._ground.follow(frame):
+            self._plan_on(self._ground.maps)
+        figure = figure.copy()
+        figure["field"] = self._ground.field_for(figure)
+        team, period, alliances = int(figure["team"]), frame.seconds // self._cadence, self._ground.alliances
+        number = int(map_of(self._planners.fields.maps, figure["kind"], team))
         if figure["field"] < NO_FIELD and self._front_periods.get((number, team)) != period:
             self._front_periods[number, team], teams = period, frame.figures["team"]
-            enemies = frame.figures.compress(
-                (teams != team) & (teams != NOBODY) & self._is_mortal[frame.figures["kind"]]
+            is_enemy = (
+                (alliances[teams] != alliances[team]) & (teams != NOBODY) & self._is_mortal[frame.figures["kind"]]
             )
+            enemies = frame.figures.compress(is_enemy & ~np.isin(frame.figures["id"], self._ground.walls))
             fill_front_field.unchecked(self._planners, number, team, enemies, self._halves)
         count = trace_path.unchecked(self._unit, self._planners, figure, self._radii[figure["kind"]], self._points)
         return self._points[:count].copy()

@@ -1,0 +1,268 @@
+"""The ground follows the buildings: a new one blocks its tiles, and one that is gone can be walked over.
+
+Matches share their landscape's path maps. A match gets its own at the first change, or from the start if it has walls.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ...engine.ecs import Array, Record, Rows, System, World, blank, kernel
+from ...engine.rules import Rule
+from ...engine.space.grid import MOST_ROOM, Grid, cell_at, grid_of
+from ...engine.space.nearest import leave_wall
+from ..maps.changing_ground import ChangingGround, MendingTools, compile_mending
+from ..maps.footprints import Footprint, Occupant
+from ..maps.landscape import Landscape
+from ..maps.path_maps import DEAREST_BREACH, PathMaps, map_of
+from ..model.kinds import BuildingRule
+from ..model.lineup import Lineup
+from ..model.quantities import TILE, Distance, Factor
+from ..model.rules import GameRules, once_per_rulebook
+from .components import Alliances, Bodies, Identity, Position
+from .distance_fields import NO_FIELD
+from .footprints import GroundVersion, Occupants, OnNewBuildings, Walls
+from .navigation import Route, provide_search
+from .plugin import Plugin
+
+plugin = Plugin()
+
+_BUILDINGS_DIFFER, _IS_BEHIND = 1, 2
+
+
+@plugin.settings("breaching")
+class BreachingRule(Rule):
+    """When units break through a building that is not a friend's, in place of walking round it."""
+
+    detour: Distance = Field(description="Pixels that a unit will walk to avoid breaking through one tile of it.")
+    per_health: Factor = Field(description="Pixels more for each of the building's hit points.")
+
+
+class KnownBuilding(Record):
+    """A building as it was when the ground last followed."""
+
+    row: int
+    id: int
+    kind: int
+    team: int
+    minds_team: bool  # whether paths depend on whose it is
+    x: float
+    y: float
+
+
+class GroundStatus(Record):
+    is_behind: bool  # some fields have yet to catch up
+    has_news: bool  # for the generals: the sites or their fields have changed
+
+
+class _BuildingKinds(NamedTuple):
+    """By kind."""
+
+    sides: Array
+    are_gates: Array
+    tolls: Array
+    are_plain: Array
+
+
+@once_per_rulebook
+def _building_kinds(rules: GameRules) -> _BuildingKinds:
+    def facts(kind: object) -> tuple[int, bool, float, bool]:
+        if not isinstance(kind, BuildingRule):
+            return 0, False, math.inf, False
+        pixels = rules.rules.breaching.detour + rules.rules.breaching.per_health * (kind.health or 0)
+        toll = min(max(pixels / TILE, 1), DEAREST_BREACH) if kind.health else math.inf
+        return kind.footprint, kind.gate, toll, kind.is_plain
+
+    return _BuildingKinds(*map(np.array, zip(*map(facts, rules.kinds.values()), strict=True)))
+
+
+def footprints_of(rules: GameRules, alliances: Array, buildings: Array) -> Array:
+    """From records that have an `id`, a `kind`, a `team`, an `x` and a `y`."""
+    kinds, kind, found = _building_kinds(rules), buildings["kind"], blank(Footprint, len(buildings))
+    found["id"], found["column"], found["line"] = buildings["id"], buildings["x"] // TILE, buildings["y"] // TILE
+    found["side"], found["is_gate"], found["toll"] = kinds.sides[kind], kinds.are_gates[kind], kinds.tolls[kind]
+    found["alliance"] = alliances[buildings["team"]] * _minds_team(kinds)[kind]
+    return found
+
+
+def _minds_team(kinds: _BuildingKinds) -> Array:
+    return kinds.are_gates | np.isfinite(kinds.tolls)
+
+
+def first_footprints(rules: GameRules, alliances: Array, landscape: Landscape) -> Array:
+    """Those of the buildings with which a match begins. They have no entities."""
+    numbers = {name: number for number, name in enumerate(rules.kinds)}
+    places = [*landscape.sites, *landscape.other_buildings]
+    rows = [(0, 0, numbers[at.kind], at.team, False, at.x, at.y) for at in places]
+    return footprints_of(rules, alliances, np.array(rows, blank(KnownBuilding, 0).dtype))
+
+
+def walls_among(rules: GameRules, grid: Grid, footprints: Array, kinds: Array) -> Array:
+    """For each footprint, whether it is a wall's."""
+    found = _building_kinds(rules).are_plain[kinds]
+    _keep_joined.unchecked(grid, footprints, found)
+    return found
+
+
+@kernel
+def _keep_joined(grid: Grid, footprints: Rows[Footprint], marked: Array) -> None:
+    """Unmark the footprints that touch no blocked cell."""
+    for i in range(len(footprints)):
+        reach, blocked = footprints[i].side // 2 + 1, 0
+        for row in range(footprints[i].line + 1 - reach, footprints[i].line + 2 + reach if marked[i] else 0):
+            for column in range(footprints[i].column + 1 - reach, footprints[i].column + 2 + reach):
+                cell = row * grid.stride + column
+                blocked += int(not 0 <= cell < len(grid.blocked) or grid.blocked[cell])
+        marked[i] = blocked > footprints[i].side * footprints[i].side
+
+
+@kernel
+def watch_buildings(known: Rows[KnownBuilding], bodies: Bodies, status: GroundStatus) -> int:
+    """Ask for Python if a building is gone, or has moved or changed, or if there is mending left to do."""
+    for i in range(len(known)):
+        was = known[i]
+        who, where = bodies.identity[was.row], bodies.position[was.row]
+        if who.id != was.id or who.kind != was.kind or where.x != was.x or where.y != was.y:
+            return _BUILDINGS_DIFFER
+        if was.minds_team and who.team != was.team:
+            return _BUILDINGS_DIFFER
+    return _IS_BEHIND if status.is_behind else 0
+
+
+@kernel
+def make_way(routes: Rows[Route], bodies: Bodies, maps: PathMaps, changed: Rows[Footprint]) -> None:
+    """Move units out of new buildings, and have those near a change plan their trips afresh."""
+    for i in range(len(routes)):
+        who, here = bodies.identity[i], bodies.position[i]
+        if not (who.is_unit and here.present):
+            continue
+        number, routes[i].followed = map_of(maps, who.kind, who.team), NO_FIELD
+        grid = grid_of(maps.grids, number)
+        if maps.has_ground[number] and grid.blocked[cell_at(grid, here.x, here.y)]:
+            here.x, here.y = leave_wall(grid, here.x, here.y)
+        for j in range(len(changed) if routes[i].replan_tick else 0):
+            if max(abs(here.x / TILE - changed[j].column), abs(here.y / TILE - changed[j].line)) < MOST_ROOM:
+                routes[i].replan_tick = 0
+                break
+
+
+def may_change(world: World) -> bool:
+    """Whether the rules let a building rise, or fall and leave the match going on."""
+    rules, landscape = world.get(GameRules), world.get(Landscape)
+    if landscape.has_barriers or any(kind.can_be_built for kind in rules.buildings.values()):
+        return True
+    mortal = [at for at in (*landscape.sites, *landscape.other_buildings) if rules.buildings[at.kind].health]
+    castles = {at.team for at in mortal if rules.buildings[at.kind].vital}
+    return len(mortal) > len(castles) or (len(mortal) > 0 and world.get(Lineup).teams > 2)
+
+
+def lay_ground_afresh(world: World) -> None:
+    """Under new rules, work out all of it from the buildings that stand, without waiting for later ticks."""
+    world[FollowBuildings].start(has_changed=world[ChangingGround] is not None)
+
+
+@plugin.processor()
+class FollowBuildings(System):
+    kernels = (watch_buildings,)
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._tools: MendingTools | None = None
+        world.provide(FollowBuildings, self)
+        world.provide(ChangingGround, None, saved=True)
+        world.provide(KnownBuilding, None, saved=True)
+        world.provide(GroundStatus, blank(GroundStatus, 1), saved=True)
+        world.provide(GroundVersion, 0, saved=True)
+        world.provide(Walls, np.zeros(0, bool), saved=True)
+        world.provide(Footprint, blank(Footprint, 0))  # those that have just come or gone
+        world.provide(OnNewBuildings, lambda: None)
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        if self.world[KnownBuilding] is None:
+            self.start(has_changed=False)
+            self.world.provide(OnNewBuildings, self.follow)
+        self._publish()
+        if may_change(self.world):
+            compile_mending(self.world.get(Landscape))
+            _keep_joined.entry((self.world[Grid], blank(Footprint, 0), np.zeros(0, bool)))
+            self.world.bind(make_way)
+
+    def add_site(self, row: int, half_side: float) -> None:
+        """Give the castle or mine in a row the next field."""
+        world = self.world
+        world.get(ChangingGround).add_site(world[Position]["x"].item(row), world[Position]["y"].item(row), half_side)
+        self._publish()
+        self._catch_up()
+
+    def start(self, has_changed: bool) -> None:
+        world, landscape = self.world, self.world.get(Landscape)
+        later_sites = world[ChangingGround].maps.sites[len(landscape.sites) :] if world[ChangingGround] else ()
+        world.provide(ChangingGround, None)
+        world.provide(Walls, np.zeros(0, bool))
+        if has_changed or landscape.has_barriers or self._buildings_differ():
+            self.follow()
+            for square in later_sites:
+                world.get(ChangingGround).add_site(*square)
+            self._publish()
+            self._catch_up(math.inf)
+        else:
+            world.provide(KnownBuilding, self._standing())
+
+    def run_python(self, count: int) -> None:
+        is_first = self.world[ChangingGround] is None
+        if count == _BUILDINGS_DIFFER:
+            self.follow()
+        if not is_first:  # making the copies is work enough for one tick
+            self._catch_up()
+
+    def follow(self) -> None:
+        """Make the grids suit the buildings that stand."""
+        world, rules, known = self.world, self.world.get(GameRules), self._standing()
+        if world[ChangingGround] is None:
+            landscape, alliances = world.get(Landscape), world[Alliances]
+            first = first_footprints(rules, alliances, landscape)
+            world.provide(ChangingGround, ChangingGround(rules, landscape, alliances.tolist(), first))  # pyright: ignore[reportArgumentType]
+            self._publish()
+        footprints = footprints_of(rules, world[Alliances], known)
+        footprints["row"] = known["row"]
+        world.provide(Footprint, world.get(ChangingGround).follow(footprints))
+        world.call(make_way)
+        walls = known["row"][walls_among(rules, world[Grid], footprints, known["kind"])]
+        world.provide(Walls, np.bincount(walls).astype(bool))
+        world.provide(KnownBuilding, known)
+        world.provide(GroundVersion, world[GroundVersion] + 1)
+        world[GroundStatus][0] = True, True
+
+    def _catch_up(self, *allowance: float) -> None:
+        world, ground = self.world, self.world.get(ChangingGround)
+        self._tools = self._tools or MendingTools(ground.maps)
+        ground.catch_up(self._tools, *allowance)
+        world[Route]["followed"] = NO_FIELD
+        world[GroundStatus][0] = ground.is_behind, True
+
+    def _standing(self) -> Array:
+        world = self.world
+        who, where = world[Identity], world[Position]
+        rows = np.flatnonzero(who["present"] & ~who["is_unit"])
+        known = blank(KnownBuilding, len(rows))
+        known["row"], known["x"], known["y"] = rows, where["x"][rows], where["y"][rows]
+        for field in ("id", "kind", "team"):
+            known[field] = who[field][rows]
+        known["minds_team"] = _minds_team(_building_kinds(world.get(GameRules)))[known["kind"]]
+        return known
+
+    def _buildings_differ(self) -> bool:
+        """Whether one has gone since the last tick began."""
+        known = self.world[KnownBuilding]
+        return known is not None and (self.world[Identity]["id"][known["row"]] != known["id"]).any()
+
+    def _publish(self) -> None:
+        world, ground = self.world, self.world[ChangingGround]
+        self._tools = None
+        world.provide(Occupants, Occupants(ground.occupants if ground else blank(Occupant, 0).reshape(0, 0)))
+        if ground:
+            world.provide(PathMaps, maps := ground.maps)
+            world.provide(Grid, maps.grids.first)
+            provide_search(world)
