@@ -49,11 +49,14 @@ class Reporter:
     def __init__(self) -> None:
         self._fights = Fights()
         self._deaths: list[tuple[Event, str]] = []  # with the kind's name, since a reload may change its number
+        self._researched: list[Event] = []
         self._had_first_kill = False
         self._castles: dict[int, float] = {}  # the health of each at the last report
         self._last_hit: dict[int, float] = {}  # when each was last hurt
 
     def add_event(self, stage: Stage, event: Event) -> None:
+        if event.what is EventKind.RESEARCHED:
+            self._researched.append(event)
         if event.what is not EventKind.DIED or not (event.team or event.other):
             return
         kind = stage.kinds[event.kind]
@@ -68,6 +71,7 @@ class Reporter:
     def report(self, stage: Stage, frame: Frame, lead: Lead) -> list[News]:
         writer = NewsWriter(stage, frame)
         deaths, self._deaths = self._deaths, []
+        researched, self._researched = self._researched, []
         for fight in self._fights.ongoing:  # a death does not tell a neutral's blow from a cause that is no team's
             fight.has_neutrals |= bool(fight.unclaimed) and writer.places.has_neutrals_near(fight.at)
         ended = self._fights.end(frame.seconds - writer.rule.fight_ends_after)
@@ -76,6 +80,7 @@ class Reporter:
             *self._sieges(writer, frame.seconds),
             *writer.fight_results(ended),
             *writer.fight_starts(self._fights.ongoing),
+            *map(writer.research, researched),
             *writer.marches(),
             *writer.lead(lead),
             *writer.mines(),
@@ -117,6 +122,10 @@ class NewsWriter:
             f", but {doing(self._stage, allies, 'fights', 'fight')} on." if allies and not self._frame.outcome else "!"
         )
         return News(f"{text}. {self._name(event.team)} is out{end}", event.other, spot, Importance.MAJOR)
+
+    def research(self, event: Event) -> News:
+        text = f"{self._name(event.team)} has researched {spoken(event.text).lower()}."
+        return News(text, event.team, None, Importance.NOTABLE)
 
     def siege(self, castle: Array, status: str) -> News:
         text = f"{self.places.name(castle)} {status}"

@@ -83,3 +83,9 @@ def test_places_go_by_the_compass(booth):
     corners = {f"the {side} mine" for side in ("northwest", "northeast", "southwest", "southeast", "central")}
     assert set(map(booth.places.name, booth.places.mines)) == corners
     assert booth.places.near((booth.middle["x"], 0)) == "in the north"
+
+
+def test_an_upgrade_is_told_once(booth, frame_at):
+    event = Event(0, EventKind.RESEARCHED, 2, text="plate_armor")
+    (remark,) = booth.story.observe(booth.stage, frame_at(0, events=[event]))
+    assert (remark.text, booth.hears(9)) == ("Red has researched plate armor.", [])
