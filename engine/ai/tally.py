@@ -163,8 +163,8 @@ class Tally:
         """The lowest and highest of each sense and parameter in a part, while a probe held or over all the tries."""
         probe = self.counts.rows[row].first_probe if probe is None else probe
         lowest, highest = self.counts.lowest[probe].tolist(), self.counts.highest[probe].tolist()
-        seen = {name: (value, value) for name, value in self.rows[row].params.items()}
-        seen |= {name: (lowest[number], highest[number]) for name, number in self._read.items()}
+        seen = {name: (lowest[number], highest[number]) for name, number in self._read.items()}
+        seen |= {name: (value, value) for name, value in self.rows[row].params.items()}
         return {name: seen[name] for name in names_in(part.text) if name in seen}
 
     def _add_probe(self, condition: Condition, guard: int = _NO_GUARD) -> int:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from ..words import listed
-from .conditions import Condition, Not, parse_syntax, read_syntax
+from .conditions import Condition, Not, names_in, parse_syntax, read_syntax
 from .logic import OutOfStepsError, SenseRange, Solver
 
 
@@ -21,8 +21,9 @@ def condition_warnings(
     >>> list(condition_warnings("hot and fuel < 30", {"hot": SenseRange(), "fuel": SenseRange(0, 1)}, {}))
     ['`fuel < 30` is always true, since fuel is from 0 to 1']
     """
+    senses = {name: ranges[name] for name in names_in(text) if name not in params}
     with suppress(OutOfStepsError):
-        yield from _constant_parts(read_syntax(text), Solver(ranges, steps), params)
+        yield from _constant_parts(read_syntax(text), Solver(senses, steps), params)
 
 
 def _constant_parts(node: ast.expr, solver: Solver, params: Mapping[str, float]) -> list[str]:

@@ -198,7 +198,7 @@ class _ConditionParser:
         return term
 
     def named(self, name: str) -> Term:
-        if name in self.senses:
+        if name in self.senses and name not in self.params:
             return Term(name, 1.0)
         constants = {**_TRUTHS, **self.params}
         if name not in constants:

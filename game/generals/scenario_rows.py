@@ -1,13 +1,15 @@
 """A scenario's triggers as a modder writes them, and the mistakes that they can have."""
 
 from collections.abc import Collection
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ...engine.rules import Faults
-from ..model.quantities import TeamNumber
+from ...engine.rules.conditions import names_in
+from ..model.quantities import MOST_TEAMS, MapTile
 from ..model.rules import GameRules
+from ..systems.components import NOBODY
 from ..systems.orders import OrderName
 from ..systems.team_effect_rules import TeamTriggerRule, team_faults
 from ..systems.trigger_rows import trigger_faults
@@ -15,11 +17,11 @@ from .brain import SENSES
 
 MOST_SCENARIO_TRIGGERS = 64
 
-MapTile: TypeAlias = Annotated[list[Annotated[int, Field(ge=0, le=100_000)]], Field(min_length=2, max_length=2)]
-
 
 class ScenarioTriggerRule(TeamTriggerRule):
-    teams: list[TeamNumber] | None = Field(default=None, description="For whom it runs. Every team, if left out.")
+    teams: list[Annotated[int, Field(ge=0, le=MOST_TEAMS)]] | None = Field(
+        default=None, description="For whom it runs; 0 is the neutrals. Every team, if left out."
+    )
     at: MapTile | None = Field(
         default=None,
         description="The [column, row] at which it spawns. If left out, the team's castle, or else the map's middle.",
@@ -32,7 +34,7 @@ class ScenarioTriggerRule(TeamTriggerRule):
     goal: MapTile | None = Field(default=None, description='The [column, row] for `order = "move"`.')
 
     def is_for(self, team: int) -> bool:
-        return self.teams is None or team in self.teams
+        return team != NOBODY if self.teams is None else team in self.teams
 
 
 def scenario_senses(rules: GameRules) -> list[str]:
@@ -41,7 +43,8 @@ def scenario_senses(rules: GameRules) -> list[str]:
 
 
 def scenario_trigger_faults(rules: GameRules, trigger: ScenarioTriggerRule, senses: Collection[str]) -> Faults:
-    yield from trigger_faults(trigger, senses)
+    faults = list(trigger_faults(trigger, senses))
+    yield from faults or _neutral_faults(trigger)
     yield from team_faults(rules, trigger)
     if trigger.every is None:
         yield (), "is never tried; add every = SECONDS"
@@ -53,3 +56,17 @@ def scenario_trigger_faults(rules: GameRules, trigger: ScenarioTriggerRule, sens
         yield ("order",), "needs a tile to move to; add goal = [COLUMN, ROW]"
     if trigger.goal and trigger.order != "move":
         yield ("goal",), 'is only for order = "move"'
+
+
+def _neutral_faults(trigger: ScenarioTriggerRule) -> Faults:
+    """Neutrals have no general, no accounts and no castle."""
+    if not trigger.is_for(NOBODY):
+        return
+    for key, text in {("when",): trigger.when, **trigger.amounts()}.items():
+        if set(names_in(str(text))) - {"time"}:
+            yield key, "can read only `time`, since the row runs for the neutrals; give other teams a row of their own"
+    for key in ("pay", "win", "lose"):
+        if getattr(trigger, key):
+            yield (key,), "cannot be for the neutrals; take 0 out of `teams`"
+    if trigger.order in ("defend_castle", "advance"):
+        yield ("order",), 'is not open to the neutrals; use "attack_enemy", "attack_castle" or "move"'

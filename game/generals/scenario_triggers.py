@@ -7,14 +7,15 @@ from pydantic import Field
 
 from ...engine.ecs import Array, Clock, Kernel, Rows, System, World, blank, kernel
 from ..model.lineup import Lineup
+from ..model.prices import GOLD
 from ..model.rules import GameRules
-from ..systems.components import Bodies, Team, exists
+from ..systems.components import NOBODY, Bodies, Team, exists
 from ..systems.orders import Squad
 from ..systems.plugin import NewKey, Plugin
-from ..systems.team_effect_rules import GOLD
-from ..systems.team_effects import land_team_effects, spawn_within_limit
+from ..systems.team_effects import land_team_effects, say, spawn_within_limit
 from ..systems.trigger_rows import Gate, Gates, TriggerState, amount, compile_gates, fires, is_due, is_ready
 from ..systems.victory import Prospects, count_teams
+from .brain import SENSES
 from .command import sense_afresh
 from .scenario_rows import MOST_SCENARIO_TRIGGERS, ScenarioTriggerRule, scenario_senses
 from .waves import WaveSquadRows, WaveSquads, order_wave, place_of
@@ -27,6 +28,8 @@ plugin.new_keys["scenarios"].append(
         Field({}, max_length=MOST_SCENARIO_TRIGGERS, description="Scores, waves and ways to win, by name."),
     )
 )
+
+_TIME = list(SENSES).index("time")
 
 ScenarioGates = NewType("ScenarioGates", Gates)
 GateRows = NewType("GateRows", Gate)
@@ -64,11 +67,11 @@ def release_waves(waves: WaveSquadRows, squads: Rows[Squad], bodies: Bodies) -> 
 def mark_due_rows(rows: ScenarioRows, runs_for: RunsFor, teams: Rows[Team]) -> int:
     """Mark the rows that are to be tried in this tick, and return how many they are."""
     count, size = 0, len(rows.gates)
-    for team in range(1, len(teams)):
+    for team in range(len(teams)):
         for row in range(size):
             gate, state = rows.gates[row], rows.states[team * size + row]
             is_time = is_due(gate, state, (rows.clock.tick + 1) * rows.clock.dt) and is_ready(gate, state, rows.clock)
-            rows.marks[team, row] = is_time and runs_for[team, row] and teams[team].alive
+            rows.marks[team, row] = is_time and runs_for[team, row] and (teams[team].alive or team == NOBODY)
             count += rows.marks[team, row]
     return count
 
@@ -77,7 +80,7 @@ def mark_due_rows(rows: ScenarioRows, runs_for: RunsFor, teams: Rows[Team]) -> i
 def try_rows(rows: ScenarioRows, gates: ScenarioGates, senses: TeamSenses, amounts: RowAmounts) -> None:
     """Leave a mark on those that fire, and work out their amounts."""
     size = len(rows.gates)
-    for team in range(1, len(senses)):
+    for team in range(len(senses)):
         for row in range(size):
             if rows.marks[team, row]:
                 gate, state = rows.gates[row], rows.states[team * size + row]
@@ -130,15 +133,18 @@ class RunScenario(System):
     def run_python(self, count: int) -> None:
         world, marks = self.world, self.world[RowMarks]
         world.call(count_teams)
-        for team, senses in sense_afresh(world, np.flatnonzero(marks.any(axis=1)).tolist()).items():
+        for team, senses in sense_afresh(world, (np.flatnonzero(marks[1:].any(axis=1)) + 1).tolist()).items():
             world[TeamSenses][team] = senses
+        world[TeamSenses][NOBODY, _TIME] = (world.tick + 1) / world.tick_rate
         world.call(self.trying)
         rows, waves = list(self._rows.items()), []
         for team, number in np.argwhere(marks).tolist():
             name, row = rows[number]
             values = world[RowAmounts][team, world[GateRows][number].first_term :].tolist()
             amounts, at = dict(zip(row.amounts(), values, strict=False)), place_of(world, team, row.at)
-            land_team_effects(world, team, row, amounts, at)
+            land_team_effects(world, team, name, row, amounts)
+            if row.say:
+                say(world, team, row.say, at)
             if row.spawn and (units := spawn_within_limit(world, row.spawn, team, at, int(amounts["count",]))):
                 waves.append((team, name, row, units))
         for wave in waves:  # only now, so that no team's choice of target depends on its seat

@@ -9,7 +9,7 @@ from ...engine.space.grid import Grid, extent
 from ..maps.landscape import Landscape
 from ..model.lineup import Lineup
 from ..model.quantities import TILE
-from ..systems.components import NOBODY, Identity, Position
+from ..systems.components import NOBODY, Alliances, CanBeNeutral, Identity, Position
 from ..systems.domination import Domination
 from ..systems.health import Health
 from ..systems.orders import Member
@@ -55,17 +55,19 @@ def _target(world: World, team: int, trigger: ScenarioTriggerRule, unit: int) ->
         xs, ys = on_own_ground(world, who["kind"].item(unit), *np.array([place_of(world, team, trigger.goal)]).T)
         return xs.item(), ys.item()
     is_site, is_mine = who["present"] & np.isin(who["id"], world[Site]["id"]), world[Domination]["present"]
-    is_own, is_rivals = who["team"] == team, ~np.isin(who["team"], (team, NOBODY))
+    is_allied = world[Alliances][who["team"]] == world[Alliances][team]
+    is_hostile = ~is_allied & ((who["team"] != NOBODY) | world[CanBeNeutral][who["kind"]])
     match trigger.order:
         case "attack_castle":
-            fits = is_site & ~is_mine & is_rivals
+            fits = is_site & ~is_mine & is_hostile
         case "defend_castle":
-            fits = is_site & ~is_mine & is_own
+            fits = is_site & ~is_mine & (who["team"] == team)
         case "take_mine":
             fits = is_site & is_mine
-            fits = fits & ~is_own if (fits & ~is_own).any() else fits
+            wanted = fits & (~is_allied | (who["team"] == NOBODY))
+            fits = wanted if wanted.any() else fits
         case "attack_enemy":
-            fits = is_rivals & world[Health]["present"]
+            fits = is_hostile & world[Health]["present"]
         case _:
             return None
     squared = (where["x"] - where["x"][unit]) ** 2 + (where["y"] - where["y"][unit]) ** 2

@@ -9,7 +9,7 @@ from ...engine.ecs import exclusive
 from ...engine.rules.conditions import names_in, parse_condition
 from ..systems.behavior import Behave, Behavior
 from ..systems.spawning import rows_of
-from ..systems.unit_senses import unit_senses
+from ..systems.unit_senses import machine_senses
 from .match import Match
 
 
@@ -36,7 +36,7 @@ def live_state(match: Match, body_id: int) -> LiveState | None:
     if not (units and isinstance(system, Behave)) or (values := system.senses_of(units[0])) is None:
         return None
     machine, state = rules.unit_machines.states[world[Behavior]["state"][units[0]]]
-    rule, senses, rows = rules.behaviors[machine], list(unit_senses(rules.registry, rules.statuses)), []
+    rule, senses, rows = rules.behaviors[machine], machine_senses(rules), []
     known = {senses[number]: float(values[number]) for number in rules.unit_machines.senses_read} | rule.params
     for name in rule.leaving(state):
         row = rule.transitions[name]

@@ -16,7 +16,7 @@ from ..model.result import Result
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behave, UnitProgram
 from ..systems.squads import LeadSquads, SquadProgram, SquadSenses
-from ..systems.unit_senses import unit_senses
+from ..systems.unit_senses import machine_senses
 from .spec import MatchSpec
 from .trigger_tracing import TriggerTracer
 
@@ -27,9 +27,7 @@ class MatchTracer:
     def __init__(self, rules: Rulebook, spec: MatchSpec) -> None:
         self._rules, self._spec = rules, spec
         rules = rules.with_map(spec.map)[0].for_scenario(spec.lineup(rules).scenario)
-        self._units = MachineTracer(
-            rules.behaviors, rules.unit_machines, list(unit_senses(rules.registry, rules.statuses))
-        )
+        self._units = MachineTracer(rules.behaviors, rules.unit_machines, machine_senses(rules))
         self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
         self._triggers = TriggerTracer(rules, spec.scenario)
         self._generals = {

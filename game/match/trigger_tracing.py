@@ -15,7 +15,7 @@ from ...engine.words import counted
 from ..generals.scenario_rows import scenario_senses
 from ..generals.scenario_triggers import RunScenario, ScenarioGates, states_of, try_rows
 from ..model.rules import GameRules
-from ..systems.status_rules import trigger_entries
+from ..systems.healing import entries_in_play
 from ..systems.trigger_firing import TimesFired, TimesWithoutRecipient
 from ..systems.trigger_rows import TriggerRule, compile_gates
 from ..systems.trigger_tables import UnitGates, trigger_senses
@@ -55,7 +55,7 @@ class TriggerTracer:
         rows = rules.scenarios[scenario].triggers
         keyed: dict[Key, TriggerRule] = {("scenarios", scenario, "triggers", name): row for name, row in rows.items()}
         self._scenario = _RowCounts(keyed, scenario_senses(rules))
-        self._bearers = _RowCounts(dict(trigger_entries(rules)), trigger_senses(rules))
+        self._bearers = _RowCounts(dict(entries_in_play(rules)), trigger_senses(rules))
 
     @contextmanager
     def counting(self, world: World) -> Iterator[None]:
@@ -68,7 +68,7 @@ class TriggerTracer:
         ]
         for one in systems:
             world.extend(UnitGates, self._bearers.gates)
-            one.try_with(tallying(one.trying))
+            one.count_tries()
         yield
         self._scenario.fired += states_of(world)["fired"].sum(axis=0)
         if systems:
@@ -76,11 +76,12 @@ class TriggerTracer:
             self._bearers.without_recipient += world[TimesWithoutRecipient]
 
     def traces(self) -> Iterator[tuple[Key, RowTrace]]:
-        yield from self._bearers.traces(
+        traces = self._bearers.traces(
             lambda row: (
                 f"Nothing that had it met with `{row.on}`." if row.on else f"Nothing had it for {row.every:,g} s."
             )
         )
+        yield from (found for found in traces if found[0][2] == "triggers")  # not those that keys such as `aura` make
         yield from self._scenario.traces(
             lambda row: f"Its first try is at {row.every:,g} s, and none of its teams was playing then."
         )

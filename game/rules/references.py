@@ -17,6 +17,7 @@ from ..model.factions import NO_FACTION
 from ..model.kinds import KindRule
 from ..model.prices import goods
 from ..model.scenarios import ScenarioRule
+from ..systems.named_senses import named_ranges
 from ..systems.orders import ORDERS
 from ..systems.plugin import KindCheck
 from ..systems.resources import MOST_RESOURCES, is_sense_name
@@ -112,9 +113,10 @@ def _still_needed(tree: RuleTree, entry: Key, users: list[Key]) -> str:
 
 
 def _machine_faults(rules: RuleTables) -> Faults:
-    senses, actions = unit_senses(rules.registry, rules.statuses), unit_actions(rules.registry)
+    senses, actions = unit_senses(rules.registry), unit_actions(rules.registry)
     for name, machine in rules.behaviors.items():
-        yield from faults_under(("behaviors", name), machine.machine_faults(senses, actions))
+        named = named_ranges(rules).keys() - machine.params  # a parameter hides a named sense
+        yield from faults_under(("behaviors", name), machine.machine_faults(named | senses.keys(), actions))
     for name, machine in rules.squads.items():
         yield from faults_under(("squads", name), machine.machine_faults(describe_senses(SquadSenses), SQUAD_ACTIONS))
     for name, general in rules.generals.items():

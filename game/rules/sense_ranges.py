@@ -6,6 +6,7 @@ from ...engine.ai.senses import sense_ranges
 from ...engine.rules.logic import SenseRange
 from ..generals.senses import GeneralSenses
 from ..model.rules import GameRules
+from ..systems.named_senses import named_ranges
 from ..systems.registry import Registry
 from ..systems.squads import SquadSenses
 from ..systems.unit_senses import UnitSenses
@@ -25,4 +26,5 @@ def ranges_by_family(
 
 def ranges_in(rules: GameRules) -> dict[str, dict[str, SenseRange]]:
     """The same, with the senses that are named after these rules' own entries."""
-    return ranges_by_family(rules.registry, rules.resources, rules.statuses)
+    ranges = ranges_by_family(rules.registry, rules.resources)
+    return ranges | {"behaviors": named_ranges(rules) | ranges["behaviors"]}

@@ -6,6 +6,9 @@ from ...engine.ai.senses import describe_senses
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Key, Warnings, dotted, faults_under
 from ...engine.rules.condition_warnings import condition_warnings
+from ..model.prices import resource_names
+from ..model.rules import once_per_rulebook
+from ..systems.named_senses import Reading, named_senses
 from ..systems.status_rules import MOST_STATUSES, NEARBY, UnitTriggerRule, changeable_stats, flattened, trigger_entries
 from ..systems.team_effect_rules import team_faults
 from ..systems.trigger_rows import trigger_faults
@@ -19,25 +22,35 @@ def status_faults(rules: RuleTables) -> Faults:
     if len(rules.statuses) > MOST_STATUSES:
         yield ("statuses",), f"is past the limit of {MOST_STATUSES:,} statuses"
         return
+    taken = {*unit_senses(rules.registry), *describe_senses(TriggerSenses)}
+    taken |= {name for name, sense in named_senses(rules).items() if sense.reading != Reading.STATUS_OR_TAG}
     for name, status in rules.statuses.items():
-        if name in unit_senses(rules.registry) or name in describe_senses(TriggerSenses):
+        if name in taken:
             yield ("statuses", name), "is also the name of a sense; call it something else"
         for table in ("scale", "boost"):
             for key, _ in flattened(getattr(status, table)):
-                if not (key[0] == "resist" and len(key) == 2) and dotted(key) not in (known := _numbers(rules)):
-                    yield (
-                        ("statuses", name, table, *key),
-                        unknown("number that a status can change", dotted(key), known),
-                    )
+                if fault := _number_fault(rules, key):
+                    yield ("statuses", name, table, *key), fault
     for key, trigger in trigger_entries(rules):
         yield from faults_under(key, _row_faults(rules, trigger))
 
 
+def _number_fault(rules: RuleTables, key: Key) -> str | None:
+    if key[-2:-1] == ("bonus",) and dotted((*key[:-2], "damage")) in _numbers(rules):
+        return tag_fault(rules, str(key[-1]))
+    if (key[0] == "resist" and len(key) == 2) or dotted(key) in _numbers(rules):
+        return None
+    return unknown("number that a status can change", dotted(key), _numbers(rules))
+
+
+@once_per_rulebook
 def _numbers(rules: RuleTables) -> set[str]:
     stats = changeable_stats(rules)
     weapons = {entry.key for entry in weapon_entries(rules)}
     return {
         *map(dotted, stats),
+        "upkeep",
+        *(dotted((key, name)) for key in ("income", "upkeep") for name in resource_names(rules)),
         *(dotted((*place, key[1])) for place in weapons for key in stats if key[0] == "weapon"),
     }
 
@@ -49,8 +62,8 @@ def _row_faults(rules: RuleTables, trigger: UnitTriggerRule) -> Faults:
         yield ("on",) if trigger.on else (), "needs either `on` or `every`, to say when it is tried, and not both"
     if trigger.to in NEARBY and trigger.radius is None:
         yield ("to",), "needs to know how far to reach; add radius = N"
-    for key in ("radius", "most") if trigger.to not in NEARBY else ():
-        if getattr(trigger, key) is not None:
+    for key in ("radius", "most", "units_only") if trigger.to not in NEARBY else ():
+        if getattr(trigger, key):
             yield (key,), 'does nothing unless `to` is "friends", "enemies" or "all"'
     for number, tag in enumerate(trigger.only or ()):
         if fault := tag_fault(rules, tag):
@@ -81,5 +94,5 @@ def trigger_warnings(rules: RuleTables) -> Warnings:
             yield [(*key, "on"), (*key, "to")], "affects its bearer, which is dead by then; say whom with `to`"
         elif to_recipient and trigger.on == "kill" and trigger.to == "other":
             yield [(*key, "on"), (*key, "to")], "affects the victim, which is dead by then"
-        elif to_recipient and trigger.to == "other" and trigger.on in (None, "spawn") and key[0] != "statuses":
-            yield [(*key, "to")], "has no other party, since no one else takes part in `spawn` or `every`"
+        elif to_recipient and trigger.to == "other" and trigger.on in (None, "spawn", "tick") and key[0] != "statuses":
+            yield [(*key, "to")], "has no other party, since no one else takes part in `spawn`, `tick` or `every`"

@@ -5,14 +5,17 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
-from ...engine.ecs import Clock, Kinds, Record, Rows, World, blank, helper
+from ...engine.ecs import Array, Kinds, Record, Rows, World, blank, helper
+from ...engine.rules import Key
 from ..model.rules import GameRules, once_per_rulebook
 from .components import Identity
-from .status_rules import MOST_HELD
+from .healing import entries_by_owner
+from .status_rules import MOST_HELD, upgrade_statuses
 from .trigger_rows import TriggerState
 
 FOREVER = 2**62
 NEVER = -1
+UNBORN = -1
 NO_STATUS = -1
 
 
@@ -20,12 +23,12 @@ class Bearer(Record):
     """For each row of entities."""
 
     owner: int  # the id of the entity whose state this is, since rows are reused
-    born: int  # its first tick as this kind
+    born: int  # its first tick as this kind, or `UNBORN` until that has come
     kills: int
     run_start: float  # its odometer when it last stood still
     run: float  # pixels that it had run as this tick began
     ambushed: int  # the last tick in which it was hit while it saw no enemy, or `NEVER`
-    held: int  # how many of its slots hold a status
+    slots: int  # how many of its slots there are up to the last that holds a status
     has_changed: bool  # whether its stats no longer fit its statuses
     # Effects that are still to land.
     harm: float  # damage less healing
@@ -59,24 +62,32 @@ class BearerShape(Record):
     states: int  # and for a row in all
 
 
+class StatusRow(Record):
+    seconds: float  # 0 for ever
+    stacks: int
+    changes_stats: bool
+    is_limited: bool  # whether it counts toward `MOST_HELD`
+
+
 class Bearers(NamedTuple):
     rows: Rows[Bearer]
     held: Rows[HeldStatus]
     states: Rows[TriggerState]
     shape: BearerShape
+    statuses: Rows[StatusRow]
 
 
 class TriggerNames(NamedTuple):
     """The triggers of each kind and status. They say what the positions in `Bearers` mean."""
 
-    kinds: dict[str, list[str]]
-    statuses: dict[str, list[str]]
+    kinds: list[tuple[str, list[Key]]]
+    statuses: list[tuple[str, list[Key]]]
+    slots: int
 
     @property
     def shape(self) -> tuple[int, int, int, int]:
-        own, each = (max(map(len, names.values()), default=0) for names in self)
-        slots = min(len(self.statuses), MOST_HELD)
-        return slots, own, each, own + slots * each
+        own, each = (max((len(rows) for _, rows in owners), default=0) for owners in (self.kinds, self.statuses))
+        return self.slots, own, each, own + self.slots * each
 
 
 StoredNames = NewType("StoredNames", object)
@@ -86,7 +97,7 @@ StoredNames = NewType("StoredNames", object)
 @helper
 def slots_of(bearers: Bearers, row: int) -> range:
     """Where to look in `held` for a row's statuses."""
-    return range(row * bearers.shape.slots, (row + (bearers.rows[row].held > 0)) * bearers.shape.slots)
+    return range(row * bearers.shape.slots, row * bearers.shape.slots + bearers.rows[row].slots)
 
 
 @helper
@@ -104,44 +115,32 @@ def reset_states(bearers: Bearers, first: int, count: int) -> None:
 
 
 @helper
-def enroll(bearers: Bearers, row: int, owner: int, born: int) -> None:
+def enroll(bearers: Bearers, row: int, owner: int) -> None:
     """Give a new entity a clean state."""
     for slot in slots_of(bearers, row):
         bearers.held[slot].stacks = 0
     reset_states(bearers, row * bearers.shape.states, bearers.shape.own_states)
     one = bearers.rows[row]
-    one.owner, one.born, one.ambushed, one.has_changed = owner, born, NEVER, False
-    one.kills = one.held = one.becomes = one.attacker_row = one.attacker_id = 0
+    one.owner, one.born, one.ambushed, one.has_changed = owner, UNBORN, NEVER, False
+    one.kills = one.slots = one.becomes = one.attacker_row = one.attacker_id = 0
     one.run_start = one.run = one.harm = one.push_x = one.push_y = one.blow = 0.0
-
-
-@helper
-def slot_for(bearers: Bearers, row: int, status: int, clock: Clock) -> int:
-    """The slot that holds a status, or else a free one that is made ready for it, or `NO_STATUS` if all are taken."""
-    free = NO_STATUS
-    for slot in range(row * bearers.shape.slots, (row + 1) * bearers.shape.slots):
-        if bearers.held[slot].stacks == 0:
-            free = slot if free == NO_STATUS else free
-        elif bearers.held[slot].status == status:
-            return slot
-    if free != NO_STATUS:
-        bearers.held[free].status, bearers.held[free].since = status, clock.tick + 1
-        bearers.rows[row].held += 1
-        reset_states(bearers, first_state(bearers, free), bearers.shape.slot_states)
-    return free
 
 
 @once_per_rulebook
 def trigger_names(rules: GameRules) -> TriggerNames:
+    rows = [[entry.key[2:] for entry in entries] for entries in entries_by_owner(rules)]
+    owners, unlimited = list(zip([*rules.kinds, *rules.statuses], rows, strict=True)), len(upgrade_statuses(rules))
     return TriggerNames(
-        *({name: list(one.triggers) for name, one in table.items()} for table in (rules.kinds, rules.statuses))
+        owners[: len(rules.kinds)], owners[len(rules.kinds) :], min(len(rules.statuses), MOST_HELD + unlimited)
     )
 
 
 def start_bearers(world: World) -> None:
     for key in (Bearer, HeldStatus, TriggerState):
         world.provide(key, blank(key, 0), saved=True)
-    world.provide(StoredNames, TriggerNames({}, {}), saved=True)
+    world.provide(StoredNames, TriggerNames([], [], 0), saved=True)
+    world.provide(BearerShape, blank(BearerShape, 1))
+    world.provide(StatusRow, blank(StatusRow, 0))
 
 
 def fit_bearers(world: World, capacity: int) -> None:
@@ -156,28 +155,37 @@ def fit_bearers(world: World, capacity: int) -> None:
         world.provide(key, grown := blank(key, count))
         grown[: len(kept)] = kept
     if old != new:
-        identity = world[Identity][: len(bearers)]
+        identity, mover = world[Identity][: len(bearers)], _StateMover(world, old, held, states)
         for row in np.flatnonzero(identity["present"] & (identity["id"] == bearers["owner"][: len(identity)])).tolist():
-            _carry(world, row, old, held, states)
+            mover.carry(row)
 
 
-def _carry(world: World, row: int, old: TriggerNames, held: np.ndarray, states: np.ndarray) -> None:
-    new, bearers = world[StoredNames], world.find(Bearers)
-    slots, own, each, per_row = old.shape
+class _StateMover:
+    """Carries entities' statuses and triggers' states from where old rules kept them."""
 
-    def carry_states(was: list[str], first: int, now: list[str], to: int) -> None:
+    def __init__(self, world: World, old: TriggerNames, held: Array, states: Array) -> None:
+        self._world, self._old, self._held, self._states = world, old, held, states
+        self._new, self._bearers = world[StoredNames], world.find(Bearers)
+        self._old_kinds, self._old_shape = dict(old.kinds), old.shape
+        self._statuses = {name: number for number, (name, _) in enumerate(self._new.statuses)}
+
+    def carry(self, row: int) -> None:
+        old, new, bearers, count = self._old, self._new, self._bearers, 0
+        (slots, own, each, per_row), kinds = self._old_shape, self._world.get(Kinds).numbers
+        kind, rows = new.kinds[self._world[Identity]["kind"][row]]
+        self._carry_states(self._old_kinds.get(kind, []), row * per_row, rows, row * bearers.shape.states)
+        for place, one in enumerate(self._held[row * slots : (row + 1) * slots]):
+            name, rows = old.statuses[one["status"]]
+            if one["stacks"] and name in self._statuses and count < new.slots:
+                slot, count, status = row * new.slots + count, count + 1, self._statuses[name]
+                bearers.held[slot] = one
+                bearers.held[slot].status = status
+                bearers.held[slot].source_kind = kinds.get(old.kinds[one["source_kind"]][0], 0)
+                first = row * per_row + own + place * each
+                self._carry_states(rows, first, new.statuses[status][1], first_state(bearers, slot))
+        bearers.rows[row].slots = count
+
+    def _carry_states(self, was: list[Key], first: int, now: list[Key], to: int) -> None:
         for (before, name), (after, same) in product(enumerate(was), enumerate(now)):
             if name == same:
-                bearers.states[to + after] = states[first + before]
-
-    kind, count = world.get(Kinds).names[world[Identity]["kind"][row]], 0
-    carry_states(old.kinds.get(kind, []), row * per_row, new.kinds[kind], row * new.shape[3])
-    for place, one in enumerate(held[row * slots : (row + 1) * slots]):
-        if one["stacks"] and (name := list(old.statuses)[one["status"]]) in new.statuses:
-            slot, count = row * new.shape[0] + count, count + 1
-            bearers.held[slot] = one
-            bearers.held[slot].status = list(new.statuses).index(name)
-            carry_states(
-                old.statuses[name], row * per_row + own + place * each, new.statuses[name], first_state(bearers, slot)
-            )
-    bearers.rows[row].held = count
+                self._bearers.states[to + after] = self._states[first + before]

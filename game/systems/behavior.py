@@ -30,7 +30,7 @@ from ...engine.rules import Rule
 from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
-from .bearer_senses import StatusSenses, sense_statuses
+from .bearer_senses import MachineLookups, NamedValues, lookups, sense_named
 from .components import Chance, exists
 from .distance_fields import NO_FIELD, distance_left
 from .navigation import Mode
@@ -38,7 +38,7 @@ from .orders import ORDERS, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
 from .unit_actions import ACTIONS, Action, act, unit_actions
-from .unit_senses import FAR, UnitColumns, UnitSenses, sense_enemy, unit_senses
+from .unit_senses import FAR, UnitColumns, UnitSenses, machine_senses, sense_enemy
 
 plugin = Plugin()
 plugin.family(
@@ -107,9 +107,7 @@ def refuse_clashes(registry: Registry) -> None:
 def unit_machines(rules: GameRules) -> Machines:
     """`move_to_point` comes last, so that the states' numbers, and a match's hash, do not depend on it."""
     machines = dict(sorted(rules.behaviors.items(), key=lambda entry: entry[0] == MOVE_MACHINE))
-    return compile_machines(
-        machines, list(unit_senses(rules.registry, rules.statuses)), list(unit_actions(rules.registry))
-    )
+    return compile_machines(machines, machine_senses(rules), list(unit_actions(rules.registry)))
 
 
 @kernel
@@ -174,7 +172,7 @@ class Behave(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._senses: dict[int, RowKernel] = {}
-        self._statuses: list[int] = []  # the rows of `AddedSenses` that are statuses, and are read
+        self._named = range(0)  # the rows of `AddedSenses` that are for named senses
         self._actions: dict[int, RowKernel] = {}
 
     def adopt_rules(self, rules: GameRules) -> None:
@@ -183,22 +181,24 @@ class Behave(System):
         read, done = machines.senses_read, machines.actions_done
         self._senses = {n: _sense_kernel(sense) for n, sense in enumerate(senses) if _OWN_SENSES + n in read}
         self._actions = {n: _action_kernel(action) for n, action in enumerate(actions) if _OWN_ACTIONS + n in done}
-        self._statuses = [place - _OWN_SENSES for place in sorted(read) if place >= _OWN_SENSES + len(senses)]
+        named = machine_senses(rules)[_OWN_SENSES + len(senses) :]
+        self._named = range(len(senses), len(senses) + len(named))
+        world.provide(MachineLookups, lookups(rules, named))
         self.kernels = [
             *(one.kernel for one in self._senses.values()),
-            *[sense_statuses] * bool(self._statuses),
+            *[sense_named] * bool(self._named),
             behave,
         ]
         self.kernels += [one.kernel for one in self._actions.values()]
         first_states = np.zeros((len(rules.kinds), len(Order)), np.int64)
         for row, unit in enumerate(rules.units.values()):
             first_states[row, 1:] = [machines.starts[unit.behavior_for(order)] for order in ORDERS]
-        values = np.zeros(_OWN_SENSES + len(senses) + len(rules.statuses))
+        values = np.zeros(_OWN_SENSES + len(senses) + len(named))
         world.provide(UnitProgram, machines.program)
         world.provide(FirstStates, world.get(Kinds).spread(first_states))
         world.provide(SenseValues, values)
         world.provide(UnitSenses, values[:_OWN_SENSES].view(dtype_of(UnitSenses)))
-        world.provide(AddedSensesRead, np.array([*self._senses, *self._statuses], np.int64))
+        world.provide(AddedSensesRead, np.array([*self._senses, *self._named], np.int64))
 
     def senses_of(self, row: int) -> Array | None:
         """A unit's senses between two ticks, by position, or None until it runs the machine for its order."""
@@ -215,17 +215,17 @@ class Behave(System):
             if is_built_in(one.kernel.origin):  # a plug-in's might change the match, so it keeps its last value
                 world.call(one.kernel)
             values[_OWN_SENSES + number] = world[one.column][row]
-        if self._statuses:
-            world.call(sense_statuses)
-            values[np.add(self._statuses, _OWN_SENSES)] = world[AddedSenses][self._statuses, row]
+        if self._named:
+            world.call(sense_named)
+            values[np.add(self._named, _OWN_SENSES)] = world[AddedSenses][self._named, row]
         return values
 
     def make_room(self, capacity: int) -> None:
-        world, first_status = self.world, len(self.world.get(GameRules).registry.unit_senses)
-        senses = np.zeros((max([*self._senses, *self._statuses], default=0) + 1, capacity))
+        world = self.world
+        senses = np.zeros((max([*self._senses, *self._named], default=0) + 1, capacity))
         actions = np.zeros((max(self._actions, default=0) + 1, capacity), bool)
         for key, columns, added in ((AddedSenses, senses, self._senses), (AddedActions, actions, self._actions)):
             world.provide(key, columns)
             for number, one in added.items():
                 world.provide(one.column, columns[number])
-        world.provide(StatusSenses, senses[first_status:])
+        world.provide(NamedValues, senses[self._named.start :])

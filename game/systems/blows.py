@@ -9,14 +9,16 @@ from ...engine.rules import Rule
 from ...engine.space.grid import length
 from ...engine.space.neighbors import bands, span
 from ..model.quantities import Share
+from .area_limit import AreaLimit, affordable
 from .components import Bodies, Chance, are_allied, exists
 from .events import Happened, LastHits, TickEvents, lacks_room
 from .health import Health, HealthRule
 from .tallies import Dealt
 from .unit_index import UnitIndex
-from .versus import Arsenal, versus
+from .versus import Arsenal, bonus_against, versus
 
 NO_VICTIM = -1
+_LOGGING_COST = 20  # toward the limit on areas. Each hit that is logged takes memory, and may fire triggers
 
 
 class CombatRule(Rule):
@@ -37,6 +39,7 @@ class CombatColumns(NamedTuple):
     dealt: Dealt
     events: TickEvents
     last_hits: LastHits
+    limit: AreaLimit
 
 
 class Striker(NamedTuple):
@@ -74,15 +77,17 @@ def strike(combat: CombatColumns, striker: Striker, luck: int, victim: int, x: f
     if victim != NO_VICTIM:
         _wound(combat, striker, victim, force)
     if weapon.splash > 0:
-        for band in bands(index, y - weapon.splash, y + weapon.splash):
-            first, end = span(index, 0, band, x - weapon.splash, x + weapon.splash)
+        reach = affordable(combat.limit, index, x, y, weapon.splash, _LOGGING_COST if combat.events.log.is_on else 1)
+        for band in bands(index, y - reach, y + reach):
+            first, end = span(index, 0, band, x - reach, x + reach)
             for slot in range(first, end):
                 unit = index.points[slot]
-                nearness = 1.0 - length(unit.x - x, unit.y - y) / weapon.splash
+                distance = length(unit.x - x, unit.y - y)
+                nearness = 1.0 - distance / weapon.splash
                 is_exposed = not are_allied(combat.bodies, unit.group, striker.team) or (
                     weapon.friendly_fire and not exists(combat.bodies, int(unit.row), striker.id)
                 )
-                if nearness > 0 and is_exposed and unit.row != victim:
+                if nearness > 0 and distance <= reach and is_exposed and unit.row != victim:
                     _wound(combat, striker, int(unit.row), force * nearness)
 
 
@@ -96,7 +101,11 @@ def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -
     life, who = combat.health[victim], combat.bodies.identity[victim]
     matchup = versus(combat.arsenal, striker.weapon, who.rule)
     if life.present and matchup.can_hit:
-        damage = combat.arsenal.rules[striker.weapon].damage * force * matchup.bonus
+        damage = (
+            combat.arsenal.rules[striker.weapon].damage
+            * force
+            * bonus_against(combat.arsenal, striker.weapon, who.rule)
+        )
         damage = after_defense(combat, damage, life.rule) * matchup.resist
         life.incoming += damage
         if not are_allied(combat.bodies, who.team, striker.team):

@@ -50,6 +50,7 @@ class TickEvent(Record):
 class EventLog(Record):
     used: int  # rows of the array
     is_on: bool
+    has_deaths: bool  # triggers have their own list of the dead
     has_handlers: bool
     resume_from: int  # one more than the row at which a kernel ran out of room, or 0
 
@@ -92,7 +93,7 @@ def resume(world: World, stopped: Kernel[..., int]) -> None:
 
 def report(world: World, what: EventKind, rows: list[int], others: Array | None = None) -> None:
     """Tell the frames and the array what has happened to some units or buildings. `others` is a column of teams."""
-    is_logged = world[EventLog]["is_on"].item(0) and what in _LOGGED
+    is_logged = what in _LOGGED and world[EventLog]["has_deaths" if what is EventKind.DIED else "is_on"].item(0)
     if world.events is None and not is_logged:
         return
     who, where = world[Identity], world[Position]
@@ -147,8 +148,8 @@ class Notify(System):
     def adopt_rules(self, rules: GameRules) -> None:
         self._handlers = [(Happened[name.upper()], handler) for name, handler in rules.registry.handlers]
         kernels = (step for system in rules.registry.priorities for step in getattr(system, "kernels", ()))
-        is_read = self.world[EventsWanted] or any(TickEvents in step.parameters for step in kernels)
-        self.world[EventLog]["is_on"] = is_read or bool(self._handlers)
+        is_read = bool(self._handlers) or any(TickEvents in step.parameters for step in kernels)
+        self.world[EventLog]["is_on"], self.world[EventLog]["has_deaths"] = is_read or self.world[EventsWanted], is_read
         self.world[EventLog]["has_handlers"] = bool(self._handlers)
 
     def make_room(self, capacity: int) -> None:

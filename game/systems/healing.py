@@ -1,21 +1,24 @@
-"""The wounded recover: by themselves with regeneration, and near a friend with an aura."""
+"""The wounded recover: by themselves with regeneration, and near a friend with an aura. Each is a trigger's row."""
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Rows, System, Trait, kernel
+from ...engine.ecs import System, Trait
 from ...engine.rules import Faults, Rule
-from ...engine.space.grid import squared_length
-from ...engine.space.neighbors import bands, span
 from ..model.kinds import KindRule
 from ..model.quantities import Amount, PositiveDistance
-from ..model.rules import GameRules
-from .components import Bodies
-from .health import Health
+from ..model.rules import GameRules, once_per_rulebook
 from .plugin import Plugin
-from .spawning import is_in_play
-from .unit_index import UnitIndex
+from .status_rules import TriggerEntry, UnitTriggerRule
 
 plugin = Plugin()
+
+_ROWS = {
+    "regeneration": UnitTriggerRule(on="tick", heal="regeneration_rate"),
+    "aura": UnitTriggerRule(
+        on="tick", to="friends", radius="aura_radius", units_only=True, heal="aura_heal", adds_up=False
+    ),
+}
+"""What each key stands for."""
 
 
 class RegenerationRule(Rule):
@@ -47,36 +50,26 @@ def needs_health(rules: GameRules, kind: KindRule) -> Faults:
         yield ("regeneration",), "has nothing to heal without health; add health = N"
 
 
-@kernel
-def regenerate(healers: Rows[Regeneration], rules: Rows[RegenerationRule], health: Rows[Health], clock: Clock) -> None:
-    """Heal whatever has regeneration."""
-    for i in range(len(healers)):
-        if healers[i].present and health[i].present:
-            health[i].incoming -= rules[healers[i].rule].rate * clock.dt
+@once_per_rulebook
+def entries_by_owner(rules: GameRules) -> list[list[TriggerEntry]]:
+    """For each kind and then each status: the rows that it has written, and those that its keys stand for."""
+    return [
+        [TriggerEntry((family, name, "triggers", row), trigger) for row, trigger in owner.triggers.items()]
+        + [TriggerEntry((family, name, key), trigger) for key, trigger in _ROWS.items() if getattr(owner, key, None)]
+        for family in ("units", "buildings", "statuses")
+        for name, owner in getattr(rules, family).items()
+    ]
 
 
-@kernel
-def radiate(
-    auras: Rows[Aura], rules: Rows[AuraRule], health: Rows[Health], bodies: Bodies, index: UnitIndex, clock: Clock
-) -> None:
-    """Heal the friendly units round each aura."""
-    for i in range(len(auras)):
-        if not auras[i].present:
-            continue
-        rule, here = rules[auras[i].rule], bodies.position[i]
-        for band in bands(index, here.y - rule.radius, here.y + rule.radius):
-            first, end = span(index, 0, band, here.x - rule.radius, here.x + rule.radius)
-            for slot in range(first, end):
-                unit = index.points[slot]
-                if unit.group == bodies.identity[i].team and unit.row != i:
-                    if squared_length(unit.x - here.x, unit.y - here.y) <= rule.radius * rule.radius:
-                        health[unit.row].incoming = min(health[unit.row].incoming, -rule.heal * clock.dt)
+@once_per_rulebook
+def entries_in_play(rules: GameRules) -> list[TriggerEntry]:
+    """A trigger's number is its position here."""
+    return [entry for entries in entries_by_owner(rules) for entry in entries]
 
 
 @plugin.processor()
 class Heal(System):
-    # Auras go first, and before any blow: each keeps the lowest `incoming`, which makes the strongest count.
-    kernels = (radiate, regenerate)
+    """Its place in the schedule puts the two keys in the game. `FireTriggers` does the work."""
 
     def is_needed(self) -> bool:
-        return is_in_play(self.world, Regeneration, Aura)
+        return False

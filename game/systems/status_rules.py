@@ -1,5 +1,6 @@
 """What TOML says about statuses, and about the triggers of units, buildings and statuses."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
@@ -15,8 +16,9 @@ from .team_effect_rules import TeamTriggerRule
 from .trigger_rows import MOST_AMOUNT, MOST_TRIGGERS, Quantity
 
 MOST_STATUSES = 1_000
+MOST_STACKS = 1_000
 MOST_HELD = 16
-"""Different statuses on one bearer at once."""
+"""Different statuses on one bearer at once, beside those that upgrades give."""
 NEARBY = ("friends", "enemies", "all")
 
 _FIXED_AT_BIRTH = {("cost",), ("radius",)}  # these belong to a kind: its price and its paths
@@ -28,16 +30,25 @@ _Boost: TypeAlias = Annotated[float, Field(ge=-MOST_AMOUNT, le=MOST_AMOUNT)]
 class UnitTriggerRule(TeamTriggerRule):
     """When something happens to its bearer, or at intervals, it does something to someone."""
 
-    on: Literal["spawn", "hit", "hurt", "kill", "death", "capture"] | None = Field(
-        default=None, description="The event at which it is tried. A row has this or `every`."
+    on: Literal["spawn", "hit", "hurt", "kill", "death", "capture", "tick"] | None = Field(
+        default=None,
+        description="The event at which it is tried. A row has this or `every`. With `tick`, its damage, healing, push "
+        "and pay are for each second.",
     )
     to: Literal["self", "other", "target", "friends", "enemies", "all"] = Field(
         default="self",
         description="Whom it affects: its bearer, the event's other party, the enemy that its bearer attacks or else "
         "sees, or others within `radius`.",
     )
-    radius: PositiveDistance | None = Field(
+    radius: PositiveDistance | str | None = Field(
         default=None, description="Pixels from its bearer's center to the edge of those whom it reaches."
+    )
+    units_only: bool = Field(
+        default=False, description="Whether its `radius` passes over buildings and ends at units' centers, like splash."
+    )
+    adds_up: bool = Field(
+        default=True,
+        description="If false, then of the rows of its name that reach someone in a tick only the strongest counts.",
     )
     only: Annotated[list[str], Field(min_length=1)] | None = Field(
         default=None, description="It affects only what has one of these tags."
@@ -59,7 +70,8 @@ class UnitTriggerRule(TeamTriggerRule):
     )
 
     def amounts(self) -> dict[Key, float | str]:
-        return {("damage",): self.damage, ("heal",): self.heal, ("push",): self.push, **super().amounts()}
+        own = {"damage": self.damage, "heal": self.heal, "push": self.push, "radius": self.radius or 0.0}
+        return {(key,): value for key, value in own.items()} | super().amounts()
 
 
 class TriggersRule(Rule):
@@ -72,13 +84,13 @@ class StatusRule(TriggersRule):
     """A condition that a trigger puts on a unit or building."""
 
     seconds: Interval | None = Field(default=None, description="How long it lasts. Without this it stays.")
-    stacks: Annotated[int, Field(ge=1, le=1_000)] = Field(
+    stacks: Annotated[int, Field(ge=1, le=MOST_STACKS)] = Field(
         default=1, description="Applying it again renews its time, and adds a stack up to this many."
     )
-    scale: dict[str, Factor | dict[str, Factor | dict[str, Factor]]] = Field(
+    scale: dict[str, Factor | dict[str, Factor | dict[str, Factor | dict[str, Factor]]]] = Field(
         default={}, description="Factors on its bearer's numbers, such as `speed` or `weapon.damage`, for each stack."
     )
-    boost: dict[str, _Boost | dict[str, _Boost | dict[str, _Boost]]] = Field(
+    boost: dict[str, _Boost | dict[str, _Boost | dict[str, _Boost | dict[str, _Boost]]]] = Field(
         default={}, description="What is added to its bearer's numbers for each stack, before any `scale`."
     )
     tags: list[str] = Field(default=[], description="Tags that its bearer gains.")
@@ -105,13 +117,36 @@ class Stat(NamedTuple):
 
 @once_per_rulebook
 def trigger_entries(rules: GameRules) -> list[TriggerEntry]:
-    """A trigger's number is its position here. Those of one unit, building or status are side by side."""
+    """The rows that units, buildings and statuses have written."""
     return [
         TriggerEntry((family, name, "triggers", row), trigger)
         for family in ("units", "buildings", "statuses")
         for name, bearer in getattr(rules, family).items()
         for row, trigger in bearer.triggers.items()
     ]
+
+
+@once_per_rulebook
+def ending_rows(rules: GameRules) -> dict[str, int]:
+    """The name of each row that wins or loses, with a number from 1."""
+    owners = (*rules.kinds.values(), *rules.statuses.values(), *rules.scenarios.values())
+    names = dict.fromkeys(name for one in owners for name, row in one.triggers.items() if row.win or row.lose)
+    return {name: number for number, name in enumerate(names, 1)}
+
+
+def upgrade_statuses(rules: GameRules) -> set[str]:
+    """These do not count toward `MOST_HELD`."""
+    return {upgrade.apply for upgrade in rules.upgrades.values() if upgrade.apply}
+
+
+@once_per_rulebook
+def changed_bonuses(rules: GameRules) -> dict[Key, list[str]]:
+    """For the key of a weapon in its owner, the tags whose `bonus` some status changes."""
+    found = defaultdict[Key, list[str]](list)
+    tables = (table for status in rules.statuses.values() for table in (status.scale, status.boost))
+    for key in dict.fromkeys(key for table in tables for key, _ in flattened(table) if key[-2:-1] == ("bonus",)):
+        found[key[:-2]].append(str(key[-1]))
+    return dict(found)
 
 
 @once_per_rulebook

@@ -7,10 +7,9 @@ from pydantic import Field
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Key
 from ..model.frame import LONGEST_SAYING, is_one_line
+from ..model.prices import GOLD
 from ..model.rules import GameRules
 from .trigger_rows import Quantity, TriggerRule
-
-GOLD = "gold"
 
 
 class TeamTriggerRule(TriggerRule):

@@ -1,66 +1,89 @@
 """What a trigger can do to a whole team: pay it, speak for it, give it units, and make it win or lose."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.ecs import Kinds, World
+from ...engine.ecs import Kinds, Rows, World, helper
 from ...engine.rules import Key
 from ..model.frame import Event, EventKind
+from ..model.prices import resource_names
+from ..model.quantities import MOST_UNITS
 from ..model.rules import GameRules
 from .components import NOBODY, Identity, Team
 from .events import LastSaid, report
 from .health import Health
 from .market import Production
-from .resources import StockNames, Stocks
 from .spawning import on_own_ground, spawn
-from .team_effect_rules import GOLD, TeamTriggerRule
+from .status_rules import ending_rows
+from .team_effect_rules import TeamTriggerRule
+from .treasury import Treasury, earn, spend, stock_of
 from .victory import Prospects
 
 MOST_STOCK = 1e12
 
 
+class TeamColumns(NamedTuple):
+    treasury: Treasury
+    prospects: Rows[Prospects]
+
+
+@helper
+def pay_team(columns: TeamColumns, team: int, resource: int, amount: float) -> None:
+    """Gold, which is resource 0, stops at 0. Neutrals have no accounts."""
+    stock = stock_of(columns.treasury, team, resource)
+    if team != NOBODY and amount > 0:
+        earn(columns.treasury, team, resource, min(amount, max(MOST_STOCK - stock, 0.0)))
+    elif team != NOBODY:
+        spend(columns.treasury, team, resource, min(-amount, max(stock + (MOST_STOCK if resource else 0.0), 0.0)))
+
+
+@helper
+def decide(columns: TeamColumns, team: int, wins: int, loses: int) -> None:
+    """Each is a row's number in `ending_rows`, or 0. Of several in one tick, the first is named."""
+    prospects = columns.prospects[team]
+    if team != NOBODY:
+        prospects.wins, prospects.loses = prospects.wins or wins, prospects.loses or loses
+
+
 def land_team_effects(
-    world: World, team: int, trigger: TeamTriggerRule, amounts: Mapping[Key, float], at: tuple[float, float] | None
+    world: World, team: int, name: str, trigger: TeamTriggerRule, amounts: Mapping[Key, float]
 ) -> None:
-    """Call it before `Judge`. For nobody's team, it can only `say`."""
-    if trigger.say:
-        _say(world, team, trigger.say, at or (0.0, 0.0))
-    if team == NOBODY:
-        return
-    for name in trigger.pay:
-        _pay(world, team, name, amounts["pay", name])
-    world[Prospects]["wins"][team] |= trigger.win
-    world[Prospects]["loses"][team] |= trigger.lose
+    """A row's `pay`, `win` and `lose`, from Python. Call it before `Judge`."""
+    columns, rules = world.find(TeamColumns), world.get(GameRules)
+    for resource in trigger.pay:
+        pay_team(columns, team, resource_names(rules).index(resource), amounts["pay", resource])
+    ending = ending_rows(rules).get(name, 0)
+    decide(columns, team, ending * trigger.win, ending * trigger.lose)
 
 
-def _say(world: World, team: int, text: str, at: tuple[float, float]) -> None:
+def say(world: World, team: int, text: str, at: tuple[float, float]) -> None:
     last = world[LastSaid].get((team, text))
     if last is None or world.tick - last >= int(world.tick_rate):
         world[LastSaid][team, text] = world.tick
         world.emit(Event(world.tick + 1, EventKind.SAID, team, x=float(at[0]), y=float(at[1]), text=text))
 
 
-def _pay(world: World, team: int, name: str, amount: float) -> None:
-    if name != GOLD:
-        stocks, column = world[Stocks][team], world[StockNames].index(name)
-        stocks[column] = min(max(stocks[column] + amount, -MOST_STOCK), MOST_STOCK)
-        return
-    totals = world.view(Team, team)
-    gain = min(max(amount, -max(totals.gold, 0)), max(MOST_STOCK - totals.gold, 0))
-    totals.gold += gain
-    totals.earned += max(gain, 0)
-    totals.spent -= min(gain, 0)
+def room_under_limit(world: World, unit: str, team: int) -> int:
+    """How many more of a kind a team may have, by the kind's own `limit`."""
+    if (limit := world.get(GameRules).units[unit].limit) is None:
+        return MOST_UNITS
+    who, makers, kind = world[Identity], world[Production], world.get(Kinds).numbers[unit]
+    is_such = ((who["kind"] == kind) & (world[Health]["current"] > 0)) | (makers["busy"] & (makers["kind"] == kind))
+    return limit - int(np.count_nonzero(is_such & (who["team"] == team)))
 
 
 def spawn_within_limit(world: World, unit: str, team: int, at: tuple[float, float], count: int) -> list[int]:
-    """Make as many of the units as `army_limit` has room for, on open ground near a point, and return their rows."""
-    if team == NOBODY or not world[Team]["alive"][team]:
+    """Make as many of the units as the limits have room for, on open ground near a point, and return their rows."""
+    if team != NOBODY and not world[Team]["alive"][team]:
         return []
     who, makers = world[Identity], world[Production]
     is_own = who["team"] == team
     army = np.count_nonzero(is_own & (makers["busy"] | (who["is_unit"] & (world[Health]["current"] > 0))))
-    if (count := min(count, world.get(GameRules).rules.army_limit - int(army))) <= 0:
+    if (
+        count := min(count, world.get(GameRules).rules.army_limit - int(army), room_under_limit(world, unit, team))
+    ) <= 0:
         return []
     kind = world.get(Kinds).numbers[unit]
     xs, ys = on_own_ground(world, kind, np.array(at[:1], np.float64), np.array(at[1:], np.float64))

@@ -1,91 +1,139 @@
 """Landing what fired triggers do to units and buildings: damage, healing, pushes, statuses and changes of kind."""
 
-import math
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
-from ...engine.ecs import Picked, Rows, helper, kernel, random_signed, ticks_in
+from ...engine.ecs import Array, Picked, Rows, helper, kernel, random_signed
 from ...engine.space.grid import direction, grid_of, length
-from ...engine.space.neighbors import bands, span
 from ...engine.space.sliding import slide
 from ..maps.path_maps import PathMaps
-from .bearers import FOREVER, NO_STATUS, Bearers, HeldStatus, slot_for, slots_of
+from .bearers import NO_STATUS, Bearers, slots_of
 from .blows import CombatColumns, after_defense
-from .components import Chance, gap, radius_of
+from .components import Chance, are_allied, gap, gap_to_point, radius_of
+from .dead_bearers import DeadBearers
 from .health import Health
-from .trigger_firing import Firing, Firings
-from .trigger_recipients import NO_ROW, Recipients, distance_to, fits, is_dead, single_recipient
-from .trigger_tables import DAMAGE, HEAL, PUSH, To, TriggerTables
+from .statuses import NO_SLOT, add_stack, end_status
+from .team_effects import TeamColumns, decide, pay_team
+from .trigger_firing import TimesFired, TimesWithoutRecipient
+from .trigger_occasions import Firing, Firings
+from .trigger_recipients import NO_ROW, Recipients, find_nearby, fits, is_dead, single_recipient
+from .trigger_tables import ADDS_UP, DAMAGE, FIRST_PAY, HEAL, PUSH, RADIUS, On, PaidResources, To, TriggerTables
+from .variant_lookup import VariantColumns, take_known_stats
 from .versus import against
 
 _LONGEST_PUSH = 10_000.0  # pixels in one tick
+
+Strongest = NewType("Strongest", Array)
+"""For each row, one more than the strongest firing that reaches it among some that do not add up, or 0."""
 
 
 class EffectColumns(NamedTuple):
     tables: TriggerTables
     bearers: Bearers
+    dead: DeadBearers
     firings: Firings
     combat: CombatColumns
     field: Recipients
+    strongest: Strongest
+    times_fired: TimesFired
+    times_without_recipient: TimesWithoutRecipient
 
 
 @kernel
 def land_effects(columns: EffectColumns) -> None:
     """Do to its recipients what each firing does."""
+    columns.field.state.is_indexed = False
+    for number in range(columns.firings.size.used):
+        firing = columns.firings.rows[number]
+        if columns.tables.triggers[firing.trigger].group == ADDS_UP:
+            for place in range(_find_recipients(columns, number)):
+                _affect(columns, number, columns.field.found[place])
+
+
+@kernel
+def land_strongest(columns: EffectColumns) -> None:
+    """Of the firings of one name that do not add up, do to each recipient what the strongest does."""
+    firings, triggers, strongest = columns.firings, columns.tables.triggers, columns.strongest
+    for first in range(firings.size.used):
+        group = triggers[firings.rows[first].trigger].group
+        if group == ADDS_UP or firings.rows[first].has_landed:
+            continue
+        for number in range(first, firings.size.used):
+            if triggers[firings.rows[number].trigger].group == group:
+                firings.rows[number].has_landed, strength = True, _strength(columns, number)
+                for place in range(_find_recipients(columns, number)):
+                    row = columns.field.found[place]
+                    if strongest[row] == 0 or strength > _strength(columns, int(strongest[row]) - 1):
+                        strongest[row] = number + 1
+        for row in range(len(strongest)):
+            if strongest[row]:
+                _affect(columns, strongest[row] - 1, row)
+                strongest[row] = 0
+
+
+@kernel
+def land_on_teams(columns: EffectColumns, teams: TeamColumns, resources: PaidResources) -> None:
+    """Pay the team of each firing's bearer, and have it win or lose."""
     for number in range(columns.firings.size.used):
         firing = columns.firings.rows[number]
         trigger = columns.tables.triggers[firing.trigger]
-        if trigger.to >= To.FRIENDS:
-            _affect_nearby(columns, number)
-            continue
-        row = single_recipient(columns.field, trigger.to, firing.row, firing.other_row, firing.other_id)
-        if row != NO_ROW and fits(columns.field, trigger, row) and not is_dead(columns.field, row):
-            _affect(columns, number, row)
+        if not firing.is_void:
+            for place in range(trigger.pays):
+                amount = columns.firings.amounts[number, FIRST_PAY + place] * _share(columns, firing)
+                pay_team(teams, firing.team, resources[trigger.first_pay + place], amount)
+            decide(teams, firing.team, trigger.wins, trigger.loses)
 
 
 @helper
-def _affect_nearby(columns: EffectColumns, number: int) -> None:
-    """With `most`, each pass finds the nearest beyond the last one found. Without it, one pass affects all."""
-    firing, field, index = columns.firings.rows[number], columns.field, columns.field.bystanders
-    trigger, here = columns.tables.triggers[firing.trigger], field.bodies.position[firing.row]
-    reach, last = trigger.radius + index.contents.widest, (-math.inf, NO_ROW)
-    for _ in range(max(trigger.most, 1)):
-        nearest = math.inf, NO_ROW
-        for band in bands(index, here.y - reach, here.y + reach):
-            first, end = span(index, 0, band, here.x - reach, here.x + reach)
-            for slot in range(first, end):
-                place = distance_to(field, trigger, firing.row, index.points[slot]), int(index.points[slot].row)
-                if place[0] <= trigger.radius and not trigger.most:
-                    _affect(columns, number, place[1])
-                elif place[0] <= trigger.radius and last < place < nearest:
-                    nearest = place
-        if nearest[1] == NO_ROW:
-            return
-        _affect(columns, number, nearest[1])
-        last = nearest
+def _share(columns: EffectColumns, firing: Firing) -> float:
+    """The amounts of a row that is tried in every tick are for a second."""
+    return columns.combat.clock.dt if columns.tables.triggers[firing.trigger].on == On.TICK else 1.0
+
+
+@helper
+def _strength(columns: EffectColumns, number: int) -> float:
+    amounts = columns.firings.amounts
+    total = max(amounts[number, DAMAGE], 0.0) + max(amounts[number, HEAL], 0.0) + abs(amounts[number, PUSH])
+    return total * _share(columns, columns.firings.rows[number])
+
+
+@helper
+def _find_recipients(columns: EffectColumns, number: int) -> int:
+    """List the living ones in `found`, and return how many they are. A firing that needs one may be taken back."""
+    firing, field = columns.firings.rows[number], columns.field
+    trigger = columns.tables.triggers[firing.trigger]
+    if trigger.to < To.FRIENDS:
+        row = field.found[0] = single_recipient(field, trigger.to, firing)
+        return int(row != NO_ROW and fits(field, trigger, row) and not is_dead(field, row))
+    count = find_nearby(field, trigger, firing, max(columns.firings.amounts[number, RADIUS], 0.0))
+    if count == 0 and trigger.needs_recipient:
+        state = (columns.dead.bearers.states if firing.is_gone else columns.bearers.states)[firing.state]
+        state.ready, state.fired, firing.is_void = 0.0, max(state.fired - 1, 0), True
+        columns.firings.size.for_python -= trigger.needs_python
+        columns.times_fired[firing.trigger] -= 1
+        columns.times_without_recipient[firing.trigger] += 1
+    return count
 
 
 @helper
 def _affect(columns: EffectColumns, number: int, row: int) -> None:
-    firing, amounts, bodies = columns.firings.rows[number], columns.firings.amounts, columns.combat.bodies
+    firing, amounts = columns.firings.rows[number], columns.firings.amounts
     trigger, bearers, bearer = columns.tables.triggers[firing.trigger], columns.bearers, columns.bearers.rows[row]
     if amounts[number, DAMAGE] > 0 and columns.combat.health[row].present:
         _damage(columns, number, row)
-    bearer.harm -= max(amounts[number, HEAL], 0.0)
+    bearer.harm -= max(amounts[number, HEAL], 0.0) * _share(columns, firing)
     if trigger.cure != NO_STATUS:
         for slot in slots_of(bearers, row):
             if bearers.held[slot].stacks > 0 and bearers.held[slot].status == trigger.cure:
-                _end(columns.tables, bearers, row, bearers.held[slot])
-    if trigger.apply != NO_STATUS:
-        _apply(columns, firing, row, trigger.apply)
-    if bodies.identity[row].is_unit:
+                end_status(bearers, row, slot)
+    slot = NO_SLOT if trigger.apply == NO_STATUS else add_stack(bearers, row, trigger.apply, columns.combat.clock)
+    if slot != NO_SLOT:
+        held = bearers.held[slot]
+        held.source_row, held.source_id = firing.source_row, firing.source_id
+        held.source_kind, held.source_team = firing.source_kind, firing.source_team
+    if columns.combat.bodies.identity[row].is_unit:
         bearer.becomes = trigger.become or bearer.becomes
-        other = single_recipient(columns.field, To.OTHER.value, row, firing.other_row, firing.other_id)
-        pusher = firing.row if row != firing.row else other
-        if amounts[number, PUSH] != 0 and pusher != NO_ROW:
-            here, there = bodies.position[row], bodies.position[pusher]
-            dx, dy = direction(here.x - there.x, here.y - there.y)
-            pixels = max(amounts[number, PUSH], -max(gap(bodies, row, pusher), 0.0))  # a pull ends at the puller
-            bearer.push_x, bearer.push_y = bearer.push_x + dx * pixels, bearer.push_y + dy * pixels
+        if amounts[number, PUSH] != 0:
+            _push(columns, firing, row, amounts[number, PUSH] * _share(columns, firing))
 
 
 @helper
@@ -96,38 +144,38 @@ def _damage(columns: EffectColumns, number: int, row: int) -> None:
         luck = random_signed(clock.seed + number, clock.tick, who.id, Chance.TRIGGER_DAMAGE.value)
         damage = after_defense(combat, damage * (1.0 + combat.rule.damage_spread * luck), who.rule)
         damage *= against(combat.arsenal, trigger.aim, who.rule).resist
-    bearer = columns.bearers.rows[row]
+    bearer, damage = columns.bearers.rows[row], damage * _share(columns, firing)
     bearer.harm, bearer.blow = bearer.harm + damage, damage
     combat.health[row].attacker = firing.source_team
-    if firing.source_team != who.team:
+    if not are_allied(combat.bodies, firing.source_team, who.team):
         bearer.attacker_row, bearer.attacker_id = firing.source_row, firing.source_id
         combat.dealt[firing.source_team, firing.source_kind] += damage
 
 
 @helper
-def _apply(columns: EffectColumns, firing: Firing, row: int, status: int) -> None:
-    bearers, clock, rule = columns.bearers, columns.combat.clock, columns.tables.statuses[status]
-    slot = slot_for(bearers, row, status, clock)
-    if slot != NO_STATUS:
-        held = bearers.held[slot]
-        stacks = min(held.stacks + 1, rule.stacks)
-        bearers.rows[row].has_changed |= rule.changes_stats and stacks != held.stacks
-        held.stacks, held.ends = stacks, clock.tick + 1 + ticks_in(clock, rule.seconds) if rule.seconds else FOREVER
-        held.source_row, held.source_id = firing.source_row, firing.source_id
-        held.source_kind, held.source_team = firing.source_kind, firing.source_team
-
-
-@helper
-def _end(tables: TriggerTables, bearers: Bearers, row: int, held: HeldStatus) -> None:
-    held.stacks = 0
-    bearers.rows[row].held -= 1
-    bearers.rows[row].has_changed |= tables.statuses[held.status].changes_stats
+def _push(columns: EffectColumns, firing: Firing, row: int, pixels: float) -> None:
+    """Away from the bearer, or for the bearer itself from the other party. A pull ends at the puller."""
+    bodies, here, bearer = columns.combat.bodies, columns.combat.bodies.position[row], columns.bearers.rows[row]
+    x, y, room = firing.x, firing.y, gap_to_point(bodies, row, firing.x, firing.y, 0.0)
+    if not firing.is_gone:
+        pusher = firing.row if row != firing.row else single_recipient(columns.field, To.OTHER.value, firing)
+        if pusher == NO_ROW:
+            return
+        x, y, room = bodies.position[pusher].x, bodies.position[pusher].y, gap(bodies, row, pusher)
+    dx, dy = direction(here.x - x, here.y - y)
+    pixels = max(pixels, -max(room, 0.0))
+    bearer.push_x, bearer.push_y = bearer.push_x + dx * pixels, bearer.push_y + dy * pixels
 
 
 @kernel
-def settle_before_blows(columns: EffectColumns, health: Rows[Health], maps: PathMaps, changed: Picked) -> int:
-    """Add what triggers have done to this tick's blows, move the pushed, and end the statuses whose time is up."""
-    bearers, bodies = columns.bearers, columns.combat.bodies
+def settle_before_blows(
+    columns: EffectColumns, health: Rows[Health], maps: PathMaps, variants: VariantColumns, unknown: Picked
+) -> int:
+    """Add what triggers have done to this tick's blows, move the pushed, and end the statuses whose time is up.
+
+    It lists the rows whose stats only Python can give, and returns one more than their number if Python has any work.
+    """
+    bearers, bodies, count, variants.changed.size.used = columns.bearers, columns.combat.bodies, 0, 0
     for i in range(len(bodies.identity)):
         one, who, here = bearers.rows[i], bodies.identity[i], bodies.position[i]
         if not who.present:
@@ -142,22 +190,18 @@ def settle_before_blows(columns: EffectColumns, health: Rows[Health], maps: Path
             one.push_x = one.push_y = 0.0
         for slot in slots_of(bearers, i):
             if bearers.held[slot].stacks > 0 and bearers.held[slot].ends <= columns.combat.clock.tick + 1:
-                _end(columns.tables, bearers, i, bearers.held[slot])
-    return _list_changed(columns, changed)
+                end_status(bearers, i, slot)
+        if one.becomes or (one.has_changed and not take_known_stats(variants, i)):
+            unknown[count], count = i, count + 1
+    return count + 1 if count or columns.firings.size.for_python else 0
 
 
 @kernel
-def settle_after_blows(columns: EffectColumns, changed: Picked) -> int:
+def settle_after_blows(firings: Firings, variants: VariantColumns, unknown: Picked) -> int:
     """Damage, healing and pushes wait for the next tick, so that a chain of deaths takes a tick for each link."""
-    return _list_changed(columns, changed) if columns.firings.size.used else 0
-
-
-@helper
-def _list_changed(columns: EffectColumns, changed: Picked) -> int:
-    """List the rows that need other stats. The result is one more than their number, or 0 if Python has no work."""
-    count = 0
-    for i in range(len(columns.combat.bodies.identity)):
-        one = columns.bearers.rows[i]
-        if (one.has_changed or one.becomes) and columns.combat.bodies.identity[i].present:
-            changed[count], count = i, count + 1
-    return count + 1 if count or columns.firings.size.for_python else 0
+    count = variants.changed.size.used = 0
+    for i in range(len(variants.identity) if firings.size.used else 0):
+        one = variants.bearers.rows[i]
+        if variants.identity[i].present and (one.becomes or (one.has_changed and not take_known_stats(variants, i))):
+            unknown[count], count = i, count + 1
+    return count + 1 if count or firings.size.for_python else 0

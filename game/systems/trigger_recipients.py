@@ -1,13 +1,15 @@
 """Whom a trigger reaches."""
 
-import math
 from typing import NamedTuple, NewType
 
-from ...engine.ecs import Record, Rows, helper
-from ...engine.space.neighbors import Neighbors, Point, bands, clear, insert, sort, span
-from .components import NOBODY, Bodies, exists, gap_to_point, half_side, radius_of
+from ...engine.ecs import Array, Record, Rows, helper
+from ...engine.space.grid import length
+from ...engine.space.neighbors import Neighbors, bands, clear, insert, sort, span
+from .area_limit import AreaLimit, affordable
+from .components import Bodies, are_allied, exists, gap_to_point, half_side, radius_of, takes_sides
 from .health import Health
 from .sight import Sight
+from .trigger_occasions import Firing
 from .trigger_tables import To, UnitTrigger
 from .versus import Arsenal, against
 from .weapons import Weapon
@@ -16,6 +18,12 @@ NO_ROW = -1
 
 Bystanders = NewType("Bystanders", Neighbors)
 """All units and buildings. They are indexed only when a trigger with a radius fires."""
+FoundRows = NewType("FoundRows", Array)
+"""The recipients of one firing."""
+FoundDistances = NewType("FoundDistances", Array)
+"""With `most`, theirs, from the nearest."""
+
+_MOST_PER_COST = 16  # keeping the nearest in order costs about as much again for each so many of them
 
 
 class BystanderState(Record):
@@ -30,48 +38,67 @@ class Recipients(NamedTuple):
     sights: Rows[Sight]
     bystanders: Bystanders
     state: BystanderState
+    limit: AreaLimit
+    found: FoundRows
+    distances: FoundDistances
 
 
 @helper
-def has_recipient(field: Recipients, trigger: UnitTrigger, row: int, other_row: int, other_id: int) -> bool:
-    """Whether the trigger of the bearer in `row` reaches anyone. The party to a death counts, though it is dead."""
-    if trigger.to < To.FRIENDS:
-        found = single_recipient(field, trigger.to, row, other_row, other_id)
-        return found != NO_ROW and fits(field, trigger, found)
-    if not field.state.is_indexed:
-        _index(field.bodies, field.bystanders)
-        field.state.is_indexed = True
-    here, reach = field.bodies.position[row], trigger.radius + field.bystanders.contents.widest
-    for band in bands(field.bystanders, here.y - reach, here.y + reach):
-        first, end = span(field.bystanders, 0, band, here.x - reach, here.x + reach)
-        for slot in range(first, end):
-            if distance_to(field, trigger, row, field.bystanders.points[slot]) <= trigger.radius:
-                return True
-    return False
-
-
-@helper
-def single_recipient(field: Recipients, to: int, row: int, other_row: int, other_id: int) -> int:
-    """The row that `self`, `other` or `target` stands for, or `NO_ROW`."""
-    bodies, weapon, sight = field.bodies, field.weapons[row], field.sights[row]
-    if to == To.SELF:
-        return row
+def single_recipient(field: Recipients, to: int, firing: Firing) -> int:
+    """The row that `self`, `other` or `target` stands for, or `NO_ROW`. The party to a death counts."""
+    bodies, weapon, sight = field.bodies, field.weapons[firing.row], field.sights[firing.row]
     if to == To.OTHER:
-        return other_row if exists(bodies, other_row, other_id) else NO_ROW
+        return firing.other_row if exists(bodies, firing.other_row, firing.other_id) else NO_ROW
+    if firing.is_gone:
+        return NO_ROW
+    if to == To.SELF:
+        return firing.row
     if exists(bodies, weapon.target_row, weapon.target_id):
         return weapon.target_row
     return sight.target_row if exists(bodies, sight.target_row, sight.target_id) else NO_ROW
 
 
 @helper
-def distance_to(field: Recipients, trigger: UnitTrigger, row: int, other: Point) -> float:
-    """Pixels from the bearer in `row` to a bystander's edge, or infinity if the trigger is not for that one."""
-    team, here, found = field.bodies.identity[row].team, field.bodies.position[row], int(other.row)
-    is_friend, is_enemy = other.group == team, other.group != team and other.group != NOBODY
-    is_wanted = trigger.to == To.ALL or (is_friend if trigger.to == To.FRIENDS else is_enemy)
-    if is_wanted and found != row and not is_dead(field, found) and fits(field, trigger, found):
-        return gap_to_point(field.bodies, found, here.x, here.y, 0.0)
-    return math.inf
+def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted: float) -> int:
+    """List in `found` those whom it reaches within a radius, and return how many they are."""
+    bodies, index, x, y, count = field.bodies, field.bystanders, firing.x, firing.y, 0
+    if not field.state.is_indexed:
+        _index(bodies, index)
+        field.state.is_indexed = True
+    radius = affordable(field.limit, index, x, y, wanted, 1 + trigger.most // _MOST_PER_COST)
+    reach = radius if trigger.units_only else radius + index.contents.widest
+    for band in bands(index, y - reach, y + reach):
+        first, end = span(index, 0, band, x - reach, x + reach)
+        for slot in range(first, end):
+            point = index.points[slot]
+            row, is_ally = int(point.row), are_allied(bodies, firing.team, point.group)
+            if trigger.to != To.ALL and (is_ally != (trigger.to == To.FRIENDS) or not takes_sides(bodies, row)):
+                continue
+            distance = length(point.x - x, point.y - y) if trigger.units_only else gap_to_point(bodies, row, x, y, 0.0)
+            if distance > radius or (row == firing.row and not firing.is_gone):
+                continue
+            if (
+                is_dead(field, row)
+                or not fits(field, trigger, row)
+                or (trigger.units_only and not bodies.identity[row].is_unit)
+            ):
+                continue
+            if trigger.most:
+                count = _keep_nearest(field, trigger.most, count, row, distance)
+            else:
+                field.found[count], count = row, count + 1
+    return count
+
+
+@helper
+def _keep_nearest(field: Recipients, most: int, count: int, row: int, distance: float) -> int:
+    """Put a row in its place among the `count` nearest so far. Both lists have a place to spare."""
+    place = count
+    while place > 0 and (distance, row) < (field.distances[place - 1], field.found[place - 1]):
+        field.found[place], field.distances[place] = field.found[place - 1], field.distances[place - 1]
+        place -= 1
+    field.found[place], field.distances[place] = row, distance
+    return min(count + 1, most)
 
 
 @helper

@@ -33,7 +33,9 @@ class TriggerRule(Rule):
     times: Annotated[int, Field(ge=1, le=1_000_000_000)] | None = Field(
         default=None, description="How often it can fire in all. Without it there is no end."
     )
-    spawn: str | None = Field(default=None, description="A unit that it makes, up to the team's `army_limit`.")
+    spawn: str | None = Field(
+        default=None, description="A unit that it makes, up to the team's `army_limit` and the unit's `limit`."
+    )
     count: Annotated[int, Field(ge=0, le=MOST_UNITS)] | str = Field(
         default=1, description="How many it spawns: a number, or a sense times a number, rounded down."
     )
@@ -75,9 +77,15 @@ class TriggerState(Record):
 
 
 @helper
+def periods_in(gate: Gate, age: float) -> int:
+    """How many periods of `every` have passed for a bearer that is `age` seconds old at the end of this tick."""
+    return int((age + _DUE) / gate.every) if gate.every > 0 else 0
+
+
+@helper
 def is_due(gate: Gate, state: TriggerState, age: float) -> bool:
-    """Whether another period of `every` has passed for a bearer that is `age` seconds old at the end of this tick."""
-    periods = int((age + _DUE) / gate.every) if gate.every > 0 else 0
+    """Whether another has passed since it was last asked."""
+    periods = periods_in(gate, age)
     is_later, state.periods = periods > state.periods, periods
     return is_later
 

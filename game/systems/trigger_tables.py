@@ -1,26 +1,32 @@
 """The triggers of units, buildings and statuses as kernels see them, and the senses that they can read."""
 
 from enum import IntEnum
-from typing import Annotated, NamedTuple, NewType
+from typing import Annotated, Any, NamedTuple, NewType
 
 import numpy as np
 
 from ...engine.ai.senses import WholeNumber, ZeroOrMore, describe_senses, sense_ranges
-from ...engine.ecs import Record, Rows, dtype_of
+from ...engine.ecs import Array, Record, Rows, blank, dtype_of
 from ...engine.rules.logic import SenseRange
+from ..model.prices import resource_names
 from ..model.rules import GameRules, once_per_rulebook
-from .bearers import NO_STATUS
-from .status_rules import trigger_entries
+from .bearers import NO_STATUS, StatusRow
+from .healing import entries_by_owner, entries_in_play
+from .named_senses import named_in_triggers, named_senses
+from .status_rules import ending_rows, upgrade_statuses
 from .trigger_rows import Gates, compile_gates
 from .unit_senses import UnitSenses, unit_senses
 from .versus import aim_of, aims
 
-DAMAGE, HEAL, PUSH = range(3)
-"""The first of a trigger's amounts."""
+DAMAGE, HEAL, PUSH, RADIUS, COUNT, FIRST_PAY = range(6)
+"""The positions of a trigger's amounts."""
+ADDS_UP = 0
 ORDER_SENSES = ("has_quarry", "goal_distance", "at_goal", "retreating", "state_time")
 """Those of a unit's senses that only its machine has."""
 
 UnitGates = NewType("UnitGates", Gates)
+PaidResources = NewType("PaidResources", Array)
+"""The number of the resource behind each entry of each trigger's `pay`."""
 
 
 class On(IntEnum):
@@ -31,6 +37,7 @@ class On(IntEnum):
     KILL = 4
     DEATH = 5
     CAPTURE = 6
+    TICK = 7
 
 
 class To(IntEnum):
@@ -52,14 +59,19 @@ class TriggerSenses(Record):
 class UnitTrigger(Record):
     on: int
     to: int
-    radius: float
+    units_only: bool
+    group: int  # `ADDS_UP`, or a number that it shares with the rows of its name that do not
     most: int  # 0 for all
     aim: int
     is_typed: bool
     apply: int  # a status, or `NO_STATUS`
     cure: int
     become: int  # one more than the kind, or 0
-    needs_python: bool  # it spawns, or affects a team
+    first_pay: int  # in `PaidResources`
+    pays: int
+    wins: int  # its number in `ending_rows`, or 0
+    loses: int
+    needs_python: bool  # it spawns or speaks
     needs_recipient: bool  # it does not fire without one
 
 
@@ -71,12 +83,6 @@ class TriggerOwner(Record):
     events: int  # a bit for each `On` that its triggers have
 
 
-class StatusRow(Record):
-    seconds: float  # 0 for ever
-    stacks: int
-    changes_stats: bool
-
-
 KindTriggers = NewType("KindTriggers", TriggerOwner)
 StatusTriggers = NewType("StatusTriggers", TriggerOwner)
 
@@ -85,52 +91,61 @@ class TriggerTables(NamedTuple):
     triggers: Rows[UnitTrigger]
     of_kind: Rows[KindTriggers]
     of_status: Rows[StatusTriggers]
-    statuses: Rows[StatusRow]
 
 
+@once_per_rulebook
 def trigger_senses(rules: GameRules) -> list[str]:
-    """By position: a unit's senses, those of triggers, and the stacks of each status."""
-    return [*unit_senses(rules.registry), *describe_senses(TriggerSenses), *rules.statuses]
+    """By position: a unit's senses, those of triggers, and the named ones that some trigger reads."""
+    return list(
+        dict.fromkeys([*unit_senses(rules.registry), *describe_senses(TriggerSenses), *named_in_triggers(rules)])
+    )
 
 
 @once_per_rulebook
 def trigger_ranges(rules: GameRules) -> dict[str, SenseRange]:
     """Each sense that a trigger may read."""
-    ranges = sense_ranges(UnitSenses, rules.registry.unit_senses) | sense_ranges(TriggerSenses)
-    stacks = {name: SenseRange(0, status.stacks, whole=True) for name, status in rules.statuses.items()}
-    return stacks | {name: found for name, found in ranges.items() if name not in ORDER_SENSES}
+    named = {name: sense.range for name, sense in named_senses(rules).items()}
+    ranges = named | sense_ranges(UnitSenses, rules.registry.unit_senses) | sense_ranges(TriggerSenses)
+    return {name: found for name, found in ranges.items() if name not in ORDER_SENSES}
 
 
 @once_per_rulebook
-def trigger_tables(rules: GameRules) -> dict[object, object]:
-    """The resources behind `TriggerTables`."""
-    triggers = [entry.rule for entry in trigger_entries(rules)]
-    statuses, kinds = ({name: number for number, name in enumerate(table)} for table in (rules.statuses, rules.units))
-    rows = [
-        (
-            *(On[(one.on or "every").upper()], To[one.to.upper()], one.radius or 0, one.most or 0),
-            *(aims(rules)[aim_of(one)], one.type is not None),
-            *(
-                statuses.get(one.apply or "", NO_STATUS),
-                statuses.get(one.cure or "", NO_STATUS),
-                kinds.get(one.become or "", -1) + 1,
-            ),
-            bool(one.spawn or one.has_team_effects),
-            bool(one.only) or not (one.spawn or one.has_team_effects),
-        )
-        for one in triggers
-    ]
-    owners, first = [], 0
-    for owner in (*rules.kinds.values(), *rules.statuses.values()):
-        count = len(owner.triggers)
-        owners.append((first, count, sum({1 << row[0] for row in rows[first : first + count]})))
+def trigger_tables(rules: GameRules) -> dict[object, Any]:
+    """The resources that follow from the rules' triggers and statuses."""
+    entries, unlimited = entries_in_play(rules), upgrade_statuses(rules)
+    triggers, owners, first = _trigger_records(rules), [], 0
+    for count in map(len, entries_by_owner(rules)):
+        owners.append((first, count, sum({1 << on for on in triggers["on"][first : first + count].tolist()})))
         first += count
     owner_rows = np.array(owners, dtype_of(TriggerOwner))
-    status_rows = [(one.seconds or 0, one.stacks, one.changes_stats) for one in rules.statuses.values()]
+    statuses = [
+        (one.seconds or 0, one.stacks, one.changes_stats, name not in unlimited) for name, one in rules.statuses.items()
+    ]
     return {
-        UnitGates: compile_gates(triggers, trigger_senses(rules)),
-        UnitTrigger: np.array(rows, dtype_of(UnitTrigger)),
+        UnitGates: compile_gates([entry.rule for entry in entries], trigger_senses(rules)),
+        UnitTrigger: triggers,
         KindTriggers: owner_rows[: len(rules.kinds)],
         StatusTriggers: owner_rows[len(rules.kinds) :],
-        StatusRow: np.array(status_rows, dtype_of(StatusRow)),
+        StatusRow: np.array(statuses, dtype_of(StatusRow)),
+        PaidResources: np.array(
+            [resource_names(rules).index(name) for _, one in entries for name in one.pay], np.int64
+        ),
     }
+
+
+def _trigger_records(rules: GameRules) -> Array:
+    statuses, kinds = ({name: number for number, name in enumerate(table)} for table in (rules.statuses, rules.units))
+    records, groups, paid = blank(UnitTrigger, len(entries_in_play(rules))), dict[str, int](), 0
+    for record, (key, one) in zip(records, entries_in_play(rules), strict=True):
+        name = str(key[-1])
+        record.on, record.to = On[(one.on or "every").upper()], To[one.to.upper()]
+        record.units_only, record.most = one.units_only, one.most or 0
+        record.group = ADDS_UP if one.adds_up else groups.setdefault(name, len(groups) + 1)
+        record.aim, record.is_typed = aims(rules)[aim_of(one)], one.type is not None
+        record.apply, record.cure = (statuses.get(status or "", NO_STATUS) for status in (one.apply, one.cure))
+        record.become = kinds.get(one.become or "", -1) + 1
+        record.first_pay, record.pays, paid = paid, len(one.pay), paid + len(one.pay)
+        record.wins, record.loses = (ending_rows(rules)[name] if does else 0 for does in (one.win, one.lose))
+        record.needs_python = bool(one.spawn or one.say)
+        record.needs_recipient = bool(one.only) or not (one.spawn or one.has_team_effects)
+    return records

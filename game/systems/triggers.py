@@ -1,48 +1,65 @@
 """The systems of triggers and statuses. They run only in a match whose rules use them."""
 
-from collections.abc import Sequence
 from functools import cache
-from typing import NewType
+from typing import Any, NewType
 
 import numpy as np
 
 from ...engine.ai.senses import describe_senses
+from ...engine.ai.tally import tallying
 from ...engine.ecs import Kernel, Kinds, Rows, System, World, blank, dtype_of, kernel
 from ...engine.ecs.row_functions import RowKernel, reading_each
-from ..model.quantities import TILE
+from ..model.quantities import SIDES, TILE
 from ..model.rules import GameRules, once_per_rulebook
-from .bearer_senses import COUNTED_SENSES
-from .bearers import fit_bearers, start_bearers
+from .bearer_senses import COUNTED_SENSES, lookups
+from .bearers import fit_bearers, start_bearers, trigger_names
 from .behavior import unit_machines
 from .components import Identity
+from .dead_bearers import fit_dead, forget_dead
 from .events import NO_ROOM, EventsWanted
+from .healing import entries_in_play
 from .navigation import Mode, Route
 from .plugin import Plugin
 from .sight import Hidden
 from .stat_variants import StatVariants, Stunned, VariantList
-from .status_rules import StatusRule, TriggersRule, trigger_entries
+from .status_rules import StatusRule, TriggersRule
 from .trigger_changes import land_in_python, refresh_stats
-from .trigger_effects import land_effects, settle_after_blows, settle_before_blows
+from .trigger_effects import (
+    Strongest,
+    land_effects,
+    land_on_teams,
+    land_strongest,
+    settle_after_blows,
+    settle_before_blows,
+)
 from .trigger_firing import (
     BearerSenses,
-    Firing,
-    FiringAmounts,
-    FiringCount,
     TimesFired,
     TimesWithoutRecipient,
     TriggerAdded,
+    TriggerLookups,
+    TriggerReading,
     TriggerReads,
     TriggerValues,
-    count_kills,
-    fire_for_the_dead,
-    fire_for_the_living,
-    keep_track,
+    keep_fallen,
+    try_triggers,
 )
-from .trigger_recipients import Bystanders, BystanderState
+from .trigger_occasions import (
+    Firing,
+    FiringAmounts,
+    FiringCount,
+    UnitGateRows,
+    count_kills,
+    keep_track,
+    list_for_the_fallen,
+    list_for_the_living,
+)
+from .trigger_recipients import Bystanders, BystanderState, FoundDistances, FoundRows
 from .trigger_rows import senses_read
 from .trigger_tables import UnitGates, trigger_senses, trigger_tables
 from .unit_index import new_index
 from .unit_senses import UnitSenses, unit_senses
+from .variant_lookup import BaseRows, ChangedCount, ChangedRows, following_identity
 from .weapons import Weapon
 
 plugin = Plugin()
@@ -58,11 +75,13 @@ _sense_kernel = cache(lambda sense: reading_each(sense, Identity))
 
 
 @once_per_rulebook
-def _has_triggers(rules: GameRules) -> bool:
-    """Or statuses, which a reload may have left on units, or machines that read what these systems count."""
+def _has_events(rules: GameRules) -> bool:
+    """Whether some row waits for a blow, a death or a capture, or a condition reads what is counted from them."""
     names = list(unit_senses(rules.registry))
-    counted = {names.index(sense.__name__) for sense in COUNTED_SENSES}
-    return bool(trigger_entries(rules) or rules.statuses or counted & unit_machines(rules).senses_read)
+    counted, read = {names.index(sense.__name__) for sense in COUNTED_SENSES}, unit_machines(rules).senses_read
+    if entries_in_play(rules):
+        read = read | senses_read(trigger_tables(rules)[UnitGates])
+    return bool(counted & read) or any(row.on not in (None, "spawn", "tick") for _, row in entries_in_play(rules))
 
 
 @kernel
@@ -90,25 +109,35 @@ class Restrain(System):
 class _TriggerSystem(System):
     """What the two systems that fire triggers share."""
 
-    trying: Kernel[..., int]
-    """The one of its kernels that tries triggers."""
+    _listing: Kernel[..., int]
+    """The one of its kernels that lists the triggers to try."""
 
-    def try_with(self, replacement: Kernel[..., int]) -> None:
-        self.kernels, self.trying = [replacement if one is self.trying else one for one in self.kernels], replacement
+    def count_tries(self) -> None:
+        """In a traced match, try them with a copy of the kernel that counts."""
+        self.kernels = [tallying(one) if one is try_triggers else one for one in self.kernels]
 
-    def is_needed(self) -> bool:
-        return _has_triggers(self.world.get(GameRules))
-
-    def sense_kernels(self) -> Sequence[Kernel[..., None]]:
-        return [one.kernel for one in self.world[SenseKernels]]
+    def _set_kernels(self, rules: GameRules, first: Kernel[..., Any], *last: Kernel[..., Any]) -> None:
+        rows, kinds = [entry.rule for entry in entries_in_play(rules)], rules.kinds.values()
+        traits = [trait for trait in rules.registry.traits if any(getattr(kind, trait.key, None) for kind in kinds)]
+        self.kernels = [
+            first,
+            *(one.kernel for one in self.world[SenseKernels]),
+            self._listing,
+            try_triggers,
+            land_effects,
+            *[land_strongest] * any(not row.adds_up for row in rows),
+            *[land_on_teams] * any(row.has_team_effects for row in rows),
+            *last,
+            *map(following_identity, traits if rules.statuses else ()),
+        ]
 
     def run_python(self, count: int) -> None:
         world = self.world
         if count == NO_ROOM:
-            room, width = 2 * world[FiringCount]["wanted"].item(0), world[FiringAmounts].shape[1]
+            room, width = 2 * world[FiringCount]["used"].item(0), world[FiringAmounts].shape[1]
             world.provide(Firing, blank(Firing, room))
             world.provide(FiringAmounts, np.zeros((room, width)))
-            world.call(self.trying)
+            world.call(self._listing)
             return
         if count > 1:
             refresh_stats(world, world.picked(count - 1))
@@ -120,36 +149,48 @@ class _TriggerSystem(System):
 class FireTriggers(_TriggerSystem):
     def __init__(self, world: World) -> None:
         super().__init__(world)
+        self._listing = list_for_the_living
         start_bearers(world)
+        forget_dead(world)
         world.provide(VariantList, [], saved=True)
 
     def adopt_rules(self, rules: GameRules) -> None:
         world = self.world
-        world.provide(EventsWanted, self.is_needed())
+        world.provide(EventsWanted, _has_events(rules))
         world.provide(SenseKernels, [])
         if not self.is_needed():
             start_bearers(world)
+            forget_dead(world)
+            world.provide(VariantList, [])
             return
         for key, table in trigger_tables(rules).items():
             world.provide(key, table)
-        values, own = np.zeros(len(trigger_senses(rules))), len(describe_senses(UnitSenses))
-        read = senses_read(world[UnitGates])
+        world.provide(UnitGateRows, world[UnitGates].rows)
+        world.provide(BaseRows, world.get(Kinds).register(np.arange(len(rules.kinds) * SIDES)))
+        self._provide_senses(rules)
+        width = max((len(one.amounts()) for _, one in entries_in_play(rules)), default=1)
+        world.provide(FiringAmounts, np.zeros((0, width)))
+        for key, count in ((Firing, 0), (FiringCount, 1), (BystanderState, 1), (ChangedCount, 1)):
+            world.provide(key, blank(key, count))
+        for key in (TimesFired, TimesWithoutRecipient):
+            world.provide(key, np.zeros(len(entries_in_play(rules)), np.int64))
+        self._set_kernels(rules, keep_track, settle_before_blows)
+
+    def _provide_senses(self, rules: GameRules) -> None:
+        world, names, own = self.world, trigger_senses(rules), len(describe_senses(UnitSenses))
+        values, read = np.zeros(len(names)), senses_read(world[UnitGates])
         added = {place: one for place, one in enumerate(rules.registry.unit_senses.values(), own) if place in read}
         world.provide(SenseKernels, list(map(_sense_kernel, added.values())))
         world.provide(TriggerReads, np.array(list(added), np.int64))
+        world.provide(TriggerReading, np.array([(min(read, default=own) < own,)], dtype_of(TriggerReading)))
+        world.provide(TriggerLookups, lookups(rules, names[names.index("stacks") + 1 :]))
         world.provide(TriggerValues, values)
         world.provide(BearerSenses, values[:own].view(dtype_of(UnitSenses)))
-        world.provide(Firing, blank(Firing, 0))
-        world.provide(
-            FiringAmounts, np.zeros((0, max((len(one.amounts()) for _, one in trigger_entries(rules)), default=1)))
-        )
-        world.provide(FiringCount, blank(FiringCount, 1))
-        world[FiringCount]["first_status"] = len(values) - len(rules.statuses)
-        world.provide(BystanderState, blank(BystanderState, 1))
-        for key in (TimesFired, TimesWithoutRecipient):
-            world.provide(key, np.zeros(len(trigger_entries(rules)), np.int64))
-        self.trying = fire_for_the_living
-        self.kernels = [keep_track, *self.sense_kernels(), self.trying, land_effects, settle_before_blows]
+
+    def is_needed(self) -> bool:
+        """Also for statuses alone, which upgrades give or a reload may have left on units."""
+        rules = self.world.get(GameRules)
+        return bool(entries_in_play(rules) or rules.statuses or _has_events(rules))
 
     def extend_stats(self) -> None:
         self.world.provide(StatVariants, StatVariants(self.world) if self.is_needed() else None)
@@ -157,9 +198,14 @@ class FireTriggers(_TriggerSystem):
     def make_room(self, capacity: int) -> None:
         if not self.is_needed():
             return
-        world, senses = self.world, list[RowKernel](self.world[SenseKernels])
+        world, rules, senses = self.world, self.world.get(GameRules), list[RowKernel](self.world[SenseKernels])
         fit_bearers(world, capacity)
+        fit_dead(world, capacity, trigger_names(rules), trigger_senses(rules))
         world.provide(Bystanders, new_index(world, capacity, 2 * TILE))
+        for key, number in ((FoundRows, np.int64), (FoundDistances, np.float64), (Strongest, np.int64)):
+            world.provide(key, np.zeros(capacity + 1, number))
+        # Spawning can make the table grow before the traits have followed these.
+        world.provide(ChangedRows, np.resize(world.resources.get(ChangedRows, np.zeros(1, np.int64)), capacity + 1))
         world.provide(TriggerAdded, columns := np.zeros((len(senses), capacity)))
         for one, column in zip(senses, columns, strict=True):
             world.provide(one.column, column)
@@ -168,5 +214,9 @@ class FireTriggers(_TriggerSystem):
 @plugin.processor()
 class FireDeathTriggers(_TriggerSystem):
     def adopt_rules(self, rules: GameRules) -> None:
-        self.trying = fire_for_the_dead
-        self.kernels = [count_kills, *self.sense_kernels(), self.trying, land_effects, settle_after_blows]
+        self._listing = list_for_the_fallen
+        if self.is_needed():
+            self._set_kernels(rules, count_kills, keep_fallen, settle_after_blows)
+
+    def is_needed(self) -> bool:
+        return _has_events(self.world.get(GameRules))

@@ -2,11 +2,12 @@
 
 from typing import NewType
 
-from ...engine.ecs import System, World, kernel
+from ...engine.ecs import System, World, blank, kernel
 from ...engine.space.grid import extent
 from ...engine.space.neighbors import Neighbors, clear, insert, new_neighbors, sort
 from ..maps.landscape import Landscape
 from ..model.quantities import TILE
+from .area_limit import AreaDebt
 from .components import Bodies, radius_of
 from .plugin import Plugin
 
@@ -34,6 +35,10 @@ def index_units(bodies: Bodies, index: UnitIndex) -> None:
 @plugin.processor()
 class IndexUnits(System):
     kernels = (index_units,)
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        world.provide(AreaDebt, blank(AreaDebt, 1), saved=True)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(UnitIndex, new_index(self.world, capacity, TILE))

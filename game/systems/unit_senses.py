@@ -1,6 +1,5 @@
 """What a unit knows of itself and of the enemy that it sees. Its state machine and its triggers read these."""
 
-from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from ...engine.ai.senses import ZeroOrMore, ZeroOrOne, describe_senses
@@ -10,8 +9,10 @@ from ...engine.ecs import (
     helper,
 )
 from ...engine.space.grid import length
+from ..model.rules import GameRules, once_per_rulebook
 from .components import Bodies, exists, gap
 from .distance_fields import AllFields
+from .named_senses import named_in_machines
 from .navigation import Route
 from .orders import Member
 from .registry import Registry, meanings
@@ -48,13 +49,15 @@ class UnitColumns(NamedTuple):
     arsenal: Arsenal
 
 
-def unit_senses(registry: Registry, statuses: Iterable[str] = ()) -> dict[str, str]:
-    """Each sense of units, in order, with its meaning."""
-    return {
-        **describe_senses(UnitSenses),
-        **meanings(registry.unit_senses),
-        **dict.fromkeys(statuses, "Its stacks of this status."),
-    }
+def unit_senses(registry: Registry) -> dict[str, str]:
+    """Each sense that mechanics declare for units, in order, with its meaning."""
+    return {**describe_senses(UnitSenses), **meanings(registry.unit_senses)}
+
+
+@once_per_rulebook
+def machine_senses(rules: GameRules) -> list[str]:
+    """By position: those, and the named senses that some machine reads."""
+    return list(dict.fromkeys([*unit_senses(rules.registry), *named_in_machines(rules)]))
 
 
 @helper

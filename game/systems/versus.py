@@ -9,8 +9,10 @@ import numpy as np
 from ...engine.ecs import Array, Record, Rows, dtype_of, helper
 from ..model.quantities import SIDES
 from ..model.rules import GameRules, once_per_rulebook
-from .status_rules import UnitTriggerRule, trigger_entries
-from .weapon_rules import WeaponRule, weapon_entries
+from .healing import entries_in_play
+from .named_senses import named_in_machines, named_in_triggers, named_senses
+from .status_rules import UnitTriggerRule, changed_bonuses
+from .weapon_rules import WeaponEntry, WeaponRule, weapon_entries
 
 NO_WEAPON = -1
 
@@ -44,6 +46,15 @@ class WeaponInfo(Record):
     is_plain: bool  # it is the only weapon of its kind, and can hit anything within its range
     aim: int
     next_weapon: int  # the row of its owner's next weapon, or `NO_WEAPON`
+    first_bonus: int  # Under a status that changes its `bonus`, these `BonusTerm`s stand for that of its aim.
+    bonuses: int
+
+
+class BonusTerm(Record):
+    """One entry of a weapon's `bonus`."""
+
+    probe: int  # an aim whose bonus is 0 against the victims for which the entry counts
+    factor: float
 
 
 class Arsenal(NamedTuple):
@@ -53,6 +64,7 @@ class Arsenal(NamedTuple):
     info: Rows[WeaponInfo]
     versus: Rows[Versus]
     victim_starts: VictimStarts
+    bonus_terms: Rows[BonusTerm]
 
 
 @helper
@@ -64,6 +76,16 @@ def against(arsenal: Arsenal, aim: int, victim: int) -> Versus:
 @helper
 def versus(arsenal: Arsenal, weapon: int, victim: int) -> Versus:
     return against(arsenal, arsenal.info[weapon].aim, victim)
+
+
+@helper
+def bonus_against(arsenal: Arsenal, weapon: int, victim: int) -> float:
+    info = arsenal.info[weapon]
+    bonus = 1.0 if info.bonuses else against(arsenal, info.aim, victim).bonus
+    for term in range(info.first_bonus, info.first_bonus + info.bonuses):
+        if against(arsenal, arsenal.bonus_terms[term].probe, victim).bonus == 0:
+            bonus *= arsenal.bonus_terms[term].factor
+    return bonus
 
 
 @helper
@@ -101,10 +123,27 @@ def aim_of(source: WeaponRule | UnitTriggerRule | None) -> Aim:
     return Aim(source.type, tuple(source.only or ())) if source else Aim()
 
 
+def bonus_probes(rules: GameRules, entry: WeaponEntry) -> dict[str, Aim]:
+    """For a weapon whose `bonus` a status can change, the `probe` of each tag that it has or can gain."""
+    if entry.rule is None or entry.key not in changed_bonuses(rules):
+        return {}
+    own = entry.rule.bonus
+    gained = {tag: Aim(bonus=((tag, 0.0),)) for tag in changed_bonuses(rules)[entry.key]}
+    # Of a victim's own name and its ancestors' only the nearest counts, so a probe must know those that are rivals.
+    return gained | {tag: Aim(bonus=tuple((rival, float(rival != tag)) for rival in own)) for tag in own}
+
+
 @once_per_rulebook
 def aims(rules: GameRules) -> dict[Aim, int]:
     """Each different aim, with its number."""
-    found = dict.fromkeys(aim_of(entry.rule) for entry in (*weapon_entries(rules), *trigger_entries(rules)))
+    senses = (named_senses(rules)[name] for name in (*named_in_machines(rules), *named_in_triggers(rules)))
+    found = dict.fromkeys(
+        [
+            *(aim_of(entry.rule) for entry in (*weapon_entries(rules), *entries_in_play(rules))),
+            *(Aim(targets=(sense.tag,)) for sense in senses if sense.tag),
+            *(probe for entry in weapon_entries(rules) for probe in bonus_probes(rules, entry).values()),
+        ]
+    )
     return {aim: number for number, aim in enumerate(found)}
 
 
@@ -135,6 +174,6 @@ def weapon_info(rules: GameRules) -> Array:
         is_plain = not (rules.kinds[kind].weapons or (weapon and (weapon.targets or weapon.least_range)))
         facts = number, bool(weapon and weapon.projectile), is_plain, aims(rules)[aim_of(weapon)]
         for side in reversed(range(SIDES)):
-            rows.append((*facts, following[kind] * SIDES + side if kind in following else NO_WEAPON))
+            rows.append((*facts, following[kind] * SIDES + side if kind in following else NO_WEAPON, 0, 0))
         following[kind] = number
     return np.array(rows[::-1], dtype_of(WeaponInfo))

@@ -49,8 +49,8 @@ def needs_health(rules: GameRules, kind: KindRule) -> Faults:
 class Prospects(Record):
     """What triggers have decided for a team in this tick, and what they may still do for it."""
 
-    wins: bool
-    loses: bool
+    wins: int  # the number in `ending_rows` of the row that has it win, or 0
+    loses: int
     awaits_units: bool
     awaits_change: bool  # units, gold or an end to the match
 
@@ -73,7 +73,7 @@ def judge(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns, clo
     for number in range(1, len(teams)):
         teams[number].unit_ticks += teams[number].army
         prospects = activity.prospects[number]
-        all_stand &= not (is_beaten(teams[number], prospects) or prospects.wins or prospects.loses)
+        all_stand &= not (is_beaten(teams[number], prospects) or prospects.wins + prospects.loses > 0)
     return not all_stand or clock.tick >= last or (units == 0 and not _can_anyone_act(activity))
 
 
@@ -160,7 +160,7 @@ class Judge(System):
         prospects, alive = self.world[Prospects], [number for number, team in teams.items() if team.alive]
         losers = [number for number in alive if prospects[number].loses]
         winners = [number for number in alive if prospects[number].wins and number not in losers]
-        prospects["wins"] = prospects["loses"] = False
+        prospects["wins"] = prospects["loses"] = 0
         beaten = [n for n in alive if n not in winners and (n in losers or is_beaten(teams[n], prospects[n]))]
         if not beaten and not winners:
             return None if self.world.call(count_teams) else Outcome(None, "stalemate")

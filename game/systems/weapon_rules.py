@@ -89,7 +89,7 @@ def weapon_faults(rules: GameRules, kind: KindRule) -> Faults:
 def tag_fault(rules: GameRules, tag: str) -> str | None:
     """Like a roster, whatever names tags simply drops a unit or building that a mod has removed."""
     is_removed = any(rules.tree.removed((family, tag)) for family in ("units", "buildings"))
-    return None if tag in _all_tags(rules) or is_removed else unknown("unit, building or tag", tag, _all_tags(rules))
+    return None if tag in all_tags(rules) or is_removed else unknown("unit, building or tag", tag, all_tags(rules))
 
 
 def _tags_named(weapon: WeaponRule) -> Iterator[tuple[Key, str]]:
@@ -99,7 +99,7 @@ def _tags_named(weapon: WeaponRule) -> Iterator[tuple[Key, str]]:
 
 
 @once_per_rulebook
-def _all_tags(rules: GameRules) -> set[str]:
+def all_tags(rules: GameRules) -> set[str]:
     lineages = (line for family in ("units", "buildings") for line in rules.tree.lineages[family].values())
     return {name for line in lineages for name in line}.union(
         *(one.tags for one in (*rules.kinds.values(), *rules.statuses.values()))

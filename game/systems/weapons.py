@@ -5,7 +5,7 @@ from typing import Annotated, NewType, Protocol
 import numpy as np
 
 from ...engine.ai.senses import ZeroOrMore
-from ...engine.ecs import Array, Kinds, Rows, System, Trait, helper, kernel
+from ...engine.ecs import Array, Kinds, Rows, System, Trait, blank, helper, kernel
 from ..model.rules import GameRules
 from .blows import CombatColumns, CombatRule, Striker, first_row, must_wait_for_room, strike
 from .components import Bodies, exists, gap
@@ -13,7 +13,7 @@ from .events import NO_ROOM, resume
 from .plugin import Plugin
 from .sight import Sight, sees_enemy
 from .tallies import Attacking
-from .versus import Versus, VictimStarts, WeaponInfo, kind_victims, reaches, weapon_info
+from .versus import BonusTerm, Versus, VictimStarts, WeaponInfo, kind_victims, reaches, weapon_info
 from .weapon_rules import WeaponRule, weapon_entries, weapon_faults
 
 plugin = Plugin()
@@ -109,6 +109,7 @@ class Attack(System):
         world.provide(WeaponInfo, kinds.register(weapon_info(rules)))
         world.provide(Versus, victims.reshape(-1))
         world.provide(VictimStarts, kinds.spread(np.arange(0, victims.size, victims.shape[1])))
+        world.provide(BonusTerm, blank(BonusTerm, 0))
         world.provide(Volley, np.zeros(1, np.int64))
 
     def run_python(self, count: int) -> None:

@@ -10,6 +10,7 @@ from ...game.generals.site_senses import SITE_SENSES
 from ...game.rules.rulebook import BaseRulebook
 from ...game.rules.sense_ranges import ranges_by_family
 from ...game.systems.events import TickEvent
+from ...game.systems.named_senses import PATTERNS
 from .machines import LEVELS, levels
 from .schema import DIRECTIVES, mod_tables
 from .shapes import Shape, member_of
@@ -98,6 +99,12 @@ def reference_text(model: type[Rulebook] = BaseRulebook) -> str:
             f"For a `when` under `{family}`.",
             _table(["Sense", "Meaning", "Range"], senses),
         ]
+        if family == "behaviors":
+            named = [(", ".join(f"`{name}`" for name in names), meaning) for names, meaning in PATTERNS.items()]
+            parts += [
+                "Units also have senses that are named after entries of the rules.",
+                _table(["Sense", "Meaning"], named),
+            ]
         parts += _glossary(whose, "Action", f"For a `do` under `{family}`.", level.actions)
     parts += _glossary("Mine", "Sense", "For the `mine_weights` of a `utility` general.", SITE_SENSES)
     parts += ["## Components", _COMPONENTS, _table(["Field", "Type", "Meaning"], _fields(Trait, object))]

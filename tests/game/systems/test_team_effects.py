@@ -4,14 +4,14 @@ from crenel.engine.rules import RulesError
 from crenel.game import load_rules
 from crenel.game.model.frame import EventKind, Outcome
 from crenel.game.systems.team_effect_rules import TeamTriggerRule
-from crenel.game.systems.team_effects import land_team_effects, spawn_within_limit
+from crenel.game.systems.team_effects import land_team_effects, say, spawn_within_limit
 
 FOUR = ("idle",) * 4
 
 
 def land(field, team, **keys):
     trigger = TeamTriggerRule(**keys)
-    land_team_effects(field.world, team, trigger, trigger.amounts(), None)
+    land_team_effects(field.world, team, "win" if trigger.win else "lose", trigger, trigger.amounts())
 
 
 def test_pay_changes_one_teams_stocks_and_gold_stops_at_zero(arena):
@@ -50,7 +50,8 @@ def test_stocks_survive_snapshots_and_follow_their_names_over_a_reload(arena):
     ],
 )
 def test_winning_and_losing(arena, winners, losers, outcome, left):
-    field = arena(generals=FOUR)
+    rows = {key: {"on": "death", key: True} for key in ("win", "lose")}
+    field = arena(generals=FOUR, units={"archer": {"triggers": rows}})
     field.spawn("infantry", 3, (9, 9))
     for teams, key in ((winners, "win"), (losers, "lose")):
         for team in teams:
@@ -65,7 +66,7 @@ def test_a_line_is_said_once_a_second_for_each_team(arena):
     field.spawn("infantry", 1, (9, 9))
     for _ in range(15):
         for team in (1, 1, 2):
-            land(field, team, say="[b]Hold[/b]")
+            say(field.world, team, "[b]Hold[/b]", (0, 0))
         field.match.step()
     said = [(one.tick, one.team, one.text) for one in field.match.frame().events if one.what is EventKind.SAID]
     assert said == [(tick, team, "[b]Hold[/b]") for tick in (1, 11) for team in (1, 2)]
@@ -74,7 +75,7 @@ def test_a_line_is_said_once_a_second_for_each_team(arena):
 def test_spawns_stop_at_the_army_limit_and_stand_on_open_ground(arena):
     field = arena(rules={"army_limit": 5})
     made = [spawn_within_limit(field.world, "archer", team, (-50.0, 16.0), 3) for team in (1, 1, 1, 0)]
-    assert list(map(len, made)) == [3, 2, 0, 0]
+    assert list(map(len, made)) == [3, 2, 0, 3]
     assert not field.anyone_in_a_wall()
 
 
