@@ -1,6 +1,6 @@
 """Merging layers of rules into one tree."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from .families import Family
 from .layers import Layer
@@ -10,7 +10,12 @@ from .schema import Key
 from .tree import RuleTree
 
 
-def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Collection[Key] = ()) -> RuleTree:
+def merge(
+    layers: Iterable[Layer],
+    families: Collection[str] = (),
+    opaque: Collection[Key] = (),
+    amounts: Mapping[Key, str] | None = None,
+) -> RuleTree:
     """Lay each layer over those before it. Mistakes wait in `RuleTree.problems` for `validate` to raise.
 
     Tables merge deeply and all else replaces. `remove = true` drops a table or a value. `{ add = }` and
@@ -20,8 +25,11 @@ def merge(layers: Iterable[Layer], families: Collection[str] = (), opaque: Colle
     patches all that exist by its layer. An entry with no `extends` has the entry `default` as its parent, if there is
     one. Under a key that matches an `opaque` pattern, in which `"*"` is any name,
     `remove`, `add` and `multiply` are left as written.
+
+    `amounts` has the keys, such as `("goods", "*", "price")`, that hold a table of numbers or one plain number, each
+    with the name that a plain one has in the table. There a table merges with a number, and takes arithmetic.
     """
-    patcher = Patcher(opaque)
+    patcher = Patcher(opaque, amounts or {})
     by_name: dict[str, Family] = {}
     by_name.update({name: Family(name, patcher, by_name) for name in families})
     root: Node | None = None

@@ -1,6 +1,6 @@
 """Laying one table over another: deep merge, `remove`, `add` and `multiply`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from operator import attrgetter
@@ -34,6 +34,7 @@ class Patcher:
     """Applies patches, and keeps note of those that cannot apply."""
 
     opaque: Iterable[Key]
+    amounts: Mapping[Key, str]
     problems: list[Problem] = field(default_factory=list)
     unsettled: set[Key] = field(default_factory=set)  # what is missing under these keys has been explained already
     parents: set[Key] = field(default_factory=set)  # the entries that others extend
@@ -43,6 +44,11 @@ class Patcher:
         """Return `node` as `patch` leaves it."""
         phase = origin.rank % len(Phase)
         kind = self._edit_kind(patch, origin.key)
+        plain = self.amounts.get((*origin.key[:1], EVERY, *origin.key[2:]))
+        if plain and kind == "merge" and isinstance(node, ValueNode) and is_number(node.start):
+            return self._merge_into_number(node, plain, patch, origin)
+        if plain and kind == "compute" and isinstance(node, TableNode) and phase != Phase.EVERY_VALUE:
+            return self._compute_amounts(node, plain, patch, origin)
         if kind == "merge":
             return self.merge(node, patch, origin)
         if phase != Phase.NAMED:
@@ -131,6 +137,25 @@ class Patcher:
         else:
             self.report(origin, f"{operation} needs a number, and this is {shown(node and node.result())}")
         return node
+
+    def _merge_into_number(self, node: ValueNode, plain: str, patch: dict[str, Any], origin: Origin) -> Node | None:
+        """The number becomes one amount of a table, unless the patch changes nothing."""
+        merged = self.merge(TableNode((), {plain: node}), patch, origin)
+        if not isinstance(merged, TableNode) or merged.children == {plain: node}:
+            return node
+        return TableNode(_replaced_origins(node, origin), merged.children)
+
+    def _compute_amounts(self, node: TableNode, plain: str, patch: dict[str, Any], origin: Origin) -> Node:
+        """`multiply` scales every amount, and `add` goes to the one that a plain number stands for."""
+        children = dict(node.children)
+        names = [name for name, child in children.items() if isinstance(child, ValueNode)]
+        if "multiply" not in patch:
+            if plain not in names:
+                children[plain] = ValueNode(node.origins[:1], 0, ())
+            names = [plain]
+        for name in names:
+            children[name] = self.apply(children[name], patch, origin) or children[name]
+        return TableNode(_extended_origins(node, origin) if origin.key[1] != EVERY else node.origins, children)
 
     def _reaches(self, node: Node | None, kind: str, origin: Origin) -> bool:
         reached = node is not None if kind == "remove" else isinstance(node, ValueNode) and is_number(node.start)

@@ -75,7 +75,7 @@ class RuleTree:
                 for key, origin in _edits(_children(self.parents, family)[name], ()):
                     if heirs and origin.rank >= len(Phase) and origin.key[:2] == (family, name):
                         nodes = (_descend(concrete[heir], key)[0] for heir in heirs)
-                        if not any(isinstance(node, ValueNode) and origin in node.live for node in nodes):
+                        if not any(origin == live for node in nodes for _, live in _edits(node, ())):
                             yield origin, heirs
 
     def removed(self, key: Key) -> Source | None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self, get_origin
 from ...data import FOLDER
 from ...engine.errors import InputError
 from ...engine.rules import Layer, RulesError, RuleTree, merge, read_layer, setting_layer
+from .amount_keys import AMOUNT_KEYS
 from .mods import SHIPPED, LoadOrder
 from .plugin_loading import Plugins
 from .tables import RuleTables
@@ -65,7 +66,7 @@ class Sources:
 
     def merged(self, layers: list[Layer]) -> RuleTree:
         own = (name for name, field in RuleTables.model_fields.items() if get_origin(field.annotation) is dict)
-        return merge(layers, [*own, *self.plugins.registry.new_keys["top"]], [OVERRIDES])
+        return merge(layers, [*own, *self.plugins.registry.new_keys["top"]], [OVERRIDES], AMOUNT_KEYS)
 
     def layers_of(self, scenario: str | None) -> list[Layer]:
         """Each layer's overrides come right after it, so a later mod or setting changes what a scenario has set."""

@@ -8,6 +8,7 @@ from ...engine.errors import InputError, unknown
 from ...engine.rules import Key, RuleTree, Source, dotted, parse_key
 from ...engine.rules.layers import leaves, lookup
 from ...game import Rulebook
+from ...game.rules.amount_keys import value_at
 from .shapes import describe, shape_of
 
 
@@ -47,7 +48,12 @@ def explain_key(rules: Rulebook, text: str) -> Explanation:
         tree, values = abstract, abstract.values
     else:
         tree, values = rules.tree, _with_defaults(rules.tree.values, rules.model_dump(by_alias=True))
-    key, value = _follow(tree, values, names)
+    amount = value_at(values | {"resources": rules.resources}, names)
+    if amount is not None and lookup(values, names) is None:
+        key, value, places = names, amount, [names[:3]]  # a resource that the price does not spell out
+    else:
+        key, value = _follow(tree, values, names)
+        places = [key]
     value = _without_unset(value)
     inside = dict(leaves(value, key)) if isinstance(value, dict) else {}
     return Explanation(
@@ -55,7 +61,7 @@ def explain_key(rules: Rulebook, text: str) -> Explanation:
         value,
         describe(shape_of(type(rules)), key),
         tree.lineage(*map(str, key[:2]))[1:] if key[1:] else (),
-        _edits(tree, [key, *inside]),
+        _edits(tree, [*places, *inside]),
         [ExplainedValue(leaf, inner, _edits(tree, [leaf])) for leaf, inner in inside.items()],
     )
 

@@ -11,6 +11,7 @@ from ....engine.rules.layers import leaves, lookup
 from ....engine.rules.nodes import is_number
 from ....engine.words import listed, shown
 from ....game import Rulebook
+from ....game.rules.amount_keys import value_at
 from ....game.rules.rulebook import rules_from_layers
 
 MOST_PARAMETERS = 50
@@ -72,7 +73,7 @@ class Parameter:
         """Whether one more layer on top of these rules changes its value, in any scenario."""
         topped, key = rules.topped([layer]), _split(self.key)[1]
         return any(
-            lookup(rules.for_scenario(name).tree.values, key) != lookup(topped.for_scenario(name).tree.values, key)
+            value_at(rules.for_scenario(name).tree.values, key) != value_at(topped.for_scenario(name).tree.values, key)
             for name in rules.scenarios
         )
 
@@ -150,7 +151,7 @@ def _check_ends(parameter: Parameter, rules: Rulebook) -> None:
 
 def _overrides(parameter: Parameter, rules: Rulebook) -> Iterator[ScenarioOverride]:
     """Find each scenario's slope by laying its overrides over two values. Its heirs need an entry as well."""
-    starts = {name: lookup(rules.for_scenario(name).tree.values, parameter.key) for name in rules.scenarios}
+    starts = {name: value_at(rules.for_scenario(name).tree.values, parameter.key) for name in rules.scenarios}
     differing = {name for name, start in starts.items() if start not in (None, parameter.start)}
     low, high = parameter.nearest(parameter.low), parameter.nearest(parameter.high)
     for name, start in starts.items():
@@ -160,7 +161,7 @@ def _overrides(parameter: Parameter, rules: Rulebook) -> Iterator[ScenarioOverri
         try:
             stacks = ([*rules.layers, values_layer("vary", as_mod({parameter.key: end})), *own] for end in (low, high))
             least, most = (
-                lookup(rules_from_layers(stack, rules.plugins).tree.values, parameter.key) for stack in stacks
+                value_at(rules_from_layers(stack, rules.plugins).tree.values, parameter.key) for stack in stacks
             )
         except RulesError as error:
             raise InputError(f"in {name}, this range is too wide: {error.problems[0].message}") from None
@@ -178,6 +179,8 @@ def _within(scenario: str, key: Key) -> Key:
 
 def _number_at(key: Key, rules: Rulebook) -> tuple[float, bool]:
     """Its value now, and whether the schema allows only whole numbers there."""
+    if lookup(rules.tree.values, key) is None and (amount := value_at(rules.tree.values, key)) is not None:
+        return amount, False
     checked = rules.model_dump(by_alias=True, include={str(key[0])})
     sources = checked, rules.tree.values, rules.tree.parents.result()
     for end in range(1, len(key) + 1):
