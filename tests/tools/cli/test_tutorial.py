@@ -27,7 +27,7 @@ def follow(crenel, page):
                 line = line.replace("crenel watch", "crenel run --ticks 200")
                 reply = crenel("", *shlex.split(re.sub(r"crenel (batch|duel)", r"\g<0> --jobs 1", line))[1:])
                 assert reply.code == 0, f"{line}\n{reply.err}"
-                printed = reply.out
+                printed = reply.out + reply.err
 
 
 def test_the_page_on_mechanics(crenel, tmp_path, monkeypatch):
@@ -42,6 +42,13 @@ def test_the_tutorial(crenel, tmp_path, monkeypatch):
     assert Path("wary.png").exists()
     assert not (rules := load_rules(["my-mod"])).warnings
     assert all(someone_dodges(rules, scenario) for scenario in ("classic", "fen"))
+    Path("my-mod/wary.toml").unlink()  # which comes after the ability
+    assert slingers_left() > slingers_left("units.slinger.triggers.knock.chance=0")
+
+
+def slingers_left(*settings):
+    with Match(load_rules(["my-mod"], settings), "duel", armies=[{"slinger": 22}, {"infantry": 10}]) as match:
+        return match.run().teams[0].units
 
 
 def someone_dodges(rules, scenario):
