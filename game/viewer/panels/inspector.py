@@ -15,7 +15,9 @@ from ...systems.orders import Order
 from ..assets.ui import BOLD, HEADING, SMALL
 from ..insight.picking import index_of
 from ..view.match_view import MatchView
-from .status_rows import has_changed_health, status_rows
+from .card_stats import CardStat, CardStats
+from .side_buttons import teach_button_box
+from .status_rows import status_rows
 from .unit_rows import paint_unit_rows
 
 _WIDTH, _NARROW = 540, 480
@@ -28,7 +30,8 @@ _ABOVE = 30  # room left for the note over the buttons
 def paint_inspector(view: MatchView) -> None:
     insight = view.insight
     if insight.picked and (index := index_of(view.readout, insight.picked)) is not None:
-        key = view.readout.tick, insight.is_following, view.playback.is_live, bool(insight.overlays)
+        around = bool(insight.overlays), teach_button_box(view)
+        key = view.readout.tick, insight.is_following, view.playback.is_live, around
         view.ui.keep(_paint, view, index, key=key)
 
 
@@ -37,7 +40,8 @@ def _paint(view: MatchView, index: int) -> None:
     figure = frame.figures[index]
     name, team = stage.kinds[figure["kind"]], int(figure["team"])
     kind, is_unit = stage.rules.kind(name), name in stage.rules.units
-    stats = _stats(kind)
+    numbers = CardStats(stage, frame, figure)
+    stats = numbers.listed()
     facts = _unit_rows(view, index) if is_unit else _building_rows(view, figure, kind)
     facts += status_rows(view, int(figure["id"]))
     width = min(_WIDTH if is_unit else _WIDTH - _STAT, room.width)
@@ -56,10 +60,8 @@ def _paint(view: MatchView, index: int) -> None:
     title = HEADING.fit(_title(view, figure), right - left)
     ui.text(title, (left, box.top + 19), HEADING, ui.theme.team_text[team])
     if kind.health:
-        full = kind.health * (stage.rules.difficulties[stage.difficulty[team - 1]].health if team else 1)
+        full = numbers.full_health()
         words = f"{np.ceil(figure['health'] * full - 1e-3):,.0f} of {full:,.0f} health"
-        if has_changed_health(view, int(figure["id"])):
-            words = f"{np.ceil(figure['health'] * 100 - 1e-3):.0f}% health"
         bar = min(120, (right - left) * 0.4)
         ui.meter(Box(left, box.top + 35, bar, 6), float(figure["health"]), team)
         ui.text(words, (left + bar + 8, box.top + 38), SMALL, ui.theme.muted)
@@ -78,33 +80,24 @@ def _paint(view: MatchView, index: int) -> None:
         ui.text(words, (box.left + 58, top + place * _ROW), SMALL, ui.theme.text, room=edge - box.left - 66)
     if stats:
         ui.box(Box(edge, top - 7, 1, rows * _ROW - 3), ui.theme.line)
-    for place, (label, value) in enumerate(stats[: rows * columns]):
+    for place, stat in enumerate(stats[: rows * columns]):
         x, y = edge + place // rows * _STAT, top + place % rows * _ROW
-        ui.text(label, (x + 12, y), SMALL, ui.theme.muted)
-        ui.text(value, (x + _STAT, y), BOLD, ui.theme.text, "right")
+        color = ui.theme.text if stat.value == stat.usual else ui.theme.accent
+        value = _marked(stat)
+        ui.text(stat.label, (x + 12, y), SMALL, ui.theme.muted, room=_STAT - 14 - BOLD.width(value))
+        ui.text(value, (x + _STAT, y), BOLD, color, "right")
 
 
 def _title(view: MatchView, figure: Any) -> str:
     name, team = view.stage.kinds[figure["kind"]], figure["team"]
-    return f"{view.ui.theme.names[team]} {plain(name)}" if team else spoken(name)
+    if team:
+        return f"{view.ui.theme.names[team]} {plain(name)}"
+    return f"Neutral {plain(name)}" if view.stage.rules.kind(name).can_be_neutral else spoken(name)
 
 
-def _stats(kind: KindRule) -> list[tuple[str, str]]:
-    weapon = kind.weapon
-    stats = {
-        "Damage": weapon and weapon.damage,
-        "Defense": kind.defense if kind.health else None,
-        "Range": weapon and weapon.range,
-        "Speed": getattr(kind, "speed", None),
-        "Reload": weapon and weapon.reload,
-        "Sight": kind.sight,
-        "Cost": getattr(kind, "cost", None),
-        "Gold/s": kind.income and kind.income.gold,
-        "Radius": kind.domination and kind.domination.radius,
-        "Heals": kind.aura and kind.aura.heal,
-        "Regains": kind.regeneration and kind.regeneration.rate,
-    }
-    return [(label, number(value)) for label, value in stats.items() if value is not None]
+def _marked(stat: CardStat) -> str:
+    arrow = "\N{UPWARDS ARROW}" if stat.value > stat.usual else "\N{DOWNWARDS ARROW}" * (stat.value < stat.usual)
+    return arrow + number(stat.value)
 
 
 def _unit_rows(view: MatchView, index: int) -> list[tuple[str, str]]:
@@ -131,6 +124,8 @@ def _building_rows(view: MatchView, figure: Any, kind: KindRule) -> list[tuple[s
     units = frame.figures.compress(view.field.sprite_table.is_unit.take(frame.figures["kind"]))
     near = units[np.hypot(units["x"] - figure["x"], units["y"] - figure["y"]) <= radius]
     lines = [("Owner", names[team]), ("Near", _by_team(view, np.bincount(near["team"])))]
+    if figure["work_left"]:
+        lines.append(("Built", f"{int(100 * (1 - figure['work_left']))}%"))
     if kind.vital or kind.domination:
         squads = frame.squads
         bound = squads[(squads["goal_x"] == figure["x"]) & (squads["goal_y"] == figure["y"])]
@@ -144,5 +139,5 @@ def _building_rows(view: MatchView, figure: Any, kind: KindRule) -> list[tuple[s
 
 
 def _by_team(view: MatchView, counts: Array) -> str:
-    names = view.ui.theme.names
+    names = ["neutral", *view.ui.theme.names[1:]]
     return listed([f"{count:,.0f} {names[team]}" for team, count in enumerate(counts) if count] or ["No units"])

@@ -17,14 +17,19 @@ def paint_mind_button(view: MatchView) -> None:
         view.ui.keep(_framed_button, view.ui, box, "Generals' minds", view.insight.toggle_mind, key=None)
 
 
-def paint_teach_button(view: MatchView, teach: Action) -> None:
+def teach_button_box(view: MatchView) -> Box | None:
     """While a match is paused, beside the mind panel or under the button that opens it."""
-    ui, column, team, frame = view.ui, view.ui.layout.right, view.insight.general, view.playback.after
-    if view.playback.paused and not frame.outcome and frame.teams[team - 1].castle_health:
-        box = Box(column.right - _BUTTON[0], column.top + _BUTTON[1] + GAP, *_BUTTON)
-        if view.insight.is_mind_open:
-            box = box._replace(left=column.left - GAP - box.width, top=column.top)
-        _framed_button(ui, box, STRONG.fit(f"Teach {ui.theme.names[team]}", 106), teach)
+    column, frame = view.ui.layout.right, view.playback.after
+    if not view.playback.paused or frame.outcome or not frame.teams[view.insight.general - 1].castle_health:
+        return None
+    if view.insight.is_mind_open:
+        return Box(column.left - GAP - _BUTTON[0], column.top, *_BUTTON)
+    return Box(column.right - _BUTTON[0], column.top + _BUTTON[1] + GAP, *_BUTTON)
+
+
+def paint_teach_button(view: MatchView, teach: Action) -> None:
+    if box := teach_button_box(view):
+        _framed_button(view.ui, box, STRONG.fit(f"Teach {view.ui.theme.names[view.insight.general]}", 106), teach)
 
 
 def paint_toggles(ui: Ui, *switches: tuple[str, bool, Action]) -> None:

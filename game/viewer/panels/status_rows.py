@@ -18,12 +18,6 @@ def status_rows(view: MatchView, body_id: int) -> list[tuple[str, str]]:
     return _labeled("Status", statuses) + _labeled("Trigger", [_cooldown(*one) for one in cooldowns])
 
 
-def has_changed_health(view: MatchView, body_id: int) -> bool:
-    """Whether a status has changed its full health, which a frame does not hold."""
-    held, statuses = view.readout.statuses, list(view.stage.rules.statuses.values())
-    return any("health" in statuses[one].scale | statuses[one].boost for one in held["status"][held["id"] == body_id])
-
-
 def _status(name: str, stacks: int, seconds: float) -> str:
     words = spoken(name) + (f" \N{MULTIPLICATION SIGN}{stacks}" if stacks > 1 else "")
     return words if math.isinf(seconds) else f"{words}, {seconds:,.1f} s left"

@@ -11,6 +11,7 @@ from ..assets.layout import GAP
 from ..assets.ui import SMALL
 from ..view.match_view import MatchView
 from .scoreboard import clear_of_clock
+from .side_buttons import teach_button_box
 
 _LINE = 17
 _CAPTION = 24
@@ -23,6 +24,8 @@ def paint_unit_rows(view: MatchView, card: Box) -> None:
     ui, match, room = view.ui, view.playback.footage.match, clear_of_clock(view)
     if not (match and view.playback.is_live and (live := live_state(match, view.insight.picked)) and live.rows):
         return
+    if (button := teach_button_box(view)) and button.left < card.right + GAP:
+        room = room.indented(0, max(button.bottom + GAP - room.top, 0))
     free = min(int((card.top - GAP - room.top - _CAPTION - 6) // _LINE), _MOST_LINES)
     shown: list[tuple[LiveRow, list[str]]] = []
     height = _CAPTION + 6

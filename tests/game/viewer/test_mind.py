@@ -134,6 +134,27 @@ def test_a_units_card_has_its_rows_with_their_values_only_at_the_live_moment(use
     assert rows.isdisjoint(user.reads())
 
 
+def test_the_teach_button_keeps_clear_of_a_cards_rows(user, view):
+    if not view.insight.is_mind_open:
+        view.insight.toggle_mind()
+    click_on(user, close_on(view, "archer"))
+    texts = user.reads()
+    button, caption = (
+        next(y for text, (_, y) in texts.items() if words in text.lower()) for words in ("teach", "ways")
+    )
+    assert caption - button > 30
+
+
+def test_cards_call_neutrals_neutral(user, view):
+    mine = close_on(view, "mine")
+    view.playback.footage.match.spawn("infantry", 0, (float(mine["x"]) + 60, float(mine["y"])), 3)
+    view.step(2)
+    view.insight.picked = int(mine["id"])
+    assert any("3 neutral" in text for text in user.reads())
+    view.insight.picked = int(view.readout.figures["id"][view.readout.figures["team"] == 0][-1])
+    assert "Neutral infantry" in user.reads()
+
+
 def test_picking_is_exact_after_a_resize_and_at_twice_the_density(user, view, window):
     user.does("windowsize", window._window, 630, 400)
     user.waits_until(lambda: window.size == (630, 400))

@@ -1,5 +1,6 @@
 """Statuses on the field and on a card."""
 
+from random import Random
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +10,9 @@ from crenel.engine.errors import InputError
 from crenel.engine.render.box import Box
 from crenel.game import Match
 from crenel.game.story.match_story import MatchStory
+from crenel.game.systems.components import Identity
+from crenel.game.systems.status_rules import changeable_stats
+from crenel.game.viewer.panels.card_stats import CardStats
 
 SIZE = 100, 100
 
@@ -63,10 +67,9 @@ def test_an_icon_must_be_a_sprite(rules):
 
 @pytest.mark.parametrize("is_live", [True, False])
 def test_a_card_lists_statuses_and_while_it_is_live_cooldowns(window, rules, is_live):
-    from crenel.game.viewer.panels.status_rows import has_changed_health, status_rows
+    from crenel.game.viewer.panels.status_rows import status_rows
 
     ill = {"seconds": 5, "stacks": 2, "triggers": {"cough": {"every": 0.5, "damage": 1, "cooldown": 3}}}
-    ill["scale"] = {"health": 2}
     again, rest = {"every": 0.1, "apply": "ill", "times": 1}, {"on": "kill", "heal": 5, "cooldown": 9}
     with duel(with_status(rules, ill, again=again, rest=rest)) as match:
         match.step(11)
@@ -79,4 +82,39 @@ def test_a_card_lists_statuses_and_while_it_is_live_cooldowns(window, rules, is_
             *cooldowns * is_live,
         ]
         assert status_rows(view, enemy) == []
-        assert (has_changed_health(view, archer), has_changed_health(view, enemy)) == (True, False)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cards_numbers_are_those_that_the_match_plays_with(rules, seed):
+    random = Random(seed)
+
+    def changes(*amounts):
+        own = {key: random.choice(amounts) for key in ("health", "speed", "defense")}
+        return own | {"weapon": {key: random.choice(amounts) for key in ("damage", "reload")}}
+
+    ill = {"stacks": 3, "scale": changes(0, 0.5, 1.5), "boost": changes(-60, 2, 7)}
+    rules = with_status(rules, ill, again={"every": 0.1, "apply": "ill"})
+    with Match(rules, "duel", armies=[{"archer": 1}, {"infantry": 1}], difficulty=["hard", "normal"]) as match:
+        match.step(2 + seed)
+        frame, world = match.frame(), match.world
+        for figure in frame.figures:
+            who = world[Identity]
+            row = who["rule"][who["present"] & (who["id"] == figure["id"])].item()
+            keys = ("health",), ("speed",), ("defense",), ("weapon", "damage"), ("weapon", "reload")
+            played = {field: world[table][field][row] for table, field in map(changeable_stats(rules).get, keys)}
+            card = CardStats(match.stage, frame, figure)
+            shown = {stat.label.lower(): stat for stat in card.listed()}
+            assert card.full_health() == played["health"]
+            assert all(shown[name].value == played[name] for name in ("speed", "defense", "damage", "reload"))
+            assert (shown["speed"].value != shown["speed"].usual) == (figure["team"] == 1)
+            assert shown["range"].value == shown["range"].usual
+
+
+def test_a_card_has_each_resource_of_a_price_an_income_and_an_upkeep(rules):
+    archer = {"cost": {"gold": 90, "stone": 5}, "income": {"stone": 2}, "upkeep": 3}
+    rules = rules.amended("test", {"resources": {"stone": {"start": 9}}, "units": {"archer": archer}})
+    with duel(with_status(rules, {"scale": {"upkeep": 2}, "boost": {"income": {"stone": -5}}})) as match:
+        match.step(2)
+        frame = match.frame()
+        card = CardStats(match.stage, frame, frame.figures[frame.figures["team"] == 1][0])
+    assert [stat[:2] for stat in card.listed()[-4:]] == [("Cost", 90), ("Stone", 5), ("Stone/s", 0), ("Upkeep", 6)]
