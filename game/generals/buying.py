@@ -30,6 +30,7 @@ from ..systems.spawning import is_in_play
 from ..systems.treasury import net_income, stock_of
 from .appraisal import AppraisalRule, matchups
 from .plans import GeneralColumns, TacticsRule
+from .soldier_choice import Choice, Finalists, Readiness, Score, note_score, provide_choices
 
 plugin = Plugin()
 plugin.settings("appraisal")(AppraisalRule)
@@ -46,7 +47,6 @@ UnitScratch = NewType("UnitScratch", Array)
 """A number for each kind of unit."""
 
 _OVERRIDING = 1e4  # outweighs any of the tactics' factors
-_OUT_OF_QUESTION, _MUST_WAIT, _CAN_START = range(3)
 
 
 class Buyer(NamedTuple):
@@ -58,6 +58,8 @@ class Buyer(NamedTuple):
     weights: Weights
     savings: Savings
     scratch: UnitScratch
+    choices: Rows[Choice]
+    finalists: Finalists
 
 
 @kernel
@@ -75,6 +77,7 @@ def choose_unit(buyer: Buyer, columns: GeneralColumns, matchups: Matchups, team:
         share = counts[other] / enemies if enemies else 1 / len(counts)
         for kind in range(len(counts) if share > 0 else 0):
             edges[kind] -= share * matchups[other, kind]  # what one gains, the other loses
+    buyer.choices[team].knows_enemies = enemies > 0
     take_inventory(buyer.producers.market, team)
     _pick(buyer, team, False)
 
@@ -116,43 +119,53 @@ def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
     """Of the soldiers that an idle producer can start, or else of all that the team can make, take the best."""
     market, tactics, readiness = buyer.producers.market, buyer.tactics[number], buyer.scratch
     team, holdings, readiest, fastest, army = market.treasury.teams[number], market.inventory.holdings, 0.0, 0.0, 0
+    choice = buyer.choices[number]
     for kind in range(len(readiness)):
         readiness[kind] = _readiness(buyer, number, kind)
-        if readiness[kind] != _OUT_OF_QUESTION:
+        if readiness[kind] >= Readiness.TOO_DEAR.value:
             readiest, fastest = max(readiest, readiness[kind]), max(fastest, buyer.motion[kind * SIDES + number].speed)
         army += holdings[kind].owned + holdings[kind].coming * is_between_decisions
-    haste = _OVERRIDING if (army if is_between_decisions else team.army) < tactics.scouts else tactics.haste
+    choice.is_racing = (army if is_between_decisions else team.army) < tactics.scouts
+    haste = _OVERRIDING if choice.is_racing else tactics.haste
     draw = -market.inventory.occupancy.units - team.losses if is_between_decisions else team.trained
-    best, team.ordering = -math.inf, False
-    for kind in range(len(readiness) if readiest != _OUT_OF_QUESTION else 0):
-        if readiness[kind] < readiest:
+    choice.found, choice.weighed, team.ordering = 0, 0, False
+    for kind in range(len(readiness)):
+        if readiness[kind] < (readiest if readiest == Readiness.CAN_START.value else Readiness.TOO_DEAR.value):
+            choice.found |= 1 << int(readiness[kind])
             continue
         weight, lot = buyer.weights[number, kind], kind * len(market.treasury.teams) + number
         share = (holdings[kind].owned + holdings[kind].coming * is_between_decisions) / max(army, 1)
-        score = tactics.caprice * random_signed(buyer.producers.clock.seed, draw, lot, Chance.PURCHASE.value)
-        score += haste * buyer.motion[kind * SIDES + number].speed / fastest - tactics.variety * share / weight
-        score += buyer.edges[number, kind] + (weight - 1) / (2 * math.sqrt(weight))
+        luck = tactics.caprice * random_signed(buyer.producers.clock.seed, draw, lot, Chance.PURCHASE.value)
+        speed, variety = haste * buyer.motion[kind * SIDES + number].speed / fastest, -tactics.variety * share / weight
+        edge, favor = buyer.edges[number, kind], (weight - 1) / (2 * math.sqrt(weight))
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
-        if not _is_within_reach(buyer, number, kind):
-            score = score - (market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING
-        if score > best:
-            best, team.wanted, team.ordering = score, kind, True
+        is_too_dear = readiness[kind] == Readiness.TOO_DEAR.value
+        cheapness = -(market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING if is_too_dear else 0.0
+        total = luck + (speed + variety) + (edge + favor) + cheapness
+        score = Score(float(kind), total, luck, speed, variety, edge, favor, cheapness, share)
+        if note_score(choice, buyer.finalists[number], score):
+            team.wanted, team.ordering = kind, True
 
 
 @helper
 def _readiness(buyer: Buyer, team: int, kind: int) -> int:
     market, upkeep = buyer.producers.market, buyer.upkeeps[kind * SIDES + team]
-    if buyer.weights[team, kind] == 0 or obstacle_to(market, team, kind, 1) != Obstacle.NONE:
-        return _OUT_OF_QUESTION
+    obstacle = obstacle_to(market, team, kind, 1)
+    if buyer.weights[team, kind] == 0 or obstacle == Obstacle.NOT_FOR_SALE:
+        return Readiness.UNWANTED.value
+    if obstacle != Obstacle.NONE:
+        return Readiness.AT_LIMIT.value if obstacle == Obstacle.LIMIT else Readiness.NO_REQUIREMENT.value
     for resource in range(len(upkeep)):  # nor what it could not keep for as long as its `patience`
         loss = (upkeep[resource] - net_income(market.treasury, team, resource)) * buyer.tactics[team].patience
         left = stock_of(market.treasury, team, resource) - market.catalog.prices[kind, resource]
         if upkeep[resource] > 0 and loss > max(left, 0.0):
-            return _OUT_OF_QUESTION
+            return Readiness.NO_UPKEEP.value
     standing, idle = producers_of(market, kind)
     if not standing or not has_housing_for(market, kind):
-        return _OUT_OF_QUESTION
-    return _CAN_START if idle and _is_within_reach(buyer, team, kind) else _MUST_WAIT
+        return Readiness.NO_HOUSING.value if standing else Readiness.NO_PRODUCER.value
+    if not _is_within_reach(buyer, team, kind):
+        return Readiness.TOO_DEAR.value
+    return Readiness.CAN_START.value if idle else Readiness.PRODUCERS_BUSY.value
 
 
 @helper
@@ -187,6 +200,7 @@ class Recruit(System):
         world.provide(Weights, weights)
         world.provide(Matchups, matchups(rules))
         world.provide(UnitScratch, np.zeros(len(rules.units)))
+        provide_choices(world, rules)
         for key, columns in ((Edges, len(rules.units)), (Savings, len(resource_names(rules)))):
             if world[key].shape[1] != columns:
                 world.provide(key, np.zeros((SIDES, columns)))

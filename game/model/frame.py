@@ -13,6 +13,8 @@ import numpy as np
 from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record, blank
 
 LONGEST_SAYING = 200  # characters
+MOST_JOBS = 48  # of one team that a frame lists singly
+NOWHERE, UNLISTED = 0, -1
 
 
 class Animation(IntEnum):
@@ -93,6 +95,16 @@ def find(records: Array, ids: Array) -> tuple[Array, Array]:
     return index, known.take(index) == ids
 
 
+@dataclass(slots=True)
+class Job:
+    """Something that a team has paid for, and does not have yet."""
+
+    good: str  # a unit, building or upgrade
+    progress: float | None  # from 0 to 1, or None while it waits in a queue
+    at: int = NOWHERE  # the `id` of its producer or scaffolding. Jobs past `MOST_JOBS` are summed, and `UNLISTED`
+    number: int = 1
+
+
 @dataclass(frozen=True, slots=True)
 class Standing:
     """One team's totals, and what its general has in mind."""
@@ -112,6 +124,14 @@ class Standing:
     workings: dict[str, float]  # what its brain made of them: rules' truths, options' scores or a network's inputs
     plan: list[str]  # the moves that it foresees, in words
     resources: dict[str, float] = field(default_factory=dict)
+    rates: dict[str, float] = field(default_factory=dict)  # of those resources, a second, after upkeep; without zeros
+    upkeep: float = 0.0  # gold a second
+    population: float = 0.0  # with the units that are being made; 0 in rules that have no housing
+    housing: float | None = None
+    upgrades: list[str] = field(default_factory=list)  # in the order in which they were done
+    jobs: list[Job] | None = None  # None in a replay of format 1, which does not tell
+    saving_for: str | None = None  # what its general will buy next
+    why: str = ""  # a clause: why that, or else why it buys nothing
 
 
 class EventKind(StrEnum):

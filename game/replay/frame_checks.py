@@ -18,6 +18,7 @@ from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
 from ..systems.orders import Order
 from ..systems.weapon_rules import weapon_entries
+from .economy_checks import is_sound_economy
 
 _FAR = 1e6  # pixels past the edge of any map; an aim, or a place to stand, may lie a little outside
 _MOST = 1e15
@@ -94,6 +95,7 @@ def _is_standing(team: Standing, stage: Stage) -> bool:
         and team.army_by_kind.keys() <= stage.rules.units.keys()
         and team.resources.keys() <= stage.rules.resources.keys()
         and all(abs(stock) <= _MOST for stock in team.resources.values())
+        and is_sound_economy(team, stage.rules)
         and list(team.activations) == list(BEHAVIORS)
         and all(0 <= count <= _MOST for count in counts)
         and all(abs(number) <= _MOST for number in (team.gold, team.income, team.castle_health or 0))

@@ -8,7 +8,7 @@ from .inspector import paint_inspector
 from .legends import paint_legends
 from .mind import paint_mind
 from .minimap import paint_minimap
-from .scoreboard import clear_of_clock, paint_scoreboard
+from .scoreboard import clear_of_clock, make_room_for_cards, paint_scoreboard
 from .triggers import paint_triggers
 
 PANELS = (
@@ -24,6 +24,7 @@ PANELS = (
 
 
 def paint_hud(view: MatchView) -> None:
+    make_room_for_cards(view)
     area, clear = view.ui.area, clear_of_clock(view)
     width = clear.width if view.insight.is_mind_open else area.right - clear.left
     view.camera.uncovered = Box(

@@ -19,6 +19,7 @@ from .card_stats import CardStat, CardStats
 from .side_buttons import teach_button_box
 from .status_rows import status_rows
 from .unit_rows import paint_unit_rows
+from .work_row import queue_rows
 
 _WIDTH, _NARROW = 540, 480
 _ROW = 17
@@ -43,6 +44,7 @@ def _paint(view: MatchView, index: int) -> None:
     numbers = CardStats(stage, frame, figure)
     stats = numbers.listed()
     facts = _unit_rows(view, index) if is_unit else _building_rows(view, figure, kind)
+    facts += queue_rows(view, figure)
     facts += status_rows(view, int(figure["id"]))
     width = min(_WIDTH if is_unit else _WIDTH - _STAT, room.width)
     rows = max(len(facts), -(-len(stats) // 2) if is_unit else len(stats))

@@ -8,12 +8,13 @@ import numpy as np
 from ....engine.render import CLEAR, Box, mixed, shapes
 from ....engine.words import clock, spoken
 from ...generals.wording import wording
-from ...model.frame import Decision
+from ...model.frame import Decision, Standing
 from ...story.place_names import Places, nearest
 from ..assets.ui import BODY, HEADING, SMALL, STRONG, TINY
 from ..view.match_view import MatchView
 from .brain_state import BrainState
 from .brains import picture_of
+from .saving import SAVING_HEIGHTS, paint_saving
 
 _PAD = 12
 _ROW = 17
@@ -21,6 +22,7 @@ _CAPTION = 22
 _TAB = 20
 _HEADER = 40
 _LEAST_PICTURE, _MOST_PICTURE = 104, 210
+_SQUEEZED_PICTURE = 84  # the least, once the senses have given way
 _RECENT = 6  # decisions whose senses show, for a brain that does not say which it reads
 
 
@@ -30,7 +32,8 @@ def paint_mind(view: MatchView) -> None:
         return
     standing = frame.teams[insight.general - 1]
     alive = [team.alive for team in frame.teams]
-    view.ui.keep(_paint, view, insight.general, key=(int(frame.seconds), standing.senses, alive))
+    saving = standing.saving_for, standing.why, int(standing.gold), list(map(int, standing.resources.values()))
+    view.ui.keep(_paint, view, insight.general, key=(int(frame.seconds), standing.senses, alive, saving))
 
 
 def _paint(view: MatchView, team: int) -> None:
@@ -41,31 +44,44 @@ def _paint(view: MatchView, team: int) -> None:
     left, width, top = column.left + _PAD, column.width - 2 * _PAD, column.top + _HEADER
     if not standing.alive or standing.castle_health is None:
         words = "With no castle it has nothing to weigh: its army advances on the nearest enemy."
-        ui.panel(column._replace(height=_HEADER + 68))
+        saving = SAVING_HEIGHTS[1] * bool(standing.saving_for)
+        ui.panel(column._replace(height=_HEADER + 68 + saving))
         _header(view, column, team)
         ui.paragraph(Box(left, top + 6, width, 60), words if standing.alive else "It is beaten.", ui.theme.muted)
+        if saving:
+            paint_saving(view, Box(left, top + 62, width, saving), team)
         return
 
-    # The decision and the activations always show. The senses give way to the picture where room is short.
     senses, per_row = _senses_read(brain), 2
-    decision = 28 + 3 * _ROW + 6
-    wants = _CAPTION + _ROW * len(standing.activations) + 2
-    spare = column.height - _HEADER - decision - wants - 2 * _CAPTION - 8
-    rows = int(min(-(-len(senses) // per_row), max((spare - _LEAST_PICTURE) // _ROW, 0)))
-    picture = min(spare - rows * _ROW + _CAPTION * (not rows), _MOST_PICTURE)
-    heights = decision, picture + _CAPTION, wants, (_CAPTION + rows * _ROW) * bool(rows)
+    decision, saving, wants, spare = _share_room(column.height, standing)
+    rows = int(min(-(-len(senses) // per_row), max((spare - _CAPTION - _LEAST_PICTURE) // _ROW, 0))) * bool(wants)
+    below = (_CAPTION + rows * _ROW) * bool(rows)
+    heights = decision, saving, _CAPTION + min(spare - below, _MOST_PICTURE), wants, below
     boxes = [Box(left, top + sum(heights[:place]), width, height) for place, height in enumerate(heights)]
     ui.panel(column._replace(height=_HEADER + sum(heights) + 8), 0.95)
     _header(view, column, team)
     _decision(view, boxes[0], brain)
+    if saving:
+        paint_saving(view, boxes[1], team)
     title, paint = picture_of(brain)
-    paint(ui, ui.caption(boxes[1], title, _CAPTION), brain)
-    span = view.stage.rules.viewer.insight.history
-    _activations(view, ui.caption(boxes[2], "What it wants", _CAPTION, f"last {span} s"), brain, team)
+    paint(ui, ui.caption(boxes[2], title, _CAPTION), brain)
+    if wants:
+        span = view.stage.rules.viewer.insight.history
+        _activations(view, ui.caption(boxes[3], "What it wants", _CAPTION, f"last {span} s"), brain, team)
     if rows:
         shown = senses[: rows * per_row]
         note = f"{len(shown)} of {len(senses)}" * (len(shown) < len(senses))
-        _senses(view, ui.caption(boxes[3], "What it senses", _CAPTION, note), brain, shown, rows)
+        _senses(view, ui.caption(boxes[4], "What it senses", _CAPTION, note), brain, shown, rows)
+
+
+def _share_room(height: float, standing: Standing) -> tuple[float, ...]:
+    """The heights of the decision, the saving and the activations, and what is left for the picture and the senses."""
+    bare, explained = (one * bool(standing.why) for one in SAVING_HEIGHTS)
+    decision, wants = 28 + 3 * _ROW + 6, _CAPTION + _ROW * len(standing.activations) + 2
+    forms = (decision, explained, wants), (decision - _ROW, explained, wants), (decision, bare, wants)
+    room = height - _HEADER - _CAPTION - 8
+    form = next((one for one in forms if room - sum(one) >= _SQUEEZED_PICTURE), (decision - _ROW, explained, 0))
+    return *form, room - sum(form)
 
 
 def _with_place_names(view: MatchView, words: str) -> str:

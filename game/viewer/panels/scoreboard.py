@@ -9,7 +9,7 @@ from ...story.sides import sides_in
 from ..assets.layout import GAP
 from ..assets.ui import BOLD, CLOCK, SMALL, STRONG, Ui
 from ..view.match_view import MatchView
-from .team_card import paint_card
+from .team_card import extra_height, paint_card
 
 _CARD_WIDTHS = 200, 336  # the least beside the clock, and the most
 _CLOCK_WIDTHS = 260, 340
@@ -18,6 +18,14 @@ _HUNG_HEIGHT = 58  # of the clock, when the cards leave it no room in their row
 
 def paint_scoreboard(view: MatchView) -> None:
     view.ui.keep(_paint, view, key=view.readout.tick)
+
+
+def make_room_for_cards(view: MatchView) -> None:
+    """Cards that show an economy are taller, so the panels under them start lower."""
+    layout = view.ui.layout
+    if drop := extra_height(view.stage.rules, _card_width(layout.cards, len(view.readout.teams))):
+        lowered = {name: getattr(layout, name).indented(0, drop) for name in ("left", "right", "clear")}
+        view.ui.layout = layout._replace(**lowered)
 
 
 def clear_of_clock(view: MatchView) -> Box:
@@ -33,6 +41,10 @@ def _width_beside_clock(row: Box, teams: int) -> float | None:
     return width if width >= _CARD_WIDTHS[0] else None
 
 
+def _card_width(row: Box, teams: int) -> float:
+    return _width_beside_clock(row, teams) or (row.width + GAP / 2) / teams - GAP / 2
+
+
 def _paint(view: MatchView) -> None:
     layout, teams = view.ui.layout, len(view.readout.teams)
     row, on_left = layout.cards, (teams + 1) // 2
@@ -41,7 +53,7 @@ def _paint(view: MatchView) -> None:
         lefts += [row.right - width - place * (width + GAP) for place in reversed(range(teams - on_left))]
         middle = Box.around(row.center, min(row.width - 2 * on_left * (width + GAP), _CLOCK_WIDTHS[1]), row.height)
     else:
-        width = (row.width + GAP / 2) / teams - GAP / 2
+        width = _card_width(row, teams)
         lefts = [row.left + place * (width + GAP / 2) for place in range(teams)]
         wide = min(2 * (layout.clear.right - row.center[0]), _CLOCK_WIDTHS[1])
         middle = Box(row.center[0] - wide / 2, layout.clear.top, wide, _HUNG_HEIGHT)

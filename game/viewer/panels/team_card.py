@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.render import BLACK, Box, mixed
+from ....engine.render import BLACK, Box, faded, mixed
 from ....engine.render.lettering import Font
 from ....engine.words import brief, counted, spoken
 from ...model.frame import Standing
+from ...model.rules import GameRules
 from ..assets.ui import BOLD, HEADING, SMALL, STRONG
 from ..view.match_view import MatchView
+from .economy import economy_height, paint_economy, signed
 
 _WIDE = 290  # from this width, economy and army share a row
 _ROOMY = 200  # from this width, the general's state shows
@@ -24,11 +26,23 @@ class _CardFigure(NamedTuple):
     color: int
 
 
+def extra_height(rules: GameRules, width: float) -> float:
+    """By how much a card grows downward for its economy."""
+    return economy_height(rules, width - 2 * _margin(width))
+
+
+def _margin(width: float) -> float:
+    return 10 if width >= _ROOMY else 5
+
+
 def paint_card(view: MatchView, box: Box, team: int) -> None:
     ui, standing = view.ui, view.readout.teams[team - 1]
-    ui.panel(box, 0.93 if standing.alive else 0.7)
+    pad, extra = _margin(box.width), extra_height(view.stage.rules, box.width) * standing.alive
+    ui.panel(box._replace(height=box.height + extra), 0.93 if standing.alive else 0.7)
+    if extra:
+        ui.box(lower := Box(box.left + pad, box.bottom - 1, box.width - 2 * pad, 1), faded(ui.theme.line, 0.7))
+        paint_economy(view, lower._replace(top=box.bottom, height=extra), team)
     is_wide, has_castle = box.width >= _WIDE, standing.castle_health is not None
-    pad = 10 if box.width >= _ROOMY else 5
     ui.swatch(Box(box.left + pad * 0.7, box.top + 8, pad * 0.6, box.height - 16), team)
     inner = Box(box.left + pad * 2.2, box.top, box.width - pad * 3.2, box.height)
     _heading(view, inner._replace(height=32 if is_wide else 27), team, HEADING if is_wide else STRONG)
@@ -76,9 +90,11 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
 
 def _economy(view: MatchView, standing: Standing, is_spelled_out: bool) -> list[_CardFigure]:
     ui, mines = view.ui, np.flatnonzero(view.field.sprite_table.capture_radius)
+    net = standing.income - standing.upkeep
+    rate = signed(net) if standing.upkeep else f"+{brief(net)}"
     return [
         _CardFigure(_COIN, brief(standing.gold), ui.theme.accent),
-        _CardFigure(None, f"+{brief(standing.income)}{'/s' * is_spelled_out}", ui.theme.muted),
+        _CardFigure(None, rate + "/s" * is_spelled_out, ui.theme.alarm if net < 0 else ui.theme.muted),
         *(_CardFigure(int(kind), str(standing.mines), ui.theme.text) for kind in mines[:1]),
     ]
 

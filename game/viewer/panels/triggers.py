@@ -1,4 +1,4 @@
-"""Under the clock: each team's resources, and banners of what triggers have just said."""
+"""Under the clock: each team's scores, and banners of what triggers have just said."""
 
 from ....engine.render import Box
 from ....engine.words import brief, spoken
@@ -6,6 +6,7 @@ from ...story.commentary import Remark
 from ..assets.layout import GAP
 from ..assets.ui import BODY, HEADING, STRONG, Ui
 from ..view.match_view import MatchView
+from .economy import spendable
 from .scoreboard import clear_of_clock
 
 _MOST_COUNTERS, _MOST_BANNERS, _MOST_LINES = 6, 3, 3
@@ -35,6 +36,7 @@ def _counters(view: MatchView, room: Box) -> Box:
     ui, teams, rules = view.ui, view.readout.teams, view.stage.rules
     paid = {name for row in rules.scenarios[view.stage.scenario].triggers.values() for name in row.pay}
     names = [name for name in teams[0].resources if name in paid or any(team.resources[name] for team in teams)]
+    names = [name for name in names if name not in spendable(rules)]  # those are on the teams' cards
     if not (names := sorted(names, key=lambda name: name not in paid)[:_MOST_COUNTERS]):
         return room
     label = min(max(BODY.width(spoken(name)) for name in names), _LABEL_WIDTH)

@@ -17,6 +17,7 @@ from ..panels.notice import READING_SECONDS, Notice
 from ..panels.playback_buttons import paint_playback_buttons
 from ..panels.side_buttons import paint_mind_button, paint_teach_button, paint_toggles
 from ..panels.timeline import paint_timeline
+from ..panels.tips import paint_tip
 from ..state.replay_folder import save_to_folder
 from ..view.branch_stack import OpenMatch
 from ..view.scrubber import Scrubber
@@ -106,6 +107,7 @@ class BattleScene(Screen):
             self.ui.keep(paint_toggles, self.ui, director, sound, key=None)
             paint_flags(self.view)
             paint_teach_button(self.view, self.actions["teach"])
+            paint_tip(self.ui)
         self.draw_ui()
 
     def click(self, at: Point) -> None:

@@ -48,6 +48,19 @@ def changed(parts, number, key, value):
         (FRAMES, ("figures", "fields", "target"), "f4", "'target' has the wrong type"),
         (FRAMES, ("frames", 0, "tick"), 10**400, "frames.*tick"),
         (FRAMES, ("frames", 0, "teams", 0, "army_by_kind", "archer"), -5, "impossible teams"),
+        *(
+            (FRAMES, ("frames", 0, "teams", 0, field), value, "impossible teams")
+            for field, value in [
+                ("rates", {"stone": 1}),
+                ("housing", float("nan")),
+                ("upgrades", ["plate"]),
+                ("saving_for", "dragon"),
+                ("why", "\x1b[2J"),
+                ("jobs", [{"good": "dragon", "progress": 0}]),
+                ("jobs", [{"good": "archer", "progress": 7}]),
+                ("jobs", [{"good": "archer", "progress": 0}] * 500),
+            ]
+        ),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -1,0 +1,130 @@
+"""What a general weighed when it last picked its next soldier, and how that is put to a spectator."""
+
+from enum import IntEnum
+from typing import NamedTuple, NewType
+
+import numpy as np
+
+from ...engine.ecs import Array, Record, World, as_named, blank, helper
+from ...engine.words import listed
+from ..model.quantities import SIDES
+from ..model.rules import GameRules
+from .wording import plain
+
+Finalists = NewType("Finalists", Array)
+"""[team, place, field of `Score`]: the soldier that it picked, and the runner-up."""
+ChoiceNames = NewType("ChoiceNames", list[str])
+"""The unit behind each `Score.kind`."""
+
+
+class Readiness(IntEnum):
+    """Whether a team can have a soldier. It considers only those from `TOO_DEAR` up."""
+
+    UNWANTED = 0  # it is not for sale, or its `buy` weight is 0
+    AT_LIMIT = 1
+    NO_REQUIREMENT = 2
+    NO_UPKEEP = 3
+    NO_PRODUCER = 4
+    NO_HOUSING = 5
+    TOO_DEAR = 6  # saving for it would outlast its `patience`
+    PRODUCERS_BUSY = 7
+    CAN_START = 8
+
+
+class Choice(Record):
+    """One team's latest."""
+
+    found: int  # a bit for each `Readiness` of a soldier that it did not weigh
+    weighed: int  # soldiers
+    is_racing: bool  # its army was smaller than its `scouts`
+    knows_enemies: bool
+
+
+class Score(NamedTuple):
+    """One soldier's, with the terms that add up to it."""
+
+    kind: float
+    total: float
+    luck: float
+    haste: float
+    variety: float
+    edge: float
+    favor: float  # from its `buy` weight
+    cheapness: float  # 0 for one that is within reach
+    share: float  # no term: its share of the army
+
+
+_LACKS = {
+    Readiness.AT_LIMIT: "room under its limit",
+    Readiness.NO_REQUIREMENT: "a requirement",
+    Readiness.NO_UPKEEP: "the means for its upkeep",
+    Readiness.NO_PRODUCER: "a producer",
+    Readiness.NO_HOUSING: "housing",
+}
+_TOTAL = Score._fields.index("total")
+
+
+@helper
+def note_score(choice: Choice, finalists: Array, score: Score) -> bool:
+    """Keep it if it is one of the best two so far, and say whether it is the best."""
+    is_best = choice.weighed == 0 or score.total > finalists[0, _TOTAL]
+    if is_best or choice.weighed == 1 or score.total > finalists[1, _TOTAL]:
+        for field in range(len(score)):
+            finalists[1, field] = finalists[0, field] if is_best else score[field]
+            finalists[0, field] = score[field] if is_best else finalists[0, field]
+    choice.weighed += 1
+    return is_best
+
+
+def provide_choices(world: World, rules: GameRules) -> None:
+    """They are forgotten when a reload changes the list of units."""
+    if world.resources.get(ChoiceNames) != list(rules.units):
+        world.provide(ChoiceNames, list(rules.units), saved=True)
+        world.provide(Choice, blank(Choice, SIDES), saved=True)
+        world.provide(Finalists, np.zeros((SIDES, 2, len(Score._fields))), saved=True)
+
+
+def explain_choice(world: World, team: int, has_mines: bool) -> tuple[str | None, str]:
+    """The soldier, if any, and a clause that says why. That is empty until the general has had to choose."""
+    choice, names = as_named(world[Choice], team), world[ChoiceNames]
+    if not choice.weighed:
+        return None, _why_none(choice) if choice.found else ""
+    best, second = map(Score._make, world[Finalists][team].tolist())
+    if choice.weighed == 1:
+        return names[int(best.kind)], _why_alone(choice)
+    runner_up = plain(names[int(second.kind)])
+    return names[int(best.kind)], _why_better(choice, best, second, has_mines).format(runner_up)
+
+
+def _why_none(choice: Choice) -> str:
+    lacks = [words for readiness, words in _LACKS.items() if choice.found >> readiness & 1]
+    if not lacks:
+        return "no soldier that it would buy is for sale"
+    return f"each soldier that it would buy lacked {listed(lacks, last=' or ')}"
+
+
+def _why_alone(choice: Choice) -> str:
+    faults = {Readiness.TOO_DEAR: "take too long to afford", Readiness.PRODUCERS_BUSY: "have to wait for a producer"}
+    if found := [words for readiness, words in faults.items() if choice.found >> readiness & 1]:
+        return f"its other choices would {' or '.join(found)}"
+    return "it had no other choice of soldier"
+
+
+def _why_better(choice: Choice, best: Score, second: Score, has_mines: bool) -> str:
+    """From the term that favors it most over the runner-up, for which `{}` stands."""
+    variety, is_rarer = best.variety - second.variety, best.share < second.share
+    motive = "it likes speed" if not choice.is_racing else "it races for mines" if has_mines else "it wants scouts"
+    foes = "the enemy's known army" if choice.knows_enemies else "an even mix, as it knows of no enemy army"
+    gains = {
+        "it rated this and {} alike": 0.0,
+        f"this does better than {{}} against {foes}": best.edge - second.edge,
+        f"{motive}, and this is faster than {{}}": best.haste - second.haste,
+        "it likes variety, and had fewer of these than of {}": variety * is_rarer,
+        # A greater weight also makes it mind less that it has many.
+        "its buy weights favor this over {}": best.favor - second.favor + variety * (not is_rarer),
+        "it could afford no soldier soon, and this costs less than {}": (best.cheapness - second.cheapness)
+        * bool(best.cheapness),
+        "it could not soon afford {}": -second.cheapness * (not best.cheapness),
+        "chance tipped its choice between this and {}": best.luck - second.luck,
+    }
+    return max(gains, key=gains.__getitem__)
