@@ -21,6 +21,7 @@ from .systems.other_weapons import AttackWithOthers
 from .systems.production import Produce, StartQueued
 from .systems.projectiles import Fly
 from .systems.resources import KeepResources
+from .systems.shared_trips import ShareTrips
 from .systems.sight import Look
 from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
@@ -48,6 +49,7 @@ SCHEDULE: tuple[type[System], ...] = (
     ChartFronts,
     Restrain,
     Steer,
+    ShareTrips,
     Breach,
     # Act.
     Heal,

@@ -15,7 +15,7 @@ from .search import UNREACHED, step_cost
 
 GAVE_UP = -1
 
-_LEAST_PATIENCE = 256  # cells
+_LEAST_PATIENCE = 512  # cells
 _PATIENCE = 1 / 16  # of a grid's cells. Past that, a new search is quicker
 
 

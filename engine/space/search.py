@@ -48,6 +48,7 @@ class SearchProgress(Record):
     expanded: int
     start: int  # the cell that was last given to `start_from`
     strategy: int  # of searches with a goal. It may be changed between one and the next
+    allowance: float  # for a caller that limits the cells which several searches expand in all
     top_estimate: float  # no estimate is greater
 
 

@@ -4,13 +4,14 @@ import esper
 import numpy as np
 
 from ...engine.ecs import Kinds, System, blank, kernel
-from ..maps.changing_ground import MOST_NEW_SITES
+from ..maps.changing_ground import MOST_NEW_SITES, ChangingGround
 from ..maps.landscape import Landscape
 from ..maps.path_maps import PathMaps
 from ..model.rules import GameRules
 from ..systems.components import NOBODY, Identity
 from ..systems.distance_fields import NO_FIELD, site_field
-from ..systems.ground import ChangingGround, FollowBuildings, GroundStatus, KnownBuilding
+from ..systems.ground import FollowBuildings, GroundStatus
+from ..systems.obstacles import KnownBuilding
 from ..systems.orders import Squad
 from ..systems.plugin import Plugin
 from .command import Command

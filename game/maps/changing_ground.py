@@ -16,7 +16,7 @@ from ...engine.space.mending import GAVE_UP, MendingSpace, mend_field, new_mendi
 from ...engine.space.nearest import flood_regions
 from ...engine.space.pathfinding import spread_from
 from ...engine.space.search import Search, new_search
-from .footprints import Footprint, Occupant, Painting, occupy, paint
+from .footprints import Footprint, Occupant, Painting, layout_of, occupy, paint
 from .landscape import Landscape, travel_between
 from .path_maps import DEAREST_BREACH, PathMaps, breaching_grid, is_cut_off, lead_near_site, mobilities, search_for
 from .rules import RulesWithMaps
@@ -92,12 +92,20 @@ class ChangingGround:
             costliest=float(self._terrain.max() + DEAREST_BREACH),
         )
         self._occupants = blank(Occupant, landscape.tiles.size).reshape(landscape.tiles.shape)
-        self._footprints = first  # they have no ids, so each will count as changed
+        solid = first.copy()  # as the landscape's grids have them
+        solid["alliance"], solid["is_gate"], solid["toll"] = 0, False, np.inf
+        self._layout = layout_of(solid)
         self._boxes = np.zeros((0, 4), np.int64)  # of the last changes
         self._missed = np.zeros((count * sides, _REGION_JOBS + len(start.sites)), np.int64)  # changes, for each job
         self._may_be_cut_off = np.repeat(self._maps.mobility[:, None] > 0, len(start.sites), axis=1)
         self._turn = 0
         self._landmarks_left = count * (LANDMARK_COUNT + 1) if start.landmark_distances.size else 0
+
+    def warm_up(self) -> None:
+        """Do ahead of time what would hold up the first ticks after a change."""
+        self._maps.landmark_distances.fill(0)
+        for costs, mobility in zip(self._terrain, self._mobilities, strict=True):
+            self._landscape.bare_grid(tuple(costs), mobility.width)
 
     @property
     def maps(self) -> PathMaps:
@@ -115,12 +123,10 @@ class ChangingGround:
         return bool(self._landmarks_left or self._missed.any())
 
     def follow(self, footprints: Array) -> Array:
-        """Change the grids to suit the buildings that now stand. Returns the footprints that have come or gone."""
-        before, now = self._footprints.tolist(), footprints.tolist()
-        changed = np.array(sorted(set(before) ^ set(now)), footprints.dtype)
-        self._footprints, maps = footprints.copy(), self._maps
-        if not len(changed):
-            return changed
+        """Change the grids to suit the buildings that now stand. Returns a footprint for each square that changed."""
+        before, self._layout, maps = self._layout, layout_of(footprints), self._maps
+        squares = {one[:3] for one in before ^ self._layout}
+        changed = np.array([(*one, 0, False, 0.0, 0) for one in sorted(squares)], footprints.dtype)
         occupy.unchecked(self._occupants, changed, footprints)
         for number, mobility in enumerate(maps.mobility.tolist()):
             if not maps.flies[mobility]:

@@ -1,7 +1,7 @@
 """The tiles that buildings take up, and what those make of a path map's cells."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.ecs import Array, Float32, Int8, Int32, Record, Rows, helper, kernel
 from ...engine.space.grid import STEP_X, STEP_Y, Grid, grid_of
@@ -12,14 +12,18 @@ from .path_maps import PathMaps, breaching_grid
 class Footprint(Record):
     """A building, as paths see it."""
 
-    id: int
-    row: int  # of the entity
     column: int  # of its middle tile
     line: int  # that tile's row
     side: int  # tiles
     alliance: int  # its owner's, or 0 if it has none or that makes no difference
     is_gate: bool
     toll: float  # tiles of walking that it is worth to avoid razing it, or infinity if it cannot be razed
+    row: int  # of the entity
+
+
+def layout_of(footprints: Array) -> set[tuple[Any, ...]]:
+    """All that grids depend on: each footprint but for its entity."""
+    return {one[:-1] for one in footprints.tolist()}
 
 
 class Occupant(Record):

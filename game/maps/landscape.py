@@ -56,8 +56,9 @@ def tiles_and_places(
     places = places_on(game_map, teams, stretch) if scenario.objects else []
     castles = [place for place in places if place.team and rules.buildings[place.kind].is_site]
     sides = {name: rule.footprint for name, rule in rules.buildings.items()}
+    deposits = {name for name, rule in rules.buildings.items() if getattr(rule, "deposit", None)}
     wanted = [
-        RingBuilding(name, rule, castle, number, sides[rule.kind], sides[castle.kind])
+        RingBuilding(name, rule, castle, number, sides[rule.kind], sides[castle.kind], rule.kind not in deposits)
         for name, rule in scenario.works.items()
         for castle in castles
         if castle.team in (rule.teams or [castle.team])

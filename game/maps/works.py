@@ -32,6 +32,7 @@ class RingBuilding(NamedTuple):
     number: int
     footprint: int
     castle_footprint: int
+    is_owned: bool  # by the castle's team. A deposit is not
 
     def direction(self, rows: int, columns: int) -> tuple[float, float]:
         """From the castle. A ring starts astride the side that faces the middle of the map."""
@@ -40,7 +41,7 @@ class RingBuilding(NamedTuple):
         return math.cos(angle), math.sin(angle)
 
     def at(self, column: int, row: int) -> PlacedBuilding:
-        return PlacedBuilding(self.rule.kind, self.castle.team, column, row)
+        return PlacedBuilding(self.rule.kind, self.castle.team if self.is_owned else 0, column, row)
 
 
 def place_works(wanted: list[RingBuilding], cost: Array, map_name: str) -> list[PlacedBuilding]:

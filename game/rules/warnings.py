@@ -23,7 +23,7 @@ from ..systems.weapon_rules import weapons_of
 from .asset_checks import ANIMATIONS, key_symbols
 from .references import references
 from .scenario_checks import scenario_row_warnings
-from .sense_ranges import ranges_by_family
+from .sense_ranges import ranges_in
 from .tables import RuleTables
 from .trigger_checks import trigger_warnings
 
@@ -46,7 +46,7 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
         *scenario_row_warnings(rules),
         *_viewer_warnings(rules),
     ]
-    ranges = ranges_by_family(rules.registry, rules.resources, rules.statuses)
+    ranges = ranges_in(rules)
     for (family, name), machine in _machines(rules):
         if tree.values[family][name] != known[family].get(name):
             found += _under((family, name), machine_warnings(machine, ranges[family]))

@@ -154,7 +154,7 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
     senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y
-    left = distance_left(unit.fields, bodies.identity[i].kind, squad.field, here.x, here.y, squad.x, squad.y)
+    left = distance_left(unit.fields, bodies.identity[i], squad.field, here.x, here.y, squad.x, squad.y)
     senses.goal_distance = member.distance = min(left, FAR)
     senses.at_goal = member.distance < behavior.spot
     member.arrived |= member.distance < squad.radius

@@ -3,17 +3,16 @@
 import math
 from typing import NamedTuple
 
-from ...engine.ecs import Rows, System, helper, kernel
+from ...engine.ecs import Rows, helper, kernel
 from ...engine.space.grid import Grid, cell_at, center_of, direction
 from ...engine.space.pathfinding import LOOK_AHEAD
 from ...engine.space.search import NO_CELL
 from ..maps.footprints import toll_of
 from ..maps.path_maps import map_of
-from ..model.rules import GameRules
 from .components import Bodies, gap
 from .distance_fields import NO_FIELD, AllFields, Fields, distance_at, fields_of, heading_down
 from .footprints import Occupants
-from .ground import may_change
+from .ground import ChangedGroundSystem
 from .movement import Motion
 from .navigation import Mode, Route, TripPlan
 from .plugin import Plugin
@@ -39,7 +38,7 @@ class Breachers(NamedTuple):
 def breach(units: Breachers) -> None:
     """Aim each unit at the first building on its way, and halt it once that is in range."""
     bodies, maps = units.bodies, units.fields.maps
-    for i in range(len(units.routes) if units.occupants.tiles.size else 0):
+    for i in range(len(units.routes) if maps.costliest else 0):
         route, weapon, who, here = units.routes[i], units.weapons[i], bodies.identity[i], bodies.position[i]
         if not (route.present and weapon.present) or (route.mode != Mode.FOLLOW and route.mode != Mode.TRIP):
             continue
@@ -104,17 +103,6 @@ def _attack(units: Breachers, i: int, building: int) -> None:
         walker.wish_x, walker.wish_y = direction(here.x - there.x, here.y - there.y)
 
 
-@kernel
-def has_ground_changed(occupants: Occupants) -> bool:
-    return occupants.tiles.size > 0
-
-
 @plugin.processor()
-class Breach(System):
-    """Where only a program could put anything in the way, `breach` is not compiled until one does."""
-
-    def adopt_rules(self, rules: GameRules) -> None:
-        self.kernels = (breach,) if may_change(self.world) else (has_ground_changed,)
-
-    def run_python(self, count: int) -> None:
-        self.world.call(breach)
+class Breach(ChangedGroundSystem):
+    work = (breach,)

@@ -8,6 +8,7 @@ from ...engine.space.nearest import nearest_open_point
 from ...engine.space.pathfinding import downhill, start_around
 from ...engine.space.search import UNREACHED, Search, start_from
 from ..maps.path_maps import PathMaps, breaching_grid, map_of
+from .components import Identity
 
 Fronts = NewType("Fronts", Array)
 """[mobility, team - 1, cell]: the length of the way to the nearest enemy, wherever one of the team's units needs it."""
@@ -105,10 +106,10 @@ def reachable_point(fields: Fields, x: float, y: float, goal_x: float, goal_y: f
 
 @helper
 def distance_left(
-    every: AllFields, kind: int, field: int, x: float, y: float, goal_x: float, goal_y: float, team: int = 0
+    every: AllFields, who: Identity, field: int, x: float, y: float, goal_x: float, goal_y: float
 ) -> float:
     """Pixels that a unit at (x, y) has to walk to a goal, or to the nearest that its kind can get."""
-    number = map_of(every.maps, kind, team)
+    number = map_of(every.maps, who.kind, who.team)
     fields = fields_of(every, number)
     if field == NO_FIELD:
         goal_x, goal_y = reachable_point(fields, x, y, goal_x, goal_y)
@@ -116,7 +117,7 @@ def distance_left(
     walking = distance_down(fields, field, x, y)
     # Roads shorten a field's distances and water lengthens them. Only the second should keep a unit from arriving.
     straight = length(goal_x - x, goal_y - y) if field > NO_FIELD else 0.0
-    if every.maps.of_kind[kind] > 0:  # its field may end at a shore
+    if every.maps.of_kind[who.kind] > 0:  # its field may end at a shore
         straight = min(straight, walking / fields.grid.cheapest)
     return max(straight, walking)
 

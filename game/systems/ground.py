@@ -4,118 +4,46 @@ Matches share their landscape's path maps. A match gets its own at the first cha
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
-from pydantic import Field
 
-from ...engine.ecs import Array, Record, Rows, System, World, blank, kernel
-from ...engine.rules import Rule
+from ...engine.ecs import Kernel, Record, Rows, System, World, blank, kernel
 from ...engine.space.grid import MOST_ROOM, Grid, cell_at, grid_of
 from ...engine.space.nearest import leave_wall
 from ..maps.changing_ground import ChangingGround, MendingTools, compile_mending
 from ..maps.footprints import Footprint, Occupant
 from ..maps.landscape import Landscape
-from ..maps.path_maps import DEAREST_BREACH, PathMaps, map_of
-from ..model.kinds import BuildingRule
+from ..maps.path_maps import PathMaps, map_of
 from ..model.lineup import Lineup
-from ..model.quantities import TILE, Distance, Factor
-from ..model.rules import GameRules, once_per_rulebook
+from ..model.quantities import TILE
+from ..model.rules import GameRules
 from .components import Alliances, Bodies, Identity, Position
 from .distance_fields import NO_FIELD
 from .footprints import GroundVersion, Occupants, OnNewBuildings, Walls
 from .navigation import Route, provide_search
+from .obstacles import (
+    BreachingRule,
+    KnownBuilding,
+    first_footprints,
+    footprints_of,
+    keep_joined,
+    standing_buildings,
+    walls_among,
+)
 from .plugin import Plugin
 
 plugin = Plugin()
+plugin.settings("breaching")(BreachingRule)
 
 _BUILDINGS_DIFFER, _IS_BEHIND = 1, 2
-
-
-@plugin.settings("breaching")
-class BreachingRule(Rule):
-    """When units break through a building that is not a friend's, in place of walking round it."""
-
-    detour: Distance = Field(description="Pixels that a unit will walk to avoid breaking through one tile of it.")
-    per_health: Factor = Field(description="Pixels more for each of the building's hit points.")
-
-
-class KnownBuilding(Record):
-    """A building as it was when the ground last followed."""
-
-    row: int
-    id: int
-    kind: int
-    team: int
-    minds_team: bool  # whether paths depend on whose it is
-    x: float
-    y: float
+_MOST_COPIED_IN_A_TICK = 2_000_000  # distances
 
 
 class GroundStatus(Record):
     is_behind: bool  # some fields have yet to catch up
     has_news: bool  # for the generals: the sites or their fields have changed
-
-
-class _BuildingKinds(NamedTuple):
-    """By kind."""
-
-    sides: Array
-    are_gates: Array
-    tolls: Array
-    are_plain: Array
-
-
-@once_per_rulebook
-def _building_kinds(rules: GameRules) -> _BuildingKinds:
-    def facts(kind: object) -> tuple[int, bool, float, bool]:
-        if not isinstance(kind, BuildingRule):
-            return 0, False, math.inf, False
-        pixels = rules.rules.breaching.detour + rules.rules.breaching.per_health * (kind.health or 0)
-        toll = min(max(pixels / TILE, 1), DEAREST_BREACH) if kind.health else math.inf
-        return kind.footprint, kind.gate, toll, kind.is_plain
-
-    return _BuildingKinds(*map(np.array, zip(*map(facts, rules.kinds.values()), strict=True)))
-
-
-def footprints_of(rules: GameRules, alliances: Array, buildings: Array) -> Array:
-    """From records that have an `id`, a `kind`, a `team`, an `x` and a `y`."""
-    kinds, kind, found = _building_kinds(rules), buildings["kind"], blank(Footprint, len(buildings))
-    found["id"], found["column"], found["line"] = buildings["id"], buildings["x"] // TILE, buildings["y"] // TILE
-    found["side"], found["is_gate"], found["toll"] = kinds.sides[kind], kinds.are_gates[kind], kinds.tolls[kind]
-    found["alliance"] = alliances[buildings["team"]] * _minds_team(kinds)[kind]
-    return found
-
-
-def _minds_team(kinds: _BuildingKinds) -> Array:
-    return kinds.are_gates | np.isfinite(kinds.tolls)
-
-
-def first_footprints(rules: GameRules, alliances: Array, landscape: Landscape) -> Array:
-    """Those of the buildings with which a match begins. They have no entities."""
-    numbers = {name: number for number, name in enumerate(rules.kinds)}
-    places = [*landscape.sites, *landscape.other_buildings]
-    rows = [(0, 0, numbers[at.kind], at.team, False, at.x, at.y) for at in places]
-    return footprints_of(rules, alliances, np.array(rows, blank(KnownBuilding, 0).dtype))
-
-
-def walls_among(rules: GameRules, grid: Grid, footprints: Array, kinds: Array) -> Array:
-    """For each footprint, whether it is a wall's."""
-    found = _building_kinds(rules).are_plain[kinds]
-    _keep_joined.unchecked(grid, footprints, found)
-    return found
-
-
-@kernel
-def _keep_joined(grid: Grid, footprints: Rows[Footprint], marked: Array) -> None:
-    """Unmark the footprints that touch no blocked cell."""
-    for i in range(len(footprints)):
-        reach, blocked = footprints[i].side // 2 + 1, 0
-        for row in range(footprints[i].line + 1 - reach, footprints[i].line + 2 + reach if marked[i] else 0):
-            for column in range(footprints[i].column + 1 - reach, footprints[i].column + 2 + reach):
-                cell = row * grid.stride + column
-                blocked += int(not 0 <= cell < len(grid.blocked) or grid.blocked[cell])
-        marked[i] = blocked > footprints[i].side * footprints[i].side
 
 
 @kernel
@@ -170,6 +98,7 @@ class FollowBuildings(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._tools: MendingTools | None = None
+        self._spare: ChangingGround | None = None  # made ahead of the first change, where that would hold up a tick
         world.provide(FollowBuildings, self)
         world.provide(ChangingGround, None, saved=True)
         world.provide(KnownBuilding, None, saved=True)
@@ -180,14 +109,20 @@ class FollowBuildings(System):
         world.provide(OnNewBuildings, lambda: None)
 
     def adopt_rules(self, rules: GameRules) -> None:
+        self._spare = None
         if self.world[KnownBuilding] is None:
             self.start(has_changed=False)
             self.world.provide(OnNewBuildings, self.follow)
         self._publish()
         if may_change(self.world):
             compile_mending(self.world.get(Landscape))
-            _keep_joined.entry((self.world[Grid], blank(Footprint, 0), np.zeros(0, bool)))
+            keep_joined.entry((self.world[Grid], blank(Footprint, 0), np.zeros(0, bool)))
             self.world.bind(make_way)
+            maps = self.world.get(PathMaps)
+            copied = (maps.fields.size + maps.landmark_distances.size) * len(self.world[Alliances])
+            if self.world[ChangingGround] is None and copied > _MOST_COPIED_IN_A_TICK:
+                self._spare = self._new_ground()
+                self._spare.warm_up()
 
     def add_site(self, row: int, half_side: float) -> None:
         """Give the castle or mine in a row the next field."""
@@ -198,6 +133,7 @@ class FollowBuildings(System):
 
     def start(self, has_changed: bool) -> None:
         world, landscape = self.world, self.world.get(Landscape)
+        self._spare = None
         later_sites = world[ChangingGround].maps.sites[len(landscape.sites) :] if world[ChangingGround] else ()
         world.provide(ChangingGround, None)
         world.provide(Walls, np.zeros(0, bool))
@@ -208,7 +144,7 @@ class FollowBuildings(System):
             self._publish()
             self._catch_up(math.inf)
         else:
-            world.provide(KnownBuilding, self._standing())
+            world.provide(KnownBuilding, standing_buildings(world))
 
     def run_python(self, count: int) -> None:
         is_first = self.world[ChangingGround] is None
@@ -219,11 +155,9 @@ class FollowBuildings(System):
 
     def follow(self) -> None:
         """Make the grids suit the buildings that stand."""
-        world, rules, known = self.world, self.world.get(GameRules), self._standing()
+        world, rules, known = self.world, self.world.get(GameRules), standing_buildings(self.world)
         if world[ChangingGround] is None:
-            landscape, alliances = world.get(Landscape), world[Alliances]
-            first = first_footprints(rules, alliances, landscape)
-            world.provide(ChangingGround, ChangingGround(rules, landscape, alliances.tolist(), first))  # pyright: ignore[reportArgumentType]
+            world.provide(ChangingGround, self._spare or self._new_ground())
             self._publish()
         footprints = footprints_of(rules, world[Alliances], known)
         footprints["row"] = known["row"]
@@ -235,23 +169,17 @@ class FollowBuildings(System):
         world.provide(GroundVersion, world[GroundVersion] + 1)
         world[GroundStatus][0] = True, True
 
+    def _new_ground(self) -> ChangingGround:
+        rules, landscape, alliances = self.world.get(GameRules), self.world.get(Landscape), self.world[Alliances]
+        first = first_footprints(rules, alliances, landscape)
+        return ChangingGround(rules, landscape, alliances.tolist(), first)  # pyright: ignore[reportArgumentType]
+
     def _catch_up(self, *allowance: float) -> None:
         world, ground = self.world, self.world.get(ChangingGround)
         self._tools = self._tools or MendingTools(ground.maps)
         ground.catch_up(self._tools, *allowance)
         world[Route]["followed"] = NO_FIELD
         world[GroundStatus][0] = ground.is_behind, True
-
-    def _standing(self) -> Array:
-        world = self.world
-        who, where = world[Identity], world[Position]
-        rows = np.flatnonzero(who["present"] & ~who["is_unit"])
-        known = blank(KnownBuilding, len(rows))
-        known["row"], known["x"], known["y"] = rows, where["x"][rows], where["y"][rows]
-        for field in ("id", "kind", "team"):
-            known[field] = who[field][rows]
-        known["minds_team"] = _minds_team(_building_kinds(world.get(GameRules)))[known["kind"]]
-        return known
 
     def _buildings_differ(self) -> bool:
         """Whether one has gone since the last tick began."""
@@ -266,3 +194,21 @@ class FollowBuildings(System):
             world.provide(PathMaps, maps := ground.maps)
             world.provide(Grid, maps.grids.first)
             provide_search(world)
+
+
+@kernel
+def has_ground_changed(maps: PathMaps) -> bool:
+    return maps.costliest > 0
+
+
+class ChangedGroundSystem(System):
+    """It has `work` only on changed ground. Unless the rules can change that, it is compiled on first use."""
+
+    work: ClassVar[Sequence[Kernel[..., None]]]
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.kernels = self.work if may_change(self.world) else (has_ground_changed,)
+
+    def run_python(self, count: int) -> None:
+        for step in self.work:
+            self.world.call(step)

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, System, Trait, World, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import cell_at, clear_share, direction, length
+from ...engine.space.grid import Grid, cell_at, clear_share, direction, length
 from ...engine.space.pathfinding import find_path, next_obstacle, next_waypoint
-from ...engine.space.search import Search
+from ...engine.space.search import NO_CELL, Search
 from ...engine.space.strategies import Strategy, StrategyName, strategy_named
 from ..maps.path_maps import PathMaps, landmarks_of, map_of, search_for
 from ..model.quantities import TILE, Distance, Interval
@@ -33,6 +33,7 @@ from .sight import Sight, sees_enemy
 plugin = Plugin()
 
 _SHORT_OF_WALL = 0.999
+_ALLOWANCE = 20_000  # cells that A* expands in a tick for long trips on changed ground. `ShareTrips` plans the rest
 
 
 @plugin.settings("navigation")
@@ -78,6 +79,7 @@ class Route(Trait):
     waypoint_x: Annotated[float, "The next corner of a detour."]
     waypoint_y: Annotated[float, "The next corner of a detour."]
     obstacle: Annotated[int, "The cell of a building that its detour is about to lead through, or -1."]
+    is_waiting: Annotated[bool, "Whether the search for its way has been put off in this tick."]
     followed: Annotated[int, "The field that its heading came from."]
 
 
@@ -145,6 +147,8 @@ def steer(
 ) -> None:
     """Turn each unit's route into the direction and speed that it wishes to walk at."""
     maps, shared = planners.fields.maps, planners.search
+    may_wait = maps.costliest > 0 and shared.progress.strategy == Strategy.ASTAR
+    shared.progress.allowance = _ALLOWANCE if may_wait else math.inf
     for number in range(len(maps.has_ground)):
         search = Search(shared.nodes, shared.frontier, shared.progress, landmarks_of(maps, number), shared.trail)
         planner = Planner(fields_of(planners.fields, number), search, planners.rule, planners.clock)
@@ -230,24 +234,39 @@ def _plan_trip(route: Route, here: Position, cell: int, planner: Planner) -> Non
     elif route.plan != TripPlan.NONE and clock.tick < route.replan_tick:
         if route.plan == TripPlan.LOST or cell != cell_at(grid, route.waypoint_x, route.waypoint_y):
             return
-    is_same_trip = route.plan == TripPlan.DETOUR and goal == route.planned_to
+    is_same_trip, was_due = (
+        route.plan == TripPlan.DETOUR and goal == route.planned_to,
+        min(route.replan_tick, clock.tick),
+    )
     route.planned_to, route.replan_tick = goal, clock.tick + ticks_in(clock, planner.rule.replan)
     if clear_share(grid, grid.walking_room, here.x, here.y, dx, dy) == 1.0:
         route.plan = TripPlan.STRAIGHT.value
-    elif is_same_trip and _keeps_waypoint(route, here, cell, planner):
-        return
-    elif _may_be_joined(planner.fields, cell, goal) and find_path(
-        planner.fields.breaching, planner.search, cell, goal, limit
-    ):
-        route.plan, route.obstacle = TripPlan.DETOUR.value, next_obstacle(grid, planner.search, cell)
-        route.waypoint_x, route.waypoint_y = next_waypoint(grid, planner.search, cell, here.x, here.y)
-    else:
-        route.plan = TripPlan.LOST.value
+    elif not (is_same_trip and _keeps_waypoint(route, here, cell, planner)):
+        _search_way(route, here, cell, limit, planner)
+        route.replan_tick = was_due if route.is_waiting else route.replan_tick
 
 
 @helper
-def _may_be_joined(fields: Fields, cell: int, goal: int) -> bool:
-    return not len(fields.regions) or fields.regions[cell] == fields.regions[goal]
+def _search_way(route: Route, here: Position, cell: int, limit: float, planner: Planner) -> None:
+    fields, progress = planner.fields, planner.search.progress
+    if len(fields.regions) and fields.regions[cell] != fields.regions[route.planned_to]:
+        route.plan = TripPlan.LOST.value
+    elif limit == math.inf and progress.allowance < 0:
+        if route.plan != TripPlan.DETOUR:
+            route.waypoint_x, route.waypoint_y, route.obstacle = here.x, here.y, NO_CELL
+        route.plan, route.is_waiting = TripPlan.DETOUR.value, True
+    else:
+        route.plan, progress.expanded = TripPlan.LOST.value, 0
+        if find_path(fields.breaching, planner.search, cell, route.planned_to, limit):
+            take_detour(route, here, cell, fields.grid, planner.search)
+        progress.allowance -= progress.expanded if limit == math.inf else 0
+
+
+@helper
+def take_detour(route: Route, here: Position, cell: int, grid: Grid, search: Search) -> None:
+    """Along the path that a search has just found from a cell."""
+    route.plan, route.obstacle = TripPlan.DETOUR.value, next_obstacle(grid, search, cell)
+    route.waypoint_x, route.waypoint_y = next_waypoint(grid, search, cell, here.x, here.y)
 
 
 @helper

@@ -5,7 +5,7 @@ from typing import NamedTuple, NewType
 from ...engine.ecs import Array, Picked, Rows, helper, kernel, random_signed
 from ...engine.space.grid import direction, grid_of, length
 from ...engine.space.sliding import slide
-from ..maps.path_maps import PathMaps
+from ..maps.path_maps import PathMaps, map_of
 from .bearers import NO_STATUS, Bearers, slots_of
 from .blows import CombatColumns, after_defense
 from .components import Chance, are_allied, gap, gap_to_point, radius_of
@@ -183,9 +183,13 @@ def settle_before_blows(
         if one.harm != 0:
             health[i].incoming, one.harm = health[i].incoming + one.harm * health[i].present, 0.0
         if one.push_x != 0 or one.push_y != 0:
-            if maps.has_ground[maps.of_kind[who.kind]]:
+            if maps.has_ground[map_of(maps, who.kind, who.team)]:
                 share = min(1.0, _LONGEST_PUSH / length(one.push_x, one.push_y))
-                grid, dx, dy = grid_of(maps.grids, maps.of_kind[who.kind]), one.push_x * share, one.push_y * share
+                grid, dx, dy = (
+                    grid_of(maps.grids, map_of(maps, who.kind, who.team)),
+                    one.push_x * share,
+                    one.push_y * share,
+                )
                 here.x, here.y = slide(grid, here.x, here.y, dx, dy, radius_of(bodies, i))
             one.push_x = one.push_y = 0.0
         for slot in slots_of(bearers, i):

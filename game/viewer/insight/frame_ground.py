@@ -6,11 +6,12 @@ import numpy as np
 
 from ....engine.ecs import Array
 from ...maps.changing_ground import MOST_NEW_SITES, ChangingGround, MendingTools
+from ...maps.footprints import layout_of
 from ...match.stage import Stage
 from ...model.frame import Frame
 from ...model.lineup import alliance_numbers
 from ...systems.distance_fields import NO_FIELD, site_field
-from ...systems.ground import first_footprints, footprints_of, walls_among
+from ...systems.obstacles import first_footprints, footprints_of, walls_among
 
 
 class FrameGround:
@@ -22,7 +23,7 @@ class FrameGround:
         """Their ids."""
         self._is_building = np.array([name in rules.buildings for name in stage.kinds])
         self._first = first_footprints(rules, self.alliances, stage.landscape)
-        self._shown = None if stage.landscape.has_barriers else _layout(self._first)
+        self._shown = None if stage.landscape.has_barriers else layout_of(self._first)
         self._ground: ChangingGround | None = None
         self._frame: Frame | None = None
         self._later_sites: dict[tuple[float, float], int] = {}  # the field for each place
@@ -34,7 +35,7 @@ class FrameGround:
         self._frame, stage = frame, self._stage
         buildings = frame.figures.compress(self._is_building[frame.figures["kind"]])
         footprints = footprints_of(stage.rules, self.alliances, buildings)
-        if (layout := _layout(footprints)) == self._shown:
+        if (layout := layout_of(footprints)) == self._shown:
             return False
         ground = self._ground or ChangingGround(stage.rules, stage.landscape, self.alliances.tolist(), self._first)
         self._shown, self._ground = layout, ground
@@ -59,7 +60,3 @@ class FrameGround:
         if figure["field"] <= site_field(len(self._stage.landscape.sites) - 1):
             return int(figure["field"])
         return self._later_sites.get((float(figure["goal_x"]), float(figure["goal_y"])), NO_FIELD)
-
-
-def _layout(footprints: Array) -> list[tuple[object, ...]]:
-    return sorted(footprints[["line", "column", "side", "alliance", "is_gate", "toll"]].tolist())

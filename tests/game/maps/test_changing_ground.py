@@ -16,7 +16,7 @@ from crenel.game.maps.landscape import survey_land
 from crenel.game.maps.path_maps import breaching_grid, landmarks_of, lead_near_site, mobilities, search_for
 from crenel.game.model.placed_building import PlacedBuilding, square
 from crenel.game.model.quantities import TILE
-from crenel.game.systems.ground import first_footprints
+from crenel.game.systems.obstacles import first_footprints
 
 ALLIANCES = [0, 1, 2]
 SETTINGS = [
@@ -42,7 +42,7 @@ def random_ground(rules, random, shape):
     return landscape, ChangingGround(rules, landscape, ALLIANCES, first), first
 
 
-def change(random, standing, shape, number):
+def change(random, standing, shape):
     """Raze a building, or build one or a line of them."""
     if len(standing) and random.random() < 0.4:
         return np.delete(standing, random.integers(len(standing)))
@@ -51,7 +51,7 @@ def change(random, standing, shape, number):
     down, right = random.integers(0, 2, 2)
     new["line"] = (random.integers(shape[0]) + down * along) % shape[0]
     new["column"] = (random.integers(shape[1]) + right * along) % shape[1]
-    new["id"], new["alliance"], new["is_gate"] = 100 * number + along, random.integers(3), random.random() < 0.2
+    new["alliance"], new["is_gate"] = random.integers(3), random.random() < 0.2
     new["toll"] = random.choice([3, 50, math.inf])
     return np.concatenate([standing, new]).view(new.dtype)
 
@@ -112,10 +112,8 @@ def test_mended_maps_equal_new_ones(rules, seed):
     random, shape = np.random.default_rng(seed), [(14, 18), (70, 60)][seed % 2]
     landscape, ground, standing = random_ground(rules, random, shape)
     shared, tools = [np.copy(part) for part in (*landscape.grid, landscape.path_maps.fields)], MendingTools(ground.maps)
-    standing = standing.copy()
-    standing["id"] = 1, 2
     for number in range(1, 41):
-        ground.follow(standing := change(random, standing, shape, number))
+        ground.follow(standing := change(random, standing, shape))
         if number == 15:
             ground.add_site(9.5 * TILE, 5.5 * TILE, 1.5 * TILE)
         ground.catch_up(tools, random.choice([1, 3000, 30_000]))

@@ -1,3 +1,5 @@
+import math
+
 import esper
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from crenel.engine.ecs import Kinds
 from crenel.engine.ecs.snapshot import state_hash
 from crenel.engine.space.grid import Grid
+from crenel.engine.space.search import Search
 from crenel.game import Health, Match, load_rules
 from crenel.game.generals.plans import Plans, Site, Travel
 from crenel.game.maps import changing_ground
@@ -13,6 +16,7 @@ from crenel.game.model.quantities import TILE
 from crenel.game.replay.frame_checks import check_frames
 from crenel.game.systems.components import Identity
 from crenel.game.systems.spawning import spawn
+from crenel.tools.bench import ground as benchmark
 
 BUILDINGS = {"block": {"footprint": 1}, "hall": {"footprint": 3, "health": 500, "income": {"gold": 1}}}
 PASS = ["." * 10 + "#" + "." * 10] * 4 + ["." * 21] + ["." * 10 + "#" + "." * 10] * 4
@@ -183,3 +187,21 @@ def test_a_wide_recruit_appears_on_the_side_with_a_gap_that_it_fits(arena):
         if event.what == "trained" and event.team == 1:
             sides.setdefault(field.match.stage.kinds[event.kind], set()).add(event.x > 5 * TILE)
     assert (sides["ram"], sides["infantry"]) == ({True}, {True, False})
+
+
+def test_crowds_with_several_goals_all_find_their_way_when_they_must_share_searches(arena):
+    field = arena(["." * 120] * 90, buildings=BUILDINGS)
+    for row in range(88):
+        build(field, "block", 0, (60, row))
+    goals = [(70, row) for row in range(5, 80, 10)]
+    squads = [field.spawn("cavalry", 1, (50, 45), 25, "move", pixels(*goal)) for goal in goals]
+    field.run(0.1)
+    assert field.world[Search].progress.allowance < 0
+    field.run(150)
+    for goal, units in zip(goals, squads, strict=True):
+        assert all(math.dist(field.tile(unit), goal) < 7 for unit in units)
+
+
+def test_the_benchmark_times_every_tick_of_each_case():
+    for case in benchmark.CASES.values():
+        assert benchmark.measure(case, side=160, units=40, ticks=5, seed=1).shape == (5,)
