@@ -7,12 +7,13 @@ from .match.match import Match
 from .match.reloading import RestartNeededError
 from .match.spec import MatchSpec
 from .match.stage import Stage
-from .model.frame import Frame, Outcome
+from .model.frame import Frame, Outcome, WorkerJob
 from .model.result import Result, TeamResult
 from .rules.mods import shipped_mods
 from .rules.rulebook import Rulebook, load_rules
 from .systems.behavior import Behavior
-from .systems.components import Bodies, Construction, Identity, Position, Team, exists, gap
+from .systems.components import Bodies, Construction, Identity, Position, Team, Worker, exists, gap
+from .systems.deposits import Deposit
 from .systems.domination import Domination
 from .systems.events import Happened, TickEvents
 from .systems.healing import Aura, Regeneration
@@ -29,6 +30,7 @@ from .systems.squads import Formation
 from .systems.victory import Vital
 from .systems.weapon_rules import WeaponRule
 from .systems.weapons import Weapon
+from .systems.worker_errands import Gatherer
 
 __all__ = [
     "Aura",
@@ -36,10 +38,12 @@ __all__ = [
     "Bodies",
     "Brain",
     "Construction",
+    "Deposit",
     "Domination",
     "Flight",
     "Formation",
     "Frame",
+    "Gatherer",
     "General",
     "GeneralRule",
     "Happened",
@@ -76,6 +80,8 @@ __all__ = [
     "Vital",
     "Weapon",
     "WeaponRule",
+    "Worker",
+    "WorkerJob",
     "exists",
     "gap",
     "load_rules",

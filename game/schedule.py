@@ -8,6 +8,7 @@ from .generals.scenario_triggers import RunScenario
 from .systems.behavior import Behave
 from .systems.breaching import Breach
 from .systems.construction import Construct
+from .systems.deposits import RemoveDeposits, SurveyDeposits
 from .systems.domination import Dominate
 from .systems.events import Notify
 from .systems.fronts import ChartFronts
@@ -30,6 +31,7 @@ from .systems.unit_index import IndexUnits
 from .systems.upgrades import Research
 from .systems.victory import Judge
 from .systems.weapons import Attack
+from .systems.workers import DirectWorkers, Work
 
 SCHEDULE: tuple[type[System], ...] = (
     # The ground comes first, so that a building whose fall ends the match costs nothing.
@@ -42,9 +44,12 @@ SCHEDULE: tuple[type[System], ...] = (
     Dominate,
     Pay,
     KeepResources,
+    SurveyDeposits,
     # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
+    DirectWorkers,
     Command,
     Behave,
+    Work,
     LeadSquads,
     ChartFronts,
     Restrain,
@@ -62,6 +67,7 @@ SCHEDULE: tuple[type[System], ...] = (
     LandBlows,
     FireDeathTriggers,
     RemoveDead,
+    RemoveDeposits,
     Construct,
     StartQueued,
     Recruit,

@@ -3,28 +3,25 @@
 import math
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from ...engine.ecs import World
 from ...engine.errors import InputError, unknown
 from ..model.quantities import TILE
 from ..model.rules import GameRules
-from ..systems.components import Identity
+from ..systems.components import Identity, Worker
 from ..systems.distance_fields import front_field
-from ..systems.orders import ORDERS, Member, Order, Squad
+from ..systems.orders import FOR_GOOD, NO_SQUAD, ORDERS, Member, Order, Squad
 from ..systems.squads import form_squads
 from .plans import Plans, Site
 
 Target: TypeAlias = int | tuple[float, float] | None
 """The row of a unit or building, or a point."""
 
-_FOREVER = np.iinfo(np.int64).max
 _NO_GOAL = dict.fromkeys(("field", "x", "y", "clearance", "radius", "target_row", "target_id", "machine_order"), 0)
-ORDER_NAMES = {**ORDERS, "hold": Order.NONE}
+ORDER_NAMES = {**ORDERS, "hold": Order.NONE, "work": Order.NONE}
 
 
 def detach(
-    world: World, rows: list[int], name: str, target: Target, until: int = _FOREVER, squad: int | None = None
+    world: World, rows: list[int], name: str, target: Target, until: int = FOR_GOOD, squad: int | None = None
 ) -> int:
     """Put the units in `rows` in a `squad`, or a new one, which their general leaves alone until a tick. Return it."""
     if name not in ORDER_NAMES:
@@ -32,6 +29,11 @@ def detach(
     order, teams = ORDER_NAMES[name], set(world[Identity]["team"][rows].tolist())
     if len(teams) != 1 or not world[Identity]["is_unit"][rows].all():
         raise InputError("a squad needs one or more units, all of one team")
+    if name == "work":
+        if not world[Worker]["present"][rows].all():
+            raise InputError("only workers can be sent back to work")
+        world[Member]["squad"][rows] = NO_SQUAD
+        return NO_SQUAD
     team = teams.pop()
     home_field = world[Squad]["home_field"][world[Plans]["advance"][team]]
     goal = _goal(world, order, team, target, len(rows))

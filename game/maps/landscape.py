@@ -50,7 +50,7 @@ class Landscape:
 def tiles_and_places(
     rules: RulesWithMaps, scenario_name: str, map_name: str, teams: int, stretch: float
 ) -> tuple[Array, list[PlacedBuilding]]:
-    """The ground, and the map's buildings followed by the scenario's works."""
+    """The ground, and the map's buildings followed by the scenario's works. A deposit among those is nobody's."""
     scenario, game_map = rules.scenarios[scenario_name], rules.maps[map_name]
     tiles = _stretched(game_map.tiles(rules.terrain), stretch)
     places = places_on(game_map, teams, stretch) if scenario.objects else []
@@ -64,7 +64,8 @@ def tiles_and_places(
         if castle.team in (rule.teams or [castle.team])
         for number in range(rule.count)
     ]
-    return tiles, places + place_works(wanted, walking_cost(rules, tiles, places), map_name)
+    works = place_works(wanted, walking_cost(rules, tiles, places), map_name)
+    return tiles, places + [work._replace(team=0) if rules.buildings[work.kind].deposit else work for work in works]
 
 
 def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]) -> Landscape:

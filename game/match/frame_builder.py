@@ -30,6 +30,7 @@ from ..systems.versus import WeaponInfo
 from ..systems.weapon_rules import WeaponRule
 from ..systems.weapons import Weapon
 from .census import standings_of
+from .work_views import work_views
 
 _PIXELS, _RADIANS, _SECONDS = 1 / 8, 1 / 32, 1 / 128  # steps; powers of two leave the low bytes of a float zero
 
@@ -50,10 +51,11 @@ class FrameColumns(NamedTuple):
 def build_frame(world: World, costs: dict[str, float]) -> Frame:
     """The present moment, with the events since the last call."""
     happened, world.events = world.events or [], []
+    figures = _copied(world, Figure, Identity, copy_figures)
     return Frame(
         tick=world.tick,
         seconds=world.tick / world.tick_rate,
-        figures=_copied(world, Figure, Identity, copy_figures),
+        figures=figures,
         projectiles=_copied(world, ProjectileView, Flight, copy_projectiles),
         squads=_squads(world),
         teams=standings_of(world),
@@ -62,6 +64,7 @@ def build_frame(world: World, costs: dict[str, float]) -> Frame:
         outcome=world[Outcome],
         costs=costs,
         statuses=_statuses(world),
+        work=work_views(world, figures),
     )
 
 

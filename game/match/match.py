@@ -222,7 +222,7 @@ class Match:
         """Put units of one team in a squad of their own, which their general leaves alone.
 
         `target` is the esper entity of the mine, castle or enemy, or for `move` a point. `advance` needs none, and
-        `hold` is no order at all.
+        `hold` is no order at all. `work` sends workers back to their jobs.
         """
         self.world.enter()
         check_lists(units=units)

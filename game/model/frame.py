@@ -21,6 +21,19 @@ class Animation(IntEnum):
     IDLE = 0
     WALK = 1
     ATTACK = 2
+    WORK = 3
+
+
+class WorkerJob(IntEnum):
+    """What a worker is doing, or on its way to do."""
+
+    NONE = 0
+    REST = 1
+    GATHER = 2
+    DELIVER = 3
+    BUILD = 4
+    REPAIR = 5
+    FLEE = 6
 
 
 class Figure(Record):
@@ -83,7 +96,16 @@ class StatusView(Record):
     seconds_left: Float32  # infinite for one that stays
 
 
-NO_STATUSES = blank(StatusView, 0)
+class WorkView(Record):
+    """A worker or a deposit."""
+
+    id: Int32
+    job: Int8  # a `WorkerJob`
+    resource: Int8  # 0 for gold, and then the rules' resources in order
+    amount: Float32  # that a worker carries, or a deposit has left
+
+
+NO_STATUSES, NO_WORK = blank(StatusView, 0), blank(WorkView, 0)
 
 
 def find(records: Array, ids: Array) -> tuple[Array, Array]:
@@ -141,6 +163,7 @@ class EventKind(StrEnum):
     DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
     STARTED = "started"  # `team` began a building
     BUILT = "built"  # and finished it
+    EXHAUSTED = "exhausted"  # a deposit ran out, and left the field
     SAID = "said"  # a trigger of `team` said `text`
     RESEARCHED = "researched"  # `team` has done the upgrade `text`
 
@@ -202,3 +225,4 @@ class Frame:
     outcome: Outcome | None
     costs: dict[str, float]  # seconds spent in each system since the frame before; empty unless they are being timed
     statuses: Array = field(default_factory=lambda: NO_STATUSES)  # of `StatusView`, by rising id and then status
+    work: Array = field(default_factory=lambda: NO_WORK)  # of `WorkView`, by rising id

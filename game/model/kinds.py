@@ -36,6 +36,13 @@ class KindRule(ExtensibleRule):
         return bool(self.weapon and self.weapon.projectile)
 
     @property
+    def is_worker(self) -> bool:
+        """Whether it stays out of the army. An unarmed unit with an `income` only has to keep safe."""
+        return isinstance(self, UnitRule) and bool(
+            self.gather or self.build or self.repair or (self.income and not self.weapon)
+        )
+
+    @property
     def can_be_neutral(self) -> bool:
         """Whether it is everyone's enemy while it has no team. An unarmed building, or a mine, is left alone."""
         return isinstance(self, UnitRule) or bool(self.weapon and not self.domination)

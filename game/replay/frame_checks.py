@@ -12,7 +12,7 @@ from ..generals.brain import BEHAVIORS
 from ..generals.neural import NeuralRule
 from ..maps.changing_ground import MOST_NEW_SITES
 from ..match.stage import Stage
-from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, find, is_one_line
+from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, WorkerJob, find, is_one_line
 from ..model.quantities import TILE
 from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
@@ -70,7 +70,16 @@ def _check_statuses(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
     yield "statuses (their order)", bool((np.diff((held["id"].astype(np.int64) << 16) + status) > 0).all())
 
 
+def _check_work(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
+    limits = {"job": max(WorkerJob), "resource": len(stage.rules.resources), "amount": _MOST}
+    for field, limit in limits.items():
+        yield f"work ({field})", bool(((frame.work[field] >= 0) & (frame.work[field] <= limit)).all())
+    yield "work (its order)", bool((np.diff(frame.work["id"].astype(np.int64)) > 0).all())
+
+
 def _check_rest(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
+    if len(frame.work):
+        yield from _check_work(frame, stage)
     if len(frame.statuses):
         yield from _check_statuses(frame, stage)
     teams = range(1, len(stage.generals) + 1)

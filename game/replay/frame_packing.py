@@ -10,11 +10,23 @@ from ...engine.ecs import Array, dtype_of
 from ...engine.errors import InputError
 from ...engine.record.series import SeriesLayout, pack, unpack
 from ..match.stage import Stage
-from ..model.frame import Decision, Event, Figure, Frame, Outcome, ProjectileView, SquadView, Standing, StatusView
+from ..model.frame import (
+    Decision,
+    Event,
+    Figure,
+    Frame,
+    Outcome,
+    ProjectileView,
+    SquadView,
+    Standing,
+    StatusView,
+    WorkView,
+)
 
 MOST_FRAMES = 50
 
-_RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView, "statuses": StatusView}
+_OPTIONAL = {"statuses": StatusView, "work": WorkView}  # left out of a block that has none
+_RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView, **_OPTIONAL}
 
 
 @dataclass(frozen=True)
@@ -36,7 +48,8 @@ class _Head:
     figures: SeriesLayout
     projectiles: Annotated[SeriesLayout, Field(alias="missiles")]  # the keys in the file
     squads: Annotated[SeriesLayout, Field(alias="companies")]
-    statuses: SeriesLayout | None = None  # left out of a block that has none
+    statuses: SeriesLayout | None = None
+    work: SeriesLayout | None = None
 
 
 _HEAD = TypeAdapter(_Head)
@@ -44,12 +57,12 @@ _HEAD = TypeAdapter(_Head)
 
 def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
     """The parts of a block, in order."""
-    left_out = set() if any(len(frame.statuses) for frame in frames) else {"statuses"}
-    series = [[getattr(frame, name) for frame in frames] for name in _RECORDS if name not in left_out]
+    left_out = {name for name in _OPTIONAL if not any(len(getattr(frame, name)) for frame in frames)}
+    series = {name: [getattr(frame, name) for frame in frames] for name in _RECORDS if name not in left_out}
     values = [_FrameValues(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
-    head = _Head(values, *map(SeriesLayout.of, series))
+    head = _Head(values, **{name: SeriesLayout.of(arrays) for name, arrays in series.items()})
     line = _HEAD.dump_json(head, by_alias=True, exclude=left_out or None, warnings=False, fallback=float)
-    return [line, b"\n", *map(pack, series)]
+    return [line, b"\n", *map(pack, series.values())]
 
 
 def unpack_frames(content: bytes, stage: Stage) -> list[Frame]:

@@ -47,7 +47,7 @@ class Area:
         """The tiles that are near enough to a finished building of the team: all, for a kind that has builders."""
         rows, columns = np.ogrid[: self.tiles.shape[0], : self.tiles.shape[1]]
         reach = self._rules.rules.construction.reach / TILE
-        near = np.full(self.tiles.shape, bool(getattr(self._rules.buildings[kind], "builders", None)))
+        near = np.full(self.tiles.shape, bool(self._rules.buildings[kind].builders))
         for place, footprint, is_finished in self.neighbors:
             if place.team == self.team and is_finished:
                 down = np.maximum(abs(rows - place.row) - footprint / 2, 0)
@@ -89,7 +89,7 @@ class Area:
         return covered
 
     def _is_gate(self, place: PlacedBuilding) -> bool:
-        return getattr(self._rules.buildings[place.kind], "gate", False)
+        return self._rules.buildings[place.kind].gate
 
     def _ground(self, movement: str | None) -> Array:
         return (np.array(self._rules.terrain_costs(movement)) > 0)[self.tiles]
@@ -138,4 +138,4 @@ def _regions(is_open: Array) -> Array:
 @once_per_rulebook
 def _visited(rules: GameRules) -> set[str]:
     keys = ("production", "vital", "domination", "deposit", "drop_off")
-    return {name for name, kind in rules.buildings.items() if any(getattr(kind, key, None) for key in keys)}
+    return {name for name, kind in rules.buildings.items() if any(getattr(kind, key) for key in keys)}

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple, NewType
 
-from ...engine.ecs import Array, Packed, Record, Rows, helper
+from ...engine.ecs import Array, Packed, Record, Rows, Trait, helper
 from ...engine.space.grid import length
 
 NOBODY = 0
@@ -27,6 +27,7 @@ class Chance(IntEnum):
     SITE = 8
     TRIGGER = 9
     TRIGGER_DAMAGE = 10
+    WORK_SPOT = 20
 
 
 class Identity(Packed):
@@ -46,6 +47,20 @@ class Construction(Packed):
     """A building has this while it is unfinished. Meanwhile its only trait is `Health`."""
 
     progress: Annotated[float, "From 0 to 1."]
+    needs_builders: Annotated[bool, "False if it rises by itself."]
+    effort: Annotated[float, "The `build` of the workers that are at it in this tick, summed."]
+
+
+class Worker(Trait):
+    is_on_duty: Annotated[bool, "False while it has an order from a program or a scenario."]
+    job: Annotated[int, "A `WorkerJob`."]
+    place_row: Annotated[int, "The row of the building that its job takes it to. It is no entity."]
+    place_id: Annotated[int, "That building's id, or 0 while it flees with nowhere to go."]
+    x: Annotated[float, "Its spot beside that building, or else the place that it flees from."]
+    y: Annotated[float, "The same, downward."]
+    is_working: Annotated[bool, "Whether it worked there in the last tick."]
+    is_idle: Annotated[bool, "Whether it found no work, and none to wait for, when it last looked."]
+    calm_at: Annotated[int, "The tick at which it stops fleeing, unless it sees danger again."]
 
 
 class Team(Packed):

@@ -35,7 +35,7 @@ def start_construction(world: World, kind: int, team: int, column: int, row: int
     rows = spawn(world, kind, team, [place.x], [place.y])
     for trait in filter(waits_for_the_end, kinds.traits_of(kind)):
         world.set_component(trait, rows, None)
-    world.set_component(Construction, rows, packed(Construction)[1])
+    world.set_component(Construction, rows, packed(Construction, needs_builders=bool(kinds.rules[kind].builders))[1])
     world[Health]["current"][rows] *= world.get(GameRules).rules.construction.first_health
     report(world, EventKind.STARTED, rows)
     return rows[0]
@@ -63,7 +63,8 @@ def construct(
         site, life = unfinished[i], health[i]
         if not site.present:
             continue
-        step = min(clock.dt / max(times[identity[i].kind], clock.dt), 1 - site.progress)
+        effort, site.effort = site.effort if site.needs_builders else 1.0, 0.0
+        step = min(effort * clock.dt / max(times[identity[i].kind], clock.dt), 1 - site.progress)
         full = health_rules[identity[i].rule].health or 0.0
         site.progress += step
         if life.present:
@@ -95,12 +96,13 @@ class Construct(System):
         usual = rules.rules.construction.seconds
         times = [usual if kind.build_seconds is None else kind.build_seconds for kind in rules.kinds.values()]
         self.world.provide(BuildTimes, np.array(times, float))
+        unfinished, has_builders = self.world[Construction], [bool(kind.builders) for kind in rules.kinds.values()]
+        unfinished["needs_builders"] = unfinished["present"] & np.take(has_builders, self.world[Identity]["kind"])
         if self.is_needed():
             import_module("scipy.ndimage")  # placement would otherwise hold up a tick for it
 
     def is_needed(self) -> bool:
-        buildings = self.world.get(GameRules).buildings.values()
-        can_begin = any(kind.cost or kind.build_seconds is not None for kind in buildings)
+        can_begin = any(kind.can_be_built for kind in self.world.get(GameRules).buildings.values())
         return can_begin or bool(self.world[Construction]["present"].any())
 
     def run_python(self, count: int) -> None:

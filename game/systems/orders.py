@@ -9,6 +9,8 @@ from .components import Identity, Team
 from .movement import Motion
 
 NO_SQUAD = 0
+FOR_GOOD = 2**63 - 1
+"""The `independent_until` of a squad that its general never takes over."""
 
 OrderName: TypeAlias = Literal["take_mine", "attack_enemy", "attack_castle", "defend_castle", "advance", "move"]
 

@@ -10,18 +10,19 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Record, Rows, System, Trait, World, blank, helper, kernel
 from ...engine.rules import Faults, Rule
-from ..model.frame import Event, EventKind, Outcome
+from ..model.frame import Event, EventKind, Outcome, WorkerJob
 from ..model.kinds import KindRule
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from .components import NOBODY, Alliances, Construction, Identity, Team
+from .components import NOBODY, Alliances, Construction, Identity, Team, Worker
 from .domination import Domination
 from .market import Market, Production
 from .plugin import Plugin
 from .projectiles import Flight
 from .treasury import net_income, stock_of
 from .weapons import Weapon
+from .worker_rules import WorkerKinds
 
 plugin = Plugin()
 
@@ -59,6 +60,8 @@ class ActivityColumns(NamedTuple):
     prospects: Rows[Prospects]
     identity: Rows[Identity]
     unfinished: Rows[Construction]
+    workers: Rows[Worker]
+    worker_kinds: WorkerKinds
     makers: Rows[Production]
     vitals: Rows[Vital]
     weapons: Rows[Weapon]
@@ -69,34 +72,33 @@ class ActivityColumns(NamedTuple):
 @kernel
 def judge(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns, clock: Clock, last: LastTick) -> bool:
     """Count what each team has, and say whether a team may be out or the match over."""
-    units, all_stand = _count(teams, vitals, activity.identity), True
+    _count(teams, vitals, activity.identity)
+    all_stand = True
     for number in range(1, len(teams)):
         teams[number].unit_ticks += teams[number].army
         prospects = activity.prospects[number]
         all_stand &= not (is_beaten(teams[number], prospects) or prospects.wins + prospects.loses > 0)
-    return not all_stand or clock.tick >= last or (units == 0 and not _can_anyone_act(activity))
+    return not all_stand or clock.tick >= last or not _can_anyone_act(activity)
 
 
 @kernel
 def count_teams(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns) -> bool:
     """Count what each team has, and say whether anything can still happen."""
-    return _count(teams, vitals, activity.identity) > 0 or _can_anyone_act(activity)
+    _count(teams, vitals, activity.identity)
+    return _can_anyone_act(activity)
 
 
 @helper
-def _count(teams: Rows[Team], vitals: Rows[Vital], identity: Rows[Identity]) -> int:
-    """Each team's units and castles. It returns the units of all."""
+def _count(teams: Rows[Team], vitals: Rows[Vital], identity: Rows[Identity]) -> None:
+    """Each team's units and castles."""
     for team in range(len(teams)):
         teams[team].army = teams[team].castles = 0
     for i in range(len(identity)):
         teams[identity[i].team].army += identity[i].is_unit
         if vitals[i].present:
             teams[identity[i].team].castles += 1
-    units = 0
     for number in range(1, len(teams)):
         teams[number].had_castle |= teams[number].castles > 0
-        units += teams[number].army
-    return units
 
 
 @helper
@@ -106,7 +108,15 @@ def is_beaten(team: Team, prospects: Prospects) -> bool:
 
 @helper
 def _can_anyone_act(activity: ActivityColumns) -> bool:
-    """With no unit on the field: whether a shot is still to land, or a unit, building or trigger still to come."""
+    """Whether a team has a unit that is no worker, a shot to land, or such a unit, a building or a trigger to come."""
+    with_workers = with_work = 0  # a bit for each team
+    for i in range(len(activity.identity)):
+        who, worker = activity.identity[i], activity.workers[i]
+        if who.is_unit and who.team != NOBODY:
+            if not worker.is_on_duty or worker.job == WorkerJob.BUILD:
+                return True
+            with_workers |= 1 << who.team
+            with_work |= (0 if worker.is_idle else 1) << who.team
     for number in range(len(activity.market.treasury.teams)):
         if activity.market.treasury.teams[number].alive and activity.prospects[number].awaits_change:
             return True
@@ -115,15 +125,28 @@ def _can_anyone_act(activity: ActivityColumns) -> bool:
             return True
     market = activity.market
     for i in range(len(activity.identity)):
-        owner = activity.identity[i].team
-        if activity.weapons[i].attacking or activity.makers[i].busy or activity.unfinished[i].present:
+        owner, site = activity.identity[i].team, activity.unfinished[i]
+        if activity.weapons[i].attacking or activity.makers[i].busy or (site.present and not site.needs_builders):
             return True
         if (activity.makers[i].present or activity.vitals[i].present) and market.rule.army_limit > 0:
-            for good in range(len(market.catalog.goods) - market.upgrades.shape[1]):
-                is_made = activity.makers[i].present or not market.catalog.goods[good].is_unit
-                if market.for_sale[owner, good] and is_made and _can_ever_afford(market, owner, good):
-                    return True
+            if _can_ever_buy(activity, i, with_workers >> owner & 1 == 1, with_work >> owner & 1 == 1):
+                return True
     return False
+
+
+@helper
+def _can_ever_buy(activity: ActivityColumns, row: int, has_workers: bool, has_work: bool) -> bool:
+    """Whether a castle or producer offers more than workers, and its team can pay or may come to by their work."""
+    market, team, has_offer, may_earn = activity.market, activity.identity[row].team, False, has_work
+    for good in range(len(activity.worker_kinds)):
+        if market.for_sale[team, good] and (activity.makers[row].present or not market.catalog.goods[good].is_unit):
+            if activity.worker_kinds[good]:
+                may_earn |= not has_workers and _can_ever_afford(market, team, good)
+            elif _can_ever_afford(market, team, good):
+                return True
+            else:
+                has_offer = True
+    return has_offer and may_earn
 
 
 @helper

@@ -8,7 +8,7 @@ from ..model.placed_building import PlacedBuilding
 from ..model.quantities import TILE
 from ..model.rules import GameRules
 from .building_ground import Area, area_round, has_room
-from .placement import Spot, by_nearness, tile_at
+from .free_places import Spot, by_nearness, tile_at
 
 _SHIFT = 3  # tiles by which the line's middle may be moved, to find a narrow place
 _MOST_TRIES = 12

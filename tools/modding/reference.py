@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, get_args, get_type_hints
 
 from ...engine.ecs import Packed, Trait, dtype_of
-from ...game import Construction, Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team
+from ...game import Construction, Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team, Worker
 from ...game.generals.site_senses import SITE_SENSES
 from ...game.rules.rulebook import BaseRulebook
 from ...game.rules.sense_ranges import ranges_by_family
@@ -32,6 +32,7 @@ All but `TickEvent` come from `crenel.game`.
 Each has `present`, and each that a key brings has `rule`:"""
 _CARRIERS: dict[type, str] = {
     **dict.fromkeys((Identity, Position), "On every unit and building."),
+    Worker: "On each [worker](construction.md#workers).",
     Construction: "On a building while it is unfinished.",
     **dict.fromkeys((Team, Plans), "On each team. Row 0 is nobody."),
     **dict.fromkeys((Squad, Formation), "On each squad. Row 0 stands for none."),
@@ -109,14 +110,14 @@ def reference_text(model: type[Rulebook] = BaseRulebook) -> str:
     parts += _glossary("Mine", "Sense", "For the `mine_weights` of a `utility` general.", SITE_SENSES)
     parts += ["## Components", _COMPONENTS, _table(["Field", "Type", "Meaning"], _fields(Trait, object))]
     for component in components(model):
-        key = f"On whatever sets `{component.key}`." if issubclass(component, Trait) else _CARRIERS[component]
+        key = _CARRIERS.get(component) or f"On whatever sets `{vars(component)['key']}`."
         rows = list(_fields(component, Trait if issubclass(component, Trait) else Packed))
         parts += [f"### `{component.__name__}`", key, *([_table(["Field", "Type", "Meaning"], rows)] if rows else [])]
     return "\n\n".join(parts) + "\n"
 
 
 def components(model: type[Rulebook]) -> list[type]:
-    return [Identity, Position, *model.registry.traits, *list(_CARRIERS)[2:]]
+    return [Identity, Position, *model.registry.traits, *list(_CARRIERS)[3:]]
 
 
 def _fields(record: type, base: type) -> Iterator[tuple[str, ...]]:

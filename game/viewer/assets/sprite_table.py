@@ -26,6 +26,9 @@ class Pose(IntEnum):
     DAMAGED = 8
     BURNING = 9
     LINK = 10
+    WORK = 11
+    WORK_UP = 12
+    WORK_DOWN = 13
 
 
 _FALLBACKS = {  # for what a sheet lacks; the last resort is always IDLE
@@ -34,12 +37,16 @@ _FALLBACKS = {  # for what a sheet lacks; the last resort is always IDLE
     Pose.ATTACK_UP: Pose.ATTACK,
     Pose.ATTACK_DOWN: Pose.ATTACK,
     Pose.BURNING: Pose.DAMAGED,
+    Pose.WORK_UP: Pose.WORK,
+    Pose.WORK_DOWN: Pose.WORK,
 }
 _FAST = 1.4  # times the median speed of the kinds of unit
-_SIDE_VIEWS = {Pose.IDLE, Pose.WALK, Pose.ATTACK, Pose.DEATH}
+_SIDE_VIEWS = {Pose.IDLE, Pose.WALK, Pose.ATTACK, Pose.WORK, Pose.DEATH}
 
 
 def _available(clips: dict[str, Clip], pose: Pose) -> Pose:
+    if pose >= Pose.WORK and "work" not in clips:  # it swings its tool as it would a weapon
+        pose = Pose(pose - Pose.WORK + Pose.ATTACK)
     return pose if pose.name.lower() in clips else _available(clips, _FALLBACKS.get(pose, Pose.IDLE))
 
 

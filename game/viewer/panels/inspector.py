@@ -20,6 +20,7 @@ from .side_buttons import teach_button_box
 from .status_rows import status_rows
 from .unit_rows import paint_unit_rows
 from .work_row import queue_rows
+from .worker_rows import worker_rows
 
 _WIDTH, _NARROW = 540, 480
 _ROW = 17
@@ -44,6 +45,8 @@ def _paint(view: MatchView, index: int) -> None:
     numbers = CardStats(stage, frame, figure)
     stats = numbers.listed()
     facts = _unit_rows(view, index) if is_unit else _building_rows(view, figure, kind)
+    if work := worker_rows(stage.rules, frame, figure):  # a worker on duty has no order, squad or machine to tell of
+        facts = work + (facts[-1:] if is_unit else facts)
     facts += queue_rows(view, figure)
     facts += status_rows(view, int(figure["id"]))
     width = min(_WIDTH if is_unit else _WIDTH - _STAT, room.width)

@@ -84,3 +84,14 @@ def test_new_rules_change_its_pace_and_its_traits_wait(arena, tmp_path):
     field.run(seconds=1)
     assert field.team(1).earned == pytest.approx(10)
     assert field.health(field.find("hut")[0]) == pytest.approx(50)
+
+
+def test_its_triggers_begin_when_it_is_done(arena):
+    rows = {"gift": {"on": "spawn", "pay": {"gold": 100}}, "toll": {"every": 1, "pay": {"gold": 1}}}
+    field = arena(buildings={"shrine": {"build_seconds": 4, "triggers": rows}})
+    begin(field, "shrine")
+    field.spawn("infantry", team=1, at=(30, 30))
+    field.run(seconds=4)
+    assert field.team(1).earned == 0
+    field.run(seconds=2.5)
+    assert field.team(1).earned == 102

@@ -136,3 +136,14 @@ def test_walls_take_a_narrow_place_that_is_near(arena):
     world = arena(ridge, [CASTLE], buildings=BUILDINGS).world
     walls = plan_walls(world, number(world, "hut"), None, 1, HOME, EAST)
     assert sorted(wall[1:] for wall in walls) == [(29, row) for row in (19, 21, 22, 23)]
+
+
+def test_a_gate_lets_walls_close_a_pass(arena):
+    ridge = with_rock(*((29, row) for row in range(40) if abs(row - 21) > 2))
+    world = arena(ridge, [CASTLE], buildings={**BUILDINGS, "gate": {"cost": 5, "health": 9, "gate": True}}).world
+    pieces = plan_walls(world, number(world, "hut"), number(world, "gate"), 1, HOME, EAST)
+    assert pieces[0] == (number(world, "gate"), 29, 20)
+    assert sorted(piece[1:] for piece in pieces) == [(29, row) for row in range(19, 24)]
+    for kind, *tile in pieces:
+        assert place_fault(world, kind, 1, *tile) is None
+        start_construction(world, kind, 1, *tile)

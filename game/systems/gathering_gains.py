@@ -1,0 +1,126 @@
+"""What a team would gain from one more worker or drop-off. Each gain is so much a second of each resource."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine.ecs import Array, Kinds, World
+from ..maps.path_maps import PathMaps
+from ..model.difficulty import DifficultyRule
+from ..model.frame import WorkerJob
+from ..model.quantities import SIDES, TILE
+from .components import Identity, Position, Worker
+from .deposits import Deposit, DepositRows, Haul
+from .free_places import nearest_place
+from .movement import MotionRule
+from .worker_errands import Gatherer
+from .worker_jobs import GatherWishes
+from .worker_rules import BuilderTable, GatherRates, GatherRule, Workplace
+
+_MOST_DROP_OFF_PLACES = 6
+_BESIDE = 3 * TILE  # pixels; no drop-off can shorten such a haul by much
+
+
+class OpenDeposits(NamedTuple):
+    """Those that a team can gather from, with one element for each."""
+
+    rows: Array
+    resource: Array
+    room: Array
+    distance: Array
+
+
+def can_build(world: World, kind: int, team: int) -> bool:
+    """Whether a building rises by itself, or the team has a worker that builds it."""
+    who = world[Identity]
+    kinds = who["kind"][world[Worker]["present"] & (who["team"] == team)]
+    return not world.get(Kinds).rules[kind].builders or bool(world[BuilderTable][kind, kinds].any())
+
+
+def worker_gain(world: World, kind: int, team: int) -> Array:
+    """What one more of a kind would bring in if it gathered each resource, at the best deposit that has room.
+
+    The team's gatherers that have no deposit now, such as those that are building, are given the best places first.
+    """
+    gains, deposits = np.zeros(world[GatherRates].shape[1]), _open_deposits(world, kind, team)
+    rows = _gatherers(world, team)
+    is_at_work = np.isin(world[Worker]["job"][rows], (WorkerJob.GATHER, WorkerJob.DELIVER))
+    crews = np.bincount(world[Gatherer]["deposit_row"][rows[is_at_work]], minlength=len(world[Identity]))
+    places = np.repeat(np.arange(len(deposits.rows)), np.maximum(deposits.room - crews[deposits.rows], 0))
+    yields = _yields(world, kind, team, deposits)[places]
+    left = np.argsort(-yields, kind="stable")[np.count_nonzero(~is_at_work) :]
+    np.maximum.at(gains, deposits.resource[places[left]], yields[left])
+    return gains
+
+
+def drop_off_gain(world: World, kind: int, team: int) -> Array:
+    """What the team's gatherers would bring in beyond what they do, with one more drop-off at its best place."""
+    return best_drop_off(world, kind, team)[0]
+
+
+def best_drop_off(world: World, kind: int, team: int) -> tuple[Array, tuple[int, int] | None]:
+    """That gain and that place, or None if there is no gain."""
+    best, chosen, rows = np.zeros(world[GatherRates].shape[1]), None, _gatherers(world, team)
+    if not len(rows) or not (takes := world[Workplace]["takes"].item(kind)):
+        return best, chosen
+    worker, half_side = (
+        np.bincount(world[Identity]["kind"][rows]).argmax().item(),
+        world.get(Kinds).rules[kind].half_side,
+    )
+    deposits = _open_deposits(world, worker, team)
+    xs, ys = (world[Position][axis][deposits.rows] for axis in "xy")
+    is_taken, now = takes >> deposits.resource & 1 == 1, _harvest(world, worker, team, deposits, len(rows))
+    untried = is_taken & (deposits.distance > _BESIDE)
+    for _ in range(_MOST_DROP_OFF_PLACES):  # from the nearest, which is the safest
+        if not untried.any():
+            break
+        number = np.where(untried, deposits.distance, np.inf).argmin()
+        group = untried & (np.maximum(abs(xs - xs[number]), abs(ys - ys[number])) <= 2 * _BESIDE)
+        untried &= ~group
+        place = nearest_place(world, kind, team, (xs[number], ys[number]), (xs[group].mean(), ys[group].mean()))
+        if place is None:
+            continue
+        dx, dy = (
+            np.maximum(abs(at - (tile + 0.5) * TILE) - half_side, 0) for at, tile in zip((xs, ys), place, strict=True)
+        )
+        shortened = np.minimum(deposits.distance, np.maximum(np.sqrt(dx * dx + dy * dy) - 1.5 * TILE, 0))
+        after = deposits._replace(distance=np.where(is_taken & group, shortened, deposits.distance))
+        gain = _harvest(world, worker, team, after, len(rows)) - now
+        if gain.sum() > best.sum() * 1.1 + 1e-9:
+            best, chosen = gain, place
+    return np.maximum(best, 0), chosen
+
+
+def _gatherers(world: World, team: int) -> Array:
+    return np.flatnonzero(world[Gatherer]["present"] & (world[Identity]["team"] == team))
+
+
+def _open_deposits(world: World, kind: int, team: int) -> OpenDeposits:
+    rows, who = world[DepositRows], world[Identity]
+    first = (world.get(PathMaps).of_kind.item(kind) * SIDES + team) * len(rows)
+    hauls, places = world[Haul][first : first + len(rows)], world[Workplace][who["kind"][rows]]
+    if len(hauls) < len(rows):  # no gatherer crosses the ground as this kind does
+        rows, hauls, places = rows[:0], hauls[:0], places[:0]
+    is_open = (hauls["deposit_id"] == who["id"][rows]) & world[Deposit]["present"][rows]
+    is_open &= world[GatherRates][kind, places["resource"]] > 0
+    return OpenDeposits(
+        rows[is_open], *(part[is_open] for part in (places["resource"], places["room"], hauls["distance"]))
+    )
+
+
+def _yields(world: World, kind: int, team: int, deposits: OpenDeposits) -> Array:
+    """For each deposit, what one worker brings in from it each second."""
+    rule, speed = world[GatherRule][kind * SIDES + team], world[MotionRule]["speed"][kind * SIDES + team]
+    gathering = rule["load"] / (world[GatherRates][kind, deposits.resource] * rule["speed"])
+    return rule["load"] / (gathering + 2 * deposits.distance / speed) * world[DifficultyRule]["income"][team]
+
+
+def _harvest(world: World, kind: int, team: int, deposits: OpenDeposits, workers: int) -> Array:
+    """What so many workers bring in, once they have shared themselves out by the team's wishes."""
+    yields, wishes = _yields(world, kind, team, deposits), np.maximum(world[GatherWishes][team], 1e-9)
+    order = np.lexsort((deposits.distance, deposits.resource))
+    places = np.repeat(order, np.minimum(deposits.room[order], workers))
+    resources = deposits.resource[places]
+    before = np.arange(len(places)) - np.searchsorted(resources, resources)
+    taken = np.argsort((before + 0.5) / wishes[resources], kind="stable")[:workers]
+    return np.bincount(resources[taken], yields[places[taken]], len(wishes))
