@@ -1,7 +1,8 @@
 """What a general weighed when it last picked its next soldier, and how that is put to a spectator."""
 
 from enum import IntEnum
-from typing import NamedTuple, NewType
+from functools import lru_cache
+from typing import Any, NamedTuple, NewType
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .wording import plain
 
 Finalists = NewType("Finalists", Array)
 """[team, place, field of `Score`]: the soldier that it picked, and the runner-up."""
-ChoiceNames = NewType("ChoiceNames", list[str])
+ChoiceNames = NewType("ChoiceNames", tuple[str, ...])
 """The unit behind each `Score.kind`."""
 
 
@@ -78,22 +79,24 @@ def note_score(choice: Choice, finalists: Array, score: Score) -> bool:
 
 def provide_choices(world: World, rules: GameRules) -> None:
     """They are forgotten when a reload changes the list of units."""
-    if world.resources.get(ChoiceNames) != list(rules.units):
-        world.provide(ChoiceNames, list(rules.units), saved=True)
+    if world.resources.get(ChoiceNames) != tuple(rules.units):
+        world.provide(ChoiceNames, tuple(rules.units), saved=True)
         world.provide(Choice, blank(Choice, SIDES), saved=True)
         world.provide(Finalists, np.zeros((SIDES, 2, len(Score._fields))), saved=True)
 
 
 def explain_choice(world: World, team: int, has_mines: bool) -> tuple[str | None, str]:
     """The soldier, if any, and a clause that says why. That is empty until the general has had to choose."""
-    choice, names = as_named(world[Choice], team), world[ChoiceNames]
+    return _explain(as_named(world[Choice], team), world[Finalists][team].tobytes(), world[ChoiceNames], has_mines)
+
+
+@lru_cache(maxsize=64)  # many frames go by between two choices
+def _explain(choice: Any, finalists: bytes, names: tuple[str, ...], has_mines: bool) -> tuple[str | None, str]:
     if not choice.weighed:
         return None, _why_none(choice) if choice.found else ""
-    best, second = map(Score._make, world[Finalists][team].tolist())
-    if choice.weighed == 1:
-        return names[int(best.kind)], _why_alone(choice)
-    runner_up = plain(names[int(second.kind)])
-    return names[int(best.kind)], _why_better(choice, best, second, has_mines).format(runner_up)
+    best, second = map(Score._make, np.frombuffer(finalists).reshape(2, -1).tolist())
+    why = _why_alone(choice) if choice.weighed == 1 else _why_better(choice, best, second, has_mines)
+    return names[int(best.kind)], why.format(plain(names[int(second.kind)]))
 
 
 def _why_none(choice: Choice) -> str:

@@ -121,8 +121,9 @@ def _paint_cell(ui: Ui, box: Box, cell: _Cell) -> None:
     font = BOLD if BOLD.width(cell.value) <= right - box.left else MICRO
     ui.text(cell.value, (right, y), font, color, "right", room=right - box.left)
     spare = right - box.left - max(font.width(cell.value), _VALUE_WIDTH) - 2
-    if spare >= min(SMALL.width(cell.name), _LEAST_NAME):
-        ui.text(cell.name, (box.left, y), SMALL, theme.muted, room=spare)
+    font = TINY if is_short else SMALL
+    if spare >= min(font.width(cell.name), _LEAST_NAME):
+        ui.text(cell.name, (box.left, y), font, theme.muted, room=spare)
     elif cell.initials and TINY.width(cell.initials) <= spare + 1:
         ui.text(cell.initials, (box.left, y), TINY, theme.muted)
     elif not cell.initials and spare >= 8:  # a head and shoulders

@@ -7,14 +7,17 @@ import numpy as np
 from ....engine.render import BLACK, Box, faded, mixed
 from ....engine.render.lettering import Font
 from ....engine.words import brief, counted, spoken
+from ...generals.wording import number
 from ...model.frame import Standing
 from ...model.rules import GameRules
 from ..assets.ui import BOLD, HEADING, SMALL, STRONG
 from ..view.match_view import MatchView
 from .economy import economy_height, paint_economy, signed
+from .tips import Tip
 
 _WIDE = 290  # from this width, economy and army share a row
 _ROOMY = 200  # from this width, the general's state shows
+_FACTION_AND_STATE = 270  # the same, beside a faction
 _CRAMPED = 140  # under this width, words go
 _SPACE = 3  # the least between two tallies
 _COIN = -1  # in place of a kind
@@ -69,7 +72,8 @@ def paint_card(view: MatchView, box: Box, team: int) -> None:
 def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
     ui, standing = view.ui, view.readout.teams[team - 1]
     y, right = row.center[1], row.right
-    if standing.alive and row.width >= _ROOMY:
+    faction = view.stage.factions[team - 1]
+    if standing.alive and row.width >= (_ROOMY if faction is None else _FACTION_AND_STATE):
         state = SMALL.fit(spoken(standing.state), row.width * 0.36)
         chip = Box(right - SMALL.width(state) - 14, y - 9, SMALL.width(state) + 14, 18)
         ui.box(chip, ui.theme.raised, radius=9)
@@ -77,15 +81,27 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
         right = chip.left - 4
     name = font.fit(ui.theme.names[team], row.width * 0.55)
     ui.text(name, (row.left, y), font, ui.theme.team_text[team] if standing.alive else ui.theme.muted)
-    notes = [standing.general, *filter(None, [view.stage.factions[team - 1]])]
+    notes = [standing.general, *filter(None, [faction])]
     if len(set(view.stage.difficulty)) > 1:
         notes.append(view.stage.difficulty[team - 1])
     if view.channel:
         notes.append(counted(view.channel.record(standing.general).wins, "win"))
+    ui.hotspot(row, _tip(view, team))
     left = row.left + font.width(name) + 6
     while len(notes) > 1 and SMALL.width(" · ".join(notes)) > right - left:
         notes.pop()
     ui.text(" · ".join(notes), (left, y + font.size / 4 - 3), SMALL, ui.theme.muted, room=right - left)
+
+
+def _tip(view: MatchView, team: int) -> Tip:
+    """What a narrow card may have no room for."""
+    standing, faction = view.readout.teams[team - 1], view.stage.factions[team - 1]
+    lines = [f"General: {standing.general}", f"Difficulty: {view.stage.difficulty[team - 1]}"]
+    if faction:
+        lines.append(f"Faction: {spoken(faction)}")
+    if standing.upkeep:
+        lines.append(f"Gold a second: {number(standing.income)}, less {number(standing.upkeep)} for upkeep")
+    return Tip(view.ui.theme.names[team], lines)
 
 
 def _economy(view: MatchView, standing: Standing, is_spelled_out: bool) -> list[_CardFigure]:
