@@ -5,12 +5,14 @@ from .generals.buying import Recruit
 from .generals.command import Command
 from .generals.new_sites import FollowSites
 from .generals.scenario_triggers import RunScenario
+from .generals.scouting import Scout
 from .systems.behavior import Behave
 from .systems.breaching import Breach
 from .systems.construction import Construct
 from .systems.deposits import RemoveDeposits, SurveyDeposits
 from .systems.domination import Dominate
 from .systems.events import Notify
+from .systems.fog import Reveal
 from .systems.fronts import ChartFronts
 from .systems.ground import FollowBuildings
 from .systems.healing import Heal
@@ -21,6 +23,7 @@ from .systems.navigation import Steer
 from .systems.other_weapons import AttackWithOthers
 from .systems.production import Produce, StartQueued
 from .systems.projectiles import Fly
+from .systems.pursuit import Pursue
 from .systems.resources import KeepResources
 from .systems.shared_trips import ShareTrips
 from .systems.sight import Look
@@ -41,6 +44,7 @@ SCHEDULE: tuple[type[System], ...] = (
     IndexUnits,
     Look,
     PickTargets,
+    Reveal,
     Dominate,
     Pay,
     KeepResources,
@@ -48,6 +52,8 @@ SCHEDULE: tuple[type[System], ...] = (
     # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
     DirectWorkers,
     Command,
+    Scout,
+    Pursue,
     Behave,
     Work,
     LeadSquads,

@@ -4,7 +4,6 @@ import math
 
 from ...engine.ecs import helper
 from ..systems.components import are_allied
-from ..systems.orders import Order
 from .plans import NO_SITE, GeneralColumns, enemies_at, is_allys, site_squad, site_squad_row
 from .squad_transfers import Purpose, Queue, move_in
 
@@ -29,5 +28,4 @@ def help_ally(columns: GeneralColumns, queue: Queue, team: int) -> None:
             plans.helped_castle, most = site, enemies_at(columns, site, team)
     if most > 0:
         squad, row = site_squad(columns, plans.helped_castle, team), site_squad_row(columns, plans.helped_castle, team)
-        squad.order, squad.target_id = Order.DEFEND_CASTLE.value, 0
         move_in(columns, queue, row, math.ceil(ratio * most) - squad.members, Purpose.ATTACK.value)

@@ -10,7 +10,7 @@ from ..model.lineup import Lineup
 from ..model.prices import goods, resource_names
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from ..systems.components import NOBODY, Chance, are_hostile
+from ..systems.components import Chance
 from ..systems.income import UpkeepRates
 from ..systems.market import (
     Obstacle,
@@ -24,6 +24,7 @@ from ..systems.market import (
     take_inventory,
 )
 from ..systems.movement import MotionRule
+from ..systems.picture import count_known_enemies
 from ..systems.plugin import Plugin
 from ..systems.production import Producers, can_make, start_making
 from ..systems.spawning import is_in_play
@@ -65,14 +66,10 @@ class Buyer(NamedTuple):
 @kernel
 def choose_unit(buyer: Buyer, columns: GeneralColumns, matchups: Matchups, team: int) -> None:
     """Weigh each kind against the enemy's army, and pick the next soldier. With no enemy, all are equally likely."""
-    counts, edges, identity, enemies = buyer.scratch, buyer.edges[team], columns.bodies.identity, 0.0
+    counts, edges, enemies = buyer.scratch, buyer.edges[team], 0.0
+    count_known_enemies(columns.picture, team, counts)
     for kind in range(len(counts)):
-        counts[kind] = edges[kind] = 0.0
-    for i in range(len(identity)):
-        if identity[i].is_unit and identity[i].team != NOBODY and are_hostile(columns.bodies, team, i):
-            counts[identity[i].kind] += 1
-    for kind in range(len(counts)):
-        enemies += counts[kind]
+        edges[kind], enemies = 0.0, enemies + counts[kind]
     for other in range(len(counts)):
         share = counts[other] / enemies if enemies else 1 / len(counts)
         for kind in range(len(counts) if share > 0 else 0):

@@ -24,6 +24,7 @@ from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
 from ..systems.resources import Stocks
 from ..systems.spawning import is_in_play
+from ..systems.vision import fog_lifted
 from .brain import Brain, GeneralRule, MinePickingBrain
 from .buying import choose_unit
 from .fsm import FsmRule
@@ -140,12 +141,13 @@ class Command(System):
 
 
 def sense_afresh(world: World, teams: list[int]) -> dict[int, Array]:
-    """What some living teams' generals would sense at the end of this tick. Their plans stay as they were."""
+    """What some living teams' generals would sense at the end of this tick, without fog. Their plans are kept."""
     kept = {key: world[key].view(np.uint8).copy() for key in (Squad, Plans, Site, Presence, GeneralSenses)}
     world.call(survey)
     found = {}
     for team in teams:
-        world.call(sense, team, general_of(world, team).since - 1)
+        with fog_lifted(world):
+            world.call(sense, team, general_of(world, team).since - 1)
         world[GeneralSenses]["time"][team] = (world.tick + 1) / world.tick_rate
         found[team] = np.r_[world[GeneralSenses].item(team), _extra_senses(world, team)]
     for key, content in kept.items():

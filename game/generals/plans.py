@@ -45,6 +45,9 @@ class TacticsRule(Rule):
     teamwork: Distance = Field(
         description="Pixels that it will go farther to attack a castle that an ally is attacking."
     )
+    scouting_army: Count = Field(description="Under fog, it spares a unit to scout once it has this many.")
+    scouting_age: Seconds = Field(description="Its scout visits each site that has been out of sight for this long.")
+    scouting_pause: Seconds = Field(description="Seconds for which it goes without, after its scout dies or is done.")
     variety: Factor = Field(description="How much it shies from buying what it already has, beside buying counters.")
     scouts: Count = Field(
         description="While its army is smaller than this, it buys the fastest unit, to race for mines."
@@ -55,7 +58,10 @@ class TacticsRule(Rule):
 
 
 class Site(Record):
-    """A castle or a mine. Each team has a squad for each site, of the units that are there or on their way."""
+    """A castle or a mine. Each team has a squad for each site, of the units that are there or on their way.
+
+    Under fog, `standing` and the three fields after it, like `Presence`, are as the last general to sense knows them.
+    """
 
     row: int
     id: int
@@ -67,6 +73,7 @@ class Site(Record):
     standing: bool
     owner: int
     health: float  # share
+    rule: int  # its row of the stat tables
     first_squad: int  # the row of team 1's squad
 
 
@@ -91,6 +98,8 @@ class Plans(Packed):
     defense: Annotated[int, "The squad that defends its castle."]
     advance: Annotated[int, "The squad that advances on the nearest enemy, where there is no castle to go to."]
     assault: Annotated[int, "The squad for the enemy castle, or else `advance`."]
+    scouts: Annotated[int, "The squad of its scout under fog, or 0."]
+    scouted: Annotated[int, "The last tick at which it had a scout out."]
     rival: Annotated[int, "The team that it has chosen to attack."]
     raiding: Annotated[bool, "Whether a party is out for the chosen mine."]
     defending: Annotated[bool, "Whether it called for defenders at its last decision."]

@@ -1,4 +1,4 @@
-"""What a general senses. Every kind of brain reads these same named numbers."""
+"""What a general senses. Every kind of brain reads these same named numbers, which under fog are its beliefs."""
 
 import math
 from typing import Annotated, TypeAlias
@@ -8,12 +8,22 @@ from ...engine.ecs import Record, Rows, helper, kernel
 from ...engine.rules.logic import SenseRange
 from ...engine.space.grid import length
 from ..systems.components import NOBODY, are_allied
-from ..systems.picture import as_it_is, is_hostile_soldier, sighting, sightings
+from ..systems.picture import (
+    as_it_is,
+    is_foggy,
+    is_hostile_soldier,
+    known_army,
+    known_income,
+    sighting,
+    sightings,
+    unseen_soldiers,
+)
 from ..systems.projectiles import Flight
+from ..systems.vision import sees_point
 from .allies import allied_attackers
 from .plans import NO_SITE, GeneralColumns, enemies_at, is_rivals, site_squad
 from .squad_transfers import Purpose, available
-from .targets import pick_targets
+from .targets import pick_targets, survey_from_memory
 
 Advantage: TypeAlias = Annotated[float, SenseRange(-1)]
 
@@ -80,19 +90,23 @@ def sense(
     senses, plans, clock = all_senses[team], columns.plans[team], columns.armies.clock
     if not columns.armies.teams[team].alive:
         return False
+    if is_foggy(columns.picture):
+        survey_from_memory(columns, team)
     idle = pick_targets(columns, team)
-    own, enemy = columns.armies.teams[team], columns.armies.teams[plans.rival]
+    own, picture = columns.armies.teams[team], columns.picture
     senses.time, senses.state_time = clock.tick / clock.rate, (clock.tick - since) / clock.rate
-    senses.gold, senses.income, senses.enemy_income = own.gold, own.income, enemy.income
-    senses.army, senses.enemy_army, senses.army_advantage = own.army, enemy.army, advantage(own.army, enemy.army)
+    senses.gold, senses.income, senses.enemy_income = own.gold, own.income, known_income(picture, team, plans.rival)
+    senses.army, senses.enemy_army = known_army(picture, team, team), known_army(picture, team, plans.rival)
+    senses.army_advantage = advantage(senses.army, senses.enemy_army)
     senses.enemy_arrows = 0.0
     for i in range(len(flights)):
-        senses.enemy_arrows += flights[i].present and not are_allied(columns.bodies, team, flights[i].team)
+        if flights[i].present and not are_allied(columns.bodies, team, flights[i].team):
+            senses.enemy_arrows += sees_point(picture.vision, team, flights[i].x, flights[i].y)
 
     senses.castle_health = _health_of(columns, plans.home)
     senses.enemy_castle_health = _health_of(columns, plans.enemy_castle)
     senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(columns, plans.home, team)
-    senses.castle_danger = senses.castle_attackers / max(own.army, 1)
+    senses.castle_danger = senses.castle_attackers / max(senses.army, 1.0)
     senses.attackers = columns.armies.squads[plans.assault].members
     free = available(columns, team, Purpose.ATTACK.value)
     senses.attack_ready = senses.attackers > 0 or free >= max(columns.tactics[team].least_attack, 1)
@@ -100,7 +114,7 @@ def sense(
     _sense_strength(senses, columns, team)
     assault = senses.attackers + free + allied_attackers(columns, plans.enemy_castle, team)
     senses.idle, senses.assault_advantage = idle, advantage(assault, senses.enemy_strength)
-    senses.income_advantage = (own.income - enemy.income) / max(own.income + enemy.income, 1.0)
+    senses.income_advantage = (own.income - senses.enemy_income) / max(own.income + senses.enemy_income, 1.0)
     senses.besiegers = senses.enemy_guards = 0.0
     if plans.enemy_castle != NO_SITE:
         senses.besiegers = columns.presence[plans.enemy_castle, team]
@@ -116,7 +130,8 @@ def _health_of(columns: GeneralColumns, site: int) -> float:
 @helper
 def _sense_strength(senses: GeneralSenses, columns: GeneralColumns, team: int) -> None:
     plans, picture = columns.plans[team], columns.picture
-    senses.strength = senses.enemy_strength = senses.mine_threat = 0.0
+    senses.strength = senses.mine_threat = 0.0
+    senses.enemy_strength = unseen_soldiers(picture, team, plans.rival)
     for row in range(len(columns.bodies.identity)):
         if columns.bodies.identity[row].team == team and as_it_is(picture, row).is_soldier:
             senses.strength += as_it_is(picture, row).health
@@ -124,7 +139,7 @@ def _sense_strength(senses: GeneralSenses, columns: GeneralColumns, team: int) -
         seen = sighting(picture, team, number)
         if is_hostile_soldier(picture, team, seen):
             senses.enemy_strength += seen.health * (seen.team == plans.rival)
-            if plans.mine != NO_SITE and plans.home != NO_SITE:
+            if seen.is_placed and plans.mine != NO_SITE and plans.home != NO_SITE:
                 mine, reach = columns.sites[plans.mine], columns.sites[plans.home].radius
                 senses.mine_threat += seen.health * (length(seen.x - mine.x, seen.y - mine.y) <= reach)
     senses.strength_advantage = advantage(senses.strength, senses.enemy_strength)

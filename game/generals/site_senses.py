@@ -9,7 +9,7 @@ from ...engine.ai.senses import by_position, describe_senses
 from ...engine.ecs import Array, Record, Rows, blank, helper, kernel
 from ..systems.components import NOBODY, are_allied
 from ..systems.income import IncomeRule
-from ..systems.picture import Sighting, as_it_is
+from ..systems.picture import is_foggy, sighting, sightings, unseen_soldiers
 from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, is_rivals, site_squad
 from .senses import GeneralSenses
 from .targets import is_open, site_preference
@@ -56,25 +56,50 @@ def new_site_readings(travel: Array) -> SiteReadings:
 
 @kernel
 def sum_nearby_strength(columns: GeneralColumns, nearby: NearbyStrength) -> None:
-    """Add up each team's strength near each site, once for all the generals who think in this tick."""
-    for site in range(len(nearby)):
-        for team in range(nearby.shape[1]):
-            nearby[site, team] = 0.0
-    for i in range(len(columns.bodies.identity) if len(nearby) else 0):
-        _add_to_nearest(columns, nearby, as_it_is(columns.picture, i))
+    """Add up each team's strength near each site, once for all the generals who think in this tick without fog."""
+    if not is_foggy(columns.picture):
+        _sum_nearby(columns, nearby, NOBODY)
 
 
 @helper
-def _add_to_nearest(columns: GeneralColumns, nearby: NearbyStrength, seen: Sighting) -> None:
-    if not seen.is_soldier or seen.team == NOBODY:
-        return
-    least, nearest = math.inf, 0
+def _sum_nearby(columns: GeneralColumns, nearby: NearbyStrength, team: int) -> None:
+    """From a team's picture. A rival's soldiers that it cannot place are taken to be at that rival's castle."""
+    picture = columns.picture
     for site in range(len(nearby)):
-        squared = (columns.sites[site].x - seen.x) ** 2 + (columns.sites[site].y - seen.y) ** 2
-        if squared < least:
+        for other in range(nearby.shape[1]):
+            nearby[site, other] = 0.0
+    for number in sightings(picture, team) if len(nearby) else range(0):
+        seen = sighting(picture, team, number)
+        if seen.is_soldier and seen.team != NOBODY:
+            site = _nearest_site(columns, seen.x, seen.y) if seen.is_placed else _castle_of(columns, seen.team)
+            _add(nearby, site, seen.team, seen.health)
+    for other in range(1, len(picture.teams)):
+        _add(nearby, _castle_of(columns, other), other, unseen_soldiers(picture, team, other))
+
+
+@helper
+def _add(nearby: NearbyStrength, site: int, team: int, strength: float) -> None:
+    if site != NO_SITE:
+        nearby[site, team] += strength
+        nearby[site, NOBODY] += strength
+
+
+@helper
+def _nearest_site(columns: GeneralColumns, x: float, y: float) -> int:
+    least, nearest = math.inf, NO_SITE
+    for site in range(len(columns.sites)):
+        squared = (columns.sites[site].x - x) ** 2 + (columns.sites[site].y - y) ** 2
+        if squared < least and (columns.sites[site].standing or not is_foggy(columns.picture)):
             least, nearest = squared, site
-    nearby[nearest, seen.team] += seen.health
-    nearby[nearest, NOBODY] += seen.health
+    return nearest
+
+
+@helper
+def _castle_of(columns: GeneralColumns, team: int) -> int:
+    for site in range(len(columns.sites)):
+        if not columns.sites[site].is_mine and columns.sites[site].owner == team:
+            return site
+    return NO_SITE
 
 
 @kernel
@@ -90,6 +115,8 @@ def sense_sites(
     plans, copied = columns.plans[team], readings.plans[0]
     if plans.home == NO_SITE:
         return False
+    if is_foggy(columns.picture):
+        _sum_nearby(columns, nearby, team)
     copied.home, copied.idle_site, copied.enemy_castle = plans.home, plans.idle_site, plans.enemy_castle
     copied.mine, copied.raiding = plans.mine, plans.raiding
     for number in range(len(columns.sites)):
@@ -97,7 +124,7 @@ def sense_sites(
         senses.distance = columns.travel[plans.idle_site, number]
         senses.home_distance = columns.travel[plans.home, number]
         senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else columns.travel[plans.enemy_castle, number]
-        senses.gold = incomes[columns.bodies.identity[site.row].rule].gold if site.standing else 0.0
+        senses.gold = incomes[site.rule].gold if site.standing else 0.0
         senses.owned, senses.enemy_owned = site.owner == team, is_rivals(columns, number, team)
         senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(columns, number, team)
         senses.friends, senses.neutrals = nearby[number, team], columns.presence[number, NOBODY]

@@ -48,13 +48,27 @@ def _may_take(columns: GeneralColumns, member: Member, team: int, purpose: int) 
 
 
 @helper
+def is_free(columns: GeneralColumns, member: Member, team: int, purpose: int) -> bool:
+    """Whether a unit may be taken now. Danger to the castle overrides any commitment."""
+    may_take = _may_take(columns, member, team, purpose)
+    return may_take and (purpose == Purpose.DEFENSE or not is_committed(columns, member, team))
+
+
+@helper
+def take(columns: GeneralColumns, unit: int, squad_row: int) -> None:
+    member = columns.armies.members[unit]
+    old = columns.armies.squads[member.squad]
+    old.spare = max(old.spare - member.arrived, 0)
+    assign(columns.armies, unit, squad_row)
+
+
+@helper
 def available(columns: GeneralColumns, team: int, purpose: int) -> int:
     """How many units could be taken for an attack or a raid."""
     count = 0
     for i in range(len(columns.armies.members)):
         member = columns.armies.members[i]
-        if not member.arrived and _may_take(columns, member, team, purpose):
-            count += not is_committed(columns, member, team)
+        count += not member.arrived and is_free(columns, member, team, purpose)
     for row in range(len(columns.armies.squads)):
         if columns.armies.squads[row].team == team:
             count += columns.armies.squads[row].spare
@@ -67,17 +81,13 @@ def move_in(columns: GeneralColumns, queue: Queue, squad_row: int, count: int, p
     squad, members = columns.armies.squads[squad_row], columns.armies.members
     queue.fill.used = 0
     for i in range(len(members) if count > 0 else 0):
-        if members[i].squad != squad_row and _may_take(columns, members[i], squad.team, purpose):
-            # Danger to the castle overrides any commitment.
-            if purpose == Purpose.DEFENSE or not is_committed(columns, members[i], squad.team):
-                here = columns.bodies.position[i]
-                push(queue, squared_length(here.x - squad.x, here.y - squad.y), i)
+        if members[i].squad != squad_row and is_free(columns, members[i], squad.team, purpose):
+            here = columns.bodies.position[i]
+            push(queue, squared_length(here.x - squad.x, here.y - squad.y), i)
     while count > 0 and queue.fill.used > 0:
         i = pop(queue)
         if _may_take(columns, members[i], squad.team, purpose):  # its squad may have run out of spare units by now
-            old = columns.armies.squads[members[i].squad]
-            old.spare = max(old.spare - members[i].arrived, 0)
-            assign(columns.armies, i, squad_row)
+            take(columns, i, squad_row)
             count -= 1
 
 

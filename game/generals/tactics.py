@@ -125,6 +125,7 @@ def _aim_defense(columns: GeneralColumns, team: int, senses: GeneralSenses) -> N
         for number in sightings(picture, team):
             seen = sighting(picture, team, number)
             squared = squared_length(seen.x - guard.x, seen.y - guard.y)
-            if is_hostile_soldier(picture, team, seen) and not seen.is_camping and squared < nearest:
+            is_attacker = is_hostile_soldier(picture, team, seen) and not seen.is_camping
+            if is_attacker and seen.is_in_view and squared < nearest:
                 nearest, defense.order = squared, Order.ATTACK_ENEMY.value
                 defense.target_row, defense.target_id = seen.row, seen.id

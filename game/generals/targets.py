@@ -5,12 +5,12 @@ import math
 from ...engine.ecs import helper, kernel, random_signed
 from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import count_groups
-from ..systems.components import NOBODY, Chance, are_allied, exists
+from ..systems.components import NOBODY, Chance, are_allied
 from ..systems.orders import count_members
-from ..systems.picture import as_it_is, sighting, sightings
+from ..systems.picture import NOT_KNOWN, Sighting, as_it_is, known_army, memory_of, sighting, sightings
 from ..systems.unit_index import UnitIndex
 from .allies import allied_attackers
-from .plans import NO_SITE, GeneralColumns, enemies_at, is_allys, is_rivals, is_secure, site_squad, site_squad_row
+from .plans import NO_SITE, GeneralColumns, Site, enemies_at, is_allys, is_rivals, is_secure, site_squad, site_squad_row
 
 
 @kernel
@@ -19,13 +19,35 @@ def survey(columns: GeneralColumns, index: UnitIndex) -> bool:
     count_members(columns.armies)
     for number in range(len(columns.sites)):
         site = columns.sites[number]
-        site.standing = exists(columns.bodies, site.row, site.id)
-        building = as_it_is(columns.picture, site.row)
-        site.owner, site.health = (building.team, building.health) if site.standing else (NOBODY, 0.0)
+        _describe(site, as_it_is(columns.picture, site.row))
         count_groups(index, site.x, site.y, site.radius, columns.presence[number])
         if not site.is_mine and columns.presence[number, NOBODY] > 0:
             _count_presence(columns, number, NOBODY)
     return True
+
+
+@helper
+def survey_from_memory(columns: GeneralColumns, team: int) -> None:
+    """Under fog, replace what `survey` has found at each site with what one team knows."""
+    for number in range(len(columns.sites)):
+        known = memory_of(columns.picture, team, columns.sites[number].id)
+        if known == NOT_KNOWN:
+            _clear(columns.sites[number])
+        else:
+            _describe(columns.sites[number], sighting(columns.picture, team, known))
+        _count_presence(columns, number, team)
+
+
+@helper
+def _describe(site: Site, building: Sighting) -> None:
+    site.standing, site.owner, site.health, site.rule = True, building.team, building.health, building.rule
+    if building.id != site.id:
+        _clear(site)
+
+
+@helper
+def _clear(site: Site) -> None:
+    site.standing, site.owner, site.health = False, NOBODY, 0.0
 
 
 @helper
@@ -36,7 +58,7 @@ def _count_presence(columns: GeneralColumns, number: int, team: int) -> None:
         counts[other] = 0
     for place in sightings(columns.picture, team):
         seen = sighting(columns.picture, team, place)
-        if seen.is_soldier and (site.is_mine or not seen.is_camping):
+        if seen.is_soldier and seen.is_placed and (site.is_mine or not seen.is_camping):
             counts[seen.team] += squared_length(seen.x - site.x, seen.y - site.y) <= site.radius * site.radius
 
 
@@ -76,7 +98,8 @@ def _pick_rival(columns: GeneralColumns, team: int) -> None:
     for site in range(len(columns.sites)):
         owner = columns.sites[site].owner
         if plans.home != NO_SITE and not columns.sites[site].is_mine and is_rivals(columns, site, team):
-            effort = columns.travel[plans.home, site] + teams[owner].army * columns.tactics[team].defender_weight
+            army = known_army(columns.picture, team, owner)
+            effort = columns.travel[plans.home, site] + army * columns.tactics[team].defender_weight
             effort += _whim(columns, team, site)
             effort -= columns.tactics[team].teamwork * (allied_attackers(columns, site, team) > 0)
             if effort < best:
@@ -85,8 +108,9 @@ def _pick_rival(columns: GeneralColumns, team: int) -> None:
     if plans.enemy_castle == NO_SITE:
         most = 0
         for other in range(1, len(teams)):
-            if not are_allied(columns.bodies, team, other) and teams[other].alive and teams[other].army >= most:
-                plans.rival, most = other, teams[other].army
+            army = known_army(columns.picture, team, other)
+            if not are_allied(columns.bodies, team, other) and teams[other].alive and army >= most:
+                plans.rival, most = other, army
 
 
 @helper

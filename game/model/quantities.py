@@ -11,6 +11,8 @@ MOST_UNITS = 200_000
 MOST_FACTOR = 1_000
 TILE = 32
 """Pixels along the side of a map tile."""
+CELLS_A_WORD = 32
+"""Under fog, what an alliance sees is kept as a bit for each cell of the grid, with this many in a number."""
 
 Amount: TypeAlias = Annotated[float, Field(ge=0, le=1e9)]
 PositiveAmount: TypeAlias = Annotated[float, Field(ge=1e-3, le=1e9)]

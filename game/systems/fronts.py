@@ -8,10 +8,9 @@ from ...engine.space.search import NO_CELL, UNREACHED, Search, begin, copy_dista
 from ..maps.path_maps import PathMaps
 from ..model.lineup import Lineup
 from ..model.rules import GameRules
-from .components import NOBODY, Bodies, are_allied, half_side
-from .distance_fields import NO_FIELD, AllFields, Fronts, fields_of, front_field, grid_under, start_at_enemy
-from .footprints import Walls, is_wall
-from .health import Health
+from .advance_goals import AdvanceGoals, start_at_goals
+from .components import Bodies
+from .distance_fields import NO_FIELD, AllFields, Fronts, fields_of, front_field, grid_under
 from .navigation import Mode, Route, TripPlan
 from .plugin import Plugin
 
@@ -19,13 +18,8 @@ plugin = Plugin()
 
 
 @kernel
-def chart_fronts(
-    routes: Rows[Route], bodies: Bodies, health: Rows[Health], walls: Walls, every: AllFields, search: Search
-) -> None:
-    """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached.
-
-    Neutrals and walls are no reason to advance.
-    """
+def chart_fronts(routes: Rows[Route], bodies: Bodies, goals: AdvanceGoals, every: AllFields, search: Search) -> None:
+    """Search outward from all of a team's enemies at once, just until every advancing unit of that team is reached."""
     for mobility in range(len(every.fronts)):
         for team in range(1, every.fronts.shape[1] + 1):
             number = mobility + every.maps.first_of_team[team]
@@ -41,15 +35,7 @@ def chart_fronts(
                     want(search, cell_at(grid, here.x, here.y))
             if search.progress.wanted == 0 or not every.maps.has_ground[number]:
                 continue
-            for i in range(len(health)):
-                owner = bodies.identity[i].team
-                if (
-                    health[i].present
-                    and owner != NOBODY
-                    and not are_allied(bodies, team, owner)
-                    and not is_wall(walls, i)
-                ):
-                    start_at_enemy(fields, search, bodies.position[i].x, bodies.position[i].y, half_side(bodies, i))
+            start_at_goals(goals, fields, search, team)
             explore(grid, search, NO_CELL, UNREACHED)
             copy_distances(search, fields.fronts[team - 1])
     for i in range(len(routes)):

@@ -13,9 +13,11 @@ from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty,
 from ..model.quantities import TILE, PositiveDistance
 from ..model.rules import CadenceRule
 from .components import NOBODY, Alliances, Bodies, are_allied, exists, takes_sides
+from .footprints import Walls, is_wall
 from .health import Health, HealthRule, health_share
 from .plugin import Plugin
 from .unit_index import UnitIndex, new_index
+from .vision import Hidden, Vision, sees_body
 
 plugin = Plugin()
 
@@ -28,8 +30,6 @@ TargetGroups = NewType("TargetGroups", int)
 LastAlliance = NewType("LastAlliance", int)
 Selective = NewType("Selective", Array)
 """For each row of the stat tables, whether `PickTargets` picks the enemy that it watches, in place of `Look`."""
-Hidden = NewType("Hidden", Array)
-"""For each row of the stat tables, whether enemies' sight misses it."""
 
 
 class SightRule(Rule):
@@ -51,6 +51,7 @@ class SightColumns(NamedTuple):
     groups: TargetGroups
     last_alliance: LastAlliance
     hidden: Hidden
+    walls: Walls
 
 
 @helper
@@ -79,27 +80,28 @@ def enemy_health(
 
 
 @plugin.unit_sense
-def friends_near(index: UnitIndex, bodies: Bodies, rules: Rows[SightRule], unit: int) -> WholeNumber:
+def friends_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], unit: int) -> WholeNumber:
     """Its team's other units, and its allies', within its sight, walls or no walls."""
-    return _count_near(index, bodies, rules, unit, True)
+    return _count_near(index, vision, rules, unit, True)
 
 
 @plugin.unit_sense
-def enemies_near(index: UnitIndex, bodies: Bodies, rules: Rows[SightRule], unit: int) -> WholeNumber:
-    """Hostile units within its sight, walls or no walls."""
-    return _count_near(index, bodies, rules, unit, False)
+def enemies_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], unit: int) -> WholeNumber:
+    """Hostile units within its sight, walls or no walls. Under fog, only those that its team sees."""
+    return _count_near(index, vision, rules, unit, False)
 
 
 @helper
-def _count_near(index: Neighbors, bodies: Bodies, rules: Rows[SightRule], unit: int, friends: bool) -> int:
-    who, here, count = bodies.identity[unit], bodies.position[unit], 0
+def _count_near(index: Neighbors, vision: Vision, rules: Rows[SightRule], unit: int, friends: bool) -> int:
+    who, here, count = vision.bodies.identity[unit], vision.bodies.position[unit], 0
     reach = rules[who.rule].sight or 0.0
     for band in bands(index, here.y - reach, here.y + reach):
         first, end = span(index, 0, band, here.x - reach, here.x + reach)
         for slot in range(first, end):
             point = index.points[slot]
             is_near = squared_length(point.x - here.x, point.y - here.y) < reach * reach
-            count += is_near and are_allied(bodies, point.group, who.team) == friends and point.row != unit
+            if is_near and are_allied(vision.bodies, point.group, who.team) == friends and point.row != unit:
+                count += sees_body(vision, who.team, point.row)
     return count
 
 
@@ -150,7 +152,8 @@ def index_targets(view: SightColumns, health: Rows[Health]) -> bool:
     clear(view.targets)
     for i in range(len(health)):
         who, where = view.bodies.identity[i], view.bodies.position[i]
-        if health[i].present and takes_sides(view.bodies, i) and not view.hidden[who.rule]:
+        is_target = health[i].present and takes_sides(view.bodies, i) and not is_wall(view.walls, i)
+        if is_target and not view.hidden[who.rule]:
             if who.team == NOBODY and view.groups == view.last_alliance:
                 return False
             layer = group_of(view, who.team) + (0 if who.is_unit else view.groups)

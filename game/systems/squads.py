@@ -25,19 +25,19 @@ from ...engine.ecs import (
     seconds_since,
 )
 from ...engine.rules import Rule
-from ...engine.space.grid import length
-from ...engine.space.neighbors import count_groups
+from ...engine.space.grid import length, squared_length
+from ...engine.space.neighbors import bands, span
 from ..model.lineup import Lineup
 from ..model.quantities import Distance, PositiveDistance
 from ..model.rules import GameRules, once_per_rulebook
-from .components import Bodies
-from .domination import HeadCount, allied_count
+from .components import Bodies, are_allied
 from .health import Health, HealthRule, health_share
 from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
 from .plugin import Plugin
 from .unit_index import UnitIndex
 from .versus import WeaponInfo
+from .vision import Vision, sees_body
 
 plugin = Plugin()
 plugin.family("squads", MachineRule, "State machines for squads.")
@@ -65,7 +65,7 @@ class SquadSenses(Record):
     fighting: Annotated[ZeroToOne, "The share that are chasing or attacking."]
     health: Annotated[ZeroToOne, "Their average share of full health."]
     friends: Annotated[WholeNumber, "Units of its team and its allies near its leader."]
-    enemies: Annotated[WholeNumber, "Enemy units near its leader."]
+    enemies: Annotated[WholeNumber, "Enemy units near its leader. Under fog, only those that its team sees."]
     goal_distance: Annotated[ZeroOrMore, "Pixels that its leader has left to walk."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
 
@@ -116,7 +116,7 @@ class SquadMachine(NamedTuple):
     senses: SquadSenses
     values: SquadSenseValues  # the same memory, by position
     unit_index: UnitIndex
-    heads: HeadCount
+    vision: Vision
 
 
 @once_per_rulebook
@@ -191,16 +191,26 @@ def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, form
     senses.members, senses.goal_distance = squad.members, formation.front
     senses.gathered, senses.health = formation.gathered / squad.members, formation.health / squad.members
     senses.arrived, senses.fighting = squad.arrived / squad.members, squad.fighting / squad.members
-    count_groups(machine.unit_index, leader.x, leader.y, columns.rule.awareness, machine.heads)
-    senses.friends = allied_count(columns.bodies, machine.heads, squad.team)
-    senses.enemies = -senses.friends
-    for team in range(len(machine.heads)):
-        senses.enemies += machine.heads[team]
+    _count_sides(machine, squad.team, leader.x, leader.y, columns.rule.awareness)
     senses.state_time = seconds_since(columns.armies.clock, squad.since)
     transition = fire(machine.program, squad.state, machine.values)
     if transition != NO_TRANSITION:
         _enter(columns, squad, machine.program.destinations[transition])
     squad.retreating = machine.program.states[squad.state].action == SquadAction.RETREAT
+
+
+@helper
+def _count_sides(machine: SquadMachine, team: int, x: float, y: float, reach: float) -> None:
+    index, friends, enemies = machine.unit_index, 0, 0
+    for band in bands(index, y - reach, y + reach):
+        first, end = span(index, 0, band, x - reach, x + reach)
+        for slot in range(first, end):
+            point = index.points[slot]
+            if squared_length(point.x - x, point.y - y) <= reach * reach:
+                is_friend = are_allied(machine.vision.bodies, team, point.group)
+                friends += is_friend
+                enemies += not is_friend and sees_body(machine.vision, team, point.row)
+    machine.senses.friends, machine.senses.enemies = friends, enemies
 
 
 @helper

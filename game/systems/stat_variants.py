@@ -19,11 +19,11 @@ from .components import Identity
 from .health import Health, HealthRule
 from .income import OtherIncomes, UpkeepRates
 from .projectiles import Flight
-from .sight import Hidden
 from .status_rules import Stat, StatusRule, bounds_of, changeable_stats, flattened
 from .trigger_rows import MOST_AMOUNT
 from .variant_lookup import MixStep, add_mix
 from .versus import NO_WEAPON, BonusTerm, Versus, VictimStarts, WeaponInfo, aims, bonus_probes, victim_records
+from .vision import Hidden
 from .weapon_rules import WeaponRule, weapon_entries, weapons_of
 
 Stacks: TypeAlias = tuple[tuple[int, int], ...]

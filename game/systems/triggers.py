@@ -20,7 +20,6 @@ from .events import NO_ROOM, EventsWanted
 from .healing import entries_in_play
 from .navigation import Mode, Route
 from .plugin import Plugin
-from .sight import Hidden
 from .stat_variants import StatVariants, Stunned, VariantList
 from .status_rules import StatusRule, TriggersRule
 from .trigger_changes import land_in_python, refresh_stats
@@ -60,6 +59,7 @@ from .trigger_tables import UnitGates, trigger_senses, trigger_tables
 from .unit_index import new_index
 from .unit_senses import UnitSenses, unit_senses
 from .variant_lookup import BaseRows, ChangedCount, ChangedRows, following_identity
+from .vision import Hidden
 from .weapons import Weapon
 
 plugin = Plugin()
