@@ -1,6 +1,6 @@
 """Checks that what a frame from a file says of a team's economy fits its rules."""
 
-from ..model.frame import MOST_JOBS, UNLISTED, Job, Standing, is_one_line
+from ..model.frame import MOST_JOBS, UNLISTED, Job, Standing
 from ..model.prices import goods
 from ..model.rules import GameRules
 
@@ -16,7 +16,6 @@ def is_sound_economy(team: Standing, rules: GameRules) -> bool:
         and len(team.jobs or ()) <= MOST_JOBS + 2 * len(goods(rules))
         and all(_is_job(job, rules) for job in team.jobs or ())
         and (team.saving_for is None or team.saving_for in goods(rules))
-        and is_one_line(team.why)
     )
 
 

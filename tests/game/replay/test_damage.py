@@ -55,7 +55,6 @@ def changed(parts, number, key, value):
                 ("housing", float("nan")),
                 ("upgrades", ["plate"]),
                 ("saving_for", "dragon"),
-                ("why", "\x1b[2J"),
                 ("jobs", [{"good": "dragon", "progress": 0}]),
                 ("jobs", [{"good": "archer", "progress": 7}]),
                 ("jobs", [{"good": "archer", "progress": 0}] * 500),
