@@ -49,6 +49,7 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
         winner=outcome.winner,
         winners=outcome.winners,
         reason=outcome.reason,
+        trigger=outcome.trigger,
         ticks=world.tick,
         seconds=world.tick / world.tick_rate,
         state_hash=state_hash(world),

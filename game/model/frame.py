@@ -204,6 +204,7 @@ class Outcome:
     winner: int | None
     reason: str  # castle, army, trigger, time_limit or stalemate
     allies: tuple[int, ...] = ()  # of the winner. They win with it, even if they are out
+    trigger: str | None = None  # the name of the row that ended the match
 
     @property
     def winners(self) -> list[int]:

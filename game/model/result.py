@@ -53,6 +53,8 @@ class Result:
     """[column, row, units] for each square in which any died, on a grid of at most 40 by 40 over the map."""
     winners: list[int] = field(default_factory=list)
     """The winner and its allies."""
+    trigger: str | None = None
+    """If the reason is `trigger`, the name of the row that ended the match."""
 
     def __post_init__(self) -> None:
         if self.winner and not self.winners:

@@ -28,6 +28,8 @@ def headline(stage: Stage, outcome: Outcome) -> str:
 def result_sentences(stage: Stage, frame: Frame, outcome: Outcome, history: History) -> list[str]:
     """Sentences: how it ended, when the winner got ahead, and what it did better than its strongest rival."""
     ending = (_WON if outcome.winner else _DRAWN).get(outcome.reason, spoken(outcome.reason))
+    if outcome.trigger:
+        ending = f"The trigger {outcome.trigger!r} ended the match"
     sentences = [f"{ending} after {clock(frame.seconds)}."]
     if not outcome.winner:
         return sentences

@@ -20,6 +20,7 @@ from .domination import Domination
 from .market import Market, Production
 from .plugin import Plugin
 from .projectiles import Flight
+from .status_rules import ending_rows
 from .treasury import net_income, stock_of
 from .weapons import Weapon
 from .worker_rules import WorkerKinds
@@ -183,6 +184,8 @@ class Judge(System):
         prospects, alive = self.world[Prospects], [number for number, team in teams.items() if team.alive]
         losers = [number for number in alive if prospects[number].loses]
         winners = [number for number in alive if prospects[number].wins and number not in losers]
+        endings = [prospects[n].wins for n in winners] + [prospects[n].loses for n in losers]
+        row = list(ending_rows(self.world.get(GameRules)))[endings[0] - 1] if endings else None
         prospects["wins"] = prospects["loses"] = 0
         beaten = [n for n in alive if n not in winners and (n in losers or is_beaten(teams[n], prospects[n]))]
         if not beaten and not winners:
@@ -198,9 +201,9 @@ class Judge(System):
         reason = "castle" if any(teams[number].had_castle for number in beaten) else "army"
         reason = "trigger" if winners or losers else reason
         if len({alliances[number] for number in leaders}) != 1:
-            return Outcome(None, reason) if winners or not leaders else None
+            return Outcome(None, reason, trigger=row) if winners or not leaders else None
         allies = (number for number in teams if number != leaders[0] and alliances[number] == alliances[leaders[0]])
-        return Outcome(leaders[0], reason, tuple(allies))
+        return Outcome(leaders[0], reason, tuple(allies), row)
 
     def _clear_away(self, team: int) -> None:
         """A beaten team's mines go free, and all else of it leaves the field."""

@@ -142,11 +142,12 @@ def _verdict(result: "Result") -> str:
     time = clock(result.seconds)
     if result.reason not in ENDINGS:
         return f"Stopped at {time}, with no winner yet."
+    cause = f"by the trigger {result.trigger!r}" if result.trigger else f"by {ENDINGS[result.reason]}"
     if not result.winners:
-        return f"A draw at {time}, by {ENDINGS[result.reason]}."
+        return f"A draw at {time}, {cause}."
     names = listed([f"{team} ({result.teams[team - 1].general})" for team in result.winners])
     if len(result.winners) > 1:
         who, how = f"Teams {names} win", f"as the last rival {result.reason} falls"
     else:
         who, how = f"Team {names} wins", f"with the last {result.reason} standing"
-    return f"{who} at {time}, {f'by {ENDINGS[result.reason]}' if result.reason == 'trigger' else how}."
+    return f"{who} at {time}, {cause if result.reason == 'trigger' else how}."

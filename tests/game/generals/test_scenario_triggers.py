@@ -132,7 +132,7 @@ def test_a_team_is_in_for_as_long_as_it_has_waves_to_come(arena):
 
 def test_an_empty_field_is_no_stalemate_while_a_row_can_end_the_match(arena):
     field = arena(scenarios={"arena": {"triggers": {"end": {"every": 7, "teams": [1], "lose": True}}}})
-    assert (field.match.run().seconds, field.match.outcome) == (7, Outcome(2, "trigger"))
+    assert (field.match.run().seconds, field.match.outcome) == (7, Outcome(2, "trigger", trigger="end"))
 
 
 def test_a_snapshot_plays_on_alike(play):

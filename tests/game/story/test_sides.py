@@ -116,6 +116,9 @@ def test_a_score_decides_who_leads_and_there_are_no_odds():
     assert hill.leader({1: archers(90)}) == ("Blue and Red are even on points", [])
     assert hill.hears(9, teams=teams) == ["Red takes the lead on points: 60 to 3."]
     assert not hill.story.has_odds
+    named = Outcome(2, "trigger", trigger="crown")
+    first, *_ = result_sentences(hill.stage, hill.frame(teams, seconds=8), named, hill.story.history)
+    assert first == "The trigger 'crown' ended the match after 0:08."
     told = result_sentences(hill.stage, hill.frame(teams, seconds=8), Outcome(2, "trigger"), hill.story.history)
     assert told[1] == "Red was never behind on points."
 

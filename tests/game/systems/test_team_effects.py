@@ -41,12 +41,12 @@ def test_stocks_survive_snapshots_and_follow_their_names_over_a_reload(arena):
 @pytest.mark.parametrize(
     ("winners", "losers", "outcome", "left"),
     [
-        ([3], [], Outcome(3, "trigger"), [1, 2, 3, 4]),
-        ([2, 4], [], Outcome(None, "trigger"), [2, 4]),
-        ([1, 2], [1], Outcome(2, "trigger"), [2, 3, 4]),
+        ([3], [], Outcome(3, "trigger", trigger="win"), [1, 2, 3, 4]),
+        ([2, 4], [], Outcome(None, "trigger", trigger="win"), [2, 4]),
+        ([1, 2], [1], Outcome(2, "trigger", trigger="win"), [2, 3, 4]),
         ([], [1], None, [2, 3, 4]),
-        ([], [1, 2, 4], Outcome(3, "trigger"), [3]),
-        ([], [1, 2, 3, 4], Outcome(None, "trigger"), []),
+        ([], [1, 2, 4], Outcome(3, "trigger", trigger="lose"), [3]),
+        ([], [1, 2, 3, 4], Outcome(None, "trigger", trigger="lose"), []),
     ],
 )
 def test_winning_and_losing(arena, winners, losers, outcome, left):

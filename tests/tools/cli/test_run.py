@@ -29,7 +29,7 @@ def test_each_kind_of_ending_is_put_in_words(crenel):
 def test_a_win_by_a_trigger_is_named_with_the_score(crenel):
     row = "scenarios.classic.triggers.end={every=2,teams=[2],win=true,pay={points=1500}}"
     out = crenel(f"run --set resources.points.start=1 --set {row}").out
-    assert "Team 2 (fsm) wins at 0:02, by a trigger." in out
+    assert "Team 2 (fsm) wins at 0:02, by the trigger 'end'." in out
     assert "points: 1 to 1,501" in out
 
 

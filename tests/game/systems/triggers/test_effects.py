@@ -2,6 +2,7 @@
 
 import pytest
 
+from crenel.game import Outcome
 from crenel.game.systems.resources import ResourcesEarned, ResourcesSpent
 
 
@@ -109,3 +110,13 @@ def test_pay_keeps_the_accounts(stage):
         field.world[ResourcesSpent][1, 0],
     )
     assert (*accounts, field.team(1).gold) == pytest.approx((-4, 6, 10, 0))
+
+
+@pytest.mark.parametrize(("effect", "winner"), [("win", 2), ("lose", 1)])
+def test_the_result_names_the_row_that_ended_the_match(stage, effect, winner):
+    field = stage(f"""
+        units.viper.triggers.never = {{ on = "death", win = true }}
+        units.dummy.triggers.crown = {{ on = "hurt", {effect} = true }}
+    """)
+    field.bite(1)
+    assert (field.match.outcome, field.match.run(0).trigger) == (Outcome(winner, "trigger", trigger="crown"), "crown")
