@@ -6,7 +6,6 @@ from random import Random
 import tomli_w
 
 from ...game import Match, Rulebook, load_rules, shipped_mods
-from ...game.rules.mods import LoadOrder, Mod
 from ...game.rules.rulebook import BaseRulebook
 from ...game.rules.tables import DRAWING_TABLES
 from ..modding.schema import mod_tables
@@ -18,7 +17,6 @@ from .target import Target
 
 _LEFT_OUT = (*DRAWING_TABLES, "maps")  # which other targets cover
 _SMALL = (f"rules.army_limit={MOST_TROOPS}",)  # a large army is slow, and that is no fault
-_ARMY = 12  # units on each side, if there are as many kinds
 _TICKS = 60
 _FROM_SCHEMA = 0.8  # the share of changes that are drawn from the schema; the rest are made to the text
 
@@ -27,13 +25,13 @@ class Mods(Target):
     watched = ("crenel.game.rules", "crenel.engine.rules")
 
     def set_up(self) -> None:
-        self._base = load_rules().layers[0].values
-        self._shipped = [_without_art(mod) for mod in LoadOrder(shipped_mods().values()).mods]
+        self._rules = load_rules(shipped_mods(), _SMALL)  # under each input, so that there is much to refer to
         tables = {name: shape for name, shape in mod_tables(BaseRulebook).items() if name not in _LEFT_OUT}
-        self.editor = SchemaEditor(tables, [self._base, *self._shipped])
+        self.editor = SchemaEditor(tables, self._rules.tree.values)
 
     def seeds(self) -> list[bytes]:
-        return [tomli_w.dumps(mod).encode() for mod in self._shipped if mod.keys() - {"mod", "sprites"}]
+        mods = [{"mod": mod.about.model_dump(), **mod.layer.values, "sprites": {}} for mod in self._rules.mods]
+        return [tomli_w.dumps(mod).encode() for mod in mods]
 
     def mutate(self, data: bytes, random: Random) -> bytes:
         if random.random() < _FROM_SCHEMA:
@@ -42,12 +40,12 @@ class Mods(Target):
             except (ValueError, RecursionError):
                 return super().mutate(data, random)
             if all(isinstance(table, dict) for table in mod.values()):
-                self.editor.edit(mod, self._base, random)
+                self.editor.edit(mod, random)
                 return tomli_w.dumps(mod).encode(errors="replace")
         return super().mutate(data, random)
 
     def read(self, data: bytes) -> None:
-        rules = load_rules([self.saved("input.toml", data)], _SMALL)
+        rules = self._rules.with_mods([self.saved("input.toml", data)])
         assert all(warning.message for warning in rules.warnings)
         with self._match(rules, Random(data)) as match:
             checker = InvariantChecker(match)
@@ -63,15 +61,9 @@ class Mods(Target):
         rules = rules.for_scenario(scenario)
         usual = rules.scenarios[scenario].generals
         generals = [random.choice([general, *_touched(own, rules, "generals")]) for general in usual]
-        army = dict.fromkeys(list(rules.units)[-_ARMY:], 1)
+        army = dict.fromkeys(rules.units, 1)
         return Match(rules, scenario, generals=generals, armies=[army] * len(usual))
 
 
 def _touched(mod: Table, rules: Rulebook, family: str) -> list[str]:
     return [name for name in mod.get(family, ()) if name in getattr(rules, family)]
-
-
-def _without_art(mod: Mod) -> Table:
-    """A mod's tables, with a sheet of the base game in place of each of its own, so that it is one file."""
-    sheets = {name: {"extends": "arrow"} for name in mod.layer.values.get("sprites", ())}
-    return {"mod": mod.about.model_dump(), **mod.layer.values, "sprites": sheets}

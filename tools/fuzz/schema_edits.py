@@ -1,7 +1,8 @@
 """Changes to a mod that are drawn from the schema, so that a new key of any mechanic is fuzzed with no more work."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from copy import deepcopy
 from random import Random
 from typing import Any, TypeAlias
 
@@ -32,33 +33,36 @@ def schema_keys(shape: Shape, key: Key = ()) -> Iterator[tuple[Key, Shape]]:
 
 
 class SchemaEditor:
-    """`known` are tables as they were written. Their words make names that refer to something, and conditions."""
+    """Edits mods that lie on the rules `base`, whose words make names that refer to something, and conditions."""
 
-    def __init__(self, tables: dict[str, Shape], known: Iterable[Table]) -> None:
-        self.shapes = dict(schema_keys({"properties": tables}))
+    def __init__(self, tables: dict[str, Shape], base: Table) -> None:
+        self.shapes, self._base = dict(schema_keys({"properties": tables})), base
         self._keys = [key for key in self.shapes if len(key) > 1]
-        self._words: defaultdict[str | int, list[str]] = defaultdict(list)  # found under a key, by its last part
-        for table in known:
-            self._learn(table, "")
         self._families = [name for name, shape in tables.items() if member_of(shape)]
+        self._words: defaultdict[str | int, list[str]] = defaultdict(list)  # found under a key, by its last part
+        self._examples: defaultdict[str | int, list[Table]] = defaultdict(list)  # likewise, the tables in its table
+        self._learn(base, "")
 
-    def edit(self, mod: Table, base: Table, random: Random) -> Key:
-        """Set one key in `mod`, which lies on `base`, and return it as the schema has it."""
-        key = random.choice(self._keys)
-        drawer = _ValueDrawer(random, self._words, [[*mod.get(one, ()), *base.get(one, ())] for one in self._families])
-        table, below = mod, base
+    def edit(self, mod: Table, random: Random) -> Key:
+        """Set one key in `mod`, and return it as the schema has it."""
+        key, entries = (
+            random.choice(self._keys),
+            [[*mod.get(one, ()), *self._base.get(one, ())] for one in self._families],
+        )
+        drawer, table, below = _ValueDrawer(random, self._words, entries), mod, self._base
         for depth, part in enumerate(key, 1):
-            name, shape = str(part), self.shapes[key[:depth]]
-            if part == ANY_NAME:
-                present = [*table, *table, *below]
-                name = random.choice(present) if present and random.random() < 0.85 else drawer.word(key[depth - 2])
+            name, shape, is_entry = str(part), self.shapes[key[:depth]], part == ANY_NAME
+            if is_entry:
+                name = _entry_for(below | table, key[depth:], random) or drawer.word(key[depth - 2])
             if depth == len(key):
                 table[name] = drawer.value(shape, part) if random.random() > _ODD else {"remove": True}
                 break
             below = below[name] if isinstance(below.get(name), dict) else {}
             if not isinstance(table.get(name), dict):
-                new = {} if below else drawer.value(shape, part)
-                table[name] = new if isinstance(new, dict) else {}
+                # A table that is drawn at random seldom has the keys that go together, such as a trigger's.
+                examples = self._examples[key[depth - 2]] if is_entry else []
+                new = {} if below else deepcopy(random.choice(examples)) if examples else drawer.value(shape, part)
+                table[name] = new if isinstance(new, dict) and (is_entry or not member_of(shape)) else {}
             table = table[name]
         return key
 
@@ -70,9 +74,16 @@ class SchemaEditor:
                 for item in value:
                     self._learn(item, under)
             case dict():
+                self._examples[under] += [inner for inner in value.values() if isinstance(inner, dict)]
                 for name, inner in value.items():
                     self._learn(name, under)
                     self._learn(inner, name)
+
+
+def _entry_for(entries: Table, rest: Key, random: Random) -> str | None:
+    """Most often one that has the next part of the key already, as only some generals can. None asks for a new one."""
+    fitting = [name for name, entry in entries.items() if rest and isinstance(entry, dict) and rest[0] in entry]
+    return random.choice(random.choices([fitting or [*entries], [*entries], []], (6, 3, 1))[0] or [None])
 
 
 class _ValueDrawer:
