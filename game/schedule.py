@@ -31,6 +31,7 @@ from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
 from .systems.triggers import FireDeathTriggers, FireTriggers, Restrain
 from .systems.unit_index import IndexUnits
+from .systems.upgrade_statuses import ApplyUpgrades
 from .systems.upgrades import Research
 from .systems.victory import Judge
 from .systems.weapons import Attack
@@ -68,6 +69,7 @@ SCHEDULE: tuple[type[System], ...] = (
     AttackWithOthers,
     Fly,
     Walk,
+    ApplyUpgrades,
     FireTriggers,
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.
     LandBlows,

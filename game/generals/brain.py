@@ -11,6 +11,7 @@ from ...engine.ai.senses import describe_senses
 from ...engine.ecs import Array
 from ...engine.rules import Faults, Rule
 from ..model.quantities import Factor, Interval, Seconds
+from .investing_rules import MOST_BUILD_ROWS, BuildRowRule, InvestingRule
 from .plans import Activations, TacticsRule
 from .senses import GeneralSenses
 from .site_senses import SiteReadings
@@ -106,6 +107,10 @@ class GeneralRule(Rule, ABC):
     buy: dict[str, Factor] = Field(
         default={}, description="Factors on its own judgment of units, buildings and upgrades. 0 is never."
     )
+    build_order: dict[str, BuildRowRule] = Field(
+        default={}, max_length=MOST_BUILD_ROWS, description="What it buys ahead of its own judgment, as named rows."
+    )
+    investing: InvestingRule = Field(description="How it judges buildings, upgrades and workers.")
     squads: SquadsRule = Field(description="How its squads carry out each order.")
 
     def __deepcopy__(self, memo: object = None) -> Self:

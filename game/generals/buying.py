@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine.ecs import Array, Rows, System, World, helper, kernel, random_signed
 from ..model.lineup import Lineup
-from ..model.prices import goods, resource_names
+from ..model.prices import resource_names
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import Chance
@@ -41,7 +41,7 @@ Matchups = NewType("Matchups", Array)
 Edges = NewType("Edges", Array)
 """[team, kind]: its matchup against the enemy's army, as of the general's last decision."""
 Weights = NewType("Weights", Array)
-"""[team, good]: its general's `buy`."""
+"""[team, unit]: its general's `buy`, or 0 for a worker."""
 Savings = NewType("Savings", Array)
 """[team, resource]: what its general keeps back for something other than soldiers."""
 UnitScratch = NewType("UnitScratch", Array)
@@ -167,18 +167,26 @@ def _readiness(buyer: Buyer, team: int, kind: int) -> int:
 
 @helper
 def _is_within_reach(buyer: Buyer, team: int, kind: int) -> bool:
-    market = buyer.producers.market
+    """Not if saving would outlast its `patience`, or the main part of the price piles up while another is lacking."""
+    market, is_short, most, spare = buyer.producers.market, False, 0.0, 0.0
     for resource in range(market.catalog.prices.shape[1]):
-        saved = max(net_income(market.treasury, team, resource), 0.0) * buyer.tactics[team].patience
-        price = market.catalog.prices[kind, resource]
-        if price > 0 and price > stock_of(market.treasury, team, resource) + saved:
+        price, stock = market.catalog.prices[kind, resource], stock_of(market.treasury, team, resource)
+        if (
+            price > 0
+            and price > stock + max(net_income(market.treasury, team, resource), 0.0) * buyer.tactics[team].patience
+        ):
             return False
-    return True
+        is_short |= price > 0 and stock - buyer.savings[team, resource] < price
+        if price > most:
+            most, spare = price, stock - buyer.savings[team, resource] - price
+    return not is_short or spare < most
 
 
 def weights_of(rules: GameRules, general: str) -> dict[str, float]:
-    """A general's factor on each good."""
-    return {name: rules.generals[general].buy.get(name, 1.0) for name in goods(rules)}
+    """A general's factor on each unit as a soldier."""
+    return {
+        name: rules.generals[general].buy.get(name, 1.0) * (not unit.is_worker) for name, unit in rules.units.items()
+    }
 
 
 @plugin.processor()
@@ -191,7 +199,7 @@ class Recruit(System):
             world.provide(key, np.zeros((SIDES, 0)), saved=True)
 
     def adopt_rules(self, rules: GameRules) -> None:
-        world, weights = self.world, np.zeros((SIDES, len(goods(rules))))
+        world, weights = self.world, np.zeros((SIDES, len(rules.units)))
         for team, general in enumerate(world.get(Lineup).generals, 1):
             weights[team] = list(weights_of(rules, general).values())
         world.provide(Weights, weights)

@@ -19,7 +19,7 @@ from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import NOBODY, Team
-from ..systems.market import Production
+from ..systems.market import Production, inventory_of
 from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
 from ..systems.resources import Stocks
@@ -29,6 +29,8 @@ from .brain import Brain, GeneralRule, MinePickingBrain
 from .buying import choose_unit
 from .fsm import FsmRule
 from .fuzzy import FuzzyRule
+from .investing.fortifying import note_threats
+from .investing.planner import Investor
 from .minimax import MinimaxRule
 from .neural import NeuralRule
 from .neutrals import post_neutrals
@@ -64,7 +66,7 @@ class Command(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        lineup, rules = world.get(Lineup), world.get(GameRules)
+        lineup, rules, self.investor = world.get(Lineup), world.get(GameRules), Investor(world)
         world.provide(GeneralSenses, blank(GeneralSenses, lineup.teams + 1), saved=True)
         world.provide(Activations, blank(Activations, lineup.teams + 1), saved=True)
         for team, name in enumerate(lineup.generals, 1):
@@ -90,7 +92,9 @@ class Command(System):
         tactics = [rules.generals[name].tactics for name in lineup.generals]
         world.provide(TacticsRule, tabulate(TacticsRule, [None, *tactics]))
         self._buys_units = is_in_play(world, Production)
-        self.called = (sense, give_orders, *[choose_unit] * self._buys_units)
+        self.investor.adopt_rules(rules)
+        investing = (inventory_of, note_threats) if self.investor.build_orders else ()
+        self.called = (sense, give_orders, *[choose_unit] * self._buys_units, *investing)
         size_sites(world)
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
@@ -123,6 +127,8 @@ class Command(System):
                 sensed = np.append(sensed, general.extra_senses)
             brain.think(sensed, activations[team])
             world.call(give_orders, team)
+            if self.investor.build_orders:
+                self.investor.decide(team, interval / world.tick_rate, senses_of)
             if self._buys_units:
                 world.call(choose_unit, team)
             if brain.state != before:

@@ -8,10 +8,12 @@ import numpy as np
 from ...engine.ecs import Array, Kinds, Record, Rows, World, as_named, blank, kernel
 from ..generals.brain import BEHAVIORS
 from ..generals.command import general_of, senses_of
+from ..generals.investing.planner import investments_of
 from ..generals.plans import Activations
 from ..generals.soldier_choice import explain_choice
 from ..model.frame import Job, Standing
 from ..model.lineup import Lineup
+from ..model.prices import goods
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.catalog import has_housing
@@ -130,6 +132,8 @@ def _next_purchase(
     world: World, team: int, army: dict[str, int], jobs: list[Job], has_mines: bool
 ) -> tuple[str | None, str]:
     rules = world.get(GameRules)
+    if (investments := investments_of(world, team)).saving_for in goods(rules):
+        return investments.saving_for, investments.why
     soldier, why = explain_choice(world, team, has_mines)
     if soldier and sum(army.values()) + sum(count for _, count in _recruits(rules, jobs)) >= rules.rules.army_limit:
         return None, f"its army has reached the limit of {rules.rules.army_limit:,}"

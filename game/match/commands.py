@@ -16,11 +16,15 @@ from ...engine.errors import InputError, check_known
 from ...engine.space.grid import Grid, extent, squared_length
 from ..generals.manual_orders import detach
 from ..model.lineup import Lineup
+from ..model.prices import goods
 from ..model.quantities import MOST_UNITS
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
+from ..systems.catalog import good_numbers
 from ..systems.components import Identity
-from ..systems.purchases import check_purchase, purchase
+from ..systems.free_places import tile_at
+from ..systems.placement import place_fault
+from ..systems.purchases import purchase, purchase_fault
 from ..systems.spawning import on_own_ground, rows_of, spawn
 
 _Id: TypeAlias = Annotated[int, Field(ge=1, lt=2**63)]
@@ -69,19 +73,29 @@ class OrderCommand:
 @dataclass(frozen=True)
 class BuyCommand:
     tick: int
-    unit: str
+    unit: str  # or a building, or an upgrade
     team: int
     count: int
     command: Literal["buy"] = "buy"
+    at: tuple[float, float] | None = None  # for a building
 
     def apply(self, world: World) -> list[int]:
-        """Pay now. The team's producers make them ahead of what its general wants."""
-        check_known("unit or upgrade", self.unit, [*(rules := world.get(GameRules)).units, *rules.upgrades])
+        """Pay now. The team's producers make units and upgrades ahead of what its general wants."""
+        rules = world.get(GameRules)
+        check_known("unit, building or upgrade", self.unit, goods(rules))
         _check_team(world, self.team)
         if not 1 <= self.count <= MOST_UNITS:
             raise InputError(f"the count must be from 1 to the limit of {MOST_UNITS:,}, not {self.count}")
-        check_purchase(world, self.team, self.unit, self.count)
-        purchase(world, self.team, self.unit, self.count)
+        is_building = self.unit in rules.buildings
+        if is_building != (self.at is not None) or (is_building and self.count > 1):
+            raise InputError(
+                "a building is bought one at a time with `at`, the point where it is to stand, and nothing else is"
+            )
+        tile = tile_at(world, _open_point(world, self.at, [])) if self.at else (0, 0)
+        fault = purchase_fault(world, self.team, self.unit, self.count)
+        if fault := fault or (is_building and place_fault(world, good_numbers(rules)[self.unit], self.team, *tile)):
+            raise InputError(fault)
+        purchase(world, self.team, self.unit, self.count, tile)
         return []
 
 

@@ -213,9 +213,9 @@ class Match:
         """Add units on the open ground nearest to a point, and return their esper entities. Team 0's are neutral."""
         return self._entities(self.apply(SpawnCommand(self.tick, unit, _whole(team), _point(at), _whole(count))))
 
-    def buy(self, unit: str, team: int, count: int = 1) -> None:
-        """Pay for units with a team's gold. Its castles make them next, ahead of what its general wants."""
-        self.apply(BuyCommand(self.tick, unit, _whole(team), _whole(count)))
+    def buy(self, unit: str, team: int, count: int = 1, *, at: tuple[float, float] | None = None) -> None:
+        """Pay now for units or an upgrade, which come ahead of the general's own, or for a building `at` a point."""
+        self.apply(BuyCommand(self.tick, unit, _whole(team), _whole(count), at=None if at is None else _point(at)))
 
     @exclusive
     def order(self, units: Iterable[int], order: str, target: int | tuple[float, float] | None = None) -> None:

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import esper
 
+from ...engine.ai.machine import Program
 from ...engine.ai.senses import describe_senses
-from ...engine.ai.tally import tallying
-from ...engine.ai.tracing import MachineTracer, RowTrace
+from ...engine.ai.tally import ConditionRow, Tally, tallying
+from ...engine.ai.tracing import Cause, MachineTracer, RowTrace, trace_row
 from ...engine.ecs import System
 from ...engine.rules import Key
-from ..generals.command import general_of
+from ..generals.command import Command, general_of
 from ..generals.fsm import FsmBrain, FsmRule
+from ..generals.investing.build_order import BuildOrder
 from ..model.result import Result
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behave, UnitProgram
@@ -30,6 +32,7 @@ class MatchTracer:
         self._units = MachineTracer(rules.behaviors, rules.unit_machines, machine_senses(rules))
         self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
         self._triggers = TriggerTracer(rules, spec.scenario)
+        self._build_orders = {name: _tallied(rules, name) for name, rule in rules.generals.items() if rule.build_order}
         self._generals = {
             name: MachineTracer({"": rule.machine}, rule.compiled, list(rule.senses))
             for name, rule in rules.generals.items()
@@ -47,6 +50,8 @@ class MatchTracer:
             for team, name in enumerate(match.stage.generals, 1):
                 if name in self._generals and isinstance(brain := general_of(match.world, team).brain, FsmBrain):
                     brain.tallied = self._generals[name].tally.program
+                if name in self._build_orders and isinstance(system := esper.get_processor(Command), Command):
+                    system.investor.build_orders[team] = self._build_orders[name][0]
             with self._triggers.counting(match.world):
                 return match.run(ticks)
 
@@ -58,4 +63,17 @@ class MatchTracer:
         for name, tracer in self._generals.items():
             for _, row, trace in tracer.traces():
                 yield ("generals", name, "transitions", row), trace
+        for name, (order, tally) in self._build_orders.items():
+            for number, row in enumerate(order.rows):
+                why = "Its general never made a plan while it had fewer than the row asks for."
+                trace = trace_row(tally, number, list(order.rows)) if tally.tries([number]) else None
+                yield ("generals", name, "build_order", row), trace or RowTrace(0, 0, Cause.NOT_TRIED, why)
         yield from self._triggers.traces()
+
+
+def _tallied(rules: Rulebook, general: str) -> tuple[BuildOrder, Tally]:
+    """A row fires in each plan in which it holds."""
+    order = BuildOrder.of(rules, general)
+    conditions = [ConditionRow(row.when, {}, [number]) for number, row in enumerate(order.rows.values())]
+    tally = Tally(Program(*order.program[:3]), order.senses, conditions)
+    return order._replace(program=tally.program), tally

@@ -26,6 +26,7 @@ from ..rules.sources import base_layer
 from ..rules.tables import DRAWING_TABLES
 
 _NEWER = (
+    ("generals", "default", "investing"),
     ("rules",),
     ("behaviors", MOVE_MACHINE),
     ("generals", "default", "squads", "move"),

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Key
+from ...engine.rules.conditions import condition_faults
+from ..generals.investing.build_order import row_senses
 from ..model.prices import by_resource, family_of, goods, resource_names
 from ..systems.good_rules import MOST_UPGRADES
 from ..systems.weapon_rules import tag_fault
@@ -31,6 +33,8 @@ def economy_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
         yield from _goods_named(rules, ("difficulties", name, "banned"), enumerate(level.banned))
     for name, general in rules.generals.items():
         yield from _goods_named(rules, ("generals", name, "buy"), ((one, one) for one in general.buy))
+        for row, rule in general.build_order.items():
+            yield from _goods_named(rules, ("generals", name, "build_order", row), [("buy", rule.buy)])
 
 
 def _goods_named(rules: RuleTables, key: Key, names: Iterable[tuple[str | int, str]]) -> Iterator[tuple[Key, str, str]]:
@@ -52,6 +56,10 @@ def economy_faults(rules: RuleTables) -> Faults:
         for name, good in getattr(rules, family).items():
             for key in ("cost", "upkeep", "income"):
                 yield from _amount_faults(rules, (family, name, key), getattr(good, key, None))
+    for name, general in rules.generals.items():
+        for row, rule in general.build_order.items():
+            faults = condition_faults(rule.when, row_senses(rules, name), {})
+            yield from ((("generals", name, "build_order", row, "when"), fault) for fault in faults)
     for number, (name, upgrade) in enumerate(rules.upgrades.items()):
         key = "upgrades", name
         if number == MOST_UPGRADES:

@@ -6,7 +6,8 @@ from typing import NamedTuple, NewType
 import numpy as np
 
 from ...engine.ecs import Array, Record, Rows, dtype_of
-from ..model.prices import goods, price_of, value_of
+from ..model.kinds import KindRule
+from ..model.prices import by_resource, goods, price_of, resource_names, value_of
 from ..model.rules import GameRules, once_per_rulebook
 from .income import amounts_table
 
@@ -63,6 +64,39 @@ def producers(rules: GameRules) -> dict[str, list[str]]:
         for product in products_of(rules, kind):
             found.setdefault(product, []).append(kind)
     return found
+
+
+def builders_of(rules: GameRules, name: str) -> list[str] | None:
+    """The units that can put up a building, or None for a good that needs none."""
+    tags = getattr(goods(rules)[name], "builders", None)
+    workers = (unit for unit, rule in rules.units.items() if rule.is_worker)
+    return [unit for unit in workers if not rules.tags(unit).isdisjoint(tags)] if tags else None
+
+
+@once_per_rulebook
+def sources_of(rules: GameRules) -> dict[str, list[str]]:
+    """For each resource, the kinds that bring it in."""
+    return {
+        resource: [name for name, kind in rules.kinds.items() if resource in by_resource(kind.income) | _gathered(kind)]
+        for resource in resource_names(rules)
+    }
+
+
+def _gathered(kind: KindRule) -> dict[str, float]:
+    return by_resource(kind.gather and kind.gather.model_extra)
+
+
+@once_per_rulebook
+def upgraded_kinds(rules: GameRules) -> dict[str, list[str]]:
+    """For each upgrade, the kinds that get its status: those with a tag in `only`, or else all units."""
+    return {
+        name: [
+            kind
+            for kind in (rules.kinds if upgrade.apply else ())
+            if (not rules.tags(kind).isdisjoint(upgrade.only) if upgrade.only else kind in rules.units)
+        ]
+        for name, upgrade in rules.upgrades.items()
+    }
 
 
 def on_offer(rules: GameRules, faction: str | None, banned: Collection[str] = ()) -> list[str]:

@@ -7,15 +7,14 @@ import numpy as np
 from ...engine.ecs import Array, Kinds, World
 from ..maps.path_maps import PathMaps
 from ..model.difficulty import DifficultyRule
-from ..model.frame import WorkerJob
 from ..model.quantities import SIDES, TILE
-from .components import Identity, Position, Worker
+from .components import Identity, Position
 from .deposits import Deposit, DepositRows, Haul
 from .free_places import nearest_place
 from .movement import MotionRule
 from .worker_errands import Gatherer
 from .worker_jobs import GatherWishes
-from .worker_rules import BuilderTable, GatherRates, GatherRule, Workplace
+from .worker_rules import GatherRates, GatherRule, Workplace
 
 _MOST_DROP_OFF_PLACES = 6
 _BESIDE = 3 * TILE  # pixels; no drop-off can shorten such a haul by much
@@ -30,36 +29,19 @@ class OpenDeposits(NamedTuple):
     distance: Array
 
 
-def can_build(world: World, kind: int, team: int) -> bool:
-    """Whether a building rises by itself, or the team has a worker that builds it."""
-    who = world[Identity]
-    kinds = who["kind"][world[Worker]["present"] & (who["team"] == team)]
-    return not world.get(Kinds).rules[kind].builders or bool(world[BuilderTable][kind, kinds].any())
+def can_gather(world: World, kind: int, team: int, resource: int) -> bool:
+    """Whether a deposit of a resource is within the reach of such a worker of the team."""
+    return resource in _open_deposits(world, kind, team).resource
 
 
-def worker_gain(world: World, kind: int, team: int) -> Array:
-    """What one more of a kind would bring in if it gathered each resource, at the best deposit that has room.
-
-    The team's gatherers that have no deposit now, such as those that are building, are given the best places first.
-    """
-    gains, deposits = np.zeros(world[GatherRates].shape[1]), _open_deposits(world, kind, team)
-    rows = _gatherers(world, team)
-    is_at_work = np.isin(world[Worker]["job"][rows], (WorkerJob.GATHER, WorkerJob.DELIVER))
-    crews = np.bincount(world[Gatherer]["deposit_row"][rows[is_at_work]], minlength=len(world[Identity]))
-    places = np.repeat(np.arange(len(deposits.rows)), np.maximum(deposits.room - crews[deposits.rows], 0))
-    yields = _yields(world, kind, team, deposits)[places]
-    left = np.argsort(-yields, kind="stable")[np.count_nonzero(~is_at_work) :]
-    np.maximum.at(gains, deposits.resource[places[left]], yields[left])
-    return gains
-
-
-def drop_off_gain(world: World, kind: int, team: int) -> Array:
-    """What the team's gatherers would bring in beyond what they do, with one more drop-off at its best place."""
-    return best_drop_off(world, kind, team)[0]
+def worker_gain(world: World, kind: int, team: int, coming: int = 0) -> Array:
+    """What one more of a kind would bring in, after the team's gatherers and some that are coming have their places."""
+    deposits, workers = _open_deposits(world, kind, team), len(_gatherers(world, team)) + coming
+    return _harvest(world, kind, team, deposits, workers + 1) - _harvest(world, kind, team, deposits, workers)
 
 
 def best_drop_off(world: World, kind: int, team: int) -> tuple[Array, tuple[int, int] | None]:
-    """That gain and that place, or None if there is no gain."""
+    """What the team's gatherers would gain from one more drop-off at its best place, and that place if they would."""
     best, chosen, rows = np.zeros(world[GatherRates].shape[1]), None, _gatherers(world, team)
     if not len(rows) or not (takes := world[Workplace]["takes"].item(kind)):
         return best, chosen

@@ -55,7 +55,7 @@ class UpgradeRule(GoodRule):
     seconds: Seconds = Field(default=0, description="Seconds that the research takes.")
     apply: str | None = Field(default=None, description="A status for the team's units, present and future.")
     only: Annotated[list[str], Field(min_length=1)] | None = Field(
-        default=None, description="The status is for the units and buildings that have one of these tags."
+        default=None, description="The status is for the units and buildings with one of these tags, and not all units."
     )
 
 

@@ -3,11 +3,10 @@
 import numpy as np
 
 from ...engine.ecs import Array, World, dtype_of
-from ...engine.errors import InputError
 from ...engine.words import listed
 from ..model.prices import goods, price_of, price_text, resource_names
 from ..model.rules import GameRules
-from .catalog import Good, ProductLists, good_numbers, producers
+from .catalog import Good, ProductLists, builders_of, good_numbers, producers
 from .components import Identity
 from .construction import start_construction
 from .market import Holding, Market, Obstacle, Production, QueueEntry, charge, inventory_of, obstacle_to
@@ -15,28 +14,32 @@ from .treasury import Treasury, stock_of
 from .upgrades import start_research
 
 
-def check_purchase(world: World, team: int, name: str, count: int) -> None:
-    """Raise an `InputError` that says why a team cannot buy so many of a good now."""
+def purchase_fault(world: World, team: int, name: str, count: int) -> str | None:
+    """Why a team cannot buy so many of a good now, or None if it can."""
     rules, market = world.get(GameRules), world.find(Market)
     world.call(inventory_of, team)
     obstacle, good = obstacle_to(market, team, good_numbers(rules)[name], count), goods(rules)[name]
     if obstacle == Obstacle.NOT_FOR_SALE:
-        raise InputError(f"{name} is not for sale to team {team}")
+        return f"{name} is not for sale to team {team}"
     if obstacle == Obstacle.LIMIT:
         limit = "is researched only once" if name in rules.upgrades else f"has a limit of {good.limit:,}"
-        raise InputError(f"{name} {limit}, and that would give team {team} more")
+        return f"{name} {limit}, and that would give team {team} more"
     if obstacle == Obstacle.REQUIREMENT:
         missing = [one for one in good.requires if not world[Holding]["owned"][good_numbers(rules)[one]]]
-        raise InputError(f"{name} requires {listed(missing)}, which team {team} does not have")
+        return f"{name} requires {listed(missing)}, which team {team} does not have"
+    builders = builders_of(rules, name)
+    if builders is not None and not any(world[Holding]["owned"][good_numbers(rules)[one]] for one in builders):
+        return f"team {team} has no unit that can build {name}"
     if name in producers(rules) and not len(_producer_rows(world, team, good_numbers(rules)[name])):
-        raise InputError(f"team {team} has no building that makes {name}")
+        return f"team {team} has no building that makes {name}"
     price, stocks = (
         {one: amount * count for one, amount in price_of(rules, name).items()},
         stocks_with_gold(world, team),
     )
     if any(amount > stocks[one] for one, amount in price.items()):
         held = price_text({one: int(stocks[one]) for one in price})
-        raise InputError(f"that costs {price_text(price)}, and team {team} has {held}")
+        return f"that costs {price_text(price)}, and team {team} has {held}"
+    return None
 
 
 def stocks_with_gold(world: World, team: int) -> dict[str, float]:
@@ -45,7 +48,7 @@ def stocks_with_gold(world: World, team: int) -> dict[str, float]:
 
 
 def purchase(world: World, team: int, name: str, count: int = 1, tile: tuple[int, int] = (0, 0)) -> None:
-    """Pay for goods that pass `check_purchase`. A building goes up at `tile`, and all else joins the shortest queue."""
+    """Pay for goods with no `purchase_fault`. A building goes up at `tile`; all else joins the shortest queue."""
     rules = world.get(GameRules)
     number = good_numbers(rules)[name]
     charge(world.find(Market), team, number, count)

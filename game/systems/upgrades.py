@@ -6,7 +6,7 @@ from typing import NewType
 import esper
 import numpy as np
 
-from ...engine.ecs import Clock, System, World, kernel
+from ...engine.ecs import Array, Clock, System, World, kernel
 from ..model.frame import Event, EventKind
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
@@ -21,6 +21,8 @@ plugin.family("upgrades", UpgradeRule, "What a team researches once, for a statu
 
 NextResearch = NewType("NextResearch", int)
 """The first tick at whose end a research with no producer is done."""
+DoneUpgrades = NewType("DoneUpgrades", Array)
+"""[team, n]: the upgrades that it has done, in that order, and then -1."""
 _NEVER = 2**62
 
 
@@ -56,6 +58,7 @@ def _tabulate(world: World) -> None:
     """Give kernels what the components say. Upgrades that the rules no longer have are forgotten."""
     numbers = {name: number for number, name in enumerate(world.get(GameRules).upgrades)}
     states, ends = np.zeros((SIDES, len(numbers)), np.int8), [_NEVER]
+    done = np.full((SIDES, len(numbers) + 1), -1)
     for team in range(world.get(Lineup).teams + 1):
         own = upgrades_of(world, team)
         own.done = [name for name in own.done if name in numbers]
@@ -63,8 +66,10 @@ def _tabulate(world: World) -> None:
         for names, state in ((own.under_way, UpgradeState.UNDER_WAY), (own.done, UpgradeState.DONE)):
             for name in names:
                 states[team, numbers[name]] = state
+        done[team, : len(own.done)] = [numbers[name] for name in own.done]
         ends += own.under_way.values()
     world.provide(UpgradeStates, states)
+    world.provide(DoneUpgrades, done)
     world.provide(NextResearch, min(ends))
 
 

@@ -11,8 +11,9 @@ from crenel.game.replay.frame_checks import check_frames
 from crenel.game.replay.frame_packing import pack_frames, unpack_frames
 from crenel.game.systems.components import Construction
 from crenel.game.systems.construction import start_construction
-from crenel.game.systems.gathering_gains import can_build, drop_off_gain, worker_gain
+from crenel.game.systems.gathering_gains import best_drop_off, worker_gain
 from crenel.game.systems.placement import find_place
+from crenel.game.systems.purchases import purchase_fault
 from crenel.game.systems.worker_jobs import GatherWishes
 from crenel.game.viewer.panels.worker_rows import worker_rows
 
@@ -123,7 +124,8 @@ def test_the_nearest_deposit_is_the_nearest_on_foot(village):
     assert taken(field, "seam")[0] == 0 < taken(field, "seam")[1]
 
 
-def test_workers_share_themselves_out_by_the_wishes(village):
+def test_workers_share_themselves_out_by_the_wishes(village, monkeypatch):
+    monkeypatch.setattr("crenel.game.generals.investing.planner.steer_gatherers", lambda *_: None)
     field = village([("seam", 26, 20), ("seam", 26, 23), ("quarry", 14, 20), ("quarry", 14, 23)], workers=8)
 
     def at_stone():
@@ -145,23 +147,23 @@ def test_a_drop_off_goes_beside_the_deposit_and_gains_what_was_forecast(village)
         field.run(seconds=100)
         return (field.team(1).earned - before) / 100
 
-    slow, gain = rate(), drop_off_gain(field.world, number(field, "shed"), 1)
+    slow, gain = rate(), best_drop_off(field.world, number(field, "shed"), 1)[0]
     place = find_place(field.world, number(field, "shed"), 1, (20.5 * TILE, 20.5 * TILE), (0, 0))
     assert max(abs(place[0] - 32), abs(place[1] - 20)) == 2
     begin(field, "shed", place)
     field.run(seconds=15)
     assert rate() - slow == pytest.approx(gain[0], rel=0.3)
-    assert not drop_off_gain(field.world, number(field, "shed"), 1).any()
+    assert not best_drop_off(field.world, number(field, "shed"), 1)[0].any()
 
 
 def test_a_building_with_builders_waits_for_them(village):
     field = village([], workers=0)
     begin(field, "chapel", (30, 20))
     field.run(seconds=20)
-    assert not can_build(field.world, number(field, "chapel"), 1)
+    assert "no unit that can build" in purchase_fault(field.world, 1, "chapel", 1)
     assert field.world[Construction]["progress"].max() == 0
     field.spawn("peasant", team=1, at=(29, 20), count=2, order=None)
-    assert can_build(field.world, number(field, "chapel"), 1)
+    assert purchase_fault(field.world, 1, "chapel", 1).startswith("that costs")
     field.run(seconds=3.9)
     assert field.world[Construction]["present"].any()
     field.run(seconds=1.5)

@@ -1,0 +1,63 @@
+"""What a general would like to buy beside soldiers, the most wanted first."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...model.prices import price_of, value_of
+from .build_order import BuildOrder
+from .fortifying import weak_posts
+from .prerequisites import Chain, ChainFinder
+from .returns import Benefit, benefits
+from .situation import Situation
+
+_TINY = 1e-9
+
+
+class Option(NamedTuple):
+    chain: Chain
+    benefit: Benefit
+    longest_wait: float  # seconds for which it would save for the next step
+    site: int | None = None  # that it is to guard
+
+    @property
+    def good(self) -> str:
+        return self.chain.steps[-1]
+
+
+def options(situation: Situation, build_order: BuildOrder) -> Iterator[Option]:
+    """The rows of its build order, then all that is worth more than soldiers, then uses for what it has to spare."""
+    chain_to = ChainFinder(situation).chain_to
+    for name, row in build_order.holding(situation):
+        if chain := chain_to(row.buy):
+            yield Option(
+                chain, Benefit(math.inf, f"the row {name} of its build order asks for it"), situation.time_left
+            )
+    judged = [
+        Option(chain, benefit, situation.horizon)
+        for name in situation.weights
+        if (chain := chain_to(name)) and (chain.next_step != name or name not in situation.soldiers)
+        for benefit in benefits(situation, name, chain)
+    ]
+    judged += [
+        Option(chain, benefit, situation.horizon, site)
+        for site, name, benefit in weak_posts(situation)
+        if (chain := chain_to(name))
+    ]
+    returns = [(one.benefit.gold * situation.weights[one.good] / _outlay(situation, one), one) for one in judged]
+    for gain, option in sorted(returns, key=lambda pair: -pair[0]):
+        if gain >= 1:
+            yield option
+        elif gain > 0 and _can_spare(situation, option.chain):
+            yield option._replace(longest_wait=0)
+
+
+def _outlay(situation: Situation, option: Option) -> float:
+    """A soldier's own price is no investment, since it would buy some soldier anyway."""
+    own = value_of(situation.rules, option.good) if option.good in situation.soldiers else 0
+    return max(option.chain.value - own, _TINY)
+
+
+def _can_spare(situation: Situation, chain: Chain) -> bool:
+    prices = (price_of(situation.rules, step).get(situation.main_resource, 0) for step in chain.steps)
+    return math.fsum(prices) <= max(situation.surplus, 0)

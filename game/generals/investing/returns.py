@@ -1,0 +1,123 @@
+"""What each purchase would bring by the general's horizon, in gold. A soldier brings just what it costs."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ....engine.words import brief, counted
+from ...model.prices import goods, price_of, value_of, worth_of
+from ...systems.catalog import upgraded_kinds
+from ..appraisal import fighting_value, status_gain, status_rates, strength_for
+from .gathering import gathering_gains
+from .prerequisites import Chain
+from .situation import Situation
+
+_VITAL = 1e12  # the benefit of the first soldier that a team can make
+_WHIM = 1e-9  # that of trying something when there is gold to spare
+
+
+class Benefit(NamedTuple):
+    gold: float
+    why: str  # a clause about the good, for a spectator
+    is_trial: bool = False
+
+
+def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]:
+    """One for each use that the good has."""
+    rules, good = situation.rules, goods(situation.rules)[name]
+    seconds = max(situation.horizon - chain.seconds, 0)
+    if name in situation.soldiers:
+        yield from _unlocking(situation, name, chain)
+        return
+    if name in rules.upgrades:
+        yield _strengthening(situation, name)
+    yield _earning(situation, _rates(situation, name), seconds, chain)
+    if name in rules.kinds:
+        yield _housing(situation, name, chain)
+        spare = situation.affordable - situation.capacity
+        made = situation.output_of(name) * seconds / situation.horizon
+        yield Benefit(max(min(spare, made), 0) * situation.soldier_value, "its producers cannot keep up with its means")
+    if name in rules.upgrades:
+        is_unknown = good.apply and all(
+            status_gain(rules, good.apply, kind) >= 0 for kind in upgraded_kinds(rules)[name]
+        )
+    else:
+        is_unknown = good.triggers or good.aura or good.vital or getattr(good, "repair", None)
+    if is_unknown or situation.weights[name] > 1:
+        yield from _trying(situation, name)
+
+
+def _rates(situation: Situation, name: str) -> dict[str, float]:
+    rules, rates = situation.rules, dict.fromkeys(situation.stock, 0.0) | gathering_gains(situation, name)
+    if name in rules.kinds:
+        parts = [(situation.rates_of(name), 1.0)]
+    else:
+        kinds, status = upgraded_kinds(rules)[name], rules.upgrades[name].apply
+        parts = [(status_rates(rules, status, kind), situation.count(kind)) for kind in kinds if situation.count(kind)]
+    for part, count in parts:
+        for resource, rate in part.items():
+            rates[resource] += rate * count
+    return rates
+
+
+def _earning(situation: Situation, rates: Mapping[str, float], seconds: float, chain: Chain) -> Benefit:
+    gains = {name: min(rate * seconds, situation.shortfalls[name]) for name, rate in rates.items() if rate}
+    payback = chain.value / (worth_of(situation.rules, rates) or math.nan)
+    return Benefit(worth_of(situation.rules, gains), f"it pays for itself in {payback:,.0f} s")
+
+
+def _housing(situation: Situation, name: str, chain: Chain) -> Benefit:
+    """It builds ahead, for the soldiers that will come while it plans and builds."""
+    each, housing = situation.soldier_population, situation.rules.kinds[name].housing
+    if not (each and housing):
+        return Benefit(0, "")
+    soon = 1 + situation.recruits * (chain.seconds + situation.general.investing.interval) / situation.horizon
+    housed = max(situation.free_housing, 0) / each
+    more = min(housing / each, situation.recruits + 1 - housed, situation.army_room - housed) if housed < soon else 0
+    used = f"{brief(situation.occupancy.population)} of {brief(situation.occupancy.housing)}"
+    return Benefit(max(more, 0) * situation.soldier_value, f"it has filled {used} places")
+
+
+def _strengthening(situation: Situation, name: str) -> Benefit:
+    rules, status, gold, count = situation.rules, situation.rules.upgrades[name].apply, 0.0, 0
+    for kind in upgraded_kinds(rules)[name]:
+        share = situation.weights[kind] / _total_weight(situation) if kind in situation.usual_soldiers else 0
+        number = situation.count(kind) + min(situation.recruits * share, situation.room_for(kind))
+        gold += number * fighting_value(rules, kind) * status_gain(rules, status, kind) if number else 0
+        count += situation.owned[kind]
+    return Benefit(gold, f"it strengthens {counted(count, 'fighter')} now, and those to come")
+
+
+def _total_weight(situation: Situation) -> float:
+    return math.fsum(situation.weights[name] for name in situation.usual_soldiers)
+
+
+def _unlocking(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]:
+    """The gain of buying a soldier in place of the best that it can buy now."""
+    rules, value = situation.rules, value_of(situation.rules, name)
+    price = price_of(rules, name).get(situation.main_resource, 0)
+    if situation.general.tactics.patience < situation.wait_for({situation.main_resource: price}) < math.inf:
+        return
+    usable = [one for one in situation.unlocked if one != name and _is_usable(situation, one)]
+    if not usable:
+        yield Benefit(_VITAL, "it can make no other soldier")
+        return
+    best = max(strength_for(situation.edges[one]) * situation.weights[one] for one in usable)
+    variety = 1 + situation.general.tactics.variety / (len(usable) + 1)
+    gain = strength_for(situation.edges[name]) * variety / best - 1 / situation.weights[name]
+    budget = max(situation.affordable * situation.soldier_value - chain.value + value, 0)
+    yield Benefit(gain * min(budget, situation.room_for(name) * value), "it would do better than what it buys now")
+    if gain > -situation.general.investing.curiosity:
+        yield from _trying(situation, name)
+
+
+def _is_usable(situation: Situation, name: str) -> bool:
+    """A lack of the main resource does not count, since soldiers mend that by taking mines."""
+    others = {one: amount for one, amount in price_of(situation.rules, name).items() if one != situation.main_resource}
+    return situation.room_for(name) > 0 and situation.wait_for(others) < math.inf
+
+
+def _trying(situation: Situation, name: str) -> Iterator[Benefit]:
+    if not situation.spent[name]:
+        budget = situation.general.investing.curiosity * situation.funds - situation.memory.tried
+        yield Benefit(max(budget, _WHIM), "it has yet to try one", is_trial=True)
