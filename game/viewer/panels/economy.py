@@ -110,10 +110,8 @@ def _paint_cell(ui: Ui, box: Box, cell: _Cell) -> None:
     """The name at the left and the numbers at the right. Room is kept for them, so the name stays as they change."""
     theme, y, right, is_short = ui.theme, box.center[1], box.right, box.width < _SPELLED_WIDTH
     hovered = ui.hotspot(box, Tip(cell.name, [cell.words]))
-    if hovered or is_short:
-        ui.box(
-            Box(box.left - 3, box.top + 1, box.width + 6, box.height - 2), faded(theme.raised, 0.6 + 0.4 * hovered), 3
-        )
+    chip = Box(box.left - 3, box.top + 1, box.width + 6, box.height - 2)
+    ui.box(chip, faded(theme.raised, 1 if hovered else 0.7), 3)
     if not is_short:
         right -= max(TINY.width(cell.rate) + 4, _RATE_WIDTH)
         ui.text(cell.rate, (right + 4, y), TINY, theme.alarm if cell.is_alarming else theme.muted)

@@ -119,6 +119,8 @@ def _army(view: MatchView, row: Box, team: int, font: Font) -> None:
     """The count of each kind, or of those that the team has, or else the total."""
     ui, standing = view.ui, view.readout.teams[team - 1]
     fielded = {kind for other in view.readout.teams for kind in other.army_by_kind}
+    if faction := view.stage.factions[team - 1]:
+        fielded &= {*view.stage.rules.factions[faction].units, *standing.army_by_kind}
     counts = {kind: standing.army_by_kind.get(name, 0) for kind, name in enumerate(view.stage.kinds) if name in fielded}
     every = [
         _CardFigure(kind, brief(count), ui.theme.text if count else ui.theme.muted) for kind, count in counts.items()

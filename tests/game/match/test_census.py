@@ -66,6 +66,18 @@ def test_rates_are_after_upkeep_and_population_is_what_housing_is_tested_against
     assert field.standing(1).resources["stone"] == pytest.approx(now.resources["stone"] - 7.5)
 
 
+def test_an_investment_comes_before_the_next_soldier_for_as_long_as_it_is_saved_for(arena):
+    general = {"build_order": {"first": {"buy": "drill"}}, "buy": {"house": 0, "plate": 0}}
+    buildings = ECONOMY["buildings"] | {"keep": {"housing": 9, "income": {"gold": 2}}}
+    poor = {"rules": {"starting_gold": 0}, "generals": {"idle": general}, "buildings": buildings}
+    field = arena(objects=forges(1), mod=ECONOMY | poor)
+    field.run(3)
+    assert (field.standing(1).saving_for, "build order" in field.standing(1).why) == ("drill", True)
+    field.run(5)
+    assert field.standing(1).saving_for in field.match.rules.units
+    assert "build order" not in field.standing(1).why
+
+
 def test_a_queue_outlasts_its_producer(arena):
     field = arena(objects=forges(1), mod=ECONOMY)
     field.match.buy("cavalry", 1, 3)
