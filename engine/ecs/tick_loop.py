@@ -63,6 +63,7 @@ class TickLoop:
         """Give it a counter, and it adds up the seconds spent in each processor, by the name of its class."""
         self._world = world
         self._processes: list[object] | None = None  # the bound `process` of each, when the steps were made
+        self._listed: list[esper.Processor] | None = None
         self._callbacks: list[Callable[[int], None]] = []
         self._kernels: dict[int, Kernel[..., Any]] = {}  # by step
         self._has_python_steps = False
@@ -71,11 +72,12 @@ class TickLoop:
 
     def rebuild(self) -> None:
         """Call this when the kernels or the interval of a system have changed."""
-        self._processes = None
+        self._processes = self._listed = None
 
-    def play(self, ticks: float, goes_on: Callable[[], bool]) -> None:
+    def play(self, ticks: float, goes_on: Callable[[], bool], *, resumes: bool = False) -> None:
         """Play whole ticks for as long as it `goes_on`, which only Python can change.
 
+        It is quicker if it `resumes`: then no system has been given another `process` since the last call.
         Afterwards, and before anyone looks at esper, call `World.tell_esper`.
         """
         world, end = self._world, math.ceil(min(self._world.tick + ticks, _FOREVER))
@@ -84,7 +86,8 @@ class TickLoop:
             if INTERPRETED or self.costs is not None:
                 self._play_tick_in_python()
             else:
-                self._follow_processors()
+                if not resumes or self._has_python_steps or self._listed != _processors():
+                    self._follow_processors()
                 # A Python step may leave deletions, or new processors, for the start of the next tick.
                 self._play_compiled(world.tick + 1 if self._has_python_steps else end, goes_on)
 
@@ -138,6 +141,7 @@ class TickLoop:
                 self._callbacks.append(partial(self._run_in_python, processor))
         self._world.provide(TickStep, np.array(steps, dtype_of(TickStep)))
         self._world.provide(TickPosition, blank(TickPosition, 1))
+        self._listed = list(_processors())
         self._processes, self._has_python_steps = processes, not all(map(_is_all_kernels, _processors()))
 
 

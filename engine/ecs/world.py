@@ -116,7 +116,8 @@ class World:
 
     def settle(self) -> None:
         """Carry out the deletions that were asked of esper itself."""
-        esper.clear_dead_entities()
+        if esper._dead_entities or esper.current_world != self.name:  # asking it takes a lock
+            esper.clear_dead_entities()
         self.follow_esper()
 
     def ticks_in(self, seconds: float) -> int:

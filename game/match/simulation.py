@@ -1,6 +1,7 @@
 """The world of one match and its systems: setting them up, and giving them their rules."""
 
 import inspect
+from collections.abc import Callable
 
 import esper
 import numpy as np
@@ -96,10 +97,20 @@ class Simulation:
                     raise InputError(f"{place}: {processor.__name__} needs a method `__init__(self, match)`") from None
                 esper.add_processor(processor(match), priority)  # pyright: ignore[reportCallIssue]
 
-    def play(self, ticks: float) -> None:
-        """Play some ticks, or fewer if the match ends."""
-        resources = self.world.resources
-        self.loop.play(ticks, lambda: resources[Outcome] is None)
+    @property
+    def play(self) -> Callable[[float], None]:
+        """A function that plays some ticks, or fewer if the match ends. Ask again if a `process` may have changed."""
+        resources, resumes = self.world.resources, False
+
+        def goes_on() -> bool:
+            return resources[Outcome] is None
+
+        def play(ticks: float) -> None:
+            nonlocal resumes
+            self.loop.play(ticks, goes_on, resumes=resumes)
+            resumes |= ticks > 0
+
+        return play
 
     def _follow_table(self) -> None:
         if self._room not in (None, self._bodies.capacity):

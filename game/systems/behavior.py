@@ -27,17 +27,19 @@ from ...engine.ecs.row_functions import RowKernel, acting_on_marked, reading_eac
 from ...engine.jit.fingerprint import is_built_in
 from ...engine.jit.interpreting import interpret
 from ...engine.rules import Rule
+from ...engine.space.grid import length
 from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
+from .area_limit import AreaDebt
 from .bearer_senses import MachineLookups, NamedValues, lookups, sense_named
 from .components import Chance, exists
-from .distance_fields import NO_FIELD, distance_left
+from .distance_fields import NO_FIELD, distance_down, distance_left, fields_of
 from .navigation import Mode
 from .orders import ORDERS, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
-from .unit_actions import ACTIONS, Action, act, unit_actions
+from .unit_actions import ACTIONS, Action, act, keep_trips_on_own_ground, unit_actions
 from .unit_senses import FAR, UnitColumns, UnitSenses, machine_senses, sense_enemy
 
 plugin = Plugin()
@@ -154,7 +156,11 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
     senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y
-    left = distance_left(unit.fields, bodies.identity[i], squad.field, here.x, here.y, squad.x, squad.y)
+    if squad.field != NO_FIELD and len(unit.fields.maps.has_ground) == 1:  # the same as below, in fewer steps
+        left = distance_down(fields_of(unit.fields, 0), squad.field, here.x, here.y)
+        left = max(length(squad.x - here.x, squad.y - here.y) if squad.field > NO_FIELD else 0.0, left)
+    else:
+        left = distance_left(unit.fields, bodies.identity[i], squad.field, here.x, here.y, squad.x, squad.y)
     senses.goal_distance = member.distance = min(left, FAR)
     senses.at_goal = member.distance < behavior.spot
     member.arrived |= member.distance < squad.radius
@@ -188,6 +194,7 @@ class Behave(System):
             *(one.kernel for one in self._senses.values()),
             *[sense_named] * bool(self._named),
             behave,
+            keep_trips_on_own_ground,
         ]
         self.kernels += [one.kernel for one in self._actions.values()]
         first_states = np.zeros((len(rules.kinds), len(Order)), np.int64)
@@ -211,10 +218,12 @@ class Behave(System):
         own = values[:_OWN_SENSES].view(dtype_of(UnitSenses))[0]
         interpret(_sense, columns, row, squad, behavior, own)
         own.state_time = seconds_since(world.find(Clock), behavior.since)
+        debt = world[AreaDebt].copy()  # counting neighbors adds to it
         for number, one in self._senses.items():
             if is_built_in(one.kernel.origin):  # a plug-in's might change the match, so it keeps its last value
                 world.call(one.kernel)
             values[_OWN_SENSES + number] = world[one.column][row]
+        world[AreaDebt][:] = debt
         if self._named:
             world.call(sense_named)
             values[np.add(self._named, _OWN_SENSES)] = world[AddedSenses][self._named, row]

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from ...engine.ecs import (
     helper,
+    kernel,
 )
 from .components import gap, half_side, radius_of
 from .distance_fields import NO_FIELD
@@ -42,9 +43,9 @@ def act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses
     weapon.commanded, weapon.target_id = action != Action.HOLD, 0
     member.fighting = False
     if action == Action.ATTACK and senses.has_target:
-        _chase(unit, i, sight.target_row, senses.in_range > 0)
+        _chase(unit, i, sight.target_row, True, senses)
     elif action == Action.ATTACK_QUARRY and senses.has_quarry:
-        _chase(unit, i, squad.target_row, False)
+        _chase(unit, i, squad.target_row, False, senses)
     elif action == Action.GO_TO_GOAL:
         route.mode, route.x, route.y, route.pace = Mode.FOLLOW.value, squad.x, squad.y, member.pace
         if member.meeting:
@@ -53,20 +54,20 @@ def act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses
             route.mode = Mode.TRIP.value
         elif squad.field < NO_FIELD:
             keep_heading(route, unit.bodies.position[i])
-        if route.mode == Mode.TRIP:
-            aim_at_own_ground(route, unit.bodies.position[i], unit.fields, unit.bodies.identity[i], math.inf)
 
 
 @helper
-def _chase(unit: UnitColumns, i: int, target: int, is_known_in_range: bool) -> None:
+def _chase(unit: UnitColumns, i: int, target: int, is_seen: bool, senses: UnitSenses) -> None:
     """Aim at a target, and walk toward it or back from it until it is in range."""
     route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
     unit.weapons[i].target_row, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
     unit.members[i].fighting = True
-    if is_known_in_range:
+    if is_seen and senses.in_range:
         return
-    distance, victim = gap(unit.bodies, i, target), unit.bodies.identity[target].rule
-    weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, victim, distance)]
+    weapon, distance = unit.arsenal.rules[route.rule], math.inf
+    if not (is_seen and unit.arsenal.info[route.rule].is_plain):  # or else its senses have said that it is too far
+        distance = gap(unit.bodies, i, target)
+        weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, unit.bodies.identity[target].rule, distance)]
     if is_too_close(weapon, distance):
         route.mode, route.x, route.y = Mode.AWAY.value, there.x, there.y
     elif distance > weapon.range:
@@ -75,6 +76,21 @@ def _chase(unit: UnitColumns, i: int, target: int, is_known_in_range: bool) -> N
         route.mode = Mode.TRIP.value
         route.x = min(max(here.x, there.x - reach), there.x + reach)
         route.y = min(max(here.y, there.y - reach), there.y + reach)
+
+
+@kernel
+def keep_trips_on_own_ground(unit: UnitColumns) -> None:
+    """Where there are several path maps, end each trip that `act` has set where its unit can go.
+
+    As a part of `act`, its code would slow every unit down.
+    """
+    bodies = unit.bodies
+    for i in range(len(unit.routes) if len(unit.fields.maps.has_ground) > 1 else 0):
+        route, target, near = unit.routes[i], unit.weapons[i].target_row, math.inf
+        if not route.present or route.mode != Mode.TRIP:
+            continue
         # With no field to fall back on, it gets as near as it can, even if that is out of range.
-        near = math.inf if route.field == NO_FIELD else weapon.range + radius_of(unit.bodies, target)
-        aim_at_own_ground(route, here, unit.fields, unit.bodies.identity[i], near)
+        if unit.members[i].fighting and route.field != NO_FIELD:
+            weapon = weapon_for(unit.arsenal, route.rule, bodies.identity[target].rule, gap(bodies, i, target))
+            near = unit.arsenal.rules[weapon].range + radius_of(bodies, target)
+        aim_at_own_ground(route, bodies.position[i], unit.fields, bodies.identity[i], near)

@@ -68,8 +68,9 @@ def sense_enemy(unit: UnitColumns, i: int, rule: int, senses: UnitSenses) -> Non
     senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
     if exists(bodies, sight.target_row, sight.target_id):
         here, there = bodies.position[i], bodies.position[sight.target_row]
-        senses.has_target, senses.enemy_distance = 1.0, length(there.x - here.x, there.y - here.y)
-        distance = gap(bodies, i, sight.target_row)
+        # With no store between these two, they share one square root.
+        apart, distance = length(there.x - here.x, there.y - here.y), gap(bodies, i, sight.target_row)
+        senses.has_target, senses.enemy_distance = 1.0, apart
         senses.in_range = distance <= senses.range
         if not unit.arsenal.info[rule].is_plain:
             victim = bodies.identity[sight.target_row].rule

@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 
 import esper
 import pytest
@@ -60,6 +61,15 @@ def test_it_notices_a_process_that_is_replaced_on_the_object_and_a_new_processor
     assert played(loop, world, 2) == 22
     esper.add_processor(Third(world), 1)
     assert played(loop, world, 2) == 122
+
+
+def test_it_notices_a_new_processor_also_when_it_resumes(world):
+    esper.add_processor(One(world))
+    loop = TickLoop(world)
+    loop.play = partial(loop.play, resumes=True)
+    assert played(loop, world, 2) == 11
+    esper.add_processor(Two(world), 1)
+    assert played(loop, world, 1) == 21
 
 
 def test_a_python_step_leaves_the_other_systems_in_the_compiled_loop(world, monkeypatch):
