@@ -31,8 +31,6 @@ def machine_warnings(machine: MachineRule, senses: Mapping[str, SenseRange]) -> 
 class _MachineChecker:
     def __init__(self, machine: MachineRule, senses: Mapping[str, SenseRange]) -> None:
         self._machine, self._rows = machine, machine.transitions
-        words = {word for row in self._rows.values() for word in names_in(row.when)} - machine.params.keys()
-        senses = {word: senses.get(word, SenseRange()) for word in sorted(words)}
         self._when = {name: parse_condition(row.when, senses, machine.params) for name, row in self._rows.items()}
         self._exits = {state: machine.leaving(state) for state in machine.states}  # `dead_rows` prunes these
         self._solver = Solver(senses, MOST_STEPS)

@@ -32,7 +32,7 @@ def place_of(world: World, team: int, tile: list[int] | None) -> tuple[float, fl
         scale = TILE * world.get(Lineup).stretch
         return (tile[0] + 0.5) * scale, (tile[1] + 0.5) * scale
     width, height = extent(world[Grid])
-    sites = zip(world.get(Landscape).sites, world[Site]["is_mine"], strict=True)
+    sites = zip(world.get(Landscape).sites, world[Site]["is_mine"], strict=False)  # those built later come last
     return next(((at.x, at.y) for at, is_mine in sites if at.team == team and not is_mine), (width / 2, height / 2))
 
 

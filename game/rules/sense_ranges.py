@@ -12,13 +12,10 @@ from ..systems.squads import SquadSenses
 from ..systems.unit_senses import UnitSenses
 
 
-def ranges_by_family(
-    registry: Registry, resources: Iterable[str] = (), statuses: Iterable[str] = ()
-) -> dict[str, dict[str, SenseRange]]:
+def ranges_by_family(registry: Registry, resources: Iterable[str] = ()) -> dict[str, dict[str, SenseRange]]:
     """For each family of the rulebook that has conditions, the senses that they can read."""
     return {
-        "behaviors": sense_ranges(UnitSenses, registry.unit_senses)
-        | dict.fromkeys(statuses, SenseRange(0, whole=True)),
+        "behaviors": sense_ranges(UnitSenses, registry.unit_senses),
         "squads": sense_ranges(SquadSenses),
         "generals": sense_ranges(GeneralSenses, registry.senses) | dict.fromkeys(resources, SenseRange()),
     }

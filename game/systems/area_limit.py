@@ -1,4 +1,4 @@
-"""A limit on the work of triggers' radii and of splash, which would otherwise grow with the square of the army.
+"""A limit on the work of searching wide areas, which would otherwise grow with the square of the army.
 
 Each wide area owes one for every entity that it spans, and each tick pays off an allowance. While too much is owed,
 wide areas are narrowed. They go on owing what they would have cost, so the limit holds steadily, for all teams alike.
@@ -16,7 +16,7 @@ _TICKS_OF_CREDIT = 10
 
 
 class AreaDebt(Record):
-    owed: int
+    owed: float
     tick: int  # up to which it has been paid off
 
 
@@ -26,15 +26,17 @@ class AreaLimit(NamedTuple):
 
 
 @helper
-def affordable(limit: AreaLimit, index: Neighbors, x: float, y: float, radius: float, cost: int) -> float:
-    """The radius that an area gets. It owes `cost` for each entity."""
+def affordable(
+    limit: AreaLimit, index: Neighbors, x: float, y: float, radius: float, cost: float, layer: int = 0
+) -> float:
+    """The radius that an area gets. It owes `cost` for each entity of one layer of the index."""
     if radius <= NARROW:
         return radius
     debt, allowance = limit.debt, ALLOWANCE + ALLOWANCE_PER_ENTITY * index.contents.points
-    debt.owed, debt.tick = max(debt.owed - allowance * (limit.clock.tick - debt.tick), 0), limit.clock.tick
+    debt.owed, debt.tick = max(debt.owed - allowance * (limit.clock.tick - debt.tick), 0.0), limit.clock.tick
     credit = _TICKS_OF_CREDIT * allowance
     if debt.owed < 2 * credit:
         for band in bands(index, y - radius, y + radius):
-            first, end = span(index, 0, band, x - radius, x + radius)
+            first, end = span(index, layer, band, x - radius, x + radius)
             debt.owed += cost * (end - first)
     return radius if debt.owed <= credit else NARROW

@@ -12,6 +12,7 @@ from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
 from ..model.quantities import TILE, PositiveDistance
 from ..model.rules import CadenceRule
+from .area_limit import AreaLimit, affordable
 from .components import NOBODY, Alliances, Bodies, are_allied, exists, takes_sides
 from .footprints import Walls, is_wall
 from .health import Health, HealthRule, health_share
@@ -22,6 +23,7 @@ from .vision import Hidden, Vision, sees_body
 plugin = Plugin()
 
 _NO_ROW = -1
+_COUNTING_COST = 0.25  # toward the limit on areas
 
 Targets = NewType("Targets", Neighbors)
 """All that can be attacked: a layer for each group's units, and then one for each group's buildings."""
@@ -80,21 +82,23 @@ def enemy_health(
 
 
 @plugin.unit_sense
-def friends_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], unit: int) -> WholeNumber:
+def friends_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], limit: AreaLimit, unit: int) -> WholeNumber:
     """Its team's other units, and its allies', within its sight, walls or no walls."""
-    return _count_near(index, vision, rules, unit, True)
+    return _count_near(index, vision, rules, limit, unit, True)
 
 
 @plugin.unit_sense
-def enemies_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], unit: int) -> WholeNumber:
+def enemies_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], limit: AreaLimit, unit: int) -> WholeNumber:
     """Hostile units within its sight, walls or no walls. Under fog, only those that its team sees."""
-    return _count_near(index, vision, rules, unit, False)
+    return _count_near(index, vision, rules, limit, unit, False)
 
 
 @helper
-def _count_near(index: Neighbors, vision: Vision, rules: Rows[SightRule], unit: int, friends: bool) -> int:
+def _count_near(
+    index: Neighbors, vision: Vision, rules: Rows[SightRule], limit: AreaLimit, unit: int, friends: bool
+) -> int:
     who, here, count = vision.bodies.identity[unit], vision.bodies.position[unit], 0
-    reach = rules[who.rule].sight or 0.0
+    reach = affordable(limit, index, here.x, here.y, rules[who.rule].sight or 0.0, _COUNTING_COST)
     for band in bands(index, here.y - reach, here.y + reach):
         first, end = span(index, 0, band, here.x - reach, here.x + reach)
         for slot in range(first, end):

@@ -8,6 +8,7 @@ from ...engine.ecs import Clock, Kinds, Rows, System, helper, kernel
 from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import bands, span
 from ..model.rules import CadenceRule, GameRules, once_per_rulebook
+from .area_limit import AreaLimit, affordable
 from .components import gap, takes_sides
 from .health import Health
 from .plugin import Plugin
@@ -40,6 +41,7 @@ class TargetingColumns(NamedTuple):
     rules: Rows[SightRule]
     weapons: Rows[Weapon]
     arsenal: Arsenal
+    limit: AreaLimit
 
 
 @kernel
@@ -61,8 +63,12 @@ def pick_targets(
 @helper
 def _best_enemy(columns: TargetingColumns, i: int, reach: float) -> tuple[int, int]:
     """Its row and id, or zeros."""
-    field, found, best, nearest = columns.field, (0, 0), 0, reach * reach
+    field, found, best = columns.field, (0, 0), 0
     index, team, here = field.targets, field.bodies.identity[i].team, field.bodies.position[i]
+    for layer in range(2 * field.groups):
+        if is_hostile_layer(field, team, layer):
+            reach = affordable(columns.limit, index, here.x, here.y, reach, 1.0, layer)
+    nearest = reach * reach
     for layer in range(2 * field.groups if takes_sides(field.bodies, i) else 0):
         for band in bands(index, here.y - reach, here.y + reach) if is_hostile_layer(field, team, layer) else range(0):
             first, end = span(index, layer, band, here.x - reach, here.x + reach)

@@ -8,16 +8,18 @@ from ...engine.space.neighbors import Neighbors, bands, clear, insert, sort, spa
 from .area_limit import AreaLimit, affordable
 from .components import Bodies, are_allied, exists, gap_to_point, half_side, radius_of, takes_sides
 from .health import Health
+from .movement import Motion
 from .sight import Sight
 from .trigger_occasions import Firing
 from .trigger_tables import To, UnitTrigger
+from .unit_index import UnitIndex
 from .versus import Arsenal, against
 from .weapons import Weapon
 
 NO_ROW = -1
 
 Bystanders = NewType("Bystanders", Neighbors)
-"""All units and buildings. They are indexed only when a trigger with a radius fires."""
+"""All units and buildings. They are indexed only when a trigger needs that."""
 FoundRows = NewType("FoundRows", Array)
 """The recipients of one firing."""
 FoundDistances = NewType("FoundDistances", Array)
@@ -36,6 +38,8 @@ class Recipients(NamedTuple):
     arsenal: Arsenal
     weapons: Rows[Weapon]
     sights: Rows[Sight]
+    motion: Rows[Motion]
+    units: UnitIndex
     bystanders: Bystanders
     state: BystanderState
     limit: AreaLimit
@@ -62,7 +66,10 @@ def single_recipient(field: Recipients, to: int, firing: Firing) -> int:
 def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted: float) -> int:
     """List in `found` those whom it reaches within a radius, and return how many they are."""
     bodies, index, x, y, count = field.bodies, field.bystanders, firing.x, firing.y, 0
-    if not field.state.is_indexed:
+    if trigger.units_only:  # all are taken where they stood as the tick began, so that no new index is needed
+        index, motion, seconds = field.units, field.motion[firing.row], 0.0 if firing.is_gone else field.limit.clock.dt
+        x, y = x - motion.vx * seconds, y - motion.vy * seconds
+    elif not field.state.is_indexed:
         _index(bodies, index)
         field.state.is_indexed = True
     radius = affordable(field.limit, index, x, y, wanted, 1 + trigger.most // _MOST_PER_COST)
@@ -71,8 +78,8 @@ def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted:
         first, end = span(index, 0, band, x - reach, x + reach)
         for slot in range(first, end):
             point = index.points[slot]
-            row, is_ally = int(point.row), are_allied(bodies, firing.team, point.group)
-            if trigger.to != To.ALL and (is_ally != (trigger.to == To.FRIENDS) or not takes_sides(bodies, row)):
+            row = int(point.row)
+            if trigger.to != To.ALL and are_allied(bodies, firing.team, point.group) != (trigger.to == To.FRIENDS):
                 continue
             distance = length(point.x - x, point.y - y) if trigger.units_only else gap_to_point(bodies, row, x, y, 0.0)
             if distance > radius or (row == firing.row and not firing.is_gone):
@@ -80,7 +87,7 @@ def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted:
             if (
                 is_dead(field, row)
                 or not fits(field, trigger, row)
-                or (trigger.units_only and not bodies.identity[row].is_unit)
+                or (trigger.to != To.ALL and not takes_sides(bodies, row))
             ):
                 continue
             if trigger.most:

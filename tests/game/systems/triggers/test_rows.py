@@ -221,3 +221,22 @@ def test_wide_areas_are_narrowed_only_while_they_would_swamp_the_match(stage, ke
     before = field.health(far)
     field.run(1)
     assert (field.health(far) == before, field.health(far) < 1000) == (is_narrowed, True)
+
+
+@pytest.mark.parametrize(("count", "is_narrowed"), [(100, False), (2500, True)])
+def test_wide_sight_counts_and_picks_within_the_same_limit(stage, count, is_narrowed):
+    field = stage("""
+        rules.cadence.sight = 0.1
+        [units.watcher]
+        extends = "viper"
+        sight = 10000
+        weapon.prefer = ["dummy"]
+        triggers.a = { on = "tick", when = "enemies_near and enemy_dummy", pay.gold = 1 }
+    """)
+    for place in range(25):
+        field.spawn("watcher", 1, (3 + place % 5 * 3, 5 + place // 5 * 6), count=count // 25)
+        field.spawn("dummy", 2, (43 + place % 5 * 3, 5 + place // 5 * 6), count=count // 25)
+    field.run(1)
+    before = field.team(1).earned
+    field.run(0.5)
+    assert (before > 0, field.team(1).earned == before) == (True, is_narrowed)
