@@ -56,7 +56,7 @@ def tiles_and_places(
     places = places_on(game_map, teams, stretch) if scenario.objects else []
     castles = [place for place in places if place.team and rules.buildings[place.kind].is_site]
     sides = {name: rule.footprint for name, rule in rules.buildings.items()}
-    deposits = {name for name, rule in rules.buildings.items() if getattr(rule, "deposit", None)}
+    deposits = {name for name, rule in rules.buildings.items() if rule.deposit}
     wanted = [
         RingBuilding(name, rule, castle, number, sides[rule.kind], sides[castle.kind], rule.kind not in deposits)
         for name, rule in scenario.works.items()
@@ -64,8 +64,7 @@ def tiles_and_places(
         if castle.team in (rule.teams or [castle.team])
         for number in range(rule.count)
     ]
-    works = place_works(wanted, walking_cost(rules, tiles, places), map_name)
-    return tiles, places + [work._replace(team=0) if rules.buildings[work.kind].deposit else work for work in works]
+    return tiles, places + place_works(wanted, walking_cost(rules, tiles, places), map_name)
 
 
 def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]) -> Landscape:

@@ -19,7 +19,7 @@ def plan_walls(
 ) -> list[tuple[int, int, int]]:
     """The kind, column and row of each piece, from the middle outward. With no `gate`, the middle is left open.
 
-    A line whose ends meet rock, water or a building is preferred. The list is empty if there is no room for one.
+    A line whose ends meet rock, water or the map's edge is preferred. The list is empty if there is no room for one.
     """
     kinds, rule = world.get(Kinds), world.get(GameRules).rules.construction
     dx, dy = direction(toward[0] - near[0], toward[1] - near[1])
@@ -48,12 +48,12 @@ class _WallPlanner:
         half_line = (self._rule.wall_pieces + 2) * self._side + self._gate_side
         self._site = PlacedBuilding("", team, *tile_at(world, near))
         area = self.area = Area(world, *self._site[1:], int(self._rule.wall_distance / TILE) + _SHIFT + half_line)
-        joined, self._has_room = area.joined_to(self._site), has_room(area.free, self._side)
-        self._fits = self._has_room & joined & area.allowed_for(self._wall.kind)
+        joined, self._has_ground = area.joined_to(self._site), has_room(area.free | area.built, self._side)
+        self._fits = has_room(area.free, self._side) & joined & area.allowed_for(self._wall.kind)
         self.fits_gate = has_room(area.free, self._gate_side + 2) & joined & area.allowed_for(self._gate.kind)
 
     def line(self, column: int, row: int) -> tuple[list[PlacedBuilding], int]:
-        """The gate and then the walls, and how many of the two ends meet something that blocks.
+        """The gate and then the walls, and how many of the two ends meet ground that blocks.
 
         It lies across the way from the site. Exactly on a diagonal neither axis does, and there are no walls.
         """
@@ -70,5 +70,5 @@ class _WallPlanner:
                     pieces.append(piece)
                 else:
                     growing.remove(sign)
-                    closed += not (is_inside and self._has_room[at.row, at.column])
+                    closed += not (is_inside and self._has_ground[at.row, at.column])
         return pieces, closed

@@ -12,9 +12,10 @@ from ..model.frame import WorkerJob
 from ..model.prices import resource_names
 from ..model.quantities import SIDES, TILE
 from ..model.rules import GameRules
-from .components import NOBODY, Team, Worker, exists, gap
+from .components import NOBODY, Team, Worker, exists, gap, radius_of
 from .deposits import amount_left, is_drop_off
 from .distance_fields import NO_FIELD
+from .movement import Motion
 from .navigation import Mode, TripPlan
 from .orders import FOR_GOOD, NO_SQUAD, SquadColumns, assign
 from .plugin import Plugin
@@ -41,7 +42,7 @@ CarriedNames = NewType("CarriedNames", list[str])
 """The resources behind the numbers in `Gatherer` and `GatherWishes`."""
 
 _AT_SPOT = TILE / 4  # pixels from its spot at which a worker has arrived
-_SHOVE = TILE / 2  # pixels by which one that works may be pushed, and work on
+_HELD_UP = 0.25  # of the speed that it wished for
 _GRAIN = 2.0**-24  # whole numbers of these add up exactly, so a deposit of 40 pays a price of 40
 _NO_INCOME = 1e-3  # a second; an average falls toward 0 but would never get there
 
@@ -70,13 +71,14 @@ def enlist(workers: Rows[Worker], armies: SquadColumns, own_squads: WorkerSquads
 
 
 @kernel
-def work(force: Workforce, effects: WorkEffects) -> None:
+def work(force: Workforce, motion: Rows[Motion], effects: WorkEffects) -> None:
     """Have each worker walk to the place of its job, or do a tick's work there."""
     keep = max(1 - force.clock.dt / force.rule.smoothing, 0.0)
-    for team in range(effects.gathering.shape[0]):
+    for team in range(len(force.treasury.teams)):
         for resource in range(effects.gathering.shape[1]):
             rate = effects.gathering[team, resource]
-            effects.gathering[team, resource] = rate * keep if rate > _NO_INCOME * (1 - keep) else 0.0
+            goes_on = force.treasury.teams[team].alive and rate > _NO_INCOME * (1 - keep)
+            effects.gathering[team, resource] = rate * keep if goes_on else 0.0
     for i in range(len(force.workers)):
         worker, route, here = force.workers[i], force.routes[i], force.bodies.position[i]
         was_working, worker.is_working = worker.is_working, False
@@ -87,7 +89,7 @@ def work(force: Workforce, effects: WorkEffects) -> None:
             route.mode = Mode.AWAY.value
         elif not _is_needed(force, i) or route.plan == TripPlan.LOST:
             worker.job = WorkerJob.NONE.value
-        elif not _has_arrived(force, i, was_working):
+        elif not _has_arrived(force, i, motion[i], was_working):
             route.mode = Mode.TRIP.value
         elif worker.job != WorkerJob.REST and worker.job != WorkerJob.FLEE:
             there = force.bodies.position[worker.place_row]
@@ -115,11 +117,13 @@ def _is_needed(force: Workforce, i: int) -> bool:
 
 
 @helper
-def _has_arrived(force: Workforce, i: int, was_working: bool) -> bool:
+def _has_arrived(force: Workforce, i: int, walker: Motion, was_working: bool) -> bool:
+    """One that is held up by the others there works from behind them."""
     worker, here = force.workers[i], force.bodies.position[i]
     reach = force.rule.home if worker.job == WorkerJob.REST or worker.job == WorkerJob.FLEE else force.rule.reach
-    is_at_spot = length(worker.x - here.x, worker.y - here.y) <= _AT_SPOT
-    return is_at_spot or gap(force.bodies, i, worker.place_row) <= reach + _SHOVE * was_working
+    if was_working or length(walker.vx, walker.vy) < _HELD_UP * walker.wish_speed:
+        reach += 2 * radius_of(force.bodies, i) + TILE / 2
+    return length(worker.x - here.x, worker.y - here.y) <= _AT_SPOT or gap(force.bodies, i, worker.place_row) <= reach
 
 
 @helper

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....engine.ecs import Array
-from ....engine.render import SPRITE, sprites
+from ....engine.render import BLACK, SPRITE, faded, joined, shapes, sprites
 from ....engine.render.atlas import Atlas
 from ..assets.sprite_table import SpriteTable
 from .figures import PlacedFigures
@@ -34,3 +34,11 @@ class ConstructionRenderer:
         cell, x, y = self._scaffolding["idle"].first, seen.x[rising], seen.y[rising]
         scale = 2 * half_side / max(self._bounds[cell, 2], 1)
         return sprites(x, y, cell, scale_x=scale, scale_y=scale, tint=bodies["tint"][rising]), y + half_side + 1
+
+    def progress_bars(self, seen: PlacedFigures, point: float, fill: int) -> Array:
+        """A bar at the foot of each. `point` is a pixel of the screen, in those of the map."""
+        figures, x, y = seen.only(seen.figures["work_left"] > 0)
+        left, half_side = figures["work_left"], self._table.front[figures["kind"]]
+        y, width, height, rim = y + half_side, 1.6 * half_side, max(3, 3 * point), 2 * max(0.8, 0.8 * point)
+        frames = shapes(x, y, width + rim, height + rim, radius=rim, fill=faded(BLACK, 0.65))
+        return joined([frames, shapes(x - width * left / 2, y, width * (1 - left), height, radius=0.5, fill=fill)])

@@ -31,7 +31,7 @@ class FieldRenderer:
         self.sprite_table = SpriteTable(stage, resources.sprites.atlas)
         self._sprites, self._shapes = resources.sprites, resources.shapes
         self._colors, self._dots_below = colors, resources.rules.viewer.camera.dots_below
-        self._playback = playback
+        self._playback, self._accent = playback, resources.theme.accent
         self._figures = FigureRenderer(self.sprite_table, resources.theme, stage.rules.viewer.effects)
         self._effects = EventEffects(stage, playback.story.event_positions, self.sprite_table, colors)
         self._statuses = StatusRenderer(stage, resources.sprites.atlas, self.sprite_table)
@@ -82,7 +82,8 @@ class FieldRenderer:
             icons,
         ]
         self._sprites.draw(joined(layers), view)
-        self._shapes.draw(joined([particles, self._figures.health_bars(seen, 1 / zoom)]), view)
+        progress = self._construction.progress_bars(seen, 1 / zoom, self._accent)
+        self._shapes.draw(joined([particles, progress, self._figures.health_bars(seen, 1 / zoom)]), view)
 
     def _draw_far(self, view: Viewport, zoom: float, everyone: PlacedFigures) -> None:
         seconds, enlarged, buildings = self._playback.seconds, max(_LANDMARK_ZOOM / zoom, 1), self._buildings

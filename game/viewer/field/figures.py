@@ -63,7 +63,8 @@ class FigureRenderer:
     def health_bars(self, seen: PlacedFigures, point: float, enlarged: float = 1) -> Array:
         """A bar over each castle, and over whatever else is wounded."""
         table = self._table
-        figures, x, y = seen.only((seen.figures["health"] < 1) | table.is_vital.take(seen.figures["kind"]))
+        is_wounded = seen.figures["health"] + seen.figures["work_left"] < 1  # to be unfinished is no damage
+        figures, x, y = seen.only(is_wounded | table.is_vital.take(seen.figures["kind"]))
         kind, health = figures["kind"].astype(np.intp), figures["health"]
         width = np.where(table.is_unit, table.radius * 1.8, table.width * 0.6 * enlarged).take(kind)
         height = np.where(table.is_unit, max(2, 1.5 * point), max(6, 4 * point)).take(kind)

@@ -147,3 +147,8 @@ def test_a_gate_lets_walls_close_a_pass(arena):
     for kind, *tile in pieces:
         assert place_fault(world, kind, 1, *tile) is None
         start_construction(world, kind, 1, *tile)
+
+
+def test_a_building_does_not_count_as_a_narrow_place(arena):
+    world = arena(objects=[CASTLE, {"kind": "hut", "team": 1, "at": [25, 22]}], buildings=BUILDINGS).world
+    assert {wall[1] for wall in plan_walls(world, number(world, "hut"), None, 1, HOME, EAST)} == {28}

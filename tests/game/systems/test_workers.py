@@ -333,3 +333,24 @@ def test_a_scenarios_works_put_deposits_of_nobody_round_each_castle():
     settings = ["buildings.seam.deposit.gold=9", "scenarios.classic.works.a={ kind='seam', count=2, distance=200 }"]
     with Match(load_rules(settings=settings)) as match:
         assert [place.team for place in match.stage.landscape.other_buildings if place.kind == "seam"] == [0] * 4
+
+
+def test_wide_workers_do_not_lock_each_other_out(village):
+    ogre = {**PEASANT, "radius": 40}
+    field = village([("seam", 25, 20), ("seam", 25, 22)], workers=8, units={"peasant": ogre})
+    field.run(seconds=20)
+    has_delivered = np.zeros(len(field.world[Gatherer]), bool)
+    for _ in range(400):
+        field.match.step()
+        has_delivered |= field.world[Gatherer]["may_switch"]
+    assert has_delivered.sum() == 8
+
+
+def test_a_status_changes_how_fast_it_gathers(village):
+    eager = {**PEASANT, "triggers": {"wake": {"on": "spawn", "apply": "eager"}}}
+    statuses = {"eager": {"scale": {"gather": {"speed": 2, "load": 100}}}}
+    field = village([("seam", 23, 20)], units={"peasant": eager}, statuses=statuses)
+    field.run(seconds=2)
+    (before,) = taken(field, "seam")
+    field.run(seconds=10)
+    assert taken(field, "seam") == [pytest.approx(before + 100)]

@@ -57,3 +57,9 @@ def test_an_unfinished_building_rises_in_scaffolding_and_is_not_on_fire(village)
     assert village.showing(scaffolds) == [("scaffolding", "idle", 0)] * 2
     assert village.showing(houses) == [("house", "idle", 0)] * 3
     assert 0 < houses["scale_y"][0] < houses["scale_y"][1] < houses["scale_y"][2] == 1
+
+
+def test_a_bar_shows_how_far_each_unfinished_building_has_got(village):
+    seen = village.seen(*({"kind": "house", "work_left": left} for left in (0.75, 0.5, 0)))
+    _, _, quarter, half = ConstructionRenderer(village.atlas, village.sprite_table).progress_bars(seen, 1, 0)["width"]
+    assert half == pytest.approx(2 * quarter) != 0
