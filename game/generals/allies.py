@@ -27,5 +27,5 @@ def help_ally(columns: GeneralColumns, queue: Queue, team: int) -> None:
         if not columns.sites[site].is_mine and is_allys(columns, site, team) and enemies_at(columns, site, team) > most:
             plans.helped_castle, most = site, enemies_at(columns, site, team)
     if most > 0:
-        squad, row = site_squad(columns, plans.helped_castle, team), site_squad_row(columns, plans.helped_castle, team)
-        move_in(columns, queue, row, math.ceil(ratio * most) - squad.members, Purpose.ATTACK.value)
+        row = site_squad_row(columns, plans.helped_castle, team)
+        move_in(columns, queue, row, math.ceil(ratio * most) - columns.armies.squads[row].members, Purpose.ATTACK.value)

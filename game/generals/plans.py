@@ -14,7 +14,7 @@ from ..systems.picture import Picture
 NO_SITE = -1
 
 Presence = NewType("Presence", Array)
-"""[site, team]: units within a mine's radius or a castle's alarm radius. At a castle, no camping neutrals."""
+"""[site, team]: soldiers within a mine's radius or a castle's alarm radius. At a castle, no camping neutrals."""
 Travel = NewType("Travel", Array)
 """[site, site]: the cost of the way from one to the other, or infinity."""
 

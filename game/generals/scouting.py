@@ -12,6 +12,7 @@ from ..systems.picture import NOT_KNOWN, known_army, memory_of
 from ..systems.plugin import Plugin
 from ..systems.squads import form_squads
 from .plans import NO_SITE, GeneralColumns, Plans, site_squad
+from .senses import GeneralSenses
 from .squad_transfers import Purpose, is_free, take
 
 plugin = Plugin()
@@ -21,7 +22,7 @@ _FOREVER = 2**62
 
 
 @kernel
-def lead_scouts(columns: GeneralColumns, motion: Rows[MotionRule]) -> None:
+def lead_scouts(columns: GeneralColumns, all_senses: Rows[GeneralSenses], motion: Rows[MotionRule]) -> None:
     """Send each team's scout on to the next site, hand it back when none is left, and replace it in time."""
     armies = columns.armies
     for team in range(1, len(columns.plans)):
@@ -32,7 +33,7 @@ def lead_scouts(columns: GeneralColumns, motion: Rows[MotionRule]) -> None:
         if armies.members[scout].present and armies.members[scout].squad == plans.scouts:
             plans.scouted = armies.clock.tick
             _send_on(columns, team, scout)
-        elif known_army(columns.picture, team, team) >= tactics.scouting_army:
+        elif all_senses[team].army >= tactics.scouting_army:
             if seconds_since(armies.clock, plans.scouted) >= tactics.scouting_pause:
                 _pick_scout(columns, motion, team)
 

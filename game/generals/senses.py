@@ -36,7 +36,7 @@ class GeneralSenses(Record):
     enemy_income: Annotated[
         ZeroOrMore, "The enemy's gold a second. The enemy is the rival that it has chosen to attack."
     ]
-    army: Annotated[WholeNumber, "Its units."]
+    army: Annotated[WholeNumber, "Its units. Here and in the other senses, workers do not count."]
     enemy_army: Annotated[WholeNumber, "The enemy's units."]
     army_advantage: Annotated[Advantage, "(army - enemy_army) / enemy_army, dividing by at least 1."]
     enemy_arrows: Annotated[WholeNumber, "Hostile projectiles in the air."]

@@ -7,7 +7,7 @@ from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import count_groups
 from ..systems.components import NOBODY, Chance, are_allied
 from ..systems.orders import count_members
-from ..systems.picture import NOT_KNOWN, Sighting, as_it_is, known_army, memory_of, sighting, sightings
+from ..systems.picture import NOT_KNOWN, Sighting, as_it_is, count_workers, known_army, memory_of, sighting, sightings
 from ..systems.unit_index import UnitIndex
 from .allies import allied_attackers
 from .plans import NO_SITE, GeneralColumns, Site, enemies_at, is_allys, is_rivals, is_secure, site_squad, site_squad_row
@@ -17,11 +17,12 @@ from .plans import NO_SITE, GeneralColumns, Site, enemies_at, is_allys, is_rival
 def survey(columns: GeneralColumns, index: UnitIndex) -> bool:
     """Count the units in each squad and at each site. It returns True, so that the generals then think in Python."""
     count_members(columns.armies)
+    workers = count_workers(columns.picture)
     for number in range(len(columns.sites)):
         site = columns.sites[number]
         _describe(site, as_it_is(columns.picture, site.row))
         count_groups(index, site.x, site.y, site.radius, columns.presence[number])
-        if not site.is_mine and columns.presence[number, NOBODY] > 0:
+        if workers > 0 or (not site.is_mine and columns.presence[number, NOBODY] > 0):
             _count_presence(columns, number, NOBODY)
     return True
 

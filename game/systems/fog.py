@@ -15,7 +15,7 @@ from .components import Alliances
 from .estimates import ChangesHands, StaleIncome, estimate_rivals
 from .fields_of_view import SiteSight, chart_sight, forget_views
 from .memories import Recorded, remember
-from .picture import Estimate, Memory, MemorySizes
+from .picture import Estimate, Memory, MemorySizes, Workforces
 from .plugin import Plugin
 from .vision import FogRule, FogState, Hidden, InSight, VisionRule
 
@@ -41,6 +41,7 @@ class Reveal(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         world.provide(Hidden, np.zeros(0, bool))  # until the statuses are known
+        world.provide(Workforces, np.zeros(SIDES, np.int64))
         self._begin(is_on=False)
 
     def adopt_rules(self, rules: GameRules) -> None:

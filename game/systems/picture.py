@@ -7,7 +7,7 @@ from typing import NamedTuple, NewType
 
 from ...engine.ecs import Array, Record, Rows, helper
 from ..model.quantities import SIDES
-from .components import NOBODY, Bodies, Team, are_allied
+from .components import NOBODY, Bodies, Team, Worker, are_allied
 from .footprints import Walls, is_wall
 from .health import Health, HealthRule, health_share
 from .orders import Member, Order, Squad
@@ -17,6 +17,8 @@ NOT_KNOWN = -1
 
 MemorySizes = NewType("MemorySizes", Array)
 """For each alliance, how many memories it has."""
+Workforces = NewType("Workforces", Array)
+"""For each team, its workers as `count_workers` last found them."""
 
 
 class Sighting(NamedTuple):
@@ -30,7 +32,7 @@ class Sighting(NamedTuple):
     x: float
     y: float
     health: float  # share
-    is_soldier: bool  # a unit that counts as army
+    is_soldier: bool  # a unit that is no worker
     is_camping: bool  # a neutral that guards its place, and is not fighting
     is_wall: bool
     is_placed: bool  # false for a unit that has since been seen to have left (x, y)
@@ -73,6 +75,8 @@ class Picture(NamedTuple):
     members: Rows[Member]
     squads: Rows[Squad]
     teams: Rows[Team]
+    workers: Rows[Worker]
+    workforces: Workforces
     walls: Walls
     memories: Rows[Memory]
     sizes: MemorySizes
@@ -118,7 +122,7 @@ def as_it_is(picture: Picture, row: int) -> Sighting:
     who, here, member = picture.bodies.identity[row], picture.bodies.position[row], picture.members[row]
     is_camping = who.team == NOBODY and not member.fighting and _stays(picture.squads[member.squad])
     share, exists = health_share(picture.health, picture.health_rules, row), who.id != 0
-    flags = who.is_unit, is_camping, is_wall(picture.walls, row), exists, exists
+    flags = who.is_unit and not picture.workers[row].present, is_camping, is_wall(picture.walls, row), exists, exists
     return Sighting(who.id, row, who.kind, who.team, who.rule, here.x, here.y, share, *flags)
 
 
@@ -148,10 +152,23 @@ def unseen_soldiers(picture: Picture, team: int, other: int) -> float:
 
 
 @helper
+def count_workers(picture: Picture) -> int:
+    """Bring `workforces` up to date, and return their sum."""
+    total = 0
+    for team in range(len(picture.workforces)):
+        picture.workforces[team] = 0
+    for row in range(len(picture.workers)):
+        if picture.workers[row].present:
+            picture.workforces[picture.bodies.identity[row].team] += 1
+            total += 1
+    return total
+
+
+@helper
 def known_army(picture: Picture, team: int, other: int) -> int:
     """The soldiers that a team believes another to have."""
     if not is_foggy(picture) or are_allied(picture.bodies, team, other):
-        return picture.teams[other].army
+        return max(picture.teams[other].army - picture.workforces[other], 0)
     return estimate_of(picture, team, other).remembered + int(unseen_soldiers(picture, team, other) + 0.5)
 
 
@@ -167,7 +184,7 @@ def is_hostile_soldier(picture: Picture, team: int, seen: Sighting) -> bool:
 
 @helper
 def count_known_enemies(picture: Picture, team: int, counts: Array) -> None:
-    """Fill in how many hostile units of each kind a team knows of. Neutrals that keep to their camps are left out."""
+    """Fill in how many hostile soldiers of each kind a team knows of. Neutrals that keep to their camps are left out."""
     for kind in range(len(counts)):
         counts[kind] = 0
     for number in sightings(picture, team):

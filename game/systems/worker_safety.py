@@ -8,7 +8,7 @@ from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import bands, span
 from ..model.frame import WorkerJob
 from .components import are_hostile, gap
-from .sight import Hidden, SightRule
+from .sight import SightRule
 from .unit_index import UnitIndex
 from .victory import Vital
 from .weapon_rules import WeaponRule

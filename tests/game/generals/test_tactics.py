@@ -150,3 +150,14 @@ def test_a_new_unit_is_bought_when_it_is_good(arena, stats, wanted):
     field.run(22)
     army = field.standing(1).army_by_kind
     assert army.get("newcomer", 0) > army.get("infantry", 0) if wanted else "newcomer" not in army
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_workers_are_no_part_of_an_army(arena, fog):
+    field = front(arena, rules={"fog": fog}, units={"peasant": {"health": 1e6, "speed": 1, "repair": 1}})
+    for team, at in [(1, (9, 20)), (2, (15, 20))]:
+        field.spawn("peasant", team, at, 5, order=None)
+        field.spawn("infantry", team, at, 2, passive=True)
+    field.run(2)
+    names = "army", "strength", "enemy_army", "enemy_strength", "castle_attackers"
+    assert [field.standing(1).senses[name] for name in names] == [2] * 5
