@@ -1,6 +1,7 @@
 """An immediate-mode interface: each frame says again what is on the screen and what a click there does."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import NamedTuple, TypeVarTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from arcade.gl import Context
 
 from ..ecs import Array
 from .batch import ShapeBatch, SpriteBatch
-from .box import Box, Point
+from .box import Box, Point, Viewport
 from .colors import CLEAR, WHITE
 from .lettering import Align, Font, GlyphSheet
 from .quads import SHAPE, SPRITE, packer
@@ -28,7 +29,7 @@ class DrawList(NamedTuple):
     """What has been painted on a canvas, with quads as the bytes of their records."""
 
     boxes: list[bytes]
-    pictures: list[tuple[SpriteBatch, bytes]]
+    pictures: list[Callable[[Viewport], None]]
     marks: list[bytes]
     icons: list[bytes]
     glyphs: list[bytes]
@@ -118,7 +119,11 @@ class Canvas:
 
     def picture(self, picture: SpriteBatch, box: Box) -> None:
         """Show the first cell of a batch of its own."""
-        self._draw_list.pictures.append((picture, _fitted(picture, 0, box, WHITE)))
+        self.overlay(partial(picture.draw, np.frombuffer(_fitted(picture, 0, box, WHITE), SPRITE)))
+
+    def overlay(self, draw: Callable[[Viewport], None]) -> None:
+        """Have a function draw, in its turn among the pictures."""
+        self._draw_list.pictures.append(draw)
 
     def marks(self, shapes: Array) -> None:
         self._draw_list.marks.append(shapes.tobytes())
@@ -163,8 +168,8 @@ class Canvas:
         """What is painted after this can be drawn in turn, and covers all of it, text included."""
         view, draw_list = self._view, self._draw_list
         self._shape_batch.draw(np.frombuffer(b"".join(draw_list.boxes), SHAPE), view)
-        for batch, sprite in draw_list.pictures:
-            batch.draw(np.frombuffer(sprite, SPRITE), view)
+        for draw_picture in draw_list.pictures:
+            draw_picture(view)
         self._shape_batch.draw(np.frombuffer(b"".join(draw_list.marks), SHAPE), view)
         if self._icon_batch:
             self._icon_batch.draw(np.frombuffer(b"".join(draw_list.icons), SPRITE), view)

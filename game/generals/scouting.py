@@ -8,7 +8,7 @@ from ..model.lineup import Lineup
 from ..model.rules import GameRules
 from ..systems.movement import MotionRule
 from ..systems.orders import NO_SQUAD, Order, Squad
-from ..systems.picture import NOT_KNOWN, known_army, memory_of
+from ..systems.picture import NOT_KNOWN, memory_of
 from ..systems.plugin import Plugin
 from ..systems.squads import form_squads
 from .plans import NO_SITE, GeneralColumns, Plans, site_squad

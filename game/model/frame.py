@@ -108,6 +108,31 @@ class WorkView(Record):
 NO_STATUSES, NO_WORK = blank(StatusView, 0), blank(WorkView, 0)
 
 
+class SightView(Record):
+    """Under fog, 32 cells of which an alliance sees some.
+
+    The cells are the map's tiles with a border of one more, row by row. Each alliance has as many words as they fill.
+    """
+
+    id: Int32  # the position of this word among those of all alliances
+    cells: int  # a bit for each, from the lowest
+
+
+class RememberedView(Record):
+    """Under fog, a building as an alliance last saw it. The fields are those of a `Figure`."""
+
+    id: Int32  # the building's, times 8, plus the alliance's number less 1
+    kind: Int16
+    team: Int8
+    x: Float32
+    y: Float32
+    health: Float32
+    work_left: Float32
+
+
+NO_SIGHT, NO_REMEMBERED = blank(SightView, 0), blank(RememberedView, 0)
+
+
 def find(records: Array, ids: Array) -> tuple[Array, Array]:
     """The index of each id in `records`, which rise by id, and whether it is there at all."""
     if not len(records):
@@ -227,3 +252,5 @@ class Frame:
     costs: dict[str, float]  # seconds spent in each system since the frame before; empty unless they are being timed
     statuses: Array = field(default_factory=lambda: NO_STATUSES)  # of `StatusView`, by rising id and then status
     work: Array = field(default_factory=lambda: NO_WORK)  # of `WorkView`, by rising id
+    sight: Array = field(default_factory=lambda: NO_SIGHT)  # of `SightView`, by rising id
+    remembered: Array = field(default_factory=lambda: NO_REMEMBERED)  # of `RememberedView`, by rising id

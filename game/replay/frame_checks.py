@@ -13,7 +13,7 @@ from ..generals.neural import NeuralRule
 from ..maps.changing_ground import MOST_NEW_SITES
 from ..match.stage import Stage
 from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, WorkerJob, find, is_one_line
-from ..model.quantities import TILE
+from ..model.quantities import CELLS_A_WORD, TILE
 from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
 from ..systems.orders import Order
@@ -47,6 +47,12 @@ def _check_arrays(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, 
     }
     own_ranges = {
         "figures": {"x": (0, width - 1), "y": (0, height - 1)},
+        "remembered": {
+            "kind": (len(stage.rules.units), len(stage.kinds) - 1),
+            "x": (0, width - 1),
+            "y": (0, height - 1),
+        },
+        "sight": {"cells": (1, 2**CELLS_A_WORD - 1)},
         "projectiles": {"kind": (0, len(weapon_entries(stage.rules)) - 1)},
         "squads": {"state": (0, len(stage.squad_states) - 1)},
     }

@@ -17,6 +17,8 @@ from ..model.frame import (
     Frame,
     Outcome,
     ProjectileView,
+    RememberedView,
+    SightView,
     SquadView,
     Standing,
     StatusView,
@@ -25,7 +27,8 @@ from ..model.frame import (
 
 MOST_FRAMES = 50
 
-_OPTIONAL = {"statuses": StatusView, "work": WorkView}  # left out of a block that has none
+_OPTIONAL = {"statuses": StatusView, "work": WorkView, "sight": SightView, "remembered": RememberedView}
+"""Each is left out of a block that has none."""
 _RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView, **_OPTIONAL}
 
 
@@ -50,6 +53,8 @@ class _Head:
     squads: Annotated[SeriesLayout, Field(alias="companies")]
     statuses: SeriesLayout | None = None
     work: SeriesLayout | None = None
+    sight: SeriesLayout | None = None
+    remembered: SeriesLayout | None = None
 
 
 _HEAD = TypeAdapter(_Head)

@@ -3,7 +3,7 @@
 from typing import NamedTuple, NewType
 
 from ...engine.ecs import Array, Clock, Rows, helper, kernel, seconds_since
-from .components import NOBODY, Bodies, are_allied, exists
+from .components import NOBODY, Bodies, Construction, are_allied, exists
 from .domination import Domination
 from .picture import Memory, Picture, as_it_is, estimate_of, first_memory, memory_room, sightings
 from .victory import Vital
@@ -16,6 +16,7 @@ Recorded = NewType("Recorded", Array)
 class MemoryColumns(NamedTuple):
     picture: Picture
     recorded: Recorded
+    unfinished: Rows[Construction]
     mines: Rows[Domination]
     castles: Rows[Vital]
     rule: VisionRule
@@ -111,6 +112,7 @@ def _record(columns: MemoryColumns, team: int, memory: Memory, row: int) -> None
     picture, seen = columns.picture, as_it_is(columns.picture, row)
     memory.id, memory.row, memory.kind, memory.team = seen.id, row, seen.kind, seen.team
     memory.x, memory.y, memory.health, memory.seen = seen.x, seen.y, seen.health, columns.clock.tick
+    memory.work_left = 1 - columns.unfinished[row].progress if columns.unfinished[row].present else 0.0
     memory.is_unit, memory.is_soldier = picture.bodies.identity[row].is_unit, seen.is_soldier
     memory.is_camping, memory.is_wall = seen.is_camping, seen.is_wall
     memory.is_placed, memory.is_in_view = True, sees_body(picture.vision, team, row)

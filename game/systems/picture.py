@@ -48,6 +48,7 @@ class Memory(Record):
     x: float
     y: float
     health: float
+    work_left: float
     kind: int
     team: int
     is_unit: bool
@@ -184,7 +185,7 @@ def is_hostile_soldier(picture: Picture, team: int, seen: Sighting) -> bool:
 
 @helper
 def count_known_enemies(picture: Picture, team: int, counts: Array) -> None:
-    """Fill in how many hostile soldiers of each kind a team knows of. Neutrals that keep to their camps are left out."""
+    """Fill in how many hostile soldiers of each kind a team knows of. Neutrals at rest are left out."""
     for kind in range(len(counts)):
         counts[kind] = 0
     for number in sightings(picture, team):

@@ -11,6 +11,7 @@ from .components import are_hostile, gap
 from .sight import SightRule
 from .unit_index import UnitIndex
 from .victory import Vital
+from .vision import Hidden
 from .weapon_rules import WeaponRule
 from .weapons import Weapon
 from .worker_errands import NO_ROW, Workforce, can_get_to, send

@@ -105,6 +105,7 @@ class App(AbstractContextManager["App"]):
         original = self._battles[-1].open_match
         view, old = MatchView(self.resources, footage, self.window.size), original.view
         view.hidden, view.insight.shows_mind = old.hidden, old.insight.shows_mind
+        view.show_team_view(old.playback.team)
         view.insight.general = old.insight.general
         view.playback.choose_speed(old.playback.speed)
         if not old.director.is_on:

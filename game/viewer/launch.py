@@ -12,6 +12,7 @@ from ...engine.words import clock
 from ..rules.rulebook import Rulebook
 from .state.endless_matches import Channel
 from .state.match_setup import SHOWCASE, MatchSetup
+from .state.team_sight import check_view
 
 if TYPE_CHECKING:
     from .app import App
@@ -21,11 +22,16 @@ __all__ = ["SHOWCASE", "MatchSetup", "NoWindowError", "hidden_app", "open_window
 
 
 def open_window(
-    rules: Rulebook, setup: MatchSetup, *, channel: bool = False, draft: "NetworkDraft | None" = None
+    rules: Rulebook,
+    setup: MatchSetup,
+    *,
+    channel: bool = False,
+    draft: "NetworkDraft | None" = None,
+    view: int | None = None,
 ) -> None:
     """Show a match, the menu if it names no scenario, or a `channel` of endless matches, until the window is closed.
 
-    With a `draft`, it starts in the workshop.
+    With a `draft`, it starts in the workshop. `view` is the team whose view of the fog it starts with.
     Raises `NoWindowError`, before any match is made, if this machine cannot open one.
     """
     rules, map_name = rules.with_map(setup.map)
@@ -38,7 +44,10 @@ def open_window(
 
         app.channel = series
         if channel or setup.scenario:
-            app.show_battle(start_live(first, rules))
+            footage = start_live(first, rules)
+            battle = app.show_battle(footage)
+            check_view(footage, view)
+            battle.view.show_team_view(view or 0)
         else:
             app.show_menu()
         if draft:
@@ -46,16 +55,19 @@ def open_window(
         app.run()
 
 
-def watch_replay(rules: Rulebook, setup: MatchSetup, path: Path, at: float = 0) -> None:
+def watch_replay(rules: Rulebook, setup: MatchSetup, path: Path, at: float = 0, view: int | None = None) -> None:
     """Show a replay from a moment on. The `rules` and `setup` are for the keys, for branching and for the menu."""
     from .view.footage_loading import open_replay
 
     with open_replay(path) as footage:
+        check_view(footage, view)
         if footage.tape.is_cut:
             cut = clock(footage.tape.last_frame.seconds)
             logging.getLogger("crenel").warning("%s: this replay was cut short, and plays up to %s", path, cut)
         with hidden_app(rules, setup.with_scenario(rules)) as app:
-            app.show_battle(footage).scrubber.go_to(at)
+            battle = app.show_battle(footage)
+            battle.view.show_team_view(view or 0)
+            battle.scrubber.go_to(at)
             app.run()
 
 

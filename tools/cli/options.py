@@ -60,6 +60,7 @@ def flag(names: str, help_text: str, panel: str | None = None) -> Any:
     return Option(names, metavar="", help=help_text, rich_help_panel=panel)
 
 
+View = Annotated[int | None, option("--view TEAM", "Under fog, show only what this team sees and remembers.")]
 Json = Annotated[bool, flag("--json", "Print the result as one JSON object.")]
 
 

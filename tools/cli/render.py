@@ -31,6 +31,7 @@ def render(
     size: Annotated[str | None, option("--size WxH", "Width and height in pixels.")] = None,
     overview: Annotated[bool, flag("--overview", "Show the whole map, and not the fighting.")] = False,
     hud: Annotated[bool, flag("--hud/--no-hud", "Show the panels.")] = True,
+    view: options.View = None,
     highlights: Annotated[bool, flag("--highlights", "Cut together the best of the whole match.", _CLIPS)] = False,
     seconds: Annotated[float | None, option("--seconds N", "The length, unless the match ends sooner.", _CLIPS)] = None,
     fps: Annotated[float | None, option("--fps N", "Frames a second.", _CLIPS)] = None,
@@ -43,7 +44,7 @@ def render(
     from ...game.viewer.export import Request, export
     from ...game.viewer.export.mp4 import plays_everywhere
 
-    request = Request(output, at, _sides(size), seconds, fps, speed, highlights, overview, steady, hud)
+    request = Request(output, at, _sides(size), seconds, fps, speed, highlights, overview, steady, hud, view)
     if is_replay(source):
         refuse_beside_replay(context, "to film a change, record a branch with `crenel run`")
         footage = Footage.open(Path(source))

@@ -20,6 +20,7 @@ def watch(
         str | None, argument("SCENARIO|REPLAY", "A scenario, or a .crenel file. With none, start at the menu.")
     ] = None,
     at: Annotated[float | None, options.moment("Start a replay at this moment.")] = None,
+    view: options.View = None,
     channel: Annotated[
         bool, flag("--channel", "Play endless matches and keep score. What is not named changes each match.")
     ] = False,
@@ -31,9 +32,11 @@ def watch(
     if scenario and is_replay(scenario):
         advice = "to try a change, press What if in the window"
         refuse_beside_replay(context, advice, but={"plugins"}, also={"channel"})
-        watch_replay(layers.rules(), MatchSetup("", lineup.seed), Path(scenario), at or 0)
+        watch_replay(layers.rules(), MatchSetup("", lineup.seed), Path(scenario), at or 0, view)
         return
     if at is not None:
         raise InputError("--at is for a replay, whose name ends in .crenel")
+    if view is not None and (channel or not scenario):
+        raise InputError("--view is for one match; name a scenario or a replay, without --channel")
     rules, spec = lineup.prepare(scenario or "", layers)
-    open_window(rules, MatchSetup(**vars(spec)), channel=channel)
+    open_window(rules, MatchSetup(**vars(spec)), channel=channel, view=view)

@@ -128,6 +128,7 @@ class KeysRule(Rule):
     commentary: KeyNames = Field(description="Hide or show the commentary.")
     mind: KeyNames = Field(description="Hide or show a general's mind.")
     next_general: KeyNames = Field(description="Show the next general's mind.")
+    team_view: KeyNames = Field(description="Under fog, see as the next team.")
     follow: KeyNames = Field(description="Follow the unit that is picked.")
     orders: KeyNames = Field(description="Overlay orders and paths.")
     ranges: KeyNames = Field(description="Overlay ranges and sight.")
@@ -166,6 +167,7 @@ class EffectsRule(Rule):
     damaged_below: float = Field(ge=0, le=1, description="Share of health under which a building looks `damaged`.")
     burning_below: float = Field(ge=0, le=1, description="Share of health under which a building looks `burning`.")
     arc: float = Field(ge=0, le=1, description="Height of a projectile's flight, as a share of its length.")
+    fog: float = Field(ge=0, le=1, description="How much the ground that a team does not see is dimmed, in its view.")
     notice_seconds: float = Field(ge=0, le=60, description="Seconds for which the news of a reload shows.")
     result_delay: float = Field(ge=0, description="Seconds between the end of a match and the result screen.")
 

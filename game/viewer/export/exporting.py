@@ -11,6 +11,7 @@ from ....engine.io.files import replacing
 from ....engine.render.display import hidden_window
 from ...model.viewer_rules.export import ExportRule
 from ...replay import Footage
+from ..state.team_sight import check_view
 from .cuts import Cut, FootageSpan
 from .gif import write_gif
 from .highlights import choose_highlights
@@ -40,6 +41,7 @@ def _no_progress(items: Iterator[Any], *_: object) -> Generator[Any, None, None]
 def export(footage: Footage, request: Request, progress: Progress = _no_progress) -> Exported:
     """Write the file whole, or leave its path as it was."""
     rule = footage.tape.segments[0].stage.rules.viewer.export
+    check_view(footage, request.view)
     usual = {"png": rule.png, "gif": rule.gif, "mp4": rule.mp4}[request.format]
     size = request.size or (usual.width, usual.height)
     with hidden_window("Crenel", (1, 1), offscreen=True) as window:

@@ -24,6 +24,7 @@ class OffscreenRenderer:
         self.size, self._request, self._offscreen = size, request, Offscreen(ctx, size, density)
         target = self._offscreen.target
         self.view = MatchView(Resources(ctx, rules), footage, target.size)
+        self.view.show_team_view(request.view or 0)
         if request.hud:  # painting the panels tells the camera what they cover
             self.view.ui.start_frame(target)
             paint_hud(self.view)

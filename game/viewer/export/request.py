@@ -24,6 +24,7 @@ class Request:
     overview: bool = False
     steady: bool = False
     hud: bool = True
+    view: int | None = None  # the team whose view of the fog it shows
 
     def __post_init__(self) -> None:
         if self.format not in ("png", "gif", "mp4"):

@@ -10,6 +10,7 @@ from ...match.stage import Stage
 from ...model.frame import Frame
 from ...story.event_positions import EventPositions, PositionLog
 from ..assets.sprite_table import Pose, SpriteTable
+from ..state.team_sight import TeamSight
 from .interpolation import inside
 
 _MOST_SHOWN = 6000  # of each sort; past this, the first to fall make room
@@ -27,7 +28,7 @@ class EventEffects:
         self._lying = stage.rules.viewer.effects.fallen_seconds
         self._lasts = np.where(table.has_death, np.where(table.is_unit, self._lying, np.inf), _VANISH_SECONDS)
 
-    def set_frames(self, before: Frame, after: Frame) -> None:
+    def set_frames(self, before: Frame, after: Frame, sight: TeamSight | None) -> None:
         """Gather what may show between two frames."""
 
         def gather(trail: PositionLog, seconds: float) -> Array:
@@ -37,7 +38,7 @@ class EventEffects:
             traces["kind"] = np.take(
                 [self._numbers.get(name, -1) for name in self._event_positions.kinds], traces["kind"]
             )
-            return traces.compress(traces["kind"] >= 0)
+            return traces.compress((traces["kind"] >= 0) & (sight.shows(traces) if sight else True))
 
         self._fallen = gather(self._event_positions.fallen, max(self._lying, _VANISH_SECONDS))
         self._ruins = gather(self._event_positions.ruins, math.inf)

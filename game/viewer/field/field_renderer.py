@@ -96,7 +96,7 @@ class FieldRenderer:
         self._shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
 
     def set_frames(self, before: Frame, after: Frame) -> None:
-        self._effects.set_frames(before, after)
+        self._effects.set_frames(before, after, self._playback.sight)
         self._tween = Tween(before, after)
         buildings = after.figures.compress(~self.sprite_table.is_unit.take(after.figures["kind"]))
         self._buildings = PlacedFigures(buildings, buildings["x"], buildings["y"])

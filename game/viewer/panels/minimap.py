@@ -1,5 +1,7 @@
 """The minimap, in the bottom left corner."""
 
+from functools import partial
+
 import numpy as np
 
 from ....engine.render import BLACK, WHITE, Box, Minimap, circles, faded, shapes
@@ -29,7 +31,7 @@ def _paint_pings(view: MatchView, minimap: Minimap) -> None:
     """Rings that spread from the place of each fresh remark."""
     now, lasts = view.playback.seconds, view.stage.rules.viewer.story.ping_seconds
     for remark in view.playback.story.remarks(now - lasts, now):
-        if remark.at:
+        if remark.at and (not view.playback.sight or view.playback.sight.sees(*remark.at)):
             phase = (now - remark.seconds) / lasts * _PULSES % 1
             color = faded(view.ui.theme.team_text[remark.team], 1 - phase**2)
             radius = 4 + phase * _PING_RADII[remark.importance]
@@ -41,6 +43,7 @@ def _paint_map(view: MatchView, minimap: Minimap) -> None:
     ui, colors, sprite_table = view.ui, view.ui.theme.teams, view.field.sprite_table
     ui.panel(minimap.box.grown(_FRAME))
     ui.picture(view.field.terrain.thumbnail, minimap.box)
+    ui.overlay(partial(view.fog.draw, view.resources, minimap.box))
     ui.hotspot(minimap.box, lambda point: view.camera.look_at(minimap.to_world(point)), drags=True)
 
     figures = view.readout.figures

@@ -18,6 +18,7 @@ from ..panels.playback_buttons import paint_playback_buttons
 from ..panels.side_buttons import paint_mind_button, paint_teach_button, paint_toggles
 from ..panels.timeline import paint_timeline
 from ..panels.tips import paint_tip
+from ..panels.view_button import paint_view_button
 from ..state.replay_folder import save_to_folder
 from ..view.branch_stack import OpenMatch
 from ..view.scrubber import Scrubber
@@ -62,6 +63,7 @@ class BattleScene(Screen):
             "commentary": lambda: view.hidden.symmetric_difference_update({"commentary"}),
             "mind": view.insight.toggle_mind,
             "next_general": view.insight.next_general,
+            "team_view": view.next_team_view,
             "follow": view.insight.toggle_follow,
             **{name: partial(view.insight.toggle_overlay, name) for name in get_args(Overlay)},
             "teach": app.teach,
@@ -105,6 +107,7 @@ class BattleScene(Screen):
             director = "Director", self.view.director.is_on, self.actions["director"]
             sound = "Sound", not self.app.is_muted, self.actions["mute"]
             self.ui.keep(paint_toggles, self.ui, director, sound, key=None)
+            paint_view_button(self.view)
             paint_flags(self.view)
             paint_teach_button(self.view, self.actions["teach"])
             paint_tip(self.ui)

@@ -4,8 +4,10 @@ import math
 import time
 from collections.abc import Callable
 
+from ...match.stage import Stage
 from ...model.frame import Frame
 from ...replay import Footage
+from .team_sight import TeamSight
 
 _LEAST_BUDGET = 0.010  # seconds that a drawn frame may spend on ticks
 _MOST_BUDGET = 0.040
@@ -16,7 +18,8 @@ _PACE_MEMORY = 1.0  # seconds over which the speed that is achieved is averaged
 class Playback:
     """Plays footage. It only chooses when to ask for whole ticks, so speed cannot change a match.
 
-    What shows is the moment `tick`, which lies between the frames `before` and `after` of `stage`.
+    What shows is the moment `tick`, which lies between the frames `before` and `after` of `stage`. Under fog,
+    they hold only what `team` knows of, unless that is 0.
     """
 
     def __init__(self, footage: Footage, timer: Callable[[], float] = time.perf_counter) -> None:
@@ -24,6 +27,9 @@ class Playback:
         self.story = footage.story
         self.tick = float(footage.end if footage.match else footage.start)
         self.stage, self.before, self.after = footage.around(self.tick)
+        self._whole = self.before, self.after
+        self.team = 0
+        self.sight: TeamSight | None = None  # of `team`, in `after`
         self.paused = False
         self.is_halted = False  # a live match that has failed can be looked back on, but is played no further
         self.listeners: list[Callable[[Frame, Frame], None]] = []  # each is called with every new pair of frames
@@ -55,7 +61,11 @@ class Playback:
     @property
     def is_live(self) -> bool:
         """Whether it shows the latest moment of a match that is being played."""
-        return self.footage.recorder is not None and self.after is self.footage.recorder.after
+        return self.footage.recorder is not None and self._whole[1] is self.footage.recorder.after
+
+    def show_team(self, team: int) -> None:
+        self.team, self.sight = team, None
+        self._show(self.stage, *self._whole)
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -101,7 +111,15 @@ class Playback:
         self._extend(tick, has_time)
         stage, before, after = self.footage.around(tick)
         self.tick = tick if after.outcome and (was_over or not has_time) else min(tick, after.tick)
-        if after is not self.after or before is not self.before:
-            is_same_stage, self.stage, self.before, self.after = stage is self.stage, stage, before, after
-            for listener in self.listeners if is_same_stage else ():
-                listener(before, after)
+        if before is not self._whole[0] or after is not self._whole[1]:
+            self._show(stage, before, after)
+
+    def _show(self, stage: Stage, before: Frame, after: Frame) -> None:
+        is_same_stage, last = stage is self.stage, self.sight if before is self._whole[1] else None
+        self.stage, self._whole, self.sight = stage, (before, after), None
+        if self.team and stage.rules.rules.fog:
+            self.sight = TeamSight(stage, after, self.team)
+            before, after = (last or TeamSight(stage, before, self.team)).frame, self.sight.frame
+        self.before, self.after = before, after
+        for listener in self.listeners if is_same_stage else ():
+            listener(before, after)

@@ -10,6 +10,7 @@ from ..insight.insight import Insight
 from ..state.endless_matches import Channel
 from ..state.playback import Playback
 from .director import Director
+from .fog_renderer import FogRenderer
 from .sound_effects import SoundEffects
 
 _READOUT_SECONDS = 0.15  # between changes of the panels' numbers: faster is a blur
@@ -30,6 +31,7 @@ class MatchView:
         for segment in footage.tape.segments[:_PRELOADED]:
             likely = self._resources_for(segment.stage, likely)
         self.camera = Camera(self.field.terrain.area, size, resources.rules.viewer.camera.closest)
+        self.fog = FogRenderer(resources, self.playback)
         self.readout = self.playback.after  # the frame that panels describe
         self._readout_age = 0.0
         self.sound_effects = SoundEffects(self.stage, self.field.sprite_table)
@@ -48,6 +50,17 @@ class MatchView:
         self.playback.refresh()
         self._resources[id(self.playback.stage)] = resources
         self._follow_stage()
+
+    def show_team_view(self, team: int) -> None:
+        """Under fog, show only what a team sees and remembers, or with 0 everything."""
+        self.playback.show_team(team)
+        self.insight.general = team or self.insight.general
+        self._after_seek()
+        self.sound_effects.skip(self.readout)
+
+    def next_team_view(self) -> None:
+        if self.stage.rules.rules.fog:
+            self.show_team_view((self.playback.team + 1) % (len(self.readout.teams) + 1))
 
     def cut_to(self, shot: Box) -> None:
         self.camera.look_at(*self.camera.framing(shot))
@@ -81,14 +94,17 @@ class MatchView:
         """Start a frame with the field. Panels go on the canvas after this."""
         self.camera.resize(target.size)
         self.ui.start_frame(target)
-        self.field.draw(target.viewport(self.camera.visible), self.camera.zoom)
-        self.insight.draw(self.readout, target.viewport(self.camera.visible))
+        viewport = target.viewport(self.camera.visible)
+        self.field.draw(viewport, self.camera.zoom)
+        self.fog.draw(self.resources, self.camera.world, viewport, self.field.sprite_table.reach)
+        self.insight.draw(self.readout, viewport)
 
     def _after_seek(self) -> None:
         """Drop what panels and overlays have cached, which may now be from the future."""
         self._follow_stage()
         self.readout = self.playback.after
         self.insight.renderer.forget()
+        self.fog.forget()
         self.ui.forget(hotspots=False)
 
     def _resources_for(self, stage: Stage, likely: Resources) -> Resources:

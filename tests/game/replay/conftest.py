@@ -14,7 +14,7 @@ def essence():
     """All that a frame holds, in a form that can be compared."""
 
     def of(frame):
-        arrays = frame.figures, frame.projectiles, frame.squads, frame.statuses
+        arrays = frame.figures, frame.projectiles, frame.squads, frame.statuses, frame.sight, frame.remembered
         return frame.tick, *(one.tobytes() for one in arrays), frame.teams, frame.events, frame.decisions, frame.outcome
 
     return of

@@ -24,7 +24,7 @@ def picture(resources, play, center, *figures):
     from crenel.game.viewer.field.field_renderer import FieldRenderer
 
     frame, story = play.frame(0, *figures), MatchStory(play.stage)
-    still = SimpleNamespace(stage=play.stage, before=frame, after=frame, seconds=0, blend=1, story=story)
+    still = SimpleNamespace(stage=play.stage, sight=None, before=frame, after=frame, seconds=0, blend=1, story=story)
     field = FieldRenderer(resources, still)
 
     def draw(target):

@@ -38,7 +38,9 @@ def test_each_part_of_a_look_is_drawn_on_the_bearer_alone(window, rules):
         with duel(with_status(rules, {"look": look})) as match:
             match.step(2)
             stage, frame = match.stage, match.frame()
-        still = SimpleNamespace(stage=stage, before=frame, after=frame, seconds=0, blend=1, story=MatchStory(stage))
+        still = SimpleNamespace(
+            stage=stage, sight=None, before=frame, after=frame, seconds=0, blend=1, story=MatchStory(stage)
+        )
         field = FieldRenderer(resources, still)
         for figure in np.sort(frame.figures, order="team")[-2:]:
 
