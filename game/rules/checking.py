@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ...engine.rules import Problem, Repairs, RulesError, distinct, dotted, recover, validate
 from .conflicts import ConflictFinder
-from .price_warnings import unreachable_prices
+from .economy_warnings import economy_warnings
 from .references import INTERLOCKED, find_faults, find_unchecked
 from .schema import with_mechanics, with_plugin_hint
 from .sources import ALL_ELSE, OVERRIDES, Sources
@@ -71,7 +71,7 @@ def all_warnings(base: type[_T], sources: Sources, rules: _T, variants: Mapping[
         causes = {problem.cause for problem in also_unused}
         unused = [problem for problem in unused if problem.cause in causes]
         found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_unused)]
-    unused += (replace(problem, warning=True) for problem in unreachable_prices(rules, variants))
+    unused += economy_warnings(rules, variants)
     conflicts = ConflictFinder(sources, lambda fewer: check_one(base, fewer, None)).warnings()
     return distinct([*sources.stack.order.warnings, *conflicts, *unused, *_across_scenarios(found)])
 

@@ -3,10 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ...engine.rules import Key, Problem
-from ..model.prices import GOLD, family_of, goods, price_of
+from ..model.prices import GOLD, by_resource, family_of, goods, price_of
 from ..model.scenarios import ScenarioRule
+from ..systems.catalog import producers
 from ..systems.status_rules import trigger_entries
 from .tables import RuleTables
 
@@ -36,26 +38,34 @@ def unreachable_prices(rules: RuleTables, variants: Mapping[str, RuleTables]) ->
 
 
 def most_gold(rules: RuleTables, scenario: ScenarioRule) -> float | None:
-    """An upper bound on a team's gold, even at the richest difficulty. It is None where nothing makes units."""
-    kinds = _buildings(rules, scenario)
+    """An upper bound on a team's gold, even at the richest difficulty. It is None where nothing can be bought."""
+    kinds = _placed(rules, scenario)
     fielded = {name for army in scenario.armies.values() for name in army.kinds_among(rules.units)}
     fielded |= {row.spawn for row in scenario.triggers.values() if row.spawn in rules.units}
-    if not any(rules.kind(name).production for name in (*kinds, *fielded)):
+    fielded |= {name for camp in scenario.camps.values() for name in camp.units if name in rules.units}
+    fielded |= kinds.keys() & rules.units.keys()
+    needs_no_producer = any(good.cost for name, good in goods(rules).items() if name not in producers(rules))
+    if not needs_no_producer and not any(rules.kind(name).production for name in (*kinds, *fielded)):
         return None
     if any("gold" in row.pay for row in scenario.triggers.values()):
         return math.inf
-    income = sum(count * rule.gold for name, count in kinds.items() if (rule := rules.buildings[name].income))
+    income = sum(count * rule.gold for name, count in kinds.items() if (rule := rules.kinds[name].income))
     factor = max(level.income for level in rules.difficulties.values())
     seconds = rules.rules.time_limit + 1 / rules.rules.tick_rate
     most = rules.rules.starting_gold + income * factor * seconds
     within_reach = {name for name in goods(rules) if (price := price_of(rules, name)) and price.get(GOLD, 0) <= most}
     obtained = [goods(rules)[name] for name in within_reach | fielded]
-    can_grow = any(getattr(good, key, None) for good in obtained for key in ("income", "gather", "apply"))
-    can_grow |= bool(trigger_entries(rules))  # they can pay, and make or enrich whatever earns
-    return math.inf if can_grow else most
+    can_grow = bool(trigger_entries(rules))  # they can pay, and make or enrich whatever earns
+    return math.inf if can_grow or any(_brings_gold(rules, good) for good in obtained) else most
 
 
-def _buildings(rules: RuleTables, scenario: ScenarioRule) -> Counter[str]:
+def _brings_gold(rules: RuleTables, good: Any) -> bool:
+    if status := rules.statuses.get(getattr(good, "apply", "")):
+        return "income" in status.scale or "income" in status.boost
+    return any(GOLD in by_resource(getattr(good, key, None)) for key in ("income", "gather"))
+
+
+def _placed(rules: RuleTables, scenario: ScenarioRule) -> Counter[str]:
     """At least as many of each kind as a match of the scenario has. A generated map is not made for this."""
     if not scenario.objects:
         return Counter()
@@ -64,7 +74,7 @@ def _buildings(rules: RuleTables, scenario: ScenarioRule) -> Counter[str]:
         kinds = Counter([made.castle] * made.teams + [made.mine] * made.mines + [one.kind for one in game_map.listed])
     else:
         kinds = Counter(thing.kind for thing in game_map.objects)
-    sites = sum(count for name, count in kinds.items() if rules.buildings[name].is_site)
+    sites = sum(count for name, count in kinds.items() if name in rules.buildings and rules.buildings[name].is_site)
     for works in scenario.works.values():
         kinds[works.kind] += works.count * sites
     return kinds

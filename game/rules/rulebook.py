@@ -16,6 +16,7 @@ from .checking import all_warnings, check_all, check_one
 from .lineup import line_up
 from .mods import LoadOrder, Mod
 from .plugin_loading import Plugins, name_plugins
+from .reach_checks import tech_errors
 from .references import works_faults
 from .schema import with_mechanics
 from .sources import LayerStack, Sources, read_stack
@@ -154,7 +155,8 @@ def _fully_checked(sources: Sources) -> Rulebook:
         _join(variants, sources, scenario, rules)
     # This is not in `check_one`, through which a replay's rules pass: its buildings have their places already.
     books = {name: variants[None].for_scenario(name) for name in variants[None].scenarios}
-    if problems := [book.tree.problem(*one) for name, book in books.items() for one in works_faults(book, name)]:
+    problems = [book.tree.problem(*one) for name, book in books.items() for one in works_faults(book, name)]
+    if problems := [*problems, *tech_errors(variants[None], {name: books[name] for name in sources.variants})]:
         raise RulesError(problems)
     return variants[None]
 

@@ -188,6 +188,7 @@ def _general_uses(rules: RuleTables) -> Iterator[tuple[Key, str | None]]:
 
 def _unused_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     used = {(family, name) for _, family, name in references(rules) if family in _HOW_TO_USE}
+    used |= {("buildings", name) for name, building in rules.buildings.items() if building.cost}
     used |= {(family, ancestor) for family, name in used for ancestor in tree.lineage(family, name)}
     for family, advice in _HOW_TO_USE.items():
         for name in getattr(rules, family):

@@ -50,7 +50,7 @@ def explain_key(rules: Rulebook, text: str) -> Explanation:
         tree, values = rules.tree, _with_defaults(rules.tree.values, rules.model_dump(by_alias=True))
     amount = value_at(values | {"resources": rules.resources}, names)
     if amount is not None and lookup(values, names) is None:
-        key, value, places = names, amount, [names[:3]]  # a resource that the price does not spell out
+        key, value, places = names, amount, [names[:3]]  # the table, or plain price, that leaves it unsaid
     else:
         key, value = _follow(tree, values, names)
         places = [key]

@@ -38,6 +38,9 @@ def test_a_factor_scales_every_resource(rules):
         ("upgrades.plate.cost", 250),
         ("upgrades.plate.cost.stone", 0),
         ("resources.stone.start", 0),
+        ("units.archer.upkeep.gold", 0),
+        ("buildings.mine.income.stone", 0),
+        ("generals.fsm.buy.plate", 1),
     ],
 )
 def test_each_amount_can_be_explained_swept_and_tuned(rules, key, value):
@@ -55,6 +58,14 @@ def test_tuning_one_resource_keeps_the_others_and_a_scenarios_factor(rules):
     changed = tuned(rules, {parameters[0]: 10})
     assert price_of(changed, "archer") == {"gold": 200, "stone": 10}
     assert price_of(changed.for_scenario("skirmish"), "archer")["gold"] == 600
+
+
+def test_what_cannot_be_varied_says_how_to_mend_it(rules):
+    _, faults = read_parameters({"units.paladin.cost": [1, 9], "units.archer.limit": [1, 9]}, rules, ["classic"])
+    assert "as in units.paladin.cost.gold" in faults[0][1]
+    assert "units.archer.limit is not set" in faults[1][1]
+    with pytest.raises(InputError, match="name one resource"):
+        read_axis(rules, "units.paladin.cost=1:3:1")
 
 
 def test_an_unknown_resource_is_not_explained(rules):

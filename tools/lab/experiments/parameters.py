@@ -11,7 +11,7 @@ from ....engine.rules.layers import leaves, lookup
 from ....engine.rules.nodes import is_number
 from ....engine.words import listed, shown
 from ....game import Rulebook
-from ....game.rules.amount_keys import value_at
+from ....game.rules.amount_keys import part_hint, value_at
 from ....game.rules.rulebook import rules_from_layers
 
 MOST_PARAMETERS = 50
@@ -186,9 +186,11 @@ def _number_at(key: Key, rules: Rulebook) -> tuple[float, bool]:
     for end in range(1, len(key) + 1):
         if all(lookup(source, key[:end]) is None for source in sources):
             tables = [lookup(source, key[: end - 1]) for source in sources]
+            if isinstance(tables[0], dict) and key[end - 1] in tables[0]:
+                raise InputError(f"{dotted(key[:end])} is not set, so there is nothing to start from; give it a value")
             known = {name for table in tables if isinstance(table, dict) for name in table if table[name] is not None}
             raise InputError(unknown("key", str(key[end - 1]), known))
     value = next(value for source in sources if (value := lookup(source, key)) is not None)
     if not is_number(value):
-        raise InputError(f"only a number can be varied, and this is {shown(value)}")
+        raise InputError(f"only a number can be varied, and this is {shown(value)}{part_hint(key, value)}")
     return value, "overrides" not in key and isinstance(lookup(checked, key), int)

@@ -13,6 +13,7 @@ from ....engine.rules import Key, dotted
 from ....engine.rules.layers import lookup, nested
 from ....engine.rules.nodes import is_number
 from ....game import Rulebook
+from ....game.rules.amount_keys import part_hint
 from ...modding.explaining import explain_key
 from ..run.runner import Runner
 from ..stats.estimates import Estimate, Sample
@@ -80,7 +81,9 @@ def read_axis(rules: Rulebook, text: str) -> Axis:
         raise InputError(f"{text}: is past the limit of {MOST_POINTS:,} points; take a larger step")
     found = explain_key(rules, name)
     if found.value is not None and not is_number(found.value):
-        raise InputError(f"{dotted(found.key)}: is not a number, so it cannot be swept")
+        raise InputError(
+            f"{dotted(found.key)}: is not a number, so it cannot be swept{part_hint(found.key, found.value)}"
+        )
     values = (low + step * count for count in range(int((high - low) / step) + 1))
     return Axis(found.key, [int(value) if value == int(value) else float(value) for value in values], found.value)
 
