@@ -34,7 +34,7 @@ _PANELS = {
         "check": "Report every mistake in some mods, with files and lines.",
         "pack": "Put a mod and its files in one zip, to share.",
         "explain": "Show a rule's value, and where it comes from.",
-        "diagram": "Show the state machine of a unit, squad or general.",
+        "diagram": "Show a state machine, or a faction's tech tree.",
         "trace": "Count each row's firings, and say why one never fired.",
         "schema": "Print the JSON Schema of a mod, for an editor.",
         "workshop": "Teach a neural general in a window.",

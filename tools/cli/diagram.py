@@ -1,4 +1,4 @@
-"""`crenel diagram`: a state machine, in words or as a picture."""
+"""`crenel diagram`: a state machine or a tech tree, in words or as a picture."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,18 +13,58 @@ from .wording import number
 
 if TYPE_CHECKING:
     from ...engine.ai.machine_rules import MachineRule
+    from ..modding.machines import Machine
+    from ..modding.tech_tree import TechTree
 
 
 def diagram(
     layers: RuleOptions,
-    name: Annotated[str, argument("NAME", "A general, or a machine under `behaviors` or `squads`.")],
+    name: Annotated[
+        str, argument("NAME", "A general, a machine under `behaviors` or `squads`, or a faction. `none` has all goods.")
+    ] = "none",
+    scenario: Annotated[str | None, argument("SCENARIO", "Count this scenario's overrides too.")] = None,
     output: Annotated[Path | None, options.output("F.svg", "Draw it as a .svg, .png or .pdf.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show the state machine of a unit, squad or general, with all that it inherits."""
-    from ..modding.machines import find_machine
+    """Show the state machine of a unit, squad or general, or the tech tree of a faction or of the whole game."""
+    from ..modding.machines import find_entry, find_machine
+    from ..modding.tech_tree import tech_tree
 
-    machine = find_machine(layers.rules(), name)
+    rules = layers.rules() if scenario is None else layers.rules().for_scenario(scenario)
+    family, entry = find_entry(rules, name)
+    if family == "factions":
+        _show_tech_tree(tech_tree(rules, entry if entry in rules.factions else None), output, as_json)
+    else:
+        _show_machine(find_machine(rules, name), output, as_json)
+
+
+def _show_tech_tree(tree: "TechTree", output: Path | None, as_json: bool) -> None:
+    if output:
+        from ..lab.report.tech_diagram import save_tech_diagram
+
+        save_tech_diagram(tree, output)
+    files = wrote(output)
+    if as_json:
+        print_json(
+            {"key": tree.key, "goods": {name: tech.as_json() for name, tech in tree.techs.items()}, "files": files}
+        )
+    elif not output:
+        _print_tech_tree(tree)
+
+
+def _print_tech_tree(tree: "TechTree") -> None:
+    say(Text.assemble((tree.title, "bold"), ": each comes after what it needs"))
+    for name, tech in tree.techs.items():
+        say()
+        remark = "; ".join([f" {tech.family.removesuffix('s')}", tech.terms, *tech.notes])
+        say(Text.assemble((f"[{name}]", "bold cyan"), remark))
+        for role, names in tech.links.items():
+            say(f"  <-- {tech.link_text(role, names)}")
+        if tech.hindrance:
+            say(f"  never: {tech.hindrance}", "red")
+
+
+def _show_machine(machine: "Machine", output: Path | None, as_json: bool) -> None:
     if output:
         from ..lab.report.state_diagram import save_diagram
 

@@ -11,6 +11,7 @@ from ...game import Rulebook
 from ...game.generals.brain import BEHAVIORS, SENSES
 from ...game.generals.fsm import FsmRule
 from ...game.generals.fuzzy import FuzzyRule
+from ...game.model.factions import NO_FACTION
 from ...game.rules.plugin_loading import Plugins
 from ...game.systems.orders import ORDERS
 from ...game.systems.registry import Registry
@@ -45,19 +46,24 @@ class Machine(NamedTuple):
     """Whether it is fuzzy: then it has no start, all its rows fire at once, and their priority is their weight."""
 
 
-def find_machine(rules: Rulebook, name: str) -> Machine:
-    """The machine called `name`, or `family.name`."""
+def find_entry(rules: Rulebook, name: str) -> tuple[str, str]:
+    """The family and name of the machine or faction called `name`, or `family.name`."""
     entries = [(family, entry) for family in LEVELS for entry in rules.tree.lineages.get(family, ())]
+    entries += [("factions", faction) for faction in (*rules.factions, NO_FACTION)]
     found = [(family, entry) for family, entry in entries if name in (entry, f"{family}.{entry}")]
     if len(found) > 1:
-        raise InputError(f"several machines are called {name!r}; write {' or '.join(map('.'.join, found))}")
+        raise InputError(f"several entries are called {name!r}; write {' or '.join(map('.'.join, found))}")
     if not found and name in rules.units:
         machines = dict.fromkeys(map(rules.units[name].behavior_for, ORDERS))
         raise InputError(f"{name} is a unit, with a machine for each order; name one of them: {', '.join(machines)}")
     if not found:
         names = [f"{family}.{entry}" if "." in name else entry for family, entry in entries]
-        raise InputError(unknown("machine", name, set(names)))
-    family, entry = found[0]
+        raise InputError(unknown("machine or faction" if rules.factions else "machine", name, set(names)))
+    return found[0]
+
+
+def find_machine(rules: Rulebook, name: str) -> Machine:
+    family, entry = find_entry(rules, name)
     key = f"{family}.{entry}"
     if entry not in getattr(rules, family):
         try:

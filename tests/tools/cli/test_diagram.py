@@ -1,3 +1,4 @@
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -70,3 +71,14 @@ def test_what_cannot_be_drawn_is_refused(crenel, words, message):
     reply = crenel(f"diagram {words}")
     assert reply.code == 2
     assert message in reply.err
+
+
+def test_a_faction_has_its_tech_tree(crenel, tmp_path):
+    north = "--set factions.north.units=['archer'] --set units.archer.requires=['tower']"
+    text = crenel(f"diagram north {north}").out
+    assert "[archer] unit; 200 gold\n  <-- requires tower\n  <-- made by castle" in text
+    assert "cavalry" not in text
+    assert "[cavalry]" in crenel(f"diagram {north}").out
+    found = json.loads(crenel(f"diagram factions.north {north} --json -o {tmp_path / 'tree.svg'}").out)
+    assert found["goods"]["archer"]["requires"] == ["tower"]
+    assert ElementTree.parse(tmp_path / "tree.svg").getroot().tag.endswith("svg")
