@@ -31,7 +31,7 @@ class Mods(Target):
 
     def seeds(self) -> list[bytes]:
         mods = [{"mod": mod.about.model_dump(), **mod.layer.values, "sprites": {}} for mod in self._rules.mods]
-        return [tomli_w.dumps(mod).encode() for mod in mods]
+        return [tomli_w.dumps(mod).encode() for mod in mods if mod.keys() > {"mod", "sprites"}]
 
     def mutate(self, data: bytes, random: Random) -> bytes:
         if random.random() < _FROM_SCHEMA:
