@@ -10,6 +10,7 @@ from ..assets.layout import GAP
 from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
 from .graphs import locate_graphs
+from .secrecy import is_told
 
 _LINE = 15
 _PAD = 5
@@ -21,7 +22,8 @@ def paint_commentary(view: MatchView) -> None:
     if "commentary" in view.hidden:
         return
     seconds, stays = view.readout.seconds, view.stage.rules.viewer.story.remark_seconds
-    remarks = view.playback.story.remarks(seconds - stays, seconds)[: -_MOST - 1 : -1]
+    recent = view.playback.story.remarks(seconds - stays, seconds)
+    remarks = [remark for remark in recent if is_told(view, remark)][: -_MOST - 1 : -1]
     fresh = sum(seconds - remark.seconds < stays * _FRESH for remark in remarks)
     view.ui.keep(_paint, view, tuple(remarks), fresh, key="graphs" in view.hidden)
 

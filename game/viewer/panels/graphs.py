@@ -10,6 +10,7 @@ from ....engine.words import brief, clock
 from ...story.stakes import stakes_of
 from ..assets.ui import BOLD, SMALL
 from ..view.match_view import MatchView
+from .secrecy import is_secret
 
 TITLES = {"army": "Army", "income": "Gold a second", "share": "Share of {}"}
 _HEIGHT, _SHARE = 168, 0.47  # the most that the panel takes of its column
@@ -31,19 +32,25 @@ def _paint(view: MatchView) -> None:
     box = locate_graphs(view)
     view.ui.panel(box, 0.88)
     height = (box.height - 12) / 2
-    for place, measure in enumerate(("army", "share" if view.readout.teams[0].castle_health is None else "income")):
+    shows_share = view.readout.teams[0].castle_health is None and not view.playback.sight
+    for place, measure in enumerate(("army", "share" if shows_share else "income")):
         paint_graph(view, Box(box.left + 10, box.top + 3 + place * height, box.width - 20, height), measure)
 
 
 def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) -> None:
     """One of `TITLES`, from the start of the match to the moment that shows. If `timed`, its axis has both times."""
     ui, history = view.ui, view.playback.story.history
-    values = history.until(view.readout.seconds)[measure]
+    teams = [team for team in range(1, len(view.readout.teams) + 1) if timed or not is_secret(view, team)]
+    values = history.until(view.readout.seconds)[measure][:, np.subtract(teams, 1)]
     last = (len(values) - 1) * history.stride
     top = 1 if measure == "share" else round_up(float(values.max()))
     title = TITLES[measure].format(stakes_of(view.stage).measure)
     ui.text(title, (box.left, box.top + 10), BOLD, ui.theme.text, room=box.width - 60)
-    if timed or measure == "share" or not _legend(view, box._replace(height=20), values[-1].tolist()):
+    if (
+        timed
+        or measure == "share"
+        or not _legend(view, box._replace(height=20), dict(zip(teams, values[-1].tolist(), strict=True)))
+    ):
         scale = "0 to 100%" if measure == "share" else f"0 to {brief(top)}"
         ui.text(scale, (box.right, box.top + 10), SMALL, ui.theme.muted, "right")
     inset = Box(box.left, box.top + 19, box.width, box.height - 19 - 16 * timed)
@@ -60,18 +67,18 @@ def paint_graph(view: MatchView, box: Box, measure: str, timed: bool = False) ->
     if measure == "share":  # allies have one line, in which their colors run side by side
         for side in view.stage.alliances:
             points[np.subtract(side, 1)] += 2j * (np.arange(len(side)) - (len(side) - 1) / 2)[:, None]
-    colors = np.array(ui.theme.team_text[1 : len(points) + 1], np.uint32)
+    colors = np.array([ui.theme.team_text[team] for team in teams], np.uint32)
     ui.marks(lines(points[:, :-1], points[:, 1:], 2, fill=colors.repeat(len(values) - 1)))
     ui.marks(circles(points[:, -1].real, points[:, -1].imag, 2.4, fill=colors))
 
 
-def _legend(view: MatchView, row: Box, latest: list[float]) -> bool:
+def _legend(view: MatchView, row: Box, latest: dict[int, float]) -> bool:
     """Each team's latest value in its color, if they fit."""
-    widths = [BOLD.width(brief(value)) + 7 for value in latest]
+    widths = [BOLD.width(brief(value)) + 7 for value in latest.values()]
     if sum(widths) > row.width / 2:
         return False
-    for team, value in enumerate(latest, 1):
-        at = row.right - sum(widths[team:]), row.center[1]
+    for place, (team, value) in enumerate(latest.items(), 1):
+        at = row.right - sum(widths[place:]), row.center[1]
         view.ui.text(brief(value), at, BOLD, view.ui.theme.team_text[team], "right")
     return True
 

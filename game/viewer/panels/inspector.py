@@ -16,6 +16,7 @@ from ..assets.ui import BOLD, HEADING, SMALL
 from ..insight.picking import index_of
 from ..view.match_view import MatchView
 from .card_stats import CardStat, CardStats
+from .secrecy import is_secret
 from .side_buttons import teach_button_box
 from .status_rows import status_rows
 from .unit_rows import paint_unit_rows
@@ -135,7 +136,7 @@ def _building_rows(view: MatchView, figure: Any, kind: KindRule) -> list[tuple[s
         squads = frame.squads
         bound = squads[(squads["goal_x"] == figure["x"]) & (squads["goal_y"] == figure["y"])]
         lines.append(("Sent", _by_team(view, np.bincount(bound["team"], bound["members"]))))
-    if kind.vital and team:
+    if kind.vital and team and not is_secret(view, team):
         standing = frame.teams[team - 1]
         lines.append(("Plan", f"{spoken(standing.state)}, with {standing.gold:,.0f} gold in hand"))
     if (target := index_of(frame, int(figure["target"]))) is not None:

@@ -15,12 +15,14 @@ from ..view.match_view import MatchView
 from .brain_state import BrainState
 from .brains import picture_of
 from .saving import SAVING_HEIGHTS, paint_saving
+from .secrecy import is_secret
 
 _PAD = 12
 _ROW = 17
 _CAPTION = 22
 _TAB = 20
 _HEADER = 40
+_NOTE = 68  # in place of all the rest, for a general with nothing to show
 _LEAST_PICTURE, _MOST_PICTURE = 104, 210
 _SQUEEZED_PICTURE = 84  # the least, once the senses have given way
 _RECENT = 6  # decisions whose senses show, for a brain that does not say which it reads
@@ -32,28 +34,38 @@ def paint_mind(view: MatchView) -> None:
         return
     standing = frame.teams[insight.general - 1]
     alive = [team.alive for team in frame.teams]
-    saving = standing.saving_for, standing.why, int(standing.gold), list(map(int, standing.resources.values()))
-    view.ui.keep(_paint, view, insight.general, key=(int(frame.seconds), standing.senses, alive, saving))
+    box = _locate_saving(view, insight.general)
+    view.ui.keep(_paint, view, insight.general, box.height, key=(int(frame.seconds), standing.senses, alive))
+    if box.height:  # it changes with every coin, so it is kept apart
+        view.ui.keep(paint_saving, view, box, insight.general, key=frame.tick)
 
 
-def _paint(view: MatchView, team: int) -> None:
+def _locate_saving(view: MatchView, team: int) -> Box:
+    standing, column = view.readout.teams[team - 1], view.ui.layout.right
+    above, height, *_ = _share_room(column.height, standing)
+    if standing.castle_health is None:
+        above, height = _NOTE - 6, SAVING_HEIGHTS[1] * bool(standing.saving_for)
+    height *= not is_secret(view, team)
+    return Box(column.left + _PAD, column.top + _HEADER + above, column.width - 2 * _PAD, height)
+
+
+def _paint(view: MatchView, team: int, saving: float) -> None:
     ui, standing, column = view.ui, view.readout.teams[team - 1], view.ui.layout.right
     decisions = view.playback.story.decision_log.decisions(team, view.readout.tick)
     rule, reword = view.stage.rules.generals[standing.general], partial(_with_place_names, view)
     brain = BrainState(rule, standing, decisions, ui.theme.team_text[team], reword)
     left, width, top = column.left + _PAD, column.width - 2 * _PAD, column.top + _HEADER
-    if not standing.alive or standing.castle_health is None:
+    if (is_hidden := is_secret(view, team)) or not standing.alive or standing.castle_health is None:
         words = "With no castle it has nothing to weigh: its army advances on the nearest enemy."
-        saving = SAVING_HEIGHTS[1] * bool(standing.saving_for)
-        ui.panel(column._replace(height=_HEADER + 68 + saving))
+        if is_hidden:
+            words = f"{ui.theme.names[view.playback.team]}, whose view this is, cannot read a rival's mind."
+        ui.panel(column._replace(height=_HEADER + _NOTE + saving))
         _header(view, column, team)
         ui.paragraph(Box(left, top + 6, width, 60), words if standing.alive else "It is beaten.", ui.theme.muted)
-        if saving:
-            paint_saving(view, Box(left, top + 62, width, saving), team)
         return
 
     senses, per_row = _senses_read(brain), 2
-    decision, saving, wants, spare = _share_room(column.height, standing)
+    decision, _, wants, spare = _share_room(column.height, standing)
     rows = int(min(-(-len(senses) // per_row), max((spare - _CAPTION - _LEAST_PICTURE) // _ROW, 0))) * bool(wants)
     below = (_CAPTION + rows * _ROW) * bool(rows)
     heights = decision, saving, _CAPTION + min(spare - below, _MOST_PICTURE), wants, below
@@ -61,8 +73,6 @@ def _paint(view: MatchView, team: int) -> None:
     ui.panel(column._replace(height=_HEADER + sum(heights) + 8), 0.95)
     _header(view, column, team)
     _decision(view, boxes[0], brain)
-    if saving:
-        paint_saving(view, boxes[1], team)
     title, paint = picture_of(brain)
     paint(ui, ui.caption(boxes[2], title, _CAPTION), brain)
     if wants:

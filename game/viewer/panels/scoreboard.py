@@ -75,6 +75,10 @@ def _clock(view: MatchView, box: Box) -> None:
     ui.text(spoken(stage.scenario), (inner.left, y), SMALL, ui.theme.muted, room=room)
     ui.text(number, (inner.right, y), SMALL, ui.theme.muted, "right", room=room)
 
+    if view.playback.sight:  # the lead would tell how strong its rivals are
+        words = f"As {ui.theme.names[view.playback.team]} sees it"
+        ui.text(words, (box.center[0], box.top + box.height * 0.72), SMALL, ui.theme.muted, "center", room=inner.width)
+        return
     lead = current_lead(stage, view.readout)
     bar = inner._replace(top=box.top + box.height * 0.54, height=box.height / 12)
     for side, start, share in zip(sides_in(stage), accumulate(lead.shares, initial=0), lead.shares, strict=False):

@@ -13,6 +13,7 @@ from ...model.rules import GameRules
 from ..assets.ui import BOLD, HEADING, SMALL, STRONG
 from ..view.match_view import MatchView
 from .economy import economy_height, paint_economy, signed
+from .secrecy import is_secret
 from .tips import Tip
 
 _WIDE = 290  # from this width, economy and army share a row
@@ -40,7 +41,8 @@ def _margin(width: float) -> float:
 
 def paint_card(view: MatchView, box: Box, team: int) -> None:
     ui, standing = view.ui, view.readout.teams[team - 1]
-    pad, extra = _margin(box.width), extra_height(view.stage.rules, box.width) * standing.alive
+    is_shown = standing.alive and not is_secret(view, team)
+    pad, extra = _margin(box.width), extra_height(view.stage.rules, box.width) * is_shown
     ui.panel(box._replace(height=box.height + extra), 0.93 if standing.alive else 0.7)
     if extra:
         ui.box(lower := Box(box.left + pad, box.bottom - 1, box.width - 2 * pad, 1), faded(ui.theme.line, 0.7))
@@ -49,8 +51,9 @@ def paint_card(view: MatchView, box: Box, team: int) -> None:
     ui.swatch(Box(box.left + pad * 0.7, box.top + 8, pad * 0.6, box.height - 16), team)
     inner = Box(box.left + pad * 2.2, box.top, box.width - pad * 3.2, box.height)
     _heading(view, inner._replace(height=32 if is_wide else 27), team, HEADING if is_wide else STRONG)
-    if not standing.alive:
-        words = SMALL.fit(f"Out, with {brief(standing.losses)} fallen" if box.width >= _CRAMPED else "Out", inner.width)
+    if not is_shown:
+        out = f"Out, with {brief(standing.losses)} fallen" if box.width >= _CRAMPED else "Out"
+        words = SMALL.fit("In the fog" if standing.alive else out, inner.width)
         ui.text(words, (inner.left, box.top + 44), SMALL, ui.theme.muted)
         return
 
@@ -73,7 +76,8 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
     ui, standing = view.ui, view.readout.teams[team - 1]
     y, right = row.center[1], row.right
     faction = view.stage.factions[team - 1]
-    if standing.alive and row.width >= (_ROOMY if faction is None else _FACTION_AND_STATE):
+    has_room = row.width >= (_ROOMY if faction is None else _FACTION_AND_STATE)
+    if standing.alive and has_room and not is_secret(view, team):
         state = SMALL.fit(spoken(standing.state), row.width * 0.36)
         chip = Box(right - SMALL.width(state) - 14, y - 9, SMALL.width(state) + 14, 18)
         ui.box(chip, ui.theme.raised, radius=9)
@@ -99,7 +103,7 @@ def _tip(view: MatchView, team: int) -> Tip:
     lines = [f"General: {standing.general}", f"Difficulty: {view.stage.difficulty[team - 1]}"]
     if faction:
         lines.append(f"Faction: {spoken(faction)}")
-    if standing.upkeep:
+    if standing.upkeep and not is_secret(view, team):
         lines.append(f"Gold a second: {number(standing.income)}, less {number(standing.upkeep)} for upkeep")
     return Tip(view.ui.theme.names[team], lines)
 
@@ -118,7 +122,8 @@ def _economy(view: MatchView, standing: Standing, is_spelled_out: bool) -> list[
 def _army(view: MatchView, row: Box, team: int, font: Font) -> None:
     """The count of each kind, or of those that the team has, or else the total."""
     ui, standing = view.ui, view.readout.teams[team - 1]
-    fielded = {kind for other in view.readout.teams for kind in other.army_by_kind}
+    known = (other for number, other in enumerate(view.readout.teams, 1) if not is_secret(view, number))
+    fielded = {kind for other in known for kind in other.army_by_kind}
     if faction := view.stage.factions[team - 1]:
         fielded &= {*view.stage.rules.factions[faction].units, *standing.army_by_kind}
     counts = {kind: standing.army_by_kind.get(name, 0) for kind, name in enumerate(view.stage.kinds) if name in fielded}

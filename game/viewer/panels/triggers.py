@@ -4,7 +4,7 @@ from ....engine.render import Box
 from ....engine.words import brief, spoken
 from ...story.commentary import Remark
 from ..assets.layout import GAP
-from ..assets.ui import BODY, HEADING, STRONG, Ui
+from ..assets.ui import BODY, BOLD, HEADING, MICRO, STRONG, Ui
 from ..view.match_view import MatchView
 from .economy import spendable
 from .scoreboard import clear_of_clock
@@ -47,7 +47,8 @@ def _counters(view: MatchView, room: Box) -> Box:
         ui.text(spoken(name), (box.left, y), BODY, ui.theme.muted, room=label + 1)
         for team, (cell, standing) in enumerate(zip(cells, teams, strict=True), 1):
             text = _short(standing.resources[name])
-            ui.text(text, (cell.right, y), STRONG, ui.theme.team_text[team], "right", room=cell.width)
+            font = next((one for one in (STRONG, BOLD) if one.width(text) + 4 <= cell.width), MICRO)
+            ui.text(text, (cell.right, y), font, ui.theme.team_text[team], "right", room=cell.width)
     return room.indented(0, box.height + _PAD + GAP)
 
 

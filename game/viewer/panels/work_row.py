@@ -12,6 +12,7 @@ from ...model.prices import goods
 from ...model.rules import GameRules, once_per_rulebook
 from ..assets.ui import MICRO, SMALL, TINY
 from ..view.match_view import MatchView
+from .secrecy import is_secret
 from .tips import Tip
 
 WORK_HEIGHT = 29
@@ -120,12 +121,10 @@ def _more(view: MatchView, box: Box, count: str, tip: Tip) -> None:
 
 def queue_rows(view: MatchView, figure: Any) -> list[tuple[str, str]]:
     """For the card of a producer. It is not called idle if the frame may have left out its work."""
-    if (
-        not (figure["team"] and view.stage.rules.kind(view.stage.kinds[figure["kind"]]).production)
-        or figure["work_left"]
-    ):
+    team, kind = int(figure["team"]), view.stage.rules.kind(view.stage.kinds[figure["kind"]])
+    if not (team and kind.production) or figure["work_left"] or is_secret(view, team):
         return []
-    standing = view.readout.teams[figure["team"] - 1]
+    standing = view.readout.teams[team - 1]
     jobs = standing.jobs or []
     own, is_whole = (
         [job for job in jobs if job.at == figure["id"]],

@@ -51,8 +51,8 @@ def watch(app, footage, at):
     return view
 
 
-def busy(app, teams=2, resources=1):
-    rules = app.rules.amended("economy", economy(resources))
+def busy(app, teams=2, resources=1, fog=False):
+    rules = app.rules.amended("economy", economy(resources)).amended("fog", {"rules": {"fog": fog}})
     match = Match(rules, "four-kings", 1, map="crown", generals=(BRAINS * 2)[:teams])
     for team in range(1, teams + 1):
         match.buy("archer", team, 2)
@@ -153,3 +153,30 @@ def test_a_replay_of_format_1_claims_nothing_of_buying(app, monkeypatch):
     texts = [text for text, _ in written(view, (1280, 720), monkeypatch)]
     assert "WHAT IT WANTS" in texts
     assert not [text for text in texts if text.startswith(("Saving", "Next", "Buying"))]
+
+
+def test_in_a_teams_view_no_panel_changes_with_a_rivals_secrets(app, monkeypatch):
+    def texts(**secrets):
+        view.seek(4)
+        view.readout = replace(view.readout, teams=[view.readout.teams[0], replace(view.readout.teams[1], **secrets)])
+        return written(view, (1280, 720), monkeypatch)
+
+    view = busy(app, fog=True)
+    secrets = {"gold": 1, "upkeep": 999, "army": 500, "army_by_kind": {"titan": 500}, "castle_health": 0.1}
+    secrets |= {"state": "plotting", "upgrades": [], "jobs": [], "population": 3, "saving_for": "titan"}
+    assert texts() != texts(**secrets)
+    assert [text for text, _ in texts() if text.startswith("Red has")]
+    view.show_team_view(1)
+    for mind in (1, 2):
+        view.insight.show_general(mind)
+        assert texts() == texts(**secrets)
+    shown = [text for text, _ in texts()]
+    assert (shown.count("7/9"), shown.count("In the fog")) == (1, 1)
+    assert not [text for text in shown if text.startswith("Red has")]
+    graphs = [text for text, box in texts() if view.ui.layout.left.holds(box.center) and text.isdigit()]
+    assert graphs == ["6", "90"]
+    figures = view.readout.figures
+    for team, rows in ((1, {"Owner", "Plan", "Makes"}), (2, {"Owner"})):
+        (castle,) = figures["id"][(figures["kind"] == view.stage.kinds.index("castle")) & (figures["team"] == team)]
+        view.insight.picked = int(castle)
+        assert {text for text, _ in texts()} & {"Owner", "Plan", "Makes"} == rows
