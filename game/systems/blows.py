@@ -12,7 +12,7 @@ from ..model.quantities import Share
 from .area_limit import AreaLimit, affordable
 from .components import Bodies, Chance, are_allied, exists
 from .events import Happened, LastHits, TickEvents, lacks_room
-from .health import Health, HealthRule
+from .health import Harm, Health, HealthRule
 from .tallies import Dealt
 from .unit_index import UnitIndex
 from .versus import Arsenal, bonus_against, versus
@@ -31,6 +31,7 @@ class CombatRule(Rule):
 class CombatColumns(NamedTuple):
     bodies: Bodies
     health: Rows[Health]
+    harms: Rows[Harm]
     armor: Rows[HealthRule]
     arsenal: Arsenal
     unit_index: UnitIndex
@@ -110,9 +111,17 @@ def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -
         life.incoming += damage
         if not are_allied(combat.bodies, who.team, striker.team):
             combat.dealt[striker.team, striker.kind] += damage
+            note_harm(combat, victim, striker.row, striker.id, striker.team)
         life.attacker = striker.team
         if combat.events.log.is_on:
             _log_hit(combat, striker, victim, damage)
+
+
+@helper
+def note_harm(combat: CombatColumns, victim: int, row: int, body_id: int, team: int) -> None:
+    harm, source = combat.harms[victim], combat.bodies.position[row if exists(combat.bodies, row, body_id) else victim]
+    harm.by_row, harm.by_id, harm.by_team, harm.tick = row, body_id, team, combat.clock.tick
+    harm.x, harm.y = source.x, source.y
 
 
 @helper

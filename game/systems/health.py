@@ -37,6 +37,18 @@ class Health(Trait):
         return {"current": stats.health}
 
 
+@plugin.trait("health")
+class Harm(Trait):
+    """The enemy that last hurt it, with a blow, a projectile, splash or a trigger."""
+
+    by_row: Annotated[int, "That enemy's row. It is no entity, and the enemy may have died since."]
+    by_id: Annotated[int, "Its id, or 0 if no enemy has hurt it yet."]
+    by_team: Annotated[int, "Its team."]
+    tick: Annotated[int, "When that was."]
+    x: Annotated[float, "Where the enemy then stood or, if it was dead already, where the victim did."]
+    y: Annotated[float, "The same, downward."]
+
+
 FallenRows = NewType("FallenRows", Array)
 
 

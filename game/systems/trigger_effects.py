@@ -7,7 +7,7 @@ from ...engine.space.grid import direction, grid_of, length
 from ...engine.space.sliding import slide
 from ..maps.path_maps import PathMaps, map_of
 from .bearers import NO_STATUS, Bearers, slots_of
-from .blows import CombatColumns, after_defense
+from .blows import CombatColumns, after_defense, note_harm
 from .components import Chance, are_allied, gap, gap_to_point, radius_of
 from .dead_bearers import DeadBearers
 from .health import Health
@@ -150,6 +150,7 @@ def _damage(columns: EffectColumns, number: int, row: int) -> None:
     if not are_allied(combat.bodies, firing.source_team, who.team):
         bearer.attacker_row, bearer.attacker_id = firing.source_row, firing.source_id
         combat.dealt[firing.source_team, firing.source_kind] += damage
+        note_harm(combat, row, firing.source_row, firing.source_id, firing.source_team)
 
 
 @helper

@@ -1,7 +1,9 @@
 import esper
+import pytest
 
 from crenel.game import Health
 from crenel.game.model.frame import EventKind
+from crenel.game.systems.health import Harm
 
 
 def life(entity):
@@ -32,3 +34,18 @@ def test_a_dead_unit_leaves_the_field_as_a_loss_and_a_dead_building_is_no_loss(a
     field.match.step()
     assert (any(map(esper.entity_exists, doomed)), field.team(1).losses) == (False, 1)
     assert [(one.what, one.team, one.other) for one in field.match.frame().events] == [(EventKind.DIED, 1, 2)] * 2
+
+
+@pytest.mark.parametrize(
+    "means",
+    [{"weapon": {"range": 250}}, {"triggers": {"zap": {"every": 1, "to": "enemies", "radius": 250, "damage": 1}}}],
+)
+def test_the_hurt_know_who_hurt_them_and_when(arena, means):
+    field = arena(units={"cavalry": means})
+    (rider,), (keep,) = field.spawn("cavalry", 2, (6, 0)), field.find("keep", 1)
+    assert esper.component_for_entity(keep, Harm).by_id == 0
+    field.run(5)
+    harm = esper.component_for_entity(keep, Harm)
+    assert (field.match.entity(harm.by_id), harm.by_team, harm.x, harm.y) == (rider, 2, 208, 16)
+    assert 35 <= harm.tick < 50
+    assert esper.component_for_entity(rider, Harm).by_id == 0
