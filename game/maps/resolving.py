@@ -46,7 +46,7 @@ def resolve_maps(rules: RulesWithMaps, tree: RuleTree) -> Faults:
 def _teams_without_castles(rules: RulesWithMaps, name: str) -> Iterator[str]:
     """A team with no castle cannot play on a map that has castles, so its buildings would never be seen."""
     teams = rules.castle_teams(name)
-    for thing in rules.maps[name].objects if teams else ():
+    for thing in (*rules.maps[name].objects, *rules.maps[name].units) if teams else ():
         if thing.team and thing.team not in teams:
             found = f"the {thing.kind} at {thing.at} is left out of every match, since team {thing.team} has no castle"
             yield f"{found}; add one, or change its team"
@@ -69,7 +69,7 @@ def _resolve(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule)
         faults = list(islice(_text_faults(rules, tree, rows), _MOST_ROW_ERRORS))
         yield from faults
         if not faults:
-            game_map._resolved = ResolvedMap(rows, game_map.listed)
+            game_map._resolved = _with_units_apart(rules, ResolvedMap(rows, game_map.listed))
         if rows and all(len(row.split()) == 1 for row in rows):  # or else even its size is in doubt
             yield from _object_faults(rules, ResolvedMap(rows, game_map.listed))
     else:
@@ -79,6 +79,11 @@ def _resolve(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: MapRule)
             yield from ((("file",), problem.message) for problem in error.problems)
         except InputError as error:
             yield ("file",), str(error)
+
+
+def _with_units_apart(rules: RulesWithMaps, game_map: ResolvedMap) -> ResolvedMap:
+    buildings = [thing for thing in game_map.objects if thing.kind not in rules.units]
+    return ResolvedMap(game_map.rows, buildings, [thing for thing in game_map.objects if thing.kind in rules.units])
 
 
 def _form_faults(rules: RulesWithMaps, game_map: MapRule) -> Faults:
@@ -140,6 +145,8 @@ def _object_faults(rules: RulesWithMaps, game_map: ResolvedMap) -> Faults:
             yield key, f"a {thing.kind} needs a team; add team = 1"
         if not (0 <= row < height and 0 <= column < max(width, len(game_map.rows[row]))):
             yield (*key, "at"), f"is off the map, which runs from [0, 0] to [{width - 1}, {height - 1}]"
+        elif thing.kind in rules.units:
+            continue  # it goes to the nearest ground that it can cross
         elif len(game_map.rows[row]) == width and (under := blocking.get(game_map.rows[row][column])):
             yield (*key, "at"), f"is on {under}, which blocks; move it to open ground"
         elif taken.setdefault((column, row), number) != number:
@@ -167,14 +174,16 @@ def _resolve_file(rules: RulesWithMaps, tree: RuleTree, name: str, game_map: Map
     else:
         raise InputError(f"{path.name!r} must be a {KINDS_OF_FILE} file")
     if len(drawn) + len(game_map.listed) > MOST_OBJECTS:
-        raise InputError(f"{path}: is past the limit of {MOST_OBJECTS:,} buildings")
+        raise InputError(f"{path}: is past the limit of {MOST_OBJECTS:,} buildings and units")
     found = ResolvedMap(rows, [*game_map.listed, *(thing for _, thing in drawn)])
     faults = faults or list(_in_file(_object_faults(rules, found), len(game_map.listed), [place for place, _ in drawn]))
     faults = faults or list(_kind_faults(rules, "place", game_map.place) if game_map.place else ())
     yield from faults
-    named = all(thing.kind in rules.buildings for thing in game_map.listed)  # or else it is a bad reference
+    named = all(thing.kind in rules.kinds for thing in game_map.listed)  # or else it is a bad reference
     if named and not faults:
-        game_map._resolved = yield from _with_sites(rules, found, game_map.place or PlaceRule())
+        game_map._resolved = yield from _with_sites(
+            rules, _with_units_apart(rules, found), game_map.place or PlaceRule()
+        )
 
 
 def _movingai_rows(rules: RulesWithMaps, path: Path, legend: Mapping[str, str]) -> list[str]:
@@ -223,4 +232,4 @@ def _with_sites(
     room = sum(thing.team is None for thing in added)
     if "mines" in place.model_fields_set and not mines and room < place.mines:
         yield ("place", "mines"), f"the map has room for only {room}"
-    return ResolvedMap(game_map.rows, [*game_map.objects, *added])
+    return game_map._replace(objects=[*game_map.objects, *added])

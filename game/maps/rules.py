@@ -51,8 +51,10 @@ class MovementRule(Rule):
 
 
 class ObjectRule(Rule):
-    kind: str = Field(description="A building.")
-    team: TeamNumber | None = Field(default=None, description="Whose it is. A match with fewer teams leaves it out.")
+    kind: str = Field(description="A building or a unit.")
+    team: TeamNumber | None = Field(
+        default=None, description="Whose it is. A match with fewer teams leaves it out. A unit with none is neutral."
+    )
     at: list[int] = Field(
         min_length=2, max_length=2, description="[column, row] of its middle, from 0 at the top left."
     )
@@ -87,10 +89,11 @@ class GenerateRule(SitesRule):
 
 
 class ResolvedMap(NamedTuple):
-    """A map of any form, as rows of terrain symbols and a list of buildings."""
+    """A map of any form, as rows of terrain symbols and what stands on them."""
 
     rows: list[str]
-    objects: list[ObjectRule]
+    objects: list[ObjectRule]  # buildings
+    units: Sequence[ObjectRule] = ()
 
 
 class LazyMap(Protocol):
@@ -114,7 +117,7 @@ class MapRule(Rule):
     )
     place: PlaceRule | None = Field(default=None, description="The castles and mines to add where `file` has none.")
     listed: list[ObjectRule] = Field(
-        default=[], alias="objects", max_length=MOST_OBJECTS, description="The buildings on it."
+        default=[], alias="objects", max_length=MOST_OBJECTS, description="The buildings and units on it."
     )
 
     _resolved: ResolvedMap | LazyMap = PrivateAttr(ResolvedMap([], []))
@@ -139,6 +142,11 @@ class MapRule(Rule):
     def objects(self) -> list[ObjectRule]:
         """All its buildings: listed, read from its file, placed or generated."""
         return self._made.objects
+
+    @property
+    def units(self) -> Sequence[ObjectRule]:
+        """Those that start on it: listed, or read from its file."""
+        return () if self.generate else self._made.units
 
     @property
     def size(self) -> list[int]:

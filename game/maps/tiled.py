@@ -1,4 +1,4 @@
-"""What a Tiled map means here: the terrain of its tiles, and the buildings among its objects."""
+"""What a Tiled map means here: the terrain of its tiles, and the buildings and units among its objects."""
 
 import json
 import os
@@ -77,20 +77,21 @@ class TiledMap:
         return rows_of(ground, [rule.symbol for rule in self._rules.terrain.values()])
 
     def objects(self) -> list[tuple[str, ObjectRule]]:
-        """Its buildings, each after the words that find it in the file. Other objects are left out."""
-        kinds = {name.casefold(): name for name in self._rules.buildings}
+        """Its buildings and units, each after the words that find it in the file. Other objects are left out."""
+        kinds = {name.casefold(): name for name in self._rules.kinds}
+        buildings = {label: name for label, name in kinds.items() if name in self._rules.buildings}
         found = []
         for thing in self._contents.objects:
             label, at = thing.label.strip().casefold(), [thing.column, thing.row]
             place = f"{self._path}: object {thing.id} at {at}"
-            if label in kinds:
+            if label in buildings:
                 found.append((place, self._building(kinds[label], thing, place)))
-            elif label in self._rules.units:
-                self.warnings.append(f"{place}: {label} is a unit, and is left out; add it to a scenario's armies")
-            elif get_close_matches(label, kinds, 1, _MISSPELLED):
+            elif label in kinds:
+                found.append((place, self._unit(kinds[label], thing, place)))
+            elif get_close_matches(label, buildings, 1, _MISSPELLED):
                 raise InputError(f"{place}: {unknown('building', thing.label, self._rules.buildings)}")
         for tile in self._contents.tiles.values():
-            if tile.names and tile.names[0].casefold() in kinds and not self._terrain_of(tile):
+            if tile.names and tile.names[0].casefold() in buildings and not self._terrain_of(tile):
                 what = f"tile {tile.id} of {tile.tileset!r} is painted on a tile layer, where it is no {tile.names[0]}"
                 self.warnings.append(f"{self._path}: {what}; insert it on an object layer")
         return found
@@ -103,6 +104,11 @@ class TiledMap:
             if (kind.weapon or kind.income) and "team" not in thing.properties:
                 self.warnings.append(f"{place}: this {name} has no team. {_CLASS_DEFAULT}; 0 makes it neutral")
         return ObjectRule(kind=name, team=team, at=[thing.column, thing.row])
+
+    def _unit(self, name: str, thing: PlacedObject, place: str) -> ObjectRule:
+        if "team" not in thing.properties:
+            self.warnings.append(f"{place}: this {name} has no team. {_CLASS_DEFAULT}; 0 makes it neutral")
+        return ObjectRule(kind=name, team=_team(thing, place), at=[thing.column, thing.row])
 
     def _terrain_of(self, tile: Tile) -> str | None:
         for key, (tileset, spans) in reversed(self._spans.items()):

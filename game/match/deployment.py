@@ -12,6 +12,7 @@ from ...engine.space.grid import Grid, extent
 from ..generals.manual_orders import detach
 from ..generals.waves import place_of
 from ..maps.landscape import Landscape
+from ..maps.rules import ObjectRule
 from ..model.kinds import UnitRule
 from ..model.lineup import Army, Lineup
 from ..model.quantities import MOST_UNITS
@@ -72,6 +73,15 @@ def pitch_camps(world: World, camps: Iterable[CampRule]) -> None:
         raise InputError(f"{total:,} units in camps are past the limit of {MOST_UNITS:,}")
     for kind, count, x, y in pitches:
         spawn(world, kind, NOBODY, *on_own_ground(world, kind, np.full(count, x), np.full(count, y)))
+
+
+def place_units(world: World, units: Iterable[ObjectRule]) -> None:
+    """Those that the map lists, but for any of a team that is not in the match."""
+    for unit in units:
+        kind, team = world.get(Kinds).numbers[unit.kind], unit.team or NOBODY
+        if team <= world.get(Lineup).teams:
+            x, y = place_of(world, team, unit.at)
+            spawn(world, kind, team, *on_own_ground(world, kind, np.array([x]), np.array([y])))
 
 
 def _stand(world: World, army: Army) -> tuple[Array, Array]:

@@ -25,7 +25,7 @@ from ..systems.components import Identity
 from ..systems.spawning import rows_of
 from ..systems.victory import count_teams
 from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
-from .deployment import deploy, pitch_camps
+from .deployment import deploy, pitch_camps, place_units
 from .frame_builder import build_frame
 from .reloading import RestartNeededError, apply_rules, restart_reasons
 from .simulation import Simulation, new_world
@@ -90,6 +90,7 @@ class Match:
             self._simulation = Simulation(self.world, rules, landscape, self._lineup)
             deploy(self.world, self._lineup.armies, rules.scenarios[scenario].deployment)
             pitch_camps(self.world, rules.scenarios[scenario].camps.values())
+            place_units(self.world, rules.maps[self._lineup.map].units if rules.scenarios[scenario].objects else ())
             self._simulation.add_python_processors()
         except Exception as error:
             self.close()

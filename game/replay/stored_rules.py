@@ -83,7 +83,7 @@ def _art(rules: Rulebook) -> Iterator[Key]:
 
 
 def _as_text(game_map: MapRule, written: _Tables) -> _Tables:
-    objects = [thing.model_dump(exclude_none=True) for thing in game_map.objects]
+    objects = [thing.model_dump(exclude_none=True) for thing in (*game_map.objects, *game_map.units)]
     other_forms = {key: _GONE for key in ("file", "generate", "legend", "place") if key in written}
     return {**other_forms, "terrain": "\n".join(game_map.rows), "objects": objects}
 

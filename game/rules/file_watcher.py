@@ -90,5 +90,7 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
 def _contents(rules: Rulebook) -> object:
     """What tells two loads apart."""
     variants = rules, *map(rules.for_scenario, rules.scenarios)
-    read_maps = [(one.rows, one.objects) for variant in variants for one in variant.maps.values() if one.file]
+    read_maps = [
+        (one.rows, one.objects, one.units) for variant in variants for one in variant.maps.values() if one.file
+    ]
     return rules.model_dump(), rules.sheet_stamps(), read_maps, rules.warnings

@@ -58,7 +58,10 @@ class PackedRules:
         usual = rules.scenarios[scenario].map  # it settles whether teams need castles, even on another map
         check_known("map", map_name or usual, rules.maps)
         maps = {name: rules.maps[name] for name in (usual, map_name or usual)}
-        resolved = {name: (one.rows, [thing.model_dump() for thing in one.objects]) for name, one in maps.items()}
+        resolved = {
+            name: (one.rows, [[thing.model_dump() for thing in things] for things in (one.objects, one.units)])
+            for name, one in maps.items()
+        }
         tables = rules.tree.values
         tables = tables | {
             "scenarios": {scenario: tables["scenarios"][scenario]},
@@ -133,6 +136,6 @@ def _unpack(contents: bytes) -> Rulebook:
     rules = with_mechanics(Rulebook, plugins).model_validate(tables)
     rules._tree = replace(merge([], []), lineages=lineages)
     rules._variants = dict.fromkeys((None, *rules.scenarios), rules)  # the overrides have been applied
-    for name, (rows, objects) in resolved.items():
-        rules.maps[name]._resolved = ResolvedMap(rows, [ObjectRule(**thing) for thing in objects])
+    for name, (rows, things) in resolved.items():
+        rules.maps[name]._resolved = ResolvedMap(rows, *([ObjectRule(**one) for one in group] for group in things))
     return rules

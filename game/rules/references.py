@@ -232,7 +232,11 @@ def _map_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
         for key, kind in game_map.generate.kinds.items() if game_map.generate else ():
             yield ("maps", name, "generate", key), "buildings", kind
         for number, thing in enumerate(game_map.listed):
-            yield ("maps", name, "objects", number, "kind"), "buildings", thing.kind
+            yield (
+                ("maps", name, "objects", number, "kind"),
+                "units" if thing.kind in rules.units else "buildings",
+                thing.kind,
+            )
 
 
 def _scenario_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:

@@ -20,6 +20,7 @@ from ...game.systems.spawning import rows_of, spawn
 
 _ZOOM = 4  # of a generated map
 _STANDING = 200  # halls, after which one falls for each that rises
+_TICKS_PER_MINE = 40
 _WALL_PIECES = 4  # that rise in a tick
 
 
@@ -71,6 +72,8 @@ def measure(case: GroundCase, side: int, units: int, ticks: int, seed: int) -> A
             for line in range(tick * _WALL_PIECES, min((tick + 1) * _WALL_PIECES, side)):
                 _build(match, "wall", 0, side // 2, line)
             halls += _build(match, "hall", 1 + tick % 2, *random.integers(side, size=2).tolist())
+            if tick % _TICKS_PER_MINE == _TICKS_PER_MINE - 1:
+                _build(match, "mine", 0, *random.integers(side, size=2).tolist())
             if len(halls) > _STANDING:
                 world.delete(Identity, rows_of(world, [halls.pop(0)]))
             match.step()

@@ -10,7 +10,9 @@ import tomli_w
 import zstandard
 
 from crenel.engine.errors import InputError
-from crenel.game import load_rules
+from crenel.game import Match, load_rules
+from crenel.game.replay.stored_rules import StoredRules
+from crenel.game.rules.packed_rules import PackedRules
 
 TILESET = """<tileset firstgid="1" name="land" tilewidth="16" tileheight="16" tilecount="8" columns="8">
 <tile id="0"><properties><property name="terrain" value="grass"/></properties></tile>
@@ -127,10 +129,26 @@ def test_a_building_of_a_team_with_no_castle_is_warned_of_in_any_form_of_map(loa
         assert sum("tower at [2, 1] is left out of every match, since team 3" in one for one in warnings) == times
 
 
-def test_a_unit_or_a_painted_building_is_left_out_with_a_warning(load):
+def test_units_start_where_a_map_of_any_form_has_them_also_in_a_worker_and_a_branch(load, tmp_path):
+    units = [f'<object type="Archer" x="40" y="24">{TEAM.format(team)}</object>' for team in (2, 0, 3)]
+    drawn = load(tmx(objects=SITES + "".join(units)))
+    objects = [thing.model_dump(exclude_none=True) for thing in (*drawn.objects, *drawn.units)]
+    typed = {"maps": {"a": {"terrain": "\n".join(drawn.rows), "objects": objects}}}
+    (tmp_path / "typed.toml").write_text(tomli_w.dumps(typed))
+    for mod in ("mod", "typed.toml"):
+        rules = load_rules([tmp_path / mod], ["buildings.castle.footprint=1"])
+        stored = StoredRules.of(rules, "a", str).open("a replay", tmp_path)
+        for one in (rules, PackedRules.of(rules, "classic", "a").open(), stored):
+            with Match(one, map="a") as match:
+                figures = match.frame().figures
+                archers = figures[figures["kind"] == match.stage.kinds.index("archer")]
+                assert archers[["team", "x", "y"]].tolist() == [(2, 80, 48), (0, 80, 48)]
+
+
+def test_a_unit_with_no_team_and_a_painted_building_are_warned_of(load):
     assert not load(tmx()).warnings
     unit, painted = load(tmx(layer(GROUND) + layer([4] + [0] * 7), f'{SITES}<object type="Archer"/>')).warnings
-    assert "archer is a unit" in unit
+    assert "this archer has no team" in unit
     assert "tile 3 of 'land' is painted on a tile layer, where it is no mine" in painted
 
 

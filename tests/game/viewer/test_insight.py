@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
+import esper
 import numpy as np
 import pytest
 
+from crenel.engine.ecs import Kinds
 from crenel.engine.render.box import Box
 from crenel.game import Match
 from crenel.game.model.frame import Figure
 from crenel.game.model.quantities import TILE
 from crenel.game.replay import Footage
 from crenel.game.story.decision_log import DecisionLog
+from crenel.game.systems.spawning import spawn
 from crenel.game.viewer.insight.paths import PathPredictor
 from crenel.game.viewer.insight.regions import Territories, covered
 from crenel.game.viewer.state.playback import Playback
@@ -86,3 +89,22 @@ def test_timing_the_systems_changes_nothing(rules):
         match.time_systems(True)
         assert (match.run(200).state_hash, {}) == untimed
         assert match.frame().costs["Walk"] > 0
+
+
+def test_a_path_follows_the_buildings_of_its_frame_to_a_mine_that_was_built(arena):
+    buildings = {"block": {}, "mine": {"cost": 1e6}}
+    field = arena(["." * 30] * 12, [{"kind": "block", "at": [14, row]} for row in range(12)], buildings=buildings)
+    field.spawn("infantry", 1, (2, 2))
+    predictor, numbers, blocks = PathPredictor(field.match.stage), field.world.get(Kinds).numbers, field.find("block")
+    spawn(field.world, numbers["mine"], 0, [27.5 * TILE], [6.5 * TILE])
+    field.run(0.1)
+    field.spawn("cavalry", 1, (3, 6), order="take_mine", target=field.find("mine")[0])
+    frames = {}
+    for gap in (11, 3):
+        esper.delete_entity(blocks[gap])
+        field.run(1)
+        frames[gap] = field.match.frame()
+    for gap in (11, 3, 11):
+        path = predictor.path(frames[gap], len(frames[gap].figures) - 1) / TILE
+        assert {int(point.imag) for point in path if int(point.real) == 14} == {gap}
+        assert abs(path[-1] - (27.5 + 6.5j)) < 2
