@@ -5,6 +5,8 @@ That is counted in cells and not in time, so every machine plays the same match.
 """
 
 from collections.abc import Sequence
+from copy import copy, deepcopy
+from typing import Self
 
 import numpy as np
 
@@ -27,6 +29,7 @@ _ALLOWANCE = 80_000  # cells of a search, after which a tick starts no more work
 _MENDING_COST = 3  # cells of a search that take as long as mending one
 _FLOODING_COST = 1 / 4
 _MOST_REMEMBERED = 64  # changes. A field that has missed more is made anew
+_MOST_SPARE_CELLS = 64_000_000
 _REGION_JOBS = 2  # a path map's first jobs. The others are its fields
 
 
@@ -59,6 +62,15 @@ def compile_mending(landscape: Landscape) -> None:
     )
 
 
+def _with_rows_to_spare(fields: Array, copies: int) -> Array:
+    """Copies of [path map, site, cell], one after another. The rows for new sites take no memory until written."""
+    count, sites, cells = fields.shape
+    spare = min(_MOST_SPARE_CELLS // (copies * count * cells) + 1, MOST_NEW_SITES)
+    grown = np.zeros((copies, count, sites + spare, cells), np.float32)
+    grown[:, :, :sites] = fields
+    return grown.reshape(copies * count, sites + spare, cells)
+
+
 class ChangingGround:
     """It has a path map for each alliance and mobility, since one side's gate is another's wall."""
 
@@ -84,7 +96,7 @@ class ChangingGround:
             breach_blocked=grids.blocked.copy(),
             breach_exits=grids.exits.copy(),
             even_costs=np.ones_like(grids.cost),
-            fields=for_each_side(start.fields),
+            fields=_with_rows_to_spare(start.fields, sides),
             landmark_distances=np.zeros(start.landmark_distances.shape, np.int32),
             regions=for_each_side(start.regions),
             breach_regions=for_each_side(start.regions),
@@ -100,6 +112,12 @@ class ChangingGround:
         self._may_be_cut_off = np.repeat(self._maps.mobility[:, None] > 0, len(start.sites), axis=1)
         self._turn = 0
         self._landmarks_left = count * (LANDMARK_COUNT + 1) if start.landmark_distances.size else 0
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        fields, twin = self._maps.fields, copy(self)
+        memo[id(fields)] = _with_rows_to_spare(fields[:, : len(self._maps.sites)], 1)
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
 
     def warm_up(self) -> None:
         """Do ahead of time what would hold up the first ticks after a change."""
@@ -143,10 +161,7 @@ class ChangingGround:
     def add_site(self, x: float, y: float, half_side: float) -> None:
         """Give a new castle or mine a field on each path map."""
         maps, number = self._maps, len(self._maps.sites)
-        fields = maps.fields
-        if number == fields.shape[1]:  # rows to spare take no memory until they are written
-            fields = np.zeros((len(fields), 2 * number + 1, fields.shape[2]), np.float32)
-            fields[:, :number] = maps.fields
+        fields = maps.fields if number < maps.fields.shape[1] else _with_rows_to_spare(maps.fields, 1)
         fields[:, number] = np.inf
         self._maps = maps._replace(sites=np.vstack([maps.sites, (x, y, half_side)]), fields=fields)
         self._missed = np.pad(self._missed, ((0, 0), (0, 1)), constant_values=_MOST_REMEMBERED + 1)

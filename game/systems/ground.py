@@ -38,7 +38,7 @@ plugin = Plugin()
 plugin.settings("breaching")(BreachingRule)
 
 _BUILDINGS_DIFFER, _IS_BEHIND = 1, 2
-_MOST_COPIED_IN_A_TICK = 2_000_000  # distances
+_COPIED_AHEAD = range(2_000_000, 200_000_000)  # distances. Fewer fit in a tick, and more would waste too much memory
 
 
 class GroundStatus(Record):
@@ -120,7 +120,7 @@ class FollowBuildings(System):
             self.world.bind(make_way)
             maps = self.world.get(PathMaps)
             copied = (maps.fields.size + maps.landmark_distances.size) * len(self.world[Alliances])
-            if self.world[ChangingGround] is None and copied > _MOST_COPIED_IN_A_TICK:
+            if self.world[ChangingGround] is None and copied in _COPIED_AHEAD:
                 self._spare = self._new_ground()
                 self._spare.warm_up()
 
@@ -128,8 +128,8 @@ class FollowBuildings(System):
         """Give the castle or mine in a row the next field."""
         world = self.world
         world.get(ChangingGround).add_site(world[Position]["x"].item(row), world[Position]["y"].item(row), half_side)
-        self._publish()
-        self._catch_up()
+        world.provide(PathMaps, world.get(ChangingGround).maps)
+        world[GroundStatus]["is_behind"] = True
 
     def start(self, has_changed: bool) -> None:
         world, landscape = self.world, self.world.get(Landscape)

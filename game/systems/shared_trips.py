@@ -15,7 +15,7 @@ from .plugin import Plugin
 
 plugin = Plugin()
 
-_ALLOWANCE = 200_000  # cells, after which a tick starts no more searches
+_ALLOWANCE = 60_000  # cells, after which a tick starts no more searches
 _NO_ROW = -1
 
 

@@ -34,8 +34,35 @@ def test_every_order_breaks_through_thick_and_double_walls(arena, order, kind, t
     objects = [*wall(10, team), *wall(11, team), *wall(14, team), {"kind": "mine", "at": [27, 7]}]
     field = arena(STRIP, objects, buildings=BUILDINGS)
     units = send(field, kind, order)
-    field.run(240)
+    field.run(90)
     assert past(field, units, 14)
+    assert len(field.find("wall")) >= 27 - 9
+
+
+def test_an_army_makes_for_the_weakest_place(arena):
+    field = arena(STRIP, [*wall(12, rows=range(8), kind="rampart"), *wall(12, rows=[8])], buildings=BUILDINGS)
+    units = send(field, "infantry", "attack_castle")
+    field.run(50)
+    assert past(field, units, 12)
+    assert not field.find("wall")
+    assert {field.health(one) for one in field.find("rampart")} == {3000}
+
+
+@pytest.mark.parametrize("order", ["move", "attack_castle", "advance"])
+def test_nobody_strikes_a_wall_that_has_a_gap(arena, order):
+    field = arena(STRIP, wall(12, rows=range(8)), buildings=BUILDINGS)
+    units = send(field, "infantry", order) + send(field, "archer", order)
+    field.run(50)
+    assert past(field, units, 12)
+    assert [field.health(one) for one in field.find("wall")] == [200] * 8
+
+
+def test_a_way_round_that_is_absurdly_long_is_not_taken(arena):
+    field = arena(["." * 30] * 70, wall(12, rows=range(69)), buildings=BUILDINGS)
+    units = send(field, "infantry", "attack_castle")
+    field.run(40)
+    assert past(field, units, 12)
+    assert 65 <= len(field.find("wall")) < 69
 
 
 def test_a_wide_unit_makes_a_breach_that_it_fits(arena):
