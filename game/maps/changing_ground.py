@@ -186,6 +186,10 @@ class ChangingGround:
         """[site, site]. From a castle it is the way for its team, in `owners`, and from others the least for any."""
         maps, count = self._maps, len(self._mobilities)
         ways = travel_between(maps.grids.first, maps.fields[::count], maps.sites)
+        # Until a new site's field is made, it counts as lying in a straight line, and not as out of reach.
+        is_unknown = np.isinf(ways) & (self._missed[::count, None, _REGION_JOBS:] > _MOST_REMEMBERED)
+        apart = maps.sites[:, None, :2] - maps.sites[:, :2]
+        ways = np.where(is_unknown, np.sqrt((apart * apart).sum(axis=2)), ways)
         sides = maps.first_of_team[owners] // count
         return np.where(sides[:, None] > 0, ways[sides, np.arange(len(sides))], ways[1:].min(axis=0))
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from ...engine.ai.senses import ZeroOrMore
 from ...engine.ecs import Clock, Int32, Record, Rows, System, Trait, blank, helper, kernel, random_signed
 from ...engine.rules import Rule
-from ...engine.space.grid import grid_of, length, squared_length
+from ...engine.space.grid import cell_at, grid_of, length, squared_length
 from ...engine.space.nearest import nearest_open_point
 from ...engine.space.neighbors import Point, bands, span
 from ...engine.space.sliding import slide
@@ -131,6 +131,8 @@ def _collide(walkers: Walkers, one: Point, other: Point) -> None:
     passing = (first.wish_x * second.wish_x + first.wish_y * second.wish_y < 0) | (
         first.giving_way != second.giving_way
     )
+    if len(walkers.maps.flies) > 1:
+        passing |= _is_squeezing(walkers, one) or _is_squeezing(walkers, other)
     overlap *= rule.courtesy if passing & (walkers.alliances[one.group] == walkers.alliances[other.group]) else 1.0
     shove = overlap / 2 * min(rule.stiffness * clock.dt, 1.0)
     first.push_x, first.push_y = first.push_x - dx * shove, first.push_y - dy * shove
@@ -144,6 +146,14 @@ def _collide(walkers: Walkers, one: Point, other: Point) -> None:
 @helper
 def _flies(walkers: Walkers, unit: Point) -> bool:
     return walkers.maps.flies[int(walkers.maps.of_kind[walkers.identity[unit.row].kind])]
+
+
+@helper
+def _is_squeezing(walkers: Walkers, unit: Point) -> bool:
+    """Whether a wide unit walks beside a wall. Two that made for one gap would wedge each other in its mouth."""
+    grid = grid_of(walkers.maps.grids, map_of(walkers.maps, walkers.identity[unit.row].kind, int(unit.group)))
+    is_walking = walkers.motion[unit.row].wish_speed > 0
+    return is_walking and grid.inset > 0 and grid.walking_room[cell_at(grid, unit.x, unit.y)] == 1
 
 
 @helper

@@ -1,9 +1,12 @@
 import esper
+import numpy as np
 import pytest
 
 from crenel.game import Match, load_rules
 from crenel.game.model.quantities import TILE
 from crenel.game.systems.components import Identity
+from crenel.game.systems.spawning import spawn
+from crenel.tools.soak.checks import InvariantChecker
 
 BUILDINGS = {"wall": {"health": 200}, "gate": {"health": 200, "gate": True}, "rampart": {"health": 3000}}
 STRIP = ["." * 30] * 9
@@ -152,3 +155,21 @@ def test_fliers_cross_walls_and_do_not_push_walkers(arena, flies):
 def test_check_calls_a_castle_walled_off_only_if_neither_side_can_get_through(arena, objects, is_walled_off):
     field = arena(STRIP, objects, buildings={**BUILDINGS, "boulder": {}, "portal": {"gate": True}})
     assert any("walled off" in str(warning) for warning in field.match.rules.warnings) == is_walled_off
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_army_gets_through_any_jumble_of_walls_while_more_rise_among_it(arena, seed):
+    random, order = np.random.default_rng(seed), ["move", "attack_castle", "advance"][seed % 3]
+    tiles = np.argwhere(random.random((12, 9)) < 0.6).tolist()
+    objects = [one for x, y in tiles for one in wall(9 + x, int(random.choice([0, 2])), [y])]
+    units = {"ram": {"extends": "infantry", "radius": 24, "weapon": {"damage": 100}}}
+    field = arena(STRIP, objects, buildings={"wall": {"health": 60}}, units=units)
+    army = [unit for kind in ("infantry", "archer", "ram") for unit in send(field, kind, order, count=3)]
+    checker = InvariantChecker(field.match)
+    for _ in range(20):
+        field.run(2)
+        x, y = (random.integers([9, 0], [21, 9]) + 0.5) * TILE
+        spawn(field.world, field.match.stage.kinds.index("wall"), 2, [x], [y])
+        checker.check()
+    field.run(120)
+    assert past(field, army, 20)

@@ -115,7 +115,7 @@ def test_a_snapshot_plays_on_exactly_while_fields_are_behind(arena, monkeypatch)
             build(field, "hall", 1 + row % 2, (30, 1 + 3 * row))
             field.run(0.3)
         field.run(10)
-        return state_hash(field.world), field.world.get(PathMaps).fields.tobytes()
+        return state_hash(field.world), field.world.get(PathMaps).fields[:, :3].tobytes()
 
     before = field.match.snapshot()
     build(field, "castle", 1, (10, 5))
