@@ -166,6 +166,7 @@ def _step(walkers: Walkers, unit: Point) -> None:
     is_flung = squared_length(walker.push_x, walker.push_y) > unit.radius * unit.radius
     yielding = unit.radius / length(walker.push_x, walker.push_y) if is_flung else 1.0
     dx, dy = dx + walker.push_x * yielding, dy + walker.push_y * yielding
+    x, y = where.x, where.y  # not the index's, since a building that was begun in this tick may have moved it out
     if walker.present and (dx != 0 or dy != 0):
         number = (
             map_of(walkers.maps, walkers.identity[unit.row].kind, int(unit.group))
@@ -173,8 +174,8 @@ def _step(walkers: Walkers, unit: Point) -> None:
             else 0
         )
         if walkers.maps.has_ground[number]:
-            where.x, where.y = slide(grid_of(walkers.maps.grids, number), unit.x, unit.y, dx, dy, unit.radius)
-    walker.vx, walker.vy = (where.x - unit.x) * clock.rate, (where.y - unit.y) * clock.rate
+            where.x, where.y = slide(grid_of(walkers.maps.grids, number), x, y, dx, dy, unit.radius)
+    walker.vx, walker.vy = (where.x - x) * clock.rate, (where.y - y) * clock.rate
     walker.push_x = walker.push_y = walker.hindrance = 0.0
     walker.odometer += stride
     walkers.teams[unit.group].walked += stride

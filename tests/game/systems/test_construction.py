@@ -5,6 +5,8 @@ from crenel.game import load_rules
 from crenel.game.model.frame import EventKind
 from crenel.game.systems.components import Construction, Identity
 from crenel.game.systems.construction import start_construction
+from crenel.game.systems.movement import walk
+from crenel.game.systems.unit_index import index_units
 
 FORT = {"extends": "tower", "build_seconds": 4, "health": 1000, "income": {"gold": 10}, "vital": True}
 
@@ -95,3 +97,14 @@ def test_its_triggers_begin_when_it_is_done(arena):
     assert field.team(1).earned == 0
     field.run(seconds=2.5)
     assert field.team(1).earned == 102
+
+
+def test_a_walker_stays_out_of_a_building_that_is_begun_in_the_middle_of_a_tick(arena):
+    field = arena(buildings={"fort": FORT})
+    (walker,) = field.spawn("infantry", team=1, at=(10, 10), order="move", target=(1_500, 336))
+    field.run(seconds=1)
+    field.world.call(index_units)
+    site = tuple(map(round, field.tile(walker)))
+    begin(field, "fort", at=site)
+    field.world.call(walk)
+    assert tuple(map(round, field.tile(walker))) != site
