@@ -11,8 +11,13 @@ from crenel.engine.rules import RulesError, dotted
 from crenel.engine.rules.layers import nested
 from crenel.game import Match, load_rules
 from crenel.tools.soak.checks import InvariantChecker
+from crenel.tools.soak.dice import Dice
 from crenel.tools.soak.numbers import numbers
-from crenel.tools.soak.random_mods import MOST_TROOPS, ModGenerator
+from crenel.tools.soak.playing import buy_at_random
+from crenel.tools.soak.random_economy import economy_terms, random_economy
+from crenel.tools.soak.random_maps import scattered_map
+from crenel.tools.soak.random_mods import MOST_TROOPS, random_content, random_edit, random_removal
+from crenel.tools.soak.random_scenarios import random_scenario, random_sides
 
 BASE = load_rules()
 EXAMPLES = int(os.environ.get("CRENEL_EXAMPLES", "30"))
@@ -64,20 +69,24 @@ def load(folder, layers):
 
 def test_no_mod_that_passes_the_check_breaks_a_match(tmp_path):
     played = 0
-    for random in map(ModGenerator, range(EXAMPLES)):
+    for random in map(Dice, range(EXAMPLES)):
         scenario_table = {
-            **random.scenario_table(),
+            **random_scenario(random),
+            **random_sides(random, 2),
             "map": random.one("scrap", "crossing"),
             "generals": random.choices([*BASE.generals], k=2),
         }
         content = {
-            **random.content(),
-            "maps": {"scrap": random.scattered_map(2)},
+            **random_content(random),
+            "maps": {"scrap": scattered_map(random, 2)},
             "scenarios": {"trial": scenario_table},
         }
-        changes = [random.edit() for _ in range(random.randint(20, 40))] + [
-            random.removal() for _ in range(random.one(0, 1, 2))
+        changes = [random_edit(random) for _ in range(random.randint(20, 40))] + [
+            random_removal(random) for _ in range(random.one(0, 1, 2))
         ]
+        if random.chance(0.5):
+            terms = economy_terms(random, scenario_table["map"] == "crossing")
+            changes += [random_economy(random), {"scenarios": {"trial": terms}, "rules": {"fog": random.chance(0.5)}}]
         try:
             rules = load(tmp_path, [content, *changes, {"rules": {"army_limit": MOST_TROOPS}}])
         except RulesError as error:
@@ -88,6 +97,8 @@ def test_no_mod_that_passes_the_check_breaks_a_match(tmp_path):
             checker = InvariantChecker(match)
             for _ in range(4):
                 checker.step(50)
+                with checker.watching():
+                    buy_at_random(match, random)
                 match.frame()
         played += 1
     assert played > EXAMPLES / 3

@@ -12,7 +12,11 @@ from ...game import Match, Rulebook, load_rules
 from ...game.model.quantities import MOST_TEAMS
 from ...game.rules.mods import shipped_mods
 from ...game.rules.references import works_faults
-from .random_mods import MOST_TROOPS, ModGenerator, Table, base_rules
+from .dice import Dice, Table, base_rules
+from .random_economy import economy_terms, random_economy
+from .random_maps import generated_map, scattered_map
+from .random_mods import MOST_TROOPS, extra_traits, random_content, random_edit, random_removal
+from .random_scenarios import random_scenario, random_sides
 
 ROUND = 25
 """Cases in a row that share their rules and map, which take longer to make than a match takes to play."""
@@ -27,6 +31,10 @@ class Disruption(Enum):
     RESTORE = auto()
     TAKE_FRAMES = auto()
     COMMANDS = auto()
+    PURCHASES = auto()
+
+
+_SHARES = {Disruption.PURCHASES: 0.5}  # of the cases that have it, if not the usual
 
 
 @dataclass(frozen=True)
@@ -43,10 +51,10 @@ class RoundRules:
     @cached_property
     def reloaded_rules(self) -> Rulebook:
         """Other rules, to reload."""
-        random = ModGenerator(f"revision {self.number}")
+        dice = Dice(f"revision {self.number}")
         while True:
-            tables = [random.edit() for _ in range(4)]
-            tables.append(random.one(random.extra_traits, random.removal, random.content)())
+            tables = [random_edit(dice) for _ in range(4)]
+            tables.append(dice.one(extra_traits, random_removal, random_content, random_economy)(dice))
             if rules := _if_valid(self.rules, [*tables, _draw_strategy(f"revision {self.number}")], self.scenario):
                 return rules
 
@@ -68,63 +76,69 @@ class Case:
 
 
 def draw_case(number: int) -> Case:
-    shared, random = draw_round(number // ROUND), ModGenerator(f"case {number}")
+    shared, dice = draw_round(number // ROUND), Dice(f"case {number}")
     rules = shared.rules
     teams = len(rules.scenarios[shared.scenario].generals)
-    generals, next_generals = (random.choices(list(rules.generals), k=teams) for _ in range(2))
-    disruptions = {random.randrange(8): disruption for disruption in Disruption if random.chance(0.15)}
-    return Case(number, shared, generals, random.choices(list(rules.difficulties), k=teams), disruptions, next_generals)
+    generals, next_generals = (dice.choices(list(rules.generals), k=teams) for _ in range(2))
+    disruptions = {
+        dice.randrange(8): disruption for disruption in Disruption if dice.chance(_SHARES.get(disruption, 0.15))
+    }
+    return Case(number, shared, generals, dice.choices(list(rules.difficulties), k=teams), disruptions, next_generals)
 
 
 @lru_cache(1)
 def draw_round(number: int) -> RoundRules:
-    random = ModGenerator(f"setting {number}")
-    mods = [name for name in shipped_mods() if random.chance(0.25)]
+    dice = Dice(f"setting {number}")
+    mods = [name for name in shipped_mods() if dice.chance(0.25)]
     shipped = load_rules(mods) if mods else base_rules()
     # These are drawn once, so that rejected rules do not skew their odds. The rest is drawn until it is valid.
-    edits, ground = random.one(0, 3, 3, 10, 30), random.one("shipped", "generated", "generated", "scattered")
-    scenario = "trial" if random.chance(0.3) else random.one(*shipped.scenarios)
+    edits, ground = dice.one(0, 3, 3, 10, 30), dice.one("shipped", "generated", "generated", "scattered")
+    scenario = "trial" if dice.chance(0.3) else dice.one(*shipped.scenarios)
+    has_economy = dice.chance(0.5)
     for attempt in count():
-        tables = _draw_mods(random, max(edits - attempt, 0), scenario)
-        tables += _draw_map_and_scenario(random, shipped, scenario, ground if attempt < _TRIES else "shipped")
+        tables = _draw_mods(dice, max(edits - attempt, 0), scenario)
+        tables += _draw_map_and_scenario(dice, shipped, scenario, ground if attempt < _TRIES else "shipped")
+        if has_economy:
+            has_castles = tables[-1]["scenarios"][scenario]["objects"] and attempt < _TRIES
+            tables += [random_economy(dice), nested(("scenarios", scenario), economy_terms(dice, has_castles))]
         tables.append(_draw_strategy(f"setting {number}"))
         if rules := _if_valid(shipped, tables, scenario):
             return RoundRules(number, mods, tables, rules, scenario)
     raise AssertionError
 
 
-def _draw_mods(random: ModGenerator, edits: int, scenario: str) -> list[Table]:
-    tables = [{"rules": {"army_limit": MOST_TROOPS, "tick_rate": random.one(10, 10, 10, 1, 4, 7.5, 30, 240)}}]
-    tables += [random.edit() for _ in range(edits)]
-    tables += [draw() for draw in (random.extra_traits, random.removal) if random.chance(edits / 20)]
-    return [random.content(), *tables] if scenario == "trial" else tables
+def _draw_mods(dice: Dice, edits: int, scenario: str) -> list[Table]:
+    tick_rate = dice.one(10, 10, 10, 1, 4, 7.5, 30, 240)
+    tables = [{"rules": {"army_limit": MOST_TROOPS, "tick_rate": tick_rate, "fog": dice.chance(0.3)}}]
+    tables += [random_edit(dice) for _ in range(edits)]
+    tables += [draw(dice) for draw in (extra_traits, random_removal) if dice.chance(edits / 20)]
+    return [random_content(dice), *tables] if scenario == "trial" else tables
 
 
 def _draw_strategy(purpose: str) -> Table:
-    strategy = ModGenerator(f"strategy of {purpose}").one(*Strategy, Strategy.ASTAR, Strategy.ASTAR)
+    strategy = Dice(f"strategy of {purpose}").one(*Strategy, Strategy.ASTAR, Strategy.ASTAR)
     return nested(("rules", "navigation", "strategy"), strategy.key)
 
 
-def _draw_map_and_scenario(random: ModGenerator, rules: Rulebook, scenario: str, ground: str) -> list[Table]:
+def _draw_map_and_scenario(dice: Dice, rules: Rulebook, scenario: str, ground: str) -> list[Table]:
     """The map, and the scenario as it is played on that."""
     if scenario == "trial":
-        terms, has_castles = (scenario_table := random.scenario_table()), scenario_table["objects"]
+        terms = random_scenario(dice)
     else:
         usual = rules.scenarios[scenario]
-        armies = {
-            name: {"units": min(army.units, random.randint(1, MOST_TROOPS))} for name, army in usual.armies.items()
-        }
-        terms, has_castles = {"armies": armies}, usual.objects
+        armies = {name: {"units": min(army.units, dice.randint(1, MOST_TROOPS))} for name, army in usual.armies.items()}
+        terms = {"armies": armies, "objects": usual.objects}
     if ground == "shipped":
-        name, tables = random.one(*rules.maps), []
+        name, tables = dice.one(*rules.maps), []
         seats = max(len(rules.castle_teams(name)), 2)
     else:
-        name, seats = "drawn", random.one(2, 2, 4, 8)
-        draw_map = random.scattered_map if ground == "scattered" else random.generated_map
-        tables = [nested(("maps", name), draw_map(seats))]
-    most = seats if has_castles else random.one(2, MOST_TEAMS)
-    teams = random.one(most, random.randint(2, most))
-    return [*tables, nested(("scenarios", scenario), {**terms, "map": name, "generals": ["fsm"] * teams})]
+        name, seats = "drawn", dice.one(2, 2, 4, 8)
+        draw_map = scattered_map if ground == "scattered" else generated_map
+        tables = [nested(("maps", name), draw_map(dice, seats))]
+    most = seats if terms["objects"] else dice.one(2, MOST_TEAMS)
+    teams = dice.one(most, dice.randint(2, most))
+    terms |= {"map": name, "generals": ["fsm"] * teams, **random_sides(dice, teams)}
+    return [*tables, nested(("scenarios", scenario), terms)]
 
 
 def _if_valid(rules: Rulebook, tables: list[Table], scenario: str) -> Rulebook | None:

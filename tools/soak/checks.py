@@ -1,6 +1,7 @@
 """What must be true of any match between two ticks. Each check reads the rules, not the tables made from them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -13,18 +14,21 @@ from ...game import Match
 from ...game.generals.plans import Activations
 from ...game.generals.senses import GeneralSenses
 from ...game.maps.path_maps import PathMaps, map_of
-from ...game.model.lineup import Lineup
+from ...game.model.lineup import Lineup, alliance_numbers
+from ...game.model.prices import GOLD
 from ...game.model.quantities import SIDES
 from ...game.model.rules import GameRules
-from ...game.systems.components import NOBODY, Identity, Position, Team
+from ...game.systems.components import NOBODY, Identity, Position
 from ...game.systems.health import Health, HealthRule
 from ...game.systems.navigation import Route
 from ...game.systems.orders import Member
 from ...game.systems.squads import Formation
 from ...game.systems.stat_variants import StatVariants
 from ...game.systems.status_rules import trigger_entries
+from ...game.systems.weapon_rules import weapons_of
+from .economy_checks import bad_accounts, forbidden_purchases, overcrowded, overpaid
+from .possessions import ROUNDING, Possessions, handicaps
 
-_ROUNDING = 1e-9  # the share of a sum by which floats may miss it
 _MAY_BE_INFINITE = {(Member, "pace"), (Route, "pace"), (Formation, "front"), (Formation, "slowest")}
 """Where infinity means no limit on speed, or the least of no values."""
 
@@ -38,22 +42,32 @@ class InvariantChecker:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._starting_gold = match.rules.rules.starting_gold  # a reload may change the rule
+        self._starts = {GOLD: match.rules.rules.starting_gold}
 
     def step(self, ticks: int) -> None:
-        """Only the last tick's pay can be checked, since mines change hands in between."""
-        match, world = self._match, self._match.world
-        match.step(ticks - 1)
-        before, earned = world[Identity].copy(), world[Team]["earned"].copy()
-        match.step()
+        """The last tick is watched by itself, since more can be told of one tick than of many."""
+        for stride in (ticks - 1, 1):
+            with self.watching():
+                self._match.step(stride)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Check what changes in the block, in which the rules must stay the same and no program may spawn."""
+        world, before = self._match.world, Possessions.of(self._match.world)
+        yield
         self.check()
-        self._raise_first(_overpaid(world, before, earned))
+        now = Possessions.of(world)
+        for faults in (overpaid, forbidden_purchases, overcrowded, _hurt_by_allies):
+            self._raise_first(faults(world, before, now))
 
     def check(self) -> None:
-        world = self._match.world
-        for faults in (_not_finite, _bad_positions, _bad_health, _unknown_to_esper):
+        """Call it after each reload too: a new `start` counts only for a new resource."""
+        world, resources = self._match.world, self._match.rules.resources
+        for faults in (_not_finite, _bad_positions, _in_buildings, _bad_health, _unknown_to_esper):
             self._raise_first(faults(world))
-        self._raise_first(_bad_gold(world, self._starting_gold))
+        starts = {name: self._starts.get(name, resource.start) for name, resource in resources.items()}
+        self._starts = {GOLD: self._starts[GOLD], **starts}
+        self._raise_first(bad_accounts(world, Possessions.of(world), self._starts))
 
     def _raise_first(self, faults: Iterator[str]) -> None:
         for fault in faults:
@@ -92,16 +106,31 @@ def _on_blocked_ground(world: World, rows: Array) -> Array:
     return maps.grids.blocked[numbers, row * grid.stride + column] & maps.has_ground[numbers]
 
 
+def _in_buildings(world: World) -> Iterator[str]:
+    """Fliers pass over them, and a team and its allies through its gates. One that is stranded may be anywhere."""
+    rules, lineup, maps = world.get(GameRules), world.get(Lineup), world.get(PathMaps)
+    who, where = world[Identity], world[Position]
+    sides = np.array(alliance_numbers(lineup.alliances, lineup.teams))[who["team"]]
+    walks = np.array([not (unit.movement and rules.movements[unit.movement].flies) for unit in rules.units.values()])
+    units = np.flatnonzero(who["is_unit"])
+    units = units[walks[who["kind"][units]] & maps.has_ground[map_of(maps, who["kind"][units], who["team"][units])]]
+    for row in np.flatnonzero(who["present"] & ~who["is_unit"]).tolist():
+        building = rules.buildings[world.get(Kinds).names[who["kind"][row]]]
+        apart = np.maximum(*(abs(where[axis][units] - where[axis][row]) for axis in "xy"))
+        for unit in units[(apart < building.half_side) & ~(building.gate & (sides[units] == sides[row]))]:
+            yield f"{_named(world, unit)} is in {_named(world, row)}"
+
+
 def _bad_health(world: World) -> Iterator[str]:
     rows = np.flatnonzero(world[Health]["present"])
     current, who = world[Health]["current"][rows], world[Identity][rows]
     # A mine keeps the stats of the side that it began on, whoever holds it.
     variants = world[StatVariants]
     bases = np.array([variants.base_of(rule) for rule in who["rule"]], int) if variants else who["rule"]
-    factors = _handicaps(world, "health")[bases % SIDES]
+    factors = handicaps(world, "health")[bases % SIDES]
     full = np.array([kind.health or 0.0 for kind in world.get(Kinds).rules])[who["kind"]] * factors
     full = np.where(bases == who["rule"], full, world[HealthRule]["health"][who["rule"]])  # under a status
-    for at in np.flatnonzero((current <= 0) | (current > full * (1 + _ROUNDING))):
+    for at in np.flatnonzero((current <= 0) | (current > full * (1 + ROUNDING))):
         yield f"{_named(world, rows[at])} has {current[at]:g} health of {full[at]:g}"
 
 
@@ -112,41 +141,22 @@ def _unknown_to_esper(world: World) -> Iterator[str]:
             yield f"esper and the tables disagree on who has {component.__name__}"
 
 
-def _bad_gold(world: World, starting_gold: float) -> Iterator[str]:
-    for team in _teams(world):
-        gold, earned, spent = accounts = world[Team][["gold", "earned", "spent"]][team].tolist()
-        if min(accounts) < 0 or abs(starting_gold + earned - spent - gold) > (starting_gold + earned) * _ROUNDING:
-            yield f"team {team} has {gold:g} gold, from {starting_gold:g} with {earned:g} earned and {spent:g} spent"
-
-
-def _overpaid(world: World, before: Array, earned: Array) -> Iterator[str]:
-    """Given the `Identity` column, and what each team had earned, one tick ago."""
-    scenario = world.get(GameRules).scenarios[world.get(Lineup).scenario]
-    rows = [*scenario.triggers.values(), *(entry.rule for entry in trigger_entries(world.get(GameRules)))]
-    if any("gold" in row.pay for row in rows):
+def _hurt_by_allies(world: World, before: Possessions, now: Possessions) -> Iterator[str]:
+    """Of those that are left. A mine may have changed hands since it was struck."""
+    rules, lineup = world.get(GameRules), world.get(Lineup)
+    weapons = (weapon for kind in rules.kinds.values() for weapon in weapons_of(kind).values())
+    harming = ((key, row) for key, row in trigger_entries(rules) if row.damage or isinstance(row.heal, str))
+    if any(one.friendly_fire for one in weapons) or any(
+        row.to != "enemies" or key[0] == "statuses" for key, row in harming
+    ):
         return
-    now, teams = world[Identity][: len(before)], world[Team]
-    pays = np.array([kind.income.gold if kind.income else 0.0 for kind in world.get(Kinds).rules])
-    pays = pays[before["kind"]] * before["present"] / world.tick_rate
-    # Who held it at pay time is not known of what has since been destroyed or set free.
-    unknown = (now["id"] != before["id"]) | ((now["team"] == NOBODY) & ~teams["alive"][_teams(world)].all())
-    held = np.bincount(now["team"], pays * ~unknown, SIDES) + pays[unknown].sum()
-    due = held * _handicaps(world, "income")
-    for team in _teams(world):
-        if teams["earned"][team] > (earned[team] + due[team]) * (1 + _ROUNDING):
-            yield f"team {team} was paid {teams['earned'][team] - earned[team]:g}, but what it holds pays {due[team]:g}"
-
-
-def _handicaps(world: World, key: str) -> Array:
-    """For each side."""
-    factors = np.ones(SIDES)
-    levels = world.get(GameRules).difficulties
-    factors[_teams(world)] = [getattr(levels[level], key) for level in world.get(Lineup).difficulty]
-    return factors
-
-
-def _teams(world: World) -> range:
-    return range(1, world.get(Lineup).teams + 1)
+    earlier = np.zeros_like(now.attacker)
+    earlier[: len(before.who)] = before.attacker * before.survivors(now)
+    stays = np.array([not kind.domination for kind in rules.kinds.values()])[now.who["kind"]]
+    sides = alliance_numbers(lineup.alliances, lineup.teams)
+    for row in np.flatnonzero(stays & (now.attacker != earlier) & (now.attacker != NOBODY)).tolist():
+        if sides[now.attacker[row]] == sides[now.who["team"][row]]:
+            yield f"{_named(world, row)}, of team {now.who['team'][row]}, was hurt by its ally {now.attacker[row]}"
 
 
 def _named(world: World, row: int) -> str:

@@ -12,8 +12,8 @@ from crenel.game.systems.components import Identity, Team
 from crenel.game.systems.income import IncomeRule
 from crenel.game.systems.orders import Member
 from crenel.tools.soak.checks import InvariantChecker, InvariantError
+from crenel.tools.soak.dice import base_rules
 from crenel.tools.soak.playing import play_twice
-from crenel.tools.soak.random_mods import base_rules
 
 
 @pytest.fixture

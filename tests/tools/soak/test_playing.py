@@ -6,8 +6,8 @@ from dataclasses import replace
 from crenel.game.rules.rulebook import BaseRulebook
 from crenel.tools.soak import cases
 from crenel.tools.soak.cases import ROUND, Disruption, draw_case
+from crenel.tools.soak.dice import Dice
 from crenel.tools.soak.playing import play
-from crenel.tools.soak.random_mods import ModGenerator
 
 CASES = range(8 * ROUND, 8 * ROUND + 5)  # between them, they have every brain
 
@@ -50,6 +50,6 @@ def test_every_shipped_scenario_gets_a_map_that_holds_its_tiles(monkeypatch):
         return next((choice for choice in choices if choice in ("waves", "scattered")), None) or self.choice(choices)
 
     monkeypatch.setattr(cases, "_TRIES", 2)
-    monkeypatch.setattr(ModGenerator, "one", one)
+    monkeypatch.setattr(Dice, "one", one)
     drawn = next(found for found in map(cases.draw_round.__wrapped__, range(50)) if found.scenario == "waves")
     assert drawn.rules.scenarios["waves"].map != "drawn"
