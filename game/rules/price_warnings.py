@@ -73,7 +73,7 @@ def _placed(rules: RuleTables, scenario: ScenarioRule) -> Counter[str]:
     if made := game_map.generate:
         kinds = Counter([made.castle] * made.teams + [made.mine] * made.mines + [one.kind for one in game_map.listed])
     else:
-        kinds = Counter(thing.kind for thing in game_map.objects)
+        kinds = Counter(thing.kind for thing in (*game_map.objects, *game_map.units))
     sites = sum(count for name, count in kinds.items() if name in rules.buildings and rules.buildings[name].is_site)
     for works in scenario.works.values():
         kinds[works.kind] += works.count * sites

@@ -81,7 +81,7 @@ def placed_kinds(rules: RuleTables, map_name: str) -> list[tuple[str, int | None
     if made := game_map.generate:
         listed = [(thing.kind, thing.team or 0) for thing in game_map.listed]
         return [(made.castle, None), *[(made.mine, 0)] * bool(made.mines), *listed]
-    return list({(thing.kind, thing.team or 0) for thing in game_map.objects})
+    return list({(thing.kind, thing.team or 0) for thing in (*game_map.objects, *game_map.units)})
 
 
 def _seats(rules: RuleTables, name: str) -> list[tuple[str, set[str]]]:

@@ -26,6 +26,7 @@ NO_QUARRY = "factions.north.buildings = ['chapel']\n"
 GATHERING = NO_QUARRY + "units.mason.gather = { stone = 1, load = 5 }\nbuildings.rock.deposit.stone = 99\n"
 ROCKS = "scenarios.skirmish.works.rocks = { kind = 'rock', count = 1, distance = 200 }\n"
 CHAPELS = "scenarios.skirmish.works.holy = { kind = 'chapel', count = 1, distance = 200, teams = [2] }\n"
+MASON_ON_A_MAP = "maps.yard = { terrain = '...', objects = [{ kind = 'mason', team = 1, at = [1, 0] }] }"
 CIRCLE = "buildings.chapel.requires = ['paladin']\n"
 
 
@@ -104,6 +105,7 @@ def test_what_a_faction_can_never_get_is_named_with_its_cause(warnings_of, text,
         "factions.north.units = ['paladin']\nscenarios.skirmish.armies.crew = { units = 1, roster.mason = 1 }",
         "factions.north.units = ['paladin']\nbuildings.quarry.triggers.hire = { on = 'spawn', spawn = 'mason' }",
         "factions.north.units = ['paladin']\nunits.archer.triggers.learn = { on = 'kill', become = 'mason' }",
+        "factions.north.units = ['paladin']\n" + MASON_ON_A_MAP,
         "units.mason.limit = 0\nscenarios.skirmish.armies.crew = { units = 1, roster.mason = 1 }",
         "buildings.chapel.housing = 5\nunits.mason.population = 0",
         "units.archer.limit = 0",
