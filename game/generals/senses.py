@@ -130,18 +130,18 @@ def _health_of(columns: GeneralColumns, site: int) -> float:
 @helper
 def _sense_strength(senses: GeneralSenses, columns: GeneralColumns, team: int) -> None:
     plans, picture = columns.plans[team], columns.picture
-    senses.strength = senses.mine_threat = 0.0
-    senses.enemy_strength = unseen_soldiers(picture, team, plans.rival)
+    own, enemy, threat = 0.0, unseen_soldiers(picture, team, plans.rival), 0.0
     for row in range(len(columns.bodies.identity)):
         if columns.bodies.identity[row].team == team and as_it_is(picture, row).is_soldier:
-            senses.strength += as_it_is(picture, row).health
+            own += as_it_is(picture, row).health
     for number in sightings(picture, team):
         seen = sighting(picture, team, number)
         if is_hostile_soldier(picture, team, seen):
-            senses.enemy_strength += seen.health * (seen.team == plans.rival)
+            enemy += seen.health * (seen.team == plans.rival)
             if seen.is_placed and plans.mine != NO_SITE and plans.home != NO_SITE:
                 mine, reach = columns.sites[plans.mine], columns.sites[plans.home].radius
-                senses.mine_threat += seen.health * (length(seen.x - mine.x, seen.y - mine.y) <= reach)
+                threat += seen.health * (length(seen.x - mine.x, seen.y - mine.y) <= reach)
+    senses.strength, senses.enemy_strength, senses.mine_threat = own, enemy, threat
     senses.strength_advantage = advantage(senses.strength, senses.enemy_strength)
     senses.party_advantage = advantage(senses.party, senses.mine_threat)
 

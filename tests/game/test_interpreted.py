@@ -15,9 +15,10 @@ import numpy as np
 print(INTERPRETED)
 small = ["maps.random.generate.size=[25, 25]", "maps.random.generate.mines=3"]
 rules = load_rules(["healers", "hit-and-run", "miser", "pikemen", "siegecraft"], small)
+fog = rules.amended("fog", {"rules": {"fog": True}})
 generals, army = list(rules.generals), dict.fromkeys(rules.units, 1)
 for seed, pair in enumerate(zip(generals[::2], (generals * 2)[1::2])):
-    with Match(rules, "skirmish", seed, map="random", generals=pair, armies=[army, army]) as match:
+    with Match(fog if seed % 2 else rules, "skirmish", seed, map="random", generals=pair, armies=[army, army]) as match:
         match.step(60 if seed else 400)
         print(pair, state_hash(match.world), match.frame().figures.tobytes().hex())
         assert seed or match.frame().teams[0].losses

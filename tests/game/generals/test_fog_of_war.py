@@ -6,13 +6,13 @@ import pytest
 from crenel.game import Match, load_rules
 from crenel.game.generals.plans import Plans
 from crenel.game.model.quantities import TILE
-from crenel.game.systems.components import Identity, Position, Team
+from crenel.game.systems.components import Alliances, Identity, Position, Team
 from crenel.game.systems.health import Health
 from crenel.game.systems.orders import Order
 from crenel.game.systems.spawning import on_own_ground
 
 GENERALS = ["fsm", "rusher", "turtle", "fuzzy", "neural", "utility", "minimax", "champion"]
-SAFE = 760  # pixels from all that team 1 has: past its sight, and what both sides can walk in the test's time
+SAFE = 760  # pixels from all that team 1 and its allies have: past its sight, and what both sides can walk in the test's time
 NEAR = 470  # a tile past what its castle sees
 TICKS = 21
 
@@ -22,15 +22,24 @@ def fog():
     return load_rules(settings=["rules.fog=true"])
 
 
+@pytest.fixture(scope="module")
+def league():
+    return load_rules(["league"])
+
+
+def is_friend(world, teams):
+    return world[Alliances][teams] == world[Alliances][1]
+
+
 def distances_to_team_1(world, xs, ys):
-    own = world[Position][world[Identity]["team"] == 1]
+    own = world[Position][is_friend(world, world[Identity]["team"])]
     return np.hypot(np.subtract.outer(xs, own["x"]), np.subtract.outer(ys, own["y"])).min(axis=1)
 
 
 def meddle(match, luck, in_view):
     """Move, hurt, add and remove rivals' units and hurt their buildings, either far from team 1 or right beside it."""
     world, (height, width) = match.world, match.stage.tiles.shape
-    who, where = world[Identity], world[Position]
+    who, where, last = world[Identity], world[Position], len(match.stage.generals)
     beside = where[who["team"] == 1][["x", "y"]].tolist()
     anywhere = [(luck.random() * width * TILE, luck.random() * height * TILE) for _ in range(100)]
     xs, ys = on_own_ground(world, 0, *np.array(beside if in_view else anywhere).T)
@@ -40,14 +49,16 @@ def meddle(match, luck, in_view):
         return distances < 60 if in_view else distances > SAFE
 
     places = [*zip(xs[fits(xs, ys)].tolist(), ys[fits(xs, ys)].tolist(), strict=True)]
-    rows = np.flatnonzero((who["team"] > 1) & world[Health]["present"] & fits(where["x"], where["y"])).tolist()
+    rows = np.flatnonzero(
+        ~is_friend(world, who["team"]) & world[Health]["present"] & fits(where["x"], where["y"])
+    ).tolist()
     for row in rows:
         world[Health]["current"][row] *= luck.choice([0, 0.3, 1]) if who["is_unit"][row] else 0.5
         if who["is_unit"][row] and places and luck.random() < 0.5:
             where["x"][row], where["y"][row] = luck.choice(places)
-    world[Team]["gold"][2:] += 5000
+    world[Team]["gold"][last] += 5000
     for place in places[:3]:
-        match.spawn(luck.choice(["archer", "cavalry"]), 2, place, 9)
+        match.spawn(luck.choice(["archer", "cavalry"]), last, place, 9)
     return len(rows) + len(places)
 
 
@@ -61,7 +72,7 @@ def course_of_team_1(match):
         frame = match.frame()
         squads = frame.squads[frame.squads["team"] == 1][["id", "order", "state", "members"]].tolist()
         decisions = [one for one in frame.decisions if one.team == 1]
-        purchases = match.world[Team][["ordering", "wanted", "spent"]].item(1)
+        purchases = match.world[Team][["ordering", "wanted", "spent"]].item(1), frame.teams[0].saving_for
         plans = match.world[Plans][["mine", "rival", "enemy_castle"]].item(1)
         senses, activations = frame.teams[0].senses, frame.teams[0].activations
         course.append((near, (senses, activations, decisions, squads, purchases, plans)))
@@ -73,10 +84,11 @@ def conduct(course):
 
 
 @pytest.mark.parametrize("general", GENERALS)
-@pytest.mark.parametrize(("scenario", "rivals"), [("classic", ["fsm"]), ("four-kings", ["fsm", "turtle", "fuzzy"])])
-def test_what_a_team_cannot_see_changes_nothing_that_its_general_does(fog, general, scenario, rivals):
-    luck = random.Random(general + scenario)
-    with Match(fog, scenario, luck.randrange(1000), generals=[general, *rivals]) as match:
+@pytest.mark.parametrize("scenario", ["classic", "four-kings", "league"])
+def test_what_a_team_cannot_see_changes_nothing_that_its_general_does(fog, league, general, scenario):
+    luck, rules = random.Random(general + scenario), league if scenario == "league" else fog
+    others = rules.scenarios[scenario].generals[1:]
+    with Match(rules, scenario, luck.randrange(1000), generals=[general, *others]) as match:
         thoughts = 0
         for _ in range(3):
             match.step(10 * luck.randrange(20, 50) - 4)
