@@ -128,7 +128,9 @@ def _unmet_rows(rules: RuleTables, variants: Mapping[str, RuleTables]) -> Iterat
                 seen.add(key)
                 most = max(_limit(other.rules, row.buy) for other in reaches)
                 if row.buy not in bought:
-                    message = f"can never be met, since no team can buy it: {row.buy} {hindrance(reach, row.buy).text}"
+                    message = (
+                        f"can be bought by no team, so the row does nothing: {row.buy} {hindrance(reach, row.buy).text}"
+                    )
                     yield reach.rules.tree.problem((*key, "buy"), message)
                 elif row.count > most and row.buy not in given:
                     message = f"can never be met, since a team can have at most {most:,} of {row.buy}"

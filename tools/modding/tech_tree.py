@@ -10,7 +10,7 @@ from ...game import Rulebook
 from ...game.model.factions import NO_FACTION
 from ...game.model.prices import by_resource, family_of, goods, price_of, price_text
 from ...game.rules.needs import Role, needs_of
-from ...game.rules.reach import Reach, reaches_of
+from ...game.rules.reach import Reach, reach_of, reaches_of
 from ...game.rules.reach_checks import hindrance, listed_goods
 from ...game.systems.catalog import has_housing
 from .tiered_layout import tiers_of
@@ -65,7 +65,7 @@ class TechTree(NamedTuple):
 
 def tech_tree(rules: Rulebook, faction: str | None) -> TechTree:
     """With what it lists come the things that those need, even if they are not for sale."""
-    reach = reaches_of(rules, {}, faction)[0]
+    reach = next(iter(reaches_of(rules, {}, faction)), None) or reach_of(rules, faction, ())  # with no scenario
     offered = [name for name in listed_goods(reach) if price_of(rules, name)]
     links = {name: _links(reach, name) for name in offered}
     needs = dict.fromkeys(need for name in offered for need in needs_of(rules)[name])

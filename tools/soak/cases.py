@@ -53,7 +53,7 @@ class RoundRules:
         """Other rules, to reload."""
         dice = Dice(f"revision {self.number}")
         while True:
-            tables = [random_edit(dice) for _ in range(4)]
+            tables = [{"rules": {"fog": dice.chance(0.5)}}, *(random_edit(dice) for _ in range(4))]
             tables.append(dice.one(extra_traits, random_removal, random_content, random_economy)(dice))
             if rules := _if_valid(self.rules, [*tables, _draw_strategy(f"revision {self.number}")], self.scenario):
                 return rules

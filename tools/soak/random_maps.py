@@ -9,7 +9,9 @@ def scattered_map(dice: Dice, seats: int) -> Table:
     tiles = [dice.choices(ground, k=width) for _ in range(height)]
     things: list[Table] = [{"kind": "castle", "team": team} for team in range(1, seats + 1)]
     things += [{"kind": "mine"}]
-    things += [{"kind": dice.one("mine", "tower"), "team": dice.one(1, 2, 5)} for _ in range(dice.randrange(4))]
+    things += [
+        {"kind": dice.one("mine", "tower", "archer"), "team": dice.one(1, 2, 5)} for _ in range(dice.randrange(4))
+    ]
     spots = [[x, y] for x in range(width) for y in range(height)]
     dice.shuffle(spots)
     objects = [{**thing, "at": spot} for thing, spot in zip(things, spots, strict=False)]

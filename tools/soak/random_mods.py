@@ -76,7 +76,7 @@ def random_content(dice: Dice) -> Table:
 
 def _movement(dice: Dice) -> Table:
     costs = dice.some_of(**{name: dice.one(*_COSTS) for name in base_rules().terrain})
-    return {"costs": costs, **dice.some_of(others=dice.one(*_COSTS))}
+    return {"costs": costs, **dice.some_of(others=dice.one(*_COSTS), flies=True)}
 
 
 def _for_some_orders(dice: Dice, machine: str) -> Table:

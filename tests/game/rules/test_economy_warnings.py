@@ -29,7 +29,7 @@ def warnings_of(tmp_path):
         ("units.soldier.population = 2", "units.soldier.population: warning: limits nothing"),
         (
             ROW + "{ buy = 'tower' }",
-            "first.buy: warning: can never be met, since no team can buy it: tower has no cost",
+            "first.buy: warning: can be bought by no team, so the row does nothing: tower has no cost",
         ),
         (
             ROW + "{ buy = 'archer', count = 3 }\nunits.archer.limit = 2\nscenarios.'*'.armies.remove = true",
