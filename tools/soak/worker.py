@@ -50,6 +50,8 @@ def _warm_up() -> None:
     for general in rules.generals:
         with Match(rules, generals=[general] * 2) as match:
             match.step(10)
+    with Match(load_rules(["league", "bestiary"], ["rules.fog=true"]), "league") as match:
+        match.step(600)  # long enough to build and to gather
     gc.freeze()
 
 
