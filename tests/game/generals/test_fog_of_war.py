@@ -12,7 +12,7 @@ from crenel.game.systems.orders import Order
 from crenel.game.systems.spawning import on_own_ground
 
 GENERALS = ["fsm", "rusher", "turtle", "fuzzy", "neural", "utility", "minimax", "champion"]
-SAFE = 760  # pixels from all that team 1 and its allies have: past its sight, and what both sides can walk in the test's time
+SAFE = 760  # pixels from team 1's alliance: past its sight, and what both sides can walk in the test's time
 NEAR = 470  # a tile past what its castle sees
 TICKS = 21
 
