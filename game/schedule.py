@@ -85,3 +85,9 @@ SCHEDULE: tuple[type[System], ...] = (
     Notify,
     Judge,
 )
+
+NOT_IN_TRIALS: tuple[type[System], ...] = (
+    *(FollowBuildings, FollowSites, Dominate, Pay, Command, LeadSquads),
+    *(StartQueued, Recruit, Produce, RunScenario, Judge),
+)
+"""What is left out of the fights by which generals appraise units."""

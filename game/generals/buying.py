@@ -29,15 +29,15 @@ from ..systems.plugin import Plugin
 from ..systems.production import Producers, can_make, start_making
 from ..systems.spawning import is_in_play
 from ..systems.treasury import net_income, stock_of
-from .appraisal import AppraisalRule, matchups
-from .plans import GeneralColumns, TacticsRule
+from .appraisal import Appraisal, AppraisalRule, Appraiser
+from .army_needs import Matchups, OpponentShares, UnitAppraisal, army_needs, provide_appraisal
+from .plans import NO_SITE, GeneralColumns, TacticsRule
+from .senses import GeneralSenses
 from .soldier_choice import Choice, Finalists, Readiness, Score, note_score, provide_choices
 
 plugin = Plugin()
 plugin.settings("appraisal")(AppraisalRule)
 
-Matchups = NewType("Matchups", Array)
-"""[kind, other kind]: the share of the first that survives a fight for equal gold. If it loses, minus the second's."""
 Edges = NewType("Edges", Array)
 """[team, kind]: its matchup against the enemy's army, as of the general's last decision."""
 Weights = NewType("Weights", Array)
@@ -55,6 +55,8 @@ class Buyer(NamedTuple):
     tactics: Rows[TacticsRule]
     motion: Rows[MotionRule]
     upkeeps: UpkeepRates
+    appraisals: Rows[UnitAppraisal]
+    appraising: AppraisalRule
     edges: Edges
     weights: Weights
     savings: Savings
@@ -64,17 +66,29 @@ class Buyer(NamedTuple):
 
 
 @kernel
-def choose_unit(buyer: Buyer, columns: GeneralColumns, matchups: Matchups, team: int) -> None:
+def choose_unit(
+    buyer: Buyer,
+    columns: GeneralColumns,
+    matchups: Matchups,
+    shares: OpponentShares,
+    senses: Rows[GeneralSenses],
+    team: int,
+) -> None:
     """Weigh each kind against the enemy's army, and pick the next soldier. With no enemy, all are equally likely."""
     counts, edges, enemies = buyer.scratch, buyer.edges[team], 0.0
     count_known_enemies(columns.picture, team, counts)
+    for opponent in range(len(shares)):
+        shares[opponent] = 0.0
     for kind in range(len(counts)):
-        edges[kind], enemies = 0.0, enemies + counts[kind]
-    for other in range(len(counts)):
-        share = counts[other] / enemies if enemies else 1 / len(counts)
-        for kind in range(len(counts) if share > 0 else 0):
-            edges[kind] -= share * matchups[other, kind]  # what one gains, the other loses
+        if buyer.appraisals[kind].stand_in >= 0:
+            shares[buyer.appraisals[kind].stand_in] += counts[kind]
+            enemies += counts[kind]
+    for kind in range(len(counts)):
+        edges[kind] = 0.0
+        for opponent in range(len(shares)):
+            edges[kind] += matchups[kind, opponent] * (shares[opponent] / enemies if enemies else 1 / len(shares))
     buyer.choices[team].knows_enemies = enemies > 0
+    buyer.choices[team].may_attack = columns.plans[team].enemy_castle != NO_SITE and senses[team].army_advantage > 0
     take_inventory(buyer.producers.market, team)
     _pick(buyer, team, False)
 
@@ -114,32 +128,53 @@ def _idle_producer(producers: Producers, team: int, good: int) -> int:
 @helper
 def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
     """Of the soldiers that an idle producer can start, or else of all that the team can make, take the best."""
-    market, tactics, readiness = buyer.producers.market, buyer.tactics[number], buyer.scratch
-    team, holdings, readiest, fastest, army = market.treasury.teams[number], market.inventory.holdings, 0.0, 0.0, 0
-    choice = buyer.choices[number]
+    market, tactics, readiness, choice = (
+        buyer.producers.market,
+        buyer.tactics[number],
+        buyer.scratch,
+        buyer.choices[number],
+    )
+    team, holdings, readiest, fastest = market.treasury.teams[number], market.inventory.holdings, 0.0, 1e-9
     for kind in range(len(readiness)):
         readiness[kind] = _readiness(buyer, number, kind)
         if readiness[kind] >= Readiness.TOO_DEAR.value:
-            readiest, fastest = max(readiest, readiness[kind]), max(fastest, buyer.motion[kind * SIDES + number].speed)
-        army += holdings[kind].owned + holdings[kind].coming * is_between_decisions
-    choice.is_racing = (army if is_between_decisions else team.army) < tactics.scouts
-    haste = _OVERRIDING if choice.is_racing else tactics.haste
+            speed = buyer.motion[kind * SIDES + number].speed * buyer.appraisals[kind].fitness
+            readiest, fastest = max(readiest, readiness[kind]), max(fastest, speed)
+    needs = army_needs(buyer.appraisals, buyer.edges[number], holdings, buyer.appraising, is_between_decisions)
+    choice.is_racing = needs.army < tactics.scouts
+    wants_support = needs.has_room_for_specialist and not choice.is_racing
+    wants_siege = wants_support and needs.lacks_siege and choice.may_attack and needs.army >= tactics.least_attack
     draw = -market.inventory.occupancy.units - team.losses if is_between_decisions else team.trained
     choice.found, choice.weighed, team.ordering = 0, 0, False
     for kind in range(len(readiness)):
         if readiness[kind] < (readiest if readiest == Readiness.CAN_START.value else Readiness.TOO_DEAR.value):
             choice.found |= 1 << int(readiness[kind])
             continue
-        weight, lot = buyer.weights[number, kind], kind * len(market.treasury.teams) + number
-        share = (holdings[kind].owned + holdings[kind].coming * is_between_decisions) / max(army, 1)
+        weight, lot, known = (
+            buyer.weights[number, kind],
+            kind * len(market.treasury.teams) + number,
+            buyer.appraisals[kind],
+        )
+        share = (holdings[kind].owned + holdings[kind].coming * is_between_decisions) / max(needs.army, 1)
         luck = tactics.caprice * random_signed(buyer.producers.clock.seed, draw, lot, Chance.PURCHASE.value)
-        speed, variety = haste * buyer.motion[kind * SIDES + number].speed / fastest, -tactics.variety * share / weight
-        edge, favor = buyer.edges[number, kind], (weight - 1) / (2 * math.sqrt(weight))
+        edge, favor, variety = (
+            buyer.edges[number, kind],
+            (weight - 1) / (2 * math.sqrt(weight)),
+            -tactics.variety * share / weight,
+        )
+        support = max(known.support - edge, 0.0) * wants_support
+        siege = max(known.siege - edge - support, 0.0) * wants_siege
+        # Speed counts only in a unit that can do something when it gets there.
+        speed = buyer.motion[kind * SIDES + number].speed
+        useful = (
+            min(speed / fastest, 1.0) if edge + support + siege > max(edge, 0.0) else speed * known.fitness / fastest
+        )
+        haste = useful * (_OVERRIDING if choice.is_racing else tactics.haste)
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
         is_too_dear = readiness[kind] == Readiness.TOO_DEAR.value
         cheapness = -(market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING if is_too_dear else 0.0
-        total = luck + (speed + variety) + (edge + favor) + cheapness
-        score = Score(float(kind), total, luck, speed, variety, edge, favor, cheapness, share)
+        total = luck + (haste + variety) + (edge + favor) + support + siege + cheapness
+        score = Score(float(kind), total, luck, haste, variety, edge, favor, support, siege, cheapness, share, speed)
         if note_score(choice, buyer.finalists[number], score):
             team.wanted, team.ordering = kind, True
 
@@ -203,7 +238,7 @@ class Recruit(System):
         for team, general in enumerate(world.get(Lineup).generals, 1):
             weights[team] = list(weights_of(rules, general).values())
         world.provide(Weights, weights)
-        world.provide(Matchups, matchups(rules))
+        provide_appraisal(world, world[Appraiser](rules) if self.is_needed() else Appraisal())
         world.provide(UnitScratch, np.zeros(len(rules.units)))
         provide_choices(world, rules)
         for key, columns in ((Edges, len(rules.units)), (Savings, len(resource_names(rules)))):

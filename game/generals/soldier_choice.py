@@ -39,6 +39,7 @@ class Choice(Record):
     weighed: int  # soldiers
     is_racing: bool  # its army was smaller than its `scouts`
     knows_enemies: bool
+    may_attack: bool  # its rival had a castle, and the smaller army
 
 
 class Score(NamedTuple):
@@ -51,8 +52,11 @@ class Score(NamedTuple):
     variety: float
     edge: float
     favor: float  # from its `buy` weight
+    support: float  # what it is worth more as a small part of an army
+    siege: float  # and against buildings
     cheapness: float  # 0 for one that is within reach
     share: float  # no term: its share of the army
+    speed: float  # likewise
 
 
 _LACKS = {
@@ -116,15 +120,20 @@ def _why_alone(choice: Choice) -> str:
 def _why_better(choice: Choice, best: Score, second: Score, has_mines: bool) -> str:
     """From the term that favors it most over the runner-up, for which `{}` stands."""
     variety, is_rarer = best.variety - second.variety, best.share < second.share
+    is_faster = best.speed > second.speed
     motive = "it likes speed" if not choice.is_racing else "it races for mines" if has_mines else "it wants scouts"
     foes = "the enemy's known army" if choice.knows_enemies else "an even mix, as it knows of no enemy army"
     gains = {
         "it rated this and {} alike": 0.0,
         f"this does better than {{}} against {foes}": best.edge - second.edge,
-        f"{motive}, and this is faster than {{}}": best.haste - second.haste,
+        f"{motive}, and this is faster than {{}}": (best.haste - second.haste) * is_faster,
+        "{} is too weak a fighter for its speed to count": (best.haste - second.haste) * (not is_faster),
         "it likes variety, and had fewer of these than of {}": variety * is_rarer,
         # A greater weight also makes it mind less that it has many.
         "its buy weights favor this over {}": best.favor - second.favor + variety * (not is_rarer),
+        "its army has few who help the others, and this helps more than {}": best.support - second.support,
+        "its army has few who are good against buildings, and this is better at that than {}": best.siege
+        - second.siege,
         "it could afford no soldier soon, and this costs less than {}": (best.cheapness - second.cheapness)
         * bool(best.cheapness),
         "it could not soon afford {}": -second.cheapness * (not best.cheapness),

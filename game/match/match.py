@@ -14,6 +14,7 @@ import esper
 
 from ...engine.ecs import Snapshot, collector_paused, exclusive, restore_snapshot, take_snapshot
 from ...engine.errors import InputError, check_known, check_lists, unknown
+from ..generals.appraisal import Appraiser
 from ..generals.manual_orders import ORDER_NAMES
 from ..maps.by_path import AskedMap
 from ..maps.landscape import Landscape
@@ -24,6 +25,7 @@ from ..rules.rulebook import Rulebook
 from ..systems.components import Identity
 from ..systems.spawning import rows_of
 from ..systems.victory import count_teams
+from .appraisal_cache import appraisal_for
 from .commands import BuyCommand, MatchCommand, OrderCommand, ReloadCommand, SpawnCommand
 from .deployment import deploy, pitch_camps, place_units
 from .frame_builder import build_frame
@@ -87,6 +89,7 @@ class Match:
         self._is_running = True  # what a plug-in does meanwhile is no command: it will do the same again
         self.world = new_world(rules, self.seed, self)
         try:
+            self.world.provide(Appraiser, appraisal_for)
             self._simulation = Simulation(self.world, rules, landscape, self._lineup)
             deploy(self.world, self._lineup.armies, rules.scenarios[scenario].deployment)
             pitch_camps(self.world, rules.scenarios[scenario].camps.values())

@@ -29,6 +29,7 @@ _NEWER = (
     ("generals", "default", "investing"),
     ("rules",),
     ("behaviors", MOVE_MACHINE),
+    ("behaviors", "sap_castle"),
     ("generals", "default", "squads", "move"),
     ("generals", "default", "tactics"),
 )

@@ -23,6 +23,7 @@ def economy_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
             for listed in ("units", "upgrades") if made else ():
                 products = enumerate(getattr(made, listed) or ())
                 yield from (((family, name, "production", listed, n), listed, one) for n, one in products)
+    yield ("rules", "appraisal", "sappers"), "behaviors", rules.rules.appraisal.sappers
     for name, upgrade in rules.upgrades.items():
         if upgrade.apply is not None:
             yield ("upgrades", name, "apply"), "statuses", upgrade.apply

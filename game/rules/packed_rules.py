@@ -72,7 +72,7 @@ class PackedRules:
         in_play = tables if sources else _in_play(tables)
         return cls(
             fingerprint=_digest([in_play, resolved, lineages, sources, simulation_code(), _platform()]),
-            reusable=not sources and not _edited_since_import(),
+            reusable=not sources and not is_edited_since_import(),
             code=simulation_code(),
             map=map_name,
             contents=zlib.compress(pickle.dumps((tables, resolved, lineages, rules.plugins))),
@@ -104,7 +104,7 @@ def _source_files() -> dict[str, Path]:
 
 
 @cache  # as `simulation_code` is, which then stays true of the running code
-def _edited_since_import() -> bool:
+def is_edited_since_import() -> bool:
     return any(engine.IMPORTED_AT < path.stat().st_mtime <= time.time() for path in _source_files().values())
 
 

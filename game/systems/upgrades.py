@@ -42,7 +42,7 @@ def start_research(world: World, team: int, name: str) -> None:
     """For an upgrade that no producer lists."""
     ticks = world.ticks_in(world.get(GameRules).upgrades[name].seconds)
     upgrades_of(world, team).under_way[name] = world.tick + ticks - 1
-    _tabulate(world)
+    tabulate_upgrades(world)
 
 
 def finish_upgrade(world: World, team: int, name: str) -> None:
@@ -51,10 +51,10 @@ def finish_upgrade(world: World, team: int, name: str) -> None:
     if name not in own.done:  # a producer may have changed hands meanwhile
         own.done.append(name)
         world.emit(Event(world.tick + 1, EventKind.RESEARCHED, team, text=name))
-    _tabulate(world)
+    tabulate_upgrades(world)
 
 
-def _tabulate(world: World) -> None:
+def tabulate_upgrades(world: World) -> None:
     """Give kernels what the components say. Upgrades that the rules no longer have are forgotten."""
     numbers = {name: number for number, name in enumerate(world.get(GameRules).upgrades)}
     states, ends = np.zeros((SIDES, len(numbers)), np.int8), [_NEVER]
@@ -89,7 +89,7 @@ class Research(System):
             esper.add_component(world.tables[Team].entities[team], Upgrades())
 
     def adopt_rules(self, rules: GameRules) -> None:
-        _tabulate(self.world)
+        tabulate_upgrades(self.world)
 
     def is_needed(self) -> bool:
         return bool(self.world.get(GameRules).upgrades)

@@ -11,7 +11,6 @@ from ....engine.words import counted
 from ...model.prices import value_of
 from ...systems.components import Identity, Position
 from ...systems.free_places import Spot
-from ..appraisal import fighting_value
 from ..plans import NO_SITE, GeneralColumns, Plans, Site, enemies_at
 from .returns import Benefit
 from .situation import Situation
@@ -32,7 +31,9 @@ def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
     """Each of its sites that has fewer defenses than it wants there, with each building that would help."""
     world, rules, team = situation.world, situation.rules, situation.team
     offered = {name: rules.buildings[name] for name in situation.weights if name in rules.buildings}
-    defenses = [name for name, kind in offered.items() if kind.weapon or (kind.is_plain and not kind.gate)]
+    defenses = [
+        name for name, kind in offered.items() if situation.fighting_value(name) or (kind.is_plain and not kind.gate)
+    ]
     threats, who, where, names = world[Threats][team], world[Identity], world[Position], list(rules.kinds)
     for number in np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist() if defenses else ():
         site = as_named(world[Site], number)
@@ -43,14 +44,13 @@ def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
         enemies, place = counted(int(threats[number]), "enemy", "enemies"), "mine" if site.is_mine else "castle"
         why = f"at least {enemies} came to its {place}"
         for name in defenses:
-            if lack > 0 and (offered[name].weapon or not site.is_mine):
+            if lack > 0 and (situation.fighting_value(name) or not site.is_mine):
                 yield number, name, Benefit(min(_defense_value(situation, name), lack), why)
 
 
 def _defense_value(situation: Situation, name: str) -> float:
     """A piece of wall is taken to be worth its price."""
-    kind = situation.rules.buildings[name]
-    return value_of(situation.rules, name) if kind.is_plain else fighting_value(situation.rules, name)
+    return situation.fighting_value(name) or value_of(situation.rules, name) * situation.rules.buildings[name].is_plain
 
 
 def spot_of(world: World, site: int) -> Spot:

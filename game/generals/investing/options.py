@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...model.prices import price_of, value_of
+from ...model.prices import price_of
 from .build_order import BuildOrder
 from .fortifying import weak_posts
 from .prerequisites import Chain, ChainFinder
@@ -36,7 +36,7 @@ def options(situation: Situation, build_order: BuildOrder) -> Iterator[Option]:
     judged = [
         Option(chain, benefit, situation.horizon)
         for name in situation.weights
-        if (chain := chain_to(name)) and (chain.next_step != name or name not in situation.soldiers)
+        if (chain := chain_to(name))
         for benefit in benefits(situation, name, chain)
     ]
     judged += [
@@ -44,18 +44,12 @@ def options(situation: Situation, build_order: BuildOrder) -> Iterator[Option]:
         for site, name, benefit in weak_posts(situation)
         if (chain := chain_to(name))
     ]
-    returns = [(one.benefit.gold * situation.weights[one.good] / _outlay(situation, one), one) for one in judged]
+    returns = [(one.benefit.gold * situation.weights[one.good] / max(one.chain.value, _TINY), one) for one in judged]
     for gain, option in sorted(returns, key=lambda pair: -pair[0]):
         if gain >= 1:
             yield option
         elif gain > 0 and _can_spare(situation, option.chain):
             yield option._replace(longest_wait=0)
-
-
-def _outlay(situation: Situation, option: Option) -> float:
-    """A soldier's own price is no investment, since it would buy some soldier anyway."""
-    own = value_of(situation.rules, option.good) if option.good in situation.soldiers else 0
-    return max(option.chain.value - own, _TINY)
 
 
 def _can_spare(situation: Situation, chain: Chain) -> bool:

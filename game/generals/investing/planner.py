@@ -17,6 +17,7 @@ from ...systems.market import Production
 from ...systems.placement import find_place, place_fault
 from ...systems.purchases import purchase, purchase_fault
 from ...systems.wall_lines import plan_walls
+from ..appraisal import Appraisal
 from ..buying import Savings
 from ..plans import Site
 from .build_order import BuildOrder
@@ -121,7 +122,7 @@ class _Plan:
 
     def _place(self, name: str, site: int | None) -> tuple[str, int, int] | None:
         world, team, kind = self._world, self._team, good_numbers(self._rules)[name]
-        if site is not None and self._rules.buildings[name].is_plain:
+        if site is not None and self._rules.buildings[name].is_plain and name not in world.get(Appraisal).values:
             return self._next_piece_of_wall(name, site)
         near = home_of(world, team) if site is None else spot_of(world, site)
         tile = near and find_place(world, kind, team, near, front_of(world, team))

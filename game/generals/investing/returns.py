@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 from typing import NamedTuple
 
 from ....engine.words import brief, counted
 from ...model.prices import goods, price_of, value_of, worth_of
 from ...systems.catalog import upgraded_kinds
-from ..appraisal import fighting_value, status_gain, status_rates, strength_for
+from ..appraisal import status_rates, strength_for
 from .gathering import gathering_gains
 from .prerequisites import Chain
 from .situation import Situation
 
 _VITAL = 1e12  # the benefit of the first soldier that a team can make
+_NOISE = 0.05  # of the gain that trials find for an upgrade
 _WHIM = 1e-9  # that of trying something when there is gold to spare
 
 
@@ -26,24 +28,29 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
     """One for each use that the good has."""
     rules, good = situation.rules, goods(situation.rules)[name]
     seconds = max(situation.horizon - chain.seconds, 0)
-    if name in situation.soldiers:
+    if name in situation.soldiers and chain.next_step != name:
         yield from _unlocking(situation, name, chain)
-        return
     if name in rules.upgrades:
         yield _strengthening(situation, name)
-    yield _earning(situation, _rates(situation, name), seconds, chain)
+    earning = _earning(situation, _rates(situation, name), seconds, chain)
+    if name in situation.soldiers:
+        own = value_of(rules, name) * situation.appraisal.fitness(name)
+        yield earning._replace(
+            gold=earning.gold + own * min(strength_for(situation.edges[name]), 1) * (earning.gold > 0)
+        )
+    else:
+        yield earning
+    yield Benefit(situation.appraisal.spawns.get(name, 0) * seconds, "it makes soldiers by itself")
     if name in rules.kinds:
         yield _housing(situation, name, chain)
         spare = situation.affordable - situation.capacity
         made = situation.output_of(name) * seconds / situation.horizon
         yield Benefit(max(min(spare, made), 0) * situation.soldier_value, "its producers cannot keep up with its means")
     if name in rules.upgrades:
-        is_unknown = good.apply and all(
-            status_gain(rules, good.apply, kind) >= 0 for kind in upgraded_kinds(rules)[name]
-        )
+        is_unknown = good.apply and all(gain > -_NOISE for gain in situation.appraisal.gains.get(name, {}).values())
     else:
         is_unknown = good.triggers or good.aura or good.vital or getattr(good, "repair", None)
-    if is_unknown or situation.weights[name] > 1:
+    if name not in situation.soldiers and (is_unknown or situation.weights[name] > 1):
         yield from _trying(situation, name)
 
 
@@ -79,11 +86,14 @@ def _housing(situation: Situation, name: str, chain: Chain) -> Benefit:
 
 
 def _strengthening(situation: Situation, name: str) -> Benefit:
-    rules, status, gold, count = situation.rules, situation.rules.upgrades[name].apply, 0.0, 0
-    for kind in upgraded_kinds(rules)[name]:
+    """A kind that was not tried is taken to gain as those that were."""
+    gains, gold, count = situation.appraisal.gains.get(name, {}), 0.0, 0
+    for kind in upgraded_kinds(situation.rules)[name]:
+        if kind in situation.rules.units and situation.rules.units[kind].is_worker:
+            continue
         share = situation.weights[kind] / _total_weight(situation) if kind in situation.usual_soldiers else 0
         number = situation.count(kind) + min(situation.recruits * share, situation.room_for(kind))
-        gold += number * fighting_value(rules, kind) * status_gain(rules, status, kind) if number else 0
+        gold += number * situation.fighting_value(kind) * gains.get(kind, fmean(gains.values() or [0]))
         count += situation.owned[kind]
     return Benefit(gold, f"it strengthens {counted(count, 'fighter')} now, and those to come")
 
@@ -104,11 +114,17 @@ def _unlocking(situation: Situation, name: str, chain: Chain) -> Iterator[Benefi
         return
     best = max(strength_for(situation.edges[one]) * situation.weights[one] for one in usable)
     variety = 1 + situation.general.tactics.variety / (len(usable) + 1)
-    gain = strength_for(situation.edges[name]) * variety / best - 1 / situation.weights[name]
+    appraisal = situation.appraisal
+    edge = max(situation.edges[name], appraisal.support.get(name, -1), appraisal.siege.get(name, -1))
+    gain = strength_for(edge) * variety / best - 1 / situation.weights[name]
     budget = max(situation.affordable * situation.soldier_value - chain.value + value, 0)
-    yield Benefit(gain * min(budget, situation.room_for(name) * value), "it would do better than what it buys now")
+    budget = min(
+        budget / (1 + rules.rules.appraisal.patients * (edge > situation.edges[name])), situation.room_for(name) * value
+    )
+    if gain > 0:  # the soldier itself is worth its price as well
+        yield Benefit(gain * budget + value / situation.weights[name], "it would do better than what it buys now")
     if gain > -situation.general.investing.curiosity:
-        yield from _trying(situation, name)
+        yield from (one._replace(gold=one.gold + value / situation.weights[name]) for one in _trying(situation, name))
 
 
 def _is_usable(situation: Situation, name: str) -> bool:

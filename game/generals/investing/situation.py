@@ -16,6 +16,7 @@ from ...systems.components import Team
 from ...systems.market import ForSale, Holding, Occupancy, inventory_of
 from ...systems.resources import ResourceIncomes, ResourcesEarned, Stocks, Upkeeps
 from ...systems.tallies import Spent
+from ..appraisal import Appraisal
 from ..buying import Edges
 
 
@@ -45,6 +46,7 @@ class Situation:
         rules, lineup, totals = world.get(GameRules), world.get(Lineup), as_named(world[Team], team)
         self.world, self.team, self.senses, self.rules = world, team, senses, rules
         self.memory, self.time_left = memory, max(rules.rules.time_limit - senses["time"], 1 / world.tick_rate)
+        self.appraisal = world.get(Appraisal)
         self.general = rules.generals[lineup.generals[team - 1]]
         self.income_factor = rules.difficulties[lineup.difficulty[team - 1]].income
         names, resources = goods(rules), resource_names(rules)
@@ -123,10 +125,17 @@ class Situation:
         return {name: self.stock[name] + rate * self.horizon for name, rate in rates.items()}
 
     def rates_of(self, kind: str) -> dict[str, float]:
-        """Its income less its upkeep."""
-        rule = self.rules.kinds[kind]
+        """Its income and what its triggers pay, less its upkeep."""
+        rule, paid = self.rules.kinds[kind], self.appraisal.payments.get(kind, {})
         income, upkeep = by_resource(rule.income), by_resource(rule.upkeep)
-        return {name: income.get(name, 0) * self.income_factor - upkeep.get(name, 0) for name in income | upkeep}
+        return {
+            name: income.get(name, 0) * self.income_factor + paid.get(name, 0) - upkeep.get(name, 0)
+            for name in income | paid | upkeep
+        }
+
+    def fighting_value(self, kind: str) -> float:
+        """A unit's price. For a building, that of the soldiers who would be its match."""
+        return value_of(self.rules, kind) if kind in self.rules.units else self.appraisal.values.get(kind, 0)
 
     @cached_property
     def usual_soldiers(self) -> list[str]:

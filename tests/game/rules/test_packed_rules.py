@@ -136,7 +136,7 @@ def test_results_are_not_reused_if_the_source_was_saved_after_its_import(base, t
     os.utime(tmp_path / "match.py", (time.time() - age,) * 2)
     monkeypatch.setattr(packed_rules.engine, "IMPORTED_AT", time.time() - 60)
     monkeypatch.setattr(packed_rules, "_source_files", lambda: {"match.py": tmp_path / "match.py"})
-    monkeypatch.setattr(packed_rules, "_edited_since_import", packed_rules._edited_since_import.__wrapped__)
+    monkeypatch.setattr(packed_rules, "is_edited_since_import", packed_rules.is_edited_since_import.__wrapped__)
     assert PackedRules.of(base, "duel", None).reusable == reusable
 
 

@@ -8,7 +8,7 @@ import pytest
 from crenel.engine.ecs import state_hash
 from crenel.engine.rules import RulesError
 from crenel.game import Position, Weapon, load_rules
-from crenel.game.generals.buying import matchups
+from crenel.game.match.appraisal_cache import appraisal_for
 from crenel.game.systems.projectiles import Flight
 from crenel.game.systems.tallies import Dealt
 
@@ -197,8 +197,9 @@ def test_a_projectile_of_another_weapon_outlasts_a_reload_only_with_its_weapon(s
 def test_generals_see_what_helps_cavalry_against_archers(tmp_path, change):
     (tmp_path / "mod.toml").write_text(change)
     plain, changed = load_rules(), load_rules([tmp_path / "mod.toml"])
-    pair = tuple(list(plain.units).index(name) for name in ("cavalry", "archer"))
-    assert matchups(changed)[pair] > matchups(plain)[pair]
+    found = [appraisal_for(rules) for rules in (plain, changed)]
+    before, after = (one.edges["cavalry"][one.stand_ins["archer"]] for one in found)
+    assert after > before + 0.1
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,197 @@
+"""The trials from which generals learn what each good does: fights, sieges, and time left alone."""
+
+import math
+from statistics import fmean, median, median_low
+
+import numpy as np
+
+from ..generals.appraisal import MOST_STRENGTH, Appraisal, edge_for
+from ..model.prices import value_of
+from ..rules.rulebook import Rulebook
+from ..systems.catalog import upgraded_kinds
+from ..systems.weapon_rules import weapons_of
+from .trial_ground import Band, TrialGround
+
+_MOST_REPEATS = 3
+_FEW = 3  # opponents in the trials that not every soldier has
+_HOPELESS = -0.5  # the edge under which a soldier is also tried as a part of an army
+_MOST_OPPONENTS = 16
+_YARDSTICK = 0.25  # more units, beside which helpers and upgrades are measured
+_SIEGE = 2  # how many times as good against buildings a soldier must be, to be bought for that
+
+
+def appraise(rules: Rulebook) -> Appraisal:
+    with TrialGround(rules) as ground:
+        return _Trials(rules, ground).hold()
+
+
+class _Trials:
+    def __init__(self, rules: Rulebook, ground: TrialGround) -> None:
+        self._rules, self._ground, self._rule = rules, ground, rules.rules.appraisal
+        units = [name for name, unit in rules.units.items() if not unit.is_worker and ground.can_stand(name)]
+        self._soldiers = [name for name in units if value_of(rules, name)]
+        self._armed = [name for name in units if rules.units[name].weapon or rules.units[name].triggers]
+        self._prices = _prices(rules, self._soldiers)
+        count = max(self._rule.fights // max(len(self._soldiers), 1), 1)
+        self._opponents, self._stand_ins = _choose_opponents(rules, self._armed, self._prices, count)
+        self._repeats = min(max(count // max(len(self._opponents), 1), 1), _MOST_REPEATS)
+        self._size = 2 * self._rule.band  # of an even fight, in which chance counts for much
+        self._yardsticks: dict[str, tuple[float, float]] = {}  # the margin of equals, and what numbers add to it
+
+    def hold(self) -> Appraisal:
+        if not self._opponents:
+            return Appraisal()
+        edges = {name: [edge_for(self._strength(name, other)) for other in self._opponents] for name in self._soldiers}
+        weak = [name for name, own in edges.items() if fmean(own) < _HOPELESS and self._may_help(name)]
+        for_sale = [name for name in self._rules.kinds if value_of(self._rules, name)]
+        towers = [
+            name for name, kind in self._rules.buildings.items() if kind.health and (kind.weapon or kind.triggers)
+        ]
+        alone = {
+            name: self._alone(name)
+            for name in for_sale
+            if self._rules.kinds[name].triggers and self._ground.can_stand(name)
+        }
+        return Appraisal(
+            edges,
+            self._stand_ins,
+            support={name: edge_for(self._support(name)) for name in weak},
+            siege=self._siege(towers),
+            values={name: self._value(name) for name in towers[: self._rule.fights]}
+            if self._builds_towers(towers)
+            else {},
+            payments={name: paid for name, (paid, _) in alone.items() if paid},
+            spawns={name: made for name, (_, made) in alone.items() if made and name in self._rules.buildings},
+            gains={name: self._gains(name, kinds) for name, kinds in upgraded_kinds(self._rules).items()},
+        )
+
+    def _may_help(self, name: str) -> bool:
+        """One that only has a weapon is worth no more among others."""
+        return bool(self._rules.units[name].aura or self._rules.units[name].triggers or self._rules.plugins.names)
+
+    def _builds_towers(self, towers: list[str]) -> bool:
+        return any(value_of(self._rules, name) for name in towers)
+
+    def _counts(self, name: str, other: str) -> tuple[int, int, float]:
+        """Bands for about the same gold, and the factor by which the second is dearer."""
+        prices = self._prices[name], self._prices[other]
+        budget = max(self._rule.band * min(prices), max(prices))
+        own, others = (min(max(round(budget / price), 1), 4 * self._rule.band) for price in prices)
+        return own, others, others * prices[1] / (own * prices[0])
+
+    def _strength(self, name: str, other: str) -> float:
+        """For equal gold."""
+        if self._is_mirror(name, other):
+            return 1.0
+        own, others, factor = self._counts(name, other)
+        return factor * fmean(
+            self._ground.fight({name: own}, {other: others}, seed).strength for seed in range(self._repeats)
+        )
+
+    def _is_mirror(self, name: str, other: str) -> bool:
+        """Whether the two are alike and can fight, so that only chance could tell them apart."""
+        unit = self._rules.units[name]
+        return unit == self._rules.units[other] and bool(unit.weapon and unit.weapon.damage and not unit.weapon.targets)
+
+    def _support(self, name: str) -> float:
+        """What it adds to each of a few armies, beside more of their own kind for the same gold."""
+        found = []
+        for escort in [one for one in self._opponents if one != name and self._rules.units[one].weapon][:_FEW]:
+            helpers = self._size * self._prices[escort] / max(self._rule.patients, 1) / self._prices[name]
+            helpers = min(max(round(helpers), 1), self._size)
+            gain = self._gain(escort, {name: helpers}, self._rule.rest)
+            found.append(gain * self._size * self._prices[escort] / (helpers * self._prices[name]))
+        return fmean(found or [0])
+
+    def _gain(self, name: str, helpers: Band, rest: float = 0, upgrade: str | None = None) -> float:
+        """What helpers or an upgrade add to a band that fights its like, as a share of its numbers."""
+        if name not in self._yardsticks:
+            extra = math.ceil(self._size * _YARDSTICK)
+            even, ahead = (self._margin(name, {name: count}) for count in (self._size, self._size + extra))
+            self._yardsticks[name] = even, (ahead - even) * self._size / extra
+        even, doubled = self._yardsticks[name]
+        return (self._margin(name, {name: self._size, **helpers}, rest, upgrade) - even) / doubled if doubled > 0 else 0
+
+    def _margin(self, name: str, band: Band, rest: float = 0, upgrade: str | None = None) -> float:
+        """The gold that a band has left beyond what its enemy has, who is `_size` of one kind."""
+        own, other = (
+            math.fsum(self._prices[kind] * count for kind, count in band.items()),
+            self._prices[name] * self._size,
+        )
+        results = (self._ground.fight(band, {name: self._size}, seed, rest, upgrade) for seed in range(self._repeats))
+        return fmean(own * result.left[0] - other * result.left[1] for result in results)
+
+    def _siege(self, towers: list[str]) -> dict[str, float]:
+        """Against a castle it is a matter of time, and against a tower of losses too."""
+        castle = next((name for name, kind in self._rules.buildings.items() if kind.vital), None)
+        budget, best = self._rule.band * median(self._prices[name] for name in self._soldiers or self._armed), {}
+        for target in filter(None, (castle, *towers[:1])) if len(self._soldiers) > 1 else ():
+            scores = {}
+            for name in self._soldiers:
+                count = min(max(round(budget / self._prices[name]), 1), 4 * self._rule.band)
+                result = self._ground.fight({name: count}, {target: 1})
+                score = (1 - result.left[1]) / max(result.seconds, 1) if target == castle else result.strength
+                scores[name] = score * budget / (count * self._prices[name])
+            usual = median_low(scores.values()) or max(scores.values()) / MOST_STRENGTH or 1
+            best |= {name: max(score / usual / _SIEGE, best.get(name, 0)) for name, score in scores.items()}
+        return {name: edge_for(strength) for name, strength in best.items() if strength >= 1}
+
+    def _value(self, building: str) -> float:
+        count, values = max(self._rule.band // 2, 1), []
+        for other in self._opponents[:_FEW]:
+            values.append(self._ground.fight({building: 1}, {other: count}).strength * count * self._prices[other])
+        return median(values)
+
+    def _alone(self, name: str) -> tuple[dict[str, float], float]:
+        """What its triggers pay each second, and the worth of what they spawn in one."""
+        earned, standing = self._ground.leave_alone(name)
+        made = math.fsum(self._prices.get(kind, 0) * count for kind, count in standing.items() if kind != name)
+        paid = {resource: amount / self._rule.seconds for resource, amount in earned.items() if amount}
+        return paid, made / self._rule.seconds
+
+    def _gains(self, upgrade: str, kinds: list[str]) -> dict[str, float]:
+        fighters = [kind for kind in kinds if kind in self._soldiers and kind in self._armed]
+        return {kind: self._gain(kind, {}, upgrade=upgrade) for kind in fighters[:_FEW]}
+
+
+def _prices(rules: Rulebook, soldiers: list[str]) -> dict[str, float]:
+    """A unit with none gets that of soldiers who have as much health times damage."""
+    powers = {name: math.sqrt(unit.health * _firepower(rules, name)) for name, unit in rules.units.items()}
+    rate = median([value_of(rules, name) / powers[name] for name in soldiers if powers[name]] or [1])
+    usual = median([value_of(rules, name) for name in soldiers] or [1])
+    return {name: value_of(rules, name) or power * rate or usual for name, power in powers.items()}
+
+
+def _firepower(rules: Rulebook, name: str) -> float:
+    return math.fsum(weapon.damage / weapon.reload for weapon in weapons_of(rules.units[name]).values())
+
+
+def _choose_opponents(
+    rules: Rulebook, armed: list[str], prices: dict[str, float], most: int
+) -> tuple[list[str], dict[str, int]]:
+    """So many units that are as unlike each other as can be, and for every unit the one that is most like it."""
+    if not armed:
+        return [], {}
+    units = [rules.units[name] for name in armed]
+    traits = [
+        (
+            unit.weapon.range if unit.weapon else 0,
+            unit.speed,
+            unit.defense,
+            unit.health / prices[name],
+            prices[name],
+            unit.movement is not None,
+        )
+        for name, unit in zip(armed, units, strict=True)
+    ]
+    ranks = np.array([np.unique(column, return_inverse=True)[1] for column in zip(*traits, strict=True)]).T
+    ranks = ranks * 1_000 // np.maximum(ranks.max(axis=0), 1)
+    chosen, distances = [0], np.zeros((len(armed), 0), np.int64)
+    while True:
+        apart = abs(ranks - ranks[chosen[-1]]).sum(axis=1) + (np.arange(len(armed)) != chosen[-1])
+        distances = np.column_stack([distances, apart])
+        if len(chosen) == min(most, len(armed), _MOST_OPPONENTS):
+            return [armed[number] for number in chosen], dict(
+                zip(armed, distances.argmin(axis=1).tolist(), strict=True)
+            )
+        chosen.append(int(distances.min(axis=1).argmax()))

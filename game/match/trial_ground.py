@@ -1,0 +1,155 @@
+"""A world of its own with an open field and no generals, in which bands of units fight short trials."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+import esper
+import numpy as np
+
+from ...engine.ecs import Clock, Kinds, World, restore_snapshot, take_snapshot
+from ..generals.appraisal import MOST_STRENGTH, Appraisal, Appraiser
+from ..generals.manual_orders import detach
+from ..maps.landscape import survey_land
+from ..maps.path_maps import PathMaps
+from ..model.difficulty import DifficultyRule
+from ..model.lineup import Lineup
+from ..model.prices import resource_names, value_of
+from ..model.quantities import TILE
+from ..rules.rulebook import Rulebook
+from ..schedule import NOT_IN_TRIALS
+from ..systems.components import Identity
+from ..systems.events import EventLog
+from ..systems.footprints import OnNewBuildings
+from ..systems.health import Health
+from ..systems.plugin import OwningMatch
+from ..systems.spawning import on_own_ground, spawn
+from ..systems.squads import form_squads
+from ..systems.treasury import Treasury, stock_of
+from ..systems.upgrades import finish_upgrade, tabulate_upgrades
+from .simulation import Simulation
+
+_COLUMNS, _ROWS = 48, 28
+_GAP = 440  # pixels between the front ranks, which is past the sight of most
+_MOST_UNITS = 120  # of a side, with those that it spawns
+_USUAL_ROWS = 48
+_LEAST_CROWDING = 0.02
+
+Band = Mapping[str, int]
+"""So many of each kind."""
+
+
+class TrialResult(NamedTuple):
+    left: tuple[float, float]  # of each side's worth, by its health
+    seconds: float  # from the first harm to the second side
+
+    @property
+    def strength(self) -> float:
+        """Of the first side beside the second. Twice the strength deals twice the harm, and takes half as much."""
+        own_loss, other_loss = (1 - share for share in self.left)
+        return min(math.sqrt(other_loss / own_loss), MOST_STRENGTH) if own_loss else MOST_STRENGTH * (other_loss > 0)
+
+
+class TrialGround:
+    """Python code of plug-ins has no part in a trial, and no trigger ends one."""
+
+    def __init__(self, rules: Rulebook) -> None:
+        settings = rules.rules.model_copy(update={"fog": False, "army_limit": _MOST_UNITS})
+        even = {"": DifficultyRule(income=1, think_interval=1, health=1)}
+        self._rules = rules = rules.model_copy(update={"rules": settings, "difficulties": even})
+        costs = np.array(rules.terrain_costs())
+        tiles = np.full((_ROWS, _COLUMNS), np.where(costs > 0, abs(costs - 1), np.inf).argmin(), np.uint8)
+        scenario, general = next(iter(rules.scenarios)), next(iter(rules.generals))
+        lineup = Lineup(scenario, "", [general] * 2, ["", ""], [], 1.0, [None, None], [])
+        self._world = world = World(settings.tick_rate, 0)
+        world.provide(OwningMatch, None)
+        world.provide(Appraiser, lambda _: Appraisal())
+        self._simulation = Simulation(world, rules, survey_land(rules, tiles, []), lineup)
+        for system in NOT_IN_TRIALS:
+            esper.remove_processor(system)
+        world[EventLog]["has_handlers"] = False
+        world.provide(OnNewBuildings, lambda: None)  # one building on an open field blocks no way
+        self._squads = form_squads(world, 2)
+        world.tables[Identity].reserve(_USUAL_ROWS)
+        world.publish(world.tables[Identity])
+        self._empty = take_snapshot(world)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._world.close()
+
+    def can_stand(self, name: str) -> bool:
+        """A boat cannot."""
+        maps = self._world.get(PathMaps)
+        return bool(maps.has_ground[maps.of_kind[self._world.get(Kinds).numbers[name]]])
+
+    def fight(self, own: Band, other: Band, seed: int = 0, rest: float = 0, upgrade: str | None = None) -> TrialResult:
+        """The `upgrade` is the first side's. Whoever wins gets `rest` seconds to recover."""
+        rule, sides = self._rules.rules.appraisal, (own, other)
+        self._set_up(sides, seed)
+        if upgrade:
+            finish_upgrade(self._world, 1, upgrade)
+        self._simulation.play(1)  # in which an upgrade takes effect
+        self._play(rule.rest if any(self._rules.kinds[name].triggers for name in (*own, *other)) else 0)
+        for team, squad in enumerate(self._squads, 1):
+            if len(rows := np.flatnonzero(self._world[Identity]["is_unit"] & (self._world[Identity]["team"] == team))):
+                detach(self._world, rows.tolist(), "advance", None, squad=squad)
+        weights = list(map(self._worth_of_health, sides))
+        full = left = self._worth(weights)
+        seconds = 0
+        for _ in range(math.ceil(rule.seconds)):
+            if not all(left):
+                break
+            self._play(1)
+            left = self._worth(weights)
+            seconds += bool(seconds or left[1] < full[1])
+        self._play(rest)
+        shares = (min(now / (first or 1), 1.0) for now, first in zip(self._worth(weights), full, strict=True))
+        return TrialResult((next(shares), next(shares)), seconds)
+
+    def leave_alone(self, name: str) -> tuple[dict[str, float], dict[str, int]]:
+        """What one of a kind has earned of each resource by the end of a trial with no enemy, and what stands then."""
+        self._set_up(({name: 1}, {}))
+        before = self._stocks()
+        self._play(self._rules.rules.appraisal.seconds)
+        who = self._world[Identity]
+        counts = np.bincount(who["kind"][who["team"] == 1], minlength=len(self._rules.kinds)).tolist()
+        earned = {resource: stock - before[resource] for resource, stock in self._stocks().items()}
+        return earned, {kind: count for kind, count in zip(self._rules.kinds, counts, strict=True) if count}
+
+    def _stocks(self) -> dict[str, float]:
+        treasury = self._world.find(Treasury)
+        return {name: float(stock_of(treasury, 1, n)) for n, name in enumerate(resource_names(self._rules))}
+
+    def _play(self, seconds: float) -> None:
+        self._simulation.play(round(seconds * self._world.tick_rate))
+
+    def _set_up(self, sides: tuple[Band, Band], seed: int = 0) -> None:
+        """Each trial starts from the same state, so that none depends on those before it."""
+        world, crowding = self._world, max(self._rules.rules.appraisal.crowding, _LEAST_CROWDING)
+        restore_snapshot(world, self._empty)
+        world[Clock]["seed"] = seed
+        tabulate_upgrades(world)
+        for team, band in enumerate(sides, 1):
+            back = _GAP / 2
+            for name, count in band.items():
+                kind, number = self._rules.kinds[name], world.get(Kinds).numbers[name]
+                pitch = 2 * getattr(kind, "radius", TILE) / math.sqrt(crowding)
+                rank, file = np.divmod(np.arange(count), files := math.ceil(math.sqrt(2 * count)))
+                xs = _COLUMNS * TILE / 2 + (back + rank * pitch) * (2 * team - 3)
+                ys = _ROWS * TILE / 2 + (file - (min(files, count) - 1) / 2) * pitch
+                spawn(world, number, team, *on_own_ground(world, number, xs, ys))
+                back += (rank[-1] + 1) * pitch
+
+    def _worth_of_health(self, band: Band) -> np.ndarray:
+        """For each kind, the worth of a hit point. What a band spawns or turns into counts as its first kind does."""
+        rates = {name: (value_of(self._rules, name) or 1) / (self._rules.kinds[name].health or 1) for name in band}
+        weights = np.full(len(self._rules.kinds), next(iter(rates.values())))
+        weights[[self._world.get(Kinds).numbers[name] for name in rates]] = list(rates.values())
+        return weights
+
+    def _worth(self, weights: list[np.ndarray]) -> list[float]:
+        who, health = self._world[Identity], self._world[Health]["current"]
+        return [math.fsum(health * own[who["kind"]] * (who["team"] == team)) for team, own in enumerate(weights, 1)]
