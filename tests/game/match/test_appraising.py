@@ -1,0 +1,108 @@
+import pytest
+
+from crenel.game import Match, load_rules
+from crenel.game.match import appraisal_cache
+from crenel.game.match.appraisal_cache import appraisal_for
+
+BODY = {"cost": 200, "health": 60, "speed": 40}
+FEEBLE = {"damage": 2, "range": 14, "reload": 2}
+UNITS = {
+    "runner": BODY | {"speed": 200},
+    "showoff": {
+        "extends": "infantry",
+        "health": 900,
+        "weapon": {"damage": 200},
+        "triggers": {"faint": {"on": "hurt", "damage": 900}, "miss": {"on": "spawn", "apply": "dazed"}},
+    },
+    "summoner": BODY | {"triggers": {"call": {"every": 6, "spawn": "infantry", "times": 4}}},
+    "medic": BODY | {"triggers": {"mend": {"every": 1, "to": "friends", "radius": 200, "heal": 12}}},
+    "sapper": BODY | {"weapon": FEEBLE | {"damage": 6, "bonus": {"castle": 1000}}},
+    "dud": BODY | {"weapon": FEEBLE},
+    "beggar": BODY | {"cost": 50, "triggers": {"beg": {"every": 1, "pay": {"gold": 10}}}},
+}
+STATUSES = {"dazed": {"scale": {"weapon": {"damage": 0}}}}
+
+
+def with_units(*names, **tables):
+    units = {name: UNITS[name] for name in names}
+    return load_rules().amended(
+        "test", {"units": units, **({"statuses": STATUSES} if "showoff" in names else {}), **tables}
+    )
+
+
+def fielded(rules, general, seeds=(1, 2)):
+    counts = dict.fromkeys(rules.units, 0)
+    for seed in seeds:
+        with Match(rules, "skirmish", seed, generals=[general, general]) as match:
+            for team in match.run(3000).teams:
+                counts = {
+                    name: count + team.spent.get(name, 0) / rules.units[name].cost for name, count in counts.items()
+                }
+    return {name: count / sum(counts.values()) for name, count in counts.items()}
+
+
+def test_the_trials_find_the_counter_triangle(base):
+    found = appraisal_for(base)
+    for winner, loser in [("infantry", "cavalry"), ("cavalry", "archer"), ("archer", "infantry")]:
+        assert found.edges[winner][found.stand_ins[loser]] > 0 > found.edges[loser][found.stand_ins[winner]]
+    assert not found.siege
+
+
+@pytest.mark.parametrize("general", ["fsm", "champion"])
+def test_generals_shun_what_only_looks_good(general):
+    shares = fielded(with_units("runner", "showoff", "dud"), general)
+    assert (shares["runner"], shares["showoff"], shares["dud"]) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("general", ["fsm", "champion"])
+@pytest.mark.parametrize(
+    ("unit", "least", "most"),
+    [("summoner", 0.1, 1), ("medic", 0.05, 0.4), ("sapper", 0.01, 0.25), ("beggar", 0.05, 0.9)],
+)
+def test_generals_buy_a_sensible_share_of_what_stats_do_not_show(general, unit, least, most):
+    assert least <= fielded(with_units(unit), general)[unit] <= most
+
+
+def test_a_sapper_runs_past_the_defenders(arena):
+    castles = [{"kind": "castle", "team": team, "at": at} for team, at in [(1, [8, 20]), (2, [40, 20])]]
+    field = arena(objects=castles, keeps=False, units={"sapper": UNITS["sapper"]})
+    field.spawn("infantry", 2, at=(33, 23), count=3, passive=True)
+    field.spawn("sapper", 1, at=(28, 20), order="attack_castle", target=field.find("castle", 2)[0])
+    field.run(15)
+    assert field.match.outcome.winner == 1
+
+
+def test_upgrades_and_buildings_are_tried_too():
+    statuses = {"keen": {"triggers": {"cut": {"on": "hit", "to": "other", "damage": 30}}}, "vain": {"tags": ["vain"]}}
+    buildings = {
+        "spire": {
+            "cost": 9,
+            "health": 900,
+            "triggers": {"zap": {"every": 1, "to": "enemies", "radius": 200, "damage": 30}},
+        },
+        "hive": {"cost": 9, "health": 900, "triggers": {"swarm": {"every": 10, "spawn": "archer"}}},
+    }
+    upgrades = {name: {"cost": 9, "apply": name} for name in statuses}
+    found = appraisal_for(with_units(statuses=statuses, buildings=buildings, upgrades=upgrades))
+    assert min(found.gains["keen"].values()) > 0.1 > max(map(abs, found.gains["vain"].values()))
+    assert found.values["spire"] > 1000
+    assert found.spawns == {"hive": pytest.approx(20)}
+
+
+def test_trials_are_held_once_and_again_only_if_they_could_differ(monkeypatch, tmp_path):
+    held, appraise = [], appraisal_cache.appraise
+    monkeypatch.setattr(appraisal_cache, "appraise", lambda rules: held.append(rules) or appraise(rules))
+    monkeypatch.setattr(appraisal_cache, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(appraisal_cache, "is_edited_since_import", lambda: False)
+    monkeypatch.setattr(appraisal_cache, "_known", {})
+    names = "medic", "sapper", "dud"
+    first = appraisal_for(with_units(*names))
+    appraisal_cache._known.clear()
+    assert appraisal_for(with_units(*names, rules={"starting_gold": 5})) == first
+    assert len(held) == 1
+    appraisal_for(with_units(*names, rules={"combat": {"least_damage": 1}}))
+    assert len(held) == 2
+    for path in tmp_path.rglob("*.json"):
+        path.write_text("{")
+    appraisal_cache._known.clear()
+    assert appraisal_for(with_units(*names)) == first
