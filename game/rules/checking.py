@@ -31,8 +31,6 @@ def check_one(base: type[_T], sources: Sources, scenario: str | None) -> _T:
     if rules is None:
         raise RulesError(problems, ALL_ELSE)
     rules._tree = tree
-    for general in rules.generals.values() if rules.resources else ():
-        general.add_resource_senses(rules.resources)
     places = {problem.cause.key for problem in problems}
     faults = (tree.problem(*fault) for fault in find_faults(rules, tree, repairs))
     problems += [fault for fault in faults if fault.cause.key not in places]

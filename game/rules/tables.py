@@ -1,8 +1,8 @@
 """Every table of the rules, and what follows from them alone."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from pydantic import Field, PrivateAttr
+from pydantic import Field, PrivateAttr, model_validator
 
 from ...engine.ai.machine import Machines
 from ..generals.brain import GeneralRule
@@ -30,6 +30,12 @@ class RuleTables(RulesWithMaps):
     registry: ClassVar[Registry]
 
     _landscape: tuple[object, Landscape] | None = PrivateAttr(None)
+
+    @model_validator(mode="after")
+    def _add_resource_senses(self) -> Self:
+        for general in self.generals.values() if self.resources else ():
+            general.add_resource_senses(self.resources)
+        return self
 
     @property
     def unit_machines(self) -> Machines:
