@@ -97,7 +97,7 @@ class _Plan:
                 if self._buy(option, step):
                     return None
             elif not kept and (seconds := situation.wait_for(price)) <= option.longest_wait:
-                purpose = "" if step == option.good else f"{option.good} needs it, and "
+                purpose = "" if step == option.good else f"it leads to {option.good}, and "
                 kept, wait, memory.saving_for, memory.why = price, seconds, step, purpose + option.benefit.why
         self._world[Savings][self._team] = [kept.get(name, 0) for name in resource_names(self._rules)]
         steer_gatherers(situation, wanted)

@@ -121,8 +121,11 @@ def _unlocking(situation: Situation, name: str, chain: Chain) -> Iterator[Benefi
     budget = min(
         budget / (1 + rules.rules.appraisal.patients * (edge > situation.edges[name])), situation.room_for(name) * value
     )
-    if gain > 0:  # the soldier itself is worth its price as well
-        yield Benefit(gain * budget + value / situation.weights[name], "it would do better than what it buys now")
+    if gain > 0 and budget and chain.seconds < situation.horizon:  # the soldier itself is worth its price as well
+        yield Benefit(
+            gain * budget + value / situation.weights[name],
+            f"{name} would do better than the soldiers that it can buy now",
+        )
     if gain > -situation.general.investing.curiosity:
         yield from (one._replace(gold=one.gold + value / situation.weights[name]) for one in _trying(situation, name))
 

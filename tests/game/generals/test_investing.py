@@ -125,7 +125,7 @@ def test_a_build_order_comes_first_and_says_why_it_saves(realm):
     memory = investments_of(field.world, 1)
     assert (memory.saving_for, memory.why) == (
         "shrine",
-        "chapel needs it, and the row opening of its build order asks for it",
+        "it leads to chapel, and the row opening of its build order asks for it",
     )
     assert played(field, 40).built == {"shrine": 1, "chapel": 1}
     assert played(field, 100).built["folly"] == 2

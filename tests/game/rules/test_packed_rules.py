@@ -49,6 +49,12 @@ def test_it_plays_as_the_rules_that_it_was_made_of(spec):
     assert glimpse(PackedRules.of(rules, spec.scenario, spec.map).open(), spec) == glimpse(rules, spec)
 
 
+def test_its_generals_sense_resources():
+    rules = load_rules(settings=["resources.stone.start=5", 'generals.fsm.transitions.raid.when="stone > 4"'])
+    spec = MatchSpec("skirmish", 1)
+    assert glimpse(PackedRules.of(rules, spec.scenario, spec.map).open(), spec) == glimpse(rules, spec)
+
+
 def test_it_needs_none_of_their_files(tmp_path):
     (tmp_path / "extra.py").write_text(PLUGIN)
     (tmp_path / "mod.toml").write_text("units.archer.speed = 50")
