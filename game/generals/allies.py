@@ -4,6 +4,7 @@ import math
 
 from ...engine.ecs import helper
 from ..systems.components import are_allied
+from ..systems.picture import known_army
 from .plans import NO_SITE, GeneralColumns, enemies_at, is_allys, site_squad, site_squad_row
 from .squad_transfers import Purpose, Queue, move_in
 
@@ -15,6 +16,15 @@ def allied_attackers(columns: GeneralColumns, castle: int, team: int) -> int:
     for other in range(1, len(columns.bodies.alliances) if castle != NO_SITE else 0):
         if other != team and are_allied(columns.bodies, team, other):
             count += site_squad(columns, castle, other).members
+    return count
+
+
+@helper
+def allied_army(columns: GeneralColumns, team: int) -> int:
+    count = 0
+    for other in range(1, len(columns.armies.teams)):
+        if other != team and are_allied(columns.bodies, team, other):
+            count += known_army(columns.picture, team, other)
     return count
 
 

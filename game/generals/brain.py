@@ -103,6 +103,10 @@ class GeneralRule(Rule, ABC):
     commitment: Seconds = Field(
         description="Seconds for which a squad holds to an order, unless it arrives, fights or must defend the castle."
     )
+    resign: str | None = Field(
+        default=None, description="A condition over its senses, on which it resigns. It replaces the scenario's."
+    )
+    resign_after: Seconds = Field(description="Seconds for which that condition must have held at every decision.")
     tactics: TacticsRule = Field(description="How its activations become orders and purchases.")
     buy: dict[str, Factor] = Field(
         default={}, description="Factors on its own judgment of units, buildings and upgrades. 0 is never."

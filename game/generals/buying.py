@@ -31,6 +31,8 @@ from ..systems.spawning import is_in_play
 from ..systems.treasury import net_income, stock_of
 from .appraisal import Appraisal, AppraisalRule, Appraiser
 from .army_needs import Matchups, OpponentShares, UnitAppraisal, army_needs, provide_appraisal
+from .assaults import is_cut_off
+from .duels import Strikers
 from .plans import NO_SITE, GeneralColumns, TacticsRule
 from .senses import GeneralSenses
 from .soldier_choice import Choice, Finalists, Readiness, Score, note_score, provide_choices
@@ -57,6 +59,7 @@ class Buyer(NamedTuple):
     upkeeps: UpkeepRates
     appraisals: Rows[UnitAppraisal]
     appraising: AppraisalRule
+    strikers: Strikers
     edges: Edges
     weights: Weights
     savings: Savings
@@ -89,6 +92,7 @@ def choose_unit(
             edges[kind] += matchups[kind, opponent] * (shares[opponent] / enemies if enemies else 1 / len(shares))
     buyer.choices[team].knows_enemies = enemies > 0
     buyer.choices[team].may_attack = columns.plans[team].enemy_castle != NO_SITE and senses[team].army_advantage > 0
+    buyer.choices[team].is_cut_off = is_cut_off(columns, team)
     take_inventory(buyer.producers.market, team)
     _pick(buyer, team, False)
 
@@ -144,6 +148,7 @@ def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
     choice.is_racing = needs.army < tactics.scouts
     wants_support = needs.has_room_for_specialist and not choice.is_racing
     wants_siege = wants_support and needs.lacks_siege and choice.may_attack and needs.army >= tactics.least_attack
+    lacks_strikers = _lacks_strikers(buyer, number, needs.army)
     draw = -market.inventory.occupancy.units - team.losses if is_between_decisions else team.trained
     choice.found, choice.weighed, team.ordering = 0, 0, False
     for kind in range(len(readiness)):
@@ -173,10 +178,22 @@ def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
         # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
         is_too_dear = readiness[kind] == Readiness.TOO_DEAR.value
         cheapness = -(market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING if is_too_dear else 0.0
-        total = luck + (haste + variety) + (edge + favor) + support + siege + cheapness
-        score = Score(float(kind), total, luck, haste, variety, edge, favor, support, siege, cheapness, share, speed)
+        reach = 2 * _OVERRIDING * (lacks_strikers and buyer.strikers[number, kind])
+        total = luck + (haste + variety) + (edge + favor) + support + siege + reach + cheapness
+        score = Score(
+            float(kind), total, luck, haste, variety, edge, favor, support, siege, reach, cheapness, share, speed
+        )
         if note_score(choice, buyer.finalists[number], score):
             team.wanted, team.ordering = kind, True
+
+
+@helper
+def _lacks_strikers(buyer: Buyer, team: int, army: int) -> bool:
+    """Whether none of its army could hurt the enemy castle or, if that is cut off, no more than half."""
+    holdings, count = buyer.producers.market.inventory.holdings, 0
+    for kind in range(buyer.strikers.shape[1]):
+        count += (holdings[kind].owned + holdings[kind].coming) * buyer.strikers[team, kind]
+    return 2 * count <= army if buyer.choices[team].is_cut_off else count == 0 and army >= buyer.tactics[team].scouts
 
 
 @helper

@@ -35,6 +35,7 @@ from .minimax import MinimaxRule
 from .neural import NeuralRule
 from .neutrals import post_neutrals
 from .plans import Activations, CastlesRule, Plans, Presence, Site, TacticsRule, Travel
+from .resigning import Resignations
 from .senses import GeneralSenses, sense
 from .site_senses import NearbyStrength, SiteReadings, new_site_readings, sense_sites, sum_nearby_strength
 from .sites import size_sites
@@ -67,6 +68,7 @@ class Command(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         lineup, rules, self.investor = world.get(Lineup), world.get(GameRules), Investor(world)
+        self.resignations = Resignations(world)
         world.provide(GeneralSenses, blank(GeneralSenses, lineup.teams + 1), saved=True)
         world.provide(Activations, blank(Activations, lineup.teams + 1), saved=True)
         for team, name in enumerate(lineup.generals, 1):
@@ -93,6 +95,7 @@ class Command(System):
         world.provide(TacticsRule, tabulate(TacticsRule, [None, *tactics]))
         self._buys_units = is_in_play(world, Production)
         self.investor.adopt_rules(rules)
+        self.resignations.adopt_rules(rules)
         investing = (inventory_of, note_threats) if self.investor.build_orders else ()
         self.called = (sense, give_orders, *[choose_unit] * self._buys_units, *investing)
         size_sites(world)
@@ -125,6 +128,8 @@ class Command(System):
             if len(general.rule.senses) > len(sensed):
                 general.extra_senses = _extra_senses(world, team)
                 sensed = np.append(sensed, general.extra_senses)
+            if team in self.resignations.programs:
+                self.resignations.consider(team, sensed)
             brain.think(sensed, activations[team])
             world.call(give_orders, team)
             if self.investor.build_orders:

@@ -24,12 +24,13 @@ _REFLEXES = {
     "alarm": ("it defends without stopping to think", ["castle_attackers"]),
     "regroup": ("it calls the party back to join them", ["party", "idle"]),
     "raid": ("it lets the raid run its course", ["party"]),
-    "no_castle": ("with no castle to plan against it does not search", ["attack_ready"]),
+    "all_in": ("it attacks without a search", ["all_in"]),
+    "no_castle": ("with no way to a castle it does not search", ["attack_ready"]),
 }
 """What it does without a search, and the senses that say why."""
 _SENSES_READ = (
     *("strength", "army", "income", "enemy_income", "castle_health", "enemy_castle_health", "castle_danger"),
-    *("attack_ready", "idle", "attackers", "party", "party_marching", "gold"),
+    *("attack_ready", "idle", "attackers", "party", "party_marching", "gold", "enemy_towers", "all_in"),
 )
 
 
@@ -74,6 +75,7 @@ def _choose_places(game: Wargame, readings: SiteReadings, senses: GeneralSenses)
     rule, setup, plans, places = game.rule[0], game.setup[0], readings.plans[0], game.places
     places[US].site, places[US].health = plans.home, senses.castle_health
     places[THEM].site, places[THEM].health = plans.enemy_castle, senses.enemy_castle_health
+    places[US].towers, places[THEM].towers = 0.0, senses.enemy_towers
     places[THEM].open = senses.attack_ready > 0
     setup.places, setup.attacking = CASTLES, senses.attackers > 0
     for number in range(CASTLES, len(places)):
@@ -139,7 +141,7 @@ def _place_armies(game: Wargame, readings: SiteReadings, senses: GeneralSenses) 
     if game.garrisons_at[0, theirs.goal] < 0:
         staying = max(min(theirs.strength, setup.garrison), _LEAST_GARRISON)
         game.garrisons_at[0, theirs.goal], theirs.strength = (
-            -staying - camp.neutrals,
+            -staying - camp.neutrals - camp.obstacles,
             max(theirs.strength - staying, 0.0),
         )
     ours.income, theirs.income = senses.income / rule.unit_cost, senses.enemy_income / rule.unit_cost
@@ -164,11 +166,13 @@ class MinimaxBrain(MinePickingBrain):
         plans, now, rule = readings.plans[0], all_senses[0], self._rule
         if now.castle_danger > rule.alarm:
             self._plan, self._reflex = "defend_castle", "alarm"
+        elif now.all_in and now.attack_ready:
+            self._plan, self._reflex = "attack_castle", "all_in"
         elif plans.raiding and now.party_marching and now.idle > rule.regroup * now.party:
             self._plan, self._reflex = "build_army", "regroup"
         elif plans.raiding:
             self._plan, self._reflex = "take_mine", "raid"
-        elif plans.enemy_castle == NO_SITE:
+        elif plans.enemy_castle == NO_SITE or readings.travel[plans.home, plans.enemy_castle] == math.inf:
             self._plan, self._reflex = "attack_castle" if now.attack_ready else "build_army", "no_castle"
         else:
             look_ahead.unchecked(self._tree, self._game, readings, all_senses)

@@ -29,18 +29,25 @@ class NeuralRule(GeneralRule):
     gates: dict[str, str] = Field(
         default={}, description="For a sense, another that must be above 0 for the network to be told of it."
     )
+    boosts: dict[str, str] = Field(
+        default={}, description="For a sense, another that makes the network read it as 1 while that is above 0."
+    )
 
     def build(self) -> Brain:
         return NeuralBrain(self)
 
     def ignored_keys(self) -> Faults:
         yield from ignored_tactics(NeuralBrain)
-        for gated in self.gates:
+        for table, gated, _ in self._controls():
             if gated not in self.network.inputs:
-                yield ("gates", gated), "this brain ignores it, since that sense is no input of its network"
+                yield (table, gated), "this brain ignores it, since that sense is no input of its network"
 
     def senses_read(self) -> list[str]:
-        return self._senses_among([*self.network.inputs, *self.gates.values()])
+        return self._senses_among([*self.network.inputs, *self.gates.values(), *self.boosts.values()])
+
+    def _controls(self) -> list[tuple[str, str, str]]:
+        """Each gate and boost: its table, the sense that it changes, and the one that it reads."""
+        return [(table, *entry) for table in ("gates", "boosts") for entry in getattr(self, table).items()]
 
     def faults(self) -> Faults:
         yield from faults_under(("network",), self.network.faults())
@@ -50,16 +57,21 @@ class NeuralRule(GeneralRule):
                 yield ("network", "inputs", number), unknown("sense or behavior", name, signals)
         if sorted(self.network.outputs) != sorted(BEHAVIORS):
             yield ("network", "outputs"), f"must name each behavior once: {', '.join(BEHAVIORS)}"
-        for gated, gate in self.gates.items():
+        for table, gated, gate in self._controls():
             for name in (gated, gate):
                 if name not in self.senses:
-                    yield ("gates", gated), unknown("sense", name, self.senses)
+                    yield (table, gated), unknown("sense", name, self.senses)
 
     def wiring(self) -> "Wiring":
         inputs, signals = self.network.inputs, [*BEHAVIORS, *self.senses]
-        gates = [signals.index(self.gates[name]) if name in self.gates else _NO_GATE for name in inputs]
+        gates, boosts = (
+            [signals.index(table[name]) if name in table else _NO_GATE for name in inputs]
+            for table in (self.gates, self.boosts)
+        )
         behaviors = [_BEHAVIORS.index(name) for name in self.network.outputs]
-        return Wiring(*(np.array(part, np.int64) for part in (list(map(signals.index, inputs)), gates, behaviors)))
+        return Wiring(
+            *(np.array(part, np.int64) for part in (list(map(signals.index, inputs)), gates, boosts, behaviors))
+        )
 
     def inputs_from(self, senses: Mapping[str, float], activations: Mapping[str, float]) -> Array:
         """The network's inputs in a situation. `network.fire` then gives the firing of every neuron."""
@@ -72,6 +84,7 @@ class NeuralRule(GeneralRule):
 class Wiring(NamedTuple):
     sources: Array  # for each input, its place in SIGNALS
     gates: Array  # likewise, or _NO_GATE
+    boosts: Array  # likewise
     behaviors: Array  # for each output
 
 
@@ -84,7 +97,10 @@ def _signal(place: int, last: Array, senses: Array) -> float:
 def _gather_inputs(wiring: Wiring, last: Array, senses: Array, inputs: Array) -> None:
     for i in range(len(inputs)):
         is_closed = wiring.gates[i] != _NO_GATE and _signal(wiring.gates[i], last, senses) <= 0
-        inputs[i] = 0.0 if is_closed else min(max(_signal(wiring.sources[i], last, senses), 0.0), 1.0)
+        is_boosted = wiring.boosts[i] != _NO_GATE and _signal(wiring.boosts[i], last, senses) > 0
+        inputs[i] = (
+            0.0 if is_closed else 1.0 if is_boosted else min(max(_signal(wiring.sources[i], last, senses), 0.0), 1.0)
+        )
 
 
 class _BrainArrays(NamedTuple):
@@ -118,7 +134,7 @@ class NeuralBrain(Brain):
     graded = True
 
     def __init__(self, rule: NeuralRule) -> None:
-        self._network, self._gates = rule.network, rule.gates
+        self._network, self._gates, self._boosts = rule.network, rule.gates, rule.boosts
         weights, last = rule.network.weights(), np.eye(len(BEHAVIORS))[0]
         inputs = rule.inputs_from(dict.fromkeys(rule.senses, 0.0), dict(zip(BEHAVIORS, last, strict=True)))
         self._arrays = _BrainArrays(rule.wiring(), weights, inputs, inputs.copy(), zero_per_neuron(weights), last)
@@ -154,7 +170,8 @@ class NeuralBrain(Brain):
         change = f"input went from {before:.0%} to {inputs[cause]:.0%}"
         if name in senses:
             gate = self._gates.get(name, name)
-            sense = gate if senses[gate] <= 0 else name  # a closed gate is why an input is 0
+            boost = self._boosts.get(name, name)
+            sense = gate if senses[gate] <= 0 else boost if senses[boost] > 0 else name  # either settles the input
             words = f"{sentence([fact(sense, senses[sense])])}. That {change}, and drove {effect}"
         else:
             words = f"Its {wording(name).label.lower()} is fed back. That {change}, and drove {effect}"

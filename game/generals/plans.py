@@ -6,10 +6,12 @@ from pydantic import Field
 
 from ...engine.ecs import Array, Packed, Record, Rows, helper
 from ...engine.rules import Rule
-from ..model.quantities import Count, Distance, Factor, PositiveDistance, Seconds
+from ..model.quantities import Count, Distance, Factor, Interval, PositiveDistance, Seconds
 from ..systems.components import NOBODY, Bodies, are_allied
+from ..systems.health import Harm
 from ..systems.orders import Squad, SquadColumns
 from ..systems.picture import Picture
+from ..systems.setbacks import Opposition
 
 NO_SITE = -1
 
@@ -24,6 +26,7 @@ class CastlesRule(Rule):
 
     alarm_radius: PositiveDistance = Field(description="An enemy within this many pixels is attacking the castle.")
     guard_radius: PositiveDistance = Field(description="A unit within this many pixels has arrived at the castle.")
+    alarm_seconds: Seconds = Field(description="An enemy that hurts it from any range is attacking it for this long.")
 
 
 class TacticsRule(Rule):
@@ -33,6 +36,21 @@ class TacticsRule(Rule):
     attack_ratio: Factor = Field(
         description="A state machine attacks with this many units for each that the enemy has."
     )
+    tower_ratio: Factor = Field(
+        description="An attack needs this many units for each that the enemy's towers are worth."
+    )
+    escalation: Factor = Field(
+        description="The share by which it rates towers higher for each attack that they repulse."
+    )
+    give_up: Factor = Field(
+        description="It calls an attack off below this many for each, times the enemy castle's share of health."
+    )
+    all_in_after: Interval = Field(
+        description="Seconds for which it has made no unit, piled up gold or been winning, before it senses `all_in`."
+    )
+    stalled_odds: Factor = Field(description="For that, if it makes no units, it needs this many for each defender.")
+    rich_odds: Factor = Field(description="If its gold piles up, it needs this many.")
+    won_odds: Factor = Field(description="With over this many for each defender and no attack out, it is winning.")
     defense_ratio: Factor = Field(description="A state machine calls back this many units for each attacker.")
     least_defense: Factor = Field(
         description="A graded general calls back at least this many units for each attacker, whatever its activation."
@@ -60,7 +78,8 @@ class TacticsRule(Rule):
 class Site(Record):
     """A castle or a mine. Each team has a squad for each site, of the units that are there or on their way.
 
-    Under fog, `standing` and the three fields after it, like `Presence`, are as the last general to sense knows them.
+    Under fog, `standing` and the four fields after it, like `Presence`, are as the last general to sense knows them.
+    `towers` and `blockers` are always that general's.
     """
 
     row: int
@@ -74,6 +93,9 @@ class Site(Record):
     owner: int
     health: float  # share
     rule: int  # its row of the stat tables
+    is_shelled: bool  # a castle that is being hurt by an enemy whom its alarm radius would miss
+    towers: float  # what those on the way there and round it are worth, in soldiers
+    blockers: int  # the largest force on that way that has beaten one of the general's squads
     first_squad: int  # the row of team 1's squad
 
 
@@ -103,6 +125,14 @@ class Plans(Packed):
     rival: Annotated[int, "The team that it has chosen to attack."]
     raiding: Annotated[bool, "Whether a party is out for the chosen mine."]
     defending: Annotated[bool, "Whether it called for defenders at its last decision."]
+    stormed_castle: Annotated[int, "The id of the castle with towers that its attack has reached, or 0."]
+    repulses: Annotated[int, "How many such attacks have failed."]
+    all_in: Annotated[bool, "Whether waiting can gain it nothing more."]
+    trained: Annotated[int, "The units that its team had made at its last decision."]
+    recruited: Annotated[int, "The tick at which that number last changed."]
+    hoard: Annotated[float, "The gold below which it has not been since `hoarding_since`."]
+    hoarding_since: Annotated[int, "A tick."]
+    winning_since: Annotated[int, "The tick since which it has had `won_odds`, and no attack out."]
 
 
 class GeneralColumns(NamedTuple):
@@ -115,6 +145,9 @@ class GeneralColumns(NamedTuple):
     sites: Rows[Site]
     presence: Presence
     travel: Travel
+    oppositions: Rows[Opposition]
+    harms: Rows[Harm]
+    castles: CastlesRule
 
 
 @helper

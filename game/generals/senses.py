@@ -20,10 +20,12 @@ from ..systems.picture import (
 )
 from ..systems.projectiles import Flight
 from ..systems.vision import sees_point
-from .allies import allied_attackers
-from .plans import NO_SITE, GeneralColumns, enemies_at, is_rivals, site_squad
-from .squad_transfers import Purpose, available
-from .targets import pick_targets, survey_from_memory
+from .allies import allied_army, allied_attackers
+from .assaults import consider_all_in, count_repulses, enemy_towers, is_attack_alive, least_force
+from .dangers import DangerColumns
+from .plans import NO_SITE, GeneralColumns, enemies_at, has_foothold, is_rivals, site_squad
+from .squad_transfers import attack_purpose, available
+from .targets import pick_targets, resistance_at, survey_from_memory
 
 Advantage: TypeAlias = Annotated[float, SenseRange(-1)]
 
@@ -43,11 +45,13 @@ class GeneralSenses(Record):
     castle_health: Annotated[ZeroToOne, "Its castle's share of full health."]
     enemy_castle_health: Annotated[ZeroToOne, "The enemy castle's share of full health."]
     castle_attackers: Annotated[
-        WholeNumber, "Hostile units within the alarm radius of its castle, but no neutrals at rest."
+        WholeNumber, "Hostile units in its castle's alarm radius or hurting it from beyond, but no neutrals at rest."
     ]
     castle_danger: Annotated[ZeroOrMore, "castle_attackers / army, dividing by at least 1."]
     attackers: Annotated[WholeNumber, "Its units that are on their way to the enemy castle, or there."]
-    attack_ready: Annotated[ZeroOrOne, "1 while it has attackers out, or enough free units for `least_attack`."]
+    attack_ready: Annotated[
+        ZeroOrOne, "1 while its attack has a chance, or it has the free units that a new one needs."
+    ]
     mines: Annotated[WholeNumber, "Mines that pay it."]
     enemy_mines: Annotated[WholeNumber, "Mines that pay any rival."]
     free_mines: Annotated[WholeNumber, "Mines that pay nobody."]
@@ -55,11 +59,13 @@ class GeneralSenses(Record):
     party: Annotated[WholeNumber, "Its units that are gathered for the chosen mine, or sent there."]
     party_marching: Annotated[ZeroOrOne, "1 while a party is out for that mine and has not arrived, died or fled."]
     party_at_mine: Annotated[WholeNumber, "Units of the party that have reached that mine."]
-    defenders: Annotated[WholeNumber, "Hostile units within that mine's radius."]
+    defenders: Annotated[
+        WholeNumber, "Hostile units within that mine's radius, with the towers and any force in the way."
+    ]
     mine_attack_advantage: Annotated[Advantage, "(party - defenders) / defenders, dividing by at least 1."]
     mine_hold_advantage: Annotated[Advantage, "(party_at_mine - defenders) / defenders, dividing by at least 1."]
     mine_distance: Annotated[ZeroOrMore, "Pixels to that mine from where most of its idle units stand."]
-    mine_threat: Annotated[ZeroOrMore, "The strength of hostile units within a castle's alarm radius of that mine."]
+    mine_threat: Annotated[ZeroOrMore, "The same as strength, and within a castle's alarm radius of that mine."]
     party_advantage: Annotated[Advantage, "(party - mine_threat) / mine_threat, dividing by at least 1."]
     idle: Annotated[WholeNumber, "Its units that stand at a secure site, beyond the garrison."]
     strength: Annotated[ZeroOrMore, "Its units, each counted as its share of full health."]
@@ -68,9 +74,16 @@ class GeneralSenses(Record):
     income_advantage: Annotated[
         float, SenseRange(-1, 1), "(income - enemy_income) / their sum, dividing by at least 1."
     ]
-    assault_advantage: Annotated[Advantage, "(attackers, allies' too, + free units - enemy_strength) / enemy_strength."]
+    assault_advantage: Annotated[
+        Advantage, "The lead of its and its allies' attackers and its free units over enemy_strength + enemy_towers."
+    ]
     besiegers: Annotated[WholeNumber, "Its units within the alarm radius of the enemy castle."]
     enemy_guards: Annotated[WholeNumber, "Hostile units within that radius, but no neutrals at rest."]
+    enemy_towers: Annotated[
+        ZeroOrMore, "What the towers at the enemy castle and on the way are worth, in its soldiers."
+    ]
+    all_in: Annotated[ZeroOrOne, "1 when it should attack with all it has, since waiting can gain nothing more."]
+    allied_army: Annotated[WholeNumber, "Its allies' units."]
 
 
 @helper
@@ -82,6 +95,7 @@ def advantage(own: float, enemy: float) -> float:
 def sense(
     all_senses: Rows[GeneralSenses],
     columns: GeneralColumns,
+    dangers: DangerColumns,
     flights: Rows[Flight],
     team: int,
     since: int,
@@ -92,7 +106,7 @@ def sense(
         return False
     if is_foggy(columns.picture):
         survey_from_memory(columns, team)
-    idle = pick_targets(columns, team)
+    idle = pick_targets(columns, dangers, team)
     own, picture = columns.armies.teams[team], columns.picture
     senses.time, senses.state_time = clock.tick / clock.rate, (clock.tick - since) / clock.rate
     senses.gold, senses.income, senses.enemy_income = own.gold, own.income, known_income(picture, team, plans.rival)
@@ -108,12 +122,16 @@ def sense(
     senses.castle_attackers = 0 if plans.home == NO_SITE else enemies_at(columns, plans.home, team)
     senses.castle_danger = senses.castle_attackers / max(senses.army, 1.0)
     senses.attackers = columns.armies.squads[plans.assault].members
-    free = available(columns, team, Purpose.ATTACK.value)
-    senses.attack_ready = senses.attackers > 0 or free >= max(columns.tactics[team].least_attack, 1)
+    count_repulses(columns, team)
+    consider_all_in(columns, team)
+    free = available(columns, team, attack_purpose(columns, team))
+    senses.attack_ready = is_attack_alive(columns, team) or free >= least_force(columns, team)
+    senses.all_in, senses.enemy_towers = plans.all_in, enemy_towers(columns, team)
+    senses.allied_army = allied_army(columns, team)
     _sense_mines(senses, columns, team, idle)
     _sense_strength(senses, columns, team)
     assault = senses.attackers + free + allied_attackers(columns, plans.enemy_castle, team)
-    senses.idle, senses.assault_advantage = idle, advantage(assault, senses.enemy_strength)
+    senses.idle, senses.assault_advantage = idle, advantage(assault, senses.enemy_strength + senses.enemy_towers)
     senses.income_advantage = (own.income - senses.enemy_income) / max(own.income + senses.enemy_income, 1.0)
     senses.besiegers = senses.enemy_guards = 0.0
     if plans.enemy_castle != NO_SITE:
@@ -141,6 +159,8 @@ def _sense_strength(senses: GeneralSenses, columns: GeneralColumns, team: int) -
             if seen.is_placed and plans.mine != NO_SITE and plans.home != NO_SITE:
                 mine, reach = columns.sites[plans.mine], columns.sites[plans.home].radius
                 threat += seen.health * (length(seen.x - mine.x, seen.y - mine.y) <= reach)
+    if plans.mine != NO_SITE and not has_foothold(columns, plans.mine, team):
+        threat = max(threat, columns.sites[plans.mine].blockers) + columns.sites[plans.mine].towers
     senses.strength, senses.enemy_strength, senses.mine_threat = own, enemy, threat
     senses.strength_advantage = advantage(senses.strength, senses.enemy_strength)
     senses.party_advantage = advantage(senses.party, senses.mine_threat)
@@ -163,7 +183,7 @@ def _sense_mines(senses: GeneralSenses, columns: GeneralColumns, team: int, idle
         sent = 0 if party.retreating else party.members
         senses.party = sent + (0 if plans.raiding else idle)
         senses.party_marching = plans.raiding and sent > 0 and party.arrived == 0
-        senses.party_at_mine, senses.defenders = party.arrived, enemies_at(columns, plans.mine, team)
+        senses.party_at_mine, senses.defenders = party.arrived, resistance_at(columns, plans.mine, team)
         way = columns.travel[plans.idle_site, plans.mine]
         senses.mine_distance = way if plans.home != NO_SITE and way < math.inf else 0.0
     senses.mine_attack_advantage = advantage(senses.party, senses.defenders)

@@ -10,7 +10,7 @@ from ...engine.ecs import Array, Record, Rows, blank, helper, kernel
 from ..systems.components import NOBODY, are_allied
 from ..systems.income import IncomeRule
 from ..systems.picture import is_foggy, sighting, sightings, unseen_soldiers
-from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, is_rivals, site_squad
+from .plans import NO_SITE, GeneralColumns, Plans, enemies_at, has_foothold, is_rivals, site_squad
 from .senses import GeneralSenses
 from .targets import is_open, site_preference
 
@@ -26,10 +26,11 @@ class SiteSenses(Record):
     owned: Annotated[float, "1 if it is the general's own."]
     enemy_owned: Annotated[float, "1 if it is any rival's."]
     garrison: Annotated[float, "Its own units that must stay there."]
-    defenders: Annotated[float, "Hostile units within its radius."]
+    defenders: Annotated[float, "Hostile units within its radius, plus `obstacles`."]
     friends: Annotated[float, "The strength of its own units that are nearer to it than to any other site."]
-    enemies: Annotated[float, "The same for its rivals, plus `neutrals`."]
-    neutrals: Annotated[float, "The `defenders` that have no team."]
+    enemies: Annotated[float, "The same for its rivals, plus `neutrals` and `obstacles`."]
+    neutrals: Annotated[float, "The units within its radius that have no team."]
+    obstacles: Annotated[float, "For a mine, the towers there and on the way, and a force that bars the way, in units."]
     shortfall: Annotated[float, "By how much `enemies` exceeds its idle units, or 0."]
     responders: Annotated[float, "The strength of rivals that are nearer to it than its idle units are."]
     chosen: Annotated[float, "1 if it is the mine that it picked last."]
@@ -123,7 +124,10 @@ def sense_sites(
         senses, site, squad = readings.sites[number], columns.sites[number], site_squad(columns, number, team)
         senses.distance = columns.travel[plans.idle_site, number]
         senses.home_distance = columns.travel[plans.home, number]
-        senses.enemy_distance = 0.0 if plans.enemy_castle == NO_SITE else columns.travel[plans.enemy_castle, number]
+        senses.enemy_distance = (
+            math.inf if plans.enemy_castle == NO_SITE else columns.travel[plans.enemy_castle, number]
+        )
+        senses.enemy_distance = senses.enemy_distance if senses.enemy_distance < math.inf else 0.0
         senses.gold = incomes[site.rule].gold if site.standing else 0.0
         senses.owned, senses.enemy_owned = site.owner == team, is_rivals(columns, number, team)
         senses.garrison, senses.defenders = squad.arrived - squad.spare, enemies_at(columns, number, team)
@@ -131,6 +135,11 @@ def sense_sites(
         senses.enemies = nearby[number, NOBODY] + senses.neutrals
         for other in range(1, len(columns.bodies.alliances)):
             senses.enemies -= nearby[number, other] * are_allied(columns.bodies, team, other)
+        senses.obstacles = 0.0
+        if site.is_mine and not has_foothold(columns, number, team):
+            senses.obstacles = max(site.blockers - senses.enemies, 0.0) + site.towers
+        senses.defenders += senses.obstacles
+        senses.enemies += senses.obstacles
         senses.shortfall = max(senses.enemies - all_senses[team].idle, 0.0)
         senses.chosen, senses.whim = number == plans.mine, site_preference(columns, team, number)
         readings.open[number] = is_open(columns, number, team) and senses.distance + senses.home_distance < math.inf
@@ -141,7 +150,7 @@ def sense_sites(
 @helper
 def rivals_near(senses: SiteSenses) -> float:
     """The part of `enemies` that may march elsewhere."""
-    return max(senses.enemies - senses.neutrals, 0.0)
+    return max(senses.enemies - senses.neutrals - senses.obstacles, 0.0)
 
 
 @helper

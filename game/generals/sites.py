@@ -14,6 +14,7 @@ from ..systems.components import Alliances, Identity, Position
 from ..systems.distance_fields import NO_FIELD, front_field, site_field
 from ..systems.orders import Order, Squad
 from ..systems.squads import form_squads
+from .dangers import provide_dangers
 from .plans import NO_SITE, Plans, Presence, Site, Travel
 
 
@@ -50,7 +51,8 @@ def describe_site(world: World, number: int, row: int, homes: list[int]) -> None
 
 
 def size_sites(world: World) -> None:
-    """Take each site's radii from the rules."""
+    """Take each site's radii from the rules, and the tables by which generals judge the way there."""
+    provide_dangers(world)
     rules, teams = world.get(GameRules), world.get(Lineup).teams
     castles, who = rules.rules.castles, world[Identity]
     for site in world[Site]:

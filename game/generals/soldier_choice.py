@@ -40,6 +40,7 @@ class Choice(Record):
     is_racing: bool  # its army was smaller than its `scouts`
     knows_enemies: bool
     may_attack: bool  # its rival had a castle, and the smaller army
+    is_cut_off: bool  # no way led to that castle
 
 
 class Score(NamedTuple):
@@ -54,6 +55,7 @@ class Score(NamedTuple):
     favor: float  # from its `buy` weight
     support: float  # what it is worth more as a small part of an army
     siege: float  # and against buildings
+    reach: float  # for one that can strike the enemy castle, while too few of its army can
     cheapness: float  # 0 for one that is within reach
     share: float  # no term: its share of the army
     speed: float  # likewise
@@ -134,6 +136,7 @@ def _why_better(choice: Choice, best: Score, second: Score, has_mines: bool) -> 
         "its army has few who help the others, and this helps more than {}": best.support - second.support,
         "its army has few who are good against buildings, and this is better at that than {}": best.siege
         - second.siege,
+        "too few of its army can strike the enemy castle, which this can and {} cannot": best.reach - second.reach,
         "it could afford no soldier soon, and this costs less than {}": (best.cheapness - second.cheapness)
         * bool(best.cheapness),
         "it could not soon afford {}": -second.cheapness * (not best.cheapness),

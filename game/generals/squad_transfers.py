@@ -18,7 +18,13 @@ class Purpose(IntEnum):
 
     RAID = 0  # those idle at a site
     ATTACK = 1  # also those on their way to one
-    DEFENSE = 2  # anyone
+    ALL_IN = 2  # also the mines' garrisons
+    DEFENSE = 3  # anyone
+
+
+@helper
+def attack_purpose(columns: GeneralColumns, team: int) -> int:
+    return Purpose.ALL_IN.value if columns.plans[team].all_in else Purpose.ATTACK.value
 
 
 @helper
@@ -38,13 +44,11 @@ def _may_take(columns: GeneralColumns, member: Member, team: int, purpose: int) 
     if purpose == Purpose.DEFENSE:
         return True
     if member.arrived:
-        return squad.spare > 0
+        return squad.spare > 0 or (purpose == Purpose.ALL_IN and squad.order == Order.TAKE_MINE)
     is_site_squad = squad.order == Order.TAKE_MINE or squad.order == Order.DEFEND_CASTLE
     helped = columns.plans[team].helped_castle
     is_helping = helped != NO_SITE and member.squad == site_squad_row(columns, helped, team)
-    return (
-        purpose == Purpose.ATTACK and is_site_squad and member.squad != columns.plans[team].defense and not is_helping
-    )
+    return purpose != Purpose.RAID and is_site_squad and member.squad != columns.plans[team].defense and not is_helping
 
 
 @helper
@@ -68,8 +72,8 @@ def available(columns: GeneralColumns, team: int, purpose: int) -> int:
     count = 0
     for i in range(len(columns.armies.members)):
         member = columns.armies.members[i]
-        count += not member.arrived and is_free(columns, member, team, purpose)
-    for row in range(len(columns.armies.squads)):
+        count += (purpose == Purpose.ALL_IN or not member.arrived) and is_free(columns, member, team, purpose)
+    for row in range(len(columns.armies.squads) if purpose != Purpose.ALL_IN else 0):
         if columns.armies.squads[row].team == team:
             count += columns.armies.squads[row].spare
     return count

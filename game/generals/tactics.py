@@ -4,12 +4,17 @@ import math
 
 from ...engine.ecs import Rows, helper, kernel
 from ...engine.space.grid import squared_length
+from ..systems.components import exists
+from ..systems.distance_fields import NO_FIELD
 from ..systems.orders import NO_SQUAD, Order, assign
 from ..systems.picture import is_hostile_soldier, sighting, sightings
+from ..systems.setbacks import is_held_back
+from ..systems.vision import sees_body
 from .allies import help_ally
+from .assaults import enemy_blockers, is_attack_alive, is_cut_off, least_force, least_wave
 from .plans import NO_SITE, GeneralColumns, has_foothold, is_allys, is_secure, site_squad, site_squad_row
 from .senses import GeneralSenses
-from .squad_transfers import Purpose, Queue, available, move_in, move_out
+from .squad_transfers import Purpose, Queue, attack_purpose, available, move_in, move_out
 
 
 @kernel
@@ -34,12 +39,7 @@ def give_orders(columns: GeneralColumns, all_senses: Rows[GeneralSenses], queue:
     defending, plans.defending = plans.defending or defenders > 0, defenders > 0
     if not plans.graded and defending and attackers == 0 and not _wants_mine(columns, team):
         return
-    assault = squads[plans.assault]
-    least = columns.tactics[team].least_wave if assault.members > 0 else columns.tactics[team].least_attack
-    if attackers > 0 and min(attackers - assault.members, available(columns, team, Purpose.ATTACK.value)) >= least:
-        move_in(columns, queue, plans.assault, attackers - assault.members, Purpose.ATTACK.value)
-    if plans.graded or attackers == 0:
-        move_out(columns, queue, plans.assault, assault.members - attackers, rally)
+    _attack(columns, queue, team, attackers, rally)
     _raid(columns, queue, team)
     _recall_from_lost_sites(columns, queue, team, rally)
 
@@ -51,10 +51,30 @@ def _quotas(columns: GeneralColumns, team: int, senses: GeneralSenses) -> tuple[
     if columns.plans[team].graded:
         army = senses.army / max(wanted.defend_castle + wanted.attack_castle, 1.0)
         least = math.ceil(tactics.least_defense * senses.castle_attackers)
-        return max(int(wanted.defend_castle * army + 0.5), least), int(wanted.attack_castle * army + 0.5)
-    defenders = max(tactics.defense_ratio * senses.castle_attackers, 1.0)
-    attackers = max(tactics.attack_ratio * senses.enemy_army, float(tactics.least_attack), 1.0)
-    return math.ceil(wanted.defend_castle * defenders), math.ceil(wanted.attack_castle * attackers)
+        defenders, attackers = (
+            max(int(wanted.defend_castle * army + 0.5), least),
+            int(wanted.attack_castle * army + 0.5),
+        )
+    else:
+        enemy = max(senses.enemy_army, enemy_blockers(columns, team)) + senses.enemy_towers
+        force = max(tactics.attack_ratio * enemy, least_force(columns, team))
+        if senses.all_in or is_cut_off(columns, team):  # from a bank, only some of them can strike
+            force = max(force, senses.army)
+        defenders = math.ceil(wanted.defend_castle * max(tactics.defense_ratio * senses.castle_attackers, 1.0))
+        attackers = math.ceil(wanted.attack_castle * force)
+    return defenders, attackers if senses.attack_ready else 0
+
+
+@helper
+def _attack(columns: GeneralColumns, queue: Queue, team: int, attackers: int, rally: int) -> None:
+    """Bring the attack to its quota, by a force or a wave that is large enough, or else call units back from it."""
+    plans, purpose = columns.plans[team], attack_purpose(columns, team)
+    members = columns.armies.squads[plans.assault].members
+    least = least_wave(columns, team) if is_attack_alive(columns, team) else least_force(columns, team) - members
+    if attackers > 0 and min(attackers - members, available(columns, team, purpose)) >= least:
+        move_in(columns, queue, plans.assault, attackers - members, purpose)
+    if plans.graded or attackers == 0:
+        move_out(columns, queue, plans.assault, members - attackers, rally)
 
 
 @helper
@@ -64,7 +84,7 @@ def _wants_mine(columns: GeneralColumns, team: int) -> bool:
 
 @helper
 def _raid(columns: GeneralColumns, queue: Queue, team: int) -> None:
-    """Taking a mine is all or nothing: the whole party goes, and the raid lasts until it has won, died or fled."""
+    """Taking a mine is all or nothing: the whole party goes, and the raid lasts until it has won, died or given up."""
     plans = columns.plans[team]
     if plans.mine == NO_SITE:
         return
@@ -72,7 +92,7 @@ def _raid(columns: GeneralColumns, queue: Queue, team: int) -> None:
     if _wants_mine(columns, team) and not plans.raiding:
         move_in(columns, queue, row, len(columns.armies.members), Purpose.RAID.value)
     over = party.members == 0 or party.retreating or is_secure(columns, plans.mine, team)
-    over = over or is_allys(columns, plans.mine, team)
+    over = over or is_allys(columns, plans.mine, team) or is_held_back(party, columns.oppositions[row])
     plans.raiding = _wants_mine(columns, team) and not over and columns.sites[plans.mine].standing
 
 
@@ -89,14 +109,14 @@ def _recall_from_lost_sites(columns: GeneralColumns, queue: Queue, team: int, ra
 
 @helper
 def _rally_site(columns: GeneralColumns, team: int, senses: GeneralSenses) -> int:
-    """Where new units gather: the secure site that is nearest to the next target and to home."""
+    """Where new units gather: the secure site nearest to the next target and to home, with no tower on the way."""
     plans = columns.plans[team]
     target = plans.enemy_castle if plans.mine == NO_SITE or senses.attackers > 0 else plans.mine
     best, chosen = math.inf, plans.home
     if target != NO_SITE and senses.castle_attackers == 0:
         for site in range(len(columns.sites)):
             effort = columns.travel[site, target] + columns.tactics[team].home_weight * columns.travel[plans.home, site]
-            if effort < best and is_secure(columns, site, team):
+            if effort < best and is_secure(columns, site, team) and columns.sites[site].towers == 0:
                 best, chosen = effort, site
     return chosen
 
@@ -114,14 +134,23 @@ def _assign_new_units(columns: GeneralColumns, team: int, squad_row: int) -> Non
 
 @helper
 def _aim_defense(columns: GeneralColumns, team: int, senses: GeneralSenses) -> None:
-    """Defenders first come home, and then go for the attacker that is nearest to the castle."""
+    """Defenders first come home, and then go for the attacker that is nearest to the castle.
+
+    With none in its alarm radius they go straight for the one that is hurting it, or to where that struck from.
+    """
     plans, picture = columns.plans[team], columns.picture
     defense, guard = columns.armies.squads[plans.defense], site_squad(columns, plans.home, team)
     defense.field, defense.x, defense.y = guard.field, guard.x, guard.y
     defense.radius, defense.clearance = guard.radius, guard.clearance
     defense.order, defense.target_id = Order.DEFEND_CASTLE.value, 0
+    home = columns.sites[plans.home]
+    if home.is_shelled:
+        harm = columns.harms[home.row]
+        defense.field, defense.x, defense.y = NO_FIELD, harm.x, harm.y
+        if exists(columns.bodies, harm.by_row, harm.by_id) and sees_body(picture.vision, team, harm.by_row):
+            defense.order, defense.target_row, defense.target_id = Order.ATTACK_ENEMY.value, harm.by_row, harm.by_id
     if senses.castle_attackers > 0 and defense.arrived > 0:
-        nearest = math.inf
+        nearest = home.radius * home.radius if home.is_shelled else math.inf
         for number in sightings(picture, team):
             seen = sighting(picture, team, number)
             squared = squared_length(seen.x - guard.x, seen.y - guard.y)

@@ -9,8 +9,24 @@ from ..systems.components import NOBODY, Chance, are_allied
 from ..systems.orders import count_members
 from ..systems.picture import NOT_KNOWN, Sighting, as_it_is, count_workers, known_army, memory_of, sighting, sightings
 from ..systems.unit_index import UnitIndex
+from .alarm import count_distant_attackers
 from .allies import allied_attackers
-from .plans import NO_SITE, GeneralColumns, Site, enemies_at, is_allys, is_rivals, is_secure, site_squad, site_squad_row
+from .assaults import is_cut_off
+from .dangers import DangerColumns, find_strikers, weigh_dangers
+from .plans import (
+    NO_SITE,
+    GeneralColumns,
+    Site,
+    enemies_at,
+    has_foothold,
+    is_allys,
+    is_rivals,
+    is_secure,
+    site_squad,
+    site_squad_row,
+)
+
+_CUT_OFF = 1e9  # pixels to a castle with no way there. It comes last, but may yet be shot from a bank
 
 
 @kernel
@@ -24,6 +40,7 @@ def survey(columns: GeneralColumns, index: UnitIndex) -> bool:
         count_groups(index, site.x, site.y, site.radius, columns.presence[number])
         if workers > 0 or (not site.is_mine and columns.presence[number, NOBODY] > 0):
             _count_presence(columns, number, NOBODY)
+        count_distant_attackers(columns, number, NOBODY)
     return True
 
 
@@ -37,6 +54,7 @@ def survey_from_memory(columns: GeneralColumns, team: int) -> None:
         else:
             _describe(columns.sites[number], sighting(columns.picture, team, known))
         _count_presence(columns, number, team)
+        count_distant_attackers(columns, number, team)
 
 
 @helper
@@ -64,7 +82,7 @@ def _count_presence(columns: GeneralColumns, number: int, team: int) -> None:
 
 
 @helper
-def pick_targets(columns: GeneralColumns, team: int) -> int:
+def pick_targets(columns: GeneralColumns, dangers: DangerColumns, team: int) -> int:
     """Choose a home, a rival and a mine, and return how many units stand idle."""
     plans = columns.plans[team]
     plans.home = NO_SITE
@@ -80,8 +98,12 @@ def pick_targets(columns: GeneralColumns, team: int) -> int:
         idle += squad.spare
         if squad.spare > most:
             idle_site, most = site, squad.spare
-    _pick_rival(columns, team)
     plans.idle_site = plans.home if idle_site == NO_SITE else idle_site
+    weigh_dangers(columns, dangers, team)
+    _pick_rival(columns, team)
+    strikers = find_strikers(columns, dangers, team, is_cut_off(columns, team))
+    if is_cut_off(columns, team):  # until it has units that can strike that castle, it hunts the enemy's army
+        plans.assault = site_squad_row(columns, plans.enemy_castle, team) if strikers > 0 else plans.advance
     if plans.home == NO_SITE:  # a team can outlast its castle, as when waves are still to come
         plans.mine, plans.helped_castle, plans.raiding = NO_SITE, NO_SITE, False
     elif not plans.raiding and not plans.picks_mines:
@@ -93,14 +115,14 @@ def pick_targets(columns: GeneralColumns, team: int) -> int:
 def _pick_rival(columns: GeneralColumns, team: int) -> None:
     plans, teams = columns.plans[team], columns.armies.teams
     if plans.enemy_castle != NO_SITE and columns.sites[plans.enemy_castle].standing:
-        if columns.armies.squads[plans.assault].members > 0:
+        if plans.assault != plans.advance and columns.armies.squads[plans.assault].members > 0:
             return
     best, plans.enemy_castle, plans.assault, plans.rival = math.inf, NO_SITE, plans.advance, NOBODY
     for site in range(len(columns.sites)):
         owner = columns.sites[site].owner
         if plans.home != NO_SITE and not columns.sites[site].is_mine and is_rivals(columns, site, team):
-            army = known_army(columns.picture, team, owner)
-            effort = columns.travel[plans.home, site] + army * columns.tactics[team].defender_weight
+            army = known_army(columns.picture, team, owner) + columns.sites[site].towers
+            effort = min(columns.travel[plans.home, site], _CUT_OFF) + army * columns.tactics[team].defender_weight
             effort += _whim(columns, team, site)
             effort -= columns.tactics[team].teamwork * (allied_attackers(columns, site, team) > 0)
             if effort < best:
@@ -121,11 +143,18 @@ def _pick_mine(columns: GeneralColumns, team: int) -> None:
     for site in range(len(columns.sites)):
         if is_open(columns, site, team):
             effort = columns.travel[plans.idle_site, site] + tactics.home_weight * columns.travel[plans.home, site]
-            effort += tactics.defender_weight * enemies_at(columns, site, team) + _whim(columns, team, site)
+            effort += tactics.defender_weight * resistance_at(columns, site, team) + _whim(columns, team, site)
             effort -= tactics.persistence * (site == plans.mine)
             if effort < best:
                 best, chosen = effort, site
     plans.mine = chosen
+
+
+@helper
+def resistance_at(columns: GeneralColumns, site: int, team: int) -> int:
+    """The hostile units at a site and, until a party has arrived, the towers and the force in its way, as units."""
+    place, guards = columns.sites[site], enemies_at(columns, site, team)
+    return guards if has_foothold(columns, site, team) else max(guards, place.blockers) + math.ceil(place.towers)
 
 
 @helper

@@ -62,6 +62,7 @@ class WargameSite(Record):
     site: int
     income: float  # strength a second
     health: float  # a castle's share
+    towers: float  # the strength of a castle's
     open: bool  # whether the first move may lead here
 
 
@@ -230,7 +231,7 @@ def _attack_castle(game: Wargame, ply: int, side: int) -> None:
     army, enemy = army_of(game, ply, side), army_of(game, ply, castle)
     siege = rule.siege * game.places[castle].health / max(army.strength, 1.0)
     relieved = min(game.marches[enemy.origin, castle], game.marches[enemy.goal, castle]) <= siege
-    defenders = enemy.reserve + enemy.income * siege + enemy.strength * relieved
+    defenders = enemy.reserve + enemy.income * siege + enemy.strength * relieved + game.places[castle].towers
     for place in range(CASTLES, game.setup[0].places):
         defenders += rule.recall * max(game.garrisons_at[ply, place] * _sign(castle), 0.0)
     left = _fight(game, army, side, defenders)

@@ -102,6 +102,11 @@ WORDINGS = {
     ),
     "besiegers": Wording("Besiegers", "it has {n} unit{s} at the enemy castle", noun="its siege force of {v}"),
     "enemy_guards": Wording("Enemy guards", "the enemy castle has {n} guard{s}", noun="the {v} guard{s}"),
+    "enemy_towers": Wording(
+        "Enemy towers", "the enemy's towers are worth {v} unit{s}", at_zero="it knows of no tower in its way"
+    ),
+    "all_in": Wording("All in", "it can gain nothing more by waiting", _flag, "it can still gain by waiting"),
+    "allied_army": Wording("Allied army", "its allies have {n} unit{s}", noun="its allies' army of {v}"),
     # Some brains also read their own last activations.
     **{
         behavior: Wording(f"Urge to {verb}", f"its urge to {verb} is {{v}}", _share)

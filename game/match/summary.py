@@ -14,6 +14,7 @@ from ..systems.components import Team
 from ..systems.resources import stocks_of
 from ..systems.tallies import Attacking, Built, Dealt, DeathMap, Fielded, Spent
 from ..systems.upgrades import upgrades_of
+from ..systems.victory import Prospects
 from .census import head_count, name_counts
 
 
@@ -41,6 +42,7 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
             upgrades=list(upgrades_of(world, team).done),
             built=_by_good(world, world[Built][team]),
             spent=_by_good(world, world[Spent][team].round(6)),
+            resigned=bool(world[Prospects][team].has_resigned),
         )
         for team, general in enumerate(world.get(Lineup).generals, 1)
     ]

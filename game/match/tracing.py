@@ -14,6 +14,7 @@ from ...engine.rules import Key
 from ..generals.command import Command, general_of
 from ..generals.fsm import FsmBrain, FsmRule
 from ..generals.investing.build_order import BuildOrder
+from ..generals.resigning import compile_resign, resign_condition
 from ..model.result import Result
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behave, UnitProgram
@@ -28,11 +29,18 @@ class MatchTracer:
 
     def __init__(self, rules: Rulebook, spec: MatchSpec) -> None:
         self._rules, self._spec = rules, spec
-        rules = rules.with_map(spec.map)[0].for_scenario(spec.lineup(rules).scenario)
+        lineup = spec.lineup(rules)
+        rules = rules.with_map(spec.map)[0].for_scenario(lineup.scenario)
         self._units = MachineTracer(rules.behaviors, rules.unit_machines, machine_senses(rules))
         self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
         self._triggers = TriggerTracer(rules, spec.scenario)
         self._build_orders = {name: _tallied(rules, name) for name, rule in rules.generals.items() if rule.build_order}
+        self._resign_keys: dict[str, Key] = {}  # by general
+        self._resigning: dict[Key, Tally] = {}
+        for name in lineup.generals:
+            if found := resign_condition(rules, lineup.scenario, name):
+                (self._resign_keys[name], text), senses = found, list(rules.generals[name].senses)
+                self._resigning[found[0]] = Tally(compile_resign(text, senses), senses, [ConditionRow(text, {}, [0])])
         self._generals = {
             name: MachineTracer({"": rule.machine}, rule.compiled, list(rule.senses))
             for name, rule in rules.generals.items()
@@ -52,6 +60,8 @@ class MatchTracer:
                     brain.tallied = self._generals[name].tally.program
                 if name in self._build_orders and isinstance(system := esper.get_processor(Command), Command):
                     system.investor.build_orders[team] = self._build_orders[name][0]
+                if name in self._resign_keys and isinstance(system := esper.get_processor(Command), Command):
+                    system.resignations.programs[team] = self._resigning[self._resign_keys[name]].program
             with self._triggers.counting(match.world):
                 return match.run(ticks)
 
@@ -68,6 +78,9 @@ class MatchTracer:
                 why = "Its general never made a plan while it had fewer than the row asks for."
                 trace = trace_row(tally, number, list(order.rows)) if tally.tries([number]) else None
                 yield ("generals", name, "build_order", row), trace or RowTrace(0, 0, Cause.NOT_TRIED, why)
+        for key, tally in self._resigning.items():  # it fires at each decision at which it holds
+            trace = trace_row(tally, 0, ["resign"]) if tally.tries([0]) else None
+            yield key, trace or RowTrace(0, 0, Cause.NOT_TRIED, "No general that has it made a decision.")
         yield from self._triggers.traces()
 
 

@@ -181,11 +181,14 @@ class Standing:
     why: str = ""  # a clause: why that, or else why it buys nothing
 
 
+RESIGNED = "resigned"
+
+
 class EventKind(StrEnum):
     TRAINED = "trained"  # `team` gained a unit
     DIED = "died"  # a unit or building of `team` fell to `other`
     CAPTURED = "captured"  # a mine passed from `other` to `team`; either may be nobody
-    DEFEATED = "defeated"  # `team` is out, and what it had leaves the field
+    DEFEATED = "defeated"  # `team` is out, and what it had leaves the field. `text` is RESIGNED if it gave up
     STARTED = "started"  # `team` began a building
     BUILT = "built"  # and finished it
     EXHAUSTED = "exhausted"  # a deposit ran out, and left the field
@@ -227,7 +230,7 @@ class Decision:
 @dataclass(frozen=True, slots=True)
 class Outcome:
     winner: int | None
-    reason: str  # castle, army, trigger, time_limit or stalemate
+    reason: str  # castle, army, trigger, resigned, time_limit or stalemate
     allies: tuple[int, ...] = ()  # of the winner. They win with it, even if they are out
     trigger: str | None = None  # the name of the row that ended the match
 

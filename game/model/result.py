@@ -29,6 +29,7 @@ class TeamResult:
     """The buildings that it has finished during the match, by kind."""
     spent: dict[str, float] = field(default_factory=dict)
     """What it has paid for each unit, building and upgrade, in gold's worth."""
+    resigned: bool = False
 
     @property
     def surviving_share(self) -> float:
@@ -42,7 +43,7 @@ class Result:
     winner: int | None
     """Of an alliance that wins, the first team that is still in."""
     reason: str
-    """`castle`, `army`, `trigger`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
+    """`castle`, `army`, `trigger`, `resigned`, `time_limit`, `stalemate`, or `stopped` for a match that is not over."""
     ticks: int
     seconds: float
     state_hash: str

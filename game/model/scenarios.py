@@ -62,6 +62,9 @@ class ScenarioRule(ExtensibleRule):
         max_length=MOST_TEAMS,
         description="Groups of teams that share sight and victory, and never harm each other.",
     )
+    resign: str | None = Field(
+        default=None, description="A condition over a general's senses, on which it resigns, unless it has its own."
+    )
     objects: bool = Field(default=True, description="Whether the map's castles and mines are used.")
     room_for: Annotated[int, Field(ge=100)] | None = Field(
         default=None,

@@ -27,6 +27,7 @@ from ..rules.tables import DRAWING_TABLES
 
 _NEWER = (
     ("generals", "default", "investing"),
+    ("generals", "default", "resign_after"),
     ("rules",),
     ("behaviors", MOVE_MACHINE),
     ("behaviors", "sap_castle"),

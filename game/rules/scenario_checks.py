@@ -1,14 +1,22 @@
-"""The errors and warnings of scenarios' triggers and camps."""
+"""The errors and warnings of scenarios' triggers and camps, and of the conditions on which generals resign."""
 
 from ...engine.rules import Faults, Key, Warnings, faults_under
 from ...engine.rules.condition_warnings import condition_warnings
+from ...engine.rules.conditions import condition_faults
 from ..generals.scenario_rows import scenario_senses, scenario_trigger_faults
 from .sense_ranges import ranges_by_family
 from .tables import RuleTables
 
 
+def _resign_conditions(rules: RuleTables) -> list[tuple[Key, str]]:
+    entries = ((family, *entry) for family in ("generals", "scenarios") for entry in getattr(rules, family).items())
+    return [((family, name, "resign"), rule.resign) for family, name, rule in entries if rule.resign is not None]
+
+
 def scenario_row_faults(rules: RuleTables) -> Faults:
     senses = scenario_senses(rules)
+    for key, text in _resign_conditions(rules):
+        yield from ((key, fault) for fault in condition_faults(text, senses, {}))
     for name, scenario in rules.scenarios.items():
         tiles: dict[Key, list[int] | None] = {}
         for row, trigger in scenario.triggers.items():
@@ -29,6 +37,9 @@ def scenario_row_faults(rules: RuleTables) -> Faults:
 
 def scenario_row_warnings(rules: RuleTables) -> Warnings:
     ranges = ranges_by_family(rules.registry, rules.resources)["generals"]
+    for key, text in _resign_conditions(rules):
+        if text.strip() != "false":  # which is how a general opts out of its scenario's
+            yield from (([key], message) for message in condition_warnings(text, ranges, {}))
     found: dict[str, list[str]] = {}  # by condition, since heirs repeat their parents' rows
     for name, scenario in rules.scenarios.items():
         for row, trigger in scenario.triggers.items():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...engine.ecs import Array
 from ...engine.words import counted, listed, spoken
 from ..match.stage import Stage
-from ..model.frame import Event, EventKind, Frame
+from ..model.frame import RESIGNED, Event, EventKind, Frame
 from ..systems.orders import Order
 from .fights import Fight, Fights
 from .lead import Lead, lead_words
@@ -52,11 +52,14 @@ class Reporter:
         self._researched: list[Event] = []
         self._had_first_kill = False
         self._castles: dict[int, float] = {}  # the health of each at the last report
+        self._resigned: list[int] = []
         self._last_hit: dict[int, float] = {}  # when each was last hurt
 
     def add_event(self, stage: Stage, event: Event) -> None:
         if event.what is EventKind.RESEARCHED:
             self._researched.append(event)
+        if event.what is EventKind.DEFEATED and event.text == RESIGNED:
+            self._resigned.append(event.team)
         if event.what is not EventKind.DIED or not (event.team or event.other):
             return
         kind = stage.kinds[event.kind]
@@ -72,11 +75,13 @@ class Reporter:
         writer = NewsWriter(stage, frame)
         deaths, self._deaths = self._deaths, []
         researched, self._researched = self._researched, []
+        resigned, self._resigned = self._resigned, []
         for fight in self._fights.ongoing:  # a death does not tell a neutral's blow from a cause that is no team's
             fight.has_neutrals |= bool(fight.unclaimed) and writer.places.has_neutrals_near(fight.at)
         ended = self._fights.end(frame.seconds - writer.rule.fight_ends_after)
         return [
             *(writer.death(event, kind) for event, kind in deaths),
+            *map(writer.resignation, resigned),
             *self._sieges(writer, frame.seconds),
             *writer.fight_results(ended),
             *writer.fight_starts(self._fights.ongoing),
@@ -117,11 +122,18 @@ class NewsWriter:
         text = f"{self._name(event.other)} tears down {what}" if event.other else f"{what} falls"
         if not event.team or self._frame.teams[event.team - 1].alive:
             return News(f"{text}.", event.other, spot, Importance.NOTABLE)
-        allies = [team for team in side_with(self._stage, event.team) if self._frame.teams[team - 1].alive]
-        end = (
+        text = f"{text}. {self._name(event.team)} is out{self._end_for(event.team)}"
+        return News(text, event.other, spot, Importance.MAJOR)
+
+    def resignation(self, team: int) -> News:
+        return News(f"{self._name(team)} resigns{self._end_for(team)}", team, None, Importance.MAJOR)
+
+    def _end_for(self, beaten: int) -> str:
+        """How a sentence ends that tells of a team's defeat."""
+        allies = [team for team in side_with(self._stage, beaten) if self._frame.teams[team - 1].alive]
+        return (
             f", but {doing(self._stage, allies, 'fights', 'fight')} on." if allies and not self._frame.outcome else "!"
         )
-        return News(f"{text}. {self._name(event.team)} is out{end}", event.other, spot, Importance.MAJOR)
 
     def research(self, event: Event) -> News:
         text = f"{self._name(event.team)} has researched {spoken(event.text).lower()}."

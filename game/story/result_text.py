@@ -10,11 +10,17 @@ from .sides import doing, names_of, side_standings, side_with, sides_in
 from .stakes import stakes_of
 
 _BY_TRIGGER = "A trigger ended the match"
-_WON = {"castle": "The last rival castle fell", "army": "The last rival army fell", "trigger": _BY_TRIGGER}
+_WON = {
+    "castle": "The last rival castle fell",
+    "army": "The last rival army fell",
+    "trigger": _BY_TRIGGER,
+    "resigned": "The last rival resigned",
+}
 _DRAWN = {
     "castle": "The last castles fell together",
     "army": "The last armies fell together",
     "trigger": _BY_TRIGGER,
+    "resigned": "The last teams resigned or fell together",
     "time_limit": "Time ran out",
     "stalemate": "No team could fight on",
 }

@@ -25,19 +25,19 @@ from ...engine.ecs import (
     seconds_since,
 )
 from ...engine.rules import Rule
-from ...engine.space.grid import length, squared_length
-from ...engine.space.neighbors import bands, span
+from ...engine.space.grid import length
 from ..model.lineup import Lineup
-from ..model.quantities import Distance, PositiveDistance
+from ..model.quantities import Distance, PositiveDistance, Seconds
 from ..model.rules import GameRules, once_per_rulebook
-from .components import Bodies, are_allied
+from .components import Bodies
 from .health import Health, HealthRule, health_share
 from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
 from .plugin import Plugin
+from .setbacks import Opposition, count_sides, note_setback, recount
 from .unit_index import UnitIndex
 from .versus import WeaponInfo
-from .vision import Vision, sees_body
+from .vision import Vision
 
 plugin = Plugin()
 plugin.family("squads", MachineRule, "State machines for squads.")
@@ -56,6 +56,7 @@ class FormationRule(Rule):
     spacing: PositiveDistance = Field(description="A squad's depth in pixels is this times the root of its size.")
     straggle: Distance = Field(description="A marching squad does not wait for units this far behind its leader.")
     awareness: PositiveDistance = Field(description="Pixels round its leader within which a squad counts both sides.")
+    memory: Seconds = Field(description="Under fog, seconds for which a squad remembers a force that beat it, unseen.")
 
 
 class SquadSenses(Record):
@@ -68,6 +69,12 @@ class SquadSenses(Record):
     enemies: Annotated[WholeNumber, "Enemy units near its leader. Under fog, only those that its team sees."]
     goal_distance: Annotated[ZeroOrMore, "Pixels that its leader has left to walk."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
+    beaten_by: Annotated[
+        WholeNumber, "The enemies that still stand where it last retreated or was wiped out."
+    ]
+    goal_towers: Annotated[
+        ZeroOrMore, "What its general makes of the towers up to its goal, in soldiers."
+    ]
 
 
 class SquadAction(IntEnum):
@@ -96,12 +103,13 @@ class Formation(Packed):
     line: Annotated[float, "Their distances to the goal, summed."]
 
 
-_EMPTY_SQUAD = [packed(Squad), packed(Formation)]
+_EMPTY_SQUAD = [packed(Squad), packed(Formation), packed(Opposition)]
 
 
 class FormationColumns(NamedTuple):
     armies: SquadColumns
     formations: Rows[Formation]
+    oppositions: Rows[Opposition]
     bodies: Bodies
     health: Rows[Health]
     health_rules: Rows[HealthRule]
@@ -150,8 +158,9 @@ def lead_squads(columns: FormationColumns, machine: SquadMachine) -> None:
             )
     _measure(columns)
     for row in range(len(squads)):
+        _remember(columns, machine, squads[row], columns.oppositions[row])
         if squads[row].members > 0 and squads[row].order != Order.NONE:
-            _decide(columns, machine, squads[row], columns.formations[row])
+            _decide(columns, machine, row)
     for i in range(len(members)):
         if members[i].present:
             _place(columns, i, machine.program.states[squads[members[i].squad].state].action)
@@ -186,31 +195,36 @@ def _measure(columns: FormationColumns) -> None:
 
 
 @helper
-def _decide(columns: FormationColumns, machine: SquadMachine, squad: Squad, formation: Formation) -> None:
+def _remember(columns: FormationColumns, machine: SquadMachine, squad: Squad, opposition: Opposition) -> None:
+    rule, clock = columns.rule, columns.armies.clock
+    if squad.members == 0:
+        note_setback(opposition, clock)
+    if opposition.beaten_by > 0:
+        x, y = opposition.beaten_x, opposition.beaten_y
+        there = count_sides(machine.unit_index, machine.vision, squad.team, x, y, rule.awareness).enemies
+        recount(opposition, squad.team, there, machine.vision, clock, rule.memory)
+
+
+@helper
+def _decide(columns: FormationColumns, machine: SquadMachine, row: int) -> None:
+    squad, formation, opposition = columns.armies.squads[row], columns.formations[row], columns.oppositions[row]
     senses, leader = machine.senses, columns.bodies.position[squad.leader]
     senses.members, senses.goal_distance = squad.members, formation.front
     senses.gathered, senses.health = formation.gathered / squad.members, formation.health / squad.members
     senses.arrived, senses.fighting = squad.arrived / squad.members, squad.fighting / squad.members
-    _count_sides(machine, squad.team, leader.x, leader.y, columns.rule.awareness)
+    near = count_sides(machine.unit_index, machine.vision, squad.team, leader.x, leader.y, columns.rule.awareness)
+    senses.friends, senses.enemies = near.friends, near.enemies
+    opposition.met, opposition.met_x, opposition.met_y = near.enemies, near.x, near.y
+    senses.beaten_by, senses.goal_towers = opposition.beaten_by, opposition.towers
     senses.state_time = seconds_since(columns.armies.clock, squad.since)
     transition = fire(machine.program, squad.state, machine.values)
     if transition != NO_TRANSITION:
         _enter(columns, squad, machine.program.destinations[transition])
-    squad.retreating = machine.program.states[squad.state].action == SquadAction.RETREAT
-
-
-@helper
-def _count_sides(machine: SquadMachine, team: int, x: float, y: float, reach: float) -> None:
-    index, friends, enemies = machine.unit_index, 0, 0
-    for band in bands(index, y - reach, y + reach):
-        first, end = span(index, 0, band, x - reach, x + reach)
-        for slot in range(first, end):
-            point = index.points[slot]
-            if squared_length(point.x - x, point.y - y) <= reach * reach:
-                is_friend = are_allied(machine.vision.bodies, team, point.group)
-                friends += is_friend
-                enemies += not is_friend and sees_body(machine.vision, team, point.row)
-    machine.senses.friends, machine.senses.enemies = friends, enemies
+    retreating = machine.program.states[squad.state].action == SquadAction.RETREAT
+    if retreating and not squad.retreating:
+        note_setback(opposition, columns.armies.clock)
+    squad.retreating = retreating
+    opposition.met *= squad.fighting > 0 and not retreating  # so a squad that is only disbanded has not been beaten
 
 
 @helper
@@ -258,7 +272,7 @@ class LeadSquads(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        world.add_table(Squad, Formation, kind=PermanentTable)
+        world.add_table(Squad, Formation, Opposition, kind=PermanentTable)
         form_squads(world)  # row 0, for units that have no order
 
     def adopt_rules(self, rules: GameRules) -> None:

@@ -1,6 +1,7 @@
 """A team is out when its castles have fallen or, if it never had one, with its last unit. The last one left wins.
 
-Allies win together. A trigger can also make a team win or lose, and keep it in while it has units to come.
+Allies win together. A trigger can also make a team win or lose, and keep it in while it has units to come. A general
+can resign, which puts only its own team out.
 """
 
 from typing import NamedTuple, NewType
@@ -10,7 +11,7 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Record, Rows, System, Trait, World, blank, helper, kernel
 from ...engine.rules import Faults, Rule
-from ..model.frame import Event, EventKind, Outcome, WorkerJob
+from ..model.frame import RESIGNED, Event, EventKind, Outcome, WorkerJob
 from ..model.kinds import KindRule
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES
@@ -49,10 +50,12 @@ def needs_health(rules: GameRules, kind: KindRule) -> Faults:
 
 
 class Prospects(Record):
-    """What triggers have decided for a team in this tick, and what they may still do for it."""
+    """What triggers and its general have decided for a team in this tick, and what triggers may still do for it."""
 
     wins: int  # the number in `ending_rows` of the row that has it win, or 0
     loses: int
+    resigns: bool
+    has_resigned: bool
     awaits_units: bool
     awaits_change: bool  # units, gold or an end to the match
 
@@ -78,7 +81,9 @@ def judge(teams: Rows[Team], vitals: Rows[Vital], activity: ActivityColumns, clo
     for number in range(1, len(teams)):
         teams[number].unit_ticks += teams[number].army
         prospects = activity.prospects[number]
-        all_stand &= not (is_beaten(teams[number], prospects) or prospects.wins + prospects.loses > 0)
+        all_stand &= not (
+            is_beaten(teams[number], prospects) or prospects.wins + prospects.loses + prospects.resigns > 0
+        )
     return not all_stand or clock.tick >= last or not _can_anyone_act(activity)
 
 
@@ -188,6 +193,9 @@ class Judge(System):
         row = list(ending_rows(self.world.get(GameRules)))[endings[0] - 1] if endings else None
         prospects["wins"] = prospects["loses"] = 0
         beaten = [n for n in alive if n not in winners and (n in losers or is_beaten(teams[n], prospects[n]))]
+        resigning = [n for n in alive if prospects[n].resigns and n not in winners and n not in beaten]
+        prospects["resigns"], prospects["has_resigned"][resigning] = False, True
+        beaten = sorted(beaten + resigning)
         if not beaten and not winners:
             return None if self.world.call(count_teams) else Outcome(None, "stalemate")
         # A draw is shared by the teams that are left, so only those that won together stay.
@@ -199,7 +207,7 @@ class Judge(System):
         self.world.call(count_teams)
         leaders = winners or [number for number, team in teams.items() if team.alive]
         reason = "castle" if any(teams[number].had_castle for number in beaten) else "army"
-        reason = "trigger" if winners or losers else reason
+        reason = "trigger" if winners or losers else RESIGNED if resigning else reason
         if len({alliances[number] for number in leaders}) != 1:
             return Outcome(None, reason, trigger=row) if winners or not leaders else None
         allies = (number for number in teams if number != leaders[0] and alliances[number] == alliances[leaders[0]])
@@ -208,7 +216,9 @@ class Judge(System):
     def _clear_away(self, team: int) -> None:
         """A beaten team's mines go free, and all else of it leaves the field."""
         world = self.world
-        world.emit(Event(world.tick + 1, EventKind.DEFEATED, team))
+        world.emit(
+            Event(world.tick + 1, EventKind.DEFEATED, team, text=RESIGNED * bool(world[Prospects][team].has_resigned))
+        )
         owners = world[Identity]["team"]
         owners[(owners == team) & world[Domination]["present"]] = NOBODY
         world.delete(Identity, np.flatnonzero(owners == team).tolist())

@@ -150,4 +150,4 @@ def _verdict(result: "Result") -> str:
         who, how = f"Teams {names} win", f"as the last rival {result.reason} falls"
     else:
         who, how = f"Team {names} wins", f"with the last {result.reason} standing"
-    return f"{who} at {time}, {cause if result.reason == 'trigger' else how}."
+    return f"{who} at {time}, {cause if result.reason in ('trigger', 'resigned') else how}."

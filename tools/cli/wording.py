@@ -8,6 +8,7 @@ ENDINGS = {
     "castle": "a fallen castle",
     "army": "a destroyed army",
     "trigger": "a trigger",
+    "resigned": "a resignation",
     "time_limit": "the time limit",
     "stalemate": "a stalemate",
 }

@@ -61,7 +61,7 @@ class Targets(Rule):
     )
     median_seconds: _Amounts | None = Field(default=None, description="The length of the median match.")
     captures: _Amounts | None = Field(default=None, description="How often a team takes a mine in a match, on average.")
-    endings: dict[Literal["castle", "army", "trigger", "time_limit", "stalemate"], _Shares] = Field(
+    endings: dict[Literal["castle", "army", "trigger", "resigned", "time_limit", "stalemate"], _Shares] = Field(
         default={}, description="The share of matches that end for each reason."
     )
     unit_share: dict[str, _Shares] = Field(

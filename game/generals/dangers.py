@@ -1,0 +1,163 @@
+"""What a party would meet on its way to each site: towers, and forces that have beaten one of the general's squads."""
+
+import math
+from typing import NamedTuple, NewType
+
+import numpy as np
+
+from ...engine.ecs import Array, Record, Rows, World, blank, helper
+from ...engine.space.grid import STEP_X, STEP_Y, cell_at, center_of, length, squared_length
+from ...engine.space.pathfinding import downhill
+from ..model.quantities import SIDES, TILE
+from ..model.rules import GameRules
+from ..systems.components import are_allied
+from ..systems.distance_fields import AllFields, Fields, distance_at, fields_of, site_field
+from ..systems.picture import as_it_is, sighting, sightings
+from ..systems.squads import FormationRule
+from .duels import Duels, can_get_in_range, duel_of, provide_duels, tower_worth
+from .plans import NO_SITE, GeneralColumns, has_foothold, site_squad, site_squad_row
+
+_MOST_DANGERS = 256
+_STRIDE = 3  # cells between the points of a way that are tested
+
+OwnSoldiers = NewType("OwnSoldiers", Array)
+"""Scratch space: a count for each kind of unit."""
+
+
+class Danger(Record):
+    x: float
+    y: float
+    reach: float
+    soldiers: float  # that it is worth
+    is_tower: bool
+    is_met: bool  # on the way that is being followed
+
+
+class DangerColumns(NamedTuple):
+    found: Rows[Danger]  # scratch space
+    duels: Duels
+    soldiers: OwnSoldiers
+    fields: AllFields
+    formation: FormationRule
+
+
+@helper
+def weigh_dangers(columns: GeneralColumns, dangers: DangerColumns, team: int) -> None:
+    """Set each site's `towers` and `blockers`, for a party that sets out from the team's idle units."""
+    origin = columns.plans[team].idle_site
+    count = _list_towers(columns, dangers, team, _list_setbacks(columns, dangers, team)) if origin != NO_SITE else 0
+    for number in range(len(columns.sites)):
+        site, opposition = columns.sites[number], columns.oppositions[site_squad_row(columns, number, team)]
+        site.towers, site.blockers = 0.0, 0
+        if count > 0:
+            _mark_dangers(columns, dangers, count, number, team)
+            site.blockers = opposition.beaten_by
+        for place in range(count):
+            danger = dangers.found[place]
+            if danger.is_met and danger.is_tower:
+                site.towers += danger.soldiers
+            elif danger.is_met:  # two squads may remember one force
+                site.blockers = max(site.blockers, int(danger.soldiers))
+        opposition.towers = 0.0 if has_foothold(columns, number, team) else site.towers
+
+
+@helper
+def _list_setbacks(columns: GeneralColumns, dangers: DangerColumns, team: int) -> int:
+    count = 0
+    for site in range(len(columns.sites)):
+        opposition = columns.oppositions[site_squad_row(columns, site, team)]
+        if opposition.beaten_by > 0 and count < len(dangers.found):
+            danger, count = dangers.found[count], count + 1
+            danger.x, danger.y, danger.reach = opposition.beaten_x, opposition.beaten_y, dangers.formation.awareness
+            danger.soldiers, danger.is_tower = opposition.beaten_by, False
+    return count
+
+
+@helper
+def _list_towers(columns: GeneralColumns, dangers: DangerColumns, team: int, first: int) -> int:
+    """Add the hostile towers that the team knows of to the dangers, and return how many there are in all."""
+    picture, reaches, count = columns.picture, dangers.duels.reaches, first
+    respect = 1 + columns.tactics[team].escalation * columns.plans[team].repulses
+    for number in sightings(picture, team):
+        seen = sighting(picture, team, number)
+        is_tower = seen.id != 0 and seen.kind >= len(dangers.soldiers) and reaches[seen.kind] > 0
+        if is_tower and not are_allied(columns.bodies, team, seen.team):
+            if count == first:
+                _count_soldiers(columns, dangers.soldiers, team)
+            if count < len(dangers.found):
+                danger, count = dangers.found[count], count + 1
+                danger.x, danger.y, danger.reach, danger.is_tower = seen.x, seen.y, reaches[seen.kind], True
+                health = seen.health if (picture.health_rules[seen.rule].health or 0.0) > 0 else 1.0
+                danger.soldiers = respect * tower_worth(dangers.duels, seen.kind, health, dangers.soldiers)
+    return count
+
+
+@helper
+def _count_soldiers(columns: GeneralColumns, soldiers: OwnSoldiers, team: int) -> None:
+    for kind in range(len(soldiers)):
+        soldiers[kind] = 0.0
+    for row in range(len(columns.bodies.identity)):
+        if columns.bodies.identity[row].team == team and as_it_is(columns.picture, row).is_soldier:
+            soldiers[columns.bodies.identity[row].kind] += 1
+
+
+@helper
+def find_strikers(columns: GeneralColumns, dangers: DangerColumns, team: int, is_cut_off: bool) -> int:
+    """Mark the kinds that could strike the enemy castle. If that is cut off, return how many the team has of them."""
+    plans, duels, count = columns.plans[team], dangers.duels, 0
+    if is_cut_off:
+        _count_soldiers(columns, dangers.soldiers, team)
+    for unit in range(len(dangers.soldiers)):
+        can_strike = plans.enemy_castle == NO_SITE
+        can_strike = can_strike or duel_of(duels, columns.sites[plans.enemy_castle].rule // SIDES, unit).dealt > 0
+        if can_strike and is_cut_off:
+            can_strike = can_get_in_range(dangers.fields.maps, duels, unit, team, plans.home, plans.enemy_castle)
+            count += int(dangers.soldiers[unit]) * can_strike
+        duels.strikers[team, unit] = can_strike
+    return count
+
+
+@helper
+def _mark_dangers(columns: GeneralColumns, dangers: DangerColumns, count: int, site: int, team: int) -> None:
+    """Mark those that reach the ground where a party would stand at a site, or any point of its way there."""
+    goal, spread = columns.sites[site], site_squad(columns, site, team).radius / 2
+    for place in range(count):
+        danger = dangers.found[place]
+        danger.is_met = length(danger.x - goal.x, danger.y - goal.y) <= danger.reach + spread
+    fields, field = fields_of(dangers.fields, dangers.fields.maps.first_of_team[team]), site_field(site)
+    cell, steps = _first_cell(fields, dangers.fields.maps.sites[columns.plans[team].idle_site], field), 0
+    while cell >= 0:
+        x, y = center_of(fields.grid, cell)
+        for place in range(count if steps % _STRIDE == 0 else 0):
+            danger = dangers.found[place]
+            danger.is_met |= squared_length(danger.x - x, danger.y - y) <= danger.reach * danger.reach
+        cell, steps = _next_cell(fields, field, cell, goal.x - x, goal.y - y), steps + 1
+
+
+@helper
+def _first_cell(fields: Fields, square: Array, field: int) -> int:
+    """The cell beside a site's square that is nearest to the goal, or -1 if no way leads from there."""
+    least, first, apart = math.inf, -1, square[2] + TILE / 2
+    for heading in range(8):
+        cell = cell_at(fields.grid, square[0] + STEP_X[heading] * apart, square[1] + STEP_Y[heading] * apart)
+        if 0 <= cell < len(fields.grid.cost) and distance_at(fields, field, cell) < least:
+            least, first = distance_at(fields, field, cell), cell
+    return first
+
+
+@helper
+def _next_cell(fields: Fields, field: int, cell: int, wish_x: float, wish_y: float) -> int:
+    """One step down a field, as near to the wished direction as a shortest way allows, or -1 at its bottom."""
+    apart = max(length(wish_x, wish_y), 1.0)
+    x, y = downhill(fields.breaching, fields.sites[field - 1], cell, wish_x / apart, wish_y / apart)
+    longer = max(abs(x), abs(y))
+    if longer == 0:
+        return -1
+    step = cell + round(y / longer) * fields.grid.stride + round(x / longer)
+    return step if distance_at(fields, field, step) < distance_at(fields, field, cell) else -1
+
+
+def provide_dangers(world: World) -> None:
+    provide_duels(world)
+    world.provide(OwnSoldiers, np.zeros(len(world.get(GameRules).units)))
+    world.provide(Danger, blank(Danger, _MOST_DANGERS))
