@@ -1,5 +1,6 @@
 """The game: castles, mines, armies and their generals. These are the names for programs and plug-ins."""
 
+from .generals.battles.plan_state import Post
 from .generals.brain import Brain, GeneralRule, Reason
 from .generals.command import General
 from .generals.plans import Plans
@@ -16,6 +17,7 @@ from .systems.components import Bodies, Construction, Identity, Position, Team, 
 from .systems.deposits import Deposit
 from .systems.domination import Domination
 from .systems.events import Happened, TickEvents
+from .systems.facing import Facing
 from .systems.healing import Aura, Regeneration
 from .systems.health import Health, HealthRule
 from .systems.income import Income, Upkeep
@@ -40,6 +42,7 @@ __all__ = [
     "Construction",
     "Deposit",
     "Domination",
+    "Facing",
     "Flight",
     "Formation",
     "Frame",
@@ -63,6 +66,7 @@ __all__ = [
     "Plans",
     "Plugin",
     "Position",
+    "Post",
     "Production",
     "Reason",
     "Regeneration",

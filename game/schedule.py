@@ -1,6 +1,8 @@
 """The whole tick, in order. A built-in mechanic is part of the game because one of its systems is listed here."""
 
 from ..engine.ecs import System
+from .generals.battles.ranks import KeepRanks
+from .generals.battles.roles import RunPlans
 from .generals.buying import Recruit
 from .generals.command import Command
 from .generals.new_sites import FollowSites
@@ -12,6 +14,7 @@ from .systems.construction import Construct
 from .systems.deposits import RemoveDeposits, SurveyDeposits
 from .systems.domination import Dominate
 from .systems.events import Notify
+from .systems.facing import Turn
 from .systems.fog import Reveal
 from .systems.fronts import ChartFronts
 from .systems.ground import FollowBuildings
@@ -53,11 +56,13 @@ SCHEDULE: tuple[type[System], ...] = (
     # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
     DirectWorkers,
     Command,
+    RunPlans,
     Scout,
     Pursue,
     Behave,
     Work,
     LeadSquads,
+    KeepRanks,
     ChartFronts,
     Restrain,
     Steer,
@@ -69,6 +74,7 @@ SCHEDULE: tuple[type[System], ...] = (
     AttackWithOthers,
     Fly,
     Walk,
+    Turn,
     ApplyUpgrades,
     FireTriggers,
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.

@@ -115,6 +115,9 @@ class GeneralRule(Rule, ABC):
         default={}, max_length=MOST_BUILD_ROWS, description="What it buys ahead of its own judgment, as named rows."
     )
     investing: InvestingRule = Field(description="How it judges buildings, upgrades and workers.")
+    plan: str | None = Field(
+        default=None, description="Its battle plan, under `plans`. With none, an army that has no castle just advances."
+    )
     squads: SquadsRule = Field(description="How its squads carry out each order.")
 
     def __deepcopy__(self, memo: object = None) -> Self:

@@ -31,6 +31,7 @@ from ..systems.weapon_rules import WeaponRule
 from ..systems.weapons import Weapon
 from .census import standings_of
 from .fog_views import remembered_views, sight_views
+from .plan_views import role_views
 from .work_views import work_views
 
 _PIXELS, _RADIANS, _SECONDS = 1 / 8, 1 / 32, 1 / 128  # steps; powers of two leave the low bytes of a float zero
@@ -68,6 +69,7 @@ def build_frame(world: World, costs: dict[str, float]) -> Frame:
         work=work_views(world, figures),
         sight=sight_views(world),
         remembered=remembered_views(world),
+        roles=role_views(world),
     )
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from ...engine.ai.machine import NO_TRANSITION, Machines
 from ...engine.ecs import Array, Kinds, World
 from ...engine.errors import InputError
+from ..generals.battles.plan_rules import role_machines
+from ..generals.battles.plan_state import PlanSquad
 from ..maps.landscape import Landscape
 from ..maps.path_maps import PathMaps
 from ..model.lineup import Lineup
@@ -87,6 +89,17 @@ def apply_rules(simulation: Simulation, rules: Rulebook, landscape: Landscape, l
     squads["machine_order"][~_carry_states(squads["state"], firsts, old.squad_machines, rules.squad_machines)] = (
         Order.NONE
     )
+    _carry_roles(world, role_machines(old), role_machines(rules))
+
+
+def _carry_roles(world: World, old: Machines, new: Machines) -> None:
+    """A plan's squad whose state is gone begins its role again."""
+    parts = world[PlanSquad]
+    if len(rows := np.flatnonzero(parts["began_with"])):
+        states = parts["state"][rows]
+        firsts = np.array([new.starts[old.states[state][0]] for state in states])
+        is_kept = _carry_states(states, firsts, old, new)
+        parts["state"][rows], parts["is_new"][rows] = np.where(is_kept, states, firsts), ~is_kept
 
 
 def _remove_goods(world: World, kinds: list[int]) -> None:

@@ -1,4 +1,4 @@
-"""Playing matches with every row counted: triggers, and those of units', squads' and generals' machines."""
+"""Playing matches with every row counted: triggers, and those of units', squads', roles' and generals' machines."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +11,8 @@ from ...engine.ai.tally import ConditionRow, Tally, tallying
 from ...engine.ai.tracing import Cause, MachineTracer, RowTrace, trace_row
 from ...engine.ecs import System
 from ...engine.rules import Key
+from ..generals.battles.plan_rules import RoleSenses, role_machines
+from ..generals.battles.roles import RoleProgram, RunPlans
 from ..generals.command import Command, general_of
 from ..generals.fsm import FsmBrain, FsmRule
 from ..generals.investing.build_order import BuildOrder
@@ -33,6 +35,7 @@ class MatchTracer:
         rules = rules.with_map(spec.map)[0].for_scenario(lineup.scenario)
         self._units = MachineTracer(rules.behaviors, rules.unit_machines, machine_senses(rules))
         self._squads = MachineTracer(rules.squads, rules.squad_machines, list(describe_senses(SquadSenses)))
+        self._roles = MachineTracer(rules.roles, role_machines(rules), list(describe_senses(RoleSenses)))
         self._triggers = TriggerTracer(rules, spec.scenario)
         self._build_orders = {name: _tallied(rules, name) for name, rule in rules.generals.items() if rule.build_order}
         self._resign_keys: dict[str, Key] = {}  # by general
@@ -51,9 +54,13 @@ class MatchTracer:
         """The result is the one that the match has untraced."""
         with replace(self._spec, seed=seed).start(self._rules) as match:
             match.is_traced = True
-            for kind, key, tracer in ((Behave, UnitProgram, self._units), (LeadSquads, SquadProgram, self._squads)):
-                match.world.extend(key, tracer.tally.program)
+            for kind, key, tracer in (
+                (Behave, UnitProgram, self._units),
+                (LeadSquads, SquadProgram, self._squads),
+                (RunPlans, RoleProgram, self._roles),
+            ):
                 if isinstance(system := esper.get_processor(kind), System):
+                    match.world.extend(key, tracer.tally.program)
                     system.kernels = list(map(tallying, system.kernels))
             for team, name in enumerate(match.stage.generals, 1):
                 if name in self._generals and isinstance(brain := general_of(match.world, team).brain, FsmBrain):
@@ -67,7 +74,7 @@ class MatchTracer:
 
     def rows(self) -> Iterator[tuple[Key, RowTrace]]:
         """Every row's key in the rules, with what it did in those matches."""
-        for family, tracer in (("behaviors", self._units), ("squads", self._squads)):
+        for family, tracer in (("behaviors", self._units), ("squads", self._squads), ("roles", self._roles)):
             for machine, row, trace in tracer.traces():
                 yield (family, machine, "transitions", row), trace
         for name, tracer in self._generals.items():

@@ -133,6 +133,31 @@ class RememberedView(Record):
 NO_SIGHT, NO_REMEMBERED = blank(SightView, 0), blank(RememberedView, 0)
 
 
+class RoleView(Record):
+    """A squad of a battle plan, as its general last saw it: a rectangle round (x, y)."""
+
+    id: Int16  # 16 times its team, plus its position in the plan of that team's general
+    team: Int8
+    state: Int16  # among those of all the rules' `roles`
+    members: Int32
+    began_with: Int32
+    x: Float32
+    y: Float32
+    ahead_x: Float32  # the way that its army faces
+    ahead_y: Float32
+    half_depth: Float32
+    half_breadth: Float32
+    from_x: Float32  # where it stood as its state began
+    from_y: Float32
+    goal_x: Float32
+    goal_y: Float32
+    next_x: Float32  # where it will go from there, or else its goal
+    next_y: Float32
+
+
+NO_ROLES = blank(RoleView, 0)
+
+
 def find(records: Array, ids: Array) -> tuple[Array, Array]:
     """The index of each id in `records`, which rise by id, and whether it is there at all."""
     if not len(records):
@@ -257,3 +282,4 @@ class Frame:
     work: Array = field(default_factory=lambda: NO_WORK)  # of `WorkView`, by rising id
     sight: Array = field(default_factory=lambda: NO_SIGHT)  # of `SightView`, by rising id
     remembered: Array = field(default_factory=lambda: NO_REMEMBERED)  # of `RememberedView`, by rising id
+    roles: Array = field(default_factory=lambda: NO_ROLES)  # of `RoleView`, by rising id

@@ -66,6 +66,7 @@ class ScenarioRule(ExtensibleRule):
         default=None, description="A condition over a general's senses, on which it resigns, unless it has its own."
     )
     objects: bool = Field(default=True, description="Whether the map's castles and mines are used.")
+    battle_plans: bool = Field(default=False, description="Whether a general with no castle follows its `plan`.")
     room_for: Annotated[int, Field(ge=100)] | None = Field(
         default=None,
         description="With more starting units than this, its map is stretched to give each as much room. A larger map"

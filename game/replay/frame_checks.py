@@ -8,6 +8,7 @@ import numpy as np
 
 from ...engine.ecs import Array
 from ...engine.errors import InputError
+from ..generals.battles.plan_rules import role_machines
 from ..generals.brain import BEHAVIORS
 from ..generals.neural import NeuralRule
 from ..maps.changing_ground import MOST_NEW_SITES
@@ -54,6 +55,13 @@ def _check_arrays(frames: Sequence[Frame], stage: Stage) -> Iterator[tuple[str, 
         },
         "sight": {"cells": (1, 2**CELLS_A_WORD - 1)},
         "projectiles": {"kind": (0, len(weapon_entries(stage.rules)) - 1)},
+        "roles": {
+            **dict.fromkeys(("from_x", "from_y", "next_x", "next_y"), (-_FAR, _FAR)),
+            **dict.fromkeys(("half_depth", "half_breadth"), (0, _FAR)),
+            **dict.fromkeys(("ahead_x", "ahead_y"), (-1, 1)),
+            "began_with": (1, _MOST),
+            "state": (0, len(role_machines(stage.rules).states) - 1),
+        },
         "squads": {"state": (0, len(stage.squad_states) - 1)},
     }
     for name, own in own_ranges.items():

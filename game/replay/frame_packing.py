@@ -18,6 +18,7 @@ from ..model.frame import (
     Outcome,
     ProjectileView,
     RememberedView,
+    RoleView,
     SightView,
     SquadView,
     Standing,
@@ -27,7 +28,13 @@ from ..model.frame import (
 
 MOST_FRAMES = 50
 
-_OPTIONAL = {"statuses": StatusView, "work": WorkView, "sight": SightView, "remembered": RememberedView}
+_OPTIONAL = {
+    "statuses": StatusView,
+    "work": WorkView,
+    "sight": SightView,
+    "remembered": RememberedView,
+    "roles": RoleView,
+}
 """Each is left out of a block that has none."""
 _RECORDS = {"figures": Figure, "projectiles": ProjectileView, "squads": SquadView, **_OPTIONAL}
 
@@ -55,6 +62,7 @@ class _Head:
     work: SeriesLayout | None = None
     sight: SeriesLayout | None = None
     remembered: SeriesLayout | None = None
+    roles: SeriesLayout | None = None
 
 
 _HEAD = TypeAdapter(_Head)

@@ -8,6 +8,7 @@ from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
 from ...engine.rules import Faults, Key, Repairs, RuleTree, Source, dotted, faults_under, parse_key
 from ...engine.words import listed
+from ..generals.battles.plan_rules import plan_faults, plan_references
 from ..generals.brain import BEHAVIORS, SENSES
 from ..maps.landscape import places_on, stretched_sides, tiles_and_places, walking_cost
 from ..maps.resolving import resolve_maps
@@ -32,7 +33,7 @@ from .scenario_checks import scenario_row_faults
 from .tables import RuleTables
 from .trigger_checks import status_faults, status_references
 
-INTERLOCKED = ("behaviors", "squads", "generals", "maps")
+INTERLOCKED = ("behaviors", "squads", "roles", "plans", "generals", "maps")
 """The families in which one table of an entry names or needs another."""
 
 _NOUNS = {
@@ -51,6 +52,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
         _kind_faults(rules),
         status_faults(rules),
         _machine_faults(rules),
+        plan_faults(rules),
         _movement_faults(rules),
         _resource_faults(rules),
         economy_faults(rules),
@@ -212,6 +214,7 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
                 yield ("terrain", name, "look", "over"), "terrain", look.over
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
+    yield from plan_references(rules)
     yield from economy_references(rules)
     yield from _movement_references(rules)
     yield from status_references(rules)

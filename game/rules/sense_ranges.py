@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ...engine.ai.senses import sense_ranges
 from ...engine.rules.logic import SenseRange
+from ..generals.battles.plan_rules import RoleSenses
 from ..generals.senses import GeneralSenses
 from ..model.rules import GameRules
 from ..systems.named_senses import named_ranges
@@ -17,6 +18,7 @@ def ranges_by_family(registry: Registry, resources: Iterable[str] = ()) -> dict[
     return {
         "behaviors": sense_ranges(UnitSenses, registry.unit_senses),
         "squads": sense_ranges(SquadSenses),
+        "roles": sense_ranges(RoleSenses),
         "generals": sense_ranges(GeneralSenses, registry.senses) | dict.fromkeys(resources, SenseRange()),
     }
 

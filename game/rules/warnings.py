@@ -32,6 +32,8 @@ _HOW_TO_USE = {
     "buildings": "no map or scenario places it",
     "projectiles": "no weapon looses it",
     "statuses": "no trigger applies it",
+    "plans": "no general names it as its plan",
+    "roles": "no squad of a plan has it as its role",
     "squads": "no general uses it (a general names its own under squads.ORDER)",
 }
 _MOST_HEIRS_LISTED = 5
@@ -96,7 +98,7 @@ def _under(key: Key, found: Warnings) -> Warnings:
 
 
 def _machines(rules: RuleTables) -> Iterator[tuple[tuple[str, str], MachineRule]]:
-    for family in ("behaviors", "squads"):
+    for family in ("behaviors", "squads", "roles"):
         for name, machine in getattr(rules, family).items():
             yield (family, name), machine
     for name, general in rules.generals.items():

@@ -84,16 +84,25 @@ def named_ranges(rules: GameRules) -> dict[str, SenseRange]:
     return {name: sense.range for name, sense in named_senses(rules).items() if sense.party != Party.OTHER}
 
 
+def words_in_machines(rules: GameRules) -> Iterable[str]:
+    """The senses of every kind that units' machines read."""
+    rows = ((row.when, one.params) for one in rules.behaviors.values() for row in one.transitions.values())
+    return (word for when, params in rows for word in names_in(when) if word not in params)
+
+
+def words_in_triggers(rules: GameRules) -> Iterable[str]:
+    texts = (text for _, row in entries_in_play(rules) for text in (row.when, *row.amounts().values()))
+    return (word for text in texts if isinstance(text, str) for word in names_in(text))
+
+
 @once_per_rulebook
 def named_in_machines(rules: GameRules) -> list[str]:
-    rows = ((row.when, one.params) for one in rules.behaviors.values() for row in one.transitions.values())
-    return _named_among(rules, (word for when, params in rows for word in names_in(when) if word not in params))
+    return _named_among(rules, words_in_machines(rules))
 
 
 @once_per_rulebook
 def named_in_triggers(rules: GameRules) -> list[str]:
-    texts = (text for _, row in entries_in_play(rules) for text in (row.when, *row.amounts().values()))
-    return _named_among(rules, (word for text in texts if isinstance(text, str) for word in names_in(text)))
+    return _named_among(rules, words_in_triggers(rules))
 
 
 def _named_among(rules: GameRules, words: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The three levels at which state machines run, and finding one by its name."""
+"""The levels at which state machines run, and finding one by its name."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from ...engine.ai.senses import describe_senses
 from ...engine.errors import InputError, unknown
 from ...engine.rules.conditions import names_in
 from ...game import Rulebook
+from ...game.generals.battles.plan_rules import ROLE_ACTIONS, RoleSenses
 from ...game.generals.brain import BEHAVIORS, SENSES
 from ...game.generals.fsm import FsmRule
 from ...game.generals.fuzzy import FuzzyRule
@@ -32,6 +33,7 @@ def levels(registry: Registry) -> dict[str, Level]:
     return {
         "behaviors": Level("unit", unit_senses(registry), unit_actions(registry)),
         "squads": Level("squad", describe_senses(SquadSenses), SQUAD_ACTIONS),
+        "roles": Level("role", describe_senses(RoleSenses), ROLE_ACTIONS),
         "generals": Level("general", SENSES, BEHAVIORS),
     }
 

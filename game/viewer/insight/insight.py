@@ -36,10 +36,12 @@ class Insight:
 
     @property
     def is_mind_open(self) -> bool:
-        """By default, the mind panel opens if the window is wide enough and the general has a castle."""
-        has_castle = self._playback.after.teams[self.general - 1].castle_health is not None
+        """By default, the mind panel opens if the window is wide enough and the general has a castle or a plan."""
+        stage, standing = self._playback.stage, self._playback.after.teams[self.general - 1]
+        has_plan = stage.rules.scenarios[stage.scenario].battle_plans and stage.rules.generals[standing.general].plan
         is_roomy = self._camera.screen.width >= self._rule.mind_from
-        return has_castle and is_roomy if self.shows_mind is None else self.shows_mind
+        has_thoughts = bool(has_plan) or standing.castle_health is not None
+        return has_thoughts and is_roomy if self.shows_mind is None else self.shows_mind
 
     @property
     def is_following(self) -> bool:
@@ -100,6 +102,8 @@ class Insight:
         point = 1 / self._camera.zoom
         if self.overlays:
             self.renderer.draw(readout, view, point, self.overlays)
+        if len(readout.roles) and self.is_mind_open:
+            self.renderer.draw_plan(readout, self.general, view, point)
         if self.picked and (at := place_of(self._playback, self.picked)):
             if (index := index_of(readout, self.picked)) is not None:
                 self.renderer.draw_picked(readout, index, at, view, point)

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ....engine.ecs import Array
-from ....engine.render import BLACK, SHAPE, WHITE, Box, Point, Viewport, channels, faded
+from ....engine.render import BLACK, SHAPE, WHITE, Box, Point, Viewport, channels, faded, mixed
 from ....engine.render.batch import SpriteBatch
 from ....engine.render.quads import arrowheads, circles, dashes, joined, lines, polyline, shapes, sprites
 from ...match.stage import Stage
@@ -19,6 +19,7 @@ from ..assets.resources import Resources
 from ..assets.sprite_table import SpriteTable
 from ..field.interpolation import find, inside
 from .paths import PathPredictor, is_under_way
+from .plan_shapes import plan_shapes, shown_squads
 from .regions import Region, Territories, covered
 
 _NOTHING = np.zeros(0, SHAPE)
@@ -88,6 +89,10 @@ class OverlayRenderer:
         foot = shapes([at[0]] * 2, at[1], width, height, radius=height, stroke=[_SHADE, accent], border=2.2 * point)
         foot[0]["y"] += point
         self._resources.shapes.draw(joined([path, rings, foot]), view)
+
+    def draw_plan(self, frame: Frame, team: int, view: Viewport, point: float) -> None:
+        squads, color = shown_squads(self._stage.rules, frame, team), mixed(self._colors[team], WHITE, 0.55)
+        self._resources.shapes.draw(self._cached("plan", (frame.tick, team), point, plan_shapes, squads, color), view)
 
     def _cached(
         self, name: str, key: object, point: float, make: Callable[..., Iterator[Array]], *arguments: object

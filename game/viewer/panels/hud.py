@@ -2,6 +2,7 @@
 
 from ....engine.render import Box
 from ..view.match_view import MatchView
+from .battle_plan import paint_squad_names
 from .commentary import paint_commentary
 from .graphs import paint_graphs
 from .inspector import paint_inspector
@@ -20,6 +21,7 @@ PANELS = (
     paint_mind,
     paint_legends,
     paint_inspector,
+    paint_squad_names,  # last, since they keep clear of the rest
 )
 
 

@@ -12,6 +12,7 @@ from ...model.frame import Decision, Standing
 from ...story.place_names import Places, nearest
 from ..assets.ui import BODY, HEADING, SMALL, STRONG, TINY
 from ..view.match_view import MatchView
+from .battle_plan import paint_plan, plan_height, squads_of
 from .brain_state import BrainState
 from .brains import picture_of
 from .saving import SAVING_HEIGHTS, paint_saving
@@ -34,10 +35,22 @@ def paint_mind(view: MatchView) -> None:
         return
     standing = frame.teams[insight.general - 1]
     alive = [team.alive for team in frame.teams]
+    if squads_of(view, insight.general):
+        view.ui.keep(_paint_with_plan, view, insight.general, key=frame.tick)
+        return
     box = _locate_saving(view, insight.general)
     view.ui.keep(_paint, view, insight.general, box.height, key=(int(frame.seconds), standing.senses, alive))
     if box.height:  # it changes with every coin, so it is kept apart
         view.ui.keep(paint_saving, view, box, insight.general, key=frame.tick)
+
+
+def _paint_with_plan(view: MatchView, team: int) -> None:
+    column = view.ui.layout.right
+    width, room = column.width - 2 * _PAD, column.height - _HEADER - 8
+    box = Box(column.left + _PAD, column.top + _HEADER, width, min(plan_height(view, team, width), room))
+    view.ui.panel(column._replace(height=_HEADER + box.height + 8), 0.95)
+    _header(view, column, team)
+    paint_plan(view, box, team)
 
 
 def _locate_saving(view: MatchView, team: int) -> Box:

@@ -39,6 +39,7 @@ class TeamSight:
             figures=self._with_remembered(figures, whole.remembered),
             projectiles=whole.projectiles.compress(self.shows(whole.projectiles)),
             squads=whole.squads.compress(self._is_allied.take(whole.squads["team"])),
+            roles=whole.roles.compress(self._is_allied.take(whole.roles["team"])),
             events=list(filter(self._notices, whole.events)),
             statuses=whole.statuses.compress(find(figures, whole.statuses["id"])[1]),
             work=whole.work.compress(find(figures, whole.work["id"])[1]),

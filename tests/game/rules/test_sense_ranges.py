@@ -3,6 +3,7 @@ from collections import defaultdict
 import pytest
 
 from crenel.game import Match, load_rules
+from crenel.game.generals.battles.plan_rules import RoleSenses
 from crenel.game.rules.sense_ranges import ranges_by_family
 from crenel.game.systems.behavior import AddedSenses, Behavior, SenseValues
 from crenel.game.systems.squads import SquadSenses
@@ -12,7 +13,7 @@ def messages(*settings, plugins=()):
     return [warning.message for warning in load_rules(settings=settings, plugins=plugins).warnings]
 
 
-@pytest.mark.parametrize(("scenario", "ticks"), [("skirmish", 1500), ("siege", 600), ("duel", 400)])
+@pytest.mark.parametrize(("scenario", "ticks"), [("skirmish", 1500), ("siege", 600), ("duel", 400), ("battle", 400)])
 def test_senses_stay_in_their_ranges(base, scenario, ticks):
     """A row that names every sense of units has them all worked out. It never fires."""
     ranges, seen = ranges_by_family(base.registry), defaultdict(set)
@@ -28,11 +29,15 @@ def test_senses_stay_in_their_ranges(base, scenario, ticks):
                 seen["behaviors", name].add(value)
             for name in ranges["squads"]:
                 seen["squads", name].update(world[SquadSenses][name].ravel().tolist())
+            for name in ranges["roles"] if scenario == "battle" else ():
+                seen["roles", name].update(world[RoleSenses][name].ravel().tolist())
             for name, column in zip(rules.registry.unit_senses, world[AddedSenses], strict=True):
                 seen["behaviors", name].update(column[: len(known)][known].tolist())
             for team in match.frame().teams:
                 for name, value in team.senses.items():
                     seen["generals", name].add(value)
+    if scenario != "battle":
+        del ranges["roles"]
     assert seen.keys() == {(family, name) for family in ranges for name in ranges[family]}
     assert all(len(seen[family, "state_time"]) > 5 for family in ranges if scenario == "skirmish")
     assert not [

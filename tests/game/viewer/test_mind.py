@@ -217,3 +217,16 @@ def test_the_list_of_keys_fits_whole(app, size):
     texts = app.resources.ui.texts
     assert all(map(Box(0, 0, *size).grown(-8).holds, texts.values()))
     assert {key.description.rstrip(".") for key in type(app.rules.viewer.keys).model_fields.values()} <= set(texts)
+
+
+def test_a_battle_plan_is_listed_and_drawn_while_the_mind_is_open(app, user, window):
+    app.show_battle(Footage.live(Match(app.rules, "field-battle", generals=["utility", "turtle"], units=200)))
+    view = user.scene.view
+    view.seek(3)
+    view.playback.paused = True
+    view.cut_to(view.camera.world)
+    assert "Left wing" not in user.reads()
+    bare = picture(window, view)
+    view.insight.show_general(1)
+    assert {"Hammer", "Left wing", "Swing out", "Foot: March"} <= user.reads().keys()
+    assert (picture(window, view) != bare).any()

@@ -31,6 +31,7 @@ class CoachingPlan(LabPlan):
     name: str = Field(description="The general to make.")
     description: str = Field(default="", description="Its line for lists and menus.")
     parent: str = Field(description="The general that it starts from.")
+    fixed: dict[str, Any] = Field(default={}, description="Keys of the general that it is given, and that never vary.")
     scenario: str = Field(description="What is played.")
     maps: list[str] = Field(min_length=1, description="Where. Leave out any that it is to be tested on.")
     opponents: list[str] = Field(min_length=1, description="Against whom. Name one twice to weigh it double.")
@@ -137,5 +138,6 @@ def _value(span: Sequence[Any], share: float) -> Any:
 
 def _general(plan: CoachingPlan, shares: Array) -> dict[str, Any]:
     pairs = zip(plan.vary.items(), shares.tolist(), strict=True)
-    values = as_mod({parse_key(key): _value(span, share) for (key, span), share in pairs})
+    given = {parse_key(key): value for key, value in plan.fixed.items()}
+    values = as_mod(given | {parse_key(key): _value(span, share) for (key, span), share in pairs})
     return {"extends": plan.parent, "description": plan.description} | values
