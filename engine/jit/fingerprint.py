@@ -19,13 +19,18 @@ HELPER_MARK = "_is_crenel_helper"
 """The attribute that `@helper` sets on a function."""
 
 _LIBRARIES = ("numba", "numpy")  # their versions stand for their contents
+_SEQUENCES = tuple, list
+_NUMPY_VALUES = np.ndarray, np.generic
+_PLAIN_VALUES = str, int, float, complex, bytes, range, slice, np.dtype
 
 
 def fingerprint(function: Any, *details: object) -> str:
     """`details` may hold Numba's types, and any constants."""
     describer = _Describer()
-    parts = [*describer.function(function), *describer.value(details), *describer.module_attributes()]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+    describer.function(function)
+    describer.value(details)
+    describer.module_attributes()
+    return hashlib.sha256(repr(describer.parts).encode()).hexdigest()[:24]
 
 
 def is_built_in(function: Any) -> bool:
@@ -38,46 +43,48 @@ def _package(module: str | None) -> str:
 
 
 class _Describer:
-    """Each method yields plain values, whose `repr` describes its argument."""
+    """Each method adds plain values to `parts`, whose `repr` describes its argument."""
 
     def __init__(self) -> None:
+        self.parts: list[object] = []
         self._seen: dict[object, int] = {}  # functions and modules, numbered in the order in which they were met
         self._names: set[str] = set()  # every global or attribute name in the code so far
 
-    def value(self, value: Any) -> Iterator[object]:
-        yield type(value).__qualname__
-        if isinstance(value, tuple | list):
-            yield len(value), getattr(value, "_fields", None)
+    def value(self, value: Any) -> None:
+        add = self.parts.append
+        add(type(value).__qualname__)
+        if isinstance(value, _SEQUENCES):
+            add((len(value), getattr(value, "_fields", None)))
             for item in value:
-                yield from self.value(item)
-        elif isinstance(value, np.ndarray | np.generic):
-            yield value.dtype, value.shape, value.tobytes()
+                self.value(item)
+        elif isinstance(value, _NUMPY_VALUES):
+            add((value.dtype, value.shape, value.tobytes()))
         elif isinstance(value, Enum):
-            yield from self.value((type(value), value.name))
-        elif isinstance(value, int | float | complex | str | bytes | range | slice | np.dtype):
-            yield value
+            self.value((type(value), value.name))
+        elif isinstance(value, _PLAIN_VALUES):
+            add(value)
         elif isinstance(value, frozenset):
-            yield sorted(map(repr, value))
+            add(sorted(map(repr, value)))
         elif isinstance(value, CodeType):
             self._names.update(value.co_names)
             # Version 2 of the format does not depend on which objects are shared.
-            yield marshal.dumps(value.replace(co_filename="", co_firstlineno=1, co_linetable=b"", co_consts=()), 2)
-            yield from self.value(value.co_consts)
+            add(marshal.dumps(value.replace(co_filename="", co_firstlineno=1, co_linetable=b"", co_consts=()), 2))
+            self.value(value.co_consts)
         elif isinstance(value, types.Type):
-            yield from self._numba_type(value)
+            self._numba_type(value)
         else:
-            yield from self._named(value)
+            self._named(value)
 
-    def function(self, function: Any) -> Iterator[object]:
+    def function(self, function: Any) -> None:
         is_new = function not in self._seen
-        yield self._seen.setdefault(function, len(self._seen))
+        self.parts.append(self._seen.setdefault(function, len(self._seen)))
         if is_new:
             code, defaults = function.__code__, (function.__defaults__, *(function.__kwdefaults__ or {}).items())
             closure = [cell.cell_contents for cell in function.__closure__ or ()]
             used = [(name, function.__globals__[name]) for name in _names_in(code) if name in function.__globals__]
-            yield from self.value((function.__module__, code, defaults, closure, used))
+            self.value((function.__module__, code, defaults, closure, used))
 
-    def module_attributes(self) -> Iterator[object]:
+    def module_attributes(self) -> None:
         """A module can be handed from one function to another, so every name that any of them uses is looked up."""
         done: set[tuple[ModuleType, str]] = set()
         while waiting := [
@@ -88,31 +95,31 @@ class _Describer:
             if (module, name) not in done
         ]:
             done.update(waiting)
-            yield from self.value([(module, name, vars(module)[name]) for module, name in waiting])
+            self.value([(module, name, vars(module)[name]) for module, name in waiting])
 
-    def _named(self, value: Any) -> Iterator[object]:
+    def _named(self, value: Any) -> None:
         """Modules, classes and functions. Numba can use no other object."""
-        yield getattr(value, "__module__", None), getattr(value, "__name__", None)
+        self.parts.append((getattr(value, "__module__", None), getattr(value, "__name__", None)))
         if isinstance(value, ModuleType) and _package(value.__name__) not in _LIBRARIES:
-            yield self._seen.setdefault(value, len(self._seen))
+            self.parts.append(self._seen.setdefault(value, len(self._seen)))
         elif isinstance(value, EnumMeta):
             members: Any = value.__members__
-            yield from self.value([(name, member.value) for name, member in members.items()])
+            self.value([(name, member.value) for name, member in members.items()])
         elif isinstance(value, type):
-            yield from self.value((getattr(value, "_fields", None), *getattr(value, "_field_defaults", {}).items()))
+            self.value((getattr(value, "_fields", None), *getattr(value, "_field_defaults", {}).items()))
         elif isinstance(value, Dispatcher):
-            yield from self.value((value.py_func, *value.targetoptions.items()))
+            self.value((value.py_func, *value.targetoptions.items()))
         elif isinstance(value, FunctionType) and _package(value.__module__) not in _LIBRARIES:
             if hasattr(value, HELPER_MARK) or not is_built_in(value):  # a user's may be `register_jitable`
-                yield from self.function(value)
+                self.function(value)
 
-    def _numba_type(self, kind: Any) -> Iterator[object]:
+    def _numba_type(self, kind: Any) -> None:
         """The name of a type leaves out a named tuple's fields, and an enum's values."""
         if isinstance(kind, types.Dispatcher):
-            yield from self.value(kind.dispatcher)
+            self.value(kind.dispatcher)
         else:
             parts = getattr(kind, "types", str(kind))  # of a tuple
-            yield from self.value((getattr(kind, "instance_class", None), parts))
+            self.value((getattr(kind, "instance_class", None), parts))
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
