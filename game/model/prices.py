@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ...engine.words import listed
 from .quantities import Amount, PositiveAmount
-from .rules import GameRules, once_per_rulebook
+from .rules import GameRules, once_per_name, once_per_rulebook
 
 GOLD = "gold"
 
@@ -42,7 +42,8 @@ def resource_names(rules: GameRules) -> list[str]:
     return [GOLD, *rules.resources]
 
 
-def price_of(rules: GameRules, name: str) -> dict[str, float]:
+@once_per_name
+def price_of(rules: GameRules, name: str) -> Mapping[str, float]:
     """It is empty for a unit, building or upgrade that is not for sale."""
     return by_resource(goods(rules)[name].cost)
 
@@ -52,6 +53,7 @@ def worth_of(rules: GameRules, amounts: Mapping[str, float]) -> float:
     return math.fsum(amount * (1 if name == GOLD else rules.resources[name].worth) for name, amount in amounts.items())
 
 
+@once_per_name
 def value_of(rules: GameRules, name: str) -> float:
     """A price in gold, or 0 for what is not for sale."""
     return worth_of(rules, price_of(rules, name))

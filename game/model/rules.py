@@ -81,3 +81,16 @@ def once_per_rulebook(work_out: Callable[[Any], _T]) -> Callable[[GameRules], _T
         return known[key] if key in known else known.setdefault(key, work_out(rules))
 
     return remembered
+
+
+def once_per_name(work_out: Callable[[Any, str], _T]) -> Callable[[GameRules, str], _T]:
+    """The same, for a function of the rules and of a name in them."""
+    key = f"{work_out.__module__}.{work_out.__name__}"
+
+    @wraps(work_out)
+    def remembered(rules: GameRules, name: str) -> _T:
+        own: Any = vars(rules)
+        known = own[key] if key in own else own.setdefault(key, {})
+        return known[name] if name in known else known.setdefault(name, work_out(rules, name))
+
+    return remembered

@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.ecs import Array, Record, Rows, dtype_of
 from ..model.kinds import KindRule
 from ..model.prices import by_resource, goods, price_of, resource_names, value_of
-from ..model.rules import GameRules, once_per_rulebook
+from ..model.rules import GameRules, once_per_name, once_per_rulebook
 from .income import amounts_table
 
 NO_LIMIT = USUAL_TIME = -1
@@ -49,6 +49,7 @@ def has_housing(rules: GameRules) -> bool:
     return any(kind.housing is not None for kind in rules.kinds.values())
 
 
+@once_per_name
 def products_of(rules: GameRules, name: str) -> list[str]:
     """What a good can make. Like a roster, a producer's list simply drops what a mod has removed."""
     made = getattr(goods(rules)[name], "production", None)
@@ -66,6 +67,7 @@ def producers(rules: GameRules) -> dict[str, list[str]]:
     return found
 
 
+@once_per_name
 def builders_of(rules: GameRules, name: str) -> list[str] | None:
     """The units that can put up a building, or None for a good that needs none."""
     tags = getattr(goods(rules)[name], "builders", None)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.ecs import Array, Kinds, World
+from ...engine.ecs import Array, Kinds, World, as_named
 from ..maps.path_maps import PathMaps
 from ..model.difficulty import DifficultyRule
 from ..model.quantities import SIDES, TILE
@@ -37,7 +37,9 @@ def can_gather(world: World, kind: int, team: int, resource: int) -> bool:
 def worker_gain(world: World, kind: int, team: int, coming: int = 0) -> Array:
     """What one more of a kind would bring in, after the team's gatherers and some that are coming have their places."""
     deposits, workers = _open_deposits(world, kind, team), len(_gatherers(world, team)) + coming
-    return _harvest(world, kind, team, deposits, workers + 1) - _harvest(world, kind, team, deposits, workers)
+    resources, yields = _places_taken(world, kind, team, deposits, workers + 1)
+    count = world[GatherRates].shape[1]
+    return np.bincount(resources, yields, count) - np.bincount(resources[:workers], yields[:workers], count)
 
 
 def best_drop_off(world: World, kind: int, team: int) -> tuple[Array, tuple[int, int] | None]:
@@ -92,17 +94,22 @@ def _open_deposits(world: World, kind: int, team: int) -> OpenDeposits:
 
 def _yields(world: World, kind: int, team: int, deposits: OpenDeposits) -> Array:
     """For each deposit, what one worker brings in from it each second."""
-    rule, speed = world[GatherRule][kind * SIDES + team], world[MotionRule]["speed"][kind * SIDES + team]
-    gathering = rule["load"] / (world[GatherRates][kind, deposits.resource] * rule["speed"])
-    return rule["load"] / (gathering + 2 * deposits.distance / speed) * world[DifficultyRule]["income"][team]
+    rule, speed = as_named(world[GatherRule], kind * SIDES + team), world[MotionRule]["speed"][kind * SIDES + team]
+    gathering = rule.load / (world[GatherRates][kind, deposits.resource] * rule.speed)
+    return rule.load / (gathering + 2 * deposits.distance / speed) * world[DifficultyRule]["income"][team]
 
 
 def _harvest(world: World, kind: int, team: int, deposits: OpenDeposits, workers: int) -> Array:
-    """What so many workers bring in, once they have shared themselves out by the team's wishes."""
+    """What so many workers bring in."""
+    return np.bincount(*_places_taken(world, kind, team, deposits, workers), world[GatherRates].shape[1])
+
+
+def _places_taken(world: World, kind: int, team: int, deposits: OpenDeposits, workers: int) -> tuple[Array, Array]:
+    """The resource and the yield of each worker in turn, as they share themselves out by the team's wishes."""
     yields, wishes = _yields(world, kind, team, deposits), np.maximum(world[GatherWishes][team], 1e-9)
     order = np.lexsort((deposits.distance, deposits.resource))
     places = np.repeat(order, np.minimum(deposits.room[order], workers))
     resources = deposits.resource[places]
     before = np.arange(len(places)) - np.searchsorted(resources, resources)
     taken = np.argsort((before + 0.5) / wishes[resources], kind="stable")[:workers]
-    return np.bincount(resources[taken], yields[places[taken]], len(wishes))
+    return resources[taken], yields[places[taken]]

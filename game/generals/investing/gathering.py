@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...model.prices import by_resource, price_of
+from ...model.rules import GameRules, once_per_name
 from ...systems.catalog import good_numbers, upgraded_kinds
 from ...systems.footprints import GroundVersion
 from ...systems.gathering_gains import best_drop_off, can_gather, worker_gain
@@ -17,8 +18,7 @@ from .situation import DropOff, Situation
 
 def gathering_gains(situation: Situation, name: str) -> dict[str, float]:
     """What one more of a good would add each second."""
-    world, rules, team = situation.world, situation.rules, situation.team
-    gatherers = {kind: situation.owned[kind] for kind, unit in rules.units.items() if unit.gather}
+    world, rules, team, gatherers = situation.world, situation.rules, situation.team, situation.gatherers
     if name in gatherers:
         gains = worker_gain(world, good_numbers(rules)[name], team, sum(situation.coming[kind] for kind in gatherers))
         return dict(zip(situation.stock, gains.tolist(), strict=True))
@@ -26,11 +26,22 @@ def gathering_gains(situation: Situation, name: str) -> dict[str, float]:
         return {}
     if name in rules.upgrades:
         share = sum(gatherers.get(kind, 0) for kind in upgraded_kinds(rules)[name]) / count
-        changes = stat_changes([(rules.statuses[rules.upgrades[name].apply], 1)]) if share else {}
-        faster = changes["gather", "speed"].of(1, 0, np.inf) - 1 if ("gather", "speed") in changes else 0
+        if not (share and (faster := _faster_gathering(rules, name))):
+            return {}
         # About half of a gatherer's time goes to walking.
         return dict(zip(situation.stock, (world[GatheringRates][team] * share * faster / 2).tolist(), strict=True))
-    return _drop_off(situation, name, count).gains if drop_off_for(rules, rules.kinds[name]) else {}
+    return _drop_off(situation, name, count).gains if _is_drop_off(rules, name) else {}
+
+
+@once_per_name
+def _faster_gathering(rules: GameRules, upgrade: str) -> float:
+    changes = stat_changes([(rules.statuses[rules.upgrades[upgrade].apply], 1)])
+    return changes["gather", "speed"].of(1, 0, np.inf) - 1 if ("gather", "speed") in changes else 0
+
+
+@once_per_name
+def _is_drop_off(rules: GameRules, kind: str) -> bool:
+    return bool(drop_off_for(rules, rules.kinds[kind]))
 
 
 def _drop_off(situation: Situation, name: str, gatherers: int) -> DropOff:
@@ -50,7 +61,7 @@ def can_bring(situation: Situation, kind: str, resource: str) -> bool:
 
 def steer_gatherers(situation: Situation, wanted: Iterable[str]) -> None:
     """Share them out by what is lacking for the soldiers to come, and for the goods that the general wants."""
-    if not any(unit.gather for unit in situation.rules.units.values()):
+    if not situation.gatherers:
         return
     world, team, soldiers = situation.world, situation.team, situation.recruits + 1
     needs = np.array([price * soldiers for price in situation.soldier_price.values()])

@@ -46,7 +46,8 @@ class Investor:
 
     def adopt_rules(self, rules: GameRules) -> None:
         world, generals = self._world, self._world.get(Lineup).generals
-        world.provide(Threats, np.pad(world[Threats], ((0, 0), (0, len(world[Site]) - world[Threats].shape[1]))))
+        if new_sites := len(world[Site]) - world[Threats].shape[1]:
+            world.provide(Threats, np.hstack([world[Threats], np.zeros((SIDES, new_sites))]))
         has_choices = any(name not in rules.units or rules.units[name].is_worker for name in on_offer(rules, None))
         has_choices |= any(unit.requires or unit.housing or unit.production for unit in rules.units.values())
         if has_choices or any(rules.generals[name].build_order for name in generals):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...model.prices import goods, price_of, value_of
+from ...model.rules import GameRules, once_per_name
 from ...systems.catalog import builders_of, producers, sources_of
 from .gathering import can_bring
-from .situation import Situation
+from .situation import Situation, seconds_to_make
 
 
 class Chain(NamedTuple):
@@ -20,6 +21,7 @@ class Chain(NamedTuple):
 class ChainFinder:
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
+        self._free_housing = max(situation.occupancy.housing - situation.occupancy.population, 0)
         self._found: dict[str, Chain | None] = {}
 
     def chain_to(self, name: str) -> Chain | None:
@@ -41,22 +43,37 @@ class ChainFinder:
                 return None
             cheapest = min(chains, key=lambda chain: chain.value / situation.weights[chain.steps[-1]])
             steps, next_step = steps | dict.fromkeys(cheapest.steps), next_step or cheapest.next_step
-        steps[name] = None
-        value = math.fsum(value_of(situation.rules, step) for step in steps)
-        return Chain(
-            tuple(steps), name if is_ready else next_step, value, math.fsum(map(situation.seconds_to_make, steps))
-        )
+        if is_ready:
+            return _one_step(situation.rules, name)
+        return _chain_of(situation.rules, tuple(steps | {name: None}), next_step)
 
     def _needs(self, name: str) -> Iterator[list[str]]:
         """For each thing that it lacks for the good, the goods of which any one would do."""
-        situation, rules, good = self._situation, self._situation.rules, goods(self._situation.rules)[name]
-        for choices in (*([one] for one in good.requires), producers(rules).get(name), builders_of(rules, name)):
-            if choices is not None and not any(situation.owned[choice] for choice in choices):
+        situation, rules = self._situation, self._situation.rules
+        for choices in _requirements(rules, name):
+            if not any(map(situation.owned.get, choices)):
                 yield choices
-        if getattr(good, "population", 0) > max(situation.occupancy.housing - situation.occupancy.population, 0):
+        if name in rules.units and rules.units[name].population > self._free_housing:
             yield [kind for kind in rules.kinds if rules.kinds[kind].housing]
         for resource, amount in price_of(rules, name).items():
-            if situation.wait_for({resource: amount}) == math.inf:
+            if amount > situation.stock[resource] and situation.net_income[resource] <= 0:
                 sources = [kind for kind in sources_of(rules)[resource] if can_bring(situation, kind, resource)]
                 if not any(situation.owned[kind] and rules.kinds[kind].gather for kind in sources):
                     yield sources
+
+
+def _chain_of(rules: GameRules, steps: tuple[str, ...], next_step: str | None) -> Chain:
+    value, seconds = (math.fsum(measure(rules, step) for step in steps) for measure in (value_of, seconds_to_make))
+    return Chain(steps, next_step, value, seconds)
+
+
+@once_per_name
+def _one_step(rules: GameRules, name: str) -> Chain:
+    return _chain_of(rules, (name,), name)
+
+
+@once_per_name
+def _requirements(rules: GameRules, name: str) -> list[list[str]]:
+    """For each thing that a team must own to buy a good, the goods of which any one would do."""
+    choices = *([one] for one in goods(rules)[name].requires), producers(rules).get(name), builders_of(rules, name)
+    return [one for one in choices if one is not None]

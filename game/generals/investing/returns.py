@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ....engine.words import brief, counted
 from ...model.prices import goods, price_of, value_of, worth_of
-from ...systems.catalog import upgraded_kinds
+from ...model.rules import GameRules, once_per_name
+from ...systems.catalog import products_of, upgraded_kinds
 from ..appraisal import status_rates, strength_for
 from .gathering import gathering_gains
 from .prerequisites import Chain
@@ -32,20 +33,19 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
         yield from _unlocking(situation, name, chain)
     if name in rules.upgrades:
         yield _strengthening(situation, name)
-    earning = _earning(situation, _rates(situation, name), seconds, chain)
-    if name in situation.soldiers:
-        own = value_of(rules, name) * situation.appraisal.fitness(name)
-        yield earning._replace(
-            gold=earning.gold + own * min(strength_for(situation.edges[name]), 1) * (earning.gold > 0)
-        )
-    else:
+    if rates := _rates(situation, name):
+        earning = _earning(situation, rates, seconds, chain)
+        if name in situation.soldiers and earning.gold > 0:
+            own = value_of(rules, name) * situation.appraisal.fitness(name)
+            earning = earning._replace(gold=earning.gold + own * min(strength_for(situation.edges[name]), 1))
         yield earning
-    yield Benefit(situation.appraisal.spawns.get(name, 0) * seconds, "it makes soldiers by itself")
-    if name in rules.kinds:
+    if name in situation.appraisal.spawns:
+        yield Benefit(situation.appraisal.spawns[name] * seconds, "it makes soldiers by itself")
+    if name in rules.kinds and good.housing and situation.soldier_population:
         yield _housing(situation, name, chain)
-        spare = situation.affordable - situation.capacity
+    if products_of(rules, name) and (spare := situation.affordable - situation.capacity) > 0:
         made = situation.output_of(name) * seconds / situation.horizon
-        yield Benefit(max(min(spare, made), 0) * situation.soldier_value, "its producers cannot keep up with its means")
+        yield Benefit(min(spare, made) * situation.soldier_value, "its producers cannot keep up with its means")
     if name in rules.upgrades:
         is_unknown = good.apply and all(gain > -_NOISE for gain in situation.appraisal.gains.get(name, {}).values())
     else:
@@ -55,16 +55,22 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
 
 
 def _rates(situation: Situation, name: str) -> dict[str, float]:
-    rules, rates = situation.rules, dict.fromkeys(situation.stock, 0.0) | gathering_gains(situation, name)
+    """What one more of a good would add to each resource that it bears on, in a second."""
+    rules, rates = situation.rules, gathering_gains(situation, name)
     if name in rules.kinds:
         parts = [(situation.rates_of(name), 1.0)]
     else:
-        kinds, status = upgraded_kinds(rules)[name], rules.upgrades[name].apply
-        parts = [(status_rates(rules, status, kind), situation.count(kind)) for kind in kinds if situation.count(kind)]
+        parts = [(part, situation.count(kind)) for kind, part in _upgrade_rates(rules, name).items()]
     for part, count in parts:
-        for resource, rate in part.items():
-            rates[resource] += rate * count
+        rates = rates | {resource: rates.get(resource, 0.0) + rate * count for resource, rate in part.items()}
     return rates
+
+
+@once_per_name
+def _upgrade_rates(rules: GameRules, name: str) -> dict[str, dict[str, float]]:
+    """For each kind whose income or upkeep it changes."""
+    status = rules.upgrades[name].apply
+    return {kind: rates for kind in upgraded_kinds(rules)[name] if (rates := status_rates(rules, status, kind))}
 
 
 def _earning(situation: Situation, rates: Mapping[str, float], seconds: float, chain: Chain) -> Benefit:
@@ -76,8 +82,6 @@ def _earning(situation: Situation, rates: Mapping[str, float], seconds: float, c
 def _housing(situation: Situation, name: str, chain: Chain) -> Benefit:
     """It builds ahead, for the soldiers that will come while it plans and builds."""
     each, housing = situation.soldier_population, situation.rules.kinds[name].housing
-    if not (each and housing):
-        return Benefit(0, "")
     soon = 1 + situation.recruits * (chain.seconds + situation.general.investing.interval) / situation.horizon
     housed = max(situation.free_housing, 0) / each
     more = min(housing / each, situation.recruits + 1 - housed, situation.army_room - housed) if housed < soon else 0
@@ -88,18 +92,15 @@ def _housing(situation: Situation, name: str, chain: Chain) -> Benefit:
 def _strengthening(situation: Situation, name: str) -> Benefit:
     """A kind that was not tried is taken to gain as those that were."""
     gains, gold, count = situation.appraisal.gains.get(name, {}), 0.0, 0
+    usual_gain = fmean(gains.values() or [0])
     for kind in upgraded_kinds(situation.rules)[name]:
         if kind in situation.rules.units and situation.rules.units[kind].is_worker:
             continue
-        share = situation.weights[kind] / _total_weight(situation) if kind in situation.usual_soldiers else 0
+        share = situation.weights[kind] / situation.total_weight if kind in situation.usual_soldiers else 0
         number = situation.count(kind) + min(situation.recruits * share, situation.room_for(kind))
-        gold += number * situation.fighting_value(kind) * gains.get(kind, fmean(gains.values() or [0]))
+        gold += number * situation.fighting_value(kind) * gains.get(kind, usual_gain)
         count += situation.owned[kind]
     return Benefit(gold, f"it strengthens {counted(count, 'fighter')} now, and those to come")
-
-
-def _total_weight(situation: Situation) -> float:
-    return math.fsum(situation.weights[name] for name in situation.usual_soldiers)
 
 
 def _unlocking(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....engine.ecs import World, as_named
 from ...model.lineup import Lineup
 from ...model.prices import GOLD, by_resource, goods, price_of, resource_names, value_of, worth_of
-from ...model.rules import GameRules
+from ...model.rules import GameRules, once_per_name
 from ...systems.catalog import producers, products_of
 from ...systems.components import Team
 from ...systems.market import ForSale, Holding, Occupancy, inventory_of
@@ -71,27 +71,20 @@ class Situation:
 
     def room_for(self, name: str) -> float:
         """How many more its limit allows."""
-        limit = 1 if name in self.rules.upgrades else goods(self.rules)[name].limit
+        limit = _limit(self.rules, name)
         return math.inf if limit is None else max(limit - self.count(name), 0)
 
     def wait_for(self, price: Mapping[str, float]) -> float:
         """Seconds until it has so much, if it spends nothing else."""
-        short = [(amount - self.stock[name], self.net_income[name]) for name, amount in price.items()]
-        return max((gap / rate if rate > 0 else math.inf for gap, rate in short if gap > 0), default=0.0)
-
-    def seconds_to_make(self, name: str) -> float:
-        rules = self.rules
-        if name in rules.upgrades:
-            return rules.upgrades[name].seconds
-        if (own := rules.kinds[name].build_seconds) is not None:
-            return own
-        if name in rules.buildings:
-            return rules.rules.construction.seconds
-        return min((rules.kinds[kind].production.seconds for kind in producers(rules)[name]), default=0.0)
+        longest = 0.0
+        for name, amount in price.items():
+            if (gap := amount - self.stock[name]) > 0:
+                longest = max(longest, gap / rate if (rate := self.net_income[name]) > 0 else math.inf)
+        return longest
 
     @cached_property
     def soldiers(self) -> list[str]:
-        return [name for name in self.weights if name in self.rules.units and not self.rules.units[name].is_worker]
+        return [name for name in self.weights if _is_soldier(self.rules, name)]
 
     @cached_property
     def unlocked(self) -> list[str]:
@@ -103,7 +96,7 @@ class Situation:
 
     @cached_property
     def invested(self) -> float:
-        return math.fsum(paid for name, paid in self.spent.items() if name not in self.soldiers)
+        return math.fsum(paid for name, paid in self.spent.items() if paid and name not in self.soldiers)
 
     @cached_property
     def horizon(self) -> float:
@@ -126,8 +119,7 @@ class Situation:
 
     def rates_of(self, kind: str) -> dict[str, float]:
         """Its income and what its triggers pay, less its upkeep."""
-        rule, paid = self.rules.kinds[kind], self.appraisal.payments.get(kind, {})
-        income, upkeep = by_resource(rule.income), by_resource(rule.upkeep)
+        (income, upkeep), paid = _income_and_upkeep(self.rules, kind), self.appraisal.payments.get(kind, {})
         return {
             name: income.get(name, 0) * self.income_factor + paid.get(name, 0) - upkeep.get(name, 0)
             for name in income | paid | upkeep
@@ -143,11 +135,20 @@ class Situation:
         return [name for name in self.unlocked if self.room_for(name) == math.inf] or self.unlocked or self.soldiers
 
     @cached_property
+    def total_weight(self) -> float:
+        return math.fsum(self.weights[name] for name in self.usual_soldiers)
+
+    @cached_property
+    def gatherers(self) -> dict[str, int]:
+        """How many it has of each kind that gathers."""
+        return {kind: self.owned[kind] for kind, unit in self.rules.units.items() if unit.gather}
+
+    @cached_property
     def soldier_price(self) -> dict[str, float]:
         """The average over them, with their upkeep until its horizon, which on average is half of that away."""
         price = dict.fromkeys(self.stock, 0.0)
         for name in self.usual_soldiers:
-            upkeep = by_resource(self.rules.units[name].upkeep)
+            _, upkeep = _income_and_upkeep(self.rules, name)
             for resource in price:
                 amount = price_of(self.rules, name).get(resource, 0) + upkeep.get(resource, 0) * self.horizon / 2
                 price[resource] += amount / len(self.usual_soldiers)
@@ -189,8 +190,8 @@ class Situation:
 
     def output_of(self, kind: str) -> float:
         """The soldiers that one such could make by its horizon."""
-        made = self.rules.kinds[kind].production
-        units = [self.rules.units[name] for name in products_of(self.rules, kind) if name in self.usual_soldiers]
+        made, products = self.rules.kinds[kind].production, products_of(self.rules, kind)
+        units = [self.rules.units[name] for name in products if name in self.usual_soldiers]
         if not units:
             return 0.0
         seconds = fmean(made.seconds if unit.build_seconds is None else unit.build_seconds for unit in units)
@@ -223,3 +224,29 @@ class Situation:
             for resource, amount in price_of(self.rules, name).items():
                 wanted[resource] += amount
         return {name: max(amount - self.means[name], 0.0) for name, amount in wanted.items()}
+
+
+@once_per_name
+def seconds_to_make(rules: GameRules, name: str) -> float:
+    if name in rules.upgrades:
+        return rules.upgrades[name].seconds
+    if (own := rules.kinds[name].build_seconds) is not None:
+        return own
+    if name in rules.buildings:
+        return rules.rules.construction.seconds
+    return min((rules.kinds[kind].production.seconds for kind in producers(rules)[name]), default=0.0)
+
+
+@once_per_name
+def _limit(rules: GameRules, name: str) -> int | None:
+    return 1 if name in rules.upgrades else goods(rules)[name].limit
+
+
+@once_per_name
+def _is_soldier(rules: GameRules, name: str) -> bool:
+    return name in rules.units and not rules.units[name].is_worker
+
+
+@once_per_name
+def _income_and_upkeep(rules: GameRules, kind: str) -> tuple[dict[str, float], dict[str, float]]:
+    return by_resource(rules.kinds[kind].income), by_resource(rules.kinds[kind].upkeep)
