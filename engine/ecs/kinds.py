@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
-import numpy as np
-
 from ..jit.records import Array, tabulate
 from .table import Packed, Prototype, packed
 from .world import World
@@ -41,7 +39,7 @@ class Kinds:
 
     def spread(self, values: Array) -> Array:
         """A stat table, from one value for each kind."""
-        return self.register(np.repeat(values, self.sides, axis=0))
+        return self.register(values.repeat(self.sides, axis=0))
 
     def register(self, table: Array) -> Array:
         self.tables.append(table)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from itertools import compress, count, repeat
+from itertools import compress, count
 from operator import ne, not_
 from typing import Annotated, Any, ClassVar, TypeAlias
 
@@ -86,22 +86,29 @@ class Table:
 
     def __init__(self, components: Iterable[type[Packed]]) -> None:
         self.columns: dict[type[Packed], Array] = {component: blank(component, 0) for component in components}
-        self.entities: list[int] = []
-        """The esper entity in each row."""
         self.serials: list[int] = []
         """For each row, a number that no other entity of this table ever has, or 0 where the row is free."""
         self.last_serial = 0
         self._free: list[int] = []
-        self._gone: list[int] = []  # entities
+        self._entities: list[int] = []
+        self._new: dict[int, Prototype] = {}  # by row, those that esper does not have yet
+        self._gone: list[int] = []  # entities that esper still has
         self._bytes: dict[type[Packed], memoryview] = {}  # one row is written several times faster here than by NumPy
         self._blanks: list[tuple[memoryview, int, bytes]] = []
 
     def __len__(self) -> int:
-        return len(self.entities) - len(self._free)
+        return len(self.serials) - len(self._free)
 
     @property
     def capacity(self) -> int:
-        return len(self.entities)
+        return len(self.serials)
+
+    @property
+    def entities(self) -> list[int]:
+        """The esper entity in each row."""
+        if self._new:
+            self.make_entities()
+        return self._entities
 
     def reserve(self, count: int) -> bool:
         """Make room for `count` more entities, and say whether that moved the columns."""
@@ -114,33 +121,35 @@ class Table:
         # Kernels walk free rows too, so grow by little, and the first time by no more than is asked.
         extra = max(missing, self.capacity // 4, 16) if self.capacity else missing
         self._free += range(self.capacity, self.capacity + extra)
-        self.entities += [_ABSENT] * extra
+        self._entities += [_ABSENT] * extra
         self.serials += [0] * extra
         old = self._bytes
-        self._adopt({kind: blank(kind, self.capacity) for kind in self.columns})
-        for kind, content in old.items():
-            self._bytes[kind][: len(content)] = content
+        self._adopt({kind: bytearray().join((old.get(kind, b""), kind._zeros * extra)) for kind in self.columns})
 
     def create(self, prototype: "Prototype", count: int) -> list[int]:
-        """Make entities in the first free rows, and return those."""
+        """Fill the first free rows, and return those. One that is freed before `make_entities` costs esper nothing."""
         rows = [heapq.heappop(self._free) for _ in range(count)]
         for component, content in prototype:
             _write(self._bytes[component], rows, content)
         for serial, row in enumerate(rows, self.last_serial + 1):
-            self.serials[row] = serial
+            self.serials[row], self._new[row] = serial, prototype
         self.last_serial += count
-        views = [map(component, repeat(self), rows) for component, _ in prototype]
-        for row, entity in zip(rows, map(esper.create_entity, *views), strict=True):
-            self.entities[row] = entity
         return rows
+
+    def make_entities(self) -> None:
+        """Give esper an entity for each row that has been filled since the last call."""
+        for row, prototype in self._new.items():
+            self._entities[row] = esper.create_entity(*[component(self, row) for component, _ in prototype])
+        self._new.clear()
 
     def delete(self, rows: Iterable[int]) -> None:
         """Free some rows. Their entities stay in esper until `tell_esper`, since many cost less than one at a time."""
         for row in rows:
-            if (entity := self.entities[row]) == _ABSENT:
+            if (entity := self._entities[row]) != _ABSENT:
+                self._gone.append(entity)
+            elif self._new.pop(row, None) is None:
                 continue
-            self._gone.append(entity)
-            self.entities[row], self.serials[row] = _ABSENT, 0
+            self._entities[row], self.serials[row] = _ABSENT, 0
             heapq.heappush(self._free, row)
             for column, size, zeros in self._blanks:
                 column[row * size : row * size + size] = zeros
@@ -154,12 +163,17 @@ class Table:
                 esper.try_remove_component(self.entities[row], component)
 
     def tell_esper(self) -> None:
-        for entity in filter(esper.entity_exists, self._gone):
-            esper.delete_entity(entity, True)
-        self._gone.clear()
+        if self._gone:
+            for entity in filter(esper.entity_exists, self._gone):
+                esper.delete_entity(entity, True)
+            self._gone.clear()
+        if self._new:
+            self.make_entities()
 
     def follow_esper(self) -> None:
         """Drop the entities and components that were removed through esper itself."""
+        if not self:
+            return
         self.delete([row for row, entity in enumerate(self.entities) if not esper.entity_exists(entity)])
         for component, column in self.columns.items():
             rows = np.flatnonzero(column["present"]).tolist()
@@ -167,18 +181,18 @@ class Table:
 
     def load(self, columns: dict[type[Packed], Array], serials: Sequence[int], last_serial: int) -> None:
         """Take on saved contents, and make their entities in an emptied esper world."""
-        self.serials, self.last_serial, self._gone = list(serials), last_serial, []
-        self._adopt({component: column.copy() for component, column in columns.items()})
+        self.serials, self.last_serial, self._new, self._gone = list(serials), last_serial, {}, []
+        self._adopt({component: bytearray(column.view(np.uint8)) for component, column in columns.items()})
         self._free = [row for row, serial in enumerate(serials) if not serial]
         present = [(component, column["present"].tolist()) for component, column in self.columns.items()]
-        self.entities = [
+        self._entities = [
             esper.create_entity(*[kind(self, row) for kind, flags in present if flags[row]]) if serial else _ABSENT
             for row, serial in enumerate(serials)
         ]
 
-    def _adopt(self, columns: dict[type[Packed], Array]) -> None:
-        self.columns = {kind: column.view(dtype_of(kind)) for kind, column in columns.items()}
-        self._bytes = {kind: column.view(np.uint8).data for kind, column in self.columns.items()}
+    def _adopt(self, contents: dict[type[Packed], bytearray]) -> None:
+        self.columns = {kind: np.frombuffer(content, dtype_of(kind)) for kind, content in contents.items()}
+        self._bytes = {kind: memoryview(content) for kind, content in contents.items()}
         self._blanks = [(column, len(kind._zeros), kind._zeros) for kind, column in self._bytes.items()]
 
 
@@ -209,8 +223,8 @@ class KernelTable(Table):
         told, self.serials = self.serials, serials
         for row in compress(count(), map(ne, told, serials)):
             if told[row]:
-                esper.delete_entity(self.entities[row], True)
-            self.entities[row] = esper.create_entity(component(self, row)) if serials[row] else _ABSENT
+                esper.delete_entity(self._entities[row], True)
+            self._entities[row] = esper.create_entity(component(self, row)) if serials[row] else _ABSENT
         self._free = list(compress(count(), map(not_, serials)))
 
 

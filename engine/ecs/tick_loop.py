@@ -94,20 +94,19 @@ class TickLoop:
     def _play_compiled(self, end: int, goes_on: Callable[[], bool]) -> None:
         world, position = self._world, self._world[TickPosition]
         position[0] = 0, world.tick
-        while count := self._run_steps(end):
+        run, slots, _, _ = world.bind(run_steps)
+        while True:
+            try:
+                count = run(slots, (end,))
+            except Exception as error:
+                self._kernels[position["step"].item(0) - 1].note_in(error)
+                raise
             step, world.tick = position.item(0)
+            if not count:
+                return
             self._callbacks[step - 1](count)
             if not goes_on():
                 end = world.tick + 1
-        _, world.tick = position.item(0)
-
-    def _run_steps(self, end: int) -> int:
-        run, slots, *_ = self._world.bind(run_steps)
-        try:
-            return run(slots, (end,))
-        except Exception as error:
-            self._kernels[self._world[TickPosition]["step"].item(0) - 1].note_in(error)
-            raise
 
     def _play_tick_in_python(self) -> None:
         for processor in list(_processors()):

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, NewType, TypeVar, get_args, get_origin, get_
 import esper
 import numpy as np
 
-from ..jit.arguments import Shape, Slot
+from ..jit.arguments import Shape
 from ..jit.compiling import INTERPRETED
 from ..jit.kernels import CompiledKernel, Kernel
 from ..jit.records import Array, Rows, blank
+from ..jit.slots import Slot, Words
 from .clock import Clock, ticks_in
 from .table import Packed, Prototype, Table
 from .threads import exclusive
@@ -33,7 +34,14 @@ class Bound(NamedTuple):
     run: Callable[[int, tuple[float, ...]], int]
     address: int  # of its slots
     code: int  # the address of its machine code
-    slots: Array
+    slots: Words
+
+
+class Need(NamedTuple):
+    """What an annotation asks for. It is much quicker to look up than the annotation."""
+
+    key: Any
+    is_rows: bool
 
 
 class _Unused:
@@ -61,7 +69,7 @@ class World:
         self.seed = seed
         self.on_resize: list[Callable[[], None]] = []
         self._bound: dict[Kernel[..., Any], Bound] = {}
-        self._slots: dict[object, dict[Any, Slot]] = {}  # for each resource, by the annotations that ask for it
+        self._slots: dict[object, dict[bool, Slot]] = {}  # for each resource, by `Need.is_rows`
         self._distinct_tables: list[Table] = []
         clock = blank(Clock, 1)
         clock[0] = (0, tick_rate, 1 / tick_rate, seed)
@@ -98,8 +106,9 @@ class World:
         self.resources[key] = resource
         if saved and key not in self.saved:
             self.saved.append(key)
-        for need, slot in self._slots.get(key, {}).items():
-            slot.refill(self.find(need))
+        if key in self._slots:
+            for is_rows, slot in self._slots[key].items():
+                slot.refill(_argument(resource, is_rows))
 
     def extend(self, key: object, resource: tuple[Any, ...]) -> None:
         """Before the first tick, replace a named tuple with one that has more fields after the same ones.
@@ -149,14 +158,16 @@ class World:
         for listener in self.on_resize:
             listener()
 
-    def create(self, prototype: Prototype, count: int = 1) -> list[int]:
-        """Make `count` entities alike, and return their rows."""
+    def create(self, prototype: Prototype, count: int = 1, *, deferred: bool = False) -> list[int]:
+        """Make `count` entities alike, and return their rows. If `deferred`, esper gets them at `tell_esper`."""
         table = self.tables[prototype[0][0]]
         self.follow_esper()
         if table.reserve(count):
             self.publish(table)
         rows = table.create(prototype, count)
-        self.mark_unchanged()
+        if not deferred:
+            table.make_entities()
+            self.mark_unchanged()
         return rows
 
     def delete(self, component: type[Packed], rows: Iterable[int]) -> None:
@@ -192,15 +203,15 @@ class World:
     def bind(self, kernel: Kernel[..., Any]) -> Bound:
         """Find a kernel's arguments, and compile it if need be. The result holds for the life of this world."""
         if INTERPRETED:
-            return Bound(partial(self._interpret, kernel), 0, 0, np.zeros(0, np.int64))
+            return Bound(partial(self._interpret, kernel), 0, 0, Words(()))
         if kernel not in self._bound:
             try:
                 compiled = kernel.compiled or self._prepare(kernel)
-                slots = np.array([self._slot(need).address for need in compiled.needs], np.int64)
+                slots = Words(map(self._slot_address, compiled.needs))
             except Exception as error:
                 kernel.note_in(error)
                 raise
-            self._bound[kernel] = Bound(compiled.call, slots.ctypes.data, compiled.address, slots)
+            self._bound[kernel] = Bound(compiled.call, slots.address, compiled.address, slots)
         return self._bound[kernel]
 
     def mark_unchanged(self) -> None:
@@ -218,24 +229,26 @@ class World:
         """The argument for a parameter that is annotated with `need`."""
         if self._is_bundle(need):
             return need(*map(self.find, _hints(need).values()))
-        resource = self.resources[key := _key(need)]
-        is_record = key is need and isinstance(resource, np.ndarray) and resource.dtype.names
-        return resource[0] if is_record else resource
+        key, is_rows = _need_of(need)
+        return _argument(self.resources[key], is_rows)
 
     def _is_bundle(self, need: Any) -> bool:
         return need not in self.resources and hasattr(need, "_fields")
 
-    def _slot(self, need: Any) -> Slot:
-        slots = self._slots.setdefault(_key(need), {})
-        if need not in slots:
-            slots[need] = Slot(self.find(need))
-        return slots[need]
+    def _slot_address(self, need: Need) -> int:
+        key, is_rows = need
+        slots = self._slots.setdefault(key, {})
+        if is_rows not in slots:
+            slots[is_rows] = Slot(_argument(self.resources[key], is_rows))
+        return slots[is_rows].address
 
     def _prepare(self, kernel: Kernel[..., Any]) -> CompiledKernel:
         wanted, needs = [need for need in kernel.parameters if need not in _NUMBERS], []
 
         def shape(need: Any) -> Shape:
-            return tuple(map(shape, _hints(need).values())) if self._is_bundle(need) else needs.append(need)
+            if self._is_bundle(need):
+                return tuple(map(shape, _hints(need).values()))
+            return needs.append(_need_of(need))
 
         return kernel.prepare(tuple(map(self.find, wanted)), tuple(map(shape, wanted)), needs)
 
@@ -246,5 +259,10 @@ class World:
 
 
 @cache
-def _key(need: Any) -> Any:
-    return get_args(need)[0] if get_origin(need) is Rows else need
+def _need_of(annotation: Any) -> Need:
+    return Need(get_args(annotation)[0], True) if get_origin(annotation) is Rows else Need(annotation, False)
+
+
+def _argument(resource: Any, is_rows: bool) -> Any:
+    is_record = not is_rows and isinstance(resource, np.ndarray) and resource.dtype.names
+    return resource[0] if is_record else resource

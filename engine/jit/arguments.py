@@ -1,11 +1,9 @@
-"""Kernels' arguments, laid out in memory once, so that calling them again and again converts nothing.
+"""How compiled code reads its arguments from slots, and calls another kernel.
 
-Taking an array from Python costs Numba about 50 ns and a record far more, and a tick passes some 200 of them.
-This is the one place that depends on how compiled code holds its values, and on how it calls a function.
+This and slots.py are all that depends on how compiled code holds its values, and on how it calls a function.
 """
 
 import struct
-from collections.abc import Iterator
 from functools import cache
 from itertools import count
 from typing import Any, TypeAlias
@@ -19,40 +17,10 @@ from numba.extending import intrinsic
 from ..errors import InputError
 
 _intrinsic: Any = intrinsic  # compiled code calls the result without its first parameter
-_NO_OWNER = (0, 0)  # an array's reference count and Python object, which kernels never touch
 _ARRAY_FIELDS = ["meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides"]
 
 Shape: TypeAlias = "tuple[Shape, ...] | None"
 """How arguments are nested in tuples. Each None stands for a value that is read whole from the next slot."""
-
-
-class Slot:
-    """An array, a record, a number or a tuple of such, as compiled code holds it: in words of 8 bytes."""
-
-    def __init__(self, value: object) -> None:
-        self._value = value  # the words point into it, so it must stay alive
-        self._words = np.array(list(_words(value)), np.int64)
-        self.address = self._words.ctypes.data
-
-    def refill(self, value: object) -> None:
-        """Every kernel that reads this slot gets another value, which must be of the same type."""
-        self._value, self._words[:] = value, list(_words(value))
-
-
-def _words(value: Any) -> Iterator[int]:
-    if isinstance(value, tuple):
-        for part in value:
-            yield from _words(part)
-    elif isinstance(value, np.ndarray):
-        yield from (*_NO_OWNER, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides)
-    elif isinstance(value, np.void):
-        yield np.frombuffer(value.data, np.uint8).ctypes.data
-    elif type(value) is float:
-        yield from struct.unpack("q", struct.pack("d", value))
-    elif type(value) is int:
-        yield value
-    else:
-        raise TypeError(f"a kernel cannot be given a {type(value).__name__}")
 
 
 @cache

@@ -29,7 +29,7 @@ class CompiledKernel(NamedTuple):
 
     call: Callable[[int, tuple[float, ...]], int]
     address: int
-    needs: list[Any]  # the annotation that each slot is for
+    needs: list[Any]  # what each slot is for
 
 
 class Kernel(Generic[_P, _R]):

@@ -90,10 +90,8 @@ class Match:
         self.world = new_world(rules, self.seed, self)
         try:
             self.world.provide(Appraiser, appraisal_for)
-            self._simulation = Simulation(self.world, rules, landscape, self._lineup)
-            deploy(self.world, self._lineup.armies, rules.scenarios[scenario].deployment)
-            pitch_camps(self.world, rules.scenarios[scenario].camps.values())
-            place_units(self.world, rules.maps[self._lineup.map].units if rules.scenarios[scenario].objects else ())
+            populate = partial(self._field_units, rules, scenario)
+            self._simulation = Simulation(self.world, rules, landscape, self._lineup, populate)
             self._simulation.add_python_processors()
         except Exception as error:
             self.close()
@@ -101,6 +99,11 @@ class Match:
             raise
         self.world.call(count_teams)
         self._is_running = False
+
+    def _field_units(self, rules: Rulebook, scenario: str) -> None:
+        deploy(self.world, self._lineup.armies, rules.scenarios[scenario].deployment)
+        pitch_camps(self.world, rules.scenarios[scenario].camps.values())
+        place_units(self.world, rules.maps[self._lineup.map].units if rules.scenarios[scenario].objects else ())
 
     def __enter__(self) -> Self:
         self.world.enter()
@@ -129,14 +132,26 @@ class Match:
 
     def step(self, ticks: float = 1) -> None:
         """Play some ticks, or fewer if the match ends."""
-        with self.stepping() as step:
-            step(ticks)
+        self._timed(self._play_and_tell, ticks)
+
+    def _play_and_tell(self, ticks: float) -> None:
+        try:
+            self._simulation.play(ticks)
+        finally:
+            self.world.tell_esper()
 
     @contextmanager
     def stepping(self) -> Iterator[Callable[[float], None]]:
         """A cheaper `step`, for a block that calls it often. Until the block ends, esper may be out of date."""
+        resumes = False
+
+        def play(ticks: float) -> None:
+            nonlocal resumes
+            self._simulation.play(ticks, resumes)
+            resumes |= ticks > 0
+
         try:
-            yield partial(self._timed, self._simulation.play)
+            yield partial(self._timed, play)
         finally:
             self._timed(self.world.tell_esper)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import esper
 import numpy as np
 
-from ...engine.ecs import Kinds, PermanentTable, System, TickLoop, World, packed, tabulate
+from ...engine.ecs import Array, Kinds, PermanentTable, System, TickLoop, World, packed, tabulate
 from ...engine.errors import InputError
 from ...engine.space.grid import Grid
 from ..generals.plans import Plans
@@ -17,7 +17,7 @@ from ..model.frame import Outcome
 from ..model.lineup import Lineup, alliance_numbers
 from ..model.prices import goods
 from ..model.quantities import SIDES
-from ..model.rules import CadenceRule, GameRules
+from ..model.rules import CadenceRule, GameRules, once_per_rulebook
 from ..rules.rulebook import Rulebook
 from ..schedule import SCHEDULE
 from ..systems.components import Alliances, CanBeNeutral, Construction, Identity, Position, Shape, Team
@@ -30,9 +30,16 @@ _SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a ru
 
 
 class Simulation:
-    """It holds the map's buildings, but no units yet. Systems get only its `world`."""
+    """It holds the map's buildings, and whatever units `populate` makes. Systems get only its `world`."""
 
-    def __init__(self, world: World, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
+    def __init__(
+        self,
+        world: World,
+        rules: Rulebook,
+        landscape: Landscape,
+        lineup: Lineup,
+        populate: Callable[[], None] = lambda: None,
+    ) -> None:
         self.world, self.loop = world, TickLoop(world)
         self.set_rules(rules, landscape, lineup)
         kinds = world.get(Kinds)
@@ -44,12 +51,15 @@ class Simulation:
         world.create([packed(Team), packed(Plans)], lineup.teams + 1)
         world[Team]["alive"][1:], world[Team]["gold"][1:] = True, rules.rules.starting_gold
         self._systems = [one(world) for one in rules.registry.priorities if issubclass(one, System)]
+        self._needed: list[System] = []
         for system in self._systems:
             system.uses_esper = type(system) not in SCHEDULE
         places = [*landscape.sites, *landscape.other_buildings]
         rows = [spawn(world, kinds.numbers[place.kind], place.team, [place.x], [place.y])[0] for place in places]
         make_sites(world, rows[: len(landscape.sites)])
-        self.start_systems()
+        self._adopt_rules()
+        populate()  # ahead of the scratch space, which would be made anew each time that the table grew
+        self._prepare_systems()
         world.on_resize.append(self._follow_table)
 
     def set_rules(self, rules: Rulebook, landscape: Landscape, lineup: Lineup) -> None:
@@ -60,29 +70,34 @@ class Simulation:
             world.provide(key, resource)
         world.provide(Grid, landscape.grid)
         world.provide(PathMaps, landscape.path_maps)
-        world.provide(Shape, kinds.stats(Shape, kinds.rules))
         world.provide(Alliances, np.array(alliance_numbers(lineup.alliances, lineup.teams)))
         world.provide(CanBeNeutral, np.array([kind.can_be_neutral for kind in kinds.rules]))
-        for rule, key in rules.registry.stat_tables:
-            world.provide(rule, kinds.stats(rule, [getattr(kind, key) if key else kind for kind in kinds.rules]))
-        for rule, key in rules.registry.setting_tables:
-            world.provide(rule, tabulate(rule, [getattr(rules.rules, key) if key else rules.rules]))
-        world.provide(CadenceRule, tabulate(CadenceRule, [rules.rules.cadence]))
+        for rule, table in _stats_by_kind(rules).items():
+            world.provide(rule, kinds.spread(table))
+        for rule, table in _settings(rules).items():
+            world.provide(rule, table.copy())
         for team, level in enumerate(lineup.difficulty, 1):
             world[HealthRule]["health"][team::SIDES] *= rules.difficulties[level].health
 
     def start_systems(self) -> None:
+        self._adopt_rules()
+        self._prepare_systems()
+
+    def _adopt_rules(self) -> None:
         for system in self._systems:
             system.adopt_rules(self.rules)
         for system in self._systems:
             system.extend_stats()
+
+    def _prepare_systems(self) -> None:
         self._make_room()
-        for system in self._systems:
+        for system in self._needed:
             esper.remove_processor(type(system))
-            if system.is_needed():
-                esper.add_processor(system, self.rules.registry.priorities[type(system)])
-                for kernel in (*system.kernels, *system.called):
-                    self.world.bind(kernel)
+        self._needed = [system for system in self._systems if system.is_needed()]
+        for system in self._needed:
+            esper.add_processor(system, self.rules.registry.priorities[type(system)])
+            for kernel in (*system.kernels, *system.called):
+                self.world.bind(kernel)
         self.loop.rebuild()
 
     def add_python_processors(self) -> None:
@@ -97,20 +112,10 @@ class Simulation:
                     raise InputError(f"{place}: {processor.__name__} needs a method `__init__(self, match)`") from None
                 esper.add_processor(processor(match), priority)  # pyright: ignore[reportCallIssue]
 
-    @property
-    def play(self) -> Callable[[float], None]:
-        """A function that plays some ticks, or fewer if the match ends. Ask again if a `process` may have changed."""
-        resources, resumes = self.world.resources, False
-
-        def goes_on() -> bool:
-            return resources[Outcome] is None
-
-        def play(ticks: float) -> None:
-            nonlocal resumes
-            self.loop.play(ticks, goes_on, resumes=resumes)
-            resumes |= ticks > 0
-
-        return play
+    def play(self, ticks: float, resumes: bool = False) -> None:
+        """Play some ticks, or fewer if the match ends. It `resumes` if no `process` has changed since the last call."""
+        resources = self.world.resources
+        self.loop.play(ticks, lambda: resources[Outcome] is None, resumes=resumes)
 
     def _follow_table(self) -> None:
         if self._room not in (None, self._bodies.capacity):
@@ -120,6 +125,18 @@ class Simulation:
         self._room = self._bodies.capacity
         for system in self._systems:
             system.make_room(self._room)
+
+
+@once_per_rulebook
+def _stats_by_kind(rules: Rulebook) -> dict[type, Array]:
+    kinds, declared = rules.kinds.values(), [(Shape, None), *rules.registry.stat_tables]
+    return {rule: tabulate(rule, [getattr(kind, key) if key else kind for kind in kinds]) for rule, key in declared}
+
+
+@once_per_rulebook
+def _settings(rules: Rulebook) -> dict[type, Array]:
+    declared = [*rules.registry.setting_tables, (CadenceRule, "cadence")]
+    return {rule: tabulate(rule, [getattr(rules.rules, key) if key else rules.rules]) for rule, key in declared}
 
 
 def new_world(rules: Rulebook, seed: int, match: object) -> World:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.ecs import Array, World, state_hash
+from ...engine.ecs import Array, World, as_named, state_hash
 from ..model.frame import Outcome
 from ..model.lineup import Lineup
 from ..model.prices import goods
@@ -24,7 +24,7 @@ def sum_up(world: World, seed: int, cpu_seconds: float) -> Result:
     damage = name_counts(world, world[Dealt].round(2))
     attacking = name_counts(world, (world[Attacking] / world.tick_rate).round(3))
     deaths = world[DeathMap].counts.T
-    totals = [world.view(Team, number) for number in range(world.get(Lineup).teams + 1)]
+    totals = [as_named(world[Team], number) for number in range(world.get(Lineup).teams + 1)]
     teams = [
         TeamResult(
             general=general,

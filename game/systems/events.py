@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.ecs import Array, Kernel, Kinds, Record, Rows, System, World, as_named, blank, helper, kernel
 from ..model.frame import Event, EventKind
-from ..model.rules import GameRules
+from ..model.rules import GameRules, once_per_rulebook
 from .components import Identity, Position
 from .plugin import OwningMatch, Plugin
 from .spawning import entity_at
@@ -133,6 +133,12 @@ def close_log(log: EventLog) -> int:
     return count * log.has_handlers
 
 
+@once_per_rulebook
+def _kernels_read_events(rules: GameRules) -> bool:
+    kernels = (step for system in rules.registry.priorities for step in getattr(system, "kernels", ()))
+    return any(TickEvents in step.parameters for step in kernels)
+
+
 @plugin.processor()
 class Notify(System):
     """Calls the handlers of plug-ins."""
@@ -147,8 +153,7 @@ class Notify(System):
 
     def adopt_rules(self, rules: GameRules) -> None:
         self._handlers = [(Happened[name.upper()], handler) for name, handler in rules.registry.handlers]
-        kernels = (step for system in rules.registry.priorities for step in getattr(system, "kernels", ()))
-        is_read = bool(self._handlers) or any(TickEvents in step.parameters for step in kernels)
+        is_read = bool(self._handlers) or _kernels_read_events(rules)
         self.world[EventLog]["is_on"], self.world[EventLog]["has_deaths"] = is_read or self.world[EventsWanted], is_read
         self.world[EventLog]["has_handlers"] = bool(self._handlers)
 

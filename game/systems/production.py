@@ -157,6 +157,7 @@ class Produce(System):
         for row in world.picked(count):
             maker, team = as_named(world[Production], row), as_named(world[Identity], row).team
             if maker.kind < len(rules.units):
-                report(world, EventKind.TRAINED, spawn(world, maker.kind, team, [maker.exit_x], [maker.exit_y]))
+                made = spawn(world, maker.kind, team, [maker.exit_x], [maker.exit_y], deferred=True)
+                report(world, EventKind.TRAINED, made)
             else:
                 finish_upgrade(world, team, list(goods(rules))[maker.kind])

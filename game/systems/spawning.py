@@ -18,18 +18,22 @@ from .footprints import OnNewBuildings
 from .tallies import Fielded
 
 
-def spawn(world: World, kind: int, team: int, xs: Array | list[float], ys: Array | list[float]) -> list[int]:
+def spawn(
+    world: World, kind: int, team: int, xs: Array | list[float], ys: Array | list[float], *, deferred: bool = False
+) -> list[int]:
     """Make entities of one kind on open ground, and return their rows.
 
     Units go to the nearest that they can cross. A building blocks its tiles at once, and units there are moved out.
+    A system that does not use esper can have them `deferred`, as in `World.create`.
     """
     is_unit = kind < len(world.get(GameRules).units)
     if is_unit and len(world.get(PathMaps).has_ground) > 1:
         xs, ys = on_own_ground(world, kind, np.array(xs, np.float64), np.array(ys, np.float64), team)
-    rows = world.create(prototype(world, kind, team), len(xs))
-    at, serials = np.array(rows, np.int64), world.tables[Identity].serials
-    world[Identity]["id"][at] = [serials[row] for row in rows]
-    world[Position]["x"][at], world[Position]["y"][at] = xs, ys
+    rows = world.create(prototype(world, kind, team), len(xs), deferred=deferred)
+    serials, where = world.tables[Identity].serials, world[Position]
+    ids, at_x, at_y = world[Identity]["id"], where["x"], where["y"]
+    for row, x, y in zip(rows, xs, ys, strict=True):
+        ids[row], at_x[row], at_y[row] = serials[row], x, y
     world[Fielded][team, kind] += len(rows)
     attach_tables(world, kind, rows)
     if not is_unit:
