@@ -25,7 +25,8 @@ from .systems.movement import Walk
 from .systems.navigation import Steer
 from .systems.other_weapons import AttackWithOthers
 from .systems.production import Produce, StartQueued
-from .systems.projectiles import Fly
+from .systems.projectiles import ExpectHits, Fly
+from .systems.provocation import Provoke
 from .systems.pursuit import Pursue
 from .systems.resources import KeepResources
 from .systems.shared_trips import ShareTrips
@@ -46,6 +47,7 @@ SCHEDULE: tuple[type[System], ...] = (
     FollowSites,
     # Sense. Nobody moves or dies until the end of the tick, so all that follows sees one and the same field.
     IndexUnits,
+    Provoke,
     Look,
     PickTargets,
     Reveal,
@@ -70,6 +72,7 @@ SCHEDULE: tuple[type[System], ...] = (
     Breach,
     # Act.
     Heal,
+    ExpectHits,
     Attack,
     AttackWithOthers,
     Fly,

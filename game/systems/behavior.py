@@ -17,11 +17,13 @@ from ...engine.ecs import (
     System,
     Trait,
     World,
+    blank,
     dtype_of,
     helper,
     kernel,
     random_signed,
     seconds_since,
+    ticks_in,
 )
 from ...engine.ecs.row_functions import RowKernel, acting_on_marked, reading_each
 from ...engine.jit.fingerprint import is_built_in
@@ -33,8 +35,10 @@ from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
 from .area_limit import AreaDebt
 from .bearer_senses import MachineLookups, NamedValues, lookups, sense_named
+from .chasing import Chaser, ChaserCount, Chasing, plan_chase
 from .components import Chance, exists
 from .distance_fields import NO_FIELD, distance_down, distance_left, fields_of
+from .movement import Motion
 from .navigation import Mode
 from .orders import ORDERS, Order, OrderName, Squad
 from .plugin import Plugin
@@ -87,6 +91,9 @@ class Behavior(Trait):
     since: Annotated[int, "The tick at which it entered that state."]
     transition: Annotated[int, "The last that fired, as a position in `stage.transitions`, or -1."]
     spot: Annotated[float, "Pixels from the goal at which it stops."]
+    chased: Annotated[float, "The sense `chased`."]
+    chased_until: Annotated[int, "The tick at which that goes back to 0, unless it chases again."]
+    is_thwarted: Annotated[bool, "Whether it is after a quarry that it has no way to strike."]
 
 
 class UnitMachine(NamedTuple):
@@ -95,6 +102,8 @@ class UnitMachine(NamedTuple):
     senses: UnitSenses
     values: SenseValues  # the same memory, by position
     guard: GuardRule
+    chasing: Chasing
+    motion: Rows[Motion]
     added_senses: AddedSenses
     added_senses_read: AddedSensesRead
     added_actions: AddedActions
@@ -117,6 +126,7 @@ def behave(
     behaviors: Rows[Behavior], squads: Rows[Squad], unit: UnitColumns, machine: UnitMachine, clock: Clock
 ) -> None:
     """For each unit, work out its senses, fire at most one transition, and act on the state that it is then in."""
+    machine.chasing.size.used = 0
     for i in range(len(behaviors)):
         behavior, member = behaviors[i], unit.members[i]
         if not behavior.present:
@@ -130,6 +140,7 @@ def behave(
             behavior.state, behavior.transition = machine.first_states[behavior.rule, squad.order], NO_TRANSITION
             lot = abs(random_signed(clock.seed, clock.tick, unit.bodies.identity[i].id, Chance.GUARD_SPOT.value))
             behavior.spot = squad.clearance + (squad.radius - squad.clearance) * machine.guard.spread * lot
+            behavior.chased, behavior.is_thwarted = 0.0, False
         _sense(unit, i, squad, behavior, machine.senses)
         machine.senses.state_time = seconds_since(clock, behavior.since)
         for number in range(len(machine.added_senses_read)):
@@ -143,9 +154,32 @@ def behave(
                 transition,
             )
         action = machine.program.states[behavior.state].action
-        act(unit, i, squad, action, machine.senses)
+        behavior.is_thwarted = False
+        act(unit, machine.chasing, i, squad, action, machine.senses)
+        _measure_chase(unit, machine, i, behavior, action)
         if action >= _OWN_ACTIONS:
             machine.added_actions[action - _OWN_ACTIONS, i] = True
+
+
+@kernel
+def plan_chases(behaviors: Rows[Behavior], unit: UnitColumns, chasing: Chasing) -> None:
+    """Find those that `behave` has listed a place to strike from. As a part of that, it would slow every unit down."""
+    for number in range(chasing.size.used):
+        i = chasing.chasers[number].row
+        if not plan_chase(unit, chasing, i, chasing.chasers[number].is_after_quarry):
+            behaviors[i].is_thwarted, unit.members[i].fighting = True, False
+
+
+@helper
+def _measure_chase(unit: UnitColumns, machine: UnitMachine, i: int, behavior: Behavior, action: int) -> None:
+    """Only headway counts, so waiting in a crowd tires nobody."""
+    route, clock = unit.routes[i], machine.chasing.clock
+    if action == Action.ATTACK and route.mode == Mode.TRIP:
+        walker = machine.motion[i]
+        behavior.chased += max(walker.vx * route.heading_x + walker.vy * route.heading_y, 0.0) * clock.dt
+        behavior.chased_until = clock.tick + ticks_in(clock, machine.chasing.rule.rest)
+    elif unit.weapons[i].attacking or clock.tick >= behavior.chased_until:
+        behavior.chased = 0.0
 
 
 @helper
@@ -163,6 +197,7 @@ def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: 
         left = distance_left(unit.fields, bodies.identity[i], squad.field, here.x, here.y, squad.x, squad.y)
     senses.goal_distance = member.distance = min(left, FAR)
     senses.at_goal = member.distance < behavior.spot
+    senses.cut_off, senses.chased = behavior.is_thwarted or (left >= FAR and not member.fighting), behavior.chased
     member.arrived |= member.distance < squad.radius
     member.fought |= unit.weapons[i].attacking
 
@@ -194,6 +229,7 @@ class Behave(System):
             *(one.kernel for one in self._senses.values()),
             *[sense_named] * bool(self._named),
             behave,
+            plan_chases,
             keep_trips_on_own_ground,
         ]
         self.kernels += [one.kernel for one in self._actions.values()]
@@ -237,4 +273,6 @@ class Behave(System):
             world.provide(key, columns)
             for number, one in added.items():
                 world.provide(one.column, columns[number])
+        world.provide(Chaser, blank(Chaser, capacity))
+        world.provide(ChaserCount, blank(ChaserCount, 1))
         world.provide(NamedValues, senses[self._named.start :])

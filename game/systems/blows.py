@@ -6,15 +6,16 @@ from pydantic import Field
 
 from ...engine.ecs import Clock, Rows, helper, random_signed
 from ...engine.rules import Rule
-from ...engine.space.grid import length
+from ...engine.space.grid import Grid
 from ...engine.space.neighbors import bands, span
 from ..model.quantities import Share
 from .area_limit import AreaLimit, affordable
-from .components import Bodies, Chance, are_allied, exists
+from .components import Bodies, Chance, are_allied, exists, gap_to_point, takes_sides
 from .events import Happened, LastHits, TickEvents, lacks_room
 from .health import Harm, Health, HealthRule
+from .lines_of_fire import is_line_clear
 from .tallies import Dealt
-from .unit_index import UnitIndex
+from .unit_index import Bystanders, UnitIndex, index_bystanders
 from .versus import Arsenal, bonus_against, versus
 
 NO_VICTIM = -1
@@ -35,6 +36,8 @@ class CombatColumns(NamedTuple):
     armor: Rows[HealthRule]
     arsenal: Arsenal
     unit_index: UnitIndex
+    bystanders: Bystanders
+    grid: Grid
     rule: CombatRule
     clock: Clock
     dealt: Dealt
@@ -56,7 +59,7 @@ class Striker(NamedTuple):
 @helper
 def must_wait_for_room(combat: CombatColumns, weapon: int, position: int) -> bool:
     """Whether the array of events may be too small for a blow. If so, the kernel is to resume from `position`."""
-    splashed = combat.unit_index.contents.points if combat.arsenal.rules[weapon].splash > 0 else 0
+    splashed = len(combat.health) if combat.arsenal.rules[weapon].splash > 0 else 0
     if lacks_room(combat.events, 1 + splashed):
         combat.events.log.resume_from = position + 1
         return True
@@ -73,23 +76,32 @@ def first_row(events: TickEvents) -> int:
 @helper
 def strike(combat: CombatColumns, striker: Striker, luck: int, victim: int, x: float, y: float) -> None:
     """Land a blow at a point, on a victim or on bare ground. `luck` is the id from which its spread is drawn."""
-    clock, index, weapon = combat.clock, combat.unit_index, combat.arsenal.rules[striker.weapon]
+    clock = combat.clock
     force = 1.0 + combat.rule.damage_spread * random_signed(clock.seed, clock.tick, luck, Chance.DAMAGE.value)
     if victim != NO_VICTIM:
         _wound(combat, striker, victim, force)
-    if weapon.splash > 0:
-        reach = affordable(combat.limit, index, x, y, weapon.splash, _LOGGING_COST if combat.events.log.is_on else 1)
-        for band in bands(index, y - reach, y + reach):
-            first, end = span(index, 0, band, x - reach, x + reach)
-            for slot in range(first, end):
-                unit = index.points[slot]
-                distance = length(unit.x - x, unit.y - y)
-                nearness = 1.0 - distance / weapon.splash
-                is_exposed = not are_allied(combat.bodies, unit.group, striker.team) or (
-                    weapon.friendly_fire and not exists(combat.bodies, int(unit.row), striker.id)
-                )
-                if nearness > 0 and distance <= reach and is_exposed and unit.row != victim:
-                    _wound(combat, striker, int(unit.row), force * nearness)
+    if combat.arsenal.rules[striker.weapon].splash > 0:
+        _splash(combat, striker, force, victim, x, y)
+
+
+@helper
+def _splash(combat: CombatColumns, striker: Striker, force: float, victim: int, x: float, y: float) -> None:
+    bodies, index, weapon = combat.bodies, combat.bystanders.bodies, combat.arsenal.rules[striker.weapon]
+    index_bystanders(combat.bystanders, bodies)
+    reach = affordable(combat.limit, index, x, y, weapon.splash, _LOGGING_COST if combat.events.log.is_on else 1)
+    around = reach + index.contents.widest
+    for band in bands(index, y - around, y + around):
+        first, end = span(index, 0, band, x - around, x + around)
+        for slot in range(first, end):
+            body, row = index.points[slot], int(index.points[slot].row)
+            distance = max(gap_to_point(bodies, row, x, y, 0.0), 0.0)
+            if distance >= reach or row == victim or not takes_sides(bodies, row):
+                continue
+            is_exposed = not are_allied(bodies, body.group, striker.team) or (
+                weapon.friendly_fire and not exists(bodies, row, striker.id)
+            )
+            if is_exposed and is_line_clear(combat.grid, body.x, body.y, x, y):
+                _wound(combat, striker, row, force * (1.0 - distance / weapon.splash))
 
 
 @helper
@@ -98,16 +110,17 @@ def after_defense(combat: CombatColumns, damage: float, rule: int) -> float:
 
 
 @helper
+def damage_against(combat: CombatColumns, weapon: int, victim: int, force: float) -> float:
+    """`victim` is a row of the stat tables."""
+    damage = combat.arsenal.rules[weapon].damage * force * bonus_against(combat.arsenal, weapon, victim)
+    return after_defense(combat, damage, victim) * versus(combat.arsenal, weapon, victim).resist
+
+
+@helper
 def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -> None:
     life, who = combat.health[victim], combat.bodies.identity[victim]
-    matchup = versus(combat.arsenal, striker.weapon, who.rule)
-    if life.present and matchup.can_hit:
-        damage = (
-            combat.arsenal.rules[striker.weapon].damage
-            * force
-            * bonus_against(combat.arsenal, striker.weapon, who.rule)
-        )
-        damage = after_defense(combat, damage, life.rule) * matchup.resist
+    if life.present and versus(combat.arsenal, striker.weapon, who.rule).can_hit:
+        damage = damage_against(combat, striker.weapon, who.rule, force)
         life.incoming += damage
         if not are_allied(combat.bodies, who.team, striker.team):
             combat.dealt[striker.team, striker.kind] += damage

@@ -13,6 +13,7 @@ from .components import Bodies, gap
 from .distance_fields import NO_FIELD, AllFields, Fields, distance_at, fields_of, heading_down
 from .footprints import Occupants
 from .ground import ChangedGroundSystem
+from .lines_of_fire import has_clear_line
 from .movement import Motion
 from .navigation import Mode, Route, TripPlan
 from .plugin import Plugin
@@ -95,7 +96,8 @@ def _attack(units: Breachers, i: int, building: int) -> None:
     weapon, walker, victim = units.weapons[i], units.motion[i], units.bodies.identity[building]
     distance = gap(units.bodies, i, building)
     chosen = weapon_for(units.arsenal, weapon.rule, victim.rule, distance)
-    if reaches(units.arsenal, chosen, victim.rule, distance):
+    is_clear = has_clear_line(units.fields.maps.grids.first, units.bodies, i, building)
+    if is_clear and reaches(units.arsenal, chosen, victim.rule, distance):
         weapon.commanded, weapon.target_row, weapon.target_id = True, building, victim.id
         walker.wish_x = walker.wish_y = walker.wish_speed = 0.0
     elif is_too_close(units.arsenal.rules[chosen], distance):

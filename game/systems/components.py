@@ -28,6 +28,8 @@ class Chance(IntEnum):
     TRIGGER = 9
     TRIGGER_DAMAGE = 10
     WORK_SPOT = 20
+    FIRING_SPOT = 30
+    SIDESTEP = 31
 
 
 class Identity(Packed):
@@ -136,6 +138,15 @@ def gap_to_point(bodies: Bodies, row: int, x: float, y: float, square: float) ->
     """Pixels from an entity's edge to a square, given by its center and half its side."""
     here, sides = bodies.position[row], half_side(bodies, row) + square
     return length(max(abs(x - here.x) - sides, 0.0), max(abs(y - here.y) - sides, 0.0)) - radius_of(bodies, row)
+
+
+@helper
+def nearest_edge(bodies: Bodies, row: int, x: float, y: float) -> tuple[float, float]:
+    """The point of an entity that is nearest to (x, y)."""
+    here, half = bodies.position[row], half_side(bodies, row)
+    near_x, near_y = min(max(x, here.x - half), here.x + half), min(max(y, here.y - half), here.y + half)
+    share = min(radius_of(bodies, row) / max(length(x - near_x, y - near_y), 1e-9), 1.0)
+    return near_x + (x - near_x) * share, near_y + (y - near_y) * share
 
 
 @helper

@@ -31,7 +31,7 @@ class AuraRule(Rule):
     """Makes it heal the friends around it."""
 
     heal: Amount = Field(description="Health that each other friendly unit nearby regains each second.")
-    radius: PositiveDistance = Field(description="Pixels that it reaches. Auras do not add up: the strongest counts.")
+    radius: PositiveDistance = Field(description="Pixels, edge to edge. Of several auras the strongest counts.")
 
 
 @plugin.trait("regeneration", RegenerationRule)

@@ -4,14 +4,14 @@ import numpy as np
 
 from ...engine.ecs import Record, Rows, System, World, blank, kernel
 from ..model.rules import GameRules
-from .blows import CombatColumns, first_row
+from .blows import first_row
 from .events import NO_ROOM, resume
 from .plugin import Plugin
 from .projectiles import LaunchColumns, add_flight_rows, launch_shots
 from .tallies import Attacking
 from .versus import NO_WEAPON
 from .weapon_rules import MOST_OTHER_WEAPONS, OtherWeaponsRule
-from .weapons import Weapon, operate
+from .weapons import Armory, Weapon, WeaponTurn, operate
 
 plugin = Plugin()
 plugin.stats()(OtherWeaponsRule)
@@ -30,10 +30,9 @@ class OtherWeapon(Record):
 
 
 @kernel
-def attack_with_others(
-    weapons: Rows[Weapon], others: Rows[OtherWeapon], combat: CombatColumns, ticks: Attacking
-) -> int:
+def attack_with_others(weapons: Rows[Weapon], others: Rows[OtherWeapon], armory: Armory, ticks: Attacking) -> int:
     """Have each weapon after a main one strike or count a shot, as `attack` does."""
+    combat = armory.combat
     start, info = first_row(combat.events), combat.arsenal.info
     for i in range(start // MOST_OTHER_WEAPONS, len(weapons)):
         main, who, position = weapons[i], combat.bodies.identity[i], i * MOST_OTHER_WEAPONS
@@ -43,7 +42,8 @@ def attack_with_others(
             if held.owner != who.id:
                 held.owner, held.cooldown = who.id, 0.0
             held.rule = rule
-            if position >= start and not operate(held, i, main, combat, who.id + rule * _LUCK_STRIDE, position):
+            luck = who.id + rule * _LUCK_STRIDE
+            if position >= start and operate(held, i, main, armory, luck, position) == WeaponTurn.NO_ROOM:
                 return NO_ROOM
             if held.attacking and not main.attacking:
                 main.attacking = True

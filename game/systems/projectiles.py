@@ -21,14 +21,17 @@ from ...engine.ecs import (
     random_signed,
 )
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, clear_share, direction, length
+from ...engine.space.grid import Grid, direction, length, squared_length
 from ...engine.space.neighbors import bands, span
+from ..model.lineup import Lineup
 from ..model.quantities import Share, Speed
 from ..model.rules import GameRules
 from .blows import NO_VICTIM, CombatColumns, Striker, first_row, must_wait_for_room, strike
-from .components import Bodies, Chance, are_allied, exists, gap_to_point
+from .components import Bodies, Chance, are_allied, exists, half_side, radius_of
 from .events import NO_ROOM, resume
+from .lines_of_fire import HAIR, is_line_clear, open_share
 from .movement import Motion
+from .overkill import Expectations, ExpectedDamage, ExpectedRound, expect
 from .plugin import Plugin
 from .versus import versus
 from .weapon_rules import WeaponRule, weapon_entries
@@ -85,6 +88,7 @@ class LaunchColumns(NamedTuple):
     motion: Rows[Motion]
     bodies: Bodies
     clock: Clock
+    grid: Grid
     launches: Launches
     shooters: Rows[Shooter]
 
@@ -124,6 +128,10 @@ def launch_shots(held: WeaponState, i: int, main: Weapon, columns: LaunchColumns
         ahead = rule.lead * length(dx, dy) / _speed(rule, columns.weapons[held.rule], length(dx, dy))
         along = 1.0 + rule.scatter * random_signed(clock.seed, clock.tick, flight.id, Chance.AIM_ALONG.value)
         across = rule.scatter * random_signed(clock.seed, clock.tick, flight.id, Chance.AIM_ACROSS.value)
+        if not is_line_clear(
+            columns.grid, flight.x, flight.y, flight.x + dx - dy * across, flight.y + dy + dx * across
+        ):
+            across = -across  # past the edge of a rock, it errs to the open side
         aim_x = dx * along - dy * across + motion.vx * ahead
         aim_y = dy * along + dx * across + motion.vy * ahead
         flight.span = length(aim_x, aim_y)
@@ -144,8 +152,37 @@ def add_flight_rows(world: World, count: int) -> None:
 
 
 @kernel
+def expect_hits(
+    flights: Rows[Flight],
+    rules: Rows[ProjectileRule],
+    motion: Rows[Motion],
+    combat: CombatColumns,
+    expected: Expectations,
+) -> None:
+    """Sum up the damage of the projectiles that are on course for their targets, if those keep going as they are."""
+    bodies = combat.bodies
+    expected.round.number += 1
+    for i in range(len(flights)):
+        flight, target = flights[i], flights[i].target_row
+        if flight.present and exists(bodies, target, flight.target_id):
+            dx, dy = bodies.position[target].x - flight.x, bodies.position[target].y - flight.y
+            left, size = flight.span - flight.flown, radius_of(bodies, target) + half_side(bodies, target)
+            seconds = min(length(dx, dy), left) / _speed(
+                rules[flight.rule], combat.arsenal.rules[flight.rule], flight.span
+            )
+            dx, dy = dx + motion[target].vx * seconds, dy + motion[target].vy * seconds
+            along, across = dx * flight.heading_x + dy * flight.heading_y, dx * flight.heading_y - dy * flight.heading_x
+            if length(along - min(max(along, 0.0), left), across) <= size:
+                expect(expected, combat, flight.rule, flight.team, target)
+
+
+@kernel
 def fly(
-    flights: Rows[Flight], rules: Rows[ProjectileRule], shooters: Rows[Shooter], combat: CombatColumns, grid: Grid
+    flights: Rows[Flight],
+    rules: Rows[ProjectileRule],
+    shooters: Rows[Shooter],
+    motion: Rows[Motion],
+    combat: CombatColumns,
 ) -> int:
     """Move each projectile, and land the blow of each that meets an enemy or ends its flight."""
     for i in range(first_row(combat.events), len(flights)):
@@ -155,11 +192,12 @@ def fly(
         if must_wait_for_room(combat, flight.rule, i):
             return NO_ROOM
         speed = _speed(rules[flight.rule], combat.arsenal.rules[flight.rule], flight.span)
-        full = min(speed * combat.clock.dt, flight.span - flight.flown)
-        reach = full * clear_share(
-            grid, grid.seeing_room, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full
+        full, aim = min(speed * combat.clock.dt, flight.span - flight.flown), combat.bodies.position[flight.target_row]
+        share = open_share(
+            combat.grid, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full, aim.x, aim.y
         )
-        victim, reach = _first_hit(flight, reach, combat)
+        victim, reach = _hit_on_target(flight, full if share == 1.0 else max(full * share - HAIR, 0.0), motion, combat)
+        victim, reach = _first_hit(flight, victim, reach, combat)
         flight.x, flight.y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
         landed = reach < full or full == flight.span - flight.flown
         flight.flown += reach
@@ -171,10 +209,37 @@ def fly(
 
 
 @helper
-def _first_hit(flight: Flight, reach: float, combat: CombatColumns) -> tuple[int, float]:
-    """The first enemy that it can hit on the whole of this tick's path, and how far along that one stands."""
-    index = combat.unit_index
-    victim, pad = NO_VICTIM, index.contents.widest
+def _hit_on_target(flight: Flight, reach: float, motion: Rows[Motion], combat: CombatColumns) -> tuple[int, float]:
+    """Its target and how far on it meets that, if it is a building, or a unit so fast that it ran past the point."""
+    bodies, target = combat.bodies, flight.target_row
+    if not exists(bodies, target, flight.target_id):
+        return NO_VICTIM, reach
+    dx, dy = bodies.position[target].x - flight.x, bodies.position[target].y - flight.y
+    if bodies.identity[target].is_unit:
+        step_x, step_y = motion[target].vx * combat.clock.dt, motion[target].vy * combat.clock.dt
+        squared, radius = squared_length(step_x, step_y), radius_of(bodies, target)
+        if flight.flown == 0 or squared <= radius * radius:
+            return NO_VICTIM, reach
+        back = min(max((dx * step_x + dy * step_y) / squared, 0.0), 1.0)
+        return (target, 0.0) if length(dx - step_x * back, dy - step_y * back) <= radius else (NO_VICTIM, reach)
+    enter_x, leave_x = _crossing(dx, half_side(bodies, target), flight.heading_x)
+    enter_y, leave_y = _crossing(dy, half_side(bodies, target), flight.heading_y)
+    enter = max(enter_x, enter_y, 0.0)
+    return (target, enter) if enter <= min(leave_x, leave_y, reach) else (NO_VICTIM, reach)
+
+
+@helper
+def _crossing(offset: float, half: float, heading: float) -> tuple[float, float]:
+    """After how many pixels a flight enters and leaves a strip whose middle is `offset` away along one axis."""
+    rate = math.copysign(max(abs(heading), 1e-12), heading)
+    one, other = (offset - half) / rate, (offset + half) / rate
+    return min(one, other), max(one, other)
+
+
+@helper
+def _first_hit(flight: Flight, victim: int, reach: float, combat: CombatColumns) -> tuple[int, float]:
+    """The first enemy unit that it can hit within `reach` and how far along that one stands, or else what was given."""
+    index, pad = combat.unit_index, combat.unit_index.contents.widest
     end_x, end_y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
     for band in bands(index, min(flight.y, end_y) - pad, max(flight.y, end_y) + pad):
         first, end = span(index, 0, band, min(flight.x, end_x) - pad, max(flight.x, end_x) + pad)
@@ -189,15 +254,18 @@ def _first_hit(flight: Flight, reach: float, combat: CombatColumns) -> tuple[int
                 matchup = versus(combat.arsenal, flight.rule, combat.bodies.identity[unit.row].rule)
                 if along + depth >= 0 and along - depth <= reach and matchup.can_hit:
                     victim, reach = int(unit.row), max(along - depth, 0.0)
-    # It passes over buildings, apart from the one that it is meant for.
-    bodies = combat.bodies
-    if victim == NO_VICTIM and exists(bodies, flight.target_row, flight.target_id):
-        if (
-            not bodies.identity[flight.target_row].is_unit
-            and gap_to_point(bodies, flight.target_row, end_x, end_y, 0.0) <= 0
-        ):
-            victim = flight.target_row
     return victim, reach
+
+
+@plugin.processor()
+class ExpectHits(System):
+    kernels = (expect_hits,)
+
+    def make_room(self, capacity: int) -> None:
+        world, rounds = self.world, blank(ExpectedRound, 1)
+        rounds["teams"] = teams = world.get(Lineup).teams + 1
+        world.provide(ExpectedRound, rounds)
+        world.provide(ExpectedDamage, blank(ExpectedDamage, capacity * teams))
 
 
 @plugin.processor()

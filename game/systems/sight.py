@@ -1,41 +1,73 @@
-"""Whatever has sight watches the nearest enemy unit in view, or failing that the nearest enemy building."""
+"""Whatever has sight watches the nearest dangerous enemy unit in view. `targeting` then weighs any others."""
 
-import math
 from typing import Annotated, NamedTuple, NewType
 
+import numpy as np
 from pydantic import Field
 
 from ...engine.ai.senses import WholeNumber, ZeroOrOne, ZeroToOne
-from ...engine.ecs import Array, Clock, Kernel, Rows, System, Trait, World, helper, kernel, ticks_in
+from ...engine.ecs import Array, Clock, Record, Rows, System, Trait, World, blank, helper, kernel, ticks_in
 from ...engine.rules import Rule
-from ...engine.space.grid import Grid, clear_share, squared_length
+from ...engine.space.grid import Grid, squared_length
 from ...engine.space.neighbors import Neighbors, bands, clear, insert, is_empty, sort, span
 from ..model.quantities import TILE, PositiveDistance
 from ..model.rules import CadenceRule
 from .area_limit import AreaLimit, affordable
-from .components import NOBODY, Alliances, Bodies, are_allied, exists, takes_sides
+from .components import (
+    NOBODY,
+    Alliances,
+    Bodies,
+    Construction,
+    are_allied,
+    exists,
+    gap,
+    gap_to_point,
+    half_side,
+    radius_of,
+    takes_sides,
+)
 from .footprints import Walls, is_wall
 from .health import Health, HealthRule, health_share
+from .lines_of_fire import has_clear_line
 from .plugin import Plugin
 from .unit_index import UnitIndex, new_index
 from .vision import Hidden, Vision, sees_body
 
 plugin = Plugin()
 
-_NO_ROW = -1
+NO_ROW = -1
+_CORNER = 1.5  # no less than the way from a square's middle to its corner, in half sides
 _COUNTING_COST = 0.25  # toward the limit on areas
 
 Targets = NewType("Targets", Neighbors)
-"""All that can be attacked: a layer for each group's units, and then one for each group's buildings."""
+"""The dangerous units that can be attacked, with a layer for each group."""
+OtherTargets = NewType("OtherTargets", Neighbors)
+"""The same for buildings and harmless units."""
 TargetGroups = NewType("TargetGroups", int)
 """The alliances, each team without one among them, and last the neutrals, once there have been any."""
 LastAlliance = NewType("LastAlliance", int)
 Selective = NewType("Selective", Array)
 """For each row of the stat tables, whether `PickTargets` picks the enemy that it watches, in place of `Look`."""
+Dangerous = NewType("Dangerous", Array)
+"""For each row of the stat tables, whether it has a weapon, or a trigger that damages others."""
+LookerRows = NewType("LookerRows", Array)
+
+
+class LookerCount(Record):
+    used: int
+
+
+class Lookers(NamedTuple):
+    """Those that have looked in this tick."""
+
+    rows: LookerRows
+    size: LookerCount
 
 
 class SightRule(Rule):
-    sight: PositiveDistance | None = Field(default=None, description="Pixels within which it sees an enemy's center.")
+    sight: PositiveDistance | None = Field(
+        default=None, description="Pixels, edge to edge, within which it sees an enemy."
+    )
 
 
 @plugin.trait("sight", SightRule)
@@ -44,11 +76,19 @@ class Sight(Trait):
         int, "The row of the enemy that it sees. It is no entity, and holds only while `target_id` is not 0."
     ]
     target_id: Annotated[int, "That enemy's id, or 0 when it sees none."]
+    baffled_until: Annotated[int, "Having found no way to an enemy, until this tick it picks none that is a way round."]
+    is_behind_rock: Annotated[bool, "Whether that enemy is an attacker to which it has no clear line."]
+    is_provoked: Annotated[bool, "The sense `provoked`."]
+    is_threatened: Annotated[bool, "The sense `threatened`."]
 
 
 class SightColumns(NamedTuple):
     bodies: Bodies
     targets: Targets
+    others: OtherTargets
+    health: Rows[Health]
+    unfinished: Rows[Construction]
+    dangerous: Dangerous
     grid: Grid
     groups: TargetGroups
     last_alliance: LastAlliance
@@ -63,7 +103,7 @@ def sees_enemy(sights: Rows[Sight], bodies: Bodies, row: int) -> bool:
 
 @plugin.unit_sense
 def enemy_is_building(sights: Rows[Sight], bodies: Bodies, unit: int) -> ZeroOrOne:
-    """1 if the enemy that it sees is a building, which it looks at only when it sees no unit."""
+    """1 if the enemy that it sees is a building, and not a unit."""
     return sees_enemy(sights, bodies, unit) and not bodies.identity[sights[unit].target_row].is_unit
 
 
@@ -99,11 +139,12 @@ def _count_near(
 ) -> int:
     who, here, count = vision.bodies.identity[unit], vision.bodies.position[unit], 0
     reach = affordable(limit, index, here.x, here.y, rules[who.rule].sight or 0.0, _COUNTING_COST)
-    for band in bands(index, here.y - reach, here.y + reach):
-        first, end = span(index, 0, band, here.x - reach, here.x + reach)
+    around = reach + radius_of(vision.bodies, unit) + half_side(vision.bodies, unit) + index.contents.widest
+    for band in bands(index, here.y - around, here.y + around):
+        first, end = span(index, 0, band, here.x - around, here.x + around)
         for slot in range(first, end):
             point = index.points[slot]
-            is_near = squared_length(point.x - here.x, point.y - here.y) < reach * reach
+            is_near = gap_to_point(vision.bodies, unit, point.x, point.y, 0.0) - point.radius < reach
             if is_near and are_allied(vision.bodies, point.group, who.team) == friends and point.row != unit:
                 count += sees_body(vision, who.team, point.row)
     return count
@@ -114,29 +155,35 @@ def look(
     sights: Rows[Sight],
     rules: Rows[SightRule],
     view: SightColumns,
-    health: Rows[Health],
+    lookers: Lookers,
     clock: Clock,
     cadence: CadenceRule,
     selective: Selective,
 ) -> bool:
-    """Find each watcher its nearest visible enemy: for all at intervals, and at once for one whose enemy has died.
+    """Find each watcher the nearest dangerous unit: for all at intervals, and at once for one whose enemy has died.
 
     It stops and returns True if there are neutrals, and no layers for them yet.
     """
-    all_look, is_indexed, found = is_time_to_look(clock, cadence), False, _NO_ROW
+    all_look, found, count = is_time_to_look(clock, cadence), NO_ROW, 0
     for i in range(len(sights)):
         sight = sights[i]
-        has_lost_it = has_lost_target(sight, view.bodies)
-        if sight.present and (all_look or has_lost_it) and not selective[sight.rule]:
-            if not is_indexed and not index_targets(view, health):
+        has_lost_it = sight.target_id != 0 and not exists(view.bodies, sight.target_row, sight.target_id)
+        if sight.present and (all_look or has_lost_it):
+            if count == 0 and not _index_targets(view):
                 return True
-            is_indexed = True
+            lookers.rows[count], count = i, count + 1
             # The enemy that it saw last, or else the one that its neighbor sees, is seldom far from the nearest.
             hint = sight.target_row if sight.target_id != 0 and not has_lost_it else found
-            found = _nearest_enemy(view, i, hint, rules[sight.rule].sight or 0.0)
-            sight.target_row = max(found, 0)
-            sight.target_id = 0 if found == _NO_ROW else view.bodies.identity[found].id
+            found = NO_ROW if selective[sight.rule] else _nearest_enemy(view, i, hint, rules[sight.rule].sight or 0.0)
+            watch(sight, view.bodies, found)
+    lookers.size.used = count
     return False
+
+
+@helper
+def watch(sight: Sight, bodies: Bodies, row: int) -> None:
+    sight.target_row, sight.target_id = max(row, 0), 0 if row == NO_ROW else bodies.identity[row].id
+    sight.is_behind_rock = False
 
 
 @helper
@@ -146,24 +193,9 @@ def is_time_to_look(clock: Clock, cadence: CadenceRule) -> bool:
 
 
 @helper
-def has_lost_target(sight: Sight, bodies: Bodies) -> bool:
-    return sight.target_id != 0 and not exists(bodies, sight.target_row, sight.target_id)
-
-
-@helper
-def index_targets(view: SightColumns, health: Rows[Health]) -> bool:
-    """Say whether all that there is had a layer."""
-    clear(view.targets)
-    for i in range(len(health)):
-        who, where = view.bodies.identity[i], view.bodies.position[i]
-        is_target = health[i].present and takes_sides(view.bodies, i) and not is_wall(view.walls, i)
-        if is_target and not view.hidden[who.rule]:
-            if who.team == NOBODY and view.groups == view.last_alliance:
-                return False
-            layer = group_of(view, who.team) + (0 if who.is_unit else view.groups)
-            insert(view.targets, layer, where.x, where.y, 0.0, i, who.team)
-    sort(view.targets)
-    return True
+def is_dangerous(view: SightColumns, row: int) -> bool:
+    who = view.bodies.identity[row]
+    return view.dangerous[who.rule] and (who.is_unit or not view.unfinished[row].present)
 
 
 @helper
@@ -172,61 +204,61 @@ def group_of(view: SightColumns, team: int) -> int:
 
 
 @helper
-def is_hostile_layer(view: SightColumns, team: int, layer: int) -> bool:
-    return (layer - view.groups if layer >= view.groups else layer) != group_of(view, team)
+def _index_targets(view: SightColumns) -> bool:
+    """Say whether all that there is had a layer."""
+    bodies = view.bodies
+    clear(view.targets)
+    clear(view.others)
+    for i in range(len(view.health)):
+        who, where = bodies.identity[i], bodies.position[i]
+        is_target = view.health[i].present and takes_sides(bodies, i) and not is_wall(view.walls, i)
+        if is_target and not view.hidden[who.rule]:
+            if who.team == NOBODY and view.groups == view.last_alliance:
+                return False
+            layer, size = group_of(view, who.team), radius_of(bodies, i) + half_side(bodies, i)
+            if who.is_unit and view.dangerous[who.rule]:
+                insert(view.targets, layer, where.x, where.y, size, i, who.team)
+            else:
+                insert(view.others, layer, where.x, where.y, size, i, who.team)
+    sort(view.targets)
+    sort(view.others)
+    return True
 
 
 @helper
 def _nearest_enemy(view: SightColumns, i: int, hint: int, reach: float) -> int:
     """Starting from a `hint` makes the search short."""
-    team, here = view.bodies.identity[i].team, view.bodies.position[i]
-    found, limit = _NO_ROW, reach * reach
-    if not takes_sides(view.bodies, i):
+    bodies, team, found = view.bodies, view.bodies.identity[i].team, NO_ROW
+    if not takes_sides(bodies, i):
         return found
-    if hint != _NO_ROW:
-        last, there = view.bodies.identity[hint], view.bodies.position[hint]
-        squared = squared_length(there.x - here.x, there.y - here.y)
-        hostile = last.is_unit and not are_allied(view.bodies, team, last.team) and not view.hidden[last.rule]
-        if hostile and squared < limit and is_visible(view, here.x, here.y, there.x, there.y):
-            found, limit = hint, squared
-    for layer in range(2 * view.groups):
-        if layer == view.groups and found != _NO_ROW:
-            break
-        if is_hostile_layer(view, team, layer) and not is_empty(view.targets, layer):
-            row, squared = _nearest_in_layer(view, layer, here.x, here.y, limit)
-            if row != _NO_ROW:
-                found, limit = row, squared
+    if hint != NO_ROW:
+        last, distance = bodies.identity[hint], gap(bodies, i, hint)
+        is_listed = last.is_unit and view.dangerous[last.rule] and view.health[hint].present
+        if is_listed and distance < reach and not are_allied(bodies, team, last.team) and not view.hidden[last.rule]:
+            if has_clear_line(view.grid, bodies, i, hint):
+                found, reach = hint, distance
+    for layer in range(view.groups):
+        if layer != group_of(view, team) and not is_empty(view.targets, layer):
+            found, reach = _nearest_in_layer(view, layer, i, found, reach)
     return found
 
 
 @helper
-def _nearest_in_layer(view: SightColumns, layer: int, x: float, y: float, limit: float) -> tuple[int, float]:
-    """The row of the nearest visible point and its squared distance, if under `limit`."""
-    index, found, reach = view.targets, _NO_ROW, math.sqrt(limit)
-    for band in bands(index, y - reach, y + reach):
-        first, end = span(index, layer, band, x - reach, x + reach)
+def _nearest_in_layer(view: SightColumns, layer: int, i: int, found: int, reach: float) -> tuple[int, float]:
+    """The row of the nearest visible unit and the gap to it, if that is under `reach`. Otherwise `found` stays."""
+    index, bodies, x, y = view.targets, view.bodies, view.bodies.position[i].x, view.bodies.position[i].y
+    size = radius_of(bodies, i) + _CORNER * half_side(bodies, i)
+    around = reach + size + index.contents.widest
+    for band in bands(index, y - around, y + around):
+        first, end = span(index, layer, band, x - around, x + around)
         for slot in range(first, end):
             point = index.points[slot]
-            squared = squared_length(point.x - x, point.y - y)
-            if squared < limit and is_visible(view, x, y, point.x, point.y):
-                found, limit = int(point.row), squared
-    return found, limit
-
-
-@helper
-def is_visible(view: SightColumns, x: float, y: float, to_x: float, to_y: float) -> bool:
-    return clear_share(view.grid, view.grid.seeing_room, x, y, to_x - x, to_y - y) == 1.0
-
-
-def index_neutrals_too(world: World, looking: Kernel[..., bool]) -> None:
-    """Add their layers, and run a kernel again that has stopped for lack of them."""
-    world.provide(TargetGroups, world[LastAlliance] + 1)
-    _make_index(world)
-    world.call(looking)
-
-
-def _make_index(world: World) -> None:
-    world.provide(Targets, new_index(world, len(world[Sight]), 2 * TILE, layers=2 * world[TargetGroups]))
+            farthest = reach + size + point.radius
+            if squared_length(point.x - x, point.y - y) < farthest * farthest and point.row != found:
+                distance = gap(bodies, i, int(point.row))
+                if distance < reach and has_clear_line(view.grid, bodies, i, int(point.row)):
+                    found, reach = int(point.row), distance
+    return found, reach
 
 
 @plugin.processor()
@@ -237,9 +269,15 @@ class Look(System):
         super().__init__(world)
         world.provide(LastAlliance, int(world[Alliances].max()))
         world.provide(TargetGroups, world[LastAlliance], saved=True)
+        world.provide(LookerCount, blank(LookerCount, 1))
 
     def make_room(self, capacity: int) -> None:
-        _make_index(self.world)
+        world, layers = self.world, self.world[TargetGroups]
+        world.provide(Targets, new_index(world, capacity, 2 * TILE, layers))
+        world.provide(OtherTargets, new_index(world, capacity, 10 * TILE, layers))  # they are few
+        world.provide(LookerRows, np.zeros(capacity, np.int64))
 
     def run_python(self, count: int) -> None:
-        index_neutrals_too(self.world, look)
+        self.world.provide(TargetGroups, self.world[LastAlliance] + 1)
+        self.make_room(len(self.world[Sight]))
+        self.world.call(look)

@@ -69,12 +69,8 @@ class SquadSenses(Record):
     enemies: Annotated[WholeNumber, "Enemy units near its leader. Under fog, only those that its team sees."]
     goal_distance: Annotated[ZeroOrMore, "Pixels that its leader has left to walk."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
-    beaten_by: Annotated[
-        WholeNumber, "The enemies that still stand where it last retreated or was wiped out."
-    ]
-    goal_towers: Annotated[
-        ZeroOrMore, "What its general makes of the towers up to its goal, in soldiers."
-    ]
+    beaten_by: Annotated[WholeNumber, "The enemies that still stand where it last retreated or was wiped out."]
+    goal_towers: Annotated[ZeroOrMore, "What its general makes of the towers up to its goal, in soldiers."]
 
 
 class SquadAction(IntEnum):

@@ -41,7 +41,7 @@ class EffectColumns(NamedTuple):
 @kernel
 def land_effects(columns: EffectColumns) -> None:
     """Do to its recipients what each firing does."""
-    columns.field.state.is_indexed = False
+    columns.field.bystanders.state.is_fresh = False
     for number in range(columns.firings.size.used):
         firing = columns.firings.rows[number]
         if columns.tables.triggers[firing.trigger].group == ADDS_UP:

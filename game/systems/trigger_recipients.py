@@ -2,34 +2,30 @@
 
 from typing import NamedTuple, NewType
 
-from ...engine.ecs import Array, Record, Rows, helper
+from ...engine.ecs import Array, Rows, helper
 from ...engine.space.grid import length
-from ...engine.space.neighbors import Neighbors, bands, clear, insert, sort, span
+from ...engine.space.neighbors import bands, span
+from ..model.quantities import SIDES
 from .area_limit import AreaLimit, affordable
-from .components import Bodies, are_allied, exists, gap_to_point, half_side, radius_of, takes_sides
+from .components import Bodies, are_allied, exists, gap_to_point, takes_sides
+from .dead_bearers import DeadBearers
 from .health import Health
 from .movement import Motion
 from .sight import Sight
 from .trigger_occasions import Firing
 from .trigger_tables import To, UnitTrigger
-from .unit_index import UnitIndex
+from .unit_index import Bystanders, UnitIndex, index_bystanders
 from .versus import Arsenal, against
 from .weapons import Weapon
 
 NO_ROW = -1
 
-Bystanders = NewType("Bystanders", Neighbors)
-"""All units and buildings. They are indexed only when a trigger needs that."""
 FoundRows = NewType("FoundRows", Array)
 """The recipients of one firing."""
 FoundDistances = NewType("FoundDistances", Array)
 """With `most`, theirs, from the nearest."""
 
 _MOST_PER_COST = 16  # keeping the nearest in order costs about as much again for each so many of them
-
-
-class BystanderState(Record):
-    is_indexed: bool
 
 
 class Recipients(NamedTuple):
@@ -41,7 +37,7 @@ class Recipients(NamedTuple):
     motion: Rows[Motion]
     units: UnitIndex
     bystanders: Bystanders
-    state: BystanderState
+    dead: DeadBearers
     limit: AreaLimit
     found: FoundRows
     distances: FoundDistances
@@ -65,15 +61,16 @@ def single_recipient(field: Recipients, to: int, firing: Firing) -> int:
 @helper
 def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted: float) -> int:
     """List in `found` those whom it reaches within a radius, and return how many they are."""
-    bodies, index, x, y, count = field.bodies, field.bystanders, firing.x, firing.y, 0
+    bodies, index, x, y, count = field.bodies, field.bystanders.bodies, firing.x, firing.y, 0
     if trigger.units_only:  # all are taken where they stood as the tick began, so that no new index is needed
         index, motion, seconds = field.units, field.motion[firing.row], 0.0 if firing.is_gone else field.limit.clock.dt
         x, y = x - motion.vx * seconds, y - motion.vy * seconds
-    elif not field.state.is_indexed:
-        _index(bodies, index)
-        field.state.is_indexed = True
+    else:
+        index_bystanders(field.bystanders, bodies)
+    kind = field.dead.bodies[firing.row].kind if firing.is_gone else bodies.identity[firing.row].kind
+    own = bodies.shapes[kind * SIDES]
     radius = affordable(field.limit, index, x, y, wanted, 1 + trigger.most // _MOST_PER_COST)
-    reach = radius if trigger.units_only else radius + index.contents.widest
+    reach = radius + own.radius + own.half_side + index.contents.widest
     for band in bands(index, y - reach, y + reach):
         first, end = span(index, 0, band, x - reach, x + reach)
         for slot in range(first, end):
@@ -81,7 +78,11 @@ def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted:
             row = int(point.row)
             if trigger.to != To.ALL and are_allied(bodies, firing.team, point.group) != (trigger.to == To.FRIENDS):
                 continue
-            distance = length(point.x - x, point.y - y) if trigger.units_only else gap_to_point(bodies, row, x, y, 0.0)
+            if trigger.units_only:
+                dx, dy = max(abs(point.x - x) - own.half_side, 0.0), max(abs(point.y - y) - own.half_side, 0.0)
+                distance = length(dx, dy) - point.radius - own.radius
+            else:
+                distance = gap_to_point(bodies, row, x, y, own.half_side) - own.radius
             if distance > radius or (row == firing.row and not firing.is_gone):
                 continue
             if (
@@ -117,13 +118,3 @@ def fits(field: Recipients, trigger: UnitTrigger, row: int) -> bool:
 @helper
 def is_dead(field: Recipients, row: int) -> bool:
     return field.health[row].present and field.health[row].current <= 0
-
-
-@helper
-def _index(bodies: Bodies, index: Neighbors) -> None:
-    clear(index)
-    for i in range(len(bodies.identity)):
-        if bodies.identity[i].present:
-            here, size = bodies.position[i], radius_of(bodies, i) + half_side(bodies, i)
-            insert(index, 0, here.x, here.y, size, i, bodies.identity[i].team)
-    sort(index)

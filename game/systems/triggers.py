@@ -9,7 +9,7 @@ from ...engine.ai.senses import describe_senses
 from ...engine.ai.tally import tallying
 from ...engine.ecs import Kernel, Kinds, Rows, System, World, blank, dtype_of, kernel
 from ...engine.ecs.row_functions import RowKernel, reading_each
-from ..model.quantities import SIDES, TILE
+from ..model.quantities import SIDES
 from ..model.rules import GameRules, once_per_rulebook
 from .bearer_senses import COUNTED_SENSES, lookups
 from .bearers import fit_bearers, start_bearers, trigger_names
@@ -53,10 +53,9 @@ from .trigger_occasions import (
     list_for_the_fallen,
     list_for_the_living,
 )
-from .trigger_recipients import Bystanders, BystanderState, FoundDistances, FoundRows
+from .trigger_recipients import FoundDistances, FoundRows
 from .trigger_rows import senses_read
 from .trigger_tables import UnitGates, trigger_senses, trigger_tables
-from .unit_index import new_index
 from .unit_senses import UnitSenses, unit_senses
 from .variant_lookup import BaseRows, ChangedCount, ChangedRows, following_identity
 from .vision import Hidden
@@ -170,7 +169,7 @@ class FireTriggers(_TriggerSystem):
         self._provide_senses(rules)
         width = max((len(one.amounts()) for _, one in entries_in_play(rules)), default=1)
         world.provide(FiringAmounts, np.zeros((0, width)))
-        for key, count in ((Firing, 0), (FiringCount, 1), (BystanderState, 1), (ChangedCount, 1)):
+        for key, count in ((Firing, 0), (FiringCount, 1), (ChangedCount, 1)):
             world.provide(key, blank(key, count))
         for key in (TimesFired, TimesWithoutRecipient):
             world.provide(key, np.zeros(len(entries_in_play(rules)), np.int64))
@@ -201,7 +200,6 @@ class FireTriggers(_TriggerSystem):
         world, rules, senses = self.world, self.world.get(GameRules), list[RowKernel](self.world[SenseKernels])
         fit_bearers(world, capacity)
         fit_dead(world, capacity, trigger_names(rules), trigger_senses(rules))
-        world.provide(Bystanders, new_index(world, capacity, 2 * TILE))
         for key, number in ((FoundRows, np.int64), (FoundDistances, np.float64), (Strongest, np.int64)):
             world.provide(key, np.zeros(capacity + 1, number))
         # Spawning can make the table grow before the traits have followed these.

@@ -3,17 +3,16 @@
 import math
 from enum import IntEnum
 
-from ...engine.ecs import (
-    helper,
-    kernel,
-)
+from ...engine.ecs import helper, kernel, ticks_in
+from ..model.quantities import TILE
+from .chasing import Chasing, is_far
 from .components import gap, half_side, radius_of
 from .distance_fields import NO_FIELD
-from .navigation import Mode, aim_at_own_ground, keep_heading
+from .navigation import Mode, TripPlan, aim_at_own_ground, keep_heading
 from .orders import Squad
 from .registry import Registry, meanings
 from .unit_senses import UnitColumns, UnitSenses
-from .versus import is_too_close, weapon_for
+from .versus import weapon_for
 
 
 class Action(IntEnum):
@@ -27,7 +26,7 @@ ACTIONS = {
     "go_to_goal": "Walk to the order's goal, at the squad's pace, without fighting.",
     "hold": "Stand still, and attack what is in range.",
     "attack": "Chase and attack the enemy that it sees.",
-    "attack_quarry": "Chase and attack the enemy or castle that the order names.",
+    "attack_quarry": "Chase and attack the enemy or castle that the order names, if need be from across water.",
 }
 
 
@@ -36,16 +35,23 @@ def unit_actions(registry: Registry) -> dict[str, str]:
 
 
 @helper
-def act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses) -> None:
+def act(unit: UnitColumns, chasing: Chasing, i: int, squad: Squad, action: int, senses: UnitSenses) -> None:
     """An action that a mechanic adds starts from what this leaves: standing still, and holding fire."""
     route, weapon, member, sight = unit.routes[i], unit.weapons[i], unit.members[i], unit.sights[i]
+    was_lost = member.fighting and route.mode == Mode.TRIP and route.plan == TripPlan.LOST
+    last_target, is_after_quarry = weapon.target_id, action == Action.ATTACK_QUARRY
     route.mode, route.field, route.pace = Mode.STAND.value, squad.field, math.inf
     weapon.commanded, weapon.target_id = action != Action.HOLD, 0
-    member.fighting = False
-    if action == Action.ATTACK and senses.has_target:
-        _chase(unit, i, sight.target_row, True, senses)
-    elif action == Action.ATTACK_QUARRY and senses.has_quarry:
-        _chase(unit, i, squad.target_row, False, senses)
+    member.fighting = senses.has_quarry > 0 if is_after_quarry else action == Action.ATTACK and senses.has_target > 0
+    if member.fighting:
+        weapon.target_row = squad.target_row if is_after_quarry else sight.target_row
+        weapon.target_id = squad.target_id if is_after_quarry else sight.target_id
+        if weapon.target_id != last_target and route.plan == TripPlan.LOST:
+            route.plan = TripPlan.NONE.value
+        elif was_lost and not is_after_quarry:
+            sight.baffled_until = chasing.clock.tick + ticks_in(chasing.clock, chasing.rule.retry)
+        if is_after_quarry or not senses.in_range:
+            _chase(unit, chasing, i, is_after_quarry, senses)
     elif action == Action.GO_TO_GOAL:
         route.mode, route.x, route.y, route.pace = Mode.FOLLOW.value, squad.x, squad.y, member.pace
         if member.meeting:
@@ -57,25 +63,20 @@ def act(unit: UnitColumns, i: int, squad: Squad, action: int, senses: UnitSenses
 
 
 @helper
-def _chase(unit: UnitColumns, i: int, target: int, is_seen: bool, senses: UnitSenses) -> None:
-    """Aim at a target, and walk toward it or back from it until it is in range."""
-    route, here, there = unit.routes[i], unit.bodies.position[i], unit.bodies.position[target]
-    unit.weapons[i].target_row, unit.weapons[i].target_id = target, unit.bodies.identity[target].id
-    unit.members[i].fighting = True
-    if is_seen and senses.in_range:
-        return
-    weapon, distance = unit.arsenal.rules[route.rule], math.inf
-    if not (is_seen and unit.arsenal.info[route.rule].is_plain):  # or else its senses have said that it is too far
-        distance = gap(unit.bodies, i, target)
-        weapon = unit.arsenal.rules[weapon_for(unit.arsenal, route.rule, unit.bodies.identity[target].rule, distance)]
-    if is_too_close(weapon, distance):
-        route.mode, route.x, route.y = Mode.AWAY.value, there.x, there.y
-    elif distance > weapon.range:
-        # The middle of a building is blocked, so make for the nearest point just outside it.
-        reach = half_side(unit.bodies, target) * 1.01
-        route.mode = Mode.TRIP.value
-        route.x = min(max(here.x, there.x - reach), there.x + reach)
-        route.y = min(max(here.y, there.y - reach), there.y + reach)
+def _chase(unit: UnitColumns, chasing: Chasing, i: int, is_after_quarry: bool, senses: UnitSenses) -> None:
+    """Walk at the target. Unless this is a short run into a melee, list the unit for `plan_chase`."""
+    route, target = unit.routes[i], unit.weapons[i].target_row
+    # The middle of a building is blocked, so make for the nearest point just outside it.
+    here, there, reach = unit.bodies.position[i], unit.bodies.position[target], half_side(unit.bodies, target) * 1.01
+    route.mode = Mode.TRIP.value
+    route.x = min(max(here.x, there.x - reach), there.x + reach)
+    route.y = min(max(here.y, there.y - reach), there.y + reach)
+    is_melee = senses.range <= TILE and unit.arsenal.info[route.rule].is_plain
+    is_baffled = unit.sights[i].baffled_until > chasing.clock.tick
+    if is_after_quarry or is_baffled or not is_melee or is_far(unit, chasing, i, target, senses.enemy_distance):
+        chaser = chasing.chasers[chasing.size.used]
+        chaser.row, chaser.is_after_quarry = i, is_after_quarry
+        chasing.size.used += 1
 
 
 @kernel

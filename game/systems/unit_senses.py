@@ -8,7 +8,6 @@ from ...engine.ecs import (
     Rows,
     helper,
 )
-from ...engine.space.grid import length
 from ..model.rules import GameRules, once_per_rulebook
 from .components import Bodies, exists, gap
 from .distance_fields import AllFields
@@ -16,7 +15,7 @@ from .named_senses import named_in_machines
 from .navigation import Route
 from .orders import Member
 from .registry import Registry, meanings
-from .sight import Sight, SightRule
+from .sight import Dangerous, Sight, SightRule
 from .versus import Arsenal, reaches, weapon_for
 from .weapons import Weapon
 
@@ -26,14 +25,19 @@ FAR = 1e9  # pixels to what is not there
 class UnitSenses(Record):
     """The senses that the machine itself needs. Other mechanics add theirs with `Plugin.unit_sense`."""
 
-    has_target: Annotated[ZeroOrOne, "1 while it sees an enemy."]
-    enemy_distance: Annotated[ZeroOrMore, "Pixels to the center of the enemy that it sees; a billion if there is none."]
+    has_target: Annotated[ZeroOrOne, "1 while it sees an enemy that it can get at, or is provoked by one."]
+    enemy_distance: Annotated[ZeroOrMore, "Pixels, edge to edge, to the enemy that it sees; a billion if none."]
     in_range: Annotated[ZeroOrOne, "1 if its weapon can strike that enemy from here."]
     sight: Annotated[ZeroOrMore, "Its own sight."]
     range: Annotated[ZeroOrMore, "Its weapon's range. Of several, that of the first which suits the enemy it sees."]
+    armed: Annotated[ZeroOrOne, "1 if it has a weapon, or a trigger that damages others."]
+    provoked: Annotated[ZeroOrOne, "1 for a while after an enemy that still lives has hurt it or a squad mate nearby."]
+    threatened: Annotated[ZeroOrOne, "1 while it is provoked, and then for as long as that enemy stays where it was."]
     has_quarry: Annotated[ZeroOrOne, "1 while the enemy or castle that it was ordered to attack still stands."]
     goal_distance: Annotated[ZeroOrMore, "Pixels left to walk to the order's goal."]
     at_goal: Annotated[ZeroOrOne, "1 at its own spot near the goal."]
+    cut_off: Annotated[ZeroOrOne, "1 if it has no way to the order's goal, and is not on its way to strike from afar."]
+    chased: Annotated[ZeroOrMore, "Pixels that it has gone after enemies which it saw, since it last struck or rested."]
     retreating: Annotated[ZeroOrOne, "1 while its squad retreats."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
 
@@ -47,6 +51,7 @@ class UnitColumns(NamedTuple):
     fields: AllFields
     sight_rules: Rows[SightRule]
     arsenal: Arsenal
+    dangerous: Dangerous
 
 
 def unit_senses(registry: Registry) -> dict[str, str]:
@@ -66,14 +71,13 @@ def sense_enemy(unit: UnitColumns, i: int, rule: int, senses: UnitSenses) -> Non
     bodies, sight = unit.bodies, unit.sights[i]
     senses.sight, senses.range = unit.sight_rules[rule].sight or 0.0, unit.arsenal.rules[rule].range
     senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
+    senses.armed, senses.provoked, senses.threatened = unit.dangerous[rule], sight.is_provoked, sight.is_threatened
     if exists(bodies, sight.target_row, sight.target_id):
-        here, there = bodies.position[i], bodies.position[sight.target_row]
-        # With no store between these two, they share one square root.
-        apart, distance = length(there.x - here.x, there.y - here.y), gap(bodies, i, sight.target_row)
-        senses.has_target, senses.enemy_distance = 1.0, apart
-        senses.in_range = distance <= senses.range
+        distance = gap(bodies, i, sight.target_row)
+        senses.has_target, senses.enemy_distance = 1.0, max(distance, 0.0)
+        senses.in_range = distance <= senses.range and not sight.is_behind_rock
         if not unit.arsenal.info[rule].is_plain:
             victim = bodies.identity[sight.target_row].rule
             weapon = weapon_for(unit.arsenal, rule, victim, distance)
             senses.range = unit.arsenal.rules[weapon].range
-            senses.in_range = reaches(unit.arsenal, weapon, victim, distance)
+            senses.in_range = reaches(unit.arsenal, weapon, victim, distance) and not sight.is_behind_rock

@@ -35,9 +35,9 @@ class WeaponRule(Rule):
     )
     least_range: Distance = Field(default=0, description="Pixels, edge to edge, within which it cannot attack.")
     splash: Distance = Field(
-        default=0, description="Pixels round a blow within which other enemy units are hurt too, less with distance."
+        default=0, description="Pixels from a blow to the edge of other enemies that it hurts too, less with distance."
     )
-    friendly_fire: bool = Field(default=False, description="Whether its splash hurts its own and allied units too.")
+    friendly_fire: bool = Field(default=False, description="Whether its splash hurts its own side too.")
 
     @property
     def is_selective(self) -> bool:

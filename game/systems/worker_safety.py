@@ -7,7 +7,8 @@ from ...engine.ecs import Array, Record, Rows, helper, ticks_in
 from ...engine.space.grid import Grid, clear_share, squared_length
 from ...engine.space.neighbors import bands, span
 from ..model.frame import WorkerJob
-from .components import are_hostile, gap
+from .components import are_hostile, exists, gap
+from .health import Harm
 from .sight import SightRule
 from .unit_index import UnitIndex
 from .victory import Vital
@@ -34,6 +35,7 @@ class Surroundings(NamedTuple):
     weapons: Rows[Weapon]
     weapon_rules: Rows[WeaponRule]
     sight_rules: Rows[SightRule]
+    harms: Rows[Harm]
     hidden: Hidden
     grid: Grid
 
@@ -72,6 +74,7 @@ def nearest_home(force: Workforce, around: Surroundings, i: int) -> int:
 
 @helper
 def _nearest_threat(force: Workforce, around: Surroundings, i: int) -> int:
+    """Of those in sight, or else the enemy that has just hurt it."""
     here, nearest, least = force.bodies.position[i], NO_ROW, math.inf
     sight = around.sight_rules[force.bodies.identity[i].rule].sight or 0.0
     for band in bands(around.units, here.y - sight, here.y + sight):
@@ -83,7 +86,9 @@ def _nearest_threat(force: Workforce, around: Surroundings, i: int) -> int:
     for number in range(around.size.listed if nearest == NO_ROW else 0):
         if _is_threat(force, around, i, around.buildings[number], min(least, sight * sight)):
             nearest, least = around.buildings[number], _squared_distance(force, i, around.buildings[number])
-    return nearest
+    harm = around.harms[i]
+    is_hurt = force.clock.tick - harm.tick < ticks_in(force.clock, force.rule.calm)
+    return harm.by_row if nearest == NO_ROW and is_hurt and exists(force.bodies, harm.by_row, harm.by_id) else nearest
 
 
 @helper

@@ -179,4 +179,8 @@ def test_fog_can_fall_and_lift_and_kinds_can_change_during_a_match(base):
             match.step(20)
             first, second = match.frame().teams
             assert first.senses["enemy_army"] == pytest.approx(second.army, abs=10)
-        assert first.senses["enemy_income"] == second.income
+        incomes = []  # a general's senses are up to a second old, and a mine may just have changed hands
+        for _ in range(15):
+            match.step(1)
+            incomes.append(match.frame().teams[1].income)
+        assert match.frame().teams[0].senses["enemy_income"] in set(incomes[-11:]) - {0}

@@ -30,8 +30,8 @@ def test_an_aura_heals_friends_nearby_and_only_the_strongest_counts(arena):
     assert [field.health(unit) for unit in (strong, weak, near, far, enemy)] == pytest.approx([14, 20, 20, 10, 10])
 
 
-def test_an_aura_reaches_the_centers_of_allied_units_and_a_status_scales_it(arena):
-    priest = {"extends": "infantry", "aura": {"heal": 2, "radius": 45}, "regeneration": {"rate": 1}}
+def test_an_aura_reaches_allied_units_and_a_status_scales_it(arena):
+    priest = {"extends": "infantry", "aura": {"heal": 2, "radius": 34}, "regeneration": {"rate": 1}}
     field = arena(
         objects=[{"kind": "tower", "team": 1, "at": [18, 20]}],
         generals=("idle",) * 3,

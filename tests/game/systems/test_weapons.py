@@ -72,6 +72,5 @@ def test_splash_hurts_other_enemies_less_with_distance_and_spares_friends(arena,
     places = [(2, (21, 20)), (2, (22, 20)), (2, (23, 20)), (2, (25, 20)), (1, (21, 21))]
     dummies = [field.spawn("dummy", team, at, passive=True)[0] for team, at in places]
     field.run(1)
-    short = 100 * 11 / 96 if kind == "archer" else 0  # an arrow bursts at its victim's edge
-    expected = [100, 200 / 3 - short, 100 / 3 - short, 0, 0]
+    expected = [100, 200 / 3, 100 / 3, 0, 0]  # from the near edge of the victim to that of each other
     assert [1e6 - field.health(dummy) for dummy in dummies] == pytest.approx(expected)

@@ -354,3 +354,11 @@ def test_a_status_changes_how_fast_it_gathers(village):
     (before,) = taken(field, "seam")
     field.run(seconds=10)
     assert taken(field, "seam") == [pytest.approx(before + 100)]
+
+
+def test_it_flees_from_an_attacker_that_it_cannot_see(village):
+    field = village([("seam", 34, 20)], units={"cavalry": {"sight": 600, "weapon": {"range": 600, "damage": 1}}})
+    field.run(seconds=7)
+    field.spawn("cavalry", team=2, at=(50, 20))
+    field.run(seconds=3)
+    assert jobs(field) == [WorkerJob.FLEE]
