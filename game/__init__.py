@@ -27,6 +27,7 @@ from .systems.navigation import Mode, Route
 from .systems.orders import Member, Order, Squad
 from .systems.plugin import Plugin
 from .systems.projectiles import Flight
+from .systems.setbacks import Opposition
 from .systems.sight import Sight
 from .systems.squads import Formation
 from .systems.victory import Vital
@@ -61,6 +62,7 @@ __all__ = [
     "Mode",
     "Motion",
     "MotionRule",
+    "Opposition",
     "Order",
     "Outcome",
     "Plans",

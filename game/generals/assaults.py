@@ -42,7 +42,8 @@ def least_force(columns: GeneralColumns, team: int) -> int:
 @helper
 def least_wave(columns: GeneralColumns, team: int) -> int:
     """The fewest that it sends after an attack. They may come too late for it, so they must match the towers alone."""
-    return max(math.ceil(enemy_towers(columns, team)), columns.tactics[team].least_wave)
+    least = 1 if columns.plans[team].all_in else columns.tactics[team].least_wave
+    return max(math.ceil(enemy_towers(columns, team)), least)
 
 
 @helper

@@ -12,7 +12,7 @@ from ..model.quantities import SIDES, TILE
 from ..model.rules import GameRules
 from ..systems.components import are_allied
 from ..systems.distance_fields import AllFields, Fields, distance_at, fields_of, site_field
-from ..systems.picture import as_it_is, sighting, sightings
+from ..systems.picture import as_it_is, is_foggy, sighting, sightings
 from ..systems.squads import FormationRule
 from .duels import Duels, can_get_in_range, duel_of, provide_duels, tower_worth
 from .plans import NO_SITE, GeneralColumns, has_foothold, site_squad, site_squad_row
@@ -42,23 +42,46 @@ class DangerColumns(NamedTuple):
 
 
 @helper
-def weigh_dangers(columns: GeneralColumns, dangers: DangerColumns, team: int) -> None:
-    """Set each site's `towers` and `blockers`, for a party that sets out from the team's idle units."""
+def weigh_dangers(columns: GeneralColumns, dangers: DangerColumns, team: int) -> int:
+    """Set each site's `towers` and `blockers`, for a party from the team's idle units. Return the dangers' number."""
     origin = columns.plans[team].idle_site
     count = _list_towers(columns, dangers, team, _list_setbacks(columns, dangers, team)) if origin != NO_SITE else 0
     for number in range(len(columns.sites)):
         site, opposition = columns.sites[number], columns.oppositions[site_squad_row(columns, number, team)]
         site.towers, site.blockers = 0.0, 0
-        if count > 0:
-            _mark_dangers(columns, dangers, count, number, team)
+        is_held = has_foothold(columns, number, team)
+        matters = _has_towers(dangers, count) or (count > 0 and not is_held)
+        if matters:
+            _mark_dangers(columns, dangers, count, origin, number, team)
             site.blockers = opposition.beaten_by
-        for place in range(count):
+        for place in range(count if matters else 0):
             danger = dangers.found[place]
             if danger.is_met and danger.is_tower:
                 site.towers += danger.soldiers
             elif danger.is_met:  # two squads may remember one force
                 site.blockers = max(site.blockers, int(danger.soldiers))
-        opposition.towers = 0.0 if has_foothold(columns, number, team) else site.towers
+        opposition.towers = 0.0 if is_held else site.towers
+    return count
+
+
+@helper
+def hold_back_outposts(columns: GeneralColumns, dangers: DangerColumns, count: int, team: int) -> None:
+    """Keep idle units out of a raid if they stand apart from the rest, and their own way has too many towers."""
+    plans = columns.plans[team]
+    for origin in range(len(columns.sites)):
+        row, towers = site_squad_row(columns, origin, team), 0.0
+        spare = columns.armies.squads[row].spare
+        if _has_towers(dangers, count) and spare > 0 and plans.mine != NO_SITE and origin != plans.idle_site:
+            _mark_dangers(columns, dangers, count, origin, plans.mine, team)
+            for place in range(count):
+                danger = dangers.found[place]
+                towers += danger.soldiers * (danger.is_met and danger.is_tower)
+        columns.oppositions[row].sits_out = towers > max(spare, columns.sites[plans.mine].towers) if towers else False
+
+
+@helper
+def _has_towers(dangers: DangerColumns, count: int) -> bool:
+    return count > 0 and dangers.found[count - 1].is_tower  # they are listed last
 
 
 @helper
@@ -77,8 +100,11 @@ def _list_setbacks(columns: GeneralColumns, dangers: DangerColumns, team: int) -
 def _list_towers(columns: GeneralColumns, dangers: DangerColumns, team: int, first: int) -> int:
     """Add the hostile towers that the team knows of to the dangers, and return how many there are in all."""
     picture, reaches, count = columns.picture, dangers.duels.reaches, first
+    identity = columns.bodies.identity
     respect = 1 + columns.tactics[team].escalation * columns.plans[team].repulses
     for number in sightings(picture, team):
+        if not is_foggy(picture) and (identity[number].is_unit or identity[number].id == 0):
+            continue  # most rows, and cheaper to tell than by a sighting
         seen = sighting(picture, team, number)
         is_tower = seen.id != 0 and seen.kind >= len(dangers.soldiers) and reaches[seen.kind] > 0
         if is_tower and not are_allied(columns.bodies, team, seen.team):
@@ -118,14 +144,16 @@ def find_strikers(columns: GeneralColumns, dangers: DangerColumns, team: int, is
 
 
 @helper
-def _mark_dangers(columns: GeneralColumns, dangers: DangerColumns, count: int, site: int, team: int) -> None:
+def _mark_dangers(
+    columns: GeneralColumns, dangers: DangerColumns, count: int, origin: int, site: int, team: int
+) -> None:
     """Mark those that reach the ground where a party would stand at a site, or any point of its way there."""
     goal, spread = columns.sites[site], site_squad(columns, site, team).radius / 2
     for place in range(count):
         danger = dangers.found[place]
         danger.is_met = length(danger.x - goal.x, danger.y - goal.y) <= danger.reach + spread
     fields, field = fields_of(dangers.fields, dangers.fields.maps.first_of_team[team]), site_field(site)
-    cell, steps = _first_cell(fields, dangers.fields.maps.sites[columns.plans[team].idle_site], field), 0
+    cell, steps = _first_cell(fields, dangers.fields.maps.sites[origin], field), 0
     while cell >= 0:
         x, y = center_of(fields.grid, cell)
         for place in range(count if steps % _STRIDE == 0 else 0):

@@ -23,7 +23,7 @@ from ..systems.vision import sees_point
 from .allies import allied_army, allied_attackers
 from .assaults import consider_all_in, count_repulses, enemy_towers, is_attack_alive, least_force
 from .dangers import DangerColumns
-from .plans import NO_SITE, GeneralColumns, enemies_at, has_foothold, is_rivals, site_squad
+from .plans import NO_SITE, GeneralColumns, enemies_at, has_foothold, is_rivals, site_squad, site_squad_row
 from .squad_transfers import attack_purpose, available
 from .targets import pick_targets, resistance_at, survey_from_memory
 
@@ -181,6 +181,9 @@ def _sense_mines(senses: GeneralSenses, columns: GeneralColumns, team: int, idle
     if plans.mine != NO_SITE:
         party = site_squad(columns, plans.mine, team)
         sent = 0 if party.retreating else party.members
+        for number in range(len(columns.sites)):
+            row = site_squad_row(columns, number, team)
+            idle -= columns.armies.squads[row].spare * columns.oppositions[row].sits_out
         senses.party = sent + (0 if plans.raiding else idle)
         senses.party_marching = plans.raiding and sent > 0 and party.arrived == 0
         senses.party_at_mine, senses.defenders = party.arrived, resistance_at(columns, plans.mine, team)

@@ -43,6 +43,8 @@ def _may_take(columns: GeneralColumns, member: Member, team: int, purpose: int) 
         return False
     if purpose == Purpose.DEFENSE:
         return True
+    if purpose == Purpose.RAID and columns.oppositions[member.squad].sits_out:
+        return False
     if member.arrived:
         return squad.spare > 0 or (purpose == Purpose.ALL_IN and squad.order == Order.TAKE_MINE)
     is_site_squad = squad.order == Order.TAKE_MINE or squad.order == Order.DEFEND_CASTLE

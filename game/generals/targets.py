@@ -12,7 +12,7 @@ from ..systems.unit_index import UnitIndex
 from .alarm import count_distant_attackers
 from .allies import allied_attackers
 from .assaults import is_cut_off
-from .dangers import DangerColumns, find_strikers, weigh_dangers
+from .dangers import DangerColumns, find_strikers, hold_back_outposts, weigh_dangers
 from .plans import (
     NO_SITE,
     GeneralColumns,
@@ -99,7 +99,7 @@ def pick_targets(columns: GeneralColumns, dangers: DangerColumns, team: int) -> 
         if squad.spare > most:
             idle_site, most = site, squad.spare
     plans.idle_site = plans.home if idle_site == NO_SITE else idle_site
-    weigh_dangers(columns, dangers, team)
+    found = weigh_dangers(columns, dangers, team)
     _pick_rival(columns, team)
     strikers = find_strikers(columns, dangers, team, is_cut_off(columns, team))
     if is_cut_off(columns, team):  # until it has units that can strike that castle, it hunts the enemy's army
@@ -108,6 +108,7 @@ def pick_targets(columns: GeneralColumns, dangers: DangerColumns, team: int) -> 
         plans.mine, plans.helped_castle, plans.raiding = NO_SITE, NO_SITE, False
     elif not plans.raiding and not plans.picks_mines:
         _pick_mine(columns, team)
+    hold_back_outposts(columns, dangers, found, team)
     return idle
 
 

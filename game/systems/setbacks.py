@@ -22,6 +22,7 @@ class Opposition(Packed):
     met_x: Annotated[float, "The middle of those."]
     met_y: Annotated[float, "The middle of those."]
     towers: Annotated[float, "What the towers on its way and at its goal are worth in soldiers, as its general judges."]
+    sits_out: Annotated[bool, "Whether its idle units stay out of a raid, for the towers on their way to that mine."]
 
 
 class Sides(NamedTuple):

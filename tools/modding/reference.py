@@ -5,7 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, get_args, get_type_hints
 
 from ...engine.ecs import Packed, Trait, dtype_of
-from ...game import Construction, Flight, Formation, Identity, Plans, Position, Rulebook, Squad, Team, Worker
+from ...game import (
+    Construction,
+    Flight,
+    Formation,
+    Identity,
+    Opposition,
+    Plans,
+    Position,
+    Rulebook,
+    Squad,
+    Team,
+    Worker,
+)
 from ...game.generals.site_senses import SITE_SENSES
 from ...game.rules.rulebook import BaseRulebook
 from ...game.rules.sense_ranges import ranges_by_family
@@ -35,7 +47,7 @@ _CARRIERS: dict[type, str] = {
     Worker: "On each [worker](construction.md#workers).",
     Construction: "On a building while it is unfinished.",
     **dict.fromkeys((Team, Plans), "On each team. Row 0 is nobody."),
-    **dict.fromkeys((Squad, Formation), "On each squad. Row 0 stands for none."),
+    **dict.fromkeys((Squad, Formation, Opposition), "On each squad. Row 0 stands for none."),
     Flight: "On each projectile.",
     TickEvent: "No component, but a row of `TickEvents`.",
 }

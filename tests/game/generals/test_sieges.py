@@ -171,3 +171,16 @@ def test_the_scattered_workers_of_a_rival_with_no_castle_are_hunted_down(arena, 
     for tile in [(30, 1), (50, 13), (68, 2)]:
         field.spawn("peasant", 2, tile)
     assert field.match.run(4000).winner == 1
+
+
+MOAT = ["." * 30 + "~" * 3 + "." * 7] * 15
+
+
+@pytest.mark.parametrize("general", GENERALS)
+def test_it_buys_shooters_for_a_castle_that_can_only_be_shot_from_a_bank(arena, general):
+    castles = [CASTLES[0], {"kind": "castle", "team": 2, "at": [36, 7]}]
+    rules = {"army_limit": 6, "starting_gold": 1200}
+    units = {"archer": {"health": 5}}  # so poor a soldier that it has no other reason
+    field = arena(MOAT, castles, [general, "idle"], keeps=False, rules=rules, units=units)
+    field.team(2).gold = 0
+    assert field.match.run(4000).winner == 1
