@@ -44,6 +44,28 @@ class Need(NamedTuple):
     is_rows: bool
 
 
+class _Slots(dict[Need, Slot]):
+    """Each is made when a kernel first needs it."""
+
+    def __init__(self, resources: dict[object, Any]) -> None:
+        self._resources = resources
+        self._needs: dict[object, list[Need]] = {}  # by key
+
+    def __missing__(self, need: Need) -> Slot:
+        key, is_rows = need
+        slot = self[need] = Slot(_argument(self._resources[key], is_rows))
+        self._needs.setdefault(key, []).append(need)
+        return slot
+
+    def refill(self, key: object) -> None:
+        for need in self._needs.get(key, ()):
+            self[need].refill(_argument(self._resources[key], need.is_rows))
+
+    def forget(self, key: object) -> None:
+        for need in self._needs.pop(key, ()):
+            del self[need]
+
+
 class _Unused:
     """No entity has this. esper drops every cached query on any change, so asking for it shows if there was one."""
 
@@ -69,7 +91,7 @@ class World:
         self.seed = seed
         self.on_resize: list[Callable[[], None]] = []
         self._bound: dict[Kernel[..., Any], Bound] = {}
-        self._slots: dict[object, dict[bool, Slot]] = {}  # for each resource, by `Need.is_rows`
+        self._slots = _Slots(self.resources)
         self._distinct_tables: list[Table] = []
         clock = blank(Clock, 1)
         clock[0] = (0, tick_rate, 1 / tick_rate, seed)
@@ -106,16 +128,14 @@ class World:
         self.resources[key] = resource
         if saved and key not in self.saved:
             self.saved.append(key)
-        if key in self._slots:
-            for is_rows, slot in self._slots[key].items():
-                slot.refill(_argument(resource, is_rows))
+        self._slots.refill(key)
 
     def extend(self, key: object, resource: tuple[Any, ...]) -> None:
         """Before the first tick, replace a named tuple with one that has more fields after the same ones.
 
         Kernels that are already compiled go on reading just those that they know.
         """
-        self._slots.pop(key, None)
+        self._slots.forget(key)
         self._bound.clear()
         self.provide(key, resource)
 
@@ -207,7 +227,7 @@ class World:
         if kernel not in self._bound:
             try:
                 compiled = kernel.compiled or self._prepare(kernel)
-                slots = Words(map(self._slot_address, compiled.needs))
+                slots = Words([self._slots[need].address for need in compiled.needs])
             except Exception as error:
                 kernel.note_in(error)
                 raise
@@ -234,13 +254,6 @@ class World:
 
     def _is_bundle(self, need: Any) -> bool:
         return need not in self.resources and hasattr(need, "_fields")
-
-    def _slot_address(self, need: Need) -> int:
-        key, is_rows = need
-        slots = self._slots.setdefault(key, {})
-        if is_rows not in slots:
-            slots[is_rows] = Slot(_argument(self.resources[key], is_rows))
-        return slots[is_rows].address
 
     def _prepare(self, kernel: Kernel[..., Any]) -> CompiledKernel:
         wanted, needs = [need for need in kernel.parameters if need not in _NUMBERS], []

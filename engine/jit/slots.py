@@ -17,6 +17,8 @@ _NO_OWNER = 0  # for an array's reference count and Python object, which kernels
 class Words:
     """Whole numbers of 8 bytes, which stay at one address for as long as this lives."""
 
+    __slots__ = ("_words", "address")
+
     def __init__(self, words: Iterable[int]) -> None:
         self._words = array("q", words)
         self.address = self._words.buffer_info()[0]
@@ -25,8 +27,10 @@ class Words:
 class Slot(Words):
     """An array, a record, a number or a tuple of such, as compiled code holds it."""
 
+    __slots__ = ("_value",)
+
     def __init__(self, value: object) -> None:
-        super().__init__(_words_of(value))
+        Words.__init__(self, _words_of(value))
         self._value = value  # the words point into it, so it must stay alive
 
     def refill(self, value: object) -> None:

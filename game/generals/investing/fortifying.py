@@ -30,12 +30,14 @@ def note_threats(columns: GeneralColumns, threats: Threats, team: int, fading: f
 def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
     """Each of its sites that has fewer defenses than it wants there, with each building that would help."""
     world, rules, team = situation.world, situation.rules, situation.team
+    threats, who, where, names = world[Threats][team], world[Identity], world[Position], list(rules.kinds)
+    if not (threatened := np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist()):
+        return
     offered = {name: rules.buildings[name] for name in situation.weights if name in rules.buildings}
     defenses = [
         name for name, kind in offered.items() if situation.fighting_value(name) or (kind.is_plain and not kind.gate)
     ]
-    threats, who, where, names = world[Threats][team], world[Identity], world[Position], list(rules.kinds)
-    for number in np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist() if defenses else ():
+    for number in threatened if defenses else ():
         site = as_named(world[Site], number)
         is_near = squared_length(where["x"] - site.x, where["y"] - site.y) <= site.radius * site.radius
         standing = [names[kind] for kind in who["kind"][is_near & ~who["is_unit"] & (who["team"] == team)].tolist()]
