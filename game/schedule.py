@@ -30,6 +30,7 @@ from .systems.provocation import Provoke
 from .systems.pursuit import Pursue
 from .systems.resources import KeepResources
 from .systems.shared_trips import ShareTrips
+from .systems.sidestepping import StepAside
 from .systems.sight import Look
 from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
@@ -70,6 +71,7 @@ SCHEDULE: tuple[type[System], ...] = (
     Steer,
     ShareTrips,
     Breach,
+    StepAside,
     # Act.
     Heal,
     ExpectHits,

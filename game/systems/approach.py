@@ -1,11 +1,10 @@
 """Whether and where a unit can get an enemy into range: by walking up to it, or to a bank from which it can shoot."""
 
 import math
-from typing import Annotated
 
 from pydantic import Field
 
-from ...engine.ecs import Array, Clock, Trait, helper, random_signed
+from ...engine.ecs import Array, Clock, Record, helper, random_signed
 from ...engine.rules import Rule
 from ...engine.space.grid import Grid, cell_at, center_of, clear_share, grid_of, length
 from ...engine.space.pathfinding import cells_around
@@ -31,14 +30,15 @@ class ChaseRule(Rule):
     spread: Distance = Field(description="Pixels by which a shooter may pass up the nearest such place, to leave room.")
 
 
-class FiringSpot(Trait):
-    """Where it can strike a quarry from that it cannot walk to."""
+class FiringSpot(Record):
+    """For each row of entities, where it can strike a quarry from that it cannot walk to."""
 
-    quarry_id: Annotated[int, "The id of the quarry for which it last searched, or 0."]
-    until: Annotated[int, "The tick at which it searches again."]
-    is_found: Annotated[bool, "Whether there is such a place."]
-    x: Annotated[float, "That place."]
-    y: Annotated[float, "The same, downward."]
+    owner: int  # the id of the unit, since rows are reused
+    quarry_id: int  # the id of the quarry for which it last searched, or 0
+    until: int  # the tick at which it searches again
+    is_found: bool  # whether there is such a place
+    x: float  # that place
+    y: float
 
 
 @helper

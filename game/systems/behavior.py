@@ -33,6 +33,7 @@ from ...engine.space.grid import length
 from ..model.kinds import MOVE_MACHINE
 from ..model.quantities import Share
 from ..model.rules import GameRules, once_per_rulebook
+from .approach import FiringSpot
 from .area_limit import AreaDebt
 from .bearer_senses import MachineLookups, NamedValues, lookups, sense_named
 from .chasing import Chaser, ChaserCount, Chasing, plan_chase
@@ -43,6 +44,7 @@ from .navigation import Mode
 from .orders import ORDERS, Order, OrderName, Squad
 from .plugin import Plugin
 from .registry import Registry, refuse_taken
+from .side_records import fit_records
 from .unit_actions import ACTIONS, Action, act, keep_trips_on_own_ground, unit_actions
 from .unit_senses import FAR, UnitColumns, UnitSenses, machine_senses, sense_enemy
 
@@ -92,7 +94,7 @@ class Behavior(Trait):
     transition: Annotated[int, "The last that fired, as a position in `stage.transitions`, or -1."]
     spot: Annotated[float, "Pixels from the goal at which it stops."]
     chased: Annotated[float, "The sense `chased`."]
-    chased_until: Annotated[int, "The tick at which that goes back to 0, unless it chases again."]
+    chased_at: Annotated[int, "The tick in which it last chased."]
     is_thwarted: Annotated[bool, "Whether it is after a quarry that it has no way to strike."]
 
 
@@ -177,9 +179,10 @@ def _measure_chase(unit: UnitColumns, machine: UnitMachine, i: int, behavior: Be
     if action == Action.ATTACK and route.mode == Mode.TRIP:
         walker = machine.motion[i]
         behavior.chased += max(walker.vx * route.heading_x + walker.vy * route.heading_y, 0.0) * clock.dt
-        behavior.chased_until = clock.tick + ticks_in(clock, machine.chasing.rule.rest)
-    elif unit.weapons[i].attacking or clock.tick >= behavior.chased_until:
-        behavior.chased = 0.0
+        behavior.chased_at = clock.tick
+    elif behavior.chased > 0:
+        if unit.weapons[i].attacking or clock.tick - behavior.chased_at >= ticks_in(clock, machine.chasing.rule.rest):
+            behavior.chased = 0.0
 
 
 @helper
@@ -273,6 +276,7 @@ class Behave(System):
             world.provide(key, columns)
             for number, one in added.items():
                 world.provide(one.column, columns[number])
+        fit_records(world, FiringSpot, capacity)
         world.provide(Chaser, blank(Chaser, capacity))
         world.provide(ChaserCount, blank(ChaserCount, 1))
         world.provide(NamedValues, senses[self._named.start :])

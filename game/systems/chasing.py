@@ -60,7 +60,8 @@ def plan_chase(unit: UnitColumns, chasing: Chasing, i: int, is_after_quarry: boo
 @helper
 def _go_to_spot(unit: UnitColumns, chasing: Chasing, i: int, target: int, weapon: WeaponRule) -> bool:
     spot, route, clock, quarry_id = chasing.spots[i], unit.routes[i], chasing.clock, unit.bodies.identity[target].id
-    if spot.quarry_id != quarry_id or clock.tick >= spot.until:
+    if spot.owner != unit.bodies.identity[i].id or spot.quarry_id != quarry_id or clock.tick >= spot.until:
+        spot.owner = unit.bodies.identity[i].id
         spot.quarry_id, spot.until = quarry_id, clock.tick + ticks_in(clock, chasing.rule.retry)
         spot.is_found, spot.x, spot.y = find_firing_spot(
             unit.fields.maps, unit.bodies, i, target, weapon, chasing.rule.spread, clock

@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 from ...engine.ecs import Record, Rows, helper
+from ...engine.space.grid import squared_length
 from ...engine.space.neighbors import bands, span
 from .area_limit import affordable
 from .blows import NO_VICTIM, CombatColumns, damage_against
@@ -64,12 +65,14 @@ def other_victim(expected: Expectations, combat: CombatColumns, weapon: int, i: 
     for band in bands(index, here.y - around, here.y + around):
         first, end = span(index, 0, band, here.x - around, here.x + around)
         for slot in range(first, end):
-            if are_allied(bodies, team, index.points[slot].group):
+            point = index.points[slot]
+            if point.group == team or squared_length(point.x - here.x, point.y - here.y) > around * around:
                 continue
-            row = int(index.points[slot].row)
+            row = int(point.row)
             rule, distance = bodies.identity[row].rule, gap(bodies, i, row)
             rank = 2 * versus(combat.arsenal, weapon, rule).preference + expected.dangerous[rule]
-            if distance > reach or rank < best or (rank == best and distance >= nearest):
+            is_worse = rank < best or (rank == best and distance >= nearest)
+            if is_worse or distance > reach or are_allied(bodies, team, point.group):
                 continue
             if combat.health[row].present and not expected.hidden[rule] and not is_doomed(expected, combat, team, row):
                 if reaches(combat.arsenal, weapon, rule, distance) and has_clear_line(combat.grid, bodies, i, row):

@@ -1,10 +1,10 @@
 """Whatever is hurt remembers its attacker for a while, and so do its squad mates nearby, whether they see it or not."""
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
-from ...engine.ecs import Clock, Record, Rows, System, Trait, World, blank, helper, kernel, ticks_in
+from ...engine.ecs import Clock, Record, Rows, System, World, blank, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import squared_length
 from ..model.quantities import Distance, Interval
@@ -15,6 +15,7 @@ from .health import Harm
 from .navigation import Mode, Route
 from .orders import NO_SQUAD, Member, Squad
 from .plugin import Plugin
+from .side_records import fit_records
 from .sight import Sight, SightRule, is_time_to_look
 from .versus import NO_WEAPON, Arsenal
 
@@ -32,14 +33,15 @@ class ProvocationRule(Rule):
     )
 
 
-@plugin.trait("sight")
-class Provocation(Trait):
-    by_row: Annotated[int, "The row of the enemy that last hurt it or a squad mate. It is no entity."]
-    by_id: Annotated[int, "That enemy's id. It holds only while `Sight.is_threatened`."]
-    until: Annotated[int, "The tick at which it is no longer provoked."]
-    x: Annotated[float, "Where that enemy struck from."]
-    y: Annotated[float, "The same, downward."]
-    reach: Annotated[float, "Pixels from there to its own edge at which it is safe."]
+class Provocation(Record):
+    """One for each row of entities. It holds only while `Sight.is_threatened`."""
+
+    by_row: int  # the row of the enemy that last hurt it or a squad mate
+    by_id: int
+    until: int  # the tick at which it is no longer provoked
+    x: float  # where that enemy struck from
+    y: float
+    reach: float  # pixels from there to its own edge at which it is safe
 
 
 class SquadAlarm(Record):
@@ -94,7 +96,6 @@ def provoke(units: Provoked, squads: Rows[Squad], alarms: Rows[SquadAlarm], cade
             here, there = units.bodies.position[i], units.bodies.position[alarm.victim]
             if squared_length(there.x - here.x, there.y - here.y) <= units.rule.call * units.rule.call:
                 units.provocations[i] = units.provocations[alarm.victim]
-                units.provocations[i].rule = units.sights[i].rule
                 units.sights[i].is_provoked = units.sights[i].is_threatened = True
     for squad in range(len(alarms) if is_any_raised else 0):
         alarms[squad].is_raised = False
@@ -139,6 +140,9 @@ class Provoke(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         world.provide(SquadAlarm, blank(SquadAlarm, 0))
+
+    def make_room(self, capacity: int) -> None:
+        fit_records(self.world, Provocation, capacity)
 
     def run_python(self, count: int) -> None:
         self.world.provide(SquadAlarm, blank(SquadAlarm, len(self.world[Squad])))

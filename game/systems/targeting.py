@@ -10,7 +10,7 @@ from ...engine.space.neighbors import Neighbors, bands, is_empty, span
 from ..maps.path_maps import PathMaps
 from ..model.kinds import KindRule
 from ..model.rules import GameRules, once_per_rulebook
-from .approach import ChaseRule, FiringSpot, has_way_to, straight_approach
+from .approach import ChaseRule, has_way_to, straight_approach
 from .area_limit import AreaLimit, affordable
 from .components import exists, gap, half_side, radius_of, takes_sides
 from .lines_of_fire import has_clear_line
@@ -23,9 +23,9 @@ from .weapons import Weapon
 
 plugin = Plugin()
 plugin.settings("chase")(ChaseRule)
-plugin.trait("speed")(FiringSpot)
 
 _IGNORED = -1
+_FEW = 64  # targets, which need no limit on the search for them
 # What makes a target better. Each outweighs all that come after it, and then the nearer wins.
 _VULNERABLE, _STRIKABLE, _PREFERENCE, _DANGEROUS, _UNIT = 2**61, 2**60, 4, 2, 1
 
@@ -100,7 +100,9 @@ def _best_enemy(columns: TargetingColumns, i: int, has_rivals: bool) -> Candidat
 def _best_in_layer(columns: TargetingColumns, i: int, index: Neighbors, layer: int, best: Candidate) -> Candidate:
     bodies, here = columns.field.bodies, columns.field.bodies.position[i]
     sight = columns.rules[columns.sights[i].rule].sight or 0.0
-    reach = affordable(columns.limit, index, here.x, here.y, sight, 1.0, layer)
+    reach = (
+        sight if index.contents.points < _FEW else affordable(columns.limit, index, here.x, here.y, sight, 1.0, layer)
+    )
     around = reach + radius_of(bodies, i) + half_side(bodies, i)
     for band in bands(index, here.y - around - index.contents.widest, here.y + around + index.contents.widest):
         left, right = here.x - around - index.contents.widest, here.x + around + index.contents.widest
