@@ -23,9 +23,11 @@ def test_the_rows_out_of_a_state_come_in_order_with_their_present_values(arena):
     field.run(seconds=0.5)
     live = live_state(field.match, id_of(unit))
     assert (live.machine, live.state) == ("advance", "march")
-    assert [(row.name, row.holds) for row in live.rows] == [("faint", False), ("rout", False), ("engage", False)]
+    assert [(row.name, row.holds) for row in live.rows] == [
+        (name, False) for name in ("faint", "rout", "engage", "pinned")
+    ]
     assert live.rows[0].values == {"health": 1, "least": 0.5, "state_time": pytest.approx(0.5)}
-    apart = abs(complex(*field.tile(unit)) - complex(*field.tile(enemy))) * TILE
+    apart = abs(complex(*field.tile(unit)) - complex(*field.tile(enemy))) * TILE - 2 * 11
     assert live.rows[2].values == {"enemy_distance": pytest.approx(apart)}
 
     esper.component_for_entity(unit, Health).current /= 4
