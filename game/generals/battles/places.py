@@ -93,8 +93,11 @@ def cell_on_map(grid: Grid, x: float, y: float) -> int:
 def form_ranks(columns: PlanColumns, row: int, breadth: float) -> None:
     """Give each unit a post by stretching the squad's present shape, so that no two cross on their way."""
     field, own, area = columns.fields[row // MOST_PLAN_SQUADS], columns.blocks[row], columns.parts[row].area
-    half_breadth = math.sqrt(area * breadth) / 2 if breadth > 0 else own.half_breadth
-    half_depth = half_breadth / breadth if breadth > 0 else own.half_depth
+    (width, height), half_depth, half_breadth = extent(columns.grid), own.half_depth, own.half_breadth
+    if breadth > 0:
+        room = min(height / max(abs(field.ahead_x), 1e-9), width / max(abs(field.ahead_y), 1e-9))
+        half_breadth = min(math.sqrt(area * breadth), room / _STRAGGLE) / 2
+        half_depth = area / (4 * half_breadth)
     for i in range(len(columns.posts)):
         if part_of(columns, i) == row:
             ahead, right = to_frame(field, columns.position[i].x, columns.position[i].y)

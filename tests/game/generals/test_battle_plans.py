@@ -118,8 +118,8 @@ def test_two_that_would_wait_for_ever_fight_in_the_end(modded):
         assert match.run().ticks < 2000
 
 
-def test_flankers_get_behind_the_enemy(rules):
-    with Match(rules, "field-battle", generals=["utility", "turtle"], units=1000) as match:
+def test_flankers_get_behind_an_enemy_that_stands(modded):
+    with Match(modded(), "field-battle", generals=["champion", "post"], units=1000) as match:
         while squads(match)["left_wing"][0] in ("swing_out", "ride_round") if match.tick else True:
             match.step(10)
         assert squads(match)["left_wing"][1]["x"] > np.median(places(match, 2, "archer")["x"])
