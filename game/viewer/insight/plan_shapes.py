@@ -34,7 +34,7 @@ def shown_squads(rules: Rulebook, frame: Frame, team: int) -> list[ShownSquad]:
     plan = rules.plans.get(rules.generals[frame.teams[team - 1].general].plan)
     names, shown = dict[int, str](enumerate(plan.squads if plan else ())), []
     for record in frame.roles[frame.roles["team"] == team] if plan else ():
-        role, state = role_machines(rules).states[record["state"]]
+        role, state = role_machines(rules).states[int(record["state"])]
         name = names.get(int(record["id"]) % MOST_PLAN_SQUADS, role)
         shown.append(ShownSquad(spoken(name), spoken(state), rules.roles[role].states[state].do, record))
     return shown
