@@ -129,62 +129,100 @@ def _idle_producer(producers: Producers, team: int, good: int) -> int:
     return -1
 
 
+class _Wishes(NamedTuple):
+    """What one pick holds for every soldier."""
+
+    army: int
+    fastest: float
+    support: bool
+    siege: bool
+    strikers: bool
+    is_between_decisions: bool
+
+
 @helper
 def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
-    """Of the soldiers that an idle producer can start, or else of all that the team can make, take the best."""
-    market, tactics, readiness, choice = (
-        buyer.producers.market,
-        buyer.tactics[number],
-        buyer.scratch,
-        buyer.choices[number],
-    )
-    team, holdings, readiest, fastest = market.treasury.teams[number], market.inventory.holdings, 0.0, 1e-9
+    """Of the soldiers that an idle producer can start, or else of all that the team can make, take the best.
+
+    While it saves for that one, it takes the best that it can pay for with what the saving leaves over.
+    """
+    team, readiness, choice = buyer.producers.market.treasury.teams[number], buyer.scratch, buyer.choices[number]
     for kind in range(len(readiness)):
         readiness[kind] = _readiness(buyer, number, kind)
-        if readiness[kind] >= Readiness.TOO_DEAR.value:
-            speed = buyer.motion[kind * SIDES + number].speed * buyer.appraisals[kind].fitness
-            readiest, fastest = max(readiest, readiness[kind]), max(fastest, speed)
-    needs = army_needs(buyer.appraisals, buyer.edges[number], holdings, buyer.appraising, is_between_decisions)
-    choice.is_racing = needs.army < tactics.scouts
-    wants_support = needs.has_room_for_specialist and not choice.is_racing
-    wants_siege = wants_support and needs.lacks_siege and choice.may_attack and needs.army >= tactics.least_attack
-    lacks_strikers = _lacks_strikers(buyer, number, needs.army)
-    draw = -market.inventory.occupancy.units - team.losses if is_between_decisions else team.trained
-    choice.found, choice.weighed, team.ordering = 0, 0, False
+    wishes = _wishes(buyer, number, is_between_decisions)
+    for is_first in (True, False):
+        least = Readiness.TOO_DEAR.value
+        for kind in range(len(readiness)):
+            least = Readiness.CAN_START.value if readiness[kind] == Readiness.CAN_START.value else least
+        choice.found, choice.weighed, team.ordering = 0, 0, False
+        for kind in range(len(readiness)):
+            if readiness[kind] < least:
+                choice.found |= 1 << int(readiness[kind])
+            elif note_score(choice, buyer.finalists[number], _score(buyer, number, kind, wishes)):
+                team.wanted, team.ordering = kind, True
+        if not (is_first and team.ordering and _keep_only_spare(buyer, number, team.wanted)):
+            break
+
+
+@helper
+def _keep_only_spare(buyer: Buyer, team: int, wanted: int) -> bool:
+    """If `wanted` must be saved for and others can be paid for beside it, set all else aside, and say so."""
+    market, readiness, found = buyer.producers.market, buyer.scratch, False
+    if can_afford(market, team, wanted, buyer.savings[team]):
+        return False
     for kind in range(len(readiness)):
-        if readiness[kind] < (readiest if readiest == Readiness.CAN_START.value else Readiness.TOO_DEAR.value):
-            choice.found |= 1 << int(readiness[kind])
-            continue
-        weight, lot, known = (
-            buyer.weights[number, kind],
-            kind * len(market.treasury.teams) + number,
-            buyer.appraisals[kind],
-        )
-        share = (holdings[kind].owned + holdings[kind].coming * is_between_decisions) / max(needs.army, 1)
-        luck = tactics.caprice * random_signed(buyer.producers.clock.seed, draw, lot, Chance.PURCHASE.value)
-        edge, favor, variety = (
-            buyer.edges[number, kind],
-            (weight - 1) / (2 * math.sqrt(weight)),
-            -tactics.variety * share / weight,
-        )
-        support = max(known.support - edge, 0.0) * wants_support
-        siege = max(known.siege - edge - support, 0.0) * wants_siege
-        # Speed counts only in a unit that can do something when it gets there.
-        speed = buyer.motion[kind * SIDES + number].speed
-        useful = (
-            min(speed / fastest, 1.0) if edge + support + siege > max(edge, 0.0) else speed * known.fitness / fastest
-        )
-        haste = useful * (_OVERRIDING if choice.is_racing else tactics.haste)
-        # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
-        is_too_dear = readiness[kind] == Readiness.TOO_DEAR.value
-        cheapness = -(market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING if is_too_dear else 0.0
-        reach = 2 * _OVERRIDING * (lacks_strikers and buyer.strikers[number, kind])
-        total = luck + (haste + variety) + (edge + favor) + support + siege + reach + cheapness
-        score = Score(
-            float(kind), total, luck, haste, variety, edge, favor, support, siege, reach, cheapness, share, speed
-        )
-        if note_score(choice, buyer.finalists[number], score):
-            team.wanted, team.ordering = kind, True
+        is_spare = readiness[kind] == Readiness.CAN_START.value and buyer.appraisals[kind].fitness > 0
+        for resource in range(market.catalog.prices.shape[1]):
+            price, kept = market.catalog.prices[kind, resource], market.catalog.prices[wanted, resource]
+            is_spare &= (
+                price == 0 or stock_of(market.treasury, team, resource) - buyer.savings[team, resource] - kept >= price
+            )
+        if readiness[kind] == Readiness.CAN_START.value and not is_spare:
+            readiness[kind] = Readiness.TOO_DEAR.value
+        found |= is_spare
+    return found
+
+
+@helper
+def _wishes(buyer: Buyer, team: int, is_between_decisions: bool) -> _Wishes:
+    holdings, tactics, choice, fastest = (
+        buyer.producers.market.inventory.holdings,
+        buyer.tactics[team],
+        buyer.choices[team],
+        1e-9,
+    )
+    for kind in range(len(buyer.scratch)):
+        if buyer.scratch[kind] >= Readiness.TOO_DEAR.value:
+            fastest = max(fastest, buyer.motion[kind * SIDES + team].speed * buyer.appraisals[kind].fitness)
+    needs = army_needs(buyer.appraisals, buyer.edges[team], holdings, buyer.appraising, is_between_decisions)
+    choice.is_racing = needs.army < tactics.scouts
+    support = needs.has_room_for_specialist and not choice.is_racing
+    siege = support and needs.lacks_siege and choice.may_attack and needs.army >= tactics.least_attack
+    return _Wishes(needs.army, fastest, support, siege, _lacks_strikers(buyer, team, needs.army), is_between_decisions)
+
+
+@helper
+def _score(buyer: Buyer, number: int, kind: int, wishes: _Wishes) -> Score:
+    market, tactics, known = buyer.producers.market, buyer.tactics[number], buyer.appraisals[kind]
+    team, held, weight = market.treasury.teams[number], market.inventory.holdings[kind], buyer.weights[number, kind]
+    draw = -market.inventory.occupancy.units - team.losses if wishes.is_between_decisions else team.trained
+    lot = kind * len(market.treasury.teams) + number
+    luck = tactics.caprice * random_signed(buyer.producers.clock.seed, draw, lot, Chance.PURCHASE.value)
+    share = (held.owned + held.coming * wishes.is_between_decisions) / max(wishes.army, 1)
+    variety, favor = -tactics.variety * share / weight, (weight - 1) / (2 * math.sqrt(weight))
+    edge, speed = buyer.edges[number, kind], buyer.motion[kind * SIDES + number].speed
+    support = max(known.support - edge, 0.0) * wishes.support
+    siege = max(known.siege - edge - support, 0.0) * wishes.siege
+    # Speed counts only in a unit that can do something when it gets there.
+    is_specialist = edge + support + siege > max(edge, 0.0)
+    useful = min(speed / wishes.fastest, 1.0) if is_specialist else speed * known.fitness / wishes.fastest
+    haste = useful * (_OVERRIDING if buyer.choices[number].is_racing else tactics.haste)
+    # Any unit that is within reach beats any that is not, and of those the cheapest comes soonest.
+    is_too_dear = buyer.scratch[kind] == Readiness.TOO_DEAR.value
+    cheapness = -(market.catalog.goods[kind].value + 1.0) * _OVERRIDING * _OVERRIDING if is_too_dear else 0.0
+    reach = 2 * _OVERRIDING * (wishes.strikers and buyer.strikers[number, kind])
+    total = luck + (haste + variety) + (edge + favor) + support + siege + reach + cheapness
+    return Score(float(kind), total, luck, haste, variety, edge, favor, support, siege, reach, cheapness, share, speed)
 
 
 @helper
@@ -219,19 +257,13 @@ def _readiness(buyer: Buyer, team: int, kind: int) -> int:
 
 @helper
 def _is_within_reach(buyer: Buyer, team: int, kind: int) -> bool:
-    """Not if saving would outlast its `patience`, or the main part of the price piles up while another is lacking."""
-    market, is_short, most, spare = buyer.producers.market, False, 0.0, 0.0
+    market = buyer.producers.market
     for resource in range(market.catalog.prices.shape[1]):
-        price, stock = market.catalog.prices[kind, resource], stock_of(market.treasury, team, resource)
-        if (
-            price > 0
-            and price > stock + max(net_income(market.treasury, team, resource), 0.0) * buyer.tactics[team].patience
-        ):
+        saved = max(net_income(market.treasury, team, resource), 0.0) * buyer.tactics[team].patience
+        price = market.catalog.prices[kind, resource]
+        if price > 0 and price > stock_of(market.treasury, team, resource) + saved:
             return False
-        is_short |= price > 0 and stock - buyer.savings[team, resource] < price
-        if price > most:
-            most, spare = price, stock - buyer.savings[team, resource] - price
-    return not is_short or spare < most
+    return True
 
 
 def weights_of(rules: GameRules, general: str) -> dict[str, float]:

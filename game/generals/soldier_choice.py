@@ -113,7 +113,7 @@ def _why_none(choice: Choice) -> str:
 
 
 def _why_alone(choice: Choice) -> str:
-    faults = {Readiness.TOO_DEAR: "take too long to afford", Readiness.PRODUCERS_BUSY: "have to wait for a producer"}
+    faults = {Readiness.TOO_DEAR: "have to be saved for", Readiness.PRODUCERS_BUSY: "have to wait for a producer"}
     if found := [words for readiness, words in faults.items() if choice.found >> readiness & 1]:
         return f"its other choices would {' or '.join(found)}"
     return "it had no other choice of soldier"

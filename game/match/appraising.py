@@ -44,9 +44,8 @@ class _Trials:
         edges = {name: [edge_for(self._strength(name, other)) for other in self._opponents] for name in self._soldiers}
         weak = [name for name, own in edges.items() if fmean(own) < _HOPELESS and self._may_help(name)]
         for_sale = [name for name in self._rules.kinds if value_of(self._rules, name)]
-        towers = [
-            name for name, kind in self._rules.buildings.items() if kind.health and (kind.weapon or kind.triggers)
-        ]
+        towers = [name for name, kind in self._rules.buildings.items() if kind.weapon or kind.triggers]
+        valued = towers[: self._rule.fights] if set(towers).intersection(for_sale) else []
         alone = {
             name: self._alone(name)
             for name in for_sale
@@ -56,10 +55,8 @@ class _Trials:
             edges,
             self._stand_ins,
             support={name: edge_for(self._support(name)) for name in weak},
-            siege=self._siege(towers),
-            values={name: self._value(name) for name in towers[: self._rule.fights]}
-            if self._builds_towers(towers)
-            else {},
+            siege=self._siege([name for name in towers if self._rules.buildings[name].health]),
+            values={name: self._value(name) for name in valued},
             payments={name: paid for name, (paid, _) in alone.items() if paid},
             spawns={name: made for name, (_, made) in alone.items() if made and name in self._rules.buildings},
             gains={name: self._gains(name, kinds) for name, kinds in upgraded_kinds(self._rules).items()},
@@ -68,9 +65,6 @@ class _Trials:
     def _may_help(self, name: str) -> bool:
         """One that only has a weapon is worth no more among others."""
         return bool(self._rules.units[name].aura or self._rules.units[name].triggers or self._rules.plugins.names)
-
-    def _builds_towers(self, towers: list[str]) -> bool:
-        return any(value_of(self._rules, name) for name in towers)
 
     def _counts(self, name: str, other: str) -> tuple[int, int, float]:
         """Bands for about the same gold, and the factor by which the second is dearer."""
@@ -137,6 +131,9 @@ class _Trials:
         return {name: edge_for(strength) for name, strength in best.items() if strength >= 1}
 
     def _value(self, building: str) -> float:
+        """One that is armed and cannot be hurt is a match for any band."""
+        if not (kind := self._rules.buildings[building]).health:
+            return self._rule.band * self._prices[self._opponents[0]] * bool(kind.weapon)
         count, values = max(self._rule.band // 2, 1), []
         for other in self._opponents[:_FEW]:
             values.append(self._ground.fight({building: 1}, {other: count}).strength * count * self._prices[other])

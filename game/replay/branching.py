@@ -1,6 +1,6 @@
 """What if: playing a recorded match again from its seed, and letting it go another way from some moment on."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -56,7 +56,7 @@ class Change:
             raise InputError(f"this match has {listed([mod.name for mod in order.mods])} already")
         return rules.topped([*layers, *map(setting_layer, self.settings)])
 
-    def check_has_effect(self, scenario: str, tick: int) -> None:
+    def check_has_effect(self, scenario: str, resources: Collection[str], tick: int) -> None:
         """Refuse a setting that could make no difference, or the branch would seem to show that it does not matter."""
         for setting in self.settings:
             values = setting_layer(setting).values
@@ -65,7 +65,8 @@ class Change:
                     f"{setting}: a branch has the map, generals, handicaps, factions and alliances of its match"
                 )
             keys = [("scenarios", scenario, key) for key in ScenarioRule.model_fields if key != "overrides"]
-            if tick and any(lookup(values, key) is not None for key in [("rules", "starting_gold"), *keys]):
+            starts = [("resources", name, "start") for name in values.get("resources", ()) if name in resources]
+            if tick and any(lookup(values, key) is not None for key in [("rules", "starting_gold"), *starts, *keys]):
                 raise InputError(f"{setting}: this counts only as a match starts, so branch from 0:00")
 
     def as_reload(self, original: ReloadCommand, tick: int) -> ReloadCommand:
@@ -96,7 +97,7 @@ def branch(
     tape, tick = original.tape, min(max(tick, 0), original.end)
     change, opening = change or Change(), tape.segments[0].record
     spec, needed = opening.spec, opening.rules.plugins.names
-    change.check_has_effect(spec.scenario, tick)
+    change.check_has_effect(spec.scenario, tape.segments[0].stage.rules.resources, tick)
     if needed and not (plugins and plugins.names):
         raise UnbranchableError(f"to branch this replay, give its plug-ins with --plugin: {', '.join(needed)}")
     with ExitStack() as on_failure:

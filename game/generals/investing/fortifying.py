@@ -8,7 +8,8 @@ import numpy as np
 from ....engine.ecs import Array, World, as_named, kernel
 from ....engine.space.grid import Grid, extent, squared_length
 from ....engine.words import counted
-from ...model.prices import value_of
+from ...model.prices import goods, value_of
+from ...model.rules import GameRules, once_per_rulebook
 from ...systems.components import Identity, Position
 from ...systems.free_places import Spot
 from ..plans import NO_SITE, GeneralColumns, Plans, Site, enemies_at
@@ -34,9 +35,7 @@ def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
     if not (threatened := np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist()):
         return
     offered = {name: rules.buildings[name] for name in situation.weights if name in rules.buildings}
-    defenses = [
-        name for name, kind in offered.items() if situation.fighting_value(name) or (kind.is_plain and not kind.gate)
-    ]
+    defenses = [name for name in offered if situation.fighting_value(name) or name in _walls(rules)]
     for number in threatened if defenses else ():
         site = as_named(world[Site], number)
         is_near = squared_length(where["x"] - site.x, where["y"] - site.y) <= site.radius * site.radius
@@ -52,7 +51,14 @@ def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
 
 def _defense_value(situation: Situation, name: str) -> float:
     """A piece of wall is taken to be worth its price."""
-    return situation.fighting_value(name) or value_of(situation.rules, name) * situation.rules.buildings[name].is_plain
+    return situation.fighting_value(name) or value_of(situation.rules, name) * (name in _walls(situation.rules))
+
+
+@once_per_rulebook
+def _walls(rules: GameRules) -> set[str]:
+    """A building that does nothing is taken for a wall, unless it is there to be required."""
+    required = {name for good in goods(rules).values() for name in good.requires}
+    return {name for name, kind in rules.buildings.items() if kind.is_plain and not kind.gate} - required
 
 
 def spot_of(world: World, site: int) -> Spot:

@@ -26,13 +26,16 @@ class Option(NamedTuple):
 
 
 def options(situation: Situation, build_order: BuildOrder) -> Iterator[Option]:
-    """The rows of its build order, then all that is worth more than soldiers, then uses for what it has to spare."""
+    """Its build order, chains that it has begun, all that beats soldiers, and then uses for what it can spare."""
     chain_to = ChainFinder(situation).chain_to
     for name, row in build_order.holding(situation):
         if chain := chain_to(row.buy):
             yield Option(
                 chain, Benefit(math.inf, f"the row {name} of its build order asks for it"), situation.time_left
             )
+    for name in situation.memory.promised:
+        if name in situation.weights and not situation.spent[name] and (chain := chain_to(name)):
+            yield Option(chain, Benefit(math.inf, f"it has begun to pay for what {name} needs"), situation.horizon)
     judged = [
         Option(chain, benefit, situation.horizon)
         for name in situation.weights

@@ -118,12 +118,14 @@ class _Plan:
                 return False
             (name, *tile), self._has_built = found, True
         purchase(self._world, self._team, name, 1, (tile[0], tile[1]))
+        if option.good in self._rules.units and option.good not in (name, *self._memory.promised):
+            self._memory.promised.append(option.good)
         self._memory.tried += value_of(self._rules, name) * option.benefit.is_trial
         return True
 
     def _place(self, name: str, site: int | None) -> tuple[str, int, int] | None:
         world, team, kind = self._world, self._team, good_numbers(self._rules)[name]
-        if site is not None and self._rules.buildings[name].is_plain and name not in world.get(Appraisal).values:
+        if site is not None and self._rules.buildings[name].is_plain and not world.get(Appraisal).values.get(name):
             return self._next_piece_of_wall(name, site)
         near = home_of(world, team) if site is None else spot_of(world, site)
         tile = near and find_place(world, kind, team, near, front_of(world, team))

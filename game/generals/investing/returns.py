@@ -33,7 +33,7 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
         yield from _unlocking(situation, name, chain)
     if name in rules.upgrades:
         yield _strengthening(situation, name)
-    if rates := _rates(situation, name):
+    if (rates := _rates(situation, name)) and _could_hold(situation, name):
         earning = _earning(situation, rates, seconds, chain)
         if name in situation.soldiers and earning.gold > 0:
             own = value_of(rules, name) * situation.appraisal.fitness(name)
@@ -47,11 +47,21 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
         made = situation.output_of(name) * seconds / situation.horizon
         yield Benefit(min(spare, made) * situation.soldier_value, "its producers cannot keep up with its means")
     if name in rules.upgrades:
-        is_unknown = good.apply and all(gain > -_NOISE for gain in situation.appraisal.gains.get(name, {}).values())
+        is_unknown = any(situation.count(kind) for kind in upgraded_kinds(rules)[name])
+        is_unknown &= all(gain > -_NOISE for gain in situation.appraisal.gains.get(name, {}).values())
     else:
         is_unknown = good.triggers or good.aura or good.vital or getattr(good, "repair", None)
     if name not in situation.soldiers and (is_unknown or situation.weights[name] > 1):
         yield from _trying(situation, name)
+
+
+def _could_hold(situation: Situation, name: str) -> bool:
+    """A mine pays only while it is guarded, so it builds one only if none is free and it has guards to spare."""
+    mine, senses = getattr(goods(situation.rules)[name], "domination", None), situation.senses
+    if not mine or mine.keep:
+        return True
+    guards = max(situation.general.tactics.garrison, 1) * (senses["mines"] + 1)
+    return not (senses["free_mines"] or situation.coming[name]) and senses["army"] > 2 * guards
 
 
 def _rates(situation: Situation, name: str) -> dict[str, float]:
@@ -127,7 +137,7 @@ def _unlocking(situation: Situation, name: str, chain: Chain) -> Iterator[Benefi
             gain * budget + value / situation.weights[name],
             f"{name} would do better than the soldiers that it can buy now",
         )
-    if gain > -situation.general.investing.curiosity:
+    if gain > 0:
         yield from (one._replace(gold=one.gold + value / situation.weights[name]) for one in _trying(situation, name))
 
 

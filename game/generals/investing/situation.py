@@ -34,6 +34,7 @@ class Investments:
     next_plan: int = 0  # a tick
     saving_for: str | None = None
     why: str = ""  # a clause about that good
+    promised: list[str] = field(default_factory=list)  # soldiers toward which it has bought something
     tried: float = 0.0  # gold spent out of curiosity
     walls: dict[int, list[tuple[str, int, int]]] = field(default_factory=dict)  # by site, the pieces left to build
     drop_offs: dict[str, DropOff] = field(default_factory=dict)

@@ -151,3 +151,35 @@ def test_plans_survive_a_snapshot(realm):
     field.match.restore(snapshot)
     again = field.match.run(1200)
     assert (again.state_hash, again.teams) == (first.state_hash, first.teams)
+
+
+def test_gold_does_not_idle_while_it_waits_for_a_soldier_that_costs_none(realm):
+    wisp = {"extends": "archer", "health": 900, "cost": {"gold": 0, "mana": 30}}
+    field = realm(castle={"income": {"gold": 30, "mana": 1}}, resources={"mana": {}}, units={"wisp": wisp})
+    team = played(field, 200)
+    assert (team.fielded["wisp"], team.gold < 500) == (6, True)
+
+
+def test_it_builds_no_more_mines_than_it_can_guard(realm):
+    team = played(realm(buildings={"mine": {"cost": 300}}), 200)
+    assert team.units > 4 * team.built.get("mine", 0)
+
+
+def test_it_walls_itself_in_with_walls_and_not_with_what_is_required(realm):
+    buildings = PALADINS["buildings"] | {"stakes": {"cost": 10, "health": 200}}
+    field = realm(general={"buy": {"paladin": 0}}, **PALADINS | {"buildings": buildings})
+    field.spawn("infantry", 2, at=(20, 20), count=12, passive=True)
+    assert played(field, 100).built.keys() == {"stakes"}
+
+
+def test_it_builds_a_tower_that_cannot_be_hurt(realm):
+    field = realm(buildings={"tower": {"cost": 150, "health": {"remove": True}}})
+    field.spawn("infantry", 2, at=(20, 20), count=12, passive=True)
+    assert played(field, 60).built["tower"]
+
+
+@pytest.mark.parametrize("health", [60, 300, 450])
+def test_it_pays_for_no_chain_without_buying_what_it_leads_to(realm, health):
+    paladin = PALADINS["units"]["paladin"] | {"health": health, "weapon": {"damage": 40}}
+    team = played(realm(**PALADINS | {"units": {"paladin": paladin}}), 500)
+    assert ("paladin" in team.spent) == bool(team.spent.keys() & {"shrine", "chapel", "plate"})

@@ -114,3 +114,10 @@ def test_a_replay_may_have_as_many_changes_of_rules_as_the_limit_says(saved, ori
     monkeypatch.setattr("crenel.game.replay.block_index.MOST_RELOADS", changes - 1)
     with pytest.raises(InputError, match=f"limit of {changes - 1} changes"):
         Footage.open(saved[0])
+
+
+def test_a_starting_stock_cannot_change_in_mid_match():
+    change = Change(settings=["resources.stone.start=5"])
+    change.check_has_effect("classic", [], tick=9)  # a new resource does begin with it
+    with pytest.raises(InputError, match="only as a match starts"):
+        change.check_has_effect("classic", ["stone"], tick=9)
