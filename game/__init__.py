@@ -19,7 +19,7 @@ from .systems.domination import Domination
 from .systems.events import Happened, TickEvents
 from .systems.facing import Facing
 from .systems.healing import Aura, Regeneration
-from .systems.health import Health, HealthRule
+from .systems.health import Harm, Health, HealthRule
 from .systems.income import Income, Upkeep
 from .systems.market import Housing, Production
 from .systems.movement import Motion, MotionRule
@@ -51,6 +51,7 @@ __all__ = [
     "General",
     "GeneralRule",
     "Happened",
+    "Harm",
     "Health",
     "HealthRule",
     "Housing",
