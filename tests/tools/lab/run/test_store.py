@@ -36,7 +36,7 @@ forking = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
 @pytest.fixture(autouse=True)
 def unedited_source(monkeypatch):
-    monkeypatch.setattr(packed_rules, "_edited_since_import", lambda: False)
+    monkeypatch.setattr(packed_rules, "is_edited_since_import", lambda: False)
 
 
 @pytest.fixture(scope="module")
