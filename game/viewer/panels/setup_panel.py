@@ -18,6 +18,7 @@ _TEAMS_TOP, _TEAMS_HEIGHT = 266, 140  # shared among the teams; what their stepp
 _LEVEL_WIDTH = 62
 _TAB = 84, 20
 _CASTLE, _BUILDING = 26, 15  # sizes of icons
+_CHIP = 18  # the height of a mod's switch
 
 
 def paint_setup_panel(
@@ -119,13 +120,13 @@ def paint_mods(
     chosen: Collection[str],
     toggle: Callable[[str], None],
 ) -> None:
-    """A switch for each mod, and under them a hint, or what the one under the pointer does."""
+    """A switch for each mod in two lines, and under them a hint, or what the one under the pointer does."""
     ui.text("Mods", (row.left, row.center[1]), BODY, ui.theme.muted)
     chips = row.indented(LABEL)
     hint = f"{why_fixed}: {', '.join(fixed)}" if fixed else "Click one to switch it on or off."
-    for chip, (name, description) in zip(
-        chips.columns(len(mods.descriptions), 5), mods.descriptions.items(), strict=True
-    ):
+    lines = [chips._replace(top=chips.center[1] + shift, height=_CHIP) for shift in (-_CHIP - 1, 1)]
+    places = [chip for line in lines for chip in line.columns(math.ceil(len(mods.descriptions) / len(lines)), 3)]
+    for chip, (name, description) in zip(places, mods.descriptions.items(), strict=False):
         is_on = name in (*fixed, *chosen)
         if name not in fixed:
             ui.button(chip, "", partial(toggle, name))
@@ -134,4 +135,4 @@ def paint_mods(
         ui.box(chip, CLEAR, 5, ui.theme.accent, border=is_on)
         label = SMALL.fit(spoken(name), chip.width - 8)
         ui.text(label, chip.center, SMALL, ui.theme.accent if is_on else ui.theme.text, "center")
-    ui.text(hint, (chips.left, row.bottom + 14), SMALL, ui.theme.muted, room=chips.width)
+    ui.text(hint, (chips.left, row.bottom + 17), SMALL, ui.theme.muted, room=chips.width)

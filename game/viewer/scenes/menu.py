@@ -15,7 +15,7 @@ from .replays import ReplaysScene
 _LIST = 230, 528  # width and height of the panel of scenarios
 _SETUP_WIDTH = 632
 _ROW = 36
-_SHOWN = 6  # scenarios; a longer list scrolls
+_SHOWN, _PITCH = 7, 35  # scenarios; a longer list scrolls
 _PAN_SECONDS = 14  # for one radian of the backdrop's circuit
 
 
@@ -85,7 +85,7 @@ class MenuScene(Screen):
         names, current = list(choice.rules.scenarios), choice.setup.scenario
         first = max(min(names.index(current) - _SHOWN // 2, len(names) - _SHOWN), 0)
         for place, name in enumerate(names[first : first + _SHOWN]):
-            row = Box(box.left + 14, box.top + 150 + place * (_ROW + 4), box.width - 28, _ROW)
+            row = Box(box.left + 14, box.top + 150 + place * _PITCH, box.width - 28, _PITCH - 3)
             ui.list_row(row, partial(choice.choose_scenario, name), name == current)
             color = ui.theme.accent if name == current else ui.theme.text
             ui.text(spoken(name), row.center, HEADING, color, "center", room=row.width - 16)

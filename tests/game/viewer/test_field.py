@@ -59,7 +59,7 @@ def test_a_sheet_with_only_idle_serves_for_everything(play):
         SpriteTable(play.stage, replace(play.atlas, clips=clips)), play.theme, play.stage.rules.viewer.effects
     )
     sprites = painter.sprites(play.seen(*({"animation": pose, "facing": 1.6} for pose in Animation)), 0, 0)
-    assert play.showing(sprites) == [("infantry", "idle", 0)] * 3
+    assert play.showing(sprites) == [("infantry", "idle", 0)] * len(Animation)
 
 
 def test_castles_and_the_wounded_have_bars_as_long_as_their_health(play):
@@ -78,11 +78,11 @@ def test_the_fallen_fade_and_ruins_stay(play):
     after = play.frame(10, {"id": 3, "team": 2}, events=events)
     for frame in (before, after):
         event_positions.observe(play.stage, frame)
-    event_effects.set_frames(before, before)
+    event_effects.set_frames(before, before, None)
     assert (
         len(event_effects.fallen(0.9, EVERYWHERE)) == len(event_effects.ruins(0.9, EVERYWHERE)) == 0
     )  # not after a rewind
-    event_effects.set_frames(before, after)
+    event_effects.set_frames(before, after, None)
     fallen = event_effects.fallen(0.9, EVERYWHERE)
     assert (play.showing(fallen), fallen["scale_x"][0]) == ([("infantry", "death", 0)], -1)
     assert len(event_effects.fallen(600, EVERYWHERE)) == 0

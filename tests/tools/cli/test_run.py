@@ -44,7 +44,7 @@ def test_a_recorded_match_is_the_same_match_and_can_be_branched(crenel, tmp_path
     plain = crenel("run skirmish --ticks 95 --json").json["state_hash"]
     assert crenel("run skirmish --ticks 95 --json --record a.crenel --log a.csv").json["state_hash"] == plain
     assert crenel("run a.crenel --at 9.5 --ticks 0 --json").json["state_hash"] == plain
-    other = crenel("run a.crenel --at 2 --ticks 75 --generals turtle,rusher --record b.crenel --json").json
-    assert ([team["general"] for team in other["teams"]], other["ticks"]) == (["turtle", "rusher"], 95)
+    other = crenel("run a.crenel --at 2 --ticks 75 --generals champion,rusher --record b.crenel --json").json
+    assert ([team["general"] for team in other["teams"]], other["ticks"]) == (["champion", "rusher"], 95)
     assert crenel("run b.crenel --ticks 95 --json").json["state_hash"] == other["state_hash"] != plain
     assert "it ends at 9.5 s, before --at 70" in crenel("run a.crenel --at 1:10").err
