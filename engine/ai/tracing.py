@@ -17,6 +17,7 @@ class Cause(StrEnum):
     OUTRANKED = "outranked"  # whenever it held, an earlier row fired
     UNLUCKY = "unlucky"  # it held, but its chance never came up
     NO_RECIPIENT = "no_recipient"  # it held, but there was nobody for it to affect
+    BLOCKED = "blocked"  # it held, but a limit or an earlier row left it nothing
     NEVER_HELD = "never_held"
 
 

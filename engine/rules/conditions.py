@@ -212,7 +212,7 @@ def _scaled(term: Term, factor: float) -> Term:
 
 def _combine(node: ast.BinOp, left: Term, right: Term) -> Term:
     if right.sense and (left.sense or isinstance(node.op, ast.Div)):
-        raise ConditionError(f"`{ast.unparse(node)}`: each side of a comparison may scale and shift one sense, no more")
+        raise ConditionError(f"`{ast.unparse(node)}`: only numbers may scale and shift a sense; take a sense out")
     match node.op:
         case ast.Mult():
             return _scaled(right, left.offset) if right.sense else _scaled(left, right.offset)

@@ -6,14 +6,28 @@ import numpy as np
 from pydantic import Field
 
 from ...engine.ecs import Array, Clock, Kernel, Rows, System, World, blank, kernel
+from ...engine.rules import Key
 from ..model.lineup import Lineup
-from ..model.prices import GOLD
+from ..model.prices import GOLD, resource_names
 from ..model.rules import GameRules
 from ..systems.components import NOBODY, Bodies, Team, exists
 from ..systems.orders import Squad
 from ..systems.plugin import NewKey, Plugin
-from ..systems.team_effects import land_team_effects, say, spawn_within_limit
-from ..systems.trigger_rows import Gate, Gates, TriggerState, amount, compile_gates, fires, is_due, is_ready
+from ..systems.team_effects import land_team_effects, say
+from ..systems.treasury import Treasury, stock_of
+from ..systems.trigger_rows import (
+    Gate,
+    Gates,
+    HeldBack,
+    TriggerState,
+    amount,
+    compile_gates,
+    fires,
+    is_due,
+    is_ready,
+    take_back,
+)
+from ..systems.trigger_spawns import room_for, spawn_groups
 from ..systems.victory import Prospects, count_teams
 from .brain import SENSES
 from .command import sense_afresh
@@ -45,6 +59,8 @@ TeamSenses = NewType("TeamSenses", Array)
 """[team, sense]"""
 RowAmounts = NewType("RowAmounts", Array)
 """[team, term]: the `amounts` of the rows that have fired."""
+RowsHeldBack = NewType("RowsHeldBack", Array)
+"""[row, `HeldBack`]: how often, since the rules were last set."""
 
 
 class ScenarioRows(NamedTuple):
@@ -124,6 +140,7 @@ class RunScenario(System):
         world.provide(RowMarks, np.zeros_like(runs_for))
         world.provide(TeamSenses, np.zeros((len(teams), len(senses))))
         world.provide(RowAmounts, np.zeros((len(teams), len(gates.terms))))
+        world.provide(RowsHeldBack, np.zeros((len(self._rows), len(HeldBack)), np.int64))
         self._carry_states(gates)
         self._foresee()
 
@@ -137,20 +154,38 @@ class RunScenario(System):
             world[TeamSenses][team] = senses
         world[TeamSenses][NOBODY, _TIME] = (world.tick + 1) / world.tick_rate
         world.call(self.trying)
-        rows, waves = list(self._rows.items()), []
+        rows, waves, taken = list(self._rows.items()), [], set[tuple[int, str]]()
         for team, number in np.argwhere(marks).tolist():
             name, row = rows[number]
             values = world[RowAmounts][team, world[GateRows][number].first_term :].tolist()
             amounts, at = dict(zip(row.amounts(), values, strict=False)), place_of(world, team, row.at)
+            if (reason := self._why_held_back(team, row, amounts, taken)) is not None:
+                take_back(states_of(world)[team, number])
+                world[RowsHeldBack][number, reason] += 1
+                continue
+            taken |= {(team, resource) for resource in row.pay if amounts["pay", resource] < 0}
             land_team_effects(world, team, name, row, amounts)
             if row.say:
                 say(world, team, row.say, at)
-            if row.spawn and (units := spawn_within_limit(world, row.spawn, team, at, int(amounts["count",]))):
-                waves.append((team, name, row, units))
+            if row.spawn and (count := min(int(amounts["count",]), room_for(world, row.spawn, team))) > 0:
+                xs, ys = np.array([at], np.float64).T
+                waves.append((team, name, row, spawn_groups(world, row.spawn, team, xs, ys, np.array([count]))))
         for wave in waves:  # only now, so that no team's choice of target depends on its seat
             order_wave(world, *wave)
         if marks.any():
             self._foresee()
+
+    def _why_held_back(
+        self, team: int, row: ScenarioTriggerRule, amounts: dict[Key, float], taken: set[tuple[int, str]]
+    ) -> HeldBack | None:
+        """As `grant_firings` decides for units' rows. `taken` has what earlier rows have taken from in this tick."""
+        world, pays = self.world, {resource: amounts["pay", resource] for resource in row.pay}
+        for resource, gain in pays.items():
+            if gain < 0 and (team, resource) in taken and row.checks(resource):
+                if stock_of(world.find(Treasury), team, resource_names(world.get(GameRules)).index(resource)) < -gain:
+                    return HeldBack.SPENT
+        is_all = row.only_makes and amounts["count",] >= 1 and max(pays.values(), default=0) <= 0
+        return HeldBack.NO_ROOM if row.spawn and is_all and not room_for(world, row.spawn, team) else None
 
     def _carry_states(self, gates: Gates) -> None:
         """A row keeps its firings and its cooldown by its name. Its next try is at the next multiple of `every`."""

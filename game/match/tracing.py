@@ -72,6 +72,11 @@ class MatchTracer:
             with self._triggers.counting(match.world):
                 return match.run(ticks)
 
+    @property
+    def areas(self) -> dict[str, int]:
+        """How many areas were `narrowed` and `left_out` in those matches, since they were too much work."""
+        return self._triggers.areas
+
     def rows(self) -> Iterator[tuple[Key, RowTrace]]:
         """Every row's key in the rules, with what it did in those matches."""
         for family, tracer in (("behaviors", self._units), ("squads", self._squads), ("roles", self._roles)):

@@ -13,13 +13,21 @@ from ...engine.ecs import World
 from ...engine.rules import Key
 from ...engine.words import counted
 from ..generals.scenario_rows import scenario_senses
-from ..generals.scenario_triggers import RunScenario, ScenarioGates, states_of, try_rows
+from ..generals.scenario_triggers import RowsHeldBack, RunScenario, ScenarioGates, states_of, try_rows
 from ..model.rules import GameRules
+from ..systems.area_limit import AreaDebt
 from ..systems.healing import entries_in_play
-from ..systems.trigger_firing import TimesFired, TimesWithoutRecipient
-from ..systems.trigger_rows import TriggerRule, compile_gates
+from ..systems.trigger_firing import TimesFired, TimesHeldBack
+from ..systems.trigger_rows import HeldBack, TriggerRule, compile_gates
 from ..systems.trigger_tables import UnitGates, trigger_senses
 from ..systems.triggers import FireDeathTriggers, FireTriggers
+
+_HELD_BACK = {
+    HeldBack.NO_RECIPIENT: (Cause.NO_RECIPIENT, "it reached nobody"),
+    HeldBack.NO_ROOM: (Cause.BLOCKED, "a limit on units left no room"),
+    HeldBack.SPENT: (Cause.BLOCKED, "other firings had spent its price"),
+    HeldBack.CROWDED: (Cause.BLOCKED, "the limit on areas left it out"),
+}
 
 
 class _RowCounts:
@@ -31,16 +39,16 @@ class _RowCounts:
         self._tally = Tally(gates.program, senses, conditions)
         program: Any = self._tally.program
         self.gates, self.fired = gates._replace(program=program), np.zeros(len(rows), np.int64)
-        self.without_recipient = np.zeros_like(self.fired)
+        self.held_back = np.zeros((len(rows), len(HeldBack)), np.int64)
 
     def traces(self, why_untried: Callable[[Any], str]) -> Iterator[tuple[Key, RowTrace]]:
         for number, (key, row) in enumerate(self._rows.items()):
             tries, held = self._tally.tries([number]), self._tally.fired(number)
             if fired := self.fired.item(number):
                 yield key, RowTrace(fired, tries)
-            elif missed := self.without_recipient.item(number):
-                why = f"It would have fired {counted(missed, 'time')}, but it reached nobody."
-                yield key, RowTrace(0, tries, Cause.NO_RECIPIENT, why)
+            elif missed := self.held_back[number].max().item():
+                cause, reason = _HELD_BACK[HeldBack(self.held_back[number].argmax())]
+                yield key, RowTrace(0, tries, cause, f"It would have fired {counted(missed, 'time')}, but {reason}.")
             elif held:
                 why = f"It held {counted(held, 'time')}, but its chance of {row.chance:g} never came up."
                 yield key, RowTrace(0, tries, Cause.UNLUCKY, why)
@@ -56,6 +64,8 @@ class TriggerTracer:
         keyed: dict[Key, TriggerRule] = {("scenarios", scenario, "triggers", name): row for name, row in rows.items()}
         self._scenario = _RowCounts(keyed, scenario_senses(rules))
         self._bearers = _RowCounts(dict(entries_in_play(rules)), trigger_senses(rules))
+        self.areas = {"narrowed": 0, "left_out": 0}
+        """How many of them the limits on areas have changed."""
 
     @contextmanager
     def counting(self, world: World) -> Iterator[None]:
@@ -71,9 +81,11 @@ class TriggerTracer:
             one.count_tries()
         yield
         self._scenario.fired += states_of(world)["fired"].sum(axis=0)
+        self._scenario.held_back += world.resources.get(RowsHeldBack, 0)
+        self.areas = {name: count + world[AreaDebt][name].item(0) for name, count in self.areas.items()}
         if systems:
             self._bearers.fired += world[TimesFired]
-            self._bearers.without_recipient += world[TimesWithoutRecipient]
+            self._bearers.held_back += world[TimesHeldBack]
 
     def traces(self) -> Iterator[tuple[Key, RowTrace]]:
         traces = self._bearers.traces(

@@ -31,7 +31,7 @@ _HOW_TO_USE = {
     "behaviors": 'no unit uses it (a unit names its own under behaviors.ORDER, or behaviors."*" for all)',
     "buildings": "no map or scenario places it",
     "projectiles": "no weapon looses it",
-    "statuses": "no trigger applies it",
+    "statuses": "no trigger or upgrade applies it",
     "plans": "no general names it as its plan",
     "roles": "no squad of a plan has it as its role",
     "squads": "no general uses it (a general names its own under squads.ORDER)",
@@ -189,12 +189,12 @@ def _general_uses(rules: RuleTables) -> Iterator[tuple[Key, str | None]]:
 
 
 def _unused_entries(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
-    used = {(family, name) for _, family, name in references(rules) if family in _HOW_TO_USE}
+    used = {(family, name) for key, family, name in references(rules) if family in _HOW_TO_USE and key[-1] != "cure"}
     used |= {("buildings", name) for name, building in rules.buildings.items() if building.cost}
     used |= {(family, ancestor) for family, name in used for ancestor in tree.lineage(family, name)}
     for family, advice in _HOW_TO_USE.items():
         for name in getattr(rules, family):
-            if (family, name) not in used and (older := tree.older_siblings(family, name)):
+            if (family, name) not in used and ((older := tree.older_siblings(family, name)) or family == "statuses"):
                 yield tree.problem((family, name), f"is new, and {advice}{guess(name, older)}")
 
 

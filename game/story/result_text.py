@@ -31,12 +31,19 @@ def headline(stage: Stage, outcome: Outcome) -> str:
     return doing(stage, outcome.winners, "wins", "win") if outcome.winners else "A draw"
 
 
+def ending(stage: Stage, outcome: Outcome) -> str:
+    """How the match ended. For a trigger that is what it says, if all the rows of its name that end one agree."""
+    if not outcome.trigger:
+        return (_WON if outcome.winner else _DRAWN).get(outcome.reason, spoken(outcome.reason))
+    rules = stage.rules
+    owners = (*rules.kinds.values(), *rules.statuses.values(), *rules.scenarios.values())
+    said = {row.say for one in owners if (row := one.triggers.get(outcome.trigger)) and (row.win or row.lose)}
+    return (len(said) == 1 and (said.pop() or "").rstrip(".! ")) or f"The trigger {outcome.trigger!r} ended the match"
+
+
 def result_sentences(stage: Stage, frame: Frame, outcome: Outcome, history: History) -> list[str]:
     """Sentences: how it ended, when the winner got ahead, and what it did better than its strongest rival."""
-    ending = (_WON if outcome.winner else _DRAWN).get(outcome.reason, spoken(outcome.reason))
-    if outcome.trigger:
-        ending = f"The trigger {outcome.trigger!r} ended the match"
-    sentences = [f"{ending} after {clock(frame.seconds)}."]
+    sentences = [f"{ending(stage, outcome)} after {clock(frame.seconds)}."]
     if not outcome.winner:
         return sentences
     samples, sides = history.until(frame.seconds), sides_in(stage)

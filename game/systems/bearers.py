@@ -47,6 +47,7 @@ class HeldStatus(Record):
     status: int
     stacks: int
     since: int  # its first tick
+    renewed: int  # the first tick since it was last applied
     ends: int  # the first tick without it
     # Whoever applied it last, and so gets the credit for its damage.
     source_row: int

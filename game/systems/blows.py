@@ -9,7 +9,7 @@ from ...engine.rules import Rule
 from ...engine.space.grid import Grid
 from ...engine.space.neighbors import bands, span
 from ..model.quantities import Share
-from .area_limit import AreaLimit, affordable
+from .area_limit import AreaLimit, affordable, crowding, is_splash_left_out
 from .components import Bodies, Chance, are_allied, exists, gap_to_point, takes_sides
 from .events import Happened, LastHits, TickEvents, lacks_room
 from .health import Harm, Health, HealthRule
@@ -88,7 +88,10 @@ def strike(combat: CombatColumns, striker: Striker, luck: int, victim: int, x: f
 def _splash(combat: CombatColumns, striker: Striker, force: float, victim: int, x: float, y: float) -> None:
     bodies, index, weapon = combat.bodies, combat.bystanders.bodies, combat.arsenal.rules[striker.weapon]
     index_bystanders(combat.bystanders, bodies)
-    reach = affordable(combat.limit, index, x, y, weapon.splash, _LOGGING_COST if combat.events.log.is_on else 1)
+    cost = _LOGGING_COST if combat.events.log.is_on else 1
+    if is_splash_left_out(combat.limit, index, cost * crowding(index, x, y, weapon.splash)):
+        return
+    reach = affordable(combat.limit, index, x, y, weapon.splash, cost)
     around = reach + index.contents.widest
     for band in bands(index, y - around, y + around):
         first, end = span(index, 0, band, x - around, x + around)

@@ -27,6 +27,7 @@ class Chance(IntEnum):
     SITE = 8
     TRIGGER = 9
     TRIGGER_DAMAGE = 10
+    CROWDING = 15
     WORK_SPOT = 20
     FIRING_SPOT = 30
     SIDESTEP = 31

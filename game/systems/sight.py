@@ -129,7 +129,7 @@ def friends_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], limit
 
 @plugin.unit_sense
 def enemies_near(index: UnitIndex, vision: Vision, rules: Rows[SightRule], limit: AreaLimit, unit: int) -> WholeNumber:
-    """Hostile units within its sight, walls or no walls. Under fog, only those that its team sees."""
+    """Hostile units within its sight that do not hide, walls or no walls. Under fog, only those that its team sees."""
     return _count_near(index, vision, rules, limit, unit, False)
 
 
@@ -146,7 +146,8 @@ def _count_near(
             point = index.points[slot]
             is_near = gap_to_point(vision.bodies, unit, point.x, point.y, 0.0) - point.radius < reach
             if is_near and are_allied(vision.bodies, point.group, who.team) == friends and point.row != unit:
-                count += sees_body(vision, who.team, point.row)
+                is_hidden = not friends and vision.hidden[vision.bodies.identity[point.row].rule]
+                count += not is_hidden and sees_body(vision, who.team, point.row)
     return count
 
 

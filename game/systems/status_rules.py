@@ -69,6 +69,10 @@ class UnitTriggerRule(TeamTriggerRule):
         description="Pixels by which it moves a unit away from its bearer, or its bearer from the other party.",
     )
 
+    @property
+    def only_makes(self) -> bool:
+        return super().only_makes and not (self.damage or self.heal or self.push or self.apply or self.cure)
+
     def amounts(self) -> dict[Key, float | str]:
         own = {"damage": self.damage, "heal": self.heal, "push": self.push, "radius": self.radius or 0.0}
         return {(key,): value for key, value in own.items()} | super().amounts()

@@ -1,11 +1,14 @@
 """Giving a unit or building a status, and taking one away."""
 
-from ...engine.ecs import Clock, Rows, helper, ticks_in
-from .bearers import FOREVER, NO_STATUS, Bearers, enroll, first_state, reset_states, slots_of
+import math
+
+from ...engine.ecs import Clock, Rows, helper
+from .bearers import FOREVER, NO_STATUS, Bearers, HeldStatus, enroll, first_state, reset_states, slots_of
 from .components import Identity
 from .status_rules import MOST_HELD
 
 NO_SLOT = -1
+_ROUNDING = 1e-6  # ticks
 
 
 @helper
@@ -38,8 +41,22 @@ def add_stack(bearers: Bearers, row: int, status: int, clock: Clock) -> int:
         held = bearers.held[slot]
         stacks = min(held.stacks + 1, rule.stacks)
         bearers.rows[row].has_changed |= rule.changes_stats and stacks != held.stacks
-        held.stacks, held.ends = stacks, clock.tick + 1 + ticks_in(clock, rule.seconds) if rule.seconds else FOREVER
+        held.stacks, held.renewed = stacks, clock.tick + 1
+        held.ends = held.renewed + ticks_held(clock.rate, rule.seconds) if rule.seconds else FOREVER
     return slot
+
+
+@helper
+def ticks_held(rate: float, seconds: float) -> int:
+    """A status lasts to the end of the tick in which its time runs out."""
+    return max(math.ceil(seconds * rate - _ROUNDING), 1)
+
+
+@helper
+def greatest_age(bearers: Bearers, held: HeldStatus, clock: Clock) -> float:
+    """The seconds that a status will have lasted when its time runs out, unless it is renewed."""
+    seconds = bearers.statuses[held.status].seconds
+    return (held.renewed - held.since) * clock.dt + seconds if seconds else math.inf
 
 
 @helper

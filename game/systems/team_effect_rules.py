@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ...engine.errors import unknown
 from ...engine.rules import Faults, Key
+from ...engine.rules.conditions import names_in
 from ..model.frame import LONGEST_SAYING, is_one_line
 from ..model.prices import GOLD
 from ..model.rules import GameRules
@@ -27,6 +28,15 @@ class TeamTriggerRule(TriggerRule):
     @property
     def has_team_effects(self) -> bool:
         return bool(self.pay or self.say or self.win or self.lose)
+
+    @property
+    def only_makes(self) -> bool:
+        """Whether it has nothing to do but pay and speak when there is no room for the units that it makes."""
+        return not (self.win or self.lose)
+
+    def checks(self, resource: str) -> bool:
+        """Whether its `when` asks how much of a resource the team has."""
+        return resource in names_in(self.when)
 
     def amounts(self) -> dict[Key, float | str]:
         return super().amounts() | {("pay", name): value for name, value in self.pay.items()}

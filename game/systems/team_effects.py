@@ -1,21 +1,15 @@
-"""What a trigger can do to a whole team: pay it, speak for it, give it units, and make it win or lose."""
+"""What a trigger can do to a whole team: pay it, speak for it, and make it win or lose."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
-
-from ...engine.ecs import Kinds, Rows, World, helper
+from ...engine.ecs import Rows, World, helper
 from ...engine.rules import Key
 from ..model.frame import Event, EventKind
 from ..model.prices import resource_names
-from ..model.quantities import MOST_UNITS
 from ..model.rules import GameRules
-from .components import NOBODY, Identity, Team
-from .events import LastSaid, report
-from .health import Health
-from .market import Production
-from .spawning import on_own_ground, spawn
+from .components import NOBODY
+from .events import LastSaid
 from .status_rules import ending_rows
 from .team_effect_rules import TeamTriggerRule
 from .treasury import Treasury, earn, spend, stock_of
@@ -63,30 +57,3 @@ def say(world: World, team: int, text: str, at: tuple[float, float]) -> None:
     if last is None or world.tick - last >= int(world.tick_rate):
         world[LastSaid][team, text] = world.tick
         world.emit(Event(world.tick + 1, EventKind.SAID, team, x=float(at[0]), y=float(at[1]), text=text))
-
-
-def room_under_limit(world: World, unit: str, team: int) -> int:
-    """How many more of a kind a team may have, by the kind's own `limit`."""
-    if (limit := world.get(GameRules).units[unit].limit) is None:
-        return MOST_UNITS
-    who, makers, kind = world[Identity], world[Production], world.get(Kinds).numbers[unit]
-    is_such = ((who["kind"] == kind) & (world[Health]["current"] > 0)) | (makers["busy"] & (makers["kind"] == kind))
-    return limit - int(np.count_nonzero(is_such & (who["team"] == team)))
-
-
-def spawn_within_limit(world: World, unit: str, team: int, at: tuple[float, float], count: int) -> list[int]:
-    """Make as many of the units as the limits have room for, on open ground near a point, and return their rows."""
-    if team != NOBODY and not world[Team]["alive"][team]:
-        return []
-    who, makers = world[Identity], world[Production]
-    is_own = who["team"] == team
-    army = np.count_nonzero(is_own & (makers["busy"] | (who["is_unit"] & (world[Health]["current"] > 0))))
-    if (
-        count := min(count, world.get(GameRules).rules.army_limit - int(army), room_under_limit(world, unit, team))
-    ) <= 0:
-        return []
-    kind = world.get(Kinds).numbers[unit]
-    xs, ys = on_own_ground(world, kind, np.array(at[:1], np.float64), np.array(at[1:], np.float64))
-    rows = spawn(world, kind, team, xs.repeat(count), ys.repeat(count))
-    report(world, EventKind.TRAINED, rows)
-    return rows

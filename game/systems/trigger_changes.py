@@ -8,19 +8,22 @@ import numpy as np
 from ...engine.ecs import Array, Kinds, World, as_named
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
-from .bearers import Bearer, BearerShape, HeldStatus
+from .bearers import FOREVER, Bearer, BearerShape, HeldStatus
 from .behavior import Behavior
 from .components import NOBODY, Identity, Position
+from .dead_bearers import DeadBearers
 from .domination import Domination
 from .healing import entries_in_play
 from .health import Health, HealthRule
 from .orders import Order
 from .projectiles import Flight
-from .spawning import change_kind, entity_at
+from .spawning import change_kind
 from .stat_variants import Stacks, StatVariants, VariantList
-from .team_effects import room_under_limit, say, spawn_within_limit
+from .statuses import ticks_held
+from .team_effects import say
 from .trigger_occasions import Firing, FiringAmounts, FiringCount
 from .trigger_rows import TriggerState
+from .trigger_spawns import kind_room, spawn_groups
 from .trigger_tables import COUNT, UnitTrigger
 
 
@@ -35,21 +38,27 @@ class KeptVariants(NamedTuple):
 
 def refresh_stats(world: World, rows: list[int]) -> None:
     """Turn entities into the kinds that they are to become, and give them the stats of their statuses."""
+    before, everyone = _full_health(world, rows), rows
     if world[StatVariants].is_crowded():
         world[StatVariants].clear()
-        rows = _enrolled(world)
-    _assign_variants(world, rows)
+        everyone = _enrolled(world)
+    _assign_variants(world, everyone)
+    # What is still to land takes the share of health that it would have taken before.
+    scales = np.divide(_full_health(world, rows), before, out=np.ones(len(rows)), where=before > 0)
+    world[Health]["incoming"][rows] *= scales
+    world[Bearer]["harm"][rows] *= scales
 
 
 def _assign_variants(world: World, rows: list[int]) -> None:
     variants: StatVariants = world[StatVariants]
     bearers, slots = world[Bearer], world[BearerShape]["slots"].item(0)
     bases = [variants.base_of(rule) for rule in world[Identity]["rule"][rows].tolist()]
-    room = cache(lambda kind, team: iter(range(room_under_limit(world, world.get(Kinds).names[kind], team))))
+    room = cache(lambda: kind_room(world))
     for place in np.flatnonzero(bearers["becomes"][rows]).tolist():
         row, kind = rows[place], bearers["becomes"].item(rows[place]) - 1
         bearers["becomes"][row] = 0
-        if next(room(kind, world[Identity]["team"].item(row)), None) is not None:
+        if room()[team := world[Identity]["team"].item(row), kind] > 0:
+            room()[team, kind] -= 1
             bases[place] = kind * SIDES + bases[place] % SIDES
             _become(world, row, bases[place])
     bearers["has_changed"][rows] = False
@@ -86,6 +95,8 @@ def remake_variants(world: World) -> None:
     rules, held, flights = world.get(GameRules), world[HeldStatus], world[Flight]
     if limits := [status.stacks for status in rules.statuses.values()]:
         held["stacks"] = np.minimum(held["stacks"], np.take(limits, held["status"], mode="clip"))
+    _retime(world, held)
+    _retime(world, world[DeadBearers].bearers.held)
     kinds, remade = world.get(Kinds).numbers, list[range]()
     numbers = {name: number for number, (name, status) in enumerate(rules.statuses.items()) if status.changes_stats}
     for kind, side, mix in kept.mixes:
@@ -103,8 +114,18 @@ def remake_variants(world: World) -> None:
     world[Health]["current"][rows] = kept.health[rows] * (full[rows] / kept.full_health[rows])
 
 
-def _full_health(world: World) -> Array:
-    return world[HealthRule]["health"][world[Health]["rule"]] * world[Health]["present"]
+def _retime(world: World, held: Any) -> None:
+    """Have each status end when its present `seconds` have passed since it was last applied."""
+    ticks = [
+        ticks_held(world.tick_rate, one.seconds) if one.seconds else 0 for one in world.get(GameRules).statuses.values()
+    ]
+    slots = np.flatnonzero(held["stacks"])
+    lasts = np.array(ticks, np.int64)[held["status"][slots]]
+    held["ends"][slots] = np.where(lasts, held["renewed"][slots] + lasts, FOREVER)
+
+
+def _full_health(world: World, rows: list[int] | slice = slice(None)) -> Array:
+    return world[HealthRule]["health"][world[Health]["rule"][rows]] * world[Health]["present"][rows]
 
 
 def _enrolled(world: World) -> list[int]:
@@ -121,19 +142,24 @@ def _become(world: World, row: int, rule: int) -> None:
 
 
 def land_in_python(world: World) -> None:
+    """Firings can be many, so those of one row and team are done together."""
     firings: Any = world[Firing][: world[FiringCount]["used"].item(0)]
-    entries, amounts, full = entries_in_play(world.get(GameRules)), world[FiringAmounts], set[tuple[int, str]]()
-    for number in np.flatnonzero(world[UnitTrigger]["needs_python"][firings["trigger"]] & ~firings["is_void"]).tolist():
-        firing = as_named(firings, number)
-        trigger, at, count = entries[firing.trigger].rule, (firing.x, firing.y), int(amounts[number, COUNT])
-        if trigger.to == "other" and entity_at(world, firing.other_row, firing.other_id) is not None:
-            at = world[Position][["x", "y"]].item(firing.other_row)
-        if trigger.spawn and (firing.team, trigger.spawn) not in full and not _is_free_mine(world, firing):
-            if len(spawn_within_limit(world, trigger.spawn, firing.team, at, count)) < count:
-                full.add((firing.team, trigger.spawn))  # counting its army again for each firing would take too long
+    numbers = np.flatnonzero(world[UnitTrigger]["needs_python"][firings["trigger"]] & ~firings["is_void"])
+    keys, entries = (
+        firings["trigger"][numbers] * SIDES + firings["team"][numbers],
+        entries_in_play(world.get(GameRules)),
+    )
+    for key in dict.fromkeys(keys.tolist()):
+        own, trigger, team = numbers[keys == key], entries[key // SIDES].rule, key % SIDES
+        group, counts = firings[own], world[FiringAmounts][own, COUNT].astype(np.int64)
+        xs, ys = group["x"], group["y"]
+        if trigger.to == "other":
+            other, at = world[Identity][group["other_row"]], world[Position][group["other_row"]]
+            is_there = other["present"] & (other["id"] == group["other_id"])
+            xs, ys = np.where(is_there, at["x"], xs), np.where(is_there, at["y"], ys)
+        if team == NOBODY:  # a free mine makes nothing
+            counts *= group["is_gone"] | ~world[Domination]["present"][group["row"]]
+        if trigger.spawn and (makes := counts > 0).any():
+            spawn_groups(world, trigger.spawn, team, xs[makes], ys[makes], counts[makes])
         if trigger.say:
-            say(world, firing.team, trigger.say, at)
-
-
-def _is_free_mine(world: World, firing: Firing) -> bool:
-    return firing.team == NOBODY and not firing.is_gone and world[Domination]["present"][firing.row]
+            say(world, team, trigger.say, (xs.item(0), ys.item(0)))

@@ -13,9 +13,10 @@ from .dead_bearers import DeadBearers
 from .health import Health
 from .statuses import NO_SLOT, add_stack, end_status
 from .team_effects import TeamColumns, decide, pay_team
-from .trigger_firing import TimesFired, TimesWithoutRecipient
+from .trigger_firing import TimesFired, TimesHeldBack
 from .trigger_occasions import Firing, Firings
 from .trigger_recipients import NO_ROW, Recipients, find_nearby, fits, is_dead, single_recipient
+from .trigger_rows import HeldBack, take_back
 from .trigger_tables import ADDS_UP, DAMAGE, FIRST_PAY, HEAL, PUSH, RADIUS, On, PaidResources, To, TriggerTables
 from .variant_lookup import VariantColumns, take_known_stats
 from .versus import against
@@ -35,7 +36,7 @@ class EffectColumns(NamedTuple):
     field: Recipients
     strongest: Strongest
     times_fired: TimesFired
-    times_without_recipient: TimesWithoutRecipient
+    times_held_back: TimesHeldBack
 
 
 @kernel
@@ -45,7 +46,7 @@ def land_effects(columns: EffectColumns) -> None:
     for number in range(columns.firings.size.used):
         firing = columns.firings.rows[number]
         if columns.tables.triggers[firing.trigger].group == ADDS_UP:
-            for place in range(_find_recipients(columns, number)):
+            for place in range(find_recipients(columns, number)):
                 _affect(columns, number, columns.field.found[place])
 
 
@@ -60,7 +61,7 @@ def land_strongest(columns: EffectColumns) -> None:
         for number in range(first, firings.size.used):
             if triggers[firings.rows[number].trigger].group == group:
                 firings.rows[number].has_landed, strength = True, _strength(columns, number)
-                for place in range(_find_recipients(columns, number)):
+                for place in range(find_recipients(columns, number)):
                     row = columns.field.found[place]
                     if strongest[row] == 0 or strength > _strength(columns, int(strongest[row]) - 1):
                         strongest[row] = number + 1
@@ -78,13 +79,13 @@ def land_on_teams(columns: EffectColumns, teams: TeamColumns, resources: PaidRes
         trigger = columns.tables.triggers[firing.trigger]
         if not firing.is_void:
             for place in range(trigger.pays):
-                amount = columns.firings.amounts[number, FIRST_PAY + place] * _share(columns, firing)
+                amount = columns.firings.amounts[number, FIRST_PAY + place] * share_of(columns, firing)
                 pay_team(teams, firing.team, resources[trigger.first_pay + place], amount)
             decide(teams, firing.team, trigger.wins, trigger.loses)
 
 
 @helper
-def _share(columns: EffectColumns, firing: Firing) -> float:
+def share_of(columns: EffectColumns, firing: Firing) -> float:
     """The amounts of a row that is tried in every tick are for a second."""
     return columns.combat.clock.dt if columns.tables.triggers[firing.trigger].on == On.TICK else 1.0
 
@@ -93,25 +94,34 @@ def _share(columns: EffectColumns, firing: Firing) -> float:
 def _strength(columns: EffectColumns, number: int) -> float:
     amounts = columns.firings.amounts
     total = max(amounts[number, DAMAGE], 0.0) + max(amounts[number, HEAL], 0.0) + abs(amounts[number, PUSH])
-    return total * _share(columns, columns.firings.rows[number])
+    return total * share_of(columns, columns.firings.rows[number])
 
 
 @helper
-def _find_recipients(columns: EffectColumns, number: int) -> int:
+def find_recipients(columns: EffectColumns, number: int) -> int:
     """List the living ones in `found`, and return how many they are. A firing that needs one may be taken back."""
     firing, field = columns.firings.rows[number], columns.field
     trigger = columns.tables.triggers[firing.trigger]
+    if firing.is_void or firing.is_left_out:
+        return 0
     if trigger.to < To.FRIENDS:
         row = field.found[0] = single_recipient(field, trigger.to, firing)
         return int(row != NO_ROW and fits(field, trigger, row) and not is_dead(field, row))
     count = find_nearby(field, trigger, firing, max(columns.firings.amounts[number, RADIUS], 0.0))
     if count == 0 and trigger.needs_recipient:
-        state = (columns.dead.bearers.states if firing.is_gone else columns.bearers.states)[firing.state]
-        state.ready, state.fired, firing.is_void = 0.0, max(state.fired - 1, 0), True
-        columns.firings.size.for_python -= trigger.needs_python
-        columns.times_fired[firing.trigger] -= 1
-        columns.times_without_recipient[firing.trigger] += 1
+        hold_back(columns, number, HeldBack.NO_RECIPIENT.value)
     return count
+
+
+@helper
+def hold_back(columns: EffectColumns, number: int, reason: int) -> None:
+    """Take a firing back. Its row keeps its `times` and `cooldown`."""
+    firing = columns.firings.rows[number]
+    take_back((columns.dead.bearers.states if firing.is_gone else columns.bearers.states)[firing.state])
+    firing.is_void = True
+    columns.firings.size.for_python -= columns.tables.triggers[firing.trigger].needs_python
+    columns.times_fired[firing.trigger] -= 1
+    columns.times_held_back[firing.trigger, reason] += 1
 
 
 @helper
@@ -120,7 +130,7 @@ def _affect(columns: EffectColumns, number: int, row: int) -> None:
     trigger, bearers, bearer = columns.tables.triggers[firing.trigger], columns.bearers, columns.bearers.rows[row]
     if amounts[number, DAMAGE] > 0 and columns.combat.health[row].present:
         _damage(columns, number, row)
-    bearer.harm -= max(amounts[number, HEAL], 0.0) * _share(columns, firing)
+    bearer.harm -= max(amounts[number, HEAL], 0.0) * share_of(columns, firing)
     if trigger.cure != NO_STATUS:
         for slot in slots_of(bearers, row):
             if bearers.held[slot].stacks > 0 and bearers.held[slot].status == trigger.cure:
@@ -133,7 +143,7 @@ def _affect(columns: EffectColumns, number: int, row: int) -> None:
     if columns.combat.bodies.identity[row].is_unit:
         bearer.becomes = trigger.become or bearer.becomes
         if amounts[number, PUSH] != 0:
-            _push(columns, firing, row, amounts[number, PUSH] * _share(columns, firing))
+            _push(columns, firing, row, amounts[number, PUSH] * share_of(columns, firing))
 
 
 @helper
@@ -144,7 +154,7 @@ def _damage(columns: EffectColumns, number: int, row: int) -> None:
         luck = random_signed(clock.seed + number, clock.tick, who.id, Chance.TRIGGER_DAMAGE.value)
         damage = after_defense(combat, damage * (1.0 + combat.rule.damage_spread * luck), who.rule)
         damage *= against(combat.arsenal, trigger.aim, who.rule).resist
-    bearer, damage = columns.bearers.rows[row], damage * _share(columns, firing)
+    bearer, damage = columns.bearers.rows[row], damage * share_of(columns, firing)
     bearer.harm, bearer.blow = bearer.harm + damage, damage
     combat.health[row].attacker = firing.source_team
     if not are_allied(combat.bodies, firing.source_team, who.team):
@@ -183,6 +193,8 @@ def settle_before_blows(
             continue
         if one.harm != 0:
             health[i].incoming, one.harm = health[i].incoming + one.harm * health[i].present, 0.0
+        if one.becomes and health[i].present and health[i].incoming >= health[i].current:
+            one.becomes = 0  # it dies as what it was
         if one.push_x != 0 or one.push_y != 0:
             if maps.has_ground[map_of(maps, who.kind, who.team)]:
                 share = min(1.0, _LONGEST_PUSH / length(one.push_x, one.push_y))

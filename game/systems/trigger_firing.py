@@ -10,7 +10,7 @@ from .health import Fallen
 from .named_senses import Party
 from .trigger_occasions import Firings
 from .trigger_recipients import NO_ROW, Recipients, fits, single_recipient
-from .trigger_rows import amount, fires, is_ready
+from .trigger_rows import HeldBack, amount, fires, is_ready, take_back
 from .trigger_tables import On, To, TriggerTables, UnitGates
 from .unit_senses import UnitColumns, UnitSenses, sense_enemy
 
@@ -26,8 +26,8 @@ TriggerLookups = NewType("TriggerLookups", Lookup)
 """The named senses that triggers read. They come last, just after `blow` and `stacks`."""
 TimesFired = NewType("TimesFired", Array)
 """For each trigger, since the rules were last set."""
-TimesWithoutRecipient = NewType("TimesWithoutRecipient", Array)
-"""Likewise, how often it would have fired if it had reached anyone."""
+TimesHeldBack = NewType("TimesHeldBack", Array)
+"""[trigger, `HeldBack`], likewise."""
 
 _AFTER_DEATH = (1 << On.HIT.value) | (1 << On.KILL.value)
 
@@ -51,7 +51,7 @@ class FiringColumns(NamedTuple):
     tables: TriggerTables
     gates: UnitGates
     times_fired: TimesFired
-    times_without_recipient: TimesWithoutRecipient
+    times_held_back: TimesHeldBack
     field: Recipients
     bearers: Bearers
     dead: DeadBearers
@@ -87,8 +87,8 @@ def try_triggers(columns: FiringColumns) -> None:
         if rule.needs_recipient and rule.to < To.FRIENDS:  # a radius is searched only once, as its effects land
             row = single_recipient(columns.field, rule.to, firing)
             if row == NO_ROW or not fits(columns.field, rule, row):
-                state.ready, state.fired = 0.0, state.fired - 1
-                columns.times_without_recipient[trigger] += 1
+                take_back(state)
+                columns.times_held_back[trigger, HeldBack.NO_RECIPIENT.value] += 1
                 continue
         columns.times_fired[trigger] += 1
         for position in range(gate.terms):

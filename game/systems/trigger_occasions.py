@@ -1,5 +1,6 @@
 """Listing the triggers that are to be tried in a tick: those that are due, and those whose event has happened."""
 
+import math
 from typing import NamedTuple, NewType
 
 from ...engine.ecs import Array, Clock, Record, Rows, helper, kernel
@@ -12,7 +13,7 @@ from .events import NO_ROOM, Happened, TickEvent, TickEvents
 from .health import Fallen
 from .movement import Motion
 from .sight import Sight
-from .statuses import NO_SLOT
+from .statuses import NO_SLOT, greatest_age
 from .trigger_rows import Gate, is_ready, periods_in
 from .trigger_tables import On, TriggerTables
 
@@ -20,6 +21,8 @@ FiringAmounts = NewType("FiringAmounts", Array)
 """[firing, position]: its trigger's amounts, as they were when it fired."""
 UnitGateRows = NewType("UnitGateRows", Gate)
 """The `rows` of `UnitGates`. A traced match replaces the rest, and must not move these."""
+KillsSense = NewType("KillsSense", int)
+"""The position of `kills` among the senses of triggers."""
 
 _TIMED = (1 << On.EVERY.value) | (1 << On.TICK.value) | (1 << On.SPAWN.value)
 
@@ -46,7 +49,8 @@ class Firing(Record):
     source_kind: int
     source_team: int
     has_landed: bool
-    is_void: bool  # it turned out to reach nobody
+    is_left_out: bool  # its radius is not searched, since crowds make that too much work
+    is_void: bool  # it has been taken back
 
 
 class FiringCount(Record):
@@ -125,8 +129,8 @@ def list_for_the_living(
 
 
 @kernel
-def count_kills(bearers: Bearers, bodies: Bodies, fallen: Fallen) -> None:
-    """Credit each of this tick's deaths to the enemy who last did harm, if that one is still there."""
+def count_kills(bearers: Bearers, dead: DeadBearers, sense: KillsSense, bodies: Bodies, fallen: Fallen) -> None:
+    """Credit each of this tick's deaths to the enemy who last did harm, alive or dead."""
     for i in range(len(bodies.identity) if fallen.size.count else 0):
         if bodies.identity[i].present and bearers.rows[i].owner != bodies.identity[i].id:  # spawned in this tick
             enroll(bearers, i, bodies.identity[i].id)
@@ -134,6 +138,8 @@ def count_kills(bearers: Bearers, bodies: Bodies, fallen: Fallen) -> None:
         victim = bearers.rows[fallen.rows[number]]
         if exists(bodies, victim.attacker_row, victim.attacker_id):
             bearers.rows[victim.attacker_row].kills += 1
+        elif victim.attacker_id != 0 and dead.bodies[victim.attacker_row].id == victim.attacker_id:
+            dead.senses[victim.attacker_row, sense] += 1
 
 
 @kernel
@@ -175,19 +181,22 @@ def _list(columns: OccasionColumns, bearers: Bearers, is_gone: bool, row: int, o
     kind = columns.dead.bodies[row].kind if is_gone else columns.bodies.identity[row].kind
     is_unfinished = not is_gone and columns.unfinished[row].present  # such a building has only its statuses'
     for place in range(int(is_unfinished), bearer.slots + 1):
-        slot, owner, since = NO_SLOT, tables.of_kind[kind], bearer.born
+        slot, owner, since, oldest = NO_SLOT, tables.of_kind[kind], bearer.born, math.inf
         if place > 0:
             slot = row * bearers.shape.slots + place - 1
             held = bearers.held[slot]
             if held.stacks == 0 or (is_gone and held.ends <= clock.tick):
                 continue
-            owner, since = tables.of_status[held.status], held.since
+            owner, since, oldest = tables.of_status[held.status], held.since, greatest_age(bearers, held, clock)
         for trigger in range(owner.first, owner.first + owner.count if owner.events & occasion.events else 0):
             on, gate = tables.triggers[trigger].on, columns.gates[trigger]
             if not occasion.events & (1 << on) or (on == On.SPAWN and since != clock.tick):
                 continue
             position = trigger - owner.first + (first_state(bearers, slot) if place else row * bearers.shape.states)
-            state, periods = bearers.states[position], periods_in(gate, (clock.tick + 1 - since) * clock.dt)
+            state, periods = (
+                bearers.states[position],
+                periods_in(gate, min((clock.tick + 1 - since) * clock.dt, oldest)),
+            )
             if (on == On.EVERY and periods <= state.periods) or not is_ready(gate, state, clock):
                 state.periods = periods
                 continue
@@ -222,7 +231,7 @@ def _describe(columns: OccasionColumns, firing: Firing, row: int, occasion: Occa
         )
     firing.row, firing.source_row, firing.source_team, firing.stacks = row, row, firing.team, 1
     firing.other_row, firing.other_id, firing.blow = occasion.other_row, occasion.other_id, occasion.blow
-    firing.has_landed = firing.is_void = False
+    firing.has_landed = firing.is_left_out = firing.is_void = False
 
 
 @helper

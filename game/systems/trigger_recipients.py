@@ -69,7 +69,7 @@ def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted:
         index_bystanders(field.bystanders, bodies)
     kind = field.dead.bodies[firing.row].kind if firing.is_gone else bodies.identity[firing.row].kind
     own = bodies.shapes[kind * SIDES]
-    radius = affordable(field.limit, index, x, y, wanted, 1 + trigger.most // _MOST_PER_COST)
+    radius = affordable(field.limit, index, x, y, wanted, search_cost(trigger))
     reach = radius + own.radius + own.half_side + index.contents.widest
     for band in bands(index, y - reach, y + reach):
         first, end = span(index, 0, band, x - reach, x + reach)
@@ -96,6 +96,12 @@ def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted:
             else:
                 field.found[count], count = row, count + 1
     return count
+
+
+@helper
+def search_cost(trigger: UnitTrigger) -> int:
+    """Toward the limits on areas, for each entity that its radius spans."""
+    return 1 + trigger.most // _MOST_PER_COST
 
 
 @helper

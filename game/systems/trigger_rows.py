@@ -1,6 +1,7 @@
 """What the triggers of units, statuses and scenarios share: their row format, and the test of whether one fires."""
 
 from collections.abc import Collection, Sequence
+from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -68,6 +69,15 @@ class Gates(NamedTuple):
     terms: Rows[TermRow]
 
 
+class HeldBack(IntEnum):
+    """Why a trigger whose condition held did not fire."""
+
+    NO_RECIPIENT = 0
+    NO_ROOM = 1
+    SPENT = 2
+    CROWDED = 3
+
+
 class TriggerState(Record):
     """One trigger for one bearer. All zeros is the state of a new one."""
 
@@ -109,6 +119,12 @@ def fires(gates: Gates, trigger: int, state: TriggerState, senses: Array, clock:
         return False
     state.ready, state.fired = clock.tick * clock.dt + gate.cooldown, state.fired + 1
     return True
+
+
+@helper
+def take_back(state: TriggerState) -> None:
+    """Undo what `fires` has counted."""
+    state.ready, state.fired = 0.0, max(state.fired - 1, 0)
 
 
 @helper

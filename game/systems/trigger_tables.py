@@ -27,6 +27,8 @@ ORDER_SENSES = ("has_quarry", "goal_distance", "at_goal", "retreating", "state_t
 UnitGates = NewType("UnitGates", Gates)
 PaidResources = NewType("PaidResources", Array)
 """The number of the resource behind each entry of each trigger's `pay`."""
+CheckedPays = NewType("CheckedPays", Array)
+"""For each of those, whether the trigger's `when` names it."""
 
 
 class On(IntEnum):
@@ -67,6 +69,9 @@ class UnitTrigger(Record):
     apply: int  # a status, or `NO_STATUS`
     cure: int
     become: int  # one more than the kind, or 0
+    spawn: int  # likewise
+    needs_room: bool  # it spawns, or turns units into a kind that has a `limit`
+    only_makes: bool
     first_pay: int  # in `PaidResources`
     pays: int
     wins: int  # its number in `ending_rows`, or 0
@@ -127,6 +132,7 @@ def trigger_tables(rules: GameRules) -> dict[object, Any]:
         KindTriggers: owner_rows[: len(rules.kinds)],
         StatusTriggers: owner_rows[len(rules.kinds) :],
         StatusRow: np.array(statuses, dtype_of(StatusRow)),
+        CheckedPays: np.array([one.checks(name) for _, one in entries for name in one.pay], bool),
         PaidResources: np.array(
             [resource_names(rules).index(name) for _, one in entries for name in one.pay], np.int64
         ),
@@ -143,7 +149,9 @@ def _trigger_records(rules: GameRules) -> Array:
         record.group = ADDS_UP if one.adds_up else groups.setdefault(name, len(groups) + 1)
         record.aim, record.is_typed = aims(rules)[aim_of(one)], one.type is not None
         record.apply, record.cure = (statuses.get(status or "", NO_STATUS) for status in (one.apply, one.cure))
-        record.become = kinds.get(one.become or "", -1) + 1
+        record.become, record.spawn = (kinds.get(kind or "", -1) + 1 for kind in (one.become, one.spawn))
+        record.needs_room = bool(one.spawn or (one.become and rules.units[one.become].limit is not None))
+        record.only_makes = one.only_makes
         record.first_pay, record.pays, paid = paid, len(one.pay), paid + len(one.pay)
         record.wins, record.loses = (ending_rows(rules)[name] if does else 0 for does in (one.win, one.lose))
         record.needs_python = bool(one.spawn or one.say)

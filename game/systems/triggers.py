@@ -9,12 +9,13 @@ from ...engine.ai.senses import describe_senses
 from ...engine.ai.tally import tallying
 from ...engine.ecs import Kernel, Kinds, Rows, System, World, blank, dtype_of, kernel
 from ...engine.ecs.row_functions import RowKernel, reading_each
+from ..model.prices import resource_names
 from ..model.quantities import SIDES
 from ..model.rules import GameRules, once_per_rulebook
 from .bearer_senses import COUNTED_SENSES, lookups
 from .bearers import fit_bearers, start_bearers, trigger_names
 from .behavior import unit_machines
-from .components import Identity
+from .components import Identity, Team
 from .dead_bearers import fit_dead, forget_dead
 from .events import NO_ROOM, EventsWanted
 from .healing import entries_in_play
@@ -34,7 +35,7 @@ from .trigger_effects import (
 from .trigger_firing import (
     BearerSenses,
     TimesFired,
-    TimesWithoutRecipient,
+    TimesHeldBack,
     TriggerAdded,
     TriggerLookups,
     TriggerReading,
@@ -43,10 +44,12 @@ from .trigger_firing import (
     keep_fallen,
     try_triggers,
 )
+from .trigger_limits import COUNT_ROOM, ArmyRoom, KindRoom, TakenStocks, ask_for_room, grant_firings, ration_areas
 from .trigger_occasions import (
     Firing,
     FiringAmounts,
     FiringCount,
+    KillsSense,
     UnitGateRows,
     count_kills,
     keep_track,
@@ -54,8 +57,9 @@ from .trigger_occasions import (
     list_for_the_living,
 )
 from .trigger_recipients import FoundDistances, FoundRows
-from .trigger_rows import senses_read
-from .trigger_tables import UnitGates, trigger_senses, trigger_tables
+from .trigger_rows import HeldBack, senses_read
+from .trigger_spawns import army_room, kind_room
+from .trigger_tables import CheckedPays, UnitGates, UnitTrigger, trigger_senses, trigger_tables
 from .unit_senses import UnitSenses, unit_senses
 from .variant_lookup import BaseRows, ChangedCount, ChangedRows, following_identity
 from .vision import Hidden
@@ -118,11 +122,15 @@ class _TriggerSystem(System):
     def _set_kernels(self, rules: GameRules, first: Kernel[..., Any], *last: Kernel[..., Any]) -> None:
         rows, kinds = [entry.rule for entry in entries_in_play(rules)], rules.kinds.values()
         traits = [trait for trait in rules.registry.traits if any(getattr(kind, trait.key, None) for kind in kinds)]
+        needs_room = bool(self.world[UnitTrigger]["needs_room"].any())
         self.kernels = [
             first,
+            self._listing,  # before the senses, since it notes ambushes
             *(one.kernel for one in self.world[SenseKernels]),
-            self._listing,
             try_triggers,
+            *[ration_areas] * any(row.radius is not None for row in rows),
+            *[ask_for_room] * needs_room,
+            *[grant_firings] * (needs_room or bool(self.world[CheckedPays].any())),
             land_effects,
             *[land_strongest] * any(not row.adds_up for row in rows),
             *[land_on_teams] * any(row.has_team_effects for row in rows),
@@ -137,6 +145,9 @@ class _TriggerSystem(System):
             world.provide(Firing, blank(Firing, room))
             world.provide(FiringAmounts, np.zeros((room, width)))
             world.call(self._listing)
+            return
+        if count == COUNT_ROOM:
+            world[ArmyRoom][:], world[KindRoom][:] = army_room(world), kind_room(world)
             return
         if count > 1:
             refresh_stats(world, world.picked(count - 1))
@@ -171,8 +182,11 @@ class FireTriggers(_TriggerSystem):
         world.provide(FiringAmounts, np.zeros((0, width)))
         for key, count in ((Firing, 0), (FiringCount, 1), (ChangedCount, 1)):
             world.provide(key, blank(key, count))
-        for key in (TimesFired, TimesWithoutRecipient):
-            world.provide(key, np.zeros(len(entries_in_play(rules)), np.int64))
+        world.provide(TimesFired, np.zeros(len(entries_in_play(rules)), np.int64))
+        world.provide(TimesHeldBack, np.zeros((len(entries_in_play(rules)), len(HeldBack)), np.int64))
+        world.provide(ArmyRoom, np.zeros(len(world[Team]), np.int64))
+        world.provide(KindRoom, np.zeros((SIDES, len(rules.units)), np.int64))
+        world.provide(TakenStocks, np.zeros((len(world[Team]), len(resource_names(rules)))))
         self._set_kernels(rules, keep_track, settle_before_blows)
 
     def _provide_senses(self, rules: GameRules) -> None:
@@ -183,6 +197,7 @@ class FireTriggers(_TriggerSystem):
         world.provide(TriggerReads, np.array(list(added), np.int64))
         world.provide(TriggerReading, np.array([(min(read, default=own) < own,)], dtype_of(TriggerReading)))
         world.provide(TriggerLookups, lookups(rules, names[names.index("stacks") + 1 :]))
+        world.provide(KillsSense, names.index("kills"))
         world.provide(TriggerValues, values)
         world.provide(BearerSenses, values[:own].view(dtype_of(UnitSenses)))
 

@@ -88,13 +88,18 @@ def _rule_for(columns: VariantColumns, row: int) -> int:
 
 @helper
 def take_known_stats(columns: VariantColumns, row: int) -> bool:
-    """Give an entity the stats of its statuses, and say whether their mix was known. It keeps its share of health."""
+    """Give an entity the stats of its statuses, and say whether their mix was known.
+
+    It keeps its share of health, and what is still to land on it takes the share that it would have taken before.
+    """
     rule, life, changed = _rule_for(columns, row), columns.health[row], columns.changed
     if rule == _UNKNOWN:
         return False
     before, after = columns.health_rules[life.rule].health or 0.0, columns.health_rules[rule].health or 0.0
     if life.present and before != after:
         life.current *= after / before
+        life.incoming *= after / before
+        columns.bearers.rows[row].harm *= after / before
     columns.identity[row].rule, columns.bearers.rows[row].has_changed = rule, False
     changed.rows[changed.size.used] = row
     changed.size.used += 1

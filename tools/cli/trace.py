@@ -40,10 +40,21 @@ def trace(
         for result in progress_bar((tracer.play(seed, ticks) for seed in seeds), matches, transient=True)
     ]
     if as_json:
-        print_json({"rows": [{"key": dotted(key), **asdict(row)} for key, row in tracer.rows()], "matches": played})
+        rows = [{"key": dotted(key), **asdict(row)} for key, row in tracer.rows()]
+        print_json({"rows": rows, "matches": played, "areas": tracer.areas})
     else:
         say(f"{scenario} on {spec.lineup(rules).map}: {matches_on(matches, (seeds[0], seeds[-1]))}", "dim")
         _print_rows(list(tracer.rows()))
+        _print_areas(**tracer.areas)
+
+
+def _print_areas(narrowed: int, left_out: int) -> None:
+    from ...game.systems.area_limit import NARROW
+
+    if narrowed:
+        say(f"Wide areas were too much work, so {counted(narrowed, 'area')} reached only {NARROW:g} pixels.", "yellow")
+    if left_out:
+        say(f"Areas in dense crowds were too much work, so {counted(left_out, 'area')} reached nobody.", "yellow")
 
 
 def _print_rows(rows: list[tuple["Key", "RowTrace"]]) -> None:

@@ -4,7 +4,7 @@ from ....engine.render import Box
 from ....engine.words import clock
 from ...model.frame import Outcome
 from ...story.place_names import Places
-from ...story.result_text import headline
+from ...story.result_text import ending, headline
 from ..assets.layout import MARGIN
 from ..assets.ui import BANNER, CLOCK, HEADING
 from ..view.match_view import MatchView
@@ -12,6 +12,7 @@ from .cuts import Cut
 
 _PAD = 18
 _CAPTION_HEIGHT, _BANNER_HEIGHT = 46, 68
+_ENDING_HEIGHT = 30
 
 
 def caption_for(view: MatchView, cut: Cut) -> str:
@@ -35,8 +36,11 @@ def paint_caption(view: MatchView, text: str) -> None:
 
 def paint_winner(view: MatchView, outcome: Outcome) -> None:
     title = BANNER.fit(headline(view.stage, outcome), _room(view).width - 4 * _PAD)
-    box = _panel(view, BANNER.width(title) + 4 * _PAD, _BANNER_HEIGHT)
-    view.ui.text(title, box.center, BANNER, view.ui.theme.team_text[outcome.winner or 0], "center")
+    how = HEADING.fit(ending(view.stage, outcome), _room(view).width - 4 * _PAD)
+    box = _panel(view, max(BANNER.width(title), HEADING.width(how)) + 4 * _PAD, _BANNER_HEIGHT + _ENDING_HEIGHT)
+    (middle, _), ui = box.center, view.ui
+    ui.text(title, (middle, box.top + _BANNER_HEIGHT / 2), BANNER, ui.theme.team_text[outcome.winner or 0], "center")
+    ui.text(how, (middle, box.top + _BANNER_HEIGHT + _ENDING_HEIGHT / 6), HEADING, ui.theme.text, "center")
 
 
 def _panel(view: MatchView, width: float, height: float) -> Box:

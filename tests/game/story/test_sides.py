@@ -9,7 +9,7 @@ from crenel.game import Match, Outcome, load_rules
 from crenel.game.model.frame import Event, EventKind
 from crenel.game.story.lead import current_lead, lead_words
 from crenel.game.story.match_story import MatchStory
-from crenel.game.story.result_text import headline, result_sentences
+from crenel.game.story.result_text import ending, headline, result_sentences
 from crenel.game.story.stakes import Stakes, stakes_of
 
 SPOT = 1500.0, 400.0
@@ -118,7 +118,8 @@ def test_a_score_decides_who_leads_and_there_are_no_odds():
     assert not hill.story.has_odds
     named = Outcome(2, "trigger", trigger="crown")
     first, *_ = result_sentences(hill.stage, hill.frame(teams, seconds=8), named, hill.story.history)
-    assert first == "The trigger 'crown' ended the match after 0:08."
+    assert first == "The hill is held after 0:08."
+    assert ending(hill.stage, Outcome(2, "trigger", trigger="mute")) == "The trigger 'mute' ended the match"
     told = result_sentences(hill.stage, hill.frame(teams, seconds=8), Outcome(2, "trigger"), hill.story.history)
     assert told[1] == "Red was never behind on points."
 

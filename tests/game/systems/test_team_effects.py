@@ -1,10 +1,12 @@
+import numpy as np
 import pytest
 
 from crenel.engine.rules import RulesError
 from crenel.game import load_rules
 from crenel.game.model.frame import EventKind, Outcome
 from crenel.game.systems.team_effect_rules import TeamTriggerRule
-from crenel.game.systems.team_effects import land_team_effects, say, spawn_within_limit
+from crenel.game.systems.team_effects import land_team_effects, say
+from crenel.game.systems.trigger_spawns import room_for, spawn_groups
 
 FOUR = ("idle",) * 4
 
@@ -73,9 +75,9 @@ def test_a_line_is_said_once_a_second_for_each_team(arena):
 
 
 def test_spawns_stop_at_the_army_limit_and_stand_on_open_ground(arena):
-    field = arena(rules={"army_limit": 5})
-    made = [spawn_within_limit(field.world, "archer", team, (-50.0, 16.0), 3) for team in (1, 1, 1, 0)]
-    assert list(map(len, made)) == [3, 2, 0, 3]
+    field = arena(rules={"army_limit": 50})
+    spawn_groups(field.world, "archer", 1, np.array([-50.0]), np.array([16.0]), np.array([30]))
+    assert [room_for(field.world, "archer", team) for team in (0, 1, 2)] == [50, 20, 50]
     assert not field.anyone_in_a_wall()
 
 

@@ -49,10 +49,38 @@ def test_a_mistake_is_named_at_its_line(tmp_path, line, message):
         ("every = 1, heal = 5, when = 'health < 50'", "always true"),
         ("every = 1, heal = 5, when = 'health < 0.5'", None),
         ("every = 1, heal = 5, when = 'enemy_archer > 1'", "always false"),
+        ("every = 1, damage = 'blow'", "`blow` is always 0"),
+        ("on = 'hurt', damage = 'blow', when = 'other_health > 0.5'", None),
+        ("on = 'tick', heal = 1, when = 'other_health > 0.5'", "`other_health` is always 0"),
+        ("every = 1, heal = 1, when = 'stacks > 1'", "always false"),
+        ("every = 1, spawn = 'archer', count = 2001", "2,000 units"),
     ],
 )
 def test_a_row_that_cannot_work_gets_a_warning(tmp_path, row, warning):
     (tmp_path / "mod.toml").write_text(f"units.archer.triggers.a = {{ {row} }}")
+    found = [problem.message for problem in load_rules([tmp_path / "mod.toml"]).warnings]
+    assert [warning in message for message in found] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("row", "status", "warning"),
+    [
+        ("apply = 's'", "stacks = 2, triggers.b = { every = 1, when = 'stacks > 2', damage = 1 }", "always false"),
+        ("apply = 's'", "stacks = 2, triggers.b = { every = 1, when = 'stacks > 1', damage = 1 }", None),
+        ("apply = 's'", "seconds = 1, triggers.b = { every = 2, damage = 1 }", "only if the status is renewed"),
+        ("apply = 's'", "seconds = 2, triggers.b = { every = 2, damage = 'other_health' }", None),
+        ("apply = 's'", "boost.regeneration.rate = 1", "changes nothing"),
+        ("apply = 's'", "boost.regeneration.rate = 1, scale.weapon.damage = 2", None),
+        ("apply = 's'", "scale.income.gold = 2", "changes nothing"),
+        ("apply = 's', to = 'other'", "scale.income.gold = 2", None),
+        ("apply = 's'", "scale.resist.fire = 2", None),
+        ("cure = 's'", "stun = true", "no trigger or upgrade applies it"),
+    ],
+)
+def test_a_status_that_cannot_work_gets_a_warning(tmp_path, row, status, warning):
+    (tmp_path / "mod.toml").write_text(
+        f"units.archer.triggers.a = {{ on = 'hit', {row} }}\nstatuses.s = {{ {status} }}"
+    )
     found = [problem.message for problem in load_rules([tmp_path / "mod.toml"]).warnings]
     assert [warning in message for message in found] == [True] * bool(warning)
 

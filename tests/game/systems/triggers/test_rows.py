@@ -49,7 +49,7 @@ def test_chance_is_a_share_of_tries(stage):
 def test_whom_a_radius_reaches(stage, keys, reached):
     field = stage(f"""
         units.odd = {{ extends = "dummy" }}
-        units.source = {{ extends = "dummy", triggers.a = {{ every = 1, radius = 140, damage = 5, {keys} }} }}
+        units.source = {{ extends = "dummy", triggers.a = {{ every = 1, radius = 125, damage = 5, {keys} }} }}
     """)
     places = {
         "s": ("source", 1, 20),

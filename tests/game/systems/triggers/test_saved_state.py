@@ -5,6 +5,7 @@ import pytest
 from crenel.engine.ecs import state_hash
 from crenel.game.systems import stat_variants
 from crenel.game.systems.movement import MotionRule
+from crenel.game.systems.tallies import Fielded
 from crenel.game.systems.weapon_rules import WeaponRule
 
 
@@ -40,7 +41,7 @@ def test_a_snapshot_plays_on_alike_also_when_old_variants_are_dropped(stage, mon
     for _ in range(2):
         field.run(15)
         hashes.append(state_hash(field.world))
-        assert field.find("archer")
+        assert field.world[Fielded][:, field.match.stage.kinds.index("archer")].any()
         field.match.restore(saved)
     assert hashes[0] == hashes[1]
 

@@ -53,9 +53,9 @@ def test_a_slow_slows_walking_until_it_ends(stage):
 def test_a_change_of_full_health_keeps_the_share(stage, venom):
     field = stage(venom + "statuses.poisoned = { seconds = 2, scale.health = 2 }")
     _, dummy = field.bite(1)
-    assert (field.stat(dummy, HealthRule, "health"), field.health(dummy)) == (2000, 1990)
+    assert (field.stat(dummy, HealthRule, "health"), field.health(dummy)) == (2000, 1980)
     field.run(2)
-    assert field.health(dummy) == 995
+    assert field.health(dummy) == 990
 
 
 def test_applying_again_renews_the_time_and_adds_stacks_up_to_the_limit(stage, poison):
