@@ -43,14 +43,26 @@ class Program(NamedTuple):
 
 @helper
 def fire(program: Program, state: int, senses: Array) -> int:
-    """The transition that leads out of `state` now, or NO_TRANSITION."""
+    """The transition that leads out of `state` now, or NO_TRANSITION.
+
+    A single loop is compiled without a branch, so the processor cannot run ahead, and each row waits for the last.
+    """
     jump = program.states[state].entry
     while jump >= 0:
         row = program.comparisons[jump]
-        left = row.left_scale * senses[row.left] + row.left_offset
-        right = row.right_scale * senses[row.right] + row.right_offset
-        jump = row.if_true if (left < right) | (row.tests_unequal & (right < left)) else row.if_false
+        while not _holds(row, senses):
+            if row.if_false < 0:
+                return _FIRST_RESULT - row.if_false
+            row = program.comparisons[row.if_false]
+        jump = row.if_true
     return _FIRST_RESULT - jump
+
+
+@helper
+def _holds(row: ComparisonRow, senses: Array) -> bool:
+    left = row.left_scale * senses[row.left] + row.left_offset
+    right = row.right_scale * senses[row.right] + row.right_offset
+    return (left < right) | (row.tests_unequal & (right < left))
 
 
 @kernel
