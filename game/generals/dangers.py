@@ -1,24 +1,21 @@
 """What a party would meet on its way to each site: towers, and forces that have beaten one of the general's squads."""
 
-import math
 from typing import NamedTuple, NewType
 
 import numpy as np
 
 from ...engine.ecs import Array, Record, Rows, World, blank, helper
-from ...engine.space.grid import STEP_X, STEP_Y, cell_at, center_of, length, squared_length
-from ...engine.space.pathfinding import downhill
-from ..model.quantities import SIDES, TILE
+from ...engine.space.grid import center_of, grid_of, length, squared_length
+from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import are_allied
-from ..systems.distance_fields import AllFields, Fields, distance_at, fields_of, site_field
 from ..systems.picture import as_it_is, is_foggy, sighting, sightings
 from ..systems.squads import FormationRule
 from .duels import Duels, can_get_in_range, duel_of, provide_duels, tower_worth
 from .plans import NO_SITE, GeneralColumns, has_foothold, site_squad, site_squad_row
+from .site_ways import SiteWays, next_point, provide_ways, way_between
 
 _MOST_DANGERS = 256
-_STRIDE = 3  # cells between the points of a way that are tested
 
 OwnSoldiers = NewType("OwnSoldiers", Array)
 """Scratch space: a count for each kind of unit."""
@@ -37,7 +34,7 @@ class DangerColumns(NamedTuple):
     found: Rows[Danger]  # scratch space
     duels: Duels
     soldiers: OwnSoldiers
-    fields: AllFields
+    ways: SiteWays
     formation: FormationRule
 
 
@@ -130,14 +127,14 @@ def _count_soldiers(columns: GeneralColumns, soldiers: OwnSoldiers, team: int) -
 @helper
 def find_strikers(columns: GeneralColumns, dangers: DangerColumns, team: int, is_cut_off: bool) -> int:
     """Mark the kinds that could strike the enemy castle. If that is cut off, return how many the team has of them."""
-    plans, duels, count = columns.plans[team], dangers.duels, 0
+    plans, duels, maps, count = columns.plans[team], dangers.duels, dangers.ways.fields.maps, 0
     if is_cut_off:
         _count_soldiers(columns, dangers.soldiers, team)
     for unit in range(len(dangers.soldiers)):
         can_strike = plans.enemy_castle == NO_SITE
         can_strike = can_strike or duel_of(duels, columns.sites[plans.enemy_castle].rule // SIDES, unit).dealt > 0
         if can_strike and is_cut_off:
-            can_strike = can_get_in_range(dangers.fields.maps, duels, unit, team, plans.home, plans.enemy_castle)
+            can_strike = can_get_in_range(maps, duels, unit, team, plans.home, plans.enemy_castle)
             count += int(dangers.soldiers[unit]) * can_strike
         duels.strikers[team, unit] = can_strike
     return count
@@ -152,40 +149,18 @@ def _mark_dangers(
     for place in range(count):
         danger = dangers.found[place]
         danger.is_met = length(danger.x - goal.x, danger.y - goal.y) <= danger.reach + spread
-    fields, field = fields_of(dangers.fields, dangers.fields.maps.first_of_team[team]), site_field(site)
-    cell, steps = _first_cell(fields, dangers.fields.maps.sites[origin], field), 0
+    ways, way = dangers.ways, way_between(dangers.ways, origin, site, team)
+    grid, cell, point = grid_of(ways.fields.maps.grids, ways.kept[way].path_map), int(ways.cells[way, 0]), 0
     while cell >= 0:
-        x, y = center_of(fields.grid, cell)
-        for place in range(count if steps % _STRIDE == 0 else 0):
+        x, y = center_of(grid, cell)
+        for place in range(count):
             danger = dangers.found[place]
             danger.is_met |= squared_length(danger.x - x, danger.y - y) <= danger.reach * danger.reach
-        cell, steps = _next_cell(fields, field, cell, goal.x - x, goal.y - y), steps + 1
-
-
-@helper
-def _first_cell(fields: Fields, square: Array, field: int) -> int:
-    """The cell beside a site's square that is nearest to the goal, or -1 if no way leads from there."""
-    least, first, apart = math.inf, -1, square[2] + TILE / 2
-    for heading in range(8):
-        cell = cell_at(fields.grid, square[0] + STEP_X[heading] * apart, square[1] + STEP_Y[heading] * apart)
-        if 0 <= cell < len(fields.grid.cost) and distance_at(fields, field, cell) < least:
-            least, first = distance_at(fields, field, cell), cell
-    return first
-
-
-@helper
-def _next_cell(fields: Fields, field: int, cell: int, wish_x: float, wish_y: float) -> int:
-    """One step down a field, as near to the wished direction as a shortest way allows, or -1 at its bottom."""
-    apart = max(length(wish_x, wish_y), 1.0)
-    x, y = downhill(fields.breaching, fields.sites[field - 1], cell, wish_x / apart, wish_y / apart)
-    longer = max(abs(x), abs(y))
-    if longer == 0:
-        return -1
-    step = cell + round(y / longer) * fields.grid.stride + round(x / longer)
-    return step if distance_at(fields, field, step) < distance_at(fields, field, cell) else -1
+        cell, point = next_point(ways, way, point, cell), point + 1
 
 
 def provide_dangers(world: World) -> None:
     provide_duels(world)
+    provide_ways(world)
     world.provide(OwnSoldiers, np.zeros(len(world.get(GameRules).units)))
     world.provide(Danger, blank(Danger, _MOST_DANGERS))

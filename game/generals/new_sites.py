@@ -16,6 +16,7 @@ from ..systems.orders import Squad
 from ..systems.plugin import Plugin
 from .command import Command
 from .plans import Plans, Presence, Site, Travel
+from .site_ways import forget_ways
 from .sites import describe_site
 
 plugin = Plugin()
@@ -43,6 +44,7 @@ class FollowSites(System):
         sites, who = world[Site], world[Identity][world[Site]["row"]]
         owners = np.where((who["id"] == sites["id"]) & ~sites["is_mine"], who["team"], NOBODY)
         world[Travel][:] = world.get(ChangingGround).travel(owners)
+        forget_ways(world)
         world[GroundStatus]["has_news"] = False
 
     def _add_site(self, row: int) -> None:

@@ -93,6 +93,26 @@ def test_a_tower_that_is_its_own_or_off_the_way_or_unseen_does_not_count(arena, 
     assert senses_of(field.world, 1)["enemy_towers"] == 0
 
 
+def test_a_tower_counts_however_far_along_the_way_it_stands(arena):
+    castles = [CASTLES[0], {"kind": "castle", "team": 2, "at": [217, 7]}]
+    field = arena(["." * 220] * 15, [*castles, *towers(2, (185, 9))], keeps=False, rules=NO_RECRUITS)
+    field.spawn("infantry", 1, (5, 7), 3, order=None)
+    field.run(3)
+    assert senses_of(field.world, 1)["enemy_towers"] > 0
+
+
+def test_a_tower_counts_once_a_fallen_building_has_opened_the_way_past_it(arena):
+    terrain = ["." * 70 if line in (7, 43) else "." * 20 + "#" + "." * 49 for line in range(45)]
+    objects = [{"kind": "plug", "at": [20, 7]}, *towers(2, (27, 2))]
+    field = road(arena, "idle", objects, terrain, rules=NO_RECRUITS, buildings={"plug": {"health": 1e9}})
+    field.spawn("infantry", 1, (5, 7), 3, order=None)
+    field.run(2)
+    assert senses_of(field.world, 1)["enemy_towers"] == 0
+    esper.component_for_entity(field.find("plug")[0], Health).current = 0
+    field.run(3)
+    assert senses_of(field.world, 1)["enemy_towers"] > 0
+
+
 @pytest.mark.parametrize("general", GENERALS)
 def test_a_general_masses_for_towers_and_then_takes_the_castle(arena, general):
     ring = towers(2, (62, 4), (62, 10), (61, 7))
