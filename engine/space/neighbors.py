@@ -102,9 +102,16 @@ def span(index: Neighbors, layer: int, band: int, left: float, right: float) -> 
 
 
 @helper
-def is_empty(index: Neighbors, layer: int) -> bool:
+def layer_span(index: Neighbors, layer: int) -> tuple[int, int]:
+    """The slots that hold a whole layer."""
     buckets = index.bands * index.columns
-    return index.starts[layer * buckets] == index.starts[(layer + 1) * buckets]
+    return int(index.starts[layer * buckets]), int(index.starts[(layer + 1) * buckets])
+
+
+@helper
+def is_empty(index: Neighbors, layer: int) -> bool:
+    first, end = layer_span(index, layer)
+    return first == end
 
 
 @helper

@@ -8,7 +8,7 @@ from ...engine.ecs import Clock, Record, Rows, System, World, blank, helper, ker
 from ...engine.rules import Rule
 from ...engine.space.grid import squared_length
 from ..model.quantities import Distance, Interval
-from ..model.rules import CadenceRule
+from ..model.rules import CadenceRule, GameRules
 from .approach import ChaseRule
 from .components import Bodies, are_hostile, exists, gap, gap_to_point, half_side, radius_of
 from .health import Harm
@@ -16,7 +16,7 @@ from .navigation import Mode, Route
 from .orders import NO_SQUAD, Member, Squad
 from .plugin import Plugin
 from .side_records import fit_records
-from .sight import Sight, SightRule, is_time_to_look
+from .sight import Sight, SightRule
 from .versus import NO_WEAPON, Arsenal
 
 plugin = Plugin()
@@ -77,8 +77,6 @@ def take_cover(units: Provoked, chase: ChaseRule, unit: int) -> None:
 @kernel
 def provoke(units: Provoked, squads: Rows[Squad], alarms: Rows[SquadAlarm], cadence: CadenceRule) -> bool:
     """Just before units look, tell them of the harm done since they last did. True asks for more alarms."""
-    if not is_time_to_look(units.clock, cadence):
-        return False
     if len(alarms) < len(squads):
         return True
     last_look, is_any_raised = units.clock.tick - ticks_in(units.clock, cadence.sight), False
@@ -140,6 +138,9 @@ class Provoke(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         world.provide(SquadAlarm, blank(SquadAlarm, 0))
+
+    def adopt_rules(self, rules: GameRules) -> None:
+        self.interval = self.world.ticks_in(rules.rules.cadence.sight)
 
     def make_room(self, capacity: int) -> None:
         fit_records(self.world, Provocation, capacity)

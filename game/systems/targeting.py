@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.ecs import Clock, Kinds, Rows, System, helper, kernel, ticks_in
-from ...engine.space.neighbors import Neighbors, bands, is_empty, span
+from ...engine.space.neighbors import Neighbors, bands, layer_span, span
 from ..maps.path_maps import PathMaps
 from ..model.kinds import KindRule
 from ..model.rules import GameRules, once_per_rulebook
@@ -25,6 +25,7 @@ plugin = Plugin()
 plugin.settings("chase")(ChaseRule)
 
 _IGNORED = -1
+_HANDFUL = 8  # targets in a layer, which are looked at one by one
 _FEW = 64  # targets, which need no limit on the search for them
 # What makes a target better. Each outweighs all that come after it, and then the nearer wins.
 _VULNERABLE, _STRIKABLE, _PREFERENCE, _DANGEROUS, _UNIT = 2**61, 2**60, 4, 2, 1
@@ -84,7 +85,7 @@ def _best_enemy(columns: TargetingColumns, i: int, has_rivals: bool) -> Candidat
     for part in range(0 if has_rivals else 1, 2):
         index = field.others if part else field.targets
         for layer in range(field.groups):
-            if layer != group_of(field, who.team) and not is_empty(index, layer):
+            if layer != group_of(field, who.team) and _may_see_any(columns, i, index, layer):
                 best = _best_in_layer(columns, i, index, layer, best)
     if sight.is_provoked and exists(field.bodies, provocation.by_row, provocation.by_id):
         attacker = provocation.by_row
@@ -94,6 +95,20 @@ def _best_enemy(columns: TargetingColumns, i: int, has_rivals: bool) -> Candidat
         if is_target and _is_better(found, best) and _can_get_at(columns, i, attacker, distance):
             best = found
     return best
+
+
+@helper
+def _may_see_any(columns: TargetingColumns, i: int, index: Neighbors, layer: int) -> bool:
+    """Most layers hold only a castle or two, far away. Looking at each is quicker than a search."""
+    first, end = layer_span(index, layer)
+    if end - first > _HANDFUL or index.contents.points >= _FEW:
+        return end > first
+    bodies, here, is_near = columns.field.bodies, columns.field.bodies.position[i], False
+    around = (columns.rules[columns.sights[i].rule].sight or 0.0) + radius_of(bodies, i) + half_side(bodies, i)
+    for slot in range(first, end):
+        point = index.points[slot]
+        is_near |= max(abs(point.x - here.x), abs(point.y - here.y)) < around + point.radius
+    return is_near
 
 
 @helper
