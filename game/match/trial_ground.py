@@ -26,6 +26,7 @@ from ..systems.plugin import OwningMatch
 from ..systems.spawning import on_own_ground, spawn
 from ..systems.squads import form_squads
 from ..systems.treasury import Treasury, stock_of
+from ..systems.trigger_firing import TimesFired
 from ..systems.upgrades import finish_upgrade, tabulate_upgrades
 from .simulation import Simulation
 
@@ -33,6 +34,7 @@ _COLUMNS, _ROWS = 48, 28
 _GAP = 440  # pixels between the front ranks, which is past the sight of most
 _MOST_UNITS = 120  # of a side, with those that it spawns
 _USUAL_ROWS = 48
+_MOST_WORK_IN_ONE, _MOST_WORK = 1_000_000, 50_000_000  # ticks and firings of triggers, times the units on the field
 _LEAST_CROWDING = 0.02
 
 Band = Mapping[str, int]
@@ -69,6 +71,7 @@ class TrialGround:
             esper.remove_processor(system)
         world[EventLog]["has_handlers"] = False
         world.provide(OnNewBuildings, lambda: None)  # one building on an open field blocks no way
+        self._work = self._most_work = 0
         self._squads = form_squads(world, 2)
         world.tables[Identity].reserve(_USUAL_ROWS)
         world.publish(world.tables[Identity])
@@ -100,7 +103,7 @@ class TrialGround:
         full = left = self._worth(weights)
         seconds = 0
         for _ in range(math.ceil(rule.seconds)):
-            if not all(left):
+            if not all(left) or self._work >= self._most_work:
                 break
             self._play(1)
             left = self._worth(weights)
@@ -124,11 +127,21 @@ class TrialGround:
         return {name: float(stock_of(treasury, 1, n)) for n, name in enumerate(resource_names(self._rules))}
 
     def _play(self, seconds: float) -> None:
-        self._simulation.play(round(seconds * self._world.tick_rate))
+        """It stops short once the trial, or all of them together, have had their share of work."""
+        world, left = self._world, round(seconds * self._world.tick_rate)
+        while left > 0 and self._work < self._most_work:
+            ticks, fired = min(left, math.ceil(world.tick_rate)), self._firings()
+            self._simulation.play(ticks)
+            self._work += (ticks + self._firings() - fired) * len(world.tables[Identity])
+            left -= ticks
+
+    def _firings(self) -> int:
+        return int(self._world[TimesFired].sum()) if TimesFired in self._world.resources else 0
 
     def _set_up(self, sides: tuple[Band, Band], seed: int = 0) -> None:
         """Each trial starts from the same state, so that none depends on those before it."""
         world, crowding = self._world, max(self._rules.rules.appraisal.crowding, _LEAST_CROWDING)
+        self._most_work = min(self._work + _MOST_WORK_IN_ONE, _MOST_WORK)
         restore_snapshot(world, self._empty)
         world[Clock]["seed"] = seed
         tabulate_upgrades(world)

@@ -3,6 +3,7 @@ import pytest
 from crenel.game import Match, load_rules
 from crenel.game.match import appraisal_cache
 from crenel.game.match.appraisal_cache import appraisal_for
+from crenel.game.match.trial_ground import TrialGround
 
 BODY = {"cost": 200, "health": 60, "speed": 40}
 FEEBLE = {"damage": 2, "range": 14, "reload": 2}
@@ -106,3 +107,10 @@ def test_trials_are_held_once_and_again_only_if_they_could_differ(monkeypatch, t
         path.write_text("{")
     appraisal_cache._known.clear()
     assert appraisal_for(with_units(*names)) == first
+
+
+def test_a_trial_that_is_too_much_work_is_cut_short():
+    rows = {f"row{n}": {"every": 0.1, "to": "all", "radius": 200, "heal": 1} for n in range(16)}
+    with TrialGround(load_rules().amended("test", {"units": {"infantry": {"triggers": rows}}})) as ground:
+        ground.fight({"infantry": 20}, {"infantry": 20})
+        assert 0 < ground._world.tick < 100
