@@ -6,7 +6,6 @@ import numpy as np
 
 from ...engine.ecs import Array, Record, Rows, World, blank, helper
 from ...engine.space.grid import center_of, grid_of, length, squared_length
-from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import are_allied
 from ..systems.picture import as_it_is, is_foggy, sighting, sightings
@@ -132,7 +131,7 @@ def find_strikers(columns: GeneralColumns, dangers: DangerColumns, team: int, is
         _count_soldiers(columns, dangers.soldiers, team)
     for unit in range(len(dangers.soldiers)):
         can_strike = plans.enemy_castle == NO_SITE
-        can_strike = can_strike or duel_of(duels, columns.sites[plans.enemy_castle].rule // SIDES, unit).dealt > 0
+        can_strike = can_strike or duel_of(duels, columns.sites[plans.enemy_castle].kind, unit).dealt > 0
         if can_strike and is_cut_off:
             can_strike = can_get_in_range(maps, duels, unit, team, plans.home, plans.enemy_castle)
             count += int(dangers.soldiers[unit]) * can_strike

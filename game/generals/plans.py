@@ -78,7 +78,7 @@ class TacticsRule(Rule):
 class Site(Record):
     """A castle or a mine. Each team has a squad for each site, of the units that are there or on their way.
 
-    Under fog, `standing` and the four fields after it, like `Presence`, are as the last general to sense knows them.
+    Under fog, `standing` and the five fields after it, like `Presence`, are as the last general to sense knows them.
     `towers` and `blockers` are always that general's.
     """
 
@@ -92,6 +92,7 @@ class Site(Record):
     standing: bool
     owner: int
     health: float  # share
+    kind: int
     rule: int  # its row of the stat tables
     is_shelled: bool  # a castle that is being hurt by an enemy whom its alarm radius would miss
     towers: float  # what those on the way there and round it are worth, in soldiers

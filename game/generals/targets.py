@@ -59,7 +59,8 @@ def survey_from_memory(columns: GeneralColumns, team: int) -> None:
 
 @helper
 def _describe(site: Site, building: Sighting) -> None:
-    site.standing, site.owner, site.health, site.rule = True, building.team, building.health, building.rule
+    site.standing, site.owner, site.health = True, building.team, building.health
+    site.kind, site.rule = building.kind, building.rule
     if building.id != site.id:
         _clear(site)
 

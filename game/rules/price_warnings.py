@@ -55,13 +55,15 @@ def most_gold(rules: RuleTables, scenario: ScenarioRule) -> float | None:
     most = rules.rules.starting_gold + income * factor * seconds
     within_reach = {name for name in goods(rules) if (price := price_of(rules, name)) and price.get(GOLD, 0) <= most}
     obtained = [goods(rules)[name] for name in within_reach | fielded]
-    can_grow = bool(trigger_entries(rules))  # they can pay, and make or enrich whatever earns
-    return math.inf if can_grow or any(_brings_gold(rules, good) for good in obtained) else most
+    rows = [entry.rule for entry in trigger_entries(rules)]
+    can_grow = any(GOLD in row.pay or row.spawn or row.become for row in rows)  # what they make may earn
+    return math.inf if can_grow or any(_brings_gold(rules, one) for one in (*obtained, *rows)) else most
 
 
 def _brings_gold(rules: RuleTables, good: Any) -> bool:
+    """Whether a good or a trigger earns gold, or gives a status that changes what is earned."""
     if status := rules.statuses.get(getattr(good, "apply", "")):
-        return "income" in status.scale or "income" in status.boost
+        return bool({"income", "gather"} & {*status.scale, *status.boost})
     return any(GOLD in by_resource(getattr(good, key, None)) for key in ("income", "gather"))
 
 

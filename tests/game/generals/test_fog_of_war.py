@@ -70,6 +70,7 @@ def course_of_team_1(match):
         near = frame.figures[is_near][["kind", "team", "x", "y", "health"]].tolist()
         match.step()
         frame = match.frame()
+        near.append(match.world[Team]["losses"].item(1))  # a death in this tick shrinks a squad, and is no decision
         squads = frame.squads[frame.squads["team"] == 1][["id", "order", "state", "members"]].tolist()
         decisions = [one for one in frame.decisions if one.team == 1]
         purchases = match.world[Team][["ordering", "wanted", "spent"]].item(1), frame.teams[0].saving_for

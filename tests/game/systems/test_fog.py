@@ -179,6 +179,8 @@ def test_fog_can_fall_and_lift_and_kinds_can_change_during_a_match(base):
             match.step(20)
             first, second = match.frame().teams
             assert first.senses["enemy_army"] == pytest.approx(second.army, abs=10)
+        for _ in range(100):
+            match.step(0 if match.frame().teams[1].income else 10)
         incomes = []  # a general's senses are up to a second old, and a mine may just have changed hands
         for _ in range(15):
             match.step(1)

@@ -105,6 +105,8 @@ def test_other_rules_or_another_spec_are_another_match(rules, played):
         "units": 4,
         "armies": first.armies[::-1],
         "difficulty": ["easy"],
+        "factions": ["none"],
+        "alliances": [],
     }
     assert changes.keys() == vars(first).keys()
     play(rules, [first, *(replace(first, **{name: value}) for name, value in changes.items())])
