@@ -10,8 +10,8 @@ from typing import TypeAlias
 from ....game import MatchSpec, Result, Rulebook
 from ....game.model.lineup import Lineup
 from ....game.rules.lineup import sides_of
-from .replay_commands import RuleChanges
-from .runner import Runner
+from .replay_commands import RuleChanges, changes_of
+from .runner import RuledMatch, Runner
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,15 @@ class ObservedRunner(Runner):
     """Each is shown the matches whose results are taken, in that order. What was only played ahead stays unseen."""
 
     @contextmanager
-    def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> Iterator[Iterator[Result]]:
-        changes = RuleChanges.of(rules)
-        ahead, behind = tee(specs)
+    def play_each(self, matches: Iterable[RuledMatch], total: int) -> Iterator[Iterator[Result]]:
+        ahead, behind = tee(matches)
 
         def shown(result: Result) -> Result:
-            played = PlayedMatch(rules, changes, next(behind), result)
+            rules, spec = next(behind)
+            played = PlayedMatch(rules, changes_of(rules), spec, result)
             for observer in self.observers:
                 observer(played)
             return result
 
-        with super().play(rules, ahead, total) as results:
+        with super().play_each(ahead, total) as results:
             yield map(shown, results)

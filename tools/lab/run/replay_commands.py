@@ -9,6 +9,7 @@ from ....engine.io.shell import command_line
 from ....engine.rules import Key, dotted
 from ....game import MatchSpec, Rulebook
 from ....game.model.factions import NO_FACTION
+from ....game.model.rules import once_per_rulebook
 from ....game.rules.lineup import alliances_text
 from ....game.rules.mods import SHIPPED
 
@@ -61,6 +62,11 @@ class RuleChanges:
         }
         pairs = ((option, str(value)) for option, values in options.items() for value in values if value is not None)
         return command_line(["crenel", "watch", spec.scenario, *(word for pair in pairs for word in pair)])
+
+
+@once_per_rulebook
+def changes_of(rules: Rulebook) -> RuleChanges:
+    return RuleChanges.of(rules)
 
 
 def _settings(value: Any, key: Key) -> Iterator[str]:

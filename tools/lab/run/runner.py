@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from ....engine.errors import InputError
 from ....game import MatchSpec, Result, Rulebook
+from ....game.model.rules import once_per_rulebook
 from ....game.rules.packed_rules import PACKED_RULES_KEPT, PackedRules
 from .pool import Crash, LocalPool, Pool, Task
 from .store import Store, Stored, StoreUsage, usual_folder
@@ -21,6 +22,8 @@ _T = TypeVar("_T")
 
 Job: TypeAlias = Callable[[Rulebook, MatchSpec], _T]
 """Plays one match, by rules that were packed, and returns what is wanted of it. Both it and its answer are pickled."""
+
+RuledMatch: TypeAlias = tuple[Rulebook, MatchSpec]
 
 Progress: TypeAlias = Callable[[Iterator[Any], int], Generator[Any, None, None]]
 """Passes results on while it shows how many, of a total, have come."""
@@ -58,13 +61,17 @@ class Runner:
 
     def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
         """Give the results of `total` specs, reading only a little ahead. Leaving the block ends every worker."""
-        return self._run(_tasks(_play_match, rules, specs), total, stored=True)
+        return self.play_each(((rules, spec) for spec in specs), total)
+
+    def play_each(self, matches: Iterable[RuledMatch], total: int) -> AbstractContextManager[Iterator[Result]]:
+        """Like `play`, for matches that each have their own rules. Keep those with the same rules together."""
+        return self._run(_tasks(_play_match, matches), total, stored=True)
 
     def map(
         self, job: Job[_T], rules: Rulebook, specs: Iterable[MatchSpec], total: int
     ) -> AbstractContextManager[Iterator[_T]]:
         """Like `play`, for whatever a job makes of each match. Nothing is stored."""
-        return self._run(_tasks(job, rules, specs), total, stored=False)
+        return self._run(_tasks(job, ((rules, spec) for spec in specs)), total, stored=False)
 
     @contextmanager
     def _run(self, tasks: Iterator[Task], total: int, *, stored: bool) -> Iterator[Iterator[Any]]:
@@ -132,11 +139,15 @@ class _Queue:
         return answer
 
 
-def _tasks(job: Job[Any], rules: Rulebook, specs: Iterable[MatchSpec]) -> Iterator[Task]:
-    pack = lru_cache(PACKED_RULES_KEPT)(partial(PackedRules.of, rules))
-    for spec in specs:
-        packed = pack(spec.scenario, spec.map)
+def _tasks(job: Job[Any], matches: Iterable[RuledMatch]) -> Iterator[Task]:
+    for rules, spec in matches:
+        packed = _packer(rules)(spec.scenario, spec.map)
         yield Task(job, packed, deepcopy(replace(spec, map=packed.map)))  # the caller may reuse its lists
+
+
+@once_per_rulebook
+def _packer(rules: Rulebook) -> Callable[[str, str | None], PackedRules]:
+    return lru_cache(PACKED_RULES_KEPT)(partial(PackedRules.of, rules))
 
 
 def _warm_up(task: Task) -> None:
