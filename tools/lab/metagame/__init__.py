@@ -1,0 +1,1 @@
+"""Strategies against strategies: payoffs, equilibria, best responses and fair prices."""

@@ -1,0 +1,126 @@
+"""A strategy is a general with a faction, purchase weights and timing."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ....engine.errors import check_known
+from ....engine.words import counted, listed
+from ....game import MatchSpec, Rulebook
+from ....game.systems.catalog import on_offer
+from ..experiments.entrants import are_two_equal, two_sides, with_equal_sides
+from ..experiments.matchup import Matchup
+
+_CHAMPION = "champion"
+_RUSH, _TURTLE = 0.3, 3.0  # times the army with which the general usually attacks
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """What is None or left out stays as the general and the scenario have it."""
+
+    general: str
+    faction: str | None = None
+    buy: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """Factors on the general's judgment of units, buildings and upgrades. 0 is never."""
+    attack_size: int | None = None
+    """The fewest units with which it sets out for the enemy castle."""
+    attack_odds: float | None = None
+    """Once it has that many, and over this many for each defender, it soon attacks with all that it has."""
+
+    @property
+    def table(self) -> dict[str, Any]:
+        """Its general, as a table for `generals`. Timing is set by `tactics`, which every brain shares."""
+        timing = {"least_attack": self.attack_size, "won_odds": self.attack_odds}
+        tactics = {key: value for key, value in timing.items() if value is not None}
+        changes = {"buy": dict(sorted(self.buy.items())), "tactics": tactics}
+        return {"extends": self.general} | {key: values for key, values in changes.items() if values}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its general is one that the rules already have."""
+        return self.table.keys() == {"extends"}
+
+    @property
+    def name(self) -> str:
+        """Its general's. It follows from the table alone, so stored matches are found again."""
+        digest = hashlib.sha256(repr(self.table).encode()).hexdigest()[:6]
+        return self.general if self.is_plain else f"{self.general}-{digest}"
+
+    def __str__(self) -> str:
+        """
+        >>> str(Strategy("fsm", "north", {"archer": 4, "tower": 0}, attack_size=5, attack_odds=0))
+        'fsm of north: archer x4; no tower; attacks with 5 units at any odds'
+        """
+        weights = sorted(self.buy.items(), key=lambda entry: (-entry[1], entry[0]))
+        size = "" if self.attack_size is None else f" with {counted(self.attack_size, 'unit')}"
+        odds = {None: "", 0: " at any odds"}.get(self.attack_odds, f" at {self.attack_odds or 0:g} to 1")
+        banned = listed([name for name, weight in weights if not weight], last=" or ")
+        parts = [
+            ", ".join(f"{name} x{weight:g}" for name, weight in weights if weight),
+            banned and f"no {banned}",
+            (size or odds) and f"attacks{size}{odds}",
+        ]
+        who = f"{self.general} of {self.faction}" if self.faction else self.general
+        return ": ".join(filter(None, [who, "; ".join(filter(None, parts))]))
+
+
+def strongest_general(rules: Rulebook, scenario: str, named: str | None = None) -> str:
+    """The one that is named, or else the champion, or else the scenario's first."""
+    rules = rules.for_scenario(scenario)
+    if named is not None:
+        check_known("general", named, rules.generals)
+    return named or (_CHAMPION if _CHAMPION in rules.generals else rules.scenarios[scenario].generals[0])
+
+
+def factions_in_play(rules: Rulebook, first: MatchSpec) -> list[str | None]:
+    """Those that `first` names, or else the scenario's, each once. Teams without one count as None."""
+    known = rules.for_scenario(first.scenario)
+    named = first.factions or known.scenarios[first.scenario].factions or [None]
+    return list(dict.fromkeys(replace(first, factions=[name]).lineup(rules).factions[0] for name in named))
+
+
+def soldiers_on_offer(rules: Rulebook, faction: str | None) -> list[str]:
+    """The units other than workers that a faction may buy, under one scenario's rules."""
+    return [name for name in on_offer(rules, faction) if name in rules.units and not rules.units[name].is_worker]
+
+
+def simple_strategies(rules: Rulebook, first: MatchSpec, general: str) -> dict[str, Strategy]:
+    """By a short label, for each faction: `general`, its one-unit armies, a rush, a turtle, and the other generals."""
+    known, factions = rules.for_scenario(first.scenario), factions_in_play(rules, first)
+    usual_size, found = max(known.generals[general].tactics.least_attack, 1), {}
+    for faction in factions:
+        plain, soldiers = Strategy(general, faction), soldiers_on_offer(known, faction)
+        own = {general: plain}
+        for unit in soldiers if len(soldiers) > 1 else ():
+            if known.units[unit].limit is None:
+                wanted = {} if known.generals[general].buy.get(unit, 1) else {unit: 1.0}
+                own[f"only {unit}"] = replace(plain, buy={name: 0.0 for name in soldiers if name != unit} | wanted)
+        own["early rush"] = replace(plain, attack_size=max(round(_RUSH * usual_size), 1), attack_odds=0.0)
+        own["late attack"] = replace(plain, attack_size=round(_TURTLE * usual_size))
+        own |= {name: Strategy(name, faction) for name in known.generals}
+        found |= {f"{label} ({faction})" if len(factions) > 1 else label: one for label, one in own.items()}
+    return found
+
+
+def strategy_matchup(rules: Rulebook, first: MatchSpec, one: Strategy, other: Strategy) -> Matchup:
+    """The rules with just these two added, and their matches, in which `one` is entrant 0.
+
+    `first` gives the scenario, map and first seed. If it has two equal alliances, each strategy leads one of them.
+    Otherwise two teams play. A strategy with no faction takes those of the first side.
+    """
+    lineup = replace(first, generals=None, factions=None).lineup(rules)
+    alliances = lineup.alliances if first.alliances or are_two_equal(lineup.alliances) else []
+    sides = two_sides(alliances)
+    leaders = [(one, other)[side] for side in sides]
+    usual = first.factions or lineup.factions
+    of_first_side = [usual[team % len(usual)] for team, side in enumerate(sides) if not side]
+    factions = [leader.faction or of_first_side[sides[:team].count(sides[team])] for team, leader in enumerate(leaders)]
+    if tables := {each.name: each.table for each in (one, other) if not each.is_plain}:
+        rules = rules.amended("strategies", {"generals": dict(sorted(tables.items()))})
+    generals = [leader.name for leader in leaders]
+    first = replace(first, generals=generals, factions=[None], alliances=alliances if lineup.alliances else None)
+    first, notes = with_equal_sides(rules, first)  # of handicaps, since the factions are the strategies' own
+    first = replace(first, factions=factions if any(factions) or any(lineup.factions) else None)
+    return Matchup(rules, first, [str(leader) for leader in leaders], notes=notes)
