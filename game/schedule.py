@@ -10,6 +10,7 @@ from .generals.scenario_triggers import RunScenario
 from .generals.scouting import Scout
 from .systems.behavior import Behave
 from .systems.breaching import Breach
+from .systems.casualties import CountCasualties
 from .systems.construction import Construct
 from .systems.deposits import RemoveDeposits, SurveyDeposits
 from .systems.domination import Dominate
@@ -34,6 +35,7 @@ from .systems.sidestepping import StepAside
 from .systems.sight import Look
 from .systems.squads import LeadSquads
 from .systems.targeting import PickTargets
+from .systems.team_history import SampleTeams
 from .systems.triggers import FireDeathTriggers, FireTriggers, Restrain
 from .systems.unit_index import IndexUnits
 from .systems.upgrade_statuses import ApplyUpgrades
@@ -56,6 +58,7 @@ SCHEDULE: tuple[type[System], ...] = (
     Pay,
     KeepResources,
     SurveyDeposits,
+    SampleTeams,
     # Decide, from the top down. Squads come after units because they need each unit's distance to its new goal.
     DirectWorkers,
     Command,
@@ -84,6 +87,7 @@ SCHEDULE: tuple[type[System], ...] = (
     FireTriggers,
     # Settle. A castle that falls makes nothing more, and a unit that it has just made counts.
     LandBlows,
+    CountCasualties,
     FireDeathTriggers,
     RemoveDead,
     RemoveDeposits,
@@ -99,6 +103,6 @@ SCHEDULE: tuple[type[System], ...] = (
 
 NOT_IN_TRIALS: tuple[type[System], ...] = (
     *(FollowBuildings, FollowSites, Dominate, Pay, Command, LeadSquads),
-    *(StartQueued, Recruit, Produce, RunScenario, Judge),
+    *(StartQueued, Recruit, Produce, RunScenario, Judge, SampleTeams, CountCasualties),
 )
 """What is left out of the fights by which generals appraise units."""

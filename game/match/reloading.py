@@ -17,11 +17,12 @@ from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..rules.rulebook import Rulebook
 from ..systems.behavior import Behavior, FirstStates
+from ..systems.casualties import Casualty
 from ..systems.components import Construction, Identity, Position, Team
 from ..systems.construction import waits_for_the_end
 from ..systems.distance_fields import NO_FIELD
 from ..systems.ground import lay_ground_afresh
-from ..systems.health import Health, HealthRule
+from ..systems.health import NO_KIND, Harm, Health, HealthRule
 from ..systems.market import Market, Production, QueueEntry, charge
 from ..systems.navigation import Route
 from ..systems.orders import Order, Squad
@@ -134,6 +135,10 @@ def _renumber_goods(world: World, numbers: Array, count: int) -> None:
         renumbered = np.zeros((SIDES, count), number)
         renumbered[:, numbers[kept]] = world[tally][:, kept]
         world.provide(tally, renumbered)
+    for record, field in ((Harm, "by_kind"), (Casualty, "kind"), (Casualty, "killer_kind")):
+        kinds = world[record][field]
+        kinds[:] = np.where((kinds == NO_KIND) | ~kept[kinds], NO_KIND, numbers[kinds])
+    world[Harm]["by_kind"] *= world[Harm]["by_id"] != 0
     world[Team]["ordering"] &= kept[world[Team]["wanted"]]
     numbers = np.maximum(numbers, 0)  # what is gone is only remembered, and not in play
     world[QueueEntry]["good"] = numbers[world[QueueEntry]["good"]]

@@ -24,7 +24,7 @@ from ..systems.components import Alliances, CanBeNeutral, Construction, Identity
 from ..systems.health import HealthRule
 from ..systems.plugin import OwningMatch
 from ..systems.spawning import spawn
-from ..systems.tallies import BY_GOOD, DeathMap, new_death_map
+from ..systems.tallies import BY_GOOD
 
 _SALT_STRIDE = 0x9E3779B97F4A7C15  # large and odd, so that each salt moves a run of seeds far from every other
 
@@ -46,7 +46,6 @@ class Simulation:
         self._bodies = world.add_table(Identity, Position, Construction, *kinds.traits)
         for tally, number in BY_GOOD.items():
             world.provide(tally, np.zeros((SIDES, len(goods(rules))), number), saved=True)
-        world.provide(DeathMap, new_death_map(landscape.tiles), saved=True)
         world.add_table(Team, Plans, kind=PermanentTable)
         world.create([packed(Team), packed(Plans)], lineup.teams + 1)
         world[Team]["alive"][1:], world[Team]["gold"][1:] = True, rules.rules.starting_gold

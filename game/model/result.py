@@ -30,6 +30,12 @@ class TeamResult:
     spent: dict[str, float] = field(default_factory=dict)
     """What it has paid for each unit, building and upgrade, in gold's worth."""
     resigned: bool = False
+    history: dict[str, list[float]] = field(default_factory=dict)
+    """Its `income` (gold a second), `mines` and `army_value` (the price of its living units) at every `period`."""
+    kills: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By the kind of its unit or building, how many enemies of each kind that has killed, buildings included."""
+    deaths: dict[str, list[list[int]]] = field(default_factory=dict)
+    """Its lost units by kind, as [sample, column, row, units]: the last sample before they died, and their square."""
 
     @property
     def surviving_share(self) -> float:
@@ -56,6 +62,8 @@ class Result:
     """The winner and its allies."""
     trigger: str | None = None
     """If the reason is `trigger`, the name of the row that ended the match."""
+    period: float = 0.0
+    """Seconds between the samples of the teams' `history`, from 0 until before the end. It grows with the match."""
 
     def __post_init__(self) -> None:
         if self.winner and not self.winners:

@@ -127,17 +127,17 @@ def _wound(combat: CombatColumns, striker: Striker, victim: int, force: float) -
         life.incoming += damage
         if not are_allied(combat.bodies, who.team, striker.team):
             combat.dealt[striker.team, striker.kind] += damage
-            note_harm(combat, victim, striker.row, striker.id, striker.team)
+            note_harm(combat, victim, striker.row, striker.id, striker.team, striker.kind)
         life.attacker = striker.team
         if combat.events.log.is_on:
             _log_hit(combat, striker, victim, damage)
 
 
 @helper
-def note_harm(combat: CombatColumns, victim: int, row: int, body_id: int, team: int) -> None:
+def note_harm(combat: CombatColumns, victim: int, row: int, body_id: int, team: int, kind: int) -> None:
     harm, source = combat.harms[victim], combat.bodies.position[row if exists(combat.bodies, row, body_id) else victim]
-    harm.by_row, harm.by_id, harm.by_team, harm.tick = row, body_id, team, combat.clock.tick
-    harm.x, harm.y = source.x, source.y
+    harm.by_row, harm.by_id, harm.by_team, harm.by_kind = row, body_id, team, kind
+    harm.tick, harm.x, harm.y = combat.clock.tick, source.x, source.y
 
 
 @helper

@@ -13,9 +13,10 @@ from ..model.quantities import Amount, Factor, PositiveAmount
 from .components import Bodies, Identity, Team
 from .events import report
 from .plugin import Plugin
-from .tallies import DeathMap, mark_death
 
 plugin = Plugin()
+
+NO_KIND = -1
 
 
 class HealthRule(Rule):
@@ -44,6 +45,7 @@ class Harm(Trait):
     by_row: Annotated[int, "That enemy's row. It is no entity, and the enemy may have died since."]
     by_id: Annotated[int, "Its id, or 0 if no enemy has hurt it yet."]
     by_team: Annotated[int, "Its team."]
+    by_kind: Annotated[int, "Its kind, or -1 if a reload has removed that from the rules."]
     tick: Annotated[int, "When that was."]
     x: Annotated[float, "Where the enemy then stood or, if it was dead already, where the victim did."]
     y: Annotated[float, "The same, downward."]
@@ -76,7 +78,7 @@ def health(lives: Rows[Health], rules: Rows[HealthRule], unit: int) -> ZeroToOne
 
 @kernel
 def land_blows(
-    health: Rows[Health], rules: Rows[HealthRule], bodies: Bodies, teams: Rows[Team], deaths: DeathMap, fallen: Fallen
+    health: Rows[Health], rules: Rows[HealthRule], bodies: Bodies, teams: Rows[Team], fallen: Fallen
 ) -> None:
     """Take each entity's incoming damage off its health, and list those that die."""
     count = 0
@@ -90,7 +92,6 @@ def land_blows(
         if life.current <= 0:
             if bodies.identity[i].is_unit:
                 teams[bodies.identity[i].team].losses += 1
-                mark_death(deaths, bodies.position[i].x, bodies.position[i].y)
             fallen.rows[count] = i
             count += 1
     fallen.size.count = count

@@ -1,12 +1,10 @@
-"""What a match counts for each team and kind, and where its units have died."""
+"""What a match counts for each team and kind."""
 
-import math
-from typing import NamedTuple, NewType
+from typing import NewType
 
 import numpy as np
 
-from ...engine.ecs import Array, helper
-from ..model.quantities import TILE
+from ...engine.ecs import Array
 
 Fielded = NewType("Fielded", Array)
 """[team, kind]: how many have been made."""
@@ -21,21 +19,3 @@ Spent = NewType("Spent", Array)
 
 BY_GOOD = {Fielded: np.int64, Dealt: np.float64, Attacking: np.int64, Built: np.int64, Spent: np.float64}
 """Each has a column for every good, of which the kinds are the first."""
-_MOST_SQUARES = 40  # along a side, so that a result stays small on any map
-
-
-class DeathMap(NamedTuple):
-    counts: Array  # [row, column]
-    square: float  # pixels along the side of each
-
-
-def new_death_map(tiles: Array) -> DeathMap:
-    step = math.ceil(max(tiles.shape) / _MOST_SQUARES)
-    return DeathMap(np.zeros(tiles[::step, ::step].shape, np.int64), float(step * TILE))
-
-
-@helper
-def mark_death(deaths: DeathMap, x: float, y: float) -> None:
-    rows, columns = deaths.counts.shape
-    row, column = int(y / deaths.square), int(x / deaths.square)
-    deaths.counts[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)] += 1

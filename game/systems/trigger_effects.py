@@ -160,7 +160,7 @@ def _damage(columns: EffectColumns, number: int, row: int) -> None:
     if not are_allied(combat.bodies, firing.source_team, who.team):
         bearer.attacker_row, bearer.attacker_id = firing.source_row, firing.source_id
         combat.dealt[firing.source_team, firing.source_kind] += damage
-        note_harm(combat, row, firing.source_row, firing.source_id, firing.source_team)
+        note_harm(combat, row, firing.source_row, firing.source_id, firing.source_team, firing.source_kind)
 
 
 @helper

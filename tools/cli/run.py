@@ -78,10 +78,15 @@ def run(
         stage = match.stage
     files = wrote(log, record)
     if as_json:
-        print_json({name: value for name, value in asdict(result).items() if name != "deaths"} | {"files": files})
+        print_json(asdict(result, dict_factory=_without_series) | {"files": files})
     else:
         print_stage(stage)
         print_result(result)
+
+
+def _without_series(fields: list[tuple[str, object]]) -> dict[str, object]:
+    """What is kept for each sample or square would be thousands of lines. `--log` has the course of a match."""
+    return {name: value for name, value in fields if name not in ("deaths", "history", "period")}
 
 
 @contextmanager

@@ -17,13 +17,6 @@ def test_damage_is_what_the_victim_lost_and_time_counts_only_in_range(arena, kin
     assert victim.damage == victim.attacking == {}
 
 
-def test_a_death_is_marked_in_its_square(arena):
-    field = arena()  # 60 tiles wide, so a square has two to a side
-    field.spawn("infantry", 1, (20, 10))
-    field.spawn("archer", 2, (20.6, 10.6), passive=True)
-    assert field.match.run(300).deaths == [[10, 5, 1]]
-
-
 def test_tallies_go_back_with_a_snapshot(base):
     with Match(base, "duel") as match:
         start = match.snapshot()

@@ -7,7 +7,9 @@ def test_json_is_the_result_of_the_same_match_in_python(crenel):
     printed = crenel("run skirmish --seed 5 --generals turtle,fsm --units 12 --map lakeside --ticks 90 --json").json
     with Match(load_rules(), "skirmish", 5, generals=["turtle", "fsm"], units=12, map="lakeside") as match:
         expected = asdict(match.run(90))
-    del expected["deaths"]
+    del expected["deaths"], expected["period"]
+    for team in expected["teams"]:
+        del team["deaths"], team["history"]
     assert printed == expected | {"cpu_seconds": printed["cpu_seconds"], "files": []}
     assert (printed["ticks"], printed["reason"], printed["winner"]) == (90, "stopped", None)
 

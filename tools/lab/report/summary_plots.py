@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from ....engine.words import clock, counted
 from ....game.model.quantities import TILE
-from ....game.systems.tallies import new_death_map
+from ....game.systems.casualties import death_grid
 from .findings import BLUE, GRAY, Plot
 from .match_summary import DeathCounts, MapDeaths
 
@@ -50,8 +50,7 @@ def _draw_deaths(on_map: MapDeaths, tally: DeathCounts, most: float, chart: Axes
     colors = np.array([to_rgb(terrain.look.color if terrain.look else GRAY) for terrain in terrains])
     height, width = landscape.tiles.shape
     chart.imshow((colors + _FADE * (1 - colors))[landscape.tiles], extent=(0, width, height, 0), interpolation="none")
-    counts, square = new_death_map(landscape.tiles)
-    rows, columns = counts.shape
+    columns, rows, square = death_grid(landscape.tiles)
     rates = [[tally.deaths[column, row] / tally.matches for column in range(columns)] for row in range(rows)]
     extent = (0, columns * square / TILE, rows * square / TILE, 0)
     heat = chart.imshow(rates, _HEAT, PowerNorm(0.5, 0, most), extent=extent, interpolation="bilinear")
