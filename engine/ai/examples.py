@@ -13,7 +13,8 @@ from pydantic import Field
 
 from ..errors import InputError
 from ..io.files import write_text
-from ..io.spreadsheets import MOST_COLUMNS, is_numeric, plain_name, read_sheet
+from ..io.numerals import is_numeric
+from ..io.spreadsheets import MOST_COLUMNS, plain_name, read_sheet
 from ..rules import Rule, RulesError, merge, read_layer, validate
 from ..rules.layers import FORMAT, LARGEST_FILE
 from ..rules.syntax import find_comments

@@ -16,19 +16,13 @@ from charset_normalizer import from_bytes
 from ..errors import InputError
 from ..words import shown
 from .files import read_bytes
+from .numerals import is_numeric, read_number, sure_mark
 
 MOST_COLUMNS = 1_024
+SAMPLE = 100  # rows that settle the separator and the header
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;|,"  # the first of those that fit equally well wins, since a comma may be a decimal mark
-_SAMPLE = 100  # rows that settle the separator and the header
-_SIGN, _END = r"[-+\N{MINUS SIGN}]?", r"(?:[eE][-+]?\d+)?(?:\s*%)?"
-_LOOKS_NUMERIC = re.compile(rf"{_SIGN}[.,]?\d(?:[\d.,]|[^\S\t])*+{_END}")
-_EITHER_WAY = re.compile(rf"({_SIGN}[1-9]\d{{0,2}})[.,](\d{{3}})\s*%?")  # 1,250 is one and a quarter, or 1250
-_NUMBER = {
-    mark: re.compile(rf"{_SIGN}(?:[1-9]\d{{0,2}}(?:[{group}\s]\d{{3}})+|\d*)(?:[{mark}]\d*)?{_END}")
-    for mark, group in (".,", ",.")
-}
 
 
 class Row(NamedTuple):
@@ -63,8 +57,7 @@ class Spreadsheet:
     def number_reader(self, columns: Sequence[int]) -> Callable[[Row, int], float]:
         """What reads a cell of these columns. The first number that can be read in one way sets their decimal mark."""
         cells = (row.cells[column] for row in self.rows() for column in columns)
-        marks = (_marks(cell) for cell in cells if "." in cell or "," in cell)
-        parse = cache(partial(_number, next((each[0] for each in marks if len(each) == 1), None), self.separator))
+        parse = cache(partial(read_number, next(filter(None, map(sure_mark, cells)), None), self.separator != ";"))
 
         def read(row: Row, column: int) -> float:
             try:
@@ -99,18 +92,10 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\s-]+", "_", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold())
 
 
-def is_numeric(cell: str) -> bool:
-    return bool(_LOOKS_NUMERIC.fullmatch(cell))
-
-
 def read_sheet(path: Path, largest: int) -> Spreadsheet:
     """Read a file of at most `largest` bytes. It has a header, rows of numbers, or both."""
-    # A table is too little like prose to be scored, so these settings take the first encoding that decodes it.
-    decoded = from_bytes(read_bytes(path, largest), 1, 1, math.inf, _ENCODINGS, preemptive_behaviour=False).best()
-    if decoded is None:
-        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8")
-    rows = partial(_rows, path, str(decoded))
-    samples = {mark: list(islice(rows(mark, strict=False), _SAMPLE)) for mark in _SEPARATORS}
+    text = csv_text(path, read_bytes(path, largest))
+    rows, samples = partial(csv_rows, path, text), first_rows(path, text)
     if not all(samples.values()):
         raise InputError(f"{path}: this file is empty")
     separator, sample = max(samples.items(), key=lambda item: _fit(item[1]))
@@ -125,7 +110,20 @@ def read_sheet(path: Path, largest: int) -> Spreadsheet:
     )
 
 
-def _rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
+def csv_text(path: Path, data: bytes) -> str:
+    # A table is too little like prose to be scored, so these settings take the first encoding that decodes it.
+    decoded = from_bytes(data, 1, 1, math.inf, _ENCODINGS, preemptive_behaviour=False).best()
+    if decoded is None:
+        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8")
+    return str(decoded)
+
+
+def first_rows(path: Path, text: str) -> dict[str, list[Row]]:
+    """The start of the text as each possible separator splits it."""
+    return {mark: list(islice(csv_rows(path, text, mark, strict=False), SAMPLE)) for mark in _SEPARATORS}
+
+
+def csv_rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
     lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n|\Z)", text))
     reader, end = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 0
     try:
@@ -171,24 +169,3 @@ def _is_values(row: Row) -> bool:
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
-
-
-def _marks(cell: str) -> list[str]:
-    """The decimal marks with which a cell is a number."""
-    return [mark for mark, form in _NUMBER.items() if is_numeric(cell) and form.fullmatch(cell)]
-
-
-def _number(decimal_mark: str | None, separator: str, cell: str) -> float:
-    mark = decimal_mark or "."
-    if not cell:
-        raise ValueError("this cell is empty; write a number, such as 0")
-    if not decimal_mark and (parts := _EITHER_WAY.fullmatch(cell)) and ("," in cell or separator == ";"):
-        advice = f"write {parts[1]}{parts[2]} for thousands, or {parts[0].rstrip('% ')}0 for decimals"
-        raise ValueError(f"{shown(cell)} can be read in two ways; {advice}")
-    if mark not in _marks(cell):
-        advice = f"it like 0{mark}5, as elsewhere" if is_numeric(cell) else "one, or remove the row or column"
-        raise ValueError(f"{shown(cell)} is not a number; write {advice}")
-    value = float(re.sub(rf"[^-+\deE{mark}]", "", cell.replace("\N{MINUS SIGN}", "-")).replace(mark, "."))
-    if not math.isfinite(value):
-        raise ValueError(f"{shown(cell)} is too large")
-    return value / 100 if cell.endswith("%") else value

@@ -1,7 +1,7 @@
 """One mod's values, and the file and line behind each."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -218,6 +218,22 @@ def nested(key: Key, value: Any) -> dict[str, Any]:
     {'rules': {'tick_rate': 20}}
     """
     return {str(key[0]): nested(key[1:], value) if key[1:] else value}
+
+
+def as_mod(values: Mapping[Key, Any]) -> dict[str, Any]:
+    """The tables that set these keys.
+
+    >>> as_mod({("a", "b"): 1, ("a", "c"): 2})
+    {'a': {'b': 1, 'c': 2}}
+    """
+    tables: dict[str, Any] = {}
+    for key, value in values.items():
+        *path, last = map(str, key)
+        table = tables
+        for name in path:
+            table = table.setdefault(name, {})
+        table[last] = value
+    return tables
 
 
 def leaves(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:

@@ -1,13 +1,13 @@
 """The keys that `tune` may change, from the `[vary]` table of a goals file."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ....engine.errors import InputError, unknown
 from ....engine.rules import Key, Layer, RulesError, dotted, parse_key, values_layer
-from ....engine.rules.layers import leaves, lookup
+from ....engine.rules.layers import as_mod, leaves, lookup
 from ....engine.rules.nodes import is_number
 from ....engine.words import listed, shown
 from ....game import Rulebook
@@ -76,22 +76,6 @@ class Parameter:
             value_at(rules.for_scenario(name).tree.values, key) != value_at(topped.for_scenario(name).tree.values, key)
             for name in rules.scenarios
         )
-
-
-def as_mod(values: Mapping[Key, Any]) -> dict[str, Any]:
-    """The tables that set these keys.
-
-    >>> as_mod({("a", "b"): 1, ("a", "c"): 2})
-    {'a': {'b': 1, 'c': 2}}
-    """
-    tables: dict[str, Any] = {}
-    for key, value in values.items():
-        *path, last = map(str, key)
-        table = tables
-        for name in path:
-            table = table.setdefault(name, {})
-        table[last] = value
-    return tables
 
 
 def read_parameters(

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ....engine.rules import Key, dotted
-from ....engine.rules.layers import leaves, lookup
+from ....engine.rules.layers import as_mod, leaves, lookup
 from ....engine.rules.nodes import is_number
 from ....game import Rulebook
-from .parameters import Parameter, as_mod
+from .parameters import Parameter
 
 
 class ChangedValue(NamedTuple):
