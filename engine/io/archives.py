@@ -28,7 +28,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a member
 _FINDER_FOLDER = "__MACOSX"
 # Windows reads these as a drive, a device or a folder above.
 _UNSAFE_PART = re.compile(r".*:.*|[. ]+|(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE | re.DOTALL)
-_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
+ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 
 _folders: dict[tuple[Path, bytes], Path] = {}  # by the zip's path and digest
 
@@ -77,7 +77,7 @@ def unpack(path: Path, data: bytes, folder: Path) -> None:
                 (target := folder.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(member) as source, target.open("xb") as copy:
                     shutil.copyfileobj(source, copy)  # `ZipFile` stops at the size that the member declares
-    except _DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise UnreadableError(path, f"is not a zip, or is damaged ({error}); get it again, or pack it again") from error
     except OSError as error:
         raise UnreadableError(path, f"cannot be unpacked: {error.strerror}") from error

@@ -76,6 +76,10 @@ class Rulebook(RuleTables):
         """These rules with more layers on top."""
         return _rulebook(self._sources.topped(layers))
 
+    def checked_with(self, layer: Layer) -> "Rulebook":
+        """Like `topped`, and with all that `load_rules` checks: every scenario, and the tech tree."""
+        return _fully_checked(self._sources.topped([layer]))
+
     def with_map(self, asked: AskedMap | None) -> tuple["Rulebook", str | None]:
         """Rules that hold a map, given by its name or its path, and its name in them. A file is read once."""
         if asked is None or asked in self.maps:

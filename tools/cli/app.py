@@ -16,6 +16,7 @@ from . import options
 from .examples import examples
 from .groups import as_typer_command
 from .output import note, say
+from .sheet import sheet
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -65,6 +66,7 @@ for panel, commands in _PANELS.items():
         function = getattr(import_module(f".{python_name}", __package__), python_name)
         app.command(name, short_help=summary, rich_help_panel=panel)(as_typer_command(name, function))
 app.add_typer(examples, name="examples", rich_help_panel="For modders")
+app.add_typer(sheet, name="sheet", rich_help_panel="For designers")
 
 
 @app.callback(invoke_without_command=True)

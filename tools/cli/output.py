@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.measure import Measurement, measure_renderables
 from rich.padding import Padding
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, ProgressColumn, TimeRemainingColumn
+from rich.status import Status
 from rich.table import Table
 from rich.text import Text
 
@@ -118,6 +119,11 @@ def progress_meter(title: str, total: int) -> Generator[Callable[[int, str], Non
     with _progress(title, "{task.description}") as progress:
         task = progress.add_task("", total=total)
         yield lambda done, remark: progress.update(task, completed=done, description=remark)
+
+
+def working(title: str) -> Status:
+    """A spinner, in a terminal, for a block whose length is not known."""
+    return _console(stderr=True).status(title)
 
 
 def _progress(title: str, last_column: str | ProgressColumn, transient: bool = False) -> Progress:

@@ -16,7 +16,8 @@ ARMIES = "--army archer=1 --army cavalry=4 --set rules.time_limit=60"
 @pytest.fixture(scope="module")
 def commands():
     top = dict(get_command(app).commands)
-    return {f"examples {name}": command for name, command in top.pop("examples").commands.items()} | top
+    groups = {group: top.pop(group).commands for group in ("examples", "sheet")}
+    return {f"{group} {name}": command for group, own in groups.items() for name, command in own.items()} | top
 
 
 @pytest.fixture(autouse=True)

@@ -41,6 +41,8 @@ QUICK = [
     f"{DUEL} --csv out.csv",
 ]
 SLOW = [
+    "sheet export -o out.xlsx",
+    "sheet import or.csv -o out.toml",
     "render -o out.png",
     "render -o out.mp4",
     "coach goals.toml -o out.toml",
@@ -78,7 +80,8 @@ def assert_refused(crenel, command, cause):
 
 def test_the_tables_hold_every_command_that_takes_force():
     commands = get_command(app).commands
-    commands = commands | {f"examples {name}": one for name, one in commands["examples"].commands.items()}
+    groups = {group: commands[group].commands for group in ("examples", "sheet")}
+    commands = commands | {f"{group} {name}": one for group, own in groups.items() for name, one in own.items()}
     writers = {name for name, one in commands.items() if any("--force" in each.opts for each in one.params)}
     assert {name for name in writers if not any(line.startswith(f"{name} ") for line in QUICK + SLOW)} == {"workshop"}
 

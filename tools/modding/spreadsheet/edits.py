@@ -1,0 +1,171 @@
+"""Reading a sheet's numbers, and keeping those that its user has changed."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ....engine.errors import InputError
+from ....engine.io.grids import Grid, Place, Value, read_grids
+from ....engine.io.numerals import is_numeric, read_number, readings, sure_mark
+from ....engine.rules import Key, dotted
+from ....engine.words import shown
+from ....game import Rulebook
+from .header import Header, HeaderReader, is_header, spelling
+from .remarks import Remarks
+from .rows import NamedRow, RowNamer
+from .stats import FAMILIES, NAME, STAMP, Entry, Stats, rounded, split_key
+
+_DATE = re.compile(
+    r"\d+[-/]\d+[-/]\d+.*|\d+/\d+|\d+:\d\d.*|\d\d?\.\d\d?\.\d\d(\d\d)?|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[- ]\d\d"
+)
+
+
+class CellNumber(NamedTuple):
+    value: float
+    place: Place
+
+
+@dataclass
+class SheetEdits:
+    numbers: dict[Entry, dict[Key, CellNumber]] = field(default_factory=dict)  # of a new entry, all that it has
+    added: dict[Entry, NamedRow] = field(default_factory=dict)
+
+
+def read_edits(rules: Rulebook, stats: dict[Entry, Stats], path: Path, take_all: bool, remarks: Remarks) -> SheetEdits:
+    """With `take_all`, a cell that differs from the rules is an edit even if it is as it was exported."""
+    tables = _tables(rules, stats, path, remarks)
+    remarks.raise_faults()
+    rows = RowNamer(rules, remarks).rows(tables)
+    reader, edits = _NumberReader(tables, stats, remarks), SheetEdits()
+    for row in rows:
+        if row.parent is not None and (first := edits.added.setdefault(row.entry, row)).parent != row.parent:
+            remarks.fault(row.place, f"{row.entry} has another parent at {first.place.address}; keep only one row")
+        cells = reader.numbers(row)
+        if row.parent is None:
+            cells = _changed(row, cells, stats.get(row.entry), take_all, remarks)
+        if cells:
+            edits.numbers.setdefault(row.entry, {}).update(cells)
+    remarks.raise_faults()
+    return edits
+
+
+def _tables(rules: Rulebook, stats: dict[Entry, Stats], path: Path, remarks: Remarks) -> list[tuple[Grid, Header]]:
+    """Beside worksheets that were exported, any other is taken for the user's own."""
+    reader = HeaderReader(rules, stats)
+    grids = read_grids(path, is_header)
+    found = [(grid, header) for grid in grids if (header := reader.read(grid))]
+    tables = [
+        (grid, one) for grid, one in found if STAMP in one.texts or spelling(grid.sheet or "") in FAMILIES
+    ] or found
+    if not any(header.keys or header.faults or len(header.texts) > 1 for _, header in tables):
+        raise InputError(f"{path}: has no header, which is a row with the titles {NAME} and some keys, such as health")
+    for grid in grids:
+        header = next((header for one, header in found if one is grid), None)
+        if not header and grid.rows and spelling(grid.sheet or "") in FAMILIES:
+            remarks.fault(grid.place(1, 0), f"this worksheet has no column {NAME}; put its title back")
+        elif header and header.keys and not any(one is grid for one, _ in tables):
+            remarks.note(grid.place(header.line, 0), "this worksheet was not exported, and is left out")
+    for grid, header in tables:
+        for at, fault in header.faults.items():
+            remarks.fault(grid.place(header.line, at), fault)
+        for at, title in header.others.items():
+            remarks.note(grid.place(header.line, at), f"{shown(title)} is not a key, so the column is left out")
+    return tables
+
+
+def _changed(
+    row: NamedRow, cells: dict[Key, CellNumber], now: Stats | None, take_all: bool, remarks: Remarks
+) -> dict[Key, CellNumber]:
+    """`now` is None for an entry that was exported, and that these rules lack."""
+    stamp, changed = row.stamp, {}
+    for key, cell in cells.items():
+        current = now.get(key) if now else None
+        has_rule_changed = bool(stamp and not stamp.has(key, current))
+        if cell.value == current:
+            continue
+        if stamp and has_rule_changed and stamp.has(key, cell.value) and not take_all:
+            if now is not None:
+                remarks.note(
+                    cell.place, "not edited, and the rules differ from the export's; they stay, unless you give --all"
+                )
+            continue
+        if has_rule_changed and current is not None and not take_all:
+            remarks.note(cell.place, "the rules have changed this too since the export; the sheet's number wins")
+        changed[key] = cell
+    if now is None and changed:
+        remarks.fault(row.place, f"these rules have no {row.entry}; give the --mod that it was exported with")
+    elif now is None:
+        remarks.note(row.place, "is not in these rules, and was not edited; was it exported with another --mod?")
+    return changed
+
+
+class _NumberReader:
+    """All text in one file has the same decimal mark: that of most cells which can be read in only one way."""
+
+    def __init__(self, tables: list[tuple[Grid, Header]], stats: dict[Entry, Stats], remarks: Remarks) -> None:
+        self._stats, self._remarks = stats, remarks
+        texts = Counter(
+            value
+            for grid, header in tables
+            for line in grid.rows
+            for at in header.keys
+            if line > header.line and isinstance(value := grid.value(line, at), str)
+        )
+        marks = Counter[str]()
+        for text, count in texts.items():
+            if mark := sure_mark(_bare(text)):
+                marks[mark] += count
+        self._mark = max(marks, key=marks.__getitem__, default=None)
+        self._parse = cache(partial(read_number, self._mark, tables[0][0].separator == ","))
+        self._seen: dict[tuple[Entry, Key], CellNumber] = {}
+
+    def numbers(self, row: NamedRow) -> dict[Key, CellNumber]:
+        found, now = {}, self._stats.get(row.entry, {})
+        for at, column in row.header.keys.items():
+            key, value = split_key(row.entry.family, column), row.grid.value(row.line, at)
+            if value == "" and key not in now:
+                continue
+            place = row.grid.place(row.line, at)
+            if value == "":
+                if row.stamp and row.stamp.has(key, now[key]):
+                    self._remarks.note(place, "is empty, or a formula that was never worked out, and changes nothing")
+                continue
+            try:
+                found[key] = cell = CellNumber(self._number(value, now.get(key)), place)
+                if (first := self._seen.setdefault((row.entry, key), cell)).value != cell.value:
+                    raise ValueError(f"is {cell.value} here and {first.value} at {first.place.address}; keep only one")
+            except ValueError as error:
+                self._remarks.fault(place, f"{dotted((*row.entry, *column))}: {error}")
+        return found
+
+    def _number(self, value: Value, current: float | None) -> float:
+        if not isinstance(value, str):
+            if not math.isfinite(value):
+                raise ValueError("is too large")
+            return rounded(value)
+        text = _bare(value)
+        if not self._mark and current is not None and current in map(rounded, readings(text).values()):
+            return current  # 1,125 where the rules have 1.125
+        if _DATE.fullmatch(text):
+            raise ValueError(f"{shown(value)} is a date or a time; format the cell as a number, and type it again")
+        if text.startswith(("#", "=")):
+            raise ValueError(f"{shown(value)} is a formula's error or its text; mend the formula, or write a number")
+        return rounded(self._parse(text))
+
+
+@lru_cache(maxsize=4096)
+def _bare(text: str) -> str:
+    """Without a currency's sign, an apostrophe that marks text or thousands, or an accountant's parentheses.
+
+    >>> _bare("$1,200.50"), _bare("1'200 €"), _bare("(5)"), _bare("5 gold")
+    ('1,200.50', '1 200', '-5', '5 gold')
+    """
+    bare = "".join(mark for mark in text if unicodedata.category(mark) not in ("Sc", "Cf")).removeprefix("'").strip()
+    bare = re.sub(r"^\((.*)\)$", r"-\1", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", " ", bare))
+    bare = re.sub(r"^-\s+", "-", bare).strip()
+    return bare if is_numeric(bare) else text
