@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...engine.words import clock, counted
 from ..lab.report.charts import LabeledEstimate, estimates_plot
-from ..lab.report.findings import GRAY, Findings, ResultTable
+from ..lab.report.findings import GRAY, Findings, ResultTable, linked
 from . import options
 from .lab import Lab, lab_command
 from .lineup import MatchOptions
@@ -45,7 +45,16 @@ def _findings(played: "Batch") -> Findings:
         "Generals",
         ["Alliance" if played.alliances else "General", ">Wins", ">Win rate", ">95% interval", ">Wasted march"],
         [
-            [name, f"{each.wins:,}", f"{each.win_rate:.1%}", span(each.interval), f"{each.wasted_march:.1%}"]
+            [
+                name,
+                *linked(
+                    each.replay,
+                    f"{each.wins:,}",
+                    f"{each.win_rate:.1%}",
+                    span(each.interval),
+                    f"{each.wasted_march:.1%}",
+                ),
+            ]
             for name, each in rows.items()
         ],
         "Teams that are alike share a row, with their wins in all and their mean rates."
@@ -54,8 +63,8 @@ def _findings(played: "Batch") -> Findings:
     )
     sides = played.sides if played.side_matches else []
     estimates = [
-        *(LabeledEstimate(name, each.win_rate, each.interval) for name, each in rows.items()),
-        *(LabeledEstimate(side_name(side.teams), side.share, side.interval, GRAY) for side in sides),
+        *(LabeledEstimate(name, each.win_rate, each.interval, replay=each.replay) for name, each in rows.items()),
+        *(LabeledEstimate(side_name(side.teams), side.share, side.interval, GRAY, side.replay) for side in sides),
     ]
     caption = "Bars are 95% intervals. A general's rate is out of all matches, and a side's is its share of wins."
     endings = ", ".join(f"{count:,} by {ENDINGS[reason]}" for reason, count in played.reasons.items())
@@ -97,7 +106,8 @@ def _sides(played: "Batch", is_uneven: bool) -> ResultTable:
             " that seed from every side or it was not played from all."
         )
     rows = [
-        [side_name(side.teams), f"{side.wins:,}", f"{side.share:.1%}", span(side.interval)] for side in played.sides
+        [side_name(side.teams), *linked(side.replay, f"{side.wins:,}", f"{side.share:.1%}", span(side.interval))]
+        for side in played.sides
     ]
     return ResultTable("Sides", ["Side", ">Wins", ">Share of wins", ">95% interval"], rows, caption)
 

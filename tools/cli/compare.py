@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ...engine.errors import InputError
 from ...engine.words import counted, listed
 from ..lab.report.charts import LabeledEstimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, ResultTable, Tone
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, Plot, ResultTable, Tone, linked
 from . import options
 from .lab import Lab, lab_command
 from .matchup import MatchupOptions, matchup_title, mirror_notes
@@ -19,6 +19,7 @@ from .wording import amount, matches_on, shift, shifts
 if TYPE_CHECKING:
     from ...game import Rulebook
     from ..lab.experiments.comparison import Comparison, MetricChange
+    from ..lab.experiments.matchup import Matchup
 
 _TONES: dict[str, Tone] = {"changed": "bad", "no meaningful change": "good", "inconclusive": "plain"}
 _COLORS = {"bad": ORANGE, "good": BLUE, "plain": GRAY}
@@ -80,9 +81,9 @@ def compare(
             "seeds": seeds,
             **asdict(found),
         },
-        tables=[_table(found)],
+        tables=[_table(found, base, modded)],
         notes=notes,
-        plots=_plots(found),
+        plots=_plots(found, modded),
     )
 
 
@@ -119,12 +120,12 @@ def _answer(found: "Comparison", margin: float, shares: str) -> str:
     )
 
 
-def _table(found: "Comparison") -> ResultTable:
+def _table(found: "Comparison", base: "Matchup", mod: "Matchup") -> ResultTable:
     shown, unused = _shown(found), len(found.changes) - len(_shown(found))
     return ResultTable(
         "Changes",
         ["Metric", ">Base", ">Mod", ">Change", ">95% interval", ">Margin", "Verdict"],
-        list(map(_row, shown)),
+        [_row(one, base.replay(one.example), mod.replay(one.example)) for one in shown],
         "Changes in percentages are in points. The intervals are wide enough for all of them to hold at once."
         + f" Left out: {counted(unused, 'unit')} that nobody fielded." * bool(unused),
     )
@@ -134,27 +135,31 @@ def _shown(found: "Comparison") -> list["MetricChange"]:
     return [one for one in found.changes if one.base or one.mod or not one.metric.startswith("use.")]
 
 
-def _row(change: "MetricChange") -> list[str | Cell]:
+def _row(change: "MetricChange", base_replay: str, mod_replay: str) -> list[str | Cell]:
     percent = change.is_percent
     more = f"({change.more_matches:,} more)" if change.more_matches else ""
     return [
         change.label,
-        amount(change.base, percent),
-        amount(change.mod, percent),
-        shift(change.change, percent),
-        shifts(change.interval, percent),
+        Cell(amount(change.base, percent), replay=base_replay),
+        *linked(
+            mod_replay, amount(change.mod, percent), shift(change.change, percent), shifts(change.interval, percent)
+        ),
         shift(change.margin, percent).removeprefix("+"),
         Cell(change.verdict, _TONES[change.verdict], more),
     ]
 
 
-def _plots(found: "Comparison") -> list[Plot]:
+def _plots(found: "Comparison", mod: "Matchup") -> list[Plot]:
     return [
         estimates_plot(
             title,
             [
                 LabeledEstimate(
-                    one.label, one.change * scale, (low * scale, high * scale), _COLORS[_TONES[one.verdict]]
+                    one.label,
+                    one.change * scale,
+                    (low * scale, high * scale),
+                    _COLORS[_TONES[one.verdict]],
+                    mod.replay(one.example),
                 )
                 for one in _shown(found)
                 if one.is_percent == percent

@@ -8,7 +8,7 @@ from ..lab.experiments.armies import Band
 from ..lab.experiments.bans import Ban
 from ..lab.experiments.duel import Duel, Matrix, Worth
 from ..lab.report.charts import LabeledEstimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, ResultTable
+from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Findings, ResultTable, linked
 from .wording import matches_on, number, span
 
 _MORE = "A larger -n may tell."
@@ -24,21 +24,23 @@ def of_duel(played: Duel) -> Findings:
         f"{band.unit} of team {team}" if first == second else band.unit for team, band in enumerate(played.bands, 1)
     ]
     troops = [f"{_count(band)} {name}" for band, name in zip(played.bands, names, strict=True)]
-    columns = zip(troops, played.wins, played.win_rates, played.intervals, played.survivors, strict=True)
+    columns = zip(
+        troops, played.wins, played.win_rates, played.intervals, played.survivors, played.replays, strict=True
+    )
     wins = ResultTable(
         "Wins",
         ["Band", ">Wins", ">Win rate", ">95% interval", ">Mean survivors"],
         [
-            [band, f"{wins:,}", f"{rate:.1%}", span(interval), f"{left:,.1f}"]
-            for band, wins, rate, interval, left in columns
+            [band, *linked(replay, f"{wins:,}", f"{rate:.1%}", span(interval), f"{left:,.1f}")]
+            for band, wins, rate, interval, left, replay in columns
         ],
     )
-    estimates = list(map(LabeledEstimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE)))
+    estimates = list(map(LabeledEstimate, troops, played.win_rates, played.intervals, (BLUE, ORANGE), played.replays))
     return Findings(
         title=f"{first.unit} against {second.unit}, {_budget_and_matches(played)}",
         answer=_answer(played),
         fields=asdict(played),
-        tables=[wins, _worth_table(played.bands, played.worth)],
+        tables=[wins, _worth_table(played.bands, played.worth, played.replays)],
         notes=[
             f"Margin for {names[0]}: {played.margin:+.1%} of a band left standing.",
             f"{counted(played.draws, 'draw')}. The median fight lasts {clock(played.median_seconds)}.",
@@ -66,6 +68,7 @@ def _answer(played: Duel) -> str:
 
 def of_matrix(matrix: Matrix) -> Findings:
     cells = {(each.bands[own], each.bands[1 - own]): _cell(each, own) for each in matrix.duels for own in (0, 1)}
+    replays = {band: cell.replay for (band, _), cell in cells.items()}
     counters = ResultTable(
         "The counter matrix",
         ["Win rate of", *(f">against {band.unit}" for band in matrix.bands)],
@@ -78,6 +81,7 @@ def of_matrix(matrix: Matrix) -> Findings:
             each.win_rates[own],
             each.intervals[own],
             GRAY if each.victor is None else BLUE,
+            each.replays[own],
         )
         for each in matrix.duels
         for own in [_leader(each)]
@@ -86,7 +90,7 @@ def of_matrix(matrix: Matrix) -> Findings:
         title=f"Every pair of units, {_budget_and_matches(matrix.duels[0])}, for each pair",
         answer=_verdict(matrix),
         fields=asdict(matrix),
-        tables=[counters, _worth_table(matrix.bands, matrix.worth)],
+        tables=[counters, _worth_table(matrix.bands, matrix.worth, [replays[band] for band in matrix.bands])],
         notes=[*[_ONE_KIND] * bool(matrix.useless), *matrix.duels[0].notes],
         plots=[
             estimates_plot("Who counters whom", sorted(margins, key=lambda each: -each.value), mark=0.5, caption=_BARS)
@@ -101,15 +105,18 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
         ["Without", ">Usual share", ">Won", ">Drawn", ">Score", ">95% interval", ">Points lost"],
         [
             [
-                *(ban.unit, f"{ban.usual_share:.0%}", f"{ban.wins:,}", f"{ban.draws:,}"),
-                *(f"{ban.score:.1%}", span(ban.interval), f"{50 - 100 * ban.score:.1f}"),
+                ban.unit,
+                Cell(f"{ban.usual_share:.0%}", replay=_typical(ban)),
+                Cell(f"{ban.wins:,}", replay=ban.replays.get("won", "")),
+                Cell(f"{ban.draws:,}", replay=ban.replays.get("drawn", "")),
+                *linked(_typical(ban), f"{ban.score:.1%}", span(ban.interval), f"{50 - 100 * ban.score:.1f}"),
             ]
             for ban in bans
         ],
         "The score counts a draw as half a win, and would be 50% with no ban. The usual share is of a free army,"
         " or for a building or an upgrade, of all that is spent.",
     )
-    estimates = [LabeledEstimate(f"without {ban.unit}", ban.score, ban.interval) for ban in bans]
+    estimates = [LabeledEstimate(f"without {ban.unit}", ban.score, ban.interval, replay=_typical(ban)) for ban in bans]
     return Findings(
         title=f"{first.general} with a ban against {first.general} without, {first.scenario} on {first.map}: "
         + matches_on(first.matches, first.seeds),
@@ -119,6 +126,10 @@ def of_bans(bans: Sequence[Ban]) -> Findings:
         notes=first.notes,
         plots=[estimates_plot("The score under a ban", estimates, mark=0.5, caption=_BARS)],
     )
+
+
+def _typical(ban: Ban) -> str:
+    return next(iter(ban.replays.values()))
 
 
 def _cost(ban: Ban) -> str:
@@ -150,7 +161,7 @@ def _verdict(matrix: Matrix) -> str:
     return "No unit is dominant or useless" + (f": {counters}." if len(matrix.bands) == 3 else ".")
 
 
-def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> ResultTable:
+def _worth_table(bands: Sequence[Band], worth: Sequence[Worth], replays: Sequence[str]) -> ResultTable:
     return ResultTable(
         "What the gold buys",
         ["Unit", ">Cost", ">Damage a second", ">Damage per gold", ">Cost efficiency"],
@@ -158,9 +169,9 @@ def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> ResultTable:
             [
                 band.unit,
                 number(band.cost),
-                *("-" if value is None else f"{value:,.2f}" for value in vars(each).values()),
+                *linked(replay, *("-" if value is None else f"{value:,.2f}" for value in vars(each).values())),
             ]
-            for band, each in zip(bands, worth, strict=True)
+            for band, each, replay in zip(bands, worth, replays, strict=True)
         ],
         "Damage is measured after misses and defense. Cost efficiency is gold destroyed for each gold lost.",
     )
@@ -169,7 +180,7 @@ def _worth_table(bands: Sequence[Band], worth: Sequence[Worth]) -> ResultTable:
 def _cell(played: Duel, own: int) -> Cell:
     low, high = played.intervals[own]
     tone = "plain" if played.victor is None else "good" if played.victor == played.bands[own].unit else "bad"
-    return Cell(f"{played.win_rates[own]:.0%}", tone, f"[{100 * low:.0f}-{100 * high:.0f}]")
+    return Cell(f"{played.win_rates[own]:.0%}", tone, f"[{100 * low:.0f}-{100 * high:.0f}]", played.replays[own])
 
 
 def _leader(played: Duel) -> int:

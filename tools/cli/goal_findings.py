@@ -1,7 +1,7 @@
 """What `verify` and `tune` found of some goals, as words, tables and plots."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from ...engine.words import counted
@@ -53,9 +53,9 @@ def table_of(title: str, found: "Verification") -> ResultTable:
             check.goal,
             check.label,
             _span(check, check.wanted),
-            Cell(_amount(check, check.value), aside=f"[{_span(check, check.interval)}]")
+            Cell(_amount(check, check.value), aside=f"[{_span(check, check.interval)}]", replay=check.replay)
             if check.is_measured
-            else "no wins",
+            else Cell("no wins", replay=check.replay),
             f"{check.matches:,}",
             Cell(check.verdict, _TONES[check.verdict]),
         ]
@@ -75,7 +75,9 @@ def plots_of(checks: Sequence["Check"]) -> list[Plot]:
 
 def _plot(title: str, checks: Sequence["Check"]) -> Plot:
     estimates = [
-        LabeledEstimate(f"{check.goal}: {check.label}", check.value, check.interval, _COLORS[check.verdict])
+        LabeledEstimate(
+            f"{check.goal}: {check.label}", check.value, check.interval, _COLORS[check.verdict], check.replay
+        )
         for check in checks
     ]
     plain = estimates_plot(title, estimates, form="{:.0%}" if checks[0].is_percent else "{:,.4g}")
@@ -85,7 +87,7 @@ def _plot(title: str, checks: Sequence["Check"]) -> Plot:
             chart.barh(row, high - low, 0.8, low, fill=False, edgecolor=GRAY, linewidth=0.8)
         plain.draw(chart)
 
-    return Plot(title, draw, "Boxes are the ranges wanted, and bars the intervals.", plain.height)
+    return replace(plain, draw=draw, caption="Boxes are the ranges wanted, and bars the intervals.")
 
 
 def _named(checks: Sequence["Check"]) -> str:

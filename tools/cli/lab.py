@@ -10,6 +10,14 @@ A command takes a `Lab`, as `lab`, beside its own options, plays through `lab.ru
 
 It gets every field of `Lab` as an option. The CSV rows, the map of deaths and the commands that replay outliers all
 come from what passes through `lab.runner.play`, whichever rules are passed with it, so they cost a command no code.
+
+A figure that stands on matches should give the command that replays one: for a rate, a match in which the thing
+happened, and for a mean, the match nearest to it. The page shows the command when the figure is clicked.
+
+    replay = replay_command(rules, spec)     # or `matchup.replay(number)`, or `score.replay(rules, entrant)`
+    Cell("62%", replay=replay)               # or `linked(replay, "62%", "55% to 68%")` for several cells
+    LabeledEstimate("fsm", 0.62, (0.55, 0.68), replay=replay)
+    Plot("Curve", draw, points=[Point(x, y, "speed 40: 62%", replay)])
 """
 
 import sys

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ...engine.words import listed
 from ..lab.report.charts import LabeledEstimate, estimates_plot
-from ..lab.report.findings import BLUE, GRAY, Cell, Findings, ResultTable
+from ..lab.report.findings import BLUE, GRAY, Cell, Findings, ResultTable, linked
 from . import options
 from .lab import Lab, lab_command
 from .matchup import MatchupOptions, matchup_title, mirror_notes, point_by_point
@@ -90,7 +90,7 @@ def _swept(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> F
 
 def _fields(point: "SweepPoint", metric: "Metric") -> dict[str, Any]:
     every = {name: estimate._asdict() for name, estimate in point.metrics.items()}
-    return {"at": point.at, **every[metric.name], "metrics": every}
+    return {"at": point.at, **every[metric.name], "metrics": every, "replay": point.replays[metric.name]}
 
 
 def _trend(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> str:
@@ -122,7 +122,13 @@ def _bars(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> Re
         start, middle, end = (round((place - least) / reach * _BAR) for place in (low, value, high))
         bar = f"{'.' * start}{'-' * (middle - start)}o{'-' * (end - middle)}"
         interval = " to ".join(amount(end, metric.is_percent) for end in (low, high))
-        rows.append([*map(number, point.at), amount(value, metric.is_percent), interval, bar])
+        rows.append(
+            [
+                *map(number, point.at),
+                *linked(point.replays[metric.name], amount(value, metric.is_percent), interval),
+                bar,
+            ]
+        )
     # Short headers leave room for the bars on a narrow terminal.
     headers = [*(f">{axis.key[-1]}" for axis in axes), f">{metric.name}", ">95% interval", ""]
     return ResultTable("Points", headers, rows, f"The {metric.label}, by {listed([axis.name for axis in axes])}.")
@@ -136,7 +142,8 @@ def _grid(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> Re
         least, most = point.joint[metric.name] if metric.name.startswith("win_rate") else (0, 1)
         tone = "good" if least > 0.5 else "bad" if most < 0.5 else "plain"
         scale = 100 if metric.is_percent else 1
-        cells[point.at] = Cell(amount(value, metric.is_percent), tone, f"[{low * scale:z,.0f}, {high * scale:z,.0f}]")
+        interval = f"[{low * scale:z,.0f}, {high * scale:z,.0f}]"
+        cells[point.at] = Cell(amount(value, metric.is_percent), tone, interval, point.replays[metric.name])
     return ResultTable(
         "Points",
         [f">{down.name}", *(f">{number(value)}" for value in across.values)],
@@ -164,14 +171,20 @@ def _ranked(ranking: "Ranking", metric: "Metric") -> Findings:
     rows = [
         [
             Cell(effect.key, "good" if effect.is_clear else "plain"),
-            number(effect.low),
-            number(effect.high),
-            shift(effect.change.value, percent),
-            shifts(effect.change.interval, percent),
+            Cell(number(effect.low), replay=effect.replays[0]),
+            *linked(
+                effect.replays[1],
+                number(effect.high),
+                shift(effect.change.value, percent),
+                shifts(effect.change.interval, percent),
+            ),
         ]
         for effect in effects
     ]
-    dots = [LabeledEstimate(one.key, *one.change, BLUE if one.is_clear else GRAY) for one in effects[:_MOST_PLOTTED]]
+    dots = [
+        LabeledEstimate(one.key, *one.change, BLUE if one.is_clear else GRAY, one.replays[1])
+        for one in effects[:_MOST_PLOTTED]
+    ]
     title = f"Change in the {metric.label}"
     caption = f"{title}{points(percent) and ', in points'}. The intervals all hold at once; those in color exclude 0."
     return Findings(

@@ -7,7 +7,7 @@ from typer import Option
 
 from ...engine.words import counted, listed
 from ..lab.report.charts import LabeledEstimate, estimates_plot
-from ..lab.report.findings import Cell, Findings, ResultTable
+from ..lab.report.findings import Cell, Findings, ResultTable, linked
 from . import options
 from .lab import Lab, lab_command
 from .wording import matches_on
@@ -59,7 +59,7 @@ def tournament(
     teams = {"factions": options.factions_from(factions), "alliances": options.alliances_from(alliances)}
     first = with_alliances(rules, replace(MatchSpec(scenario, seed, units=units), **teams))
     played = play_tournament(rules, first, entrants, fields or maps_for_two(rules, first), matches, lab.runner)
-    dots = [LabeledEstimate(one.name, one.rating, one.interval) for one in played.generals]
+    dots = [LabeledEstimate(one.name, one.rating, one.interval, replay=one.replay) for one in played.generals]
     kind = "general" if len(played.generals) == len(entrants) else "entrant"
     terms = f"{counted(len(played.generals), kind)} on {counted(len(played.maps), 'map')} in {scenario}"
     return Findings(
@@ -90,7 +90,14 @@ def _ratings(played: "Tournament") -> ResultTable:
         "Ratings",
         ["General", ">Rating", ">95% interval", ">Won", ">Drawn", ">Lost"],
         [
-            [one.name, f"{one.rating:.0f}", _span(one), *(f"{count:,}" for count in (one.wins, one.draws, one.losses))]
+            [
+                one.name,
+                *linked(one.replay, f"{one.rating:.0f}", _span(one)),
+                *(
+                    Cell(f"{count:,}", replay=one.replays.get(outcome, ""))
+                    for outcome, count in (("won", one.wins), ("drawn", one.draws), ("lost", one.losses))
+                ),
+            ]
             for one in played.generals
         ],
         "Ratings average 1500, and a lead of 400 is odds of 10 to 1. A draw is half a win.",
@@ -112,14 +119,17 @@ def _head_to_head(played: "Tournament") -> ResultTable:
 
 def _cell(own: "RatedGeneral", rival: "RatedGeneral") -> Cell:
     tone = "good" if rival.name in own.beats else "bad" if own.name in rival.beats else "plain"
-    return Cell(f"{own.against[rival.name]:.0%}", tone)
+    return Cell(f"{own.against[rival.name]:.0%}", tone, replay=own.against_replays[rival.name])
 
 
 def _by_map(played: "Tournament") -> ResultTable:
     return ResultTable(
         "By map",
         ["Score on", *(f">{one.name}" for one in played.generals)],
-        [[name, *(f"{one.on_maps[name]:.0%}" for one in played.generals)] for name in played.maps],
+        [
+            [name, *(Cell(f"{one.on_maps[name]:.0%}", replay=one.map_replays[name]) for one in played.generals)]
+            for name in played.maps
+        ],
     )
 
 

@@ -11,21 +11,20 @@ from typer import Option
 from ...engine.errors import InputError
 from ...engine.io.shell import command_line
 from ...engine.words import counted, listed
-from ..lab.report.findings import BLUE, GRAY, Findings, Plot, ResultTable
+from ..lab.report.findings import Findings, ResultTable
 from . import options
 from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
 from .output import note, progress_bar
+from .tune_plots import search_plot, worded
 from .verify import GoalsFile, MostMatches
 from .wording import number
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from ...game import Rulebook
     from ..lab.experiments.parameters import Parameter
     from ..lab.experiments.tuned_mod import ChangedValue
-    from ..lab.experiments.tuning import Candidate, Change, Tuning
+    from ..lab.experiments.tuning import Candidate, Tuning
 
 _MOST_NAMED = 3  # of the values that follow from a change
 
@@ -64,7 +63,7 @@ def tune(
     if lab.csv or lab.report:  # they cover only the matches behind the answer, which are in the store by now
         observed = replace(lab.runner, fresh=False, progress=quiet.progress, usage=replace(quiet.usage))
         confirm(rules, goals, found.change, found.verification.seed, observed)
-    notes = [f"Also tried, and did not hold on fresh seeds: {_worded(one) or 'no change'}." for one in found.refused]
+    notes = [f"Also tried, and did not hold on fresh seeds: {worded(one) or 'no change'}." for one in found.refused]
     notes += found.verification.notes
     if found.confirmed:
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
@@ -94,7 +93,7 @@ def tune(
         },
         tables=[*(tables if changes else ()), table_of("On fresh seeds", found.verification)],
         notes=notes,
-        plots=[*plots_of(found.verification.checks), _search_plot(found.trials)],
+        plots=[*plots_of(found.verification.checks), search_plot(found.trials, found.change)],
         met=None if found.confirmed and not is_proven else is_proven,
     )
 
@@ -106,15 +105,11 @@ def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
         raise InputError(f"{output}: this would change the goals or a mod that is being tuned; name another file")
 
 
-def _worded(change: "Change") -> str:
-    return ", ".join(f"{param.name} from {number(param.start)} to {number(value)}" for param, value in change.items())
-
-
 def _tell(trial: int, candidate: "Candidate") -> None:
     outcome = (
         "passes" if candidate.passed else f"is not allowed: {candidate.refusal}" if candidate.refusal else "falls short"
     )
-    note(f"Candidate {trial}, {_worded(candidate.change) or 'no change'}, {outcome}.")
+    note(f"Candidate {trial}, {worded(candidate.change) or 'no change'}, {outcome}.")
 
 
 def _place(value: "ChangedValue") -> str:
@@ -124,12 +119,12 @@ def _place(value: "ChangedValue") -> str:
 def _answer(found: "Tuning", output: Path, effects: list["ChangedValue"]) -> str:
     fresh = summary(found.verification)
     if not found.confirmed:
-        closest = f"with {_worded(found.change)}" if found.change else "to change nothing"
+        closest = f"with {worded(found.change)}" if found.change else "to change nothing"
         return (
             f"The goals could not be met, so no mod was written. The closest was {closest}. {fresh} "
             "Widen the ranges, vary other keys, or allow more --trials."
         )
-    written = f"{output} changes {_worded(found.change)}" if found.change else f"{output} is an empty mod"
+    written = f"{output} changes {worded(found.change)}" if found.change else f"{output} is an empty mod"
     named = {param.name for param in found.change}
     if others := [one for one in effects if one.path not in named]:
         keys = [list(found.change)[-1].name, *(one.key for one in others)]
@@ -172,14 +167,3 @@ def _how_to_use(lab: Lab, goals_file: Path, output: Path, undoing: list[str]) ->
         f"Use it last among the mods: {command_line(['crenel', 'verify', str(goals_file), *words])}",
         *(f"Leave out --set {setting}, which would undo it." for setting in undoing),
     ]
-
-
-def _search_plot(trials: list["Candidate"]) -> Plot:
-    def draw(chart: "Axes") -> None:
-        for passed, color, label in ((False, GRAY, "fell short"), (True, BLUE, "passed")):
-            shown = [each for each in trials if each.checks and each.passed == passed]
-            chart.plot([each.size for each in shown], [each.miss for each in shown], "o", color=color, label=label)
-        chart.set(xlabel="size of the change", ylabel="distance from the goals")
-        chart.legend(loc="upper left", bbox_to_anchor=(1, 1))
-
-    return Plot("The search", draw, "Each dot is a candidate. The one wanted is the leftmost that passes.")

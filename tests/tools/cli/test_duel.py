@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from crenel.game import MatchSpec, load_rules
@@ -134,7 +137,8 @@ def test_more_matches_are_not_advised_when_all_are_drawn(crenel, words):
 )
 def test_a_scenarios_unequal_handicaps_belong_to_no_unit_or_named_general(crenel, command, scenario):
     unequal = f'--set difficulties.easy.health=0.05 --set scenarios.{scenario}.difficulty=["easy","hard"]'
-    plain, found = (crenel(f"{command} -j 1 --json {more}").json for more in ("", unequal))
+    outputs = (crenel(f"{command} -j 1 --json {more}").out for more in ("", unequal))
+    plain, found = (json.loads(re.sub(r'"crenel watch (\\.|[^"])*"', '""', output)) for output in outputs)
     plain, found = (one["bans"][0] if "bans" in one else one for one in (plain, found))
     assert "both sides play at normal" in found["notes"][0]
     assert found | {"notes": []} == plain

@@ -54,7 +54,7 @@ def test_the_page_leads_with_the_answer_and_fetches_nothing(crenel, tmp_path):
     answer = crenel(f"{BRIEF} -j 1 --report", tmp_path / "page.html").out.splitlines()[1]
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert f"<h1>{answer}</h1>" in page
-    assert set(re.findall(r'(?:src|href)="([^,"]*)', page)) == {"data:image/svg+xml;base64"}
+    assert set(re.findall(r'(?:src|href)="([^,"#][^,"]*)', page)) == {"data:image/svg+xml;base64"}
     assert re.search(r"\d+ deaths in 4 matches", page)
     minutes, seconds, command = re.search(r"(?i)the longest.*? at (\d+):(\d+).*\n.*?>(.*)</pre>", page).groups()
     assert int(replayed(crenel, html.unescape(command))["seconds"]) == 60 * int(minutes) + int(seconds)

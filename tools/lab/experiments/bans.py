@@ -12,6 +12,7 @@ from ..run.runner import Runner
 from ..stats.rates import RISK, Rate
 from .entrants import with_equal_sides
 from .matchup import Matchup
+from .series import OUTCOMES
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Ban:
     usual_share: float
     """When it is free to choose: how much of its army that unit is, or how much of its spending anything else."""
     notes: Sequence[str]
+    replays: dict[str, str]
+    """For each of `won`, `drawn` and `lost` that happened, the command that shows such a match, the commonest first."""
 
 
 def ban_matchup(rules: Rulebook, first: MatchSpec, unit: str) -> Matchup:
@@ -68,10 +71,13 @@ def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: in
     rules, first, series = matchup.rules, matchup.first, matchup.series(matches)
     assert first.generals
     halves, winners, bought = Rate(), Counter[int | None](), Counter[str]()
+    examples: dict[int | None, int] = {}  # the number of a match, by its winner
     is_unit = unit in rules.for_scenario(first.scenario).units
     with runner.play(rules, series, matches) as results:
         for played in series.rounds(results):
-            winners.update(won := [match.winner for match in played])
+            won = [match.winner for match in played]
+            examples = {winner: number for number, winner in enumerate(won, winners.total())} | examples
+            winners.update(won)
             halves.add_round(2 * won.count(0) + won.count(None), 2 * len(won))
             for match in played:
                 bought.update(match.teams[1].fielded if is_unit else match.teams[1].spent)
@@ -91,4 +97,5 @@ def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: in
         is_clear=not low <= 0.5 <= high,
         usual_share=bought[unit] / (bought.total() or 1),
         notes=matchup.notes,
+        replays={OUTCOMES[winner]: matchup.replay(examples[winner]) for winner, _ in winners.most_common()},
     )

@@ -25,6 +25,8 @@ class EntrantScore:
     interval: tuple[float, float]
     wasted_march: float
     """The mean over the matches."""
+    replay: str
+    """The command that shows a match that it won, if it won any."""
     teams: int = 1
     """How many that are alike it stands for."""
 
@@ -38,6 +40,7 @@ class SideScore:
     """Out of those that the sides of its size won."""
     interval: tuple[float, float]
     """Those of all the sides hold at once."""
+    replay: str
 
 
 @dataclass(frozen=True)
@@ -79,16 +82,17 @@ def play_batch(rules: Rulebook, first: MatchSpec, matches: int, runner: Runner) 
     facts = zip(lineup.generals, matchup.members, lineup.difficulty, lineup.factions, strict=True)
     for member, side, wasted in zip(facts, side_of, score.wasted_march, strict=True):
         wins = score.wins[side]
-        generals.append(EntrantScore(*member, wins.hits, wins.value, wins.interval, wasted))
+        generals.append(EntrantScore(*member, wins.hits, wins.value, wins.interval, wasted, score.replay(rules, side)))
     for label, wins in score.wins_by_name.items():
         alike = [each for each, side in zip(generals, side_of, strict=True) if seating.entrants[side] == label]
         allies = [generals[team - 1] for team in seating.sides[seating.entrants.index(label)]]
         name, level = (_joined([getattr(each, fact) for each in allies]) for fact in ("name", "difficulty"))
         faction = _joined([each.faction or NO_FACTION for each in allies]) if any(x.faction for x in allies) else None
         rates = wins.hits, wins.value, wins.interval, fmean(each.wasted_march for each in alike)
-        entrants.append(EntrantScore(name, label, level, faction, *rates, teams=len(alike) // len(allies)))
+        replay = max(alike, key=lambda each: each.wins).replay
+        entrants.append(EntrantScore(name, label, level, faction, *rates, replay, teams=len(alike) // len(allies)))
     sides = [
-        SideScore(seating.sides[side], wins.hits, wins.value, ends)
+        SideScore(seating.sides[side], wins.hits, wins.value, ends, score.side_replay(rules, side))
         for side, (wins, ends) in enumerate(zip(score.sides, score.side_intervals, strict=True))
         if len(seating.peers(side)) > 1
     ]

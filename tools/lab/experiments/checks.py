@@ -40,6 +40,8 @@ class Check:
     """A guard against draws is left out while there are none, and one against unfair sides until it fails."""
     is_measured: bool = True
     """False for a share of the wins, while nobody has won."""
+    replay: str = ""
+    """The command that shows a typical match. For a rate, it is one in which that happened, unless too few do."""
 
     @property
     def verdict(self) -> Literal["met", "failed", "open"]:
@@ -117,7 +119,9 @@ class GoalSample:
             names = self.goal.title, metric.name, metric.label
             check = Check(*names, metric.is_percent, (low, high), *estimate, self.played)
             is_shown = check.verdict == "failed" if guards == "sides" else not (guards and decided.values.all())
-            checks.append(replace(check, is_shown=is_shown, is_measured=not (of_decided and self.is_all_drawn)))
+            is_measured, sign = not (of_decided and self.is_all_drawn), -1 if check.shortfall > 0 else 1
+            replay = self._matchup.replay(metric.example(sign * column.values))
+            checks.append(replace(check, is_shown=is_shown, is_measured=is_measured, replay=replay))
         return checks
 
 

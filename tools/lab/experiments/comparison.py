@@ -50,6 +50,8 @@ class MetricChange:
     verdict: Verdict
     more_matches: int
     """About how many more of each would settle it, if the change is as large as it seems."""
+    example: int
+    """The number, from 0, of a match that shows the change."""
 
 
 @dataclass(frozen=True)
@@ -138,8 +140,9 @@ def _change_of(metric: Metric, base: Sample, mod: Sample, margin: float, risk: f
     else:
         room = max(abs(change), margin - abs(change))
         verdict, more = Verdict.UNSURE, _matches_to_narrow(base, (high - low) / 2 / room)
+    example = metric.example_of_change(base.values, mod.values)
     return MetricChange(
-        metric.name, metric.label, metric.is_percent, before, after, change, (low, high), margin, verdict, more
+        metric.name, metric.label, metric.is_percent, before, after, change, (low, high), margin, verdict, more, example
     )
 
 

@@ -54,6 +54,8 @@ class Duel:
     median_seconds: float
     worth: list[Worth]
     notes: Sequence[str]
+    replays: list[str]
+    """The command that shows a fight that the band won, if it won any."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ def _play_duels(
                 median_seconds=score.median_seconds,
                 worth=list(map(_worth, totals)),
                 notes=matchup.notes,
+                replays=[score.replay(rules, entrant) for entrant in (0, 1)],
             )
 
 

@@ -47,6 +47,10 @@ class Matchup:
         first = replace(self.first, seed=self.first.seed + played // self.round_size)
         return Series(first, matches, self.bands, self.members)
 
+    def replay(self, number: int) -> str:
+        """The command that shows one of its matches, counted from 0."""
+        return self.series(number + 1).replay(self.rules, number)
+
     def mirrors(self) -> list["Matchup"]:
         """Each member on every team, so that only the sides differ."""
         teams, places = len(self.members), {name: place for place, name in enumerate(self.members)}

@@ -69,6 +69,16 @@ class Metric:
         mean, (low, high) = skewed_mean_of(sample, risk)
         return Estimate(mean, (max(low, 0.0), high))
 
+    def example(self, values: Array) -> int:
+        """Which match to show for these values: for a rate, one in which it happened, and otherwise a typical one."""
+        middle = np.median(values) if self.kind is MetricKind.MEDIAN else values.mean()
+        return int(values.argmax() if self.is_rate else np.abs(values - middle).argmin())
+
+    def example_of_change(self, before: Array, after: Array) -> int:
+        """The same for a pair of matches. For a rate, it is one that changed in the way that most did."""
+        changes = after - before
+        return self.example(-changes if changes.sum() < 0 else changes) if changes.any() else self.example(before)
+
     def change(self, before: Sample, after: Sample, risk: float = RISK) -> Estimate:
         """The change in the mean, between the same seeds and sides."""
         if largest := _LARGEST_CHANGE.get(self.kind):

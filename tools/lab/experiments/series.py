@@ -9,12 +9,16 @@ from statistics import median
 from typing import NamedTuple
 
 from ....engine.errors import InputError
-from ....game import MatchSpec, Result
+from ....game import MatchSpec, Result, Rulebook
 from ....game.match.match import LARGEST_SEED
 from ....game.model.result import TeamResult
+from ..run.replay_commands import replay_command
 from ..stats.rates import RISK, Rate
 from .armies import Band, armies_for
 from .seating import Seating, seated
+
+OUTCOMES = {0: "won", None: "drawn", 1: "lost"}
+"""For the first of two entrants, by the winner."""
 
 
 class EntrantResults(NamedTuple):
@@ -64,6 +68,11 @@ class Series:
         rounds = map(self._round, count(self.first.seed))
         return islice((spec for specs in rounds for spec in specs), self.matches)
 
+    def replay(self, rules: Rulebook, number: int) -> str:
+        """The command that shows one of its matches, counted from 0."""
+        seeds, turn = divmod(number, self.round_size)
+        return replay_command(rules, self._round(self.first.seed + seeds)[turn])
+
     def by_entrant(self, results: Iterable[Result]) -> Iterator[EntrantResults]:
         """Take this series' results, which must come next and in its order, and no more."""
         order = (members for seed in count(self.first.seed) for members in self.seating.round(seed))
@@ -104,6 +113,9 @@ class Score:
         """For each member, the mean over the matches."""
         self._names, self._matches, self._seating = names, series.matches, series.seating
         self._lengths: Counter[float] = Counter()
+        self._series, self._played = series, 0
+        self._first_wins: dict[int | None, int] = {}  # the number of a match, by entrant
+        self._first_side_wins: dict[int | None, int] = {}
         for played in rounds:
             self._add_round(played)
 
@@ -133,6 +145,14 @@ class Score:
         """The same, if all have had every side. Among alliances of unequal size, it may owe its wins to its side."""
         return self.most_wins if len(self._seating.peers(0)) == len(self.sides) else None
 
+    def replay(self, rules: Rulebook, entrant: int) -> str:
+        """The command that shows the first match that an entrant won, or else the first of all."""
+        return self._series.replay(rules, self._first_wins.get(entrant, 0))
+
+    def side_replay(self, rules: Rulebook, side: int) -> str:
+        """The same for a side."""
+        return self._series.replay(rules, self._first_side_wins.get(side, 0))
+
     def _is_favored(self, side: int) -> bool:
         """Whether its whole interval is above an even share among the sides of its size, and an exact test agrees."""
         peers = self._seating.peers(side)
@@ -152,6 +172,9 @@ class Score:
                 self.wasted_march[member] += team.wasted_march / self._matches
             self.reasons[match.result.reason] += 1
             self._lengths[match.result.seconds] += 1
+            self._first_wins.setdefault(match.winner, self._played)
+            self._first_side_wins.setdefault(match.side, self._played)
+            self._played += 1
         self.draws += len(played) - len(winners)
         for name, rate in self.wins_by_name.items():
             rate.add_round(sum(self._names[one] == name for one in winners), len(played) * self._names.count(name))

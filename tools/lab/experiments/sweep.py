@@ -1,7 +1,7 @@
 """How the metrics move with one number of the rules, or with two, and which numbers move them most."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -42,6 +42,8 @@ class SweepPoint(NamedTuple):
     metrics: dict[str, Estimate]
     joint: dict[str, tuple[float, float]]
     """For each metric, a wider interval: those of all the points hold at once."""
+    replays: Mapping[str, str] = {}
+    """For each metric, the command that shows a match behind it."""
 
 
 class Effect(NamedTuple):
@@ -50,6 +52,8 @@ class Effect(NamedTuple):
     high: float
     change: Estimate
     """In the metric, from the low value to the high one."""
+    replays: tuple[str, str] = ("", "")
+    """The commands that show one match with the low value and with the high."""
 
     @property
     def is_clear(self) -> bool:
@@ -117,7 +121,9 @@ def sweep_axes(
         matchup = spec.under(varied)
         metrics = list(metrics_of(matchup).values())
         columns = zip(metrics, measure(matchup, metrics, matches, runner).T, strict=True)
-        points.append(point_of(at, {one: Sample(column, matchup.round_size) for one, column in columns}, count))
+        samples = {metric: Sample(column, matchup.round_size) for metric, column in columns}
+        replays = {metric.name: matchup.replay(metric.example(sample.values)) for metric, sample in samples.items()}
+        points.append(point_of(at, samples, count)._replace(replays=replays))
     return points
 
 
@@ -175,12 +181,14 @@ def rank_keys(
         if low == high:
             ranking.left_out.append(dotted(key))
             continue
+        lower, higher = paired(lower, higher)
         before, after = (
             Sample(measure(matchup, [metrics_of(matchup)[metric]], matches, runner)[:, 0], matchup.round_size)
-            for matchup in paired(lower, higher)
+            for matchup in (lower, higher)
         )
         change = metrics_of(lower)[metric].change(before, after, RISK / len(numbers))
-        ranking.effects.append(Effect(dotted(key), low, high, change))
+        shown = metrics_of(lower)[metric].example_of_change(before.values, after.values)
+        ranking.effects.append(Effect(dotted(key), low, high, change, (lower.replay(shown), higher.replay(shown))))
     ranking.effects.sort(key=lambda effect: -abs(effect.change.value))
     return ranking
 

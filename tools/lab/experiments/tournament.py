@@ -18,7 +18,7 @@ from ..stats.rates import RISK, Rate
 from ..stats.ratings import PairRound, rate_players
 from .entrants import are_two_equal, two_sides, with_equal_sides
 from .seating import member_names
-from .series import Series
+from .series import OUTCOMES, Series
 
 MOST_GENERALS = 64
 _PAIR = 2
@@ -38,6 +38,15 @@ class RatedGeneral:
     beats: list[str]
     """The rivals from which it is shown to take most of the points, allowing for the number of pairs."""
     on_maps: dict[str, float]
+    replays: dict[str, str]
+    """For each of `won`, `drawn` and `lost` that happened, the command that shows such a match."""
+    against_replays: dict[str, str]
+    """Against each rival, that of a match with its best outcome."""
+    map_replays: dict[str, str]
+
+    @property
+    def replay(self) -> str:
+        return _best(self.replays)
 
 
 @dataclass(frozen=True)
@@ -101,12 +110,18 @@ def play_tournament(
     with runner.play(rules, chain.from_iterable(schedule), played) as results:
         for series, (map_name, numbers) in zip(schedule, pairings, strict=True):
             one, other = (names[number] for number in numbers)
-            for pair in series.rounds(results):
+            examples: dict[int | None, int] = {}  # the number of a match, by its winner
+            for earlier, pair in enumerate(series.rounds(results)):
+                examples = {match.winner: number for number, match in enumerate(pair, earlier * _PAIR)} | examples
                 wins, losses = (sum(match.winner == entrant for match in pair) for entrant in (0, 1))
                 records[one].add_round(other, map_name, wins, losses)
                 records[other].add_round(one, map_name, losses, wins)
                 points = (_PAIR + wins - losses) / 2
                 pair_rounds[PairRound(numbers[0], numbers[1], points, _PAIR)] += 1
+            for winner, number in examples.items():
+                replay = series.replay(rules, number)
+                records[one].add_example(other, map_name, OUTCOMES[winner], replay)
+                records[other].add_example(one, map_name, OUTCOMES[None if winner is None else 1 - winner], replay)
     risk, ratings = RISK / comb(len(names), _PAIR), rate_players(len(names), pair_rounds)
     rated = [record.rated(name, rating, risk) for (name, record), rating in zip(records.items(), ratings, strict=True)]
     rated.sort(key=lambda general: -general.rating)
@@ -134,6 +149,13 @@ class _GeneralRecord:
     def __init__(self) -> None:
         self._outcomes = Counter[str]()
         self._against, self._on_maps = defaultdict[str, Rate](Rate), defaultdict[str, Rate](Rate)
+        self._replays: dict[str, str] = {}  # by outcome, as are those for each rival and map
+        self._rival_replays = defaultdict[str, dict[str, str]](dict)
+        self._map_replays = defaultdict[str, dict[str, str]](dict)
+
+    def add_example(self, rival: str, map_name: str, outcome: str, replay: str) -> None:
+        for replays in (self._replays, self._rival_replays[rival], self._map_replays[map_name]):
+            replays.setdefault(outcome, replay)
 
     def add_round(self, rival: str, map_name: str, wins: int, losses: int) -> None:
         self._outcomes.update(wins=wins, draws=_PAIR - wins - losses, losses=losses)
@@ -149,4 +171,11 @@ class _GeneralRecord:
             against_intervals={rival: rate.interval for rival, rate in self._against.items()},
             beats=[rival for rival, rate in self._against.items() if rate.interval_at(risk)[0] > 0.5],
             on_maps={map_name: rate.value for map_name, rate in self._on_maps.items()},
+            replays=self._replays,
+            against_replays={rival: _best(replays) for rival, replays in self._rival_replays.items()},
+            map_replays={map_name: _best(replays) for map_name, replays in self._map_replays.items()},
         )
+
+
+def _best(by_outcome: dict[str, str]) -> str:
+    return next(by_outcome[outcome] for outcome in OUTCOMES.values() if outcome in by_outcome)

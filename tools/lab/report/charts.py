@@ -1,15 +1,16 @@
 """The plot of estimates with their intervals, which several commands draw."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from .findings import BLUE, GRAY, Plot
+from .findings import BLUE, GRAY, Plot, Point
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ROW, _MARGINS = 0.34, 0.6  # inches
-_LONGEST_LABEL = 44  # characters
+_ROW, _LINE, _MARGINS = 0.34, 0.14, 0.6  # inches
+_LABEL_WIDTH, _LABEL_LINES = 48, 3
 
 
 class LabeledEstimate(NamedTuple):
@@ -17,6 +18,7 @@ class LabeledEstimate(NamedTuple):
     value: float
     interval: tuple[float, float]
     color: str = BLUE
+    replay: str = ""
 
 
 def estimates_plot(
@@ -28,15 +30,16 @@ def estimates_plot(
     caption: str = "",
 ) -> Plot:
     """A dot on a bar for each estimate, with a line down the page at `mark`. `form` words the numbers."""
+    labels = [wrapped(each.label) for each in estimates]
 
     def draw(chart: "Axes") -> None:
-        for row, (_, value, interval, color) in enumerate(estimates):
+        for row, (_, value, interval, color, _) in enumerate(estimates):
             chart.plot(interval, (row, row), color=color, alpha=0.35, linewidth=7, solid_capstyle="butt")
             chart.plot(value, row, "o", color=color)
         if mark is not None:
             chart.axvline(mark, color=GRAY, linestyle=":", linewidth=1, zorder=0)
         rows = range(len(estimates))
-        chart.set_yticks(rows, [shortened(each.label, _LONGEST_LABEL) for each in estimates])
+        chart.set_yticks(rows, labels)
         chart.set_ylim(len(estimates) - 0.5, -0.5)
         chart.xaxis.set_major_formatter(lambda value, _: form.format(value))
         values = chart.secondary_yaxis("right")
@@ -45,7 +48,15 @@ def estimates_plot(
             axes.tick_params(axis="y", length=0)
             axes.spines[side].set_visible(False)
 
-    return Plot(title, draw, caption, _MARGINS + _ROW * len(estimates))
+    pitch = _ROW + _LINE * max((label.count("\n") for label in labels), default=0)
+    points = [Point(each.value, row, each.label, each.replay) for row, each in enumerate(estimates) if each.replay]
+    return Plot(title, draw, caption, _MARGINS + pitch * len(estimates), points)
+
+
+def wrapped(label: str, width: int = _LABEL_WIDTH) -> str:
+    """On a few lines. Only a label that is too long for those is cut."""
+    label = shortened(label, _LABEL_LINES * width)
+    return textwrap.fill(label, width, break_on_hyphens=False)
 
 
 def shortened(text: str, longest: int) -> str:

@@ -18,6 +18,23 @@ class Cell(NamedTuple):
     tone: Tone = "plain"
     aside: str = ""
     """Follows the text in a fainter color, as an interval does."""
+    replay: str = ""
+    """The command that shows a match behind it. The page gives it on a click."""
+
+
+def linked(replay: str, *cells: str | Cell) -> list[Cell]:
+    """Cells that all stand on the same matches."""
+    return [Cell(cell, replay=replay) if isinstance(cell, str) else cell._replace(replay=replay) for cell in cells]
+
+
+class Point(NamedTuple):
+    """A place on a plot that stands on matches, in the units of its axes."""
+
+    x: float
+    y: float
+    label: str
+    """Shown while the pointer rests on it."""
+    replay: str
 
 
 @dataclass(frozen=True)
@@ -36,7 +53,9 @@ class Plot:
     """Called only for a report, on empty axes in the lab's style."""
     caption: str = ""
     height: float = 3.2
-    """Inches, beside a width of 9."""
+    """Inches, as is the width."""
+    points: Sequence[Point] = ()
+    width: float = 9
 
 
 @dataclass(frozen=True)

@@ -3,37 +3,29 @@
 It is meant to be mailed, so every text on it passes through a `PathShortener`, and mods appear without their comments.
 """
 
-import base64
-import html
-import io
-import re
 from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
-import matplotlib as mpl
 import tomli_w
 from markupsafe import Markup
-from matplotlib.figure import Figure
 
 from ....engine.io.files import replacing
 from ....engine.io.shell import command_line
 from ....engine.words import counted
 from ....game.rules.tables import DRAWING_TABLES
 from ..run.observers import PlayedMatch
-from .findings import Cell, Findings, Plot, ResultTable
+from .findings import Cell, Findings, ResultTable
 from .local_paths import PathShortener, paths_in_command
-from .log_plots import plot_style
 from .match_summary import MatchSummary
+from .pictures import picture_of
 from .summary_plots import death_plots, lengths_plot
 
 FORMAT = 1
 MARK = "Crenel report, format"
 
-_WIDTH = 9  # inches
-_NOT_XML = bytes(range(32)).replace(b"\n", b"")  # one of these in a name would blank its picture
 _PAGES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     autoescape=True,
@@ -48,7 +40,7 @@ def save_report(findings: Findings, summary: MatchSummary, arguments: Sequence[s
     shorten = PathShortener([*summary.paths, *paths_in_command(arguments)])
     # What is `Markup` is the output of a macro, which has been through this already.
     pages = _PAGES.overlay(finalize=lambda value: value if isinstance(value, Markup) else shorten(str(value)))
-    first = summary.first
+    first, replays = summary.first, dict[str, int]()  # those that the page links to, with their numbers
     page = pages.get_template("report.html").render(
         generator=f"{MARK} {FORMAT}",
         version=version("crenel"),
@@ -60,7 +52,9 @@ def save_report(findings: Findings, summary: MatchSummary, arguments: Sequence[s
         outliers=summary.outliers(),
         groups=_groups(summary),
         texts=_texts(first, summary) if first else {},
-        picture=partial(_picture, shorten),
+        picture_of=partial(picture_of, shorten=shorten),
+        replays=replays,
+        link=lambda replay: f"#match-{replays.setdefault(replay, len(replays) + 1)}",
         as_cell=lambda cell: Cell(cell) if isinstance(cell, str) else cell,
     )
     with replacing(path) as scratch:
@@ -71,18 +65,6 @@ def _without_cluster(arguments: Sequence[str]) -> list[str]:
     """Its address is private, and makes no difference to the answer."""
     pairs = zip(["", *arguments], arguments, strict=False)
     return [word for before, word in pairs if "--cluster" not in (before, word.partition("=")[0])]
-
-
-def _picture(shorten: PathShortener, plot: Plot) -> Markup:
-    """As the address of an image, in which a browser would run nothing even if a name got past the escaping."""
-    drawing = io.BytesIO()
-    with plot_style(), mpl.rc_context({"svg.hashsalt": "crenel", "svg.fonttype": "none", "font.size": 10}):
-        figure = Figure((_WIDTH, plot.height), layout="constrained")
-        plot.draw(figure.add_subplot())
-        figure.savefig(drawing, format="svg", metadata={"Date": None}, bbox_inches="tight")
-    svg = drawing.getvalue().translate(None, _NOT_XML).decode()
-    svg = re.sub(r"(?<=>)[^<]+", lambda text: html.escape(shorten(html.unescape(text[0])), quote=False), svg)
-    return Markup("data:image/svg+xml;base64,") + base64.b64encode(svg.encode()).decode()
 
 
 def _groups(summary: MatchSummary) -> ResultTable:

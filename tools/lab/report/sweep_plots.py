@@ -8,7 +8,7 @@ import numpy as np
 from ..experiments.metrics import Metric, MetricKind
 from ..experiments.sweep import Axis, SweepPoint
 from .charts import shortened
-from .findings import BLUE, GRAY, Plot
+from .findings import BLUE, GRAY, Plot, Point
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,7 +31,8 @@ def curve(axis: Axis, metric: Metric, points: Sequence[SweepPoint]) -> Plot:
         chart.set_xlabel(_label(axis))
         chart.yaxis.set_major_formatter(lambda value, _: _figure(metric, value))
 
-    return Plot(_title(metric), draw, "The band is the 95% interval at each point.", height=2.8)
+    links = [_link([axis], metric, point, x, y) for point, x, y in zip(points, axis.values, values, strict=True)]
+    return Plot(_title(metric), draw, "The band is the 95% interval at each point.", 2.8, links)
 
 
 def heat_map(axes: Sequence[Axis], metric: Metric, points: Sequence[SweepPoint]) -> Plot:
@@ -52,7 +53,14 @@ def heat_map(axes: Sequence[Axis], metric: Metric, points: Sequence[SweepPoint])
         chart.grid(visible=False)
         chart.figure.colorbar(image, ax=chart).ax.yaxis.set_major_formatter(lambda value, _: _figure(metric, value))
 
-    return Plot(_title(metric), draw, height=4.8)
+    squares = zip(points, np.ndindex(grid.shape), strict=True)
+    links = [_link(axes, metric, point, column, row) for point, (row, column) in squares]
+    return Plot(_title(metric), draw, height=4.8, points=links)
+
+
+def _link(axes: Sequence[Axis], metric: Metric, point: SweepPoint, x: float, y: float) -> Point:
+    where = ", ".join(f"{axis.name} = {value:,.10g}" for axis, value in zip(axes, point.at, strict=True))
+    return Point(x, y, f"{where}: {_figure(metric, point.metrics[metric.name].value)}", point.replays[metric.name])
 
 
 def _title(metric: Metric) -> str:

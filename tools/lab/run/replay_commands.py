@@ -69,6 +69,10 @@ def changes_of(rules: Rulebook) -> RuleChanges:
     return RuleChanges.of(rules)
 
 
+def replay_command(rules: Rulebook, spec: MatchSpec) -> str:
+    return changes_of(rules).replay(spec)
+
+
 def _settings(value: Any, key: Key) -> Iterator[str]:
     if isinstance(value, dict) and value and not value.keys() & _WHOLE:
         for name, inner in value.items():
