@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ....engine.words import clock
 from .findings import BLUE, GRAY, Plot, Point
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 _ROW, _LINE, _MARGINS = 0.34, 0.14, 0.6  # inches
 _LABEL_WIDTH, _LABEL_LINES = 48, 3
+_ROUND_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 300)
 
 
 class LabeledEstimate(NamedTuple):
@@ -51,6 +53,16 @@ def estimates_plot(
     pitch = _ROW + _LINE * max((label.count("\n") for label in labels), default=0)
     points = [Point(each.value, row, each.label, each.replay) for row, each in enumerate(estimates) if each.replay]
     return Plot(title, draw, caption, _MARGINS + pitch * len(estimates), points)
+
+
+def clock_axis(chart: "Axes", seconds: float, ticks: int) -> None:
+    """Show game time along the bottom, with at most so many round ticks in a span of `seconds`."""
+    from matplotlib.ticker import MultipleLocator
+
+    pace = seconds / ticks
+    step = next((step for step in _ROUND_SECONDS if step > pace), 600 * (pace // 600 + 1))
+    chart.xaxis.set_major_locator(MultipleLocator(step))
+    chart.xaxis.set_major_formatter(lambda time, _: clock(max(time, 0)))
 
 
 def wrapped(label: str, width: int = _LABEL_WIDTH) -> str:

@@ -1,7 +1,7 @@
 """What a command of the lab found, in a form that suits the terminal and the report alike. All of it is plain text."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ class Cell(NamedTuple):
     """Follows the text in a fainter color, as an interval does."""
     replay: str = ""
     """The command that shows a match behind it. The page gives it on a click."""
+    shade: float = 0
+    """From 0 to 1, how strongly the page tints it."""
 
 
 def linked(replay: str, *cells: str | Cell) -> list[Cell]:
@@ -56,6 +58,17 @@ class Plot:
     """Inches, as is the width."""
     points: Sequence[Point] = ()
     width: float = 9
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Small plots side by side, as many to a row as the page has room for."""
+
+    title: str
+    plots: Sequence[Plot]
+    caption: str = ""
+    legend: Mapping[str, str] = field(default_factory=dict)
+    """The color of each name. It is text on the page, so a name of any length fits."""
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,14 @@ from ....engine.io.shell import command_line
 from ....engine.words import counted
 from ....game.rules.tables import DRAWING_TABLES
 from ..run.observers import PlayedMatch
+from .death_plots import death_galleries
 from .findings import Cell, Findings, ResultTable
+from .history_plots import history_galleries
+from .kill_tables import kill_tables
+from .length_plots import lengths_gallery
 from .local_paths import PathShortener, paths_in_command
 from .match_summary import MatchSummary
 from .pictures import picture_of
-from .summary_plots import death_plots, lengths_plot
 
 FORMAT = 1
 MARK = "Crenel report, format"
@@ -41,14 +44,17 @@ def save_report(findings: Findings, summary: MatchSummary, arguments: Sequence[s
     # What is `Markup` is the output of a macro, which has been through this already.
     pages = _PAGES.overlay(finalize=lambda value: value if isinstance(value, Markup) else shorten(str(value)))
     first, replays = summary.first, dict[str, int]()  # those that the page links to, with their numbers
+    scenarios = list(summary.scenarios.values())
     page = pages.get_template("report.html").render(
         generator=f"{MARK} {FORMAT}",
         version=version("crenel"),
         command=command_line(["crenel", *map(shorten, _without_cluster(arguments))]),
         findings=findings,
         matches=counted(summary.matches, "match", "matches"),
-        lengths=first and lengths_plot(summary.lengths),
-        deaths=death_plots(summary.maps.values()),
+        lengths=lengths_gallery(scenarios),
+        histories=[gallery for scenario in scenarios for gallery in history_galleries(scenario)],
+        kills=[table for scenario in scenarios for table in kill_tables(scenario)],
+        deaths=list(filter(None, map(death_galleries, summary.maps.values()))),
         outliers=summary.outliers(),
         groups=_groups(summary),
         texts=_texts(first, summary) if first else {},

@@ -12,9 +12,10 @@ from ..experiments.seating import side_name
 from ..run.observers import PlayedMatch
 from ..run.replay_commands import RuleChanges
 from .local_paths import paths_in_rules
+from .match_tallies import MapDeaths, ScenarioTallies
 
 MOST_GROUPS = 300
-MOST_MAPS = 8
+MOST_MAPS = MOST_SCENARIOS = 8
 
 _RARE = 0.1  # of a group's matches
 _MOST_UPSETS = 4
@@ -50,44 +51,25 @@ class MatchGroup:
         return self.victors.total()
 
 
-@dataclass
-class DeathCounts:
-    matches: int = 0
-    deaths: Counter[tuple[int, int]] = field(default_factory=Counter)
-    """By column and row."""
-
-
-@dataclass
-class MapDeaths:
-    """The deaths on one map at one size."""
-
-    first: PlayedMatch
-    tally: DeathCounts = field(default_factory=DeathCounts)
-    by_rules: dict[RuleChanges, DeathCounts] = field(default_factory=dict)
-    """For the first three sets of rules, which is enough to tell whether there were just two."""
-
-
 class MatchSummary:
     def __init__(self) -> None:
         self.matches = 0
         self.first: PlayedMatch | None = None
         self.groups: dict[object, MatchGroup] = {}
         self.maps: dict[object, MapDeaths] = {}
+        self.scenarios: dict[str, ScenarioTallies] = {}
         self.mods: dict[Path, Mod] = {}
         self.paths: set[str] = set()
         """Of all the files behind the rules, which the report has to shorten."""
         self._last_sources: tuple[RuleChanges, str | None] | None = None
-        self.lengths: Counter[int] = Counter()
-        """By whole seconds."""
         self._extremes: dict[str, tuple[float, Outlier]] = {}
 
     def add(self, played: PlayedMatch) -> None:
         self.matches += 1
         self.first = self.first or played
-        self.lengths[int(played.result.seconds)] += 1
         self._add_sources(played)
         self._add_to_group(played)
-        self._add_deaths(played)
+        self._add_to_tallies(played)
         for why, measure in _EXTREMES.items():
             if why not in self._extremes or measure(played) > self._extremes[why][0]:
                 self._extremes[why] = measure(played), _outlier(why, played)
@@ -126,17 +108,15 @@ class MatchSummary:
             if played.victor not in group.examples:
                 group.examples[played.victor] = _outlier("An upset" if played.victor else "A rare draw", played)
 
-    def _add_deaths(self, played: PlayedMatch) -> None:
+    def _add_to_tallies(self, played: PlayedMatch) -> None:
         lineup = played.lineup
         key = lineup.scenario, lineup.map, len(lineup.generals), lineup.stretch
         if key not in self.maps and len(self.maps) < MOST_MAPS:
             self.maps[key] = MapDeaths(played)
-        if on_map := self.maps.get(key):
-            if len(on_map.by_rules) < 3:
-                on_map.by_rules.setdefault(played.changes, DeathCounts())
-            for tally in filter(None, (on_map.tally, on_map.by_rules.get(played.changes))):
-                tally.matches += 1
-                tally.deaths.update({(column, row): count for column, row, count in played.result.deaths})
+        if lineup.scenario not in self.scenarios and len(self.scenarios) < MOST_SCENARIOS:
+            self.scenarios[lineup.scenario] = ScenarioTallies(lineup.scenario)
+        for tallies in filter(None, (self.maps.get(key), self.scenarios.get(lineup.scenario))):
+            tallies.add(played)
 
 
 def _outlier(why: str, played: PlayedMatch) -> Outlier:

@@ -50,7 +50,7 @@ class PlayedMatch:
     def victor(self) -> str | None:
         return self.entrants[self.sides.index(self.result.winners)] if self.result.winners else None
 
-    @property
+    @cached_property
     def replay(self) -> str:
         return self.changes.replay(self.spec)
 

@@ -43,7 +43,19 @@ class RuleChanges:
         return cls(rules.plugins.names, tuple(mods), tuple(settings), tuple(map_files))
 
     def __str__(self) -> str:
-        return ", ".join([*self.plugins, *self.mods, *self.settings]) or "base game"
+        return ", ".join(self._parts) or "base game"
+
+    def apart_from(self, other: Self) -> str:
+        """Only what the other lacks.
+
+        >>> RuleChanges(mods=("a", "b")).apart_from(RuleChanges(mods=("a",)))
+        'b'
+        """
+        return ", ".join(part for part in self._parts if part not in other._parts) or "base"
+
+    @property
+    def _parts(self) -> list[str]:
+        return [*self.plugins, *self.mods, *self.settings]
 
     def replay(self, spec: MatchSpec) -> str:
         """For a POSIX shell, in the folder where the matches were played."""

@@ -9,8 +9,8 @@ import pytest
 from crenel.game import MatchSpec, Result, load_rules
 from crenel.game.model.result import TeamResult
 from crenel.tools.lab.report.csv_rows import MatchCsv
+from crenel.tools.lab.report.death_plots import death_galleries
 from crenel.tools.lab.report.match_summary import MOST_GROUPS, MatchSummary
-from crenel.tools.lab.report.summary_plots import death_plots
 from crenel.tools.lab.run.observers import PlayedMatch
 from crenel.tools.lab.run.replay_commands import RuleChanges
 
@@ -59,8 +59,8 @@ def test_a_summary_stops_growing(made_up):
     ("sets", "captions"), [(1, ["12 deaths in 6"]), (2, ["6 deaths in 3"] * 2), (3, ["12 deaths in 6"])]
 )
 def test_exactly_two_sets_of_rules_get_a_map_of_deaths_each(made_up, sets, captions):
-    maps = summary_of(made_up(n, settings=(f"x={n % sets}",)) for n in range(6)).maps.values()
-    assert [plot.caption.partition(" matches")[0] for plot in death_plots(maps)] == captions
+    (on_map,) = summary_of(made_up(n, settings=(f"x={n % sets}",)) for n in range(6)).maps.values()
+    assert [plot.caption.partition(" matches")[0] for plot in death_galleries(on_map)[0].plots] == captions
 
 
 def test_rows_have_columns_for_the_largest_match(made_up, tmp_path):
