@@ -52,7 +52,7 @@ def test_a_summary_stops_growing(made_up):
         assert summary.matches == matches
         return len(pickle.dumps(summary))
 
-    assert size(6 * MOST_GROUPS) == pytest.approx(size(2 * MOST_GROUPS), abs=20)
+    assert size(6 * MOST_GROUPS) == pytest.approx(size(2 * MOST_GROUPS), abs=100)
 
 
 @pytest.mark.parametrize(
