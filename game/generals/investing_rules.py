@@ -23,6 +23,9 @@ class InvestingRule(Rule):
 class BuildRowRule(Rule):
     buy: str = Field(description="A unit, building or upgrade. It first gets whatever that needs.")
     count: Count = Field(default=1, description="The row holds until it has this many, with those under way.")
+    share: Share = Field(
+        default=1, description="It holds only if, with one more, at most this share of all spending has gone on these."
+    )
     when: str = Field(
         default="true",
         description="A condition over a general's senses, `population`, `housing`, and how many it has of each unit, "

@@ -39,7 +39,7 @@ class MatchOptions(Group):
 
         rules, map_name = layers.rules_and_map(self.map_name)
         generals, levels = options.names_from(self.generals), options.names_from(self.difficulty)
-        armies = list(map(_army_from, self.armies)) if self.armies else None
+        armies = list(map(army_from, self.armies)) if self.armies else None
         factions, alliances = options.factions_from(self.factions), options.alliances_from(self.alliances)
         return rules, MatchSpec(
             scenario, self.seed, map_name, generals, self.units, armies, levels, factions, alliances
@@ -58,12 +58,14 @@ def refuse_beside_replay(
         raise InputError(f"a replay has its own match and rules, so {listed(given)} cannot go with one; {advice}")
 
 
-def _army_from(text: str) -> dict[str, int]:
+def army_from(text: str, option_name: str = "--army") -> dict[str, int]:
     army: dict[str, int] = {}
     for troops in text.split(","):
         if not (parts := re.fullmatch(r"(.+)=(\d{1,9})", troops.strip())):
-            raise InputError(f"--army: {troops!r} is not a unit and a count, as in --army archer=10,cavalry=2")
+            raise InputError(
+                f"{option_name}: {troops!r} is not a unit and a count, as in {option_name} archer=10,cavalry=2"
+            )
         if parts[1] in army:
-            raise InputError(f"--army: {text!r} names {parts[1]} twice; give it one count")
+            raise InputError(f"{option_name}: {text!r} names {parts[1]} twice; give it one count")
         army[parts[1]] = int(parts[2])
     return army

@@ -1,5 +1,6 @@
 """A general's `build_order`: rows that name what to buy and when, ahead of its own judgment."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from ....engine.ai.machine import NO_TRANSITION, Program, compile_conditions, next_transition
 from ....engine.ai.tally import TalliedProgram, next_tallied_transition
 from ....engine.rules.conditions import parse_condition
-from ...model.prices import goods
+from ...model.prices import goods, value_of
 from ...model.rules import GameRules
 from ...systems.resources import is_sense_name
 from ..investing_rules import BuildRowRule
@@ -48,5 +49,12 @@ class BuildOrder(NamedTuple):
         values = np.array([known.get(name, situation.owned.get(name)) for name in self.senses if self.rows], float)
         step: Any = next_transition if isinstance(self.program, Program) else next_tallied_transition
         for number, (name, row) in enumerate(self.rows.items()):
-            if situation.count(row.buy) < row.count and step(self.program, number, values) != NO_TRANSITION:
+            if _wants_more(situation, row) and step(self.program, number, values) != NO_TRANSITION:
                 yield name, row
+
+
+def _wants_more(situation: Situation, row: BuildRowRule) -> bool:
+    if situation.count(row.buy) >= row.count:
+        return False
+    price = value_of(situation.rules, row.buy)
+    return situation.spent[row.buy] + price <= row.share * (math.fsum(situation.spent.values()) + price)

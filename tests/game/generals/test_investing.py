@@ -131,6 +131,13 @@ def test_a_build_order_comes_first_and_says_why_it_saves(realm):
     assert played(field, 100).built["folly"] == 2
 
 
+def test_a_row_with_a_share_keeps_its_good_at_that_share_of_all_spending(realm):
+    rows = {"some": {"buy": "archer", "count": 99, "share": 0.25}}
+    field = realm(40, general={"build_order": rows, "buy": {"archer": 0.001}})
+    spent = played(field, 100).spent
+    assert 0.18 < spent["archer"] / sum(spent.values()) <= 0.25
+
+
 def test_a_row_that_it_cannot_save_for_does_not_stop_its_soldiers(realm):
     field = realm(0, general={"build_order": {"first": {"buy": "chapel"}}}, rules={"starting_gold": 90}, **PALADINS)
     field.team(1).gold = 0

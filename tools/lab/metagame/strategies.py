@@ -8,6 +8,7 @@ from typing import Any
 from ....engine.errors import check_known
 from ....engine.words import counted, listed
 from ....game import MatchSpec, Rulebook
+from ....game.model.factions import NO_FACTION
 from ....game.systems.catalog import on_offer
 from ..experiments.entrants import are_two_equal, two_sides, with_equal_sides
 from ..experiments.matchup import Matchup
@@ -78,7 +79,8 @@ def factions_in_play(rules: Rulebook, first: MatchSpec) -> list[str | None]:
     """Those that `first` names, or else the scenario's, each once. Teams without one count as None."""
     known = rules.for_scenario(first.scenario)
     named = first.factions or known.scenarios[first.scenario].factions or [None]
-    return list(dict.fromkeys(replace(first, factions=[name]).lineup(rules).factions[0] for name in named))
+    anyone = replace(first, alliances=None)
+    return list(dict.fromkeys(replace(anyone, factions=[name]).lineup(rules).factions[0] for name in named))
 
 
 def soldiers_on_offer(rules: Rulebook, faction: str | None) -> list[str]:
@@ -110,17 +112,30 @@ def strategy_matchup(rules: Rulebook, first: MatchSpec, one: Strategy, other: St
     `first` gives the scenario, map and first seed. If it has two equal alliances, each strategy leads one of them.
     Otherwise two teams play. A strategy with no faction takes those of the first side.
     """
-    lineup = replace(first, generals=None, factions=None).lineup(rules)
-    alliances = lineup.alliances if first.alliances or are_two_equal(lineup.alliances) else []
+    alliances = _alliances(rules, first)
     sides = two_sides(alliances)
-    leaders = [(one, other)[side] for side in sides]
-    usual = first.factions or lineup.factions
-    of_first_side = [usual[team % len(usual)] for team, side in enumerate(sides) if not side]
-    factions = [leader.faction or of_first_side[sides[:team].count(sides[team])] for team, leader in enumerate(leaders)]
+    of_side = [iter(factions_of(rules, first, each)) for each in (one, other)]
+    leaders, factions = [(one, other)[side] for side in sides], [next(of_side[side]) for side in sides]
+    first = replace(first, generals=[leader.name for leader in leaders], factions=[None], alliances=alliances)
     if tables := {each.name: each.table for each in (one, other) if not each.is_plain}:
         rules = rules.amended("strategies", {"generals": dict(sorted(tables.items()))})
-    generals = [leader.name for leader in leaders]
-    first = replace(first, generals=generals, factions=[None], alliances=alliances if lineup.alliances else None)
     first, notes = with_equal_sides(rules, first)  # of handicaps, since the factions are the strategies' own
-    first = replace(first, factions=factions if any(factions) or any(lineup.factions) else None)
+    has_factions = any(factions) or rules.for_scenario(first.scenario).scenarios[first.scenario].factions
+    first = replace(first, factions=factions if has_factions else None)
     return Matchup(rules, first, [str(leader) for leader in leaders], notes=notes)
+
+
+def factions_of(rules: Rulebook, first: MatchSpec, strategy: Strategy) -> list[str | None]:
+    """Of each team that it leads: its own faction, or else those that `first` gives the first side."""
+    teams = [team for team, side in enumerate(two_sides(_alliances(rules, first))) if not side]
+    usual = first.factions or rules.for_scenario(first.scenario).scenarios[first.scenario].factions or [None]
+    names = [strategy.faction or usual[team % len(usual)] for team in teams]
+    return [None if name == NO_FACTION else name for name in names]
+
+
+def _alliances(rules: Rulebook, first: MatchSpec) -> list[list[int]] | None:
+    """Those asked for, or else the scenario's if they are two of one size. None if it has none anyway."""
+    if first.alliances is not None:
+        return first.alliances
+    usual = replace(first, generals=None, factions=None).lineup(rules).alliances
+    return (usual if are_two_equal(usual) else []) if usual else None
