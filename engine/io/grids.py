@@ -22,6 +22,7 @@ from .spreadsheets import Row, as_text, csv_rows, csv_text, first_rows
 LARGEST_FILE = 20_000_000  # bytes
 LARGEST_UNPACKED = 200_000_000  # bytes
 MOST_CELLS = 5_000_000  # empty ones too
+MOST_ROWS = 100_000  # in a worksheet or a CSV file
 
 _MOST_MEMORY = 1_500_000_000  # bytes
 _LONGEST_READ = 60  # seconds
@@ -94,8 +95,9 @@ def read_grids(path: Path, is_header: Callable[[list[Value]], bool]) -> list[Gri
         return next((len(row.cells) for row in rows if is_header([*row.cells])), 0)
 
     text = csv_text(path, data)
+    _check_rows(path, max(map(text.count, "\r\n")))
     separator, _ = max(first_rows(path, text).items(), key=lambda item: width(item[1]))
-    if text.count(separator) + max(map(text.count, "\r\n")) > MOST_CELLS:
+    if text.count(separator) > MOST_CELLS:
         raise InputError(f"{path}: {_FAULTS['cells']}")
     return [Grid(path, None, {line: [*cells] for line, cells in csv_rows(path, text, separator, True)}, separator)]
 
@@ -113,7 +115,13 @@ def _read_workbook(path: Path, data: bytes) -> list[Grid]:
         raise InputError(f"{path}: is damaged, or {_FAULTS['cells']}") from error
     if isinstance(sheets := json.loads(done.stdout), str):
         raise InputError(f"{path}: {_FAULTS[sheets]}")
+    _check_rows(path, max(map(len, sheets.values()), default=0))
     return [
         Grid(path, name, {line: cells for line, cells in enumerate(rows, 1) if cells.count("") < len(cells)})
         for name, rows in sheets.items()
     ]
+
+
+def _check_rows(path: Path, count: int) -> None:
+    if count > MOST_ROWS:
+        raise InputError(f"{path}: is past the limit of {MOST_ROWS:,} rows; delete any that lie far from the table")

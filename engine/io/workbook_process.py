@@ -38,8 +38,10 @@ def main(most_cells: int, most_memory: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (most_memory, most_memory))
     try:
         answer = _worksheets(sys.stdin.buffer.read(), most_cells)
+    except PasswordError:
+        answer = "password"
     except CalamineError as error:
-        answer = "password" if isinstance(error, PasswordError) else "damaged"
+        answer = "cells" if "Cell limit" in str(error) else "damaged"
     print(json.dumps(answer))
 
 

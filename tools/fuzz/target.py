@@ -23,6 +23,7 @@ class TargetName(StrEnum):
     MODS = "mods"
     EXAMPLES = "examples"
     REPLAYS = "replays"
+    SHEETS = "sheets"
     VIEWER = "viewer"
     ZIPS = "zips"
 

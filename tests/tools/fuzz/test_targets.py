@@ -19,7 +19,7 @@ from crenel.tools.modding.schema import mod_tables
 
 @pytest.mark.parametrize(
     ("reader", "count"),
-    [("conditions", 300), ("examples", 100), ("maps", 20), ("mods", 8), ("replays", 20), ("zips", 300)],
+    [("conditions", 300), ("examples", 100), ("maps", 20), ("mods", 8), ("replays", 20), ("sheets", 6), ("zips", 300)],
 )
 def test_every_changed_input_gives_a_result_or_a_message(reader, count):
     with open_target(TargetName(reader)) as target:

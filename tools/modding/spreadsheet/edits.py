@@ -1,33 +1,18 @@
 """Reading a sheet's numbers, and keeping those that its user has changed."""
 
-import math
-import re
-import unicodedata
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from ....engine.errors import InputError
-from ....engine.io.grids import Grid, Place, Value, read_grids
-from ....engine.io.numerals import is_numeric, read_number, readings, sure_mark
-from ....engine.rules import Key, dotted
+from ....engine.io.grids import Grid, read_grids
+from ....engine.rules import Key
 from ....engine.words import shown
 from ....game import Rulebook
+from .cells import CellNumber, NumberReader
 from .header import Header, HeaderReader, is_header, spelling
 from .remarks import Remarks
 from .rows import NamedRow, RowNamer
-from .stats import FAMILIES, NAME, STAMP, Entry, Stats, rounded, split_key
-
-_DATE = re.compile(
-    r"\d+[-/]\d+[-/]\d+.*|\d+/\d+|\d+:\d\d.*|\d\d?\.\d\d?\.\d\d(\d\d)?|\d\d?[-. ]+[^\W\d]{3}|[^\W\d]{3}[- ]\d\d"
-)
-
-
-class CellNumber(NamedTuple):
-    value: float
-    place: Place
+from .stats import FAMILIES, NAME, STAMP, Entry, Stats
 
 
 @dataclass
@@ -41,7 +26,7 @@ def read_edits(rules: Rulebook, stats: dict[Entry, Stats], path: Path, take_all:
     tables = _tables(rules, stats, path, remarks)
     remarks.raise_faults()
     rows = RowNamer(rules, remarks).rows(tables)
-    reader, edits = _NumberReader(tables, stats, remarks), SheetEdits()
+    reader, edits = NumberReader(tables, stats, remarks), SheetEdits()
     for row in rows:
         if row.parent is not None and (first := edits.added.setdefault(row.entry, row)).parent != row.parent:
             remarks.fault(row.place, f"{row.entry} has another parent at {first.place.address}; keep only one row")
@@ -102,70 +87,3 @@ def _changed(
     elif now is None:
         remarks.note(row.place, "is not in these rules, and was not edited; was it exported with another --mod?")
     return changed
-
-
-class _NumberReader:
-    """All text in one file has the same decimal mark: that of most cells which can be read in only one way."""
-
-    def __init__(self, tables: list[tuple[Grid, Header]], stats: dict[Entry, Stats], remarks: Remarks) -> None:
-        self._stats, self._remarks = stats, remarks
-        texts = Counter(
-            value
-            for grid, header in tables
-            for line in grid.rows
-            for at in header.keys
-            if line > header.line and isinstance(value := grid.value(line, at), str)
-        )
-        marks = Counter[str]()
-        for text, count in texts.items():
-            if mark := sure_mark(_bare(text)):
-                marks[mark] += count
-        self._mark = max(marks, key=marks.__getitem__, default=None)
-        self._parse = cache(partial(read_number, self._mark, tables[0][0].separator == ","))
-        self._seen: dict[tuple[Entry, Key], CellNumber] = {}
-
-    def numbers(self, row: NamedRow) -> dict[Key, CellNumber]:
-        found, now = {}, self._stats.get(row.entry, {})
-        for at, column in row.header.keys.items():
-            key, value = split_key(row.entry.family, column), row.grid.value(row.line, at)
-            if value == "" and key not in now:
-                continue
-            place = row.grid.place(row.line, at)
-            if value == "":
-                if row.stamp and row.stamp.has(key, now[key]):
-                    self._remarks.note(place, "is empty, or a formula that was never worked out, and changes nothing")
-                continue
-            try:
-                found[key] = cell = CellNumber(self._number(value, now.get(key)), place)
-                if (first := self._seen.setdefault((row.entry, key), cell)).value != cell.value:
-                    raise ValueError(f"is {cell.value} here and {first.value} at {first.place.address}; keep only one")
-            except ValueError as error:
-                self._remarks.fault(place, f"{dotted((*row.entry, *column))}: {error}")
-        return found
-
-    def _number(self, value: Value, current: float | None) -> float:
-        if not isinstance(value, str):
-            if not math.isfinite(value):
-                raise ValueError("is too large")
-            return rounded(value)
-        text = _bare(value)
-        if not self._mark and current is not None and current in map(rounded, readings(text).values()):
-            return current  # 1,125 where the rules have 1.125
-        if _DATE.fullmatch(text):
-            raise ValueError(f"{shown(value)} is a date or a time; format the cell as a number, and type it again")
-        if text.startswith(("#", "=")):
-            raise ValueError(f"{shown(value)} is a formula's error or its text; mend the formula, or write a number")
-        return rounded(self._parse(text))
-
-
-@lru_cache(maxsize=4096)
-def _bare(text: str) -> str:
-    """Without a currency's sign, an apostrophe that marks text or thousands, or an accountant's parentheses.
-
-    >>> _bare("$1,200.50"), _bare("1'200 €"), _bare("(5)"), _bare("5 gold")
-    ('1,200.50', '1 200', '-5', '5 gold')
-    """
-    bare = "".join(mark for mark in text if unicodedata.category(mark) not in ("Sc", "Cf")).removeprefix("'").strip()
-    bare = re.sub(r"^\((.*)\)$", r"-\1", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", " ", bare))
-    bare = re.sub(r"^-\s+", "-", bare).strip()
-    return bare if is_numeric(bare) else text

@@ -13,10 +13,10 @@ from ....engine.io.spreadsheets import MOST_COLUMNS, SAMPLE, plain_name
 from ....engine.rules import Key, dotted, parse_key
 from ....engine.words import shown
 from ....game import Rulebook
-from ..shapes import Shape, member_of, shape_of
-from .stats import EXTENDS, FAMILIES, NAME, STAMP, TABLE, Entry, Stats, columns_of
+from ..shapes import Shape, member_of
+from .stats import EXTENDS, NAME, STAMP, TABLE, Entry, Stats, columns_of, entry_shapes
 
-_LIKENESS = 0.8  # from which a title is taken for a misspelled key
+_LIKENESS = 0.75  # from which a title is taken for a misspelled key
 
 
 @dataclass
@@ -91,6 +91,8 @@ class HeaderReader:
         is_dotted = bool(dot) and " " not in title and any(top in shape["properties"] for shape in self._shapes)
         close = get_close_matches(word, self._spellings if is_dotted else lacking, 1, _LIKENESS)
         close = close or [other for other in lacking if word.startswith(f"{other}_(")]  # as in "health (hp)"
+        in_use = map(spelling, self._titles.values())
+        close = close or [other for other in in_use if other in lacking and other.endswith(f"_{word}")]  # "damage"
         if not (close or is_dotted):
             return None
         offer = f"did you mean {(self._spellings | lacking)[close[0]]!r}? To" if close else "to"
@@ -98,8 +100,7 @@ class HeaderReader:
 
     @cached_property
     def _shapes(self) -> list[Shape]:
-        tables = shape_of(type(self._rules))["properties"]
-        return [tables[family]["additionalProperties"] for family in FAMILIES]
+        return list(entry_shapes(type(self._rules)).values())
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -43,6 +43,8 @@ def import_sheet(
     """Write the mod, unless the sheet has an error. `settings` are only named in it."""
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a mod is written as .toml; end the name in that")
+    if output.stem in (mod.name for mod in rules.mods):
+        raise InputError(f"{output}: is named like a mod that it builds on; choose another name")
     stats, remarks = stats_of(rules), Remarks()
     changes = list(_changes(rules, stats, read_edits(rules, stats, path, take_all, remarks)))
     edits: Settings = {change.key: change.after for change in changes}
@@ -72,19 +74,14 @@ def _changes(rules: Rulebook, stats: dict[Entry, Stats], edits: SheetEdits) -> I
             yield SheetChange((*entry, EXTENDS), None, base.name, row.place)
             inherited = stats.get(base, {}) | {key: cell.value for key, cell in edits.numbers.get(base, {}).items()}
             cells = {key: cell for key, cell in cells.items() if cell.value != inherited.get(key)}
+        # A plain number replaces a whole price, so it is written only where the price is all in gold.
+        others = (key for one in (base, entry) for key in edits.numbers.get(one, ()) if key[1:] != (GOLD,))
+        written = rules.tree.values[entry.family][base.name] if base in stats else None
+        tables = {key[0] for key in others} | {name for name, one in (written or {}).items() if isinstance(one, dict)}
         for key, (value, place) in cells.items():
-            before = None if row else stats[entry].get(key, lookup(rules.tree.values, (*entry, *key)))
-            is_plain = is_price(entry.family, key[:1]) and _is_only_gold(key[0], base, entry, stats, edits, rules)
-            yield SheetChange((*entry, *(key[:1] if is_plain and value else key)), before, value, place)
-
-
-def _is_only_gold(
-    price: Any, base: Entry, entry: Entry, stats: dict[Entry, Stats], edits: SheetEdits, rules: Rulebook
-) -> bool:
-    """Whether a price can be written as a plain number, which would replace a whole table of resources."""
-    keys = [*edits.numbers.get(base, ()), *edits.numbers[entry]]
-    is_table = base not in stats or isinstance(lookup(rules.tree.values, (*base, price)), dict)
-    return not is_table and all(key[1:] == (GOLD,) for key in keys if key[0] == price)
+            before = None if row else stats[entry].get(key, lookup(written, key))
+            is_plain = written and value and is_price(entry.family, key[:1]) and key[0] not in tables
+            yield SheetChange((*entry, *(key[:1] if is_plain else key)), before, value, place)
 
 
 def _comment(change: SheetChange) -> str:

@@ -1,7 +1,8 @@
 """The numbers that a spreadsheet holds: a row for each entry of four tables, and a column for each key."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeAlias
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias, get_args
 
 from ....engine.rules import Key, dotted
 from ....engine.rules.layers import leaves
@@ -10,6 +11,7 @@ from ....engine.rules.patches import EVERY
 from ....game import Rulebook
 from ....game.model.prices import GOLD
 from ....game.rules.amount_keys import AMOUNT_KEYS
+from ..shapes import Shape, shape_of
 
 FAMILIES = ("units", "buildings", "upgrades", "statuses")
 NAME, TABLE, EXTENDS, STAMP = "name", "table", "extends", "stamp"
@@ -49,6 +51,12 @@ def rounded(number: float) -> float:
     size = abs(number)
     short = float(f"{number:.6g}" if size < 1e-4 else f"{number:.9f}" if size < 1 else f"{number:.10g}")
     return int(short) if short.is_integer() and size < 2**53 else short
+
+
+@cache
+def entry_shapes(model: type[Rulebook]) -> dict[str, Shape]:
+    """The schema of one entry of each table."""
+    return {family: shape_of(get_args(model.model_fields[family].annotation)[1]) for family in FAMILIES}
 
 
 def is_price(family: str, key: Key) -> bool:

@@ -1,7 +1,6 @@
 """Writing the worksheets as an .xlsx file, with a guide to its columns."""
 
 import math
-import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,10 +9,10 @@ from xlsxwriter import Workbook
 
 from ....engine.io.files import replacing
 from ....game import Rulebook
-from ..shapes import Shape, describe, shape_of
+from ..shapes import Shape, describe
 from .layout import FIRST_KEY_COLUMN, Worksheet
 from .stamps import FORMAT, stamp_text
-from .stats import EXTENDS, NAME, STAMP
+from .stats import EXTENDS, NAME, STAMP, entry_shapes
 
 GUIDE = "Guide"
 
@@ -29,10 +28,10 @@ _TEXT_COLUMNS = {
     EXTENDS: "Only for a new row: the entry from which it takes all that the row leaves empty.",
     STAMP: "Hidden. It tells the import which cells you have changed. Leave it as it is.",
 }
-_HEADER = {"bold": True, "text_wrap": True, "valign": "bottom", "font_color": "#FFFFFF"}
+_HEADER = {"bold": True, "text_wrap": True, "valign": "top", "font_color": "#FFFFFF"}
 _KEY_COLOR, _DERIVED_COLOR, _DERIVED_CELL_COLOR = "#28425F", "#6B7280", "#F1F2F4"
-_HEADER_HEIGHT = 48  # points, for three lines
-_NARROWEST, _WIDEST, _BUTTON = 7, 40, 3  # characters
+_HEADER_HEIGHT = 60  # points, for three lines above the filter buttons
+_NARROWEST, _WIDEST, _MARGIN = 7, 40, 3  # characters
 _LONGEST_TIP, _LONGEST_FORMULA = 255, 8_192  # Excel's limits
 
 
@@ -43,9 +42,9 @@ class _Column(NamedTuple):
 
 def write_workbook(rules: Rulebook, sheets: list[Worksheet], path: Path, layers: str) -> None:
     """`layers` says what the rules were made from."""
-    shape = shape_of(type(rules))
+    shapes = entry_shapes(type(rules))
     with Workbook(buffer := BytesIO(), {"in_memory": True}) as book:
-        columns = {sheet.family.title(): _columns(sheet, shape) for sheet in sheets}
+        columns = {sheet.family.title(): _columns(sheet, shapes[sheet.family]) for sheet in sheets}
         for sheet, (title, own) in zip(sheets, columns.items(), strict=True):
             page = book.add_worksheet(title)
             _write_header(book, page, sheet, own)
@@ -57,7 +56,7 @@ def write_workbook(rules: Rulebook, sheets: list[Worksheet], path: Path, layers:
 
 def _columns(sheet: Worksheet, shape: Shape) -> list[_Column]:
     name, extends, stamp = (_Column(*item) for item in _TEXT_COLUMNS.items())
-    keys = (_Column(title, describe(shape, (sheet.family, "", *key))) for key, title in sheet.keys.items())
+    keys = (_Column(title, describe(shape, key)) for key, title in sheet.keys.items())
     return [name, extends, *keys, *(_Column(one.title, one.description) for one in sheet.derived), stamp]
 
 
@@ -65,9 +64,10 @@ def _write_header(book: Any, page: Any, sheet: Worksheet, columns: list[_Column]
     last, first_derived = len(columns) - 1, FIRST_KEY_COLUMN + len(sheet.keys)
     for number, (title, description) in enumerate(columns):
         color = _KEY_COLOR if number < first_derived else _DERIVED_COLOR
-        page.write_string(0, number, title, book.add_format({**_HEADER, "bg_color": color}))
+        style = {**_HEADER, "bg_color": color, "align": "left" if number < FIRST_KEY_COLUMN else "right"}
+        page.write_string(0, number, title, book.add_format(style))
         page.data_validation(0, number, 0, number, {"validate": "any", "input_message": description[:_LONGEST_TIP]})
-        page.set_column(number, number, _width(re.split(r" (?=\S{3})", title)))
+        page.set_column(number, number, _width([*title.split(), title[: len(title) // 2]]))
     text = book.add_format({"num_format": "@"})  # so that a name that is typed in stays text
     page.set_column(
         0, 0, _width([row.entry.name for row in sheet.rows]), book.add_format({"num_format": "@", "bold": True})
@@ -113,5 +113,4 @@ def _write_guide(book: Any, columns: dict[str, list[_Column]], path: Path, layer
 
 
 def _width(words: list[str]) -> int:
-    """It leaves room for a header's filter button."""
-    return min(max(_NARROWEST, *map(len, words)), _WIDEST) + _BUTTON
+    return min(max(_NARROWEST, *map(len, words)), _WIDEST) + _MARGIN
