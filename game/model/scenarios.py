@@ -50,6 +50,9 @@ class DeploymentRule(Rule):
 class ScenarioRule(ExtensibleRule):
     description: str = Field(default="", description="A line for lists and menus.")
     map: str = Field(description="Its map.")
+    other_maps: list[str] = Field(
+        default=[], max_length=64, description="More maps that it is meant for. `crenel audit` checks each."
+    )
     generals: list[str] = Field(min_length=2, max_length=MOST_TEAMS, description="Who leads each team, from team 1.")
     difficulty: list[str] = Field(
         min_length=1, max_length=MOST_TEAMS, description="Each team's handicap. A short list repeats."

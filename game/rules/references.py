@@ -246,6 +246,7 @@ def _scenario_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for name, scenario in rules.scenarios.items():
         key = ("scenarios", name)
         yield (*key, "map"), "maps", scenario.map
+        yield from (((*key, "other_maps", n), "maps", one) for n, one in enumerate(scenario.other_maps))
         yield from (((*key, "generals", n), "generals", who) for n, who in enumerate(scenario.generals))
         yield from (((*key, "difficulty", n), "difficulties", level) for n, level in enumerate(scenario.difficulty))
         named = ((n, faction) for n, faction in enumerate(scenario.factions) if faction != NO_FACTION)

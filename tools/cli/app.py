@@ -43,6 +43,7 @@ _PANELS = {
         "coach": "Evolve a stronger general.",
     },
     "For designers": {
+        "audit": "Find the flaws in a game's balance, with no goals given.",
         "batch": "Play many matches, and print win rates.",
         "duel": "Fight units against each other at equal cost.",
         "tournament": "Rate the generals in a round robin.",

@@ -88,6 +88,12 @@ def _least_width(sizes: list[Measurement]) -> int:
 def print_findings(findings: Findings) -> None:
     say(findings.title, "dim")
     say(findings.answer, {None: "bold", True: "bold green", False: "bold red"}[findings.met])
+    for section in findings.sections:
+        say()
+        _console().print(section.heading, style="bold")
+        for line in section.lines:
+            _console().print(Padding(line, (0, 0, 0, _INDENT), expand=False))
+        say(" " * _INDENT + section.replay, "dim")
     for table in findings.tables:
         print_table(table.headers, (list(map(_styled, row)) for row in table.rows))
         if table.caption:

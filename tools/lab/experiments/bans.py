@@ -55,15 +55,22 @@ def ban_matchup(rules: Rulebook, first: MatchSpec, unit: str) -> Matchup:
     if not (buyers := [name for name in factions if unit in on_offer(known, name)]):
         raise InputError(f"{factions[0]} cannot buy {unit}, so a ban would change nothing; name another in --factions")
     first, notes = with_equal_sides(rules, replace(first, factions=buyers[:1] if any(factions) else first.factions))
-    with first.start(rules) as match:
-        stage, buildings = match.stage, [*match.stage.landscape.sites, *match.stage.landscape.other_buildings]
-    level, has_base = stage.difficulty[0], any(place.team for place in buildings)
-    builds = has_base and any(name not in known.units for name in on_offer(known, buyers[0]))
-    if not builds and not any(stage.rules.buildings[place.kind].production for place in buildings):
-        raise InputError(f"nothing is bought in {stage.scenario} on {stage.map}, so a ban would change nothing")
-    name, handicap = f"no-{unit}", {"extends": level, "banned": [*stage.rules.difficulties[level].banned, unit]}
+    lineup = first.lineup(rules)
+    if not is_anything_bought(rules, first):
+        raise InputError(f"nothing is bought in {first.scenario} on {lineup.map}, so a ban would change nothing")
+    level = lineup.difficulty[0]
+    name, handicap = f"no-{unit}", {"extends": level, "banned": [*known.difficulties[level].banned, unit]}
     rules = rules.amended("--ban", {"difficulties": {name: handicap}})
     return Matchup(rules, replace(first, difficulty=[name, level]), [name, level], notes=notes)
+
+
+def is_anything_bought(rules: Rulebook, spec: MatchSpec) -> bool:
+    """Whether the match has a producer, or a base from which its first team can build."""
+    with spec.start(rules) as match:
+        stage, buildings = match.stage, [*match.stage.landscape.sites, *match.stage.landscape.other_buildings]
+    offered = on_offer(stage.rules, spec.lineup(rules).factions[0])
+    builds = any(place.team for place in buildings) and any(name not in stage.rules.units for name in offered)
+    return builds or any(stage.rules.buildings[place.kind].production for place in buildings)
 
 
 def play_ban(matchup: Matchup, unit: str, matches: int, runner: Runner, bans: int = 1) -> Ban:

@@ -60,6 +60,14 @@ class Plot:
     width: float = 9
 
 
+class Section(NamedTuple):
+    """A part of the answer that takes a few sentences."""
+
+    heading: str
+    lines: Sequence[str]
+    replay: str
+
+
 @dataclass(frozen=True)
 class Gallery:
     """Small plots side by side, as many to a row as the page has room for."""
@@ -79,8 +87,11 @@ class Findings:
     """A sentence or two, for someone who reads no further."""
     fields: Mapping[str, Any]
     """What `--json` prints."""
+    sections: Sequence[Section] = ()
     tables: Sequence[ResultTable] = ()
     notes: Sequence[str] = ()
     plots: Sequence[Plot] = ()
     met: bool | None = None
     """Whether the goals were met, or None if there were none or that is unproven. False makes the exit code 1."""
+    badges: tuple[str, str] = ("Goals not met", "Goals met")
+    """How a report words that."""

@@ -39,7 +39,7 @@ class CrashError(InputError):
         super().__init__(f"the match with seed {spec.seed} ({asked}) failed: {cause}")
 
 
-def _silently(results: Iterator[_T], total: int) -> Generator[_T, None, None]:
+def silently(results: Iterator[_T], total: int) -> Generator[_T, None, None]:
     yield from results
 
 
@@ -49,7 +49,7 @@ class Runner:
 
     jobs: int | None = None
     """The number of processes, or None for one on each core."""
-    progress: Progress = _silently
+    progress: Progress = silently
     fresh: bool = False
     """Whether to play even the matches whose results are in the store, and replace those."""
     cluster: str | None = None

@@ -1,0 +1,1 @@
+"""Finding the flaws in a game's balance, with no goals given."""
