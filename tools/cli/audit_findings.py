@@ -144,9 +144,7 @@ def _goods_table(audit: Audit) -> ResultTable:
         for (name, faction), ban in bans.items()
         if ban.mean
     ]
-    caption = (
-        f"Scores against {audit.general}. A favored soldier is the whole army, and anything else is bought early."
-    )
+    caption = f"Scores against {audit.general}. A favored soldier is the whole army, and anything else is bought early."
     return ResultTable("What each purchase is worth", ["Purchase", "Banned", "Favored"], rows[:_MOST_ROWS], caption)
 
 
@@ -165,7 +163,9 @@ def _advice(audit: Audit, unsettled: list[Check], minutes: float) -> list[str]:
         return ["These matches are far slower than most, so the clock stopped the audit. The same command goes on."]
     likely = listed([check.claim for check in unsettled if _suspicion(check) > 0.5], _MOST_NAMED)
     lines = [f"Not shown, but more likely than not: {likely}."] * bool(likely)
-    return lines + [f"--minutes {max(round(4 * minutes), 1)} settles more, and goes on from the results so far."] * bool(unsettled)
+    return lines + [
+        f"--minutes {max(round(4 * minutes), 1)} settles more, and goes on from the results so far."
+    ] * bool(unsettled)
 
 
 def _figure(condition: Condition) -> dict[str, Any]:

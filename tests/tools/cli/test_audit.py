@@ -29,14 +29,20 @@ def test_it_says_what_it_could_not_settle(crenel):
 
 def test_limits_of_ones_own_are_laid_over_the_usual(crenel, tmp_path):
     (tmp_path / "limits.toml").write_text("seat = 0.5\nsnowball.matches = 1")
-    assert crenel("audit duel --minutes 0.05 --json --limits", tmp_path / "limits.toml", *LOPSIDED).json["findings"] == []
+    assert (
+        crenel("audit duel --minutes 0.05 --json --limits", tmp_path / "limits.toml", *LOPSIDED).json["findings"] == []
+    )
     (tmp_path / "limits.toml").write_text("\nsaet = 0.5")
     assert "limits.toml:2: saet" in crenel("audit --limits", tmp_path / "limits.toml").err
 
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("--minutes 0", "--minutes must be"), ("--general nobody", "unknown general"), ("--factions east", "unknown faction")],
+    [
+        ("--minutes 0", "--minutes must be"),
+        ("--general nobody", "unknown general"),
+        ("--factions east", "unknown faction"),
+    ],
 )
 def test_bad_input_is_named(crenel, words, cause):
     reply = crenel(f"audit {words}")

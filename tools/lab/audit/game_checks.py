@@ -22,7 +22,7 @@ def mirror_checks(contests: Contests, limits: Limits) -> Iterator[Check]:
         seating = trial.matchups[0].seating
         for side, teams in enumerate(seating.sides):
             peers = seating.peers(side)
-            if len(peers) > 2 or peers[1:] and side == peers[0]:  # of two, one's share tells the other's
+            if len(peers) > 2 or (peers[1:] and side == peers[0]):  # of two, one's share tells the other's
                 even, name = 1 / len(peers), side_name(teams)
                 words = f"between equal generals, {{}} of the wins go to {name}"
                 share = Condition(

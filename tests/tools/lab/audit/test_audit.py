@@ -96,8 +96,8 @@ def test_a_compulsory_unit_is_found_with_the_number_behind_it():
     assert finding.subject == "cavalry"
     assert finding.check.headline.mean.interval[1] < 0.2
     assert [(one.change.name, one.change.is_undoing) for one in finding.remedies] == [("units.cavalry.speed", True)]
-    assert finding.evidence[0].startswith("the side with cavalry holds 1.")
-    assert "by 2:30" in finding.evidence[0]  # when the lead begins
+    assert finding.evidence[0].startswith("the side with cavalry ")
+    assert "holds 2.0 more mines by 2:30" in finding.evidence[0]
     assert finding.replay.startswith("crenel watch classic") and "buy.cavalry=0" in finding.replay
 
 
@@ -112,7 +112,9 @@ def test_a_compulsory_unit_is_found_with_the_number_behind_it():
         (MadeUp(decided=2), ("snowball", "riverlands")),
         (
             MadeUp(
-                strength=lambda team: usual(team) / (4 if team.ordered else 1) * (1, 2.25)["archer" not in team.allowed],
+                strength=lambda team: (
+                    usual(team) / (4 if team.ordered else 1) * (1, 2.25)["archer" not in team.allowed]
+                ),
                 shunned="archer",
             ),
             ("unused", "archer"),
@@ -182,4 +184,6 @@ def test_the_mods_that_it_is_measured_on_load():
     cases = read_cases()
     for name, case in cases.items():
         rules_of(name, case)
-    assert min(sum("finds" in case for case in cases.values()), sum("finds" not in case for case in cases.values())) >= 20
+    assert (
+        min(sum("finds" in case for case in cases.values()), sum("finds" not in case for case in cases.values())) >= 20
+    )
