@@ -21,14 +21,14 @@ from ...game.model.result import TeamResult
 from ...game.rules.lineup import sides_of
 from ..lab.experiments.bans import play_ban
 from ..lab.experiments.duel import play_duel, play_matrix
-from ..lab.experiments.goals import Goal
+from ..lab.balance.goals import Goal
 from ..lab.experiments.matchup import Matchup, MatchupSpec
 from ..lab.experiments.metrics import Metric, metrics_of
 from ..lab.experiments.series import Score, Series
 from ..lab.experiments.sweep import Effect, SweepPoint, crossing_of, differ, most_important, point_of
 from ..lab.experiments.tournament import play_tournament
-from ..lab.experiments.verification import verify_goals
-from ..lab.run.runner import Runner
+from ..lab.balance.verification import verify_goals
+from ..lab.run.runner import RuledMatch, Runner
 from ..lab.stats.estimates import Sample
 from ..lab.stats.rates import RISK
 
@@ -53,8 +53,8 @@ class Simulated(Runner):
     neighbor: str = ""
     """A general that ruins the team after its own."""
 
-    def play(self, rules: Rulebook, specs: Iterable[MatchSpec], total: int) -> AbstractContextManager[Iterator[Result]]:
-        return nullcontext(map(self.result_of, specs))
+    def play_each(self, matches: Iterable[RuledMatch], total: int) -> AbstractContextManager[Iterator[Result]]:
+        return nullcontext(self.result_of(spec) for _, spec in matches)
 
     def result_of(self, spec: MatchSpec) -> Result:
         names = [next(iter(army)) for army in spec.armies] if spec.armies else spec.generals or []

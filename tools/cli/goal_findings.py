@@ -11,12 +11,13 @@ from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Plot, ResultTable, T
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from ..lab.experiments.checks import Check
-    from ..lab.experiments.verification import Verification
+    from ..lab.balance.checks import Check
+    from ..lab.balance.verification import Verification
 
 _TONES: dict[str, Tone] = {"met": "good", "failed": "bad", "open": "plain"}
 _COLORS = {"met": BLUE, "failed": ORANGE, "open": GRAY}
 _MOST_NAMED = 3
+_NO_WINS = "nobody wins"
 
 
 def played(found: "Verification") -> str:
@@ -34,7 +35,7 @@ def summary(found: "Verification") -> str:
         advice = "A wider range or a higher --matches may settle that."
         if any(check.wanted[0] == check.wanted[1] for check in unsettled):
             advice = "No number of matches can prove one exact value; give the range some width, as in [0, 0.02]."
-        if not all(check.is_measured for check in unsettled):
+        if any(not check.is_measured and _why_unmeasured(check) == _NO_WINS for check in unsettled):
             advice = "Every one of those matches was a draw; see whether the time limit is too short."
         return f"The goals are not shown to be met: {tally}. {_named(unsettled)} {advice}"
     return f"Every goal is met, in {counted(total, 'check')}."
@@ -55,7 +56,7 @@ def table_of(title: str, found: "Verification") -> ResultTable:
             _span(check, check.wanted),
             Cell(_amount(check, check.value), aside=f"[{_span(check, check.interval)}]", replay=check.replay)
             if check.is_measured
-            else Cell("no wins", replay=check.replay),
+            else Cell("no wins" if _why_unmeasured(check) == _NO_WINS else "none", replay=check.replay),
             f"{check.matches:,}",
             Cell(check.verdict, _TONES[check.verdict]),
         ]
@@ -94,9 +95,13 @@ def _named(checks: Sequence["Check"]) -> str:
     return " ".join(
         f"In {check.goal}, {check.label} is {_amount(check, check.value)} (wanted: {_span(check, check.wanted)})."
         if check.is_measured
-        else f"In {check.goal}, nobody wins, so there is no measure of {check.label}."
+        else f"In {check.goal}, {_why_unmeasured(check)}, so there is no measure of {check.label}."
         for check in checks[:_MOST_NAMED]
     )
+
+
+def _why_unmeasured(check: "Check") -> str:
+    return "no match has both a winner and a leader at half time" if check.metric.startswith("half_time") else _NO_WINS
 
 
 def _amount(check: "Check", value: float) -> str:

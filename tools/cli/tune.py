@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ...game import Rulebook
     from ..lab.experiments.parameters import Parameter
     from ..lab.experiments.tuned_mod import ChangedValue
-    from ..lab.experiments.tuning import Candidate, Tuning
+    from ..lab.balance.tuning import Candidate, Tuning
 
 _MOST_NAMED = 3  # of the values that follow from a change
 
@@ -47,9 +47,9 @@ def tune(
     even if a range is too narrow to prove that; `crenel verify` would then exit 1.
     """
     from ...engine.rules import write_mod
-    from ..lab.experiments.goals import read_goals
+    from ..lab.balance.goal_file import read_goals
     from ..lab.experiments.tuned_mod import as_tables, changed_values
-    from ..lab.experiments.tuning import confirm, tune_goals
+    from ..lab.balance.tuning import confirm, tune_goals
     from ..lab.run.runner import Runner
 
     rules = lab.rules()

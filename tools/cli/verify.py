@@ -30,8 +30,8 @@ def verify(
     A check is met when its whole interval is inside the range, and fails when all of it is outside. Until then it is
     open, and gets more matches, up to a cap: 10,000 by default.
     """
-    from ..lab.experiments.goals import read_goals
-    from ..lab.experiments.verification import verify_goals
+    from ..lab.balance.goal_file import read_goals
+    from ..lab.balance.verification import verify_goals
 
     rules = lab.rules()
     found = verify_goals(rules, read_goals(goals_file, rules, matches).goals, seed, lab.runner, until_failure=strict)

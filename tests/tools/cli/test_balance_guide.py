@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from crenel.tools.lab.experiments import tuning
+from crenel.tools.lab.balance import tuning
 
 PAGE = Path(__file__).parents[3] / "docs/balance.md"
 SMALL = {

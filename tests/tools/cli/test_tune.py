@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from crenel.game import load_rules
-from crenel.tools.lab.experiments import tuning
+from crenel.tools.lab.balance import tuning
 
 GOALS = """
 vary."units.cavalry.weapon.damage" = [{}]

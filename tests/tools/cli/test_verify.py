@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from crenel.game import load_rules
-from crenel.tools.lab.experiments.goals import read_goals
+from crenel.tools.lab.balance.goal_file import read_goals
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,14 @@ from ..stats.estimates import (
     bounded_mean_of,
     mean_of,
     median_of,
+    median_share_of,
     rate_change_of,
     rate_of,
     share_of,
     skewed_mean_of,
 )
 from ..stats.rates import RISK
+from .leads import decided_at, half_time_leader_wins
 from .matchup import Matchup
 from .seating import side_name
 from .series import EntrantResults, Series
@@ -35,6 +37,7 @@ class MetricKind(Enum):
     BALANCE = auto()  # from -1 to 1
     AMOUNT = auto()
     MEDIAN = auto()
+    MEDIAN_SHARE = auto()
 
 
 _LARGEST_CHANGE = {MetricKind.SHARE: 1.0, MetricKind.BALANCE: 2.0}
@@ -45,7 +48,8 @@ class Metric:
     name: str
     label: str
     kind: MetricKind
-    read: Callable[[EntrantResults], float]
+    read: Callable[[EntrantResults], float | None]
+    """None leaves the match out. Only a rate and a median share may give that."""
     is_compared: bool = True
     """Whether `compare` shows it. Each one that does makes the others' intervals wider."""
 
@@ -64,6 +68,8 @@ class Metric:
             return share_of(sample, risk)
         if self.kind is MetricKind.MEDIAN:
             return median_of(sample, risk)
+        if self.kind is MetricKind.MEDIAN_SHARE:
+            return median_share_of(sample, risk)
         if self.kind is MetricKind.BALANCE:
             return bounded_mean_of(sample, -1.0, 1.0, risk)
         mean, (low, high) = skewed_mean_of(sample, risk)
@@ -71,8 +77,10 @@ class Metric:
 
     def example(self, values: Array) -> int:
         """Which match to show for these values: for a rate, one in which it happened, and otherwise a typical one."""
-        middle = np.median(values) if self.kind is MetricKind.MEDIAN else values.mean()
-        return int(values.argmax() if self.is_rate else np.abs(values - middle).argmin())
+        if np.isnan(values).all():
+            return 0
+        middle = np.nanmedian if self.kind in (MetricKind.MEDIAN, MetricKind.MEDIAN_SHARE) else np.nanmean
+        return int(np.nanargmax(values) if self.is_rate else np.nanargmin(np.abs(values - middle(values))))
 
     def example_of_change(self, before: Array, after: Array) -> int:
         """The same for a pair of matches. For a rate, it is one that changed in the way that most did."""
@@ -98,7 +106,7 @@ def metrics_of(matchup: Matchup, *others: Matchup) -> dict[str, Metric]:
     ]
     if matchup.bands:
         found += _each_entrant("survivors", "survivors of {}", MetricKind.SHARE, _survivors, names)
-        found.append(Metric("margin", f"margin for {names[0]}", MetricKind.BALANCE, _margin, is_compared=False))
+        found.append(_margin_for(names[0]))
     else:
         units = {unit: None for one in (matchup, *others) for unit in one.rules.for_scenario(one.first.scenario).units}
         found += [Metric(f"use.{unit}", f"use of {unit}", MetricKind.SHARE, partial(_use, unit)) for unit in units]
@@ -113,6 +121,28 @@ def metrics_of(matchup: Matchup, *others: Matchup) -> dict[str, Metric]:
     return {metric.name: metric for metric in found}
 
 
+def goal_metrics(matchup: Matchup) -> dict[str, Metric]:
+    """Those of `metrics_of`, and the ones that only a goal asks for."""
+    name, sides = _names(matchup)[0], matchup.seating.sides
+    found = [
+        _margin_for(name),
+        Metric("score", f"score of {name}", MetricKind.WINS, partial(_score, len(sides))),
+        Metric(
+            "decided_at",
+            "median share of a match before it is decided",
+            MetricKind.MEDIAN_SHARE,
+            lambda match: decided_at(match.result, sides),
+        ),
+        Metric(
+            "half_time_leader_wins",
+            "win rate of the leader at half time",
+            MetricKind.RATE,
+            lambda match: half_time_leader_wins(match.result, sides),
+        ),
+    ]
+    return metrics_of(matchup) | {metric.name: metric for metric in found}
+
+
 def measure(matchup: Matchup, metrics: Sequence[Metric], matches: int, runner: Runner, played: int = 0) -> Array:
     """[match, metric], for the matches that follow those played."""
     if played + matches <= matchup.round_size:
@@ -123,7 +153,7 @@ def measure(matchup: Matchup, metrics: Sequence[Metric], matches: int, runner: R
 
 
 def tabulate(metrics: Sequence[Metric], series: Series, results: Iterable[Result]) -> Array:
-    """[match, metric]"""
+    """[match, metric], with NaN where a metric leaves a match out."""
     rows = ([metric.read(match) for metric in metrics] for match in series.by_entrant(results))
     return np.fromiter(rows, np.dtype((np.float64, (len(metrics),))))
 
@@ -147,6 +177,11 @@ def _won(entrant: int, match: EntrantResults) -> float:
     return match.winner == entrant
 
 
+def _score(entrants: int, match: EntrantResults) -> float:
+    """A draw is an equal part of a win for each entrant."""
+    return 1 / entrants if match.winner is None else match.winner == 0
+
+
 def _won_as_first(match: EntrantResults) -> float:
     return match.side == 0
 
@@ -157,6 +192,10 @@ def _seconds(match: EntrantResults) -> float:
 
 def _survivors(entrant: int, match: EntrantResults) -> float:
     return match.teams[entrant].surviving_share
+
+
+def _margin_for(name: str) -> Metric:
+    return Metric("margin", f"margin for {name}", MetricKind.BALANCE, _margin, is_compared=False)
 
 
 def _margin(match: EntrantResults) -> float:

@@ -23,7 +23,10 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """A number for each match, in the order of the series. It takes two rounds to have a spread."""
+    """A number for each match, in the order of the series. It takes two rounds to have a spread.
+
+    A match that has no such number, as a draw has no winner, has NaN and is left out.
+    """
 
     values: Array
     round_size: int
@@ -33,19 +36,20 @@ class Sample:
 
     @property
     def rounds(self) -> int:
-        return math.ceil(len(self.values) / self.round_size)
+        return len(self.totals()[0])
 
     def totals(self) -> tuple[Array, Array]:
         """The sum of each round, and its number of matches."""
-        starts = np.arange(0, len(self.values), self.round_size)
-        return np.add.reduceat(self.values, starts), np.diff(starts, append=len(self.values))
+        starts, is_known = np.arange(0, len(self.values), self.round_size), ~np.isnan(self.values)
+        sums, sizes = np.add.reduceat(np.nan_to_num(self.values), starts), np.add.reduceat(is_known.astype(int), starts)
+        return sums[sizes > 0], sizes[sizes > 0]
 
 
-def rate_of(sample: Sample, risk: float = RISK, among: Sample | None = None) -> Estimate:
-    """For values of 0 and 1, out of all the matches or else of those that have a 1 in `among`."""
-    rate, (sums, sizes) = Rate(), sample.totals()
-    for hits, tries in zip(sums, among.totals()[0] if among else sizes, strict=True):
-        rate.add_round(int(hits), int(tries))
+def rate_of(sample: Sample, risk: float = RISK) -> Estimate:
+    """For values of 0 and 1, or for scores, in which a draw is a part of a win."""
+    rate = Rate()
+    for hits, tries in zip(*sample.totals(), strict=True):
+        rate.add_round(float(hits), int(tries))
     return Estimate(rate.value, rate.interval_at(risk))
 
 
@@ -96,12 +100,21 @@ def share_of(sample: Sample, risk: float = RISK) -> Estimate:
 
 def median_of(sample: Sample, risk: float = RISK) -> Estimate:
     """Woodruff's interval: that of the share of matches below the median, read back as quantiles."""
-    median = float(np.median(sample.values))
+    median, known = float(np.nanmedian(sample.values)), sample.values[~np.isnan(sample.values)]
     below = Sample((1 + np.sign(median - sample.values)) / 2, sample.round_size)
     share, (_, most) = mean_of(below, risk)
-    reach = min(max(most - share, float(ndtri(1 - risk / 2)) / 2 / math.sqrt(len(sample.values))), 0.5)
-    low, high = np.quantile(sample.values, [0.5 - reach, 0.5 + reach], method="hazen")
+    reach = min(max(most - share, float(ndtri(1 - risk / 2)) / 2 / math.sqrt(len(known))), 0.5)
+    low, high = np.quantile(known, [0.5 - reach, 0.5 + reach], method="hazen")
     return Estimate(median, (float(low), float(high)))
+
+
+def median_share_of(sample: Sample, risk: float = RISK) -> Estimate:
+    """For values from 0 to 1. Among a few rounds, the median may well lie beyond the least or the greatest."""
+    if not sample.rounds:
+        return Estimate(0.0, (0.0, 1.0))
+    if sample.rounds <= max(float(ndtri(1 - risk / 2)) ** 2, 1):
+        return Estimate(float(np.nanmedian(sample.values)), (0.0, 1.0))
+    return median_of(sample, risk)
 
 
 def rate_change_of(differences: Sample, risk: float = RISK) -> Estimate:

@@ -24,14 +24,14 @@ class Rate:
     """
 
     def __init__(self) -> None:
-        self._rounds: Counter[tuple[int, int]] = Counter()
+        self._rounds: Counter[tuple[float, int]] = Counter()
 
-    def add_round(self, hits: int, tries: int) -> None:
+    def add_round(self, hits: float, tries: int) -> None:
         if tries:
             self._rounds[hits, tries] += 1
 
     @property
-    def hits(self) -> int:
+    def hits(self) -> float:
         return sum(hits * count for (hits, _), count in self._rounds.items())
 
     @property

@@ -6,8 +6,8 @@ import pytest
 
 from crenel.game import Result, load_rules
 from crenel.game.model.result import TeamResult
-from crenel.tools.lab.experiments.goals import Goal
-from crenel.tools.lab.experiments.verification import verify_goals
+from crenel.tools.lab.balance.goals import Goal
+from crenel.tools.lab.balance.verification import verify_goals
 
 TEAM = TeamResult("", 0, 0, 0, 0, 5, {}, {"archer": 1, "infantry": 3})
 
@@ -19,8 +19,8 @@ class MadeUp:
         self.decide = decide
         self.specs = []
 
-    def play(self, rules, specs, total):
-        specs = list(specs)
+    def play_each(self, matches, total):
+        specs = [spec for _, spec in matches]
         assert len(specs) == total
         self.specs += specs
         return nullcontext(map(self._result, specs))

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from ....game import Rulebook
 from ..run.runner import Runner
 from ..stats.rates import RISK
-from .checks import Check, GoalSample, play_up_to, samples_for
+from .checks import Check, GoalSample, play_up_to
 from .goals import Goal
+from .pairing_sample import pairing_samples
+from .pairings import pairings_of
 
 _FIRST_STAGE = 40  # matches
 
@@ -39,7 +41,7 @@ def verify_goals(
     found: dict[GoalSample, list[Check]] = {}
     unsettled = samples
     for matches in _stages(max(goal.cap for goal in goals)):
-        play_up_to(rules, [(sample, min(matches, sample.goal.cap)) for sample in unsettled], runner)
+        play_up_to(unsettled, matches, risk, runner)
         for sample in unsettled:
             latest = sample.checks(risk)
             pairs = zip(found.get(sample, latest), latest, strict=True)
@@ -52,6 +54,10 @@ def verify_goals(
     checks = [check for sample in samples for check in _shown(found[sample])]
     notes = list(dict.fromkeys(note for sample in samples for note in sample.notes))
     return Verification(checks, 1 - risk, seed, sum(sample.played for sample in samples), notes)
+
+
+def samples_for(goals: Sequence[Goal], rules: Rulebook, seed: int) -> list[GoalSample]:
+    return [sample for goal in goals for one in pairings_of(goal, rules, seed) for sample in pairing_samples(one)]
 
 
 def _is_worth_more(check: Check, goal: Goal) -> bool:

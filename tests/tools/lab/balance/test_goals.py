@@ -2,7 +2,7 @@ import pytest
 
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
-from crenel.tools.lab.experiments.goals import read_goals
+from crenel.tools.lab.balance.goal_file import read_goals
 
 DUEL = '[[goals]]\nduel = ["archer", "infantry"]\nwin_rate = [0.7, 0.9]\n'
 

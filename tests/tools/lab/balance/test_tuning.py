@@ -2,10 +2,10 @@ import pytest
 
 from crenel.game import load_rules
 from crenel.tools.bench.verdicts import Simulated
-from crenel.tools.lab.experiments.checks import Check
-from crenel.tools.lab.experiments.goals import read_goals
+from crenel.tools.lab.balance.checks import Check
+from crenel.tools.lab.balance.goal_file import read_goals
 from crenel.tools.lab.experiments.parameters import Parameter
-from crenel.tools.lab.experiments.tuning import Candidate, ChangeSearch, tune_goals
+from crenel.tools.lab.balance.tuning import Candidate, ChangeSearch, tune_goals
 
 DAMAGE = Parameter(("damage",), 58, 10, 90, whole=True)
 HEALTH = Parameter(("health",), 50, 0, 100, whole=True)
@@ -76,9 +76,10 @@ def test_a_change_under_which_nobody_wins_is_never_the_closest(tmp_path):
     )
 
     class Lopsided(Simulated):
-        def play(self, rules, specs, total):
-            draws = rules.rules.time_limit < 100
-            return Simulated(strengths={"champion": 1e9}, draws=draws).play(rules, specs, total)
+        def play_each(self, matches, total):
+            matches = list(matches)
+            draws = matches[0][0].rules.time_limit < 100
+            return Simulated(strengths={"champion": 1e9}, draws=draws).play_each(matches, total)
 
     rules = load_rules()
     found = tune_goals(rules, read_goals(path, rules), 1, 5, (Lopsided(), Lopsided()))

@@ -16,11 +16,12 @@ import optuna
 from ....engine.errors import InputError
 from ....game import Rulebook
 from ..run.runner import Runner
-from .checks import Check, GoalSample, play_up_to, samples_for
-from .goals import MOST_MATCHES, Goals
-from .parameters import Parameter
-from .tuned_mod import tuned
-from .verification import Verification, verify_goals
+from ..experiments.parameters import Parameter
+from ..experiments.tuned_mod import tuned
+from .checks import Check, GoalSample, play_up_to
+from .goal_file import Goals
+from .goals import MOST_MATCHES
+from .verification import Verification, samples_for, verify_goals
 
 Change: TypeAlias = dict[Parameter, float]
 
@@ -32,6 +33,7 @@ _FINEST = 0.02  # of a range; a change is not trimmed more finely than this
 _REFINING_TRIALS = 10  # trials that look for a smaller change, once one is found
 _IDLE_DRAWS = 30  # in a row that bring nothing to play, after which the ranges count as exhausted
 _CONFIRMATIONS = 6
+_OF_WINS = "win_rate", "score"
 _NO_WINS = 3.0  # the miss of a check on wins, if every match was a draw; any real result is closer
 _RETRY_STEP = 0.05  # of a range; the step from a change that failed on fresh seeds, times the number that have
 
@@ -120,7 +122,7 @@ def screen(rules: Rulebook, goals: Goals, change: Change, seed: int, runner: Run
     found: dict[GoalSample, list[Check]] = {}
     unsettled = samples
     for matches in _SCREENING:
-        play_up_to(rules, [(sample, min(matches, sample.goal.cap)) for sample in unsettled], runner)
+        play_up_to(unsettled, matches, _SCREENING_RISK, runner)
         found |= {sample: sample.checks(_SCREENING_RISK) for sample in unsettled}
         if any(check.verdict == "failed" for sample in unsettled for check in found[sample]):
             break
@@ -140,10 +142,10 @@ def _holds(check: Check) -> bool:
 
 
 def _miss(check: Check, lead: float = 0, *, is_all_drawn: bool = False) -> float:
-    if not check.is_measured or (is_all_drawn and check.metric == "win_rate" and check.shortfall):
+    if not check.is_measured or (is_all_drawn and check.metric in _OF_WINS and check.shortfall):
         return _NO_WINS
     gap = abs(check.shortfall) / (1 if check.is_percent else max(check.value, check.wanted[0], 1))
-    if check.metric == "win_rate" and check.shortfall * lead < 0:
+    if check.metric in _OF_WINS and check.shortfall * lead < 0:
         return gap + abs(lead)  # losing every match narrowly is nearer to winning than losing by far
     return gap
 
