@@ -19,15 +19,15 @@ import typer
 from ...game import MatchSpec, Result, Rulebook, load_rules
 from ...game.model.result import TeamResult
 from ...game.rules.lineup import sides_of
+from ..lab.balance.goals import Goal
+from ..lab.balance.verification import verify_goals
 from ..lab.experiments.bans import play_ban
 from ..lab.experiments.duel import play_duel, play_matrix
-from ..lab.balance.goals import Goal
 from ..lab.experiments.matchup import Matchup, MatchupSpec
 from ..lab.experiments.metrics import Metric, metrics_of
 from ..lab.experiments.series import Score, Series
 from ..lab.experiments.sweep import Effect, SweepPoint, crossing_of, differ, most_important, point_of
 from ..lab.experiments.tournament import play_tournament
-from ..lab.balance.verification import verify_goals
 from ..lab.run.runner import RuledMatch, Runner
 from ..lab.stats.estimates import Sample
 from ..lab.stats.rates import RISK

@@ -22,9 +22,9 @@ from .wording import number
 
 if TYPE_CHECKING:
     from ...game import Rulebook
+    from ..lab.balance.tuning import Candidate, Tuning
     from ..lab.experiments.parameters import Parameter
     from ..lab.experiments.tuned_mod import ChangedValue
-    from ..lab.balance.tuning import Candidate, Tuning
 
 _MOST_NAMED = 3  # of the values that follow from a change
 
@@ -48,8 +48,8 @@ def tune(
     """
     from ...engine.rules import write_mod
     from ..lab.balance.goal_file import read_goals
-    from ..lab.experiments.tuned_mod import as_tables, changed_values
     from ..lab.balance.tuning import confirm, tune_goals
+    from ..lab.experiments.tuned_mod import as_tables, changed_values
     from ..lab.run.runner import Runner
 
     rules = lab.rules()

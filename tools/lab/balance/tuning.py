@@ -15,9 +15,9 @@ import optuna
 
 from ....engine.errors import InputError
 from ....game import Rulebook
-from ..run.runner import Runner
 from ..experiments.parameters import Parameter
 from ..experiments.tuned_mod import tuned
+from ..run.runner import Runner
 from .checks import Check, GoalSample, play_up_to
 from .goal_file import Goals
 from .goals import MOST_MATCHES

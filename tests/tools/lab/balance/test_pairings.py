@@ -77,7 +77,9 @@ def test_armies_are_counts_or_else_shares_of_a_budget(goals_of, base_rules):
 
 def test_each_pair_of_factions(goals_of, league, scripted):
     rules = league.amended("test", {"factions": {"east": {"extends": "north"}}})
-    runner = scripted(lambda rules, spec: {"south": 0.1}.get(spec.factions[0], 0.9 if "south" in spec.factions else 0.5))
+    runner = scripted(
+        lambda rules, spec: {"south": 0.1}.get(spec.factions[0], 0.9 if "south" in spec.factions else 0.5)
+    )
     found = verify_goals(rules, goals_of('factions = "*"\nscore = [0.35, 0.65]', rules), 1, runner)
     assert {check.goal: check.verdict for check in found.checks} == {
         "classic, north against south": "failed",
@@ -90,7 +92,11 @@ def test_how_late_matches_are_decided_leaves_out_draws(goals_of, base_rules, scr
     def team(rules, spec, team):
         """Team 1 takes the lead at 70 of 100 seconds, or at 20 in every fourth match."""
         turn = 2 if spec.seed % 4 == 0 else 7
-        return {"history": {"army_value": [1 + (sample >= turn) - (sample < turn) if team == 1 else 1 for sample in range(10)]}}
+        return {
+            "history": {
+                "army_value": [1 + (sample >= turn) - (sample < turn) if team == 1 else 1 for sample in range(10)]
+            }
+        }
 
     goals = goals_of("decided_at = [0.6, 0.8]\nhalf_time_leader_wins = [0.6, 1]")
     found = verify_goals(base_rules, goals, 1, scripted(lambda rules, spec: None if spec.seed % 4 == 1 else 1, team))

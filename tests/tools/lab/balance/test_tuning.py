@@ -4,8 +4,8 @@ from crenel.game import load_rules
 from crenel.tools.bench.verdicts import Simulated
 from crenel.tools.lab.balance.checks import Check
 from crenel.tools.lab.balance.goal_file import read_goals
-from crenel.tools.lab.experiments.parameters import Parameter
 from crenel.tools.lab.balance.tuning import Candidate, ChangeSearch, tune_goals
+from crenel.tools.lab.experiments.parameters import Parameter
 
 DAMAGE = Parameter(("damage",), 58, 10, 90, whole=True)
 HEALTH = Parameter(("health",), 50, 0, 100, whole=True)
