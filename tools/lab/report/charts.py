@@ -42,6 +42,7 @@ def estimates_plot(
             chart.axvline(mark, color=GRAY, linestyle=":", linewidth=1, zorder=0)
         rows = range(len(estimates))
         chart.set_yticks(rows, labels)
+        chart.use_sticky_edges = False  # or a bar that a caller adds would touch the labels
         chart.set_ylim(len(estimates) - 0.5, -0.5)
         chart.xaxis.set_major_formatter(lambda value, _: form.format(value))
         values = chart.secondary_yaxis("right")

@@ -18,7 +18,8 @@ from .match_tallies import THIRDS, MapDeaths, Square, Tally
 
 _HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd97000", "#fdb040cc", "#e8552dee", "#a1122f", "#4a0a2b"])
 _FADE = 0.55  # of the terrain toward white, so that the deaths stand out
-_ALONE, _ABREAST, _SMALL = 8.4, 4.2, 2.7  # inches across
+_ALONE, _ABREAST, _SMALL = 7.6, 4.2, 2.7  # inches across
+_TALLEST = 5.2  # inches
 _MOST_KINDS = 12
 _LINKED_SQUARES = 3  # of each picture
 
@@ -44,7 +45,10 @@ class _Deaths(NamedTuple):
 def death_galleries(on_map: MapDeaths) -> list[Gallery]:
     """First all the deaths, apart for each set of rules if there were exactly two, and then each way to split them."""
     lineup, rules = on_map.first.lineup, on_map.first.rules
-    whole = [_Deaths(label.strip(), matches, tally) for label, matches, tally in on_map.of_all.shown()]
+    whole = [
+        _Deaths(label.removeprefix(" (").removesuffix(")"), matches, tally)
+        for label, matches, tally in on_map.of_all.shown()
+    ]
     if not any(each.most for each in whole):
         return []
     with on_map.first.spec.start(rules) as match:
@@ -52,7 +56,8 @@ def death_galleries(on_map: MapDeaths) -> list[Gallery]:
     colors = np.array([to_rgb(terrain.look.color if terrain.look else GRAY) for terrain in terrains])
     ground = _Ground(landscape, (colors + _FADE * (1 - colors))[landscape.tiles])
     caption = "Numbers mark castles, and diamonds mines. " * bool(landscape.sites) + "Rings mark the deadliest squares."
-    plots = _plots(ground, whole, _ALONE if len(whole) == 1 else _ABREAST)
+    rows, columns = landscape.tiles.shape
+    plots = _plots(ground, whole, np.clip(_TALLEST * columns / rows, _ABREAST, _ALONE) if len(whole) == 1 else _ABREAST)
     return [Gallery(f"{lineup.scenario} on {lineup.map}", plots, caption), *_splits(on_map, ground)]
 
 
@@ -72,7 +77,7 @@ def _splits(on_map: MapDeaths, ground: _Ground) -> Iterator[Gallery]:
 
 def _plots(ground: _Ground, pictures: list[_Deaths], width: float) -> list[Plot]:
     most, (rows, columns) = max(each.most for each in pictures), ground.landscape.tiles.shape
-    height, side = width * min(rows / columns, 0.65 if width == _ALONE else 1), death_grid(ground.landscape.tiles)[2]
+    height, side = width * min(rows / columns, 1), death_grid(ground.landscape.tiles)[2]
     plots = []
     for each in pictures:
         matches = counted(each.matches, "match", "matches")

@@ -20,7 +20,7 @@ _COLORS = (BLUE, ORANGE, "#1f9470", "#b5487f", "#56b4e9", "#c9a800", "#6b4fa0", 
 _MOST_BANDS = 4  # more would hide one another
 _LEAST_GOING = 0.25  # of a curve's matches, below which it ends
 _STEPS, _DOTS = 80, 3  # along a curve
-_WIDTH, _WIDEST, _HEIGHT = 8.4, 4.2, 2.3  # inches: of a row of plots, and of one
+_NARROW, _WIDE, _HEIGHT = 2.8, 4.2, 2.3  # inches, for three plots to a row and for two
 
 _Sides: TypeAlias = list[tuple[MatchHistory, int]]
 """Matches, each with one of its sides."""
@@ -34,8 +34,9 @@ class Curve(NamedTuple):
 
 
 def history_galleries(scenario: ScenarioTallies) -> Iterator[Gallery]:
+    """There are none for fights between different pairs of armies, whose mean would only show which end soonest."""
     histories = scenario.histories
-    if not any(history.values.any() for history in histories):
+    if len({history.armies for history in histories}) > 1 or not any(history.values.any() for history in histories):
         return
     caption = "Lines are means over the matches that are still on, and end when three in four are over."
     if len(histories) < scenario.matches:
@@ -45,7 +46,7 @@ def history_galleries(scenario: ScenarioTallies) -> Iterator[Gallery]:
     if (count := len(entrants)) > len(_COLORS):
         ranked, half = sorted(entrants, key=lambda name: -_win_rate(entrants[name])), len(_COLORS) // 2
         entrants = {name: entrants[name] for name in ranked[:half] + ranked[-half:]}
-        caption += f" Of {counted(count, 'entrant')}, these {half} won most often and these {half} least."
+        caption += f" Of {counted(count, 'entrant')}, the first {half} won most often and the others least."
     yield _gallery(f"{scenario.name}, by entrant", entrants, caption)
     if outcomes := by_outcome(histories):
         yield _gallery(f"{scenario.name}, by outcome", outcomes, "The same, without the draws.")
@@ -86,11 +87,11 @@ def curve_of(name: str, sides: _Sides) -> Curve:
 def _gallery(title: str, groups: Mapping[str, _Sides], caption: str) -> Gallery:
     curves = [curve_of(name, sides) for name, sides in groups.items()]
     shown = [at for at in range(len(MEASURES)) if any(np.nansum(curve.values[:, at]) for curve in curves)]
-    plots = []
+    plots, width = [], _WIDE if len(shown) < len(MEASURES) or len(curves) > _MOST_BANDS else _NARROW
     for at in shown:
         dots = [list(_dots(curve, at, (number + 1) / (len(curves) + 1))) for number, curve in enumerate(curves)]
         draw, points = partial(_draw, curves, at, dots), [point for own in dots for point in own]
-        plots.append(Plot(_TITLES[MEASURES[at]], draw, "", _HEIGHT, points, min(_WIDTH / len(shown), _WIDEST)))
+        plots.append(Plot(_TITLES[MEASURES[at]], draw, "", _HEIGHT, points, width))
     caption += " Bands hold the middle half of the matches." * (len(curves) <= _MOST_BANDS)
     return Gallery(title, plots, caption, dict(zip(groups, _COLORS, strict=False)))
 

@@ -11,19 +11,28 @@ _MOST_KINDS = 16  # down, and across
 
 
 def kill_tables(scenario: ScenarioTallies) -> Iterator[ResultTable]:
-    for label, matches, kills in scenario.kills.shown():
+    shown = scenario.kills.shown()
+    pooled = _totals(sum((kills.counts for *_, kills in shown), Counter()))
+    order = list(dict.fromkeys(kind for kinds in pooled for kind, _ in kinds.most_common()))  # the same in each table
+    for label, matches, kills in shown:
         if kills.counts:
             caption = f"Kills per match, by all teams, in {counted(matches, 'match', 'matches')}"
             caption += " under different rules" * scenario.kills.is_mixed
-            yield _table(scenario.name + label, f"{caption}. A pair gives the match with the most.", kills, matches)
+            caption += ". A pair gives the match with the most."
+            yield _table(scenario.name + label, caption, kills, matches, order)
 
 
-def _table(title: str, caption: str, kills: Tally[tuple[str, str]], matches: int) -> ResultTable:
+def _totals(kills: Counter[tuple[str, str]]) -> tuple[Counter[str], Counter[str]]:
+    """By killer, and by victim."""
     killers, victims = Counter[str](), Counter[str]()
-    for (killer, victim), count in kills.counts.items():
+    for (killer, victim), count in kills.items():
         killers[killer] += count
         victims[victim] += count
-    order = list(dict.fromkeys(kind for kind, _ in [*killers.most_common(), *victims.most_common()]))
+    return killers, victims
+
+
+def _table(title: str, caption: str, kills: Tally[tuple[str, str]], matches: int, order: list[str]) -> ResultTable:
+    killers, victims = _totals(kills.counts)
     rows, columns = (sorted(dict(kinds.most_common(_MOST_KINDS)), key=order.index) for kinds in (killers, victims))
     if len(rows) < len(killers) or len(columns) < len(victims):
         caption += (

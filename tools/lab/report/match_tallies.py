@@ -77,6 +77,7 @@ class MatchHistory(NamedTuple):
     replay: str
     entrants: list[str]
     side_names: list[str]
+    armies: frozenset[frozenset[str]]  # the kinds of each, if the match was given its armies
     winner: int | None  # a side, from 0
     seconds: float
     period: float
@@ -88,7 +89,8 @@ class MatchHistory(NamedTuple):
         teams = np.array([[team.history[name] for name in MEASURES] for team in result.teams], np.float32)
         values = np.array([teams[[team - 1 for team in side]].sum(axis=0) for side in sides])
         names, winner = list(map(side_name, sides)), sides.index(result.winners) if result.winners else None
-        return cls(played.changes, played.replay, played.entrants, names, winner, result.seconds, result.period, values)
+        armies, times = frozenset(map(frozenset, played.spec.armies or ())), (result.seconds, result.period)
+        return cls(played.changes, played.replay, played.entrants, names, armies, winner, *times, values)
 
 
 class ScenarioTallies:

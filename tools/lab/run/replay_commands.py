@@ -46,12 +46,18 @@ class RuleChanges:
         return ", ".join(self._parts) or "base game"
 
     def apart_from(self, other: Self) -> str:
-        """Only what the other lacks.
+        """Only what the other lacks. Several settings within one entry that the other leaves alone go by that entry.
 
         >>> RuleChanges(mods=("a", "b")).apart_from(RuleChanges(mods=("a",)))
         'b'
+        >>> RuleChanges(settings=("units.ox.speed=1", "units.ox.cost=2")).apart_from(RuleChanges())
+        'units.ox'
         """
-        return ", ".join(part for part in self._parts if part not in other._parts) or "base"
+        own = [part for part in self._parts if part not in other._parts]
+        entry = ".".join(own[0].split(".")[:2]) if len(own) > 1 else None
+        if entry and all(part.startswith(f"{entry}.") for part in own) and f"{entry}." not in str(other):
+            return entry
+        return ", ".join(own) or "base"
 
     @property
     def _parts(self) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import pickle
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -78,6 +79,20 @@ def test_mirror_matches_go_by_side_or_by_rules_and_what_is_always_0_is_not_drawn
     gallery, _ = history_galleries(battle(made_up(generals=["fsm"] * 2), made_up(generals=["fsm"] * 2, **second)))
     assert list(gallery.legend) == names
     assert [plot.title for plot in gallery.plots] == ["Mines held", "Army value, in gold"]
+
+
+def test_fights_between_different_pairs_of_armies_get_no_curves(made_up):
+    def fight(kind, count):
+        played = made_up()
+        return replace(played, spec=replace(played.spec, armies=[{"archer": count}, {kind: count}]))
+
+    assert list(history_galleries(battle(fight("cavalry", 5), fight("cavalry", 6))))
+    assert not list(history_galleries(battle(fight("cavalry", 5), fight("infantry", 5))))
+
+
+def test_two_sets_of_rules_never_share_a_label():
+    one, other = (RuleChanges(settings=(f"units.ox.speed={n}", f"units.ox.cost={n}")) for n in (1, 2))
+    assert one.apart_from(other) != other.apart_from(one)
 
 
 def test_the_sample_of_histories_stays_small_and_is_drawn_from_all_the_matches(made_up, monkeypatch):
