@@ -33,6 +33,7 @@ from .lines_of_fire import HAIR, is_line_clear, open_share
 from .movement import Motion
 from .overkill import Expectations, ExpectedDamage, ExpectedRound, expect
 from .plugin import Plugin
+from .sight import Dangerous
 from .versus import versus
 from .weapon_rules import WeaponRule, weapon_entries
 from .weapons import Volley, Weapon, WeaponState
@@ -41,12 +42,16 @@ plugin = Plugin()
 
 MOST_IN_THE_AIR = 64
 """Of one weapon's projectiles. Where there would be more they fly faster, so that no mod can fill the memory."""
+_LONGEST_LEAD = 3  # times the distance to a target. A shooter does not aim at a meeting that is farther off
 
 
 class ProjectileRule(Rule):
     speed: Speed = Field(description="Pixels a second.")
     scatter: Share = Field(description="How far from its aim it may land, as a share of the distance.")
     lead: Share = Field(description="How much of a moving target's travel the shooter allows for.")
+    over_unarmed: bool = Field(
+        default=True, description="Whether it flies over unarmed units when it is aimed at a dangerous enemy."
+    )
     sprite: str = Field(description="Its sheet, which points to the right.")
 
 
@@ -125,7 +130,8 @@ def launch_shots(held: WeaponState, i: int, main: Weapon, columns: LaunchColumns
         columns.shooters[slot].row, columns.shooters[slot].id = i, bodies.identity[i].id
         flight.x, flight.y = bodies.position[i].x, bodies.position[i].y
         dx, dy = bodies.position[main.target_row].x - flight.x, bodies.position[main.target_row].y - flight.y
-        ahead = rule.lead * length(dx, dy) / _speed(rule, columns.weapons[held.rule], length(dx, dy))
+        speed = _speed(rule, columns.weapons[held.rule], length(dx, dy))
+        ahead = rule.lead * _seconds_to_meet(dx, dy, motion, speed)
         along = 1.0 + rule.scatter * random_signed(clock.seed, clock.tick, flight.id, Chance.AIM_ALONG.value)
         across = rule.scatter * random_signed(clock.seed, clock.tick, flight.id, Chance.AIM_ACROSS.value)
         if not is_line_clear(
@@ -137,6 +143,16 @@ def launch_shots(held: WeaponState, i: int, main: Weapon, columns: LaunchColumns
         flight.span = length(aim_x, aim_y)
         flight.heading_x, flight.heading_y = direction(aim_x, aim_y)
     return slot
+
+
+@helper
+def _seconds_to_meet(dx: float, dy: float, target: Motion, speed: float) -> float:
+    """How long a projectile needs to meet a target that keeps going as it is, or else to get to where that is now."""
+    squared, away = squared_length(dx, dy), dx * target.vx + dy * target.vy
+    discriminant = away * away + squared * (speed * speed - squared_length(target.vx, target.vy))
+    closing = math.sqrt(discriminant) - away if discriminant >= 0 else 0.0
+    distance = math.sqrt(squared)
+    return squared / closing if closing * _LONGEST_LEAD > distance * speed else distance / speed
 
 
 @helper
@@ -182,6 +198,7 @@ def fly(
     rules: Rows[ProjectileRule],
     shooters: Rows[Shooter],
     motion: Rows[Motion],
+    dangerous: Dangerous,
     combat: CombatColumns,
 ) -> int:
     """Move each projectile, and land the blow of each that meets an enemy or ends its flight."""
@@ -197,7 +214,7 @@ def fly(
             combat.grid, flight.x, flight.y, flight.heading_x * full, flight.heading_y * full, aim.x, aim.y
         )
         victim, reach = _hit_on_target(flight, full if share == 1.0 else max(full * share - HAIR, 0.0), motion, combat)
-        victim, reach = _first_hit(flight, victim, reach, combat)
+        victim, reach = _first_hit(flight, rules[flight.rule], victim, reach, dangerous, combat)
         flight.x, flight.y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
         landed = reach < full or full == flight.span - flight.flown
         flight.flown += reach
@@ -237,7 +254,9 @@ def _crossing(offset: float, half: float, heading: float) -> tuple[float, float]
 
 
 @helper
-def _first_hit(flight: Flight, victim: int, reach: float, combat: CombatColumns) -> tuple[int, float]:
+def _first_hit(
+    flight: Flight, rule: ProjectileRule, victim: int, reach: float, dangerous: Dangerous, combat: CombatColumns
+) -> tuple[int, float]:
     """The first enemy unit that it can hit within `reach` and how far along that one stands, or else what was given."""
     index, pad = combat.unit_index, combat.unit_index.contents.widest
     end_x, end_y = flight.x + flight.heading_x * reach, flight.y + flight.heading_y * reach
@@ -253,8 +272,17 @@ def _first_hit(flight: Flight, victim: int, reach: float, combat: CombatColumns)
                 depth = math.sqrt(unit.radius * unit.radius - across * across)
                 matchup = versus(combat.arsenal, flight.rule, combat.bodies.identity[unit.row].rule)
                 if along + depth >= 0 and along - depth <= reach and matchup.can_hit:
-                    victim, reach = int(unit.row), max(along - depth, 0.0)
+                    if not (rule.over_unarmed and _is_bystander(flight, unit.row, dangerous, combat.bodies)):
+                        victim, reach = int(unit.row), max(along - depth, 0.0)
     return victim, reach
+
+
+@helper
+def _is_bystander(flight: Flight, unit: int, dangerous: Dangerous, bodies: Bodies) -> bool:
+    """Whether a unit is harmless, and a projectile is on its way to an enemy that is not."""
+    if dangerous[bodies.identity[unit].rule] or not exists(bodies, flight.target_row, flight.target_id):
+        return False
+    return dangerous[bodies.identity[flight.target_row].rule]
 
 
 @plugin.processor()

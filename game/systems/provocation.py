@@ -7,9 +7,11 @@ from pydantic import Field
 from ...engine.ecs import Clock, Record, Rows, System, World, blank, helper, kernel, ticks_in
 from ...engine.rules import Rule
 from ...engine.space.grid import squared_length
+from ...engine.space.neighbors import bands, span
 from ..model.quantities import Distance, Interval
 from ..model.rules import CadenceRule, GameRules
 from .approach import ChaseRule
+from .charges import ChargeColumns, can_outrun_fire, is_hopeless, joined_by, no_charge
 from .components import Bodies, are_hostile, exists, gap, gap_to_point, half_side, radius_of
 from .health import Harm
 from .navigation import Mode, Route
@@ -49,6 +51,7 @@ class SquadAlarm(Record):
 
     is_raised: bool
     victim: int  # the row of a member that has been hurt since the last look
+    outmatched_by: int  # the id of its attacker, if a charge on that would be hopeless, or else 0
 
 
 class Provoked(NamedTuple):
@@ -75,7 +78,9 @@ def take_cover(units: Provoked, chase: ChaseRule, unit: int) -> None:
 
 
 @kernel
-def provoke(units: Provoked, squads: Rows[Squad], alarms: Rows[SquadAlarm], cadence: CadenceRule) -> bool:
+def provoke(
+    units: Provoked, charges: ChargeColumns, squads: Rows[Squad], alarms: Rows[SquadAlarm], cadence: CadenceRule
+) -> bool:
     """Just before units look, tell them of the harm done since they last did. True asks for more alarms."""
     if len(alarms) < len(squads):
         return True
@@ -88,16 +93,39 @@ def provoke(units: Provoked, squads: Rows[Squad], alarms: Rows[SquadAlarm], cade
                 alarms[squad].is_raised, alarms[squad].victim, is_any_raised = True, i, True
         elif units.sights[i].is_threatened:
             _calm_down(units, i)
+    for squad in range(len(alarms) if is_any_raised else 0):
+        if alarms[squad].is_raised:
+            victim = alarms[squad].victim
+            alarms[squad].outmatched_by = units.provocations[victim].by_id * _is_outmatched(units, charges, victim)
     for i in range(len(units.sights) if is_any_raised else 0):
-        alarm = alarms[units.members[i].squad]
-        if alarm.is_raised and units.sights[i].present and not units.sights[i].is_provoked:
+        alarm, sight = alarms[units.members[i].squad], units.sights[i]
+        if alarm.is_raised and sight.present and (not sight.is_provoked or sight.outmatched_by != alarm.outmatched_by):
             here, there = units.bodies.position[i], units.bodies.position[alarm.victim]
             if squared_length(there.x - here.x, there.y - here.y) <= units.rule.call * units.rule.call:
                 units.provocations[i] = units.provocations[alarm.victim]
-                units.sights[i].is_provoked = units.sights[i].is_threatened = True
+                sight.is_provoked, sight.is_threatened, sight.outmatched_by = True, True, alarm.outmatched_by
     for squad in range(len(alarms) if is_any_raised else 0):
         alarms[squad].is_raised = False
     return False
+
+
+@helper
+def _is_outmatched(units: Provoked, charges: ChargeColumns, victim: int) -> bool:
+    """Whether a unit and the squad mates within its call would all die before its attacker, and could leave instead."""
+    enemy, here, call = units.provocations[victim].by_row, units.bodies.position[victim], units.rule.call
+    if not can_outrun_fire(charges, victim, enemy):
+        return False
+    index, charge = charges.combat.unit_index, no_charge()
+    for band in bands(index, here.y - call, here.y + call):
+        first, end = span(index, 0, band, here.x - call, here.x + call)
+        for slot in range(first, end):
+            point = index.points[slot]
+            is_mate = units.members[point.row].squad == units.members[victim].squad
+            if is_mate and squared_length(point.x - here.x, point.y - here.y) <= call * call:
+                charge = joined_by(charges, charge, int(point.row), enemy)
+                if not is_hopeless(charges, charge, enemy):
+                    return False
+    return True
 
 
 @helper
@@ -110,7 +138,7 @@ def _remember(units: Provoked, i: int, harm: Harm) -> None:
     provocation, sight, bodies, enemy = units.provocations[i], units.sights[i], units.bodies, harm.by_row
     provocation.by_row, provocation.by_id, provocation.x, provocation.y = enemy, harm.by_id, harm.x, harm.y
     provocation.until = units.clock.tick + ticks_in(units.clock, units.rule.memory)
-    sight.is_provoked = sight.is_threatened = True
+    sight.is_provoked, sight.is_threatened, sight.outmatched_by = True, True, 0
     # A trigger may reach farther than any of its bearer's weapons.
     reach, weapon = min(gap(bodies, i, enemy), units.sight_rules[sight.rule].sight or 0.0), bodies.identity[enemy].rule
     while weapon != NO_WEAPON:

@@ -77,6 +77,7 @@ class Sight(Trait):
     ]
     target_id: Annotated[int, "That enemy's id, or 0 when it sees none."]
     baffled_until: Annotated[int, "Having found no way to an enemy, until this tick it picks none that is a way round."]
+    outmatched_by: Annotated[int, "While it is threatened, the id of an attacker that it cannot beat, or 0."]
     is_behind_rock: Annotated[bool, "Whether that enemy is an attacker to which it has no clear line."]
     is_provoked: Annotated[bool, "The sense `provoked`."]
     is_threatened: Annotated[bool, "The sense `threatened`."]

@@ -33,6 +33,11 @@ class UnitSenses(Record):
     armed: Annotated[ZeroOrOne, "1 if it has a weapon, or a trigger that damages others."]
     provoked: Annotated[ZeroOrOne, "1 for a while after an enemy that still lives has hurt it or a squad mate nearby."]
     threatened: Annotated[ZeroOrOne, "1 while it is provoked, and then for as long as that enemy stays where it was."]
+    outmatched: Annotated[
+        ZeroOrOne,
+        "1 while it is threatened by a slower enemy that outranges it, and that would kill it and its squad mates "
+        "nearby if they charged. 0 while it watches another unit.",
+    ]
     has_quarry: Annotated[ZeroOrOne, "1 while the enemy or castle that it was ordered to attack still stands."]
     goal_distance: Annotated[ZeroOrMore, "Pixels left to walk to the order's goal."]
     at_goal: Annotated[ZeroOrOne, "1 at its own spot near the goal."]
@@ -72,7 +77,10 @@ def sense_enemy(unit: UnitColumns, i: int, rule: int, senses: UnitSenses) -> Non
     senses.sight, senses.range = unit.sight_rules[rule].sight or 0.0, unit.arsenal.rules[rule].range
     senses.has_target, senses.in_range, senses.enemy_distance = 0.0, 0.0, FAR
     senses.armed, senses.provoked, senses.threatened = unit.dangerous[rule], sight.is_provoked, sight.is_threatened
+    senses.outmatched = sight.is_threatened and sight.outmatched_by != 0
     if exists(bodies, sight.target_row, sight.target_id):
+        if senses.outmatched and sight.target_id != sight.outmatched_by:
+            senses.outmatched = not bodies.identity[sight.target_row].is_unit
         distance = gap(bodies, i, sight.target_row)
         senses.has_target, senses.enemy_distance = 1.0, max(distance, 0.0)
         senses.in_range = distance <= senses.range and not sight.is_behind_rock

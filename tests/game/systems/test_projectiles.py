@@ -65,3 +65,28 @@ def test_a_weapon_has_a_bounded_number_in_the_air_and_they_still_hit(arena):
     field.run(10)
     assert 50 < len(field.match.frame().projectiles) <= 64
     assert 1e6 - field.health(victim) == pytest.approx(1000 - 64, rel=0.03)
+
+
+@pytest.mark.parametrize("speed", [110, 400, 5000])
+@pytest.mark.parametrize("goal", [(50, 20), (20, 38), (50, 38)])
+def test_a_shot_with_full_lead_hits_a_steady_rider_at_any_speed(arena, speed, goal):
+    field = arena(
+        projectiles={"arrow": {"speed": speed, "lead": 1, "scatter": 0}}, units={"archer": {"weapon": {"reload": 60}}}
+    )
+    (rider,) = field.spawn("cavalry", 2, (20, 20), 1, "move", (goal[0] * 32, goal[1] * 32), passive=True)
+    field.run(1)
+    field.spawn("archer", 1, (field.tile(rider)[0] + 1, field.tile(rider)[1] - 4))
+    field.run(4.5)
+    assert field.health(rider) < 108
+
+
+@pytest.mark.parametrize("over_unarmed", [True, False])
+def test_a_shot_at_a_dangerous_enemy_flies_over_the_unarmed(arena, over_unarmed):
+    field = arena(
+        units={"porter": {"health": 1000, "speed": 30}},
+        projectiles={"arrow": {"scatter": 0, "over_unarmed": over_unarmed}},
+    )
+    (porter,), (enemy,) = field.spawn("porter", 2, (12, 20)), field.spawn("infantry", 2, (16, 20))
+    field.spawn("archer", 1, (10, 20))
+    field.run(3)
+    assert (field.health(enemy) < 145, field.health(porter) < 1000) == (over_unarmed, not over_unarmed)

@@ -64,7 +64,7 @@ def test_guards_step_away_from_an_attacker_that_they_cannot_get_at_until_it_leav
 
 
 def test_only_squad_mates_nearby_are_provoked(arena):
-    field = arena(objects=MINE, units={"gunner": gunner(350)}, projectiles={"arrow": {"scatter": 0}})
+    field = arena(objects=MINE, units={"gunner": gunner(350, health=40)}, projectiles={"arrow": {"scatter": 0}})
     (victim,), (stranger,) = post_guards(field, count=1), field.spawn("cavalry", 1, (15, 21), 1, "move", (496, 688))
     field.spawn("gunner", 2, (field.tile(victim)[0] + 11, 21))
     field.run(2)
@@ -105,3 +105,46 @@ def test_a_guard_is_not_kited_across_the_map(arena):
         states.append(field.state(guard))
     assert farthest < 2 * 420
     assert states.count("repel") / len(states) < 0.35
+
+
+TOWER = [*MINE, {"kind": "tower", "team": 2, "at": [27, 19]}]
+
+
+@pytest.mark.parametrize("kind", ["infantry", "archer", "cavalry"])
+def test_guards_step_away_from_a_tower_that_would_kill_them_all_and_keep_their_mine(arena, kind):
+    field = arena(objects=TOWER)
+    guards = field.spawn(kind, 1, (12, 21), 5, "take_mine", field.find("mine")[0])
+    field.run(150)
+    assert living(guards) >= (2 if kind == "archer" else 4)
+    assert {field.state(guard) for guard in filter(esper.entity_exists, guards)} <= {"in_cover", "guard"}
+    assert field.owner(field.find("mine")[0]) == 1
+
+
+def test_guards_raze_a_tower_if_they_are_enough(arena):
+    field = arena(objects=TOWER)
+    field.spawn("infantry", 1, (12, 21), 16, "take_mine", field.find("mine")[0])
+    field.run(60)
+    assert not field.find("tower")
+
+
+@pytest.mark.parametrize(
+    ("kind", "reach", "splash"), [("infantry", 600, 60), ("archer", 600, 60), ("cavalry", 1000, 0)]
+)
+def test_guards_step_away_from_a_gunner_that_they_would_never_reach(arena, kind, reach, splash):
+    unit = gunner(reach)
+    unit["weapon"] |= {"splash": splash, "damage": 90 if kind == "infantry" else 40}
+    field = arena(objects=MINE, units={"gunner": unit})
+    guards = post_guards(field, kind)
+    (enemy,) = field.spawn("gunner", 2, (20 + reach / 32, 21))
+    field.run(50)
+    assert living(guards) >= 3
+    assert {field.state(guard) for guard in filter(esper.entity_exists, guards)} == {"in_cover"}
+    assert field.health(enemy) == 120
+
+
+def test_a_guard_does_not_turn_its_back_on_an_attacker_that_would_catch_it(arena):
+    field = arena(objects=MINE, units={"gunner": gunner(250, speed=60, health=1e4)})
+    (guard,) = post_guards(field, "infantry", count=1)
+    field.spawn("gunner", 2, (field.tile(guard)[0] + 7, 21))
+    field.run(4)
+    assert field.state(guard) == "repel"
