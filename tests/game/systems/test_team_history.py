@@ -25,6 +25,13 @@ def test_samples_are_what_a_spectator_sees_at_their_times(base):
         assert all(len(set(samples)) > 1 for samples in team.history.values())
 
 
+def test_a_reload_keeps_the_samples_so_far_and_prices_the_later_ones_anew(base):
+    with Match(base, "duel", armies=[{"archer": 1}] * 2) as match:
+        match.step(10)
+        match.reload(base.amended("test", {"units": {"archer": {"cost": 7}}}))
+        assert match.run(20).teams[0].history["army_value"] == [value_of(base, "archer"), 7]
+
+
 @pytest.mark.parametrize("tick_rate", [1, 7])
 def test_a_long_match_keeps_every_other_sample(arena, tick_rate):
     field = arena(rules={"tick_rate": tick_rate, "time_limit": 5000})

@@ -40,6 +40,7 @@ class MetricKind(Enum):
     MEDIAN_SHARE = auto()
 
 
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")  # not all eight, or it is a mirror
 _LARGEST_CHANGE = {MetricKind.SHARE: 1.0, MetricKind.BALANCE: 2.0}
 
 
@@ -163,7 +164,10 @@ def _names(matchup: Matchup) -> list[str]:
     names = matchup.entrants
     if matchup.is_mirror:
         return list(map(side_name, matchup.seating.sides))
-    return [name if names.count(name) == 1 else f"{name} #{place}" for place, name in enumerate(names, 1)]
+    return [
+        name if names.count(name) == 1 else f"the {_ORDINALS[names[:place].count(name)]} {name}"
+        for place, name in enumerate(names)
+    ]
 
 
 def _each_entrant(
