@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from ....engine.errors import InputError, guess, unknown
 from ....engine.io.grids import Grid, Place
 from ....engine.io.spreadsheets import plain_name
+from ....engine.rules.families import LONGEST_LINEAGE
 from ....engine.rules.patches import EVERY
 from ....engine.words import shown
 from ....game import Rulebook
@@ -57,7 +58,7 @@ class RowNamer:
 
     def _each_row(self, tables: list[tuple[Grid, Header]]) -> Iterator[NamedRow]:
         for grid, header in tables:
-            for line in (line for line in grid.rows if line > header.line):
+            for line in _parents_first(grid, header):
                 try:
                     if row := self._row(grid, header, line):
                         yield row
@@ -106,18 +107,22 @@ class RowNamer:
         if not name or name == EVERY or _CONVERTED.fullmatch(name):
             raise InputError(f"a row needs a name, not {shown(name)}; format the cell as text, and type it again")
         if not parent and not original:
-            known = [entry.name for entry in self._by_mark.values() if entry.family == (family or entry.family)]
-            offer = guess(name, known) if len(self._remarks.faults) < Remarks.MOST else ""
+            offer = self._offer(name, family)
             raise InputError(f"unknown name {name!r}{offer or '.'} For a new entry, name its parent under {EXTENDS}")
         base = self._find(parent, family) or self._new.get(parent) if parent else original
         if not base and not family:
-            raise InputError(unknown("parent", parent, (entry.name for entry in self._by_mark.values())))
-        base = base or Entry(family, parent)  # it may be a new row further down; if not, checking the mod says so
+            raise InputError(f"unknown parent {parent!r}{self._offer(parent, '')}")
+        base = base or Entry(family, parent)  # checking the mod will say what is wrong with it
         row = replace(row, entry=Entry(family or base.family, name), parent=base.name)
         self._new[name] = row.entry
         if not parent:
             self._copies.append((row, base))
         return row
+
+    def _offer(self, name: str, family: str) -> str:
+        """A guess is slow among many names, so it is made only for the errors that are listed."""
+        known = (entry.name for entry in self._by_mark.values() if entry.family == (family or entry.family))
+        return guess(name, known) if len(self._remarks.faults) < Remarks.MOST else ""
 
     def _find(self, name: str, family: str | None) -> Entry | None:
         """Letter case, spaces for underscores and an apostrophe in front count only where they tell two apart."""
@@ -129,6 +134,20 @@ class RowNamer:
             if found:
                 return found[0]
         return None
+
+
+def _parents_first(grid: Grid, header: Header) -> list[int]:
+    """The lines below the header. A new row may take its table from another new row, wherever sorting has put that."""
+    lines = [line for line in grid.rows if line > header.line]
+    parents = {grid.text(line, header.texts[NAME]): grid.text(line, header.texts.get(EXTENDS)) for line in lines}
+
+    def generation(line: int) -> int:
+        name, count = grid.text(line, header.texts[NAME]), 0
+        while count < LONGEST_LINEAGE and (name := parents.get(name, "")):
+            count += 1
+        return count
+
+    return sorted(lines, key=generation)
 
 
 def _family(text: str) -> str:

@@ -81,7 +81,6 @@ def test_new_rows(mod, rows, imported):
     rows["late"] = {"name": "late", "extends": "copy", "speed": "9"}
     rows["copy"] = rows["foot"] | {"name": "copy", "health": "100"}
     rows["007"] = {"name": "'007", "extends": "Foot", "cost.stone": "4"}
-    rows["late"]["table"] = "unit"
     changes, _, output = imported(rows)
     assert changes.items() >= {"copy.extends": "foot", "copy.health": 100, "007.extends": "foot"}.items()
     assert "copy.speed" not in changes
