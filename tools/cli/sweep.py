@@ -120,7 +120,7 @@ def _bars(axes: list["Axis"], found: list["SweepPoint"], metric: "Metric") -> Re
     rows = []
     for point, (value, (low, high)) in zip(found, estimates, strict=True):
         start, middle, end = (round((place - least) / reach * _BAR) for place in (low, value, high))
-        bar = f"{'.' * start}{'-' * (middle - start)}o{'-' * (end - middle)}"
+        bar = Cell(f"{'.' * start}{'-' * (middle - start)}o{'-' * (end - middle)}", is_text_art=True)
         interval = " to ".join(amount(end, metric.is_percent) for end in (low, high))
         rows.append(
             [

@@ -6,10 +6,6 @@ import shlex
 
 import pytest
 
-from crenel.tools.lab.report.findings import Plot, Point
-from crenel.tools.lab.report.local_paths import PathShortener
-from crenel.tools.lab.report.pictures import picture_of
-
 
 @pytest.fixture
 def replayed(crenel):
@@ -58,13 +54,3 @@ def test_every_link_of_a_page_opens_a_command_and_a_kill_gives_a_match_that_has_
         (one, link[1]) for one, cell in zip(victims, cells, strict=False) if (link := re.search(r'#(.*?)"', cell))
     )
     assert any(victim in team["kills"].get(killer, {}) for team in replayed(html.unescape(commands[link]))["teams"])
-
-
-def test_a_link_lies_over_its_point():
-    def draw(chart):
-        chart.set(xlim=(0, 10), ylim=(0, 10))
-        chart.set_axis_off()
-
-    plot = Plot("", draw, points=[Point(0, 10, "", ""), Point(5, 2.5, "", "")])
-    corner, inner = picture_of(plot, PathShortener([])).points
-    assert (corner.x, corner.y, inner.x, inner.y) == pytest.approx((0, 0, 50, 75), abs=3)

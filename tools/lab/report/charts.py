@@ -1,6 +1,5 @@
 """The plot of estimates with their intervals, which several commands draw."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,8 +9,7 @@ from .findings import BLUE, GRAY, Plot, Point
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ROW, _LINE, _MARGINS = 0.34, 0.14, 0.6  # inches
-_LABEL_WIDTH, _LABEL_LINES = 48, 3
+_ROW, _MARGINS = 0.34, 0.6  # inches
 _ROUND_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 300)
 
 
@@ -32,7 +30,6 @@ def estimates_plot(
     caption: str = "",
 ) -> Plot:
     """A dot on a bar for each estimate, with a line down the page at `mark`. `form` words the numbers."""
-    labels = [wrapped(each.label) for each in estimates]
 
     def draw(chart: "Axes") -> None:
         for row, (_, value, interval, color, _) in enumerate(estimates):
@@ -41,7 +38,7 @@ def estimates_plot(
         if mark is not None:
             chart.axvline(mark, color=GRAY, linestyle=":", linewidth=1, zorder=0)
         rows = range(len(estimates))
-        chart.set_yticks(rows, labels)
+        chart.set_yticks(rows, [each.label for each in estimates])
         chart.use_sticky_edges = False  # or a bar that a caller adds would touch the labels
         chart.set_ylim(len(estimates) - 0.5, -0.5)
         chart.xaxis.set_major_formatter(lambda value, _: form.format(value))
@@ -51,9 +48,8 @@ def estimates_plot(
             axes.tick_params(axis="y", length=0)
             axes.spines[side].set_visible(False)
 
-    pitch = _ROW + _LINE * max((label.count("\n") for label in labels), default=0)
     points = [Point(each.value, row, each.label, each.replay) for row, each in enumerate(estimates) if each.replay]
-    return Plot(title, draw, caption, _MARGINS + pitch * len(estimates), points)
+    return Plot(title, draw, caption, _MARGINS + _ROW * len(estimates), points)
 
 
 def clock_axis(chart: "Axes", seconds: float, ticks: int) -> None:
@@ -64,12 +60,6 @@ def clock_axis(chart: "Axes", seconds: float, ticks: int) -> None:
     step = next((step for step in _ROUND_SECONDS if step > pace), 600 * (pace // 600 + 1))
     chart.xaxis.set_major_locator(MultipleLocator(step))
     chart.xaxis.set_major_formatter(lambda time, _: clock(max(time, 0)))
-
-
-def wrapped(label: str, width: int = _LABEL_WIDTH) -> str:
-    """On a few lines. Only a label that is too long for those is cut."""
-    label = shortened(label, _LABEL_LINES * width)
-    return textwrap.fill(label, width, break_on_hyphens=False)
 
 
 def shortened(text: str, longest: int) -> str:

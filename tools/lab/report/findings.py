@@ -22,6 +22,8 @@ class Cell(NamedTuple):
     """The command that shows a match behind it. The page gives it on a click."""
     shade: float = 0
     """From 0 to 1, how strongly the page tints it."""
+    is_text_art: bool = False
+    """Such as a bar of dashes. The page has plots, and leaves it out."""
 
 
 def linked(replay: str, *cells: str | Cell) -> list[Cell]:

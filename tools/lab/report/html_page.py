@@ -24,7 +24,7 @@ from .kill_tables import kill_tables
 from .length_plots import lengths_gallery
 from .local_paths import PathShortener, paths_in_command
 from .match_summary import MatchSummary
-from .pictures import picture_of
+from .pictures import pictures_of
 
 FORMAT = 1
 MARK = "Crenel report, format"
@@ -58,7 +58,7 @@ def save_report(findings: Findings, summary: MatchSummary, arguments: Sequence[s
         outliers=summary.outliers(),
         groups=_groups(summary),
         texts=_texts(first, summary) if first else {},
-        picture_of=partial(picture_of, shorten=shorten),
+        pictures_of=partial(pictures_of, shorten=shorten),
         replays=replays,
         link=lambda replay: f"#match-{replays.setdefault(replay, len(replays) + 1)}",
         as_cell=lambda cell: Cell(cell) if isinstance(cell, str) else cell,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _LONGEST_LABEL = 60  # characters
 _MOST_TICKS = 12
 _MOST_WRITTEN = 150  # cells of a heat map that have room for their numbers
+_CELL = 0.45  # inches across that a number needs
 _DIVERGING = {MetricKind.WINS: (0, 1), MetricKind.BALANCE: (-1, 1)}
 
 
@@ -47,7 +48,8 @@ def heat_map(axes: Sequence[Axis], metric: Metric, points: Sequence[SweepPoint])
             ticks = range(0, len(axis.values), len(axis.values) // _MOST_TICKS + 1)
             side.set_ticks(ticks, [f"{axis.values[tick]:,.10g}" for tick in ticks])
             side.set_label_text(_label(axis))
-        for (row, column), value in np.ndenumerate(grid) if grid.size <= _MOST_WRITTEN else ():
+        has_room = grid.size <= _MOST_WRITTEN and len(across.values) * _CELL <= chart.bbox.width / chart.figure.dpi
+        for (row, column), value in np.ndenumerate(grid) if has_room else ():
             ink = "white" if np.mean(image.to_rgba(np.array([value]))[0, :3]) < 0.5 else "black"
             chart.text(column, row, _figure(metric, value), ha="center", va="center", color=ink, fontsize=8)
         chart.grid(visible=False)

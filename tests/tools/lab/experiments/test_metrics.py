@@ -53,3 +53,9 @@ def test_a_duel_buys_its_bands_at_the_prices_of_the_rules_it_is_played_under(rul
 def test_a_later_look_goes_on_with_the_seeds_that_follow(rules):
     matchup = MatchupSpec(MatchSpec("classic", 5, generals=["fsm", "rusher"])).under(rules)
     assert [*matchup.series(4), *matchup.series(6, played=4)] == list(matchup.series(10))
+
+
+def test_entrants_that_are_alike_are_told_apart_in_words(rules):
+    matchup = MatchupSpec(MatchSpec("four-kings", 1, generals=["fsm", "rusher", "fsm", "turtle"])).under(rules)
+    labels = [metrics_of(matchup)[name].label for name in ("win_rate", "win_rate.2", "win_rate.3")]
+    assert labels == ["win rate of the first fsm", "win rate of rusher", "win rate of the second fsm"]
