@@ -26,8 +26,8 @@ def findings(data: OddsData, weights: Array) -> Findings:
         else "The odds beat the size of the armies, on fresh seeds and on unseen maps.",
         {"matches": len(data.fitting), "beats_baselines": not unproven}
         | {name: _plain(test) for name, test in tests.items()},
-        [*(_score_table(_TESTS[name], test) for name, test in tests.items()), _reliability_table(tests)],
-        ["Intervals are 95%, between matches. The verdict is by the Brier score, against both baselines."],
+        tables=[*(_score_table(_TESTS[name], test) for name, test in tests.items()), _reliability_table(tests)],
+        notes=["Intervals are 95%, between matches. The verdict is by the Brier score, against both baselines."],
     )
 
 
