@@ -9,12 +9,12 @@ from statistics import median
 from typing import Any
 
 from ....engine.errors import InputError, check_known
+from ....engine.rules.layers import as_mod
 from ....game import MatchSpec, Rulebook
 from ....game.model.prices import GOLD, family_of, goods, price_of, value_of
 from ....game.model.quantities import MOST_UNITS
 from ..experiments.bans import ban_matchup
 from ..experiments.matchup import Matchup
-from ..experiments.parameters import as_mod
 from ..run.runner import Runner
 from .price_search import PriceSearch, Probe, rounded_cost
 from .scoreboard import SEATS, Outcome, Worth, outcomes_of
