@@ -20,7 +20,11 @@ _COLORS: dict[Verdict, str] = {"flaw": ORANGE, "open": GRAY, "sound": BLUE}
 def findings_of(audit: Audit, scenario: str, minutes: float) -> Findings:
     unsettled = sorted(_having(audit, "open"), key=_suspicion, reverse=True)
     checks = [*_having(audit, "flaw"), *unsettled, *_having(audit, "sound")]
-    played = [check for check in checks if _shown(audit, check).mean][:_MOST_ROWS]
+    distinct: dict[str, Check] = {}  # checks that share a figure, such as a ban's, have one row: the worst of them
+    for check in checks:
+        if (shown := _shown(audit, check)).mean:
+            distinct.setdefault(shown.words, check)
+    played = list(distinct.values())[:_MOST_ROWS]
     estimates = [
         LabeledEstimate(
             shown.worded("\N{HORIZONTAL ELLIPSIS}"),
@@ -68,7 +72,7 @@ def _having(audit: Audit, verdict: Verdict) -> list[Check]:
 
 
 def _suspicion(check: Check) -> float:
-    return check.weakest.chance if check.weakest.mean else 0.0
+    return check.chance if check.weakest.mean else 0.0
 
 
 def _shown(audit: Audit, check: Check) -> Condition:

@@ -89,6 +89,11 @@ class Check:
         return "sound" if is_sound else "open"
 
     @property
+    def chance(self) -> float:
+        """A rough guess that all of the conditions hold. One that has not been played is a toss-up."""
+        return math.prod(condition.chance if condition.mean else _LIKELY for condition in self.conditions)
+
+    @property
     def weakest(self) -> Condition:
         """Of the conditions that have been played, the least likely to hold."""
         played = [condition for condition in self.conditions if condition.trial.rounds]

@@ -8,9 +8,9 @@ from statistics import fmean
 import numpy as np
 
 from ....engine.errors import InputError
+from ....engine.rules.layers import as_mod
 from ..experiments.leads import decided_at
 from ..experiments.matchup import Matchup
-from ..experiments.parameters import as_mod
 from .budget import Budget
 from .checks import Check, Condition
 from .evidence import own_and_others

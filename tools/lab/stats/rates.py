@@ -31,13 +31,18 @@ class Rate:
             self._rounds[hits, tries] += 1
 
     @property
-    def hits(self) -> float:
+    def hits(self) -> int:
+        """Rounded, if parts of a hit were counted."""
+        return round(self._total)
+
+    @property
+    def _total(self) -> float:
         return sum(hits * count for (hits, _), count in self._rounds.items())
 
     @property
     def value(self) -> float:
         """0 if there was no try."""
-        return self.hits / (sum(tries * count for (_, tries), count in self._rounds.items()) or 1)
+        return self._total / (sum(tries * count for (_, tries), count in self._rounds.items()) or 1)
 
     @property
     def interval(self) -> tuple[float, float]:

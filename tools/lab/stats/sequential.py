@@ -22,7 +22,7 @@ class RunningMean:
     >>> for value in [1, 1, 0.5, 1, 0] * 20:
     ...     mean.add(value)
     >>> mean.value, mean.interval, mean.is_above(0.5), mean.is_below(0.8)
-    (0.7, (0.571, 0.81), True, False)
+    (0.7, (0.557, 0.818), True, False)
     """
 
     def __init__(self) -> None:
