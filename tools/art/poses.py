@@ -1,6 +1,7 @@
 """How the parts of a drawing move, frame by frame."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias, TypeVar
 
@@ -33,7 +34,7 @@ class AnimationPoses(Rule):
 
     def poses(self) -> list[Pose]:
         """A pose for each value of the longest track."""
-        shared = _read_tables(KIT / "motions.toml", TypeAdapter(dict[str, Motion]))
+        shared = _shared_motions()
         tracks: Motion = {}
         for name in self.motions:
             check_known("motion", name, shared)
@@ -44,6 +45,11 @@ class AnimationPoses(Rule):
         return [_pose_at(frame, tracks) for frame in range(frames)]
 
 
+@cache
+def _shared_motions() -> dict[str, Motion]:
+    return _read_tables(KIT / "motions.toml", TypeAdapter(dict[str, Motion]))
+
+
 def _pose_at(frame: int, motion: Motion) -> Pose:
     return {
         part: {channel: track[frame % len(track)] for channel, track in channels.items()}
@@ -51,6 +57,7 @@ def _pose_at(frame: int, motion: Motion) -> Pose:
     }
 
 
+@cache
 def drawings() -> dict[str, Path]:
     """Each drawing's SVG, by name. Those of a shipped mod are in a folder with that mod's name."""
     return {path.stem: path for path in sorted(DRAWINGS.rglob("*.svg"))}

@@ -71,9 +71,11 @@ def team_mask(light: Image.Image, dark: Image.Image) -> Image.Image:
 
 
 def _common_box(name: str, rows: list[list[Image.Image]]) -> Box:
-    """The smallest box that holds every frame and its margin."""
+    """The smallest box that holds every frame and its margin. A picture that fills the viewBox has no margin."""
     covered = np.any([np.asarray(frame.getchannel("A")) for row in rows for frame in row], axis=0)
     box = Image.fromarray(covered).getbbox()
+    if box and covered.all():
+        return box
     if box is None or covered[[0, -1]].any() or covered[:, [0, -1]].any():
         raise InputError(f"{name}.svg: the poses must show something, and stay inside the viewBox")
     left, top, right, bottom = box

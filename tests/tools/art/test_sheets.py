@@ -1,4 +1,5 @@
 import tomllib
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -14,13 +15,15 @@ SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer", "worker"]
 UNITS = [*SOLDIERS, "catapult", "viper", "boar", "witch", "slime", "wolf", "griffin"]
 
 
+@lru_cache
 def layout(name, folder=None):
     return tomllib.loads(((folder or sheet_folder(name)) / f"{name}.toml").read_text(encoding="utf-8"))["sprites"][name]
 
 
+@lru_cache(maxsize=2)
 def pixels(path):
     with Image.open(path) as image:
-        return np.asarray(image, dtype=int)
+        return np.asarray(image)
 
 
 def frames(name, animation, image="file"):
@@ -35,7 +38,7 @@ def solid(frame):
 
 
 @pytest.mark.parametrize("name", drawings())
-def test_sheet_has_the_layout_of_its_poses(name):
+def test_sheet_has_the_layout_of_its_poses_and_no_frame_is_empty_or_clipped(name):
     sheet, animations = layout(name), read_animations(name)
     strips = {
         key: {"row": row, "frames": len(each.poses()), "frame_time": each.frame_time}
@@ -45,14 +48,12 @@ def test_sheet_has_the_layout_of_its_poses(name):
     size = (sheet["frame"][1] * len(strips), sheet["frame"][0] * max(strip["frames"] for strip in strips.values()))
     assert pixels(sheet_folder(name) / sheet["file"]).shape == (*size, 4)
     assert "team_mask" not in sheet or pixels(sheet_folder(name) / sheet["team_mask"]).shape == size
-
-
-@pytest.mark.parametrize("name", drawings())
-def test_no_frame_is_empty_or_clipped(name):
-    for animation in layout(name)["animations"]:
-        for frame in frames(name, animation):
-            alpha = frame[..., 3]
-            assert alpha.any()
+    for alpha in (frame[..., 3] for animation in strips for frame in frames(name, animation)):
+        assert alpha.any()
+        if name.startswith("portrait-"):
+            assert alpha.shape == (160, 160)
+            assert alpha.min() == 255
+        else:
             assert not alpha[[0, -1]].any()
             assert not alpha[:, [0, -1]].any()
 
@@ -81,9 +82,8 @@ def test_rebuild_gives_the_committed_sheet(name, tmp_path):
     build_sheet(name, tmp_path)
     assert layout(name, tmp_path) == layout(name)
     for built in tmp_path.glob("*.png"):
-        assert (
-            np.abs(pixels(built) - pixels(sheet_folder(name) / built.name)).mean() < 0.1
-        )  # rounding may vary by processor
+        difference = pixels(built).astype(int) - pixels(sheet_folder(name) / built.name)
+        assert np.abs(difference).mean() < 0.1  # rounding may vary by processor
 
 
 def test_tinting_through_the_mask_matches_drawing_in_that_color():
