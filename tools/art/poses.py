@@ -29,7 +29,7 @@ Pose: TypeAlias = dict[str, dict[Channel, float | str]]
 class AnimationPoses(Rule):
     view: str = Field("main", description="The id of the top-level group of the drawing that is shown.")
     frame_time: PositiveFloat = Field(1.0, description="Seconds for which each frame is shown.")
-    motions: list[str] = Field([], description="Motions from kit/motions.toml. A later track replaces an earlier one.")
+    motions: list[str] = Field([], description="Motions from kit/*.toml. A later track replaces an earlier one.")
     parts: Motion = Field({}, description="The animation's own tracks, which replace those of its motions.")
 
     def poses(self) -> list[Pose]:
@@ -47,7 +47,13 @@ class AnimationPoses(Rule):
 
 @cache
 def _shared_motions() -> dict[str, Motion]:
-    return _read_tables(KIT / "motions.toml", TypeAdapter(dict[str, Motion]))
+    motions: dict[str, Motion] = {}
+    for path in sorted(KIT.glob("*.toml")):
+        added = _read_tables(path, TypeAdapter(dict[str, Motion]))
+        if taken := added.keys() & motions.keys():
+            raise InputError(f"{path}: another file of the kit has a motion named '{min(taken)}'")
+        motions |= added
+    return motions
 
 
 def _pose_at(frame: int, motion: Motion) -> Pose:

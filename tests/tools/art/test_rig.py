@@ -1,7 +1,7 @@
 import pytest
 
 from crenel.engine.errors import InputError
-from crenel.tools.art.poses import AnimationPoses
+from crenel.tools.art.poses import AnimationPoses, _shared_motions
 from crenel.tools.art.rig import Rig
 
 
@@ -14,6 +14,14 @@ def test_own_track_replaces_only_that_track_of_a_motion():
     shared = AnimationPoses(motions=["stride"]).poses()[0]
     own = AnimationPoses(motions=["stride"], parts={"body": {"y": [9.0]}}).poses()[0]
     assert own == shared | {"body": shared["body"] | {"y": 9}}
+
+
+def test_two_files_of_the_kit_cannot_share_the_name_of_a_motion(tmp_path, monkeypatch):
+    for file in ("a.toml", "b.toml"):
+        (tmp_path / file).write_text("nod.head.y = [1.0]")
+    monkeypatch.setattr("crenel.tools.art.poses.KIT", tmp_path)
+    with pytest.raises(InputError, match=r"b\.toml: .* 'nod'"):
+        _shared_motions.__wrapped__()
 
 
 def test_a_pose_moves_its_part_and_leaves_the_drawing_as_it_was():
