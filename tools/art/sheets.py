@@ -15,6 +15,7 @@ SCALE = 0.5  # world pixels per sheet pixel: drawn at twice the size, to stay cr
 # Units are smaller, so that ground shows between their ranks, and a horseman stands out among those on foot.
 _UNIT_SCALES = {"cavalry": 0.45, **dict.fromkeys(("infantry", "archer", "pikeman", "healer", "worker", "witch"), 0.4)}
 _SCALES = _UNIT_SCALES | {"house": 0.4, "barracks": 0.7, "chapel": 0.7, "scaffolding": 0.75}  # to fill 1 tile, or 3
+_SCALES |= {"crossbowman": 0.4, "knight": 0.45, "marshal": 0.55, "colossus": 0.7, "foundry": 0.7}
 _TEAM_GRAY = "#ebebeb"  # short of white, to leave room for highlights
 _MARGIN = 2  # clear pixels around a frame, so that a filtered texture does not bleed between frames
 _LEVELS = [5 * round(value / 5) for value in range(256)]  # too fine a step to see, and a quarter off the files

@@ -13,6 +13,7 @@ from crenel.tools.art.sheets import build_sheet, sheet_folder, team_mask
 
 SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer", "worker"]
 UNITS = [*SOLDIERS, "catapult", "viper", "boar", "witch", "slime", "wolf", "griffin"]
+UNITS += ["crossbowman", "knight", "trebuchet", "pegasus", "marshal", "colossus", "ogre"]
 
 
 @lru_cache
