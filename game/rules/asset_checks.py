@@ -15,7 +15,7 @@ from ..model.viewer_rules.director import SoundsRule
 LARGEST_SHEET = 64_000_000  # bytes
 LARGEST_SOUND = 4_000_000
 ANIMATIONS = (
-    *(f"{motion}{way}" for motion in ("walk", "attack") for way in ("", "_up", "_down")),
+    *(f"{motion}{way}" for motion in ("walk", "attack", "work") for way in ("", "_up", "_down")),
     *("idle", "death", "damaged", "burning", "link"),
 )
 

@@ -11,8 +11,9 @@ from crenel.engine.render.colors import channels
 from crenel.engine.words import brief
 from crenel.game import load_rules
 from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView
+from crenel.game.rules.asset_checks import ANIMATIONS
 from crenel.game.story.event_positions import EventPositions
-from crenel.game.viewer.assets.sprite_table import SpriteTable
+from crenel.game.viewer.assets.sprite_table import Pose, SpriteTable
 from crenel.game.viewer.field.dots import Dots
 from crenel.game.viewer.field.event_effects import EventEffects
 from crenel.game.viewer.field.figures import FigureRenderer
@@ -147,3 +148,7 @@ def test_everyone_stands_at_ease_once_the_match_is_over(play):
 
 def test_large_numbers_are_brief():
     assert [brief(n) for n in (0, 9999.9, 12_345, 999_999, 3.2e9)] == ["0", "9,999", "12.3k", "1M", "3.2B"]
+
+
+def test_check_knows_just_the_animations_that_the_window_plays():
+    assert set(ANIMATIONS) == {pose.name.lower() for pose in Pose}
