@@ -14,6 +14,10 @@ from crenel.tools.art.sheets import build_sheet, sheet_folder, team_mask
 SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer", "worker"]
 UNITS = [*SOLDIERS, "catapult", "viper", "boar", "witch", "slime", "wolf", "griffin"]
 UNITS += ["crossbowman", "knight", "trebuchet", "pegasus", "marshal", "colossus", "ogre"]
+UNITS += ["gravedigger", "skeleton", "bone-archer", "barrow-rider", "necromancer", "risen", "plague-cart"]
+UNITS += ["gargoyle", "lich", "bone-giant"]
+BUILDINGS = ["castle", "tower", "house", "barracks", "chapel", "wall", "gate"]
+BUILDINGS += ["necropolis", "crypt", "altar", "boneyard", "spire", "tomb"]
 
 
 @lru_cache
@@ -64,7 +68,7 @@ def test_walk_frames_all_differ(name):
     assert all((solid(a) != solid(b)).any() for a, b in combinations(frames(name, "walk"), 2))
 
 
-@pytest.mark.parametrize("name", [*SOLDIERS, "castle", "tower", "house", "barracks", "chapel", "wall", "gate"])
+@pytest.mark.parametrize("name", [*SOLDIERS, *BUILDINGS])
 def test_death_ends_low(name):
     standing, fallen = (
         solid(frame).any(axis=1).sum() for frame in (frames(name, "idle")[0], frames(name, "death")[-1])
