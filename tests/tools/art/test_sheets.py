@@ -82,7 +82,7 @@ def test_a_unit_wears_much_team_color(name):
     assert (frames(name, "idle", "team_mask")[0][body] > 128).mean() > 0.15
 
 
-@pytest.mark.parametrize("name", ["arrow", "mine"])
+@pytest.mark.parametrize("name", ["arrow", "fireball", "portrait-mortar"])
 def test_rebuild_gives_the_committed_sheet(name, tmp_path):
     build_sheet(name, tmp_path)
     assert layout(name, tmp_path) == layout(name)
