@@ -11,6 +11,7 @@ from ...engine.words import counted, listed, spoken
 from ..match.stage import Stage
 from ..model.frame import RESIGNED, Event, EventKind, Frame
 from ..systems.orders import Order
+from .crowds import crowds_with
 from .fights import Fight, Fights
 from .lead import Lead, lead_words
 from .place_names import Places, Spot, nearest, spot_of, team_name
@@ -87,6 +88,7 @@ class Reporter:
             *writer.fight_starts(self._fights.ongoing),
             *map(writer.research, researched),
             *writer.marches(),
+            *writer.crowds(),
             *writer.lead(lead),
             *writer.mines(),
         ]
@@ -208,6 +210,14 @@ class NewsWriter:
             if (castle := nearest(self.places.castles, (main["goal_x"], main["goal_y"]))) is not None:
                 text = f"{self._name(team)} {verb} {self.places.name(castle, team)} with {counted(force, 'soldier')}."
                 yield News(text, team, spot_of(main), Importance.NOTABLE, (order, team))
+
+    def crowds(self) -> Iterator[News]:
+        for number, (name, status) in enumerate(self._stage.rules.statuses.items()):
+            for team, size, spot in crowds_with(self._frame, number, self.rule.reach) if status.look.news else ():
+                if size >= max(self.rule.least_force, self.rule.least_crowd * self._frame.teams[team - 1].army):
+                    where = self.places.near(spot, team)
+                    text = f"{size:,} of {self._name(team)}'s units {status.look.news} {where}."
+                    yield News(text, team, spot, Importance.NOTABLE, (name, team, where))
 
     def lead(self, lead: Lead) -> Iterator[News]:
         if lead.team and not self._frame.outcome:

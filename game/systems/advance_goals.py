@@ -10,7 +10,7 @@ from ...engine.space.search import Search, start_from
 from .components import NOBODY, are_allied
 from .distance_fields import Fields, start_at_enemy
 from .memories import speaks_for_alliance
-from .picture import Picture, is_foggy, sighting, sightings
+from .picture import Picture, Sighting, is_foggy, sighting, sightings
 from .vision import sees_cell
 
 SearchCells = NewType("SearchCells", Array)
@@ -66,12 +66,11 @@ def _divide_map(goals: AdvanceGoals, team: int) -> None:
 
 @helper
 def start_at_goals(goals: AdvanceGoals, fields: Fields, search: Search, team: int) -> None:
-    """Start the search for a team's front. Neutrals and walls are no reason to advance."""
+    """Start the search for a team's front."""
     picture, knows_any = goals.picture, False
     for number in sightings(picture, team):
         seen = sighting(picture, team, number)
-        is_enemy = seen.is_placed and seen.team != NOBODY and not are_allied(picture.bodies, team, seen.team)
-        if is_enemy and not seen.is_wall and (picture.health_rules[seen.rule].health or 0.0) > 0:
+        if _is_goal(picture, team, seen):
             start_at_enemy(fields, search, seen.x, seen.y, picture.bodies.shapes[seen.rule].half_side)
             knows_any = True
     for number in range(len(goals.cells) if is_foggy(picture) and not knows_any else 0):
@@ -79,3 +78,25 @@ def start_at_goals(goals: AdvanceGoals, fields: Fields, search: Search, team: in
         rank = tick - _FAR_HALF if tick < 0 else 2 + 2 * tick / (goals.clock.tick + 1)
         if not fields.breaching.blocked[goals.cells[number]]:
             start_from(search, goals.cells[number], rank * _RELUCTANCE * fields.grid.tile)
+
+
+@helper
+def sample_goals(picture: Picture, team: int, sample: Array) -> int:
+    """Fill rows of (x, y) with the places of known enemies, evenly chosen. It returns how many rows it has filled."""
+    known = 0
+    for number in sightings(picture, team):
+        known += _is_goal(picture, team, sighting(picture, team, number))
+    stride, passed = known // len(sample) + 1, 0
+    for number in sightings(picture, team):
+        seen = sighting(picture, team, number)
+        if _is_goal(picture, team, seen):
+            sample[passed // stride, 0], sample[passed // stride, 1] = seen.x, seen.y
+            passed += 1
+    return (known + stride - 1) // stride
+
+
+@helper
+def _is_goal(picture: Picture, team: int, seen: Sighting) -> bool:
+    """Neutrals and walls are no reason to advance."""
+    is_enemy = seen.is_placed and seen.team != NOBODY and not are_allied(picture.bodies, team, seen.team)
+    return is_enemy and not seen.is_wall and (picture.health_rules[seen.rule].health or 0.0) > 0

@@ -79,10 +79,13 @@ class TerrainLook(Rule):
 class StatusLook(Rule):
     tint: Color | None = Field(
         default=None,
-        description="Colors its bearer, except for the team's part. Of several, the last one shows.",
+        description="Colors its bearer or its dot, except for the team's part. Of several, the last one shows.",
     )
     icon: str | None = Field(default=None, description="A sprite that shows over its bearer, shrunk to an icon.")
     particles: Color | None = Field(default=None, description="Color of specks that rise from its bearer.")
+    news: Annotated[str, Field(pattern=r"^\P{C}{1,60}$")] | None = Field(
+        default=None, description='What the commentary says that a crowd of its bearers do, such as "break and run".'
+    )
 
 
 class TeamLook(Rule):

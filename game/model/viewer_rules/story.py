@@ -20,6 +20,9 @@ class CommentaryRule(Rule):
     fight_ends_after: Interval = Field(description="Seconds without a death after which a fight is over.")
     least_force: Count = Field(description="A march of fewer units, or a fight with fewer deaths, is not news.")
     least_share: Share = Field(description="Nor is one under this share of the units that those teams have.")
+    least_crowd: Share = Field(
+        description="A status with `news` is told when this share of a team has it at one place."
+    )
     rout: Amount = Field(description="A fight is a rout when the loser loses this many times what the winner does.")
     castle_marks: list[Share] = Field(max_length=8, description="It is news when a castle's health passes these.")
     kept: int = Field(ge=1, le=100_000, description="The most remarks that are remembered, and the most markers.")

@@ -1,4 +1,7 @@
-"""Units as dots, when the camera is far out. Shooters are darker, and fast units are lighter dashes."""
+"""Units as dots, when the camera is far out. Shooters are darker, and fast units are lighter dashes.
+
+A status with a tint colors its bearer's dot, which keeps a rim of its team's color.
+"""
 
 import math
 
@@ -6,8 +9,11 @@ import numpy as np
 
 from ....engine.ecs import Array
 from ....engine.render import BLACK, SHAPE, WHITE, mixed, shapes
+from ....engine.render.colors import CLEAR
+from ...model.frame import find
 from ..assets.sprite_table import SpriteTable
 from .interpolation import Tween
+from .statuses import TINT_STRENGTH
 
 _SMALLEST = 1.5  # pixels of radius on the screen
 _LARGE = 3.6  # the same, while there is room
@@ -20,8 +26,11 @@ _DARKER, _LIGHTER = 0.3, 0.38
 
 
 class Dots:
-    def __init__(self, table: SpriteTable, team_colors: Array) -> None:
-        self._table = table
+    def __init__(self, table: SpriteTable, team_colors: Array, status_tints: Array) -> None:
+        self._table, self._team_colors, self._has_tint = table, team_colors, status_tints != CLEAR
+        self._tinted = np.array(
+            [[mixed(team, tint, TINT_STRENGTH) for team in team_colors] for tint in status_tints], np.uint32
+        )
         shades = [
             (WHITE, _LIGHTER) if is_fast else (BLACK, _DARKER * shoots)
             for is_fast, shoots in zip(table.is_fast, table.shoots, strict=True)
@@ -37,6 +46,7 @@ class Dots:
         if self._made_for != (tween, point):
             self._made_for = tween, point
             self._make(tween.figures, point)
+            self._tint(tween)
         self._dots["x"], self._dots["y"] = x.take(self._units), y.take(self._units)
         return self._dots
 
@@ -51,3 +61,13 @@ class Dots:
         looks = shapes(np.zeros(len(width)), 0, length, width, radius=width, fill=fill, stroke=rim, border=width * _RIM)
         self._dots = looks.take((kind * teams + figures["team"]).take(units))
         self._dots["angle"] = figures["facing"].take(units)
+
+    def _tint(self, tween: Tween) -> None:
+        held = tween.statuses.compress(self._has_tint.take(tween.statuses["status"]))
+        if len(held):
+            units = tween.figures.take(self._units)
+            bearer, is_shown = find(units, held["id"])
+            bearer, status = bearer[is_shown], held["status"][is_shown]
+            teams = units["team"][bearer]
+            self._dots["fill"][bearer] = self._tinted[status, teams]
+            self._dots["stroke"][bearer] = self._team_colors.take(teams)

@@ -36,7 +36,7 @@ class FieldRenderer:
         self._effects = EventEffects(stage, playback.story.event_positions, self.sprite_table, colors)
         self._statuses = StatusRenderer(stage, resources.sprites.atlas, self.sprite_table)
         self._construction = ConstructionRenderer(resources.sprites.atlas, self.sprite_table)
-        self._dots = Dots(self.sprite_table, colors)
+        self._dots = Dots(self.sprite_table, colors, self._statuses.tints)
         self._surround = self.terrain.surround(float(self.sprite_table.capture_radius.max(initial=0)) + 1)
         self.set_frames(playback.before, playback.after)
 

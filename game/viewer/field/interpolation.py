@@ -14,7 +14,7 @@ class Tween:
     """The figures of the later of two frames, with how each has changed since the earlier."""
 
     def __init__(self, before: Frame, after: Frame) -> None:
-        self.figures = after.figures
+        self.figures, self.statuses = after.figures, after.statuses
         if after.outcome:  # no frame follows, and the winners would march on the spot for good
             self.figures = after.figures.copy()
             self.figures["animation"] = Animation.IDLE

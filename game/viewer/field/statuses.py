@@ -11,7 +11,7 @@ from ...model.frame import find
 from ..assets.sprite_table import SpriteTable
 from .figures import PlacedFigures
 
-_TINT_STRENGTH = 0.75
+TINT_STRENGTH = 0.75
 _NO_ICON = -1
 _ICON_SIZE = 12  # pixels of the map along its longer side
 _ICON_GAP = 7  # pixels between the top of the bearer and its icons, where the health bar goes
@@ -26,7 +26,7 @@ class StatusRenderer:
     def __init__(self, stage: Stage, atlas: Atlas, table: SpriteTable) -> None:
         looks = [status.look for status in stage.rules.statuses.values()]
         self._table, self._bounds = table, atlas.bounds
-        self._tints = np.array([color(one.tint) if one.tint else CLEAR for one in looks], np.uint32)
+        self.tints = np.array([color(one.tint) if one.tint else CLEAR for one in looks], np.uint32)
         self._particles = np.array([color(one.particles) if one.particles else CLEAR for one in looks], np.uint32)
         self._icons = np.array([atlas.clips[one.icon]["idle"].first if one.icon else _NO_ICON for one in looks])
 
@@ -36,9 +36,9 @@ class StatusRenderer:
             return _NOTHING
         bearer, is_seen = find(seen.figures, held["id"])
         bearer, status = bearer[is_seen], held["status"][is_seen]
-        tints, icons, particles = self._tints[status], self._icons[status], self._particles[status]
+        tints, icons, particles = self.tints[status], self._icons[status], self._particles[status]
         has_tint, has_icon, has_particles = tints != CLEAR, icons != _NO_ICON, particles != CLEAR
-        bodies["wash"][bearer[has_tint]] = faded(tints[has_tint], _TINT_STRENGTH)
+        bodies["wash"][bearer[has_tint]] = faded(tints[has_tint], TINT_STRENGTH)
         return (
             self._icon_sprites(seen, bearer[has_icon], icons[has_icon]),
             self._particle_shapes(seen, bearer[has_particles], status[has_particles], seconds),

@@ -61,6 +61,16 @@ def test_an_advance_finds_an_enemy_far_out_of_sight(arena):
     assert field.match.run().winner == 1
 
 
+@pytest.mark.parametrize("enemy_row", [3, 36])
+def test_an_advance_with_no_way_across_goes_to_the_bank_opposite_the_enemy(arena, enemy_row):
+    field = arena(river(ford=None), keeps=False)
+    (archer,) = field.spawn("archer", 1, (20, 20), order="advance")
+    field.spawn("infantry", 2, (33, enemy_row), passive=True)
+    field.run(60)
+    assert field.match.outcome.winner == 1
+    assert field.tile(archer)[0] < 30
+
+
 @pytest.mark.parametrize("is_reloaded", [False, True])
 @pytest.mark.parametrize(("strategy", "goes_north"), [("astar", False), ("breadth_first", True)])
 def test_a_mod_picks_which_way_a_unit_goes_round_a_wall(arena, strategy, goes_north, is_reloaded):

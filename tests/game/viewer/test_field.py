@@ -6,11 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from crenel.engine.ecs import blank
 from crenel.engine.render.box import Box
-from crenel.engine.render.colors import channels
+from crenel.engine.render.colors import CLEAR, WHITE, channels
 from crenel.engine.words import brief
 from crenel.game import load_rules
-from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView
+from crenel.game.model.frame import Animation, Event, EventKind, Outcome, ProjectileView, StatusView
 from crenel.game.rules.asset_checks import ANIMATIONS
 from crenel.game.story.event_positions import EventPositions
 from crenel.game.viewer.assets.sprite_table import Pose, SpriteTable
@@ -134,11 +135,22 @@ def test_from_afar_shooters_are_darker_and_riders_are_lighter_dashes_along_their
     units = ({"id": n, "kind": kind, "facing": 1} for n, kind in enumerate(("archer", "infantry", "cavalry", "castle")))
     frame = play.frame(1, *units)
     tween = Tween(frame, frame)
-    dots = Dots(play.sprite_table, play.theme.teams).shapes(tween, *tween.positions(1), point=3)
+    dots = Dots(play.sprite_table, play.theme.teams, np.zeros(0, np.uint32)).shapes(tween, *tween.positions(1), point=3)
     archer, infantry, cavalry = (sum(channels(fill)) for fill in dots["fill"])
     assert archer < infantry < cavalry
     assert (dots["width"] > dots["height"]).tolist() == [False, False, True]
     assert dots["angle"][2] == 1
+
+
+def test_from_afar_a_tinted_status_colors_the_dot_of_its_bearer_and_no_other(play):
+    held = blank(StatusView, 3)
+    held["id"], held["status"] = [1, 2, 9], [0, 1, 1]
+    frame = play.frame(1, *({"id": n} for n in range(3)), statuses=held)
+    tween, tints = Tween(frame, frame), np.array([CLEAR, WHITE], np.uint32)
+    plain, untinted, tinted = Dots(play.sprite_table, play.theme.teams, tints).shapes(tween, *tween.positions(1), 3)
+    assert untinted == plain
+    assert min(channels(tinted["fill"])[:3]) > 0.75 * max(channels(WHITE))
+    assert tinted["stroke"] == play.theme.teams[1]
 
 
 def test_everyone_stands_at_ease_once_the_match_is_over(play):
