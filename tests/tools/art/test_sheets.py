@@ -14,10 +14,12 @@ from crenel.tools.art.sheets import build_sheet, sheet_folder, team_mask
 SOLDIERS = ["infantry", "archer", "cavalry", "pikeman", "healer", "worker"]
 UNITS = [*SOLDIERS, "catapult", "viper", "boar", "witch", "slime", "wolf", "griffin"]
 UNITS += ["crossbowman", "knight", "trebuchet", "pegasus", "marshal", "colossus", "ogre"]
+UNITS += ["forager", "hound", "ranger", "bear", "druid", "treant", "owl", "huntress", "behemoth"]
 UNITS += ["gravedigger", "skeleton", "bone-archer", "barrow-rider", "necromancer", "risen", "plague-cart"]
 UNITS += ["gargoyle", "lich", "bone-giant"]
 BUILDINGS = ["castle", "tower", "house", "barracks", "chapel", "wall", "gate"]
 BUILDINGS += ["necropolis", "crypt", "altar", "boneyard", "spire", "tomb"]
+BUILDINGS += ["great-tree", "den", "stone-circle", "grove", "thorn-tower", "burrow"]
 
 
 @lru_cache
