@@ -17,10 +17,11 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"  # every kernel checks its indexes, here a
 _load_rules, _base_rules = game.load_rules, cache(game.load_rules)
 
 
-def load_rules(mods=(), settings=(), plugins=()):
+def load_rules(mods=(), settings=(), plugins=(), scenarios=()):
     """Hundreds of tests ask for the base game, which takes a tenth of a second to load and cannot be changed."""
-    if any(given not in ((), []) for given in (mods, settings, plugins)):
-        return _load_rules(mods, settings, plugins)
+    is_usual = isinstance(scenarios, list | tuple) and _base_rules().scenarios.keys() >= {*scenarios}
+    if not is_usual or any(given not in ((), []) for given in (mods, settings, plugins)):
+        return _load_rules(mods, settings, plugins, scenarios)
     _base_rules()._with_maps.clear()  # it remembers the map files that it has read
     return _base_rules()
 

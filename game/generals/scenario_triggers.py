@@ -156,7 +156,7 @@ class RunScenario(System):
         world.call(self.trying)
         rows, waves, taken = list(self._rows.items()), [], set[tuple[int, str]]()
         for team, number in np.argwhere(marks).tolist():
-            name, row = rows[number]
+            name, row = rows[number][0], _as_played(world, team, rows[number][1])
             values = world[RowAmounts][team, world[GateRows][number].first_term :].tolist()
             amounts, at = dict(zip(row.amounts(), values, strict=False)), place_of(world, team, row.at)
             if (reason := self._why_held_back(team, row, amounts, taken)) is not None:
@@ -208,3 +208,9 @@ class RunScenario(System):
         prospects = world[Prospects][: len(is_left)]
         prospects["awaits_units"] = (is_left & spawns).any(axis=1)
         prospects["awaits_change"] = (is_left & (spawns | others)).any(axis=1)
+
+
+def _as_played(world: World, team: int, row: ScenarioTriggerRule) -> ScenarioTriggerRule:
+    """The row with the unit of the team's faction."""
+    own = row.spawn and world.get(GameRules).given_to(world.get(Lineup).faction_of(team), row.spawn)
+    return row if own == row.spawn else row.model_copy(update={"spawn": own})

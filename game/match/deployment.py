@@ -77,9 +77,10 @@ def pitch_camps(world: World, camps: Iterable[CampRule]) -> None:
 
 def place_units(world: World, units: Iterable[ObjectRule]) -> None:
     """Those that the map lists, but for any of a team that is not in the match."""
+    rules, lineup = world.get(GameRules), world.get(Lineup)
     for unit in units:
-        kind, team = world.get(Kinds).numbers[unit.kind], unit.team or NOBODY
-        if team <= world.get(Lineup).teams:
+        if (team := unit.team or NOBODY) <= lineup.teams:
+            kind = world.get(Kinds).numbers[rules.given_to(lineup.faction_of(team), unit.kind)]
             x, y = place_of(world, team, unit.at)
             spawn(world, kind, team, *on_own_ground(world, kind, np.array([x]), np.array([y])))
 

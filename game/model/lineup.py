@@ -27,6 +27,10 @@ class Lineup:
     def teams(self) -> int:
         return len(self.generals)
 
+    def faction_of(self, team: int) -> str | None:
+        """None for the neutrals."""
+        return self.factions[team - 1] if team else None
+
 
 def alliance_numbers(alliances: Sequence[Sequence[int]], teams: int) -> list[int]:
     """For each team from nobody up, a number that it shares with its allies alone. They count from 0 with no gap.

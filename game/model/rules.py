@@ -66,6 +66,10 @@ class GameRules(ExtensibleRule):
     def tags(self, kind: str) -> set[str]:
         return {*self.lineage(kind), *self.kinds[kind].tags}
 
+    def given_to(self, faction: str | None, kind: str) -> str:
+        """What a team of that faction gets where a map or scenario names this kind."""
+        return self.factions[faction].replaces.get(kind, kind) if faction else kind
+
     def file(self, *key: str) -> Path:
         """The file that the string at `key` names."""
         return self.tree.file(key)

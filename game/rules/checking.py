@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from ...engine.rules import Problem, Repairs, RulesError, distinct, dotted, recover, validate
+from ...engine.rules import Key, Problem, Repairs, RulesError, distinct, dotted, recover, validate
 from .conflicts import ConflictFinder
 from .economy_warnings import economy_warnings
 from .references import INTERLOCKED, find_faults, find_unchecked
@@ -32,11 +32,17 @@ def check_one(base: type[_T], sources: Sources, scenario: str | None) -> _T:
         raise RulesError(problems, ALL_ELSE)
     rules._tree = tree
     places = {problem.cause.key for problem in problems}
-    faults = (tree.problem(*fault) for fault in find_faults(rules, tree, repairs))
+    own = (fault for fault in find_faults(rules, tree, repairs) if not _is_of_other_rules(fault[0], sources, scenario))
+    faults = (tree.problem(*fault) for fault in own)
     problems += [fault for fault in faults if fault.cause.key not in places]
     if problems:
         raise RulesError(problems, map(dotted, find_unchecked(rules, tree, repairs)))
     return rules
+
+
+def _is_of_other_rules(key: Key, sources: Sources, scenario: str | None) -> bool:
+    """A scenario is checked under its own overrides alone, so it can name what only they have."""
+    return key[0] == "scenarios" and len(key) > 1 and (key[1] if key[1] in sources.variants else None) != scenario
 
 
 def check_all(base: type[_T], sources: Sources) -> dict[str | None, _T]:
@@ -69,6 +75,8 @@ def all_warnings(base: type[_T], sources: Sources, rules: _T, variants: Mapping[
         causes = {problem.cause for problem in also_unused}
         unused = [problem for problem in unused if problem.cause in causes]
         found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_unused)]
+    for scenario, group in found.items():
+        found[scenario] = [one for one in group if not _is_of_other_rules(one.key, sources, scenario)]
     unused += economy_warnings(rules, variants)
     conflicts = ConflictFinder(sources, lambda fewer: check_one(base, fewer, None)).warnings()
     return distinct([*sources.stack.order.warnings, *conflicts, *unused, *_across_scenarios(found)])
@@ -88,6 +96,8 @@ def _across_scenarios(found: dict[str | None, list[Problem]]) -> list[Problem]:
         for problem in fresh:
             if _is_override(problem):
                 problems.append(problem.cause)
+            elif problem.key[:2] == ("scenarios", scenario):
+                problems.append(problem)
             else:
                 problems.append(replace(problem, message=f"in {scenario}, {problem.message}") if scenario else problem)
     return problems

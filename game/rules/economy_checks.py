@@ -6,6 +6,7 @@ from ...engine.errors import unknown
 from ...engine.rules import Faults, Key
 from ...engine.rules.conditions import condition_faults
 from ..generals.investing.build_order import row_senses
+from ..model.kinds import BuildingRule
 from ..model.prices import by_resource, family_of, goods, resource_names
 from ..systems.good_rules import MOST_UPGRADES
 from ..systems.weapon_rules import tag_fault
@@ -30,6 +31,9 @@ def economy_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for name, faction in rules.factions.items():
         for family in FAMILIES:
             yield from ((("factions", name, family, n), family, one) for n, one in enumerate(getattr(faction, family)))
+        for usual, own in faction.replaces.items():
+            family = "buildings" if usual in rules.buildings else "units"
+            yield from ((("factions", name, "replaces", usual), family, one) for one in (usual, own))
     for name, level in rules.difficulties.items():
         yield from _goods_named(rules, ("difficulties", name, "banned"), enumerate(level.banned))
     for name, general in rules.generals.items():
@@ -49,7 +53,7 @@ def _goods_named(rules: RuleTables, key: Key, names: Iterable[tuple[str | int, s
 
 def is_droppable(key: Key) -> bool:
     """Whether the key is in a list that, like a roster, simply drops what a mod has removed."""
-    return key[0] == "factions" or key[2:3] in (("production",), ("buy",))
+    return (key[0] == "factions" and key[2] != "replaces") or key[2:3] in (("production",), ("buy",))
 
 
 def economy_faults(rules: RuleTables) -> Faults:
@@ -61,6 +65,7 @@ def economy_faults(rules: RuleTables) -> Faults:
         for row, rule in general.build_order.items():
             faults = condition_faults(rule.when, row_senses(rules, name), {})
             yield from ((("generals", name, "build_order", row, "when"), fault) for fault in faults)
+    yield from _replacement_faults(rules)
     for number, (name, upgrade) in enumerate(rules.upgrades.items()):
         key = "upgrades", name
         if number == MOST_UPGRADES:
@@ -72,6 +77,22 @@ def economy_faults(rules: RuleTables) -> Faults:
         yield from (
             ((*key, "only", n), why) for n, tag in enumerate(upgrade.only or ()) if (why := tag_fault(rules, tag))
         )
+
+
+def _replacement_faults(rules: RuleTables) -> Faults:
+    """All factions play on the same ground."""
+    for name, faction in rules.factions.items():
+        for usual, own in faction.replaces.items():
+            if {usual, own} <= rules.buildings.keys():
+                one, other = (_on_the_ground(rules.buildings[kind]) for kind in (usual, own))
+                if key := next((key for key in one if one[key] != other[key]), None):
+                    found = f"{own} differs from {usual} in `{key}`, so cannot stand in its place"
+                    yield ("factions", name, "replaces", usual), f'{found}; use extends = "{usual}"'
+
+
+def _on_the_ground(building: BuildingRule) -> dict[str, object]:
+    has = {key: bool(getattr(building, key)) for key in ("vital", "domination", "deposit", "gate", "health")}
+    return {"footprint": building.footprint, **has}
 
 
 def _amount_faults(rules: RuleTables, key: Key, amounts: object) -> Faults:

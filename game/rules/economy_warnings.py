@@ -16,7 +16,7 @@ from ..systems.catalog import has_housing, upgraded_kinds
 from ..systems.status_rules import StatusRule, flattened, trigger_entries
 from ..systems.weapon_rules import weapons_of
 from .price_warnings import unreachable_prices
-from .reach import reaches_of
+from .reach import reaches_of_all
 from .reach_checks import hindrance, out_of_reach
 from .sense_ranges import ranges_in
 from .tables import RuleTables
@@ -116,8 +116,8 @@ def _idle_rows(rules: RuleTables) -> Faults:
 
 
 def _unmet_rows(rules: RuleTables, variants: Mapping[str, RuleTables]) -> Iterator[Problem]:
-    """Rows that no team can fulfill. A team with no faction can buy all that any faction can."""
-    reaches = reaches_of(rules, variants, None)
+    """Rows that no team can fulfill."""
+    reaches = reaches_of_all(rules, variants)
     bought, given = (set[str]().union(*(getattr(reach, part) for reach in reaches)) for part in ("bought", "given"))
     seen: set[Key] = set()
     for reach in reaches:

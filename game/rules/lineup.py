@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from ...engine.errors import InputError, check_known, unknown
@@ -47,7 +48,17 @@ def line_up(
         check_known("difficulty", level, rules.difficulties)
     stretch, allies = _stretch(rules, scenario, chosen_map, total), _alliances(scenario, alliances, teams)
     sides = _factions(rules, scenario, factions, teams)
+    if not armies:
+        starting = [_of_faction(rules, army, sides[army.team - 1]) for army in starting]
     return Lineup(scenario_name, chosen_map, list(generals), levels, starting, stretch, sides, allies)
+
+
+def _of_faction(rules: RulesWithMaps, army: Army, faction: str | None) -> Army:
+    counts: dict[str, int] = {}
+    for name, count in army.counts.items():
+        own = rules.given_to(faction, name)
+        counts[own] = counts.get(own, 0) + count
+    return replace(army, counts=counts)
 
 
 def _stretch(rules: RulesWithMaps, scenario: ScenarioRule, map_name: str, units: int) -> float:

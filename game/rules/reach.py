@@ -72,7 +72,15 @@ def reaches_of(rules: RuleTables, variants: Mapping[str, RuleTables], faction: s
     own = [seat for seat in seats if faction is None or seat[0] in (faction, NO_FACTION)] or seats
     start = set[str]().union(*(kinds for _, kinds in own))
     distinct = {id(book): book for book in books.values()}.values()
-    return sorted((reach_of(book, faction, start) for book in distinct), key=lambda reach: -len(reach.bought))
+    reaches = (reach_of(book, faction, {book.given_to(faction, kind) for kind in start}) for book in distinct)
+    return sorted(reaches, key=lambda reach: -len(reach.bought))
+
+
+def reaches_of_all(rules: RuleTables, variants: Mapping[str, RuleTables]) -> list[Reach]:
+    """A team with no faction can buy all that a faction can, unless that one is exclusive or has its own start."""
+    books = (rules, *variants.values())
+    apart = [name for book in books for name, one in book.factions.items() if one.exclusive or one.replaces]
+    return [reach for faction in dict.fromkeys([None, *apart]) for reach in reaches_of(rules, variants, faction)]
 
 
 def placed_kinds(rules: RuleTables, map_name: str) -> list[tuple[str, int | None]]:

@@ -7,6 +7,7 @@ from ...engine.rules import Key, Problem
 from ...engine.words import listed
 from ..model.factions import NO_FACTION
 from ..model.prices import family_of, goods, price_of
+from ..systems.catalog import on_offer
 from .needs import Need, Role, needs_of, starting_stock
 from .reach import Reach, reach_of, reaches_of
 from .tables import RuleTables
@@ -99,7 +100,7 @@ def _never_bought(reaches: list[Reach]) -> Iterator[tuple[Reach, list[str]]]:
 def listed_goods(reach: Reach) -> list[str]:
     """What a faction lists, or for a team with none all that is for sale."""
     if reach.faction is None:
-        return [name for name in goods(reach.rules) if _is_sold(reach, name)]
+        return [name for name in on_offer(reach.rules, None) if _is_sold(reach, name)]
     faction = reach.rules.factions[reach.faction]
     return [
         name

@@ -19,6 +19,7 @@ from .plugin_loading import Plugins, name_plugins
 from .reach_checks import tech_errors
 from .references import works_faults
 from .schema import with_mechanics
+from .shipped_scenarios import shipped_scenarios
 from .sources import LayerStack, Sources, read_stack
 from .tables import RuleTables
 
@@ -58,15 +59,25 @@ class Rulebook(RuleTables):
         return all_warnings(Rulebook, self._sources, self._variants[None], variants)
 
     def for_scenario(self, name: str) -> "Rulebook":
-        """The rules with that scenario's overrides."""
+        """The rules with that scenario's overrides, and with its mod if it is a shipped mod's."""
         variants = self._variants
         if name not in variants:
             if name not in variants[None].scenarios:
-                raise InputError(unknown("scenario", name, variants[None].scenarios))
+                return variants.setdefault(name, self.with_scenario(name).for_scenario(name))
             if name not in self._sources.variants:
                 return variants[None]
             _join(variants, self._sources, name, check_one(Rulebook, self._sources, name))
         return variants[name]
+
+    def with_scenario(self, name: str) -> "Rulebook":
+        """These rules, or if they lack that scenario, these on top of the shipped mod that has it."""
+        known = self._variants[None].scenarios
+        if name in known:
+            return self
+        if name in shipped_scenarios():
+            if name in (rules := _fully_checked(self._sources.with_scenario(name))).scenarios:
+                return rules
+        raise InputError(unknown("scenario", name, [*known, *sorted(shipped_scenarios().keys() - {name, *known})]))
 
     def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
         """These rules with one more mod on top, given as tables. Messages give `source` as its place."""
@@ -129,22 +140,28 @@ def load_rules(
     mods: Iterable[str | os.PathLike[str]] = (),
     settings: Iterable[str] = (),
     plugins: Iterable[str | os.PathLike[str]] = (),
+    scenarios: Iterable[str] = (),
 ) -> Rulebook:
     """Lay mods, by name or path, over the base game in order, and then settings of the form `KEY=VALUE`.
 
-    Each of `plugins`, a .py file or a module, is run first.
+    Each of `plugins`, a .py file or a module, is run first. A shipped mod that has one of `scenarios` comes ahead of
+    `mods`, so that they and the settings can change it.
     Raises an `InputError` that lists every mistake with its file and line. What is merely doubtful is in the
     rulebook's `warnings`.
     """
-    check_lists(mods=mods, settings=settings, plugins=plugins)
-    read, named = partial(read_stack, list(mods), list(settings)), name_plugins(plugins)
+    check_lists(mods=mods, settings=settings, plugins=plugins, scenarios=scenarios)
+    read, named = partial(read_stack, list(mods), list(settings), scenarios=list(scenarios)), name_plugins(plugins)
     return _fully_checked(Sources(read, read(), named))
 
 
 def rules_from_layers(layers: list[Layer], plugins: Plugins) -> Rulebook:
     """The first takes the place of the base game."""
-    read = partial(LayerStack, layers, LoadOrder([]))
+    read = partial(_given_stack, layers)
     return _rulebook(Sources(read, read(), plugins))
+
+
+def _given_stack(layers: list[Layer], **_: object) -> LayerStack:
+    return LayerStack(layers, LoadOrder([]))
 
 
 def _rulebook(sources: Sources, scenario: str | None = None) -> Rulebook:

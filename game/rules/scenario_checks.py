@@ -1,5 +1,7 @@
 """The errors and warnings of scenarios' triggers and camps, and of the conditions on which generals resign."""
 
+from functools import cache
+
 from ...engine.rules import Faults, Key, Warnings, faults_under
 from ...engine.rules.condition_warnings import condition_warnings
 from ...engine.rules.conditions import condition_faults
@@ -37,15 +39,19 @@ def scenario_row_faults(rules: RuleTables) -> Faults:
 
 def scenario_row_warnings(rules: RuleTables) -> Warnings:
     ranges = ranges_by_family(rules.registry, rules.resources)["generals"]
+    senses = scenario_senses(rules)
+
+    @cache  # heirs repeat their parents' rows
+    def doubts(text: str) -> list[str]:
+        """None for a condition that names what only another scenario's overrides have."""
+        return [] if any(condition_faults(text, senses, {})) else list(condition_warnings(text, ranges, {}))
+
     for key, text in _resign_conditions(rules):
         if text.strip() != "false":  # which is how a general opts out of its scenario's
-            yield from (([key], message) for message in condition_warnings(text, ranges, {}))
-    found: dict[str, list[str]] = {}  # by condition, since heirs repeat their parents' rows
+            yield from (([key], message) for message in doubts(text))
     for name, scenario in rules.scenarios.items():
         for row, trigger in scenario.triggers.items():
             key = "scenarios", name, "triggers", row
-            if trigger.when not in found:
-                found[trigger.when] = list(condition_warnings(trigger.when, ranges, {}))
-            yield from (([(*key, "when")], message) for message in found[trigger.when])
+            yield from (([(*key, "when")], message) for message in doubts(trigger.when))
             if not trigger.spawn and not trigger.has_team_effects:
                 yield [key], "does nothing when it fires; add pay, say, spawn, win or lose"

@@ -13,6 +13,7 @@ from ...engine.rules import Layer, RulesError, RuleTree, merge, read_layer, sett
 from .amount_keys import AMOUNT_KEYS
 from .mods import SHIPPED, LoadOrder
 from .plugin_loading import Plugins
+from .shipped_scenarios import mods_for
 from .tables import RuleTables
 
 OVERRIDES = ("scenarios", "*", "overrides")
@@ -32,11 +33,16 @@ def base_layer() -> Layer:
     return read_layer(FOLDER, skip=[SHIPPED.name])
 
 
-def read_stack(mods: list[str | os.PathLike[str]], settings: list[str], more: Sequence[Path] = ()) -> LayerStack:
-    order = LoadOrder([*mods, *more])
+def read_stack(
+    mods: list[str | os.PathLike[str]], settings: list[str], more: Sequence[Path] = (), scenarios: Sequence[str] = ()
+) -> LayerStack:
+    """The shipped mods that `scenarios` need come first."""
+    base, order = base_layer(), LoadOrder([*mods, *more])
+    if needed := mods_for(scenarios, [base, *(mod.layer for mod in order.mods)]):
+        order = LoadOrder([*needed, *mods, *more])
     if not order.is_whole:  # whatever else seemed wrong might be mended by the part that is missing
         raise RulesError(order.problems, ALL_ELSE)
-    return LayerStack([base_layer(), *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
+    return LayerStack([base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
 
 
 def _read_topped(read: Callable[..., LayerStack], layers: Sequence[Layer], **options: object) -> LayerStack:
@@ -82,7 +88,13 @@ class Sources:
         return replace(self, read=partial(_read_topped, self.read, layers), stack=self.stack.topped(layers))
 
     def with_mods(self, paths: Sequence[Path]) -> Self:
-        read = partial(self.read, more=list(paths))
+        return self._read_with(more=list(paths))
+
+    def with_scenario(self, name: str) -> Self:
+        return self._read_with(scenarios=[*self.tree.values.get("scenarios", {}), name])
+
+    def _read_with(self, **options: object) -> Self:
+        read = partial(self.read, **options)
         return replace(self, read=read, stack=read())
 
     def reread(self) -> Self:

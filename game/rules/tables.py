@@ -1,5 +1,6 @@
 """Every table of the rules, and what follows from them alone."""
 
+from dataclasses import replace
 from typing import ClassVar, Self
 
 from pydantic import Field, PrivateAttr, model_validator
@@ -50,4 +51,10 @@ class RuleTables(RulesWithMaps):
         key, kept = (lineup.scenario, lineup.map, lineup.teams, lineup.stretch), self._landscape
         if kept is None or kept[0] != key:
             kept = self._landscape = key, survey_land(self, *tiles_and_places(self, *key))
-        return kept[1]
+        if not any(self.factions[name].replaces for name in lineup.factions if name):
+            return kept[1]
+        sites, others = (
+            [place._replace(kind=self.given_to(lineup.faction_of(place.team), place.kind)) for place in places]
+            for places in (kept[1].sites, kept[1].other_buildings)
+        )
+        return replace(kept[1], sites=sites, other_buildings=others)

@@ -203,8 +203,10 @@ def _unused_units(rules: RuleTables, tree: RuleTree) -> Iterator[Problem]:
     for scenario in rules.scenarios.values():
         used.update(*(army.kinds_among(rules.units) for army in scenario.armies.values()))
         used.update(trigger.spawn for trigger in scenario.triggers.values() if trigger.spawn)
+        used.update(*(camp.units for camp in scenario.camps.values()))
     used |= {thing.kind for game_map in rules.maps.values() for thing in game_map.units}
     used |= {name for _, trigger in trigger_entries(rules) for name in (trigger.spawn, trigger.become) if name}
+    used |= {own for one in rules.factions.values() for usual, own in one.replaces.items() if usual in used}
     used |= {ancestor for name in used for ancestor in tree.lineage("units", name)}
     for name in rules.units:
         if name not in used:

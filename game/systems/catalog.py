@@ -103,8 +103,10 @@ def upgraded_kinds(rules: GameRules) -> dict[str, list[str]]:
 
 def on_offer(rules: GameRules, faction: str | None, banned: Collection[str] = ()) -> list[str]:
     """The goods that a team may buy, once it has what they require."""
-    own = rules.factions[faction] if faction else None
-    allowed = {*own.units, *own.buildings, *own.upgrades} if own else goods(rules)
+    if faction:
+        allowed = rules.factions[faction].goods
+    else:
+        allowed = goods(rules).keys() - {name for one in rules.factions.values() if one.exclusive for name in one.goods}
     return [name for name in _priced(rules) if name in allowed and name not in banned]
 
 

@@ -39,11 +39,13 @@ def catalog(
 
 def _sections(rules: "Rulebook") -> dict[str, Section]:
     from ...game.rules.mods import LoadOrder, shipped_mods
+    from ...game.rules.shipped_scenarios import shipped_scenarios
 
+    shipped = {name: one for name, one in shipped_scenarios().items() if name not in rules.scenarios}
     return {
         "scenarios": {
-            name: {"map": scenario.map, "description": scenario.description}
-            for name, scenario in rules.scenarios.items()
+            name: {"map": scenario.map, "mod": getattr(scenario, "mod", ""), "description": scenario.description}
+            for name, scenario in (rules.scenarios | shipped).items()
         },
         "maps": {
             name: {"tiles": "x".join(map(str, game_map.size)), "description": game_map.description}

@@ -30,7 +30,7 @@ def diagram(
     from ..modding.machines import find_entry, find_machine
     from ..modding.tech_tree import tech_tree
 
-    rules = layers.rules() if scenario is None else layers.rules().for_scenario(scenario)
+    rules = layers.rules() if scenario is None else layers.rules(scenario).for_scenario(scenario)
     family, entry = find_entry(rules, name)
     if family == "factions":
         _show_tech_tree(tech_tree(rules, entry if entry in rules.factions else None), output, as_json)

@@ -152,7 +152,7 @@ def record(
 
     check_name(file)
     check_writable(file)
-    rules, map_name = layers.rules_and_map(map_name)
+    rules, map_name = layers.rules_and_map(map_name, scenario)
     first = recording.against(rules, MatchSpec(scenario, seed, map_name), general, options.names_from(against))
     first = replace(first, factions=options.factions_from(factions), alliances=options.alliances_from(alliances))
     first.lineup(rules)  # refuses what cannot be played

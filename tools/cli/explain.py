@@ -26,7 +26,7 @@ def explain(
     from ...engine.rules import dotted
     from ..modding.explaining import explain_key
 
-    rules = layers.rules()
+    rules = layers.rules(scenario)
     found = explain_key(rules if scenario is None else rules.for_scenario(scenario), key)
     if as_json:
         sources = [source._asdict() for source in dict.fromkeys(edit.source for edit in found.edits)]

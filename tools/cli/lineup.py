@@ -37,7 +37,7 @@ class MatchOptions(Group):
         """The rules and the match that were asked for."""
         from ...game import MatchSpec
 
-        rules, map_name = layers.rules_and_map(self.map_name)
+        rules, map_name = layers.rules_and_map(self.map_name, scenario)
         generals, levels = options.names_from(self.generals), options.names_from(self.difficulty)
         armies = list(map(army_from, self.armies)) if self.armies else None
         factions, alliances = options.factions_from(self.factions), options.alliances_from(self.alliances)

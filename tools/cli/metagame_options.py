@@ -36,7 +36,7 @@ class RivalOptions(Group):
         from ...game import MatchSpec
         from ..lab.metagame.strategies import strongest_general
 
-        rules, map_name = layers.rules_and_map(self.map_name)
+        rules, map_name = layers.rules_and_map(self.map_name, scenario)
         teams = {"factions": options.factions_from(factions), "alliances": options.alliances_from(self.alliances)}
         first = replace(MatchSpec(scenario, self.seed, map_name), **teams)
         return rules, first, strongest_general(rules, scenario, self.general)

@@ -48,7 +48,8 @@ class Investor:
         world, generals = self._world, self._world.get(Lineup).generals
         if new_sites := len(world[Site]) - world[Threats].shape[1]:
             world.provide(Threats, np.hstack([world[Threats], np.zeros((SIDES, new_sites))]))
-        has_choices = any(name not in rules.units or rules.units[name].is_worker for name in on_offer(rules, None))
+        offered = {name for faction in set(world.get(Lineup).factions) for name in on_offer(rules, faction)}
+        has_choices = any(name not in rules.units or rules.units[name].is_worker for name in offered)
         has_choices |= any(unit.requires or unit.housing or unit.production for unit in rules.units.values())
         if has_choices or any(rules.generals[name].build_order for name in generals):
             self.build_orders = {team: BuildOrder.of(rules, name) for team, name in enumerate(generals, 1)}
