@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ...engine.words import counted
 from ..lab.report.charts import LabeledEstimate, estimates_plot
 from ..lab.report.findings import BLUE, GRAY, ORANGE, Cell, Plot, ResultTable, Tone
+from .adaptation_findings import adaptation_fields, adapted_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,6 +26,10 @@ def played(found: "Verification") -> str:
 
 
 def summary(found: "Verification") -> str:
+    return " ".join(filter(None, [_verdict(found), adapted_text(found)]))
+
+
+def _verdict(found: "Verification") -> str:
     total, failed, unsettled = len(found.checks), found.having("failed"), found.having("open")
     if failed:
         why = " The side decides too many matches for them to show how even the entrants are."
@@ -45,7 +50,7 @@ def fields_of(found: "Verification") -> dict[str, Any]:
     checks = [
         asdict(one) | {"verdict": one.verdict, "value": one.value if one.is_measured else None} for one in found.checks
     ]
-    return asdict(found) | {"checks": checks}
+    return vars(found) | {"checks": checks, "adaptations": adaptation_fields(found)}
 
 
 def table_of(title: str, found: "Verification") -> ResultTable:

@@ -71,6 +71,13 @@ class Lab(RuleOptions):
 
         return ObservedRunner(self.jobs, progress_bar, self.fresh, self.cluster, observers=self._observers)
 
+    @property
+    def quiet_runner(self) -> "Runner":
+        """For a search's matches, which are in no file, and come so few at a time that a bar would only flicker."""
+        from ..lab.run.runner import Runner
+
+        return Runner(self.jobs, fresh=self.fresh, cluster=self.cluster, usage=self.runner.usage)
+
     def start_files(self, stack: ExitStack) -> dict[Path, Callable[[Findings], None]]:
         """Observe the matches for --csv and --report, and give what saves each of those files."""
         savers: dict[Path, Callable[[Findings], None]] = {}

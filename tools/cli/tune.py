@@ -1,7 +1,8 @@
 """`crenel tune`: the smallest mod that meets stated goals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from ...engine.io.shell import command_line
 from ...engine.words import counted, listed
 from ..lab.report.findings import Findings, ResultTable
 from . import options
+from .adaptation_findings import adaptation_tables, adapted_text
 from .goal_findings import fields_of, played, plots_of, summary, table_of
 from .lab import Lab, lab_command
 from .output import note, progress_bar
@@ -22,7 +24,9 @@ from .wording import number
 
 if TYPE_CHECKING:
     from ...game import Rulebook
-    from ..lab.balance.tuning import Candidate, Tuning
+    from ..lab.balance.screening import Candidate, Change
+    from ..lab.balance.tuning import Tuning
+    from ..lab.balance.verification import Verification
     from ..lab.experiments.parameters import Parameter
     from ..lab.experiments.tuned_mod import ChangedValue
 
@@ -43,27 +47,27 @@ def tune(
 ) -> Findings:
     """Find the smallest change within [vary] that meets the goals, confirm it on fresh seeds, and write it as a mod.
 
-    If there is none, nothing is written and the exit code is 1. It is 0 for a change that measured inside each range,
+    The generals of whole matches adapt to the change first, and it has to hold with them too.
+
+    If no change holds, nothing is written and the exit code is 1. It is 0 for a change that measured inside each range,
     even if a range is too narrow to prove that; `crenel verify` would then exit 1.
     """
     from ...engine.rules import write_mod
     from ..lab.balance.goal_file import read_goals
     from ..lab.balance.tuning import confirm, tune_goals
     from ..lab.experiments.tuned_mod import as_tables, changed_values
-    from ..lab.run.runner import Runner
 
     rules = lab.rules()
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
     undoing = _settings_of_parameters(lab.settings or (), goals.parameters, rules)
-    # A bar for each few of the search's matches would only flicker.
-    quiet = Runner(lab.jobs, fresh=lab.fresh, cluster=lab.cluster, usage=lab.runner.usage)
+    quiet = lab.quiet_runner
     runners, numbers = (quiet, replace(quiet, progress=progress_bar)), count(1)
-    found = tune_goals(rules, goals, seed, trials, runners, lambda each: _tell(next(numbers), each))
+    found = tune_goals(rules, goals, seed, trials, runners, partial(_tell, numbers))
     if lab.csv or lab.report:  # they cover only the matches behind the answer, which are in the store by now
         observed = replace(lab.runner, fresh=False, progress=quiet.progress, usage=replace(quiet.usage))
-        confirm(rules, goals, found.change, found.verification.seed, observed)
-    notes = [f"Also tried, and did not hold on fresh seeds: {worded(one) or 'no change'}." for one in found.refused]
+        confirm(rules, goals, found.change, found.verification.seed, observed, found.verification.adaptations)
+    notes = [_refusal(*one) for one in found.refused]
     notes += found.verification.notes
     if found.confirmed:
         layers = [*(mod.name for mod in rules.mods), *(f"--set {setting}" for setting in lab.settings or ())]
@@ -91,7 +95,11 @@ def tune(
             "trials": len(found.trials),
             **fields_of(found.verification),
         },
-        tables=[*(tables if changes else ()), table_of("On fresh seeds", found.verification)],
+        tables=[
+            *(tables if changes else ()),
+            table_of("On fresh seeds", found.verification),
+            *adaptation_tables(found.verification),
+        ],
         notes=notes,
         plots=[*plots_of(found.verification.checks), search_plot(found.trials, found.change)],
         met=None if found.confirmed and not is_proven else is_proven,
@@ -105,11 +113,21 @@ def _check_output(output: Path, goals_file: Path, rules: "Rulebook") -> None:
         raise InputError(f"{output}: this would change the goals or a mod that is being tuned; name another file")
 
 
-def _tell(trial: int, candidate: "Candidate") -> None:
+def _refusal(change: "Change", found: "Verification") -> str:
+    tried, missed = worded(change) or "no change", [one for one in found.checks if one.shortfall]
+    if missed and all(one.is_adapted for one in missed):
+        return f"Also tried, and did not hold once the generals had adapted: {tried}. {adapted_text(found)}"
+    return f"Also tried, and did not hold on fresh seeds: {tried}."
+
+
+def _tell(numbers: Iterator[int], candidate: "Candidate | str") -> None:
+    if isinstance(candidate, str):
+        note(f"{candidate}.")
+        return
     outcome = (
         "passes" if candidate.passed else f"is not allowed: {candidate.refusal}" if candidate.refusal else "falls short"
     )
-    note(f"Candidate {trial}, {worded(candidate.change) or 'no change'}, {outcome}.")
+    note(f"Candidate {next(numbers)}, {worded(candidate.change) or 'no change'}, {outcome}.")
 
 
 def _place(value: "ChangedValue") -> str:

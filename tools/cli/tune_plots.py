@@ -12,7 +12,7 @@ from .wording import number
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from ..lab.balance.tuning import Candidate, Change
+    from ..lab.balance.screening import Candidate, Change
 
 _MOST_PLOTTED = 20
 

@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from crenel.tools.lab.balance import tuning
+from crenel.tools.lab.balance import change_search
 
 PAGE = Path(__file__).parents[3] / "docs/balance.md"
 SMALL = {
@@ -19,8 +19,8 @@ SMALL = {
 
 def test_the_guide(crenel, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(tuning, "_FINEST", 0.1)
-    monkeypatch.setattr(tuning, "_REFINING_TRIALS", 0)
+    monkeypatch.setattr(change_search, "_FINEST", 0.1)
+    monkeypatch.setattr(change_search, "_REFINING_TRIALS", 0)
     for language, block in re.findall(r"```(\w+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
         if language == "toml":
             Path(block.splitlines()[0].removeprefix("# ")).write_text(block, encoding="utf-8")

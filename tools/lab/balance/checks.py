@@ -28,6 +28,8 @@ class Check:
     """False while no match counts for it, as for a share of the wins while nobody has won."""
     replay: str = ""
     """The command that shows a typical match. For a rate, it is one in which that happened, unless too few do."""
+    is_adapted: bool = False
+    """Whether the generals had adapted to the rules."""
 
     @property
     def verdict(self) -> Literal["met", "failed", "open"]:

@@ -12,6 +12,7 @@ from ....game.model.factions import NO_FACTION
 from ....game.model.prices import goods
 from ..experiments.parameters import Parameter, read_parameters
 from ..experiments.plans import unknown_names
+from .equilibrium_sample import EquilibriumSample
 from .goals import EACH, Goal, Kind
 from .pairings import BAN_PATTERNS, pairings_of
 
@@ -55,6 +56,12 @@ def _faults(goal: Goal, rules: Rulebook) -> Faults:
         pairings_of(goal, rules, seed=0)
     except InputError as error:
         yield (_MAIN_KEYS[goal.kind],) if goal.kind in _MAIN_KEYS else (), str(error)
+        return
+    try:
+        if goal.has_equilibrium:
+            EquilibriumSample(goal, rules, 0, {})
+    except InputError as error:
+        yield ("equilibrium_share",) if goal.equilibrium_share else ("unlike_strategies",), str(error)
 
 
 def _unknown_names(goal: Goal, rules: Rulebook) -> Faults:

@@ -44,7 +44,8 @@ _RANGE = Field(min_length=2, max_length=2), AfterValidator(_in_order), BeforeVal
 _Shares = Annotated[list[float], *_RANGE, AfterValidator(_as_shares)]
 _Amounts = Annotated[list[Annotated[float, Field(ge=0)]], *_RANGE]
 _Margins = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], *_RANGE]
-_Names = Annotated[list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
+_OR_JUST_ONE = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+_Names = Annotated[list[str], _OR_JUST_ONE]
 
 
 class StrategyRule(Rule):
@@ -85,6 +86,12 @@ class Targets(Rule):
     unit_share: dict[str, _Shares] = Field(
         default={}, description="Each unit's share of those fielded in a match, on average."
     )
+    equilibrium_share: dict[str, _Shares] = Field(
+        default={}, description="How much of the equilibrium each strategy, faction or unit is."
+    )
+    unlike_strategies: _Amounts | None = Field(
+        default=None, description="How many strategies that play differently have a tenth of the equilibrium or more."
+    )
 
 
 class Kind(Enum):
@@ -100,13 +107,14 @@ class Kind(Enum):
 
 _OF_ANY_GOAL = "name map matches"
 _OF_ANY_MATCH = "win_rate score draw_rate side_share median_seconds decided_at half_time_leader_wins endings"
-_OF_WHOLE_MATCHES = f"{_OF_ANY_MATCH} scenario difficulty factions units captures unit_share"
+_OF_WHOLE_MATCHES = f"{_OF_ANY_MATCH} scenario difficulty factions units captures unit_share adapt"
+_OF_AN_EQUILIBRIUM = "equilibrium_share unlike_strategies tolerance"
 _KEYS = {
     Kind.DUEL: f"{_OF_ANY_MATCH} duel budget margin",
-    Kind.ARMIES: f"{_OF_ANY_MATCH} armies budget margin",
+    Kind.ARMIES: f"{_OF_ANY_MATCH} {_OF_AN_EQUILIBRIUM} armies budget margin",
     Kind.BAN: f"{_OF_WHOLE_MATCHES} ban left_out general",
-    Kind.STRATEGIES: f"{_OF_WHOLE_MATCHES} strategies general alliances",
-    Kind.FACTIONS: f"{_OF_WHOLE_MATCHES} general alliances",
+    Kind.STRATEGIES: f"{_OF_WHOLE_MATCHES} {_OF_AN_EQUILIBRIUM} strategies general alliances",
+    Kind.FACTIONS: f"{_OF_WHOLE_MATCHES} {_OF_AN_EQUILIBRIUM} general alliances",
     Kind.SCENARIO: f"{_OF_WHOLE_MATCHES} generals alliances",
 }
 
@@ -117,14 +125,16 @@ class Goal(Targets):
         default=None, description="Two units that fight at equal cost."
     )
     armies: list[dict[str, Annotated[float, Field(ge=0, le=1e9)]]] | None = Field(
-        default=None, min_length=2, description="Two that fight: counts of units, or with a `budget`, shares of it."
+        default=None, min_length=2, description="Each pair fights: counts of units, or with a `budget`, shares of it."
     )
     budget: float = Field(default=_USUAL_BUDGET, gt=0, description="What each side of a fight spends.")
     ban: _Names | None = Field(
         default=None, min_length=1, description='What a general may not buy, each in turn: names, "*" or "units.*".'
     )
     left_out: _Names = Field(default=[], alias="except", description='What a "*" in `ban` leaves out.')
-    strategies: list[_Strategy] | None = Field(default=None, min_length=2, description="Two that play the scenario.")
+    strategies: Annotated[list[_Strategy], _OR_JUST_ONE] | None = Field(
+        default=None, min_length=1, description='Each pair plays the scenario. "*" is all of the simple ones.'
+    )
     general: str | None = Field(default=None, description="Who plays a ban, strategies or each pair of factions.")
     scenario: str = Field(default=_USUAL_SCENARIO, description="What is played, if not a fight.")
     generals: list[str] | None = Field(default=None, description="Who plays the scenario.")
@@ -139,6 +149,13 @@ class Goal(Targets):
         le=MOST_MATCHES,
         description=f"How many should settle it. While a check stays open, it gets up to {_CAP_FACTOR} times as many.",
     )
+    tolerance: float = Field(
+        default=0.05,
+        ge=0.01,
+        le=0.5,
+        description="What scores this much less in the equilibrium is played half as often.",
+    )
+    adapt: bool | None = Field(default=None, description="Whether its generals adapt before `tune` confirms a change.")
     _cap: int | None = PrivateAttr(None)
 
     @property
@@ -156,6 +173,16 @@ class Goal(Targets):
     def has_budget(self) -> bool:
         """Without one, its `armies` are counts."""
         return "budget" in self.model_fields_set
+
+    @property
+    def has_equilibrium(self) -> bool:
+        return bool(self.equilibrium_share or self.unlike_strategies)
+
+    @property
+    def adapts(self) -> bool:
+        """A goal that sets one named general against another is about those two as they are, unless it says not."""
+        compares_generals = len(set(self.generals or ())) > 1 and bool(self.win_rate or self.score)
+        return not (self.is_fight or compares_generals) if self.adapt is None else self.adapt
 
     @property
     def played_scenario(self) -> str:
@@ -205,6 +232,5 @@ class Goal(Targets):
         if not any(getattr(self, key) for key in Targets.model_fields):
             targets = ", ".join(key for key in Targets.model_fields if key in keys[self.kind])
             yield (), f"asks for nothing; add a range for one of: {targets}"
-        for key in ("armies", "strategies"):
-            if (count := len(getattr(self, key) or ())) > 2:
-                yield (key,), f"takes two, not {count}; give each pair a goal of its own"
+        elif "tolerance" in self.model_fields_set & set(keys[self.kind]) and not self.has_equilibrium:
+            yield ("tolerance",), "is only for `equilibrium_share` or `unlike_strategies`; remove it"

@@ -18,7 +18,7 @@ _DECIDED = Metric("decided", "won by someone", MetricKind.RATE, lambda match: ma
 
 class PairingSample(GoalSample):
     def __init__(self, pairing: Pairing, ranges: Iterable[Range]) -> None:
-        self._title, self._ranges = pairing.title, list(ranges)
+        self._pairing, self._ranges = pairing, list(ranges)
         self.goal, self.notes, self.size = pairing.goal, pairing.matchup.notes, len(self._ranges)
         lead = Metric("lead", "lead in survivors", MetricKind.BALANCE, partial(_lead, pairing.matchup.seating.sides))
         self._table = MatchTable(pairing, [*(each.metric for each in self._ranges), _DECIDED, lead])
@@ -45,11 +45,12 @@ class PairingSample(GoalSample):
         *columns, decided, _ = self._table.columns
         checks = []
         for (metric, (low, high), guards), column in zip(self._ranges, columns, strict=True):
-            names = self._title, metric.name, metric.label
+            names = self._pairing.title, metric.name, metric.label
             check = Check(*names, metric.is_percent, (low, high), *metric.estimate(column, risk), self.played)
             is_shown = check.verdict == "failed" if guards == "sides" else not (guards and decided.values.all())
             replay = self._table.replay(metric.example(-column.values if check.shortfall > 0 else column.values))
-            checks.append(replace(check, is_shown=is_shown, is_measured=column.rounds > 0, replay=replay))
+            check = replace(check, is_shown=is_shown, is_measured=column.rounds > 0, replay=replay)
+            checks.append(replace(check, is_adapted=self._pairing.is_adapted))
         return checks
 
 

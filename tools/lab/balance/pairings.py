@@ -1,27 +1,30 @@
 """Who plays whom for a goal, under one set of rules. A goal such as `ban = "*"` has several pairings."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Self
 
-from ....engine.errors import InputError, check_known
+from ....engine.errors import InputError
 from ....game import MatchSpec, Rulebook
 from ....game.model.factions import NO_FACTION
 from ....game.model.prices import family_of
 from ....game.systems.catalog import on_offer
-from ..experiments.armies import buy_bands
 from ..experiments.bans import ban_matchup
 from ..experiments.entrants import with_equal_sides
 from ..experiments.matchup import Matchup, MatchupSpec
 from ..metagame.mixed_armies import Budget, MixedArmy
-from ..metagame.strategies import Strategy, factions_in_play, simple_strategies, strategy_matchup, strongest_general
-from .goals import EACH, Goal, Kind, StrategyRule
+from ..metagame.strategies import Strategy, factions_in_play, strategy_matchup, strongest_general, with_generals
+from .goals import EACH, Goal, Kind
+from .rivals import Rival, rivals_of
 
 BAN_PATTERNS = EACH, f"units.{EACH}", f"buildings.{EACH}", f"upgrades.{EACH}"
 MOST_PAIRINGS = 200
 """Of one goal."""
+ADAPTED = ", adapted"
+"""It ends the title of a pairing whose generals have adapted."""
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,39 @@ class Pairing:
     """The round with a seed. From one to the next, armies may be rounded differently."""
     seed: int
     """The first."""
+    strategies: Sequence[Strategy] = ()
+    """Those from which its generals were made, if any were."""
+    is_adapted: bool = False
 
     @classmethod
-    def of(cls, goal: Goal, title: str, matchup: Matchup) -> Self:
+    def of(cls, goal: Goal, title: str, matchup: Matchup, strategies: Sequence[Strategy] = ()) -> Self:
         def at(seed: int) -> Matchup:
             return replace(matchup, first=replace(matchup.first, seed=seed))
 
-        return cls(goal, title, at, matchup.first.seed)
+        return cls(goal, title, at, matchup.first.seed, strategies)
 
     @cached_property
     def matchup(self) -> Matchup:
         """The first round."""
         return self.at(self.seed)
+
+    @cached_property
+    def players(self) -> list[Strategy]:
+        """Who leads each team of a whole match, with that team's faction."""
+        lineup, named = self.matchup.first.lineup(self.matchup.rules), {one.name: one for one in self.strategies}
+        teams = zip(lineup.generals, lineup.factions, strict=True)
+        return [replace(named.get(general, Strategy(general)), faction=faction) for general, faction in teams]
+
+    def adapted(self, changes: Mapping[Strategy, Strategy]) -> "Pairing":
+        """With each player that `changes` has replaced by what it has become. It is itself if there is none."""
+        if not changes or changes.keys().isdisjoint(self.players):
+            return self
+        players = [changes.get(one, one) for one in self.players]
+        rules = with_generals(self.matchup.rules, set(players) - set(self.players))
+        matchup = replace(
+            self.matchup, rules=rules, first=replace(self.matchup.first, generals=[one.name for one in players])
+        )
+        return replace(Pairing.of(self.goal, self.title + ADAPTED, matchup, players), is_adapted=True)
 
     def mirrors(self) -> list["Pairing"]:
         """Each member on every team, so that only the sides differ."""
@@ -53,21 +77,15 @@ class Pairing:
 
 def pairings_of(goal: Goal, rules: Rulebook, seed: int) -> list[Pairing]:
     first = first_match(goal, rules, seed)
-    match goal.kind:
-        case Kind.ARMIES:
-            return [_fight(goal, rules, first)]
-        case Kind.BAN:
-            return list(_bans(goal, rules, first))
-        case Kind.STRATEGIES:
-            (one, own), (other, rival) = named_strategies(goal, rules, first)
-            matchup = strategy_matchup(rules, first, own, rival)
-            if not matchup.is_mirror:
-                matchup = _renamed(matchup, {str(own): one, str(rival): other} if one != other else {})
-            return [Pairing.of(goal, goal.name or f"{goal.title}, {one} against {other}", matchup)]
-        case Kind.FACTIONS:
-            return list(_faction_pairs(goal, rules, first))
-        case _:
-            return [Pairing.of(goal, goal.title, MatchupSpec(first, goal.duel or (), goal.budget).under(rules))]
+    if goal.kind is Kind.BAN:
+        return list(_bans(goal, rules, first))
+    if goal.kind in (Kind.DUEL, Kind.SCENARIO):
+        return [Pairing.of(goal, goal.title, MatchupSpec(first, goal.duel or (), goal.budget).under(rules))]
+    rivals = rivals_of(goal, rules, first)
+    _check_number(math.comb(len(rivals), 2))
+    pairings = [pairing_between(goal, rules, first, *pair) for pair in combinations(rivals, 2)]
+    is_named = goal.name and len(pairings) == 1 and goal.kind is not Kind.FACTIONS
+    return [replace(pairings[0], title=goal.title)] if is_named else pairings
 
 
 def first_match(goal: Goal, rules: Rulebook, seed: int) -> MatchSpec:
@@ -79,45 +97,28 @@ def first_match(goal: Goal, rules: Rulebook, seed: int) -> MatchSpec:
     return goal.first_match(seed, factions)
 
 
-def named_strategies(goal: Goal, rules: Rulebook, first: MatchSpec) -> list[tuple[str, Strategy]]:
-    """The goal's own, each with its label."""
-    general = strongest_general(rules, first.scenario, goal.general)
-    simple = simple_strategies(rules, first, general)
-
-    def named(rule: StrategyRule) -> tuple[str, Strategy]:
-        if rule.like is not None:
-            check_known("strategy", rule.like, simple)
-        start = Strategy(general) if rule.like is None else simple[rule.like]
-        changes = rule.model_dump(include={"faction", "attack_size", "attack_odds"}, exclude_none=True)
-        strategy = replace(start, buy={**start.buy, **rule.buy}, **changes)
-        return rule.name or (rule.like if rule.like and strategy == start else str(strategy)), strategy
-
-    return list(map(named, goal.strategies or ()))
+def pairing_between(goal: Goal, rules: Rulebook, first: MatchSpec, one: Rival, other: Rival) -> Pairing:
+    title, own, rival = f"{goal.title}, {one.label} against {other.label}", one.choice, other.choice
+    if isinstance(own, MixedArmy) and isinstance(rival, MixedArmy):
+        return Pairing(goal, title, _fights(goal, rules, first, own, rival), first.seed)
+    assert isinstance(own, Strategy) and isinstance(rival, Strategy)
+    matchup = strategy_matchup(rules, first, own, rival)
+    if not matchup.is_mirror and one.label != other.label:
+        matchup = _renamed(matchup, {str(own): one.label, str(rival): other.label})
+    return Pairing.of(goal, title, matchup, [own, rival])
 
 
-def named_armies(goal: Goal, rules: Rulebook) -> list[MixedArmy]:
-    """The goal's own. At a budget, they are bought anew under each set of rules, since prices may change."""
-    armies = [{unit: amount for unit, amount in army.items() if amount} for army in goal.armies or ()]
-    if not all(armies):
-        raise InputError("an army needs some units, as in { infantry = 6, archer = 4 }")
-    if not goal.has_budget:
-        if any(count % 1 for army in armies for count in army.values()):
-            raise InputError("a count must be a whole number; for shares, add a budget, as in budget = 2000")
-        return [MixedArmy(tuple((unit, int(n)) for unit, n in sorted(army.items())), is_exact=True) for army in armies]
-    buy_bands(rules, [unit for army in armies for unit in army], goal.budget)  # refuses what cannot be bought
-    return list(map(Budget(rules.for_scenario(goal.played_scenario), goal.budget).army, armies))
-
-
-def _fight(goal: Goal, rules: Rulebook, first: MatchSpec) -> Pairing:
-    (one, other), budget = named_armies(goal, rules), Budget(rules.for_scenario(first.scenario), goal.budget)
+def _fights(
+    goal: Goal, rules: Rulebook, first: MatchSpec, one: MixedArmy, other: MixedArmy
+) -> Callable[[int], Matchup]:
+    budget = Budget(rules.for_scenario(first.scenario), goal.budget)
     first, notes = with_equal_sides(rules, replace(first, armies=[one.counts, other.counts]))
     names = [" + ".join(f"{count:,} {unit}" for unit, count in army.troops) for army in (one, other)]
 
     def at(seed: int) -> Matchup:
         return Matchup(rules, replace(first, seed=seed, armies=budget.fielded(one, other, seed)), names, notes=notes)
 
-    written = (" + ".join(f"{amount:,.10g} {unit}" for unit, amount in army.items()) for army in goal.armies or ())
-    return Pairing(goal, goal.name or f"{goal.title}, {' against '.join(written)}", at, first.seed)
+    return at
 
 
 def _bans(goal: Goal, rules: Rulebook, first: MatchSpec) -> Iterator[Pairing]:
@@ -141,16 +142,6 @@ def _bans(goal: Goal, rules: Rulebook, first: MatchSpec) -> Iterator[Pairing]:
         who = faction if faction and len(factions) > 1 else general
         title = f"{goal.title}, ban of {good}" + f" for {who}" * (len(factions) > 1)
         yield Pairing.of(goal, title, replace(matchup, members=[f"{who} without {good}", who]))
-
-
-def _faction_pairs(goal: Goal, rules: Rulebook, first: MatchSpec) -> Iterator[Pairing]:
-    general, pairs = strongest_general(rules, first.scenario, goal.general), [*combinations(first.factions or (), 2)]
-    _check_number(len(pairs))
-    for pair in pairs:
-        strategies = [Strategy(general, faction) for faction in pair]
-        matchup = strategy_matchup(rules, first, *strategies)
-        names = {str(strategy): str(strategy.faction) for strategy in strategies}
-        yield Pairing.of(goal, f"{goal.title}, {pair[0]} against {pair[1]}", _renamed(matchup, names))
 
 
 def _renamed(matchup: Matchup, names: Mapping[str, str]) -> Matchup:

@@ -13,8 +13,12 @@ from ..experiments.series import EntrantResults
 from ..metagame.strategies import soldiers_on_offer
 from .goals import EACH, Goal, Targets
 
-_MOSTLY_DECIDED = [0.0, 0.5]  # the draw rate at which a margin or a score means something
 _MOST_BY_SIDE = 0.6  # of the matches that the side may decide, for a result to say something of the entrants
+
+MOSTLY_DECIDED = [0.0, 0.5]
+"""The draw rate at which a margin or a score means something."""
+FAIR_SIDES = [round((1 + way * _MOST_BY_SIDE) / 2, 9) for way in (-1, 1)]
+"""Likewise the share of either of two sides."""
 
 
 class Range(NamedTuple):
@@ -66,7 +70,7 @@ def _draw_guards(goal: Goal, known: Mapping[str, Metric], even: float) -> Iterat
     if goal.score and (0 < goal.score[0] < even or even < goal.score[1] < 1):
         yield Range(_without_draws(known["score"]), goal.score, "draws")
     if (goal.margin or (goal.score and goal.score[0] <= even <= goal.score[1])) and not goal.draw_rate:
-        yield Range(known["draw_rate"], _MOSTLY_DECIDED, "draws")
+        yield Range(known["draw_rate"], MOSTLY_DECIDED, "draws")
 
 
 def _side_guards(goal: Goal, matchup: Matchup) -> Iterator[Range]:
@@ -76,7 +80,7 @@ def _side_guards(goal: Goal, matchup: Matchup) -> Iterator[Range]:
     is_even = any(low <= even <= high or 0 < low <= high < 1 for low, high in shares)
     if (is_even or (goal.margin and goal.margin[0] <= 0 <= goal.margin[1])) and len(peers) > 1:
         most = 1 / len(peers) + _MOST_BY_SIDE * (1 - 1 / len(peers))
-        for each in side_ranges([round(1 - most, 9) if len(peers) == 2 else 0.0, most], matchup, sides=peers):
+        for each in side_ranges(FAIR_SIDES if len(peers) == 2 else [0.0, most], matchup, sides=peers):
             yield Range(replace(each.metric, name=f"{each.metric.name}.rivals"), each.wanted, "sides")
 
 

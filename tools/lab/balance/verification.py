@@ -4,13 +4,16 @@ Matches are played in stages, each twice the size of the last, and only for goal
 Every check at every stage is a chance to be wrong, so they share one risk among them (Bonferroni's correction).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ....game import Rulebook
+from ..metagame.strategies import Strategy
 from ..run.runner import Runner
 from ..stats.rates import RISK
+from .adapting import GoalAdaptation, changes_for
 from .checks import Check, GoalSample, play_up_to
+from .equilibrium_sample import EquilibriumSample
 from .goals import Goal
 from .pairing_sample import pairing_samples
 from .pairings import pairings_of
@@ -28,15 +31,23 @@ class Verification:
     """The first seed of each goal."""
     matches: int
     notes: list[str]
+    adaptations: Sequence[GoalAdaptation] = ()
 
     def having(self, verdict: str) -> list[Check]:
         return [check for check in self.checks if check.verdict == verdict]
 
 
 def verify_goals(
-    rules: Rulebook, goals: Sequence[Goal], seed: int, runner: Runner, *, until_failure: bool = False
+    rules: Rulebook,
+    goals: Sequence[Goal],
+    seed: int,
+    runner: Runner,
+    adaptations: Sequence[GoalAdaptation] = (),
+    *,
+    until_failure: bool = False,
 ) -> Verification:
-    samples = samples_for(goals, rules, seed)
+    """Where generals have adapted, a goal is checked both with them as they were and as they are now."""
+    samples = samples_for(goals, rules, seed) + adapted_samples(goals, rules, seed, adaptations)
     risk = RISK / sum(sample.size * len(_stages(sample.goal.cap)) for sample in samples)
     found: dict[GoalSample, list[Check]] = {}
     unsettled = samples
@@ -53,11 +64,27 @@ def verify_goals(
         ]
     checks = [check for sample in samples for check in _shown(found[sample])]
     notes = list(dict.fromkeys(note for sample in samples for note in sample.notes))
-    return Verification(checks, 1 - risk, seed, sum(sample.played for sample in samples), notes)
+    return Verification(checks, 1 - risk, seed, sum(sample.played for sample in samples), notes, adaptations)
 
 
 def samples_for(goals: Sequence[Goal], rules: Rulebook, seed: int) -> list[GoalSample]:
-    return [sample for goal in goals for one in pairings_of(goal, rules, seed) for sample in pairing_samples(one)]
+    return [sample for goal in goals for sample in _samples(goal, rules, seed, {})]
+
+
+def adapted_samples(
+    goals: Sequence[Goal], rules: Rulebook, seed: int, adaptations: Sequence[GoalAdaptation]
+) -> list[GoalSample]:
+    """Only for the pairings in which a general has changed."""
+    changed = [(goal, changes) for goal in goals if (changes := changes_for(goal, adaptations))]
+    return [sample for goal, changes in changed for sample in _samples(goal, rules, seed, changes)]
+
+
+def _samples(goal: Goal, rules: Rulebook, seed: int, changes: Mapping[Strategy, Strategy]) -> Iterator[GoalSample]:
+    for pairing in pairings_of(goal, rules, seed):
+        if (pairing := pairing.adapted(changes)).is_adapted or not changes:
+            yield from pairing_samples(pairing)
+    if goal.has_equilibrium:
+        yield EquilibriumSample(goal, rules, seed, changes)
 
 
 def _is_worth_more(check: Check, goal: Goal) -> bool:

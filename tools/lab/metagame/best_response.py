@@ -25,13 +25,12 @@ class Response(Generic[S]):
     """Against the mix, on seeds that had no part in choosing it."""
 
 
-def best_response(board: Scoreboard[S], mix: Mix[S], matches: int, known: Iterable[S] = ()) -> Response[S]:
-    """Search round the best of the mix's members, the `known` strategies and the game's simple ones.
+def best_response(board: Scoreboard[S], mix: Mix[S], matches: int, starts: Iterable[S]) -> Response[S]:
+    """Search round the best of the `starts`.
 
     It plays about 40 times `matches`. The winner of a search was lucky as well as good, so it is measured anew. It is
-    a member of the mix if nothing did better.
+    one of the starts if nothing did better.
     """
-    starts = [*mix, *known, *board.game.simple().values()]
     leaders = race(board, starts, mix, math.ceil(_FIRST_LOOK * matches), keep=2)
     finalists = [*leaders, *_evolved(board, leaders[0], mix, math.ceil(_FINAL_LOOK * matches))]
     (winner,) = race(board, list(dict.fromkeys(finalists))[:_FINALISTS], mix, math.ceil(_FINAL_LOOK * matches))

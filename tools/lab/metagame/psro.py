@@ -97,7 +97,7 @@ def solve_metagame(
     mix = table.solve() if rival is None else {rival: 1.0}
     for number in range(1, searches + 1):
         tell(f"Search {number} of {searches}")
-        responses.append(found := best_response(board, mix, matches, labels))
+        responses.append(found := best_response(board, mix, matches, [*mix, *labels] if rival is None else labels))
         labels.setdefault(found.strategy, f"response {number}")
         if rival is None and number < searches and found.worth.score > 0.5:
             table.rows = list(dict.fromkeys([*table.rows, found.strategy]))

@@ -1,7 +1,7 @@
 """A strategy is a general with a faction, purchase weights and timing."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -54,6 +54,12 @@ class Strategy:
         >>> str(Strategy("fsm", "north", {"archer": 4, "tower": 0}, attack_size=5, attack_odds=0))
         'fsm of north: archer x4; no tower; attacks with 5 units at any odds'
         """
+        who = f"{self.general} of {self.faction}" if self.faction else self.general
+        return ": ".join(filter(None, [who, self.changes]))
+
+    @property
+    def changes(self) -> str:
+        """What sets it apart from its general, in words."""
         weights = sorted(self.buy.items(), key=lambda entry: (-entry[1], entry[0]))
         size = "" if self.attack_size is None else f" with {counted(self.attack_size, 'unit')}"
         odds = {None: "", 0: " at any odds"}.get(self.attack_odds, f" at {self.attack_odds or 0:g} to 1")
@@ -63,8 +69,7 @@ class Strategy:
             banned and f"no {banned}",
             (size or odds) and f"attacks{size}{odds}",
         ]
-        who = f"{self.general} of {self.faction}" if self.faction else self.general
-        return ": ".join(filter(None, [who, "; ".join(filter(None, parts))]))
+        return "; ".join(filter(None, parts))
 
 
 def strongest_general(rules: Rulebook, scenario: str, named: str | None = None) -> str:
@@ -117,12 +122,17 @@ def strategy_matchup(rules: Rulebook, first: MatchSpec, one: Strategy, other: St
     of_side = [iter(factions_of(rules, first, each)) for each in (one, other)]
     leaders, factions = [(one, other)[side] for side in sides], [next(of_side[side]) for side in sides]
     first = replace(first, generals=[leader.name for leader in leaders], factions=[None], alliances=alliances)
-    if tables := {each.name: each.table for each in (one, other) if not each.is_plain}:
-        rules = rules.amended("strategies", {"generals": dict(sorted(tables.items()))})
+    rules = with_generals(rules, (one, other))
     first, notes = with_equal_sides(rules, first)  # of handicaps, since the factions are the strategies' own
     has_factions = any(factions) or rules.for_scenario(first.scenario).scenarios[first.scenario].factions
     first = replace(first, factions=factions if has_factions else None)
     return Matchup(rules, first, [str(leader) for leader in leaders], notes=notes)
+
+
+def with_generals(rules: Rulebook, strategies: Iterable[Strategy]) -> Rulebook:
+    """The rules, with a general for each under its `name`."""
+    tables = {each.name: each.table for each in strategies if not each.is_plain}
+    return rules.amended("strategies", {"generals": dict(sorted(tables.items()))}) if tables else rules
 
 
 def factions_of(rules: Rulebook, first: MatchSpec, strategy: Strategy) -> list[str | None]:

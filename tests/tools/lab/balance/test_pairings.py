@@ -117,7 +117,7 @@ def test_how_late_matches_are_decided_leaves_out_draws(goals_of, base_rules, scr
         ('ban = "archer"\nstrategies = ["fsm", "fsm"]', "4: goals[0].strategies: is not for a ban"),
         ('except = "archer"', "3: goals[0].except: is only for a ban"),
         ('strategies = ["only archr", "fsm"]', "3: goals[0].strategies: unknown strategy 'only archr'; did you mean"),
-        ('strategies = ["fsm", "fsm", "fsm"]', "3: goals[0].strategies: takes two, not 3"),
+        ('strategies = ["fsm"]', "3: goals[0].strategies: it takes two strategies or more"),
         ('strategies = ["fsm", { buy = { elf = 1 } }]', "3: goals[0].strategies[1].buy: unknown unit, building or"),
         ("armies = [{ archer = 0.5 }, { cavalry = 1 }]", "3: goals[0].armies: a count must be a whole number"),
         ("armies = [{ archer = 0 }, { cavalry = 1 }]", "3: goals[0].armies: an army needs some units"),

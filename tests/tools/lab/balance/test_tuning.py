@@ -2,9 +2,11 @@ import pytest
 
 from crenel.game import load_rules
 from crenel.tools.bench.verdicts import Simulated
+from crenel.tools.lab.balance.change_search import ChangeSearch
 from crenel.tools.lab.balance.checks import Check
 from crenel.tools.lab.balance.goal_file import read_goals
-from crenel.tools.lab.balance.tuning import Candidate, ChangeSearch, tune_goals
+from crenel.tools.lab.balance.screening import Candidate
+from crenel.tools.lab.balance.tuning import tune_goals
 from crenel.tools.lab.experiments.parameters import Parameter
 
 DAMAGE = Parameter(("damage",), 58, 10, 90, whole=True)
