@@ -19,6 +19,8 @@ from typer.main import get_command
 from crenel.engine.ai.examples import read_training_set
 from crenel.game import load_rules
 from crenel.tools.cli.app import app
+from crenel.tools.lab.balance.goal_file import read_goals
+from crenel.tools.lab.balance.goals import Goal, StrategyRule
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
@@ -119,6 +121,8 @@ def test_toml_blocks_load(page, tmp_path):
         file.write_text(block, encoding="utf-8")
         if "examples" in keys:
             assert read_training_set(file)
+        elif "goals" in keys:
+            assert read_goals(file, load_rules()).goals
         elif keys != {"attack_down"}:  # the poses of a drawing
             assert load_rules([file]).units
 
@@ -153,6 +157,12 @@ def test_a_wrong_command_line_does_not_parse(line):
 def test_every_command_has_a_row():
     rows = re.findall(r"^\| `crenel (\w+)", (DOCS / "commands.md").read_text(encoding="utf-8"), re.M)
     assert set(rows) == set(COMMANDS.commands)
+
+
+def test_every_key_of_a_goal_is_described():
+    described = re.findall(r"`(\w+)", (DOCS / "goals.md").read_text(encoding="utf-8"))
+    keys = {field.alias or key for rule in (Goal, StrategyRule) for key, field in rule.model_fields.items()}
+    assert keys <= set(described)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=named)
