@@ -33,6 +33,13 @@ class AppraisalRule(Rule):
     rest: Annotated[float, Field(ge=0, le=600)] = Field(
         description="Seconds that units with triggers get before a trial, and that healers get after it."
     )
+    service: Annotated[float, Field(ge=1, le=600)] = Field(
+        description="Seconds for which a unit or building is expected to serve, in judging what it costs to keep."
+    )
+    least_worth: Share = Field(
+        description="A good that is worth less than this share of its price to keep is bought only by a general that "
+        "names it, or that has no other soldier."
+    )
     sappers: str = Field(
         description="The machine under `behaviors` with which a unit attacks a castle, if it is good only against "
         "buildings and names none of its own."
@@ -59,9 +66,13 @@ class Appraisal:
     gains: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each upgrade, the share by which it makes some of the kinds that it is for stronger."""
     payments: dict[str, dict[str, float]] = field(default_factory=dict)
-    """For a kind whose triggers pay, how much of each resource in a second."""
+    """For a kind whose triggers pay, how much of each resource in a second. What they take is negative."""
     spawns: dict[str, float] = field(default_factory=dict)
     """For a building whose triggers spawn, the worth in gold of what it makes in a second."""
+    worths: dict[str, float] = field(default_factory=dict)
+    """For a kind that fades, drains its team, harms its friends or loses the match, the share of its worth left."""
+    shunned: list[str] = field(default_factory=list)
+    """Those of them that are not worth buying."""
 
     def fitness(self, unit: str) -> float:
         """1 for a soldier that holds its own or was not tried, down to 0 for one that harms nothing."""

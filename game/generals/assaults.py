@@ -93,3 +93,18 @@ def consider_all_in(columns: GeneralColumns, team: int) -> None:
         or (can_spend and (is_strong or has_stalled))
         or seconds_since(clock, plans.winning_since) >= tactics.all_in_after
     )
+
+
+@helper
+def consider_rush(columns: GeneralColumns, team: int) -> None:
+    """Set `rushing`. Where the fallen are replaced at once, fights decide nothing, and only harm to a castle lasts."""
+    plans, tactics, clock = columns.plans[team], columns.tactics[team], columns.armies.clock
+    own, health = columns.armies.teams[team], 0.0
+    if plans.enemy_castle != NO_SITE:
+        health = columns.sites[plans.enemy_castle].health
+    has_spare_gold = own.gold > own.income * tactics.all_in_after > 0
+    if not has_spare_gold or health == 0 or (health < plans.castle_left and not plans.rushing):
+        plans.deadlocked_since = clock.tick
+    plans.castle_left = health
+    plans.rushing = plans.all_in and seconds_since(clock, plans.deadlocked_since) >= tactics.rush_after
+    columns.armies.squads[plans.assault].rushing = plans.rushing

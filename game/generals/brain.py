@@ -104,7 +104,9 @@ class GeneralRule(Rule, ABC):
         description="Seconds for which a squad holds to an order, unless it arrives, fights or must defend the castle."
     )
     resign: str | None = Field(
-        default=None, description="A condition over its senses, on which it resigns. It replaces the scenario's."
+        default=None,
+        description="A condition over its senses, on which it resigns. Generals that extend it inherit it. "
+        "It replaces the scenario's.",
     )
     resign_after: Seconds = Field(description="Seconds for which that condition must have held at every decision.")
     tactics: TacticsRule = Field(description="How its activations become orders and purchases.")

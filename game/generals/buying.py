@@ -32,6 +32,7 @@ from ..systems.treasury import net_income, stock_of
 from .appraisal import Appraisal, AppraisalRule, Appraiser
 from .army_needs import Matchups, OpponentShares, UnitAppraisal, army_needs, provide_appraisal
 from .assaults import is_cut_off
+from .buy_weights import BuyWeights, buy_weights
 from .duels import Strikers
 from .plans import NO_SITE, GeneralColumns, TacticsRule
 from .senses import GeneralSenses
@@ -43,7 +44,7 @@ plugin.settings("appraisal")(AppraisalRule)
 Edges = NewType("Edges", Array)
 """[team, kind]: its matchup against the enemy's army, as of the general's last decision."""
 Weights = NewType("Weights", Array)
-"""[team, unit]: its general's `buy`, or 0 for a worker."""
+"""[team, unit]: its `BuyWeights`, or 0 for a worker."""
 Savings = NewType("Savings", Array)
 """[team, resource]: what its general keeps back for something other than soldiers."""
 UnitScratch = NewType("UnitScratch", Array)
@@ -76,8 +77,11 @@ def choose_unit(
     shares: OpponentShares,
     senses: Rows[GeneralSenses],
     team: int,
-) -> None:
-    """Weigh each kind against the enemy's army, and pick the next soldier. With no enemy, all are equally likely."""
+) -> bool:
+    """Weigh each kind against the enemy's army, and pick the next soldier. With no enemy, all are equally likely.
+
+    It returns whether too few of the team's army can strike the enemy castle.
+    """
     counts, edges, enemies = buyer.scratch, buyer.edges[team], 0.0
     count_known_enemies(columns.picture, team, counts)
     for opponent in range(len(shares)):
@@ -94,7 +98,7 @@ def choose_unit(
     buyer.choices[team].may_attack = columns.plans[team].enemy_castle != NO_SITE and senses[team].army_advantage > 0
     buyer.choices[team].is_cut_off = is_cut_off(columns, team)
     take_inventory(buyer.producers.market, team)
-    _pick(buyer, team, False)
+    return _pick(buyer, team, False).strikers
 
 
 @kernel
@@ -141,14 +145,14 @@ class _Wishes(NamedTuple):
 
 
 @helper
-def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
+def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> _Wishes:
     """Of the soldiers that an idle producer can start, or else of all that the team can make, take the best.
 
     While it saves for that one, it takes the best that it can pay for with what the saving leaves over.
     """
     team, readiness, choice = buyer.producers.market.treasury.teams[number], buyer.scratch, buyer.choices[number]
     for kind in range(len(readiness)):
-        readiness[kind] = _readiness(buyer, number, kind)
+        readiness[kind] = readiness_of(buyer, number, kind)
     wishes = _wishes(buyer, number, is_between_decisions)
     for is_first in (True, False):
         least = Readiness.TOO_DEAR.value
@@ -162,6 +166,7 @@ def _pick(buyer: Buyer, number: int, is_between_decisions: bool) -> None:
                 team.wanted, team.ordering = kind, True
         if not (is_first and team.ordering and _keep_only_spare(buyer, number, team.wanted)):
             break
+    return wishes
 
 
 @helper
@@ -235,7 +240,7 @@ def _lacks_strikers(buyer: Buyer, team: int, army: int) -> bool:
 
 
 @helper
-def _readiness(buyer: Buyer, team: int, kind: int) -> int:
+def readiness_of(buyer: Buyer, team: int, kind: int) -> int:
     market, upkeep = buyer.producers.market, buyer.upkeeps[kind * SIDES + team]
     obstacle = obstacle_to(market, team, kind, 1)
     if buyer.weights[team, kind] == 0 or obstacle == Obstacle.NOT_FOR_SALE:
@@ -266,13 +271,6 @@ def _is_within_reach(buyer: Buyer, team: int, kind: int) -> bool:
     return True
 
 
-def weights_of(rules: GameRules, general: str) -> dict[str, float]:
-    """A general's factor on each unit as a soldier."""
-    return {
-        name: rules.generals[general].buy.get(name, 1.0) * (not unit.is_worker) for name, unit in rules.units.items()
-    }
-
-
 @plugin.processor()
 class Recruit(System):
     kernels = (recruit,)
@@ -284,10 +282,11 @@ class Recruit(System):
 
     def adopt_rules(self, rules: GameRules) -> None:
         world, weights = self.world, np.zeros((SIDES, len(rules.units)))
-        for team, general in enumerate(world.get(Lineup).generals, 1):
-            weights[team] = list(weights_of(rules, general).values())
-        world.provide(Weights, weights)
         provide_appraisal(world, world[Appraiser](rules) if self.is_needed() else Appraisal())
+        world.provide(BuyWeights, by_team := buy_weights(rules, world.get(Lineup), world.get(Appraisal)))
+        for team, own in by_team.items():
+            weights[team] = [own[name] * (not unit.is_worker) for name, unit in rules.units.items()]
+        world.provide(Weights, weights)
         world.provide(UnitScratch, np.zeros(len(rules.units)))
         provide_choices(world, rules)
         for key, columns in ((Edges, len(rules.units)), (Savings, len(resource_names(rules)))):

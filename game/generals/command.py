@@ -27,6 +27,7 @@ from ..systems.spawning import is_in_play
 from ..systems.vision import fog_lifted
 from .brain import Brain, GeneralRule, MinePickingBrain
 from .buying import choose_unit
+from .disbanding import disband
 from .fsm import FsmRule
 from .fuzzy import FuzzyRule
 from .investing.fortifying import note_threats
@@ -97,7 +98,7 @@ class Command(System):
         self.investor.adopt_rules(rules)
         self.resignations.adopt_rules(rules)
         investing = (inventory_of, note_threats) if self.investor.build_orders else ()
-        self.called = (sense, give_orders, *[choose_unit] * self._buys_units, *investing)
+        self.called = (sense, give_orders, *[choose_unit, disband] * self._buys_units, *investing)
         size_sites(world)
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may
         self._senses, self._activations = (list(by_position(world[key])) for key in (GeneralSenses, Activations))
@@ -134,8 +135,8 @@ class Command(System):
             world.call(give_orders, team)
             if self.investor.build_orders:
                 self.investor.decide(team, interval / world.tick_rate, senses_of)
-            if self._buys_units:
-                world.call(choose_unit, team)
+            if self._buys_units and world.call(choose_unit, team):
+                world.call(disband, team)
             if brain.state != before:
                 general.since = world.tick
                 if world.events is not None:

@@ -25,7 +25,7 @@ _REFLEXES = {
     "regroup": ("it calls the party back to join them", ["party", "idle"]),
     "raid": ("it lets the raid run its course", ["party"]),
     "all_in": ("it attacks without a search", ["all_in"]),
-    "no_castle": ("with no way to a castle it does not search", ["attack_ready"]),
+    "no_castle": ("with no way to a castle it attacks without a search", ["attack_ready"]),
 }
 """What it does without a search, and the senses that say why."""
 _SENSES_READ = (
@@ -74,7 +74,9 @@ def _choose_places(game: Wargame, readings: SiteReadings, senses: GeneralSenses)
     """Put the castles on the board, and then mines, nearest first: pruning works best when good moves come first."""
     rule, setup, plans, places = game.rule[0], game.setup[0], readings.plans[0], game.places
     places[US].site, places[US].health = plans.home, senses.castle_health
-    places[THEM].site, places[THEM].health = plans.enemy_castle, senses.enemy_castle_health
+    has_castle = plans.enemy_castle != NO_SITE
+    places[THEM].site = plans.enemy_castle if has_castle else plans.home
+    places[THEM].health = senses.enemy_castle_health
     places[US].towers, places[THEM].towers = 0.0, senses.enemy_towers
     places[THEM].open = senses.attack_ready > 0
     setup.places, setup.attacking = CASTLES, senses.attackers > 0
@@ -86,8 +88,13 @@ def _choose_places(game: Wargame, readings: SiteReadings, senses: GeneralSenses)
         place.open = readings.open[site] and senses.idle + senses.attackers > 0
         setup.places += 1
     for start in range(setup.places):
+        # The model may think that a force which has beaten it will move off, or is cheap to wear down.
+        is_too_few = senses.idle + senses.attackers < rule.caution * readings.sites[places[start].site].beaten_by
+        places[start].open &= not is_too_few
         for end in range(setup.places):
             game.marches[start, end] = readings.travel[places[start].site, places[end].site] / rule.speed
+        if not has_castle:
+            game.marches[start, THEM] = math.inf
 
 
 @helper
@@ -148,6 +155,11 @@ def _place_armies(game: Wargame, readings: SiteReadings, senses: GeneralSenses) 
     ours.origin, ours.arrival, theirs.origin, theirs.arrival = ours.goal, 0.0, theirs.goal, 0.0
 
 
+def _has_way_to_castle(readings: SiteReadings) -> bool:
+    plans = readings.plans[0]
+    return plans.enemy_castle != NO_SITE and readings.travel[plans.home, plans.enemy_castle] < math.inf
+
+
 class MinimaxBrain(MinePickingBrain):
     def __init__(self, rule: MinimaxRule) -> None:
         self._rule = rule
@@ -172,8 +184,8 @@ class MinimaxBrain(MinePickingBrain):
             self._plan, self._reflex = "build_army", "regroup"
         elif plans.raiding:
             self._plan, self._reflex = "take_mine", "raid"
-        elif plans.enemy_castle == NO_SITE or readings.travel[plans.home, plans.enemy_castle] == math.inf:
-            self._plan, self._reflex = "attack_castle" if now.attack_ready else "build_army", "no_castle"
+        elif now.attack_ready and not _has_way_to_castle(readings):
+            self._plan, self._reflex = "attack_castle", "no_castle"
         else:
             look_ahead.unchecked(self._tree, self._game, readings, all_senses)
             first, self._reflex = self._tree.line[0], ""

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ...engine.ecs import Array, Packed, Record, Rows, helper
 from ...engine.rules import Rule
-from ..model.quantities import Count, Distance, Factor, Interval, PositiveDistance, Seconds
+from ..model.quantities import Count, Distance, Factor, Interval, PositiveDistance, Seconds, Share
 from ..systems.components import NOBODY, Bodies, are_allied
 from ..systems.health import Harm
 from ..systems.orders import Squad, SquadColumns
@@ -51,6 +51,17 @@ class TacticsRule(Rule):
     stalled_odds: Factor = Field(description="For that, if it makes no units, it needs this many for each defender.")
     rich_odds: Factor = Field(description="If its gold piles up, it needs this many.")
     won_odds: Factor = Field(description="With over this many for each defender and no attack out, it is winning.")
+    rush_after: Interval = Field(
+        description="After so many seconds with gold to spare and no harm to the enemy castle, an `all_in` attack runs "
+        "past the enemy's units."
+    )
+    disband: bool = Field(
+        description="Whether it disbands units of a full army, to make room for ones that can strike the enemy castle."
+    )
+    sally_odds: Factor = Field(
+        description="Its defenders wait at the castle for this many for each attacker, while more are coming."
+    )
+    last_stand: Share = Field(description="They do not wait once the castle's share of health is below this.")
     defense_ratio: Factor = Field(description="A state machine calls back this many units for each attacker.")
     least_defense: Factor = Field(
         description="A graded general calls back at least this many units for each attacker, whatever its activation."
@@ -126,6 +137,7 @@ class Plans(Packed):
     rival: Annotated[int, "The team that it has chosen to attack."]
     raiding: Annotated[bool, "Whether a party is out for the chosen mine."]
     defending: Annotated[bool, "Whether it called for defenders at its last decision."]
+    sallying: Annotated[bool, "Whether those have gone out against the attackers."]
     stormed_castle: Annotated[int, "The id of the castle with towers that its attack has reached, or 0."]
     repulses: Annotated[int, "How many such attacks have failed."]
     all_in: Annotated[bool, "Whether waiting can gain it nothing more."]
@@ -134,6 +146,9 @@ class Plans(Packed):
     hoard: Annotated[float, "The gold below which it has not been since `hoarding_since`."]
     hoarding_since: Annotated[int, "A tick."]
     winning_since: Annotated[int, "The tick since which it has had `won_odds`, and no attack out."]
+    deadlocked_since: Annotated[int, "The tick since which it has had gold to spare, and the enemy castle no harm."]
+    castle_left: Annotated[float, "That castle's share of health at its last decision."]
+    rushing: Annotated[bool, "Whether its attack runs past the enemy's units."]
 
 
 class GeneralColumns(NamedTuple):

@@ -21,7 +21,7 @@ from ..systems.picture import (
 from ..systems.projectiles import Flight
 from ..systems.vision import sees_point
 from .allies import allied_army, allied_attackers
-from .assaults import consider_all_in, count_repulses, enemy_towers, is_attack_alive, least_force
+from .assaults import consider_all_in, consider_rush, count_repulses, enemy_towers, is_attack_alive, least_force
 from .dangers import DangerColumns
 from .plans import NO_SITE, GeneralColumns, enemies_at, has_foothold, is_rivals, site_squad, site_squad_row
 from .squad_transfers import attack_purpose, available
@@ -124,6 +124,7 @@ def sense(
     senses.attackers = columns.armies.squads[plans.assault].members
     count_repulses(columns, team)
     consider_all_in(columns, team)
+    consider_rush(columns, team)
     free = available(columns, team, attack_purpose(columns, team))
     senses.attack_ready = is_attack_alive(columns, team) or free >= least_force(columns, team)
     senses.all_in, senses.enemy_towers = plans.all_in, enemy_towers(columns, team)

@@ -31,6 +31,7 @@ class SiteSenses(Record):
     enemies: Annotated[float, "The same for its rivals, plus `neutrals` and `obstacles`."]
     neutrals: Annotated[float, "The units within its radius that have no team."]
     obstacles: Annotated[float, "For a mine, the towers there and on the way, and a force that bars the way, in units."]
+    beaten_by: Annotated[float, "The largest force there or on the way that has beaten one of its squads, in units."]
     shortfall: Annotated[float, "By how much `enemies` exceeds its idle units, or 0."]
     responders: Annotated[float, "The strength of rivals that are nearer to it than its idle units are."]
     chosen: Annotated[float, "1 if it is the mine that it picked last."]
@@ -135,7 +136,7 @@ def sense_sites(
         senses.enemies = nearby[number, NOBODY] + senses.neutrals
         for other in range(1, len(columns.bodies.alliances)):
             senses.enemies -= nearby[number, other] * are_allied(columns.bodies, team, other)
-        senses.obstacles = 0.0
+        senses.obstacles, senses.beaten_by = 0.0, site.blockers * (not has_foothold(columns, number, team))
         if site.is_mine and not has_foothold(columns, number, team):
             senses.obstacles = max(site.blockers - senses.enemies, 0.0) + site.towers
         senses.defenders += senses.obstacles

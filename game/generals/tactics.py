@@ -3,15 +3,11 @@
 import math
 
 from ...engine.ecs import Rows, helper, kernel
-from ...engine.space.grid import squared_length
-from ..systems.components import exists
-from ..systems.distance_fields import NO_FIELD
-from ..systems.orders import NO_SQUAD, Order, assign
-from ..systems.picture import is_hostile_soldier, sighting, sightings
+from ..systems.orders import NO_SQUAD, assign
 from ..systems.setbacks import is_held_back
-from ..systems.vision import sees_body
 from .allies import help_ally
 from .assaults import enemy_blockers, is_attack_alive, is_cut_off, least_force, least_wave
+from .defense import aim_defense
 from .plans import NO_SITE, GeneralColumns, has_foothold, is_allys, is_secure, site_squad, site_squad_row
 from .senses import GeneralSenses
 from .squad_transfers import Purpose, Queue, attack_purpose, available, move_in, move_out
@@ -28,7 +24,7 @@ def give_orders(columns: GeneralColumns, all_senses: Rows[GeneralSenses], queue:
     _assign_new_units(columns, team, rally)
     defenders, attackers = _quotas(columns, team, senses)
 
-    _aim_defense(columns, team, senses)
+    aim_defense(columns, team, senses, defenders)
     move_in(columns, queue, plans.defense, defenders - squads[plans.defense].members, Purpose.DEFENSE.value)
     guard = site_squad_row(columns, plans.home, team)
     move_out(columns, queue, plans.defense, squads[plans.defense].members - defenders, guard)
@@ -62,6 +58,8 @@ def _quotas(columns: GeneralColumns, team: int, senses: GeneralSenses) -> tuple[
             force = max(force, senses.army)
         defenders = math.ceil(wanted.defend_castle * max(tactics.defense_ratio * senses.castle_attackers, 1.0))
         attackers = math.ceil(wanted.attack_castle * force)
+    if defenders > 0 and columns.sites[columns.plans[team].home].is_shelled:  # or too few would go out
+        defenders = max(defenders, math.ceil(tactics.sally_odds * senses.castle_attackers))
     return defenders, attackers if senses.attack_ready else 0
 
 
@@ -130,31 +128,3 @@ def _assign_new_units(columns: GeneralColumns, team: int, squad_row: int) -> Non
         if member.present and armies.identity[i].team == team:
             if member.squad == NO_SQUAD or 0 < armies.squads[member.squad].independent_until <= armies.clock.tick:
                 assign(armies, i, squad_row)
-
-
-@helper
-def _aim_defense(columns: GeneralColumns, team: int, senses: GeneralSenses) -> None:
-    """Defenders first come home, and then go for the attacker that is nearest to the castle.
-
-    With none in its alarm radius they go straight for the one that is hurting it, or to where that struck from.
-    """
-    plans, picture = columns.plans[team], columns.picture
-    defense, guard = columns.armies.squads[plans.defense], site_squad(columns, plans.home, team)
-    defense.field, defense.x, defense.y = guard.field, guard.x, guard.y
-    defense.radius, defense.clearance = guard.radius, guard.clearance
-    defense.order, defense.target_id = Order.DEFEND_CASTLE.value, 0
-    home = columns.sites[plans.home]
-    if home.is_shelled:
-        harm = columns.harms[home.row]
-        defense.field, defense.x, defense.y = NO_FIELD, harm.x, harm.y
-        if exists(columns.bodies, harm.by_row, harm.by_id) and sees_body(picture.vision, team, harm.by_row):
-            defense.order, defense.target_row, defense.target_id = Order.ATTACK_ENEMY.value, harm.by_row, harm.by_id
-    if senses.castle_attackers > 0 and defense.arrived > 0:
-        nearest = home.radius * home.radius if home.is_shelled else math.inf
-        for number in sightings(picture, team):
-            seen = sighting(picture, team, number)
-            squared = squared_length(seen.x - guard.x, seen.y - guard.y)
-            is_attacker = is_hostile_soldier(picture, team, seen) and not seen.is_camping
-            if is_attacker and seen.is_in_view and squared < nearest:
-                nearest, defense.order = squared, Order.ATTACK_ENEMY.value
-                defense.target_row, defense.target_id = seen.row, seen.id

@@ -33,6 +33,9 @@ class WargameRule(Rule):
     respect: Annotated[float, Field(ge=0.01, le=100)] = Field(
         description="An enemy unit fights like this many of its own."
     )
+    caution: Factor = Field(
+        default=0, description="It marches on a force that has beaten it only with this many units for each."
+    )
     siege: Seconds = Field(description="Seconds that one unit would need to raze a castle at full health.")
     recall: Share = Field(description="The share of a side's garrisons that come home in time to defend its castle.")
     victory: Amount = Field(description="What razing the enemy's castle is worth, in units.")

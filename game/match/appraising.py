@@ -1,4 +1,4 @@
-"""The trials from which generals learn what each good does: fights, sieges, and time left alone."""
+"""The trials from which generals learn what each good does: fights, sieges, and time with no enemy."""
 
 import math
 from statistics import fmean, median, median_low
@@ -10,6 +10,7 @@ from ..model.prices import value_of
 from ..rules.rulebook import Rulebook
 from ..systems.catalog import upgraded_kinds
 from ..systems.weapon_rules import weapons_of
+from .keeping_trials import Keep, try_keeping
 from .trial_ground import Band, TrialGround
 
 _MOST_REPEATS = 3
@@ -17,6 +18,7 @@ _FEW = 3  # opponents in the trials that not every soldier has
 _HOPELESS = -0.5  # the edge under which a soldier is also tried as a part of an army
 _MOST_OPPONENTS = 16
 _YARDSTICK = 0.25  # more units, beside which helpers and upgrades are measured
+_NOISE = 2  # a soldier is taken to harm its friends if it does this many times worse among them than by itself
 _SIEGE = 2  # how many times as good against buildings a soldier must be, to be bought for that
 
 
@@ -36,14 +38,22 @@ class _Trials:
         self._opponents, self._stand_ins = _choose_opponents(rules, self._armed, self._prices, count)
         self._repeats = min(max(count // max(len(self._opponents), 1), 1), _MOST_REPEATS)
         self._size = 2 * self._rule.band  # of an even fight, in which chance counts for much
+        self._castle = next((name for name, kind in rules.buildings.items() if kind.vital), None)
+        self._fatal = set[str]()  # soldiers whose triggers have lost the match in a fight
         self._yardsticks: dict[str, tuple[float, float]] = {}  # the margin of equals, and what numbers add to it
 
     def hold(self) -> Appraisal:
         if not self._opponents:
             return Appraisal()
-        edges = {name: [edge_for(self._strength(name, other)) for other in self._opponents] for name in self._soldiers}
-        weak = [name for name, own in edges.items() if fmean(own) < _HOPELESS and self._may_help(name)]
         for_sale = [name for name in self._rules.kinds if value_of(self._rules, name)]
+        kept = self._keep([name for name in for_sale if self._ground.can_stand(name)])
+        strengths = {name: [self._strength(name, other) for other in self._opponents] for name in self._soldiers}
+        weak = [one for one, own in strengths.items() if fmean(map(edge_for, own)) < _HOPELESS and self._may_help(one)]
+        worths = self._worths(kept)
+        edges = {}
+        for name, own in strengths.items():
+            factor = worths[name] * (1.0 if name in weak else self._among_friends(name, fmean(own)))
+            edges[name] = [edge_for(strength * factor) for strength in own]
         towers = [name for name, kind in self._rules.buildings.items() if kind.weapon or kind.triggers]
         valued = towers[: self._rule.fights] if set(towers).intersection(for_sale) else []
         alone = {
@@ -54,13 +64,42 @@ class _Trials:
         return Appraisal(
             edges,
             self._stand_ins,
-            support={name: edge_for(self._support(name)) for name in weak},
-            siege=self._siege([name for name in towers if self._rules.buildings[name].health]),
-            values={name: self._value(name) for name in valued},
-            payments={name: paid for name, (paid, _) in alone.items() if paid},
+            support={name: edge_for(self._support(name) * worths[name]) for name in weak},
+            siege=self._siege([name for name in towers if self._rules.buildings[name].health], worths),
+            values={name: self._value(name) * worths.get(name, 1) for name in valued},
+            payments={name: paid for name, (paid, _) in alone.items() if paid}
+            | {name: keep.rates for name, keep in kept.items() if min(keep.rates.values(), default=0) < 0},
             spawns={name: made for name, (_, made) in alone.items() if made and name in self._rules.buildings},
             gains={name: self._gains(name, kinds) for name, kinds in upgraded_kinds(self._rules).items()},
+            worths={name: worth for name, worth in worths.items() if worth < 1},
+            # What any but a soldier takes is in its `payments`, to be weighed against what it brings.
+            shunned=[
+                name
+                for name, keep in kept.items()
+                if (worths[name] if name in self._soldiers else keep.left) < self._rule.least_worth
+            ],
         )
+
+    def _keep(self, names: list[str]) -> dict[str, Keep]:
+        """Each is kept among plain soldiers, and a castle that counts as a band of them."""
+        kinds, friends = self._rules.kinds, {name: self._prices[name] for name in self._opponents}
+        friends |= {self._castle: self._rule.band * median(friends.values())} if self._castle else {}
+        friends = {name: worth for name, worth in friends.items() if not kinds[name].triggers}
+        return {name: try_keeping(self._rules, self._ground, name, friends, self._prices) for name in names}
+
+    def _worths(self, kept: dict[str, Keep]) -> dict[str, float]:
+        """A soldier's is beside that of the best armed one, so that a burden which all of them bear counts for none."""
+        worths = {name: keep.worth * (name not in self._fatal) for name, keep in kept.items()}
+        best = max((worths[name] for name in self._soldiers if weapons_of(self._rules.units[name])), default=0)
+        return worths | {name: min(worths[name] / best, 1.0) if best else 1.0 for name in self._soldiers}
+
+    def _among_friends(self, name: str, strength: float) -> float:
+        """The share of its strength that is left of a soldier who may hurt or hinder other kinds in a fight."""
+        unit = self._rules.units[name]
+        may_harm = unit.triggers or any(weapon.friendly_fire for weapon in weapons_of(unit).values())
+        if not (may_harm and strength and self._escorts(name)):
+            return 1.0
+        return min(max(_NOISE * self._support(name) / min(strength, 1), 0.0), 1.0)
 
     def _may_help(self, name: str) -> bool:
         """One that only has a weapon is worth no more among others."""
@@ -78,9 +117,10 @@ class _Trials:
         if self._is_mirror(name, other):
             return 1.0
         own, others, factor = self._counts(name, other)
-        return factor * fmean(
-            self._ground.fight({name: own}, {other: others}, seed).strength for seed in range(self._repeats)
-        )
+        results = [self._ground.fight({name: own}, {other: others}, seed) for seed in range(self._repeats)]
+        if any(result.is_fatal for result in results):
+            self._fatal.add(name)
+        return factor * fmean(one.strength / (1 + one.drained / (own * self._prices[name])) for one in results)
 
     def _is_mirror(self, name: str, other: str) -> bool:
         """Whether the two are alike and can fight, so that only chance could tell them apart."""
@@ -90,12 +130,17 @@ class _Trials:
     def _support(self, name: str) -> float:
         """What it adds to each of a few armies, beside more of their own kind for the same gold."""
         found = []
-        for escort in [one for one in self._opponents if one != name and self._rules.units[one].weapon][:_FEW]:
+        for escort in self._escorts(name):
             helpers = self._size * self._prices[escort] / max(self._rule.patients, 1) / self._prices[name]
             helpers = min(max(round(helpers), 1), self._size)
             gain = self._gain(escort, {name: helpers}, self._rule.rest)
             found.append(gain * self._size * self._prices[escort] / (helpers * self._prices[name]))
         return fmean(found or [0])
+
+    def _escorts(self, name: str) -> list[str]:
+        """A few other armed kinds, those with no triggers first."""
+        others = [one for one in self._opponents if one != name and self._rules.units[one].weapon]
+        return sorted(others, key=lambda one: bool(self._rules.units[one].triggers))[:_FEW]
 
     def _gain(self, name: str, helpers: Band, rest: float = 0, upgrade: str | None = None) -> float:
         """What helpers or an upgrade add to a band that fights its like, as a share of its numbers."""
@@ -113,11 +158,11 @@ class _Trials:
             self._prices[name] * self._size,
         )
         results = (self._ground.fight(band, {name: self._size}, seed, rest, upgrade) for seed in range(self._repeats))
-        return fmean(own * result.left[0] - other * result.left[1] for result in results)
+        return fmean(own * result.left[0] - result.drained - other * result.left[1] for result in results)
 
-    def _siege(self, towers: list[str]) -> dict[str, float]:
+    def _siege(self, towers: list[str], worths: dict[str, float]) -> dict[str, float]:
         """Against a castle it is a matter of time, and against a tower of losses too."""
-        castle = next((name for name, kind in self._rules.buildings.items() if kind.vital), None)
+        castle = self._castle
         budget, best = self._rule.band * median(self._prices[name] for name in self._soldiers or self._armed), {}
         for target in filter(None, (castle, *towers[:1])) if len(self._soldiers) > 1 else ():
             scores = {}
@@ -125,7 +170,7 @@ class _Trials:
                 count = min(max(round(budget / self._prices[name]), 1), 4 * self._rule.band)
                 result = self._ground.fight({name: count}, {target: 1})
                 score = (1 - result.left[1]) / max(result.seconds, 1) if target == castle else result.strength
-                scores[name] = score * budget / (count * self._prices[name])
+                scores[name] = score * worths[name] * budget / (count * self._prices[name] + result.drained)
             usual = median_low(scores.values()) or max(scores.values()) / MOST_STRENGTH or 1
             best |= {name: max(score / usual / _SIEGE, best.get(name, 0)) for name, score in scores.items()}
         return {name: edge_for(strength) for name, strength in best.items() if strength >= 1}

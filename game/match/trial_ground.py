@@ -14,7 +14,7 @@ from ..maps.landscape import survey_land
 from ..maps.path_maps import PathMaps
 from ..model.difficulty import DifficultyRule
 from ..model.lineup import Lineup
-from ..model.prices import resource_names, value_of
+from ..model.prices import GOLD, goods, price_of, resource_names, value_of, worth_of
 from ..model.quantities import TILE
 from ..rules.rulebook import Rulebook
 from ..schedule import NOT_IN_TRIALS
@@ -25,9 +25,10 @@ from ..systems.health import Health
 from ..systems.plugin import OwningMatch
 from ..systems.spawning import on_own_ground, spawn
 from ..systems.squads import form_squads
-from ..systems.treasury import Treasury, stock_of
+from ..systems.treasury import Treasury, earn, stock_of
 from ..systems.trigger_firing import TimesFired
 from ..systems.upgrades import finish_upgrade, tabulate_upgrades
+from ..systems.victory import Prospects
 from .simulation import Simulation
 
 _COLUMNS, _ROWS = 48, 28
@@ -36,6 +37,8 @@ _MOST_UNITS = 120  # of a side, with those that it spawns
 _USUAL_ROWS = 48
 _MOST_WORK_IN_ONE, _MOST_WORK = 1_000_000, 50_000_000  # ticks and firings of triggers, times the units on the field
 _LEAST_CROWDING = 0.02
+_STOCK = 10  # of each resource, in prices of the units on the field, so that what they take from it shows
+_SAMPLES = 20
 
 Band = Mapping[str, int]
 """So many of each kind."""
@@ -44,12 +47,22 @@ Band = Mapping[str, int]
 class TrialResult(NamedTuple):
     left: tuple[float, float]  # of each side's worth, by its health
     seconds: float  # from the first harm to the second side
+    drained: float = 0.0  # the worth in gold of what the first side's triggers took from its stocks
+    is_fatal: bool = False  # a trigger would have lost the match for the first side
 
     @property
     def strength(self) -> float:
         """Of the first side beside the second. Twice the strength deals twice the harm, and takes half as much."""
         own_loss, other_loss = (1 - share for share in self.left)
         return min(math.sqrt(other_loss / own_loss), MOST_STRENGTH) if own_loss else MOST_STRENGTH * (other_loss > 0)
+
+
+class Service(NamedTuple):
+    """What came of keeping a band with no enemy, and of its death at the end."""
+
+    standing: dict[str, float]  # of each kind on average, each counted as its share of full health
+    earned: dict[str, float]  # of each resource, less what was taken
+    is_fatal: bool
 
 
 class TrialGround:
@@ -72,6 +85,7 @@ class TrialGround:
         world[EventLog]["has_handlers"] = False
         world.provide(OnNewBuildings, lambda: None)  # one building on an open field blocks no way
         self._work = self._most_work = 0
+        self._currencies = _currencies(rules)
         self._squads = form_squads(world, 2)
         world.tables[Identity].reserve(_USUAL_ROWS)
         world.publish(world.tables[Identity])
@@ -92,6 +106,7 @@ class TrialGround:
         """The `upgrade` is the first side's. Whoever wins gets `rest` seconds to recover."""
         rule, sides = self._rules.rules.appraisal, (own, other)
         self._set_up(sides, seed)
+        self._fund(sides)
         if upgrade:
             finish_upgrade(self._world, 1, upgrade)
         self._simulation.play(1)  # in which an upgrade takes effect
@@ -101,7 +116,7 @@ class TrialGround:
                 detach(self._world, rows.tolist(), "advance", None, squad=squad)
         weights = list(map(self._worth_of_health, sides))
         full = left = self._worth(weights)
-        seconds = 0
+        seconds, before = 0, self._stocks()
         for _ in range(math.ceil(rule.seconds)):
             if not all(left) or self._work >= self._most_work:
                 break
@@ -110,7 +125,25 @@ class TrialGround:
             seconds += bool(seconds or left[1] < full[1])
         self._play(rest)
         shares = (min(now / (first or 1), 1.0) for now, first in zip(self._worth(weights), full, strict=True))
-        return TrialResult((next(shares), next(shares)), seconds)
+        drained = max(-worth_of(self._rules, self._earned_since(before)), 0.0)
+        return TrialResult((next(shares), next(shares)), seconds, drained, self._has_lost())
+
+    def keep(self, band: Band) -> Service:
+        """Leave a band with full stocks for `service` seconds, and then kill it."""
+        world, rules = self._world, self._rules
+        self._set_up((band, {}))
+        self._fund((band,))
+        full = np.array([kind.health or 1 for kind in rules.kinds.values()])
+        before, standing = self._stocks(), np.zeros(len(full))
+        for _ in range(_SAMPLES):
+            self._play(rules.rules.appraisal.service / _SAMPLES)
+            who, health = world[Identity], world[Health]
+            shares = np.where(health["present"], health["current"] / full[who["kind"]], 1) * (who["team"] == 1)
+            standing += np.bincount(who["kind"], shares, len(full)) / _SAMPLES
+        world[Health]["current"] = 0
+        self._play(1)
+        found = {name: count for name, count in zip(rules.kinds, standing.tolist(), strict=True) if count}
+        return Service(found, self._earned_since(before), self._has_lost())
 
     def leave_alone(self, name: str) -> tuple[dict[str, float], dict[str, int]]:
         """What one of a kind has earned of each resource by the end of a trial with no enemy, and what stands then."""
@@ -119,8 +152,20 @@ class TrialGround:
         self._play(self._rules.rules.appraisal.seconds)
         who = self._world[Identity]
         counts = np.bincount(who["kind"][who["team"] == 1], minlength=len(self._rules.kinds)).tolist()
-        earned = {resource: stock - before[resource] for resource, stock in self._stocks().items()}
-        return earned, {kind: count for kind, count in zip(self._rules.kinds, counts, strict=True) if count}
+        standing = {kind: count for kind, count in zip(self._rules.kinds, counts, strict=True) if count}
+        return self._earned_since(before), standing
+
+    def _fund(self, sides: tuple[Band, ...]) -> None:
+        for team, band in enumerate(sides, 1):
+            price = math.fsum(value_of(self._rules, name) * count for name, count in band.items())
+            for number, worth in self._currencies.items():
+                earn(self._world.find(Treasury), team, number, _STOCK * price / worth)
+
+    def _earned_since(self, before: dict[str, float]) -> dict[str, float]:
+        return {resource: stock - before[resource] for resource, stock in self._stocks().items()}
+
+    def _has_lost(self) -> bool:
+        return bool(self._world[Prospects]["loses"][1])
 
     def _stocks(self) -> dict[str, float]:
         treasury = self._world.find(Treasury)
@@ -166,3 +211,9 @@ class TrialGround:
     def _worth(self, weights: list[np.ndarray]) -> list[float]:
         who, health = self._world[Identity], self._world[Health]["current"]
         return [math.fsum(health * own[who["kind"]] * (who["team"] == team)) for team, own in enumerate(weights, 1)]
+
+
+def _currencies(rules: Rulebook) -> dict[int, float]:
+    """The worth of each resource that buys something, by its number. Any other may be a score that ends the match."""
+    spent = {GOLD}.union(*(price_of(rules, name) for name in goods(rules)))
+    return {number: worth_of(rules, {name: 1}) for number, name in enumerate(resource_names(rules)) if name in spent}

@@ -189,7 +189,7 @@ def _measure_chase(unit: UnitColumns, machine: UnitMachine, i: int, behavior: Be
 def _sense(unit: UnitColumns, i: int, squad: Squad, behavior: Behavior, senses: UnitSenses) -> None:
     bodies, member, here = unit.bodies, unit.members[i], unit.bodies.position[i]
     sense_enemy(unit, i, behavior.rule, senses)
-    senses.retreating = squad.retreating
+    senses.retreating, senses.rushing = squad.retreating, squad.rushing
     senses.has_quarry = exists(bodies, squad.target_row, squad.target_id)
     if squad.field == NO_FIELD and senses.has_quarry:
         squad.x, squad.y = bodies.position[squad.target_row].x, bodies.position[squad.target_row].y

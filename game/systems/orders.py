@@ -41,6 +41,7 @@ class Squad(Packed):
     target_id: Annotated[int, "That one's id, or 0."]
     home_field: Annotated[int, "The distance field that leads to its castle, or 0."]
     independent_until: Annotated[int, "The tick until which its general leaves it alone."]
+    rushing: Annotated[bool, "Whether its general wants it to run past the enemy's units."]
     # Counts of its members.
     members: Annotated[int, "How many units it has."]
     arrived: Annotated[int, "Those that have reached the goal."]

@@ -46,6 +46,11 @@ class UnitTriggerRule(TeamTriggerRule):
     units_only: bool = Field(
         default=False, description="Whether its `radius` passes over buildings and ends at units' centers, like splash."
     )
+    through_rock: bool | None = Field(
+        default=None,
+        description="Whether its `radius` reaches those behind rock. Without this, only a row for `friends` that "
+        "does no damage does.",
+    )
     adds_up: bool = Field(
         default=True,
         description="If false, then of the rows of its name that reach someone in a tick only the strongest counts.",
@@ -68,6 +73,10 @@ class UnitTriggerRule(TeamTriggerRule):
         default=0.0,
         description="Pixels by which it moves a unit away from its bearer, or its bearer from the other party.",
     )
+
+    @property
+    def passes_rock(self) -> bool:
+        return self.to == "friends" and not self.damage if self.through_rock is None else self.through_rock
 
     @property
     def only_makes(self) -> bool:

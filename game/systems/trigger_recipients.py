@@ -3,13 +3,14 @@
 from typing import NamedTuple, NewType
 
 from ...engine.ecs import Array, Rows, helper
-from ...engine.space.grid import length
+from ...engine.space.grid import Grid, length
 from ...engine.space.neighbors import bands, span
 from ..model.quantities import SIDES
 from .area_limit import AreaLimit, affordable
 from .components import Bodies, are_allied, exists, gap_to_point, takes_sides
 from .dead_bearers import DeadBearers
 from .health import Health
+from .lines_of_fire import is_line_clear
 from .movement import Motion
 from .sight import Sight
 from .trigger_occasions import Firing
@@ -30,6 +31,7 @@ _MOST_PER_COST = 16  # keeping the nearest in order costs about as much again fo
 
 class Recipients(NamedTuple):
     bodies: Bodies
+    grid: Grid
     health: Rows[Health]
     arsenal: Arsenal
     weapons: Rows[Weapon]
@@ -90,6 +92,9 @@ def find_nearby(field: Recipients, trigger: UnitTrigger, firing: Firing, wanted:
                 or not fits(field, trigger, row)
                 or (trigger.to != To.ALL and not takes_sides(bodies, row))
             ):
+                continue
+            there = bodies.position[row]
+            if not (trigger.passes_rock or is_line_clear(field.grid, there.x, there.y, firing.x, firing.y)):
                 continue
             if trigger.most:
                 count = _keep_nearest(field, trigger.most, count, row, distance)

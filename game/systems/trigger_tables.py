@@ -21,7 +21,7 @@ from .versus import aim_of, aims
 DAMAGE, HEAL, PUSH, RADIUS, COUNT, FIRST_PAY = range(6)
 """The positions of a trigger's amounts."""
 ADDS_UP = 0
-ORDER_SENSES = ("has_quarry", "goal_distance", "at_goal", "retreating", "state_time")
+ORDER_SENSES = ("has_quarry", "goal_distance", "at_goal", "retreating", "rushing", "state_time")
 """Those of a unit's senses that only its machine has."""
 
 UnitGates = NewType("UnitGates", Gates)
@@ -62,6 +62,7 @@ class UnitTrigger(Record):
     on: int
     to: int
     units_only: bool
+    passes_rock: bool
     group: int  # `ADDS_UP`, or a number that it shares with the rows of its name that do not
     most: int  # 0 for all
     aim: int
@@ -145,7 +146,7 @@ def _trigger_records(rules: GameRules) -> Array:
     for record, (key, one) in zip(records, entries_in_play(rules), strict=True):
         name = str(key[-1])
         record.on, record.to = On[(one.on or "every").upper()], To[one.to.upper()]
-        record.units_only, record.most = one.units_only, one.most or 0
+        record.units_only, record.passes_rock, record.most = one.units_only, one.passes_rock, one.most or 0
         record.group = ADDS_UP if one.adds_up else groups.setdefault(name, len(groups) + 1)
         record.aim, record.is_typed = aims(rules)[aim_of(one)], one.type is not None
         record.apply, record.cure = (statuses.get(status or "", NO_STATUS) for status in (one.apply, one.cure))

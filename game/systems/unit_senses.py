@@ -44,6 +44,7 @@ class UnitSenses(Record):
     cut_off: Annotated[ZeroOrOne, "1 if it has no way to the order's goal, and is not on its way to strike from afar."]
     chased: Annotated[ZeroOrMore, "Pixels that it has gone after enemies which it saw, since it last struck or rested."]
     retreating: Annotated[ZeroOrOne, "1 while its squad retreats."]
+    rushing: Annotated[ZeroOrOne, "1 while its general has its squad run past the enemy's units, for their castle."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
 
 

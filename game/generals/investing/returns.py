@@ -51,6 +51,7 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
         is_unknown &= all(gain > -_NOISE for gain in situation.appraisal.gains.get(name, {}).values())
     else:
         is_unknown = good.triggers or good.aura or good.vital or getattr(good, "repair", None)
+        is_unknown = is_unknown and situation.appraisal.worths.get(name, 1) >= rules.rules.appraisal.least_worth
     if name not in situation.soldiers and (is_unknown or situation.weights[name] > 1):
         yield from _trying(situation, name)
 

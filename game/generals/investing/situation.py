@@ -17,6 +17,7 @@ from ...systems.market import ForSale, Holding, Occupancy, inventory_of
 from ...systems.resources import ResourceIncomes, ResourcesEarned, Stocks, Upkeeps
 from ...systems.tallies import Spent
 from ..appraisal import Appraisal
+from ..buy_weights import BuyWeights
 from ..buying import Edges
 
 
@@ -58,7 +59,7 @@ class Situation:
         self.spent: dict[str, float] = dict(zip(names, world[Spent][team].tolist(), strict=True))
         self.edges: dict[str, float] = dict(zip(rules.units, world[Edges][team].tolist(), strict=True))
         offered = (name for name, is_offered in zip(names, world[ForSale][team].tolist(), strict=True) if is_offered)
-        self.weights = {name: weight for name in offered if (weight := self.general.buy.get(name, 1.0))}
+        self.weights = {name: weight for name in offered if (weight := world[BuyWeights][team][name])}
         """Of all that it would ever buy."""
         self.stock = dict(zip(resources, [totals.gold, *world[Stocks][team].tolist()], strict=True))
         incomes = [totals.income, *world[ResourceIncomes][team].tolist()] - world[Upkeeps][team]

@@ -84,3 +84,9 @@ def test_a_trace_counts_the_decisions_at_which_it_held(tmp_path):
     assert "mines" in rows["generals", "turtle", "resign"].why
     with Match(rules, "classic", 1, generals=["fsm", "turtle"]) as match:
         assert match.run().state_hash == result.state_hash
+
+
+def test_heirs_inherit_the_condition_unless_they_opt_out(tmp_path):
+    rules = rules_with(tmp_path, generals={"fsm": {"resign": "time > 1"}, "turtle": {"resign": "false"}})
+    found = {name: general.resign for name, general in rules.generals.items() if general.resign}
+    assert found == {"fsm": "time > 1", "rusher": "time > 1", "turtle": "false"}

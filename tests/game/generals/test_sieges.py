@@ -196,11 +196,81 @@ def test_the_scattered_workers_of_a_rival_with_no_castle_are_hunted_down(arena, 
 MOAT = ["." * 30 + "~" * 3 + "." * 7] * 15
 
 
+def moat(arena, general, objects=(), **tables):
+    castles = [CASTLES[0], {"kind": "castle", "team": 2, "at": [36, 7]}]
+    field = arena(MOAT, [*castles, *objects], [general, "idle"], keeps=False, **tables)
+    field.team(2).gold = 0
+    return field
+
+
 @pytest.mark.parametrize("general", GENERALS)
 def test_it_buys_shooters_for_a_castle_that_can_only_be_shot_from_a_bank(arena, general):
-    castles = [CASTLES[0], {"kind": "castle", "team": 2, "at": [36, 7]}]
     rules = {"army_limit": 6, "starting_gold": 1200}
     units = {"archer": {"health": 5}}  # so poor a soldier that it has no other reason
-    field = arena(MOAT, castles, [general, "idle"], keeps=False, rules=rules, units=units)
-    field.team(2).gold = 0
+    assert moat(arena, general, rules=rules, units=units).match.run(4000).winner == 1
+
+
+@pytest.mark.parametrize("general", ["fsm", "minimax"])
+def test_it_takes_mines_to_pay_for_those_shooters(arena, general):
+    field = moat(arena, general, mines((15, 3)))
+    field.spawn("infantry", 1, (6, 7), 2, order=None)
     assert field.match.run(4000).winner == 1
+
+
+@pytest.mark.parametrize(("disband", "winner"), [(True, 1), (False, None)])
+def test_a_full_melee_army_makes_room_for_them(arena, disband, winner):
+    tactics = {"default": {"tactics": {"disband": disband}}}
+    units = {"king": {"health": 50, "speed": 30, "triggers": {"fall": {"on": "death", "lose": True}}}}
+    field = moat(
+        arena, "fsm", mod={"rules": {"army_limit": 9, "starting_gold": 3000}, "generals": tactics, "units": units}
+    )
+    field.spawn("king", 1, (6, 7), order=None)
+    field.spawn("infantry", 1, (6, 7), 8, order=None)
+    assert field.match.run(2000).winner == winner
+    assert field.team(1).losses == 5 * disband
+
+
+@pytest.mark.parametrize("general", ["fsm", "fuzzy"])
+def test_defenders_go_out_together_against_a_battery_with_an_escort(arena, general):
+    gun = {"health": 50, "speed": 1, "sight": 900, "weapon": {"damage": 30, "range": 700, "reload": 6}}
+    gun["weapon"]["targets"] = ["castle"]
+    field = road(arena, general, units={"gun": gun}, buildings={"castle": {"income": {"gold": 1}}})
+    field.spawn("infantry", 2, (23, 7), 5)
+    field.spawn("gun", 2, (24, 7), order="attack_castle", target=field.find("castle", 1)[0])
+    field.team(1).gold = field.team(2).gold = 0
+    defenders = []
+    for _ in range(5):
+        defenders += field.spawn("infantry", 1, (5, 7), order=None)
+        field.run(8)
+    assert max(field.tile(one)[0] for one in defenders) < 10
+    field.spawn("infantry", 1, (5, 7), 4, order=None)
+    field.run(60)
+    assert not field.find("gun")
+
+
+def test_minimax_does_not_feed_recruits_to_a_force_that_has_beaten_it(arena):
+    sentry = {"health": 500, "speed": 1, "weapon": {"damage": 60, "range": 250, "reload": 1}}
+    field = road(arena, "minimax", mines((6, 2), (40, 7), (44, 2)), units={"sentry": sentry})
+    field.spawn("sentry", 2, (36, 7), 14)
+    field.spawn("cavalry", 1, (5, 7), 17, order=None)
+    field.run(90)
+    beaten = field.team(1).losses
+    field.run(200)
+    assert field.team(1).losses == beaten > 0
+
+
+@pytest.mark.parametrize(("income", "rushes"), [(30, True), (0, False)])
+def test_with_gold_to_spare_and_no_harm_done_an_attack_runs_past_the_enemy(arena, income, rushes):
+    mod = {
+        "rules": {"army_limit": 6},
+        "buildings": {"castle": {"income": {"gold": income}}},
+        "units": {"post": {"health": 1e6, "speed": 1, "weapon": {"damage": 0.01, "range": 14, "reload": 9}}},
+    }
+    field = road(arena, "fsm", mod=mod | {"generals": {"idle": {"buy": {"infantry": 0, "archer": 0, "cavalry": 0}}}})
+    field.spawn("post", 2, (35, 7))
+    field.spawn("cavalry", 1, (6, 7), 6, order=None)
+    field.run(200)
+    assert attackers(field) == 6
+    assert field.standing(2).castle_health == 1
+    field.run(80)
+    assert (field.standing(2).castle_health < 1) == rushes

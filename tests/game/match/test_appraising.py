@@ -3,6 +3,7 @@ import pytest
 from crenel.game import Match, load_rules
 from crenel.game.match import appraisal_cache
 from crenel.game.match.appraisal_cache import appraisal_for
+from crenel.game.match.appraising import appraise
 from crenel.game.match.trial_ground import TrialGround
 
 BODY = {"cost": 200, "health": 60, "speed": 40}
@@ -64,6 +65,70 @@ def test_generals_buy_a_sensible_share_of_what_stats_do_not_show(general, unit, 
     assert least <= fielded(with_units(unit), general)[unit] <= most
 
 
+KNIGHT = {"extends": "cavalry", "speed": 90, "health": 200, "weapon": {"damage": 40}}
+QUICK = {"appraisal": {"fights": 24, "band": 4, "rest": 0}}
+CURSES = {
+    "drains": {"every": 1, "pay": {"gold": "-0.05 * gold"}},
+    "expires": {"every": 30, "damage": 9999},
+    "sickens": {"every": 1, "to": "friends", "radius": 150, "damage": 6, "only": ["infantry", "archer"]},
+    "reigns": {"on": "death", "lose": True},
+    "sins": {"on": "kill", "lose": True},
+}
+
+
+def with_knight(row, **tables):
+    return load_rules().amended(
+        "test", {"units": {"knight": KNIGHT | {"triggers": {"row": row}}}, "rules": QUICK, **tables}
+    )
+
+
+def knights_bought(rules, general="champion"):
+    with Match(rules, "skirmish", 1, generals=[general, "fsm"]) as match:
+        return match.run(300).teams[0].spent.get("knight", 0)
+
+
+@pytest.mark.parametrize("curse", CURSES)
+def test_the_best_fighter_is_shunned_if_it_is_ruinous_to_keep(curse):
+    rules = with_knight(CURSES[curse])
+    assert appraisal_for(rules).shunned == ["knight"]
+    assert not knights_bought(rules)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"on": "hit", "pay": {"gold": -300}},
+        {"on": "hit", "to": "friends", "radius": 300, "damage": 90, "only": ["infantry", "archer", "cavalry"]},
+    ],
+)
+def test_what_it_costs_its_team_in_a_fight_takes_from_its_edge(row):
+    assert appraise(with_knight(row)).fitness("knight") < 0.7
+
+
+def test_it_is_bought_if_its_wage_is_small_or_its_general_names_it_or_has_no_other():
+    assert knights_bought(with_knight({"every": 1, "pay": {"gold": -0.1}}))
+    generals = {
+        "fan": {"extends": "fsm", "build_order": {"first": {"buy": "knight", "count": 1}}},
+        "poor": {"extends": "fsm", "buy": {"infantry": 0, "archer": 0, "cavalry": 0}},
+    }
+    rules = with_knight(CURSES["expires"], generals=generals)
+    assert all(knights_bought(rules, general) for general in generals)
+
+
+def test_a_burden_that_every_soldier_bears_changes_no_judgment():
+    plain, taxed = (
+        load_rules().amended("test", {"units": {"soldier": keys}, "rules": QUICK}) for keys in ({}, {"upkeep": 9})
+    )
+    assert appraise(taxed) == appraise(plain)
+
+
+def test_a_building_that_loses_the_match_when_it_falls_is_not_tried_out_of_curiosity():
+    shrine = {"cost": 10, "health": 50, "triggers": {"row": CURSES["reigns"]}}
+    rules = load_rules().amended("test", {"buildings": {"shrine": shrine}, "rules": QUICK})
+    with Match(rules, "skirmish", 1) as match:
+        assert not any(team.spent.get("shrine") for team in match.run(300).teams)
+
+
 def test_a_sapper_runs_past_the_defenders(arena):
     castles = [{"kind": "castle", "team": team, "at": at} for team, at in [(1, [8, 20]), (2, [40, 20])]]
     field = arena(objects=castles, keeps=False, units={"sapper": UNITS["sapper"]})
@@ -91,7 +156,7 @@ def test_upgrades_and_buildings_are_tried_too():
 
 
 def test_trials_are_held_once_and_again_only_if_they_could_differ(monkeypatch, tmp_path):
-    held, appraise = [], appraisal_cache.appraise
+    held = []
     monkeypatch.setattr(appraisal_cache, "appraise", lambda rules: held.append(rules) or appraise(rules))
     monkeypatch.setattr(appraisal_cache, "user_cache_path", lambda _: tmp_path)
     monkeypatch.setattr(appraisal_cache, "is_edited_since_import", lambda: False)

@@ -133,3 +133,25 @@ def test_an_aura_is_measured_between_edges(arena, gap, is_healed):
     esper.component_for_entity(hurt, Health).current = 10
     field.run(1)
     assert (field.health(hurt) > 10) == is_healed
+
+
+@pytest.mark.parametrize(
+    ("row", "reaches"),
+    [
+        ({"to": "enemies", "damage": 5}, False),
+        ({"to": "all", "damage": 5, "units_only": True}, False),
+        ({"to": "enemies", "damage": 5, "most": 1}, False),
+        ({"to": "enemies", "damage": 5, "through_rock": True}, True),
+        ({"to": "friends", "damage": 5}, False),
+        ({"to": "friends", "heal": 5}, True),
+    ],
+)
+def test_rock_shields_from_a_trigger_unless_that_is_help_for_friends(arena, row, reaches):
+    totem = {"health": 50, "speed": 1, "triggers": {"pulse": {"every": 1, "radius": 200, **row}}}
+    field, team = arena(["." * 10 + "#" + "." * 19] * 12, units={"totem": totem}), 1 if row["to"] == "friends" else 2
+    field.spawn("totem", 1, (9, 6))
+    victims = [field.spawn("infantry", team, (column, 6), passive=True)[0] for column in (11, 5)]
+    for victim in victims:
+        esper.component_for_entity(victim, Health).current = 20
+    field.run(2.5)
+    assert [field.health(victim) != 20 for victim in victims] == [reaches, True]
