@@ -29,6 +29,7 @@ class TerrainRole(IntEnum):
 
 _TILES_PER_SITE = 120
 _CLEARING = 3  # tiles of grass round a site
+_SIDE_PER_ROOM = 6  # with less, the castles of eight teams may overlap
 _RIVER_SHARE = 0.9  # of the water, at most
 _RIVER_RADII = (1.5, 1, 0)  # tiles added to each bank of a course that is two wide
 _FORD_RADIUS = 3.2
@@ -68,6 +69,8 @@ class MapGenerator:
             yield ("generate", "size"), f"needs odd sides, to have a middle tile for the odd mine; {advice}"
         elif width * height < (needed := (teams + mines) * _TILES_PER_SITE):
             yield ("generate", "size"), f"{teams} castles and {mines} mines need {needed:,} tiles; enlarge it"
+        elif self.rule.room > (most := min(width, height) // _SIDE_PER_ROOM):
+            yield ("generate", "room"), f"can be at most {most} on a map of this size; lower it, or enlarge the map"
 
     @cached_property
     def resolved(self) -> ResolvedMap:
@@ -77,6 +80,7 @@ class MapGenerator:
         river = self._river(grid, castles[0])
         mines = self._mines(grid, castles, river)
         clearing = grown(grid.marks([*castles, *mines]), self.reach + _CLEARING + 0.5)
+        clearing |= grown(grid.marks(castles), rule.room + 0.5)
         tiles = self._terrain(grid, river, clearing)
         tiles[river & grown(clearing, 1)] = TerrainRole.ford
         for site in (*castles, *mines):
@@ -93,8 +97,9 @@ class MapGenerator:
         """Team 1's castle is by the left edge, or the top one of a tall map, and well off every line of symmetry."""
         low, high = {2: (0.15, 0.85), 4: (0.1, 0.25), 8: (0.27, 0.31)}[self.rule.teams]
         along = int(min(grid.shape) * (low + (high - low) * grid.random()))
-        inset = max(self.reach + _CLEARING, max(grid.shape) // 14)
-        along = min(max(along, self.reach + 1), min(grid.shape) - self.reach - 2)
+        inset = max(self.reach + _CLEARING, max(grid.shape) // 14, self.rule.room)
+        margin = max(self.reach + 1, self.rule.room)
+        along = min(max(along, margin), min(grid.shape) - margin - 1)
         return grid.copies((along, inset) if grid.shape[0] <= grid.shape[1] else (inset, along))
 
     def _river(self, grid: SymmetricGrid, castle: RowColumn) -> Array:
@@ -118,6 +123,7 @@ class MapGenerator:
         margin = self.reach + _CLEARING
         inland = np.zeros(grid.shape, bool)
         inland[margin:-margin, margin:-margin] = True
+        inland &= ~grown(grid.marks(castles), self.rule.room)
         for _ in range(rounds):
             sites = [*castles, *mines]
             free = inland & ~grown(grid.marks(sites), 2 * self.reach + 3) & ~grid.seams(self.reach + 1)

@@ -86,6 +86,9 @@ class GenerateRule(SitesRule):
     water: _Cover = Field(default=0.09, description="The share of rivers and lakes, before roads are cut.")
     forest: _Cover = Field(default=0.2, description="The share of forest, before roads are cut.")
     rock: _Cover = Field(default=0.08, description="The share of rock, before roads are cut.")
+    room: Annotated[int, Field(ge=0)] = Field(
+        default=0, description="Tiles from the middle of each castle that are kept open for building, at least."
+    )
 
 
 class ResolvedMap(NamedTuple):

@@ -22,7 +22,8 @@ def recipes(draw):
     mines = draw(st.integers(0, spare // teams)) * teams
     mines += mines < spare and width % 2 and height % 2
     shares = {name: draw(st.sampled_from([0, 0.1, 0.3])) for name in ("water", "forest", "rock")}
-    return {"seed": draw(st.integers(0, 2**63 - 1)), "size": [width, height], "teams": teams, "mines": mines, **shares}
+    sites = {"teams": teams, "mines": mines, "room": draw(st.sampled_from([0, min(width, height) // 6]))}
+    return {"seed": draw(st.integers(0, 2**63 - 1)), "size": [width, height], **sites, **shares}
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -67,6 +68,7 @@ def test_the_shipped_one_has_every_terrain_and_is_fought_over(base):
         ({"size": [64, 64]}, r"try \[65, 65\], or mines = 8"),
         ({"size": [25, 25]}, "need 1,320 tiles"),
         ({"castle": "tower"}, "is no castle"),
+        ({"room": 10}, "at most 9"),
     ],
 )
 def test_what_cannot_be_made_is_explained(base, keys, complaint):
