@@ -36,6 +36,9 @@ class ScenarioTriggerRule(TeamTriggerRule):
     def is_for(self, team: int) -> bool:
         return team != NOBODY if self.teams is None else team in self.teams
 
+    def senses_read(self) -> set[str]:
+        return {name for text in (self.when, *self.amounts().values()) for name in names_in(str(text))}
+
 
 def scenario_senses(rules: GameRules) -> list[str]:
     """What a scenario's triggers can read: a general's senses, those of plug-ins, and then the resources."""

@@ -1,11 +1,12 @@
 """A scenario's triggers. At the end of a tick, those that are due are tried for each team, over a general's senses."""
 
-from typing import Any, NamedTuple, NewType
+from typing import NamedTuple, NewType
 
 import numpy as np
 from pydantic import Field
 
-from ...engine.ecs import Array, Clock, Kernel, Rows, System, World, blank, kernel
+from ...engine.ai.tally import tallying
+from ...engine.ecs import Array, Clock, Rows, System, World, blank, helper, kernel
 from ...engine.rules import Key
 from ..model.lineup import Lineup
 from ..model.prices import GOLD, resource_names
@@ -14,7 +15,7 @@ from ..systems.components import NOBODY, Bodies, Team, exists
 from ..systems.orders import Squad
 from ..systems.plugin import NewKey, Plugin
 from ..systems.team_effects import land_team_effects, say
-from ..systems.treasury import Treasury, stock_of
+from ..systems.treasury import Treasury, resource_count, stock_of
 from ..systems.trigger_rows import (
     Gate,
     Gates,
@@ -43,7 +44,8 @@ plugin.new_keys["scenarios"].append(
     )
 )
 
-_TIME = list(SENSES).index("time")
+_TIME, _GOLD = map(list(SENSES).index, ("time", GOLD))
+_MUST_SENSE, _HAVE_FIRED = 1, 2
 
 ScenarioGates = NewType("ScenarioGates", Gates)
 GateRows = NewType("GateRows", Gate)
@@ -53,6 +55,8 @@ RowStates = NewType("RowStates", TriggerState)
 """One for each team and row, team by team."""
 RunsFor = NewType("RunsFor", Array)
 """[team, row]: whether the row is for that team."""
+NeedsSensing = NewType("NeedsSensing", Array)
+"""For each row, whether it reads more than the time and the team's stocks, which are known without sensing."""
 RowMarks = NewType("RowMarks", Array)
 """[team, row]: whether it is to be tried in this tick, and afterwards whether it has fired."""
 TeamSenses = NewType("TeamSenses", Array)
@@ -80,29 +84,42 @@ def release_waves(waves: WaveSquadRows, squads: Rows[Squad], bodies: Bodies) -> 
 
 
 @kernel
-def mark_due_rows(rows: ScenarioRows, runs_for: RunsFor, teams: Rows[Team]) -> int:
-    """Mark the rows that are to be tried in this tick, and return how many they are."""
-    count, size = 0, len(rows.gates)
+def mark_due_rows(rows: ScenarioRows, runs_for: RunsFor, needs_sensing: NeedsSensing, teams: Rows[Team]) -> int:
+    """Mark the rows that are to be tried in this tick, and ask for Python if generals must sense for one."""
+    must_sense, size = False, len(rows.gates)
     for team in range(len(teams)):
         for row in range(size):
             gate, state = rows.gates[row], rows.states[team * size + row]
             is_time = is_due(gate, state, (rows.clock.tick + 1) * rows.clock.dt) and is_ready(gate, state, rows.clock)
             rows.marks[team, row] = is_time and runs_for[team, row] and (teams[team].alive or team == NOBODY)
-            count += rows.marks[team, row]
-    return count
+            must_sense |= rows.marks[team, row] and needs_sensing[row]
+    return _MUST_SENSE if must_sense else 0
 
 
 @kernel
-def try_rows(rows: ScenarioRows, gates: ScenarioGates, senses: TeamSenses, amounts: RowAmounts) -> None:
-    """Leave a mark on those that fire, and work out their amounts."""
-    size = len(rows.gates)
+def try_rows(
+    rows: ScenarioRows, gates: ScenarioGates, senses: TeamSenses, amounts: RowAmounts, treasury: Treasury
+) -> int:
+    """Leave a mark on those that fire, work out their amounts, and ask for Python if there are any."""
+    have_fired, size = False, len(rows.gates)
     for team in range(len(senses)):
         for row in range(size):
             if rows.marks[team, row]:
                 gate, state = rows.gates[row], rows.states[team * size + row]
+                _note_time_and_stocks(senses[team], rows.clock, treasury, team)
                 rows.marks[team, row] = fires(gates, row, state, senses[team], rows.clock, -team)
+                have_fired |= rows.marks[team, row]
                 for position in range(gate.terms):
                     amounts[team, gate.first_term + position] = amount(gates, row, position, senses[team])
+    return _HAVE_FIRED if have_fired else 0
+
+
+@helper
+def _note_time_and_stocks(senses: Array, clock: Clock, treasury: Treasury, team: int) -> None:
+    """The resources after gold are the last of the senses."""
+    senses[_TIME], count = (clock.tick + 1) / clock.rate, resource_count(treasury)
+    for resource in range(count):
+        senses[len(senses) - count + resource if resource else _GOLD] = stock_of(treasury, team, resource)
 
 
 def states_of(world: World) -> Array:
@@ -112,14 +129,10 @@ def states_of(world: World) -> Array:
 
 @plugin.processor()
 class RunScenario(System):
-    kernels = (release_waves, mark_due_rows)
-    called = (try_rows,)
-    trying: Kernel[..., Any]
-    """`try_rows`, or in a traced match a copy that counts."""
+    kernels = (release_waves, mark_due_rows, try_rows)
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.trying = try_rows
         world.provide(RowNames, [], saved=True)
         world.provide(RowStates, blank(TriggerState, 0), saved=True)
         world.provide(WaveSquads, {}, saved=True)
@@ -137,6 +150,8 @@ class RunScenario(System):
         world.provide(ScenarioGates, gates)
         world.provide(GateRows, gates.rows)
         world.provide(RunsFor, runs_for)
+        sensed = set(senses) - {"time", *resource_names(rules)}
+        world.provide(NeedsSensing, np.array([bool(row.senses_read() & sensed) for row in self._rows.values()], bool))
         world.provide(RowMarks, np.zeros_like(runs_for))
         world.provide(TeamSenses, np.zeros((len(teams), len(senses))))
         world.provide(RowAmounts, np.zeros((len(teams), len(gates.terms))))
@@ -147,13 +162,25 @@ class RunScenario(System):
     def is_needed(self) -> bool:
         return bool(self._rows) or len(self.world[WaveSquadRows]) > 0
 
+    def count_tries(self) -> None:
+        """In a traced match, try the rows with a copy of the kernel that counts."""
+        self.kernels = (release_waves, mark_due_rows, tallying(try_rows))
+
     def run_python(self, count: int) -> None:
-        world, marks = self.world, self.world[RowMarks]
+        if count == _MUST_SENSE:
+            self._sense()
+        else:
+            self._carry_out_marked_rows()
+
+    def _sense(self) -> None:
+        world = self.world
         world.call(count_teams)
-        for team, senses in sense_afresh(world, (np.flatnonzero(marks[1:].any(axis=1)) + 1).tolist()).items():
+        teams = np.flatnonzero((world[RowMarks] & world[NeedsSensing]).any(axis=1))
+        for team, senses in sense_afresh(world, teams.tolist()).items():
             world[TeamSenses][team] = senses
-        world[TeamSenses][NOBODY, _TIME] = (world.tick + 1) / world.tick_rate
-        world.call(self.trying)
+
+    def _carry_out_marked_rows(self) -> None:
+        world, marks = self.world, self.world[RowMarks]
         rows, waves, taken = list(self._rows.items()), [], set[tuple[int, str]]()
         for team, number in np.argwhere(marks).tolist():
             name, row = rows[number][0], _as_played(world, team, rows[number][1])
@@ -172,8 +199,7 @@ class RunScenario(System):
                 waves.append((team, name, row, spawn_groups(world, row.spawn, team, xs, ys, np.array([count]))))
         for wave in waves:  # only now, so that no team's choice of target depends on its seat
             order_wave(world, *wave)
-        if marks.any():
-            self._foresee()
+        self._foresee()
 
     def _why_held_back(
         self, team: int, row: ScenarioTriggerRule, amounts: dict[Key, float], taken: set[tuple[int, str]]

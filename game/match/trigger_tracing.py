@@ -7,13 +7,13 @@ from typing import Any
 import esper
 import numpy as np
 
-from ...engine.ai.tally import ConditionRow, Tally, tallying
+from ...engine.ai.tally import ConditionRow, Tally
 from ...engine.ai.tracing import Cause, RowTrace, trace_row
 from ...engine.ecs import World
 from ...engine.rules import Key
 from ...engine.words import counted
 from ..generals.scenario_rows import scenario_senses
-from ..generals.scenario_triggers import RowsHeldBack, RunScenario, ScenarioGates, states_of, try_rows
+from ..generals.scenario_triggers import RowsHeldBack, RunScenario, ScenarioGates, states_of
 from ..model.rules import GameRules
 from ..systems.area_limit import AreaDebt
 from ..systems.healing import entries_in_play
@@ -72,7 +72,7 @@ class TriggerTracer:
         """Enter it before the match's first tick."""
         if isinstance(system := esper.get_processor(RunScenario), RunScenario):
             world.extend(ScenarioGates, self._scenario.gates)
-            system.trying = tallying(try_rows)
+            system.count_tries()
         systems: list[Any] = [
             found for kind in (FireTriggers, FireDeathTriggers) if (found := esper.get_processor(kind))
         ]

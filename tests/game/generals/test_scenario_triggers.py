@@ -3,6 +3,8 @@ import pytest
 
 from crenel.engine.rules import RulesError
 from crenel.game import Match, load_rules
+from crenel.game.generals import scenario_triggers
+from crenel.game.generals.command import sense_afresh
 from crenel.game.generals.plans import NO_SITE, Plans
 from crenel.game.match.spec import MatchSpec
 from crenel.game.match.tracing import MatchTracer
@@ -54,6 +56,16 @@ def test_when_a_row_fires(play, row, expected):
     assert points(field) == expected
 
 
+@pytest.mark.parametrize(("more", "senses"), [("points < 2 and time > 0", False), ("army == 0", True)])
+def test_generals_sense_only_for_a_row_that_reads_more_than_time_and_stocks(play, monkeypatch, more, senses):
+    sensed = []
+    monkeypatch.setattr(scenario_triggers, "sense_afresh", lambda *given: sensed.append(1) or sense_afresh(*given))
+    gift = {"every": 1, "times": 1, "teams": [2], "pay": {"gold": 9000}}
+    field = play({"gift": gift, "score": {"every": 1, "when": f"gold >= 9000 and {more}", "pay": {"points": 1}}})
+    field.run(3)
+    assert (points(field), bool(sensed)) == ([0, 2], senses)
+
+
 def test_each_team_has_its_own_luck(play):
     field = play({"score": {"every": 0.1, "chance": 0.25, "pay": {"points": 1}}})
     seen = set()
@@ -77,7 +89,8 @@ def test_the_rows_of_one_tick_all_read_the_same_senses(play):
 
 
 def test_sensing_changes_nothing_in_the_match(base):
-    rules = base.amended("test", {"scenarios": {"skirmish": {"triggers": {"talk": {"every": 0.1, "say": "Hello"}}}}})
+    talk = {"every": 0.1, "when": "army >= 0", "say": "Hello"}
+    rules = base.amended("test", {"scenarios": {"skirmish": {"triggers": {"talk": talk}}}})
     hashes = []
     for one in (base, rules):
         with Match(one, "skirmish") as match:
