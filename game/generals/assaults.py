@@ -97,14 +97,22 @@ def consider_all_in(columns: GeneralColumns, team: int) -> None:
 
 @helper
 def consider_rush(columns: GeneralColumns, team: int) -> None:
-    """Set `rushing`. Where the fallen are replaced at once, fights decide nothing, and only harm to a castle lasts."""
+    """Set `rushing`. Where the fallen are replaced at once, fights decide nothing, and only harm to a castle lasts.
+
+    Two rushes that meet on a bridge can jam it. Then nobody falls, and so nobody is recruited.
+    """
     plans, tactics, clock = columns.plans[team], columns.tactics[team], columns.armies.clock
     own, health = columns.armies.teams[team], 0.0
     if plans.enemy_castle != NO_SITE:
         health = columns.sites[plans.enemy_castle].health
     has_spare_gold = own.gold > own.income * tactics.all_in_after > 0
-    if not has_spare_gold or health == 0 or (health < plans.castle_left and not plans.rushing):
+    is_harmed = health < plans.castle_left
+    quiet = seconds_since(clock, max(plans.recruited, plans.rush_advanced))
+    is_over = quiet >= tactics.rush_after if plans.rushing else is_harmed
+    if is_over or not has_spare_gold or health == 0 or own.army > tactics.largest_rush:
         plans.deadlocked_since = clock.tick
+    if is_harmed or not plans.rushing:
+        plans.rush_advanced = clock.tick
     plans.castle_left = health
     plans.rushing = plans.all_in and seconds_since(clock, plans.deadlocked_since) >= tactics.rush_after
     columns.armies.squads[plans.assault].rushing = plans.rushing

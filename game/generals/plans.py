@@ -53,8 +53,9 @@ class TacticsRule(Rule):
     won_odds: Factor = Field(description="With over this many for each defender and no attack out, it is winning.")
     rush_after: Interval = Field(
         description="After so many seconds with gold to spare and no harm to the enemy castle, an `all_in` attack runs "
-        "past the enemy's units."
+        "past the enemy's units. It stops after as many with no harm done and no recruit."
     )
+    largest_rush: Count = Field(description="An army of more units never does that, since it could not slip past.")
     disband: bool = Field(
         description="Whether it disbands units of a full army, to make room for ones that can strike the enemy castle."
     )
@@ -149,6 +150,7 @@ class Plans(Packed):
     deadlocked_since: Annotated[int, "The tick since which it has had gold to spare, and the enemy castle no harm."]
     castle_left: Annotated[float, "That castle's share of health at its last decision."]
     rushing: Annotated[bool, "Whether its attack runs past the enemy's units."]
+    rush_advanced: Annotated[int, "The tick at which that began, or last harmed the castle."]
 
 
 class GeneralColumns(NamedTuple):

@@ -1,5 +1,7 @@
 """What the tactics do for every shipped general: giving up, massing, answering harm, and finishing."""
 
+from itertools import groupby
+
 import esper
 import pytest
 
@@ -259,18 +261,35 @@ def test_minimax_does_not_feed_recruits_to_a_force_that_has_beaten_it(arena):
     assert field.team(1).losses == beaten > 0
 
 
-@pytest.mark.parametrize(("income", "rushes"), [(30, True), (0, False)])
-def test_with_gold_to_spare_and_no_harm_done_an_attack_runs_past_the_enemy(arena, income, rushes):
+def deadlock(arena, terrain=ROAD, income=30, **tactics):
+    """A full army that is held up by an enemy which it cannot kill."""
+    post = {"health": 1e6, "speed": 1, "weapon": {"damage": 0.01, "range": 14, "reload": 9}}
+    idle = {"buy": {"infantry": 0, "archer": 0, "cavalry": 0}}
     mod = {
         "rules": {"army_limit": 6},
         "buildings": {"castle": {"income": {"gold": income}}},
-        "units": {"post": {"health": 1e6, "speed": 1, "weapon": {"damage": 0.01, "range": 14, "reload": 9}}},
+        "units": {"post": post},
+        "generals": {"idle": idle, "default": {"tactics": tactics}},
     }
-    field = road(arena, "fsm", mod=mod | {"generals": {"idle": {"buy": {"infantry": 0, "archer": 0, "cavalry": 0}}}})
+    field = road(arena, "fsm", terrain=terrain, mod=mod)
     field.spawn("post", 2, (35, 7))
     field.spawn("cavalry", 1, (6, 7), 6, order=None)
+    return field
+
+
+@pytest.mark.parametrize(("keys", "rushes"), [({}, True), ({"income": 0}, False), ({"largest_rush": 5}, False)])
+def test_with_gold_to_spare_and_no_harm_done_a_small_attack_runs_past_the_enemy(arena, keys, rushes):
+    field = deadlock(arena, **keys)
     field.run(200)
     assert attackers(field) == 6
     assert field.standing(2).castle_health == 1
     field.run(80)
     assert (field.standing(2).castle_health < 1) == rushes
+
+
+def test_a_rush_that_gets_nowhere_is_called_off_and_tried_again_later(arena):
+    field, rushing = deadlock(arena, [row[:40] + "~" * 3 + row[43:] for row in ROAD], rush_after=60), []
+    for _ in range(24):
+        field.run(10)
+        rushing.append(squads(field)["rushing"].any())
+    assert [is_on for is_on, _ in groupby(rushing)] == [False, True, False, True]
