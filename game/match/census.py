@@ -47,6 +47,12 @@ def name_counts(world: World, counts: Array) -> list[dict[str, Any]]:
     ]
 
 
+def castle_healths(world: World) -> Array:
+    """For each team, from nobody up, the share of health that its standing castles have, or 0 if it has none."""
+    holdings = _census(world)[0][: world.get(Lineup).teams + 1]
+    return holdings["castle_health"] / np.where(holdings["full_health"], holdings["full_health"], 1)
+
+
 def _census(world: World) -> tuple[Array, Array]:
     holdings, heads = blank(Holdings, SIDES), np.zeros((SIDES, len(world.get(Kinds))), np.int64)
     take_census.unchecked(*map(world.__getitem__, (Identity, Domination, Vital, Health, HealthRule)), holdings, heads)

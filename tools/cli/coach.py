@@ -20,9 +20,9 @@ def coach(
 ) -> None:
     """Evolve a general's values against a field of opponents. The mod is rewritten after each generation."""
     from ...engine.rules import write_mod
-    from ..lab.experiments import coaching
+    from ..lab.experiments import coaching, plans
 
-    rules = layers.rules()
+    rules = layers.rules(*plans.scenarios_in(plan_file))
     plan = coaching.CoachingPlan.read(plan_file, rules)
     rates = []
     for generation in coaching.coach(rules, plan, options.runner_from(jobs)):

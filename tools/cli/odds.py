@@ -28,11 +28,12 @@ def odds(
     """Fit the model of each team's chance of winning, and test it on fresh seeds and unseen maps."""
     from ...engine.rules import write_mod
     from ...game.story.odds import weight_tables
-    from ..lab.experiments import forecasting
+    from ..lab.experiments import forecasting, plans
     from ..lab.report import calibration
 
-    rules = layers.rules()
-    plan = forecasting.OddsPlan.read(plan_file or forecasting.USUAL_PLAN, rules)
+    plan_file = plan_file or forecasting.USUAL_PLAN
+    rules = layers.rules(*plans.scenarios_in(plan_file))
+    plan = forecasting.OddsPlan.read(plan_file, rules)
     data = forecasting.play(rules, plan, matches, seed, options.runner_from(jobs))
     weights = forecasting.fit(data.fitting, [sample.evidence for sample in data.fitting])
     # The weights hold only with the settings that they were fitted under, so those go with them.

@@ -50,7 +50,7 @@ def tournament(
     from ..lab.experiments.tournament import maps_for_two, play_tournament, with_alliances
     from ..lab.stats.ratings import MEAN_RATING
 
-    rules = lab.rules()
+    rules = lab.rules(scenario)
     fields = []
     for asked in (name for names in maps or () for name in options.names_from(names) or ()):
         rules, name = rules.with_map(asked)

@@ -55,9 +55,10 @@ def tune(
     from ...engine.rules import write_mod
     from ..lab.balance.goal_file import read_goals
     from ..lab.balance.tuning import confirm, tune_goals
+    from ..lab.experiments.plans import scenarios_in
     from ..lab.experiments.tuned_mod import as_tables, changed_values
 
-    rules = lab.rules()
+    rules = lab.rules(*scenarios_in(goals_file))
     goals = read_goals(goals_file, rules, matches, to_tune=True)
     _check_output(output, goals_file, rules)
     undoing = _settings_of_parameters(lab.settings or (), goals.parameters, rules)

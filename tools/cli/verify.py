@@ -36,8 +36,9 @@ def verify(
     from ..lab.balance.adapting import adapt_generals
     from ..lab.balance.goal_file import read_goals
     from ..lab.balance.verification import verify_goals
+    from ..lab.experiments.plans import scenarios_in
 
-    rules = lab.rules()
+    rules = lab.rules(*scenarios_in(goals_file))
     goals = read_goals(goals_file, rules, matches).goals
     adaptations = adapt_generals(rules, goals, seed, lab.quiet_runner, note) if adapt else []
     found = verify_goals(rules, goals, seed, lab.runner, adaptations, until_failure=strict)

@@ -25,5 +25,14 @@ class LabPlan(Rule):
         return plan
 
 
+def scenarios_in(path: Path) -> list[str]:
+    """Those that a plan or a goals file names. The rules must have their mods before the file can be checked."""
+    values = read_layer(path).values
+    goals, tables = values.get("goals"), values.get("scenarios")
+    parts = [values, *goals] if isinstance(goals, list) else [values]
+    named = [part.get("scenario") for part in parts if isinstance(part, dict)]
+    return [name for name in (*named, *(tables if isinstance(tables, dict) else ())) if isinstance(name, str)]
+
+
 def unknown_names(key: Key, what: str, names: Iterable[str] | None, known: Collection[str]) -> Faults:
     return ((key, unknown(what, name, known)) for name in names or () if name not in known)
