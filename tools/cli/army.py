@@ -55,16 +55,12 @@ def army(
     steps = Steps(lab.runner)
     solved = solve_metagame(game, matches, searches, steps.runner, steps.tell, rival)
     fields = {"budget": budget, "left_out": game.left_out} | findings.fields_of(solved, lambda one: _fields(game, one))
-    if rival and solved.exploit:
-        best, worth = solved.exploit.strategy, solved.exploit.worth
+    if rival:
         fields |= {"against": rival.counts, "equilibrium": [fields["exploit"] | {"weight": 1.0}]}
-        answer = f"The best found against {rival} is {best}, which scores {findings.scored(worth)}."
-    else:
-        answer = f"The equilibrium is {findings.mix_text(solved, _name)}. {findings.exploit_text(solved, _name)}"
     worths = findings.worths_table(solved, "army", lambda one: _described(game, one))
     return Findings(
         title=f"Armies of {number(budget)} gold: {matches_on(solved.matches, solved.seeds)}",
-        answer=answer,
+        answer=findings.answer_of(solved, str if rival else _name),
         fields=fields,
         tables=[worths] if rival else [worths, findings.payoffs_table(solved)],
         notes=[*_notes(game, solved), *solved.notes, *findings.replay_notes(solved)],

@@ -47,11 +47,12 @@ def meta(
     if output:
         write_mod(output, as_generals(names), f"Written by `crenel meta` for {scenario}.")
         lab.files.append(output)
-        notes.append(f"Try the best: {_batch_command(output, game, next(iter(solved.worths)), names)}")
+        if best := next((one for one in solved.worths if not one.is_plain), None):
+            notes.append(f"Try the best that was saved: {_batch_command(output, game, best, names)}")
 
     def name(strategy: "Strategy") -> str:
         label = solved.labels[strategy]
-        return label if label in game.simple() else f"{label} ({strategy})"
+        return f"[{label}]" if label in game.simple() else f"{label} [{strategy}]"
 
     def describe(strategy: "Strategy") -> dict[str, Any]:
         return vars(strategy) | {"description": str(strategy), "saved_as": names[strategy]}
@@ -59,7 +60,7 @@ def meta(
     where = f"{scenario} on {first.map or rules.scenarios[scenario].map}"
     return Findings(
         title=f"Strategies of {general} and the other generals, {where}: {matches_on(solved.matches, solved.seeds)}",
-        answer=f"The equilibrium is {findings.mix_text(solved, name)}. {findings.exploit_text(solved, name)}",
+        answer=findings.answer_of(solved, name),
         fields={"scenario": scenario, "general": general, **findings.fields_of(solved, describe)},
         tables=[findings.worths_table(solved, "strategy", str), findings.payoffs_table(solved)],
         notes=notes,

@@ -11,26 +11,49 @@ from ..lab.report.charts import LabeledEstimate, estimates_plot
 from ..lab.report.findings import BLUE, GRAY, Cell, Plot, ResultTable, linked
 from .wording import span
 
+_MOST_DRAWN, _MOST_FOR_A_SIDE = 0.5, 0.8  # of the matches, and of the wins, for scores to tell strategies apart
 
-def scored(worth: Worth) -> str:
+
+def _scored(worth: Worth) -> str:
     return f"{worth.score:.1%} ({span(worth.interval)})"
 
 
-def mix_text(solved: Metagame[S], name: Callable[[S], str]) -> str:
+def answer_of(solved: Metagame[S], name: Callable[[S], str]) -> str:
+    """With a rival in place of a table, it names the best against that."""
+    if solved.payoffs or not solved.exploit:
+        answer = f"The equilibrium is {_mix_text(solved, name)}. {_exploit_text(solved, name)}"
+    else:
+        best, worth = name(solved.exploit.strategy), solved.exploit.worth
+        answer = f"The best found against {name(*solved.mix)} is {best}, which scores {_scored(worth)}."
+    return " ".join(filter(None, [answer, _warning(solved)]))
+
+
+def _warning(solved: Metagame[S]) -> str:
+    """Draws, or a side that always wins, pull every score to 50%."""
+    draws, (fewer, more) = solved.sides[None], sorted([solved.sides[0], solved.sides[1]])
+    if draws > _MOST_DRAWN * solved.matches:
+        return f"That says little: {draws / solved.matches:.0%} of all the matches were drawn."
+    if more > _MOST_FOR_A_SIDE * (fewer + more):
+        side = "first" if solved.sides[0] == more else "second"
+        return f"That says little: the {side} side took {more / (fewer + more):.0%} of all the wins."
+    return ""
+
+
+def _mix_text(solved: Metagame[S], name: Callable[[S], str]) -> str:
     if len(solved.mix) == 1:
         return f"{name(*solved.mix)} alone"
     return listed([f"{name(one)} {_share(weight)}" for one, weight in solved.mix.items()])
 
 
-def exploit_text(solved: Metagame[S], name: Callable[[S], str]) -> str:
+def _exploit_text(solved: Metagame[S], name: Callable[[S], str]) -> str:
     if not solved.exploit:
         return "There is nothing else to try."
     best, worth = name(solved.exploit.strategy), solved.exploit.worth
-    if worth.draws == worth.matches:
+    if 0 < worth.draws == worth.matches:
         return f"The best reply found, {best}, only draws with it, which shows nothing."
     if solved.is_exploitable:
-        return f"It can still be exploited: {best} scores {scored(worth)}. A larger -n or --searches may close that."
-    return f"No exploit is shown: the best reply found, {best}, scores {scored(worth)} against it."
+        return f"It can still be exploited: {best} scores {_scored(worth)}. A larger -n or --searches may close that."
+    return f"No exploit is shown: on fresh seeds the best reply, {best}, scores {_scored(worth)}."
 
 
 def fields_of(solved: Metagame[S], describe: Callable[[S], dict[str, Any]]) -> dict[str, Any]:
@@ -48,6 +71,8 @@ def fields_of(solved: Metagame[S], describe: Callable[[S], dict[str, Any]]) -> d
         "exploit": solved.exploit and entry(solved.exploit.strategy, solved.exploit.worth),
         "is_exploitable": solved.is_exploitable,
         "matches": solved.matches,
+        "draws": solved.sides[None],
+        "wins_by_side": [solved.sides[0], solved.sides[1]],
         "seeds": solved.seeds,
         "notes": solved.notes,
     }

@@ -49,6 +49,8 @@ def _answer(found: FairPrice) -> str:
         return f"A fair cost for {good} is {price_text(found.price)}{worth}. It is {must}, and {too_dear}."
     if low is found.probes[-1]:
         return f"No cost is fair: {good} is {must}, the most that is tried."
+    if _is_out_of_reach(found):
+        return f"No fair cost can be found: {good} is hardly bought even at {cheapest} gold, so price is not the cause."
     if high is found.probes[0]:
         return f"No cost is fair: {good} is {too_dear}, the least that is tried."
     if low:
@@ -61,11 +63,17 @@ def _answer(found: FairPrice) -> str:
 def _about_now(found: FairPrice) -> str:
     if not (now := found.current):
         return "It has no price now."
+    if _is_out_of_reach(found):
+        return "`crenel diagram` shows what it needs."
     if found.low and now <= found.low.cost:
         return f"At {number(now)} now, it is too cheap."
     if found.high and now >= found.high.cost:
         return f"At {number(now)} now, it is too dear."
-    return f"At {number(now)} now, it is shown to be neither too cheap nor too dear."
+    return f"At {number(now)} now, it is not shown to be too cheap or too dear."
+
+
+def _is_out_of_reach(found: FairPrice) -> bool:
+    return found.high is found.probes[0] and found.probes[0].verdict == "unaffordable"
 
 
 def _fields(found: FairPrice, probe: Probe) -> dict[str, Any]:

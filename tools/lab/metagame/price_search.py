@@ -16,6 +16,7 @@ _LOWEST, _HIGHEST = -5 * _OCTAVE, 6 * _OCTAVE
 _LOOKS = 4  # at one cost, each with twice the matches of the last
 _BISECTIONS = 3, 6  # at the fewest matches, and then at the most
 _SELDOM = 0.1  # of the matches
+_LOPSIDED = 0.25  # how far a score is from 50%, for more matches to be likely to show it
 
 
 @dataclass
@@ -49,6 +50,7 @@ class PriceSearch:
 
     def __init__(self, anchor: float, matches: int, play: Callable[[Probe, int], None]) -> None:
         self._anchor, self._matches, self._play = anchor, matches, play
+        self._most = matches * 2 ** (_LOOKS - 1)
         self._probes: dict[float, Probe] = {}
 
     @property
@@ -77,17 +79,24 @@ class PriceSearch:
     def run(self) -> None:
         """Double and halve the cost until the crossing lies between two, and then close in on it from both."""
         for step in range(0, _HIGHEST + 1, _OCTAVE):
-            if self._settled(step, self._matches).verdict in ("waste", "unaffordable"):
+            if self._scouted(step).verdict in ("waste", "unaffordable"):
                 break
         for step in range(-_OCTAVE, _LOWEST - 1, -_OCTAVE):
             if self.ends[0]:
                 break
-            self._settled(step, self._matches)
-        for most, bisections in zip((self._matches, self._matches * 2 ** (_LOOKS - 1)), _BISECTIONS, strict=True):
+            self._scouted(step)
+        for most, bisections in zip((self._matches, self._most), _BISECTIONS, strict=True):
             self._try_open_ends(most)
             for _ in range(bisections):
                 if (step := self._next_step(most)) is not None:
                     self._settled(step, most)
+
+    def _scouted(self, step: int) -> Probe:
+        """It gets the fewest matches, and more only while its score is lopsided but not yet shown to be."""
+        probe = self._settled(step, self._matches)
+        while abs(probe.score.value - 0.5) >= _LOPSIDED and not self._is_settled(step, self._most):
+            self._play(probe, probe.matches)
+        return probe
 
     def _try_open_ends(self, most: int) -> None:
         """An end is likeliest to be shown where the score is farthest out."""

@@ -1,6 +1,7 @@
 """Policy-space response oracles: solve a table of payoffs, add the best response to its equilibrium, and repeat."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
@@ -14,6 +15,7 @@ from .equilibrium import equilibrium
 from .scoreboard import SEATS, Game, S, Scoreboard, Worth
 
 _FIRST_ROWS = 6  # of the table
+_FINALISTS = 3  # for the best exploit
 # Matches, as multiples of those of a pair in the table.
 _SCREENING, _CLOSE_PAIR, _WORTH, _EXPLOIT = 0.5, 4, 2, 10
 
@@ -31,10 +33,15 @@ class Metagame(Generic[S]):
     responses: list[Response[S]]
     """What each search found, against the mix as it then was."""
     exploit: Response[S] | None
-    """The best of `worths`, measured once more. It is None if the mix is the only strategy there is."""
-    matches: int
+    """The winner among the best few of `worths`, measured once more. It is None if there is only one strategy."""
+    sides: Counter[int | None]
+    """How many of all the matches each side won. None counts the draws."""
     seeds: tuple[int, int]
     notes: list[str]
+
+    @property
+    def matches(self) -> int:
+        return self.sides.total()
 
     @property
     def is_exploitable(self) -> bool:
@@ -104,7 +111,7 @@ def solve_metagame(
             mix = table.solve()
     tell("Measuring on fresh seeds")
     worths = dict(sorted(board.against(labels, mix, _WORTH * matches).items(), key=lambda entry: -fitness(entry[1])))
-    best = [one for one in worths if [one] != list(mix)][:1]
+    best = race(board, [one for one in worths if [one] != list(mix)][:_FINALISTS], mix, _WORTH * matches)
     exploit = next((Response(*entry) for entry in board.against(best, mix, _EXPLOIT * matches).items()), None)
     seeds = game.first.seed, board.next_seed - 1
-    return Metagame(labels, table.payoffs, mix, worths, responses, exploit, board.matches, seeds, list(board.notes))
+    return Metagame(labels, table.payoffs, mix, worths, responses, exploit, board.sides, seeds, list(board.notes))

@@ -97,7 +97,8 @@ class Scoreboard(Generic[S]):
     def __init__(self, game: Game[S], runner: Runner) -> None:
         self.game, self._runner = game, runner
         self.next_seed = game.first.seed
-        self.matches = 0
+        self.sides = Counter[int | None]()
+        """How many matches each side has won. None counts the draws."""
         self.notes: dict[str, None] = {}
         """What the matchups say about the scenario."""
         self._rounds: dict[tuple[S, S, int], list[Outcome]] = {}
@@ -139,11 +140,11 @@ class Scoreboard(Generic[S]):
         with self._runner.play_each(matches, SEATS * len(new)) as results:
             for (one, other, seed), matchup in zip(new, behind, strict=True):
                 series = matchup.series(SEATS)
-                outcomes = outcomes_of(matchup, series, series.by_entrant(results))
+                outcomes = outcomes_of(matchup, series, played := list(series.by_entrant(results)))
+                self.sides.update(match.side for match in played)
                 self._rounds[one, other, seed] = outcomes
                 self._rounds[other, one, seed] = [outcome.for_rival() for outcome in outcomes]
                 self.notes |= dict.fromkeys(matchup.notes)
-        self.matches += SEATS * len(new)
 
 
 def outcomes_of(matchup: Matchup, series: Series, played: Iterable[EntrantResults]) -> list[Outcome]:
