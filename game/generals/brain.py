@@ -92,6 +92,7 @@ class SquadsRule(Rule):
     defend_castle: str = Field(description="The one for a squad that defends its castle.")
     advance: str = Field(description="The one for a squad that advances on the nearest enemy.")
     move: str = Field(description="The one for a squad that a program has sent to a point.")
+    wave: str = Field(description="The one for the units that a scenario's row spawns with an order, whichever it is.")
 
 
 class GeneralRule(Rule, ABC):

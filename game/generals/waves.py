@@ -9,11 +9,13 @@ from ...engine.space.grid import Grid, extent
 from ..maps.landscape import Landscape
 from ..model.lineup import Lineup
 from ..model.quantities import TILE
+from ..model.rules import GameRules
 from ..systems.components import NOBODY, Alliances, CanBeNeutral, Identity, Position
 from ..systems.domination import Domination
 from ..systems.health import Health
 from ..systems.orders import Member
 from ..systems.spawning import on_own_ground
+from ..systems.squads import start_machine
 from .manual_orders import Target, detach
 from .plans import Site
 from .scenario_rows import ScenarioTriggerRule
@@ -47,6 +49,9 @@ def order_wave(world: World, team: int, name: str, trigger: ScenarioTriggerRule,
         squads.remove(reused)
     squads.append(detach(world, units, trigger.order, target, squad=reused))
     world.provide(WaveSquadRows, np.union1d(world[WaveSquadRows], squads))
+    if team != NOBODY:
+        general = world.get(GameRules).generals[world.get(Lineup).generals[team - 1]]
+        start_machine(world, squads[-1], general.squads.wave, units[0])
 
 
 def _target(world: World, team: int, trigger: ScenarioTriggerRule, unit: int) -> Target:

@@ -32,6 +32,7 @@ _NEWER = (
     ("behaviors", MOVE_MACHINE),
     ("behaviors", "sap_castle"),
     ("generals", "default", "squads", "move"),
+    ("generals", "default", "squads", "wave"),
     ("generals", "default", "tactics"),
 )
 _GONE = {"remove": True}

@@ -29,7 +29,7 @@ from ...engine.space.grid import length
 from ..model.lineup import Lineup
 from ..model.quantities import Distance, PositiveDistance, Seconds
 from ..model.rules import GameRules, once_per_rulebook
-from .components import Bodies
+from .components import Bodies, Position
 from .health import Health, HealthRule, health_share
 from .movement import MotionRule
 from .orders import ORDERS, Member, Order, Squad, SquadColumns, count_members
@@ -134,6 +134,13 @@ def form_squads(world: World, count: int = 1, **fields: Any) -> list[int]:
     for name, values in fields.items():
         world[Squad][name][rows] = values
     return rows
+
+
+def start_machine(world: World, row: int, machine: str, leader: int) -> None:
+    """Have a squad follow this machine in place of the one for its order, until that order changes."""
+    squad, place = world[Squad][row], world[Position][leader]
+    squad["machine_order"], squad["state"] = squad["order"], squad_machines(world.get(GameRules)).starts[machine]
+    squad["since"], squad["meet_x"], squad["meet_y"] = world.tick, place["x"], place["y"]
 
 
 @kernel

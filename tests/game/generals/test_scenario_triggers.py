@@ -125,6 +125,21 @@ def test_a_wave_whose_target_has_fallen_goes_back_to_its_general(play):
     assert field.tile(field.find("archer")[0]) == pytest.approx((59, 0), abs=8)
 
 
+@pytest.mark.parametrize(("machine", "arrives"), [({}, True), ({"wave": "column"}, False)])
+def test_a_wave_does_not_turn_back_unless_its_general_gives_waves_a_machine_that_does(arena, machine, arrives):
+    wave = {"every": 1, "times": 1, "teams": [2], "spawn": "cavalry", "at": [30, 0], "order": "attack_castle"}
+    field = arena(
+        mod={
+            "scenarios": {"arena": {"triggers": {"wave": wave}}},
+            "generals": {"idle": {"squads": {"attack_castle": "column", **machine}}},
+            "units": {"cavalry": {"speed": 100, "weapon": {"targets": ["keep"]}}},
+        }
+    )
+    field.spawn("infantry", 1, (15, 4), count=6, passive=True)
+    field.run(15)
+    assert (field.tile(field.find("cavalry")[0])[0] < 5) == arrives
+
+
 def test_endless_waves_stop_at_the_army_limit_and_share_a_few_squads(play):
     wave = {"every": 0.1, "teams": [2], "spawn": "archer", "at": [30, 20], "order": "hold"}
     field = play({"wave": wave}, rules={"army_limit": 30})
