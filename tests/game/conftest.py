@@ -9,6 +9,11 @@ from crenel.game.systems.components import Identity
 
 OPEN = ["." * 60] * 40
 IDLE = {"brain": "fsm", "start": "build_army"}
+SOLDIERS = {  # the arena's own numbers, so that balancing the base game breaks no test of a mechanic
+    "infantry": {"health": 145, "defense": 4, "speed": 32, "weapon": {"damage": 42, "range": 14, "reload": 1.9}},
+    "archer": {"health": 48, "defense": 0, "speed": 42, "weapon": {"damage": 29, "range": 250, "reload": 1.8}},
+    "cavalry": {"health": 108, "defense": 13, "speed": 72, "weapon": {"damage": 19, "range": 14, "reload": 1.5}},
+}
 
 
 class Arena:
@@ -20,6 +25,7 @@ class Arena:
         corners = [[0, 0], [len(terrain[0]) - 1, 0], [0, len(terrain) - 1], [len(terrain[0]) - 1, len(terrain) - 1]]
         keep_objects = [{"kind": "keep", "team": n + 1, "at": corners[n]} for n in range(len(generals) if keeps else 0)]
         stage = {
+            "units": SOLDIERS,
             "buildings": {"keep": {"health": 1e9, "vital": True}},
             "generals": {"idle": IDLE},
             "maps": {"arena": {"terrain": "\n".join(terrain), "objects": [*keep_objects, *objects]}},

@@ -171,11 +171,12 @@ def test_a_team_is_out_as_soon_as_its_king_falls():
             match.frame()
             result, events = match.run(), match.frame().events
             king = match.stage.kinds.index("king")
-        (death,) = [event for event in events if event.what == "died" and event.kind == king]
-        assert (result.reason, result.winner) == ("trigger", 3 - death.team)
-        assert result.ticks - death.tick <= 1
+        deaths = [event for event in events if event.what == "died" and event.kind == king]
+        fallen = [death.team for death in deaths]  # both, if they kill each other
+        assert (result.reason, result.winner) == ("trigger", 3 - fallen[0] if len(fallen) == 1 else None)
+        assert result.ticks - deaths[0].tick <= 1
         assert [team.fielded["king"] for team in result.teams] == [1, 1]
-        assert [event.team for event in events if event.text == "The king is dead"] == [death.team]
+        assert [event.team for event in events if event.text == "The king is dead"] == fallen
 
 
 @pytest.mark.filterwarnings("error")

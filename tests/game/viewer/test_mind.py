@@ -113,7 +113,8 @@ def test_it_opens_unasked_where_there_is_room_and_has_a_picture_for_every_brain(
 
 def test_a_click_inspects_a_unit_a_castle_or_a_mine_and_a_drag_does_not(user, view):
     click_on(user, close_on(view, "archer"))
-    assert {"Red archer", "48 of 48 health", "Order", "Squad", "State", "Fired", "Path"} <= user.reads().keys()
+    health = "{0:g} of {0:g} health".format(load_rules().units["archer"].health)
+    assert {"Red archer", health, "Order", "Squad", "State", "Fired", "Path"} <= user.reads().keys()
     assert view.insight.general == 2
     click_on(user, close_on(view, "castle"))
     assert "5,000 of 5,000 health" in user.reads()

@@ -12,12 +12,11 @@ from ....engine.ai.evolution import Evolution
 from ....engine.ecs import Array
 from ....engine.errors import InputError
 from ....engine.rules import Faults, parse_key
-from ....engine.rules.layers import lookup
+from ....engine.rules.layers import as_mod, lookup
 from ....game import MatchSpec, Result, Rulebook
 from ....game.model.factions import NO_FACTION
 from ..run.runner import Runner
 from .entrants import two_sides
-from .parameters import as_mod
 from .plans import LabPlan, unknown_names
 
 _Bounds = (
@@ -35,6 +34,12 @@ class CoachingPlan(LabPlan):
     scenario: str = Field(description="What is played.")
     maps: list[str] = Field(min_length=1, description="Where. Leave out any that it is to be tested on.")
     opponents: list[str] = Field(min_length=1, description="Against whom. Name one twice to weigh it double.")
+    self_play: int = Field(
+        default=0,
+        ge=0,
+        le=100,
+        description="So many more opponents are the search's best guess so far, which makes it harder to exploit.",
+    )
     factions: list[str] | None = Field(
         default=None, min_length=1, max_length=2, description="Its faction and then its opponents', or one for both."
     )
@@ -88,6 +93,7 @@ def coach(rules: Rulebook, plan: CoachingPlan, runner: Runner) -> Iterator[Gener
     for number in range(1, plan.generations + 1):
         candidates = search.ask(plan.population)
         tables = {name: _general(plan, candidate) for name, candidate in zip(names, candidates, strict=True)}
+        tables[_best_name(plan)] = _general(plan, search.center)
         games = list(itertools.islice(pairings, plan.matches))
         # Pairing by pairing, so that a worker seldom has to lay out another map.
         specs = [_match(plan, name, *game) for game in games for name in names]
@@ -100,11 +106,14 @@ def coach(rules: Rulebook, plan: CoachingPlan, runner: Runner) -> Iterator[Gener
         yield Generation(number, float((fitnesses >= 1).mean()), _general(plan, search.center))
 
 
+def _best_name(plan: CoachingPlan) -> str:
+    return f"{plan.name}-best"
+
+
 def _pairings(plan: CoachingPlan) -> Iterator[tuple[int, str, str, int]]:
     """Seed, map, opponent and side, with every combination as often as any other."""
-    pairings = itertools.cycle(
-        itertools.product((1, two_sides(plan.alliances).index(1) + 1), plan.maps, plan.opponents)
-    )
+    opponents = [*plan.opponents, *[_best_name(plan)] * plan.self_play]
+    pairings = itertools.cycle(itertools.product((1, two_sides(plan.alliances).index(1) + 1), plan.maps, opponents))
     return ((seed, map_name, rival, team) for seed, (team, map_name, rival) in enumerate(pairings, plan.seed))
 
 
