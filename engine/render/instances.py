@@ -18,7 +18,8 @@ _FORMATS = {np.dtype(np.float32): "1f", np.dtype(np.uint32): "4f1"}  # a number,
 def _program(ctx: Context, shader: str, variant: str) -> tuple[Program, dict[str, Any]]:
     """A program, and the values that its uniforms were last given."""
     source = "".join((_SHADERS / f"{name}.glsl").read_text(encoding="utf-8") for name in ("common", shader))
-    vertex, fragment = (f"#version 330\n#define {stage}\n#define {variant}\n{source}" for stage in ("VERTEX", "PIXEL"))
+    defines = "".join(f"#define {word}\n" for word in variant.split())
+    vertex, fragment = (f"#version 330\n#define {stage}\n{defines}{source}" for stage in ("VERTEX", "PIXEL"))
     return ctx.program(vertex_shader=vertex, fragment_shader=fragment), {}
 
 

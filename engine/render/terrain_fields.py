@@ -11,6 +11,8 @@ from ..ecs import Array
 _ROUNDING = 0.43  # tiles of blur at an outline; with more, a lone tile would vanish
 _DEPTH_BLUR = 1.1  # tiles of blur from a shore to the depths
 _MOST_SAMPLES = 500_000  # in a field; a larger map gets fewer for each tile
+_RAMP = 3  # tiles over which a bridge climbs to its full height
+_SWAY = 0.4  # tiles by which terrain that runs on past the edge may move sideways, for each tile that it goes out
 
 
 class TerrainStyle(NamedTuple):
@@ -19,7 +21,7 @@ class TerrainStyle(NamedTuple):
     color: int
     patches: int
     rim: int
-    surface: Literal["land", "water", "planks"]
+    surface: Literal["land", "drifts", "water", "icy", "planks"]
     layer: int
     over: int | None  # the terrain that is drawn beneath it
 
@@ -30,6 +32,17 @@ class GroundPass(NamedTuple):
     style: TerrainStyle
     field: Array | None  # [row, column] of the channels that ground.glsl describes; None covers the whole map
     runs: Array  # [run] of column, row, width and height, in tiles: all that the pass can touch
+
+
+def extended(tiles: Array, margin: int) -> Array:
+    """With `margin` more tiles on each side, where what lies at the edge winds on outward."""
+    wider, sides = np.pad(tiles, margin), np.array(tiles.shape)[:, None]
+    places = np.array(np.nonzero(np.pad(np.zeros(tiles.shape, bool), margin, constant_values=True)))
+    row, column = spots = places - margin
+    out = np.abs(spots - spots.clip(0, sides - 1)).max(axis=0)
+    sway = _SWAY * out * (np.sin(0.43 * row + 0.31 * column) + np.sin(0.23 * row - 0.53 * column))
+    wider[*places] = tiles[*np.rint(spots + sway).astype(int).clip(0, sides - 1)]
+    return wider
 
 
 def ground_passes(tiles: Array, styles: Sequence[TerrainStyle]) -> Iterator[GroundPass]:
@@ -43,9 +56,8 @@ def ground_passes(tiles: Array, styles: Sequence[TerrainStyle]) -> Iterator[Grou
     for position, index in enumerate(order):
         style, own = styles[index], (tiles == index) | (ground == index)
         if style.surface == "planks":
-            own, upright = _decks(own, (ground == style.over) & ~own)
-            channels = [own, upright, own]
-        elif position == 0 and style.surface == "land":
+            channels = own, _, _ = _decks(own, (ground == style.over) & ~own)
+        elif position == 0 and style.surface in ("land", "drifts"):
             continue
         elif style.over is None:
             # A terrain runs on beneath higher ones, or the lowest would show in the crack between two rounded edges.
@@ -68,19 +80,28 @@ def _share(mask: Array, among: Array, detail: int) -> Array:
     return np.minimum(_blurred(mask, detail, _ROUNDING) / (_blurred(among, detail, _ROUNDING) + 1e-3), 1)
 
 
-def _decks(planks: Array, spanned: Array) -> tuple[Array, Array]:
-    """Where bridges are drawn, and whether the one on or beside each tile leads up and down the map."""
+def _decks(planks: Array, spanned: Array) -> tuple[Array, Array, Array]:
+    """Where bridges are drawn, whether the one on or beside each tile leads up and down the map, and how high it is."""
     labels = np.zeros(planks.shape, np.intp)
     ndimage.label(planks, output=labels)
     beside_less_ends = [[0, -1, 0], [1, 0, 1], [0, -1, 0]]
     leaning: Array = ndimage.convolve(spanned.astype(int), beside_less_ends, mode="constant")
-    decks, upright = planks.copy(), np.zeros_like(planks)
+    decks, upright, rise = planks.copy(), np.zeros_like(planks), np.zeros(planks.shape, np.float32)
     for label, bounds in enumerate(ndimage.find_objects(labels), 1):
         bridge = labels[bounds] == label
         if bridge.mean() > 0.5:  # over a slanting river, its ends are squared off on the banks
             decks[bounds] |= ~spanned[bounds]
-        upright[bounds] = leaning[bounds][bridge].sum() > 0
-    return decks, ndimage.maximum_filter(upright, size=3)
+        upright[bounds] = is_upright = leaning[bounds][bridge].sum() > 0
+        if leaning[bounds][bridge].any():  # a boardwalk, which spans nothing, lies flat
+            _arch(*((rise.T, *bounds[::-1]) if is_upright else (rise, *bounds)))
+    return decks, ndimage.maximum_filter(upright, size=3), rise
+
+
+def _arch(rise: Array, rows: slice, columns: slice) -> None:
+    """Raise a bridge that leads along the rows, from 0 at its ends to 1. The tiles beside it get the same heights."""
+    from_start = np.arange(columns.stop - columns.start) + 0.5
+    climbed = np.minimum(np.minimum(from_start, from_start[::-1]) / _RAMP, 1)
+    rise[max(rows.start - 2, 0) : rows.stop + 2, columns] = np.sin(climbed * np.pi / 2)
 
 
 def _runs(mask: Array) -> Array:

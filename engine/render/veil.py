@@ -30,7 +30,8 @@ class Veil:
         self._texture.write(self._levels.tobytes())
 
     def draw(self, area: Box, color: int, blend: float, view: Viewport, margin: float) -> None:
-        """`area` is where the map lies. Its edge tiles go on for a `margin` past that."""
+        """`area` is where the map lies. With a `margin`, the veil also covers all that is farther out than that."""
         self._texture.use(0)
-        self._quad.load(np.array([tuple(area)], _AREA))
-        self._quad.draw(view, cover=0, blend=blend, margin=margin, color=[part / 255 for part in channels(color)])
+        self._quad.load(np.array([tuple(view.box if margin else area)], _AREA))
+        shares = [part / 255 for part in channels(color)]
+        self._quad.draw(view, cover=0, area=area, blend=blend, margin=margin, color=shares)

@@ -12,7 +12,7 @@ from ...engine.ecs import Array
 from ...engine.rules import Rule
 from ..model.quantities import MOST_TEAMS, TeamNumber
 from ..model.rules import GameRules
-from ..model.viewer_rules.appearance import TerrainLook
+from ..model.viewer_rules.appearance import MapLook, TerrainLook
 
 LONGEST_SIDE = 2_048  # tiles
 MOST_TERRAINS = 64
@@ -21,6 +21,8 @@ MOST_OBJECTS = 2_000
 MOST_FIELD_CELLS = 300_000_000  # tiles times castles and mines: each of those keeps its distance from every tile
 
 LEAST_COST = 0.1
+
+_PLAIN = TerrainLook(color="#8c8c84")  # for a terrain with no look
 
 _Cost = Annotated[float, Field(ge=0, le=100)]
 _Cover = Annotated[float, Field(ge=0, le=0.3)]
@@ -108,6 +110,7 @@ class LazyMap(Protocol):
 
 class MapRule(Rule):
     description: str = Field(default="", description="A line for lists and menus.")
+    look: str | None = Field(default=None, description="One of `looks`, to draw it in. It changes nothing else.")
     terrain: str | None = Field(default=None, description="A line of terrain symbols for each row of tiles.")
     file: str | None = Field(
         default=None, description="In place of `terrain`: a Tiled (.tmx, .tmj, .json) or MovingAI (.map) file."
@@ -182,6 +185,16 @@ class RulesWithMaps(GameRules):
         default={}, max_length=MOST_MOVEMENTS, description="Ways to cross terrain, such as flying or sailing."
     )
     maps: dict[str, MapRule] = Field(description="Where matches are fought.")
+    looks: dict[str, MapLook] = Field(default={}, description="Other ways to draw the terrains, such as under snow.")
+
+    def look_of(self, map_name: str) -> MapLook:
+        """How a map is drawn, with an entry for every terrain."""
+        name = self.maps[map_name].look
+        look = MapLook() if name is None else self.looks[name]
+        terrain = {name: rule.look or _PLAIN for name, rule in self.terrain.items()}
+        for name, changes in look.terrain.items():
+            terrain[name] = terrain[name].model_copy(update=changes.model_dump(exclude_unset=True))
+        return look.model_copy(update={"terrain": terrain})
 
     def terrain_costs(self, movement: str | None = None) -> list[float]:
         """What each terrain costs to units of a movement class, or to those of none. 0 blocks."""

@@ -70,7 +70,7 @@ class StoredRules:
             check_contents(layer)
         base, *others = (values_layer(source, values, art) for values in self.layers)
         current = _current_base()
-        values = base.values | {name: current.values[name] for name in DRAWING_TABLES}
+        values = base.values | {name: current.values.get(name, {}) for name in DRAWING_TABLES}
         # Settings that are newer than the replay have the values that they were released with.
         for key in _NEWER:
             values = _filled(values, nested(key, lookup(current.values, key)))

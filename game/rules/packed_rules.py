@@ -33,7 +33,7 @@ _COSMETIC_KEYS = {
     "projectiles": {"sprite"},
     "statuses": {"look"},
     "generals": {"description"},
-    "maps": {"description"},
+    "maps": {"description", "look"},
     "scenarios": {"description", "overrides"},  # those have been applied
 }
 

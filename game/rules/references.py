@@ -207,11 +207,7 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
             yield ("behaviors", usual), "behaviors", usual
     for name, projectile in rules.projectiles.items():
         yield ("projectiles", name, "sprite"), "sprites", projectile.sprite
-    for name, terrain in rules.terrain.items():
-        if look := terrain.look:
-            yield from ((("terrain", name, "look", "scenery", sprite), "sprites", sprite) for sprite in look.scenery)
-            if look.over:
-                yield ("terrain", name, "look", "over"), "terrain", look.over
+    yield from _look_references(rules)
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
     yield from plan_references(rules)
@@ -220,6 +216,18 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     yield from status_references(rules)
     yield from _map_references(rules)
     yield from _scenario_references(rules)
+
+
+def _look_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
+    drawn = [(("terrain", name, "look"), terrain.look) for name, terrain in rules.terrain.items() if terrain.look]
+    for name, map_look in rules.looks.items():
+        for terrain, look in map_look.terrain.items():
+            yield (key := ("looks", name, "terrain", terrain)), "terrain", terrain
+            drawn = [*drawn, (key, look)]
+    for key, look in drawn:
+        yield from (((*key, "scenery", sprite), "sprites", sprite) for sprite in look.scenery)
+        if look.over:
+            yield (*key, "over"), "terrain", look.over
 
 
 def _movement_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
@@ -232,6 +240,8 @@ def _movement_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
 
 def _map_references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     for name, game_map in rules.maps.items():
+        if game_map.look is not None:
+            yield ("maps", name, "look"), "looks", game_map.look
         for key, kind in game_map.generate.kinds.items() if game_map.generate else ():
             yield ("maps", name, "generate", key), "buildings", kind
         for number, thing in enumerate(game_map.listed):

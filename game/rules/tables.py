@@ -16,7 +16,7 @@ from ..systems.registry import Registry
 from ..systems.squads import squad_machines
 from .plugin_loading import Plugins
 
-DRAWING_TABLES = ("sprites", "viewer")
+DRAWING_TABLES = ("sprites", "viewer", "looks")
 """Those that change how a match looks, and nothing else."""
 
 

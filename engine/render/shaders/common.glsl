@@ -18,4 +18,9 @@ out vec4 result;  // with premultiplied alpha
 float ramp(float past, float width) {
     return clamp(past / width + 0.5, 0.0, 1.0);
 }
+
+// The box is its left, top, width and height.
+float distance_outside(vec4 box, vec2 point) {
+    return length(max(abs(point - box.xy - box.zw / 2.0) - box.zw / 2.0, 0.0));
+}
 #endif

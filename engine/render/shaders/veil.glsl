@@ -1,20 +1,22 @@
-SHARED vec2 uv;
+SHARED vec2 point;
 
 #ifdef VERTEX
-uniform float margin;  // by which it reaches past the map
 in float in_left, in_top, in_width, in_height;
 
 void main() {
-    uv = corner + (2.0 * corner - 1.0) * margin / vec2(in_width, in_height);
-    place(vec2(in_left, in_top) + uv * vec2(in_width, in_height));
+    point = vec2(in_left, in_top) + corner * vec2(in_width, in_height);
+    place(point);
 }
 #else
 uniform sampler2D cover;  // how covered each tile was, in red, and is to be, in green
+uniform vec4 area;        // left, top, width and height of the map
+uniform float margin;     // past the map, beyond which all is covered
 uniform float blend;
 uniform vec4 color;
 
 void main() {
-    vec2 levels = smoothstep(0.1, 0.9, texture(cover, uv).rg);
-    result = vec4(color.rgb, 1.0) * color.a * mix(levels.r, levels.g, blend);
+    vec2 levels = smoothstep(0.1, 0.9, texture(cover, (point - area.xy) / area.zw).rg);
+    float outside = smoothstep(0.0, margin + pixel, distance_outside(area, point));
+    result = vec4(color.rgb, 1.0) * color.a * max(mix(levels.r, levels.g, blend), outside);
 }
 #endif

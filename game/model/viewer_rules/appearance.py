@@ -64,8 +64,10 @@ class TerrainLook(Rule):
     rim: Color | None = Field(
         default=None, description="Color of a band around it: a shore, a verge, a bridge's rails."
     )
-    surface: Literal["land", "water", "planks"] = Field(
-        default="land", description="`water` ripples and foams at its shore; `planks` have straight edges and rails."
+    surface: Literal["land", "drifts", "water", "icy", "planks"] = Field(
+        default="land",
+        description="`drifts` are land that the wind has ridged, as sand or snow; `water` ripples and foams at its "
+        "shore; `icy` is water with ice along its shore; `planks` have straight edges and rails, and arch on piers.",
     )
     layer: int = Field(default=10, description="Where two terrains meet, the higher layer overlaps the lower.")
     over: str | None = Field(
@@ -73,6 +75,13 @@ class TerrainLook(Rule):
     )
     scenery: dict[str, Annotated[float, Field(ge=0, le=4)]] = Field(
         default_factory=dict, description="Sprites strewn over it, each with how many stand on a tile on average."
+    )
+
+
+class MapLook(Rule):
+    haze: Color | None = Field(default=None, description="In place of `viewer.colors.haze`.")
+    terrain: dict[str, TerrainLook] = Field(
+        default={}, description="For any terrain, a `color` and any other keys, in place of those of its own `look`."
     )
 
 
@@ -94,7 +103,8 @@ class TeamLook(Rule):
 
 
 class ColorsRule(Rule):
-    backdrop: Color = Field(description="Beyond the edge of the map.")
+    backdrop: Color = Field(description="Behind screens that show no map, and over ground that a team does not see.")
+    haze: Color = Field(description="What the ground fades into, beyond the edge of the map.")
     panel: Color = Field(description="Background of panels.")
     line: Color = Field(description="Borders of panels and buttons.")
     text: Color = Field(description="Most text.")

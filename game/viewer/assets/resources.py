@@ -28,7 +28,8 @@ class Resources:
 
 
 def _looks(rules: Rulebook) -> object:
-    return rules.sprites, picture_fits(rules), rules.terrain, rules.viewer, rules.sheet_stamps(), _sound_files(rules)
+    ground = rules.terrain, rules.looks, {name: one.look for name, one in rules.maps.items() if one.look}
+    return rules.sprites, picture_fits(rules), ground, rules.viewer, rules.sheet_stamps(), _sound_files(rules)
 
 
 def _sound_files(rules: Rulebook) -> dict[str, Path]:

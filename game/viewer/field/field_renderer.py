@@ -27,7 +27,7 @@ _LANDMARK_ZOOM = 0.22  # from farther away, buildings stop shrinking
 class FieldRenderer:
     def __init__(self, resources: Resources, playback: Playback, terrain: TerrainRenderer | None = None) -> None:
         stage, colors = playback.stage, resources.theme.teams
-        self.terrain = terrain or TerrainRenderer(resources, stage.tiles, stage.terrains)
+        self.terrain = terrain or TerrainRenderer(resources, stage.tiles, stage.rules.look_of(stage.map))
         self.sprite_table = SpriteTable(stage, resources.sprites.atlas)
         self._sprites, self._shapes = resources.sprites, resources.shapes
         self._colors, self._dots_below = colors, resources.rules.viewer.camera.dots_below
@@ -37,7 +37,6 @@ class FieldRenderer:
         self._statuses = StatusRenderer(stage, resources.sprites.atlas, self.sprite_table)
         self._construction = ConstructionRenderer(resources.sprites.atlas, self.sprite_table)
         self._dots = Dots(self.sprite_table, colors, self._statuses.tints)
-        self._surround = self.terrain.surround(float(self.sprite_table.capture_radius.max(initial=0)) + 1)
         self.set_frames(playback.before, playback.after)
 
     def draw(self, view: Viewport, zoom: float) -> None:
@@ -45,7 +44,7 @@ class FieldRenderer:
         everyone = PlacedFigures(self._tween.figures, *self._tween.positions(self._playback.blend))
         self.terrain.ground.draw(view, seconds)
         capture_circles = self._figures.capture_circles(self._mines, 1 / zoom)
-        self._shapes.draw(joined([capture_circles, self._effects.ripples(seconds), self._surround]), view)
+        self._shapes.draw(joined([capture_circles, self._effects.ripples(seconds)]), view)
         if zoom < self._dots_below:
             self._draw_far(view, zoom, everyone)
         else:
@@ -82,6 +81,7 @@ class FieldRenderer:
             icons,
         ]
         self._sprites.draw(joined(layers), view)
+        self.terrain.haze.draw(view, playback.seconds)
         progress = self._construction.progress_bars(seen, 1 / zoom, self._accent)
         self._shapes.draw(joined([particles, progress, self._figures.health_bars(seen, 1 / zoom)]), view)
 
@@ -91,6 +91,7 @@ class FieldRenderer:
         landmarks = back_to_front(joined([ruins, self._figures.sprites(buildings, seconds, ahead=0)]))
         landmarks["scale_x"] = landmarks["scale_y"] = enlarged
         self.terrain.draw_scenery(view)
+        self.terrain.haze.draw(view, seconds)
         self._sprites.draw(joined([self._links, landmarks]), view)
         self._shapes.draw(self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom)
         self._shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)

@@ -16,8 +16,10 @@ _VARIETY = 0.85, 1.12  # least and greatest size
 
 
 class Scenery:
-    def __init__(self, tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas) -> None:
-        self._sprites = back_to_front(joined([np.zeros(0, SPRITE), *_scatter(tiles, looks, atlas)]))
+    def __init__(self, tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas, margin: int) -> None:
+        """A `margin` of the tiles, on each side, lies past the edge of the map."""
+        self._margin = margin
+        self._sprites = back_to_front(joined([np.zeros(0, SPRITE), *_scatter(tiles, looks, atlas, margin)]))
         self._x, self._y = self._sprites["x"].copy(), self._sprites["y"].copy()
         tall = self._sprites[atlas.bounds[self._sprites["cell"].astype(int), 1] < -TILE * 0.75]
         self._is_behind_scenery: Array = np.zeros(tiles.shape, bool)
@@ -35,13 +37,14 @@ class Scenery:
 
     def _tiles_at(self, x: Array, y: Array) -> tuple[Array, Array]:
         rows, columns = self._is_behind_scenery.shape
-        return np.clip(y / TILE, 0, rows - 1).astype(np.intp), np.clip(x / TILE, 0, columns - 1).astype(np.intp)
+        row, column = y / TILE + self._margin, x / TILE + self._margin
+        return row.clip(0, rows - 1).astype(np.intp), column.clip(0, columns - 1).astype(np.intp)
 
 
-def _scatter(tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas) -> Iterator[Array]:
+def _scatter(tiles: Array, looks: Sequence[TerrainLook], atlas: Atlas, margin: int) -> Iterator[Array]:
     random = np.random.default_rng(0)
     for index, look in enumerate(looks):
-        places = np.argwhere(tiles == index)
+        places = np.argwhere(tiles == index) - margin
         for name, density in look.scenery.items():
             counts = (density + random.random(len(places))).astype(int)
             yield _variants_at(places.repeat(counts, axis=0), atlas.clips[name]["idle"], random)

@@ -2,19 +2,17 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from ....engine.ecs import Array
-from ....engine.render import BLACK, CLEAR, Offscreen, RenderTarget, Viewport, color, mixed, shapes
+from ....engine.render import BLACK, CLEAR, Box, Offscreen, RenderTarget, Viewport, color, mixed
 from ....engine.render.batch import SpriteBatch
-from ....engine.render.ground import GroundRenderer
-from ....engine.render.terrain_fields import TerrainStyle
+from ....engine.render.ground import GroundRenderer, Haze
+from ....engine.render.terrain_fields import TerrainStyle, extended
 from ...model.quantities import TILE
-from ...model.viewer_rules.appearance import TerrainLook
+from ...model.viewer_rules.appearance import MapLook, TerrainLook
 from ..assets.resources import Resources
 from .scenery import Scenery
 
-_PLAIN = TerrainLook(color="#8c8c84")  # for a terrain with no look
+_MARGIN = 8  # tiles for which the terrain runs on past the edge of the map, into the haze
 _THUMBNAIL = 512  # pixels on the longer side
 _SCENERY_LIMIT = 14  # pixels of the map in one of the screen; from farther away, scenery is too small to draw
 _DRAW_ALL_SHARE = 0.3  # share of the map in view, past which picking the scenery to draw costs more than it saves
@@ -22,21 +20,16 @@ _OVERHANG = 4 * TILE  # scenery that stands this far outside the view may still 
 
 
 class TerrainRenderer:
-    def __init__(self, resources: Resources, tiles: Array, terrains: list[str]) -> None:
-        looks = [resources.rules.terrain[name].look or _PLAIN for name in terrains]
-        self.ground = GroundRenderer(resources.ctx, tiles, TILE, [_style(look, terrains) for look in looks])
-        self.scenery = Scenery(tiles, looks, resources.sprites.atlas)
-        self.area = self.ground.area
+    def __init__(self, resources: Resources, tiles: Array, look: MapLook) -> None:
+        """`look` has an entry for each terrain, in the order that `tiles` counts them."""
+        self.area = Box(0, 0, tiles.shape[1] * TILE, tiles.shape[0] * TILE)
+        looks, wider, whole = list(look.terrain.values()), extended(tiles, _MARGIN), self.area.grown(_MARGIN * TILE)
+        self.ground = GroundRenderer(resources.ctx, wider, whole, [_style(one, list(look.terrain)) for one in looks])
+        self.scenery = Scenery(wider, looks, resources.sprites.atlas, _MARGIN)
+        haze = color(look.haze or resources.rules.viewer.colors.haze)
+        self.haze = Haze(resources.ctx, self.area, _MARGIN * TILE, haze)
         self._resources = resources
-        self._all_scenery = resources.sprites.loaded(self.scenery.within(self.area))
-
-    def surround(self, width: float) -> Array:
-        """Backdrop around the map, to cover what is drawn on the ground but reaches past its edge."""
-        (x, y), area = self.area.center, self.area.grown(width)
-        middle = self.area.grown(width / 2)
-        xs, ys = [x, x, middle.left, middle.right], [middle.top, middle.bottom, y, y]
-        widths, heights = np.repeat([area.width, width], 2), np.repeat([width, area.height], 2)
-        return shapes(xs, ys, widths, heights, fill=self._resources.theme.backdrop)
+        self._all_scenery = resources.sprites.loaded(self.scenery.within(whole))
 
     def draw(self, view: Viewport, seconds: float) -> None:
         self.ground.draw(view, seconds)

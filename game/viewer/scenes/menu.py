@@ -55,7 +55,7 @@ class MenuScene(Screen):
         name, rules = self.choice.lineup.map, self.choice.rules
         if not self._shown_map or self._shown_map[0] != name:
             tiles = rules.maps[name].tiles(rules.terrain)
-            self._shown_map = name, TerrainRenderer(self.app.resources, tiles, list(rules.terrain))
+            self._shown_map = name, TerrainRenderer(self.app.resources, tiles, rules.look_of(name))
         return self._shown_map[1]
 
     def _backdrop(self, world: Box, size: Point) -> Box:

@@ -26,7 +26,7 @@ class FogRenderer:
         self._tiles = None
 
     def draw(self, resources: Resources, area: Box, view: Viewport, margin: float = 0) -> None:
-        """`area` is where the whole map lies, and `margin` how far its scenery may hang over."""
+        """`area` is where the whole map lies. With a `margin`, all that lies farther out than that is dimmed too."""
         playback, rules = self._playback, self._playback.stage.rules
         if not playback.sight:
             return

@@ -1,12 +1,13 @@
 """What covers what on the field, judged by its pixels."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from crenel.engine.render.box import Box
-from crenel.engine.render.colors import channels
+from crenel.engine.render.colors import BLACK, WHITE, channels
 from crenel.game.story.match_story import MatchStory
 
 SIZE = 200, 200
@@ -34,11 +35,36 @@ def picture(resources, play, center, *figures):
     return np.array(Offscreen(resources.ctx, SIZE).capture(draw))
 
 
-def test_a_mines_circle_stops_at_the_edge_of_the_map(resources, play):
-    mine = {"id": 1, "kind": "mine", "x": 120, "y": 700}
-    beyond, within = np.split(picture(resources, play, (0, 860), mine), [99, 101], axis=1)[::2]
-    assert (beyond == channels(resources.theme.backdrop)[:3]).all()
-    assert (within != picture(resources, play, (0, 860))[:, 101:]).any()
+def test_a_maps_look_colors_its_ground_and_the_haze_past_its_edge(resources, play):
+    look = {"haze": "#c00000", "terrain": {name: {"color": "#0000c0"} for name in play.stage.terrains}}
+    for terrain in look["terrain"].values():
+        terrain |= {"patches": "#0000c0", "rim": "#0000c0", "surface": "drifts", "scenery": {}}
+    rules = play.stage.rules.amended("test", {"looks": {"odd": look}, "maps": {play.stage.map: {"look": "odd"}}})
+    odd = SimpleNamespace(stage=replace(play.stage, rules=rules), frame=play.frame)
+    red, green, blue = np.concatenate([picture(resources, odd, (x, 860)) for x in (-300, -100, 100)], axis=1).mean(0).T
+    assert not green.any()
+    far, near, inside = np.s_[:140], np.s_[340:390], np.s_[400:]
+    assert (blue[far].max(), red[inside].max()) == (0, 0)
+    assert red[far].min() > red[near].max() >= red[near].min() > 30
+    assert blue[inside].min() > blue[near].max() >= blue[near].min() > 30
+
+
+def test_fog_closes_past_the_edge_of_the_field_but_keeps_within_a_minimap(resources):
+    from crenel.engine.render.render_target import Offscreen
+    from crenel.engine.render.veil import Veil
+
+    veil = Veil(resources.ctx, 4, 8)
+    veil.cover(np.array([[True] * 4 + [False] * 4] * 4), fades=False)
+
+    def middle_row(margin):
+        def draw(target):
+            resources.ctx.active_framebuffer.clear(color=channels(BLACK))
+            veil.draw(Box(60, 80, 80, 40), WHITE, 1, target.viewport(Box(0, 0, *SIZE)), margin)
+
+        return np.array(Offscreen(resources.ctx, SIZE).capture(draw))[100, [10, 65, 135, 190], 0].tolist()
+
+    assert middle_row(margin=20) == [255, 255, 0, 255]
+    assert middle_row(margin=0) == [0, 255, 0, 0]
 
 
 def test_a_rider_beside_a_castle_is_behind_its_wall_and_one_at_the_gate_is_before_it(resources, play):

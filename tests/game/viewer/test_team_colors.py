@@ -5,6 +5,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from crenel.game import load_rules
+
 # From linear RGB to linear RGB, at full severity: Machado, Oliveira and Fernandes (2009).
 VISIONS = {
     "normal": np.eye(3),
@@ -44,3 +46,13 @@ def test_any_two_teams_differ_clearly(rules, vision, teams, least):
 def test_every_team_stands_out_from_the_grass(rules, vision):
     for team in rules.viewer.teams:
         assert difference(team.color, rules.terrain["grass"].look.color, vision) > 22, team.name
+
+
+def test_the_teams_of_each_map_of_kingdoms_stand_out_from_its_open_ground():
+    rules = load_rules(["kingdoms"])
+    visions = VISIONS.keys() - {"tritanopia"}  # to which yellow is close to any sand, as the manual says
+    grounds = {name: rules.look_of(name).terrain["grass"].color for name, one in rules.maps.items() if one.look}
+    assert len(set(grounds.values())) == 3
+    for name, ground in grounds.items():
+        for team in rules.viewer.teams[: len(rules.castle_teams(name))]:
+            assert min(difference(team.color, ground, vision) for vision in visions) > 22, (name, team.name)

@@ -1,6 +1,7 @@
 import tomllib
 from functools import lru_cache
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -104,3 +105,8 @@ def test_tinting_through_the_mask_matches_drawing_in_that_color():
 def test_unknown_drawing_is_named(tmp_path):
     with pytest.raises(InputError, match="did you mean 'archer'"):
         build_sheet("archr", tmp_path)
+
+
+def test_the_manual_names_every_drawing():
+    manual = (Path(__file__).parents[3] / "docs" / "art.md").read_text(encoding="utf-8")
+    assert [name for name in drawings() if f"`{name}`" not in manual] == []

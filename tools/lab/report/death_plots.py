@@ -13,7 +13,7 @@ from ....engine.words import counted
 from ....game.maps.landscape import Landscape
 from ....game.model.quantities import TILE
 from ....game.systems.casualties import death_grid
-from .findings import GRAY, Gallery, Plot, Point
+from .findings import Gallery, Plot, Point
 from .match_tallies import THIRDS, MapDeaths, Square, Tally
 
 _HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd97000", "#fdb040cc", "#e8552dee", "#a1122f", "#4a0a2b"])
@@ -52,8 +52,8 @@ def death_galleries(on_map: MapDeaths) -> list[Gallery]:
     if not any(each.most for each in whole):
         return []
     with on_map.first.spec.start(rules) as match:
-        landscape, terrains = match.stage.landscape, match.rules.terrain.values()
-    colors = np.array([to_rgb(terrain.look.color if terrain.look else GRAY) for terrain in terrains])
+        landscape, terrains = match.stage.landscape, match.rules.look_of(match.stage.map).terrain.values()
+    colors = np.array([to_rgb(terrain.color) for terrain in terrains])
     ground = _Ground(landscape, (colors + _FADE * (1 - colors))[landscape.tiles])
     caption = "Numbers mark castles, and diamonds mines. " * bool(landscape.sites) + "Rings mark the deadliest squares."
     rows, columns = landscape.tiles.shape
