@@ -37,8 +37,10 @@ def can_gather(world: World, kind: int, team: int, resource: int) -> bool:
 def worker_gain(world: World, kind: int, team: int, coming: int = 0) -> Array:
     """What one more of a kind would bring in, after the team's gatherers and some that are coming have their places."""
     deposits, workers = _open_deposits(world, kind, team), len(_gatherers(world, team)) + coming
-    resources, yields = _places_taken(world, kind, team, deposits, workers + 1)
     count = world[GatherRates].shape[1]
+    if workers >= deposits.room.sum():
+        return np.zeros(count)
+    resources, yields = _places_taken(world, kind, team, deposits, workers + 1)
     return np.bincount(resources, yields, count) - np.bincount(resources[:workers], yields[:workers], count)
 
 
@@ -82,14 +84,14 @@ def _gatherers(world: World, team: int) -> Array:
 def _open_deposits(world: World, kind: int, team: int) -> OpenDeposits:
     rows, who = world[DepositRows], world[Identity]
     first = (world.get(PathMaps).of_kind.item(kind) * SIDES + team) * len(rows)
-    hauls, places = world[Haul][first : first + len(rows)], world[Workplace][who["kind"][rows]]
+    hauls = world[Haul][first : first + len(rows)]
     if len(hauls) < len(rows):  # no gatherer crosses the ground as this kind does
-        rows, hauls, places = rows[:0], hauls[:0], places[:0]
+        rows, hauls = rows[:0], hauls[:0]
+    kinds = who["kind"][rows]
+    resources, rooms = world[Workplace]["resource"][kinds], world[Workplace]["room"][kinds]
     is_open = (hauls["deposit_id"] == who["id"][rows]) & world[Deposit]["present"][rows]
-    is_open &= world[GatherRates][kind, places["resource"]] > 0
-    return OpenDeposits(
-        rows[is_open], *(part[is_open] for part in (places["resource"], places["room"], hauls["distance"]))
-    )
+    is_open &= world[GatherRates][kind][resources] > 0
+    return OpenDeposits(rows[is_open], resources[is_open], rooms[is_open], hauls["distance"][is_open])
 
 
 def _yields(world: World, kind: int, team: int, deposits: OpenDeposits) -> Array:

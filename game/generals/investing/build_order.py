@@ -9,7 +9,7 @@ import numpy as np
 from ....engine.ai.machine import NO_TRANSITION, Program, compile_conditions, next_transition
 from ....engine.ai.tally import TalliedProgram, next_tallied_transition
 from ....engine.rules.conditions import parse_condition
-from ...model.prices import goods, value_of
+from ...model.prices import goods
 from ...model.rules import GameRules
 from ...systems.resources import is_sense_name
 from ..investing_rules import BuildRowRule
@@ -40,13 +40,15 @@ class BuildOrder(NamedTuple):
 
     def holding(self, situation: Situation) -> Iterator[tuple[str, BuildRowRule]]:
         """Each row that is not yet fulfilled and whose condition holds."""
+        if not self.rows:
+            return
         occupancy = situation.occupancy
         known = {
             "population": occupancy.population,
             "housing": min(occupancy.housing, _MOST_HOUSING),
             **situation.senses,
         }
-        values = np.array([known.get(name, situation.owned.get(name)) for name in self.senses if self.rows], float)
+        values = np.array([known.get(name, situation.owned.get(name)) for name in self.senses], float)
         step: Any = next_transition if isinstance(self.program, Program) else next_tallied_transition
         for number, (name, row) in enumerate(self.rows.items()):
             if _wants_more(situation, row) and step(self.program, number, values) != NO_TRANSITION:
@@ -54,7 +56,7 @@ class BuildOrder(NamedTuple):
 
 
 def _wants_more(situation: Situation, row: BuildRowRule) -> bool:
-    if situation.count(row.buy) >= row.count:
+    if situation.counts[row.buy] >= row.count:
         return False
-    price = value_of(situation.rules, row.buy)
+    price = situation.facts[row.buy].value
     return situation.spent[row.buy] + price <= row.share * (math.fsum(situation.spent.values()) + price)

@@ -5,11 +5,9 @@ from typing import NewType
 
 import numpy as np
 
-from ....engine.ecs import Array, World, as_named, kernel
+from ....engine.ecs import Array, Kinds, World, as_named, kernel
 from ....engine.space.grid import Grid, extent, squared_length
 from ....engine.words import counted
-from ...model.prices import goods, value_of
-from ...model.rules import GameRules, once_per_rulebook
 from ...systems.components import Identity, Position
 from ...systems.free_places import Spot
 from ..plans import NO_SITE, GeneralColumns, Plans, Site, enemies_at
@@ -30,35 +28,23 @@ def note_threats(columns: GeneralColumns, threats: Threats, team: int, fading: f
 
 def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
     """Each of its sites that has fewer defenses than it wants there, with each building that would help."""
-    world, rules, team = situation.world, situation.rules, situation.team
-    threats, who, where, names = world[Threats][team], world[Identity], world[Position], list(rules.kinds)
-    if not (threatened := np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist()):
+    world, team, offers = situation.world, situation.team, situation.offers
+    threats, who, where = world[Threats][team], world[Identity], world[Position]
+    if not (
+        offers.defenses and (threatened := np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist())
+    ):
         return
-    offered = {name: rules.buildings[name] for name in situation.weights if name in rules.buildings}
-    defenses = [name for name in offered if situation.fighting_value(name) or name in _walls(rules)]
-    for number in threatened if defenses else ():
-        site = as_named(world[Site], number)
-        is_near = squared_length(where["x"] - site.x, where["y"] - site.y) <= site.radius * site.radius
-        standing = [names[kind] for kind in who["kind"][is_near & ~who["is_unit"] & (who["team"] == team)].tolist()]
-        lack = threats[number] * situation.soldier_value * situation.general.investing.fortify
-        lack -= sum(_defense_value(situation, name) for name in standing)
-        enemies, place = counted(int(threats[number]), "enemy", "enemies"), "mine" if site.is_mine else "castle"
-        why = f"at least {enemies} came to its {place}"
-        for name in defenses:
-            if lack > 0 and (situation.fighting_value(name) or not site.is_mine):
-                yield number, name, Benefit(min(_defense_value(situation, name), lack), why)
-
-
-def _defense_value(situation: Situation, name: str) -> float:
-    """A piece of wall is taken to be worth its price."""
-    return situation.fighting_value(name) or value_of(situation.rules, name) * (name in _walls(situation.rules))
-
-
-@once_per_rulebook
-def _walls(rules: GameRules) -> set[str]:
-    """A building that does nothing is taken for a wall, unless it is there to be required."""
-    required = {name for good in goods(rules).values() for name in good.requires}
-    return {name for name, kind in rules.buildings.items() if kind.is_plain and not kind.gate} - required
+    names, rows = world.get(Kinds).names, np.flatnonzero(~who["is_unit"] & (who["team"] == team))
+    kinds, xs, ys = who["kind"][rows], where["x"][rows], where["y"][rows]
+    for number in threatened:
+        site, threat = as_named(world[Site], number), threats.item(number)
+        standing = kinds[squared_length(xs - site.x, ys - site.y) <= site.radius * site.radius].tolist()
+        lack = threat * situation.usual_soldier.value * situation.general.investing.fortify
+        lack -= sum(offers.defense_values[names[kind]] for kind in standing)
+        why = f"at least {counted(int(threat), 'enemy', 'enemies')} came to its {'mine' if site.is_mine else 'castle'}"
+        for name in offers.defenses:
+            if lack > 0 and (offers.fighting_values[name] or not site.is_mine):
+                yield number, name, Benefit(min(offers.defense_values[name], lack), why)
 
 
 def spot_of(world: World, site: int) -> Spot:

@@ -2,46 +2,32 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from ...model.prices import by_resource, price_of
-from ...model.rules import GameRules, once_per_name
+from ...model.prices import by_resource
 from ...systems.catalog import good_numbers, upgraded_kinds
 from ...systems.footprints import GroundVersion
 from ...systems.gathering_gains import best_drop_off, can_gather, worker_gain
 from ...systems.resources import GatheringRates
-from ...systems.stat_variants import stat_changes
 from ...systems.worker_jobs import GatherWishes
-from ...systems.worker_rules import drop_off_for
 from .situation import DropOff, Situation
 
 
 def gathering_gains(situation: Situation, name: str) -> dict[str, float]:
     """What one more of a good would add each second."""
-    world, rules, team, gatherers = situation.world, situation.rules, situation.team, situation.gatherers
-    if name in gatherers:
-        gains = worker_gain(world, good_numbers(rules)[name], team, sum(situation.coming[kind] for kind in gatherers))
+    good = situation.facts[name]
+    if good.gathers:
+        coming = sum(map(situation.coming.__getitem__, situation.gatherers))
+        gains = worker_gain(situation.world, good_numbers(situation.rules)[name], situation.team, coming)
         return dict(zip(situation.stock, gains.tolist(), strict=True))
-    if not (count := sum(gatherers.values())):
+    if not ((good.is_drop_off or good.faster_gathering) and (count := sum(situation.gatherers.values()))):
         return {}
-    if name in rules.upgrades:
-        share = sum(gatherers.get(kind, 0) for kind in upgraded_kinds(rules)[name]) / count
-        if not (share and (faster := _faster_gathering(rules, name))):
-            return {}
-        # About half of a gatherer's time goes to walking.
-        return dict(zip(situation.stock, (world[GatheringRates][team] * share * faster / 2).tolist(), strict=True))
-    return _drop_off(situation, name, count).gains if _is_drop_off(rules, name) else {}
+    return _drop_off(situation, name, count).gains if good.is_drop_off else _faster_gathering(situation, name, count)
 
 
-@once_per_name
-def _faster_gathering(rules: GameRules, upgrade: str) -> float:
-    changes = stat_changes([(rules.statuses[rules.upgrades[upgrade].apply], 1)])
-    return changes["gather", "speed"].of(1, 0, np.inf) - 1 if ("gather", "speed") in changes else 0
-
-
-@once_per_name
-def _is_drop_off(rules: GameRules, kind: str) -> bool:
-    return bool(drop_off_for(rules, rules.kinds[kind]))
+def _faster_gathering(situation: Situation, upgrade: str, gatherers: int) -> dict[str, float]:
+    """About half of a gatherer's time goes to walking."""
+    share = sum(situation.gatherers.get(kind, 0) for kind in upgraded_kinds(situation.rules)[upgrade]) / gatherers
+    gains = situation.world[GatheringRates][situation.team] * share * situation.facts[upgrade].faster_gathering / 2
+    return dict(zip(situation.stock, gains.tolist(), strict=True)) if share else {}
 
 
 def _drop_off(situation: Situation, name: str, gatherers: int) -> DropOff:
@@ -64,9 +50,10 @@ def steer_gatherers(situation: Situation, wanted: Iterable[str]) -> None:
     if not situation.gatherers:
         return
     world, team, soldiers = situation.world, situation.team, situation.recruits + 1
-    needs = np.array([price * soldiers for price in situation.soldier_price.values()])
+    needs = {resource: price * soldiers for resource, price in situation.soldier_price.items()}
     for name in dict.fromkeys([*wanted, *filter(situation.room_for, situation.unlocked)]):
-        needs += [price_of(situation.rules, name).get(resource, 0) for resource in situation.stock]
-    otherwise = np.array(list(situation.means.values())) - world[GatheringRates][team] * situation.horizon
-    lacks = np.maximum(needs - otherwise, 0)
-    world[GatherWishes][team] = lacks / lacks.sum() if lacks.any() else 1
+        for resource, amount in situation.facts[name].price.items():
+            needs[resource] += amount
+    rates = zip(needs, world[GatheringRates][team].tolist(), strict=True)
+    lacks = [max(needs[name] - (situation.means[name] - rate * situation.horizon), 0) for name, rate in rates]
+    world[GatherWishes][team] = [lack / total for lack in lacks] if (total := sum(lacks)) else 1

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...model.prices import price_of
 from .build_order import BuildOrder
 from .fortifying import weak_posts
 from .prerequisites import Chain, ChainFinder
@@ -37,24 +36,21 @@ def options(situation: Situation, build_order: BuildOrder) -> Iterator[Option]:
         if name in situation.weights and not situation.spent[name] and (chain := chain_to(name)):
             yield Option(chain, Benefit(math.inf, f"it has begun to pay for what {name} needs"), situation.horizon)
     judged = [
-        Option(chain, benefit, situation.horizon)
+        (name, benefit, None)
         for name in situation.weights
         if (chain := chain_to(name))
         for benefit in benefits(situation, name, chain)
     ]
-    judged += [
-        Option(chain, benefit, situation.horizon, site)
-        for site, name, benefit in weak_posts(situation)
-        if (chain := chain_to(name))
-    ]
-    returns = [(one.benefit.gold * situation.weights[one.good] / max(one.chain.value, _TINY), one) for one in judged]
-    for gain, option in sorted(returns, key=lambda pair: -pair[0]):
-        if gain >= 1:
-            yield option
-        elif gain > 0 and _can_spare(situation, option.chain):
-            yield option._replace(longest_wait=0)
+    judged += [(name, benefit, site) for site, name, benefit in weak_posts(situation)]
+    returns = []
+    for name, benefit, site in judged:
+        if benefit.gold > 0 and (chain := chain_to(name)):
+            gain = benefit.gold * situation.weights[name] / max(chain.value, _TINY)
+            if gain >= 1 or _can_spare(situation, chain):
+                returns.append((gain, Option(chain, benefit, situation.horizon if gain >= 1 else 0, site)))
+    yield from (option for _, option in sorted(returns, key=lambda pair: -pair[0]))
 
 
 def _can_spare(situation: Situation, chain: Chain) -> bool:
-    prices = (price_of(situation.rules, step).get(situation.main_resource, 0) for step in chain.steps)
+    prices = [situation.facts[step].price.get(situation.main_resource, 0) for step in chain.steps]
     return math.fsum(prices) <= max(situation.surplus, 0)

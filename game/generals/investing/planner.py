@@ -8,7 +8,7 @@ import numpy as np
 
 from ....engine.ecs import World
 from ...model.lineup import Lineup
-from ...model.prices import price_of, resource_names, value_of
+from ...model.prices import value_of
 from ...model.quantities import SIDES
 from ...model.rules import GameRules
 from ...systems.catalog import good_numbers, on_offer, producers
@@ -23,6 +23,7 @@ from ..plans import Site
 from .build_order import BuildOrder
 from .fortifying import Threats, front_of, home_of, note_threats, spot_of
 from .gathering import steer_gatherers
+from .offers import Offers
 from .options import Option, options
 from .situation import Investments, Situation
 
@@ -40,12 +41,14 @@ class Investor:
         self._world, self._teams = world, range(1, world.get(Lineup).teams + 1)
         self.build_orders: dict[int, BuildOrder] = {}
         """For each team. It is empty under rules in which only soldiers can be bought."""
+        self._offers: dict[int, Offers] = {}  # each is made at need, as it draws on what later systems adopt
         world.provide(Threats, np.zeros((SIDES, 0)), saved=True)
         for team in self._teams:
             esper.add_component(world.tables[Team].entities[team], Investments())
 
     def adopt_rules(self, rules: GameRules) -> None:
         world, generals = self._world, self._world.get(Lineup).generals
+        self._offers.clear()
         if new_sites := len(world[Site]) - world[Threats].shape[1]:
             world.provide(Threats, np.hstack([world[Threats], np.zeros((SIDES, new_sites))]))
         offered = {name for faction in set(world.get(Lineup).factions) for name in on_offer(rules, faction)}
@@ -61,17 +64,18 @@ class Investor:
     def decide(self, team: int, seconds: float, senses: Callable[[World, int], dict[str, float]]) -> None:
         """`seconds` are those since the general's last decision."""
         world = self._world
-        general = world.get(GameRules).generals[world.get(Lineup).generals[team - 1]]
-        world.call(note_threats, team, min(seconds / general.investing.horizon, 1.0))
+        offers = self._offers.get(team) or self._offers.setdefault(team, Offers(world, team))
+        rule = offers.general.investing
+        world.call(note_threats, team, min(seconds / rule.horizon, 1.0))
         if investments_of(world, team).next_plan <= world.tick:
-            _Plan(world, team, self.build_orders[team]).carry_out(senses(world, team), general.investing.interval)
+            _Plan(world, team, offers, self.build_orders[team]).carry_out(senses(world, team), rule.interval)
 
 
 class _Plan:
     """One general's, in one tick."""
 
-    def __init__(self, world: World, team: int, build_order: BuildOrder) -> None:
-        self._world, self._team, self._build_order = world, team, build_order
+    def __init__(self, world: World, team: int, offers: Offers, build_order: BuildOrder) -> None:
+        self._world, self._team, self._offers, self._build_order = world, team, offers, build_order
         self._rules, self._memory = world.get(GameRules), investments_of(world, team)
         self._has_built = False
 
@@ -81,7 +85,7 @@ class _Plan:
         memory.saving_for, world[Savings][team], wait = None, 0, math.inf
         if ((who["team"] == team) & (~who["is_unit"] | world[Production]["present"])).any():
             for _ in range(_MOST_PURCHASES):
-                left = self._buy_one(Situation(world, team, senses, memory))
+                left = self._buy_one(Situation(world, team, self._offers, senses, memory))
                 wait = min(wait, left or 0)
                 if left is not None:
                     break
@@ -94,14 +98,14 @@ class _Plan:
             wanted |= dict.fromkeys(option.chain.steps if option.longest_wait else ())
             if (step := option.chain.next_step) is None or self._is_held_up(situation, step):
                 continue
-            price = price_of(self._rules, step)
+            price = situation.facts[step].price
             if not situation.wait_for({name: amount + kept.get(name, 0) for name, amount in price.items()}):
                 if self._buy(option, step):
                     return None
             elif not kept and (seconds := situation.wait_for(price)) <= option.longest_wait:
                 purpose = "" if step == option.good else f"it leads to {option.good}, and "
                 kept, wait, memory.saving_for, memory.why = price, seconds, step, purpose + option.benefit.why
-        self._world[Savings][self._team] = [kept.get(name, 0) for name in resource_names(self._rules)]
+        self._world[Savings][self._team] = [kept.get(name, 0) for name in situation.stock]
         steer_gatherers(situation, wanted)
         return wait
 
@@ -152,5 +156,4 @@ class _Plan:
         return None
 
     def _can_buy(self, name: str) -> bool:
-        general = self._rules.generals[self._world.get(Lineup).generals[self._team - 1]]
-        return general.buy.get(name) != 0 and not purchase_fault(self._world, self._team, name, 1)
+        return self._offers.general.buy.get(name) != 0 and not purchase_fault(self._world, self._team, name, 1)

@@ -1,14 +1,11 @@
 """The chain of purchases that leads to a good: its requirements, a producer, builders, housing and resources."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...model.prices import goods, price_of, value_of
-from ...model.rules import GameRules, once_per_name
-from ...systems.catalog import builders_of, producers, sources_of
+from ...systems.catalog import sources_of
 from .gathering import can_bring
-from .situation import Situation, seconds_to_make
+from .situation import Situation
 
 
 class Chain(NamedTuple):
@@ -32,48 +29,37 @@ class ChainFinder:
         return self._found[name]
 
     def _search(self, name: str) -> Chain | None:
-        situation, steps, next_step, is_ready = self._situation, dict[str, None](), None, True
+        situation, facts = self._situation, self._situation.facts
         if name not in situation.weights or not situation.room_for(name):
             return None
-        for choices in self._needs(name):
-            is_ready = False
-            if any(situation.coming[choice] for choice in choices):
+        if not (needs := self._needs(name)):
+            return Chain((name,), name, facts[name].value, facts[name].seconds)
+        steps, next_step = [], None
+        for choices in needs:
+            if any(map(situation.coming.get, choices)):
                 continue
             if not (chains := list(filter(None, map(self.chain_to, choices)))):
                 return None
             cheapest = min(chains, key=lambda chain: chain.value / situation.weights[chain.steps[-1]])
-            steps, next_step = steps | dict.fromkeys(cheapest.steps), next_step or cheapest.next_step
-        if is_ready:
-            return _one_step(situation.rules, name)
-        return _chain_of(situation.rules, tuple(steps | {name: None}), next_step)
+            steps, next_step = [*steps, *cheapest.steps], next_step or cheapest.next_step
+        steps = tuple(dict.fromkeys([*steps, name]))
+        value, seconds = (
+            math.fsum([facts[one].value for one in steps]),
+            math.fsum([facts[one].seconds for one in steps]),
+        )
+        return Chain(steps, next_step, value, seconds)
 
-    def _needs(self, name: str) -> Iterator[list[str]]:
+    def _needs(self, name: str) -> list[list[str]]:
         """For each thing that it lacks for the good, the goods of which any one would do."""
-        situation, rules = self._situation, self._situation.rules
-        for choices in _requirements(rules, name):
-            if not any(map(situation.owned.get, choices)):
-                yield choices
-        if name in rules.units and rules.units[name].population > self._free_housing:
-            yield [kind for kind in rules.kinds if rules.kinds[kind].housing]
-        for resource, amount in price_of(rules, name).items():
+        situation, good = self._situation, self._situation.facts[name]
+        needs = situation.lacks(name, situation.owned)
+        if good.population > self._free_housing:
+            needs.append(list(situation.offers.housing))
+        for resource, amount in good.price.items():
             if amount > situation.stock[resource] and situation.net_income[resource] <= 0:
-                sources = [kind for kind in sources_of(rules)[resource] if can_bring(situation, kind, resource)]
-                if not any(situation.owned[kind] and rules.kinds[kind].gather for kind in sources):
-                    yield sources
-
-
-def _chain_of(rules: GameRules, steps: tuple[str, ...], next_step: str | None) -> Chain:
-    value, seconds = (math.fsum(measure(rules, step) for step in steps) for measure in (value_of, seconds_to_make))
-    return Chain(steps, next_step, value, seconds)
-
-
-@once_per_name
-def _one_step(rules: GameRules, name: str) -> Chain:
-    return _chain_of(rules, (name,), name)
-
-
-@once_per_name
-def _requirements(rules: GameRules, name: str) -> list[list[str]]:
-    """For each thing that a team must own to buy a good, the goods of which any one would do."""
-    choices = *([one] for one in goods(rules)[name].requires), producers(rules).get(name), builders_of(rules, name)
-    return [one for one in choices if one is not None]
+                sources = [
+                    kind for kind in sources_of(situation.rules)[resource] if can_bring(situation, kind, resource)
+                ]
+                if not any(map(situation.gatherers.get, sources)):
+                    needs.append(sources)
+        return needs

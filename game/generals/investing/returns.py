@@ -6,10 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ....engine.words import brief, counted
-from ...model.prices import goods, price_of, value_of, worth_of
-from ...model.rules import GameRules, once_per_name
-from ...systems.catalog import products_of, upgraded_kinds
-from ..appraisal import status_rates, strength_for
+from ...model.prices import worth_of
+from ...systems.catalog import upgraded_kinds
+from ..appraisal import strength_for
 from .gathering import gathering_gains
 from .prerequisites import Chain
 from .situation import Situation
@@ -27,61 +26,58 @@ class Benefit(NamedTuple):
 
 def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]:
     """One for each use that the good has."""
-    rules, good = situation.rules, goods(situation.rules)[name]
-    seconds = max(situation.horizon - chain.seconds, 0)
-    if name in situation.soldiers and chain.next_step != name:
+    good, seconds = situation.facts[name], max(situation.horizon - chain.seconds, 0)
+    if good.is_soldier and chain.next_step != name:
         yield from _unlocking(situation, name, chain)
-    if name in rules.upgrades:
+    if good.is_upgrade:
         yield _strengthening(situation, name)
-    if (rates := _rates(situation, name)) and _could_hold(situation, name):
+    if (rates := _rates(situation, name)) and (not good.needs_guards or _could_guard(situation, name)):
         earning = _earning(situation, rates, seconds, chain)
-        if name in situation.soldiers and earning.gold > 0:
-            own = value_of(rules, name) * situation.appraisal.fitness(name)
+        if good.is_soldier and earning.gold > 0:
+            own = good.value * situation.appraisal.fitness(name)
             earning = earning._replace(gold=earning.gold + own * min(strength_for(situation.edges[name]), 1))
         yield earning
     if name in situation.appraisal.spawns:
         yield Benefit(situation.appraisal.spawns[name] * seconds, "it makes soldiers by itself")
-    if name in rules.kinds and good.housing and situation.soldier_population:
+    if good.housing and situation.usual_soldier.population:
         yield _housing(situation, name, chain)
-    if products_of(rules, name) and (spare := situation.affordable - situation.capacity) > 0:
-        made = situation.output_of(name) * seconds / situation.horizon
-        yield Benefit(min(spare, made) * situation.soldier_value, "its producers cannot keep up with its means")
-    if name in rules.upgrades:
-        is_unknown = any(situation.count(kind) for kind in upgraded_kinds(rules)[name])
-        is_unknown &= all(gain > -_NOISE for gain in situation.appraisal.gains.get(name, {}).values())
-    else:
-        is_unknown = good.triggers or good.aura or good.vital or getattr(good, "repair", None)
-        is_unknown = is_unknown and situation.appraisal.worths.get(name, 1) >= rules.rules.appraisal.least_worth
-    if name not in situation.soldiers and (is_unknown or situation.weights[name] > 1):
-        yield from _trying(situation, name)
+    if name in situation.outputs and (spare := situation.affordable - situation.capacity) > 0:
+        made = situation.outputs[name] * seconds / situation.horizon
+        yield Benefit(min(spare, made) * situation.usual_soldier.value, "its producers cannot keep up with its means")
+    if not good.is_soldier and not situation.spent[name] and _is_worth_trying(situation, name):
+        yield _trying(situation)
 
 
-def _could_hold(situation: Situation, name: str) -> bool:
-    """A mine pays only while it is guarded, so it builds one only if none is free and it has guards to spare."""
-    mine, senses = getattr(goods(situation.rules)[name], "domination", None), situation.senses
-    if not mine or mine.keep:
+def _is_worth_trying(situation: Situation, name: str) -> bool:
+    """Whether the general favors it, or it may do some good that trials do not show, and they show no harm."""
+    rules, appraisal = situation.rules, situation.appraisal
+    if situation.weights[name] > 1:
         return True
+    if situation.facts[name].is_upgrade:
+        is_of_use = any(map(situation.counts.get, upgraded_kinds(rules)[name]))
+        return is_of_use and all(gain > -_NOISE for gain in appraisal.gains.get(name, {}).values())
+    return situation.facts[name].has_ability and appraisal.worths.get(name, 1) >= rules.rules.appraisal.least_worth
+
+
+def _could_guard(situation: Situation, mine: str) -> bool:
+    """It builds one only if none is free and it has guards to spare."""
+    senses = situation.senses
     guards = max(situation.general.tactics.garrison, 1) * (senses["mines"] + 1)
-    return not (senses["free_mines"] or situation.coming[name]) and senses["army"] > 2 * guards
+    return not (senses["free_mines"] or situation.coming[mine]) and senses["army"] > 2 * guards
 
 
 def _rates(situation: Situation, name: str) -> dict[str, float]:
     """What one more of a good would add to each resource that it bears on, in a second."""
-    rules, rates = situation.rules, gathering_gains(situation, name)
-    if name in rules.kinds:
-        parts = [(situation.rates_of(name), 1.0)]
-    else:
-        parts = [(part, situation.count(kind)) for kind, part in _upgrade_rates(rules, name).items()]
-    for part, count in parts:
-        rates = rates | {resource: rates.get(resource, 0.0) + rate * count for resource, rate in part.items()}
+    rates = gathering_gains(situation, name)
+    if name in situation.offers.rates:
+        rates = _added(rates, situation.offers.rates[name], 1)
+    for kind, change in situation.facts[name].rate_changes:
+        rates = _added(rates, change, situation.counts[kind])
     return rates
 
 
-@once_per_name
-def _upgrade_rates(rules: GameRules, name: str) -> dict[str, dict[str, float]]:
-    """For each kind whose income or upkeep it changes."""
-    status = rules.upgrades[name].apply
-    return {kind: rates for kind in upgraded_kinds(rules)[name] if (rates := status_rates(rules, status, kind))}
+def _added(rates: dict[str, float], more: dict[str, float], times: int) -> dict[str, float]:
+    return rates | {resource: rates.get(resource, 0.0) + rate * times for resource, rate in more.items()}
 
 
 def _earning(situation: Situation, rates: Mapping[str, float], seconds: float, chain: Chain) -> Benefit:
@@ -92,63 +88,50 @@ def _earning(situation: Situation, rates: Mapping[str, float], seconds: float, c
 
 def _housing(situation: Situation, name: str, chain: Chain) -> Benefit:
     """It builds ahead, for the soldiers that will come while it plans and builds."""
-    each, housing = situation.soldier_population, situation.rules.kinds[name].housing
+    each, housing = situation.usual_soldier.population, situation.facts[name].housing
     soon = 1 + situation.recruits * (chain.seconds + situation.general.investing.interval) / situation.horizon
     housed = max(situation.free_housing, 0) / each
     more = min(housing / each, situation.recruits + 1 - housed, situation.army_room - housed) if housed < soon else 0
     used = f"{brief(situation.occupancy.population)} of {brief(situation.occupancy.housing)}"
-    return Benefit(max(more, 0) * situation.soldier_value, f"it has filled {used} places")
+    return Benefit(max(more, 0) * situation.usual_soldier.value, f"it has filled {used} places")
 
 
 def _strengthening(situation: Situation, name: str) -> Benefit:
     """A kind that was not tried is taken to gain as those that were."""
     gains, gold, count = situation.appraisal.gains.get(name, {}), 0.0, 0
     usual_gain = fmean(gains.values() or [0])
-    for kind in upgraded_kinds(situation.rules)[name]:
-        if kind in situation.rules.units and situation.rules.units[kind].is_worker:
-            continue
-        share = situation.weights[kind] / situation.total_weight if kind in situation.usual_soldiers else 0
-        number = situation.count(kind) + min(situation.recruits * share, situation.room_for(kind))
-        gold += number * situation.fighting_value(kind) * gains.get(kind, usual_gain)
+    for kind in situation.facts[name].fighters:
+        number = situation.counts[kind]
+        if share := situation.usual_soldier.shares.get(kind):
+            number += min(situation.recruits * share, situation.room_for(kind))
+        gold += number * situation.offers.fighting_values[kind] * gains.get(kind, usual_gain)
         count += situation.owned[kind]
     return Benefit(gold, f"it strengthens {counted(count, 'fighter')} now, and those to come")
 
 
 def _unlocking(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]:
     """The gain of buying a soldier in place of the best that it can buy now."""
-    rules, value = situation.rules, value_of(situation.rules, name)
-    price = price_of(rules, name).get(situation.main_resource, 0)
-    if situation.general.tactics.patience < situation.wait_for({situation.main_resource: price}) < math.inf:
+    good, weight, appraisal = situation.facts[name], situation.weights[name], situation.appraisal
+    tactics, price = situation.general.tactics, good.price.get(situation.main_resource, 0)
+    if tactics.patience < situation.wait_for({situation.main_resource: price}) < math.inf:
         return
-    usable = [one for one in situation.unlocked if one != name and _is_usable(situation, one)]
-    if not usable:
+    if not (others := [strength for one, strength in situation.usable_soldiers.items() if one != name]):
         yield Benefit(_VITAL, "it can make no other soldier")
         return
-    best = max(strength_for(situation.edges[one]) * situation.weights[one] for one in usable)
-    variety = 1 + situation.general.tactics.variety / (len(usable) + 1)
-    appraisal = situation.appraisal
+    variety = 1 + tactics.variety / (len(others) + 1)
     edge = max(situation.edges[name], appraisal.support.get(name, -1), appraisal.siege.get(name, -1))
-    gain = strength_for(edge) * variety / best - 1 / situation.weights[name]
-    budget = max(situation.affordable * situation.soldier_value - chain.value + value, 0)
-    budget = min(
-        budget / (1 + rules.rules.appraisal.patients * (edge > situation.edges[name])), situation.room_for(name) * value
-    )
-    if gain > 0 and budget and chain.seconds < situation.horizon:  # the soldier itself is worth its price as well
-        yield Benefit(
-            gain * budget + value / situation.weights[name],
-            f"{name} would do better than the soldiers that it can buy now",
-        )
-    if gain > 0:
-        yield from (one._replace(gold=one.gold + value / situation.weights[name]) for one in _trying(situation, name))
-
-
-def _is_usable(situation: Situation, name: str) -> bool:
-    """A lack of the main resource does not count, since soldiers mend that by taking mines."""
-    others = {one: amount for one, amount in price_of(situation.rules, name).items() if one != situation.main_resource}
-    return situation.room_for(name) > 0 and situation.wait_for(others) < math.inf
-
-
-def _trying(situation: Situation, name: str) -> Iterator[Benefit]:
+    if (gain := strength_for(edge) * variety / max(others) - 1 / weight) <= 0:
+        return
+    budget = max(situation.affordable * situation.usual_soldier.value - chain.value + good.value, 0)
+    patients = situation.rules.rules.appraisal.patients if edge > situation.edges[name] else 0
+    budget = min(budget / (1 + patients), situation.room_for(name) * good.value)
+    own = good.value / weight  # the soldier itself is worth its price as well
+    if budget and chain.seconds < situation.horizon:
+        yield Benefit(gain * budget + own, f"{name} would do better than the soldiers that it can buy now")
     if not situation.spent[name]:
-        budget = situation.general.investing.curiosity * situation.funds - situation.memory.tried
-        yield Benefit(max(budget, _WHIM), "it has yet to try one", is_trial=True)
+        yield _trying(situation, own)
+
+
+def _trying(situation: Situation, known_worth: float = 0) -> Benefit:
+    budget = situation.general.investing.curiosity * situation.funds - situation.memory.tried
+    return Benefit(max(budget, _WHIM) + known_worth, "it has yet to try one", is_trial=True)
