@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -100,6 +100,10 @@ class GeneralRule(Rule, ABC):
     """What its brain is told, in order: the built-in senses, those of plug-ins, and then the resources."""
 
     description: str = Field(default="", description="A line for lists and menus.")
+    display_name: Annotated[str, Field(pattern=r"^\P{C}{1,24}$")] | None = Field(
+        default=None, description="What the window calls it, in place of its name in the rules."
+    )
+    portrait: str | None = Field(default=None, description="A square sprite, which the window shows beside its name.")
     think_interval: Interval = Field(description="Seconds between its decisions.")
     commitment: Seconds = Field(
         description="Seconds for which a squad holds to an order, unless it arrives, fights or must defend the castle."

@@ -12,6 +12,7 @@ from ..model.lineup import Lineup
 from ..model.prices import GOLD, resource_names
 from ..model.rules import GameRules
 from ..systems.components import NOBODY, Bodies, Team, exists
+from ..systems.effects import show_effect
 from ..systems.orders import Squad
 from ..systems.plugin import NewKey, Plugin
 from ..systems.team_effects import land_team_effects, say
@@ -192,6 +193,7 @@ class RunScenario(System):
                 continue
             taken |= {(team, resource) for resource in row.pay if amounts["pay", resource] < 0}
             land_team_effects(world, team, name, row, amounts)
+            show_effect(world, row.look, team, at)
             if row.say:
                 say(world, team, row.say, at)
             if row.spawn and (count := min(int(amounts["count",]), room_for(world, row.spawn, team))) > 0:

@@ -10,6 +10,7 @@ from ..model.frame import (
     NO_STATUSES,
     Animation,
     Decision,
+    Effect,
     Event,
     Figure,
     Frame,
@@ -21,6 +22,7 @@ from ..model.frame import (
 from ..systems.bearers import FOREVER, Bearer, BearerShape, HeldStatus
 from ..systems.behavior import Behavior
 from ..systems.components import Bodies, Construction, Identity, exists
+from ..systems.effects import start_showing_effects
 from ..systems.health import Health, HealthRule, health_share
 from ..systems.movement import Motion
 from ..systems.navigation import Mode, Route
@@ -52,6 +54,8 @@ class FrameColumns(NamedTuple):
 
 def build_frame(world: World, costs: dict[str, float]) -> Frame:
     """The present moment, with the events since the last call."""
+    if world.events is None:
+        start_showing_effects(world)
     happened, world.events = world.events or [], []
     figures = _copied(world, Figure, Identity, copy_figures)
     return Frame(
@@ -70,6 +74,7 @@ def build_frame(world: World, costs: dict[str, float]) -> Frame:
         sight=sight_views(world),
         remembered=remembered_views(world),
         roles=role_views(world),
+        effects=[event for event in happened if isinstance(event, Effect)],
     )
 
 

@@ -11,6 +11,7 @@ from enum import IntEnum, StrEnum
 import numpy as np
 
 from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record, blank
+from .viewer_rules.appearance import EffectLook
 
 LONGEST_SAYING = 200  # characters
 MOST_JOBS = 48  # of one team that a frame lists singly
@@ -234,6 +235,19 @@ class Event:
     text: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """A trigger of `team` has fired, or an upgrade is done, that has a `look`."""
+
+    tick: int
+    look: EffectLook
+    team: int
+    id: int  # of the figure on which it shows, or 0
+    x: float
+    y: float
+    radius: float  # or 0 for its sprite's own size
+
+
 def is_one_line(text: str) -> bool:
     """Whether it has no line break, and nothing that a terminal would take as a command."""
     return all(unicodedata.category(character) not in ("Cc", "Zl", "Zp") for character in text)
@@ -283,3 +297,4 @@ class Frame:
     sight: Array = field(default_factory=lambda: NO_SIGHT)  # of `SightView`, by rising id
     remembered: Array = field(default_factory=lambda: NO_REMEMBERED)  # of `RememberedView`, by rising id
     roles: Array = field(default_factory=lambda: NO_ROLES)  # of `RoleView`, by rising id
+    effects: list[Effect] = field(default_factory=list)

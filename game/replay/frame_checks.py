@@ -13,8 +13,20 @@ from ..generals.brain import BEHAVIORS
 from ..generals.neural import NeuralRule
 from ..maps.changing_ground import MOST_NEW_SITES
 from ..match.stage import Stage
-from ..model.frame import LONGEST_SAYING, Animation, Event, EventKind, Frame, Standing, WorkerJob, find, is_one_line
+from ..model.frame import (
+    LONGEST_SAYING,
+    Animation,
+    Effect,
+    Event,
+    EventKind,
+    Frame,
+    Standing,
+    WorkerJob,
+    find,
+    is_one_line,
+)
 from ..model.quantities import CELLS_A_WORD, TILE
+from ..model.viewer_rules.appearance import WIDEST_EFFECT
 from ..systems.distance_fields import front_field, site_field
 from ..systems.navigation import Mode
 from ..systems.orders import Order
@@ -99,6 +111,7 @@ def _check_rest(frame: Frame, stage: Stage) -> Iterator[tuple[str, bool]]:
     teams = range(1, len(stage.generals) + 1)
     yield "teams", len(frame.teams) == len(teams) and all(_is_standing(team, stage) for team in frame.teams)
     yield "events", all(_is_event(event, stage) and 0 <= event.tick <= frame.tick for event in frame.events)
+    yield "effects", all(_is_effect(effect, stage) and 0 <= effect.tick <= frame.tick for effect in frame.effects)
     yield "decisions", all(made.team in teams and 0 <= made.tick <= frame.tick for made in frame.decisions)
     outcome = frame.outcome
     yield (
@@ -122,6 +135,15 @@ def _is_standing(team: Standing, stage: Stage) -> bool:
         and list(team.activations) == list(BEHAVIORS)
         and all(0 <= count <= _MOST for count in counts)
         and all(abs(number) <= _MOST for number in (team.gold, team.income, team.castle_health or 0))
+    )
+
+
+def _is_effect(effect: Effect, stage: Stage) -> bool:
+    return (
+        0 <= effect.team <= len(stage.generals)
+        and 0 <= effect.id < 2**31
+        and math.hypot(effect.x, effect.y) <= _FAR
+        and 0 <= effect.radius <= WIDEST_EFFECT
     )
 
 

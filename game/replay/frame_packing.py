@@ -1,7 +1,7 @@
 """A few seconds of frames as bytes, and back: a line of JSON, and then each of the frames' arrays, packed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter
@@ -12,6 +12,7 @@ from ...engine.record.series import SeriesLayout, pack, unpack
 from ..match.stage import Stage
 from ..model.frame import (
     Decision,
+    Effect,
     Event,
     Figure,
     Frame,
@@ -48,6 +49,7 @@ class _FrameValues:
     events: list[Event]
     decisions: list[Decision]
     outcome: Outcome | None
+    effects: list[Effect] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def pack_frames(frames: Sequence[Frame]) -> list[bytes | memoryview]:
     """The parts of a block, in order."""
     left_out = {name for name in _OPTIONAL if not any(len(getattr(frame, name)) for frame in frames)}
     series = {name: [getattr(frame, name) for frame in frames] for name in _RECORDS if name not in left_out}
-    values = [_FrameValues(frame.tick, frame.teams, frame.events, frame.decisions, frame.outcome) for frame in frames]
+    values = [_FrameValues(one.tick, one.teams, one.events, one.decisions, one.outcome, one.effects) for one in frames]
     head = _Head(values, **{name: SeriesLayout.of(arrays) for name, arrays in series.items()})
     line = _HEAD.dump_json(head, by_alias=True, exclude=left_out or None, warnings=False, fallback=float)
     return [line, b"\n", *map(pack, series.values())]

@@ -12,7 +12,7 @@ from ...engine.errors import InputError
 from ..match.commands import MatchCommand, ReloadCommand
 from ..match.match import Match
 from ..match.stage import Stage
-from ..model.frame import Decision, Event, Frame
+from ..model.frame import Decision, Effect, Event, Frame
 from ..model.result import Result
 from ..story.match_story import next_sample_tick
 from .tape import Tape
@@ -32,6 +32,7 @@ class Recorder:
         self._most_figures = 1  # that it has had at once
         self._events: list[Event] = []  # since the last frame that was kept
         self._decisions: list[Decision] = []
+        self._effects: list[Effect] = []
         self._logged = 0  # how many of the match's commands have been seen
         if any(isinstance(one, ReloadCommand) for one in match.inputs):
             tape.begin_segment(match, 0, match.stage_after(None))
@@ -106,14 +107,17 @@ class Recorder:
         self.before, self.after = self.after, self.match.frame()
         self._events += self.after.events
         self._decisions += self.after.decisions
+        self._effects += self.after.effects
         if self.after.tick >= self._due or self.after.outcome:
             self._keep(self.after)
         for listener in self.listeners:
             listener(self.stage, self.after)
 
     def _keep(self, frame: Frame) -> None:
-        self.tape.append(replace(frame, events=self._events, decisions=self._decisions, costs={}))
-        self._events, self._decisions = [], []
+        self.tape.append(
+            replace(frame, events=self._events, decisions=self._decisions, effects=self._effects, costs={})
+        )
+        self._events, self._decisions, self._effects = [], [], []
         rule, rate = self.stage.rules.viewer.recording, self.stage.rules.rules.tick_rate
         self._most_figures = max(self._most_figures, len(frame.figures))
         budget = rule.watched_figures if self._is_watched else rule.figures

@@ -82,7 +82,7 @@ class StoredRules:
 def _art(rules: Rulebook) -> Iterator[Key]:
     for name, sprite in rules.sprites.items():
         yield from (("sprites", name, part) for part in ("file", "team_mask") if getattr(sprite, part))
-    yield from (("viewer", "sounds", name, "file") for name in rules.viewer.sounds.names)
+    yield from rules.viewer.sounds.file_keys.values()
 
 
 def _as_text(game_map: MapRule, written: _Tables) -> _Tables:

@@ -62,7 +62,7 @@ def _measure(path: Path, length: int, _changed: int) -> tuple[int, int]:
 
 
 def sound_faults(sounds: SoundsRule, tree: RuleTree) -> Faults:
-    for key in (("viewer", "sounds", name, "file") for name in sounds.names):
+    for key in sounds.file_keys.values():
         try:
             path = tree.file(key)
         except RulesError as error:

@@ -32,7 +32,8 @@ _COSMETIC_KEYS = {
     "buildings": {"sprite"},
     "projectiles": {"sprite"},
     "statuses": {"look"},
-    "generals": {"description"},
+    "upgrades": {"look"},
+    "generals": {"description", "display_name", "portrait"},
     "maps": {"description", "look"},
     "scenarios": {"description", "overrides"},  # those have been applied
 }
@@ -123,11 +124,15 @@ def _in_play(tables: dict[str, Any]) -> dict[str, Any]:
     """All but what is known to have no effect on a match, so that a new key is covered from the start."""
     kept = {name: table for name, table in tables.items() if name not in DRAWING_TABLES}
     for family, cosmetic in _COSMETIC_KEYS.items():
-        kept[family] = {
-            name: {key: value for key, value in entry.items() if key not in cosmetic}
-            for name, entry in kept.get(family, {}).items()
-        }
+        kept[family] = _without(kept.get(family, {}), cosmetic)
+        for entry in kept[family].values():
+            if "triggers" in entry:
+                entry["triggers"] = _without(entry["triggers"], {"look"})
     return kept
+
+
+def _without(entries: dict[str, Any], keys: set[str]) -> dict[str, Any]:
+    return {name: {key: value for key, value in entry.items() if key not in keys} for name, entry in entries.items()}
 
 
 @lru_cache(maxsize=PACKED_RULES_KEPT)

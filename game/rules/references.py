@@ -28,6 +28,7 @@ from ..systems.unit_senses import unit_senses
 from ..systems.weapon_rules import weapons_of
 from .asset_checks import key_faults, sheet_faults, sound_faults
 from .economy_checks import economy_faults, economy_references, is_droppable
+from .effect_looks import effect_faults, effect_references
 from .lineup import alliances_fault, generals_fault, line_up
 from .scenario_checks import scenario_row_faults
 from .tables import RuleTables
@@ -61,6 +62,7 @@ def find_faults(rules: RuleTables, tree: RuleTree, repairs: Repairs) -> Faults:
         scenario_row_faults(rules),
         *(sheet_faults(("sprites", name), sprite, tree) for name, sprite in rules.sprites.items()),
         sound_faults(rules.viewer.sounds, tree),
+        effect_faults(rules),
         key_faults(rules.viewer.keys),
     )
     located = ((repairs.written(key), message) for key, message in faults)
@@ -210,10 +212,13 @@ def references(rules: RuleTables) -> Iterable[tuple[Key, str, str]]:
     yield from _look_references(rules)
     for name, general in rules.generals.items():
         yield from ((("generals", name, "squads", order), "squads", machine) for order, machine in general.squads)
+        if general.portrait is not None:
+            yield ("generals", name, "portrait"), "sprites", general.portrait
     yield from plan_references(rules)
     yield from economy_references(rules)
     yield from _movement_references(rules)
     yield from status_references(rules)
+    yield from effect_references(rules)
     yield from _map_references(rules)
     yield from _scenario_references(rules)
 

@@ -31,6 +31,7 @@ class Rulebook(RuleTables):
     _scenario: str | None = PrivateAttr(None)  # whose overrides it has
     _variants: dict[str | None, "Rulebook"] = PrivateAttr()  # by scenario; shared by all that have the same sources
     _with_maps: dict[AskedMap, tuple["Rulebook", str]] = PrivateAttr(default_factory=dict)
+    _by_mod: dict[str | None, "Rulebook"] = PrivateAttr(default_factory=dict)  # shared by all that `only_for` gives
 
     @property
     def mods(self) -> list[Mod]:
@@ -41,6 +42,11 @@ class Rulebook(RuleTables):
     def mod_names(self) -> list[str]:
         """Those of `mods`, and of any that came with a replay or were laid on top later."""
         return [name for layer in self.layers for name in layer.mods]
+
+    @property
+    def scenario_mods(self) -> tuple[str, ...]:
+        """The names of those mods that nobody asked for, and that came with a shipped mod's scenario."""
+        return self._sources.stack.scenario_mods
 
     @property
     def layers(self) -> list[Layer]:
@@ -78,6 +84,21 @@ class Rulebook(RuleTables):
             if name in (rules := _fully_checked(self._sources.with_scenario(name))).scenarios:
                 return rules
         raise InputError(unknown("scenario", name, [*known, *sorted(shipped_scenarios().keys() - {name, *known})]))
+
+    def only_for(self, scenario: str) -> "Rulebook":
+        """Like `with_scenario`, but a mod that came for another scenario goes, unless a mod or a setting needs it."""
+        mod = shipped_scenarios()[scenario].mod if scenario in shipped_scenarios() else None
+        own = self.scenario_mods[-1] if self.scenario_mods else None
+        if own in (None, mod) and scenario in self.scenarios:
+            return self
+        self._by_mod.setdefault(own, self)
+        if mod not in self._by_mod:
+            try:
+                self._by_mod[mod] = _fully_checked(self._sources.only_for(scenario))
+            except RulesError:
+                self._by_mod[mod] = self.with_scenario(scenario)
+            self._by_mod[mod]._by_mod = self._by_mod
+        return self._by_mod[mod].with_scenario(scenario)
 
     def amended(self, source: str, values: dict[str, Any]) -> "Rulebook":
         """These rules with one more mod on top, given as tables. Messages give `source` as its place."""

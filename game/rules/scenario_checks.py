@@ -53,5 +53,5 @@ def scenario_row_warnings(rules: RuleTables) -> Warnings:
         for row, trigger in scenario.triggers.items():
             key = "scenarios", name, "triggers", row
             yield from (([(*key, "when")], message) for message in doubts(trigger.when))
-            if not trigger.spawn and not trigger.has_team_effects:
+            if not (trigger.spawn or trigger.has_team_effects or trigger.look):
                 yield [key], "does nothing when it fires; add pay, say, spawn, win or lose"

@@ -24,9 +24,11 @@ ALL_ELSE = ["everything else"]
 class LayerStack(NamedTuple):
     layers: list[Layer]
     order: LoadOrder
+    scenario_mods: tuple[str, ...] = ()
+    """The shipped mods that are there only for a scenario's sake, with those that they require."""
 
     def topped(self, layers: Sequence[Layer]) -> "LayerStack":
-        return LayerStack([*self.layers, *layers], self.order)
+        return self._replace(layers=[*self.layers, *layers])
 
 
 def base_layer() -> Layer:
@@ -38,11 +40,13 @@ def read_stack(
 ) -> LayerStack:
     """The shipped mods that `scenarios` need come first."""
     base, order = base_layer(), LoadOrder([*mods, *more])
+    named = {mod.name for mod in order.mods}
     if needed := mods_for(scenarios, [base, *(mod.layer for mod in order.mods)]):
         order = LoadOrder([*needed, *mods, *more])
     if not order.is_whole:  # whatever else seemed wrong might be mended by the part that is missing
         raise RulesError(order.problems, ALL_ELSE)
-    return LayerStack([base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)], order)
+    layers = [base, *(mod.layer for mod in order.mods), *map(setting_layer, settings)]
+    return LayerStack(layers, order, tuple(mod.name for mod in order.mods if mod.name not in named))
 
 
 def _read_topped(read: Callable[..., LayerStack], layers: Sequence[Layer], **options: object) -> LayerStack:
@@ -92,6 +96,9 @@ class Sources:
 
     def with_scenario(self, name: str) -> Self:
         return self._read_with(scenarios=[*self.tree.values.get("scenarios", {}), name])
+
+    def only_for(self, scenario: str) -> Self:
+        return self._read_with(scenarios=[scenario])
 
     def _read_with(self, **options: object) -> Self:
         read = partial(self.read, **options)

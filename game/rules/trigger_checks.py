@@ -86,8 +86,9 @@ def _row_faults(rules: RuleTables, trigger: UnitTriggerRule) -> Faults:
 def status_references(rules: RuleTables) -> Iterator[tuple[Key, str, str]]:
     """Each key that names an entry, with that entry's family and name."""
     for name, status in rules.statuses.items():
-        if status.look.icon is not None:
-            yield ("statuses", name, "look", "icon"), "sprites", status.look.icon
+        for part in ("icon", "sprite"):
+            if (sprite := getattr(status.look, part)) is not None:
+                yield ("statuses", name, "look", part), "sprites", sprite
     for key, trigger in trigger_entries(rules):
         for field, family in (("apply", "statuses"), ("cure", "statuses"), ("spawn", "units"), ("become", "units")):
             if name := getattr(trigger, field):
@@ -110,7 +111,7 @@ def trigger_warnings(rules: RuleTables) -> Warnings:
             found = f"the status lasts {seconds:g} s and its row {key[-1]!r} is first tried after {trigger.every:g} s"
             yield [(*key, "every"), (*key[:2], "seconds")], f"{found}, so that fires only if the status is renewed"
         to_recipient = trigger.damage or trigger.heal or trigger.push or trigger.apply or trigger.cure or trigger.become
-        if not (to_recipient or trigger.spawn or trigger.has_team_effects):
+        if not (to_recipient or trigger.spawn or trigger.has_team_effects or trigger.look):
             yield [key], "does nothing; give it an effect such as `damage`, `heal`, `apply` or `spawn`"
         elif to_recipient and trigger.on == "death" and trigger.to == "self":
             yield [(*key, "on"), (*key, "to")], "affects its bearer, which is dead by then; say whom with `to`"

@@ -1,13 +1,14 @@
-"""Where and when units fell, buildings collapsed and mines changed hands, for any moment of a match so far."""
+"""Where and when units fell, buildings collapsed, mines changed hands and effects played, in a match so far."""
 
 from array import array
 from bisect import bisect_right
 
 import numpy as np
 
-from ...engine.ecs import Array, Float32, Int8, Int16, Record, blank, dtype_of
+from ...engine.ecs import Array, Float32, Int8, Int16, Int32, Record, blank, dtype_of
 from ..match.stage import Stage
 from ..model.frame import Event, EventKind, Frame, find
+from ..model.viewer_rules.appearance import EffectLook
 
 
 class EventPosition(Record):
@@ -19,10 +20,21 @@ class EventPosition(Record):
     since: Float32  # game seconds
 
 
+class EffectPosition(Record):
+    look: Int32
+    team: Int8
+    id: Int32
+    x: Float32
+    y: Float32
+    radius: Float32
+    since: Float32
+
+
 class PositionLog:
     """Event positions, in the order of the frames that reported them."""
 
-    def __init__(self) -> None:
+    def __init__(self, record: type = EventPosition) -> None:
+        self._dtype = dtype_of(record)
         self._ticks = array("q")
         self._positions = bytearray()
 
@@ -33,17 +45,20 @@ class PositionLog:
     def between(self, after: float, until: float, most: int) -> Array:
         """The latest of those from the frames between two ticks."""
         first, end = (bisect_right(self._ticks, tick) for tick in (after, until))
-        size = dtype_of(EventPosition).itemsize
-        return np.frombuffer(self._positions[max(first, end - most) * size : end * size], dtype_of(EventPosition))
+        size = self._dtype.itemsize
+        return np.frombuffer(self._positions[max(first, end - most) * size : end * size], self._dtype)
 
 
 class EventPositions:
-    """The positions of all deaths, collapses and captures. Give it every frame in order."""
+    """The positions of all deaths, collapses, captures and effects. Give it every frame in order."""
 
     def __init__(self) -> None:
         self.fallen, self.ruins, self.captures = PositionLog(), PositionLog(), PositionLog()
         self.kinds: dict[str, int] = {}
         """What `EventPosition.kind` counts. Unlike a stage's numbers, these outlast a reload."""
+        self.effects = PositionLog(EffectPosition)
+        self.looks: dict[EffectLook, int] = {}
+        """What `EffectPosition.look` counts."""
         self._before: Frame | None = None
 
     def observe(self, stage: Stage, frame: Frame) -> None:
@@ -55,6 +70,16 @@ class EventPositions:
             self.captures.add(frame.tick, self._renumbered(stage, positions[~died]))
         if beaten := [event.team for event in frame.events if event.what is EventKind.DEFEATED]:
             self._add(stage, frame.tick, _defeated_figures(beaten, before, frame))
+        if frame.effects:
+            self._add_effects(frame, stage.rules.rules.tick_rate)
+
+    def _add_effects(self, frame: Frame, rate: float) -> None:
+        looks = (self.looks.setdefault(one.look, len(self.looks)) for one in frame.effects)
+        rows = [
+            (look, one.team, one.id, one.x, one.y, one.radius, (one.tick - 1) / rate)
+            for look, one in zip(looks, frame.effects, strict=True)
+        ]
+        self.effects.add(frame.tick, np.array(rows, dtype_of(EffectPosition)))
 
     def _add(self, stage: Stage, tick: int, gone: Array) -> None:
         is_unit = gone["kind"] < len(stage.rules.units)

@@ -7,6 +7,7 @@ from pydantic import Field
 from ...engine.rules import Rule
 from ..model.prices import Amounts
 from ..model.quantities import Amount, Count, Seconds
+from ..model.viewer_rules.appearance import EffectLook
 
 MOST_UPGRADES = 256
 
@@ -56,6 +57,9 @@ class UpgradeRule(GoodRule):
     apply: str | None = Field(default=None, description="A status for the team's units, present and future.")
     only: Annotated[list[str], Field(min_length=1)] | None = Field(
         default=None, description="The status is for the units and buildings with one of these tags, and not all units."
+    )
+    look: EffectLook | None = Field(
+        default=None, description="A sprite and a sound that play at the team's castles when it is done."
     )
 
 

@@ -10,6 +10,7 @@ from ...engine.rules.conditions import names_in
 from ..model.frame import LONGEST_SAYING, is_one_line
 from ..model.prices import GOLD
 from ..model.rules import GameRules
+from ..model.viewer_rules.appearance import EffectLook
 from .trigger_rows import Quantity, TriggerRule
 
 
@@ -24,6 +25,7 @@ class TeamTriggerRule(TriggerRule):
     )
     win: bool = Field(default=False, description="The team wins. If several do in one tick, they draw.")
     lose: bool = Field(default=False, description="The team is out, even if it also wins in that tick.")
+    look: EffectLook | None = Field(default=None, description="A sprite and a sound that play where it fires.")
 
     @property
     def has_team_effects(self) -> bool:

@@ -1,4 +1,4 @@
-"""What triggers leave to Python: the stats of a new mix of statuses, changes of kind, new units, and `say`."""
+"""What triggers leave to Python: the stats of a new mix of statuses, changes of kind, new units, `say` and `look`."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from .behavior import Behavior
 from .components import NOBODY, Identity, Position
 from .dead_bearers import DeadBearers
 from .domination import Domination
+from .effects import show_firings
 from .healing import entries_in_play
 from .health import Health, HealthRule
 from .orders import Order
@@ -151,6 +152,7 @@ def land_in_python(world: World) -> None:
     )
     for key in dict.fromkeys(keys.tolist()):
         own, trigger, team = numbers[keys == key], entries[key // SIDES].rule, key % SIDES
+        show_firings(world, trigger.look, team, own)
         group, counts = firings[own], world[FiringAmounts][own, COUNT].astype(np.int64)
         xs, ys = group["x"], group["y"]
         if trigger.to == "other":

@@ -77,7 +77,7 @@ class UnitTrigger(Record):
     pays: int
     wins: int  # its number in `ending_rows`, or 0
     loses: int
-    needs_python: bool  # it spawns or speaks
+    needs_python: bool  # it spawns or speaks, or has a `look` and a spectator
     needs_recipient: bool  # it does not fire without one
 
 

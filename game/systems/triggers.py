@@ -17,6 +17,7 @@ from .bearers import fit_bearers, start_bearers, trigger_names
 from .behavior import unit_machines
 from .components import Identity, Team
 from .dead_bearers import fit_dead, forget_dead
+from .effects import start_showing_effects
 from .events import NO_ROOM, EventsWanted
 from .healing import entries_in_play
 from .navigation import Mode, Route
@@ -175,6 +176,8 @@ class FireTriggers(_TriggerSystem):
             return
         for key, table in trigger_tables(rules).items():
             world.provide(key, table)
+        if world.events is not None:
+            start_showing_effects(world)
         world.provide(UnitGateRows, world[UnitGates].rows)
         world.provide(BaseRows, world.get(Kinds).register(np.arange(len(rules.kinds) * SIDES)))
         self._provide_senses(rules)

@@ -12,6 +12,7 @@ from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from .components import Team
+from .effects import show_at_castles
 from .good_rules import UpgradeRule
 from .market import UpgradeState, UpgradeStates
 from .plugin import Plugin
@@ -51,6 +52,7 @@ def finish_upgrade(world: World, team: int, name: str) -> None:
     if name not in own.done:  # a producer may have changed hands meanwhile
         own.done.append(name)
         world.emit(Event(world.tick + 1, EventKind.RESEARCHED, team, text=name))
+        show_at_castles(world, world.get(GameRules).upgrades[name].look, team)
     tabulate_upgrades(world)
 
 

@@ -48,7 +48,7 @@ class App(AbstractContextManager["App"]):
         self._battles: list[BattleScene] = []  # the first match, and then each branch of the one before
         self.notice: Notice | None = None
         self.is_muted = False
-        self._watch = RulesWatch(rules)
+        self._watch, self._watched_mods = RulesWatch(rules), rules.mod_names
         self.workshop = WorkshopLauncher(self)
         window.set_minimum_size(*_SMALLEST_WINDOW)
 
@@ -73,13 +73,19 @@ class App(AbstractContextManager["App"]):
 
     def show_menu(self, error_text: str = "") -> None:
         self._end_match()
-        self._load_assets(self.rules)
         self.setup, self.channel, self._last_settings = self.setup.adapted_to(self.rules), None, None
+        self.use_rules(self.rules.only_for(self.setup.scenario))
+        self._watch_mods()
         self.show(MenuScene(self, error_text))
+
+    def use_rules(self, rules: Rulebook) -> None:
+        self._load_assets(rules)
+        self.rules = rules
 
     def start_match(self, setup: MatchSetup) -> None:
         self._end_match()
-        self.setup = setup
+        self.setup, self.rules = setup, self.rules.only_for(setup.scenario)
+        self._watch_mods()
         title = spoken(setup.scenario)
         self.show(LoadingScene(self, title, lambda _: start_live(setup, self.rules), self.show_battle, self.show_menu))
 
@@ -143,15 +149,13 @@ class App(AbstractContextManager["App"]):
             self.show_menu(str(error))
 
     def toggle_mod(self, name: str, setup: MatchSetup) -> None:
-        """Switch a shipped mod in the menu, and watch the files of the rules that result."""
+        """Switch a shipped mod in the menu."""
         self.setup = setup
         try:
             self.rules = self.mods.toggle(self.rules, name)
         except InputError as error:
             self.show_menu(str(error))
         else:
-            self._watch.__exit__()
-            self._watch = RulesWatch(self.rules)
             self.show_menu()
 
     def poll_rule_files(self) -> None:
@@ -186,8 +190,7 @@ class App(AbstractContextManager["App"]):
         if not self._battles:
             self.setup = screen.choice.setup if isinstance(screen, MenuScene) else self.setup
             self.setup.lineup(rules)  # the menu cannot show a scenario or general that is gone
-            self._load_assets(rules)
-            self.rules = rules
+            self.use_rules(rules.only_for(self.setup.scenario))
             self.show_menu()
             return False
         *originals, open_match = self._battles[-1].open_match
@@ -208,6 +211,12 @@ class App(AbstractContextManager["App"]):
         open_match.view.set_stage(self.resources)
         screen.refresh()
         return begins_differently
+
+    def _watch_mods(self) -> None:
+        """Watch the files of the present rules, if they have other mods than before."""
+        if self.rules.mod_names != self._watched_mods:
+            self._watch.__exit__()
+            self._watch, self._watched_mods = RulesWatch(self.rules), self.rules.mod_names
 
     def _push(self, open_match: OpenMatch) -> None:
         self._battles.append(BattleScene(self, open_match))

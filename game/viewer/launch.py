@@ -11,14 +11,14 @@ from ...engine.render.display import NoWindowError, hidden_window
 from ...engine.words import clock
 from ..rules.rulebook import Rulebook
 from .state.endless_matches import Channel
-from .state.match_setup import SHOWCASE, MatchSetup
+from .state.match_setup import MatchSetup
 from .state.team_sight import check_view
 
 if TYPE_CHECKING:
     from .app import App
     from .workshop.draft import NetworkDraft
 
-__all__ = ["SHOWCASE", "MatchSetup", "NoWindowError", "hidden_app", "open_window", "watch_replay"]
+__all__ = ["MatchSetup", "NoWindowError", "hidden_app", "open_window", "watch_replay"]
 
 
 def open_window(
@@ -38,6 +38,7 @@ def open_window(
     setup = replace(setup, map=map_name)
     series = Channel(setup) if channel else None
     first = series.next_setup(rules) if series else setup.with_scenario(rules)
+    rules = rules.only_for(first.scenario)
     first.lineup(rules)  # a mistake on the command line is told there
     with hidden_app(rules, first) as app:
         from .view.footage_loading import start_live  # it imports SciPy, which is slow, and no use without a window

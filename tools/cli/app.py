@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import random
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from typing import Annotated
 import typer
 
 from ...engine.errors import exiting_on_bad_input
+from ...engine.io.shell import command_line
 from . import options
 from .examples import examples
 from .groups import as_typer_command
@@ -19,6 +21,7 @@ from .output import note, say
 from .sheet import sheet
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OPENING_SEEDS = 1_000_000  # few enough to type
 
 # Each command is the function of its name, in the module of its name.
 # A summary has at most 64 characters, to fit one line of an 80-column terminal.
@@ -78,7 +81,7 @@ def crenel(
     context: typer.Context,
     show_version: Annotated[bool, options.flag("--version", "Print the version and exit.")] = False,
 ) -> None:
-    """AI generals fight over gold mines and castles. With no command, watch a skirmish."""
+    """AI generals fight over gold mines and castles. With no command, watch a new match of Kingdoms."""
     if show_version:
         say(f"crenel {version('crenel')}")
         raise typer.Exit
@@ -88,10 +91,15 @@ def crenel(
 
 def _watch_default() -> None:
     from ...game import load_rules
-    from ...game.viewer.launch import SHOWCASE, MatchSetup, NoWindowError, open_window
+    from ...game.viewer.launch import MatchSetup, NoWindowError, open_window
     from .commentary import narrate
 
-    rules, setup = load_rules(), MatchSetup(SHOWCASE, options.FIRST_SEED)
+    rules, seed = load_rules(scenarios=[options.OPENING_SCENARIO]), random.randrange(_OPENING_SEEDS)
+    setup = MatchSetup(options.OPENING_SCENARIO, seed).varied(rules, random.Random(seed))
+    lineup = setup.lineup(rules)
+    factions = ",".join(faction or "none" for faction in lineup.factions)
+    again = ["crenel", "watch", setup.scenario, "--seed", str(seed), "--map", lineup.map, "--factions", factions]
+    note(f"To see this match again: {command_line(again)}")
     try:
         open_window(rules, setup)
     except NoWindowError as error:

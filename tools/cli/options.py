@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..lab.run.runner import Runner
 
 FIRST_SEED = 1
+OPENING_SCENARIO = "kingdoms"
 HEADLESS_SCENARIO = "classic"
 USUAL_MATCHES = 100
 USUAL_BUDGET = 2000

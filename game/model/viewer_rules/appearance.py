@@ -15,6 +15,9 @@ Color: TypeAlias = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Extent: TypeAlias = Annotated[list[Annotated[int, Field(ge=1, le=LARGEST_IMAGE)]], Field(min_length=2, max_length=2)]
 KeyNames: TypeAlias = Annotated[list[str], Field(max_length=8)]
 
+WIDEST_EFFECT = 2_000.0  # pixels of radius
+LONGEST_EFFECT = 10  # seconds
+
 
 class AnimationRule(Rule):
     row: int = Field(ge=0, description="Row of the sheet, from 0 at the top.")
@@ -92,9 +95,32 @@ class StatusLook(Rule):
     )
     icon: str | None = Field(default=None, description="A sprite that shows over its bearer, shrunk to an icon.")
     particles: Color | None = Field(default=None, description="Color of specks that rise from its bearer.")
+    sprite: str | None = Field(
+        default=None, description="A sprite whose `idle` frames loop at its bearer's feet, sized to the bearer."
+    )
     news: Annotated[str, Field(pattern=r"^\P{C}{1,60}$")] | None = Field(
         default=None, description='What the commentary says that a crowd of its bearers do, such as "break and run".'
     )
+
+
+class EffectLook(Rule):
+    sprite: str | None = Field(default=None, description="A sprite whose `idle` frames play once.")
+    radius: Annotated[float, Field(ge=1, le=WIDEST_EFFECT)] | None = Field(
+        default=None,
+        description="Pixels from the sprite's anchor to its side. Unset, it is the trigger's `radius`, or else the "
+        "sprite keeps its own size.",
+    )
+    seconds: Annotated[float, Field(ge=0.1, le=LONGEST_EFFECT)] | None = Field(
+        default=None, description="How long the sprite plays. Unset, as long as its frames take, or 1 for a picture."
+    )
+    over: bool = Field(default=False, description="Whether the sprite is drawn over the units, and not on the ground.")
+    sound: str | None = Field(default=None, description="A sound under `viewer.sounds.custom`, or a built-in one.")
+
+    @model_validator(mode="after")
+    def _shows_something(self) -> Self:
+        if self.sprite is None and (self.sound is None or self.radius or self.seconds or self.over):
+            raise ValueError('has nothing to draw; add sprite = "NAME"')
+        return self
 
 
 class TeamLook(Rule):

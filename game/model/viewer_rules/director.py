@@ -4,6 +4,8 @@ from pydantic import Field
 
 from ....engine.rules import Rule
 
+_MOST_SOUNDS = 256
+
 
 class InterestRule(Rule):
     present: float = Field(ge=0, le=1000, description="Worth of any unit or castle.")
@@ -44,7 +46,18 @@ class SoundsRule(Rule):
     fall: SoundRule = Field(description="A unit dies.")
     collapse: SoundRule = Field(description="A building falls.")
     capture: SoundRule = Field(description="A team takes a mine.")
+    custom: dict[str, SoundRule] = Field(
+        default={},
+        max_length=_MOST_SOUNDS,
+        description="More sounds, which a trigger's or an upgrade's `look` can name.",
+    )
 
     @property
-    def names(self) -> list[str]:
-        return [name for name, value in self if isinstance(value, SoundRule)]
+    def by_name(self) -> dict[str, SoundRule]:
+        """A custom sound takes the place of a built-in one of its name."""
+        return {name: value for name, value in self if isinstance(value, SoundRule)} | self.custom
+
+    @property
+    def file_keys(self) -> dict[str, tuple[str, ...]]:
+        """For each sound, the key of its file in the rules."""
+        return {name: ("viewer", "sounds", *["custom"] * (name in self.custom), name, "file") for name in self.by_name}

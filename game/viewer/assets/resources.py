@@ -33,4 +33,4 @@ def _looks(rules: Rulebook) -> object:
 
 
 def _sound_files(rules: Rulebook) -> dict[str, Path]:
-    return {name: rules.file("viewer", "sounds", name, "file") for name in rules.viewer.sounds.names}
+    return {name: rules.file(*key) for name, key in rules.viewer.sounds.file_keys.items()}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ....engine.render.atlas import Atlas, Sheet, Strip, pack, read_mask, read_png
 from ....engine.render.sheet_edits import outlined, resampled
 from ...model.quantities import TILE
+from ...rules.effect_looks import effect_looks
 from ...rules.rulebook import Rulebook
 
 _DETAIL = 0.4  # pixels of the map for each pixel of a plain picture, as in the shipped sheets
@@ -21,14 +22,18 @@ class PictureFit(NamedTuple):
 
 
 _SCENERY = PictureFit(TILE, 0.9, has_team=False)
+_EFFECT = PictureFit(4 * TILE, 0.5, has_team=False)
+_PORTRAIT = PictureFit(2 * TILE, 0.5, has_team=False)
 
 
 def picture_fits(rules: Rulebook) -> dict[str, PictureFit]:
-    """For each sprite of a unit, a building or a projectile, the fit of the largest that has it."""
+    """For each sprite of a unit, building or projectile, the fit of the largest. An effect's or a portrait's yields."""
     fits = [(shot.sprite, PictureFit(TILE / 2, 0.5, has_team=False)) for shot in rules.projectiles.values()]
     fits += [(unit.sprite, PictureFit(3 * unit.radius, 0.9, has_team=True)) for unit in rules.units.values()]
     fits += [(one.sprite, PictureFit(2.5 * one.half_side, 0.65, has_team=True)) for one in rules.buildings.values()]
-    return dict(sorted(fits))
+    effects = {look.sprite: _EFFECT for look in effect_looks(rules).values() if look.sprite}
+    portraits = {general.portrait: _PORTRAIT for general in rules.generals.values() if general.portrait}
+    return portraits | effects | dict(sorted(fits))
 
 
 def load_atlas(rules: Rulebook) -> Atlas:

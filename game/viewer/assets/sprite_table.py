@@ -1,5 +1,6 @@
 """Which cells of the atlas each kind of figure shows."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
@@ -98,6 +99,26 @@ class SpriteTable:
     def projectile_cells(self, weapon: Array, seconds: float) -> Array:
         """The cell of the projectile that each weapon looses."""
         return _cells(self._projectiles.take(weapon, axis=1), seconds, True)
+
+
+class IdleClips:
+    """The `idle` animations of some sprites, as arrays. A name may be None, or missing from the atlas."""
+
+    def __init__(self, atlas: Atlas, names: Sequence[str | None]) -> None:
+        self.exists = np.array([name in atlas.clips for name in names], bool)
+        clips = [atlas.clips[name]["idle"] if name and name in atlas.clips else Clip(0, 1, 1) for name in names]
+        self._clips = np.array(clips, np.float32).reshape(-1, 3).T
+        self.frames, self.seconds = self._clips[1], self._clips[1] * self._clips[2]
+        sides = np.maximum(-atlas.bounds[:, 0], atlas.bounds[:, 0] + atlas.bounds[:, 2])
+        self.radius = np.array([sides[clip.first : clip.first + clip.frames].max() for clip in clips], np.float32)
+        """From the anchor to the farther side of the widest frame."""
+
+    def cells_at(self, index: Array, share: Array) -> Array:
+        """The cell that shows when a `share` of each one has played."""
+        return _cells(self._clips.take(index, axis=1), share * self.seconds.take(index), False)
+
+    def looping_cells(self, index: Array, seconds: Array) -> Array:
+        return _cells(self._clips.take(index, axis=1), seconds, True)
 
 
 def _cells(clips: Array, seconds: Any, loops: Any) -> Array:

@@ -8,6 +8,7 @@ from ...model.frame import Frame
 from ..assets.resources import Resources
 from ..assets.sprite_table import SpriteTable
 from ..state.playback import Playback
+from .ability_effects import AbilityEffects
 from .construction import ConstructionRenderer
 from .dots import Dots
 from .event_effects import EventEffects
@@ -21,6 +22,7 @@ from .terrain import TerrainRenderer
 _FLASH = 0.6, 0.12  # how white a unit turns as it is hit, and a building
 _HIDDEN_OPACITY = 0.5  # opacity of a unit that is seen through trees
 _HALO = 1.0  # pixels of the screen around a dot
+_LEAST_EFFECT = 16  # pixels of the screen for an effect's radius, where units are dots
 _LANDMARK_ZOOM = 0.22  # from farther away, buildings stop shrinking
 
 
@@ -34,6 +36,7 @@ class FieldRenderer:
         self._playback, self._accent = playback, resources.theme.accent
         self._figures = FigureRenderer(self.sprite_table, resources.theme, stage.rules.viewer.effects)
         self._effects = EventEffects(stage, playback.story.event_positions, self.sprite_table, colors)
+        self._abilities = AbilityEffects(stage, resources.sprites.atlas, playback.story.event_positions, colors)
         self._statuses = StatusRenderer(stage, resources.sprites.atlas, self.sprite_table)
         self._construction = ConstructionRenderer(resources.sprites.atlas, self.sprite_table)
         self._dots = Dots(self.sprite_table, colors, self._statuses.tints)
@@ -59,6 +62,8 @@ class FieldRenderer:
         figures = self._figures.sprites(seen, playback.seconds, ahead=rest * self._tween.seconds)
         figures["flash"][hurt & is_unit], figures["flash"][hurt & ~is_unit] = (flash * rest for flash in _FLASH)
         icons, particles = self._statuses.decorate(figures, seen, playback.after.statuses, playback.seconds)
+        at_feet, feet_depths = self._statuses.at_feet(seen, playback.after.statuses, playback.seconds)
+        on_ground, overhead = self._abilities.sprites(playback.seconds, area)
         scaffolds, scaffold_depths = self._construction.decorate(figures, seen)
         kinds = seen.figures["kind"]
         flies = self.sprite_table.altitude.take(kinds) > 0
@@ -67,17 +72,19 @@ class FieldRenderer:
         hidden["tint"] = faded(hidden["tint"], _HIDDEN_OPACITY)
         figures, kinds = figures.compress(~flies), kinds.compress(~flies)
         scenery, ruins = self.terrain.scenery.within(area), self._effects.ruins(playback.seconds, area)
-        standing = joined([figures, scenery, ruins, self._links, scaffolds])
+        standing = joined([figures, scenery, ruins, self._links, scaffolds, at_feet])
         # A building counts as standing at its front wall, so that a unit beside it is behind it.
         fronts = seen.y.compress(~flies) + self.sprite_table.front.take(kinds)
-        depth = np.concatenate([fronts, scenery["y"], ruins["y"], self._link_depths, scaffold_depths])
+        depth = np.concatenate([fronts, scenery["y"], ruins["y"], self._link_depths, scaffold_depths, feet_depths])
         layers = [
             self._effects.fallen(playback.seconds, area),
+            on_ground,
             shadows,
             back_to_front(standing, depth),
             back_to_front(hidden),
             fliers,
             projectile_sprites(playback, self.sprite_table, self._colors, area),
+            overhead,
             icons,
         ]
         self._sprites.draw(joined(layers), view)
@@ -92,12 +99,14 @@ class FieldRenderer:
         landmarks["scale_x"] = landmarks["scale_y"] = enlarged
         self.terrain.draw_scenery(view)
         self.terrain.haze.draw(view, seconds)
-        self._sprites.draw(joined([self._links, landmarks]), view)
+        on_ground, overhead = self._abilities.sprites(seconds, view.box, _LEAST_EFFECT / zoom)
+        self._sprites.draw(joined([on_ground, self._links, landmarks, overhead]), view)
         self._shapes.draw(self._dots.shapes(self._tween, everyone.x, everyone.y, 1 / zoom), view, _HALO / zoom)
         self._shapes.draw(self._figures.health_bars(buildings, 1 / zoom, enlarged), view)
 
     def set_frames(self, before: Frame, after: Frame) -> None:
         self._effects.set_frames(before, after, self._playback.sight)
+        self._abilities.set_frames(before, after, self._playback.sight)
         self._tween = Tween(before, after)
         buildings = after.figures.compress(~self.sprite_table.is_unit.take(after.figures["kind"]))
         self._buildings = PlacedFigures(buildings, buildings["x"], buildings["y"])

@@ -1,4 +1,4 @@
-"""Statuses on their bearers: a tint, a row of icons, and rising particles."""
+"""Statuses on their bearers: a tint, a row of icons, rising particles, and a sprite at the feet."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ....engine.render.atlas import Atlas
 from ....engine.render.colors import CLEAR, color
 from ...match.stage import Stage
 from ...model.frame import find
-from ..assets.sprite_table import SpriteTable
+from ..assets.sprite_table import IdleClips, SpriteTable
 from .figures import PlacedFigures
 
 TINT_STRENGTH = 0.75
@@ -19,6 +19,7 @@ _PARTICLES = 3  # of each status at once
 _PARTICLE_RADIUS = 1.8
 _PARTICLE_SECONDS = 1.2
 _STAGGER = 0.377  # lives of a particle between one id and the next
+_FEET_WIDTH = 1.7  # of a sprite at the feet, in widths of the bearer
 _NOTHING = np.zeros(0, SPRITE), np.zeros(0, SHAPE)
 
 
@@ -29,6 +30,18 @@ class StatusRenderer:
         self.tints = np.array([color(one.tint) if one.tint else CLEAR for one in looks], np.uint32)
         self._particles = np.array([color(one.particles) if one.particles else CLEAR for one in looks], np.uint32)
         self._icons = np.array([atlas.clips[one.icon]["idle"].first if one.icon else _NO_ICON for one in looks])
+        self._feet = IdleClips(atlas, [one.sprite for one in looks])
+
+    def at_feet(self, seen: PlacedFigures, held: Array, seconds: float) -> tuple[Array, Array]:
+        """The sprites that loop at the bearers' feet, and their depths, which are just in front of them."""
+        if not len(held := held.compress(self._feet.exists.take(held["status"]))):
+            return _NOTHING[0], _NOTHING[0]["y"]
+        bearer, is_seen = find(seen.figures, held["id"])
+        bearer, held, table = bearer[is_seen], held[is_seen], self._table
+        kind, x, y = seen.figures["kind"][bearer], seen.x[bearer], seen.y[bearer]
+        cell = self._feet.looping_cells(held["status"], seconds + held["id"] % 64 * _STAGGER)
+        scale = _FEET_WIDTH * (table.radius[kind] + table.front[kind]) / self._feet.radius[held["status"]]
+        return sprites(x, y - table.altitude[kind], cell, scale_x=scale, scale_y=scale), y + table.front[kind] + 1
 
     def decorate(self, bodies: Array, seen: PlacedFigures, held: Array, seconds: float) -> tuple[Array, Array]:
         """Tint `bodies`, the sprites of `seen`, and return sprites for the icons and shapes for the particles."""

@@ -15,6 +15,7 @@ from ..view.match_view import MatchView
 from .battle_plan import paint_plan, plan_height, squads_of
 from .brain_state import BrainState
 from .brains import picture_of
+from .portraits import general_name, paint_portrait
 from .saving import SAVING_HEIGHTS, paint_saving
 from .secrecy import is_secret
 
@@ -132,8 +133,9 @@ def _header(view: MatchView, panel: Box, team: int) -> None:
         fill = ui.theme.teams[other] if standing.alive else CLEAR
         rim = ui.theme.text if other == team else ui.theme.team_text[other]
         ui.box(Box.around(tab.center, side, side), fill, side, rim, 1.6)
-    left = panel.left + _PAD
-    name, general = ui.theme.names[team], teams[team - 1].general
+    row, rules = Box(panel.left + _PAD, panel.top, panel.width, _HEADER), view.stage.rules
+    left = paint_portrait(ui, rules, teams[team - 1].general, team, row, _HEADER - 10).left
+    name, general = ui.theme.names[team], general_name(rules, teams[team - 1].general)
     has_room = left + HEADING.width(f"{name}'s mind") + 8 + SMALL.width(general) < start
     title = HEADING.fit(f"{name}'s mind" if has_room else name, start - left - 4)
     ui.text(title, (left, y), HEADING, ui.theme.team_text[team])

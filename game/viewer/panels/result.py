@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
 from ....engine.render import Box
-from ....engine.words import brief, counted
+from ....engine.words import brief, counted, spoken
 from ...model.frame import Outcome, Standing
 from ...story.result_text import headline, result_sentences
 from ...story.sides import sides_in
@@ -13,11 +13,13 @@ from ..assets.ui import BANNER, BODY, LINE, SMALL, STRONG, Ui
 from ..state.endless_matches import Channel
 from ..view.match_view import MatchView
 from .graphs import paint_graph
+from .portraits import general_name, paint_portrait
 
 _WIDTH = 850
 _PAD = 26
 _ROW = 22
 _COLUMN = 58
+_PORTRAIT = 50
 _SCORE_WIDTH = 250
 _SCORE_ROWS = 8
 _GRAPH_HEIGHTS = 84, 170
@@ -36,6 +38,10 @@ def paint_result(view: MatchView, outcome: Outcome, buttons: Mapping[str, Callab
 
     title = BANNER.fit(headline(view.stage, outcome), inner.width)
     ui.text(title, (middle, box.top + 36), BANNER, ui.theme.team_text[outcome.winner or 0], "center")
+    beside = Box(middle - BANNER.width(title) / 2 - _PORTRAIT - 14, box.top + 10, _PORTRAIT, _PORTRAIT)
+    if len(outcome.winners) == 1 and beside.left >= inner.left:
+        (winner,) = outcome.winners
+        paint_portrait(ui, view.stage.rules, frame.teams[winner - 1].general, winner, beside, _PORTRAIT)
     for number, line in enumerate(story):
         ui.text(line, (middle, box.top + 73 + number * LINE), BODY if number else STRONG, ui.theme.text, "center")
 
@@ -61,9 +67,11 @@ def _teams(view: MatchView, header: Box, outcome: Outcome) -> None:
         _numbers(ui, row, list(_totals(standing).values()), stressed=team in outcome.winners)
         ui.swatch(Box.around((row.left + 14, y), 12, 12), team)
         ui.text(ui.theme.names[team], (row.left + 28, y), STRONG, ui.theme.team_text[team], room=66)
-        notes = filter(None, (standing.general, view.stage.factions[team - 1]))
-        room = row.width - 110 - len(_totals(standing)) * _COLUMN
-        ui.text(" · ".join(notes), (row.left + 100, y), BODY, ui.theme.muted, room=room)
+        rules, faction = view.stage.rules, view.stage.factions[team - 1]
+        notes = [general_name(rules, standing.general), *([spoken(faction)] if faction else [])]
+        rest = paint_portrait(ui, rules, standing.general, team, row.indented(100), _ROW - 2)
+        room = rest.width - 10 - len(_totals(standing)) * _COLUMN
+        ui.text(" · ".join(notes), (rest.left, y), BODY, ui.theme.muted, room=room)
 
 
 def _totals(standing: Standing) -> dict[str, str]:
@@ -80,7 +88,7 @@ def _score(view: MatchView, header: Box, channel: Channel) -> None:
     for place, (general, record) in enumerate(channel.table()[:_SCORE_ROWS], 1):
         row = header._replace(top=header.top + place * _ROW)
         _numbers(ui, row, [brief(count) for count in record], stressed=place == 1, pitch=46)
-        ui.text(general, (row.left + 8, row.center[1]), BODY, ui.theme.text, room=100)
+        ui.text(general_name(view.stage.rules, general), (row.left + 8, row.center[1]), BODY, ui.theme.text, room=100)
 
 
 def _numbers(

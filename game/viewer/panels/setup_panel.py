@@ -10,12 +10,14 @@ from ...model.quantities import TILE
 from ..assets.ui import BANNER, BODY, LABEL, SMALL, Ui
 from ..field.terrain import TerrainRenderer
 from ..state.menu_choice import MenuChoice, OfferedMods, Page
+from .portraits import general_name, paint_portrait
 
 _PAD = 20
 _ROW = 28
 _PREVIEW_HEIGHT = 176
 _TEAMS_TOP, _TEAMS_HEIGHT = 266, 140  # shared among the teams; what their steppers leave goes to descriptions
 _LEVEL_WIDTH = 62
+_PORTRAIT = 76  # at most
 _TAB = 84, 20
 _CASTLE, _BUILDING = 26, 15  # sizes of icons
 _CHIP = 18  # the height of a mod's switch
@@ -50,7 +52,9 @@ def paint_setup_panel(
         _PAINTERS[choice.page](ui, cell, choice, index)
     ui.box(inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT, height=1), ui.theme.raised)
     row = inner._replace(top=box.top + _TEAMS_TOP + _TEAMS_HEIGHT + 9, height=_ROW)
-    paint_mods(ui, row, mods, mods.given, "From the command line", mods.chosen, toggle_mod)
+    needed = [name for name in rules.scenario_mods if name not in mods.chosen]
+    why = "In play already" if needed else "From the command line"
+    paint_mods(ui, row, mods, [*mods.given, *needed], why, mods.chosen, toggle_mod)
 
 
 def _preview(ui: Ui, room: Box, choice: MenuChoice, terrain: TerrainRenderer) -> None:
@@ -61,7 +65,7 @@ def _preview(ui: Ui, room: Box, choice: MenuChoice, terrain: TerrainRenderer) ->
     ui.picture(terrain.thumbnail, preview.box)
     for thing in rules.maps[lineup.map].objects if rules.scenarios[lineup.scenario].objects else []:
         if (team := thing.team or 0) <= len(lineup.generals):
-            kind = rules.buildings[thing.kind]
+            kind = rules.buildings[rules.given_to(lineup.faction_of(team), thing.kind)]
             spot = preview.to_map(((thing.at[0] + 0.5) * TILE, (thing.at[1] + 0.5) * TILE))
             size, cell = _CASTLE if kind.vital else _BUILDING, ui.atlas.clips[kind.sprite]["idle"].first
             ui.icon(cell, Box.around(spot, size, size), ui.theme.teams[team])
@@ -80,7 +84,12 @@ def _general(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
     rules = choice.rules
     general, level = choice.lineup.generals[index], choice.lineup.difficulty[index]
     about = f"{rules.generals[general].description} {rules.difficulties[level].description}"
-    _team(ui, cell, index, general, choice.shift_general, about, spare=_LEVEL_WIDTH + 5)
+    below = _team(ui, cell, index, general_name(rules, general), choice.shift_general, spare=_LEVEL_WIDTH + 5)
+    if (side := min(below.height - 8, _PORTRAIT)) >= _ROW:
+        below = paint_portrait(ui, rules, general, index + 1, below._replace(height=side + 6), side)._replace(
+            height=below.height
+        )
+    ui.paragraph(below, about, ui.theme.muted)
     handicap = Box(cell.right - _LEVEL_WIDTH, cell.top, _LEVEL_WIDTH, _ROW)
     ui.button(
         handicap, SMALL.fit(spoken(level), _LEVEL_WIDTH - 6), partial(choice.shift_difficulty, index, 1), font=SMALL
@@ -90,22 +99,21 @@ def _general(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
 def _faction(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
     name = choice.lineup.factions[index]
     about = choice.rules.factions[name].description if name else "It may buy all that has a price."
-    _team(ui, cell, index, spoken(name) if name else "No faction", choice.shift_faction, about)
+    below = _team(ui, cell, index, spoken(name) if name else "No faction", choice.shift_faction)
+    ui.paragraph(below, about, ui.theme.muted)
 
 
 def _allies(ui: Ui, cell: Box, choice: MenuChoice, index: int) -> None:
     allies = [ui.theme.names[team] for team in choice.allies_of(index)]
     words = f"With {listed(allies, most=1 if len(allies) > 2 else None)}" if allies else "Alone"
-    _team(ui, cell, index, words, choice.shift_allies, "")
+    _team(ui, cell, index, words, choice.shift_allies)
 
 
-def _team(
-    ui: Ui, cell: Box, index: int, value: str, shift: Callable[[int, int], None], about: str, spare: float = 0
-) -> None:
-    """A team's stepper, which leaves a `spare` width beside it, and as much of a description as fits under it."""
+def _team(ui: Ui, cell: Box, index: int, value: str, shift: Callable[[int, int], None], spare: float = 0) -> Box:
+    """A team's stepper, which leaves a `spare` width beside it. Returns the room under it."""
     row = cell._replace(width=cell.width - spare, height=_ROW)
     ui.stepper(row, ui.theme.names[index + 1], value, partial(shift, index), ui.theme.team_text[index + 1])
-    ui.paragraph(cell._replace(top=row.bottom + 3, height=cell.height - _ROW - 3), about, ui.theme.muted)
+    return cell.indented(0, _ROW + 3)
 
 
 _PAINTERS = {Page.GENERALS: _general, Page.FACTIONS: _faction, Page.ALLIANCES: _allies}

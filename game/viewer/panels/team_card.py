@@ -13,6 +13,7 @@ from ...model.rules import GameRules
 from ..assets.ui import BOLD, HEADING, SMALL, STRONG
 from ..view.match_view import MatchView
 from .economy import economy_height, paint_economy, signed
+from .portraits import general_name, paint_portrait
 from .secrecy import is_secret
 from .tips import Tip
 
@@ -83,14 +84,16 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
         ui.box(chip, ui.theme.raised, radius=9)
         ui.text(state, chip.center, SMALL, ui.theme.text, "center")
         right = chip.left - 4
+    ui.hotspot(row, _tip(view, team))
+    if row.width >= _CRAMPED:
+        row = paint_portrait(ui, view.stage.rules, standing.general, team, row, row.height - 6)
     name = font.fit(ui.theme.names[team], row.width * 0.55)
     ui.text(name, (row.left, y), font, ui.theme.team_text[team] if standing.alive else ui.theme.muted)
-    notes = [standing.general, *filter(None, [faction])]
+    notes = [general_name(view.stage.rules, standing.general), *([spoken(faction)] if faction else [])]
     if len(set(view.stage.difficulty)) > 1:
         notes.append(view.stage.difficulty[team - 1])
     if view.channel:
         notes.append(counted(view.channel.record(standing.general).wins, "win"))
-    ui.hotspot(row, _tip(view, team))
     left = row.left + font.width(name) + 6
     while len(notes) > 1 and SMALL.width(" · ".join(notes)) > right - left:
         notes.pop()
@@ -100,7 +103,8 @@ def _heading(view: MatchView, row: Box, team: int, font: Font) -> None:
 def _tip(view: MatchView, team: int) -> Tip:
     """What a narrow card may have no room for."""
     standing, faction = view.readout.teams[team - 1], view.stage.factions[team - 1]
-    lines = [f"General: {standing.general}", f"Difficulty: {view.stage.difficulty[team - 1]}"]
+    general = general_name(view.stage.rules, standing.general)
+    lines = [f"General: {general}", f"Difficulty: {view.stage.difficulty[team - 1]}"]
     if faction:
         lines.append(f"Faction: {spoken(faction)}")
     if standing.upkeep and not is_secret(view, team):

@@ -26,8 +26,8 @@ class MenuScene(Screen):
         self._seconds = 0.0
         self._shown_map: tuple[str, TerrainRenderer] | None = None
         self.actions |= {
-            "up": lambda: choice.shift_scenario(-1),
-            "down": lambda: choice.shift_scenario(1),
+            "up": lambda: self._shift_scenario(-1),
+            "down": lambda: self._shift_scenario(1),
             "left": lambda: choice.shift_map(-1),
             "right": lambda: choice.shift_map(1),
             "confirm": lambda: app.start_match(choice.setup),
@@ -39,12 +39,27 @@ class MenuScene(Screen):
         self._seconds += seconds
 
     def scroll(self, notches: float, at: Point) -> None:
-        self.choice.shift_scenario(-round(notches))
+        self._shift_scenario(-round(notches))
 
     def draw(self, target: RenderTarget) -> None:
         self._draw_backdrop(target)
         self.ui.keep(self._paint, self._terrain(), key=(self.choice.setup, self.choice.error_text, self.choice.page))
         self.draw_ui()
+
+    def _choose_scenario(self, name: str) -> None:
+        self.choice.choose_scenario(name)
+        self._follow_rules()
+
+    def _shift_scenario(self, steps: int) -> None:
+        self.choice.shift_scenario(steps)
+        self._follow_rules()
+
+    def _follow_rules(self) -> None:
+        """A scenario may have brought a shipped mod with its art, or left one behind."""
+        if self.choice.rules is not self.app.rules:
+            self.app.use_rules(self.choice.rules)
+            self._shown_map = None
+            self.refresh()
 
     def _draw_backdrop(self, target: RenderTarget) -> None:
         terrain = self._terrain()
@@ -82,11 +97,11 @@ class MenuScene(Screen):
             height = 5 if merlon % 2 else 11
             ui.box(Box(box.center[0] + merlon * 14 - 7.25, box.top + 131 - height, 14.5, height), ui.theme.line)
 
-        names, current = list(choice.rules.scenarios), choice.setup.scenario
+        names, current = choice.scenarios, choice.setup.scenario
         first = max(min(names.index(current) - _SHOWN // 2, len(names) - _SHOWN), 0)
         for place, name in enumerate(names[first : first + _SHOWN]):
             row = Box(box.left + 14, box.top + 150 + place * _PITCH, box.width - 28, _PITCH - 3)
-            ui.list_row(row, partial(choice.choose_scenario, name), name == current)
+            ui.list_row(row, partial(self._choose_scenario, name), name == current)
             color = ui.theme.accent if name == current else ui.theme.text
             ui.text(spoken(name), row.center, HEADING, color, "center", room=row.width - 16)
         if len(names) > _SHOWN:

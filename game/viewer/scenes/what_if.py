@@ -11,6 +11,7 @@ from ....engine.render.text_entry import TextEntry
 from ....engine.words import clock
 from ...replay import branch
 from ..assets.ui import BODY, HEADING, LABEL, LINE, SMALL, Ui
+from ..panels.portraits import general_name
 from ..panels.setup_panel import paint_mods
 from ..state.what_if_form import WhatIfForm, described
 from ..view.branch_stack import OpenMatch
@@ -71,8 +72,8 @@ class WhatIfScene(Screen):
         ui.text(about, (row.left, box.top + 57), BODY, ui.theme.muted)
         for index, general in enumerate(form.generals):
             cell = row.columns(2, _PAD)[index % 2]._replace(top=box.top + 80 + index // 2 * _PITCH)
-            shift = partial(form.shift_general, index)
-            ui.stepper(cell, ui.theme.names[index + 1], general, shift, ui.theme.team_text[index + 1])
+            name, shift = general_name(form.stage.rules, general), partial(form.shift_general, index)
+            ui.stepper(cell, ui.theme.names[index + 1], name, shift, ui.theme.team_text[index + 1])
         row = row._replace(top=box.bottom - _BELOW_TEAMS + 4)
         paint_mods(ui, row, self.app.mods, form.in_play, "In play already", form.mods, form.toggle_mod)
 

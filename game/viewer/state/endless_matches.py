@@ -10,7 +10,7 @@ from ...model.frame import Outcome
 from ...model.lineup import Lineup
 from ...rules.lineup import sides_of
 from ...rules.rulebook import Rulebook
-from .match_setup import MatchSetup
+from .match_setup import MatchSetup, drawn
 
 
 class ChannelScore(NamedTuple):
@@ -33,14 +33,13 @@ class Channel:
         offers = [replace(first, scenario=name) for name in rules.viewer.channel.scenarios if not first.scenario]
         offers = [offer for offer in offers if offer.is_playable(rules)] or [first.with_scenario(rules)]
         setup = replace(offers[self.played % len(offers)], seed=self._seed)
+        rules = rules.only_for(setup.scenario)
         setup.lineup(rules)  # so that a bad name is reported as one
-        if not first.map:
-            setup = replace(setup, map=draw.choice(setup.similar_maps(rules)))
+        setup = setup.varied(rules, draw)
         lineup = setup.lineup(rules)
         if first.generals:
             return _rotated(setup, lineup, self.played)
-        teams, names = lineup.teams, list(rules.generals)
-        return replace(setup, generals=draw.sample(names * -(-teams // len(names)), teams))
+        return replace(setup, generals=drawn(rules.generals, lineup.teams, draw))
 
     def number(self, stage: Stage) -> int:
         """The number of the match that `stage` belongs to, from 1."""
@@ -53,8 +52,8 @@ class Channel:
         self.played += 1
         for team, general in enumerate(stage.generals, 1):
             wins, draws, losses = self.record(general)
-            won, drawn = team in outcome.winners, not outcome.winner
-            self._records[general] = ChannelScore(wins + won, draws + drawn, losses + (not won and not drawn))
+            won, tied = team in outcome.winners, not outcome.winner
+            self._records[general] = ChannelScore(wins + won, draws + tied, losses + (not won and not tied))
 
     def record(self, general: str) -> ChannelScore:
         return self._records.get(general, ChannelScore())

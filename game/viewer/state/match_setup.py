@@ -1,5 +1,7 @@
 """The scenario, map, generals and seed that the menu or the command line has chosen."""
 
+import random
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
@@ -24,9 +26,17 @@ class MatchSetup(MatchSpec):
         usual = SHOWCASE if SHOWCASE in rules.scenarios else next(iter(rules.scenarios), "")
         return replace(self, scenario=self.scenario or usual)
 
+    def varied(self, rules: Rulebook, draw: random.Random) -> "MatchSetup":
+        """With a map drawn at random, and factions if the scenario has any. What it names stays."""
+        setup = self if self.map else replace(self, map=draw.choice(self.similar_maps(rules)))
+        lineup = setup.lineup(rules)
+        if self.factions or not any(lineup.factions):
+            return setup
+        return replace(setup, factions=[*drawn(rules.factions, lineup.teams, draw)])
+
     def is_playable(self, rules: Rulebook) -> bool:
         try:
-            return bool(self.lineup(rules))
+            return bool(self.lineup(rules.only_for(self.scenario)))
         except InputError:
             return False
 
@@ -49,11 +59,16 @@ class MatchSetup(MatchSpec):
         return [name for name in rules.maps if self.team_counts(rules, name)]
 
     def similar_maps(self, rules: Rulebook) -> list[str]:
-        """The scenario's map and, if it is fought over castles, the others that are made for as many teams."""
-        if not rules.scenarios[self.scenario].objects:
+        """The scenario's map and, if it is fought over castles, the others that are made for as many teams.
+
+        If the scenario has `other_maps`, no more than those count.
+        """
+        scenario = rules.scenarios[self.scenario]
+        if not scenario.objects:
             return [self.lineup(rules).map]
         teams = len(self.generals or self.lineup(rules).generals)
-        team_counts = {name: self.team_counts(rules, name) for name in rules.maps}
+        names = [scenario.map, *scenario.other_maps] if scenario.other_maps else rules.maps
+        team_counts = {name: self.team_counts(rules, name) for name in names}
         enough = {name: counts[-1] for name, counts in team_counts.items() if teams in counts}
         return [name for name, most in enough.items() if most == min(enough.values())] or [self.lineup(rules).map]
 
@@ -70,3 +85,8 @@ class MatchSetup(MatchSpec):
         factions = self.factions and list(islice(cycle(lineup.factions), teams))
         alliances = self.alliances and alliances_among(self.alliances, teams)
         return replace(self, generals=generals, difficulty=levels, factions=factions, alliances=alliances)
+
+
+def drawn(names: Collection[str], count: int, draw: random.Random) -> list[str]:
+    """Names at random, which repeat only if there are too few."""
+    return draw.sample([*names] * -(-count // len(names)), count)

@@ -10,6 +10,7 @@ from ...match.match import LARGEST_SEED
 from ...rules.lineup import sides_of
 from ...rules.mods import LoadOrder, shipped_mods
 from ...rules.rulebook import Rulebook
+from ...rules.shipped_scenarios import shipped_scenarios
 from .match_setup import MatchSetup
 
 _T = TypeVar("_T")
@@ -24,12 +25,21 @@ class Page(StrEnum):
 
 
 class MenuChoice:
+    """Its `rules` have a shipped mod for just as long as one of that mod's scenarios is chosen."""
+
     def __init__(self, rules: Rulebook, setup: MatchSetup, error_text: str = "") -> None:
         self.rules = rules
         self.setup = setup
         self.lineup = setup.lineup(rules)
         self.error_text = error_text
         self._page = Page.GENERALS
+
+    @property
+    def scenarios(self) -> list[str]:
+        """Those of shipped mods come last, except for the ones that the channel plays."""
+        featured = [name for name in self.rules.viewer.channel.scenarios if name in shipped_scenarios()]
+        own = [name for name in self.rules.scenarios if name not in shipped_scenarios()]
+        return list(dict.fromkeys([*featured, *own, *shipped_scenarios()]))
 
     @property
     def pages(self) -> list[Page]:
@@ -56,7 +66,7 @@ class MenuChoice:
         self._choose(MatchSetup(name, self.setup.seed))
 
     def shift_scenario(self, steps: int) -> None:
-        self.choose_scenario(shifted(self.rules.scenarios, self.setup.scenario, steps))
+        self.choose_scenario(shifted(self.scenarios, self.setup.scenario, steps))
 
     def shift_map(self, steps: int) -> None:
         self._choose(self.setup.on_map(self.rules, shifted(self.setup.maps(self.rules), self.lineup.map, steps)))
@@ -97,11 +107,11 @@ class MenuChoice:
 
     def _choose(self, setup: MatchSetup) -> None:
         try:
-            self.lineup = setup.lineup(self.rules)
+            self.lineup = setup.lineup(rules := self.rules.only_for(setup.scenario))
         except InputError as error:  # such as more teams than the units that the command line asked for
             self.error_text = str(error)
         else:
-            self.setup, self.error_text = setup, ""
+            self.rules, self.setup, self.error_text = rules, setup, ""
 
 
 class OfferedMods:
@@ -110,7 +120,7 @@ class OfferedMods:
     def __init__(self, rules: Rulebook) -> None:
         mods = (mod for mod in LoadOrder(shipped_mods().values()).mods if mod.layer.values.keys() - {"sprites"})
         self.descriptions = {mod.name: mod.about.description for mod in mods}  # art alone would change nothing
-        self.given = [mod.name for mod in rules.mods]  # these cannot be switched off
+        self.given = [mod.name for mod in rules.mods if mod.name not in rules.scenario_mods]  # these stay on
         self.chosen: list[str] = []
 
     def toggle(self, rules: Rulebook, name: str) -> Rulebook:

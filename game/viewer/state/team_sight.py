@@ -7,7 +7,7 @@ import numpy as np
 from ....engine.ecs import Array, blank
 from ....engine.errors import InputError
 from ...match.stage import Stage
-from ...model.frame import Event, Figure, Frame, find
+from ...model.frame import Effect, Event, Figure, Frame, find
 from ...model.lineup import alliance_numbers
 from ...model.quantities import CELLS_A_WORD, MOST_TEAMS, TILE
 from ...replay import Footage
@@ -33,7 +33,8 @@ class TeamSight:
         self.teams: set[int] = set(np.flatnonzero(self._is_allied).tolist())
         self.tiles = _tiles_in_sight(stage, whole.sight, self._alliance)
         """[row, column]"""
-        figures = self._figures(stage, whole)
+        self._hidden = self._hidden_rivals(stage, whole)
+        figures = whole.figures.compress(self.shows(whole.figures) & ~np.isin(whole.figures["id"], self._hidden))
         self.frame = replace(
             whole,
             figures=self._with_remembered(figures, whole.remembered),
@@ -41,6 +42,7 @@ class TeamSight:
             squads=whole.squads.compress(self._is_allied.take(whole.squads["team"])),
             roles=whole.roles.compress(self._is_allied.take(whole.roles["team"])),
             events=list(filter(self._notices, whole.events)),
+            effects=list(filter(self._notices_effect, whole.effects)),
             statuses=whole.statuses.compress(find(figures, whole.statuses["id"])[1]),
             work=whole.work.compress(find(figures, whole.work["id"])[1]),
         )
@@ -57,14 +59,20 @@ class TeamSight:
         """For records with a team and a place, whether each is theirs or in sight."""
         return self._is_allied.take(records["team"]) | self.sees(records["x"], records["y"])
 
+    def shows_effects(self, records: Array) -> Array:
+        """Likewise, except for those that would give away a hidden rival."""
+        return self.shows(records) & ~np.isin(records["id"], self._hidden)
+
+    def _notices_effect(self, effect: Effect) -> bool:
+        return (effect.team in self.teams or bool(self.sees(effect.x, effect.y))) and effect.id not in self._hidden
+
     def _notices(self, event: Event) -> bool:
         return not event.id or event.team in self.teams or bool(self.sees(event.x, event.y))
 
-    def _figures(self, stage: Stage, whole: Frame) -> Array:
+    def _hidden_rivals(self, stage: Stage, whole: Frame) -> Array:
         hides = np.array([status.hide for status in stage.rules.statuses.values()], bool)
         is_hidden = np.isin(whole.figures["id"], whole.statuses["id"][hides.take(whole.statuses["status"])])
-        is_own = self._is_allied.take(whole.figures["team"])
-        return whole.figures.compress(is_own | (self.shows(whole.figures) & ~is_hidden))
+        return whole.figures["id"][is_hidden & ~self._is_allied.take(whole.figures["team"])]
 
     def _with_remembered(self, figures: Array, remembered: Array) -> Array:
         ids, alliances = np.divmod(remembered["id"], MOST_TEAMS)

@@ -15,7 +15,8 @@ def essence():
 
     def of(frame):
         arrays = frame.figures, frame.projectiles, frame.squads, frame.statuses, frame.sight, frame.remembered
-        return frame.tick, *(one.tobytes() for one in arrays), frame.teams, frame.events, frame.decisions, frame.outcome
+        lists = frame.teams, frame.events, frame.decisions, frame.effects
+        return frame.tick, *(one.tobytes() for one in arrays), *lists, frame.outcome
 
     return of
 

@@ -76,6 +76,7 @@ def test_it_needs_none_of_their_files(tmp_path):
         ({"scenarios": {"siege": {"overrides": {"rules": {"time_limit": 7}}}}}, False),
         ({"units": {"archer": {"sprite": "cavalry"}}}, False),
         ({"generals": {"fsm": {"description": "Other words."}}}, False),
+        ({"generals": {"fsm": {"display_name": "Other", "portrait": "archer"}}}, False),
         ({"viewer": {"effects": {"arc": 0.2}}}, False),
     ],
     ids=str,
@@ -90,6 +91,18 @@ def test_a_statuss_look_does_not_count(base):
         for status in ({}, {"look": {"tint": "#00ff00"}}, {"scale": {"speed": 0.5}})
     )
     assert plain == green != slow
+
+
+def test_the_looks_of_triggers_and_upgrades_do_not_count(base):
+    def with_look(sprite, heal=1):
+        look = {"look": {"sprite": sprite}}
+        mod = {
+            "units": {"archer": {"triggers": {"mend": {"every": 1, "heal": heal} | look}}},
+            "upgrades": {"lore": look},
+        }
+        return fingerprint(base.amended("test", mod))
+
+    assert with_look("mine") == with_look("castle") != with_look("castle", heal=2)
 
 
 def test_ancestry_counts_since_bonuses_follow_it(base):

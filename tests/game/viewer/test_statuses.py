@@ -51,13 +51,15 @@ def test_each_part_of_a_look_is_drawn_on_the_bearer_alone(window, rules):
             yield np.array(Offscreen(resources.ctx, SIZE).capture(draw)).astype(int)
 
     plain, enemy = pictures({})
-    for look in ({"tint": "#ff00ff"}, {"particles": "#ff00ff"}, {"icon": "castle"}):
+    for look in ({"tint": "#ff00ff"}, {"particles": "#ff00ff"}, {"icon": "castle"}, {"sprite": "reeds"}):
         bearer, other = pictures(look)
         changed = (bearer != plain).any(axis=2)
         assert changed.any()
         assert (other == enemy).all()
         if "icon" in look:
             assert not changed[30:].any()
+        elif "sprite" in look:
+            assert changed[SIZE[1] // 2].any()
         else:
             assert (bearer - plain)[changed][:, 1].mean() < 0 < (bearer - plain)[changed][:, 2].mean()
 

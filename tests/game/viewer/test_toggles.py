@@ -2,11 +2,11 @@
 
 import pytest
 
+from crenel.data import FOLDER
 from crenel.engine.errors import InputError
 from crenel.game import load_rules
 from crenel.game.replay import Footage
 from crenel.game.viewer.state.match_setup import MatchSetup
-from crenel.tools.art.sounds import SOUNDS
 
 MIDDLE = 450, 270
 
@@ -69,7 +69,7 @@ def test_a_sound_reaches_the_driver_unless_there_is_no_device(window):
 
     from crenel.engine.render.speaker import Speaker
 
-    speaker = Speaker({"blow": SOUNDS / "blow.wav"})
+    speaker = Speaker({"blow": FOLDER / "sounds/blow.wav"})
     for speaker.has_device, started in ((False, []), (True, [(0, 1.1)])):
         earlier = list(Source._players)
         speaker.play("blow", 0, 1.1)
@@ -78,7 +78,7 @@ def test_a_sound_reaches_the_driver_unless_there_is_no_device(window):
 
 @pytest.mark.parametrize("kept", [0, 3, 20, 44])
 def test_a_sound_that_is_cut_short_is_refused_with_the_rules(tmp_path, kept):
-    (tmp_path / "bad.wav").write_bytes((SOUNDS / "blow.wav").read_bytes()[:kept])
+    (tmp_path / "bad.wav").write_bytes((FOLDER / "sounds/blow.wav").read_bytes()[:kept])
     (tmp_path / "mod.toml").write_text('viewer.sounds.blow.file = "bad.wav"')
     with pytest.raises(InputError, match=r"mod\.toml:1: viewer\.sounds\.blow\.file: 'bad\.wav' holds no sound"):
         load_rules(mods=[str(tmp_path)])

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -75,14 +76,15 @@ def test_bad_input_is_explained_on_stderr(crenel, command, complaint):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be left without a display")
-def test_without_a_display_the_skirmish_is_told(launch):
+def test_without_a_display_a_match_of_kingdoms_is_told_with_the_command_that_shows_it_again(launch):
     process = launch()
     out, err = process.communicate()
     assert process.returncode == 0
-    assert len([line for line in err.splitlines() if "Compiling" not in line]) == 1
-    assert "no display" in err
-    assert out.startswith("skirmish on ")
-    assert all(words in out for words in ("draws first blood", "takes the", "castle fell after", "Left standing"))
+    again, why = [line for line in err.splitlines() if "Compiling" not in line]
+    assert "no display" in why
+    place, seed, *factions = re.match(r"kingdoms on (\S+), seed (\d+): \S+ \((\w+)\) against \S+ \((\w+)", out).groups()
+    assert again.endswith(f"crenel watch kingdoms --seed {seed} --map {place} --factions {','.join(factions)}")
+    assert all(words in out for words in ("draws first blood", "takes the", "Left standing"))
 
 
 def test_an_ascii_terminal_gets_what_it_can_show(launch):

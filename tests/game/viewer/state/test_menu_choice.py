@@ -1,6 +1,7 @@
 """What the menu and the channel can put on. None of it needs a window."""
 
 from dataclasses import replace
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -32,11 +33,10 @@ def test_a_map_seats_a_team_at_each_castle_that_is_in_play(rules, scenario, name
 @settings(derandomize=True, max_examples=20, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(["scenario", "map", "teams", *OF_A_TEAM]), st.integers(-3, 3))))
 def test_every_change_leaves_a_match_that_can_be_played(with_factions, changes):
-    rules = with_factions
-    choice = MenuChoice(rules, MatchSetup("four-kings", 1, factions=["north"], alliances=[[1, 2, 4]]))
+    choice = MenuChoice(with_factions, MatchSetup("four-kings", 1, factions=["north"], alliances=[[1, 2, 4]]))
     for what, steps in changes:
         getattr(choice, f"shift_{what}")(*([1] if what in OF_A_TEAM else []), steps)
-        assert (choice.error_text, choice.setup.lineup(rules)) == ("", choice.lineup)
+        assert (choice.error_text, choice.setup.lineup(choice.rules)) == ("", choice.lineup)
 
 
 def test_a_change_that_cannot_be_is_refused_with_the_reason(rules):
@@ -70,7 +70,36 @@ def test_the_channel_draws_what_is_not_named_from_the_seed(rules):
     assert setups == run(Channel(MatchSetup("", 3)), rules, [2] * 10)
     assert {setup.scenario for setup in setups} == set(rules.viewer.channel.scenarios)
     for setup in setups:
-        assert len(set(setup.generals)) == len(rules.castle_teams(setup.lineup(rules).map))
+        own = rules.only_for(setup.scenario)
+        assert len(set(setup.generals)) == len(own.castle_teams(setup.lineup(own).map))
+        assert bool(setup.factions) == bool(own.scenarios[setup.scenario].factions)
+
+
+def test_a_seed_draws_among_the_scenarios_own_maps_and_all_factions(with_factions):
+    scenario = {"other_maps": ["lakeside", "crown"], "factions": ["north"]}
+    rules = with_factions.amended("test", {"scenarios": {"classic": scenario}})
+    setups = [MatchSetup("classic", 1).varied(rules, Random(seed)) for seed in range(20)]
+    assert {setup.map for setup in setups} == {rules.scenarios["classic"].map, "lakeside"}  # the crown seats eight
+    assert {tuple(setup.factions) for setup in setups} == {("north", "south"), ("south", "north")}
+    named = MatchSetup("classic", 1, "greenwood", factions=["north"])
+    assert named.varied(rules, Random(1)) == named
+
+
+def test_a_shipped_mod_comes_with_its_scenario_and_goes_with_it():
+    rules = load_rules(["healers"], ["units.infantry.cost=7"], scenarios=["hill"])
+    choice, mods = MenuChoice(rules, MatchSetup("hill", 1)), []
+    assert OfferedMods(rules).given == ["healers"]
+    for name in ("regicide", "classic", "hill"):
+        assert name in choice.scenarios
+        choice.choose_scenario(name)
+        mods.append(choice.rules.mod_names)
+        assert (choice.error_text, choice.rules.units["infantry"].cost) == ("", 7)
+    assert mods == [["regicide", "healers"], ["healers"], ["king-of-the-hill", "healers"]]
+
+
+def test_a_shipped_mod_stays_if_a_setting_needs_it():
+    rules = load_rules(settings=["scenarios.hill.description=Mine"], scenarios=["hill"])
+    assert rules.only_for("classic").mod_names == ["king-of-the-hill"]
 
 
 def test_named_generals_change_sides_and_keep_their_handicap_and_score(rules):

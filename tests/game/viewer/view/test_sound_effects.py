@@ -18,7 +18,7 @@ def test_each_happening_has_its_sound_but_only_on_the_screen(play):
     events = [Event(1, EventKind.DIED, 1, kind=kind, x=9, y=9) for kind in (unit, castle)]
     events.append(Event(1, EventKind.CAPTURED, 1, x=9, y=9))
     figures = STRIKING, STRIKING | {"kind": "archer"}
-    assert heard(play, *figures, events=events).keys() == set(play.stage.rules.viewer.sounds.names)
+    assert heard(play, *figures, events=events).keys() == set(play.stage.rules.viewer.sounds.by_name)
     assert heard(play, *figures, events=events, view=VIEW._replace(left=600)) == {}
 
 

@@ -1,0 +1,1 @@
+"""The sounds, which are synthesized from sines and filtered noise."""
