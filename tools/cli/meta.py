@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from ...engine.errors import InputError
+from ...engine.words import listed
 from ..lab.report.findings import Findings
 from . import options
 from .lab import Lab, lab_command
@@ -42,8 +44,10 @@ def meta(
 
     rules, first, general = rivals.prepare(scenario, factions, lab)
     game, steps = StrategyGame(rules, first, general), Steps(lab.runner)
+    _check_purchases(game)
     solved = solve_metagame(game, matches, searches, steps.runner, steps.tell)
-    names, notes = general_names(rules, solved.labels), [*solved.notes, *findings.replay_notes(solved)]
+    names = general_names(rules, solved.labels)
+    notes = [*([] if factions else _faction_notes(game)), *solved.notes, *findings.replay_notes(solved)]
     if output:
         write_mod(output, as_generals(names), f"Written by `crenel meta` for {scenario}.")
         lab.files.append(output)
@@ -66,6 +70,28 @@ def meta(
         notes=notes,
         plots=[findings.worths_plot(solved)],
     )
+
+
+def _check_purchases(game: "StrategyGame") -> None:
+    from ..lab.experiments.bans import is_anything_bought
+
+    plain = next(iter(game.simple().values()))
+    mirror = game.matchup(plain, plain, game.first.seed)
+    if not is_anything_bought(mirror.rules, mirror.first):
+        raise InputError(
+            f"nothing is bought in {game.first.scenario}, so there are no strategies to choose from;"
+            " `crenel army` compares armies, and `crenel tournament` generals"
+        )
+
+
+def _faction_notes(game: "StrategyGame") -> list[str]:
+    known, played = (
+        game.rules.for_scenario(game.first.scenario).factions,
+        {one.faction for one in game.simple().values()},
+    )
+    if left_out := [name for name in known if name not in played]:
+        return [f"The scenario leaves out {listed(left_out)}. To play every faction, add --factions {','.join(known)}"]
+    return []
 
 
 def _batch_command(mod: Path, game: "StrategyGame", best: "Strategy", names: dict["Strategy", str]) -> str:

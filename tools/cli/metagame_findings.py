@@ -12,6 +12,7 @@ from ..lab.report.findings import BLUE, GRAY, Cell, Plot, ResultTable, linked
 from .wording import span
 
 _MOST_DRAWN, _MOST_FOR_A_SIDE = 0.5, 0.8  # of the matches, and of the wins, for scores to tell strategies apart
+_CLEAR_EXPLOIT = 0.65  # a score that the interval should rule out
 
 
 def _scored(worth: Worth) -> str:
@@ -53,7 +54,8 @@ def _exploit_text(solved: Metagame[S], name: Callable[[S], str]) -> str:
         return f"The best reply found, {best}, only draws with it, which shows nothing."
     if solved.is_exploitable:
         return f"It can still be exploited: {best} scores {_scored(worth)}. A larger -n or --searches may close that."
-    return f"No exploit is shown: on fresh seeds the best reply, {best}, scores {_scored(worth)}."
+    doubt = " That leaves room for one, so try a larger -n." * (worth.interval[1] > _CLEAR_EXPLOIT)
+    return f"No exploit is shown: on fresh seeds the best reply, {best}, scores {_scored(worth)}.{doubt}"
 
 
 def fields_of(solved: Metagame[S], describe: Callable[[S], dict[str, Any]]) -> dict[str, Any]:

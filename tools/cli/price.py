@@ -9,7 +9,7 @@ from .metagame_options import RivalOptions, Steps
 from .wording import number
 
 _Faction = Annotated[
-    str | None, options.option("--factions NAME", "Of both sides. By default, one of the scenario's.", options.MATCH)
+    str | None, options.option("--factions NAME", "Of both sides. By default, one that can buy it.", options.MATCH)
 ]
 
 

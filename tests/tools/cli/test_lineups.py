@@ -117,7 +117,7 @@ def test_a_run_gives_every_winner_and_each_faction(crenel, tmp_path):
         ("tournament four-kings --alliances 1+3", "name two of one size"),
         ("tournament --mod m.toml --factions north,north", "named twice"),
         ("duel --ban archer --mod m.toml --factions south", "south cannot buy archer"),
-        ("duel --ban archer --mod m.toml --factions north,south", "two of one faction"),
+        ("duel --ban archer --mod m.toml --factions north,south", "name only one in --factions"),
         ("run x.crenel --factions north", "--factions cannot go with one"),
     ],
 )

@@ -70,6 +70,7 @@ def test_price_gives_null_for_what_it_has_not_shown_and_replays_its_own_rules(cr
         ("meta --general nobody", "unknown general"),
         ("meta clasic", "classic"),
         ("meta --factions north", "unknown faction"),
+        ("meta duel", "nothing is bought in duel"),
         ("price archr", "archer"),
         ("price archer duel", "nothing is bought in duel"),
     ],

@@ -48,16 +48,16 @@ def ban_matchup(rules: Rulebook, first: MatchSpec, unit: str) -> Matchup:
     if not price_of(known, unit):
         raise InputError(f"{unit} is not for sale, so a ban on it would change nothing")
     if len(set(first.factions or ())) > 1:
-        raise InputError("a ban is measured between two of one faction; name only that one")
+        raise InputError("both sides play the same faction here; name only one in --factions")
     first = replace(first, generals=first.lineup(rules).generals[:1] * 2)
     factions = first.lineup(rules).factions if first.factions else known.scenarios[first.scenario].factions
     factions = [name if name in known.factions else None for name in factions or [None]]
     if not (buyers := [name for name in factions if unit in on_offer(known, name)]):
-        raise InputError(f"{factions[0]} cannot buy {unit}, so a ban would change nothing; name another in --factions")
+        raise InputError(f"{factions[0]} cannot buy {unit}; name another faction in --factions")
     first, notes = with_equal_sides(rules, replace(first, factions=buyers[:1] if any(factions) else first.factions))
     lineup = first.lineup(rules)
     if not is_anything_bought(rules, first):
-        raise InputError(f"nothing is bought in {first.scenario} on {lineup.map}, so a ban would change nothing")
+        raise InputError(f"nothing is bought in {first.scenario} on {lineup.map}; choose a scenario in which teams buy")
     level = lineup.difficulty[0]
     name, handicap = f"no-{unit}", {"extends": level, "banned": [*known.difficulties[level].banned, unit]}
     rules = rules.amended("--ban", {"difficulties": {name: handicap}})

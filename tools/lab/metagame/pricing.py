@@ -13,6 +13,7 @@ from ....engine.rules.layers import as_mod
 from ....game import MatchSpec, Rulebook
 from ....game.model.prices import GOLD, family_of, goods, price_of, value_of
 from ....game.model.quantities import MOST_UNITS
+from ....game.systems.catalog import on_offer
 from ..experiments.bans import ban_matchup
 from ..experiments.matchup import Matchup
 from ..run.runner import Runner
@@ -148,6 +149,15 @@ def _is_soldier(rules: Rulebook, good: str) -> bool:
 
 
 def _buying_faction(rules: Rulebook, first: MatchSpec, good: str) -> str | None:
-    """As for a ban, which also refuses a good that nobody could buy there."""
+    """The one that `first` names, or else the first that can buy the good, the scenario's before any other.
+
+    It is checked as for a ban, which also refuses a scenario in which nothing is bought.
+    """
+    known = rules.for_scenario(first.scenario)
+    if not first.factions and (usual := known.scenarios[first.scenario].factions):
+        buyers = [
+            name for name in (*usual, *known.factions) if name not in known.factions or good in on_offer(known, name)
+        ]
+        first = replace(first, factions=buyers[:1] or None)
     matchup = ban_matchup(rules, replace(first, alliances=None), good)
     return matchup.first.lineup(matchup.rules).factions[0]

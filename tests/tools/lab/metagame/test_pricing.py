@@ -3,6 +3,7 @@ import pytest
 from crenel.engine.errors import InputError
 from crenel.game import MatchSpec
 from crenel.game.model.prices import price_of, value_of
+from crenel.game.systems.catalog import on_offer
 from crenel.tools.lab.metagame import price_search
 from crenel.tools.lab.metagame.pricing import buyer_matchup, fair_price, priced
 from crenel.tools.lab.metagame.strategies import Strategy
@@ -61,3 +62,14 @@ def test_the_buyer_buys_what_its_general_would_shun_and_its_rival_buys_none(twin
     series = matchup.series(2)
     for match in series.by_entrant(spec.play(matchup.rules) for spec in series):
         assert ["twin" in team.spent for team in match.teams] == [True, False]
+
+
+def test_a_good_is_priced_for_a_faction_that_can_buy_it(league, scripted, monkeypatch):
+    for name, value in {"_LOWEST": 0, "_HIGHEST": 0, "_LOOKS": 1}.items():
+        monkeypatch.setattr(price_search, name, value)
+    rules = league.amended("test", {"scenarios": {"league": {"factions": ["north"] * 4}}})
+    known = rules.for_scenario("league")
+    good = next(name for name in on_offer(known, "south") if name not in on_offer(known, "north"))
+    runner = scripted(lambda *_: 0.5, lambda *_: {"spent": {good: 1}})
+    assert fair_price(rules, MatchSpec("league", 1, alliances=[]), good, "fsm", 2, runner).faction == "south"
+    assert {faction for spec in runner.specs for faction in spec.factions} == {"south"}

@@ -68,6 +68,11 @@ def test_the_luckiest_of_equal_armies_is_no_exploit(solve):
     assert found.exploit.worth.interval[0] < 0.5 < found.exploit.worth.interval[1]
 
 
+@pytest.mark.parametrize(("matches", "is_in_doubt"), [(2, True), (40, False)])
+def test_too_few_matches_to_rule_out_an_exploit_are_remarked_on(solve, matches, is_in_doubt):
+    assert ("leaves room for one" in answer_of(solve(lambda *_: 0.5, matches=matches), str)) == is_in_doubt
+
+
 @pytest.mark.parametrize(("rival", "best"), [("cavalry", "infantry"), ("archer", "cavalry")])
 def test_the_best_against_an_army_is_its_counter(solve, rules, rival, best):
     found = solve(counters, matches=10, rival=given_army(rules, {rival: 1}))
