@@ -108,6 +108,7 @@ class OverlayRenderer:
     def _rings(self, kind: int, point: float) -> Iterator[Array]:
         around = np.exp(1j * np.linspace(0, math.tau, 129))
         if self._sight[kind]:
+            yield dashes(self._sight[kind] * around, 3.2 * point, 7 * point, fill=_SHADE)
             yield dashes(self._sight[kind] * around, 1.5 * point, 7 * point, fill=faded(WHITE, 0.85))
         if self._reach[kind]:
             yield polyline(self._reach[kind] * around, 1.5 * point, fill=self._resources.theme.alarm)

@@ -24,6 +24,8 @@ def paint_minimap(view: MatchView) -> None:
     ui.keep(_paint_map, view, minimap, key=view.readout.tick)
     _paint_pings(view, minimap)
     seen = minimap.outline(view.camera.visible)
+    edge = seen.grown(1)  # so that the outline shows on snow
+    ui.marks(shapes(*edge.center, edge.width, edge.height, radius=3, stroke=faded(BLACK, 0.55), border=3.3))
     ui.marks(shapes(*seen.center, seen.width, seen.height, radius=2, stroke=WHITE, border=1.3))
 
 
