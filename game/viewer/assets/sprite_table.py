@@ -41,7 +41,7 @@ _FALLBACKS = {  # for what a sheet lacks; the last resort is always IDLE
     Pose.WORK_UP: Pose.WORK,
     Pose.WORK_DOWN: Pose.WORK,
 }
-_FAST = 1.4  # times the median speed of the kinds of unit
+_FAST = 1.25  # times the median speed of the kinds of unit
 _SIDE_VIEWS = {Pose.IDLE, Pose.WALK, Pose.ATTACK, Pose.WORK, Pose.DEATH}
 
 
