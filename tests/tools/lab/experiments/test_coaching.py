@@ -45,6 +45,21 @@ def test_coaching_wakes_a_sleepy_general_and_gives_a_mod(rules, tmp_path):
     assert load_rules([tmp_path / "pupil.toml"]).generals["pupil"].think_interval < 35
 
 
+def test_self_play_meets_the_best_guess_of_the_generation_before(rules, scripted, tmp_path):
+    met = []
+
+    def odds(rules, spec):
+        (rival,) = {*spec.generals} & {"fsm", "pupil-best"}
+        met.append((rival, rules.generals[rival].think_interval))
+        return 0.5
+
+    (tmp_path / "plan.toml").write_text("self_play = 1" + PLAN)
+    first, _ = coach(rules, CoachingPlan.read(tmp_path / "plan.toml", rules), scripted(odds))
+    fsm, learned = ("fsm", rules.generals["fsm"].think_interval), first.general["think_interval"]
+    assert learned != 45
+    assert met[::4] == [fsm, ("pupil-best", 45), fsm, ("pupil-best", learned)]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
