@@ -11,7 +11,7 @@ import numpy as np
 from ..jit.arguments import Shape
 from ..jit.compiling import INTERPRETED
 from ..jit.kernels import CompiledKernel, Kernel
-from ..jit.records import Array, Rows, blank
+from ..jit.records import Array, Rows, as_named, blank
 from ..jit.slots import Slot, Words
 from .clock import Clock, ticks_in
 from .table import Packed, Prototype, Table
@@ -150,7 +150,7 @@ class World:
         self.follow_esper()
 
     def ticks_in(self, seconds: float) -> int:
-        return ticks_in(self[Clock][0], seconds)
+        return ticks_in(as_named(self[Clock], 0), seconds)
 
     def set_tick(self, tick: int) -> None:
         self._ticks[0] = self.tick = tick

@@ -10,19 +10,18 @@ from .grid import STEP_X, STEP_Y, Grid, cell_at, center_of, extent, squared_leng
 _INSIDE = 0.49  # of a tile: this far from a cell's middle, a point is still surely in it
 
 
-def on_open_ground(grid: Grid, xs: Array, ys: Array) -> tuple[Array, Array]:
+def on_open_ground(grid: Grid, xs: Array | list[float], ys: Array | list[float]) -> tuple[Array, Array]:
     """The points, each moved to the nearest open cell if it is off the map or on a blocked one. There must be one."""
-    width, height = extent(grid)
-    xs, ys = np.clip(xs, 1.0, width - 1.0), np.clip(ys, 1.0, height - 1.0)
+    xs, ys = np.array(xs, np.float64), np.array(ys, np.float64)
     _leave_walls.unchecked(grid, xs, ys)
     return xs, ys
 
 
 @kernel
 def _leave_walls(grid: Grid, xs: Array, ys: Array) -> None:
-    """Move each point that is on a blocked cell to the middle of the nearest open one."""
+    width, height = extent(grid)
     for i in range(len(xs)):
-        xs[i], ys[i] = leave_wall(grid, xs[i], ys[i])
+        xs[i], ys[i] = leave_wall(grid, min(max(xs[i], 1.0), width - 1.0), min(max(ys[i], 1.0), height - 1.0))
 
 
 @helper
@@ -84,22 +83,33 @@ def nearest_open_point(grid: Grid, nearest: Array, x: float, y: float) -> tuple[
 def find_regions(grid: Grid) -> Array:
     """For each cell, a number that it shares with those that can be reached from it, or 0 if it is blocked."""
     regions = np.zeros(len(grid.blocked), np.int32)
-    flood_regions.unchecked(grid, regions, np.empty(len(regions), np.int64))
+    flood_regions.unchecked(grid.blocked, grid.stride, regions, np.empty(len(regions), np.int64))
     return regions
 
 
+def tile_regions(is_open: Array) -> tuple[Array, int]:
+    """The same for an array of [row, column], and how many regions there are."""
+    height, width = is_open.shape
+    blocked, regions = np.ones((height + 2, width + 2), bool), np.zeros((height + 2, width + 2), np.int32)
+    blocked[1:-1, 1:-1] = ~is_open
+    count = flood_regions.unchecked(blocked.ravel(), width + 2, regions.ravel(), np.empty(regions.size, np.int64))
+    return regions[1:-1, 1:-1], count
+
+
 @kernel
-def flood_regions(grid: Grid, regions: Array, stack: Array) -> None:
-    """Number the cells that are 0 in `regions` and open."""
+def flood_regions(blocked: Array, stride: int, regions: Array, stack: Array) -> int:
+    """Number the cells that are 0 in `regions` and open, and count the new regions. The border must be blocked."""
+    count = 0
     for first in range(len(regions)):
-        if grid.blocked[first] or regions[first]:
+        if blocked[first] or regions[first]:
             continue
-        regions[first], stack[0], waiting = first, first, 1
+        regions[first], stack[0], waiting, count = first, first, 1, count + 1
         while waiting:
             waiting -= 1
             cell = int(stack[waiting])
             for heading in range(0, 8, 2):
-                neighbor = cell + STEP_Y[heading] * grid.stride + STEP_X[heading]
-                if not grid.blocked[neighbor] and not regions[neighbor]:
+                neighbor = cell + STEP_Y[heading] * stride + STEP_X[heading]
+                if not blocked[neighbor] and not regions[neighbor]:
                     regions[neighbor], stack[waiting] = first, neighbor
                     waiting += 1
+    return count

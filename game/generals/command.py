@@ -128,7 +128,7 @@ class Command(System):
             sensed = senses[team]
             if len(general.rule.senses) > len(sensed):
                 general.extra_senses = _extra_senses(world, team)
-                sensed = np.append(sensed, general.extra_senses)
+                sensed = np.concatenate((sensed, general.extra_senses))
             if team in self.resignations.programs:
                 self.resignations.consider(team, sensed)
             brain.think(sensed, activations[team])

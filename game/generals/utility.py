@@ -116,8 +116,8 @@ class UtilityBrain(MinePickingBrain):
         best_option.entry((rule.table, np.zeros(0), self._scores, self._option))
 
     def pick_mine(self, senses: Array, readings: SiteReadings) -> int:
-        if readings.plans[0].raiding:
-            return readings.plans[0].mine
+        if readings.plans["raiding"].item(0):
+            return readings.plans["mine"].item(0)
         return best_mine.unchecked(self._mine_weights, readings.values, readings.open, self._mine)
 
     def think(self, senses: Array, activations: Array) -> None:

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from ...engine.ecs import Array, blank
-from ...engine.space.grid import Grids, build_grid, grid_of
+from ...engine.space.grid import Grid, Grids, build_grid, grid_of
 from ...engine.space.heuristics import LANDMARK_COUNT
 from ...engine.space.landmarks import measure_landmark
 from ...engine.space.mending import GAVE_UP, MendingSpace, mend_field, new_mending_space
@@ -34,13 +34,14 @@ _REGION_JOBS = 2  # a path map's first jobs. The others are its fields
 
 
 class MendingTools:
-    """Scratch space, which is no part of a snapshot."""
+    """Scratch space and views of the grids, which are no part of a snapshot."""
 
     def __init__(self, maps: PathMaps) -> None:
         cells = maps.grids.cost.shape[1]
         self.search: Search = search_for(maps)
         self.space: MendingSpace = new_mending_space(cells)
         self.stack = np.empty(cells, np.int64)
+        self.breaching: list[Grid] = [breaching_grid(maps, number) for number in range(len(maps.mobility))]
 
 
 def compile_mending(landscape: Landscape) -> None:
@@ -62,10 +63,10 @@ def compile_mending(landscape: Landscape) -> None:
     )
 
 
-def _with_rows_to_spare(fields: Array, copies: int) -> Array:
-    """Copies of [path map, site, cell], one after another. The rows for new sites take no memory until written."""
+def _with_rows_to_spare(fields: Array, copies: int, new_sites: int) -> Array:
+    """Copies of [path map, site, cell], one after another, with room for up to so many new sites."""
     count, sites, cells = fields.shape
-    spare = min(_MOST_SPARE_CELLS // (copies * count * cells) + 1, MOST_NEW_SITES)
+    spare = min(_MOST_SPARE_CELLS // (copies * count * cells) + 1, new_sites)
     grown = np.zeros((copies, count, sites + spare, cells), np.float32)
     grown[:, :, :sites] = fields
     return grown.reshape(copies * count, sites + spare, cells)
@@ -81,6 +82,7 @@ class ChangingGround:
         self._terrain = np.array([rules.terrain_costs(one.movement) for one in self._mobilities])
         self._tiles = np.ascontiguousarray(landscape.tiles, np.uint8)
         count = len(self._mobilities)
+        self._new_sites = MOST_NEW_SITES * any(kind.is_site and kind.can_be_built for kind in rules.buildings.values())
 
         def for_each_side(array: Array) -> Array:
             return np.concatenate([array] * sides)
@@ -96,7 +98,7 @@ class ChangingGround:
             breach_blocked=grids.blocked.copy(),
             breach_exits=grids.exits.copy(),
             even_costs=np.ones_like(grids.cost),
-            fields=_with_rows_to_spare(start.fields, sides),
+            fields=_with_rows_to_spare(start.fields, sides, self._new_sites),
             landmark_distances=np.zeros(start.landmark_distances.shape, np.int32),
             regions=for_each_side(start.regions),
             breach_regions=for_each_side(start.regions),
@@ -115,7 +117,7 @@ class ChangingGround:
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         fields, twin = self._maps.fields, copy(self)
-        memo[id(fields)] = _with_rows_to_spare(fields[:, : len(self._maps.sites)], 1)
+        memo[id(fields)] = _with_rows_to_spare(fields[:, : len(self._maps.sites)], 1, self._new_sites)
         vars(twin).update(deepcopy(vars(self), memo))
         return twin
 
@@ -161,7 +163,7 @@ class ChangingGround:
     def add_site(self, x: float, y: float, half_side: float) -> None:
         """Give a new castle or mine a field on each path map."""
         maps, number = self._maps, len(self._maps.sites)
-        fields = maps.fields if number < maps.fields.shape[1] else _with_rows_to_spare(maps.fields, 1)
+        fields = maps.fields if number < maps.fields.shape[1] else _with_rows_to_spare(maps.fields, 1, MOST_NEW_SITES)
         fields[:, number] = np.inf
         self._maps = maps._replace(sites=np.vstack([maps.sites, (x, y, half_side)]), fields=fields)
         self._missed = np.pad(self._missed, ((0, 0), (0, 1)), constant_values=_MOST_REMEMBERED + 1)
@@ -169,8 +171,7 @@ class ChangingGround:
 
     def catch_up(self, tools: MendingTools, allowance: float = _ALLOWANCE) -> None:
         """Do the jobs that are due, from where the last call stopped."""
-        due = np.flatnonzero(self._missed)
-        for job in np.roll(due, -int(np.searchsorted(due, self._turn))).tolist():
+        for job in sorted(np.flatnonzero(self._missed).tolist(), key=lambda job: job < self._turn):
             if allowance <= 0:
                 return
             number, part = divmod(job, self._missed.shape[1])
@@ -195,16 +196,16 @@ class ChangingGround:
 
     def _flood(self, tools: MendingTools, number: int, is_breaching: int) -> float:
         maps = self._maps
-        grid = breaching_grid(maps, number) if is_breaching else grid_of(maps.grids, number)
+        grid = tools.breaching[number] if is_breaching else grid_of(maps.grids, number)
         regions = (maps.breach_regions if is_breaching else maps.regions)[number]
         regions[:] = 0
-        flood_regions.unchecked(grid, regions, tools.stack)
+        flood_regions.unchecked(grid.blocked, grid.stride, regions, tools.stack)
         return len(regions) * _FLOODING_COST
 
     def _mend(self, tools: MendingTools, number: int, site: int) -> float:
         maps, missed = self._maps, self._missed.item(number, _REGION_JOBS + site)
-        grid, field, square = breaching_grid(maps, number), maps.fields[number, site], maps.sites[site].tolist()
-        leads_near = maps.mobility[number] > 0
+        grid, field, square = tools.breaching[number], maps.fields[number, site], maps.sites[site].tolist()
+        leads_near = maps.mobility.item(number) > 0
         if missed <= _MOST_REMEMBERED and not self._may_be_cut_off[number, site]:
             work = mend_field.unchecked(grid, field, *square, self._boxes[-missed:], tools.space)
             if work != GAVE_UP and not (leads_near and is_cut_off(grid, field)):

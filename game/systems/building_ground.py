@@ -1,14 +1,16 @@
 """The tiles round a place, as someone who means to build there sees them."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import and_, or_
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...engine.ecs import Array, Kinds, World
+from ...engine.space.nearest import tile_regions
 from ..maps.landscape import Landscape
-from ..maps.path_maps import mobilities
+from ..maps.path_maps import Mobility, mobilities
 from ..maps.rules import RulesWithMaps
 from ..model.placed_building import PlacedBuilding, square
 from ..model.quantities import TILE
@@ -35,9 +37,10 @@ class Area:
         self.built, self._closed = np.zeros((2, *self.tiles.shape), bool)
         for place, footprint, _ in self.neighbors:
             square(self.built, place, footprint)[:] = True
-            is_friendly = world[Alliances][place.team] == world[Alliances][team]
-            square(self._closed, place, footprint)[:] = not (is_friendly and self._is_gate(place))
-        self.free = self._ground(None) & ~self.built
+            if not (self._is_gate(place) and world[Alliances][place.team] == world[Alliances][team]):
+                square(self._closed, place, footprint)[:] = True
+        self._ground = _passable(self._rules)[Mobility()].take(self.tiles)
+        self.free = self._ground & ~self.built
 
     def own(self, place: PlacedBuilding) -> PlacedBuilding:
         """A place on the map, in the area's own tiles."""
@@ -45,32 +48,35 @@ class Area:
 
     def allowed_for(self, kind: str) -> Array:
         """The tiles that are near enough to a finished building of the team: all, for a kind that has builders."""
-        rows, columns = np.ogrid[: self.tiles.shape[0], : self.tiles.shape[1]]
-        reach = self._rules.rules.construction.reach / TILE
-        near = np.full(self.tiles.shape, bool(self._rules.buildings[kind].builders))
-        for place, footprint, is_finished in self.neighbors:
-            if place.team == self.team and is_finished:
-                down = np.maximum(abs(rows - place.row) - footprint / 2, 0)
-                across = np.maximum(abs(columns - place.column) - footprint / 2, 0)
-                near |= down * down + across * across <= reach * reach
-        return near
+        if self._rules.buildings[kind].builders:
+            return np.ones(self.tiles.shape, bool)
+        own = [
+            (at.row, at.column, side / 2) for at, side, is_done in self.neighbors if at.team == self.team and is_done
+        ]
+        rows, columns, halves = np.array(own).reshape(-1, 3).T[:, :, None, None]
+        (height, width), reach = self.tiles.shape, self._rules.rules.construction.reach / TILE
+        down = np.maximum(abs(np.arange(height)[:, None] - rows) - halves, 0)
+        across = np.maximum(abs(np.arange(width) - columns) - halves, 0)
+        return (down * down + across * across <= reach * reach).any(axis=0)
 
     def joined_to(self, place: PlacedBuilding) -> Array:
         """The tiles to which the team can walk from a place, or from the open ground nearest to it."""
-        regions = _regions(self._ground(None) & ~self._closed)
+        regions, _ = tile_regions(self._ground & ~self._closed)
         for side in range(1, 2 * max(regions.shape), 2):
             if (near := square(regions, self.own(place), side)).any():
-                return np.isin(regions, near[near > 0])
+                return reduce(or_, (regions == number for number in set(near[near > 0].tolist())))
         return regions > 0
 
     def is_cut_by(self, places: Sequence[PlacedBuilding]) -> bool:
         """Whether buildings there would part ground that some unit of the team can now walk across."""
         closed = self._closed | self._covered([place for place in places if not self._is_gate(place)])
-        for movement, width in mobilities(self._rules):
-            before, after = (has_room(self._ground(movement) & ~walls, width) for walls in (self._closed, closed))
-            parts = _regions(after)
-            if len(np.unique(_regions(before)[after])) < parts.max():
-                return True
+        for (_, width), passable in _passable(self._rules).items():
+            ground = passable.take(self.tiles)
+            after = has_room(ground & ~closed, width)
+            if (parts := tile_regions(after)[1]) > 1:
+                before, _ = tile_regions(has_room(ground & ~self._closed, width))
+                if np.count_nonzero(np.bincount(before[after])) < parts:
+                    return True
         return False
 
     def shut_in_by(self, places: Sequence[PlacedBuilding]) -> PlacedBuilding | None:
@@ -91,21 +97,19 @@ class Area:
     def _is_gate(self, place: PlacedBuilding) -> bool:
         return self._rules.buildings[place.kind].gate
 
-    def _ground(self, movement: str | None) -> Array:
-        return (np.array(self._rules.terrain_costs(movement)) > 0)[self.tiles]
-
     def _buildings(self, world: World) -> Iterator[Neighbor]:
         """Those in it, and those near enough to let the team build in it."""
         who, where, names = world[Identity], world[Position], world.get(Kinds).names
         widest = max(one.footprint for one in self._rules.buildings.values())
         margin = self._rules.rules.construction.reach / TILE + widest
         rows = np.flatnonzero(who["present"] & ~who["is_unit"])
-        downs, acrosses = where["y"][rows] // TILE - self.top, where["x"][rows] // TILE - self.left
+        fields = who["kind"], who["team"], where["x"], where["y"], world[Construction]["present"]
         height, width = self.tiles.shape
-        is_near = (abs(downs - height / 2) <= height / 2 + margin) & (abs(acrosses - width / 2) <= width / 2 + margin)
-        for row, down, across in zip(rows[is_near].tolist(), downs[is_near], acrosses[is_near], strict=True):
-            place = PlacedBuilding(names[who["kind"].item(row)], who["team"].item(row), int(across), int(down))
-            yield Neighbor(place, self._rules.buildings[place.kind].footprint, not world[Construction]["present"][row])
+        for kind, team, x, y, is_rising in zip(*(field[rows].tolist() for field in fields), strict=True):
+            column, row = int(x // TILE) - self.left, int(y // TILE) - self.top
+            if -margin <= row <= height + margin and -margin <= column <= width + margin:
+                place = PlacedBuilding(names[kind], team, column, row)
+                yield Neighbor(place, self._rules.buildings[place.kind].footprint, not is_rising)
 
 
 def area_round(world: World, places: Sequence[PlacedBuilding]) -> Area:
@@ -120,19 +124,19 @@ def area_round(world: World, places: Sequence[PlacedBuilding]) -> Area:
 
 def has_room(is_open: Array, side: int) -> Array:
     """The tiles round which a square is all open, and all inside the array."""
-    for axis in (0, 1) if side > 1 else ():
-        padding = [((side - 1) // 2, side // 2) if along == axis else (0, 0) for along in (0, 1)]
-        is_open = np.asarray(sliding_window_view(np.pad(is_open, padding), side, axis).all(-1))
-    return is_open
+    if side == 1:
+        return is_open
+    (height, width), margin = is_open.shape, (side - 1) // 2
+    padded = np.zeros((height + side - 1, width + side - 1), bool)
+    padded[margin : margin + height, margin : margin + width] = is_open
+    columns = reduce(and_, (padded[step : step + height] for step in range(side)))
+    return reduce(and_, (columns[:, step : step + width] for step in range(side)))
 
 
-def _regions(is_open: Array) -> Array:
-    """From 1, a number for each set of open tiles that are joined by their sides."""
-    from scipy import ndimage  # slow to import, and only a match with construction needs it
-
-    regions = np.zeros(is_open.shape, np.int32)
-    ndimage.label(is_open, output=regions)
-    return regions
+@once_per_rulebook
+def _passable(rules: RulesWithMaps) -> dict[Mobility, Array]:
+    """For each, whether it can cross each terrain."""
+    return {one: np.array(rules.terrain_costs(one.movement)) > 0 for one in mobilities(rules)}
 
 
 @once_per_rulebook

@@ -1,6 +1,5 @@
 """A building that is begun during a match stands in scaffolding, and does nothing until it is finished."""
 
-from importlib import import_module
 from typing import NewType
 
 import numpy as np
@@ -98,8 +97,6 @@ class Construct(System):
         self.world.provide(BuildTimes, np.array(times, float))
         unfinished, has_builders = self.world[Construction], [bool(kind.builders) for kind in rules.kinds.values()]
         unfinished["needs_builders"] = unfinished["present"] & np.take(has_builders, self.world[Identity]["kind"])
-        if self.is_needed():
-            import_module("scipy.ndimage")  # placement would otherwise hold up a tick for it
 
     def is_needed(self) -> bool:
         can_begin = any(kind.can_be_built for kind in self.world.get(GameRules).buildings.values())

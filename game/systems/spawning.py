@@ -28,7 +28,7 @@ def spawn(
     """
     is_unit = kind < len(world.get(GameRules).units)
     if is_unit and len(world.get(PathMaps).has_ground) > 1:
-        xs, ys = on_own_ground(world, kind, np.array(xs, np.float64), np.array(ys, np.float64), team)
+        xs, ys = on_own_ground(world, kind, xs, ys, team)
     rows = world.create(prototype(world, kind, team), len(xs), deferred=deferred)
     serials, where = world.tables[Identity].serials, world[Position]
     ids, at_x, at_y = world[Identity]["id"], where["x"], where["y"]
@@ -62,7 +62,9 @@ def own_grid(world: World, kind: int, team: int = NOBODY) -> Grid:
     raise InputError("this map has no open ground for units to stand on")
 
 
-def on_own_ground(world: World, kind: int, xs: Array, ys: Array, team: int = NOBODY) -> tuple[Array, Array]:
+def on_own_ground(
+    world: World, kind: int, xs: Array | list[float], ys: Array | list[float], team: int = NOBODY
+) -> tuple[Array, Array]:
     """The points, each moved to the nearest ground that this kind of unit can cross if it is not on such."""
     return on_open_ground(own_grid(world, kind, team), xs, ys)
 

@@ -5,7 +5,7 @@ from typing import NewType
 
 import numpy as np
 
-from ....engine.ecs import Array, Kinds, World, as_named, kernel
+from ....engine.ecs import Array, World, as_named, kernel
 from ....engine.space.grid import Grid, extent, squared_length
 from ....engine.words import counted
 from ...systems.components import Identity, Position
@@ -29,18 +29,14 @@ def note_threats(columns: GeneralColumns, threats: Threats, team: int, fading: f
 def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
     """Each of its sites that has fewer defenses than it wants there, with each building that would help."""
     world, team, offers = situation.world, situation.team, situation.offers
-    threats, who, where = world[Threats][team], world[Identity], world[Position]
-    if not (
-        offers.defenses and (threatened := np.flatnonzero((threats >= 1) & (world[Site]["owner"] == team)).tolist())
-    ):
-        return
-    names, rows = world.get(Kinds).names, np.flatnonzero(~who["is_unit"] & (who["team"] == team))
-    kinds, xs, ys = who["kind"][rows], where["x"][rows], where["y"][rows]
-    for number in threatened:
-        site, threat = as_named(world[Site], number), threats.item(number)
-        standing = kinds[squared_length(xs - site.x, ys - site.y) <= site.radius * site.radius].tolist()
+    for number, threat in enumerate(world[Threats][team].tolist() if offers.defenses else ()):
+        if threat < 1 or (site := as_named(world[Site], number)).owner != team:
+            continue
         lack = threat * situation.usual_soldier.value * situation.general.investing.fortify
-        lack -= sum(offers.defense_values[names[kind]] for kind in standing)
+        lack -= sum(
+            value * (squared_length(x - site.x, y - site.y) <= site.radius * site.radius)
+            for value, x, y in situation.defenses
+        )
         why = f"at least {counted(int(threat), 'enemy', 'enemies')} came to its {'mine' if site.is_mine else 'castle'}"
         for name in offers.defenses:
             if lack > 0 and (offers.fighting_values[name] or not site.is_mine):

@@ -12,7 +12,7 @@ from ...systems.catalog import products_of
 from ...systems.market import ForSale
 from ..appraisal import Appraisal
 from ..buy_weights import BuyWeights
-from .good_facts import good_facts
+from .good_facts import GoodFacts, good_facts
 
 
 class SoldierMix(NamedTuple):
@@ -40,6 +40,8 @@ class Offers:
         rates = {kind: _rates_of(rules, kind, factor, appraisal.payments.get(kind, {})) for kind in rules.kinds}
         self.rates = {kind: own for kind, own in rates.items() if own}
         """For each kind that has any: its income and what its triggers pay, less its upkeep."""
+        self.earners = {name for name in self.weights if _may_earn(facts[name], self.rates.get(name, {}))}
+        """The goods that may add to some resource."""
         self.fighting_values = {
             kind: facts[kind].value if kind in rules.units else appraisal.values.get(kind, 0) for kind in rules.kinds
         }
@@ -83,6 +85,11 @@ def _rates_of(rules: GameRules, kind: str, income_factor: float, paid: dict[str,
         name: income.get(name, 0) * income_factor + paid.get(name, 0) - upkeep.get(name, 0)
         for name in income | paid | upkeep
     }
+
+
+def _may_earn(good: GoodFacts, rates: dict[str, float]) -> bool:
+    helps_gathering = good.gathers or good.is_drop_off or good.faster_gathering
+    return bool(helps_gathering or good.rate_changes) or max(rates.values(), default=0) > 0
 
 
 @once_per_rulebook

@@ -1,6 +1,7 @@
 """The chain of purchases that leads to a good: its requirements, a producer, builders, housing and resources."""
 
 import math
+from itertools import compress
 from typing import NamedTuple
 
 from ...systems.catalog import sources_of
@@ -18,6 +19,7 @@ class Chain(NamedTuple):
 class ChainFinder:
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
+        self._owned = set(compress(situation.owned, situation.owned.values()))
         self._free_housing = max(situation.occupancy.housing - situation.occupancy.population, 0)
         self._found: dict[str, Chain | None] = {}
 
@@ -52,7 +54,7 @@ class ChainFinder:
     def _needs(self, name: str) -> list[list[str]]:
         """For each thing that it lacks for the good, the goods of which any one would do."""
         situation, good = self._situation, self._situation.facts[name]
-        needs = situation.lacks(name, situation.owned)
+        needs = situation.lacks(name, self._owned)
         if good.population > self._free_housing:
             needs.append(list(situation.offers.housing))
         for resource, amount in good.price.items():

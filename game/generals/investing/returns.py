@@ -31,7 +31,8 @@ def benefits(situation: Situation, name: str, chain: Chain) -> Iterator[Benefit]
         yield from _unlocking(situation, name, chain)
     if good.is_upgrade:
         yield _strengthening(situation, name)
-    if (rates := _rates(situation, name)) and (not good.needs_guards or _could_guard(situation, name)):
+    rates = _rates(situation, name) if name in situation.offers.earners else {}
+    if rates and (not good.needs_guards or _could_guard(situation, name)):
         earning = _earning(situation, rates, seconds, chain)
         if good.is_soldier and earning.gold > 0:
             own = good.value * situation.appraisal.fitness(name)
@@ -54,7 +55,7 @@ def _is_worth_trying(situation: Situation, name: str) -> bool:
     if situation.weights[name] > 1:
         return True
     if situation.facts[name].is_upgrade:
-        is_of_use = any(map(situation.counts.get, upgraded_kinds(rules)[name]))
+        is_of_use = not situation.held.isdisjoint(upgraded_kinds(rules)[name])
         return is_of_use and all(gain > -_NOISE for gain in appraisal.gains.get(name, {}).values())
     return situation.facts[name].has_ability and appraisal.worths.get(name, 1) >= rules.rules.appraisal.least_worth
 

@@ -4,13 +4,15 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
-from ....engine.ecs import World, as_named
+from ....engine.ecs import Kinds, World, as_named
 from ...model.prices import GOLD, resource_names, worth_of
 from ...model.rules import GameRules
 from ...systems.components import Team
 from ...systems.market import Holding, Occupancy, inventory_of
+from ...systems.obstacles import standing_buildings
 from ...systems.resources import ResourceIncomes, ResourcesEarned, Stocks, Upkeeps
 from ...systems.tallies import Spent
 from ..appraisal import Appraisal, strength_for
@@ -67,6 +69,8 @@ class Situation:
         self.owned: dict[str, int] = dict(zip(names, owned.tolist(), strict=True))
         self.coming: dict[str, int] = dict(zip(names, coming.tolist(), strict=True))
         self.counts: dict[str, int] = dict(zip(names, (owned + coming).tolist(), strict=True))
+        self.held = set(compress(names, self.counts.values()))
+        """The goods that it has, or soon will."""
         self.spent: dict[str, float] = dict(zip(names, world[Spent][self.team].tolist(), strict=True))
         self.edges: dict[str, float] = dict(zip(self.rules.units, world[Edges][self.team].tolist(), strict=True))
         self.occupancy: Occupancy = as_named(world[Occupancy], 0)
@@ -75,7 +79,7 @@ class Situation:
         self.free_housing = self.occupancy.housing + rising - self.occupancy.population
         """With that which is being built."""
         self.gatherers = {kind: self.owned[kind] for kind in offers.gatherers}
-        self.unlocked = [name for name in offers.soldiers if not self.lacks(name, self.counts)]
+        self.unlocked = [name for name in offers.soldiers if not self.lacks(name, self.held)]
         """The soldiers whose requirements and producer it has, or soon will."""
         unlimited = [name for name in self.unlocked if self.facts[name].limit == math.inf]
         self.usual_soldier = offers.mix_of(tuple(unlimited or self.unlocked or offers.soldiers))
@@ -118,9 +122,9 @@ class Situation:
         """In gold. Of equal parts, gold's counts as the greater."""
         return worth_of(self.rules, {resource: self.soldier_price[resource]}), resource == GOLD
 
-    def lacks(self, name: str, held: Mapping[str, int]) -> list[list[str]]:
-        """Those of a good's requirements that are not met by so many of each good."""
-        return [choices for choices in self.facts[name].requirements if not any(map(held.get, choices))]
+    def lacks(self, name: str, held: set[str]) -> list[list[str]]:
+        """Those of a good's requirements that these goods do not meet."""
+        return list(filter(held.isdisjoint, self.facts[name].requirements))
 
     def room_for(self, name: str) -> float:
         """How many more its limit allows."""
@@ -151,6 +155,13 @@ class Situation:
         return {one: amount for one, amount in self.facts[name].price.items() if one != self.main_resource}
 
     @cached_property
+    def defenses(self) -> list[tuple[float, float, float]]:
+        """The defense value, x and y of each of its buildings that has any."""
+        world, values, names = self.world, self.offers.defense_values, self.world.get(Kinds).names
+        known = standing_buildings(world)[["team", "kind", "x", "y"]].tolist()
+        return [(value, x, y) for team, kind, x, y in known if team == self.team and (value := values[names[kind]])]
+
+    @cached_property
     def surplus(self) -> float:
         """Of its main resource, what it will have by its horizon and cannot spend on soldiers."""
         each = self.usual_soldier.population
@@ -167,7 +178,7 @@ class Situation:
             name: price * (most if name == self.main_resource else self.recruits + 1)
             for name, price in self.soldier_price.items()
         }
-        for name in self.weights:
-            for resource, amount in () if self.counts[name] else self.facts[name].price.items():
+        for name in filterfalse(self.held.__contains__, self.weights):
+            for resource, amount in self.facts[name].price.items():
                 wanted[resource] += amount
         return {name: max(amount - self.means[name], 0.0) for name, amount in wanted.items()}
