@@ -176,12 +176,12 @@ class TrialGround:
         world, left = self._world, round(seconds * self._world.tick_rate)
         while left > 0 and self._work < self._most_work:
             ticks, fired = min(left, math.ceil(world.tick_rate)), self._firings()
-            self._simulation.play(ticks)
+            self._simulation.play(ticks, resumes=True)
             self._work += (ticks + self._firings() - fired) * len(world.tables[Identity])
             left -= ticks
 
     def _firings(self) -> int:
-        return int(self._world[TimesFired].sum()) if TimesFired in self._world.resources else 0
+        return sum(self._world[TimesFired].tolist()) if TimesFired in self._world.resources else 0
 
     def _set_up(self, sides: tuple[Band, Band], seed: int = 0) -> None:
         """Each trial starts from the same state, so that none depends on those before it."""
@@ -201,16 +201,19 @@ class TrialGround:
                 spawn(world, number, team, *on_own_ground(world, number, xs, ys))
                 back += (rank[-1] + 1) * pitch
 
-    def _worth_of_health(self, band: Band) -> np.ndarray:
+    def _worth_of_health(self, band: Band) -> list[float]:
         """For each kind, the worth of a hit point. What a band spawns or turns into counts as its first kind does."""
         rates = {name: (value_of(self._rules, name) or 1) / (self._rules.kinds[name].health or 1) for name in band}
-        weights = np.full(len(self._rules.kinds), next(iter(rates.values())))
-        weights[[self._world.get(Kinds).numbers[name] for name in rates]] = list(rates.values())
-        return weights
+        first = next(iter(rates.values()))
+        return [rates.get(name, first) for name in self._rules.kinds]
 
-    def _worth(self, weights: list[np.ndarray]) -> list[float]:
+    def _worth(self, weights: list[list[float]]) -> list[float]:
         who, health = self._world[Identity], self._world[Health]["current"]
-        return [math.fsum(health * own[who["kind"]] * (who["team"] == team)) for team, own in enumerate(weights, 1)]
+        rows = list(zip(who["team"].tolist(), who["kind"].tolist(), health.tolist(), strict=True))
+        return [
+            math.fsum([left * own[kind] for team, kind, left in rows if team == side])
+            for side, own in enumerate(weights, 1)
+        ]
 
 
 def _currencies(rules: Rulebook) -> dict[int, float]:

@@ -85,6 +85,10 @@ class TriggerNames(NamedTuple):
     statuses: list[tuple[str, list[Key]]]
     slots: int
 
+    def __deepcopy__(self, memo: object) -> "TriggerNames":
+        """It never changes, so snapshots share it."""
+        return self
+
     @property
     def shape(self) -> tuple[int, int, int, int]:
         own, each = (max((len(rows) for _, rows in owners), default=0) for owners in (self.kinds, self.statuses))
