@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from pydantic import Field
@@ -116,8 +116,9 @@ class UtilityBrain(MinePickingBrain):
         best_option.entry((rule.table, np.zeros(0), self._scores, self._option))
 
     def pick_mine(self, senses: Array, readings: SiteReadings) -> int:
-        if readings.plans["raiding"].item(0):
-            return readings.plans["mine"].item(0)
+        plans: Any = readings.plans  # a column is much quicker to read than a record
+        if plans["raiding"].item(0):
+            return plans["mine"].item(0)
         return best_mine.unchecked(self._mine_weights, readings.values, readings.open, self._mine)
 
     def think(self, senses: Array, activations: Array) -> None:

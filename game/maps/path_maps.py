@@ -164,7 +164,7 @@ def stack_path_maps(rules: RulesWithMaps, maps: Sequence[PathMap], sites: Array)
 
 def is_cut_off(grid: Grid, field: Array) -> bool:
     """Whether a field misses any open cell."""
-    return np.count_nonzero(np.isinf(field) > grid.blocked) > 0
+    return bool(np.count_nonzero(np.isinf(field) > grid.blocked))
 
 
 def lead_near_site(grid: Grid, search: Search, field: Array, x: float, y: float) -> bool:

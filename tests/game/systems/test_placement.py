@@ -5,9 +5,11 @@ import pytest
 from scipy import ndimage
 
 from crenel.engine.ecs import Kinds
+from crenel.engine.space.nearest import tile_regions
 from crenel.game import Match, load_rules
 from crenel.game.maps.landscape import Landscape
 from crenel.game.model.quantities import TILE
+from crenel.game.systems.building_ground import has_room
 from crenel.game.systems.construction import start_construction
 from crenel.game.systems.placement import find_place, place_fault
 from crenel.game.systems.wall_lines import plan_walls
@@ -34,6 +36,18 @@ def build(world, name, team=1, near=HOME, toward=EAST):
 
 def with_rock(*tiles):
     return ["".join("#" if (column, row) in tiles else "." for column in range(60)) for row in range(40)]
+
+
+@pytest.mark.parametrize("side", range(1, 7))
+def test_room_and_regions_are_as_scipy_finds(side):
+    dice = np.random.default_rng(side)
+    for shape in ((1, 1), (4, 30), (25, 18)):
+        is_open = dice.random(shape) > 0.4 / side**2
+        room = has_room(is_open, side)
+        assert (room == ndimage.minimum_filter(is_open, side, mode="constant", origin=side % 2 - 1)).all()
+        (ours, count), (theirs, expected) = tile_regions(room), ndimage.label(room)
+        assert count == expected == len(set(zip(ours[room], theirs[room], strict=True))) == len(set(ours[room]))
+        assert not ours[~room].any()
 
 
 def test_what_is_armed_faces_the_threat_and_the_rest_stands_behind(arena):
