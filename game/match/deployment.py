@@ -23,6 +23,8 @@ from ..systems.navigation import Route
 from ..systems.spawning import on_own_ground, spawn
 
 _EDGE = 0.9  # of the field's breadth, that an army may fill
+_NEAREST = 0.5  # of its standoff, which an army keeps whatever its leeway
+_WORTH_MOVING = 0.1  # the share of an army that must gain open ground, for it to use all of its leeway
 
 
 class _UnitBlock(NamedTuple):
@@ -40,8 +42,14 @@ def deploy(world: World, armies: list[Army], rule: DeploymentRule) -> None:
         (x, y), (ahead_x, ahead_y) = _stand(world, army)
         room = _EDGE * min(height / max(abs(ahead_x), 1e-9), width / max(abs(ahead_y), 1e-9))
         blocks = list(_draw_up(army.counts, world.get(GameRules).units, rule, room))
+        if rule.flip and random.random() < 0.5:
+            blocks = [block._replace(right=-block.right) for block in blocks]
         # At a castle it is the rear rank that has a fixed place.
         shift = max((block.back.max() for block in blocks), default=0) if army.standoff is None else 0
+        if army.standoff is not None and rule.leeway and blocks:
+            right, back = (np.concatenate(part) for part in list(zip(*blocks, strict=True))[1:])
+            places = complex(x, y) + complex(ahead_x, ahead_y) * (1j * right - back)
+            shift = _to_open_ground(world[Grid], places, complex(ahead_x, ahead_y), army.standoff, rule.leeway)
         troops: list[int] = []
         for kind, right, back in blocks:
             noise = (2 * random.random((2, len(right))) - 1) * rule.scatter
@@ -99,6 +107,20 @@ def _stand(world: World, army: Army) -> tuple[Array, Array]:
         return middle - ahead * army.standoff, ahead
     clearance = world.get(GameRules).buildings[castle.kind].footprint if castle else 0
     return home + ahead * clearance * world[Grid].tile, ahead
+
+
+def _to_open_ground(grid: Grid, places: Array, ahead: complex, standoff: float, leeway: float) -> float:
+    """Pixels ahead at which most of an army's places, which are complex numbers, are on open ground."""
+    is_blocked = grid.blocked.reshape(-1, grid.stride)  # with a border that is blocked
+    (rows, columns), steps = is_blocked.shape, int(leeway / grid.tile)
+
+    def cost(shift: float) -> float:
+        tiles = (places + ahead * shift) / grid.tile + (1 + 1j)
+        row, column = tiles.imag.clip(0, rows - 1).astype(int), tiles.real.clip(0, columns - 1).astype(int)
+        return is_blocked[row, column].mean() + _WORTH_MOVING * abs(shift) / leeway
+
+    shifts = (step * grid.tile for step in range(-steps, steps + 1))
+    return min((shift for shift in shifts if shift <= max(standoff * (1 - _NEAREST), 0)), key=cost)
 
 
 def _draw_up(

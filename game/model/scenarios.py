@@ -45,6 +45,15 @@ class DeploymentRule(Rule):
     scatter: Distance = Field(description="Pixels by which each unit stands off its exact place, by the seed.")
     breadth: Annotated[float, Field(ge=0.1, le=100)] = Field(description="How many times wider than deep an army is.")
     regiment: Annotated[int, Field(ge=1, le=1000)] = Field(description="Files between the lanes that part regiments.")
+    flip: bool = Field(
+        default=False,
+        description="Whether the seed may swap each army's left and right, so that uneven ranks favor no team.",
+    )
+    leeway: Annotated[float, Field(ge=0, le=2000)] = Field(
+        default=0.0,
+        description="Pixels by which an army with a `standoff` may stand back or ahead, so that fewer of its units "
+        "would be on impassable ground or off the map.",
+    )
 
 
 class ScenarioRule(ExtensibleRule):

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from ....engine.ecs import Array, World
-from ...model.kinds import UnitRule
 from ...model.lineup import Lineup
 from ...model.rules import GameRules
 from ...systems.components import Identity, Position, Worker
@@ -13,7 +12,19 @@ from ...systems.orders import FOR_GOOD, NO_SQUAD, Member, Order, Squad
 from ...systems.squads import form_squads
 from ..plans import Plans
 from .plan_rules import PlanRule, PlanSquadRule, role_machines
-from .plan_state import NO_PART, Battlefield, PlanSquad, PlanStage, Post, first_part, to_frame
+from .plan_state import (
+    FAR,
+    NO_PART,
+    Battlefield,
+    PlanSquad,
+    PlanStage,
+    Post,
+    UnitClass,
+    UnitKind,
+    class_of,
+    first_part,
+    to_frame,
+)
 
 
 def plans_in_play(world: World) -> dict[int, PlanRule | None]:
@@ -30,23 +41,23 @@ def enlist(world: World, team: int, plan: PlanRule) -> None:
     rows = np.flatnonzero(
         members["present"] & (members["squad"] == world[Plans]["advance"][team]) & ~world[Worker]["present"]
     )
-    kinds, units = world[Identity]["kind"][rows], list(rules.units.values())
-    usual_speed = math.fsum(units[kind].speed for kind in kinds.tolist()) / max(len(rows), 1)
+    kinds = world[Identity]["kind"][rows]
+    field["usual_speed"] = math.fsum(world[UnitKind]["speed"][kinds].tolist()) / max(len(rows), 1)
     ahead, right = to_frame(field, world[Position]["x"][rows], world[Position]["y"][rows])
     nearness = {"left": right, "right": -right, "front": -ahead, "rear": ahead}
     is_free, numbers = np.ones(len(rows), bool), {name: first_part(team) + n for n, name in enumerate(plan.squads)}
     for name, rule in plan.squads.items():
-        found = np.flatnonzero(is_free & _suits(rules, rule, usual_speed)[kinds])
+        found = np.flatnonzero(is_free & _suits(world, rule, team)[kinds])
         taken = found[np.argsort(np.take(nearness[rule.side], found), kind="stable")][: round(rule.share * len(found))]
         is_free[taken], part = False, world[PlanSquad][numbers[name]]
         if part["squad"] == NO_SQUAD:
             (part["squad"],) = form_squads(world, team=team, order=Order.ADVANCE, independent_until=FOR_GOOD)
         part["began_with"], part["partner"] = len(taken), numbers.get(rule.partner or "", NO_PART)
-        part["state"] = role_machines(rules).starts[rule.role]
+        part["state"], part["least_gap"] = role_machines(rules).starts[rule.role], FAR
         part["outward"], part["is_new"] = -1 if rule.side == "left" else 1, True
         members["squad"][rows[taken]], world[Post]["part"][rows[taken]] = part["squad"], numbers[name]
         world[Squad]["members"][part["squad"]] = len(taken)
-    field["stage"], field["last_loss"] = PlanStage.RUNNING, world.tick
+    field["stage"], field["last_change"] = PlanStage.RUNNING, world.tick
 
 
 def disband(world: World, team: int) -> None:
@@ -57,18 +68,13 @@ def disband(world: World, team: int) -> None:
     world[Battlefield]["stage"][team] = PlanStage.NONE
 
 
-def _suits(rules: GameRules, rule: PlanSquadRule, usual_speed: float) -> Array:
+def _suits(world: World, rule: PlanSquadRule, team: int) -> Array:
     """For each kind of unit, whether a squad may take it."""
+    rules, field = world.get(GameRules), world[Battlefield].view(np.recarray)[team]
     return np.array(
         [
-            rule.takes in ("all", _class_of(unit, usual_speed))
+            UnitClass[rule.takes.upper()] in (UnitClass.ALL, class_of(kind, field))
             and not (rule.only and rules.tags(name).isdisjoint(rule.only))
-            for name, unit in rules.units.items()
+            for name, kind in zip(rules.units, world[UnitKind].view(np.recarray), strict=True)
         ]
     )
-
-
-def _class_of(unit: UnitRule, usual_speed: float) -> str:
-    if unit.is_ranged or unit.weapon is None:
-        return "ranged"
-    return "fast" if unit.speed > usual_speed and not math.isclose(unit.speed, usual_speed) else "slow"

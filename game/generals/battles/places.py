@@ -3,13 +3,14 @@
 import math
 
 from ....engine.ecs import helper
-from ....engine.space.grid import Grid, cell_at, extent
+from ....engine.space.grid import Grid, cell_at, clear_share, extent
 from .plan_rules import MOST_PLAN_SQUADS
 from .plan_state import (
     NO_PART,
     Anchor,
     PlanColumns,
     StatePlace,
+    UnitClass,
     army_block,
     enemy_block,
     part_of,
@@ -18,6 +19,7 @@ from .plan_state import (
 )
 
 _FILES = 4  # on each side of a line's middle, at which its ground is sampled
+_STEPS = 6  # along the way round a flank, at which its width is measured
 _BLOCKED_COST = 4.0  # what ground that cannot be crossed counts as
 _STRAGGLE = 1.1  # half-widths from the middle, past which a post is drawn in
 
@@ -30,7 +32,9 @@ def locate(columns: PlanColumns, row: int, place: StatePlace, from_x: float, fro
     if place.anchor == Anchor.SELF:
         anchor = row
     elif place.anchor == Anchor.ENEMY:
-        anchor = enemy_block(columns, team)
+        anchor = enemy_block(columns, team, place.among)
+        if columns.blocks[anchor].units == 0:
+            anchor = enemy_block(columns, team, UnitClass.ALL.value)
     elif place.anchor == Anchor.PARTNER and has_partner(columns, row):
         anchor = part.partner
     other = columns.blocks[anchor]
@@ -42,6 +46,22 @@ def locate(columns: PlanColumns, row: int, place: StatePlace, from_x: float, fro
     half_x = abs(field.ahead_x) * own.half_depth + abs(field.ahead_y) * own.half_breadth
     half_y = abs(field.ahead_y) * own.half_depth + abs(field.ahead_x) * own.half_breadth
     return _within(x, half_x, width), _within(y, half_y, height)
+
+
+@helper
+def room_beside_enemy(columns: PlanColumns, row: int) -> float:
+    """Pixels of passable ground outside the enemy army's flank, where the way from a squad to its rear is narrowest."""
+    team, grid, outward = row // MOST_PLAN_SQUADS, columns.grid, columns.parts[row].outward
+    field, enemy = columns.fields[team], columns.blocks[enemy_block(columns, team, UnitClass.ALL.value)]
+    (width, height), start = extent(grid), columns.blocks[row].ahead
+    room, step = float(width + height), (enemy.ahead + enemy.half_depth - start) / _STEPS
+    for number in range(_STEPS + 1):
+        x, y = to_map(field, start + number * step, enemy.right + outward * enemy.half_breadth)
+        if not (0 <= x < width and 0 <= y < height) or grid.blocked[cell_at(grid, x, y)] or room == 0:
+            return 0.0
+        dx, dy = to_map(field, 0.0, outward * room)
+        room *= clear_share(grid, grid.walking_room, x, y, dx, dy)
+    return room
 
 
 @helper
@@ -59,7 +79,7 @@ def _within(middle: float, half: float, room: float) -> float:
 def good_ground(columns: PlanColumns, row: int, x: float, y: float, reach: float) -> float:
     """Pixels ahead of a point at which a squad has the slowest ground before it and the firmest under it.
 
-    Of equal places it is the nearest.
+    Impassable ground behind it counts against a place, as it leaves no room for archers. Of equals it is the nearest.
     """
     field, own, tile = columns.fields[row // MOST_PLAN_SQUADS], columns.blocks[row], columns.grid.tile
     (ahead, right), best, chosen = to_frame(field, x, y), -math.inf, 0.0
@@ -71,7 +91,9 @@ def good_ground(columns: PlanColumns, row: int, x: float, y: float, reach: float
             under_x, under_y = to_map(field, ahead + shift, across)
             for step in range(1, steps + 1):
                 before_x, before_y = to_map(field, ahead + shift + own.half_depth + step * tile, across)
+                behind_x, behind_y = to_map(field, ahead + shift - step * tile, across)
                 worth += _cost_at(columns.grid, before_x, before_y) - _cost_at(columns.grid, under_x, under_y)
+                worth -= _BLOCKED_COST * columns.grid.blocked[cell_on_map(columns.grid, behind_x, behind_y)]
         if worth > best + 1e-6:
             best, chosen = worth, shift
     return chosen

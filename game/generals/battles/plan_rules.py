@@ -25,6 +25,7 @@ ROLE_ACTIONS = {
 
 _Sizes = Annotated[float, Field(ge=-10, le=10)]
 _Pixels = Annotated[float, Field(ge=-10_000, le=10_000)]
+_Class = Literal["all", "slow", "fast", "ranged"]
 
 
 class RoleSenses(Record):
@@ -33,6 +34,7 @@ class RoleSenses(Record):
     fighting: Annotated[ZeroToOne, "The share of them that are striking or shooting."]
     hurt: Annotated[ZeroToOne, "The share that an enemy has hurt in the last `rules.battles.recent` seconds."]
     distance: Annotated[ZeroOrMore, "Pixels from its middle to its place."]
+    room: Annotated[ZeroOrMore, "The least width of passable ground outside the enemy's flank, on its way past that."]
     gap: Annotated[ZeroOrMore, "Pixels from its edge to the nearest known enemy; a billion if there is none."]
     enemies: Annotated[WholeNumber, "Known enemies within `rules.formation.awareness` of its edge."]
     state_time: Annotated[ZeroOrMore, "Seconds in this state."]
@@ -42,7 +44,7 @@ class RoleSenses(Record):
     army_left: Annotated[ZeroToOne, "The share that all the plan's squads have of the units that they began with."]
     army_fighting: Annotated[ZeroToOne, "The share of those that are striking or shooting."]
     odds: Annotated[ZeroOrMore, "Its team's soldiers for each that the enemy is believed to have."]
-    quiet_time: Annotated[ZeroOrMore, "Seconds since its team last lost a unit, or else since the plan began."]
+    quiet_time: Annotated[ZeroOrMore, "Seconds since its team lost a unit, or a squad's `gap` was narrower than ever."]
 
 
 class PlaceRule(Rule):
@@ -52,6 +54,9 @@ class PlaceRule(Rule):
         default="self",
         description="What it is measured from the middle of: the squad as it stood when the state began, or else its "
         "partner, its army or the nearest enemy army as they stand now. With no partner, the army stands in.",
+    )
+    among: _Class = Field(
+        default="all", description="With `enemy`, which of its units count, as for `takes`. With none such, all do."
     )
     depth: _Sizes = Field(default=0.0, description="1 is just ahead of that, edge to edge, and -1 is just behind it.")
     side: _Sizes = Field(default=0.0, description="1 is just outside it, edge to edge.")
@@ -75,7 +80,7 @@ class RoleRule(MachineRule):
 
 class PlanSquadRule(Rule):
     role: str = Field(description="Its machine, under `roles`.")
-    takes: Literal["all", "slow", "fast", "ranged"] = Field(
+    takes: _Class = Field(
         default="all",
         description="Which units it may take. `ranged` includes the unarmed. Of the others, `fast` are those that are "
         "faster than their army's average.",
@@ -103,7 +108,7 @@ class BattlesRule(Rule):
 
     interval: Interval = Field(description="Seconds between the decisions of a plan's squads.")
     patience: Interval = Field(
-        description="Seconds without a loss after which a general drops its plan and advances, so that no two wait."
+        description="Seconds of `quiet_time` after which a general drops its plan and advances, so that no two wait."
     )
     recent: Interval = Field(description="Seconds for which a unit counts as `hurt`.")
     leash: Distance = Field(description="Pixels beyond its weapon's range at which a holding unit goes for an enemy.")

@@ -11,6 +11,7 @@ from .plan_rules import MOST_PLAN_SQUADS, BattlesRule
 
 NO_PART = 0
 FAR = 1e9  # pixels to what is not there
+_PLAINLY_FASTER = 1 + 1e-9  # so that rounding makes no unit faster than the mean of its like
 
 
 class RoleAction(IntEnum):
@@ -18,6 +19,16 @@ class RoleAction(IntEnum):
     HOLD = 1
     MOVE = 2
     CHARGE = 3
+
+
+class UnitClass(IntEnum):
+    ALL = 0
+    SLOW = 1
+    FAST = 2
+    RANGED = 3
+
+
+CLASSES = len(UnitClass)
 
 
 class Anchor(IntEnum):
@@ -64,6 +75,7 @@ class PlanSquad(Record):
     fighting: int
     hurt: int
     gap: float
+    least_gap: float  # the narrowest that it has been, to a tile
     enemies: int
     from_x: float  # where it stood as its state began
     from_y: float
@@ -81,8 +93,9 @@ class Battlefield(Record):
     digest: int  # of the plan that it follows
     ahead_x: float  # the way that its army faced as the plan began
     ahead_y: float
+    usual_speed: float  # the mean of that army's units
     losses: int
-    last_loss: int  # a tick
+    last_change: int  # the tick at which it last lost a unit, or a squad's `least_gap` fell
     odds: float
 
 
@@ -90,6 +103,7 @@ class StatePlace(Record):
     """A `RoleStateRule`, for each state of the roles' program."""
 
     anchor: int
+    among: int  # a `UnitClass`
     depth: float
     side: float
     ahead: float
@@ -97,6 +111,13 @@ class StatePlace(Record):
     good_ground: float
     breadth: float  # 0 to keep its shape
     next_state: int  # that a row on `distance` leads to, or else itself
+
+
+class UnitKind(Record):
+    """For each kind of unit, what settles its class."""
+
+    speed: float
+    is_ranged: bool  # or unarmed
 
 
 class PlanColumns(NamedTuple):
@@ -125,9 +146,16 @@ def army_block(team: int) -> int:
 
 
 @helper
-def enemy_block(columns: PlanColumns, team: int) -> int:
-    """The row of the `Block` of the army that a team faces. These come after the plans' squads."""
-    return len(columns.parts) + team
+def enemy_block(columns: PlanColumns, team: int, among: int) -> int:
+    """The row of the `Block` of a `UnitClass` of the army that a team faces. These come after the plans' squads."""
+    return len(columns.parts) + team * CLASSES + among
+
+
+@helper
+def class_of(kind: UnitKind, field: Battlefield) -> int:
+    if kind.is_ranged:
+        return UnitClass.RANGED.value
+    return UnitClass.FAST.value if kind.speed > field.usual_speed * _PLAINLY_FASTER else UnitClass.SLOW.value
 
 
 @helper

@@ -17,9 +17,10 @@ from ...systems.orders import Order
 from ...systems.plugin import Plugin
 from ..plans import Plans
 from .enlisting import disband, enlist, plans_in_play
-from .places import form_ranks, good_ground, has_partner, locate
+from .places import form_ranks, good_ground, has_partner, locate, room_beside_enemy
 from .plan_rules import BattlesRule, PlanRule, RoleRule, RoleSenses, role_machines
 from .plan_state import (
+    CLASSES,
     Anchor,
     Battlefield,
     Block,
@@ -28,6 +29,8 @@ from .plan_state import (
     PlanStage,
     RoleAction,
     StatePlace,
+    UnitClass,
+    UnitKind,
     first_part,
     to_map,
 )
@@ -56,12 +59,12 @@ def review_plans(columns: PlanColumns, surveyor: Surveyor, plans: Rows[Plans]) -
     for team in range(1, len(columns.fields)):
         field, totals = columns.fields[team], columns.teams[team]
         if field.losses != totals.losses:
-            field.losses, field.last_loss = totals.losses, columns.clock.tick
+            field.losses, field.last_change = totals.losses, columns.clock.tick
         if field.stage == PlanStage.DUE and totals.castles == 0 and columns.squads[plans[team].advance].members > 0:
             face_enemy(columns, surveyor, team)
             due |= 1 << team
         elif field.stage == PlanStage.RUNNING:
-            is_stalled = seconds_since(columns.clock, field.last_loss) > columns.rule.patience
+            is_stalled = seconds_since(columns.clock, field.last_change) > columns.rule.patience
             due |= int(is_stalled or totals.castles > 0) << team
     return due
 
@@ -78,6 +81,8 @@ def run_roles(columns: PlanColumns, surveyor: Surveyor, machine: RoleMachine) ->
             part = columns.parts[row]
             if columns.blocks[row].units == 0:
                 continue
+            if part.gap < part.least_gap - columns.grid.tile:
+                part.least_gap, columns.fields[team].last_change = part.gap, columns.clock.tick
             state = part.state
             if not part.is_new:
                 _sense_squad(columns, team, row, machine.senses)
@@ -97,7 +102,7 @@ def _sense_army(columns: PlanColumns, team: int, senses: RoleSenses) -> None:
         units, fighting = units + columns.blocks[row].units, fighting + columns.parts[row].fighting
     senses.army_left, senses.army_fighting = units / max(began_with, 1), fighting / max(units, 1)
     senses.odds = columns.fields[team].odds
-    senses.quiet_time = seconds_since(columns.clock, columns.fields[team].last_loss)
+    senses.quiet_time = seconds_since(columns.clock, columns.fields[team].last_change)
 
 
 @helper
@@ -107,6 +112,7 @@ def _sense_squad(columns: PlanColumns, team: int, row: int, senses: RoleSenses) 
     senses.members, senses.left = own.units, own.units / part.began_with
     senses.fighting, senses.hurt = part.fighting / own.units, part.hurt / own.units
     senses.distance, senses.gap, senses.enemies = length(part.goal_x - x, part.goal_y - y), part.gap, part.enemies
+    senses.room = room_beside_enemy(columns, row)
     senses.state_time = seconds_since(columns.clock, part.since)
     senses.partner_left, senses.partner_fighting, senses.partner_gap = 0.0, 0.0, part.gap
     if has_partner(columns, row):
@@ -151,8 +157,14 @@ def _places(rules: GameRules) -> Array:
         after = next((row.to for row in exits if "distance" in names_in(row.when)), key)
         at, next_state = state.at, states.index((name, key if role.states[after].do == "advance" else after))
         sizes = at.depth, at.side, at.ahead, at.out, at.good_ground, state.breadth or 0
-        rows.append((Anchor[at.of.upper()], *sizes, next_state))
+        rows.append((Anchor[at.of.upper()], UnitClass[at.among.upper()], *sizes, next_state))
     return np.array(rows, dtype_of(StatePlace))
+
+
+@once_per_rulebook
+def _unit_kinds(rules: GameRules) -> Array:
+    rows = [(unit.speed, unit.is_ranged or unit.weapon is None) for unit in rules.units.values()]
+    return np.array(rows, dtype_of(UnitKind))
 
 
 @plugin.processor()
@@ -164,7 +176,7 @@ class RunPlans(System):
         sides = world.get(Lineup).teams + 1
         world.provide(Battlefield, blank(Battlefield, sides), saved=True)
         world.provide(PlanSquad, blank(PlanSquad, first_part(sides)), saved=True)
-        world.provide(Block, blank(Block, first_part(sides) + sides), saved=True)
+        world.provide(Block, blank(Block, first_part(sides) + sides * CLASSES), saved=True)
         world.provide(Crowd, blank(Crowd, sides))
 
     def adopt_rules(self, rules: GameRules) -> None:
@@ -179,6 +191,7 @@ class RunPlans(System):
             self.interval, senses = world.ticks_in(rules.rules.battles.interval), blank(RoleSenses, 1)
             world.provide(RoleProgram, role_machines(rules).program)
             world.provide(StatePlace, _places(rules))
+            world.provide(UnitKind, _unit_kinds(rules))
             world.provide(RoleSenses, senses)
             world.provide(RoleSenseValues, by_position(senses)[0])
 

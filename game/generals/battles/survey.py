@@ -12,11 +12,15 @@ from ...systems.squads import FormationRule
 from ...systems.weapons import Weapon
 from .plan_rules import MOST_PLAN_SQUADS
 from .plan_state import (
+    CLASSES,
     FAR,
     NO_PART,
     Block,
     PlanColumns,
+    UnitClass,
+    UnitKind,
     army_block,
+    class_of,
     enemy_block,
     first_part,
     part_of,
@@ -35,6 +39,7 @@ class Crowd(Record):
 class Surveyor(NamedTuple):
     picture: Picture
     crowds: Rows[Crowd]
+    kinds: Rows[UnitKind]
     weapons: Rows[Weapon]
     harm: Rows[Harm]
     formation: FormationRule
@@ -107,11 +112,13 @@ def _measure_own(columns: PlanColumns, surveyor: Surveyor, team: int) -> None:
 
 @helper
 def _measure_enemy(columns: PlanColumns, surveyor: Surveyor, team: int, rival: int) -> None:
-    field, picture, enemy = columns.fields[team], surveyor.picture, columns.blocks[enemy_block(columns, team)]
+    field, picture = columns.fields[team], surveyor.picture
+    enemy = columns.blocks[enemy_block(columns, team, UnitClass.ALL.value)]
     first, end, near = first_part(team), first_part(team + 1), surveyor.formation.awareness
     while end > first and columns.blocks[end - 1].units == 0:
         end -= 1
-    _clear(enemy)
+    for among in range(CLASSES):
+        _clear(columns.blocks[enemy_block(columns, team, among)])
     for row in range(first, end):
         columns.parts[row].gap = FAR * FAR  # squared, until the end
     for number in sightings(picture, team):
@@ -120,6 +127,8 @@ def _measure_enemy(columns: PlanColumns, surveyor: Surveyor, team: int, rival: i
             ahead, right = to_frame(field, seen.x, seen.y)
             if seen.team == rival:
                 _add(enemy, ahead, right)
+                among = class_of(surveyor.kinds[seen.kind], field)
+                _add(columns.blocks[enemy_block(columns, team, among)], ahead, right)
             for row in range(first, end):
                 block, part = columns.blocks[row], columns.parts[row]
                 squared = squared_length(
@@ -128,7 +137,8 @@ def _measure_enemy(columns: PlanColumns, surveyor: Surveyor, team: int, rival: i
                 )
                 part.gap = min(part.gap, squared)
                 part.enemies += squared <= near * near
-    _finish(enemy)
+    for among in range(CLASSES):
+        _finish(columns.blocks[enemy_block(columns, team, among)])
     for row in range(first, end):
         columns.parts[row].gap = math.sqrt(columns.parts[row].gap)
     if rival == NOBODY:  # it takes an unseen enemy to be like itself, across the middle of the map

@@ -118,11 +118,62 @@ def test_two_that_would_wait_for_ever_fight_in_the_end(modded):
         assert match.run().ticks < 2000
 
 
-def test_flankers_get_behind_an_enemy_that_stands(modded):
-    with Match(modded(), "field-battle", generals=["champion", "post"], units=1000) as match:
-        while squads(match)["left_wing"][0] in ("swing_out", "ride_round") if match.tick else True:
-            match.step(10)
+def course(match, squad):
+    """The states that a squad of team 1 goes through, up to its attack."""
+    states = []
+    while "attack" not in states:
+        match.step(10)
+        states.append(squads(match)[squad][0])
+    return list(dict.fromkeys(states))
+
+
+def test_flankers_get_behind_the_enemy_archers(rules):
+    with Match(rules, "field-battle", generals=["champion", "fsm"], units=1000) as match:
+        assert course(match, "left_wing") == ["swing_out", "ride_round", "strike_rear", "attack"]
         assert squads(match)["left_wing"][1]["x"] > np.median(places(match, 2, "archer")["x"])
+
+
+def test_a_wing_whose_way_round_is_blocked_stays_as_a_reserve(modded):
+    rows = ["." * 28 + "#" * 8 + "." * 28] * 12 + ["." * 64] * 29
+    rules = modded(maps={"cliff": {"terrain": "\n".join(rows)}})
+    with Match(rules, "battle", map="cliff", generals=["utility", "post"], units=100) as match:
+        match.step(30)
+        assert [squads(match)[wing][0] for wing in ("left_wing", "right_wing")] == ["stand_by", "swing_out"]
+
+
+@pytest.mark.parametrize(("general", "retreat"), [("fuzzy", "fall_back"), ("neural", "feign_retreat")])
+def test_horse_that_retreats_rallies_and_returns(rules, general, retreat):
+    with Match(rules, "battle", generals=[general, "fsm"], units=200) as match:
+        assert course(match, "left_wing")[1:] == [retreat, "rally", "attack"]
+
+
+@pytest.mark.parametrize(("among", "kind"), [("slow", "infantry"), ("ranged", "archer"), ("fast", None)])
+def test_a_place_can_be_measured_from_one_class_of_the_enemy(modded, among, kind):
+    rules = modded({"all": {"role": "role"}}, doing(do="move", at={"of": "enemy", "among": among}))
+    armies = [{"infantry": 9}, {"infantry": 30, "archer": 30}]
+    with Match(rules, "battle", generals=["own", "post"], armies=armies) as match:
+        match.step(1)
+        goal = match.world[PlanSquad]["goal_x"][first_part(1)]
+        assert goal == pytest.approx(places(match, 2, kind)["x"].mean(), abs=1)
+
+
+@pytest.mark.parametrize(("leeway", "is_whole"), [(0, False), (700, True)])
+def test_an_army_with_leeway_is_not_split_by_a_river(modded, leeway, is_whole):
+    rules = modded(
+        maps={"river": {"terrain": "\n".join(["." * 64] + ["." * 13 + "~" + "." * 50] * 40)}},
+        scenarios={"battle": {"deployment": {"leeway": leeway}}},
+    )
+    with Match(rules, "battle", map="river", armies=[{"infantry": 150}] * 2) as match:
+        assert (len(set(places(match, 1)["x"] < 13.5 * TILE)) == 1) == is_whole
+
+
+@pytest.mark.parametrize(("flip", "sides"), [(False, 1), (True, 2)])
+def test_the_seed_may_put_an_odd_horseman_on_either_wing(modded, flip, sides):
+    rules, found = modded(scenarios={"battle": {"deployment": {"flip": flip}}}), set()
+    for seed in range(8):
+        with Match(rules, "battle", seed, armies=[{"infantry": 8, "cavalry": 1}] * 2) as match:
+            found.add(places(match, 1, "cavalry")["y"][0] < places(match, 1)["y"].mean())
+    assert len(found) == sides
 
 
 def test_plans_are_for_scenarios_that_ask_for_them_and_teams_with_no_castle(rules):

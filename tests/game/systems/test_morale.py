@@ -33,7 +33,7 @@ def test_a_block_stands_against_a_charge_in_front_and_breaks_from_one_behind(bas
 
 
 def test_the_routed_run_and_those_that_live_rally(base):
-    with Match(base, "field-battle", units=300) as match:
+    with Match(base, "field-battle", generals=["utility", "fsm"], units=1000) as match:
         ran, rallied = set(), set()
         run = [number for number, (_, state) in enumerate(match.stage.states) if state == "run"]
         while not match.outcome:
