@@ -16,7 +16,14 @@ def short_searches(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     for name, value in {"_GENERATIONS": 0, "_CONFIRMATION": 1}.items():
         monkeypatch.setattr(best_response, name, value)
-    for name, value in {"_FIRST_ROWS": 2, "_FINALISTS": 1, "_CLOSE_PAIR": 1, "_WORTH": 1, "_EXPLOIT": 1}.items():
+    for name, value in {
+        "_FIRST_ROWS": 2,
+        "_MORE_ROWS": 0,
+        "_FINALISTS": 1,
+        "_CLOSE_PAIR": 1,
+        "_WORTH": 1,
+        "_EXPLOIT": 1,
+    }.items():
         monkeypatch.setattr(psro, name, value)
 
 

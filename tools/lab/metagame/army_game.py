@@ -43,13 +43,18 @@ class ArmyGame(Game[MixedArmy]):
                 raise InputError(f"a budget of {gold:,.10g} gold buys more {unit} than the limit of {LARGEST_ARMY:,}")
 
     def simple(self) -> dict[str, MixedArmy]:
-        """For each faction, equal gold in each of its units, and then each unit alone."""
+        """For each faction, equal gold in each of its units, and then each unit alone that has no `limit`."""
         evens = {
             f"even mix ({faction or NO_FACTION})" if len(self._offers) > 1 else "even mix": dict.fromkeys(units, 1.0)
             for faction, units in self._offers.items()
             if len(units) > 1
         }
-        singles = {f"only {unit}": {unit: 1.0} for units in self._offers.values() for unit in units}
+        singles = {
+            f"only {unit}": {unit: 1.0}
+            for units in self._offers.values()
+            for unit in units
+            if self.budget.rules.units[unit].limit is None or len(units) == 1
+        }
         return {label: self.budget.army(shares) for label, shares in (evens | singles).items()}
 
     def factions_of(self, army: MixedArmy) -> list[str | None]:

@@ -14,7 +14,8 @@ from .best_response import Response, best_response, fitness, race
 from .equilibrium import equilibrium
 from .scoreboard import SEATS, Game, S, Scoreboard, Worth
 
-_FIRST_ROWS = 6  # of the table
+_FIRST_ROWS, _MORE_ROWS = 6, 2  # of the table
+_CLEAR_WIN = 0.7  # a score with which a simple strategy joins the table without a search
 _FINALISTS = 3  # for the best exploit
 # Matches, as multiples of those of a pair in the table.
 _SCREENING, _CLOSE_PAIR, _WORTH, _EXPLOIT = 0.5, 4, 2, 10
@@ -59,6 +60,18 @@ class _Table(Generic[S]):
         self._seeds = board.fresh_seeds(_CLOSE_PAIR * matches)
         self._close: set[frozenset[S]] = set()
 
+    def start(self, simple: list[S]) -> dict[S, float]:
+        """Take those that do best against the first, and then, a few at a time, any that clearly beat the mix."""
+        (obvious, *others), screening = simple, math.ceil(_SCREENING * self._matches)
+        joining = [obvious, *race(self._board, others, {obvious: 1}, screening, _FIRST_ROWS - 1)]
+        while True:
+            self.rows += joining
+            mix = self.solve()
+            worths = self._board.against([one for one in simple if one not in self.rows], mix, screening)
+            winners = [one for one, worth in worths.items() if worth.score > _CLEAR_WIN]
+            if not (joining := sorted(winners, key=lambda one: -fitness(worths[one]))[:_MORE_ROWS]):
+                return mix
+
     def solve(self) -> dict[S, float]:
         while True:
             self._fill()
@@ -99,9 +112,7 @@ def solve_metagame(
         labels.setdefault(strategy, label)
     if rival is None:
         tell("Filling the table")
-        obvious, *others = labels
-        table.rows = [obvious, *race(board, others, {obvious: 1}, math.ceil(_SCREENING * matches), _FIRST_ROWS - 1)]
-    mix = table.solve() if rival is None else {rival: 1.0}
+    mix = table.start([*labels]) if rival is None else {rival: 1.0}
     for number in range(1, searches + 1):
         tell(f"Search {number} of {searches}")
         responses.append(found := best_response(board, mix, matches, [*mix, *labels] if rival is None else labels))

@@ -6,6 +6,7 @@ import pytest
 
 from crenel.game import MatchSpec
 from crenel.tools.cli.metagame_findings import answer_of
+from crenel.tools.lab.metagame import psro
 from crenel.tools.lab.metagame.army_game import ArmyGame, given_army
 from crenel.tools.lab.metagame.psro import solve_metagame
 
@@ -46,6 +47,16 @@ def test_rock_paper_scissors_is_played_a_third_each(solve):
     assert ("No exploit is shown" in answer, "alone" in answer, "says little" in answer) == (True, False, False)
 
 
+def test_a_simple_counter_joins_the_table_without_a_search(solve, monkeypatch):
+    monkeypatch.setattr(psro, "_FIRST_ROWS", 2)
+    assert len(solve(counters, matches=40).mix) == 3
+
+
+def test_a_unit_with_a_limit_is_no_army_by_itself(rules):
+    game = ArmyGame(rules.amended("test", {"units": {"cavalry": {"limit": 1}}}), MatchSpec("duel", 1), 1000)
+    assert [*game.simple()] == ["even mix", "only infantry", "only archer"]
+
+
 @pytest.mark.parametrize("unit", UNITS)
 def test_a_dominant_unit_is_played_alone(solve, unit):
     found = solve(by_strength(lambda army: 2 * army.get(unit, 0)), gold=600, matches=10)
@@ -56,7 +67,8 @@ def test_a_dominant_unit_is_played_alone(solve, unit):
 @pytest.mark.parametrize("searches", [1, 2])
 def test_an_army_that_beats_the_simple_ones_is_an_exploit_until_it_joins_the_table(solve, searches):
     best = {"infantry": 2, "archer": 1}
-    found = solve(by_strength(lambda army: 3 * (army == best)), gold=600, matches=10, searches=searches)
+    odds = by_strength(lambda army: -1.5 * sum(abs(army.get(unit, 0) - best.get(unit, 0)) for unit in UNITS))
+    found = solve(odds, gold=600, matches=10, searches=searches)
     assert found.responses[0].strategy.counts == best
     assert ([army.counts for army in found.mix] == [best]) == (searches == 2)
     assert found.is_exploitable == ("can still be exploited" in answer_of(found, str)) == (searches == 1)
