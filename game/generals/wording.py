@@ -121,7 +121,11 @@ WORDINGS = {
 
 
 def plain(name: str) -> str:
-    return name.replace("_", " ")
+    """
+    >>> plain("age-of-legends"), plain("enemy_health > -1")
+    ('age of legends', 'enemy health > -1')
+    """
+    return re.sub(r"_|(?<=\w)-(?=[^\W\d])", " ", name)
 
 
 def wording(sense: str) -> Wording:

@@ -33,6 +33,7 @@ from ..systems.weapon_rules import WeaponRule
 from ..systems.weapons import Weapon
 from .census import standings_of
 from .fog_views import remembered_views, sight_views
+from .landings import landings
 from .plan_views import role_views
 from .work_views import work_views
 
@@ -58,11 +59,12 @@ def build_frame(world: World, costs: dict[str, float]) -> Frame:
         start_showing_effects(world)
     happened, world.events = world.events or [], []
     figures = _copied(world, Figure, Identity, copy_figures)
+    projectiles = _copied(world, ProjectileView, Flight, copy_projectiles)
     return Frame(
         tick=world.tick,
         seconds=world.tick / world.tick_rate,
         figures=figures,
-        projectiles=_copied(world, ProjectileView, Flight, copy_projectiles),
+        projectiles=projectiles,
         squads=_squads(world),
         teams=standings_of(world),
         events=[event for event in happened if isinstance(event, Event)],
@@ -74,7 +76,7 @@ def build_frame(world: World, costs: dict[str, float]) -> Frame:
         sight=sight_views(world),
         remembered=remembered_views(world),
         roles=role_views(world),
-        effects=[event for event in happened if isinstance(event, Effect)],
+        effects=[event for event in happened if isinstance(event, Effect)] + landings(world, projectiles),
     )
 
 

@@ -237,7 +237,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """A trigger of `team` has fired, or an upgrade is done, that has a `look`."""
+    """A trigger of `team` has fired, an upgrade is done or a projectile has landed, that has a `look`."""
 
     tick: int
     look: EffectLook

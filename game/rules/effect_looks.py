@@ -1,4 +1,4 @@
-"""The looks of triggers and upgrades, and the sprites and sounds that they name."""
+"""The looks of triggers, upgrades and projectiles, and the sprites and sounds that they name."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,10 @@ from .tables import RuleTables
 
 def effect_looks(rules: RuleTables) -> dict[Key, EffectLook]:
     """Each, by its key."""
-    owners = {("upgrades", name): upgrade for name, upgrade in rules.upgrades.items()} | {
+    entries = {
+        (family, name): one for family in ("upgrades", "projectiles") for name, one in getattr(rules, family).items()
+    }
+    owners = entries | {
         (family, name, "triggers", row): trigger
         for family in ("units", "buildings", "statuses", "scenarios")
         for name, bearer in getattr(rules, family).items()
@@ -23,6 +26,9 @@ def effect_references(rules: RuleTables) -> Iterator[tuple[Key, str, str]]:
     for key, look in effect_looks(rules).items():
         if look.sprite is not None:
             yield (*key, "sprite"), "sprites", look.sprite
+    for name, upgrade in rules.upgrades.items():
+        if upgrade.icon is not None:
+            yield ("upgrades", name, "icon"), "sprites", upgrade.icon
 
 
 def effect_faults(rules: RuleTables) -> Faults:

@@ -30,9 +30,9 @@ _COSMETIC_KEYS = {
     "terrain": {"look"},
     "units": {"sprite"},
     "buildings": {"sprite"},
-    "projectiles": {"sprite"},
+    "projectiles": {"sprite", "look"},
     "statuses": {"look"},
-    "upgrades": {"look"},
+    "upgrades": {"icon", "look"},
     "generals": {"description", "display_name", "portrait"},
     "maps": {"description", "look"},
     "scenarios": {"description", "overrides"},  # those have been applied

@@ -71,7 +71,9 @@ def _reasons(stage: Stage, own: Standing, other: Standing) -> list[str]:
     factor, theirs = _castle_factor(stage, own), _assets(stage, other)
     gaps = [(ours - part) * factor for ours, part in zip(_assets(stage, own), theirs, strict=True)]
     gaps.append(sum(theirs) * (factor - _castle_factor(stage, other)))
-    return [words for gap, words in sorted(zip(gaps, _comparisons(own, other), strict=True), reverse=True) if gap > 0]
+    return [
+        words for gap, words in sorted(zip(gaps, _comparisons(stage, own, other), strict=True), reverse=True) if gap > 0
+    ]
 
 
 @once_per_rulebook
@@ -93,9 +95,16 @@ def castle_health(standing: Standing) -> float:
     return 1 if standing.castle_health is None else standing.castle_health
 
 
-def _comparisons(own: Standing, other: Standing) -> tuple[str, str, str, str]:
+def soldiers(rules: GameRules, standing: Standing) -> int:
+    """Its units, less its workers."""
+    return standing.army - sum(count for kind, count in standing.army_by_kind.items() if rules.units[kind].is_worker)
+
+
+def _comparisons(stage: Stage, own: Standing, other: Standing) -> tuple[str, str, str, str]:
+    ours, theirs = soldiers(stage.rules, own), soldiers(stage.rules, other)
+    troops = "more workers" if own.army > other.army else "finer troops"
     return (
-        f"{counted(own.army, 'soldier')} to {other.army:,}" if own.army > other.army else "finer troops",
+        f"{counted(ours, 'soldier')} to {theirs:,}" if ours > theirs else troops,
         f"{counted(own.mines, 'mine')} to {other.mines}" if own.mines > other.mines else "more income",
         f"{brief(own.gold)} gold to {brief(other.gold)}",
         f"castle {castle_health(own):.0%} to {castle_health(other):.0%}",

@@ -1,6 +1,7 @@
 """Telling spectators where a trigger or an upgrade that has a `look` took effect. None of it changes a match."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,14 +48,14 @@ def start_showing_effects(world: World) -> None:
 def show_effect(
     world: World, look: EffectLook | None, team: int, at: tuple[float, float], figure_id: int = 0, radius: float = 0
 ) -> None:
-    """It is left out if its like has just shown at that place, or at very many others."""
-    if look is None or world.events is None:
-        return
-    radius = look.radius or min(max(radius, 0.0), WIDEST_EFFECT)
-    side, shown = max(radius, TILE), _squares(world, look, team)
-    if len(shown) < _MOST and (square := (at[0] // side, at[1] // side)) not in shown:
-        shown.add(square)
-        world.emit(Effect(world.tick + 1, look, team, figure_id, float(at[0]), float(at[1]), radius))
+    if look and world.events is not None and (effect := _effect(world, look, team, at, figure_id, radius)):
+        world.emit(effect)
+
+
+def effect_of_landing(world: World, look: EffectLook, team: int, at: tuple[float, float]) -> Effect | None:
+    """For a projectile that came down in the tick that has just ended."""
+    effect = _effect(world, look, team, at, 0, 0)
+    return effect and replace(effect, tick=world.tick)
 
 
 def show_firings(world: World, look: EffectLook | None, team: int, numbers: Array) -> None:
@@ -79,6 +80,18 @@ def show_at_castles(world: World, look: EffectLook | None, team: int) -> None:
     own = np.flatnonzero(who["present"] & (who["team"] == team))
     for row in own[is_vital[who["kind"][own]]].tolist():
         _show_on(world, look, team, row)
+
+
+def _effect(
+    world: World, look: EffectLook, team: int, at: tuple[float, float], figure_id: int, radius: float
+) -> Effect | None:
+    """None if its like has just shown at that place, or at very many others."""
+    radius = look.radius or min(max(radius, 0.0), WIDEST_EFFECT)
+    side, shown = max(radius, TILE), _squares(world, look, team)
+    if len(shown) >= _MOST or (square := (at[0] // side, at[1] // side)) in shown:
+        return None
+    shown.add(square)
+    return Effect(world.tick + 1, look, team, figure_id, float(at[0]), float(at[1]), radius)
 
 
 def _show_on(world: World, look: EffectLook, team: int, row: int) -> None:

@@ -58,6 +58,9 @@ class UpgradeRule(GoodRule):
     only: Annotated[list[str], Field(min_length=1)] | None = Field(
         default=None, description="The status is for the units and buildings with one of these tags, and not all units."
     )
+    icon: str | None = Field(
+        default=None, description="A sprite for it on a team's card. Unset, its status's icon, or else its initials."
+    )
     look: EffectLook | None = Field(
         default=None, description="A sprite and a sound that play at the team's castles when it is done."
     )

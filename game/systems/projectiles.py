@@ -26,6 +26,7 @@ from ...engine.space.neighbors import bands, span
 from ..model.lineup import Lineup
 from ..model.quantities import Share, Speed
 from ..model.rules import GameRules
+from ..model.viewer_rules.appearance import EffectLook
 from .blows import NO_VICTIM, CombatColumns, Striker, first_row, must_wait_for_room, strike
 from .components import Bodies, Chance, are_allied, exists, half_side, radius_of
 from .events import NO_ROOM, resume
@@ -53,6 +54,7 @@ class ProjectileRule(Rule):
         default=True, description="Whether it flies over unarmed units when it is aimed at a dangerous enemy."
     )
     sprite: str = Field(description="Its sheet, which points to the right.")
+    look: EffectLook | None = Field(default=None, description="A sprite and a sound that play where it lands.")
 
 
 plugin.family("projectiles", ProjectileRule, "What weapons can loose.")

@@ -95,11 +95,12 @@ def _watch_default() -> None:
     from .commentary import narrate
 
     rules, seed = load_rules(scenarios=[options.OPENING_SCENARIO]), random.randrange(_OPENING_SEEDS)
-    setup = MatchSetup(options.OPENING_SCENARIO, seed).varied(rules, random.Random(seed))
+    draw = random.Random(seed)
+    setup = MatchSetup(options.OPENING_SCENARIO, seed).varied(rules, draw).with_characters(rules, draw)
     lineup = setup.lineup(rules)
     factions = ",".join(faction or "none" for faction in lineup.factions)
     again = ["crenel", "watch", setup.scenario, "--seed", str(seed), "--map", lineup.map, "--factions", factions]
-    note(f"To see this match again: {command_line(again)}")
+    note(f"To see this match again: {command_line([*again, '--generals', ','.join(lineup.generals)])}")
     try:
         open_window(rules, setup)
     except NoWindowError as error:

@@ -49,7 +49,7 @@ class SoundsRule(Rule):
     custom: dict[str, SoundRule] = Field(
         default={},
         max_length=_MOST_SOUNDS,
-        description="More sounds, which a trigger's or an upgrade's `look` can name.",
+        description="More sounds, which the `look` of a trigger, an upgrade or a projectile can name.",
     )
 
     @property

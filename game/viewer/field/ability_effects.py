@@ -1,4 +1,4 @@
-"""The sprites that play once where a trigger has fired, or an upgrade is done."""
+"""The sprites that play once where a trigger has fired, an upgrade is done or a projectile has landed."""
 
 import numpy as np
 

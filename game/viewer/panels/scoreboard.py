@@ -35,6 +35,13 @@ def clear_of_clock(view: MatchView) -> Box:
     return layout.clear.indented(0, drop)
 
 
+def width_between_cards(view: MatchView) -> float:
+    """Of the gap in which the clock stands, or 0 if the cards need the whole row."""
+    row, teams = view.ui.layout.cards, len(view.readout.teams)
+    width = _width_beside_clock(row, teams)
+    return row.width - 2 * ((teams + 1) // 2) * (width + GAP) if width else 0
+
+
 def _width_beside_clock(row: Box, teams: int) -> float | None:
     """The width of a team's card, or None if the cards need the whole row."""
     width = min((row.width - _CLOCK_WIDTHS[0]) / (2 * ((teams + 1) // 2)) - GAP, _CARD_WIDTHS[1])
@@ -51,7 +58,7 @@ def _paint(view: MatchView) -> None:
     if width := _width_beside_clock(row, teams):
         lefts = [row.left + place * (width + GAP) for place in range(on_left)]
         lefts += [row.right - width - place * (width + GAP) for place in reversed(range(teams - on_left))]
-        middle = Box.around(row.center, min(row.width - 2 * on_left * (width + GAP), _CLOCK_WIDTHS[1]), row.height)
+        middle = Box.around(row.center, min(width_between_cards(view), _CLOCK_WIDTHS[1]), row.height)
     else:
         width = _card_width(row, teams)
         lefts = [row.left + place * (width + GAP / 2) for place in range(teams)]

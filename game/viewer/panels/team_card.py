@@ -9,19 +9,23 @@ from ....engine.render.lettering import Font
 from ....engine.words import brief, counted, spoken
 from ...generals.wording import number
 from ...model.frame import Standing
-from ...model.rules import GameRules
+from ...model.rules import GameRules, once_per_rulebook
+from ...story.lead import soldiers
 from ..assets.ui import BOLD, HEADING, SMALL, STRONG
 from ..view.match_view import MatchView
 from .economy import economy_height, paint_economy, signed
 from .portraits import general_name, paint_portrait
 from .secrecy import is_secret
 from .tips import Tip
+from .work_row import has_work
 
 _WIDE = 290  # from this width, economy and army share a row
 _ROOMY = 200  # from this width, the general's state shows
 _FACTION_AND_STATE = 270  # the same, beside a faction
 _CRAMPED = 140  # under this width, words go
 _SPACE = 3  # the least between two tallies
+_MOST_BESIDE_GOLD = 4  # kinds for sale; with more, the army has a line of its own
+_ARMY_LINE = 25
 _COIN = -1  # in place of a kind
 
 
@@ -32,8 +36,19 @@ class _CardFigure(NamedTuple):
 
 
 def extra_height(rules: GameRules, width: float) -> float:
-    """By how much a card grows downward for its economy."""
-    return economy_height(rules, width - 2 * _margin(width))
+    """By how much a card grows downward for its army and its economy."""
+    return _army_height(rules, width) + economy_height(rules, width - 2 * _margin(width))
+
+
+def _army_height(rules: GameRules, width: float) -> float:
+    return _ARMY_LINE * (width >= _WIDE and _most_for_sale(rules) > _MOST_BESIDE_GOLD and has_work(rules))
+
+
+@once_per_rulebook
+def _most_for_sale(rules: GameRules) -> int:
+    """The most kinds of unit that one team can buy."""
+    priced = {name for name, unit in rules.units.items() if unit.cost}
+    return max((len(priced.intersection(one.units)) for one in rules.factions.values()), default=len(priced))
 
 
 def _margin(width: float) -> float:
@@ -45,9 +60,12 @@ def paint_card(view: MatchView, box: Box, team: int) -> None:
     is_shown = standing.alive and not is_secret(view, team)
     pad, extra = _margin(box.width), extra_height(view.stage.rules, box.width) * is_shown
     ui.panel(box._replace(height=box.height + extra), 0.93 if standing.alive else 0.7)
+    army_height = _army_height(view.stage.rules, box.width)
     if extra:
         ui.box(lower := Box(box.left + pad, box.bottom - 1, box.width - 2 * pad, 1), faded(ui.theme.line, 0.7))
-        paint_economy(view, lower._replace(top=box.bottom, height=extra), team)
+        if army_height:
+            _army(view, lower._replace(top=box.bottom + 1, height=army_height - 1), team, BOLD)
+        paint_economy(view, lower._replace(top=box.bottom, height=extra).indented(0, army_height), team)
     is_wide, has_castle = box.width >= _WIDE, standing.castle_health is not None
     ui.swatch(Box(box.left + pad * 0.7, box.top + 8, pad * 0.6, box.height - 16), team)
     inner = Box(box.left + pad * 2.2, box.top, box.width - pad * 3.2, box.height)
@@ -64,7 +82,11 @@ def paint_card(view: MatchView, box: Box, team: int) -> None:
         row = inner._replace(top=box.top + 27 + 6 * (not has_castle), height=25)
         split = row.width * (0.5 if has_castle else 0.3)
         _row(view, row._replace(width=split), team, STRONG, first)
-        _army(view, row.indented(split), team, STRONG)
+        if army_height:
+            words = counted(soldiers(view.stage.rules, standing), "soldier")
+            ui.text(words, (row.right, row.center[1]), STRONG, ui.theme.text, "right", room=row.width - split - _SPACE)
+        else:
+            _army(view, row.indented(split), team, STRONG)
     else:
         _row(view, inner._replace(top=box.top + 23, height=17), team, BOLD, first)
         _army(view, inner._replace(top=box.top + 40, height=18), team, BOLD)

@@ -7,7 +7,7 @@ from ..assets.layout import GAP
 from ..assets.ui import BODY, BOLD, HEADING, MICRO, STRONG, Ui
 from ..view.match_view import MatchView
 from .economy import spendable
-from .scoreboard import clear_of_clock
+from .scoreboard import clear_of_clock, width_between_cards
 
 _MOST_COUNTERS, _MOST_BANNERS, _MOST_LINES = 6, 3, 3
 _PAD = 12
@@ -26,7 +26,11 @@ def _paint(view: MatchView, said: tuple[Remark, ...]) -> None:
     ui, clear = view.ui, clear_of_clock(view)
     middle = ui.area.center[0]
     half = min(clear.right - middle, middle - clear.left)
-    room = _counters(view, clear._replace(left=middle - half, width=2 * half))
+    room = clear._replace(left=middle - half, width=2 * half)
+    # Cards with an economy reach lower than the clock, and the scores go between them if they fit.
+    fits = width_between_cards(view) >= _LABEL_WIDTH + len(view.readout.teams) * _CELL_WIDTH + 2 * _PAD
+    below = _counters(view, room._replace(top=ui.layout.cards.bottom + GAP) if fits else room)
+    room = room._replace(top=max(below.top, room.top))
     for remark in said:
         room = _banner(ui, room, remark)
 
@@ -53,7 +57,7 @@ def _counters(view: MatchView, room: Box) -> Box:
 
 
 def _short(stock: float) -> str:
-    return f"{stock:z.3g}" if abs(stock) < 100 else "-" * (stock < 0) + brief(abs(stock))
+    return f"{stock:z.2g}" if abs(stock) < 10 else "-" * (stock < 0) + brief(abs(stock))
 
 
 def _banner(ui: Ui, room: Box, remark: Remark) -> Box:

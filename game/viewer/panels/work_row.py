@@ -29,11 +29,11 @@ def has_work(rules: GameRules) -> bool:
 
 
 def paint_good(view: MatchView, box: Box, name: str, team: int) -> None:
-    """A kind's sprite. An upgrade has the icon of its status, or else its initials."""
+    """A kind's sprite. An upgrade has its icon or that of its status, or else its initials."""
     ui, rules = view.ui, view.stage.rules
     if name in rules.kinds:
         ui.icon(view.field.sprite_table.icon[view.stage.kinds.index(name)], box, ui.theme.teams[team])
-    elif (status := rules.upgrades[name].apply) and (icon := rules.statuses[status].look.icon):
+    elif icon := (upgrade := rules.upgrades[name]).icon or (upgrade.apply and rules.statuses[upgrade.apply].look.icon):
         ui.icon(ui.atlas.clips[icon]["idle"].first, box.grown(-2))
     else:
         first, *others = spoken(name).split() or ["?"]

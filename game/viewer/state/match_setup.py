@@ -34,6 +34,11 @@ class MatchSetup(MatchSpec):
             return setup
         return replace(setup, factions=[*drawn(rules.factions, lineup.teams, draw)])
 
+    def with_characters(self, rules: Rulebook, draw: random.Random) -> "MatchSetup":
+        """With generals drawn from those that have a portrait, if any has."""
+        names = [name for name, general in rules.generals.items() if general.portrait]
+        return replace(self, generals=drawn(names, self.lineup(rules).teams, draw)) if names else self
+
     def is_playable(self, rules: Rulebook) -> bool:
         try:
             return bool(self.lineup(rules.only_for(self.scenario)))

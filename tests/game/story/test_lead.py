@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -25,6 +27,13 @@ def holding(archers, mines=0, gold=0, castle=1.0):
 def test_the_leader_is_named_with_its_largest_reasons_first(opening, frame_at, blue, red, leader, reasons):
     lead = current_lead(opening[0], frame_at(0, blue, red))
     assert (lead.team, lead.reasons) == (leader, reasons)
+
+
+@pytest.mark.parametrize(("archers", "reasons"), [(11, ["11 soldiers to 10"]), (10, ["more workers"])])
+def test_workers_are_not_called_soldiers(opening, frame_at, archers, reasons):
+    stage = replace(opening[0], rules=opening[0].rules.amended("test", {"units": {"cavalry": {"repair": 1}}}))
+    blue = holding(archers) | {"army": archers + 9, "army_by_kind": {"archer": archers, "cavalry": 9}}
+    assert current_lead(stage, frame_at(0, blue, holding(10))).reasons == reasons
 
 
 HOLDINGS = st.builds(holding, st.integers(1, 99), st.integers(0, 9), st.integers(0, 9999), st.floats(0, 1))

@@ -1,4 +1,4 @@
-"""The looks of triggers and upgrades, as frames report them."""
+"""The looks of triggers, upgrades and projectiles, as frames report them."""
 
 import pytest
 
@@ -53,6 +53,21 @@ def test_a_death_a_scenarios_row_and_an_upgrade_show_too(arena):
     assert shown == {1: (1, 20, 20), 2: (2, 59, 0), 3: (1, 0, 0)}
 
 
+def test_each_projectile_shows_once_where_it_lands(arena):
+    field = arena(projectiles={"arrow": {"scatter": 0, "look": LOOK}}, units={"archer": {"weapon": {"damage": 1}}})
+    field.spawn("archer", 1, (20, 20))
+    field.spawn("infantry", 2, (24, 20), passive=True)
+    frames = []
+    for _ in range(50):
+        field.match.step(1)
+        frames.append(field.match.frame())
+    landed = {shot for frame in frames for shot in frame.projectiles["id"]} - set(frames[-1].projectiles["id"])
+    effects = [effect for frame in frames for effect in frame.effects]
+    assert len(effects) == len(landed) > 1
+    assert all(effect.tick == frame.tick for frame in frames for effect in frame.effects)
+    assert all((team, round(x), round(y)) == (1, 24, 20) for team, x, y, _ in places(effects))
+
+
 def test_a_crowd_that_fires_in_every_tick_shows_a_few_effects_all_over(arena):
     field = arena(mod=with_row(on="tick"))
     for row in range(40):
@@ -99,6 +114,8 @@ def test_a_replay_keeps_every_effect_across_a_reload_and_between_its_frames(base
         (with_row(every=1, look={"sound": "blwo"}), "look.sound: unknown sound 'blwo'"),
         (with_row(every=1, look={"sound": "blow", "radius": 5}), "has nothing to draw"),
         ({"upgrades": {"lore": {"look": {"sprite": "mien"}}}}, "look.sprite: unknown sprite"),
+        ({"upgrades": {"lore": {"icon": "mien"}}}, "icon: unknown sprite"),
+        ({"projectiles": {"arrow": {"look": {"sprite": "mien"}}}}, "look.sprite: unknown sprite"),
         ({"statuses": {"ill": {"look": {"sprite": "mien"}}}}, "look.sprite: unknown sprite"),
         ({"generals": {"fsm": {"portrait": "mien"}}}, "portrait: unknown sprite"),
         ({"viewer": {"sounds": {"custom": {"x": {"file": "x.wav", "volume": 1, "gap": 1}}}}}, "custom.x.file"),

@@ -98,6 +98,29 @@ def test_nothing_overlaps_and_no_number_is_cut(app, monkeypatch, teams, resource
         assert all(box.bottom <= layout.right.bottom + 0.01 for box in boxes if box.overlaps(layout.right))
 
 
+def test_an_army_of_many_kinds_has_its_own_line_and_the_scores_stay_under_the_clock(app, monkeypatch):
+    kinds = {f"kind{number}": {"extends": "archer", "cost": 1e6} for number in range(7)}
+    mod = economy(1) | {"units": kinds | {"serf": {"extends": "archer", "cost": 1e6, "repair": 1}}}
+    army = dict(zip(kinds, range(11, 18), strict=True)) | {"serf": 19}
+    view = watch(app, Footage.live(Match(app.rules.amended("many", mod), "classic", armies=[army] * 2)), at=0.1)
+    texts, layout = written(view, (1280, 720), monkeypatch), view.ui.layout
+    cards = [(text, box) for text, box in texts if box.top < layout.left.top]
+    words = [text for text, _ in cards]
+    assert [words.count(text) for text in ("98 soldiers", *map(str, army.values()))] == [2] * 9
+    assert "Glory" in words
+    assert not [(one, other) for one, other in combinations(cards, 2) if one[1].overlaps(other[1])]
+
+
+def test_an_upgrade_with_an_icon_shows_no_initials(app, monkeypatch):
+    def initials(**icon):
+        rules = app.rules.amended("lore", {"upgrades": {"old-lore": {"cost": 1, "seconds": 99, **icon}}})
+        match = Match(rules.amended("gold", {"rules": {"starting_gold": 1}}), "classic")
+        purchase(match.world, 1, "old-lore")
+        return "Ol" in dict(written(watch(app, Footage.live(match), at=0.1), (1280, 720), monkeypatch))
+
+    assert (initials(), initials(icon="mine")) == (True, False)
+
+
 def test_the_pointer_brings_up_names_and_no_resource_shows_twice(app, user, monkeypatch):
     view = busy(app)
     texts = [text for text, _ in written(view, (1280, 720), monkeypatch)]

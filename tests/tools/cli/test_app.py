@@ -82,8 +82,11 @@ def test_without_a_display_a_match_of_kingdoms_is_told_with_the_command_that_sho
     assert process.returncode == 0
     again, why = [line for line in err.splitlines() if "Compiling" not in line]
     assert "no display" in why
-    place, seed, *factions = re.match(r"kingdoms on (\S+), seed (\d+): \S+ \((\w+)\) against \S+ \((\w+)", out).groups()
-    assert again.endswith(f"crenel watch kingdoms --seed {seed} --map {place} --factions {','.join(factions)}")
+    place, seed, *teams = re.match(
+        r"kingdoms on (\S+), seed (\d+): (\S+) \((\w+)\) against (\S+) \((\w+)", out
+    ).groups()
+    sides = f"--factions {','.join(teams[1::2])} --generals {','.join(teams[::2])}"
+    assert again.endswith(f"crenel watch kingdoms --seed {seed} --map {place} {sides}")
     assert all(words in out for words in ("draws first blood", "takes the", "Left standing"))
 
 

@@ -85,6 +85,13 @@ def test_a_seed_draws_among_the_scenarios_own_maps_and_all_factions(with_faction
     assert named.varied(rules, Random(1)) == named
 
 
+def test_characters_are_drawn_from_the_generals_with_a_portrait(rules):
+    setup = MatchSetup("classic", 1)
+    assert setup.with_characters(rules, Random(1)) == setup
+    rules = rules.amended("test", {"generals": {name: {"extends": "fsm", "portrait": "mine"} for name in ("a", "b")}})
+    assert {tuple(setup.with_characters(rules, Random(seed)).generals) for seed in range(9)} == {("a", "b"), ("b", "a")}
+
+
 def test_a_shipped_mod_comes_with_its_scenario_and_goes_with_it():
     rules = load_rules(["healers"], ["units.infantry.cost=7"], scenarios=["hill"])
     choice, mods = MenuChoice(rules, MatchSetup("hill", 1)), []
