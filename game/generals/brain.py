@@ -100,7 +100,7 @@ class GeneralRule(Rule, ABC):
     """What its brain is told, in order: the built-in senses, those of plug-ins, and then the resources."""
 
     description: str = Field(default="", description="A line for lists and menus.")
-    display_name: Annotated[str, Field(pattern=r"^\P{C}{1,24}$")] | None = Field(
+    display_name: Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,24}$")] | None = Field(
         default=None, description="What the window calls it, in place of its name in the rules."
     )
     portrait: str | None = Field(default=None, description="A square sprite, which the window shows beside its name.")

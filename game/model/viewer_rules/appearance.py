@@ -98,7 +98,7 @@ class StatusLook(Rule):
     sprite: str | None = Field(
         default=None, description="A sprite whose `idle` frames loop at its bearer's feet, sized to the bearer."
     )
-    news: Annotated[str, Field(pattern=r"^\P{C}{1,60}$")] | None = Field(
+    news: Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,60}$")] | None = Field(
         default=None, description='What the commentary says that a crowd of its bearers do, such as "break and run".'
     )
 

@@ -48,6 +48,8 @@ SLOW = [
     "coach goals.toml -o out.toml",
     "odds -o out.toml",
     f"{TUNE} -o out.toml",
+    "meta -o out.toml",
+    *(f"{command} --report out.html" for command in ("audit", "meta", "army", "price archer")),
     *(
         f"{command} {option}"
         for command in ("batch", "duel", "tournament", "compare x", "sweep x=1:2:1", "verify x", f"{TUNE} -o a.toml")
