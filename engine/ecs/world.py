@@ -1,7 +1,7 @@
 """One esper world, with the tables and resources that its kernels work on."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple, NewType, TypeVar, get_args, get_origin, get_type_hints
 
@@ -11,6 +11,7 @@ import numpy as np
 from ..jit.arguments import Shape
 from ..jit.compiling import INTERPRETED
 from ..jit.kernels import CompiledKernel, Kernel
+from ..jit.parallel import run_compile_jobs
 from ..jit.records import Array, Rows, as_named, blank
 from ..jit.slots import Slot, Words
 from .clock import Clock, ticks_in
@@ -233,6 +234,10 @@ class World:
                 raise
             self._bound[kernel] = Bound(compiled.call, slots.address, compiled.address, slots)
         return self._bound[kernel]
+
+    def bind_all(self, kernels: Sequence[Kernel[..., Any]]) -> None:
+        """The same for many kernels, which are compiled on several cores if some are idle."""
+        run_compile_jobs([partial(self.bind, kernel) for kernel in kernels])
 
     def mark_unchanged(self) -> None:
         """Note that esper and the tables agree."""

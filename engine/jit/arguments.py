@@ -1,20 +1,22 @@
 """How compiled code reads its arguments from slots, and calls another kernel.
 
-This and slots.py are all that depends on how compiled code holds its values, and on how it calls a function.
+Only this, references.py and slots.py depend on how compiled code holds its values, and on how it calls a function.
 """
 
 import struct
 from functools import cache
-from itertools import count
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numba
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.core.datamodel.registry import default_manager
 from numba.extending import intrinsic
 
 from ..errors import InputError
+from .references import by_reference, machine_words, read_item, size_of
 
 _intrinsic: Any = intrinsic  # compiled code calls the result without its first parameter
 _ARRAY_FIELDS = ["meminfo", "parent", "nitems", "itemsize", "data", "shape", "strides"]
@@ -31,40 +33,40 @@ def check_layout() -> None:
     model = default_manager.lookup(numba.typeof(example))
     expected = ["*", "*", "i64", "i64", "*", *["i64"] * 4, "*", "i64", "double"]
     fields = list(default_manager.lookup(numba.typeof(example[0]))._fields)
-    if struct.calcsize("P") != 8 or fields != _ARRAY_FIELDS or _machine_types(model.get_value_type()) != expected:
+    if struct.calcsize("P") != 8 or fields != _ARRAY_FIELDS or machine_words(model.get_value_type()) != expected:
         raise InputError(
             f"Numba {numba.__version__} lays out arrays or records in a way that Crenel does not know; use a 64-bit "
             "Python, and install Crenel again with pip, which picks a version of Numba that it was tested with"
         )
 
 
-def _machine_types(kind: Any) -> list[str]:
-    """The LLVM type of each word of a value, with * for a pointer."""
-    if hasattr(kind, "elements"):
-        return [word for part in kind.elements for word in _machine_types(part)]
-    return ["*" if kind.is_pointer else str(kind)]
+def loader(kind: Any, shape: Shape, *, uses_references: bool) -> Any:
+    """A function for compiled code, which takes the address of a list of slots' addresses and gives a tuple `kind`.
 
-
-def loader(kind: Any, shape: Shape) -> Any:
-    """A function for compiled code, which takes the address of a list of slots' addresses and gives a `kind`."""
+    It copies the slots to the stack, where LLVM can see that nothing changes them.
+    """
     check_layout()
+    result = types.Tuple(list(map(by_reference, kind))) if uses_references else kind
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        word = context.get_value_type(types.int64)
-        slots, places = builder.inttoptr(arguments[0], word.as_pointer()), count()
-
-        def gather(kind: Any, shape: Shape) -> Any:
-            if shape is not None:
-                return context.make_tuple(builder, kind, list(map(gather, kind, shape)))
-            address = builder.load(builder.gep(slots, [word(next(places))]))
-            return builder.load(builder.inttoptr(address, context.get_value_type(kind).as_pointer()))
-
-        return gather(kind, shape)
+        word, pointer = cgutils.intp_t, cgutils.voidptr_t
+        slots = builder.inttoptr(arguments[0], pointer.as_pointer())
+        copy = end = builder.bitcast(cgutils.alloca_once(builder, word, size_of(context, kind) // 8), pointer)
+        for number, part in enumerate(_slot_types(kind, shape)):
+            size = word(size_of(context, part))
+            cgutils.raw_memcpy(builder, end, builder.load(builder.gep(slots, [word(number)])), size, 1)
+            end = builder.gep(end, [size], inbounds=True)
+        items = [read_item(context, builder, kind, copy, number, item) for number, item in enumerate(result)]
+        return context.make_tuple(builder, result, items)
 
     def load(typing_context: Any, address: Any) -> Any:
-        return kind(types.int64), emit
+        return result(types.int64), emit
 
     return intrinsic(load)
+
+
+def _slot_types(kind: Any, shape: Shape) -> list[Any]:
+    return [kind] if shape is None else list(chain.from_iterable(map(_slot_types, kind, shape)))
 
 
 @_intrinsic

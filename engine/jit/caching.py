@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import llvmlite
 import numba
@@ -30,6 +30,9 @@ _SETTINGS = ("BOUNDSCHECK", "OPT", "DEBUGINFO_DEFAULT")  # those of Numba's that
 
 class KernelCache(NullCache):
     """Numba calls `load_overload` before it compiles and `save_overload` after, and holds its lock throughout."""
+
+    saved: ClassVar[int] = 0
+    """How many kernels this process has compiled and written."""
 
     def __init__(self, function: Any, details: object) -> None:
         self._function, self._details = function, details
@@ -61,6 +64,7 @@ class KernelCache(NullCache):
             path.parent.mkdir(parents=True, exist_ok=True)
             scratch.write_bytes(dumps(cres._reduce()))
             scratch.replace(path)
+            KernelCache.saved += 1
         except OSError as error:
             with suppress(OSError):
                 scratch.unlink()
@@ -74,7 +78,8 @@ class KernelCache(NullCache):
 @cache
 def _compiler_version() -> str:
     """A digest of the libraries' versions, and of the source that has a say in every kernel."""
-    sources = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("arguments", "compiling", "caching")]
+    names = "arguments", "references", "linking", "compiling", "caching"
+    sources = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in names]
     versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
     return hashlib.sha256(repr((versions, sources)).encode()).hexdigest()
 

@@ -7,25 +7,27 @@ it drop a test and an addition from every access to an array, and lets a bounds 
 from collections.abc import Callable, Sequence
 from functools import cache
 from types import FunctionType
-from typing import Any
+from typing import Any, ClassVar
 
 import numba
-from llvmlite import binding as llvm
 from numba import types
 from numba.core import config, ir
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.targetconfig import ConfigStack
-from numba.core.typed_passes import NopythonRewrites
+from numba.core.typed_passes import InlineOverloads, IRLegalization, NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import typeof_impl
 
 from .caching import KernelCache
 from .fingerprint import HELPER_MARK, fingerprint, is_built_in
+from .linking import HelperLibrary, KernelLibrary
 
 INTERPRETED: bool = bool(vars(config)["DISABLE_JIT"])
 """With NUMBA_DISABLE_JIT=1, kernels run as plain Python, so that a debugger can step through them."""
 
+# Numba's passes for closures, expressions of whole arrays and reference counts, which no built-in kernel has.
+_UNNEEDED_PASSES = InlineClosureLikes, InlineOverloads, NopythonRewrites, IRLegalization
 _alive: list[object] = []  # machine code is freed with its dispatcher
 
 
@@ -56,34 +58,25 @@ def _unsigned(index: Any) -> Any:
 
 
 class _KernelCompiler(CompilerBase):
+    library_class: ClassVar[Any] = KernelLibrary
+
     def define_pipelines(self) -> list[Any]:
+        self.state.library = self.library_class(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_UnsignedIndexes, NopythonRewrites)
+        if is_built_in(self.state.func_id.func):
+            passes.passes = [entry for entry in passes.passes if entry[0] not in _UNNEEDED_PASSES]
         passes.finalize()
         return [passes]
 
 
-class _HelperLibrary(JITCodeLibrary):
-    """The code of a helper, which is only ever inlined. Numba would optimize and assemble each by itself as well."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-        variables = [one.name for one in self._get_module_for_linking().global_variables if "NumbaEnv" in one.name]
-        self._final_module = llvm.parse_assembly("".join(f'@"{name}" = common global i8* null\n' for name in variables))
-        super()._finalize_final_module()
-
-
 class _HelperCompiler(_KernelCompiler):
-    def define_pipelines(self) -> list[Any]:
-        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        return super().define_pipelines()
+    library_class = HelperLibrary
 
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
+_HELPER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
 _typeof_other_function = typeof_impl.dispatch(FunctionType)
 
 

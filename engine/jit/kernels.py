@@ -10,7 +10,7 @@ import numba
 
 from .arguments import Shape, loader
 from .compiling import INTERPRETED, kernel_dispatcher, machine_code
-from .fingerprint import HELPER_MARK
+from .fingerprint import HELPER_MARK, is_built_in
 from .interpreting import interpret
 
 _P = ParamSpec("_P")
@@ -77,7 +77,8 @@ class Kernel(Generic[_P, _R]):
         """Make `compiled`, for first arguments that always have the types of `values`."""
         function, pattern = self._function, _run if self.returns_count else _run_silently
         kind = numba.typeof(values)
-        names = {"__name__": function.__module__, "_body": helper(function), "_load": loader(kind, shape)}
+        load = loader(kind, shape, uses_references=is_built_in(function))  # a user's may do all that a tuple allows
+        names = {"__name__": function.__module__, "_body": helper(function), "_load": load}
         dispatcher = kernel_dispatcher(FunctionType(pattern.__code__, names, function.__name__), kind, shape)
         numbers = tuple(number() for number in self.parameters[len(values) :])
         self.compiled = CompiledKernel(*machine_code(dispatcher, (0, numbers)), needs)

@@ -95,8 +95,7 @@ class Simulation:
         self._needed = [system for system in self._systems if system.is_needed()]
         for system in self._needed:
             esper.add_processor(system, self.rules.registry.priorities[type(system)])
-            for kernel in (*system.kernels, *system.called):
-                self.world.bind(kernel)
+        self.world.bind_all([kernel for system in self._needed for kernel in (*system.kernels, *system.called)])
         self.loop.rebuild()
 
     def add_python_processors(self) -> None:

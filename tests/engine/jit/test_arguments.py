@@ -57,3 +57,33 @@ def test_a_numba_with_another_layout_of_arrays_is_refused(monkeypatch, change):
     monkeypatch.setattr("crenel.engine.jit.arguments.default_manager", manager)
     with pytest.raises(InputError, match="lays out arrays or records in a way that Crenel does not know"):
         check_layout.__wrapped__()
+
+
+NESTED = """
+class Inner(NamedTuple):
+    low: Array
+    high: Array
+class Outer(NamedTuple):
+    inner: Inner
+    out: Array
+@helper
+def spread(inner):
+    low, high = inner
+    return high[0] - low[0]
+@kernel
+def run(outer: Outer, swaps: int) -> None:
+    chosen = Inner(outer.inner.high, outer.inner.low) if swaps else outer.inner
+    outer.out[0], outer.out[1] = spread(outer.inner), spread(chosen)
+    outer.out[2] = outer[0][1][0]
+"""
+
+
+@pytest.mark.parametrize("module", ["crenel.planted", "plugin"])
+def test_a_named_tuple_can_be_read_unpacked_and_mixed_with_one_that_a_kernel_makes(load, module):
+    made, world = load(NESTED, module), World(10, 1)
+    world.provide(made.Outer, made.Outer(made.Inner(np.array([2]), np.array([7])), out := np.zeros(3)))
+    world.call(made.run, 0)
+    assert out.tolist() == [5, 5, 7]
+    world.call(made.run, 1)
+    world.close()
+    assert out.tolist() == [5, -5, 7]
