@@ -19,7 +19,7 @@ from ..model.lineup import Lineup
 from ..model.quantities import SIDES
 from ..model.rules import GameRules
 from ..systems.components import NOBODY, Team
-from ..systems.market import Production, inventory_of
+from ..systems.market import Production
 from ..systems.orders import Squad
 from ..systems.plugin import OwningMatch, Plugin
 from ..systems.resources import Stocks
@@ -30,8 +30,7 @@ from .buying import choose_unit
 from .disbanding import disband
 from .fsm import FsmRule
 from .fuzzy import FuzzyRule
-from .investing.fortifying import note_threats
-from .investing.planner import Investor
+from .investing.planner import INVESTING_KERNELS, Investor
 from .minimax import MinimaxRule
 from .neural import NeuralRule
 from .neutrals import post_neutrals
@@ -97,7 +96,7 @@ class Command(System):
         self._buys_units = is_in_play(world, Production)
         self.investor.adopt_rules(rules)
         self.resignations.adopt_rules(rules)
-        investing = (inventory_of, note_threats) if self.investor.build_orders else ()
+        investing = INVESTING_KERNELS if self.investor.build_orders else ()
         self.called = (sense, give_orders, *[choose_unit, disband] * self._buys_units, *investing)
         size_sites(world)
         self.uses_esper = bool(rules.plugins.names)  # their senses and brains may

@@ -19,8 +19,8 @@ from ...engine.space.nearest import flood_regions
 from ...engine.space.pathfinding import spread_from
 from ...engine.space.search import Search, new_search
 from .footprints import Footprint, Occupant, Painting, layout_of, occupy, paint
-from .landscape import Landscape, travel_between
-from .path_maps import DEAREST_BREACH, PathMaps, breaching_grid, is_cut_off, lead_near_site, mobilities, search_for
+from .landscape import Landscape, rings_round, travel_between
+from .path_maps import DEAREST_BREACH, PathMaps, breaching_grid, is_cut_off, lead_near_site, mobilities
 from .rules import RulesWithMaps
 
 MOST_NEW_SITES = 64
@@ -36,9 +36,9 @@ _REGION_JOBS = 2  # a path map's first jobs. The others are its fields
 class MendingTools:
     """Scratch space and views of the grids, which are no part of a snapshot."""
 
-    def __init__(self, maps: PathMaps) -> None:
+    def __init__(self, maps: PathMaps, search: Search) -> None:
         cells = maps.grids.cost.shape[1]
-        self.search: Search = search_for(maps)
+        self.search = search
         self.space: MendingSpace = new_mending_space(cells)
         self.stack = np.empty(cells, np.int64)
         self.breaching: list[Grid] = [breaching_grid(maps, number) for number in range(len(maps.mobility))]
@@ -112,6 +112,7 @@ class ChangingGround:
         self._boxes = np.zeros((0, 4), np.int64)  # of the last changes
         self._missed = np.zeros((count * sides, _REGION_JOBS + len(start.sites)), np.int64)  # changes, for each job
         self._may_be_cut_off = np.repeat(self._maps.mobility[:, None] > 0, len(start.sites), axis=1)
+        self._rings = rings_round(landscape.grid, start.sites)
         self._turn = 0
         self._landmarks_left = count * (LANDMARK_COUNT + 1) if start.landmark_distances.size else 0
 
@@ -166,6 +167,7 @@ class ChangingGround:
         fields = maps.fields if number < maps.fields.shape[1] else _with_rows_to_spare(maps.fields, 1, MOST_NEW_SITES)
         fields[:, number] = np.inf
         self._maps = maps._replace(sites=np.vstack([maps.sites, (x, y, half_side)]), fields=fields)
+        self._rings = rings_round(maps.grids.first, self._maps.sites)
         self._missed = np.pad(self._missed, ((0, 0), (0, 1)), constant_values=_MOST_REMEMBERED + 1)
         self._may_be_cut_off = np.pad(self._may_be_cut_off, ((0, 0), (0, 1)))
 
@@ -186,7 +188,7 @@ class ChangingGround:
     def travel(self, owners: Array) -> Array:
         """[site, site]. From a castle it is the way for its team, in `owners`, and from others the least for any."""
         maps, count = self._maps, len(self._mobilities)
-        ways = travel_between(maps.grids.first, maps.fields[::count], maps.sites)
+        ways = travel_between(maps.fields[::count], self._rings)
         # Until a new site's field is made, it counts as lying in a straight line, and not as out of reach.
         is_unknown = np.isinf(ways) & (self._missed[::count, None, _REGION_JOBS:] > _MOST_REMEMBERED)
         apart = maps.sites[:, None, :2] - maps.sites[:, :2]

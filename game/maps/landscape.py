@@ -82,22 +82,26 @@ def survey_land(rules: RulesWithMaps, tiles: Array, places: list[PlacedBuilding]
     stacked, grid = stack_path_maps(rules, maps, squares), maps[0].grid
     others = [place for place in places if not rules.buildings[place.kind].is_site]
     travel, has_barriers = (
-        travel_between(grid, stacked.fields, squares)[0],
+        travel_between(stacked.fields, rings_round(grid, squares))[0],
         _has_barriers(rules, tiles, places, stacked),
     )
     return Landscape(tiles, grid, stacked, sites, others, stacked.fields[0], travel, has_barriers)
 
 
-def travel_between(grid: Grid, fields: Array, sites: Array) -> Array:
-    """[path map, site, site]: the walk from beside one to the other. `sites` has x, y and half the side of each."""
+def rings_round(grid: Grid, sites: Array) -> Array:
+    """[site, place]: the cells beside each, some more than once. `sites` has x, y and half the side of each."""
     rows, columns = len(grid.cost) // grid.stride, grid.stride
     reaches = (sites[:, 2:] // TILE).astype(np.int64) + 1
     along = np.minimum(np.arange(2 * reaches.max(initial=0) + 1), 2 * reaches) - reaches
     across = np.broadcast_to(reaches, along.shape)
     right = np.hstack([along, along, -across, across]) + (sites[:, :1] // TILE).astype(np.int64) + 1
     down = np.hstack([-across, across, along, along]) + (sites[:, 1:2] // TILE).astype(np.int64) + 1
-    rings = down.clip(0, rows - 1) * columns + right.clip(0, columns - 1)
-    return fields[:, : len(sites), rings].min(axis=3).transpose(0, 2, 1).astype(np.float64, order="C")
+    return down.clip(0, rows - 1) * columns + right.clip(0, columns - 1)
+
+
+def travel_between(fields: Array, rings: Array) -> Array:
+    """[path map, site, site]: the walk from beside one to the other."""
+    return fields[:, : len(rings), rings].min(axis=3).transpose(0, 2, 1).astype(np.float64, order="C")
 
 
 def places_on(game_map: MapRule, teams: int = MOST_TEAMS, stretch: float = 1) -> list[PlacedBuilding]:

@@ -12,6 +12,7 @@ import numpy as np
 from ...engine.ecs import Kernel, Record, Rows, System, World, blank, kernel
 from ...engine.space.grid import MOST_ROOM, Grid, cell_at, grid_of
 from ...engine.space.nearest import leave_wall
+from ...engine.space.search import Search
 from ..maps.changing_ground import ChangingGround, MendingTools, compile_mending
 from ..maps.footprints import Footprint, Occupant
 from ..maps.landscape import Landscape
@@ -176,7 +177,7 @@ class FollowBuildings(System):
 
     def _catch_up(self, *allowance: float) -> None:
         world, ground = self.world, self.world.get(ChangingGround)
-        self._tools = self._tools or MendingTools(ground.maps)
+        self._tools = self._tools or MendingTools(ground.maps, world[Search])
         ground.catch_up(self._tools, *allowance)
         world[Route]["followed"] = NO_FIELD
         world[GroundStatus][0] = ground.is_behind, True

@@ -106,6 +106,12 @@ def inventory_of(market: Market, team: int) -> None:
     take_inventory(market, team)
 
 
+@kernel
+def charge_team(market: Market, team: int, good: int, count: int) -> None:
+    """`charge`, for Python."""
+    charge(market, team, good, count)
+
+
 @helper
 def take_inventory(market: Market, team: int) -> None:
     (holdings, producers, occupancy), goods = market.inventory, market.catalog.goods

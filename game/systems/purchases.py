@@ -9,7 +9,7 @@ from ..model.rules import GameRules
 from .catalog import Good, ProductLists, builders_of, good_numbers, producers
 from .components import Identity
 from .construction import start_construction
-from .market import Holding, Market, Obstacle, Production, QueueEntry, charge, inventory_of, obstacle_to
+from .market import Holding, Market, Obstacle, Production, QueueEntry, charge_team, inventory_of, obstacle_to
 from .treasury import Treasury, stock_of
 from .upgrades import start_research
 
@@ -51,7 +51,7 @@ def purchase(world: World, team: int, name: str, count: int = 1, tile: tuple[int
     """Pay for goods with no `purchase_fault`. A building goes up at `tile`; all else joins the shortest queue."""
     rules = world.get(GameRules)
     number = good_numbers(rules)[name]
-    charge(world.find(Market), team, number, count)
+    world.call(charge_team, team, number, count)
     if name in rules.buildings:
         start_construction(world, number, team, *tile)
     elif name in producers(rules):

@@ -5,10 +5,10 @@ from typing import NewType
 
 import numpy as np
 
-from ....engine.ecs import Array, World, as_named, kernel
+from ....engine.ecs import Array, Rows, World, kernel
 from ....engine.space.grid import Grid, extent, squared_length
 from ....engine.words import counted
-from ...systems.components import Identity, Position
+from ...systems.components import Bodies, Identity, Position
 from ...systems.free_places import Spot
 from ..plans import NO_SITE, GeneralColumns, Plans, Site, enemies_at
 from .returns import Benefit
@@ -16,6 +16,10 @@ from .situation import Situation
 
 Threats = NewType("Threats", Array)
 """[team, site]: the most enemies that its general has seen at a site of its own, fading over its horizon."""
+DefenseValues = NewType("DefenseValues", Array)
+"""For each kind, as in `Offers`. They are alike for all teams."""
+Defenses = NewType("Defenses", Array)
+"""For each site of the team that is planning, the sum of the `DefenseValues` of its buildings there."""
 
 
 @kernel
@@ -26,21 +30,30 @@ def note_threats(columns: GeneralColumns, threats: Threats, team: int, fading: f
         threats[team, site] = max(threats[team, site] * (1 - fading), enemies_at(columns, site, team) * is_held)
 
 
+@kernel
+def sum_defenses(sites: Rows[Site], bodies: Bodies, values: DefenseValues, defenses: Defenses, team: int) -> None:
+    for number in range(len(sites)):
+        site, defenses[number] = sites[number], 0.0
+        for i in range(len(bodies.identity) if site.owner == team else 0):
+            who, here = bodies.identity[i], bodies.position[i]
+            if who.team == team and squared_length(here.x - site.x, here.y - site.y) <= site.radius * site.radius:
+                defenses[number] += values[who.kind]
+
+
 def weak_posts(situation: Situation) -> Iterator[tuple[int, str, Benefit]]:
     """Each of its sites that has fewer defenses than it wants there, with each building that would help."""
-    world, team, offers = situation.world, situation.team, situation.offers
-    for number, threat in enumerate(world[Threats][team].tolist() if offers.defenses else ()):
-        if threat < 1 or (site := as_named(world[Site], number)).owner != team:
-            continue
-        lack = threat * situation.usual_soldier.value * situation.general.investing.fortify
-        lack -= sum(
-            value * (squared_length(x - site.x, y - site.y) <= site.radius * site.radius)
-            for value, x, y in situation.defenses
-        )
-        why = f"at least {counted(int(threat), 'enemy', 'enemies')} came to its {'mine' if site.is_mine else 'castle'}"
-        for name in offers.defenses:
-            if lack > 0 and (offers.fighting_values[name] or not site.is_mine):
-                yield number, name, Benefit(min(offers.defense_values[name], lack), why)
+    world, team, offers, sites = situation.world, situation.team, situation.offers, situation.world[Site]
+    if not offers.defenses:
+        return
+    world.call(sum_defenses, team)
+    columns = world[Threats][team], world[Defenses], sites["owner"], sites["is_mine"]
+    for number, (threat, defense, owner, is_mine) in enumerate(zip(*(one.tolist() for one in columns), strict=True)):
+        lack = threat * situation.usual_soldier.value * situation.general.investing.fortify - defense
+        if owner == team and threat >= 1 and lack > 0:
+            why = f"at least {counted(int(threat), 'enemy', 'enemies')} came to its {'mine' if is_mine else 'castle'}"
+            for name in offers.defenses:
+                if offers.fighting_values[name] or not is_mine:
+                    yield number, name, Benefit(min(offers.defense_values[name], lack), why)
 
 
 def spot_of(world: World, site: int) -> Spot:

@@ -13,7 +13,7 @@ from ...model.quantities import SIDES
 from ...model.rules import GameRules
 from ...systems.catalog import good_numbers, on_offer, producers
 from ...systems.components import Identity, Team
-from ...systems.market import Production
+from ...systems.market import Production, charge_team, inventory_of
 from ...systems.placement import find_place, place_fault
 from ...systems.purchases import purchase, purchase_fault
 from ...systems.wall_lines import plan_walls
@@ -21,11 +21,13 @@ from ..appraisal import Appraisal
 from ..buying import Savings
 from ..plans import Site
 from .build_order import BuildOrder
-from .fortifying import Threats, front_of, home_of, note_threats, spot_of
+from .fortifying import Defenses, DefenseValues, Threats, front_of, home_of, note_threats, spot_of, sum_defenses
 from .gathering import steer_gatherers
 from .offers import Offers
 from .options import Option, options
 from .situation import Investments, Situation
+
+INVESTING_KERNELS = (inventory_of, charge_team, note_threats, sum_defenses)
 
 _MOST_PURCHASES = 8  # in one plan, of which one is a building, so that no tick is long
 
@@ -49,6 +51,8 @@ class Investor:
     def adopt_rules(self, rules: GameRules) -> None:
         world, generals = self._world, self._world.get(Lineup).generals
         self._offers.clear()
+        world.provide(DefenseValues, np.zeros(len(rules.kinds)))
+        world.provide(Defenses, np.zeros(len(world[Site])))
         if new_sites := len(world[Site]) - world[Threats].shape[1]:
             world.provide(Threats, np.hstack([world[Threats], np.zeros((SIDES, new_sites))]))
         offered = {name for faction in set(world.get(Lineup).factions) for name in on_offer(rules, faction)}
@@ -64,7 +68,9 @@ class Investor:
     def decide(self, team: int, seconds: float, senses: Callable[[World, int], dict[str, float]]) -> None:
         """`seconds` are those since the general's last decision."""
         world = self._world
-        offers = self._offers.get(team) or self._offers.setdefault(team, Offers(world, team))
+        if not (offers := self._offers.get(team)):
+            offers = self._offers[team] = Offers(world, team)
+            world[DefenseValues][:] = [offers.defense_values.get(kind, 0) for kind in world.get(GameRules).kinds]
         rule = offers.general.investing
         world.call(note_threats, team, min(seconds / rule.horizon, 1.0))
         if investments_of(world, team).next_plan <= world.tick:

@@ -7,12 +7,11 @@ from functools import cached_property
 from itertools import compress, filterfalse
 from typing import NamedTuple
 
-from ....engine.ecs import Kinds, World, as_named
+from ....engine.ecs import World, as_named
 from ...model.prices import GOLD, resource_names, worth_of
 from ...model.rules import GameRules
 from ...systems.components import Team
 from ...systems.market import Holding, Occupancy, inventory_of
-from ...systems.obstacles import standing_buildings
 from ...systems.resources import ResourceIncomes, ResourcesEarned, Stocks, Upkeeps
 from ...systems.tallies import Spent
 from ..appraisal import Appraisal, strength_for
@@ -153,13 +152,6 @@ class Situation:
 
     def _other_costs(self, name: str) -> dict[str, float]:
         return {one: amount for one, amount in self.facts[name].price.items() if one != self.main_resource}
-
-    @cached_property
-    def defenses(self) -> list[tuple[float, float, float]]:
-        """The defense value, x and y of each of its buildings that has any."""
-        world, values, names = self.world, self.offers.defense_values, self.world.get(Kinds).names
-        known = standing_buildings(world)[["team", "kind", "x", "y"]].tolist()
-        return [(value, x, y) for team, kind, x, y in known if team == self.team and (value := values[names[kind]])]
 
     @cached_property
     def surplus(self) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from ....engine.ecs import Array
 from ...maps.changing_ground import MOST_NEW_SITES, ChangingGround, MendingTools
 from ...maps.footprints import layout_of
+from ...maps.path_maps import search_for
 from ...match.stage import Stage
 from ...model.frame import Frame
 from ...model.lineup import alliance_numbers
@@ -51,7 +52,7 @@ class FrameGround:
                     ground.add_site(x, y, rule.half_side)
                 self._later_sites[x, y] = site_field(ground.maps.sites[:, :2].tolist().index([x, y]))
         self.maps = ground.maps
-        ground.catch_up(MendingTools(self.maps), math.inf)
+        ground.catch_up(MendingTools(self.maps, search_for(self.maps)), math.inf)
         self.walls = buildings["id"][walls_among(stage.rules, self.maps.grids.first, footprints, buildings["kind"])]
         return True
 

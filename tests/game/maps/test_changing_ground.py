@@ -111,7 +111,8 @@ def check_landmarks(grid, landmarks):
 def test_mended_maps_equal_new_ones(rules, seed):
     random, shape = np.random.default_rng(seed), [(14, 18), (70, 60)][seed % 2]
     landscape, ground, standing = random_ground(rules, random, shape)
-    shared, tools = [np.copy(part) for part in (*landscape.grid, landscape.path_maps.fields)], MendingTools(ground.maps)
+    shared = [np.copy(part) for part in (*landscape.grid, landscape.path_maps.fields)]
+    tools = MendingTools(ground.maps, search_for(ground.maps))
     for number in range(1, 41):
         ground.follow(standing := change(random, standing, shape))
         if number == 15:
@@ -128,7 +129,7 @@ def test_mended_maps_equal_new_ones(rules, seed):
 def test_landmarks_never_mislead_while_they_are_measured(rules):
     _, ground, first = random_ground(rules, np.random.default_rng(1), (14, 18))
     ground.follow(first[:0])
-    tools = MendingTools(ground.maps)
+    tools = MendingTools(ground.maps, search_for(ground.maps))
     while ground.is_behind:
         check_landmarks(breaching_grid(ground.maps, 0), landmarks_of(ground.maps, 0))
         ground.catch_up(tools, 1000)
