@@ -102,7 +102,7 @@ SCHEDULE: tuple[type[System], ...] = (
 )
 
 NOT_IN_TRIALS: tuple[type[System], ...] = (
-    *(FollowBuildings, FollowSites, Dominate, Pay, Command, LeadSquads),
+    *(FollowBuildings, FollowSites, Dominate, Pay, Command, RunPlans, LeadSquads, KeepRanks),
     *(StartQueued, Recruit, Produce, RunScenario, Judge, SampleTeams, CountCasualties),
 )
 """What is left out of the fights by which generals appraise units."""

@@ -2,7 +2,8 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from itertools import compress, count
+from functools import lru_cache
+from itertools import compress, count, repeat
 from operator import ne, not_
 from typing import Annotated, Any, ClassVar, TypeAlias
 
@@ -73,6 +74,7 @@ Prototype: TypeAlias = Sequence[tuple[type[Packed], bytes]]
 """The components of a new entity, all of one table, each made by `packed`."""
 
 
+@lru_cache(maxsize=4096)
 def packed(component: type[Packed], **fields: object) -> tuple[type[Packed], bytes]:
     """A component for a new entity. Fields that are not given start at their defaults, or else at zero."""
     record = blank(component, 1)
@@ -89,6 +91,8 @@ class Table:
         self.serials: list[int] = []
         """For each row, a number that no other entity of this table ever has, or 0 where the row is free."""
         self.last_serial = 0
+        self.is_lazy = False
+        """For where nobody looks at esper: it gets this table's entities only if `entities` is asked for."""
         self._free: list[int] = []
         self._entities: list[int] = []
         self._new: dict[int, Prototype] = {}  # by row, those that esper does not have yet
@@ -129,8 +133,7 @@ class Table:
     def create(self, prototype: "Prototype", count: int) -> list[int]:
         """Fill the first free rows, and return those. One that is freed before `make_entities` costs esper nothing."""
         rows = [heapq.heappop(self._free) for _ in range(count)]
-        for component, content in prototype:
-            _write(self._bytes[component], rows, content)
+        self._write(rows, prototype)
         for serial, row in enumerate(rows, self.last_serial + 1):
             self.serials[row], self._new[row] = serial, prototype
         self.last_serial += count
@@ -155,7 +158,7 @@ class Table:
                 column[row * size : row * size + size] = zeros
 
     def set_component(self, component: type[Packed], rows: list[int], content: bytes | None) -> None:
-        _write(self._bytes[component], rows, content or component._zeros)
+        self._write(rows, [(component, content or component._zeros)])
         for row in rows:
             if content:
                 esper.add_component(self.entities[row], component(self, row))
@@ -167,7 +170,7 @@ class Table:
             for entity in filter(esper.entity_exists, self._gone):
                 esper.delete_entity(entity, True)
             self._gone.clear()
-        if self._new:
+        if self._new and not self.is_lazy:
             self.make_entities()
 
     def follow_esper(self) -> None:
@@ -189,6 +192,13 @@ class Table:
             esper.create_entity(*[kind(self, row) for kind, flags in present if flags[row]]) if serial else _ABSENT
             for row, serial in enumerate(serials)
         ]
+
+    def _write(self, rows: list[int], parts: Prototype) -> None:
+        is_run = len(rows) > 1 and rows == list(range(rows[0], rows[0] + len(rows)))
+        for row, length in [(rows[0], len(rows))] if is_run else zip(rows, repeat(1)):
+            for component, content in parts:
+                size = len(content)
+                self._bytes[component][row * size : (row + length) * size] = content * length
 
     def _adopt(self, contents: dict[type[Packed], bytearray]) -> None:
         self.columns = {kind: np.frombuffer(content, dtype_of(kind)) for kind, content in contents.items()}
@@ -213,6 +223,10 @@ class KernelTable(Table):
     of it before any other code can look, so one that comes and goes unseen costs it nothing.
     """
 
+    def delete(self, rows: Iterable[int]) -> None:
+        self.tell_esper()  # of the rows that kernels have taken
+        super().delete(rows)
+
     def tell_esper(self) -> None:
         super().tell_esper()
         ((component, column),) = self.columns.items()
@@ -226,9 +240,3 @@ class KernelTable(Table):
                 esper.delete_entity(self._entities[row], True)
             self._entities[row] = esper.create_entity(component(self, row)) if serials[row] else _ABSENT
         self._free = list(compress(count(), map(not_, serials)))
-
-
-def _write(column: memoryview, rows: list[int], content: bytes) -> None:
-    size = len(content)
-    for row in rows:
-        column[row * size : row * size + size] = content

@@ -186,14 +186,14 @@ class World:
         if table.reserve(count):
             self.publish(table)
         rows = table.create(prototype, count)
-        if not deferred:
+        if not (deferred or table.is_lazy):
             table.make_entities()
             self.mark_unchanged()
         return rows
 
     def delete(self, component: type[Packed], rows: Iterable[int]) -> None:
         """Delete the entities in some rows of the table that holds `component`."""
-        self.tell_esper()
+        self.follow_esper()
         self.tables[component].delete(rows)
         self.tell_esper()
 

@@ -63,7 +63,7 @@ def blank(declared: type, count: int) -> Any:
     return np.zeros(count, dtype_of(declared))
 
 
-def as_named(records: Array, row: int) -> Any:
+def as_named(records: Any, row: int) -> Any:
     """A copy of one row, as a named tuple of plain numbers. It is much quicker to read than a NumPy record."""
     return _named_tuple(records.dtype.names)._make(records.item(row))
 

@@ -7,11 +7,13 @@ Taking an array from Python costs Numba about 50 ns and a record far more, and a
 import struct
 from array import array
 from collections.abc import Iterable
+from ctypes import c_int64
 from typing import Any
 
 import numpy as np
 
 _NO_OWNER = 0  # for an array's reference count and Python object, which kernels never touch
+_DATA_OFFSET = object.__basicsize__  # in NumPy's C interface, an array begins with the address of its items
 
 
 class Words:
@@ -41,7 +43,7 @@ class Slot(Words):
 
 def _words_of(value: Any) -> list[int]:
     if isinstance(value, np.ndarray):
-        return [_NO_OWNER, _NO_OWNER, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides]
+        return [_NO_OWNER, _NO_OWNER, value.size, value.itemsize, _address_of(value), *value.shape, *value.strides]
     if isinstance(value, tuple):
         words = []
         for part in value:
@@ -52,5 +54,10 @@ def _words_of(value: Any) -> list[int]:
     if type(value) is float:
         return list(struct.unpack("q", struct.pack("d", value)))
     if isinstance(value, np.void):
-        return [np.frombuffer(value.data, np.uint8).ctypes.data]
+        return [_address_of(np.frombuffer(value, np.uint8))]
     raise TypeError(f"a kernel cannot be given a {type(value).__name__}")
+
+
+def _address_of(items: Any) -> int:
+    """The same as `items.ctypes.data`, in a fifth of the time. A match needs some hundreds to begin."""
+    return c_int64.from_address(id(items) + _DATA_OFFSET).value

@@ -78,8 +78,9 @@ class Command(System):
     def adopt_rules(self, rules: GameRules) -> None:
         world, lineup = self.world, self.world.get(Lineup)
         self._intervals: dict[int, int] = {}  # each team's ticks between decisions
+        self._generals = {team: general_of(world, team) for team in range(1, lineup.teams + 1)}
         for team, (name, level) in enumerate(zip(lineup.generals, lineup.difficulty, strict=True), 1):
-            general, rule, plans = general_of(world, team), rules.generals[name], world[Plans][team]
+            general, rule, plans = self._generals[team], rules.generals[name], world[Plans][team]
             general.name = name
             if list(general.rule.senses) != list(rule.senses):
                 general.extra_senses = ()
@@ -105,8 +106,7 @@ class Command(System):
         if self._mine_pickers:
             world.provide(NearbyStrength, np.zeros((len(world[Travel]), SIDES)))
             world.provide(SiteReadings, new_site_readings(world[Travel]))
-            world.bind(sum_nearby_strength)
-            world.bind(sense_sites)
+            self.called += (sum_nearby_strength, sense_sites)
 
     def make_room(self, capacity: int) -> None:
         self.world.provide(Queue, new_heap(capacity))
@@ -118,7 +118,7 @@ class Command(System):
         if self._mine_pickers and any(world.tick % self._intervals[team] == 0 for team in self._mine_pickers):
             world.call(sum_nearby_strength)
         for team, interval in self._intervals.items():
-            general = general_of(world, team)
+            general = self._generals[team]
             if world.tick % interval or not world.call(sense, team, general.since):
                 continue
             brain, before = general.brain, general.brain.state

@@ -10,7 +10,7 @@ from pydantic import Field
 from ...engine.ai.machine import NO_TRANSITION, Machines, compile_machines, next_transition
 from ...engine.ai.machine_rules import MOST_STATES, MachineRule, StateRule
 from ...engine.ai.tally import TalliedProgram, next_tallied_transition
-from ...engine.ecs import Array
+from ...engine.ecs import Array, as_named
 from ...engine.rules import Faults
 from ...engine.rules.conditions import names_in, parse_condition
 from .brain import BEHAVIORS, Brain, GeneralRule, Reason, ignored_tactics
@@ -74,7 +74,7 @@ class FsmBrain(Brain):
         if transition != NO_TRANSITION or self._is_new:
             self._is_new = False
             activations[:] = 0
-            activations[program.states[self._number].action] = 1
+            activations[as_named(program.states, self._number).action] = 1
 
     def resume(self, state: str) -> None:
         if ("", state) in self._machines.states:

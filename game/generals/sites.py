@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ...engine.ecs import Kinds, World, blank
+from ...engine.ecs import Kinds, World, as_named, blank
 from ..maps.landscape import Landscape
 from ..model.lineup import Lineup
 from ..model.quantities import SIDES, TILE
@@ -38,16 +38,21 @@ def make_sites(world: World, rows: list[int]) -> None:
 
 def describe_site(world: World, number: int, row: int, homes: list[int]) -> None:
     """Fill in the site of the building in a row, and give each team a squad for it. `homes` are their `home_field`."""
-    site, who, where = world[Site][number], world[Identity][row], world[Position][row]
-    site.row, site.id, site.x, site.y = row, who.id, where.x, where.y
-    site.is_mine, teams = world.get(Kinds).rules[who.kind].domination is not None, np.arange(1, len(homes) + 1)
-    is_friends = world[Alliances][teams] == world[Alliances][who.team]
-    orders = np.where(site.is_mine, Order.TAKE_MINE, np.where(is_friends, Order.DEFEND_CASTLE, Order.ATTACK_CASTLE))
-    goal = {"field": site_field(number), "x": site.x, "y": site.y, "target_row": row}
-    quarry = np.where(orders == Order.ATTACK_CASTLE, site.id, 0)
-    site.first_squad = form_squads(
-        world, len(teams), team=teams, home_field=homes, order=orders, target_id=quarry, **goal
-    )[0]
+    who, where, alliances = as_named(world[Identity], row), as_named(world[Position], row), world[Alliances].tolist()
+    is_mine, teams = world.get(Kinds).rules[who.kind].domination is not None, list(range(1, len(homes) + 1))
+    orders = [
+        Order.TAKE_MINE if is_mine else Order.DEFEND_CASTLE if own == alliances[who.team] else Order.ATTACK_CASTLE
+        for own in alliances[1 : len(homes) + 1]
+    ]
+    goal = {"field": site_field(number), "x": where.x, "y": where.y, "target_row": row}
+    quarry = [who.id if order is Order.ATTACK_CASTLE else 0 for order in orders]
+    squads = form_squads(world, len(teams), team=teams, home_field=homes, order=orders, target_id=quarry, **goal)
+    _set_site(world, number, row=row, id=who.id, x=where.x, y=where.y, is_mine=is_mine, first_squad=squads[0])
+
+
+def _set_site(world: World, number: int, **fields: float) -> None:
+    for name, value in fields.items():
+        world[Site][name][number] = value
 
 
 def size_sites(world: World) -> None:
@@ -55,12 +60,13 @@ def size_sites(world: World) -> None:
     provide_dangers(world)
     rules, teams = world.get(GameRules), world.get(Lineup).teams
     castles, who = rules.rules.castles, world[Identity]
-    for site in world[Site]:
+    for number in range(len(world[Site])):
+        site = as_named(world[Site], number)
         if who["id"][site.row] != site.id:
             continue
         kind = world.get(Kinds).rules[who["kind"][site.row]]
-        site.radius = kind.domination.radius if kind.domination else castles.alarm_radius
-        site.kept = bool(kind.domination and kind.domination.keep)
+        radius = kind.domination.radius if kind.domination else castles.alarm_radius
+        _set_site(world, number, radius=radius, kept=bool(kind.domination and kind.domination.keep))
         squads = world[Squad][site.first_squad : site.first_squad + teams]
         # The far corner of the tiles that touch it.
         squads["clearance"] = clearance = (kind.footprint / 2 + 1) * TILE * math.sqrt(2)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import esper
 
@@ -57,6 +57,8 @@ class Match:
     path of a TOML, Tiled or MovingAI file. The same arguments always give the same match.
     """
 
+    _is_watched: ClassVar[bool] = True
+
     @exclusive
     @collector_paused()
     def __init__(
@@ -91,7 +93,8 @@ class Match:
         try:
             self.world.provide(Appraiser, appraisal_for)
             populate = partial(self._field_units, rules, scenario)
-            self._simulation = Simulation(self.world, rules, landscape, self._lineup, populate)
+            is_watched = self._is_watched or bool(rules.plugins.names)
+            self._simulation = Simulation(self.world, rules, landscape, self._lineup, populate, is_watched=is_watched)
             self._simulation.add_python_processors()
         except Exception as error:
             self.close()
@@ -314,6 +317,12 @@ class Match:
     @property
     def _start(self) -> object:
         return self._lineup, self.seed, self.rules.plugins
+
+
+class UnwatchedMatch(Match):
+    """One that is played only for its result. Without plug-ins, it saves making esper's entities for its units."""
+
+    _is_watched = False
 
 
 def _identity_of(entity: Any) -> Identity:

@@ -1,7 +1,7 @@
 """The world of one match and its systems: setting them up, and giving them their rules."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import esper
 import numpy as np
@@ -39,11 +39,17 @@ class Simulation:
         landscape: Landscape,
         lineup: Lineup,
         populate: Callable[[], None] = lambda: None,
+        *,
+        is_watched: bool = True,
+        left_out: Collection[type[System]] = (),
     ) -> None:
+        """Unless it `is_watched`, esper gets no units or buildings. Systems that are `left_out` only set it up."""
+        self._left_out = left_out
         self.world, self.loop = world, TickLoop(world)
         self.set_rules(rules, landscape, lineup)
         kinds = world.get(Kinds)
         self._bodies = world.add_table(Identity, Position, Construction, *kinds.traits)
+        self._bodies.is_lazy = not is_watched
         for tally, number in BY_GOOD.items():
             world.provide(tally, np.zeros((SIDES, len(goods(rules))), number), saved=True)
         world.add_table(Team, Plans, kind=PermanentTable)
@@ -92,7 +98,7 @@ class Simulation:
         self._make_room()
         for system in self._needed:
             esper.remove_processor(type(system))
-        self._needed = [system for system in self._systems if system.is_needed()]
+        self._needed = [one for one in self._systems if type(one) not in self._left_out and one.is_needed()]
         for system in self._needed:
             esper.add_processor(system, self.rules.registry.priorities[type(system)])
         self.world.bind_all([kernel for system in self._needed for kernel in (*system.kernels, *system.called)])

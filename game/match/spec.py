@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..model.lineup import Lineup
 from ..model.result import Result
 from ..rules.rulebook import Rulebook
-from .match import Match
+from .match import Match, UnwatchedMatch
 
 
 @dataclass(frozen=True)
@@ -31,5 +31,5 @@ class MatchSpec:
         return Match(rules, **vars(self))
 
     def play(self, rules: Rulebook) -> Result:
-        with self.start(rules) as match:
+        with UnwatchedMatch(rules, **vars(self)) as match:
             return match.run()

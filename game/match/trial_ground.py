@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-import esper
 import numpy as np
 
 from ...engine.ecs import Clock, Kinds, World, restore_snapshot, take_snapshot
@@ -79,9 +78,8 @@ class TrialGround:
         self._world = world = World(settings.tick_rate, 0)
         world.provide(OwningMatch, None)
         world.provide(Appraiser, lambda _: Appraisal())
-        self._simulation = Simulation(world, rules, survey_land(rules, tiles, []), lineup)
-        for system in NOT_IN_TRIALS:
-            esper.remove_processor(system)
+        land, is_watched = survey_land(rules, tiles, []), bool(rules.plugins.names)
+        self._simulation = Simulation(world, rules, land, lineup, is_watched=is_watched, left_out=NOT_IN_TRIALS)
         world[EventLog]["has_handlers"] = False
         world.provide(OnNewBuildings, lambda: None)  # one building on an open field blocks no way
         self._work = self._most_work = 0

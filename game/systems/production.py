@@ -4,7 +4,7 @@ from typing import NamedTuple, NewType
 
 import numpy as np
 
-from ...engine.ecs import Array, Clock, Picked, Rows, System, World, as_named, blank, helper, kernel
+from ...engine.ecs import Array, Clock, Picked, Rows, System, World, blank, helper, kernel
 from ..maps.path_maps import PathMaps
 from ..model.frame import EventKind
 from ..model.lineup import Lineup
@@ -155,9 +155,9 @@ class Produce(System):
     def run_python(self, count: int) -> None:
         world, rules = self.world, self.world.get(GameRules)
         for row in world.picked(count):
-            maker, team = as_named(world[Production], row), as_named(world[Identity], row).team
-            if maker.kind < len(rules.units):
-                made = spawn(world, maker.kind, team, [maker.exit_x], [maker.exit_y], deferred=True)
-                report(world, EventKind.TRAINED, made)
+            makers, team = world[Production], world[Identity]["team"].item(row)
+            if (good := makers["kind"].item(row)) < len(rules.units):
+                exit_x, exit_y = makers["exit_x"].item(row), makers["exit_y"].item(row)
+                report(world, EventKind.TRAINED, spawn(world, good, team, [exit_x], [exit_y], deferred=True))
             else:
-                finish_upgrade(world, team, list(goods(rules))[maker.kind])
+                finish_upgrade(world, team, list(goods(rules))[good])

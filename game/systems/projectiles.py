@@ -3,7 +3,6 @@
 import math
 from typing import Annotated, NamedTuple
 
-import numpy as np
 from pydantic import Field
 
 from ...engine.ecs import (
@@ -34,6 +33,7 @@ from .lines_of_fire import HAIR, is_line_clear, open_share
 from .movement import Motion
 from .overkill import Expectations, ExpectedDamage, ExpectedRound, expect
 from .plugin import Plugin
+from .side_records import fit_records
 from .sight import Dangerous
 from .versus import versus
 from .weapon_rules import WeaponRule, weapon_entries
@@ -166,7 +166,7 @@ def add_flight_rows(world: World, count: int) -> None:
     flights = world.tables[Flight]
     flights.grow(count)
     world.publish(flights)
-    world.provide(Shooter, np.resize(world[Shooter], flights.capacity))
+    fit_records(world, Shooter, flights.capacity)
 
 
 @kernel

@@ -1,7 +1,5 @@
 """Making units and buildings, and finding the esper entity behind a row or an id."""
 
-from functools import lru_cache
-
 import esper
 import numpy as np
 
@@ -70,13 +68,9 @@ def on_own_ground(
 
 
 def prototype(world: World, kind: int, team: int) -> Prototype:
-    is_unit = kind < len(world.get(GameRules).units)
-    return [*_body(kind, team, is_unit), *world.get(Kinds).parts(world, kind * SIDES + team)]
-
-
-@lru_cache(maxsize=1024)
-def _body(kind: int, team: int, is_unit: bool) -> Prototype:
-    return packed(Identity, kind=kind, team=team, rule=kind * SIDES + team, is_unit=is_unit), packed(Position)
+    rule, is_unit = kind * SIDES + team, kind < len(world.get(GameRules).units)
+    identity = packed(Identity, kind=kind, team=team, rule=rule, is_unit=is_unit)
+    return [identity, packed(Position), *world.get(Kinds).parts(world, rule)]
 
 
 def is_in_play(world: World, *traits: type[Trait]) -> bool:

@@ -131,8 +131,9 @@ def squad_machines(rules: GameRules) -> Machines:
 def form_squads(world: World, count: int = 1, **fields: Any) -> list[int]:
     """Make empty squads, and return their rows. Each field is one value for all, or one for each."""
     rows = world.create(_EMPTY_SQUAD, count)
+    squads, index = world[Squad], np.array(rows, np.int64)
     for name, values in fields.items():
-        world[Squad][name][rows] = values
+        squads[name][index] = values
     return rows
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from crenel.engine.errors import InputError
 from crenel.game import Flight, Health, Match, Position, Team, load_rules
+from crenel.game.match.match import UnwatchedMatch
 
 
 def play(rules, scenario, seed, ticks=600, **options):
@@ -16,6 +17,15 @@ def play(rules, scenario, seed, ticks=600, **options):
 def test_matches_a_b_a_give_the_same_a(base):
     first, other, again = (play(base, *spec).state_hash for spec in [("skirmish", 1), ("siege", 2), ("skirmish", 1)])
     assert first == again != other
+
+
+@pytest.mark.parametrize("scenario", ["classic", "duel"])
+def test_an_unwatched_match_is_the_same_match_with_no_units_in_esper(base, scenario):
+    with UnwatchedMatch(base, scenario, 4) as match:
+        assert not esper.get_component(Position)
+        unwatched = match.run()
+        assert not esper.get_component(Position)
+    assert unwatched.state_hash == play(base, scenario, 4, None).state_hash
 
 
 def test_a_frame_owes_nothing_to_the_frames_before_it(base):
