@@ -26,6 +26,7 @@ _CRAMPED = 140  # under this width, words go
 _SPACE = 3  # the least between two tallies
 _MOST_BESIDE_GOLD = 4  # kinds for sale; with more, the army has a line of its own
 _ARMY_LINE = 25
+_LOWEST_ROW = 18  # to which icons shrink before the kinds give way to a total
 _COIN = -1  # in place of a kind
 
 
@@ -158,9 +159,11 @@ def _army(view: MatchView, row: Box, team: int, font: Font) -> None:
     ]
     present = [tally for tally, count in zip(every, counts.values(), strict=True) if count]
     total = _CardFigure(max(counts, key=counts.__getitem__, default=None), brief(standing.army), ui.theme.text)
-    forms = every, present, [total._replace(text=f"{total.text} in all")]
-    fitting = (one for one in forms if sum(_widths(row, font, one)) + _SPACE * (len(one) - 1) <= row.width)
-    _row(view, row, team, font, next(fitting, [total]))
+    low = Box.around(row.center, row.width, min(row.height, _LOWEST_ROW))
+    forms = (row, every), (row, present), (low, present), (row, [total._replace(text=f"{total.text} in all")])
+    fitting = ((box, one) for box, one in forms if sum(_widths(box, font, one)) + _SPACE * (len(one) - 1) <= box.width)
+    box, tallies = next(fitting, (row, [total]))
+    _row(view, box, team, font, tallies)
 
 
 def _widths(row: Box, font: Font, tallies: list[_CardFigure]) -> list[float]:

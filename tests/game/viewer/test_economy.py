@@ -99,14 +99,14 @@ def test_nothing_overlaps_and_no_number_is_cut(app, monkeypatch, teams, resource
 
 
 def test_an_army_of_many_kinds_has_its_own_line_and_the_scores_stay_under_the_clock(app, monkeypatch):
-    kinds = {f"kind{number}": {"extends": "archer", "cost": 1e6} for number in range(7)}
+    kinds = {f"kind{number}": {"extends": "archer", "cost": 1e6} for number in range(8)}
     mod = economy(1) | {"units": kinds | {"serf": {"extends": "archer", "cost": 1e6, "repair": 1}}}
-    army = dict(zip(kinds, range(11, 18), strict=True)) | {"serf": 19}
+    army = dict(zip(kinds, range(11, 19), strict=True)) | {"serf": 19}
     view = watch(app, Footage.live(Match(app.rules.amended("many", mod), "classic", armies=[army] * 2)), at=0.1)
     texts, layout = written(view, (1280, 720), monkeypatch), view.ui.layout
     cards = [(text, box) for text, box in texts if box.top < layout.left.top]
     words = [text for text, _ in cards]
-    assert [words.count(text) for text in ("98 soldiers", *map(str, army.values()))] == [2] * 9
+    assert [words.count(text) for text in ("116 soldiers", *map(str, army.values()))] == [2] * 10
     assert "Glory" in words
     assert not [(one, other) for one, other in combinations(cards, 2) if one[1].overlaps(other[1])]
 
