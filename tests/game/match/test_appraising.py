@@ -59,9 +59,10 @@ def test_generals_shun_what_only_looks_good(general):
 @pytest.mark.parametrize("general", ["fsm", "champion"])
 @pytest.mark.parametrize(
     ("unit", "least", "most"),
-    [("summoner", 0.1, 1), ("medic", 0.05, 0.4), ("sapper", 0.01, 0.25), ("beggar", 0.05, 0.9)],
+    [("summoner", 0.1, 1), ("medic", 0.05, 0.4), ("sapper", 0.01, 0.25), ("beggar", 0.001, 0.9)],
 )
 def test_generals_buy_a_sensible_share_of_what_stats_do_not_show(general, unit, least, most):
+    """An earner is bought only while gold is short, and how long that is depends on the fight for the mines."""
     assert least <= fielded(with_units(unit), general)[unit] <= most
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from crenel.game import load_rules
 from crenel.tools.lab.balance.goal_file import read_goals
+from crenel.tools.lab.balance.verification import verify_goals
+from crenel.tools.lab.run.runner import Runner
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,13 @@ def test_the_exit_code_follows_the_verdict(crenel, tmp_path, wanted, options, co
 def test_the_base_games_goals_cover_the_counter_triangle_at_three_sizes():
     goals = read_goals(Path(__file__).parents[3] / "tools/lab/goals.toml", load_rules()).goals
     assert len({(*goal.duel, goal.budget) for goal in goals if goal.duel}) == 9
+
+
+def test_the_base_games_goals_notice_cavalry_of_twice_the_speed():
+    rules = load_rules(settings=["units.cavalry.speed={ multiply = 2 }"])
+    goals = read_goals(Path(__file__).parents[3] / "tools/lab/goals.toml", rules).goals
+    counter = [goal for goal in goals if goal.strategies][:1]  # infantry over cavalry, in whole matches
+    assert verify_goals(rules, counter, 1, Runner(1), until_failure=True).having("failed")
 
 
 def test_one_exact_value_cannot_be_proven(crenel, tmp_path):
