@@ -82,7 +82,7 @@ class Appraisal:
 
 def strength_for(edge: float) -> float:
     """What a unit is worth for its gold, beside enemies over whom it has this edge, by Lanchester's square law."""
-    left = max(math.sqrt(1 - edge * edge), 1 / MOST_STRENGTH)
+    left = max(math.sqrt(max(1 - edge * edge, 0)), 1 / MOST_STRENGTH)  # a mean of edges can round to past 1
     return 1 / left if edge > 0 else left
 
 
