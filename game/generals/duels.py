@@ -74,9 +74,14 @@ def can_get_in_range(maps: PathMaps, duels: Duels, unit: int, team: int, home: i
 def provide_duels(world: World) -> None:
     rules = world.get(GameRules)
     world.provide(Duel, _duels(rules))
-    world.provide(Reaches, np.array([_reach(rules, name) for name in rules.kinds]))
+    world.provide(Reaches, _reaches(rules))
     if Strikers not in world.resources or world[Strikers].shape[1] != len(rules.units):
         world.provide(Strikers, np.ones((SIDES, len(rules.units)), bool), saved=True)
+
+
+@once_per_rulebook
+def _reaches(rules: GameRules) -> Array:
+    return np.array([_reach(rules, name) for name in rules.kinds])
 
 
 def _reach(rules: GameRules, name: str) -> float:

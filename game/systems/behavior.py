@@ -123,6 +123,14 @@ def unit_machines(rules: GameRules) -> Machines:
     return compile_machines(machines, machine_senses(rules), list(unit_actions(rules.registry)))
 
 
+@once_per_rulebook
+def _first_states(rules: GameRules) -> Array:
+    starts, first_states = unit_machines(rules).starts, np.zeros((len(rules.kinds), len(Order)), np.int64)
+    for row, unit in enumerate(rules.units.values()):
+        first_states[row, 1:] = [starts[unit.behavior_for(order)] for order in ORDERS]
+    return first_states
+
+
 @kernel
 def behave(
     behaviors: Rows[Behavior], squads: Rows[Squad], unit: UnitColumns, machine: UnitMachine, clock: Clock
@@ -236,12 +244,9 @@ class Behave(System):
             keep_trips_on_own_ground,
         ]
         self.kernels += [one.kernel for one in self._actions.values()]
-        first_states = np.zeros((len(rules.kinds), len(Order)), np.int64)
-        for row, unit in enumerate(rules.units.values()):
-            first_states[row, 1:] = [machines.starts[unit.behavior_for(order)] for order in ORDERS]
         values = np.zeros(_OWN_SENSES + len(senses) + len(named))
         world.provide(UnitProgram, machines.program)
-        world.provide(FirstStates, world.get(Kinds).spread(first_states))
+        world.provide(FirstStates, world.get(Kinds).spread(_first_states(rules)))
         world.provide(SenseValues, values)
         world.provide(UnitSenses, values[:_OWN_SENSES].view(dtype_of(UnitSenses)))
         world.provide(AddedSensesRead, np.array([*self._senses, *self._named], np.int64))
