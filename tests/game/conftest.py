@@ -2,6 +2,7 @@ import esper
 import pytest
 import tomli_w
 
+from crenel.engine.rules import read_layer
 from crenel.game import Health, Match, Position, Team, Weapon, load_rules
 from crenel.game.model.quantities import TILE
 from crenel.game.systems.behavior import Behavior
@@ -34,7 +35,8 @@ class Arena:
         mods = [folder / "stage.toml", folder / "test.toml"]
         for path, content in zip(mods, (stage, mod or tables), strict=True):
             path.write_text(tomli_w.dumps(content))
-        self.match = Match(load_rules(mods), "arena", seed, generals=generals)
+        rules = load_rules().topped([read_layer(path) for path in mods])  # quicker than checking every scenario
+        self.match = Match(rules, "arena", seed, generals=generals)
         self.world = self.match.world
         self.match.frame()
 

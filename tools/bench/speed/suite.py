@@ -128,8 +128,8 @@ def report(results: dict[str, list[Measurement]], ticks: int, seed: int, *, quic
         f"{hardware}\n" + ", ".join(f"{name} {number}" for name, number in versions.items()),
         "A quick run is too small to hold to the targets." if quick else answer,
         {"hardware": hardware, "versions": versions, "missing": missing, "seed": seed, "quick": quick, "parts": parts},
-        tables,
-        notes,
+        tables=tables,
+        notes=notes,
         met=all(verdicts) if verdicts else None,
     )
 

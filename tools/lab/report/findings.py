@@ -1,7 +1,7 @@
 """What a command of the lab found, in a form that suits the terminal and the report alike. All of it is plain text."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ class Findings:
     """A sentence or two, for someone who reads no further."""
     fields: Mapping[str, Any]
     """What `--json` prints."""
+    _: KW_ONLY
     sections: Sequence[Section] = ()
     tables: Sequence[ResultTable] = ()
     notes: Sequence[str] = ()
