@@ -44,6 +44,9 @@ class AppraisalRule(Rule):
         description="The machine under `behaviors` with which a unit attacks a castle, if it is good only against "
         "buildings and names none of its own."
     )
+    sapper_lead: Factor = Field(
+        description="The `army_advantage` above which a general buys a unit that is good only against buildings."
+    )
     fights: Annotated[int, Field(ge=1, le=10_000)] = Field(
         description="About how many fights there are. With more kinds for sale, each meets fewer opponents."
     )

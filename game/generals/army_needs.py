@@ -17,8 +17,10 @@ Matchups = NewType("Matchups", Array)
 OpponentShares = NewType("OpponentShares", Array)
 """Scratch space: the part of the enemy's army that each opponent stands in for."""
 
+UNFIT = 0.5
+"""The fitness below which a siege unit is good only against buildings."""
+
 _NONE = -1
-_UNFIT = 0.5
 
 
 class UnitAppraisal(Record):
@@ -75,7 +77,7 @@ def provide_appraisal(world: World, appraisal: Appraisal) -> None:
 def _send_sappers_straight(world: World, appraisal: Appraisal) -> None:
     rules = world.get(GameRules)
     for name in appraisal.siege:
-        if appraisal.fitness(name) < _UNFIT and rules.units[name].behavior_for("attack_castle") == "attack_castle":
+        if appraisal.fitness(name) < UNFIT and rules.units[name].behavior_for("attack_castle") == "attack_castle":
             first = world.get(Kinds).numbers[name] * SIDES
             start = unit_machines(rules).starts[rules.rules.appraisal.sappers]
             world[FirstStates][first : first + SIDES, Order.ATTACK_CASTLE] = start

@@ -30,7 +30,7 @@ from ..systems.production import Producers, can_make, start_making
 from ..systems.spawning import is_in_play
 from ..systems.treasury import net_income, stock_of
 from .appraisal import Appraisal, AppraisalRule, Appraiser
-from .army_needs import Matchups, OpponentShares, UnitAppraisal, army_needs, provide_appraisal
+from .army_needs import UNFIT, Matchups, OpponentShares, UnitAppraisal, army_needs, provide_appraisal
 from .assaults import is_cut_off
 from .buy_weights import BuyWeights, buy_weights
 from .duels import Strikers
@@ -96,6 +96,7 @@ def choose_unit(
             edges[kind] += matchups[kind, opponent] * (shares[opponent] / enemies if enemies else 1 / len(shares))
     buyer.choices[team].knows_enemies = enemies > 0
     buyer.choices[team].may_attack = columns.plans[team].enemy_castle != NO_SITE and senses[team].army_advantage > 0
+    buyer.choices[team].is_far_ahead = senses[team].army_advantage > buyer.appraising.sapper_lead
     buyer.choices[team].is_cut_off = is_cut_off(columns, team)
     take_inventory(buyer.producers.market, team)
     return _pick(buyer, team, False).strikers
@@ -217,7 +218,8 @@ def _score(buyer: Buyer, number: int, kind: int, wishes: _Wishes) -> Score:
     variety, favor = -tactics.variety * share / weight, (weight - 1) / (2 * math.sqrt(weight))
     edge, speed = buyer.edges[number, kind], buyer.motion[kind * SIDES + number].speed
     support = max(known.support - edge, 0.0) * wishes.support
-    siege = max(known.siege - edge - support, 0.0) * wishes.siege
+    is_due = wishes.siege and (known.fitness >= UNFIT or buyer.choices[number].is_far_ahead)
+    siege = max(known.siege - edge - support, 0.0) * is_due
     # Speed counts only in a unit that can do something when it gets there.
     is_specialist = edge + support + siege > max(edge, 0.0)
     useful = min(speed / wishes.fastest, 1.0) if is_specialist else speed * known.fitness / wishes.fastest

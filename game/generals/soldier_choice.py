@@ -40,6 +40,7 @@ class Choice(Record):
     is_racing: bool  # its army was smaller than its `scouts`
     knows_enemies: bool
     may_attack: bool  # its rival had a castle, and the smaller army
+    is_far_ahead: bool  # by more than `sapper_lead`
     is_cut_off: bool  # no way led to that castle
 
 

@@ -171,7 +171,8 @@ class _Trials:
                 result = self._ground.fight({name: count}, {target: 1})
                 score = (1 - result.left[1]) / max(result.seconds, 1) if target == castle else result.strength
                 scores[name] = score * worths[name] * budget / (count * self._prices[name] + result.drained)
-            usual = median_low(scores.values()) or max(scores.values()) / MOST_STRENGTH or 1
+            armed = [score for name, score in scores.items() if name in self._armed]
+            usual = median_low(armed or [0]) or max(scores.values()) / MOST_STRENGTH or 1
             best |= {name: max(score / usual / _SIEGE, best.get(name, 0)) for name, score in scores.items()}
         return {name: edge_for(strength) for name, strength in best.items() if strength >= 1}
 

@@ -139,6 +139,17 @@ def test_a_sapper_runs_past_the_defenders(arena):
     assert field.match.outcome.winner == 1
 
 
+@pytest.mark.parametrize(("army", "is_bought"), [(24, False), (40, True)])
+def test_a_sapper_is_bought_only_with_a_clear_lead(army, is_bought):
+    rules = with_units("sapper", rules={"starting_gold": 1000})
+    with Match(rules, "classic", 1, armies=[{"infantry": army}, {"infantry": 20}]) as match:
+        assert bool(match.run(100).teams[0].spent.get("sapper")) == is_bought
+
+
+def test_a_harmless_unit_for_sale_makes_no_other_a_siege_unit():
+    assert not appraisal_for(with_units("runner")).siege
+
+
 def test_upgrades_and_buildings_are_tried_too():
     statuses = {"keen": {"triggers": {"cut": {"on": "hit", "to": "other", "damage": 30}}}, "vain": {"tags": ["vain"]}}
     buildings = {
