@@ -59,6 +59,7 @@ def fair_price(
     """Each cost gets `matches`, and up to 8 times as many. `tell` hears of each before it is played."""
     known = rules.for_scenario(first.scenario)
     check_known("unit, building or upgrade", good, goods(known))
+    _check_for_sale(known, good)
     others = [value_of(known, name) for name in soldiers_on_offer(known, None) if not _follows(known, name, good)]
     anchor = median(others or [_USUAL_ANCHOR])  # never its own price, on which the answer must not depend
     faction = _buying_faction(priced(rules, first.scenario, good, anchor), first, good)
@@ -127,6 +128,16 @@ def priced(rules: Rulebook, scenario: str, good: str, cost: float) -> Rulebook:
     place = () if prices.keys() <= goods(rules).keys() else ("scenarios", scenario, "overrides")
     tables = as_mod({(*place, family_of(known, name), name, "cost"): _as_written(one) for name, one in prices.items()})
     return rules.amended("price", tables)
+
+
+def _check_for_sale(rules: Rulebook, good: str) -> None:
+    """Anything else that has no price yet is taken to be new, and in want of one."""
+    building = rules.buildings.get(good)
+    if building and not price_of(rules, good) and (building.vital or building.domination or building.deposit):
+        raise InputError(
+            f"{good} comes with the map and is not for sale;"
+            f" to let teams build it, give it any cost, as with --set buildings.{good}.cost=1000"
+        )
 
 
 def _as_written(price: dict[str, float]) -> object:

@@ -73,3 +73,19 @@ def test_a_good_is_priced_for_a_faction_that_can_buy_it(league, scripted, monkey
     runner = scripted(lambda *_: 0.5, lambda *_: {"spent": {good: 1}})
     assert fair_price(rules, MatchSpec("league", 1, alliances=[]), good, "fsm", 2, runner).faction == "south"
     assert {faction for spec in runner.specs for faction in spec.factions} == {"south"}
+
+
+@pytest.mark.parametrize("good", ["castle", "mine"])
+def test_what_comes_with_the_map_is_refused_before_any_match(base_rules, scripted, good):
+    runner = scripted(lambda *_: 0.5)
+    with pytest.raises(InputError, match=f"not for sale.*--set buildings.{good}.cost"):
+        fair_price(base_rules, CLASSIC, good, "fsm", 2, runner)
+    assert not runner.specs
+
+
+@pytest.mark.parametrize(("good", "changes"), [("castle", {"cost": 1000}), ("tower", {})])
+def test_a_castle_with_a_cost_and_a_tower_with_none_are_priced(base_rules, scripted, monkeypatch, good, changes):
+    for name, value in {"_LOWEST": 0, "_HIGHEST": 0, "_LOOKS": 1}.items():
+        monkeypatch.setattr(price_search, name, value)
+    rules = base_rules.amended("test", {"buildings": {good: changes}})
+    assert fair_price(rules, CLASSIC, good, "fsm", 2, scripted(lambda *_: 0.5, lambda *_: {"spent": {good: 1}})).probes
