@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -43,6 +43,7 @@ class Place(NamedTuple):
     sheet: str | None  # None in a CSV file
     line: int
     column: int  # from 0
+    breaks: int = 0  # as in `Row`
 
     @property
     def address(self) -> str:
@@ -50,7 +51,7 @@ class Place(NamedTuple):
         >>> Place(Path("a.xlsx"), "Units", 7, 5).address, Place(Path("a.csv"), None, 7, 5).address
         ('Units!F7', 'F7')
         """
-        return f"{self.sheet + '!' if self.sheet else ''}{xl_col_to_name(self.column)}{self.line}"
+        return f"{self.sheet + '!' if self.sheet else ''}{xl_col_to_name(self.column)}{self.line - self.breaks}"
 
     def __str__(self) -> str:
         return f"{self.path}: {self.address}" if self.sheet else f"{self.path}:{self.line}: {self.address}"
@@ -64,9 +65,10 @@ class Grid:
     sheet: str | None
     rows: dict[int, list[Value]]  # by line, without the empty ones
     separator: str | None = None
+    breaks: dict[int, int] = field(default_factory=dict)  # by line, as in `Row`
 
     def place(self, line: int, column: int) -> Place:
-        return Place(self.path, self.sheet, line, column)
+        return Place(self.path, self.sheet, line, column, self.breaks.get(line, 0))
 
     def value(self, line: int, column: int | None) -> Value:
         return self.rows[line][column] if column is not None and column < len(self.rows[line]) else ""
@@ -94,12 +96,24 @@ def read_grids(path: Path, is_header: Callable[[list[Value]], bool]) -> list[Gri
     def width(rows: list[Row]) -> int:
         return next((len(row.cells) for row in rows if is_header([*row.cells])), 0)
 
-    text = csv_text(path, data)
+    text = _text_of(path, data)
     _check_rows(path, max(map(text.count, "\r\n")))
     separator, _ = max(first_rows(path, text).items(), key=lambda item: width(item[1]))
     if text.count(separator) > MOST_CELLS:
         raise InputError(f"{path}: {_FAULTS['cells']}")
-    return [Grid(path, None, {line: [*cells] for line, cells in csv_rows(path, text, separator, True)}, separator)]
+    rows = list(csv_rows(path, text, separator, True))
+    breaks = {row.line: row.breaks for row in rows}
+    return [Grid(path, None, {row.line: [*row.cells] for row in rows}, separator, breaks)]
+
+
+def _text_of(path: Path, data: bytes) -> str:
+    """Keys and numbers are the same in any other code page, so only its titles and notes are lost."""
+    try:
+        return csv_text(path, data)
+    except InputError:
+        if b"\0" in data:
+            raise
+        return data.decode("ascii", "replace")
 
 
 def _read_workbook(path: Path, data: bytes) -> list[Grid]:

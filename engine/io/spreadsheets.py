@@ -28,6 +28,7 @@ _SEPARATORS = "\t;|,"  # the first of those that fit equally well wins, since a 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    breaks: int = 0  # in the cells of the rows above, which a spreadsheet does not count as rows
 
 
 @dataclass(frozen=True)
@@ -127,11 +128,11 @@ def csv_rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[Ro
     lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n|\Z)", text))
     reader, end = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 0
     try:
-        for cells in reader:
+        for above, cells in enumerate(reader):
             if strict and len(cells) > MOST_COLUMNS:
                 raise InputError(f"{path}:{end + 1}: this row is past the limit of {MOST_COLUMNS:,} columns")
             if any(cells := [cell.strip() for cell in cells]):
-                yield Row(end + 1, cells)
+                yield Row(end + 1, cells, end - above)
             end = reader.line_num
     except csv.Error as error:
         raise InputError(f"{path}:{end + 1}: not valid CSV: {error}; check the quotes in this row") from None

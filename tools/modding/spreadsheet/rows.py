@@ -17,7 +17,10 @@ from .remarks import Remarks
 from .stamps import Stamp, is_stamp, owner_mark
 from .stats import EXTENDS, FAMILIES, NAME, STAMP, TABLE, Entry
 
-_SUMMARIES = {"total", "totals", "sum", "average", "mean", "median", "min", "max"}
+_SUMMARIES = {
+    *("total", "totals", "sum", "average", "mean", "median", "min", "max"),
+    *("summe", "gesamt", "mittelwert", "somme", "moyenne", "suma", "soma", "promedio", "media", "totale", "totaal"),
+}
 _CONVERTED = re.compile(r"\d{4}-\d\d-\d\d.*|#.*[!?]|#N/A")  # a date or an error
 
 
@@ -106,6 +109,8 @@ class RowNamer:
         family, name = row.entry
         if not name or name == EVERY or _CONVERTED.fullmatch(name):
             raise InputError(f"a row needs a name, not {shown(name)}; format the cell as text, and type it again")
+        if "\N{REPLACEMENT CHARACTER}" in name:
+            raise InputError("this name cannot be read in the file's encoding; save the file as CSV UTF-8")
         if not parent and not original:
             offer = self._offer(name, family)
             raise InputError(f"unknown name {name!r}{offer or '.'} For a new entry, name its parent under {EXTENDS}")
