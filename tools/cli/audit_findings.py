@@ -27,7 +27,7 @@ def findings_of(audit: Audit, scenario: str, minutes: float) -> Findings:
     played = list(distinct.values())[:_MOST_ROWS]
     estimates = [
         LabeledEstimate(
-            shown.worded("\N{HORIZONTAL ELLIPSIS}"),
+            shown.worded("x%"),
             shown.mean.value,
             shown.mean.interval,
             _COLORS[audit.verdicts[check]],
@@ -164,7 +164,9 @@ def _unsettled_table(audit: Audit, checks: list[Check]) -> ResultTable:
 
 def _advice(audit: Audit, unsettled: list[Check], minutes: float) -> list[str]:
     if audit.is_cut_short:
-        return ["These matches are far slower than most, so the clock stopped the audit. The same command goes on."]
+        return [
+            "The clock stopped the audit: the machine is busy, or these matches are slow. The same command goes on."
+        ]
     likely = listed([check.claim for check in unsettled if _suspicion(check) > 0.5], _MOST_NAMED)
     lines = [f"Not shown, but more likely than not: {likely}."] * bool(likely)
     return lines + [

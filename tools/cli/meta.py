@@ -51,7 +51,8 @@ def meta(
     if output:
         write_mod(output, as_generals(names), f"Written by `crenel meta` for {scenario}.")
         lab.files.append(output)
-        if best := next((one for one in solved.worths if not one.is_plain), None):
+        ranked = [solved.exploit.strategy, *solved.worths] if solved.exploit else solved.worths
+        if best := next((one for one in ranked if not one.is_plain), None):
             notes.append(f"Try the best that was saved: {_batch_command(output, game, best, names)}")
 
     def name(strategy: "Strategy") -> str:

@@ -46,8 +46,7 @@ class Strategy:
     @property
     def name(self) -> str:
         """Its general's. It follows from the table alone, so stored matches are found again."""
-        digest = hashlib.sha256(repr(self.table).encode()).hexdigest()[:6]
-        return self.general if self.is_plain else f"{self.general}-{digest}"
+        return self.general if self.is_plain else _name_of(self.table)
 
     def __str__(self) -> str:
         """
@@ -70,6 +69,25 @@ class Strategy:
             (size or odds) and f"attacks{size}{odds}",
         ]
         return "; ".join(filter(None, parts))
+
+
+def general_in_words(name: str, table: Mapping[str, Any]) -> str:
+    """What the name of a strategy's general stands for, given its `table`. Any other name stays.
+
+    >>> rush = Strategy("fsm", attack_size=3)
+    >>> general_in_words(rush.name, rush.table), general_in_words("mine", rush.table)
+    ('fsm [attacks with 3 units]', 'mine')
+    """
+    if "extends" not in table or name != _name_of(table):
+        return name
+    tactics = table.get("tactics", {})
+    one = Strategy(table["extends"], None, table.get("buy", {}), tactics.get("least_attack"), tactics.get("won_odds"))
+    orders = [f"buys {row['count']} {row['buy']} once {row['when']}" for row in table.get("build_order", {}).values()]
+    return f"{one.general} [{'; '.join(filter(None, [one.changes, *orders]))}]"
+
+
+def _name_of(table: Mapping[str, Any]) -> str:
+    return f"{table['extends']}-{hashlib.sha256(repr(table).encode()).hexdigest()[:6]}"
 
 
 def strongest_general(rules: Rulebook, scenario: str, named: str | None = None) -> str:

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ....engine.words import clock, counted, listed
 from ....game.rules.mods import Mod
 from ..experiments.seating import side_name
+from ..metagame.strategies import general_in_words
 from ..run.observers import PlayedMatch
 from ..run.replay_commands import RuleChanges
 from .local_paths import paths_in_rules
@@ -51,6 +53,16 @@ class MatchGroup:
         return self.victors.total()
 
 
+class _WordedMatch(PlayedMatch):
+    """A strategy goes by what it does, since the name of its general is only a checksum."""
+
+    @cached_property
+    def general_names(self) -> list[str]:
+        layers = (layer.values.get("generals", {}) for layer in self.rules.amendments)
+        tables = {name: table for generals in layers for name, table in generals.items()}
+        return [general_in_words(name, tables.get(name, {})) for name in self.lineup.generals]
+
+
 class MatchSummary:
     def __init__(self) -> None:
         self.matches = 0
@@ -65,6 +77,7 @@ class MatchSummary:
         self._extremes: dict[str, tuple[float, Outlier]] = {}
 
     def add(self, played: PlayedMatch) -> None:
+        played = _WordedMatch(played.rules, played.changes, played.spec, played.result)
         self.matches += 1
         self.first = self.first or played
         self._add_sources(played)

@@ -26,10 +26,14 @@ class PlayedMatch:
         return self.spec.lineup(self.rules)
 
     @cached_property
+    def general_names(self) -> list[str]:
+        return list(self.lineup.generals)
+
+    @cached_property
     def team_names(self) -> list[str]:
         """Each team's given army or else its general, with the general, faction and handicap if they differ."""
         armies = [" + ".join(f"{count:,} {unit}" for unit, count in army.items()) for army in self.spec.armies or ()]
-        generals, levels = self.lineup.generals, self.lineup.difficulty
+        generals, levels = self.general_names, self.lineup.difficulty
         names = armies or generals
         if armies and len(set(generals)) > 1:
             names = [f"{general} with {army}" for general, army in zip(generals, armies, strict=True)]

@@ -10,6 +10,8 @@ import pytest
 
 from crenel.game import MatchSpec, Result, load_rules
 from crenel.game.model.result import TeamResult
+from crenel.tools.lab.audit.contests import OrderedPurchase
+from crenel.tools.lab.metagame.strategies import Strategy, with_generals
 from crenel.tools.lab.report import match_tallies
 from crenel.tools.lab.report.csv_rows import MatchCsv
 from crenel.tools.lab.report.death_plots import death_galleries
@@ -155,3 +157,11 @@ def test_rows_have_columns_for_each_kind_that_any_match_had(made_up, tmp_path):
     written = list(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))
     columns = "losses_1.archer", "kills_1.tower", "built_1.tower", "kills_2.archer", "fielded_3.archer"
     assert [[row[name] for name in columns] for row in written] == [["5", "0", "0", "0", ""], ["0", "3", "1", "0", "9"]]
+
+
+def test_a_strategy_goes_by_what_it_does_and_is_replayed_by_its_name(made_up):
+    rivals = Strategy("fsm", buy={"archer": 0.0}), OrderedPurchase("fsm", good="cavalry", from_army=5)
+    played = made_up(generals=[one.name for one in rivals])
+    scenario = battle(replace(played, rules=with_generals(played.rules, rivals)))
+    assert list(by_entrant(scenario)) == ["fsm [no archer]", "fsm [buys 1 cavalry once army >= 5]"]
+    assert rivals[0].name in scenario.histories[0].replay
