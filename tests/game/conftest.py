@@ -35,7 +35,8 @@ class Arena:
         mods = [folder / "stage.toml", folder / "test.toml"]
         for path, content in zip(mods, (stage, mod or tables), strict=True):
             path.write_text(tomli_w.dumps(content))
-        rules = load_rules().topped([read_layer(path) for path in mods])  # quicker than checking every scenario
+        # Topping is quicker than checking every scenario, but takes no [mod] table.
+        rules = load_rules(mods) if "mod" in (mod or {}) else load_rules().topped([read_layer(path) for path in mods])
         self.match = Match(rules, "arena", seed, generals=generals)
         self.world = self.match.world
         self.match.frame()

@@ -53,7 +53,7 @@ def watch(rules: Rulebook, spec: MatchSpec) -> Suspense:
 
 def lull_share(deaths: Sequence[int]) -> float:
     """`deaths` has the running total at each second from 0."""
-    gaps = np.diff([0, *np.flatnonzero(np.diff(deaths)) + 1, len(deaths) - 1])
+    gaps = np.diff(np.flatnonzero(np.diff(deaths)) + 1, prepend=0, append=len(deaths) - 1)
     return float(gaps[gaps > LULL].sum() / gaps.sum())
 
 

@@ -17,6 +17,7 @@ from .target import Target
 
 _LEFT_OUT = (*DRAWING_TABLES, "maps")  # which other targets cover
 _SMALL = (f"rules.army_limit={MOST_TROOPS}",)  # a large army is slow, and that is no fault
+_TOO_LARGE = "kingdoms"  # checking and appraising it takes seconds for each input
 _TICKS = 60
 _FROM_SCHEMA = 0.8  # the share of changes that are drawn from the schema; the rest are made to the text
 
@@ -25,7 +26,8 @@ class Mods(Target):
     watched = ("crenel.game.rules", "crenel.engine.rules")
 
     def set_up(self) -> None:
-        self._rules = load_rules(shipped_mods(), _SMALL)  # under each input, so that there is much to refer to
+        small = [name for name in shipped_mods() if name != _TOO_LARGE]
+        self._rules = load_rules(small, _SMALL)  # under each input, so that there is much to refer to
         tables = {name: shape for name, shape in mod_tables(BaseRulebook).items() if name not in _LEFT_OUT}
         self.editor = SchemaEditor(tables, self._rules.tree.values)
 

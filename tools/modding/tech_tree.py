@@ -1,7 +1,7 @@
 """A faction's tech tree: what it can buy, at what price, and what each thing requires and is made by."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ class Tech:
     """One unit, building or upgrade of a tree."""
 
     family: str
-    price: dict[str, float]
+    price: Mapping[str, float]
     """Empty if it is not for sale to the faction."""
     seconds: float | None
     """None for what takes its producer's time, or is not for sale."""

@@ -1,10 +1,12 @@
 from crenel.game import load_rules
+from crenel.game.rules.shipped_scenarios import shipped_scenarios
 
 
 def test_every_name_is_listed(crenel):
     rules, listed, text = load_rules(), crenel("list --json").json, crenel("list").out
     for section in ("scenarios", "maps", "generals", "units", "buildings"):
-        assert list(listed[section]) == list(getattr(rules, section))
+        of_mods = shipped_scenarios() if section == "scenarios" else ()
+        assert list(listed[section]) == [*getattr(rules, section), *of_mods]
         assert all(name in text for name in listed[section])
 
 
