@@ -9,6 +9,7 @@ import pytest
 from crenel import game
 from crenel.engine.io import receipts
 from crenel.engine.render.display import NoWindowError, hidden_window
+from crenel.game.rules import sources
 from crenel.game.viewer.state import replay_folder
 from crenel.tools.lab.run.store import FOLDER_VARIABLE
 
@@ -27,6 +28,7 @@ def load_rules(mods=(), settings=(), plugins=(), scenarios=()):
 
 
 game.load_rules = load_rules
+sources.base_layer = cache(sources.base_layer)  # no test edits the shipped files
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache, partial
 from typing import TypeVar
 
 from ...engine.rules import Key, Problem, Repairs, RulesError, distinct, dotted, recover, validate
@@ -67,14 +68,17 @@ def check_all(base: type[_T], sources: Sources) -> dict[str | None, _T]:
 
 
 def all_warnings(base: type[_T], sources: Sources, rules: _T, variants: Mapping[str, _T]) -> list[Problem]:
-    found: dict[str | None, list[Problem]] = {None: find_warnings(rules, rules.tree, sources.base_values)}
+    found: dict[str | None, list[Problem]] = {
+        None: find_warnings(rules, rules.tree, sources.base_values, lambda: sources.base_values)
+    }
     unused = find_unused(rules, rules.tree)
     for scenario, variant in variants.items():
         also_unused = find_unused(variant, variant.tree)
         # What any one scenario puts to use is not reported.
         causes = {problem.cause for problem in also_unused}
         unused = [problem for problem in unused if problem.cause in causes]
-        found[scenario] = [*find_warnings(variant, variant.tree, rules.tree.values), *filter(_is_override, also_unused)]
+        own = find_warnings(variant, variant.tree, rules.tree.values, cache(partial(sources.base_values_of, scenario)))
+        found[scenario] = [*own, *filter(_is_override, also_unused)]
     for scenario, group in found.items():
         found[scenario] = [one for one in group if not _is_of_other_rules(one.key, sources, scenario)]
     unused += economy_warnings(rules, variants)

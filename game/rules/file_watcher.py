@@ -4,7 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from ...engine.errors import InputError
@@ -36,7 +36,9 @@ class RulesWatch(AbstractContextManager["RulesWatch"]):
         return self._latest.pop() if self._latest else None
 
     def _watch(self, rules: Rulebook) -> None:
-        known: object = _contents(rules)
+        known: object = None
+        with suppress(InputError):  # a scenario's rules read the map files again, and one may be half saved by now
+            known = _contents(rules)
         try:
             while not self._stop.is_set():
                 folders = rules.folders()

@@ -69,6 +69,11 @@ class Sources:
     def base_values(self) -> dict[str, Any]:
         return self.merged(self.stack.layers[:1]).values
 
+    def base_values_of(self, scenario: str) -> dict[str, Any]:
+        """With the base game's own overrides for that scenario."""
+        base = self.stack.layers[0]
+        return self.merged([layer for layer in self.layers_of(scenario) if layer.documents is base.documents]).values
+
     @cached_property
     def variants(self) -> list[str]:
         """The scenarios that have overrides."""

@@ -1,6 +1,6 @@
 """Warnings: rules that can be played, but that do nothing, or probably not what their writer meant."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -39,8 +39,13 @@ _HOW_TO_USE = {
 _MOST_HEIRS_LISTED = 5
 
 
-def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -> list[Problem]:
-    """`known` holds values that have been examined already. Machines and maps that equal those are passed over."""
+def find_warnings(
+    rules: RuleTables, tree: RuleTree, known: Mapping[str, Any], unmodded: Callable[[], Mapping[str, Any]]
+) -> list[Problem]:
+    """`known` holds values that have been examined already. Machines and maps that equal those are passed over.
+
+    So are machines that equal those of `unmodded`, which gives the base game's values for the same scenario.
+    """
     found = [
         *_kind_warnings(rules),
         *trigger_warnings(rules),
@@ -50,7 +55,8 @@ def find_warnings(rules: RuleTables, tree: RuleTree, known: Mapping[str, Any]) -
     ]
     ranges = ranges_in(rules)
     for (family, name), machine in _machines(rules):
-        if tree.values[family][name] != known[family].get(name):
+        values = tree.values[family][name]
+        if values != known[family].get(name) and values != unmodded()[family].get(name):
             found += _under((family, name), machine_warnings(machine, ranges[family]))
     for name, general in rules.generals.items():
         if isinstance(general, FuzzyRule):

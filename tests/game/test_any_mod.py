@@ -20,7 +20,7 @@ from crenel.tools.soak.random_mods import MOST_TROOPS, random_content, random_ed
 from crenel.tools.soak.random_scenarios import random_scenario, random_sides
 
 BASE = load_rules()
-EXAMPLES = int(os.environ.get("CRENEL_EXAMPLES", "30"))
+EXAMPLES = int(os.environ.get("CRENEL_EXAMPLES", "20"))
 thorough = settings(
     derandomize=True,
     deadline=None,

@@ -163,7 +163,7 @@ def _unsettled_table(audit: Audit, checks: list[Check]) -> ResultTable:
 
 
 def _advice(audit: Audit, unsettled: list[Check], minutes: float) -> list[str]:
-    if audit.is_cut_short:
+    if audit.is_cut_short and (unsettled or audit.findings):
         return [
             "The clock stopped the audit: the machine is busy, or these matches are slow. The same command goes on."
         ]

@@ -73,3 +73,14 @@ def test_saving_a_movingai_map_reloads_it(rules_with, tmp_path):
         assert "there is no file" in str(news(watch))
         save(path, text)
         assert news(watch).maps[name].rows[0][:2] == ".."
+
+
+def test_a_map_that_is_half_saved_as_the_watch_begins_is_still_watched(rules_with, tmp_path):
+    path, text = tmp_path / "maps/a.map", "type octile\nheight 12\nwidth 30\nmap\n" + ("." * 30 + "\n") * 12
+    save(path, text)
+    rules, name = rules_with("a.map")
+    save(path, "")
+    with RulesWatch(rules) as watch:
+        assert "a.map" in str(news(watch))
+        save(path, text.replace(".", "W", 1))
+        assert news(watch).maps[name].rows[0][:2] == "~."

@@ -95,3 +95,8 @@ def test_a_team_that_has_all_the_income_reaches_the_bound_and_no_more(arena):
     field.run(30)
     most = most_gold(field.match.rules, field.match.rules.scenarios["arena"])
     assert most - 10 < field.team(1).gold <= most
+
+
+def test_a_mods_change_to_a_machine_that_a_scenario_overrides_is_examined():
+    setting = 'scenarios.morale.overrides.behaviors.errand.transitions.break.when="health > 2"'
+    assert any("in row 'break'" in warning.message for warning in load_rules(settings=[setting]).warnings)

@@ -50,9 +50,11 @@ def test_what_is_shipped_is_clean(crenel, mod):
     assert reply.out.startswith("No errors and no warnings in the base game")
 
 
-def test_the_base_game_s_own_machines_and_maps_get_no_warning():
-    rules = load_rules()
-    assert find_warnings(rules, rules.tree, {family: {} for family in rules.tree.values}) == []
+@pytest.mark.parametrize("scenario", ["classic", "field-battle"])
+def test_the_base_game_s_own_machines_and_maps_get_no_warning(scenario):
+    rules = load_rules().for_scenario(scenario)
+    nothing = {family: {} for family in rules.tree.values}
+    assert find_warnings(rules, rules.tree, nothing, lambda: nothing) == []
 
 
 @pytest.mark.parametrize(
