@@ -2,7 +2,8 @@ import gc
 import os
 import shutil
 import subprocess
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 import pytest
 
@@ -15,16 +16,24 @@ from crenel.tools.lab.run.store import FOLDER_VARIABLE
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # every kernel checks its indexes, here and in the processes that tests start
 
-_load_rules, _base_rules = game.load_rules, cache(game.load_rules)
+_load_rules = game.load_rules
+_SHIPPED = frozenset(game.shipped_mods())
+_shipped_rules = lru_cache(32)(game.load_rules)
 
 
 def load_rules(mods=(), settings=(), plugins=(), scenarios=()):
-    """Hundreds of tests ask for the base game, which takes a tenth of a second to load and cannot be changed."""
-    is_usual = isinstance(scenarios, list | tuple) and _base_rules().scenarios.keys() >= {*scenarios}
-    if not is_usual or any(given not in ((), []) for given in (mods, settings, plugins)):
+    """Hundreds of tests ask for the base game or shipped mods, which are slow to load and cannot be changed."""
+    are_lists = all(isinstance(given, list | tuple) for given in (mods, settings, plugins, scenarios))
+    if not are_lists or settings or plugins or not all(map(_is_shipped, mods)):
         return _load_rules(mods, settings, plugins, scenarios)
-    _base_rules()._with_maps.clear()  # it remembers the map files that it has read
-    return _base_rules()
+    lacking = tuple(name for name in scenarios if name not in _shipped_rules(()).scenarios)
+    rules = _shipped_rules(tuple(mods), scenarios=lacking) if lacking else _shipped_rules(tuple(mods))
+    rules._with_maps.clear()  # it remembers the map files that it has read
+    return rules
+
+
+def _is_shipped(mod):
+    return mod in _SHIPPED and not any(Path().glob(f"{mod}*"))
 
 
 game.load_rules = load_rules

@@ -42,7 +42,9 @@ def test_generals_buy_the_new_unit_but_not_it_alone(mod, unit):
 
 
 def test_they_all_play_together():
-    rules = load_rules(shipped_mods())
+    rules = load_rules(
+        shipped_mods(), ["rules.appraisal={ fights = 10, band = 3, seconds = 10, rest = 5, service = 5 }"]
+    )
     for scenario in ("league", "kingdoms"):
         with Match(rules, scenario, units=60) as match:
             assert match.run(50).ticks == 50

@@ -14,6 +14,7 @@ import numpy as np
 
 print(INTERPRETED)
 small = ["maps.random.generate.size=[25, 25]", "maps.random.generate.mines=3"]
+small.append("rules.appraisal={ fights = 10, band = 3, seconds = 10, rest = 5, service = 5 }")
 rules = load_rules(["healers", "hit-and-run", "miser", "pikemen", "siegecraft"], small)
 fog = rules.amended("fog", {"rules": {"fog": True}})
 generals, army = list(rules.generals), dict.fromkeys(rules.units, 1)

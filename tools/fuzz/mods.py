@@ -16,7 +16,10 @@ from .schema_edits import SchemaEditor, Table
 from .target import Target
 
 _LEFT_OUT = (*DRAWING_TABLES, "maps")  # which other targets cover
-_SMALL = (f"rules.army_limit={MOST_TROOPS}",)  # a large army is slow, and that is no fault
+_SMALL = (  # a large army and long trials are slow, and that is no fault
+    f"rules.army_limit={MOST_TROOPS}",
+    "rules.appraisal={ fights = 10, band = 3, seconds = 10, rest = 5, service = 5 }",
+)
 _TOO_LARGE = "kingdoms"  # checking and appraising it takes seconds for each input
 _TICKS = 60
 _FROM_SCHEMA = 0.8  # the share of changes that are drawn from the schema; the rest are made to the text
