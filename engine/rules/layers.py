@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -56,7 +56,6 @@ class Layer:
     prefix: Key = ()  # where `values` lies in the documents
     folder: Path | None = None  # if the mod is one, or else its zip
     mods: tuple[str, ...] = ()  # the names of those that it stands for
-    _setters: dict[Key, Document] = field(default_factory=dict, init=False, repr=False)
 
     def under(self, key: Key) -> "Layer | None":
         """Return the table at `key` as a layer of its own, if this layer has one there."""
@@ -66,14 +65,12 @@ class Layer:
     def document(self, key: Key) -> Document:
         """Return the first document that sets `key`, or else the nearest table around it."""
         key = self.prefix + key
-        if key not in self._setters:
-            self._setters[key] = next(
-                document
-                for end in range(len(key), -1, -1)
-                for document in self.documents
-                if lookup(document.values, key[:end]) is not None
-            )
-        return self._setters[key]
+        return next(
+            document
+            for end in range(len(key), -1, -1)
+            for document in self.documents
+            if lookup(document.values, key[:end]) is not None
+        )
 
     def source(self, key: Key) -> Source:
         """Return the file and line of `key`."""
