@@ -81,8 +81,8 @@ class Grid:
 def as_name(name: str) -> str:
     """A name for a CSV file, which a spreadsheet will not take for a formula, a number, a date or a truth value.
 
-    >>> [as_name(name) for name in ("archer", "=cmd", "007", "MAR1", "true")]
-    ['archer', "'=cmd", "'007", "'MAR1", "'true"]
+    >>> [as_name(name) for name in ("apple", "=cmd", "007", "MAR1", "true")]
+    ['apple', "'=cmd", "'007", "'MAR1", "'true"]
     """
     return f"'{name}" if _CONVERTIBLE.match(name) else as_text(name)
 
