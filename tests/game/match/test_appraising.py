@@ -59,11 +59,16 @@ def test_generals_shun_what_only_looks_good(general):
 @pytest.mark.parametrize("general", ["fsm", "champion"])
 @pytest.mark.parametrize(
     ("unit", "least", "most"),
-    [("summoner", 0.1, 1), ("medic", 0.05, 0.4), ("sapper", 0.01, 0.25), ("beggar", 0.001, 0.9)],
+    [("summoner", 0.1, 1), ("medic", 0.05, 0.4), ("sapper", 0.01, 0.25)],
 )
 def test_generals_buy_a_sensible_share_of_what_stats_do_not_show(general, unit, least, most):
-    """An earner is bought only while gold is short, and how long that is depends on the fight for the mines."""
     assert least <= fielded(with_units(unit), general)[unit] <= most
+
+
+@pytest.mark.parametrize("general", ["fsm", "champion"])
+def test_generals_buy_an_earner_while_gold_is_short(general):
+    poor = {"skirmish": {"overrides": {"buildings": {"mine": {"income": {"gold": 10}}}}}}
+    assert 0.05 <= fielded(with_units("beggar", scenarios=poor), general)["beggar"] <= 0.9
 
 
 KNIGHT = {"extends": "cavalry", "speed": 90, "health": 200, "weapon": {"damage": 40}}
