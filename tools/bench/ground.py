@@ -46,7 +46,11 @@ def rules_for(case: GroundCase, side: int, units: int) -> Rulebook:
     objects = [one.model_dump(exclude_none=True) | {"at": [_ZOOM * at + 1 for at in one.at]} for one in small.objects]
     kinds = {"ram": {"extends": "infantry", "radius": 24}, "griffin": {"extends": "cavalry", "movement": "flying"}}
     tables: dict[str, Any] = {
-        "buildings": {"wall": {"health": 200, "cost": 1e9}, "hall": {"extends": "wall", "footprint": 3}},
+        "buildings": {
+            "wall": {"health": 200, "cost": 1e9},
+            "hall": {"extends": "wall", "footprint": 3},
+            "mine": {"cost": 1e9},  # as in any match in which mines are built
+        },
         "movements": {"flying": {"others": 1, "flies": True}},
         "units": {name: kind for name, kind in kinds.items() if name in case.roster},
         "maps": {"large": {"terrain": "\n".join(rows), "objects": objects}},
